@@ -1,0 +1,275 @@
+//! How the ship moves: one fixed tick at a time, by forces and torques. Knows no key and no picture.
+
+mod assist;
+mod conic;
+mod contact;
+mod cruise;
+mod gravity;
+mod integrator;
+mod medium;
+mod ship;
+mod steering;
+
+use glam::{DQuat, DVec3};
+
+use conic::Conic;
+use contact::{Contact, Sweep};
+pub(crate) use contact::{Crash, HULL_RADIUS};
+use cruise::Cruise;
+pub(crate) use cruise::arrival_height;
+pub(crate) use gravity::Surroundings;
+use integrator::Motion;
+pub(crate) use medium::Medium;
+use ship::Thrust;
+pub(crate) use ship::{Controls, Ship, facing};
+
+use crate::universe::{Address, Fix, Locale, SECTOR_SIZE, Sector};
+
+pub(crate) const TICKS_PER_SECOND: u32 = 120;
+/// Seconds.
+pub(crate) const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;
+
+/// One ship in one universe. Its future depends only on this and on the controls of each tick.
+#[derive(Clone)]
+pub(crate) struct Flight {
+    pub(crate) ship: Ship,
+    /// Whether the controls ask for speeds, rather than firing the thrusters directly.
+    pub(crate) assist: bool,
+    locale: Locale,
+    ticks: u64,
+    status: Status,
+    cruise: Cruise,
+    /// Set by a touchdown or an arrival: the throttle is ignored until it has been closed once.
+    throttle_cut: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Status {
+    Flying,
+    Landed(Anchor),
+    /// A wreck on a body stays with it; one on an asteroid drifts with the belt.
+    Crashed(Crash, Option<Anchor>),
+}
+
+/// A spot that moves and turns with a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Anchor {
+    body: Address,
+    /// Metres from its centre, in its own axes.
+    spot: DVec3,
+}
+
+/// Something that a tick did which a pilot should hear of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Event {
+    /// The cruise drive switched itself off in front of this body.
+    Arrived(Address),
+    Landed(Address),
+    Crashed(Crash),
+}
+
+impl Flight {
+    /// A ship in flight at time zero, with assist on.
+    pub(crate) fn new(locale: Locale, ship: Ship) -> Self {
+        let mut flight = Self {
+            ship,
+            assist: true,
+            locale,
+            ticks: 0,
+            status: Status::Flying,
+            cruise: Cruise::default(),
+            throttle_cut: false,
+        };
+        flight.rebase();
+        flight
+    }
+
+    /// Advances by one [`TICK`].
+    pub(crate) fn tick(&mut self, mut controls: Controls) -> Option<Event> {
+        self.throttle_cut &= controls.throttle() > 0.0;
+        if self.throttle_cut {
+            controls.thrust.z = 0.0;
+        }
+        let event = match self.status {
+            Status::Flying => self.fly(controls),
+            Status::Landed(anchor) => self.rest(anchor, controls),
+            Status::Crashed(_, anchor) => self.lie_wrecked(anchor),
+        };
+        self.throttle_cut |= event.is_some();
+        self.ticks += 1;
+        self.rebase();
+        event
+    }
+
+    fn fly(&mut self, controls: Controls) -> Option<Event> {
+        let (now, next) = (self.time(), self.next_time());
+        let here = Surroundings::at(&self.locale, self.ship.position, now);
+        let medium = Medium::around(&self.ship, &here);
+        let thrust = self.thrust(controls, &here, &medium);
+        let ship = &mut self.ship;
+        let start = ship.position;
+
+        ship.turn(thrust.angular);
+        let arrival = self.cruise.drive(ship, controls, &self.locale, &here, now);
+        let push = ship.attitude * thrust.linear + medium.buoyancy;
+        let field = |position| Surroundings::at(&self.locale, position, next).gravity + push;
+        let motion = Motion { position: ship.position, velocity: ship.velocity };
+        let (motion, _) = motion.leapfrog(here.gravity + push, TICK, field);
+        ship.position = motion.position;
+        ship.velocity = medium.slow(motion.velocity);
+
+        let sweep = Sweep { start, now, next, cruising: self.cruise.velocity() };
+        let event = match sweep.resolve(ship, &self.locale, &here) {
+            Contact::Free => arrival.map(Event::Arrived)?,
+            Contact::Resting(anchor) => {
+                self.status = Status::Landed(anchor);
+                Event::Landed(anchor.body)
+            }
+            Contact::Wrecked(crash, anchor) => {
+                self.status = Status::Crashed(crash, anchor);
+                Event::Crashed(crash)
+            }
+        };
+        if self.status != Status::Flying {
+            self.cruise = Cruise::default();
+        }
+        Some(event)
+    }
+
+    /// On the ground the ship can still turn. It leaves once its thrust outweighs it.
+    fn rest(&mut self, anchor: Anchor, controls: Controls) -> Option<Event> {
+        /// The share of its spin that the ground takes from an unassisted ship each second.
+        const GROUND_GRIP: f64 = 6.0;
+        let here = self.surroundings();
+        let medium = Medium::around(&self.ship, &here);
+        let thrust = self.thrust(controls, &here, &medium);
+        let lift = self.ship.attitude * thrust.linear;
+        let up = (self.ship.position - here.reference?.position).normalize();
+        if lift.dot(up) > 0.0 && (lift + medium.buoyancy + here.felt_gravity()).dot(up) > 0.0 {
+            self.status = Status::Flying;
+            return self.fly(controls);
+        }
+        let friction = if self.assist { DVec3::ZERO } else { self.ship.spin * GROUND_GRIP };
+        self.ship.turn(thrust.angular - friction);
+        self.follow(anchor);
+        None
+    }
+
+    fn lie_wrecked(&mut self, anchor: Option<Anchor>) -> Option<Event> {
+        match anchor {
+            Some(anchor) => self.follow(anchor),
+            None => {
+                self.ship.velocity = self.surroundings().rest_velocity;
+                self.ship.position += self.ship.velocity * TICK;
+            }
+        }
+        None
+    }
+
+    /// Carries the ship to where its anchor will be at the end of this tick.
+    fn follow(&mut self, anchor: Anchor) {
+        let time = self.next_time();
+        let Some(fix) = self.locale.fix(anchor.body, time) else { return };
+        let turn = DQuat::from_scaled_axis(fix.body.angular_velocity() * TICK);
+        self.ship.attitude = (turn * self.ship.attitude).normalize();
+        self.ship.position = fix.position + fix.body.rotation(time) * anchor.spot;
+        self.ship.velocity = fix.ground_velocity(self.ship.position);
+    }
+
+    /// What the thrusters do for these controls. Nothing else ever pushes the ship on its behalf.
+    fn thrust(&self, controls: Controls, here: &Surroundings, medium: &Medium) -> Thrust {
+        let mut thrust = Thrust::manual(controls);
+        if self.assist || controls.brake {
+            thrust.angular = steering::torque(self, controls, here);
+            thrust.linear = assist::thrust(self, controls, here, medium).unwrap_or(thrust.linear);
+        }
+        if self.cruise.is_engaged() && self.status == Status::Flying {
+            thrust.linear = DVec3::ZERO;
+        }
+        thrust.limited()
+    }
+
+    /// Moves the origin to the corner of the sector that the ship is now in.
+    fn rebase(&mut self) {
+        let inside = DVec3::ZERO.cmple(self.ship.position)
+            & self.ship.position.cmplt(DVec3::splat(SECTOR_SIZE));
+        if !inside.all() {
+            let step = (self.ship.position / SECTOR_SIZE).floor();
+            self.ship.position -= step * SECTOR_SIZE;
+            self.locale = self.locale.moved_to(self.sector().offset(step.as_i64vec3()));
+        }
+    }
+
+    /// Puts the ship somewhere else, in flight, without turning back the clock.
+    pub(crate) fn relocate(&mut self, ship: Ship) {
+        (self.ship, self.status) = (ship, Status::Flying);
+        self.cruise.halt();
+        self.rebase();
+        contact::unearth(&mut self.ship, &self.locale, seconds(self.ticks));
+    }
+
+    /// Switches the cruise drive, which runs only in flight.
+    pub(crate) fn set_cruise(&mut self, engaged: bool) {
+        self.cruise.engage(engaged && !matches!(self.status, Status::Crashed(..)));
+    }
+
+    pub(crate) fn is_cruising(&self) -> bool {
+        self.cruise.is_engaged()
+    }
+
+    /// The ship's whole velocity: the Newtonian one and the cruise drive's.
+    pub(crate) fn velocity(&self) -> DVec3 {
+        self.ship.velocity + self.cruise.velocity()
+    }
+
+    /// Seconds since the flight began.
+    pub(crate) fn time(&self) -> f64 {
+        seconds(self.ticks)
+    }
+
+    fn next_time(&self) -> f64 {
+        seconds(self.ticks + 1)
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        self.status
+    }
+
+    pub(crate) fn locale(&self) -> &Locale {
+        &self.locale
+    }
+
+    pub(crate) fn sector(&self) -> Sector {
+        self.locale.sector()
+    }
+
+    pub(crate) fn surroundings(&self) -> Surroundings<'_> {
+        Surroundings::at(&self.locale, self.ship.position, self.time())
+    }
+
+    /// Whether the ship, left to coast, would circle its reference body above the air and the peaks.
+    pub(crate) fn is_in_orbit(&self) -> bool {
+        self.surroundings().reference.is_some_and(|fix| {
+            let conic = Conic::new(&self.ship, &fix);
+            conic.clears(fix.body) && conic.is_closed()
+        })
+    }
+
+    /// Whether the ship is above the peaks of every world, where it is safe to cruise.
+    pub(crate) fn is_in_the_clear(&self) -> bool {
+        self.nearest()
+            .is_none_or(|fix| fix.position.distance(self.ship.position) > fix.body.summit())
+    }
+
+    /// The body whose surface is nearest, whether or not it holds the ship.
+    pub(crate) fn nearest(&self) -> Option<Fix<'_>> {
+        self.locale.nearest(self.ship.position, self.time())
+    }
+}
+
+fn seconds(ticks: u64) -> f64 {
+    ticks as f64 / f64::from(TICKS_PER_SECOND)
+}
+
+#[cfg(test)]
+mod tests;

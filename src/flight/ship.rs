@@ -1,0 +1,96 @@
+//! The ship as a rigid body, what a pilot asks of it, and what its thrusters can give.
+//!
+//! The ship's own axes have the nose along -Z, its roof along +Y and its right wing along +X.
+
+use glam::{DQuat, DVec3};
+
+use super::TICK;
+
+/// Accelerations in m/s² and rad/s². The weakest thruster lifts twice the heaviest world's pull.
+const MAIN_ENGINE: f64 = 40.0;
+pub(super) const THRUSTER: f64 = 30.0;
+const TORQUE: f64 = 8.0;
+/// The share of the torque that a full input gives without assist, which leaves room for finesse.
+const MANUAL_TORQUE: f64 = 0.2;
+/// Radians a second beyond which the gyros give no more.
+const MAX_SPIN: f64 = 6.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Ship {
+    /// Metres from the sector's corner.
+    pub(crate) position: DVec3,
+    /// The Newtonian velocity, without the cruise drive's.
+    pub(crate) velocity: DVec3,
+    /// Turns the ship's axes into the sector's.
+    pub(crate) attitude: DQuat,
+    /// Radians a second, about the ship's own axes.
+    pub(crate) spin: DVec3,
+}
+
+/// A pilot's whole intent for one tick, in the ship's axes, each part in `-1..=1`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Controls {
+    /// Right, up and back: the throttle is -Z.
+    pub(crate) thrust: DVec3,
+    /// Pitch up, yaw left and roll left.
+    pub(crate) turn: DVec3,
+    pub(crate) brake: bool,
+}
+
+/// Accelerations in the ship's axes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Thrust {
+    pub(super) linear: DVec3,
+    pub(super) angular: DVec3,
+}
+
+impl Ship {
+    pub(crate) fn new(position: DVec3, velocity: DVec3, attitude: DQuat) -> Self {
+        Self { position, velocity, attitude, spin: DVec3::ZERO }
+    }
+
+    pub(crate) fn nose(&self) -> DVec3 {
+        self.attitude * DVec3::NEG_Z
+    }
+
+    /// One tick of rotation. The ship is as hard to turn about any axis, so nothing precesses.
+    pub(super) fn turn(&mut self, angular_acceleration: DVec3) {
+        self.spin = (self.spin + angular_acceleration * TICK).clamp_length_max(MAX_SPIN);
+        if self.spin != DVec3::ZERO {
+            self.attitude = (self.attitude * DQuat::from_scaled_axis(self.spin * TICK)).normalize();
+        }
+    }
+}
+
+/// The attitude with the nose along `forward` and the roof as near to `up` as that allows.
+pub(crate) fn facing(forward: DVec3, up: DVec3) -> DQuat {
+    let back = -forward.normalize();
+    let right = up.cross(back).try_normalize().unwrap_or_else(|| back.any_orthonormal_vector());
+    DQuat::from_rotation_axes(right, back.cross(right), back).normalize()
+}
+
+impl Controls {
+    /// How far the throttle is open, in `0..=1`.
+    pub(crate) fn throttle(self) -> f64 {
+        (-self.thrust.z).max(0.0)
+    }
+}
+
+impl Thrust {
+    /// Each control wired straight to its thruster.
+    pub(super) fn manual(controls: Controls) -> Self {
+        let lengthwise = if controls.throttle() > 0.0 { MAIN_ENGINE } else { THRUSTER };
+        Self {
+            linear: controls.thrust * DVec3::new(THRUSTER, THRUSTER, lengthwise),
+            angular: controls.turn * (TORQUE * MANUAL_TORQUE),
+        }
+    }
+
+    pub(super) fn limited(self) -> Self {
+        let least = -DVec3::new(THRUSTER, THRUSTER, MAIN_ENGINE);
+        Self {
+            linear: self.linear.clamp(least, DVec3::splat(THRUSTER)),
+            angular: self.angular.clamp(DVec3::splat(-TORQUE), DVec3::splat(TORQUE)),
+        }
+    }
+}

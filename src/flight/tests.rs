@@ -1,0 +1,332 @@
+//! The laws of flight, tried in the real universe.
+
+use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
+
+use glam::I64Vec3;
+
+use super::*;
+use crate::universe::{Body, Dice, Kind, Universe};
+
+const IDLE: Controls = Controls { thrust: DVec3::ZERO, turn: DVec3::ZERO, brake: false };
+const FORWARD: Controls = Controls { thrust: DVec3::NEG_Z, ..IDLE };
+
+fn universe() -> Arc<Universe> {
+    Arc::new(Universe::new(42))
+}
+
+fn bodies() -> impl Iterator<Item = Body> {
+    let universe = universe();
+    Sector::ORIGIN.outward(12).flat_map(move |sector| universe.system(sector).bodies)
+}
+
+fn first(kind: Kind) -> Body {
+    bodies().find(|body| body.kind == kind && !body.address.is_moon()).unwrap()
+}
+
+/// A starless world pulls alone and stands still: the two-body problem.
+fn starless() -> Body {
+    bodies()
+        .find(|body| body.orbit.is_none() && body.kind != Kind::Star && body.pressure.is_none())
+        .unwrap()
+}
+
+/// An unassisted ship with this state relative to the body, its nose along its velocity.
+fn launch(body: &Body, position: DVec3, velocity: DVec3) -> Flight {
+    let locale = Locale::new(universe(), body.address.sector);
+    let fix = locale.fix(body.address, 0.0).unwrap();
+    let attitude = facing(velocity.normalize_or(DVec3::X), position);
+    let ship = Ship::new(fix.position + position, fix.velocity + velocity, attitude);
+    Flight { assist: false, ..Flight::new(locale, ship) }
+}
+
+/// An unassisted ship `height` metres over the ground under `up`, turning with it.
+fn hanging(body: &Body, up: DVec3, height: f64) -> Flight {
+    let position = up * (body.ground_radius(body.rotation(0.0).inverse() * up) + height);
+    let mut flight = launch(body, position, body.angular_velocity().cross(position));
+    flight.ship.attitude = facing(up.any_orthonormal_vector(), up);
+    flight
+}
+
+fn in_low_orbit(body: &Body) -> Flight {
+    let (across, radius) = (body.orbital_axis().any_orthonormal_vector(), body.low_orbit());
+    launch(body, across * radius, body.orbital_axis().cross(across) * (body.mu / radius).sqrt())
+}
+
+fn offset(flight: &Flight, body: &Body) -> DVec3 {
+    flight.ship.position - flight.locale.fix(body.address, flight.time()).unwrap().position
+}
+
+fn altitude(flight: &Flight) -> f64 {
+    flight.nearest().unwrap().altitude_of(flight.ship.position, flight.time())
+}
+
+/// Flies until something happens, or the time is up.
+fn run(flight: &mut Flight, controls: Controls, seconds: f64) -> Option<Event> {
+    (0..(seconds / TICK).round() as u64).find_map(|_| flight.tick(controls))
+}
+
+#[test]
+fn an_orbit_takes_keplers_period() {
+    let body = starless();
+    let mut flight = in_low_orbit(&body);
+    let start = offset(&flight, &body);
+    let period = TAU * (body.low_orbit().powi(3) / body.mu).sqrt();
+    run(&mut flight, IDLE, period);
+    let step = TICK * (body.mu / body.low_orbit()).sqrt();
+    assert!(offset(&flight, &body).distance(start) < step);
+}
+
+#[test]
+fn an_eccentric_orbit_follows_the_analytic_ellipse() {
+    let body = starless();
+    let (periapsis, e) = (body.low_orbit(), 0.6);
+    let axis = periapsis / (1.0 - e);
+    let speed = (body.mu * (1.0 + e) / periapsis).sqrt();
+    let mut flight = launch(&body, DVec3::X * periapsis, DVec3::Y * speed);
+    for _ in 0..30 {
+        run(&mut flight, IDLE, 100.0);
+        let mean = flight.time() * (body.mu / axis.powi(3)).sqrt();
+        let anomaly = (0..200).fold(mean, |anomaly, _| mean + e * anomaly.sin());
+        let exact = DVec3::new(anomaly.cos() - e, (1.0 - e * e).sqrt() * anomaly.sin(), 0.0) * axis;
+        assert!(offset(&flight, &body).distance(exact) < 0.05);
+    }
+}
+
+/// The largest share by which a low orbit's radius strays in 100 turns.
+fn stray(body: &Body) -> f64 {
+    let mut flight = Flight { assist: true, ..in_low_orbit(body) };
+    let period = TAU * (body.low_orbit().powi(3) / body.mu).sqrt();
+    let sample = |_| {
+        assert_eq!(run(&mut flight, IDLE, period / 20.0), None, "{}", body.address);
+        (offset(&flight, body).length() / body.low_orbit() - 1.0).abs()
+    };
+    (0..100 * 20).map(sample).fold(0.0, f64::max)
+}
+
+#[test]
+fn the_most_strained_low_orbits_keep_their_radius() {
+    for moon in [false, true] {
+        let worlds = bodies().filter(|body| body.orbit.is_some() && body.address.is_moon() == moon);
+        let tightest = worlds.take(300).min_by_key(|body| (1e3 * body.reach / body.radius) as u64);
+        assert!(stray(&tightest.unwrap()) < 0.1);
+    }
+}
+
+#[test]
+#[ignore = "takes several minutes; see docs/measurements.md"]
+fn two_hundred_low_orbits_keep_their_radius() {
+    let worlds = bodies().filter(|body| body.kind != Kind::Star).step_by(7).take(200);
+    let worst = worlds.map(|body| stray(&body)).fold(0.0, f64::max);
+    println!("the worst strayed by {:.2}%", worst * 100.0);
+    assert!(worst < 0.1);
+}
+
+#[test]
+fn leaving_a_moon_its_planet_and_their_sector_is_one_smooth_motion() {
+    let moon = bodies().find(|body| body.address.is_moon()).unwrap();
+    let mut flight = launch(&moon, DVec3::Y * moon.radius * 3.0, DVec3::Y * 2e3);
+    let reference = |flight: &Flight| flight.surroundings().reference.map(|fix| fix.body.address);
+    let (mut changes, mut acceleration) = (0, flight.surroundings().gravity);
+    while flight.sector() == moon.address.sector {
+        if reference(&flight).is_none_or(|address| address.planet == 0) {
+            flight.ship.velocity = DVec3::Y * 2e5;
+        }
+        let before = flight.clone();
+        flight.tick(IDLE);
+        changes += usize::from(reference(&before) != reference(&flight));
+        let moved = before.sector().metres_to(flight.sector()) + flight.ship.position
+            - before.ship.position;
+        let now = (flight.ship.velocity - before.ship.velocity) / TICK;
+        assert!(moved.distance((flight.ship.velocity + before.ship.velocity) * TICK / 2.0) < 1e-5);
+        assert!(now.distance(acceleration) < 0.01, "a jolt at {}", flight.time());
+        acceleration = now;
+    }
+    assert!(changes >= 2);
+}
+
+#[test]
+fn flight_is_the_same_far_away_and_over_the_edge_of_the_range() {
+    let fly = |corner: i64| {
+        let universe = universe();
+        let sectors = (0..).map(|step| Sector(I64Vec3::new(corner, step, corner)));
+        let empty =
+            |sector: &Sector| Locale::new(Arc::clone(&universe), *sector).sites().is_empty();
+        let start = { sectors }.find(empty).unwrap();
+        let ship = Ship::new(DVec3::splat(SECTOR_SIZE - 50.0), DVec3::X * 9.0, DQuat::IDENTITY);
+        let mut flight =
+            Flight { assist: false, ..Flight::new(Locale::new(universe, start), ship) };
+        run(&mut flight, Controls { turn: DVec3::X * 0.1, ..FORWARD }, 10.0);
+        (flight.sector().0.wrapping_sub(start.0), flight.ship)
+    };
+    assert_eq!(fly(0).0.x, 1);
+    assert_eq!(fly(0), fly(10_i64.pow(15)));
+    assert_eq!(fly(0), fly(i64::MAX));
+}
+
+#[test]
+fn a_ship_set_down_on_its_roof_rests_turns_with_the_world_and_lifts_off() {
+    let mut dice = Dice::loose(1);
+    for kind in [Kind::Temperate, Kind::Desert, Kind::Ice, Kind::Barren, Kind::Lava] {
+        let body = first(kind);
+        let mut flight = hanging(&body, dice.direction(), HULL_RADIUS + 1.0);
+        flight.ship.attitude *= DQuat::from_rotation_z(PI);
+        assert_eq!(run(&mut flight, IDLE, 20.0), Some(Event::Landed(body.address)), "{kind:?}");
+
+        let spot = |flight: &Flight| body.rotation(flight.time()).inverse() * offset(flight, &body);
+        let landed = spot(&flight);
+        assert_eq!(run(&mut flight, IDLE, 300.0), None);
+        assert!(spot(&flight).distance(landed) < 1e-6);
+
+        flight.assist = true;
+        run(&mut flight, IDLE, 5.0);
+        assert_eq!(run(&mut flight, Controls { thrust: DVec3::Y, ..IDLE }, 5.0), None);
+        assert!(altitude(&flight) > 20.0, "{kind:?}");
+    }
+}
+
+#[test]
+fn no_speed_passes_through_a_body() {
+    let mut dice = Dice::loose(2);
+    for body in bodies().take(40) {
+        for speed in [400.0, 1e4, 1e6, 1e9] {
+            let from = dice.direction();
+            let distance = body.radius * 1.1 + speed * TICK * dice.range(0.0..0.01);
+            let mut flight = launch(&body, from * distance, -from * speed);
+            let event = run(&mut flight, IDLE, 120.0);
+            if body.pressure.is_none() || speed > 1e3 {
+                assert!(matches!(event, Some(Event::Crashed(_))), "{} at {speed}", body.address);
+            }
+            assert!(offset(&flight, &body).dot(from) > 0.0 && altitude(&flight) > 0.0);
+        }
+    }
+}
+
+#[test]
+fn the_ship_is_never_under_the_ground_however_it_meets_a_slope() {
+    let mut dice = Dice::loose(3);
+    for body in bodies().filter(Body::is_solid).take(60) {
+        let mut flight = hanging(&body, dice.direction(), dice.range(3.0..20.0));
+        flight.ship.velocity += flight.ship.nose() * libm::exp(dice.range(0.0..7.0));
+        for _ in 0..1500 {
+            flight.tick(Controls { thrust: DVec3::NEG_Z * 0.2, ..IDLE });
+            assert!(altitude(&flight) > HULL_RADIUS - 0.01, "{}", body.address);
+        }
+    }
+}
+
+#[test]
+fn with_assist_any_dive_at_full_throttle_ends_in_a_landing() {
+    let mut dice = Dice::loose(4);
+    for body in bodies().filter(Body::is_solid).take(60) {
+        let mut flight = Flight { assist: true, ..in_low_orbit(&body) };
+        let down = -offset(&flight, &body).normalize();
+        flight.ship.attitude = facing(down + dice.direction() * 0.45, dice.direction());
+        let event = run(&mut flight, FORWARD, 200.0);
+        assert_eq!(event, Some(Event::Landed(body.address)), "{:?}", body.kind);
+        assert_eq!(run(&mut flight, FORWARD, 5.0), None);
+        assert!(matches!(flight.status, Status::Landed(_)), "touchdown must cut the throttle");
+    }
+}
+
+#[test]
+fn with_assist_level_flight_clears_the_mountains_and_letting_go_hovers() {
+    let mut dice = Dice::loose(5);
+    for body in bodies().filter(Body::is_solid).take(40) {
+        let mut flight = Flight { assist: true, ..hanging(&body, dice.direction(), 20.0) };
+        assert_eq!(run(&mut flight, FORWARD, 90.0), None, "{} {:?}", body.address, body.kind);
+        assert_eq!(run(&mut flight, IDLE, 10.0), None, "{} {:?}", body.address, body.kind);
+        let height = altitude(&flight);
+        run(&mut flight, IDLE, 100.0);
+        assert!((altitude(&flight) - height).abs() < 0.5);
+    }
+}
+
+#[test]
+fn the_brake_stops_an_orbit_and_a_spin_even_without_assist() {
+    let mut flight = in_low_orbit(&first(Kind::Barren));
+    flight.ship.spin = DVec3::ONE;
+    run(&mut flight, Controls { brake: true, ..IDLE }, 20.0);
+    assert!(flight.velocity().distance(flight.surroundings().rest_velocity) < 0.1);
+    assert!(flight.ship.spin.length() < 0.01);
+}
+
+#[test]
+fn air_slows_a_fall_and_the_sea_slows_it_more() {
+    let body = first(Kind::Ocean);
+    let mut dice = Dice::loose(6);
+    let deep =
+        |up: &DVec3| body.ground_radius(body.rotation(0.0).inverse() * *up) < body.radius - 40.0;
+    let up = std::iter::repeat_with(|| dice.direction()).find(deep).unwrap();
+    let position = up * (body.radius + 200.0);
+    let mut flight = launch(&body, position, body.angular_velocity().cross(position));
+    let speed = |flight: &Flight| flight.velocity().distance(flight.surroundings().rest_velocity);
+    while offset(&flight, &body).length() > body.radius + HULL_RADIUS {
+        flight.tick(IDLE);
+    }
+    let in_vacuum = (2.0 * body.mu * (1.0 / body.radius - 1.0 / position.length())).sqrt();
+    assert!((0.85..0.98).contains(&(speed(&flight) / in_vacuum)));
+    assert_eq!(run(&mut flight, IDLE, 120.0), Some(Event::Landed(body.address)));
+}
+
+/// Cruises with the nose held on `goal`, and returns the seconds until the drive lets go there.
+fn cruise_time(from: &Body, goal: Address) -> f64 {
+    let locale = Locale::new(universe(), from.address.sector);
+    let way =
+        locale.fix(goal, 0.0).unwrap().position - locale.fix(from.address, 0.0).unwrap().position;
+    let mut flight = launch(from, way.normalize() * from.low_orbit(), DVec3::ZERO);
+    flight.set_cruise(true);
+    let event = std::iter::repeat_with(|| {
+        let goal = flight.locale.fix(goal, flight.time()).unwrap();
+        flight.ship.attitude = facing(goal.position - flight.ship.position, DVec3::Y);
+        flight.tick(FORWARD)
+    });
+    assert_eq!(event.take(20_000).flatten().next(), Some(Event::Arrived(goal)));
+    let seconds = flight.time();
+    run(&mut flight, Controls { brake: true, ..IDLE }, 4.0);
+    assert!(flight.velocity().distance(flight.surroundings().rest_velocity) < 1.0);
+    seconds
+}
+
+#[test]
+fn cruise_keeps_its_pace_between_planets_and_between_stars() {
+    let universe = universe();
+    let systems = Sector::ORIGIN.outward(1).map(|sector| universe.system(sector));
+    for system in systems.filter(|system| system.belt.is_none() && system.bodies.len() > 3).take(5)
+    {
+        let seconds = cruise_time(&system.bodies[1], Address::planet(system.sector, 2));
+        assert!((20.0..40.0).contains(&seconds), "{seconds} s between planets");
+        let beside = system
+            .sector
+            .cube(1)
+            .find(|&other| other != system.sector && universe.star(other).is_some());
+        let seconds = cruise_time(&system.bodies[1], Address::star(beside.unwrap()));
+        assert!((20.0..60.0).contains(&seconds), "{seconds} s between stars");
+    }
+}
+
+#[test]
+fn asteroids_are_solid() {
+    let locale = Locale::new(universe(), Sector::ORIGIN);
+    let belt = locale
+        .sites()
+        .iter()
+        .find_map(|site| site.belt_within(f64::MAX, site.centre, 0.0))
+        .unwrap();
+    let points = (0..).map(|step| DVec3::new(belt.belt.radius, 0.0, f64::from(step) * 700.0));
+    let rock = points
+        .flat_map(|point| belt.belt.asteroids_at(point))
+        .find(|rock| rock.radius > 40.0)
+        .unwrap();
+    for (speed, wrecks) in [(4.0, false), (50.0, true), (1e5, true)] {
+        let position =
+            belt.centre + belt.rotation * (rock.centre + DVec3::Y * f64::from(rock.radius + 3.0));
+        let velocity = belt.velocity_at(position) + belt.rotation * DVec3::NEG_Y * speed;
+        let ship = Ship::new(position, velocity, DQuat::IDENTITY);
+        let mut flight = Flight { assist: false, ..Flight::new(locale.clone(), ship) };
+        let event = run(&mut flight, IDLE, f64::from(rock.radius) / 3.0);
+        assert_eq!(matches!(event, Some(Event::Crashed(Crash::Asteroid(_)))), wrecks);
+        let now = flight.surroundings().belt.unwrap().localise(flight.ship.position);
+        assert!(now.y > rock.centre.y, "through the rock at {speed} m/s");
+    }
+}

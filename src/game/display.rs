@@ -1,0 +1,200 @@
+//! A frame's one way: scene, framebuffer, dots, cells, and the instruments around them.
+
+use glam::{UVec2, Vec2};
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Rect, Size};
+use ratatui::style::Color as UiColor;
+
+use super::settings::{Resolution, Setting, Settings};
+use crate::flight::Flight;
+use crate::raster::{Camera, Framebuffer, Overlay};
+use crate::scene::Scene;
+use crate::term::{Cell, Color, ColorDepth, DOTS_PER_CELL, Dots, Fitter, Screen};
+use crate::ui::{self, Console, Layout, Readout, Shape};
+use crate::universe::Universe;
+
+const CLASSIC_SIZE: UVec2 = UVec2::splat(64);
+/// The tangent of half the view's height: 70 degrees in all.
+const HALF_VIEW: f32 = 0.7;
+
+/// A terminal's window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Window {
+    size: Size,
+    /// A cell's height over its width.
+    cell_aspect: f32,
+}
+
+/// The parts of a frame, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Scene,
+    Cells,
+    Instruments,
+}
+
+pub(crate) struct Display {
+    settings: Settings,
+    window: Window,
+    scene: Scene,
+    frame: Framebuffer,
+    overlay: Overlay,
+    dots: Dots,
+    fitter: Fitter,
+    view: Screen,
+    instruments: Buffer,
+    screen: Screen,
+}
+
+impl Window {
+    pub(crate) const STANDARD: Size = Size::new(80, 24);
+    /// No more of a window than this is used.
+    pub(crate) const LARGEST: Size = Size::new(500, 200);
+
+    /// A window of this many cells and, if the terminal knows, pixels. A new terminal may say that
+    /// it has no cells, which is taken as the standard size.
+    pub(crate) fn new(cells: Size, pixels: Option<Size>) -> Self {
+        const USUAL_ASPECT: f32 = 2.0;
+        let cells = if cells.width == 0 || cells.height == 0 { Self::STANDARD } else { cells };
+        let aspect = |pixels: Size| {
+            f32::from(pixels.height) * f32::from(cells.width)
+                / (f32::from(pixels.width) * f32::from(cells.height))
+        };
+        Self {
+            size: Size::new(
+                cells.width.min(Self::LARGEST.width),
+                cells.height.min(Self::LARGEST.height),
+            ),
+            cell_aspect: pixels
+                .map(aspect)
+                .filter(|aspect| (1.5..2.8).contains(aspect))
+                .unwrap_or(USUAL_ASPECT),
+        }
+    }
+}
+
+impl Display {
+    pub(crate) fn new(universe: &Universe, settings: Settings, window: Window) -> Self {
+        Self {
+            settings,
+            window,
+            scene: Scene::new(universe),
+            frame: Framebuffer::default(),
+            overlay: Overlay::default(),
+            dots: Dots::default(),
+            fitter: Fitter::new(settings.glyphs, settings.colors),
+            view: Screen::default(),
+            instruments: Buffer::default(),
+            screen: Screen::default(),
+        }
+    }
+
+    pub(super) fn draw(
+        &mut self,
+        flight: &Flight,
+        console: &Console,
+        mut finished: impl FnMut(Stage),
+    ) -> &Screen {
+        self.instruments.resize(Rect::from((Default::default(), self.window.size)));
+        self.instruments.reset();
+        let Some(layout) = self.layout() else {
+            ui::draw_too_small(&mut self.instruments);
+            return self.assemble(Rect::ZERO);
+        };
+        let readout = Readout::new(flight);
+        let camera = self.paint(flight, layout.view);
+        finished(Stage::Scene);
+        ui::draw_markers(
+            &camera.resized(self.overlay.size()),
+            &readout,
+            console,
+            &mut self.overlay,
+        );
+        self.fit();
+        finished(Stage::Cells);
+        ui::draw(&layout, &readout, console, &mut self.instruments);
+        self.assemble(layout.view);
+        finished(Stage::Instruments);
+        &self.screen
+    }
+
+    /// The view alone, with no instruments. `None` if the window is too small for one.
+    pub(crate) fn photograph(&mut self, flight: &Flight) -> Option<(&Screen, Framebuffer)> {
+        self.paint(flight, self.layout()?.view);
+        self.fit();
+        Some((&self.view, self.frame.with_overlay(&self.overlay)))
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        let shape = if self.settings.resolution == Resolution::Classic {
+            Shape::Square
+        } else {
+            Shape::Wide
+        };
+        Layout::new(self.window.size, self.window.cell_aspect, shape)
+    }
+
+    fn paint(&mut self, flight: &Flight, view: Rect) -> Camera {
+        let dots = UVec2::new(view.width.into(), view.height.into()) * DOTS_PER_CELL;
+        let pixels =
+            if self.settings.resolution == Resolution::Classic { CLASSIC_SIZE } else { dots };
+        let breadth = f32::from(view.width) / (f32::from(view.height) * self.window.cell_aspect);
+        let camera = Camera::new(
+            flight.ship.attitude.as_quat(),
+            pixels,
+            Vec2::new(breadth, 1.0) * HALF_VIEW,
+        );
+        self.overlay.reset(dots);
+        self.scene.draw(flight, camera, &mut self.frame, &mut self.overlay);
+        camera
+    }
+
+    fn fit(&mut self) {
+        self.dots.compose(&self.frame, &self.overlay);
+        self.fitter.fit(&self.dots, &mut self.view);
+    }
+
+    /// The instruments, with the view showing wherever they have left no background.
+    fn assemble(&mut self, view: Rect) -> &Screen {
+        let (area, depth) = (self.instruments.area, self.settings.colors);
+        let paper = convert(ui::PAPER, depth);
+        self.screen.size = UVec2::new(area.width.into(), area.height.into());
+        self.screen.cells.clear();
+        self.screen.cells.extend(area.positions().zip(&self.instruments.content).map(
+            |(at, cell)| {
+                if cell.bg == UiColor::Reset && view.contains(at) {
+                    return self.view.cells[usize::from(at.y - view.y) * usize::from(view.width)
+                        + usize::from(at.x - view.x)];
+                }
+                match cell.symbol().chars().next() {
+                    Some(' ') | None => Cell::blank(paper),
+                    Some(glyph) => Cell::new(glyph, convert(cell.fg, depth), paper),
+                }
+            },
+        ));
+        &self.screen
+    }
+
+    /// Moves one setting on, and returns the name of its new value.
+    pub(super) fn cycle(&mut self, setting: Setting) -> String {
+        self.settings.cycle(setting);
+        self.fitter = Fitter::new(self.settings.glyphs, self.settings.colors);
+        format!("Picture: {}", self.settings.names()[setting as usize])
+    }
+
+    pub(super) fn resize(&mut self, window: Window) {
+        self.window = window;
+    }
+
+    pub(super) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+}
+
+fn convert(color: UiColor, depth: ColorDepth) -> Color {
+    match (color, depth) {
+        (_, ColorDepth::Basic) => Color::Indexed(ui::basic_color(color)),
+        (UiColor::Rgb(red, green, blue), _) => depth.color([red, green, blue]),
+        _ => Color::Default,
+    }
+}

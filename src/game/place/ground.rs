@@ -1,0 +1,155 @@
+//! Framing the views from near the ground, by trying many spots and scoring what each would show.
+//! The ship is left standing still, so that assist hovers it.
+
+use glam::{DQuat, DVec3};
+
+use super::{best, sunward};
+use crate::flight::{Ship, facing};
+use crate::universe::{Dice, Fix, Locale};
+
+const TRIES: usize = 260;
+
+/// Over water or low ground, facing a sun that has just cleared the horizon between hills.
+pub(super) fn sunrise(locale: &Locale, fix: &Fix) -> Option<Ship> {
+    /// In radii; the sine of the sun's height; and radians of the sun from the nose.
+    const HEIGHT: f64 = 0.016;
+    const SUN_HEIGHT: f64 = -0.07;
+    const SUN_ASIDE: f64 = 0.2;
+    let (sun, mut dice) = (sunward(locale, fix), Dice::loose(0));
+    let spots = (0..TRIES).map(|_| at_sun_height(sun, SUN_HEIGHT, &mut dice));
+    let dawning = spots.filter(|&up| fix.body.pole().cross(up).dot(sun) > 0.6);
+    let views = dawning.map(|up| {
+        let east = sun.reject_from_normalized(up).normalize();
+        let view = View::new(fix, up, DQuat::from_axis_angle(up, SUN_ASIDE) * east, HEIGHT);
+        let hidden = (view.skyline(-SUN_ASIDE).0 - (SUN_HEIGHT - 0.04)).max(0.0);
+        let hills = view.skyline(0.15).0.max(view.skyline(0.35).0).min(0.08)
+            + view.skyline(-0.55).0.min(0.0);
+        (hills - 10.0 * hidden + 0.1 * view.water(-SUN_ASIDE) - view.height(), view)
+    });
+    Some(best(views)?.ship(0.0))
+}
+
+/// In slanting light, with low ground in front and a mountain range behind it.
+pub(super) fn vista(locale: &Locale, fix: &Fix) -> Option<Ship> {
+    const HEIGHT: f64 = 0.008;
+    const SUN_HEIGHT: f64 = 0.52;
+    /// Radians of the sun from the nose: to one side and a little behind.
+    const SUN_ASIDE: f64 = 1.85;
+    /// The sine of the height of an ideal peak, and its distance in radii.
+    const PEAK: (f64, f64) = (0.1, 0.14);
+    let (sun, mut dice) = (sunward(locale, fix), Dice::loose(0));
+    let views = (0..TRIES).map(|_| {
+        let up = at_sun_height(sun, SUN_HEIGHT, &mut dice);
+        let turn = DQuat::from_axis_angle(up, dice.pick(&[SUN_ASIDE, -SUN_ASIDE]));
+        let view = View::new(fix, up, turn * sun.reject_from_normalized(up).normalize(), HEIGHT);
+        let [left, middle, right] = [0.4, 0.0, -0.4].map(|bearing| view.skyline(bearing));
+        let peak = if left.0 > middle.0.max(right.0) {
+            left
+        } else if middle.0 > right.0 {
+            middle
+        } else {
+            right
+        };
+        let open = left.1.min(middle.1).min(right.1).min(PEAK.1);
+        let shore = 0.12 * (view.water(0.0) - 0.3).abs();
+        let polar = (up.dot(fix.body.pole()).abs() - 0.6).max(0.0);
+        (open - (peak.0 - PEAK.0).abs() - shore - polar - 4.0 * view.height(), view)
+    });
+    Some(best(views)?.ship(-0.13))
+}
+
+/// A few metres over a gentle, sunlit sea bed at the depth where coral grows.
+pub(super) fn reef(locale: &Locale, fix: &Fix) -> Option<Ship> {
+    /// Metres.
+    const DEPTH: f64 = 17.0;
+    const CLEARANCE: f64 = 5.0;
+    const SUN_HEIGHT: f64 = 0.85;
+    let (body, sun, mut dice) = (fix.body, sunward(locale, fix), Dice::loose(0));
+    let views = (0..4 * TRIES).filter_map(|_| {
+        let up = at_sun_height(sun, dice.range(SUN_HEIGHT - 0.1..SUN_HEIGHT + 0.1), &mut dice);
+        let ahead = up.cross(sun).normalize();
+        let depth = |metres: f64| body.radius - ground(fix, up + ahead * (metres / body.radius));
+        let unevenness: f64 =
+            [0.0, 12.0, 25.0, 45.0].map(|metres| (depth(metres) - DEPTH).abs()).iter().sum();
+        let view = View { fix, up, ahead, radius: body.radius - depth(0.0) + CLEARANCE };
+        (depth(0.0) > 2.0 * CLEARANCE).then_some((-unevenness, view))
+    });
+    Some(best(views)?.ship(-0.14))
+}
+
+/// A random spot on the sphere from which the sun's height has this sine.
+fn at_sun_height(sun: DVec3, sine: f64, dice: &mut Dice) -> DVec3 {
+    sun * sine
+        + dice.direction().reject_from_normalized(sun).normalize() * (1.0 - sine * sine).sqrt()
+}
+
+/// Metres from the centre to the ground in a direction of the sector's axes, at time zero.
+fn ground(fix: &Fix, direction: DVec3) -> f64 {
+    fix.body.ground_radius(fix.body.rotation(0.0).inverse() * direction.normalize())
+}
+
+/// A level look along `ahead`, from `radius` metres along `up`.
+struct View<'a> {
+    fix: &'a Fix<'a>,
+    up: DVec3,
+    ahead: DVec3,
+    radius: f64,
+}
+
+impl<'a> View<'a> {
+    /// Radii along the ground at which it is sampled.
+    const RANGES: [f64; 9] = [0.015, 0.03, 0.05, 0.075, 0.1, 0.13, 0.17, 0.22, 0.3];
+
+    /// A view from `height` radii over the ground or the sea.
+    fn new(fix: &'a Fix<'a>, up: DVec3, ahead: DVec3, height: f64) -> Self {
+        let mut view = Self { fix, up, ahead, radius: 0.0 };
+        view.radius = view.surface(up) + height * fix.body.radius;
+        view
+    }
+
+    fn surface(&self, direction: DVec3) -> f64 {
+        ground(self.fix, direction).max(if self.fix.body.kind.has_sea() {
+            self.fix.body.radius
+        } else {
+            0.0
+        })
+    }
+
+    /// Over sea level, in radii.
+    fn height(&self) -> f64 {
+        (self.radius / self.fix.body.radius - 1.0).abs()
+    }
+
+    fn samples(&self, bearing: f64) -> impl Iterator<Item = (f64, DVec3)> {
+        let heading = DQuat::from_axis_angle(self.up, bearing) * self.ahead;
+        Self::RANGES.map(|range| (range, (self.up + heading * range).normalize())).into_iter()
+    }
+
+    /// The sine of the skyline's height at a bearing to the left, and its range.
+    fn skyline(&self, bearing: f64) -> (f64, f64) {
+        let rise = |spot: DVec3| {
+            (spot * self.surface(spot) - self.up * self.radius).normalize().dot(self.up)
+        };
+        self.samples(bearing)
+            .map(|(range, spot)| (rise(spot), range))
+            .fold((-1.0, 0.0), |a, b| if b.0 > a.0 { b } else { a })
+    }
+
+    /// The share of the way along a bearing that is sea, or whatever fills the low ground.
+    fn water(&self, bearing: f64) -> f64 {
+        let wet = self
+            .samples(bearing)
+            .filter(|&(_, spot)| ground(self.fix, spot) < self.fix.body.radius + 0.5);
+        wet.count() as f64 / Self::RANGES.len() as f64
+    }
+
+    /// The ship, with its nose raised by this tangent.
+    fn ship(&self, pitch: f64) -> Ship {
+        let position = self.fix.position + self.up * self.radius;
+        Ship::new(
+            position,
+            self.fix.ground_velocity(position),
+            facing(self.ahead + self.up * pitch, self.up),
+        )
+    }
+}

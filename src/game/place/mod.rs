@@ -1,0 +1,202 @@
+//! Places to start from: an address, or a kind of scenery that is searched for near the origin.
+//! A place only sets the ship down. The engine never learns how it got there.
+
+mod ground;
+mod space;
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::spelling::unknown;
+use crate::flight::{Flight, Ship};
+use crate::universe::{Address, AddressError, Body, Fix, Kind, Locale, Sector, Universe};
+
+/// Sectors from the origin within which scenery is looked for. A few are nearly always enough.
+const SEARCH_RADIUS: i64 = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Place {
+    Sector(Sector),
+    Body(Address),
+    /// On a world of this kind, if one is given.
+    Scenery(Scenery, Option<Kind>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scenery {
+    Orbit,
+    Sunrise,
+    Surface,
+    Rings,
+    Belt,
+    Reef,
+    Void,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum PlaceError {
+    #[error(transparent)]
+    Address(#[from] AddressError),
+    #[error("{0}")]
+    Word(String),
+    #[error("there is no body {address} in seed {seed}; `paledot sector {} --seed {seed}` lists what is there", address.sector)]
+    NoBody { address: Address, seed: u64 },
+    #[error("seed {0} has no such place near the origin; try another --seed")]
+    NotFound(u64),
+}
+
+impl Scenery {
+    pub(crate) const ALL: [(&str, Self); 7] = [
+        ("orbit", Self::Orbit),
+        ("sunrise", Self::Sunrise),
+        ("surface", Self::Surface),
+        ("rings", Self::Rings),
+        ("belt", Self::Belt),
+        ("reef", Self::Reef),
+        ("void", Self::Void),
+    ];
+}
+
+impl Place {
+    /// A new flight here, at time zero.
+    pub(crate) fn start(self, seed: u64) -> Result<Flight, PlaceError> {
+        let universe = Arc::new(Universe::new(seed));
+        let (locale, ship) = match self {
+            Self::Sector(sector) => {
+                let locale = Locale::new(universe, sector);
+                let ship = space::in_sector(&locale);
+                (locale, ship)
+            }
+            Self::Body(address) => {
+                let locale = Locale::new(universe, address.sector);
+                let fix = locale.fix(address, 0.0).ok_or(PlaceError::NoBody { address, seed })?;
+                let ship = space::low_orbit(&locale, &fix);
+                (locale, ship)
+            }
+            Self::Scenery(scenery, kind) => {
+                find(&universe, scenery, kind).ok_or(PlaceError::NotFound(seed))?
+            }
+        };
+        Ok(Flight::new(locale, ship))
+    }
+}
+
+/// Where a wrecked ship starts again: somewhere safe, in sight of what it hit.
+pub(super) fn restart(flight: &Flight) -> Ship {
+    let here = flight.surroundings();
+    let belt = here.belt.and_then(|belt| space::among_asteroids(&belt, flight.ship.position));
+    let body = here.reference.map(|fix| match fix.body.kind {
+        Kind::Star => space::facing_star(&fix, flight.ship.position - fix.position),
+        _ => space::high_orbit(flight.locale(), &fix, flight.time()),
+    });
+    belt.or(body).unwrap_or(flight.ship)
+}
+
+fn find(universe: &Arc<Universe>, scenery: Scenery, kind: Option<Kind>) -> Option<(Locale, Ship)> {
+    let is = |usual: &[Kind], body: &Body| {
+        kind.map_or(usual.contains(&body.kind), |kind| kind == body.kind)
+    };
+    let (blue, green) = ([Kind::Ocean, Kind::Temperate], [Kind::Temperate]);
+    match scenery {
+        Scenery::Orbit => on_a_planet(
+            universe,
+            |body| is(&blue, body),
+            |locale, fix| Some(space::high_orbit(locale, fix, 0.0)),
+        ),
+        Scenery::Rings => on_a_planet(
+            universe,
+            |body| is(&[Kind::GasGiant], body) && body.rings.is_some(),
+            space::over_rings,
+        ),
+        Scenery::Sunrise => on_a_planet(universe, |body| is(&blue, body), ground::sunrise),
+        Scenery::Surface => on_a_planet(universe, |body| is(&green, body), ground::vista),
+        Scenery::Reef => on_a_planet(universe, |body| is(&blue, body), ground::reef),
+        Scenery::Belt => Sector::ORIGIN
+            .outward(SEARCH_RADIUS)
+            .filter(|&sector| universe.system(sector).belt.is_some())
+            .find_map(|sector| {
+                let locale = Locale::new(Arc::clone(universe), sector);
+                let site = locale.site(sector)?;
+                let ship = space::among_asteroids(
+                    &site.belt_within(f64::MAX, site.centre, 0.0)?,
+                    site.centre + 1.0,
+                )?;
+                Some((locale, ship))
+            }),
+        Scenery::Void => space::void(universe),
+    }
+}
+
+/// The first sunlit planet from the origin that is `wanted`, and that `frame` finds a view of.
+fn on_a_planet(
+    universe: &Arc<Universe>,
+    wanted: impl Fn(&Body) -> bool,
+    frame: impl Fn(&Locale, &Fix) -> Option<Ship>,
+) -> Option<(Locale, Ship)> {
+    let bodies =
+        Sector::ORIGIN.outward(SEARCH_RADIUS).flat_map(|sector| universe.system(sector).bodies);
+    bodies.filter(|body| body.orbit.is_some() && !body.address.is_moon() && wanted(body)).find_map(
+        |body| {
+            let locale = Locale::new(Arc::clone(universe), body.address.sector);
+            let ship = frame(&locale, &locale.fix(body.address, 0.0)?)?;
+            Some((locale, ship))
+        },
+    )
+}
+
+impl Default for Place {
+    fn default() -> Self {
+        Self::Scenery(Scenery::Orbit, None)
+    }
+}
+
+impl FromStr for Place {
+    type Err = PlaceError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text.trim().to_lowercase();
+        if !text.starts_with(char::is_alphabetic) {
+            return Ok(if text.contains('/') {
+                Self::Body(text.parse()?)
+            } else {
+                Self::Sector(text.parse()?)
+            });
+        }
+        let (name, kind) =
+            text.split_once(':').map_or((&text[..], None), |(name, kind)| (name, Some(kind)));
+        let scenery = look_up("place", name, &Scenery::ALL)?;
+        let suits = |kind: &Kind| match scenery {
+            Scenery::Belt | Scenery::Void => false,
+            Scenery::Reef => kind.has_life(),
+            _ => true,
+        };
+        let kinds: Vec<_> =
+            Kind::WORLDS.into_iter().filter(suits).map(|kind| (kind.label(), kind)).collect();
+        if kinds.is_empty() && kind.is_some() {
+            return Err(PlaceError::Word(format!(
+                "{name} is not on a world; leave out the colon and what follows it"
+            )));
+        }
+        Ok(Self::Scenery(
+            scenery,
+            kind.map(|kind| look_up("kind of world", kind, &kinds)).transpose()?,
+        ))
+    }
+}
+
+fn look_up<T: Copy>(thing: &str, word: &str, table: &[(&str, T)]) -> Result<T, PlaceError> {
+    let names: Vec<&str> = table.iter().map(|(name, _)| *name).collect();
+    let entry = table.iter().find(|(name, _)| *name == word.trim());
+    entry.map(|&(_, value)| value).ok_or_else(|| PlaceError::Word(unknown(thing, word, &names)))
+}
+
+/// A unit vector from a body to its star, or to its pole if it has none.
+fn sunward(locale: &Locale, fix: &Fix) -> glam::DVec3 {
+    let star = locale.site(fix.body.address.sector).map_or(fix.position, |site| site.centre);
+    (star - fix.position).normalize_or(fix.body.pole())
+}
+
+/// The candidate with the highest score.
+fn best<T>(scored: impl Iterator<Item = (f64, T)>) -> Option<T> {
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+}

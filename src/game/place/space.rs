@@ -1,0 +1,163 @@
+//! Framing the views from space. Each leaves the ship in an orbit, or at rest, where it is safe.
+
+use std::sync::Arc;
+
+use glam::{DQuat, DVec3, I64Vec3};
+
+use super::{SEARCH_RADIUS, best, sunward};
+use crate::flight::{Ship, facing};
+use crate::universe::{Belt, BeltFix, Dice, Fix, Kind, Locale, SECTOR_SIZE, Sector, Universe};
+
+/// In sight of the sector's star or starless world; in its middle if it has neither.
+pub(super) fn in_sector(locale: &Locale) -> Ship {
+    let middle = DVec3::splat(SECTOR_SIZE / 2.0);
+    match locale.site(locale.sector()).map(|site| site.hub()) {
+        Some(star) if star.body.kind == Kind::Star => facing_star(&star, middle - star.position),
+        Some(world) => high_orbit(locale, &world, 0.0),
+        None => Ship::new(middle, DVec3::ZERO, DQuat::IDENTITY),
+    }
+}
+
+/// In orbit inside the first planet, on this `side` of the star.
+pub(super) fn facing_star(star: &Fix, side: DVec3) -> Ship {
+    const DISTANCE: f64 = 7.0;
+    let up = side.normalize_or(DVec3::X);
+    let ahead = star.body.pole().cross(up).normalize_or(up.any_orthonormal_vector());
+    circling(
+        star,
+        up * DISTANCE * star.body.radius,
+        ahead,
+        facing(ahead * 0.2 - up, star.body.pole()),
+    )
+}
+
+/// In the plane of the body's own orbit, heading into the morning, with the nose just over the limb.
+pub(super) fn low_orbit(locale: &Locale, fix: &Fix) -> Ship {
+    /// Radians: from noon, and below the horizontal.
+    const MORNING: f64 = 1.1;
+    const PITCH: f64 = 0.66;
+    let axis = fix.body.orbital_axis();
+    let noon = sunward(locale, fix)
+        .reject_from_normalized(axis)
+        .normalize_or(axis.any_orthonormal_vector());
+    let up = DQuat::from_axis_angle(axis, -MORNING) * noon;
+    let ahead = axis.cross(up);
+    circling(
+        fix,
+        up * fix.body.low_orbit(),
+        ahead,
+        facing(ahead * libm::cos(PITCH) - up * libm::sin(PITCH), up),
+    )
+}
+
+/// A gibbous world with its lit limb across the view, and the nose on the best of its land.
+pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> Ship {
+    /// Radii from the centre; radians from noon; and the tangents by which the nose is off centre.
+    const DISTANCE: f64 = 1.95;
+    const MORNING: f64 = 0.95;
+    const AIM_AHEAD: f64 = 0.2;
+    const AIM_ASIDE: f64 = 0.2;
+    let (body, sun) = (fix.body, sunward(locale, fix));
+    let to_local = body.rotation(time).inverse();
+    let is_land =
+        |up: DVec3| f64::from(body.ground_radius(to_local * up.normalize()) > body.radius);
+    let steadiest =
+        body.orbital_axis().reject_from_normalized(sun).normalize_or(sun.any_orthonormal_vector());
+
+    let views = (-8..=8).map(|step| {
+        let axis = DQuat::from_axis_angle(sun, f64::from(step) * 0.08) * steadiest;
+        let up = DQuat::from_axis_angle(axis, -MORNING) * sun;
+        let ahead = axis.cross(up);
+        let aim = ahead * AIM_AHEAD + axis * AIM_ASIDE;
+        let around = (0..25)
+            .map(|n| up + ahead * f64::from(n % 5 - 1) * 0.22 + axis * f64::from(n / 5 - 2) * 0.22);
+        let land = around.map(is_land).sum::<f64>() / 25.0;
+        let attitude = facing(aim - up, axis + ahead * 0.35);
+        (
+            0.3 * is_land(up + aim) - (land - 0.4).abs(),
+            circling(fix, up * DISTANCE * body.radius, ahead, attitude),
+        )
+    });
+    best(views).expect("there are views to choose from")
+}
+
+/// Above the lit face of the rings, with the planet's shadow lying across them.
+pub(super) fn over_rings(locale: &Locale, fix: &Fix) -> Option<Ship> {
+    /// Radians round from the sun; the tangent of the height over the rings; and that of the lean.
+    const PHASE: f64 = 0.95;
+    const ELEVATION: f64 = 0.36;
+    const LEAN: f64 = 0.45;
+    /// In outer radii of the rings. Any nearer would crop them, and any further is a moon's.
+    const DISTANCE: f64 = 1.6;
+    let sun = sunward(locale, fix);
+    let sun_height = sun.dot(fix.body.pole());
+    let north = fix.body.pole() * sun_height.signum();
+    let side =
+        DQuat::from_axis_angle(north, -PHASE) * sun.reject_from_normalized(north).normalize();
+    let up = (side + north * ELEVATION).normalize();
+    let ahead = north.cross(up).normalize();
+    let ship = circling(
+        fix,
+        up * DISTANCE * fix.body.rings?.outer,
+        ahead,
+        facing(-up, north + ahead * LEAN),
+    );
+    (sun_height.abs() > 0.12).then_some(ship)
+}
+
+/// At rest among the asteroids on the part of the belt `near` a point, with several in full view.
+pub(super) fn among_asteroids(fix: &BeltFix, near: DVec3) -> Option<Ship> {
+    /// Metres of empty space that the ship needs around it.
+    const ROOM: f64 = 30.0;
+    let belt = fix.belt;
+    let outward = fix.localise(near).with_y(0.0).normalize_or(DVec3::X);
+    let ahead = (outward * 0.35 + outward.cross(DVec3::Y)).normalize();
+    let mut dice = Dice::loose(0);
+    let views = (0..250).filter_map(|_| {
+        let eye = outward * belt.radius + dice.in_cube(-9e3..9e3);
+        let mut by_mineral = [0.0_f64; 3];
+        for size in 0..Belt::SIZES {
+            for step in Sector::ORIGIN.cube(1) {
+                let Some(rock) = belt.asteroid(size, Belt::cell_of(size, eye) + step.0.as_ivec3())
+                else {
+                    continue;
+                };
+                let (way, radius) = (rock.centre - eye, f64::from(rock.radius));
+                if way.length() < 2.5 * radius + ROOM {
+                    return None;
+                }
+                let shown =
+                    if way.angle_between(ahead) < 0.5 { radius / way.length() } else { 0.0 };
+                by_mineral[rock.mineral as usize] = by_mineral[rock.mineral as usize].max(shown);
+            }
+        }
+        Some((by_mineral.map(f64::sqrt).iter().sum(), eye))
+    });
+    let position = fix.centre + fix.rotation * best(views)?;
+    let attitude = fix.rotation * facing(ahead, DVec3::Y + outward * 0.3);
+    Some(Ship::new(position, fix.velocity_at(position), attitude))
+}
+
+/// Well inside the nearest void, looking back at the stars on its shore.
+pub(super) fn void(universe: &Arc<Universe>) -> Option<(Locale, Ship)> {
+    const STRIDE: i64 = 3;
+    let is_deep = |sector: &Sector| {
+        sector.cube(2).all(|near| universe.is_void(near))
+            && sector.cube(1).all(|near| universe.system(near).bodies.is_empty())
+    };
+    let sector =
+        Sector::ORIGIN.outward(SEARCH_RADIUS).map(|step| Sector(step.0 * STRIDE)).find(is_deep)?;
+    let stars = sector.cube(5).filter(|&near| universe.star(near).is_some());
+    let shore: I64Vec3 = stars.map(|star| star.0 - sector.0).sum();
+    let attitude = facing(shore.as_dvec3().normalize_or(DVec3::X), DVec3::Y);
+    Some((
+        Locale::new(Arc::clone(universe), sector),
+        Ship::new(DVec3::splat(SECTOR_SIZE / 2.0), DVec3::ZERO, attitude),
+    ))
+}
+
+/// A ship in a circular orbit, `outward` from the body's centre and moving along `ahead`.
+fn circling(fix: &Fix, outward: DVec3, ahead: DVec3, attitude: DQuat) -> Ship {
+    let speed = (fix.body.mu / outward.length()).sqrt();
+    Ship::new(fix.position + outward, fix.velocity + ahead * speed, attitude)
+}

@@ -1,0 +1,49 @@
+//! The state of a flight, as scripts print it. The fields are a public promise: add, never change.
+
+use serde::Serialize;
+
+use crate::flight::{Flight, Status};
+
+/// SI units. `pos` and `vel` are relative to the reference body, in axes that do not turn with it.
+#[derive(Debug, Serialize)]
+pub(crate) struct Report {
+    t: f64,
+    sector: [i64; 3],
+    state: &'static str,
+    body: Option<String>,
+    name: Option<String>,
+    mu: Option<f64>,
+    radius: Option<f64>,
+    pos: [f64; 3],
+    vel: [f64; 3],
+    altitude: Option<f64>,
+    attitude: [f64; 4],
+    assist: bool,
+    cruise: bool,
+}
+
+impl Report {
+    pub(super) fn new(flight: &Flight) -> Self {
+        let (ship, reference) = (&flight.ship, flight.surroundings().reference);
+        let (origin, drift) = reference.map(|fix| (fix.position, fix.velocity)).unwrap_or_default();
+        Self {
+            t: flight.time(),
+            sector: flight.sector().0.to_array(),
+            state: match flight.status() {
+                Status::Flying => "flying",
+                Status::Landed(_) => "landed",
+                Status::Crashed(..) => "crashed",
+            },
+            body: reference.map(|fix| fix.body.address.to_string()),
+            name: reference.map(|fix| fix.body.name.clone()),
+            mu: reference.map(|fix| fix.body.mu),
+            radius: reference.map(|fix| fix.body.radius),
+            pos: (ship.position - origin).to_array(),
+            vel: (flight.velocity() - drift).to_array(),
+            altitude: reference.map(|fix| fix.altitude_of(ship.position, flight.time())),
+            attitude: ship.attitude.to_array(),
+            assist: flight.assist,
+            cruise: flight.is_cruising(),
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! `paledot bench`: how long frames take, stage by stage, and how much memory flying needs.
+//! Everything runs on one thread, through the same `Game` that is played.
+
+use std::hint::black_box;
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use glam::DVec3;
+use noise::{Fbm, MultiFractal, NoiseFn, Simplex};
+use ratatui::backend::{Backend, CrosstermBackend};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Color as PeerColor;
+
+use super::cli::BenchArgs;
+use crate::flight::{Flight, Status};
+use crate::game::{Game, Place, Scenery, Window};
+use crate::term::{Color, Encoder, Input, Key, Screen, Stroke};
+use crate::universe::{Dice, Octaves};
+
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+const FRAMES_TO_A_SCENE: usize = 600;
+const SECTORS: usize = 1000;
+
+pub(super) fn bench(args: &BenchArgs) -> anyhow::Result<()> {
+    let mut out = io::stdout().lock();
+    let start = |place: Place| -> anyhow::Result<Run> {
+        Ok(Run::new(place.start(args.universe.seed)?, args))
+    };
+
+    writeln!(
+        out,
+        "Milliseconds a frame at 60 fps. `ratatui` is its own backend's time to write the same cells.\n"
+    )?;
+    writeln!(
+        out,
+        "{:8} {:>6} {:>6} {:>6} {:>6} {:>6} {:>6} {:>6} {:>6} {:>8} {:>6}",
+        "scene",
+        "first",
+        "ticks",
+        "scene",
+        "cells",
+        "panels",
+        "bytes",
+        "mean",
+        "p99",
+        "ratatui",
+        "kB"
+    )?;
+    for (name, scenery) in Scenery::ALL {
+        let began = Instant::now();
+        let mut run = start(Place::Scenery(scenery, None))?;
+        run.frame(FRAME)?;
+        let first = began.elapsed();
+        run.frames.clear();
+        for frame in 0..FRAMES_TO_A_SCENE {
+            // Looking from side to side keeps every cell changing.
+            if frame % 10 == 0 {
+                run.press(if (frame + 30) / 60 % 2 == 0 { Key::Left } else { Key::Right });
+            }
+            run.frame(FRAME)?;
+        }
+        run.summarise(name, Some(first), &mut out)?;
+    }
+
+    let mut descent = start(Place::default())?;
+    (0..10).for_each(|_| descent.press(Key::Char('w')));
+    while descent.game.flight().status() == Status::Flying
+        && descent.frames.len() < 20 * FRAMES_TO_A_SCENE
+    {
+        descent.frame(FRAME)?;
+    }
+    descent.summarise("descent", None, &mut out)?;
+    writeln!(out, "\nMemory after these scenes: {}", resident())?;
+
+    journey(start(Place::default())?.game.flight().clone(), args, &mut out)?;
+    Ok(compare_noise(&mut out)?)
+}
+
+/// Coasts through a thousand sectors, drawing each, and watches the memory.
+fn journey(mut flight: Flight, args: &BenchArgs, out: &mut impl Write) -> anyhow::Result<()> {
+    const SPEED: f64 = 6e8;
+    flight.ship.velocity = (flight.ship.position
+        - flight.nearest().map_or(DVec3::ZERO, |fix| fix.position))
+    .normalize()
+        * SPEED;
+    let mut run = Run::new(flight, args);
+    write!(out, "Memory after crossing")?;
+    for crossed in 1..=SECTORS {
+        let sector = run.game.flight().sector();
+        while run.game.flight().sector() == sector {
+            anyhow::ensure!(
+                run.game.flight().status() == Status::Flying,
+                "the journey hit something; try another --seed"
+            );
+            run.frame(FRAME)?;
+        }
+        run.frames.clear();
+        if [100, 500, SECTORS].contains(&crossed) {
+            write!(out, " {crossed} sectors: {};", resident())?;
+        }
+    }
+    Ok(writeln!(out)?)
+}
+
+fn compare_noise(out: &mut impl Write) -> io::Result<()> {
+    const POINTS: u32 = 50_000;
+    let time = |sample: &dyn Fn(f32) -> f32| {
+        let began = Instant::now();
+        black_box((0..POINTS).map(|point| sample(point as f32 * 0.01)).sum::<f32>());
+        (began.elapsed() / POINTS).as_nanos()
+    };
+    let (ours, theirs) =
+        (Octaves::new([1.0; 16], &mut Dice::loose(0)), Fbm::<Simplex>::new(0).set_octaves(16));
+    let ours = time(&|x| ours.at(glam::vec3a(x, 0.3, 0.7), 0.0).blend(&[1.0; 16]).value());
+    let theirs = time(&|x| theirs.get([x.into(), 0.3, 0.7]) as f32);
+    writeln!(
+        out,
+        "Sixteen octaves of simplex noise: {ours} ns with gradients; the `noise` crate, {theirs} ns without."
+    )
+}
+
+fn resident() -> String {
+    memory_stats::memory_stats()
+        .map_or("unknown".into(), |memory| format!("{:.1} MB", memory.physical_mem as f64 / 1e6))
+}
+
+/// A game, and the timings of its frames.
+struct Run {
+    game: Game,
+    encoder: Encoder,
+    bytes: Vec<u8>,
+    /// What ratatui's backend was last given.
+    peer_screen: Buffer,
+    frames: Vec<Timing>,
+}
+
+struct Timing {
+    /// Ticks, scene, cells, panels and bytes.
+    stages: Vec<Duration>,
+    peer: Duration,
+    length: usize,
+}
+
+impl Run {
+    fn new(flight: Flight, args: &BenchArgs) -> Self {
+        let size = args.picture.size;
+        Self {
+            game: Game::new(flight, args.picture.standard_settings(), Window::new(size, None)),
+            encoder: Encoder::default(),
+            bytes: Vec::new(),
+            peer_screen: Buffer::empty(Rect::new(0, 0, size.width, size.height)),
+            frames: Vec::new(),
+        }
+    }
+
+    fn press(&mut self, key: Key) {
+        self.game.input(Input::Key(key, Stroke::Press));
+    }
+
+    fn frame(&mut self, elapsed: Duration) -> io::Result<()> {
+        let mut marks = vec![Instant::now()];
+        self.game.advance(elapsed);
+        marks.push(Instant::now());
+        let screen = self.game.draw(|_| marks.push(Instant::now()));
+        self.bytes.clear();
+        self.encoder.encode(screen, &mut self.bytes);
+        marks.push(Instant::now());
+        let (length, next) = (self.bytes.len(), as_buffer(screen, self.peer_screen.area));
+
+        self.bytes.clear();
+        let began = Instant::now();
+        CrosstermBackend::new(&mut self.bytes).draw(self.peer_screen.diff(&next).into_iter())?;
+        let stages = marks.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        self.frames.push(Timing { stages, peer: began.elapsed(), length });
+        self.peer_screen = next;
+        Ok(())
+    }
+
+    fn summarise(
+        &self,
+        name: &str,
+        first: Option<Duration>,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
+        let mean = |figure: &dyn Fn(&Timing) -> f64| {
+            self.frames.iter().map(figure).sum::<f64>() / self.frames.len() as f64
+        };
+        let whole = |frame: &Timing| milliseconds(frame.stages.iter().sum());
+        let mut totals: Vec<f64> = self.frames.iter().map(whole).collect();
+        totals.sort_by(f64::total_cmp);
+
+        write!(
+            out,
+            "{name:8} {:>6}",
+            first.map_or(String::new(), |first| format!("{:.1}", milliseconds(first)))
+        )?;
+        for stage in 0..self.frames[0].stages.len() {
+            write!(out, " {:6.3}", mean(&|frame| milliseconds(frame.stages[stage])))?;
+        }
+        let (peer, kilobytes) =
+            (mean(&|frame| milliseconds(frame.peer)), mean(&|frame| frame.length as f64 / 1e3));
+        writeln!(
+            out,
+            " {:6.3} {:6.3} {peer:8.3} {kilobytes:6.1}",
+            mean(&whole),
+            totals[totals.len() * 99 / 100]
+        )
+    }
+}
+
+fn as_buffer(screen: &Screen, area: Rect) -> Buffer {
+    let color = |color| match color {
+        Color::Default => PeerColor::Reset,
+        Color::Indexed(index) => PeerColor::Indexed(index),
+        Color::Rgb([red, green, blue]) => PeerColor::Rgb(red, green, blue),
+    };
+    let mut buffer = Buffer::empty(area);
+    for (theirs, ours) in buffer.content.iter_mut().zip(&screen.cells) {
+        theirs.set_char(ours.glyph).set_fg(color(ours.ink)).set_bg(color(ours.paper));
+    }
+    buffer
+}

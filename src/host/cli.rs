@@ -1,0 +1,171 @@
+//! The commands and their flags. Their spellings are a public promise: add, never change.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use ratatui::layout::Size;
+
+use super::environment;
+use crate::game::{Place, Resolution, Settings, Window};
+use crate::term::{ColorDepth, Glyphs};
+use crate::ui::SMALLEST;
+use crate::universe::Sector;
+
+const EXAMPLES: &str = "\
+Examples:
+  paledot                          play; ? shows the keys, Ctrl-C quits
+  paledot --at reef --seed 7       start under the sea, in another universe
+  paledot shot --at rings          print one frame
+  paledot sector 3,-1,0            list what a sector holds
+  echo report | paledot fly -      fly a script with no terminal";
+
+/// A space-flight simulator for the terminal. With no command, it plays.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+    #[command(flatten)]
+    pub(super) play: PlayArgs,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Print one frame of the view as terminal text, or write it as a PNG
+    Shot(ShotArgs),
+    /// Describe the star, planets and moons of a sector
+    Sector(SectorArgs),
+    /// Fly a script with no terminal, as fast as possible
+    Fly(FlyArgs),
+    /// Time the standard scenes, stage by stage
+    Bench(BenchArgs),
+}
+
+#[derive(Args)]
+pub(super) struct PlayArgs {
+    #[command(flatten)]
+    pub(super) start: Start,
+    #[command(flatten)]
+    pub(super) picture: Picture,
+    /// Frames a second, from 1 to 240 [default: 60, or 30 over SSH]
+    #[arg(long, value_parser = frame_rate)]
+    pub(super) fps: Option<f64>,
+}
+
+#[derive(Args)]
+pub(super) struct ShotArgs {
+    #[command(flatten)]
+    pub(super) start: Start,
+    #[command(flatten)]
+    pub(super) picture: Picture,
+    /// Write the framebuffer to this file instead
+    #[arg(long, value_name = "FILE")]
+    pub(super) png: Option<PathBuf>,
+    /// Make each pixel of the PNG this many times as wide and high
+    #[arg(long, default_value_t = 1, requires = "png", value_parser = value_parser!(u32).range(1..=8))]
+    pub(super) scale: u32,
+}
+
+#[derive(Args)]
+pub(super) struct SectorArgs {
+    /// The sector, such as 3,-1,0
+    #[arg(value_name = "X,Y,Z", allow_hyphen_values = true)]
+    pub(super) sector: Sector,
+    #[command(flatten)]
+    pub(super) universe: Seed,
+    /// Also describe the sectors within this many along each axis, up to 50
+    #[arg(long, value_name = "R", default_value_t = 0, value_parser = value_parser!(i64).range(0..=50))]
+    pub(super) radius: i64,
+    /// Print a line of JSON for each sector
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct FlyArgs {
+    /// The script's file, or - for standard input
+    pub(super) script: PathBuf,
+    #[command(flatten)]
+    pub(super) start: Start,
+}
+
+#[derive(Args)]
+pub(super) struct BenchArgs {
+    #[command(flatten)]
+    pub(super) universe: Seed,
+    #[command(flatten)]
+    pub(super) picture: Picture,
+}
+
+#[derive(Args)]
+pub(super) struct Seed {
+    /// Which universe: any whole number from 0
+    #[arg(long, default_value_t = 42)]
+    pub(super) seed: u64,
+}
+
+#[derive(Args)]
+pub(super) struct Start {
+    #[command(flatten)]
+    pub(super) universe: Seed,
+    /// Where to start: orbit, sunrise, surface, rings, belt, reef or void, with a kind of world if
+    /// you like (surface:ice); a sector (3,-1,0); or a body (3,-1,0/2)
+    #[arg(long, value_name = "PLACE", default_value = "orbit", allow_hyphen_values = true)]
+    pub(super) at: Place,
+}
+
+#[derive(Args)]
+pub(super) struct Picture {
+    /// The framebuffer's resolution
+    #[arg(long, default_value = "64", ignore_case = true)]
+    res: Resolution,
+    /// What the view is drawn with [default: braille, or ascii without UTF-8]
+    #[arg(long, ignore_case = true)]
+    glyphs: Option<Glyphs>,
+    /// How many colours the terminal has [default: detected; NO_COLOR is honoured]
+    #[arg(long, alias = "colour", ignore_case = true)]
+    color: Option<ColorDepth>,
+    /// The window's size, where no terminal gives it
+    #[arg(long, value_name = "COLSxROWS", default_value = "80x24", value_parser = size)]
+    pub(super) size: Size,
+}
+
+impl Picture {
+    /// The flags, with the environment's word where they are silent.
+    pub(super) fn settings(&self) -> Settings {
+        Settings {
+            resolution: self.res,
+            glyphs: self.glyphs.unwrap_or_else(|| environment::glyphs(environment::variable)),
+            colors: self.color.unwrap_or_else(|| environment::color_depth(environment::variable)),
+        }
+    }
+
+    /// The same for a benchmark, whose figures must not depend on the terminal that it is run in.
+    pub(super) fn standard_settings(&self) -> Settings {
+        let (glyphs, colors) =
+            (self.glyphs.unwrap_or(Glyphs::Braille), self.color.unwrap_or(ColorDepth::True));
+        Settings { resolution: self.res, glyphs, colors }
+    }
+}
+
+fn size(text: &str) -> Result<Size, String> {
+    let (least, most) = (SMALLEST, Window::LARGEST);
+    let parse = |text: &str, least: u16, most: u16| {
+        text.trim().parse().ok().filter(|n| (least..=most).contains(n))
+    };
+    let size = text.split_once(['x', 'X']).and_then(|(columns, rows)| {
+        Some(Size::new(
+            parse(columns, least.width, most.width)?,
+            parse(rows, least.height, most.height)?,
+        ))
+    });
+    size.ok_or_else(|| format!("a size is columns and rows, such as 80x24, from {least} to {most}"))
+}
+
+fn frame_rate(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|rate| (1.0..=240.0).contains(rate))
+        .ok_or("use a number from 1 to 240")
+}

@@ -1,0 +1,81 @@
+//! What the environment says about the terminal. Nothing is asked of the terminal itself, so the
+//! first frame never waits for a reply.
+
+use crate::term::{ColorDepth, Glyphs};
+
+/// Terminals that show RGB, by a part of their name. SSH passes `TERM` on, but not `COLORTERM`.
+const TRUECOLOR_TERMS: [&str; 7] =
+    ["direct", "truecolor", "kitty", "ghostty", "alacritty", "foot", "wezterm"];
+const BASIC_TERMS: [&str; 5] = ["linux", "ansi", "cons25", "xterm-color", "xterm-16color"];
+const COLORLESS_TERMS: [&str; 4] = ["dumb", "vt100", "vt102", "vt220"];
+
+/// A variable of this process; empty if it is not set.
+pub(super) fn variable(name: &str) -> String {
+    std::env::var(name).unwrap_or_default()
+}
+
+pub(super) fn color_depth(variable: impl Fn(&str) -> String) -> ColorDepth {
+    let term = variable("TERM");
+    let claims_rgb = matches!(&variable("COLORTERM").to_lowercase()[..], "truecolor" | "24bit")
+        || TRUECOLOR_TERMS.iter().any(|name| term.contains(name))
+        || !variable("WT_SESSION").is_empty();
+    if !variable("NO_COLOR").is_empty() || COLORLESS_TERMS.contains(&&term[..]) {
+        ColorDepth::None
+    } else if BASIC_TERMS.contains(&&term[..]) {
+        ColorDepth::Basic
+    } else if claims_rgb && variable("STY").is_empty() {
+        // GNU screen, which sets `STY`, inherits a claim that it cannot keep.
+        ColorDepth::True
+    } else {
+        ColorDepth::Extended
+    }
+}
+
+pub(super) fn glyphs(variable: impl Fn(&str) -> String) -> Glyphs {
+    let locale =
+        ["LC_ALL", "LC_CTYPE", "LANG"].map(variable).into_iter().find(|value| !value.is_empty());
+    let is_utf8 = locale
+        .map_or(cfg!(windows), |locale| locale.to_lowercase().replace('-', "").contains("utf8"));
+    if is_utf8 { Glyphs::Braille } else { Glyphs::Ascii }
+}
+
+/// Frames a second.
+pub(super) fn frame_rate(variable: impl Fn(&str) -> String) -> f64 {
+    if variable("SSH_CONNECTION").is_empty() { 60.0 } else { 30.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn environment(text: &str) -> impl Fn(&str) -> String {
+        move |name| {
+            text.split(' ')
+                .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+                .unwrap_or("")
+                .into()
+        }
+    }
+
+    #[test]
+    fn colours_are_256_unless_more_or_less_is_shown() {
+        let cases = [
+            ("TERM=xterm", ColorDepth::Extended),
+            ("TERM=xterm-kitty", ColorDepth::True),
+            ("TERM=xterm-256color COLORTERM=truecolor", ColorDepth::True),
+            ("TERM=screen COLORTERM=truecolor STY=1.pts", ColorDepth::Extended),
+            ("TERM=linux", ColorDepth::Basic),
+            ("TERM=xterm-kitty NO_COLOR=1", ColorDepth::None),
+            ("TERM=xterm NO_COLOR=", ColorDepth::Extended),
+        ];
+        for (text, depth) in cases {
+            assert_eq!(color_depth(environment(text)), depth, "{text}");
+        }
+    }
+
+    #[test]
+    fn braille_needs_utf8_in_the_locale_that_wins() {
+        assert_eq!(glyphs(environment("LANG=en_GB.utf8")), Glyphs::Braille);
+        assert_eq!(glyphs(environment("LANG=en_GB.UTF-8 LC_ALL=C")), Glyphs::Ascii);
+    }
+}

@@ -1,0 +1,44 @@
+//! All input, output and real time: the command line, the local terminal and headless runs.
+
+mod bench;
+mod cli;
+mod environment;
+mod fly;
+mod play;
+mod sector;
+mod shot;
+mod terminal;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use cli::{Cli, Command};
+
+/// Runs the command that the process's arguments name.
+///
+/// Wrong usage exits with 2 and any other failure with 1, each after one message on standard error.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => play::play(&cli.play),
+        Some(Command::Shot(args)) => shot::shot(&args),
+        Some(Command::Sector(args)) => sector::describe(&args),
+        Some(Command::Fly(args)) => fly::fly(&args),
+        Some(Command::Bench(args)) => bench::bench(&args),
+    };
+    match outcome {
+        Err(error) if !is_reader_gone(&error) => {
+            // If standard error is gone too, the exit code is all that is left to say it with.
+            let _ = writeln!(io::stderr(), "paledot: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// Output piped to `head` ends early, which is no failure.
+fn is_reader_gone(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,70 @@
+//! Input on Windows, whose console reports keys and their releases as events.
+
+use std::io;
+use std::time::Duration;
+
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use ratatui::layout::Size;
+
+use super::Happening;
+use crate::term::{Input, Key, Stroke};
+
+pub(super) struct Listener;
+
+impl Listener {
+    pub(super) fn new() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub(super) fn wait(&mut self, timeout: Duration) -> io::Result<Vec<Happening>> {
+        let happening = match event::poll(timeout)?.then(event::read).transpose()? {
+            Some(Event::Key(event)) => key(event).map(Happening::Input),
+            Some(Event::FocusLost) => Some(Happening::Input(Input::FocusLost)),
+            Some(Event::Resize(..)) => Some(Happening::Disturbed),
+            _ => None,
+        };
+        Ok(happening.into_iter().collect())
+    }
+
+    /// Windows has no job control, and no key asks for it.
+    pub(super) fn stop_process(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn key(event: KeyEvent) -> Option<Input> {
+    let key = match event.code {
+        KeyCode::Char('c' | 'C') if event.modifiers.contains(KeyModifiers::CONTROL) => {
+            Key::Interrupt
+        }
+        KeyCode::Char(glyph) => Key::Char(glyph.to_ascii_lowercase()),
+        KeyCode::Up => Key::Up,
+        KeyCode::Down => Key::Down,
+        KeyCode::Left => Key::Left,
+        KeyCode::Right => Key::Right,
+        KeyCode::Tab => Key::Tab,
+        KeyCode::BackTab => Key::BackTab,
+        KeyCode::Enter => Key::Enter,
+        KeyCode::Esc => Key::Escape,
+        _ => return None,
+    };
+    let stroke = match event.kind {
+        KeyEventKind::Press => Stroke::Press,
+        KeyEventKind::Repeat => Stroke::Repeat,
+        KeyEventKind::Release => Stroke::Release,
+    };
+    Some(Input::Key(key, stroke))
+}
+
+pub(super) fn size() -> Option<(Size, Option<Size>)> {
+    crossterm::terminal::size().ok().map(|(columns, rows)| (Size::new(columns, rows), None))
+}
+
+/// The console always reports releases.
+pub(super) fn ask_for_releases() -> io::Result<()> {
+    Ok(())
+}
+
+pub(super) fn stop_releases() -> io::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,14 @@
+//! paledot, a space-flight simulator for the terminal.
+//!
+//! The crate is a program, and its one public item runs it. `docs/architecture.md` maps the code.
+
+mod flight;
+mod game;
+mod host;
+mod raster;
+mod scene;
+mod term;
+mod ui;
+mod universe;
+
+pub use host::run;

@@ -1,0 +1,5 @@
+//! The `paledot` command.
+
+fn main() -> std::process::ExitCode {
+    paledot::run()
+}

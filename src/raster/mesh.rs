@@ -1,0 +1,118 @@
+//! Indexed triangle meshes: how they are built, drawn, and asked for a normal.
+
+use fxhash::FxHashMap;
+use glam::{Affine3A, Vec3A};
+
+use super::{Coverage, Tag, Vertex};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mesh {
+    pub(crate) points: Vec<Vec3A>,
+    /// Corners run anticlockwise, seen from outside.
+    pub(crate) faces: Vec<[u16; 3]>,
+    /// One for each point. A mesh without them is shaded flat.
+    normals: Vec<Vec3A>,
+}
+
+impl Mesh {
+    /// A unit sphere of `20 × 4^splits` faces. Each split keeps the earlier points in their order.
+    pub(crate) fn icosphere(splits: u32) -> Self {
+        const GOLDEN: f32 = 1.618_034;
+        let corner = |n: usize| {
+            let signed = |bit: usize, value: f32| if n & bit == 0 { value } else { -value };
+            let mut corner = [0.0, signed(1, 1.0), signed(2, GOLDEN)];
+            corner.rotate_left(n / 4);
+            Vec3A::from_array(corner).normalize()
+        };
+        let points: Vec<Vec3A> = (0..12).map(corner).collect();
+        // A face is three corners that are all neighbours, taken once, in its outward order.
+        let is_face = |&[a, b, c]: &[u16; 3]| {
+            let [p, q, r] = [a, b, c].map(|index| points[usize::from(index)]);
+            a < b
+                && a < c
+                && p.dot(q).min(q.dot(r)).min(r.dot(p)) > 0.0
+                && b != c
+                && p.cross(q).dot(r) > 0.0
+        };
+        let faces =
+            (0..12 * 12 * 12).map(|n| [n / 144, n / 12 % 12, n % 12]).filter(is_face).collect();
+        (0..splits).fold(Self::flat(points, faces), |mesh, _| mesh.split_onto_sphere())
+    }
+
+    pub(crate) fn flat(points: Vec<Vec3A>, faces: Vec<[u16; 3]>) -> Self {
+        Self { points, faces, normals: Vec::new() }
+    }
+
+    fn split_onto_sphere(self) -> Self {
+        let (mut points, mut middles) = (self.points, FxHashMap::default());
+        let mut middle = |a: u16, b: u16| {
+            *middles.entry((a.min(b), a.max(b))).or_insert_with(|| {
+                points.push((points[usize::from(a)] + points[usize::from(b)]).normalize());
+                points.len() as u16 - 1
+            })
+        };
+        let quarters = |[a, b, c]: [u16; 3]| {
+            let (ab, bc, ca) = (middle(a, b), middle(b, c), middle(c, a));
+            [[a, ab, ca], [b, bc, ab], [c, ca, bc], [ab, bc, ca]]
+        };
+        let faces = self.faces.into_iter().flat_map(quarters).collect();
+        Self::flat(points, faces)
+    }
+
+    /// The same faces with every point moved, shaded flat.
+    pub(crate) fn warped(&self, warp: impl Fn(Vec3A) -> Vec3A) -> Self {
+        Self::flat(self.points.iter().map(|&point| warp(point)).collect(), self.faces.clone())
+    }
+
+    /// The same mesh, shaded smoothly.
+    pub(crate) fn smoothed(mut self) -> Self {
+        let mut normals = vec![Vec3A::ZERO; self.points.len()];
+        for face in &self.faces {
+            let [a, b, c] = face.map(|index| self.points[usize::from(index)]);
+            for &index in face {
+                normals[usize::from(index)] += (b - a).cross(c - a);
+            }
+        }
+        self.normals = normals.into_iter().map(Vec3A::normalize_or_zero).collect();
+        self
+    }
+
+    /// Adds another mesh's faces to this one, which is then shaded flat.
+    pub(crate) fn append(&mut self, other: &Self) {
+        let first = self.points.len() as u16;
+        self.points.extend(&other.points);
+        self.faces.extend(other.faces.iter().map(|face| face.map(|index| first + index)));
+        self.normals.clear();
+    }
+
+    /// The normal, not of unit length, at a point on one face.
+    ///
+    /// The weights come from the point in space and not on the screen, so perspective is exact.
+    pub(crate) fn normal_at(&self, face: u16, point: Vec3A) -> Vec3A {
+        let corners = self.faces[usize::from(face)].map(usize::from);
+        let [a, b, c] = corners.map(|index| self.points[index]);
+        let flat = (b - a).cross(c - a);
+        if self.normals.is_empty() {
+            return flat;
+        }
+        let weight = |from: Vec3A, to: Vec3A| (to - from).cross(point - from).dot(flat).max(0.0);
+        let [na, nb, nc] = corners.map(|index| self.normals[index]);
+        (na * weight(b, c) + nb * weight(c, a) + nc * weight(a, b)) / flat.length_squared()
+    }
+}
+
+impl Coverage {
+    /// Draws a mesh, which `pose` takes into the world's axes, tagging samples with their face.
+    pub(crate) fn mesh(&mut self, mesh: &Mesh, pose: Affine3A, surface: u16) {
+        let camera = self.camera;
+        let to_view = Affine3A { matrix3: camera.view(), translation: Vec3A::ZERO } * pose;
+        let project = |&point| Vertex::new(&camera, to_view.transform_point3a(point));
+        let vertices: Vec<Vertex> = mesh.points.iter().map(project).collect();
+        for (face, corners) in (0..).zip(&mesh.faces) {
+            self.triangle(
+                corners.map(|index| &vertices[usize::from(index)]),
+                Tag { surface, face },
+            );
+        }
+    }
+}

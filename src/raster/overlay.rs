@@ -1,0 +1,57 @@
+//! Points and lines at the terminal's own resolution, so that a star is one crisp dot in any window.
+
+use glam::{IVec2, UVec2, Vec2};
+
+use super::Rgb;
+
+/// A grid of dots over the picture. Few are ever set, so it is kept as a list.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Overlay {
+    size: UVec2,
+    dots: Vec<(UVec2, Mark)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Mark {
+    /// Light that adds to the picture's, such as a star's.
+    Glow(Rgb),
+    /// A marker, which must be legible whatever is behind it.
+    Ink(Rgb),
+}
+
+impl Overlay {
+    pub(crate) fn reset(&mut self, size: UVec2) {
+        self.size = size;
+        self.dots.clear();
+    }
+
+    pub(crate) fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    pub(crate) fn dots(&self) -> &[(UVec2, Mark)] {
+        &self.dots
+    }
+
+    /// Sets one dot, if it is in the picture.
+    pub(crate) fn point(&mut self, dot: IVec2, mark: Mark) {
+        if dot.cmpge(IVec2::ZERO).all() && dot.as_uvec2().cmplt(self.size).all() {
+            self.dots.push((dot.as_uvec2(), mark));
+        }
+    }
+
+    /// Draws an unbroken line. `mark` is given each dot's position and its share of the way,
+    /// and can hide the dot, as a depth test does.
+    pub(crate) fn line(&mut self, from: Vec2, to: Vec2, mark: impl Fn(Vec2, f32) -> Option<Mark>) {
+        let (first, last) = (from.floor(), to.floor());
+        let longest = self.size.element_sum() as f32;
+        let steps = (last - first).abs().max_element().max(1.0);
+        for step in 0..=(last - first).abs().max_element().min(longest) as u32 {
+            let share = step as f32 / steps;
+            let at = first.lerp(last, share) + 0.5;
+            if let Some(mark) = mark(at, share) {
+                self.point(at.floor().as_ivec2(), mark);
+            }
+        }
+    }
+}

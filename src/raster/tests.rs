@@ -1,0 +1,141 @@
+//! The rasteriser against plain ray casting.
+
+use glam::{Affine3A, DVec3, Quat, UVec2, Vec2, Vec3A};
+
+use super::coverage::{SAMPLE_X, SAMPLE_Y, offsets};
+use super::*;
+use crate::universe::Dice;
+
+fn camera() -> Camera {
+    Camera::new(Quat::IDENTITY, UVec2::splat(64), Vec2::splat(0.7))
+}
+
+fn tag(surface: u16) -> Tag {
+    Tag { surface, face: 0 }
+}
+
+fn draw(coverage: &mut Coverage, corners: [Vec3A; 3], tag: Tag) {
+    let [a, b, c] = corners.map(|view| Vertex::new(&camera(), view));
+    coverage.triangle([&a, &b, &c], tag);
+}
+
+/// Each sample's ray in view space, at depth 1, with its nearness and tag.
+fn samples(coverage: &Coverage) -> impl Iterator<Item = (Vec3A, f32, Tag)> {
+    coverage.samples.iter().enumerate().flat_map(|(index, samples)| {
+        (0..4).map(move |lane| {
+            let within = Vec2::new(offsets(SAMPLE_X)[lane], offsets(SAMPLE_Y)[lane]);
+            let pixel = Vec2::new((index % 64) as f32, (index / 64) as f32) + within;
+            (
+                camera().unproject(pixel).extend(1.0).into(),
+                samples.nearness[lane],
+                samples.tag(lane),
+            )
+        })
+    })
+}
+
+#[test]
+fn triangles_cover_what_rays_hit_at_the_depth_they_hit_it() {
+    let mut dice = Dice::loose(1);
+    let (mut hits, mut disputed, mut depth_error) = (0.0, 0.0, 0.0);
+    for _ in 0..300 {
+        // Many of these pass behind the eye, and must be clipped.
+        let [a, b, c] = [(); 3].map(|()| dice.in_cube(-9.0..9.0).as_vec3a() + Vec3A::Z * 6.0);
+        let mut coverage = Coverage::new(camera());
+        draw(&mut coverage, [a, b, c], tag(0));
+        let normal = (b - a).cross(c - a);
+        for (ray, nearness, _) in samples(&coverage) {
+            let depth = normal.dot(a) / normal.dot(ray);
+            let inside = [(a, b), (b, c), (c, a)].iter().all(|(p, q)| p.cross(*q).dot(ray) < 0.0);
+            let hit = inside && depth > 0.1;
+            hits += f32::from(hit);
+            disputed += f32::from(hit != (nearness > 0.0));
+            depth_error += if hit && nearness > 0.0 { (nearness * depth - 1.0).abs() } else { 0.0 };
+        }
+    }
+    assert!(hits > 1e5 && disputed / hits < 0.003 && depth_error / hits < 0.002);
+}
+
+#[test]
+fn a_closed_mesh_around_the_eye_covers_every_sample_exactly_once() {
+    let mut dice = Dice::loose(2);
+    for splits in [0, 0, 0, 1, 1, 1, 2, 2] {
+        let turn = dice.tilt(3.0).as_quat();
+        let shift = dice.in_cube(-1.0..1.0).as_vec3a();
+        let mesh = Mesh::icosphere(splits).warped(|point| turn * point * 4.0 + shift);
+        let mut counts = vec![0; 64 * 64 * 4];
+        for &[a, b, c] in &mesh.faces {
+            let mut coverage = Coverage::new(camera());
+            draw(&mut coverage, [a, c, b].map(|index| mesh.points[usize::from(index)]), tag(0));
+            for (count, (_, nearness, _)) in counts.iter_mut().zip(samples(&coverage)) {
+                *count += u32::from(nearness > 0.0);
+            }
+        }
+        assert!(counts.iter().all(|&count| count == 1));
+    }
+}
+
+#[test]
+fn surfaces_a_ten_thousandth_apart_never_fight_from_a_metre_to_many_sectors() {
+    for distance in [1.0, 1e3, 1e6, 5e8] {
+        for order in [[0, 1], [1, 0]] {
+            let mut coverage = Coverage::new(camera());
+            for layer in order {
+                let radius = distance * (0.3 - 1e-4 * f64::from(layer));
+                coverage.sphere(&Sphere::new(DVec3::NEG_Z * distance, radius), tag(layer));
+            }
+            let surfaces = || samples(&coverage).map(|(_, _, tag)| tag.surface);
+            assert!(
+                surfaces().any(|surface| surface == 0) && surfaces().all(|surface| surface != 1)
+            );
+        }
+    }
+}
+
+#[test]
+fn spheres_match_ray_casting_in_double_precision() {
+    let mut dice = Dice::loose(3);
+    for case in 0..200 {
+        let radius = libm::exp(dice.range(0.0..11.0));
+        let distance = radius * [1.0002, 0.999, 1.5, 40.0][case % 4];
+        let centre = (dice.direction() + DVec3::NEG_Z).normalize() * distance;
+        let mut coverage = Coverage::new(camera());
+        coverage.sphere(&Sphere::new(centre, radius), tag(0));
+        let wrong = samples(&coverage).filter(|&(view, nearness, _)| {
+            let ray = (camera().world() * view).as_dvec3();
+            let along = ray.normalize().dot(centre);
+            let half_chord = (along * along - distance * distance + radius * radius).sqrt();
+            let hit = if distance < radius { along + half_chord } else { along - half_chord };
+            let exact = if hit > 0.0 { ray.length() / hit } else { 0.0 };
+            (f64::from(nearness) - exact).abs() > 0.01 * exact
+        });
+        assert!(wrong.count() < 20, "case {case}");
+    }
+}
+
+#[test]
+fn normals_are_interpolated_in_perspective() {
+    let mesh = Mesh::icosphere(2).smoothed();
+    let centre = Vec3A::NEG_Z * 1.6;
+    let mut coverage = Coverage::new(camera());
+    coverage.mesh(&mesh, Affine3A::from_translation(centre.into()), 0);
+    let mut frame = Framebuffer::default();
+    coverage.resolve(&mut frame, |fragment| {
+        let point = fragment.ray * fragment.distance - centre;
+        let error = |tag: Tag| mesh.normal_at(tag.face, point).angle_between(point);
+        (Rgb::splat(fragment.tag.map_or(0.0, error)), f32::from(fragment.tag.is_some()))
+    });
+    let covered: f32 = frame.pixels.iter().map(|pixel| pixel.clarity).sum();
+    let error: f32 = frame.pixels.iter().map(|pixel| pixel.light.x).sum();
+    assert!(covered > 3000.0 && error / covered < 0.02, "{}", error / covered);
+}
+
+#[test]
+fn a_line_is_unbroken_and_reaches_both_ends() {
+    let mut overlay = Overlay::default();
+    overlay.reset(UVec2::splat(40));
+    overlay.line(Vec2::new(2.2, 30.9), Vec2::new(35.5, 4.1), |_, _| Some(Mark::Ink(Rgb::ONE)));
+    let dots: Vec<_> = overlay.dots().iter().map(|(dot, _)| dot.as_ivec2()).collect();
+    assert_eq!((dots[0].to_array(), dots[dots.len() - 1].to_array()), ([2, 30], [35, 4]));
+    assert!(dots.windows(2).all(|pair| (pair[1] - pair[0]).abs().max_element() == 1));
+}

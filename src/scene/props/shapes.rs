@@ -1,0 +1,91 @@
+//! The meshes of rocks and plants, each about one unit in size with its foot at the origin.
+
+use std::sync::Arc;
+
+use glam::Vec3A;
+
+use crate::raster::Mesh;
+use crate::universe::{CellHash, Dice, Octaves};
+
+/// How many different rocks, and corals, there are. Each is also turned, stretched and tinted.
+const VARIANTS: u16 = 8;
+
+pub(super) struct Shapes {
+    pub(super) rocks: Vec<Arc<Mesh>>,
+    pub(super) corals: Vec<Arc<Mesh>>,
+    pub(super) conifer: Arc<Mesh>,
+    pub(super) parasol: Arc<Mesh>,
+    pub(super) spire: Arc<Mesh>,
+    /// The primitive that creatures are built from.
+    pub(super) ball: Mesh,
+    kelp: Mesh,
+    noise: Octaves<4>,
+}
+
+impl Shapes {
+    pub(super) fn new() -> Self {
+        /// The weights of the noise's octaves: low frequencies for a rock, high ones for coral.
+        const LUMPS: [f32; 2] = [0.42, 0.14];
+        const POLYPS: [f32; 4] = [0.15, 0.2, 0.5, 0.12];
+        let noise = Octaves::new([0.55, 1.2, 2.3, 4.4], &mut Dice::loose(0));
+        let displaced = |splits: u32, weights: &[f32]| {
+            let ball = Mesh::icosphere(splits);
+            let variant = |n: u16| {
+                let swell = |point: Vec3A| {
+                    1.0 + noise.at(point + f32::from(n) * 7.0, 0.0).blend(weights).value()
+                };
+                Arc::new(ball.warped(|point| point * swell(point)).smoothed())
+            };
+            (0..VARIANTS).map(variant).collect()
+        };
+        Self {
+            rocks: displaced(1, &LUMPS),
+            corals: displaced(2, &POLYPS),
+            conifer: Arc::new(lathe(5, &[(0.0, 0.0), (0.3, 0.14), (0.0, 1.1)]).smoothed()),
+            parasol: Arc::new(lathe(5, &[(0.07, 0.0), (0.04, 0.62), (0.42, 0.6), (0.0, 0.85)])),
+            spire: Arc::new(
+                lathe(4, &[(0.2, -0.1), (0.13, 0.8), (0.0, 1.2)])
+                    .warped(|p| p + Vec3A::X * (0.25 * p.y)),
+            ),
+            ball: Mesh::icosphere(1),
+            kelp: lathe(3, &std::array::from_fn::<_, 9, _>(frond)),
+            noise,
+        }
+    }
+
+    pub(super) fn pick(&self, variants: &[Arc<Mesh>], hash: &mut CellHash) -> Arc<Mesh> {
+        Arc::clone(&variants[hash.bits() as usize % variants.len()])
+    }
+
+    /// A strand bent by noise that travels up it as `phase` grows.
+    pub(super) fn swayed_kelp(&self, phase: f32) -> Mesh {
+        const SWAY: f32 = 0.2;
+        let sway = |point: Vec3A| {
+            let [x, z, ..] =
+                self.noise.at(Vec3A::new(phase, point.y * 1.3 - phase, 0.0), 0.0).value;
+            point + Vec3A::new(x, 0.0, z * 0.6) * (SWAY * point.y.sqrt())
+        };
+        self.kelp.warped(sway).smoothed()
+    }
+}
+
+/// A strand of kelp swells into a blade at every other joint.
+fn frond(joint: usize) -> (f32, f32) {
+    (if joint % 2 == 1 { 0.055 } else { 0.018 }, joint as f32 / 8.0)
+}
+
+/// The solid that a profile of `(radius, height)` points, from the bottom up, sweeps about Y.
+fn lathe(sides: u16, profile: &[(f32, f32)]) -> Mesh {
+    let ring = |&(radius, height): &(f32, f32)| {
+        (0..sides).map(move |side| {
+            let (sin, cos) = (f32::from(side) / f32::from(sides) * std::f32::consts::TAU).sin_cos();
+            Vec3A::new(radius * cos, height, -radius * sin)
+        })
+    };
+    let quad = |corner: u16| {
+        let next = corner - corner % sides + (corner + 1) % sides;
+        [[corner, next, next + sides], [corner, next + sides, corner + sides]]
+    };
+    let quads = sides * (profile.len() as u16 - 1);
+    Mesh::flat(profile.iter().flat_map(ring).collect(), (0..quads).flat_map(quad).collect())
+}

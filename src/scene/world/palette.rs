@@ -1,0 +1,273 @@
+//! The colours of each kind of world, and the draw that makes one world's its own.
+
+use super::bands::Bands;
+use crate::raster::Rgb;
+use crate::scene::gradient::{self, Gradient};
+use crate::universe::{Body, Kind, Octaves, Stream, Universe};
+
+/// One world's colours, as linear light, and the noise of its weather.
+pub(in crate::scene) struct Palette {
+    pub(in crate::scene) land: Land<Rgb>,
+    pub(super) sky: Sky<Rgb>,
+    /// The height in radii above which the equator wears its `peak` colour.
+    pub(super) snowline: f32,
+    /// The sine of the latitude at which the polar caps begin.
+    pub(super) caps: f32,
+    /// The cloud noise above which there is cloud.
+    pub(super) clear_below: f32,
+    pub(super) weather: Octaves<8>,
+    pub(super) waves: Octaves<4>,
+    /// Stripes of latitude for a giant, and of radius for rings.
+    pub(super) bands: Bands,
+    /// Places the rocks and plants.
+    pub(in crate::scene) salt: u32,
+}
+
+pub(in crate::scene) struct Land<C> {
+    /// Low ground where the climate is wet, and where it is dry.
+    pub(in crate::scene) wet: C,
+    pub(in crate::scene) dry: C,
+    pub(in crate::scene) upland: C,
+    pub(in crate::scene) cliff: C,
+    pub(in crate::scene) peak: C,
+    /// The landform's own colour, or the beach's.
+    pub(in crate::scene) accent: C,
+    pub(in crate::scene) shallows: C,
+    pub(in crate::scene) deep: C,
+}
+
+pub(super) struct Sky<C> {
+    pub(super) zenith: C,
+    pub(super) horizon: C,
+    pub(super) dusk: C,
+    pub(super) cloud: C,
+}
+
+struct Scheme {
+    land: Land<Gradient>,
+    sky: Sky<Gradient>,
+    snowline: f32,
+    caps: f32,
+    clear_below: f32,
+}
+
+/// A threshold that is never reached.
+const NEVER: f32 = 9.0;
+const DRY: Gradient = &[0];
+
+const TEMPERATE: Scheme = Scheme {
+    land: Land {
+        wet: &[0x1f6a48, 0x2a7432, 0x2a7432, 0x3c7a28, 0x6a7a22],
+        dry: &[0x7ab064, 0x84b048, 0x9ab44c, 0xb0b456, 0xd0a84e],
+        upland: &[0x647458, 0x7c7c50, 0x8c7850, 0x966e48],
+        cliff: &[0x6c6c74, 0x7c7068, 0x846650],
+        peak: &[0xf2f6fc],
+        accent: &[0xe4d8a8, 0xe8cc90],
+        shallows: &[0x38a8b4, 0x3498bc],
+        deep: &[0x123e86, 0x164690, 0x183878],
+    },
+    sky: Sky {
+        zenith: &[0x3470cc, 0x3a7cd8, 0x3a7cd8, 0x5070d0],
+        horizon: &[0xb4d8f0, 0xc4dcf0, 0xd4dcec],
+        dusk: &[0xff8c3c, 0xff7c48, 0xff7868],
+        cloud: &[0xffffff],
+    },
+    snowline: 0.029,
+    caps: 0.9,
+    clear_below: 0.24,
+};
+
+const OCEAN: Scheme = Scheme {
+    land: Land {
+        wet: &[0x1c8444, 0x2c9040, 0x48962c],
+        dry: &[0x7cc05c, 0x9cc458, 0xbcc060],
+        upland: &[0x3c7c40, 0x5c8040],
+        cliff: &[0x645c58, 0x7c6854],
+        peak: &[0xf2f6fc],
+        accent: &[0xf8ecc4, 0xf4e0b0],
+        shallows: &[0x34d8cc, 0x3cd0d8, 0x44c8e0],
+        deep: &[0x0c58ac, 0x1054b8, 0x1848b0],
+    },
+    sky: Sky {
+        zenith: &[0x2888dc, 0x2c7ce0, 0x3c74e0],
+        horizon: &[0xb0e8f4, 0xbce0f8],
+        dusk: &[0xff9448, 0xff8060, 0xff7890],
+        cloud: &[0xffffff],
+    },
+    snowline: 0.045,
+    caps: 0.96,
+    clear_below: 0.22,
+};
+
+const DESERT: Scheme = Scheme {
+    land: Land {
+        wet: &[0xa85430, 0xbc7440, 0xbc7c48, 0xb08858],
+        dry: &[0xd08050, 0xdc9c58, 0xe0ac68, 0xdcbc84],
+        upland: &[0x944828, 0xac5c34, 0xa86840],
+        cliff: &[0x6c3020, 0x884028, 0x805038],
+        peak: &[0xe8c8a4],
+        accent: &[0xe49860, 0xf0bc70, 0xf4cc84, 0xf0d8a0],
+        shallows: DRY,
+        deep: DRY,
+    },
+    sky: Sky {
+        zenith: &[0xb07c64, 0x9c8c94, 0x5c8cb4, 0x4c94b0],
+        horizon: &[0xf4c898, 0xf4d4a4, 0xf0dcb4],
+        dusk: &[0xff7838, 0xff6c34],
+        cloud: &[0xf8e4c8],
+    },
+    snowline: 0.05,
+    caps: 0.97,
+    clear_below: 0.62,
+};
+
+const ICE: Scheme = Scheme {
+    land: Land {
+        wet: &[0x9cd4dc, 0xa0c8e8, 0xb4c0ec],
+        dry: &[0xdcf0f0, 0xe0ecf8, 0xe8e8f8],
+        upland: &[0xd0e4f0, 0xdce4f4],
+        cliff: &[0x4898b0, 0x5088c0, 0x6878bc],
+        peak: &[0xf4f8fc],
+        accent: &[0x14788c, 0x1c64a8, 0x1c64a8, 0x4c50a4],
+        shallows: DRY,
+        deep: DRY,
+    },
+    sky: Sky {
+        zenith: &[0x3c78a0, 0x4868b0, 0x6c64b4],
+        horizon: &[0xc8e8ec, 0xd0dcf4, 0xe4d8f0],
+        dusk: &[0xffa078, 0xff90a0],
+        cloud: &[0xf0f4ff],
+    },
+    snowline: 0.025,
+    caps: 0.85,
+    clear_below: 0.5,
+};
+
+const LAVA: Scheme = Scheme {
+    land: Land {
+        wet: &[0x302628, 0x2c282c, 0x382420],
+        dry: &[0x50403c, 0x4c444c, 0x5c3c2c],
+        upland: &[0x483c3c, 0x504038],
+        cliff: &[0x342c2c, 0x40302c],
+        peak: &[0x787070, 0x847468],
+        accent: &[0x180c08],
+        shallows: &[0xffc848, 0xffb030],
+        deep: &[0xe83c08, 0xd82810],
+    },
+    sky: Sky {
+        zenith: &[0x401c20, 0x48241c],
+        horizon: &[0xb4502c, 0xa8603c],
+        dusk: &[0xff5420],
+        cloud: &[0x584844],
+    },
+    snowline: 0.034,
+    caps: NEVER,
+    clear_below: 0.4,
+};
+
+const BARREN: Scheme = Scheme {
+    land: Land {
+        wet: &[0x606470, 0x686868, 0x6c6660, 0x706058],
+        dry: &[0x989ca8, 0xa4a4a4, 0xaca498, 0xb4a08c],
+        upland: &[0xa8acb4, 0xb0b0ac, 0xb8ac9c],
+        cliff: &[0x80848c, 0x888480, 0x8c7c70],
+        peak: &[0xc8c8c8],
+        accent: &[0xccd0d8, 0xd4d4d0, 0xdcd0c0],
+        shallows: DRY,
+        deep: DRY,
+    },
+    sky: Sky { zenith: DRY, horizon: DRY, dusk: DRY, cloud: DRY },
+    snowline: NEVER,
+    caps: NEVER,
+    clear_below: NEVER,
+};
+
+const TOXIC: Scheme = Scheme {
+    land: Land {
+        wet: &[0x4c2468, 0x5c2860, 0x682850],
+        dry: &[0x8850a0, 0x9c5090, 0xa85478],
+        upland: &[0x6c4884, 0x84506c],
+        cliff: &[0x342444, 0x402434],
+        peak: &[0xd8cc60],
+        accent: &[0xdcdc48, 0xe8d040],
+        shallows: &[0xb0f040, 0xd0ec38],
+        deep: &[0x38a030, 0x68a41c],
+    },
+    sky: Sky {
+        zenith: &[0x487c40, 0x70882c, 0x8c8428],
+        horizon: &[0xbce078, 0xd8e070, 0xe8d868],
+        dusk: &[0xf0a028, 0xe88430],
+        cloud: &[0xd8f098, 0xf0e888],
+    },
+    snowline: 0.022,
+    caps: NEVER,
+    clear_below: 0.2,
+};
+
+/// A giant's belts run from `wet` through `upland` to `dry`, and its storm is the `accent`.
+const GAS_GIANT: Scheme = Scheme {
+    land: Land {
+        wet: &[0x1c3c9c, 0x2c7c8c, 0x9c7038, 0x944c2c, 0x944c2c, 0x7c3864],
+        dry: &[0xa8d4f8, 0xd0f0e4, 0xf8ecc0, 0xf8e8d0, 0xf8e8d0, 0xf4d8e0],
+        upland: &[0x4078d8, 0x68b8b4, 0xdcb870, 0xd89c64, 0xd89c64, 0xc8809c],
+        cliff: DRY,
+        peak: DRY,
+        accent: &[0xe8f4ff, 0x1c5878, 0xc07030, 0xc84828, 0xc84828, 0x5c2870],
+        shallows: DRY,
+        deep: DRY,
+    },
+    sky: Sky {
+        zenith: &[0x2c50c0, 0x3c8ca8, 0x8c8c9c, 0x7078a8, 0x7078a8, 0x8060b0],
+        horizon: &[0x98c4f8, 0xb4e8e0, 0xf0e0b0, 0xf0d8b8, 0xf0d8b8, 0xecc4dc],
+        dusk: &[0xff9060, 0xff8040],
+        cloud: &[0xffffff],
+    },
+    snowline: NEVER,
+    caps: NEVER,
+    clear_below: NEVER,
+};
+
+impl Palette {
+    pub(super) fn generate(universe: &Universe, body: &Body) -> Self {
+        let Scheme { land, sky, snowline, caps, clear_below } = match body.kind {
+            Kind::Temperate => TEMPERATE,
+            Kind::Ocean => OCEAN,
+            Kind::Desert => DESERT,
+            Kind::Ice => ICE,
+            Kind::Lava => LAVA,
+            Kind::Barren => BARREN,
+            Kind::Toxic => TOXIC,
+            Kind::GasGiant | Kind::Star => GAS_GIANT,
+        };
+        let dice = |stream| universe.dice(body.address, stream);
+        let (mut colors, mut clouds) = (dice(Stream::Palette), dice(Stream::Clouds));
+        // One draw for all of the gradients, which were written to go together.
+        let draw = colors.range32(0.0..1.0);
+        let pick = |gradient| gradient::sample(gradient, draw);
+        Self {
+            land: Land {
+                wet: pick(land.wet),
+                dry: pick(land.dry),
+                upland: pick(land.upland),
+                cliff: pick(land.cliff),
+                peak: pick(land.peak),
+                accent: pick(land.accent),
+                shallows: pick(land.shallows),
+                deep: pick(land.deep),
+            },
+            sky: Sky {
+                zenith: pick(sky.zenith),
+                horizon: pick(sky.horizon),
+                dusk: pick(sky.dusk),
+                cloud: pick(sky.cloud),
+            },
+            snowline: snowline * colors.range32(0.9..1.1),
+            caps: caps + colors.range32(-0.04..0.02),
+            clear_below: clear_below + clouds.range32(-0.05..0.05),
+            weather: Octaves::new([1.2, 2.5, 5.2, 11.0, 23.0, 47.0, 97.0, 199.0], &mut clouds),
+            waves: Octaves::new([0.021, 0.06, 0.17, 0.47], &mut clouds),
+            bands: Bands::generate(&mut colors),
+            salt: dice(Stream::Scatter).bits(),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Eight dots of picture to one cell: a glyph, its ink and its paper.
+
+mod braille;
+mod mix;
+mod plain;
+
+use glam::UVec2;
+
+use super::dots::Patch;
+use super::{Cell, Color, ColorDepth, Dots, Screen};
+use crate::raster::{Rgb, luma};
+use mix::Mixes;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Glyphs {
+    /// Braille dots over coloured backgrounds
+    Braille,
+    /// Braille dots alone
+    Dots,
+    /// Block elements, for fonts without braille
+    Blocks,
+    /// Plain characters, for terminals without UTF-8
+    Ascii,
+}
+
+/// Fits pictures for one kind of terminal.
+pub(crate) struct Fitter {
+    glyphs: Glyphs,
+    depth: ColorDepth,
+    black: Color,
+    mixes: Mixes,
+}
+
+impl Fitter {
+    pub(crate) fn new(glyphs: Glyphs, depth: ColorDepth) -> Self {
+        Self { glyphs, depth, black: depth.color([0; 3]), mixes: Mixes::new(glyphs, depth) }
+    }
+
+    pub(crate) fn fit(&mut self, dots: &Dots, screen: &mut Screen) {
+        screen.size = dots.cells();
+        screen.cells.clear();
+        for y in 0..screen.size.y {
+            screen.cells.extend(
+                (0..screen.size.x)
+                    .map(|x| self.cell(&dots.patch(UVec2::new(x, y)), UVec2::new(x, y))),
+            );
+        }
+    }
+
+    #[inline]
+    fn cell(&mut self, patch: &Patch, at: UVec2) -> Cell {
+        match (self.glyphs, self.depth) {
+            (Glyphs::Ascii, _) => self.ascii(patch, at),
+            (Glyphs::Blocks, _) => self.blocks(patch, at),
+            (Glyphs::Dots, _) | (Glyphs::Braille, ColorDepth::None) => self.stipple(patch, at),
+            (Glyphs::Braille, _) => self.braille(patch, at),
+        }
+    }
+
+    fn color(&self, tone: Rgb) -> Color {
+        self.depth.nearest(tone).color
+    }
+
+    /// The ink for a cell's marks over this paper. A marker on a bright sky turns dark.
+    fn mark_color(&self, patch: &Patch, paper: Rgb) -> Color {
+        const TOO_BRIGHT: f32 = 0.55;
+        let lost = patch.marks.insistent && luma(paper) > TOO_BRIGHT;
+        self.color(if lost { patch.marks.tone * 0.15 } else { patch.marks.tone })
+    }
+}
+
+/// Some tones parted into a light and a dark group, across the direction in which they differ most.
+struct Split {
+    /// A bit for each tone of the light group.
+    pattern: u8,
+    light: Rgb,
+    dark: Rgb,
+}
+
+impl Split {
+    #[inline]
+    fn new<const N: usize>(tones: &[Rgb; N]) -> Self {
+        let mean = mean(tones);
+        // One step of power iteration from the grey axis, and a nudge for edges of hue alone.
+        let seed = Rgb::new(0.4, 0.6, -0.05);
+        let axis: Rgb = tones.iter().map(|&tone| (tone - mean) * (tone - mean).dot(seed)).sum();
+        let axis = axis * luma(axis).signum();
+        let (mut pattern, mut light) = (0_u8, Rgb::ZERO);
+        for (bit, &tone) in tones.iter().enumerate() {
+            let is_light = (tone - mean).dot(axis) > 0.0;
+            pattern |= u8::from(is_light) << bit;
+            light += tone * f32::from(u8::from(is_light));
+        }
+        let (count, all) = (pattern.count_ones() as f32, N as f32);
+        if count == 0.0 || count == all {
+            return Self { pattern: 0, light: mean, dark: mean };
+        }
+        Self { pattern, light: light / count, dark: (mean * all - light) / (all - count) }
+    }
+
+    fn contrast(&self) -> f32 {
+        self.light.distance(self.dark)
+    }
+}
+
+#[inline]
+fn mean<const N: usize>(tones: &[Rgb; N]) -> Rgb {
+    tones.iter().sum::<Rgb>() / N as f32
+}
+
+/// Bayer's ordered thresholds in `0..1`, which spread any share of dots evenly and never crawl.
+#[inline]
+fn threshold(at: UVec2) -> f32 {
+    const ORDER: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
+    (f32::from(ORDER[at.y as usize % 4][at.x as usize % 4]) + 0.5) / 16.0
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,89 @@
+//! What every fit must keep, whatever its taste.
+
+use clap::ValueEnum;
+use glam::IVec2;
+
+use super::*;
+use crate::raster::{Framebuffer, Mark, Overlay, Pixel};
+use crate::universe::Dice;
+
+fn fit(
+    glyphs: Glyphs,
+    depth: ColorDepth,
+    light: impl FnMut(u32) -> Rgb,
+    marks: &[(IVec2, Mark)],
+) -> Screen {
+    let pixels = (0..64 * 64).map(light).map(|light| Pixel { light, ..Pixel::default() }).collect();
+    let (mut overlay, mut dots, mut screen) =
+        (Overlay::default(), Dots::default(), Screen::default());
+    overlay.reset(UVec2::splat(88));
+    marks.iter().for_each(|&(dot, mark)| overlay.point(dot, mark));
+    dots.compose(&Framebuffer { size: UVec2::splat(64), pixels }, &overlay);
+    Fitter::new(glyphs, depth).fit(&dots, &mut screen);
+    screen
+}
+
+#[test]
+fn each_mode_uses_only_its_own_glyphs_and_colours() {
+    let mut dice = Dice::loose(1);
+    for &glyphs in Glyphs::value_variants() {
+        for &depth in ColorDepth::value_variants() {
+            let light = |pixel: u32| {
+                if pixel < 2000 {
+                    Rgb::splat(pixel as f32 / 2e3)
+                } else {
+                    dice.in_cube(0.0..2.0).as_vec3a()
+                }
+            };
+            for cell in fit(glyphs, depth, light, &[]).cells {
+                let is_ours = match glyphs {
+                    Glyphs::Braille | Glyphs::Dots => ('⠁'..='⣿').contains(&cell.glyph),
+                    Glyphs::Blocks => ('▀'..='▟').contains(&cell.glyph),
+                    Glyphs::Ascii => cell.glyph.is_ascii_graphic(),
+                };
+                assert!(is_ours || cell.glyph == ' ');
+                for color in [cell.paper].into_iter().chain((cell.glyph != ' ').then_some(cell.ink))
+                {
+                    let allowed = match color {
+                        Color::Default => ColorDepth::None,
+                        Color::Indexed(..16) => ColorDepth::Basic,
+                        Color::Indexed(_) => ColorDepth::Extended,
+                        Color::Rgb(_) => ColorDepth::True,
+                    };
+                    assert_eq!(allowed, depth);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_star_is_exactly_one_dot_in_its_place() {
+    let expected = ['⠁', '⠈', '⠂', '⠐', '⠄', '⠠', '⡀', '⢀'];
+    for (dot, expected) in (0..).zip(expected) {
+        let star = (IVec2::new(10 + dot % 2, 8 + dot / 2), Mark::Glow(Rgb::ONE));
+        let screen = fit(Glyphs::Braille, ColorDepth::Extended, |_| Rgb::ZERO, &[star]);
+        let inked: Vec<_> =
+            screen.cells.iter().enumerate().filter(|(_, cell)| cell.glyph != ' ').collect();
+        assert_eq!(inked.len(), 1);
+        assert_eq!((inked[0].0, inked[0].1.glyph), (2 * 44 + 5, expected));
+    }
+}
+
+#[test]
+fn ink_and_paper_add_up_to_a_flat_tone() {
+    let mut dice = Dice::loose(2);
+    for _ in 0..50 {
+        let tone = dice.in_cube(0.0..0.75).as_vec3a();
+        let cell = fit(Glyphs::Braille, ColorDepth::True, |_| tone * tone, &[]).cells[100];
+        let shown = |color| match color {
+            Color::Rgb(bytes) => Rgb::from_array(bytes.map(f32::from)) / 255.0,
+            _ => Rgb::ZERO,
+        };
+        let dots = u32::from(cell.glyph).saturating_sub(0x2800).count_ones() as f32;
+        assert!(
+            shown(cell.paper).lerp(shown(cell.ink), braille::INK * dots / 8.0).distance(tone)
+                < 0.01
+        );
+    }
+}

@@ -1,0 +1,36 @@
+//! What a terminal's input means.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    Key(Key, Stroke),
+    /// Releases will no longer arrive, so everything must be let go.
+    FocusLost,
+    /// The reply to a device-attributes query: all that was sent before it has been handled.
+    Attributes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Key {
+    /// Letters are always lower case.
+    Char(char),
+    Up,
+    Down,
+    Left,
+    Right,
+    Tab,
+    BackTab,
+    Enter,
+    Escape,
+    /// Ctrl-C.
+    Interrupt,
+    /// Ctrl-Z.
+    Suspend,
+}
+
+/// Most terminals report only presses, and report a repeat as another press.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stroke {
+    Press,
+    Repeat,
+    Release,
+}

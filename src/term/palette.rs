@@ -1,0 +1,106 @@
+//! The colours that a terminal has, and the nearest of them to a tone.
+
+use super::Color;
+use crate::raster::{Rgb, luma, rgb};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum ColorDepth {
+    #[value(name = "truecolor", alias = "truecolour")]
+    True,
+    #[value(name = "256")]
+    Extended,
+    #[value(name = "16")]
+    Basic,
+    None,
+}
+
+/// A colour that the terminal has, and the tone that it shows as.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Swatch {
+    pub(super) color: Color,
+    pub(super) tone: Rgb,
+}
+
+/// The levels of the 6x6x6 cube. The jump from the first to the second is why greys are tried too.
+const LEVELS: [f32; 6] = [0.0, 95.0, 135.0, 175.0, 215.0, 255.0];
+const FIRST_OF_CUBE: u8 = 16;
+const FIRST_GREY: u8 = 232;
+
+/// Themes change the 16 colours. These lie between xterm's and the common defaults.
+const BASIC: [u32; 16] = [
+    0x000000, 0xc41010, 0x10b810, 0xc8b410, 0x1030dc, 0xc018c4, 0x10b8c4, 0xd8d8d8, //
+    0x747474, 0xf83030, 0x30f830, 0xfcfc30, 0x5474fc, 0xf840fc, 0x30fcfc, 0xffffff,
+];
+
+impl ColorDepth {
+    /// The terminal's colour for a tone given as bytes.
+    pub(crate) fn color(self, bytes: [u8; 3]) -> Color {
+        self.nearest(Rgb::from_array(bytes.map(f32::from)) / 255.0).color
+    }
+
+    #[inline]
+    pub(super) fn nearest(self, tone: Rgb) -> Swatch {
+        let tone = tone.max(Rgb::ZERO).min(Rgb::ONE);
+        match self {
+            Self::True => {
+                let bytes = (tone * 255.0 + 0.5).as_ivec3().to_array().map(|byte| byte as u8);
+                Swatch { color: Color::Rgb(bytes), tone }
+            }
+            Self::Extended => {
+                closest(tone, [cube(tone.to_array().map(nearest_level)), grey(luma(tone))])
+            }
+            Self::Basic => closest(tone, self.around(tone)),
+            Self::None => Swatch { color: Color::Default, tone },
+        }
+    }
+
+    /// The colours that are worth mixing to make a tone.
+    pub(super) fn around(self, tone: Rgb) -> Vec<Swatch> {
+        if self == Self::Basic {
+            return (0..)
+                .zip(BASIC)
+                .map(|(index, hex)| Swatch { color: Color::Indexed(index), tone: rgb(hex).sqrt() })
+                .collect();
+        }
+        let below = tone
+            .to_array()
+            .map(|part| LEVELS[1..5].iter().filter(|&&level| level <= part * 255.0).count());
+        let corners =
+            (0..8).map(|corner| cube([0, 1, 2].map(|axis| below[axis] + (corner >> axis & 1))));
+        let greys = [0.0, -0.04, -0.08, -0.16].map(|darker| grey(luma(tone) + darker));
+        corners.chain(greys).collect()
+    }
+}
+
+/// How different two tones look. A wrong hue jars more than a wrong brightness.
+#[inline]
+pub(super) fn difference(a: Rgb, b: Rgb) -> f32 {
+    const HUE: f32 = 0.6;
+    let brightness = luma(a - b);
+    brightness * brightness + HUE * (a - b - brightness).length_squared()
+}
+
+fn closest(tone: Rgb, swatches: impl IntoIterator<Item = Swatch>) -> Swatch {
+    let nearer =
+        |a: &Swatch, b: &Swatch| difference(a.tone, tone).total_cmp(&difference(b.tone, tone));
+    swatches.into_iter().min_by(nearer).expect("every palette has colours")
+}
+
+fn nearest_level(tone: f32) -> usize {
+    LEVELS.windows(2).filter(|pair| pair[0] + pair[1] < 2.0 * 255.0 * tone).count()
+}
+
+fn cube(levels: [usize; 3]) -> Swatch {
+    let [red, green, blue] = levels.map(|level| level as u8);
+    let tone = Rgb::from_array(levels.map(|level| LEVELS[level])) / 255.0;
+    Swatch { color: Color::Indexed(FIRST_OF_CUBE + 36 * red + 6 * green + blue), tone }
+}
+
+/// The nearest of the 24 greys, which run from 8 to 238 in tens.
+fn grey(tone: f32) -> Swatch {
+    let step = (((tone * 255.0 - 3.0) / 10.0) as u8).min(23);
+    Swatch {
+        color: Color::Indexed(FIRST_GREY + step),
+        tone: Rgb::splat(f32::from(8 + 10 * step) / 255.0),
+    }
+}

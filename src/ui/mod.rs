@@ -1,0 +1,42 @@
+//! The instruments, as ratatui widgets drawn into a buffer. They show the flight and never change it.
+
+mod dialog;
+mod layout;
+mod markers;
+mod panels;
+mod readout;
+mod theme;
+mod units;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Line;
+use ratatui::widgets::{Clear, Paragraph, Widget, Wrap};
+
+pub(crate) use dialog::Dialog;
+pub(crate) use layout::{Layout, SMALLEST, Shape};
+pub(crate) use markers::draw_markers;
+pub(crate) use readout::{Console, Hint, Readout, Sighting};
+pub(crate) use theme::{PAPER, basic_color};
+
+/// Draws everything but the view, whose cells are left with no background for the picture to fill.
+pub(crate) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer: &mut Buffer) {
+    buffer.set_style(buffer.area, Style::new().fg(theme::TEXT).bg(PAPER));
+    Clear.render(layout.view, buffer);
+    panels::draw(layout, readout, console, buffer);
+    if let Some(dialog) = console.dialog {
+        dialog.draw(layout, readout, console, buffer);
+    }
+}
+
+/// What is shown in a window that is too small to fly in.
+pub(crate) fn draw_too_small(buffer: &mut Buffer) {
+    let Rect { width, height, .. } = buffer.area;
+    let notice = format!(
+        "Too small: {width}x{height}. Enlarge the window to {}x{}.",
+        SMALLEST.width, SMALLEST.height
+    );
+    let paragraph = Paragraph::new(Line::from(notice)).wrap(Wrap { trim: true });
+    paragraph.style(Style::new().fg(theme::TEXT).bg(PAPER)).render(buffer.area, buffer);
+}

@@ -1,0 +1,192 @@
+//! The header, the two side panels and the hint line.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::{Color, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Paragraph, Widget};
+
+use super::readout::kind_of;
+use super::theme::{ACCENT, LABEL, RULE, TARGET, TEXT};
+use super::{Console, Hint, Layout, Readout, units};
+
+/// A few lines that are shown whole or not at all.
+type Section = Vec<Line<'static>>;
+
+pub(super) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer: &mut Buffer) {
+    let padded = |area: Rect| area.inner(Margin::new(1, 0));
+    let header = padded(layout.header);
+    hint(&console.hint, padded(layout.hint).width).render(padded(layout.hint), buffer);
+    let Some(left) = layout.left.map(padded) else {
+        return summary(readout, console, header.width).render(header, buffer);
+    };
+    Line::from_iter(["paledot".fg(ACCENT), "  ".into(), readout.situation.fg(TEXT)])
+        .render(header, buffer);
+    let sector = Line::from_iter(["sector ".fg(LABEL), readout.sector.to_string().fg(TEXT)]);
+    let beside_title = Rect { x: header.x + 23, width: header.width - 23, ..header };
+    sector.right_aligned().render(beside_title, buffer);
+
+    let panel = Panel { readout, console, width: left.width.into() };
+    match layout.right.map(padded) {
+        Some(right) => {
+            stack([panel.nearest(), panel.motion(), panel.throttle(), panel.modes()], left, buffer);
+            stack([panel.target(), panel.facts(), panel.picture()], right, buffer);
+        }
+        None => stack(
+            [panel.nearest(), panel.motion(), panel.throttle(), panel.target(), panel.modes()],
+            left,
+            buffer,
+        ),
+    }
+}
+
+/// Draws as many sections as fit, with a blank line before each if there is room for that.
+fn stack<const N: usize>(sections: [Section; N], area: Rect, buffer: &mut Buffer) {
+    let height = usize::from(area.height);
+    let roomy = sections.iter().map(|section| section.len() + 1).sum::<usize>() <= height;
+    let mut lines = Vec::new();
+    for section in sections.into_iter().filter(|section| !section.is_empty()) {
+        if lines.len() + section.len() <= height {
+            lines.extend(roomy.then(Line::default));
+            lines.extend(section);
+        }
+    }
+    Paragraph::new(lines).render(area, buffer);
+}
+
+struct Panel<'a> {
+    readout: &'a Readout<'a>,
+    console: &'a Console<'a>,
+    width: usize,
+}
+
+impl Panel<'_> {
+    fn nearest(&self) -> Section {
+        let (name, kind) =
+            self.readout.nearest.map_or(("nothing".into(), "deep void".into()), |body| {
+                (body.name.clone(), kind_of(body))
+            });
+        vec![self.heading("NEAREST"), name.fg(TEXT).into(), kind.fg(LABEL).into()]
+    }
+
+    fn motion(&self) -> Section {
+        let Readout { altitude, depth, velocity, climb, .. } = *self.readout;
+        let or_dash = |figure: Option<String>| figure.unwrap_or_else(|| "-".into());
+        vec![
+            self.row("Alt", or_dash(altitude.map(units::distance)), TEXT),
+            self.row("Speed", units::speed(velocity.length()), TEXT),
+            match depth {
+                Some(depth) => self.row("Depth", units::distance(depth), TEXT),
+                None => self.row(
+                    "Climb",
+                    or_dash(climb.filter(|_| !self.readout.cruising).map(units::speed)),
+                    TEXT,
+                ),
+            },
+        ]
+    }
+
+    fn throttle(&self) -> Section {
+        let (full, empty) = if self.console.ascii { ("#", "-") } else { ("━", "─") };
+        let filled = (self.console.throttle * self.width as f64).ceil() as usize;
+        let bar = [full.repeat(filled).fg(ACCENT), empty.repeat(self.width - filled).fg(RULE)];
+        vec![self.row("Throttle", percent(self.console.throttle), TEXT), Line::from_iter(bar)]
+    }
+
+    fn modes(&self) -> Section {
+        let mode = |label, on| {
+            self.row(label, if on { "on" } else { "off" }.into(), if on { ACCENT } else { LABEL })
+        };
+        vec![
+            mode("Assist", self.readout.assist),
+            mode("Cruise", self.readout.cruising),
+            mode("Brake", self.console.braking),
+        ]
+    }
+
+    fn target(&self) -> Section {
+        let Some(target) = self.console.target else { return Vec::new() };
+        vec![
+            self.heading("TARGET"),
+            target.body.name.clone().fg(TARGET).into(),
+            kind_of(target.body).fg(LABEL).into(),
+            self.row(
+                "Range",
+                units::distance((target.way.length() - target.body.radius).max(0.0)),
+                TEXT,
+            ),
+        ]
+    }
+
+    fn facts(&self) -> Section {
+        let Some(body) = self.console.target.map(|target| target.body) else { return Vec::new() };
+        vec![
+            self.row("Radius", units::distance(body.radius), TEXT),
+            self.row(
+                "Gravity",
+                format!("{:.2} g", body.mu / (body.radius * body.radius) / 9.81),
+                TEXT,
+            ),
+            self.row("Air", if body.pressure.is_some() { "yes" } else { "none" }.into(), TEXT),
+        ]
+    }
+
+    fn picture(&self) -> Section {
+        let settings = ["v", "g", "k"].into_iter().zip(&self.console.picture);
+        let lines = settings
+            .map(|(key, name)| Line::from_iter([key.fg(ACCENT), format!("  {name}").fg(LABEL)]));
+        [self.heading("PICTURE")].into_iter().chain(lines).collect()
+    }
+
+    fn heading(&self, title: &'static str) -> Line<'static> {
+        let rule = if self.console.ascii { "-" } else { "─" }.repeat(self.width - title.len() - 1);
+        Line::from_iter([title.fg(LABEL), " ".into(), rule.fg(RULE)])
+    }
+
+    fn row(&self, label: &'static str, figure: String, color: Color) -> Line<'static> {
+        let width = self.width - label.len();
+        Line::from_iter([label.fg(LABEL), format!("{figure:>width$}").fg(color)])
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
+}
+
+/// The essentials in one line, for a window with no room for a panel.
+fn summary(readout: &Readout, console: &Console, width: u16) -> Line<'static> {
+    let figures = [
+        readout.nearest.map_or("void".into(), |body| body.name.clone()).fg(TEXT),
+        readout
+            .altitude
+            .map_or(String::new(), |metres| format!(" {}", units::distance(metres)))
+            .fg(TEXT),
+        format!("  {}", units::speed(readout.velocity.length())).fg(TEXT),
+        format!("  {}", percent(console.throttle)).fg(ACCENT),
+        format!("  {}", readout.sector).fg(LABEL),
+    ];
+    fitting(figures.into_iter().map(|figure| vec![figure]), width.into())
+}
+
+/// As much of the hint as fits, and always the way to help.
+fn hint(hint: &Hint, width: u16) -> Line<'static> {
+    let key = |key: &'static str, action: &str| vec![key.fg(ACCENT), format!(" {action}").fg(TEXT)];
+    let help = key("?", "help");
+    let news = hint.news.iter().map(|news| vec![news.clone().fg(TARGET)]);
+    let parts = news.chain(hint.keys.iter().map(|(name, action)| key(name, action)));
+    let spaced = parts.map(|part| [part, vec!["   ".into()]].concat());
+    let mut line =
+        fitting(spaced, usize::from(width) - help.iter().map(Span::width).sum::<usize>());
+    line.extend(help);
+    line.centered()
+}
+
+/// Those of the parts, in order, that there is room for.
+fn fitting(parts: impl Iterator<Item = Vec<Span<'static>>>, width: usize) -> Line<'static> {
+    parts.fold(Line::default(), |mut line, part| {
+        if line.width() + part.iter().map(Span::width).sum::<usize>() <= width {
+            line.extend(part);
+        }
+        line
+    })
+}
