@@ -5,6 +5,7 @@
 mod flight;
 mod game;
 mod host;
+mod lanes;
 mod raster;
 mod scene;
 mod term;

@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use super::ship::THRUSTER;
 use super::{Conic, Controls, Flight, HULL_RADIUS, Medium, Status, Surroundings};
+use crate::lanes::{LANES, Wide, Wide3};
 use crate::universe::{Fix, Kind, ease64};
 
 /// Full throttle asks for `SKIM` m/s, and `PACE` of the height a second more, up to `TOP`.
@@ -36,7 +37,8 @@ const SEA_FLOOR: f64 = 4.0;
 /// The sines of the dive between which following the terrain gives way to landing on it.
 const DIVE: std::ops::Range<f64> = 0.14..0.3;
 /// Seconds ahead at which the ground is felt for.
-const FEELERS: [f64; 10] = [0.0, 0.2, 0.4, 0.65, 0.9, 1.2, 1.55, 1.95, 2.45, 3.1];
+const FEELERS: [f64; LANES] =
+    [0.0, 0.12, 0.25, 0.4, 0.55, 0.7, 0.9, 1.1, 1.3, 1.55, 1.8, 2.1, 2.4, 2.7, 3.1, 3.6];
 /// Seconds allowed for sinking to the floor and for climbing to it, beyond a feeler's own.
 const SINK_TIME: f64 = 2.0;
 const CLIMB_TIME: f64 = 0.6;
@@ -120,13 +122,12 @@ impl Approach<'_> {
         let floor =
             if level.length() > STRAFE_SPEED / 10.0 { cruising_floor * (1.0 - dive) } else { 0.0 };
 
-        let mut least_rise = f64::MIN;
-        for heading in [self.velocity.reject_from_normalized(self.up), level * (1.0 - dive)] {
-            for seconds in FEELERS {
-                let room = self.clearance(heading * seconds) - floor;
-                least_rise = least_rise.max(slowest_rise(room, seconds) - TOUCHDOWN * dive);
-            }
-        }
+        let headings = [self.velocity.reject_from_normalized(self.up), level * (1.0 - dive)];
+        let feelers = headings
+            .into_iter()
+            .flat_map(|heading| self.clearances(heading).into_iter().zip(FEELERS));
+        let rises = feelers.map(|(clearance, seconds)| slowest_rise(clearance - floor, seconds));
+        let mut least_rise = rises.fold(f64::MIN, f64::max) - TOUCHDOWN * dive;
         if afloat {
             least_rise =
                 least_rise.max(slowest_rise(height - HULL_RADIUS - floor, 0.0) - SPLASH * dive);
@@ -140,19 +141,23 @@ impl Approach<'_> {
         level * (following * following * (1.0 - dive) + along_dive * dive) + self.up * least_rise
     }
 
-    /// Metres between the hull and the ground, were the ship `ahead` of here at the same height.
-    fn clearance(&self, ahead: DVec3) -> f64 {
+    /// Metres between the hull and the ground at each feeler, were the ship to fly on level.
+    fn clearances(&self, velocity: DVec3) -> [f64; LANES] {
         /// Radii above the highest peak beyond which the peaks may stand for the ground.
         const FAR_ABOVE: f64 = 0.06;
         let body = self.world.body;
         let outward = self.flight.ship.position - self.world.position;
-        let ground = if outward.length() > body.summit() + FAR_ABOVE * body.radius {
-            body.summit()
-        } else {
-            let local = body.rotation(self.flight.time()).inverse() * (outward + ahead);
-            body.ground_radius(local.normalize_or(DVec3::Y))
+        let hull = outward.length() - HULL_RADIUS;
+        let Some(terrain) =
+            body.terrain.as_ref().filter(|_| hull < body.summit() + FAR_ABOVE * body.radius)
+        else {
+            return [hull - body.summit(); LANES];
         };
-        outward.length() - ground - HULL_RADIUS
+        let to_local = body.rotation(self.flight.time()).inverse();
+        let (here, velocity) = (to_local * outward, to_local * velocity);
+        let spots = Wide3::gather(|lane| (here + velocity * FEELERS[lane]).as_vec3a()).normalize();
+        let heights = terrain.ground(&spots, Wide::ZERO).height.to_array();
+        heights.map(|height| hull - body.radius * (1.0 + f64::from(height)))
     }
 }
 

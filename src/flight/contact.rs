@@ -123,7 +123,8 @@ impl Sweep {
         if surface(up) > body.ground_radius(up) {
             return wreck(Crash::Sea(body.address, speed));
         }
-        let normal = rotation * terrain.ground(up.as_vec3a(), 0.0).normal(up.as_vec3a()).as_dvec3();
+        let normal =
+            rotation * (up - terrain.ground_under(up.as_vec3a()).slope.as_dvec3()).normalize();
         let blow = (-velocity.dot(normal)).max(0.0);
         if blow > HARDEST_BLOW || speed > FASTEST_SKID {
             return wreck(Crash::Ground(body.address, speed));

@@ -15,6 +15,7 @@ use ratatui::style::Color as PeerColor;
 use super::cli::BenchArgs;
 use crate::flight::{Flight, Status};
 use crate::game::{Game, Place, Scenery, Window};
+use crate::lanes::{LANES, Wide};
 use crate::term::{Color, Encoder, Input, Key, Screen, Stroke};
 use crate::universe::{Dice, Octaves};
 
@@ -104,7 +105,7 @@ fn journey(mut flight: Flight, args: &BenchArgs, out: &mut impl Write) -> anyhow
 }
 
 fn compare_noise(out: &mut impl Write) -> io::Result<()> {
-    const POINTS: u32 = 50_000;
+    const POINTS: u32 = 20_000;
     let time = |sample: &dyn Fn(f32) -> f32| {
         let began = Instant::now();
         black_box((0..POINTS).map(|point| sample(point as f32 * 0.01)).sum::<f32>());
@@ -112,11 +113,13 @@ fn compare_noise(out: &mut impl Write) -> io::Result<()> {
     };
     let (ours, theirs) =
         (Octaves::new([1.0; 16], &mut Dice::loose(0)), Fbm::<Simplex>::new(0).set_octaves(16));
-    let ours = time(&|x| ours.at(glam::vec3a(x, 0.3, 0.7), 0.0).blend(&[1.0; 16]).value());
+    let ours = time(&|x| {
+        ours.blend(&glam::vec3a(x, 0.3, 0.7).into(), Wide::ZERO, &[1.0; 16]).value.reduce_add()
+    }) / LANES as u128;
     let theirs = time(&|x| theirs.get([x.into(), 0.3, 0.7]) as f32);
     writeln!(
         out,
-        "Sixteen octaves of simplex noise: {ours} ns with gradients; the `noise` crate, {theirs} ns without."
+        "Sixteen octaves of simplex noise at a point: {ours} ns with gradients; the `noise` crate, {theirs} ns without."
     )
 }
 

@@ -45,6 +45,18 @@ impl Camera {
         1.0 / self.focal.y
     }
 
+    /// Pixels to a unit of view space, at depth 1.
+    #[inline]
+    pub(super) fn focal(&self) -> Vec2 {
+        self.focal
+    }
+
+    /// The size of a pixel in view space, at depth 1.
+    #[inline]
+    pub(super) fn pixel_pitch(&self) -> Vec2 {
+        1.0 / self.focal
+    }
+
     /// The pixel coordinates of a point in view space that is ahead.
     #[inline]
     pub(crate) fn project(&self, view: Vec3A) -> Vec2 {

@@ -12,14 +12,16 @@ mod coverage;
 mod framebuffer;
 mod mesh;
 mod overlay;
+mod resolve;
 mod sphere;
 mod triangle;
 
 pub(crate) use camera::Camera;
-pub(crate) use coverage::{Coverage, Fragment, Tag};
+pub(crate) use coverage::{Coverage, Tag};
 pub(crate) use framebuffer::{Framebuffer, Pixel, Rgb, luma, rgb};
 pub(crate) use mesh::Mesh;
 pub(crate) use overlay::{Mark, Overlay};
+pub(crate) use resolve::{Fragments, Seen};
 pub(crate) use sphere::Sphere;
 pub(crate) use triangle::Vertex;
 

@@ -1,6 +1,7 @@
 //! Spheres, solved for every sample so that they are round at any size, and flat stand-ins for them.
 
-use glam::{BVec4A, DVec3, UVec2, Vec2, Vec3A, Vec4};
+use glam::{DVec3, UVec2, Vec2, Vec3A};
+use wide::f32x4;
 
 use super::coverage::{SAMPLE_X, SAMPLE_Y, offsets};
 use super::{Camera, Coverage, Tag};
@@ -18,6 +19,8 @@ pub(crate) struct Sphere {
 impl Sphere {
     pub(crate) fn new(centre: DVec3, radius: f64) -> Self {
         let power = (centre.length_squared() - radius * radius) as f32;
+        // An eye exactly on the surface counts as just outside it.
+        let power = if power == 0.0 { f32::EPSILON } else { power };
         Self { centre: centre.as_vec3a(), radius: radius as f32, power }
     }
 
@@ -49,7 +52,7 @@ impl Coverage {
         if !camera.may_see(centre, sphere.radius) {
             return;
         }
-        let pitch = camera.unproject(Vec2::ONE) - camera.unproject(Vec2::ZERO);
+        let pitch = camera.pixel_pitch();
         let side = if sphere.holds_eye() { -1.0 } else { 1.0 };
         let (first, last) = sphere.bounds(&camera, centre);
         for row in first.y..=last.y {
@@ -62,9 +65,12 @@ impl Coverage {
                     [y * centre.z - centre.y, centre.x - x * centre.z, x * centre.y - y * centre.x];
                 let miss = cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2];
                 let spare = (x * x + y * y + 1.0) * (sphere.radius * sphere.radius) - miss;
-                let nearness = (along + spare.max(Vec4::ZERO).sqrt() * side) / sphere.power;
-                let covered = spare.cmpge(Vec4::ZERO) & nearness.cmplt(Vec4::INFINITY);
-                self.samples[(row * camera.size.x + column) as usize].claim(covered, nearness, tag);
+                let covered = spare.simd_ge(f32x4::ZERO);
+                if covered.any() {
+                    let nearness = (along + spare.abs().sqrt() * side) * (1.0 / sphere.power);
+                    self.samples[(row * camera.size.x + column) as usize]
+                        .claim(covered, nearness, tag);
+                }
             }
         }
     }
@@ -80,18 +86,17 @@ impl Coverage {
         let camera = self.camera;
         let view = camera.view() * centre;
         let (first, last) = Sphere::new(centre.as_dvec3(), radius.into()).bounds(&camera, view);
+        let [across, down] = [SAMPLE_X, SAMPLE_Y].map(|samples| offsets(samples).to_array());
         for (x, y) in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y))) {
             let covered = [0, 1, 2, 3].map(|sample| {
-                let pixel = Vec2::new(
-                    x as f32 + offsets(SAMPLE_X)[sample],
-                    y as f32 + offsets(SAMPLE_Y)[sample],
-                );
+                let pixel = Vec2::new(x as f32, y as f32) + Vec2::new(across[sample], down[sample]);
                 let ray = Vec3A::from(camera.unproject(pixel).extend(1.0));
                 let point = ray * (view.length_squared() / view.dot(ray));
                 point.distance_squared(view) < radius * radius && solid(camera.world() * point)
             });
             let samples = &mut self.samples[(y * camera.size.x + x) as usize];
-            samples.claim(BVec4A::from_array(covered), Vec4::splat(1.0 / view.z), tag);
+            let covered = f32x4::from_array(covered.map(f32::from)).simd_gt(f32x4::ZERO);
+            samples.claim(covered, f32x4::splat(1.0 / view.z), tag);
         }
     }
 }

@@ -4,6 +4,7 @@ use glam::{Affine3A, DVec3, Quat, UVec2, Vec2, Vec3A};
 
 use super::coverage::{SAMPLE_X, SAMPLE_Y, offsets};
 use super::*;
+use crate::lanes::gather;
 use crate::universe::Dice;
 
 fn camera() -> Camera {
@@ -11,7 +12,7 @@ fn camera() -> Camera {
 }
 
 fn tag(surface: u16) -> Tag {
-    Tag { surface, face: 0 }
+    Tag { surface: surface + 1, face: 0 }
 }
 
 fn draw(coverage: &mut Coverage, corners: [Vec3A; 3], tag: Tag) {
@@ -23,11 +24,12 @@ fn draw(coverage: &mut Coverage, corners: [Vec3A; 3], tag: Tag) {
 fn samples(coverage: &Coverage) -> impl Iterator<Item = (Vec3A, f32, Tag)> {
     coverage.samples.iter().enumerate().flat_map(|(index, samples)| {
         (0..4).map(move |lane| {
-            let within = Vec2::new(offsets(SAMPLE_X)[lane], offsets(SAMPLE_Y)[lane]);
+            let within =
+                Vec2::new(offsets(SAMPLE_X).to_array()[lane], offsets(SAMPLE_Y).to_array()[lane]);
             let pixel = Vec2::new((index % 64) as f32, (index / 64) as f32) + within;
             (
                 camera().unproject(pixel).extend(1.0).into(),
-                samples.nearness[lane],
+                samples.nearness.to_array()[lane],
                 samples.tag(lane),
             )
         })
@@ -86,7 +88,7 @@ fn surfaces_a_ten_thousandth_apart_never_fight_from_a_metre_to_many_sectors() {
             }
             let surfaces = || samples(&coverage).map(|(_, _, tag)| tag.surface);
             assert!(
-                surfaces().any(|surface| surface == 0) && surfaces().all(|surface| surface != 1)
+                surfaces().any(|surface| surface == 1) && surfaces().all(|surface| surface != 2)
             );
         }
     }
@@ -118,12 +120,17 @@ fn normals_are_interpolated_in_perspective() {
     let mesh = Mesh::icosphere(2).smoothed();
     let centre = Vec3A::NEG_Z * 1.6;
     let mut coverage = Coverage::new(camera());
-    coverage.mesh(&mesh, Affine3A::from_translation(centre.into()), 0);
+    coverage.mesh(&mesh, Affine3A::from_translation(centre.into()), 1);
     let mut frame = Framebuffer::default();
-    coverage.resolve(&mut frame, |fragment| {
-        let point = fragment.ray * fragment.distance - centre;
-        let error = |tag: Tag| mesh.normal_at(tag.face, point).angle_between(point);
-        (Rgb::splat(fragment.tag.map_or(0.0, error)), f32::from(fragment.tag.is_some()))
+    coverage.resolve(&mut frame, &[0, 1], |shader, fragments| {
+        let points = fragments.ray * fragments.distance - centre;
+        let error = |lane: usize, tag: &Tag| {
+            mesh.normal_at(tag.face, points.lane(lane)).angle_between(points.lane(lane))
+        };
+        let errors = gather(|lane| {
+            fragments.tags.get(lane).filter(|_| shader == 1).map_or(0.0, |tag| error(lane, tag))
+        });
+        Seen { light: errors.into(), clarity: (shader as f32).into() }
     });
     let covered: f32 = frame.pixels.iter().map(|pixel| pixel.clarity).sum();
     let error: f32 = frame.pixels.iter().map(|pixel| pixel.light.x).sum();

@@ -3,9 +3,10 @@
 //! The edge functions are exact integers with a rule for ties, so triangles that share an edge
 //! cover each sample along it exactly once.
 
-use glam::{BVec4A, IVec2, IVec4, Vec2, Vec3A, Vec4};
+use glam::{IVec2, Vec3A, Vec4};
+use wide::{f32x4, i32x4};
 
-use super::coverage::{SAMPLE_X, SAMPLE_Y, SUBPIXELS};
+use super::coverage::{SAMPLE_X, SAMPLE_Y, SUBPIXELS, offsets};
 use super::{Camera, Coverage, Tag};
 
 /// Metres: nothing nearer is drawn.
@@ -34,12 +35,13 @@ impl Vertex {
     #[inline]
     pub(crate) fn new(camera: &Camera, view: Vec3A) -> Self {
         let beyond = |band: f32| sides(camera, view, band).cmplt(Vec4::ZERO).bitmask() as u16;
-        Self {
-            view,
-            screen: (camera.project(view) * SUBPIXELS as f32 + Vec2::splat(0.5)).as_ivec2(),
-            nearness: 1.0 / view.z,
-            outside: u16::from(view.z < NEAR) | beyond(GUARD_BAND) << 1 | beyond(1.0) << PLANES,
-        }
+        let (nearness, scale) = (1.0 / view.z, camera.focal() * SUBPIXELS as f32);
+        let screen = (view * nearness + Vec3A::from(camera.half_view.extend(0.0)))
+            * Vec3A::from(scale.extend(0.0));
+        let [x, y, ..] =
+            f32x4::from_array(screen.extend(0.0).to_array()).fast_round_int().to_array();
+        let outside = u16::from(view.z < NEAR) | beyond(GUARD_BAND) << 1 | beyond(1.0) << PLANES;
+        Self { view, screen: IVec2::new(x, y), nearness, outside }
     }
 }
 
@@ -91,50 +93,54 @@ impl Coverage {
         let pixel = |screen: IVec2| screen >> SUBPIXELS.ilog2();
         let first = pixel(a.screen.min(b.screen).min(c.screen)).max(IVec2::ZERO);
         let last = pixel(a.screen.max(b.screen).max(c.screen)).min(size - 1);
-        let mut edges =
+        let [opposite_a, opposite_b, opposite_c] =
             [(b, c), (c, a), (a, b)].map(|(from, to)| Edge::new(from.screen, to.screen, first));
         let [toward_b, toward_c] =
             [b, c].map(|corner| (corner.nearness - a.nearness) / area as f32);
+        let at_a = a.nearness + toward_b * opposite_b.tie + toward_c * opposite_c.tie;
 
-        for y in first.y..=last.y {
-            let mut inside = edges.map(|edge| edge.inside);
-            for x in first.x..=last.x {
-                let signs = (inside[0] | inside[1] | inside[2]).as_vec4();
-                let covered: BVec4A = signs.cmpge(Vec4::ZERO);
-                if covered.any() {
-                    let weight = |edge: usize| (inside[edge] + edges[edge].tie).as_vec4();
-                    let nearness = weight(1) * toward_b + weight(2) * toward_c + a.nearness;
-                    self.samples[(y * size.x + x) as usize].claim(covered, nearness, tag);
-                }
-                inside = [0, 1, 2].map(|edge| inside[edge] + edges[edge].step.x);
+        let mut row = [opposite_a.inside, opposite_b.inside, opposite_c.inside];
+        for y in first.y..last.y + 1 {
+            let [mut from_a, mut from_b, mut from_c] = row;
+            for x in first.x..last.x + 1 {
+                let covered = f32x4::from_bits(
+                    (from_a | from_b | from_c).simd_gt(-i32x4::ONE).cast_unsigned(),
+                );
+                let nearness =
+                    from_b.round_float() * toward_b + from_c.round_float() * toward_c + at_a;
+                self.samples[(y * size.x + x) as usize].claim(covered, nearness, tag);
+                (from_a, from_b, from_c) = (
+                    from_a + opposite_a.across,
+                    from_b + opposite_b.across,
+                    from_c + opposite_c.across,
+                );
             }
-            for edge in &mut edges {
-                edge.inside += edge.step.y;
-            }
+            row = [row[0] + opposite_a.down, row[1] + opposite_b.down, row[2] + opposite_c.down];
         }
     }
 }
 
 /// Twice the area between an edge and each sample of a pixel: not negative on the inner side.
-#[derive(Clone, Copy)]
 struct Edge {
-    inside: IVec4,
+    inside: i32x4,
     /// The change for a pixel across, and down.
-    step: IVec2,
+    across: i32x4,
+    down: i32x4,
     /// 1 if samples exactly on the edge belong to the neighbour, and has been subtracted.
-    tie: i32,
+    tie: f32,
 }
 
 impl Edge {
-    #[inline]
+    #[inline(always)]
     fn new(from: IVec2, to: IVec2, pixel: IVec2) -> Self {
         let inward = -(to - from).perp();
-        let tie = i32::from(inward.to_array() < [0, 0]);
+        let tie = i32::from((inward.x < 0) | (inward.x == 0) & (inward.y < 0));
         let corner = inward.dot(pixel * SUBPIXELS - from) - tie;
-        let inside = IVec4::from_array(SAMPLE_X) * inward.x
-            + IVec4::from_array(SAMPLE_Y) * inward.y
-            + corner;
-        Self { inside, step: inward * SUBPIXELS, tie }
+        // These products are small enough to be exact in floats, which multiply faster.
+        let within = (offsets(SAMPLE_X) * inward.x as f32 + offsets(SAMPLE_Y) * inward.y as f32)
+            * SUBPIXELS as f32;
+        let [across, down] = (inward * SUBPIXELS).to_array().map(i32x4::splat);
+        Self { inside: within.fast_round_int() + corner, across, down, tie: tie as f32 }
     }
 }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::{DVec3, Mat3A, Vec2, Vec3A};
 
 use super::Eye;
-use super::model::{Material, Model};
+use super::material::Material;
+use super::model::Model;
 use crate::flight::Medium;
 use crate::raster::{Camera, Framebuffer, Mesh, Rgb, rgb};
 use crate::universe::ease;

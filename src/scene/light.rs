@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3A};
 
 use super::gradient::{self, Gradient};
+use crate::lanes::{Curves, Wide, Wide3, splat};
 use crate::raster::{Rgb, rgb};
 use crate::universe::{Locale, STAR_RADII, ease};
 
@@ -28,13 +29,15 @@ pub(super) struct Sunlight {
     pub(super) angular_radius: f32,
 }
 
-/// The light at one spot.
+/// The light at a spot in each lane.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lighting {
-    pub(super) sun: Sunlight,
+    /// A unit vector.
+    pub(super) sunward: Vec3A,
+    pub(super) sun: Wide3,
     /// From the sky or the stars, on a surface that faces `up`.
-    pub(super) ambient: Rgb,
-    pub(super) up: Vec3A,
+    pub(super) ambient: Wide3,
+    pub(super) up: Wide3,
 }
 
 pub(super) fn star_color(radius: f64) -> Rgb {
@@ -75,20 +78,25 @@ impl Lighting {
     pub(super) const STARLIGHT: Rgb = rgb(0x222a3e);
 
     pub(super) fn in_space(sun: Sunlight) -> Self {
-        Self { sun, ambient: Self::STARLIGHT, up: -sun.direction }
+        Self {
+            sunward: sun.direction,
+            sun: splat(sun.color),
+            ambient: splat(Self::STARLIGHT),
+            up: splat(-sun.direction),
+        }
     }
 
     /// The light that falls on a matt surface with this unit normal.
     #[inline]
-    pub(super) fn on(&self, normal: Vec3A) -> Rgb {
-        self.sun.color * normal.dot(self.sun.direction).max(0.0)
+    pub(super) fn on(&self, normal: &Wide3) -> Wide3 {
+        self.sun * normal.dot(self.sunward).at_least(0.0)
             + self.ambient * (0.7 + 0.3 * normal.dot(self.up))
     }
 
-    /// The highlight that a ray sees, in `0..=1`. It is narrower for each step of `polish`.
+    /// The highlight that a ray sees, in `0..=1`: about the cosine of its miss to the power of `polish`.
     #[inline]
-    pub(super) fn glint(&self, normal: Vec3A, ray: Vec3A, polish: u32) -> f32 {
-        let halfway = (self.sun.direction - ray).normalize_or_zero();
-        (0..polish).fold(normal.dot(halfway).max(0.0), |glint, _| (glint * glint - 1e-12).max(0.0))
+    pub(super) fn glint(&self, normal: &Wide3, ray: &Wide3, polish: impl Into<Wide>) -> Wide {
+        let miss = 1.0 - normal.dot((splat(self.sunward) - *ray).normalize());
+        (1.0 - miss * polish.into() * 0.25).at_least(0.0).squared().squared()
     }
 }

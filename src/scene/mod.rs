@@ -4,6 +4,7 @@ mod cache;
 mod cockpit;
 mod gradient;
 mod light;
+mod material;
 mod model;
 mod props;
 mod space;
@@ -82,7 +83,7 @@ impl Scene {
         if let Some(belt) = eye.locale.belt_near(eye.position, eye.time) {
             self.asteroids.draw(&belt, &eye, &mut stage, &mut coverage);
         }
-        coverage.resolve(frame, |fragment| stage.shade(fragment));
+        stage.shade(&coverage, frame);
 
         self.stars.draw(&eye, frame, overlay);
         if let Some(world) = stage.nearest_world() {

@@ -4,46 +4,61 @@ use glam::Vec3A;
 
 use super::Eye;
 use super::light::{Lighting, Sunlight};
+use super::material::{self, Material, Texels};
 use super::model::Model;
 use super::space::{Backdrop, BeltHaze, Sprite, Sun};
 use super::world::{World, Worlds};
-use crate::raster::{Coverage, Fragment, Rgb, Tag};
+use crate::lanes::{LANES, Wide3, gather};
+use crate::raster::{Coverage, Fragments, Framebuffer, Seen, Tag};
 
 pub(super) struct Stage<'a> {
     backdrop: &'a Backdrop,
     suns: Vec<Sun>,
     /// The furthest first, which is the order in which their air and rings are laid on.
     worlds: Vec<World<'a>>,
-    /// What each tag stands for.
-    surfaces: Vec<Surface>,
+    pub(super) haze: Option<BeltHaze>,
     /// At the eye, in the sector's axes.
     lighting: Lighting,
-    pub(super) haze: Option<BeltHaze>,
+    sunlight: Sunlight,
     pixel_angle: f32,
+    shaders: Vec<Shader>,
+    /// For each surface, its place in `shaders` and the object that it belongs to.
+    shader_of: Vec<usize>,
+    objects: Vec<Option<Object>>,
 }
 
-enum Surface {
+#[derive(Clone, Copy, PartialEq)]
+enum Shader {
+    Sky,
     Sun(usize),
     World(usize),
+    Cockpit,
+    Asteroids,
+    Props,
+}
+
+enum Object {
     Model(Model),
     Sprite(Sprite),
 }
 
 impl<'a> Stage<'a> {
     pub(super) fn new(eye: &Eye, backdrop: &'a Backdrop, worlds: Vec<World<'a>>) -> Self {
-        let lighting = match worlds.last() {
-            Some(world) => world.lighting_at_eye(Sunlight::at(eye.locale, eye.position)),
-            None => Lighting::in_space(Sunlight::at(eye.locale, eye.position)),
-        };
-        let suns = Sun::in_sight(eye);
+        let sunlight = Sunlight::at(eye.locale, eye.position);
         Self {
             backdrop,
-            suns,
-            worlds,
-            surfaces: Vec::new(),
-            lighting,
+            suns: Sun::in_sight(eye),
             haze: None,
+            lighting: worlds.last().map_or_else(
+                || Lighting::in_space(sunlight),
+                |world| world.lighting_at_eye(sunlight),
+            ),
+            sunlight,
+            worlds,
             pixel_angle: eye.camera.pixel_angle(),
+            shaders: vec![Shader::Sky],
+            shader_of: vec![0],
+            objects: vec![None],
         }
     }
 
@@ -52,86 +67,120 @@ impl<'a> Stage<'a> {
     }
 
     pub(super) fn sunlight(&self) -> Sunlight {
-        self.lighting.sun
+        self.sunlight
     }
 
     pub(super) fn draw_bodies(&mut self, worlds: &mut Worlds, coverage: &mut Coverage) {
         for index in 0..self.suns.len() {
-            let tag = self.enlist(Surface::Sun(index));
+            let tag = self.enlist(Shader::Sun(index), None);
             coverage.sphere(&self.suns[index].sphere, tag);
         }
         for index in 0..self.worlds.len() {
-            let tag = self.enlist(Surface::World(index));
+            let tag = self.enlist(Shader::World(index), None);
             worlds.draw(&self.worlds[index], coverage, tag);
         }
     }
 
     pub(super) fn add_model(&mut self, model: Model, coverage: &mut Coverage) {
-        model.draw(coverage, self.surfaces.len() as u16);
-        self.enlist(Surface::Model(model));
+        let shader = match model.material {
+            Material::Panel { .. } => Shader::Cockpit,
+            Material::Asteroid(_) => Shader::Asteroids,
+            Material::Mottled { .. } | Material::Hide { .. } => Shader::Props,
+        };
+        model.draw(coverage, self.objects.len() as u16);
+        self.enlist(shader, Some(Object::Model(model)));
     }
 
     pub(super) fn add_sprite(&mut self, sprite: Sprite, coverage: &mut Coverage) {
-        sprite.draw(coverage, self.surfaces.len() as u16);
-        self.enlist(Surface::Sprite(sprite));
+        sprite.draw(coverage, self.objects.len() as u16);
+        self.enlist(Shader::Asteroids, Some(Object::Sprite(sprite)));
     }
 
-    fn enlist(&mut self, surface: Surface) -> Tag {
-        self.surfaces.push(surface);
-        Tag { surface: self.surfaces.len() as u16 - 1, face: 0 }
+    fn enlist(&mut self, shader: Shader, object: Option<Object>) -> Tag {
+        let known = self.shaders.iter().position(|&other| other == shader);
+        self.shader_of.push(known.unwrap_or(self.shaders.len()));
+        self.shaders.extend(known.is_none().then_some(shader));
+        self.objects.push(object);
+        Tag { surface: self.objects.len() as u16 - 1, face: 0 }
     }
 
-    /// The light that arrives along a fragment's ray, and how clearly a star would show there.
-    pub(super) fn shade(&self, fragment: Fragment) -> (Rgb, f32) {
-        let Fragment { ray, distance, .. } = fragment;
-        let mut seen = match fragment.tag {
-            None => Seen { light: self.sky(ray), clarity: 1.0 },
-            Some(tag) => Seen { light: self.surface(tag, ray, distance), clarity: 0.0 },
+    pub(super) fn shade(&self, coverage: &Coverage, frame: &mut Framebuffer) {
+        coverage.resolve(frame, &self.shader_of, |shader, fragments| {
+            self.see(self.shaders[shader], fragments)
+        });
+    }
+
+    fn see(&self, shader: Shader, fragments: &Fragments) -> Seen {
+        let Fragments { ray, distance, .. } = fragments;
+        let mut seen = match (shader, self.nearest_world()) {
+            (Shader::Sky, _) => Seen { light: self.sky(ray), clarity: 1.0.into() },
+            (Shader::Sun(index), _) => Seen::opaque(self.suns[index].shade(
+                fragments,
+                self.pixel_angle,
+                self.backdrop.grain(),
+            )),
+            (Shader::World(index), _) => Seen::opaque(self.worlds[index].shade(ray, *distance)),
+            (Shader::Props, Some(world)) => {
+                self.objects(fragments, &world.lighting_near(ray, *distance))
+            }
+            (Shader::Asteroids | Shader::Props, _) => self.objects(fragments, &self.lighting),
+            // Nothing comes between the pilot and the cockpit.
+            (Shader::Cockpit, _) => return self.objects(fragments, &self.lighting),
         };
         if let Some(haze) = &self.haze {
-            haze.veil(&mut seen, ray, distance);
+            haze.veil(&mut seen, ray, *distance);
         }
         for world in &self.worlds {
-            world.veil(&mut seen, ray, distance);
+            world.veil(&mut seen, ray, *distance);
         }
-        for sun in &self.suns {
-            seen.light += sun.glare(ray, distance, &self.lighting, self.nearest_world());
-        }
-        (seen.light, seen.clarity)
-    }
-
-    fn sky(&self, ray: Vec3A) -> Rgb {
-        self.suns.iter().fold(self.backdrop.light(ray), |light, sun| light + sun.corona(ray))
-    }
-
-    fn surface(&self, tag: Tag, ray: Vec3A, distance: f32) -> Rgb {
-        let footprint = distance * self.pixel_angle;
-        match &self.surfaces[usize::from(tag.surface)] {
-            Surface::Sun(index) => self.suns[*index].shade(ray, distance, footprint, self.backdrop),
-            Surface::World(index) => self.worlds[*index].shade(ray, distance),
-            Surface::Sprite(sprite) => sprite.shade(ray * distance, &self.lighting),
-            Surface::Model(model) => {
-                let lighting = match self.nearest_world().filter(|_| model.is_outdoors()) {
-                    Some(world) => world.lighting_near(ray, distance),
-                    None => self.lighting,
-                };
-                model.shade(tag.face, ray, distance, footprint, &lighting, self.backdrop.grain())
+        let immersion = self.nearest_world().map_or(0.0, World::air_around_eye);
+        if shader == Shader::Sky || matches!(shader, Shader::Sun(_)) {
+            for sun in self.suns.iter().filter(|_| immersion > 0.0) {
+                seen.light = seen.light
+                    + (self.lighting.sun + self.lighting.sun.x * 0.06)
+                        * (sun.glare(ray) * immersion);
             }
         }
+        seen
     }
-}
 
-/// The light on its way to the eye.
-pub(super) struct Seen {
-    pub(super) light: Rgb,
-    pub(super) clarity: f32,
-}
+    fn sky(&self, ray: &Wide3) -> Wide3 {
+        let mut light = self.backdrop.light(ray);
+        self.suns.iter().for_each(|sun| sun.add_corona(ray, &mut light));
+        light
+    }
 
-impl Seen {
-    /// Lays a veil of this colour over it.
-    #[inline]
-    pub(super) fn cover(&mut self, color: Rgb, opacity: f32) {
-        self.light += (color - self.light) * opacity;
-        self.clarity *= 1.0 - opacity;
+    /// Asks each lane's object where the ray met it and what it is made of, and lights them together.
+    fn objects(&self, fragments: &Fragments, lighting: &Lighting) -> Seen {
+        let points = fragments.ray * fragments.distance;
+        let object = |lane: usize| {
+            let tag = fragments.tags.get(lane)?;
+            Some((self.objects[usize::from(tag.surface)].as_ref()?, tag.face))
+        };
+        let spots: [(Vec3A, f32); LANES] = std::array::from_fn(|lane| match object(lane) {
+            Some((Object::Model(model), _)) => model.texture_space(points.lane(lane)),
+            _ => (Vec3A::ZERO, material::UNTEXTURED),
+        });
+        let footprint = fragments.distance * self.pixel_angle * gather(|lane| spots[lane].1);
+        let noise = self.backdrop.grain().blend(
+            &Wide3::gather(|lane| spots[lane].0),
+            footprint,
+            &material::GRAIN,
+        );
+
+        let mut texels = Texels::default();
+        for lane in 0..fragments.tags.len() {
+            let grain = (noise.value.as_array()[lane], noise.gradient.lane(lane));
+            match object(lane) {
+                Some((Object::Model(model), face)) => {
+                    texels.set(lane, &model.texel(face, points.lane(lane), grain))
+                }
+                Some((Object::Sprite(sprite), _)) => {
+                    texels.set(lane, &sprite.texel(points.lane(lane)))
+                }
+                None => {}
+            }
+        }
+        Seen::opaque(texels.light(&fragments.ray, lighting))
     }
 }

@@ -41,7 +41,8 @@ impl Encoder {
         }
         pen.put_down(out);
         out.extend(END_FRAME);
-        self.shown.clone_from(screen);
+        self.shown.size = screen.size;
+        self.shown.cells.clone_from(&screen.cells);
     }
 
     /// The screen as lines of text, to be printed anywhere.
@@ -77,8 +78,8 @@ impl Pen {
     const DEFAULT: Self = Self { ink: Color::Default, paper: Color::Default };
 
     fn write(&mut self, cell: &Cell, out: &mut Vec<u8>) {
-        const INK: usize = 30;
-        const PAPER: usize = 40;
+        const INK: u8 = 30;
+        const PAPER: u8 = 40;
         let new_ink = cell.glyph != ' ' && cell.ink != self.ink;
         if new_ink || cell.paper != self.paper {
             out.extend(b"\x1b[");
@@ -93,7 +94,7 @@ impl Pen {
             out.pop();
             out.push(b'm');
         }
-        out.extend(cell.glyph.encode_utf8(&mut [0; 4]).as_bytes());
+        cell.glyph.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| out.push(byte));
     }
 
     fn put_down(self, out: &mut Vec<u8>) {
@@ -104,24 +105,44 @@ impl Pen {
 }
 
 /// A colour's parameters, each followed by a semicolon. `black` is the code of colour 0.
-#[inline]
-fn color(black: usize, color: Color, out: &mut Vec<u8>) {
-    const BRIGHT: usize = 60;
-    let mut write = |params: &[usize]| params.iter().for_each(|&param| number(param, b';', out));
+#[inline(always)]
+fn color(black: u8, color: Color, out: &mut Vec<u8>) {
+    const BRIGHT: u8 = 60;
     match color {
-        Color::Default => write(&[black + 9]),
-        Color::Indexed(index @ 0..8) => write(&[black + usize::from(index)]),
-        Color::Indexed(index @ 8..16) => write(&[black + BRIGHT + usize::from(index - 8)]),
-        Color::Indexed(index) => write(&[black + 8, 5, index.into()]),
-        Color::Rgb([red, green, blue]) => {
-            write(&[black + 8, 2, red.into(), green.into(), blue.into()])
-        }
+        Color::Default => parameters([black + 9], out),
+        Color::Indexed(index @ 0..8) => parameters([black + index], out),
+        Color::Indexed(index @ 8..16) => parameters([black + BRIGHT + index - 8], out),
+        Color::Indexed(index) => parameters([black + 8, 5, index], out),
+        Color::Rgb([red, green, blue]) => parameters([black + 8, 2, red, green, blue], out),
     }
 }
 
-#[inline]
+/// Most of a frame's bytes are these, so each is copied whole from a table.
+#[inline(always)]
+fn parameters<const N: usize>(values: [u8; N], out: &mut Vec<u8>) {
+    /// Each value's digits and semicolon, padded with zeros at the end.
+    const SPELLINGS: [u32; 256] = {
+        let (mut table, mut value) = ([0; 256], 0);
+        while value < 256 {
+            let digits = (value / 100 | (value / 10 % 10) << 8 | (value % 10) << 16)
+                + u32::from_le_bytes(*b"000;");
+            table[value as usize] = digits >> (8 * ((value < 100) as u32 + (value < 10) as u32));
+            value += 1;
+        }
+        table
+    };
+    let (mut text, mut length) = ([0; 20], 0);
+    for value in values {
+        text[length..length + 4].copy_from_slice(&SPELLINGS[usize::from(value)].to_le_bytes());
+        length += 2 + usize::from(value >= 10) + usize::from(value >= 100);
+    }
+    let end = out.len() + length;
+    out.extend_from_slice(&text);
+    out.truncate(end);
+}
+
 fn number(value: usize, then: u8, out: &mut Vec<u8>) {
-    out.extend(itoa::Buffer::new().format(value as u16).as_bytes());
+    out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
     out.push(then);
 }
 

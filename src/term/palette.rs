@@ -1,5 +1,7 @@
 //! The colours that a terminal has, and the nearest of them to a tone.
 
+use wide::f32x4;
+
 use super::Color;
 use crate::raster::{Rgb, luma, rgb};
 
@@ -38,19 +40,26 @@ impl ColorDepth {
         self.nearest(Rgb::from_array(bytes.map(f32::from)) / 255.0).color
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn nearest(self, tone: Rgb) -> Swatch {
         let tone = tone.max(Rgb::ZERO).min(Rgb::ONE);
         match self {
             Self::True => {
-                let bytes = (tone * 255.0 + 0.5).as_ivec3().to_array().map(|byte| byte as u8);
+                let levels = f32x4::from_array((tone * 255.0).extend(0.0).to_array())
+                    .fast_round_int()
+                    .to_array();
+                let bytes = [0, 1, 2].map(|channel| levels[channel] as u8);
                 Swatch { color: Color::Rgb(bytes), tone }
             }
-            Self::Extended => {
-                closest(tone, [cube(tone.to_array().map(nearest_level)), grey(luma(tone))])
-            }
-            Self::Basic => closest(tone, self.around(tone)),
+            Self::Extended | Self::Basic => self.nearest_indexed(tone),
             Self::None => Swatch { color: Color::Default, tone },
+        }
+    }
+
+    fn nearest_indexed(self, tone: Rgb) -> Swatch {
+        match self {
+            Self::Basic => closest(tone, self.around(tone)),
+            _ => closest(tone, [cube(tone.to_array().map(nearest_level)), grey(luma(tone))]),
         }
     }
 

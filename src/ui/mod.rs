@@ -12,7 +12,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Line;
-use ratatui::widgets::{Clear, Paragraph, Widget, Wrap};
+use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 pub(crate) use dialog::Dialog;
 pub(crate) use layout::{Layout, SMALLEST, Shape};
@@ -20,10 +20,8 @@ pub(crate) use markers::draw_markers;
 pub(crate) use readout::{Console, Hint, Readout, Sighting};
 pub(crate) use theme::{PAPER, basic_color};
 
-/// Draws everything but the view, whose cells are left with no background for the picture to fill.
+/// Draws everything but the view. Where something covers the view, it is given a background.
 pub(crate) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer: &mut Buffer) {
-    buffer.set_style(buffer.area, Style::new().fg(theme::TEXT).bg(PAPER));
-    Clear.render(layout.view, buffer);
     panels::draw(layout, readout, console, buffer);
     if let Some(dialog) = console.dialog {
         dialog.draw(layout, readout, console, buffer);

@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Paragraph, Widget};
+use ratatui::widgets::Widget;
 
 use super::readout::kind_of;
 use super::theme::{ACCENT, LABEL, RULE, TARGET, TEXT};
@@ -51,7 +51,10 @@ fn stack<const N: usize>(sections: [Section; N], area: Rect, buffer: &mut Buffer
             lines.extend(section);
         }
     }
-    Paragraph::new(lines).render(area, buffer);
+    lines
+        .iter()
+        .zip(area.rows())
+        .for_each(|(line, row)| _ = buffer.set_line(row.x, row.y, line, row.width));
 }
 
 struct Panel<'a> {

@@ -140,7 +140,8 @@ impl Body {
 
     /// The distance from the centre to the ground or sea bed, along `up` in the body's own axes.
     pub(crate) fn ground_radius(&self, up: DVec3) -> f64 {
-        let height = self.terrain.as_ref().map_or(0.0, |terrain| terrain.height(up.as_vec3a()));
+        let height =
+            self.terrain.as_ref().map_or(0.0, |terrain| terrain.ground_under(up.as_vec3a()).height);
         self.radius * (1.0 + f64::from(height))
     }
 

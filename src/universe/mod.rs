@@ -24,7 +24,7 @@ use glam::DVec3;
 
 pub(crate) use address::{Address, AddressError, SECTOR_SIZE, Sector};
 pub(crate) use belt::{Asteroid, Belt, Mineral};
-pub(crate) use body::Body;
+pub(crate) use body::{Body, Rings};
 pub(crate) use curve::{ease, ease64};
 pub(crate) use dice::{CellHash, Dice, Stream};
 pub(crate) use kind::Kind;

@@ -1,82 +1,103 @@
-//! Simplex noise with its gradient, one octave to a vector lane.
+//! Simplex noise with its gradient, at sixteen points at once.
 //!
-//! Ground, cloud and rock all want many octaves at a single point. Laying the octaves across the
-//! lanes leaves their callers as plain scalar code. Only exactly rounded operations are used, so
-//! every instruction set gives the same bits.
+//! Only exactly rounded operations are used, so every instruction set gives the same bits.
 
 use glam::Vec3A;
 use multiversion::multiversion;
 
 use super::Dice;
 use super::field::Field;
+use crate::lanes::{Curves, LANES, Wide, Wide3};
 
-/// `N` layers of noise, each with its own frequency and its own lattice.
+/// `N` layers of noise in about `-1..1`, each with its own frequency and its own lattice.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Octaves<const N: usize> {
-    frequency: [f32; N],
-    shift: [[f32; N]; 3],
-    salt: [u32; N],
-}
+pub(crate) struct Octaves<const N: usize>([Octave; N]);
 
-/// Every octave at one point, each within about `-1..1`.
-pub(crate) struct Samples<const N: usize> {
-    pub(crate) value: [f32; N],
-    gradient: [[f32; N]; 3],
-    /// How much of each octave a pixel can show: 1 when coarse, 0 once it would shimmer.
-    /// The values and gradients are already multiplied by it.
-    pub(crate) presence: [f32; N],
+#[derive(Clone, Debug, PartialEq)]
+struct Octave {
+    frequency: f32,
+    shift: [f32; 3],
+    salt: u32,
 }
 
 /// An octave fades out between these sizes of a pixel, measured in its lattice cells.
-const FADE: std::ops::Range<f32> = 0.22..0.5;
+const FADE: std::ops::Range<f32> = 0.2..0.42;
 
 impl<const N: usize> Octaves<N> {
-    pub(crate) fn new(frequency: [f32; N], dice: &mut Dice) -> Self {
-        Self {
+    pub(crate) fn new(frequencies: [f32; N], dice: &mut Dice) -> Self {
+        let octave = |frequency| Octave {
             frequency,
-            shift: [(); 3].map(|()| [(); N].map(|()| dice.range32(0.0..1.0))),
-            salt: [(); N].map(|()| dice.bits()),
+            shift: dice.in_cube(0.0..1.0).as_vec3().to_array(),
+            salt: dice.bits(),
+        };
+        Self(frequencies.map(octave))
+    }
+
+    /// How much of an octave a pixel of this size can show: 1 when coarse, 0 once it would shimmer.
+    #[inline(always)]
+    pub(crate) fn presence(&self, octave: usize, footprint: Wide) -> Wide {
+        ((FADE.end - footprint * self.0[octave].frequency) * (1.0 / (FADE.end - FADE.start)))
+            .within(0.0, 1.0)
+    }
+
+    /// One octave, times its presence.
+    #[inline]
+    pub(crate) fn field(&self, octave: usize, point: &Wide3, footprint: Wide) -> Field {
+        self.weighted(octave, point, self.presence(octave, footprint))
+    }
+
+    /// The weighted sum of the first few octaves, without those that are finer than `footprint`.
+    pub(crate) fn blend(&self, point: &Wide3, footprint: Wide, weights: &[f32]) -> Field {
+        let mut sum = Field::default();
+        for (octave, &weight) in weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
+            accumulate(
+                &self.0[octave],
+                point,
+                &(self.presence(octave, footprint) * weight),
+                &mut sum,
+            );
         }
+        sum
     }
 
-    /// The noise at `point`, without the octaves that are finer than `footprint`.
+    /// The value of such a sum at a single point.
+    pub(crate) fn value(&self, point: Vec3A, weights: &[f32]) -> f32 {
+        let term = |(octave, weight): (&Octave, &f32)| {
+            let place = point * octave.frequency + Vec3A::from_array(octave.shift);
+            simplex(place.to_array(), octave.salt)[0] * weight
+        };
+        self.0.iter().zip(weights).map(term).sum()
+    }
+
     #[inline]
-    pub(crate) fn at(&self, point: Vec3A, footprint: f32) -> Samples<N> {
-        sample(self, point.to_array(), footprint)
+    fn weighted(&self, octave: usize, point: &Wide3, weight: Wide) -> Field {
+        let mut field = Field::default();
+        accumulate(&self.0[octave], point, &weight, &mut field);
+        field
     }
 }
 
-impl<const N: usize> Samples<N> {
-    #[inline]
-    pub(crate) fn field(&self, octave: usize) -> Field {
-        let [x, y, z] = &self.gradient;
-        Field::new(self.value[octave], Vec3A::new(x[octave], y[octave], z[octave]))
-    }
-
-    /// The weighted sum of the first few octaves.
-    #[inline]
-    pub(crate) fn blend(&self, weights: &[f32]) -> Field {
-        let terms = weights.iter().enumerate();
-        terms.fold(Field::ZERO, |sum, (octave, &weight)| sum + self.field(octave) * weight)
+#[inline]
+fn accumulate(octave: &Octave, point: &Wide3, weight: &Wide, sum: &mut Field) {
+    if weight.anywhere() {
+        add_octave(octave, point, weight, sum);
     }
 }
 
+/// The hottest loop of the game. It is compiled for several instruction sets, and one is chosen at run time.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
-fn sample<const N: usize>(octaves: &Octaves<N>, point: [f32; 3], footprint: f32) -> Samples<N> {
-    let mut samples = Samples { value: [0.0; N], gradient: [[0.0; N]; 3], presence: [0.0; N] };
-    for lane in 0..N {
-        let frequency = octaves.frequency[lane];
-        let place = |axis: usize| point[axis] * frequency + octaves.shift[axis][lane];
-        let [value, x, y, z] = simplex([place(0), place(1), place(2)], octaves.salt[lane]);
-        let presence = (FADE.end - footprint * frequency) * (1.0 / (FADE.end - FADE.start));
-        let presence = presence.clamp(0.0, 1.0);
-        samples.presence[lane] = presence;
-        samples.value[lane] = value * presence;
-        samples.gradient[0][lane] = x * (presence * frequency);
-        samples.gradient[1][lane] = y * (presence * frequency);
-        samples.gradient[2][lane] = z * (presence * frequency);
+fn add_octave(octave: &Octave, point: &Wide3, weight: &Wide, sum: &mut Field) {
+    let Octave { frequency, shift, salt } = *octave;
+    for lane in 0..LANES {
+        let place = |along: &Wide, axis: usize| along.as_array()[lane] * frequency + shift[axis];
+        let [value, x, y, z] =
+            simplex([place(&point.x, 0), place(&point.y, 1), place(&point.z, 2)], salt);
+        let weight = weight.as_array()[lane];
+        sum.value.as_mut_array()[lane] += value * weight;
+        sum.gradient.x.as_mut_array()[lane] += x * (weight * frequency);
+        sum.gradient.y.as_mut_array()[lane] += y * (weight * frequency);
+        sum.gradient.z.as_mut_array()[lane] += z * (weight * frequency);
     }
-    samples
 }
 
 /// Skews space so that cubes split into regular-looking tetrahedra, and back.
@@ -161,16 +182,16 @@ mod tests {
     }
 
     #[test]
-    fn lanes_match_the_plain_sum_over_the_lattice() {
+    fn lanes_match_scalar_code_to_the_bit_and_the_plain_sum_over_the_lattice() {
         let mut dice = Dice::loose(1);
-        let octaves = Octaves::new([1.0; 16], &mut dice);
         for _ in 0..300 {
-            let point = dice.in_cube(-9.0..9.0).as_vec3a();
-            for (lane, value) in octaves.at(point, 0.0).value.into_iter().enumerate() {
-                let shifted = point + Vec3A::from_array(octaves.shift.map(|axis| axis[lane]));
-                assert!((value - plain_simplex(shifted, octaves.salt[lane])).abs() < 1e-4);
-                let scalar = simplex(shifted.to_array(), octaves.salt[lane])[0];
-                assert_eq!(value, scalar, "vector and scalar code must agree to the bit");
+            let octaves = Octaves::new([1.0], &mut dice);
+            let points = Wide3::gather(|_| dice.in_cube(-9.0..9.0).as_vec3a());
+            let values = octaves.field(0, &points, Wide::ZERO).value.to_array();
+            for (lane, value) in values.into_iter().enumerate() {
+                let shifted = points.lane(lane) + Vec3A::from_array(octaves.0[0].shift);
+                assert!((value - plain_simplex(shifted, octaves.0[0].salt)).abs() < 1e-4);
+                assert_eq!(value, octaves.value(points.lane(lane), &[1.0]));
             }
         }
     }
@@ -179,12 +200,12 @@ mod tests {
     fn the_gradient_is_the_derivative() {
         let mut dice = Dice::loose(2);
         let octaves = Octaves::new([0.7, 1.0, 2.0, 3.0], &mut dice);
-        for _ in 0..500 {
-            let point = dice.in_cube(-2.0..2.0).as_vec3a();
-            let step = dice.direction().as_vec3a() * 1e-3;
-            let noise = |at: Vec3A| octaves.at(at, 0.0).blend(&[1.0; 4]);
-            let change = (noise(point + step).value() - noise(point - step).value()) / 2.0;
-            assert!((change - noise(point).gradient().dot(step)).abs() < 5e-5);
+        for _ in 0..50 {
+            let point = Wide3::gather(|_| dice.in_cube(-2.0..2.0).as_vec3a());
+            let step = Wide3::gather(|_| dice.direction().as_vec3a() * 1e-3);
+            let noise = |at: Wide3| octaves.blend(&at, Wide::ZERO, &[1.0; 4]);
+            let change = (noise(point + step).value - noise(point - step).value) / 2.0;
+            assert!((change - noise(point).gradient.dot(step)).abs().reduce_max() < 5e-5);
         }
     }
 }

@@ -6,14 +6,14 @@ use glam::Vec3A;
 
 use super::field::Field;
 use super::landform::Landform;
-use super::simplex::Samples;
 use super::{Dice, Kind, Octaves};
+use crate::lanes::{Curves, Wide, Wide3};
 
 /// No peak is as high, and no trench as deep, as this share of the radius.
 pub(crate) const MAX_RELIEF: f32 = 0.05;
 
 /// What each of the sixteen octaves is for.
-const CONTINENTS: [f32; 3] = [0.62, 0.3, 0.16];
+const CONTINENTS: [f32; 3] = [0.66, 0.28, 0.12];
 const REGION: usize = 3;
 const CLIMATE: usize = 4;
 const RIDGES: Range<usize> = 5..10;
@@ -22,7 +22,7 @@ const GRAIN: Range<usize> = 13..16;
 
 /// Lattice cells to a radius for the landscape, which scales with the world.
 const FREQUENCIES: [f32; GRAIN.start] =
-    [0.85, 1.9, 4.1, 1.4, 2.3, 3.9, 8.3, 17.9, 38.0, 81.0, 7.3, 16.1, 35.0];
+    [0.8, 1.75, 3.9, 1.7, 2.1, 4.6, 9.9, 21.0, 45.0, 97.0, 7.3, 16.1, 35.0];
 /// Metres to a lattice cell for the grain underfoot, which does not; and its bumps, in metres.
 const GRAIN_CELLS: [f32; 3] = [34.0, 11.0, 3.4];
 const GRAIN_HEIGHTS: [f32; 3] = [0.8, 0.22, 0.05];
@@ -39,19 +39,29 @@ pub(crate) struct Terrain {
     metre: f32,
 }
 
-/// The ground at one spot. Lengths are in radii, and vectors in the body's own axes.
+/// The ground at a spot in each lane. Lengths are in radii, and vectors in the body's own axes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Ground {
+pub(crate) struct Ground<Number = Wide, Vector = Wide3> {
     /// Above the radius, which is sea level.
-    pub(crate) height: f32,
+    pub(crate) height: Number,
     /// The gradient of the height along the ground: its length is the tangent of the incline.
-    pub(crate) slope: Vec3A,
+    pub(crate) slope: Vector,
     /// Slow variation in about `-1..1`, independent of height: wet or dry, dark or pale.
-    pub(crate) climate: f32,
+    pub(crate) climate: Number,
     /// Fine variation in about `-1..1` at every scale that a pixel can show.
-    pub(crate) grain: f32,
-    /// In `0..1`, how much the landform shows here: a crack, a crater's rays, a dune field.
-    pub(crate) feature: f32,
+    pub(crate) grain: Number,
+    /// In `0..1`, how much the landform shows here: a crack, a crater's rim, a dune field.
+    pub(crate) feature: Number,
+}
+
+/// The noise at some spots, as pixels of some size see it.
+pub(super) struct Survey<'a> {
+    octaves: &'a Octaves<16>,
+    pub(super) up: &'a Wide3,
+    pub(super) footprint: Wide,
+    /// The octaves that several features share.
+    pub(super) climate: Field,
+    pub(super) hills: [Field; 3],
 }
 
 /// The amplitudes, in radii, that give a kind of world its character.
@@ -80,93 +90,110 @@ impl Terrain {
         }
     }
 
-    /// The exact height in radii, under the unit vector `up`.
-    pub(crate) fn height(&self, up: Vec3A) -> f32 {
-        self.ground(up, 0.0).height
+    /// The exact ground under one unit vector.
+    pub(crate) fn ground_under(&self, up: Vec3A) -> Ground<f32, Vec3A> {
+        self.ground(&up.into(), Wide::ZERO).lane(0)
     }
 
-    /// The ground under the unit vector `up`, as seen by a pixel that covers `footprint` radii.
-    pub(crate) fn ground(&self, up: Vec3A, footprint: f32) -> Ground {
-        let noise = self.octaves.at(up, footprint);
-        let Relief { continents, mountains, hills, uplift } = self.relief;
-        let continent = noise.blend(&CONTINENTS) + uplift;
-        let inland = continent.ease(-0.12, 0.22);
-        let highland = (noise.field(REGION) + noise.field(2) * 0.3).ease(-0.25, 0.3) * inland;
-        let (ridges, billows) = (ridged(&noise), billowed(&noise));
-        let land = continent * continents
-            + ridges * highland * mountains
-            + billows * (-highland + 1.0) * hills;
+    /// The ground under unit vectors, as seen by pixels that cover `footprint` radii.
+    pub(crate) fn ground(&self, up: &Wide3, footprint: Wide) -> Ground {
+        let field = |octave| self.octaves.field(octave, up, footprint);
+        let hills = [0, 1, 2].map(|octave| field(HILLS.start + octave));
+        let survey =
+            Survey { octaves: &self.octaves, up, footprint, climate: field(CLIMATE), hills };
+        let relief = self.relief;
 
-        let (shaped, feature) = self.landform.shape(land, highland, &noise, up, footprint);
-        let height = (shaped + self.bumps(&noise)).saturate(MAX_RELIEF);
-        let gradient = height.gradient();
-        Ground {
-            height: height.value(),
-            slope: gradient - up * gradient.dot(up),
-            climate: noise.value[CLIMATE]
-                + 0.45 * noise.value[HILLS.start]
-                + 0.3 * noise.value[HILLS.start + 1],
-            grain: 0.4 * noise.value[RIDGES.end - 1]
-                + 0.55 * noise.value[GRAIN].iter().sum::<f32>(),
-            feature,
+        let continent = self.octaves.blend(up, footprint, &CONTINENTS) + relief.uplift;
+        let highland = field(REGION).ease(-0.3, 0.25) * continent.ease(-0.14, 0.14);
+        let mut land = continent * relief.continents
+            + survey.billowed() * highland.complement() * relief.hills;
+        if highland.value.anywhere() {
+            land = land + survey.ridged() * highland * relief.mountains;
         }
-    }
+        let (mut height, feature) = self.landform.shape(land, highland, &survey);
 
-    fn bumps(&self, noise: &Samples<16>) -> Field {
-        let bumps = GRAIN.zip(GRAIN_HEIGHTS).map(|(octave, metres)| noise.field(octave) * metres);
-        bumps.fold(Field::ZERO, |sum, bump| sum + bump) * self.metre
+        let mut grain = hills[2].value * 0.35;
+        for (octave, metres) in GRAIN.zip(GRAIN_HEIGHTS) {
+            if survey.presence(octave).anywhere() {
+                let bump = field(octave);
+                (height, grain) =
+                    (height + bump * (metres * self.metre), grain + bump.value * 0.55);
+            }
+        }
+        let height = height.saturate(MAX_RELIEF);
+        let climate = survey.climate.value + hills[0].value * 0.4 + hills[1].value * 0.3;
+        Ground { height: height.value, slope: height.gradient.across(*up), climate, grain, feature }
     }
 }
 
 impl Ground {
-    /// The unit normal of the ground under `up`.
-    pub(crate) fn normal(&self, up: Vec3A) -> Vec3A {
-        (up - self.slope).normalize()
+    pub(crate) fn lane(&self, lane: usize) -> Ground<f32, Vec3A> {
+        Ground {
+            height: self.height.lane(lane),
+            slope: self.slope.lane(lane),
+            climate: self.climate.lane(lane),
+            grain: self.grain.lane(lane),
+            feature: self.feature.lane(lane),
+        }
+    }
+}
+
+impl Survey<'_> {
+    fn presence(&self, octave: usize) -> Wide {
+        self.octaves.presence(octave, self.footprint)
+    }
+
+    /// How much of one of the `hills` is present.
+    pub(super) fn presence_of_hills(&self, octave: usize) -> Wide {
+        self.presence(HILLS.start + octave)
+    }
+
+    /// Mountains, in about `0..1`: sharp crests, whose finer spurs count most on the high ground.
+    fn ridged(&self) -> Field {
+        const CREASE: f32 = 0.02;
+        const SHARPNESS: [f32; 5] = [1.25, 0.62, 0.27, 0.11, 0.04];
+        let mut massif = Field::default() + 0.66;
+        for (octave, sharpness) in RIDGES.zip(SHARPNESS) {
+            let presence = self.presence(octave);
+            if presence.anywhere() {
+                let noise = self.octaves.field(octave, self.up, self.footprint);
+                massif = massif - folded(noise, presence, CREASE) * sharpness;
+            }
+        }
+        massif * massif
+    }
+
+    /// Hills, in about `-0.5..0.7`: round tops with creased valleys between.
+    fn billowed(&self) -> Field {
+        const CREASE: f32 = 0.08;
+        const WEIGHTS: [f32; 3] = [1.0, 0.42, 0.18];
+        let mut hills = Field::default();
+        for (octave, weight) in WEIGHTS.into_iter().enumerate() {
+            let presence = self.presence_of_hills(octave);
+            if presence.anywhere() {
+                hills = hills + folded(self.hills[octave], presence, CREASE) * weight;
+            }
+        }
+        hills
     }
 }
 
 /// An octave folded about zero, and centred so that losing it to distance moves nothing.
-fn folded(noise: &Samples<16>, octave: usize, crease: f32) -> Field {
-    let presence = noise.presence[octave];
-    if presence == 0.0 {
-        return Field::ZERO;
-    }
-    noise.field(octave).fold(crease * presence) + -MEAN_FOLD * presence
-}
-
-/// Mountains, in about `0..1`: sharp crests, where finer crests grow only on the high ground.
-fn ridged(noise: &Samples<16>) -> Field {
-    const CREASE: f32 = 0.025;
-    const SHARPNESS: f32 = 1.15;
-    const PERSISTENCE: f32 = 0.46;
-    let crest = folded(noise, RIDGES.start, CREASE) * -SHARPNESS + 0.68;
-    let mut spurs = Field::ZERO;
-    for octave in RIDGES.skip(1).rev() {
-        spurs = (spurs - folded(noise, octave, CREASE)) * PERSISTENCE;
-    }
-    let massif = crest + spurs * 1.3;
-    massif * massif
-}
-
-/// Hills, in about `-0.5..0.7`: round tops with creased valleys between.
-fn billowed(noise: &Samples<16>) -> Field {
-    const CREASE: f32 = 0.08;
-    const PERSISTENCE: f32 = 0.42;
-    HILLS
-        .rev()
-        .fold(Field::ZERO, |finer, octave| finer * PERSISTENCE + folded(noise, octave, CREASE))
+#[inline(always)]
+fn folded(noise: Field, presence: Wide, crease: f32) -> Field {
+    noise.fold(presence * crease) + presence * -MEAN_FOLD
 }
 
 impl Relief {
     fn generate(kind: Kind, dice: &mut Dice) -> Self {
         let (continents, mountains, hills, uplift) = match kind {
-            Kind::Ocean => (0.020, 0.034, 0.005, -0.2),
+            Kind::Ocean => (0.020, 0.034, 0.004, -0.24),
             Kind::Desert => (0.016, 0.040, 0.003, 0.16),
             Kind::Ice => (0.010, 0.046, 0.002, 0.06),
-            Kind::Lava => (0.016, 0.044, 0.010, 0.16),
+            Kind::Lava => (0.016, 0.046, 0.008, 0.2),
             Kind::Barren => (0.008, 0.008, 0.004, 0.1),
-            Kind::Toxic => (0.008, 0.010, 0.017, 0.1),
-            Kind::Temperate | Kind::Star | Kind::GasGiant => (0.018, 0.040, 0.007, 0.05),
+            Kind::Toxic => (0.014, 0.012, 0.014, 0.12),
+            Kind::Temperate | Kind::Star | Kind::GasGiant => (0.016, 0.046, 0.006, 0.0),
         };
         Self {
             continents,
@@ -200,8 +227,9 @@ mod tests {
             for _ in 0..5000 {
                 let up = dice.direction().as_vec3a();
                 let step = up.any_orthonormal_vector() * 2e-5;
-                let ground = terrain.ground(up, 0.0);
-                let rise = terrain.height(up + step) - terrain.height(up - step);
+                let ground = terrain.ground_under(up);
+                let rise =
+                    terrain.ground_under(up + step).height - terrain.ground_under(up - step).height;
                 let slope = rise / (2.0 * step.length());
                 assert!(ground.height.abs() < MAX_RELIEF);
                 assert!(slope.abs() < 12.0, "{kind:?} has a step of slope {slope}");

@@ -36,7 +36,7 @@ pub(super) fn vista(locale: &Locale, fix: &Fix) -> Option<Ship> {
     /// Radians of the sun from the nose: to one side and a little behind.
     const SUN_ASIDE: f64 = 1.85;
     /// The sine of the height of an ideal peak, and its distance in radii.
-    const PEAK: (f64, f64) = (0.1, 0.14);
+    const PEAK: (f64, f64) = (0.2, 0.1);
     let (sun, mut dice) = (sunward(locale, fix), Dice::loose(0));
     let views = (0..TRIES).map(|_| {
         let up = at_sun_height(sun, SUN_HEIGHT, &mut dice);

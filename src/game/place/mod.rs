@@ -87,7 +87,8 @@ pub(super) fn restart(flight: &Flight) -> Ship {
     let belt = here.belt.and_then(|belt| space::among_asteroids(&belt, flight.ship.position));
     let body = here.reference.map(|fix| match fix.body.kind {
         Kind::Star => space::facing_star(&fix, flight.ship.position - fix.position),
-        _ => space::high_orbit(flight.locale(), &fix, flight.time()),
+        _ => space::over_rings(flight.locale(), &fix)
+            .unwrap_or_else(|| space::high_orbit(flight.locale(), &fix, flight.time())),
     });
     belt.or(body).unwrap_or(flight.ship)
 }
@@ -100,7 +101,7 @@ fn find(universe: &Arc<Universe>, scenery: Scenery, kind: Option<Kind>) -> Optio
     match scenery {
         Scenery::Orbit => on_a_planet(
             universe,
-            |body| is(&blue, body),
+            |body| is(&blue, body) && body.rings.is_none(),
             |locale, fix| Some(space::high_orbit(locale, fix, 0.0)),
         ),
         Scenery::Rings => on_a_planet(

@@ -54,7 +54,7 @@ pub(super) fn low_orbit(locale: &Locale, fix: &Fix) -> Ship {
 pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> Ship {
     /// Radii from the centre; radians from noon; and the tangents by which the nose is off centre.
     const DISTANCE: f64 = 1.95;
-    const MORNING: f64 = 0.95;
+    const MORNING: f64 = 1.0;
     const AIM_AHEAD: f64 = 0.2;
     const AIM_ASIDE: f64 = 0.2;
     let (body, sun) = (fix.body, sunward(locale, fix));
@@ -74,7 +74,7 @@ pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> Ship {
         let land = around.map(is_land).sum::<f64>() / 25.0;
         let attitude = facing(aim - up, axis + ahead * 0.35);
         (
-            0.3 * is_land(up + aim) - (land - 0.4).abs(),
+            0.3 * is_land(up + aim) - (land - 0.3).abs(),
             circling(fix, up * DISTANCE * body.radius, ahead, attitude),
         )
     });

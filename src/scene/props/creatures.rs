@@ -9,12 +9,13 @@ use super::scatter::{Grid, Plot};
 use super::shapes::Shapes;
 use super::upright;
 use crate::raster::{Mesh, rgb};
-use crate::scene::model::{Material, Model};
+use crate::scene::material::Material;
+use crate::scene::model::Model;
 use crate::scene::world::World;
 
-pub(super) const SWIMMERS: Grid = Grid { salt: 5, cell: 22.0, range: 4, tallest: 24.0 };
-/// It floats over its spot at any height, which a `tallest` of zero stands for.
-pub(super) const FLOTSAM: Grid = Grid { salt: 6, cell: 45.0, range: 3, tallest: 0.0 };
+pub(super) const SWIMMERS: Grid =
+    Grid { salt: 5, cell: 22.0, range: 4, tallest: 24.0, floats: false };
+pub(super) const FLOTSAM: Grid = Grid { salt: 6, cell: 45.0, range: 3, tallest: 6.0, floats: true };
 
 /// A part of a body whose nose is along +Z: its centre, its radii, and how far its far end sweeps
 /// back for each unit out from the spine. Parts off the middle are mirrored.

@@ -10,7 +10,8 @@ use std::sync::Arc;
 use glam::{Mat3A, Vec3A};
 
 use super::gradient::{self, Gradient};
-use super::model::{Material, Model};
+use super::material::Material;
+use super::model::Model;
 use super::world::World;
 use crate::raster::{Camera, Mesh, Rgb, rgb};
 use crate::universe::{Kind, ease};
@@ -18,10 +19,10 @@ pub(super) use plankton::draw_plankton;
 use scatter::{Grid, Plot};
 use shapes::Shapes;
 
-const ROCKS: Grid = Grid { salt: 1, cell: 30.0, range: 6, tallest: 8.0 };
-const GROWTH: Grid = Grid { salt: 2, cell: 21.0, range: 10, tallest: 14.0 };
-const CORAL: Grid = Grid { salt: 3, cell: 5.0, range: 9, tallest: 4.0 };
-const KELP: Grid = Grid { salt: 4, cell: 7.0, range: 8, tallest: 12.0 };
+const ROCKS: Grid = Grid { salt: 1, cell: 30.0, range: 6, tallest: 8.0, floats: false };
+const GROWTH: Grid = Grid { salt: 2, cell: 21.0, range: 10, tallest: 14.0, floats: false };
+const CORAL: Grid = Grid { salt: 3, cell: 5.0, range: 9, tallest: 4.0, floats: false };
+const KELP: Grid = Grid { salt: 4, cell: 7.0, range: 8, tallest: 12.0, floats: false };
 
 const CORAL_COLORS: Gradient = &[0xff4860, 0xff7830, 0xffd038, 0xff70b0, 0xc058f0, 0xff5040];
 
@@ -33,12 +34,13 @@ impl Props {
     /// Everything within sight on this world.
     pub(super) fn near(&mut self, world: &World, camera: &Camera) -> Vec<Model> {
         let mut models = Vec::new();
-        if !world.may_be_within(GROWTH.sight()) || !world.body.is_solid() {
-            return models;
-        }
-        let shapes = self.0.get_or_insert_with(Shapes::new);
+        let Some(terrain) = &world.body.terrain else { return models };
         let mut scatter = |grid: &Grid, place: fn(&Shapes, &World, Plot) -> Option<Model>| {
-            models.extend(grid.plots(world, camera).filter_map(|plot| place(shapes, world, plot)));
+            if world.may_be_within(grid.sight()) {
+                let shapes = self.0.get_or_insert_with(Shapes::new);
+                let plots = grid.plots(world, terrain, camera).into_iter();
+                models.extend(plots.filter_map(|plot| place(shapes, world, plot)));
+            }
         };
         scatter(&ROCKS, rock);
         if !world.is_underwater() {

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use glam::{IVec3, Mat3A, Vec3A};
 
 use super::upright;
+use crate::lanes::{LANES, Wide, Wide3};
 use crate::raster::{Camera, Mesh};
-use crate::scene::model::{Material, Model};
+use crate::scene::material::Material;
+use crate::scene::model::Model;
 use crate::scene::world::World;
-use crate::universe::{CellHash, Ground, ease};
+use crate::universe::{CellHash, Ground, Terrain, ease};
 
 /// A cubic grid through the world. Each cell has one random point, which counts if it lies within
 /// half a cell of sea level; so the spots are equally thick whichever way the surface faces.
@@ -20,12 +22,14 @@ pub(super) struct Grid {
     pub(super) range: i32,
     /// Metres that a thing may reach from its spot.
     pub(super) tallest: f32,
+    /// Whether things ride on the sea rather than stand on the ground.
+    pub(super) floats: bool,
 }
 
 /// One spot.
 pub(super) struct Plot {
     pub(super) hash: CellHash,
-    pub(super) ground: Ground,
+    pub(super) ground: Ground<f32, Vec3A>,
     /// In the world's own axes.
     pub(super) up: Vec3A,
     /// Metres of sea over the ground; negative on land.
@@ -45,41 +49,52 @@ impl Grid {
         self.cell * self.range as f32
     }
 
-    /// The spots whose column, from sea bed to sky, may be in the picture.
-    pub(super) fn plots<'a>(
-        &'a self,
-        world: &'a World,
-        camera: &'a Camera,
-    ) -> impl Iterator<Item = Plot> + 'a {
-        let radius = world.body.radius as f32;
-        let shell = radius / self.cell;
-        let nadir = world.eye.normalize();
-        let to_sector = world.to_local.transpose();
-        let to_view = camera.view() * to_sector;
-
-        self.cells(nadir, shell).filter_map(move |cell| {
+    /// The spots on which something may be in the picture.
+    pub(super) fn plots(&self, world: &World, terrain: &Terrain, camera: &Camera) -> Vec<Plot> {
+        let (radius, nadir, to_sector) =
+            (world.body.radius as f32, world.eye.normalize(), world.to_local.transpose());
+        let (shell, to_view) = (radius / self.cell, camera.view() * to_sector);
+        let altitude = world.eye.length() * radius;
+        // Until its ground is known a spot could be at any height, so only its bearing rules it out.
+        let may_see = |up: Vec3A| {
+            let level = up * altitude - world.eye * radius;
+            let slack = self.tallest + self.sight() / 7.0;
+            (-3..=3).any(|step| {
+                camera.may_see(to_view * (level + up * (step as f32 * self.sight() / 3.5)), slack)
+            })
+        };
+        let spots = self.cells(nadir, shell).filter_map(|cell| {
             let mut hash = CellHash::new(world.palette.salt.wrapping_add(self.salt), cell);
             let point = cell.as_vec3a() + 0.5 + hash.offset() * 0.5;
-            let up = point.normalize();
-            let level = (up - nadir) * radius;
-            if (point.length() - shell).abs() > 0.5 || level.length() > self.sight() {
-                return None;
-            }
-            let ground = world.body.terrain.as_ref()?.ground(up, 0.0);
-            let foot = (up * (1.0 + ground.height) - world.eye) * radius;
-            let depth = if world.body.kind.has_sea() { -ground.height * radius } else { f32::MIN };
-            let column = if self.tallest == 0.0 { depth.max(0.0) } else { 0.0 };
-            camera.may_see(to_view * foot, self.tallest + column + 3.0).then_some(Plot {
-                hash,
-                ground,
-                up,
-                depth,
-                foot,
-                to_sector,
-                sight: self.sight(),
-                pixel_angle: camera.pixel_angle(),
-            })
-        })
+            let up = ((point.length() - shell).abs() < 0.5).then(|| point.normalize())?;
+            (up.distance(nadir) * radius < self.sight() && may_see(up)).then_some((up, hash))
+        });
+
+        let mut plots = Vec::new();
+        for spots in spots.collect::<Vec<_>>().chunks(LANES) {
+            let ground =
+                terrain.ground(&Wide3::gather(|lane| spots[lane % spots.len()].0), Wide::ZERO);
+            plots.extend(spots.iter().enumerate().filter_map(|(lane, &(up, hash))| {
+                let ground = ground.lane(lane);
+                let depth =
+                    if world.body.kind.has_sea() { -ground.height * radius } else { f32::MIN };
+                let foot = (up * (1.0 + ground.height) - world.eye) * radius;
+                let anchor = if self.floats { foot + up * depth } else { foot };
+                let (sight, pixel_angle) = (self.sight(), camera.pixel_angle());
+                (anchor.length() < sight && camera.may_see(to_view * anchor, self.tallest))
+                    .then_some(Plot {
+                        hash,
+                        ground,
+                        up,
+                        depth,
+                        foot,
+                        to_sector,
+                        sight,
+                        pixel_angle,
+                    })
+            }));
+        }
+        plots
     }
 
     /// The cells near the surface around `nadir`: a few for each column along its steepest axis.

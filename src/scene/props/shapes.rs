@@ -9,6 +9,8 @@ use crate::universe::{CellHash, Dice, Octaves};
 
 /// How many different rocks, and corals, there are. Each is also turned, stretched and tinted.
 const VARIANTS: u16 = 8;
+/// Of a strand of kelp.
+const JOINTS: usize = 9;
 
 pub(super) struct Shapes {
     pub(super) rocks: Vec<Arc<Mesh>>,
@@ -31,9 +33,7 @@ impl Shapes {
         let displaced = |splits: u32, weights: &[f32]| {
             let ball = Mesh::icosphere(splits);
             let variant = |n: u16| {
-                let swell = |point: Vec3A| {
-                    1.0 + noise.at(point + f32::from(n) * 7.0, 0.0).blend(weights).value()
-                };
+                let swell = |point: Vec3A| 1.0 + noise.value(point + f32::from(n) * 7.0, weights);
                 Arc::new(ball.warped(|point| point * swell(point)).smoothed())
             };
             (0..VARIANTS).map(variant).collect()
@@ -48,7 +48,7 @@ impl Shapes {
                     .warped(|p| p + Vec3A::X * (0.25 * p.y)),
             ),
             ball: Mesh::icosphere(1),
-            kelp: lathe(3, &std::array::from_fn::<_, 9, _>(frond)),
+            kelp: lathe(3, &std::array::from_fn::<_, JOINTS, _>(frond)),
             noise,
         }
     }
@@ -60,10 +60,13 @@ impl Shapes {
     /// A strand bent by noise that travels up it as `phase` grows.
     pub(super) fn swayed_kelp(&self, phase: f32) -> Mesh {
         const SWAY: f32 = 0.2;
+        let noise = |joint: usize, side: f32| {
+            self.noise.value(Vec3A::new(phase, frond(joint).1 * 1.6 - phase, side), &[SWAY])
+        };
+        let bends: [Vec3A; JOINTS] =
+            std::array::from_fn(|joint| Vec3A::new(noise(joint, 0.0), 0.0, noise(joint, 5.0)));
         let sway = |point: Vec3A| {
-            let [x, z, ..] =
-                self.noise.at(Vec3A::new(phase, point.y * 1.3 - phase, 0.0), 0.0).value;
-            point + Vec3A::new(x, 0.0, z * 0.6) * (SWAY * point.y.sqrt())
+            point + bends[(point.y * (JOINTS - 1) as f32 + 0.5) as usize] * point.y.sqrt()
         };
         self.kelp.warped(sway).smoothed()
     }
@@ -71,7 +74,7 @@ impl Shapes {
 
 /// A strand of kelp swells into a blade at every other joint.
 fn frond(joint: usize) -> (f32, f32) {
-    (if joint % 2 == 1 { 0.055 } else { 0.018 }, joint as f32 / 8.0)
+    (if joint % 2 == 1 { 0.055 } else { 0.018 }, joint as f32 / (JOINTS - 1) as f32)
 }
 
 /// The solid that a profile of `(radius, height)` points, from the bottom up, sweeps about Y.

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use glam::{DVec3, IVec3, Mat3A, Vec3A};
 
 use super::sprite::Atlas;
-use crate::raster::{Coverage, Mesh, Rgb, rgb};
+use crate::lanes::{Curves, Wide, Wide3, splat};
+use crate::raster::{Coverage, Mesh, Rgb, Seen, rgb};
 use crate::scene::Eye;
 use crate::scene::cache::Cache;
 use crate::scene::light::Sunlight;
-use crate::scene::model::{Material, Model};
-use crate::scene::stage::{Seen, Stage};
+use crate::scene::material::Material;
+use crate::scene::model::Model;
+use crate::scene::stage::Stage;
 use crate::universe::{Asteroid, Belt, BeltFix, CellHash, Mineral, ease};
 
 /// Cells to which each size of asteroid is drawn. The larger ones make the layers of the far field.
@@ -125,13 +127,13 @@ impl BeltHaze {
     }
 
     #[inline]
-    pub(in crate::scene) fn veil(&self, seen: &mut Seen, ray: Vec3A, distance: f32) {
+    pub(in crate::scene) fn veil(&self, seen: &mut Seen, ray: &Wide3, distance: Wide) {
         const DUST: Rgb = rgb(0x4a3a34);
         /// Metres of dust that hide half of what they can.
         const HALF_DEPTH: f32 = 2.5e4;
-        let level = ease(0.75, -0.1, ray.dot(self.axis).abs());
+        let level = ray.dot(self.axis).abs().ease(0.75, -0.1);
         let sunward = 0.5 + 0.5 * ray.dot(self.sun.direction);
         let opacity = self.thickness * 0.7 * level * level / (1.0 + HALF_DEPTH / distance);
-        seen.cover(DUST * self.sun.color * (0.5 + 1.2 * sunward * sunward), opacity);
+        seen.cover(splat(DUST * self.sun.color) * (0.5 + 1.2 * sunward * sunward), opacity);
     }
 }

@@ -2,17 +2,22 @@
 
 use glam::{Vec2, Vec3A};
 
+use crate::lanes::{Curves, Wide, Wide3};
 use crate::raster::{Rgb, rgb};
 use crate::universe::{Address, Octaves, Sector, Stream, Universe, ease};
 
 /// Texels along each side of the map, which is an unfolded octahedron.
-const SIDE: usize = 96;
+const SIDE: usize = 80;
+
+/// The sine of the latitude at which the band ends.
+const BREADTH: f32 = 0.44;
 
 const ARMS: Rgb = rgb(0x141a2e);
 const CORE: Rgb = rgb(0x2a2028);
 
 pub(in crate::scene) struct Backdrop {
     map: Vec<Rgb>,
+    pole: Vec3A,
     grain: Octaves<4>,
 }
 
@@ -24,24 +29,34 @@ impl Backdrop {
         let texel = |index: usize| {
             let place = Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) / (SIDE - 1) as f32;
             let ray = plane * unfold(place * 2.0 - 1.0);
-            let [billows, clumps, lanes, _] = grain.at(ray * 1.2, 0.0).value;
-            let band = ease(0.42, 0.0, (ray.y + 0.08 * billows).abs());
+            if ray.y.abs() > BREADTH {
+                return Rgb::ZERO;
+            }
+            let [billows, clumps, lanes] = [&[1.0][..], &[0.0, 1.0], &[0.0, 0.0, 1.0]]
+                .map(|weights| grain.value(ray * 1.2, weights));
+            let band = ease(BREADTH - 0.08, 0.0, (ray.y + 0.08 * billows).abs());
             let dust = ease(0.1, 0.02, (ray.y + 0.07 * clumps + 0.04 * lanes).abs());
             let glow =
                 band * band * (0.8 + 0.5 * clumps + 0.3 * lanes).max(0.0) * (1.0 - 0.7 * dust);
             ARMS.lerp(CORE, ease(0.2, 1.0, ray.x)) * glow
         };
-        Self { map: (0..SIDE * SIDE).map(texel).collect(), grain }
+        Self { map: (0..SIDE * SIDE).map(texel).collect(), pole: plane.inverse() * Vec3A::Y, grain }
     }
 
-    #[inline]
-    pub(in crate::scene) fn light(&self, ray: Vec3A) -> Rgb {
-        let place = (fold(ray) * 0.5 + 0.5) * (SIDE as f32 - 1.001);
-        let corner = place.as_ivec2();
-        let (within, index) =
-            (place - corner.as_vec2(), corner.y as usize * SIDE + corner.x as usize);
-        let row = |index: usize| self.map[index].lerp(self.map[index + 1], within.x);
-        row(index).lerp(row(index + SIDE), within.y)
+    pub(in crate::scene) fn light(&self, ray: &Wide3) -> Wide3 {
+        if !(BREADTH - ray.dot(self.pole).abs()).anywhere() {
+            return Wide3::default();
+        }
+        let [x, y] =
+            fold(ray).map(|along| (along * 0.5 + 0.5).within(0.0, 1.0) * (SIDE as f32 - 1.001));
+        let (left, top) = (x.fast_trunc_int().round_float(), y.fast_trunc_int().round_float());
+        let corners = (top * SIDE as f32 + left).fast_trunc_int().to_array();
+        let (across, down) = ((x - left).to_array(), (y - top).to_array());
+        Wide3::gather(|lane| {
+            let texels = &self.map[corners[lane] as usize..][..SIDE + 2];
+            let row = |first: usize| texels[first].lerp(texels[first + 1], across[lane]);
+            row(0).lerp(row(SIDE), down[lane])
+        })
     }
 
     /// The noise that the band is made of, which also textures whatever has no noise of its own.
@@ -51,18 +66,14 @@ impl Backdrop {
 }
 
 /// A direction's place on the square `-1..1`: the upper half inside the diamond, the lower outside.
-#[inline]
-fn fold(ray: Vec3A) -> Vec2 {
-    let flat = Vec2::new(ray.x, ray.y) / ray.abs().element_sum();
-    if ray.z >= 0.0 { flat } else { mirror(flat) }
+fn fold(ray: &Wide3) -> [Wide; 2] {
+    let scale = 1.0 / (ray.x.abs() + ray.y.abs() + ray.z.abs());
+    let (x, y, lower) = (ray.x * scale, ray.y * scale, ray.z.simd_lt(Wide::ZERO));
+    [lower.select((1.0 - y.abs()).copysign(x), x), lower.select((1.0 - x.abs()).copysign(y), y)]
 }
 
 fn unfold(place: Vec2) -> Vec3A {
     let z = 1.0 - place.abs().element_sum();
-    Vec3A::from(if z >= 0.0 { place } else { mirror(place) }.extend(z)).normalize()
-}
-
-#[inline]
-fn mirror(place: Vec2) -> Vec2 {
-    (1.0 - Vec2::new(place.y, place.x).abs()).copysign(place)
+    let mirrored = (1.0 - Vec2::new(place.y, place.x).abs()).copysign(place);
+    Vec3A::from(if z >= 0.0 { place } else { mirrored }.extend(z)).normalize()
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, IVec3, Mat3A, Quat, UVec2, Vec2, Vec3A};
 
-use crate::raster::{Camera, Coverage, Framebuffer, Mesh, Rgb, Tag};
+use crate::lanes::Wide3;
+use crate::raster::{Camera, Coverage, Framebuffer, Mesh, Seen, Tag};
 use crate::scene::Eye;
-use crate::scene::light::Lighting;
-use crate::scene::model;
+use crate::scene::material::{Material, Texel};
 use crate::universe::{Asteroid, CellHash, Mineral};
 
 const TEXELS: u32 = 12;
@@ -43,14 +43,14 @@ impl Atlas {
                 hash,
             });
             let (mut coverage, mut portrait) = (Coverage::new(camera), Framebuffer::default());
-            coverage.mesh(&mesh, Affine3A::from_translation(centre.into()), 0);
-            coverage.resolve(&mut portrait, |fragment| match fragment.tag {
-                Some(tag) => (
-                    mesh.normal_at(tag.face, fragment.ray * fragment.distance - centre)
-                        .normalize_or_zero(),
-                    1.0,
-                ),
-                None => (Vec3A::ZERO, 0.0),
+            coverage.mesh(&mesh, Affine3A::from_translation(centre.into()), 1);
+            coverage.resolve(&mut portrait, &[0, 1], |is_rock, fragments| {
+                let points = fragments.ray * fragments.distance - centre;
+                let normal = |lane: usize| match fragments.tags.get(lane) {
+                    Some(tag) if is_rock == 1 => mesh.normal_at(tag.face, points.lane(lane)),
+                    _ => Vec3A::ZERO,
+                };
+                Seen { light: Wide3::gather(normal).normalize(), clarity: (is_rock as f32).into() }
             });
             Arc::new(portrait)
         };
@@ -85,16 +85,17 @@ impl Atlas {
 
 impl Sprite {
     pub(in crate::scene) fn draw(&self, coverage: &mut Coverage, surface: u16) {
-        let solid = |point| self.portrait.pixel(self.texel(point)).clarity >= 0.5;
+        let solid = |point| self.portrait.pixel(self.place(point)).clarity >= 0.5;
         coverage.billboard(self.centre, self.radius, Tag { surface, face: 0 }, solid);
     }
 
-    pub(in crate::scene) fn shade(&self, point: Vec3A, lighting: &Lighting) -> Rgb {
-        let normal = self.portrait.pixel(self.texel(point)).light.normalize_or(Vec3A::Z);
-        model::asteroid(self.mineral, self.axes * normal, -self.axes.z_axis, 0.0, lighting) * 0.85
+    pub(in crate::scene) fn texel(&self, point: Vec3A) -> Texel {
+        let normal =
+            self.axes * self.portrait.pixel(self.place(point)).light.normalize_or(Vec3A::Z);
+        Material::Asteroid(self.mineral).texel(0, normal * 0.6, normal, (0.0, Vec3A::ZERO))
     }
 
-    fn texel(&self, point: Vec3A) -> Vec2 {
+    fn place(&self, point: Vec3A) -> Vec2 {
         let local = self.axes.transpose_mul_vec3a(point - self.centre) / self.radius;
         (Vec2::new(local.x, -local.y) * 0.5 + 0.5) * TEXELS as f32
     }

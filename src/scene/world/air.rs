@@ -9,15 +9,16 @@
 use glam::Vec3A;
 
 use super::World;
-use crate::raster::Rgb;
-use crate::scene::stage::Seen;
+use crate::lanes::{Curves, Wide, Wide3, splat};
+use crate::raster::Seen;
 use crate::universe::{Body, MAX_RELIEF, ease};
 
-/// Opacity for each radius of air at sea level: in front of a surface, and in front of space as
+/// Opacity for each radius of air at sea level: in front of a surface and in front of space, each as
 /// seen from orbit and from the ground. A real sky is a thousand times deeper than its mountains
 /// are far. These worlds are too small for that, so the sky is thickened as the eye sinks into it.
-const HAZE: f32 = 2.0;
-const RIM: f32 = 3.2;
+const VEIL: f32 = 1.1;
+const HAZE: f32 = 2.2;
+const RIM: f32 = 3.0;
 const SKY: f32 = 60.0;
 
 /// Radii of air between which its colour pales from the zenith's to the horizon's.
@@ -36,9 +37,9 @@ pub(super) struct Air {
 #[derive(Debug)]
 struct Column {
     /// Radii of air at sea-level density.
-    depth: f32,
+    depth: Wide,
     /// The distance to its centre of mass.
-    middle: f32,
+    middle: Wide,
 }
 
 impl Air {
@@ -51,84 +52,88 @@ impl Air {
         Some(Self { top, scale: 0.75 / thickness.powf(4.5), pressure, immersion })
     }
 
-    /// The air in the first `length` of a ray from `eye`, if there is any.
+    /// The air in the first `length` of rays from `eye`.
     #[inline]
-    fn column(&self, eye: Vec3A, ray: Vec3A, length: f32) -> Option<Column> {
-        let (start, c2) = (eye.dot(ray), self.top * self.top - eye.cross(ray).length_squared());
-        let c = c2.max(0.0).sqrt();
-        let (from, to) = (start.max(-c), (start + length).min(c));
-        if from >= to {
-            return None;
-        }
-        let amount = |s: f32| {
-            let s2 = s * s;
-            let inner = (s2 * (1.0 / 9.0) - c2 * (4.0 / 7.0)) * s2 + c2 * c2 * (6.0 / 5.0);
-            s * ((inner * s2 - c2 * c2 * c2 * (4.0 / 3.0)) * s2 + (c2 * c2) * (c2 * c2))
+    fn column(&self, eye: Vec3A, ray: &Wide3, length: Wide) -> Column {
+        let start = ray.dot(eye);
+        let c2 = (self.top * self.top - splat(eye).across(*ray).length_squared()).at_least(0.0);
+        let c = c2.sqrt();
+        let from = start.at_least(-c).at_most(c);
+        let to = (start + length).at_least(from).at_most(c);
+        let amount = |s: Wide| {
+            let (s2, c4) = (s * s, c2 * c2);
+            let inner = (s2 * (1.0 / 9.0) - c2 * (4.0 / 7.0)) * s2 + c4 * (6.0 / 5.0);
+            s * ((inner * s2 - c4 * c2 * (4.0 / 3.0)) * s2 + c4 * c4)
         };
-        let moment = |s: f32| {
-            let u = c2 - s * s;
-            (u * u) * (u * u) * u * -0.1
-        };
-        let total = (amount(to) - amount(from)).max(1e-12);
-        let middle = ((moment(to) - moment(from)) / total).clamp(from, to);
-        Some(Column { depth: total * self.scale, middle: middle - start })
+        let moment = |s: Wide| (c2 - s * s).squared().squared() * (c2 - s * s) * -0.1;
+        let total = (amount(to) - amount(from)).at_least(1e-12);
+        let middle = ((moment(to) - moment(from)) / total).at_least(from).at_most(to);
+        Column { depth: total * self.scale, middle: middle - start }
     }
 }
 
 impl World<'_> {
-    /// Lays on the air, and the clouds in it, that lie in the first `distance` of a ray.
-    #[inline]
-    pub(super) fn veil_with_air(&self, air: &Air, seen: &mut Seen, ray: Vec3A, distance: f32) {
-        let Some(column) = air.column(self.eye, ray, distance) else { return };
+    /// Lays on the air, and the clouds in it, that lie in the first `distance` of rays.
+    pub(super) fn veil_with_air(&self, air: &Air, seen: &mut Seen, ray: &Wide3, distance: Wide) {
+        let column = air.column(self.eye, ray, distance);
         let (color, daylight) = self.air_color(&column, ray);
-        let haze = |depth: f32| opacity(depth * HAZE * air.pressure);
+        let haze =
+            |depth: Wide| opacity(depth * (air.pressure * (VEIL + (HAZE - VEIL) * air.immersion)));
 
-        let is_sky = (self.eye + ray * distance.min(1e6)).length() > 1.0 + 2.0 * MAX_RELIEF;
-        if is_sky {
-            let rim = column.depth * RIM * air.pressure;
-            let sky = column.depth * SKY * air.immersion * air.immersion;
+        // A batch of rays ends either all on this world or all beyond it.
+        let end = ray.lane(0) * distance.lane(0) + self.eye;
+        if end.length() > 1.0 + 2.0 * MAX_RELIEF {
+            let rim = column.depth * (RIM * air.pressure);
+            let sky = column.depth * (SKY * air.immersion * air.immersion);
             // A bright sky outshines what is behind it, but moons and the stars of night show through.
-            let behind = seen.light * (1.0 - opacity(rim)) * (1.0 - 0.6 * opacity(sky));
-            seen.light = behind + color * opacity(rim + sky);
-            seen.clarity *= 1.0 - opacity(rim + 2.0 * sky * daylight);
+            seen.light =
+                seen.light * (1.0 - opacity(rim + sky * 0.25)) + color * opacity(rim + sky);
+            seen.clarity *= 1.0 - opacity(rim + 3.0 * sky * daylight);
         } else {
             seen.cover(color, haze(column.depth));
         }
 
         if let Some(cloud) = self.cloud(ray, distance) {
-            let before =
-                air.column(self.eye, ray, cloud.distance).map_or(0.0, |column| haze(column.depth));
-            seen.cover(cloud.light.lerp(color, before), cloud.opacity);
+            // From above there is little air in front of a cloud, and no need to ask how much.
+            let before = if air.immersion > 0.0 {
+                air.column(self.eye, ray, cloud.distance).depth
+            } else {
+                Wide::ZERO
+            };
+            seen.cover(
+                cloud.light.lerp(
+                    color,
+                    haze(before * air.immersion + column.depth * (0.4 - 0.4 * air.immersion)),
+                ),
+                cloud.opacity,
+            );
         }
     }
 
     /// The light that a column of air scatters to the eye, and how much of that is day.
     #[inline]
-    fn air_color(&self, column: &Column, ray: Vec3A) -> (Rgb, f32) {
+    fn air_color(&self, column: &Column, ray: &Wide3) -> (Wide3, Wide) {
         const NIGHT: f32 = 0.012;
         let sky = &self.palette.sky;
-        let middle = self.eye + ray * column.middle;
-        let sun_height = self.sun_height(middle, middle.normalize());
+        let middle = *ray * column.middle + self.eye;
+        let sun_height = self.sun_height(&middle, &middle.normalize());
         let sunward = 0.5 + 0.5 * ray.dot(self.sun.direction);
-        let sunward2 = sunward * sunward;
-        let halo = (sunward2 * sunward2) * (sunward2 * sunward2);
+        let halo = sunward.squared().squared().squared();
 
-        let pale = ease(PALING.start, PALING.end, column.depth);
-        let dusk = ease(0.62, 0.12, sun_height) * (0.3 + 0.7 * sunward2);
-        let low = sky.horizon.lerp(sky.dusk * (0.8 + 0.6 * halo), dusk);
-        let color = sky.zenith.lerp(low, (pale + 0.12 * halo + 0.3 * dusk * pale.sqrt()).min(1.0));
-        let daylight = ease(-0.32, 0.2 + 0.4 * (1.0 - pale * sunward), sun_height)
-            * self.sun_past_others(middle);
-        (
-            color * self.sun.color * (0.78 * daylight) + sky.zenith.lerp(sky.horizon, pale) * NIGHT,
-            daylight,
-        )
+        let pale = column.depth.ease(PALING.start, PALING.end);
+        let dusk = sun_height.ease(0.62, 0.12) * (0.3 + 0.7 * sunward.squared());
+        let low = splat(sky.horizon).lerp(splat(sky.dusk) * (0.8 + 0.6 * halo), dusk);
+        let color =
+            splat(sky.zenith).lerp(low, (pale + 0.12 * halo + 0.5 * dusk * pale).at_most(1.0));
+        let daylight =
+            sun_height.ease_by(-0.32, 0.6 - 0.4 * pale * sunward) * self.sun_past_others(&middle);
+        (color * (self.sun.color * 0.78) * daylight + sky.zenith * NIGHT, daylight)
     }
 }
 
 /// About `1 - exp(-depth)`, for a fraction of the cost.
 #[inline]
-pub(super) fn opacity(depth: f32) -> f32 {
+pub(super) fn opacity(depth: Wide) -> Wide {
     1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + depth * 0.24)))
 }
 
@@ -156,14 +161,14 @@ mod tests {
             });
             let depth = (sum * length / f64::from(steps)) as f32;
 
-            let column =
-                Air::new(&body, 2.0).unwrap().column(eye.as_vec3a(), ray.as_vec3a(), length as f32);
-            assert!(
-                (column.as_ref().map_or(0.0, |column| column.depth) - depth).abs()
-                    < 1e-4 + 1e-3 * depth
+            let column = Air::new(&body, 2.0).unwrap().column(
+                eye.as_vec3a(),
+                &splat(ray.as_vec3a()),
+                (length as f32).into(),
             );
+            assert!((column.depth.lane(0) - depth).abs() < 1e-4 + 1e-3 * depth);
             if depth > 0.01 {
-                assert!((column.unwrap().middle - (moment / sum) as f32).abs() < 0.005);
+                assert!((column.middle.lane(0) - (moment / sum) as f32).abs() < 0.005);
                 compared += 1;
             }
         }

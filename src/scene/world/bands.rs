@@ -3,8 +3,8 @@
 use glam::Vec3A;
 
 use super::{Spot, World};
-use crate::raster::Rgb;
-use crate::universe::{Dice, ease};
+use crate::lanes::{Curves, Wide, Wide3, gather, splat};
+use crate::universe::Dice;
 
 const STRIPES: usize = 14;
 
@@ -23,38 +23,47 @@ impl Bands {
     }
 
     /// The tone in `0..1` at `share` of the way across, blurred over `blur` of the way.
-    pub(super) fn tone(&self, share: f32, blur: f32) -> f32 {
-        let place = share.clamp(0.0, 0.999) * (STRIPES - 1) as f32;
-        let (index, blur) = (place as usize, blur * STRIPES as f32);
-        let edge = (0.25 + blur).min(0.5);
-        let blend = ease(0.5 - edge, 0.5 + edge, place - index as f32);
-        let tone = self.tones[index] + (self.tones[index + 1] - self.tones[index]) * blend;
-        0.5 + (tone - 0.5) * ease(1.6, 0.5, blur)
+    pub(super) fn tone(&self, share: Wide, blur: Wide) -> Wide {
+        let (place, blur) =
+            (share.within(0.0, 0.999) * (STRIPES - 1) as f32, blur * STRIPES as f32);
+        let index = place.fast_trunc_int();
+        let [below, above] =
+            [0, 1].map(|step| gather(|lane| self.tones[index.as_array()[lane] as usize + step]));
+        let edge = (0.25 + blur).at_most(0.5);
+        let tone =
+            below + (above - below) * (place - index.round_float() - 0.5).ease_by(-edge, edge);
+        0.5 + (tone - 0.5) * blur.ease(1.6, 0.5)
     }
 }
 
 impl World<'_> {
     /// The top of a gas giant's clouds.
-    pub(super) fn cloud_deck(&self, spot: &Spot) -> Rgb {
+    pub(super) fn cloud_deck(&self, spot: &Spot) -> Wide3 {
         /// Winds draw the eddies out along the belts.
         const SHEAR: Vec3A = Vec3A::new(1.0, 2.2, 1.0);
-        const TURBULENCE: [f32; 6] = [0.012, 0.014, 0.013, 0.01, 0.007, 0.004];
-        const BILLOWS: [f32; 8] = [0.0, 0.0, 0.0, 0.004, 0.004, 0.003, 0.0018, 0.0008];
+        const TURBULENCE: [f32; 8] = [0.0, 0.012, 0.016, 0.015, 0.016, 0.016, 0.012, 0.006];
+        /// How steep the eddies stand from near by.
+        const BILLOWING: f32 = 0.09;
         const STORM_SIZE: f32 = 0.24;
         let (land, bands) = (&self.palette.land, &self.palette.bands);
-        let noise = self.palette.weather.at(spot.up * SHEAR, spot.footprint * 1.5);
-        let eddy = noise.blend(&TURBULENCE).value();
+        let eddy =
+            self.palette.weather.blend(&(spot.up * SHEAR), spot.footprint * 1.5, &TURBULENCE);
 
-        let from_storm = ((spot.up - bands.storm) * SHEAR).length() / STORM_SIZE + eddy * 8.0;
-        let parting = (spot.up.y - bands.storm.y) * 0.5 * ease(2.0, 0.8, from_storm);
-        let tone = bands.tone(0.5 + 0.5 * (spot.up.y - parting) + eddy, spot.footprint / 2.0);
-        let belt =
-            land.wet.lerp(land.upland, ease(0.0, 0.5, tone)).lerp(land.dry, ease(0.5, 1.0, tone));
+        let from_storm = ((spot.up - bands.storm) * SHEAR).length() / STORM_SIZE + eddy.value * 8.0;
+        let parting = (spot.up.y - bands.storm.y) * 0.5 * from_storm.ease(2.0, 0.8);
+        let nearness = spot.distance.ease(0.6, 0.05);
+        let tone = bands.tone(
+            0.5 + 0.5 * (spot.up.y - parting) + eddy.value * (1.0 + 2.0 * nearness),
+            spot.footprint * 0.5,
+        );
+        let belt = splat(land.wet)
+            .lerp(land.upland, tone.ease(0.0, 0.5))
+            .lerp(land.dry, tone.ease(0.5, 1.0));
         let albedo = belt
-            .lerp(land.dry, ease(1.3, 1.0, from_storm))
-            .lerp(land.accent, ease(1.0, 0.7, from_storm));
+            .lerp(land.dry, from_storm.ease(1.3, 1.0))
+            .lerp(land.accent, from_storm.ease(1.0, 0.7));
 
-        let slope = noise.blend(&BILLOWS).gradient().reject_from_normalized(spot.up);
-        albedo * self.daylight(spot.point, spot.up).on((spot.up - slope).normalize()) * 0.85
+        let normal = (spot.up - eddy.gradient.across(spot.up) * (nearness * BILLOWING)).normalize();
+        albedo * self.daylight(&spot.point, &spot.up).on(&normal) * 0.85
     }
 }

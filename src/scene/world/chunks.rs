@@ -10,6 +10,7 @@ use std::sync::Arc;
 use glam::{Mat3A, Vec3A};
 
 use super::World;
+use crate::lanes::{LANES, Wide, Wide3};
 use crate::raster::{Camera, Coverage, Tag, Vertex};
 use crate::scene::cache::Cache;
 use crate::universe::{Address, MAX_RELIEF, Terrain, ease};
@@ -84,7 +85,7 @@ impl Chunks {
             camera,
             to_view: camera.view() * world.to_local.transpose() * (1.0 / world.metre),
             nadir,
-            clearance: world.height() - terrain.height(nadir),
+            clearance: world.height() - terrain.ground_under(nadir).height,
             relief,
             split: (1.0 / (QUADS as f32 * QUAD_PIXELS * camera.pixel_angle())).max(LEAST_SPLIT),
             tag,
@@ -204,8 +205,16 @@ impl Chunk {
     fn new(node: Node, terrain: &Terrain) -> Self {
         /// How far the ground may stray between vertices, as a share of the chunk's width.
         const ROUGHNESS: f32 = 0.16;
-        let vertices: [_; SIDE * SIDE] =
-            std::array::from_fn(|index| node.direction(index)).map(|up| (up, terrain.height(up)));
+        let mut vertices: [_; SIDE * SIDE] =
+            std::array::from_fn(|index| (node.direction(index), 0.0));
+        for batch in vertices.chunks_mut(LANES) {
+            let ground =
+                terrain.ground(&Wide3::gather(|lane| batch[lane % batch.len()].0), Wide::ZERO);
+            batch
+                .iter_mut()
+                .zip(ground.height.to_array())
+                .for_each(|(vertex, height)| vertex.1 = height);
+        }
         let middle = vertices[SIDE * SIDE / 2].0;
         let heights = || vertices.iter().map(|&(_, height)| height);
         let margin = ROUGHNESS * node.width();

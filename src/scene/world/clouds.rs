@@ -3,7 +3,7 @@
 use glam::{Mat3A, Vec3A};
 
 use super::World;
-use crate::raster::Rgb;
+use crate::lanes::{Curves, Wide, Wide3, splat};
 use crate::universe::ease;
 
 /// In radii: just over the highest peak.
@@ -11,14 +11,14 @@ const SHELL: f32 = 1.062;
 /// Cloud dissolves between these distances from the eye, so that passing through it is no flash.
 const PARTING: std::ops::Range<f32> = 0.004..0.035;
 
-const OCTAVE_WEIGHTS: [f32; 8] = [0.5, 0.46, 0.36, 0.26, 0.17, 0.1, 0.055, 0.03];
+const OCTAVE_WEIGHTS: [f32; 8] = [0.6, 0.42, 0.26, 0.19, 0.14, 0.09, 0.05, 0.03];
 /// Weather lies in belts, so it is drawn out from east to west.
-const BELTS: Vec3A = Vec3A::new(1.0, 1.5, 1.0);
+const BELTS: Vec3A = Vec3A::new(0.85, 1.7, 0.85);
 
 pub(super) struct Cloud {
-    pub(super) distance: f32,
-    pub(super) light: Rgb,
-    pub(super) opacity: f32,
+    pub(super) distance: Wide,
+    pub(super) light: Wide3,
+    pub(super) opacity: Wide,
 }
 
 /// Turns a world's axes into those of its clouds.
@@ -28,42 +28,44 @@ pub(super) fn wind(time: f64) -> Mat3A {
 }
 
 impl World<'_> {
-    /// The cloud that a ray first meets within `limit`.
-    #[inline]
-    pub(super) fn cloud(&self, ray: Vec3A, limit: f32) -> Option<Cloud> {
-        let spare = SHELL * SHELL - self.eye.cross(ray).length_squared();
-        if spare <= 0.0 || self.palette.clear_below > 1.0 {
-            return None;
-        }
-        let from_below = self.eye.length_squared() < SHELL * SHELL;
-        let distance = -self.eye.dot(ray) + if from_below { spare.sqrt() } else { -spare.sqrt() };
-        if distance < PARTING.start || distance > limit {
-            return None;
-        }
-        let point = self.eye + ray * distance;
-        let (up, slant) = (point / SHELL, spare.sqrt() / SHELL);
-        let footprint = distance * self.pixel_angle / slant.max(0.1).sqrt();
-        let noise =
-            self.palette.weather.at(self.wind * up * BELTS, footprint).blend(&OCTAVE_WEIGHTS);
-        let thickness = noise.value() - self.palette.clear_below;
-        // Seen edge on a shell has no thickness, and from its own height it would end in a line.
-        let crossing = ease(0.0, 0.012, (self.eye.length() - SHELL).abs());
-        let presence =
-            ease(0.02, 0.22, slant) * ease(PARTING.start, PARTING.end, distance) * crossing;
-        let opacity = ease(-0.04, 0.17 + 2.0 * footprint, thickness) * presence;
-        if opacity == 0.0 {
+    /// The cloud that rays first meet within `limit`, if any of them does.
+    pub(super) fn cloud(&self, ray: &Wide3, limit: Wide) -> Option<Cloud> {
+        /// Radii from the shell within which it fades: from its own height it would end in a line.
+        const THICKNESS: f32 = 0.012;
+        let from_below = self.eye.length() < SHELL;
+        let half_chord =
+            (SHELL * SHELL - splat(self.eye).across(*ray).length_squared()).at_least(0.0).sqrt();
+        let distance =
+            (if from_below { half_chord } else { -half_chord } - ray.dot(self.eye)).at_least(0.0);
+        let slant = half_chord * (1.0 / SHELL);
+        let presence = slant.ease(0.02, 0.22)
+            * distance.ease(PARTING.start, PARTING.end)
+            * limit.above(distance)
+            * ease(0.0, THICKNESS, (self.eye.length() - SHELL).abs());
+        if !presence.anywhere() || !self.body.is_solid() {
             return None;
         }
 
-        let lighting = self.daylight(point, up);
-        let slope = self.wind.transpose_mul_vec3a(noise.gradient()).reject_from_normalized(up);
-        let sunny_side = (-0.035 * slope.dot(self.sun.direction)).clamp(-0.22, 0.22);
-        let lit = match from_below {
-            true => 0.72 - 0.4 * ease(0.05, 0.55, thickness),
-            false => 0.3 + 0.5 * up.dot(self.sun.direction).max(0.0),
-        };
-        let light =
-            self.palette.sky.cloud * (lighting.sun.color * (lit + sunny_side) + lighting.ambient);
-        Some(Cloud { distance, light, opacity: 0.95 * opacity })
+        let point = *ray * distance + self.eye;
+        let (up, footprint) = (point * (1.0 / SHELL), self.footprint(distance, slant));
+        let noise = self.palette.weather.blend(
+            &(up.turned(self.wind) * BELTS),
+            footprint * 1.4,
+            &OCTAVE_WEIGHTS,
+        );
+        let thickness = noise.value - self.palette.clear_below;
+        let opacity = thickness.ease_by(-0.04, 0.14 + 7.0 * footprint) * presence * 0.95;
+        opacity.anywhere().then(|| {
+            let lighting = self.daylight(&point, &up);
+            let sunny_side =
+                (noise.gradient.dot(self.wind * self.sun.direction) * -0.03).within(-0.18, 0.18);
+            let lit = match from_below {
+                true => 0.75 - 0.35 * thickness.ease(0.05, 0.55),
+                false => 0.2 + 0.75 * up.dot(self.sun.direction).at_least(0.0),
+            };
+            let light =
+                (lighting.sun * (lit + sunny_side) + lighting.ambient) * self.palette.sky.cloud;
+            Cloud { distance, light, opacity }
+        })
     }
 }

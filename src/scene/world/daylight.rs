@@ -3,7 +3,8 @@
 use glam::Vec3A;
 
 use super::{Spot, World};
-use crate::raster::{Rgb, luma, rgb};
+use crate::lanes::{Curves, Wide, Wide3, splat};
+use crate::raster::{Rgb, rgb};
 use crate::scene::light::{Lighting, Sunlight};
 use crate::universe::ease;
 
@@ -18,118 +19,120 @@ pub(super) fn may_eclipse((centre, radius): (Vec3A, f32), sun: &Sunlight) -> boo
 }
 
 impl World<'_> {
-    /// The light at a point in the open, on or above the ground.
-    #[inline]
-    pub(super) fn daylight(&self, point: Vec3A, up: Vec3A) -> Lighting {
+    /// The light at points in the open, on or above the ground.
+    pub(super) fn daylight(&self, point: &Wide3, up: &Wide3) -> Lighting {
         let sun_height = self.sun_height(point, up);
         let unshaded = self.sun_past_others(point);
-        let direct = ease(DAWN.start, DAWN.end, sun_height) * unshaded * self.sun_past_rings(point);
-        let day = self.sun.color * (ease(-0.3, 0.3, sun_height) * unshaded);
-        let (tint, sky) = match self.air {
-            Some(_) => {
-                let sky = &self.palette.sky;
-                (
-                    Rgb::ONE.lerp(sky.dusk * 1.3 + 0.06, 0.9 * ease(FULL_DAY, 0.0, sun_height)),
-                    sky.zenith * 0.26 + 0.045,
-                )
-            }
+        let direct = sun_height.ease(DAWN.start, DAWN.end) * unshaded * self.sun_past_rings(point);
+        let sky = &self.palette.sky;
+        let (dusk, skylight) = match self.air {
+            Some(_) => (sky.dusk * 1.2 + 0.14, sky.zenith * 0.22 + 0.04),
             None => (Rgb::ONE, Rgb::splat(0.022)),
         };
-        let sun = Sunlight { color: self.sun.color * tint * direct, ..self.sun };
-        Lighting { sun, ambient: Lighting::STARLIGHT + sky * day, up }
+        Lighting {
+            sunward: self.sun.direction,
+            sun: splat(self.sun.color).lerp(self.sun.color * dusk, sun_height.ease(FULL_DAY, 0.0))
+                * direct,
+            ambient: splat(skylight * self.sun.color) * (sun_height.ease(-0.3, 0.3) * unshaded)
+                + Lighting::STARLIGHT,
+            up: *up,
+        }
     }
 
     /// The sine of the sun's height over the horizon, which is lower seen from high up.
     #[inline]
-    pub(super) fn sun_height(&self, point: Vec3A, up: Vec3A) -> f32 {
+    pub(super) fn sun_height(&self, point: &Wide3, up: &Wide3) -> Wide {
         const DIP: f32 = 3.0;
-        up.dot(self.sun.direction) + DIP * (point.dot(up) - 1.0).clamp(0.0, 0.1)
+        up.dot(self.sun.direction) + DIP * (point.dot(*up) - 1.0).within(0.0, 0.06)
     }
 
     /// The light on the ground or on something that stands there, the ship's part in it included.
-    #[inline]
     pub(super) fn lighting(&self, spot: &Spot) -> Lighting {
         /// Metres within which the ship's shadow and lamp matter.
         const NEAR: f32 = 400.0;
-        let mut lighting = self.daylight(spot.point, spot.up);
-        let metres = spot.distance / self.metre;
+        let mut lighting = self.daylight(&spot.point, &spot.up);
+        let metres = spot.distance * (1.0 / self.metre);
         if self.is_underwater() {
             self.filter_through_sea(&mut lighting, spot);
         }
-        if metres < NEAR {
-            let darkness = ease(0.12, 0.0, luma(lighting.sun.color + lighting.ambient));
-            lighting.sun.color *= self.sun_past_ship(spot.ray * metres);
-            lighting.ambient +=
-                self.lamp(spot.ray) * (darkness * ease(NEAR, 0.0, metres) / (1.0 + metres / 40.0));
+        if (NEAR - metres).anywhere() {
+            let darkness = (lighting.sun.y + lighting.ambient.y).ease(0.05, 0.015);
+            let nearness = metres.ease(NEAR, 0.0);
+            lighting.sun = lighting.sun * (1.0 - self.ship_shadow(spot.ray * metres) * nearness);
+            if darkness.anywhere() {
+                lighting.ambient = lighting.ambient
+                    + self.lamp(&spot.ray) * (darkness * nearness / (1.0 + metres / 40.0));
+            }
         }
         lighting
     }
 
-    /// The same in the sector's axes, for a prop `distance` metres along a ray.
-    pub(in crate::scene) fn lighting_near(&self, ray: Vec3A, distance: f32) -> Lighting {
+    /// The same in the sector's axes, for props `distance` metres along rays.
+    pub(in crate::scene) fn lighting_near(&self, ray: &Wide3, distance: Wide) -> Lighting {
         self.in_sector_axes(self.lighting(&self.spot(ray, distance)))
     }
 
     /// The light on the cockpit: the world's near it, and `open` space's further out.
     pub(in crate::scene) fn lighting_at_eye(&self, open: Sunlight) -> Lighting {
-        let near = self.in_sector_axes(self.daylight(self.eye, self.eye.normalize_or(Vec3A::Y)));
+        let eye = splat(self.eye);
+        let near = self.in_sector_axes(self.daylight(&eye, &eye.normalize()));
         let share = ease(0.3, 0.1, self.height());
-        let color =
-            (open.color * self.sun_past((Vec3A::ZERO, 1.0), self.eye)).lerp(near.sun.color, share);
         Lighting {
-            sun: Sunlight { color, ..open },
-            ambient: Lighting::STARLIGHT.lerp(near.ambient, share),
-            ..near
+            sunward: open.direction,
+            sun: (splat(open.color) * self.sun_past((Vec3A::ZERO, 1.0), &eye))
+                .lerp(near.sun, share),
+            ambient: splat(Lighting::STARLIGHT).lerp(near.ambient, share),
+            up: near.up,
         }
     }
 
     fn in_sector_axes(&self, lighting: Lighting) -> Lighting {
-        let turn = |local| self.to_local.transpose_mul_vec3a(local);
-        let sun = Sunlight { direction: turn(lighting.sun.direction), ..lighting.sun };
-        Lighting { sun, up: turn(lighting.up), ..lighting }
+        let to_sector = self.to_local.transpose();
+        Lighting {
+            sunward: to_sector * lighting.sunward,
+            up: lighting.up.turned(to_sector),
+            ..lighting
+        }
     }
 
     /// The share of the sun that other bodies leave uncovered at `point`.
     #[inline]
-    pub(super) fn sun_past_others(&self, point: Vec3A) -> f32 {
-        self.eclipsers.iter().map(|&ball| self.sun_past(ball, point)).product()
+    pub(super) fn sun_past_others(&self, point: &Wide3) -> Wide {
+        self.eclipsers.iter().fold(Wide::ONE, |share, &ball| share * self.sun_past(ball, point))
     }
 
     /// The share of the sun that one ball leaves uncovered: an umbra inside a penumbra.
-    pub(super) fn sun_past(&self, (centre, radius): (Vec3A, f32), point: Vec3A) -> f32 {
-        let along = (centre - point).dot(self.sun.direction);
-        if along <= 0.0 {
-            return 1.0;
-        }
-        let miss = (centre - point).cross(self.sun.direction).length();
-        let sun = (along * self.sun.angular_radius).max(0.02 * radius);
-        1.0 - (radius / sun).powi(2).min(1.0) * ease(radius + sun, (radius - sun).abs(), miss)
+    pub(super) fn sun_past(&self, (centre, radius): (Vec3A, f32), point: &Wide3) -> Wide {
+        let way = splat(centre) - *point;
+        let (along, miss) = (way.dot(self.sun.direction), way.across(self.sun.direction).length());
+        let sun = (along * self.sun.angular_radius).at_least(0.02 * radius);
+        let deepest = (radius / sun).squared().at_most(1.0) * along.above(0.0);
+        1.0 - deepest * miss.ease_by(radius + sun, (radius - sun).abs())
     }
 
-    /// The share of sunlight at a point `offset` metres from the ship, which is a flat dart.
-    fn sun_past_ship(&self, offset: Vec3A) -> f32 {
-        /// Metres: from the middle to the nose, and to a wing tip.
+    /// The depth of the ship's shadow at points `offset` metres from it. The ship is a flat dart.
+    fn ship_shadow(&self, offset: Wide3) -> Wide {
+        /// Metres: from the middle to the nose, to a wing tip, and to the roof.
         const LENGTH: f32 = 4.5;
         const SPAN: f32 = 4.0;
-        let [sun, offset] =
-            [self.sun.direction, offset].map(|local| self.ship.transpose_mul_vec3a(local));
-        let along = -offset.dot(sun);
-        if along <= 0.0 {
-            return 1.0;
+        const HEIGHT: f32 = 1.5;
+        let (along, miss) = (-offset.dot(self.sun.direction), offset.across(self.sun.direction));
+        let penumbra = 0.3 + along.at_least(0.0) * self.sun.angular_radius;
+        if !((penumbra + 2.0 * LENGTH).squared() - miss.length_squared()).anywhere() {
+            return Wide::ZERO;
         }
-        // Flattening along the sun's own slant keeps some thickness when it is edge on.
-        let miss = offset + sun * along;
-        let flat = miss - sun * (miss.y * sun.y / (sun.y * sun.y + 0.1));
-        let outside = (flat.x.abs() * LENGTH / SPAN * 2.0 + flat.z - LENGTH)
-            .max(-flat.z - LENGTH)
-            .max(flat.y.abs() - 1.5);
-        let penumbra = 0.3 + along * self.sun.angular_radius;
-        1.0 - ease(penumbra, -penumbra, outside) * (SPAN / penumbra).min(0.85)
+        // Each sunbeam is followed to the plane of the wings, unless it runs nearly along it.
+        let (sun, miss) =
+            (self.ship.transpose() * self.sun.direction, miss.turned(self.ship.transpose()));
+        let flat = miss - splat(sun) * (miss.y * (sun.y / (sun.y * sun.y + 0.1)));
+        let past_wing = flat.x.abs() * (2.0 * LENGTH / SPAN) + flat.z - LENGTH;
+        let outside = past_wing.at_least(-flat.z - LENGTH).at_least(flat.y.abs() - HEIGHT);
+        outside.ease_by(penumbra, -penumbra) * (SPAN / penumbra).at_most(0.85) * along.above(0.0)
     }
 
     /// The landing light, which points a little below the nose.
-    fn lamp(&self, ray: Vec3A) -> Rgb {
+    fn lamp(&self, ray: &Wide3) -> Wide3 {
         const LAMP: Rgb = rgb(0xfff0d8);
-        LAMP * ease(0.8, 1.0, ray.dot(self.ship * Vec3A::new(0.0, 0.2, 0.98)))
+        splat(LAMP) * ray.dot(self.ship * Vec3A::new(0.0, 0.2, 0.98)).ease(0.8, 1.0)
     }
 }

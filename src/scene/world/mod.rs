@@ -6,6 +6,7 @@
 
 mod air;
 mod bands;
+mod caustics;
 mod chunks;
 mod clouds;
 mod daylight;
@@ -21,8 +22,8 @@ use glam::{DVec3, Mat3A, Vec3A};
 use super::Eye;
 use super::cache::Cache;
 use super::light::Sunlight;
-use super::stage::Seen;
-use crate::raster::{Coverage, Rgb, Sphere, Tag};
+use crate::lanes::{Curves, Wide, Wide3};
+use crate::raster::{Coverage, Seen, Sphere, Tag};
 use crate::universe::{Address, Body, Fix, Kind, MAX_RELIEF, ease};
 use air::Air;
 use chunks::Chunks;
@@ -163,8 +164,8 @@ impl<'a> World<'a> {
         self.air.as_ref().filter(|_| !self.is_underwater()).map_or(0.0, |air| air.immersion)
     }
 
-    /// The light from the surface, `distance` metres along a ray in the sector's axes.
-    pub(super) fn shade(&self, ray: Vec3A, distance: f32) -> Rgb {
+    /// The light from the surface, `distance` metres along rays in the sector's axes.
+    pub(super) fn shade(&self, ray: &Wide3, distance: Wide) -> Wide3 {
         let spot = self.spot(ray, distance);
         match &self.body.terrain {
             None => self.cloud_deck(&spot),
@@ -173,47 +174,49 @@ impl<'a> World<'a> {
         }
     }
 
-    /// Lays on whatever of the world lies in the first `distance` metres of a ray: sea, air, rings.
-    #[inline]
-    pub(super) fn veil(&self, seen: &mut Seen, ray: Vec3A, distance: f32) {
-        if ray.dot(self.inward) <= self.veil_cosine {
+    /// Lays on whatever of the world lies in the first `distance` metres of rays: sea, air, rings.
+    pub(super) fn veil(&self, seen: &mut Seen, ray: &Wide3, distance: Wide) {
+        if !(ray.dot(self.inward) - self.veil_cosine).anywhere() {
             return;
         }
-        let (ray, distance) = (self.to_local * ray, distance * self.metre);
+        let (ray, distance) = (ray.turned(self.to_local), distance * self.metre);
         if self.is_underwater() {
-            return self.veil_with_water(seen, ray, distance);
+            return self.veil_with_water(seen, &ray, distance);
         }
-        let ring = self.ring_crossing(ray, distance);
-        let ring_is_behind = ring.as_ref().is_some_and(|ring| ring.distance > -self.eye.dot(ray));
-        if let Some(ring) = ring.as_ref().filter(|_| ring_is_behind) {
-            seen.cover(ring.light, ring.opacity);
+        let ring = self.ring_crossing(&ray, distance);
+        if let Some(ring) = &ring {
+            seen.cover(ring.light, ring.opacity * ring.is_behind);
         }
         if let Some(air) = &self.air {
-            self.veil_with_air(air, seen, ray, distance);
+            self.veil_with_air(air, seen, &ray, distance);
         }
-        if let Some(ring) = ring.filter(|_| !ring_is_behind) {
-            seen.cover(ring.light, ring.opacity);
+        if let Some(ring) = &ring {
+            seen.cover(ring.light, ring.opacity * (1.0 - ring.is_behind));
         }
     }
 
-    #[inline]
-    fn spot(&self, ray: Vec3A, distance: f32) -> Spot {
-        /// A slanting pixel covers a long strip. Blurring by all of it would smear the ground.
-        const MOST_SLANT: f32 = 0.12;
-        let (ray, distance) = (self.to_local * ray, distance * self.metre);
-        let point = self.eye + ray * distance;
+    fn spot(&self, ray: &Wide3, distance: Wide) -> Spot {
+        let (ray, distance) = (ray.turned(self.to_local), distance * self.metre);
+        let point = ray * distance + self.eye;
         let up = point.normalize();
-        let footprint = distance * self.pixel_angle / ray.dot(up).abs().max(MOST_SLANT).sqrt();
-        Spot { ray, distance, point, up, footprint }
+        Spot { ray, distance, point, up, footprint: self.footprint(distance, ray.dot(up).abs()) }
+    }
+
+    /// The size of a pixel on a surface that it meets at this sine.
+    #[inline]
+    fn footprint(&self, distance: Wide, slant: Wide) -> Wide {
+        /// A slanting pixel covers a long strip. Blurring by all of it would smear the ground.
+        const MOST_SLANT: f32 = 0.15;
+        distance * self.pixel_angle / slant.at_least(MOST_SLANT).sqrt()
     }
 }
 
-/// Where a ray meets the surface.
+/// Where a ray meets the surface, in each lane.
 struct Spot {
-    ray: Vec3A,
-    distance: f32,
-    point: Vec3A,
-    up: Vec3A,
+    ray: Wide3,
+    distance: Wide,
+    point: Wide3,
+    up: Wide3,
     /// The size of a pixel there.
-    footprint: f32,
+    footprint: Wide,
 }

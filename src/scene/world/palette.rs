@@ -15,6 +15,8 @@ pub(in crate::scene) struct Palette {
     pub(super) caps: f32,
     /// The cloud noise above which there is cloud.
     pub(super) clear_below: f32,
+    /// The share of its relief that is left out of its shading from orbit.
+    pub(super) smoothing: f32,
     pub(super) weather: Octaves<8>,
     pub(super) waves: Octaves<4>,
     /// Stripes of latitude for a giant, and of radius for rings.
@@ -264,6 +266,7 @@ impl Palette {
             snowline: snowline * colors.range32(0.9..1.1),
             caps: caps + colors.range32(-0.04..0.02),
             clear_below: clear_below + clouds.range32(-0.05..0.05),
+            smoothing: if body.pressure.is_some() { 0.6 } else { 0.0 },
             weather: Octaves::new([1.2, 2.5, 5.2, 11.0, 23.0, 47.0, 97.0, 199.0], &mut clouds),
             waves: Octaves::new([0.021, 0.06, 0.17, 0.47], &mut clouds),
             bands: Bands::generate(&mut colors),

@@ -3,70 +3,66 @@
 use glam::Vec3A;
 
 use super::World;
+use crate::lanes::{Curves, Wide, Wide3, splat};
 use crate::raster::{Rgb, rgb};
 use crate::scene::light::Lighting;
-use crate::universe::ease;
+use crate::universe::Rings;
 
-const ICE: Rgb = rgb(0xe8dcc4);
+const ICE: Rgb = rgb(0xf0e0c0);
+const DUST: Rgb = rgb(0x886848);
 
-/// Where a ray passes through the rings.
+/// Where rays pass through the rings.
 pub(super) struct Crossing {
-    pub(super) distance: f32,
-    pub(super) light: Rgb,
-    pub(super) opacity: f32,
+    pub(super) light: Wide3,
+    pub(super) opacity: Wide,
+    /// 1 where that is beyond the planet and its air.
+    pub(super) is_behind: Wide,
 }
 
 impl World<'_> {
-    #[inline]
-    pub(super) fn ring_crossing(&self, ray: Vec3A, limit: f32) -> Option<Crossing> {
+    pub(super) fn ring_crossing(&self, ray: &Wide3, limit: Wide) -> Option<Crossing> {
         /// The rings thin out this near the eye, so that flying through them is no flash.
-        const PARTING: f32 = 0.06;
-        self.body.rings?;
-        let distance = -self.eye.y / ray.y;
-        if !(distance > 0.0 && distance < limit) {
-            return None;
-        }
-        let point = self.eye + ray * distance;
-        let radial = ray.dot(point.normalize_or_zero()).abs();
-        let blur = distance * self.pixel_angle * (0.5 + 0.5 * radial / ray.y.abs()).min(8.0);
-        let (tone, opacity) = self.ring_at(point.length(), blur)?;
+        const PARTING: f32 = 0.12;
+        let rings = self.body.rings?;
+        let distance = (-self.eye.y / ray.y).within(0.0, 1e4);
+        let point = *ray * distance + self.eye;
+        let blur = distance * self.pixel_angle * (0.5 + 0.4 / ray.y.abs().at_least(0.05));
+        let (tone, opacity) = self.ring_at(rings, point.length(), blur)?;
 
         let lit_side = self.eye.y * self.sun.direction.y > 0.0;
-        let sunlight = self.sun.color
-            * self.sun_past((Vec3A::ZERO, 1.0), point)
-            * if lit_side { 0.75 } else { 0.4 };
-        let albedo = (self.palette.land.upland * 0.7).lerp(ICE, tone);
-        let light = albedo * (sunlight + Lighting::STARLIGHT * 0.5);
-        Some(Crossing { distance, light, opacity: opacity * ease(0.0, PARTING, distance) })
+        let sunlight = splat(self.sun.color * if lit_side { 0.75 } else { 0.4 })
+            * self.sun_past((Vec3A::ZERO, 1.0), &point);
+        let albedo = splat(self.palette.land.upland.lerp(DUST, 0.6)).lerp(ICE, tone);
+        Some(Crossing {
+            light: albedo * (sunlight + Lighting::STARLIGHT * 0.5),
+            opacity: opacity * distance.ease(0.0, PARTING) * limit.above(distance),
+            is_behind: distance.above(-ray.dot(self.eye)),
+        })
     }
 
     /// The share of sunlight that reaches `point` through the rings.
-    #[inline]
-    pub(super) fn sun_past_rings(&self, point: Vec3A) -> f32 {
-        let distance = -point.y / self.sun.direction.y;
-        if self.body.rings.is_none() || !(distance > 0.0 && distance < 4.0) {
-            return 1.0;
-        }
+    pub(super) fn sun_past_rings(&self, point: &Wide3) -> Wide {
+        let Some(rings) = self.body.rings else { return Wide::ONE };
+        let distance = (-point.y / self.sun.direction.y).within(0.0, 1e4);
         let blur = 0.02 + distance * self.sun.angular_radius;
-        let ring = self.ring_at((point + self.sun.direction * distance).length(), blur);
-        1.0 - ring.map_or(0.0, |(_, opacity)| 0.8 * opacity)
+        let ring =
+            self.ring_at(rings, (*point + splat(self.sun.direction) * distance).length(), blur);
+        ring.map_or(Wide::ONE, |(_, opacity)| 1.0 - 0.8 * opacity * distance.above(0.0))
     }
 
-    /// The tone and opacity at a distance from the centre.
-    fn ring_at(&self, radius: f32, blur: f32) -> Option<(f32, f32)> {
+    /// The tone and opacity at distances from the centre, if any of them is within the rings.
+    fn ring_at(&self, rings: Rings, radius: Wide, blur: Wide) -> Option<(Wide, Wide)> {
         /// Shares of the width: where the great gap lies, and half its breadth.
         const GAP: (f32, f32) = (0.64, 0.045);
-        let rings = self.body.rings?;
         let (inner, width) =
             (rings.inner as f32 * self.metre, (rings.outer - rings.inner) as f32 * self.metre);
-        let (share, blur) = ((radius - inner) / width, (blur / width).min(0.3));
-        if !(0.0..1.0).contains(&share) {
-            return None;
-        }
-        let tone = self.palette.bands.tone(share * 0.7, blur * 0.7);
-        let gap = ease(GAP.1 + blur, 0.0, (share - GAP.0).abs())
-            * (1.6 * GAP.1 / (GAP.1 + blur)).min(1.0);
-        let edges = ease(0.0, 0.15 + blur, share) * ease(1.0, 0.98 - blur, share);
-        Some((tone, edges * (1.0 - gap) * (0.62 + 0.36 * tone)))
+        let (share, blur) = ((radius - inner) / width, (blur / width).at_most(0.3));
+        let edges = share.ease_by(0.0, 0.15 + blur) * share.ease_by(1.0, 0.98 - blur);
+        edges.anywhere().then(|| {
+            let tone = self.palette.bands.tone(share * 0.7, blur * 0.7);
+            let gap = (share - GAP.0).abs().ease_by(GAP.1 + blur, 0.0)
+                * (1.6 * GAP.1 / (GAP.1 + blur)).at_most(1.0);
+            (tone, edges * (1.0 - gap) * (0.62 + 0.36 * tone))
+        })
     }
 }

@@ -8,14 +8,14 @@ use glam::UVec2;
 use super::{Fitter, Split, mean, threshold};
 use crate::raster::{Rgb, luma};
 use crate::term::dots::Patch;
-use crate::term::{Cell, ColorDepth, DOTS_PER_CELL};
+use crate::term::{Cell, Color, ColorDepth, DOTS_PER_CELL};
 use crate::universe::ease;
 
 /// The share of a cell that all eight dots cover, in common fonts.
 pub(super) const INK: f32 = 0.3;
 
-/// Contrasts between which a cell turns from grain to edge.
-const EDGE: f32 = 0.075;
+/// The range of tones at which a cell turns from grain to edge.
+const EDGE: f32 = 0.16;
 /// How much further from the paper than the picture says an edge's ink is taken.
 const GAIN: f32 = 1.35;
 /// How much brighter than the paper the grain is.
@@ -27,26 +27,28 @@ const SPREAD: [u8; 9] = [0, 0x01, 0x21, 0x29, 0x69, 0x79, 0x7b, 0xfb, 0xff];
 impl Fitter {
     #[inline]
     pub(super) fn braille(&mut self, patch: &Patch, at: UVec2) -> Cell {
-        let (split, mean) = (Split::new(&patch.tones), mean(&patch.tones));
-        let is_edge =
-            split.contrast() > EDGE * if self.depth == ColorDepth::True { 1.0 } else { 2.0 };
-        if patch.marks.insistent
-            || (patch.marks.dots != 0 && luma(patch.marks.tone - mean) > split.contrast())
-        {
+        let mean = mean(&patch.tones);
+        let range = patch
+            .tones
+            .iter()
+            .fold((mean, mean), |(low, high), &tone| (low.min(tone), high.max(tone)));
+        let contrast = range.0.distance(range.1);
+        let marks = &patch.marks;
+        if marks.insistent || (marks.dots != 0 && luma(marks.tone - mean) > contrast) {
             let paper = self.paper(mean);
-            return Cell::new(glyph(patch.marks.dots), self.mark_color(patch, mean), paper);
+            return Cell::new(glyph(marks.dots), self.mark_color(patch, mean), paper);
         }
-        if is_edge {
-            return self.edge(&split, mean);
+        if contrast > EDGE * if self.depth == ColorDepth::True { 1.0 } else { 1.8 } {
+            return self.edge(&Split::new(&patch.tones), mean);
         }
         if self.depth != ColorDepth::True {
             let mix = self.mixes.get(mean, at);
             return Cell::new(glyph(SPREAD[usize::from(mix.amount)]), mix.ink, mix.paper);
         }
-        let count = (luma(mean) * 6.0 + threshold(at)) as usize * usize::from(luma(mean) > 0.1);
+        let count = if luma(mean) > 0.1 { (luma(mean) * 6.0 + threshold(at)) as u8 } else { 0 };
         let lift = (mean * GRAIN + 0.02) * ease(0.08, 0.2, luma(mean));
-        let paper = mean - lift * (INK * count as f32 / 8.0);
-        Cell::new(glyph(SPREAD[count]), self.color(paper + lift), self.color(paper))
+        let paper = mean - lift * (INK * f32::from(count) / 8.0);
+        Cell::new(glyph(SPREAD[usize::from(count)]), self.color(paper + lift), self.color(paper))
     }
 
     /// The fewer dots are inked, so that most of the cell is paper of its true tone.
@@ -63,7 +65,7 @@ impl Fitter {
     }
 
     /// The paper that smooth cells of this tone have, so that an edge blends in with them.
-    fn paper(&mut self, tone: Rgb) -> crate::term::Color {
+    fn paper(&mut self, tone: Rgb) -> Color {
         if self.depth == ColorDepth::True { self.color(tone) } else { self.mixes.paper(tone) }
     }
 
@@ -98,8 +100,9 @@ impl Fitter {
 
 /// The braille character whose dots are these bits, row by row. No dots is a space.
 pub(super) fn glyph(pattern: u8) -> char {
-    /// Unicode numbers the dots down each column, and the bottom row last.
-    const BITS: [u32; 8] = [0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80];
-    let code: u32 = (0..8).map(|dot| u32::from(pattern >> dot & 1) * BITS[dot]).sum();
-    char::from_u32(0x2800 + code).filter(|_| pattern != 0).unwrap_or(' ')
+    // Unicode numbers the dots down each column, and the bottom row last.
+    let moved =
+        |bits: u8, by: i8| if by > 0 { (pattern & bits) << by } else { (pattern & bits) >> -by };
+    let code = pattern & 0xe1 | moved(0x02, 2) | moved(0x04, -1) | moved(0x08, 1) | moved(0x10, -2);
+    char::from_u32(0x2800 + u32::from(code)).filter(|_| pattern != 0).unwrap_or(' ')
 }

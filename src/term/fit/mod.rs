@@ -85,14 +85,15 @@ impl Split {
         let seed = Rgb::new(0.4, 0.6, -0.05);
         let axis: Rgb = tones.iter().map(|&tone| (tone - mean) * (tone - mean).dot(seed)).sum();
         let axis = axis * luma(axis).signum();
-        let (mut pattern, mut light) = (0_u8, Rgb::ZERO);
+        let (mut pattern, mut light, mut count) = (0_u8, Rgb::ZERO, Rgb::ZERO);
         for (bit, &tone) in tones.iter().enumerate() {
-            let is_light = (tone - mean).dot(axis) > 0.0;
-            pattern |= u8::from(is_light) << bit;
-            light += tone * f32::from(u8::from(is_light));
+            let is_light = (tone - mean).dot_into_vec(axis).cmpgt(Rgb::ZERO);
+            pattern |= (is_light.bitmask() as u8 & 1) << bit;
+            light += Rgb::select(is_light, tone, Rgb::ZERO);
+            count += Rgb::select(is_light, Rgb::ONE, Rgb::ZERO);
         }
-        let (count, all) = (pattern.count_ones() as f32, N as f32);
-        if count == 0.0 || count == all {
+        let all = N as f32;
+        if count.x == 0.0 || count.x == all {
             return Self { pattern: 0, light: mean, dark: mean };
         }
         Self { pattern, light: light / count, dark: (mean * all - light) / (all - count) }

@@ -1,0 +1,161 @@
+//! From samples to pixels: each surface that shows in a pixel is shaded once, and the results are
+//! blended by the samples that each covers. Fragments that shade alike are handed over together.
+
+use glam::Vec2;
+use wide::f32x4;
+
+use super::coverage::{SAMPLE_X, SAMPLE_Y, offsets};
+use super::{Camera, Coverage, Framebuffer, Pixel, Tag};
+use crate::lanes::{Curves, LANES, Wide, Wide3};
+
+/// Metres to the background: beyond everything, and still safe to square.
+const BEYOND: f32 = 1e12;
+
+/// A fragment in each lane: the part of a pixel that one surface covers.
+pub(crate) struct Fragments<'a> {
+    /// Lanes without a tag repeat another, and their results are dropped.
+    pub(crate) tags: &'a [Tag],
+    /// Unit vectors in the world's axes.
+    pub(crate) ray: Wide3,
+    /// Metres along the ray.
+    pub(crate) distance: Wide,
+}
+
+/// What arrives along a ray in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Seen {
+    pub(crate) light: Wide3,
+    /// As in [`Pixel`].
+    pub(crate) clarity: Wide,
+}
+
+/// Fragments waiting for their lanes to fill.
+#[derive(Clone, Default)]
+struct Batch {
+    count: usize,
+    pixels: [usize; LANES],
+    shares: [f32; LANES],
+    tags: [Tag; LANES],
+    /// Each centroid's pixel coordinates, and its nearness.
+    places: Wide3,
+}
+
+/// Some of a pixel's samples.
+struct Group {
+    share: f32,
+    /// Multiplies the four samples' values into their mean.
+    weights: f32x4,
+    centroid: Vec2,
+}
+
+impl Coverage {
+    /// Fills the framebuffer. `shaders` numbers the shader of each surface, and `shade` is called
+    /// with that number and fragments of those surfaces only.
+    pub(crate) fn resolve(
+        &self,
+        frame: &mut Framebuffer,
+        shaders: &[usize],
+        shade: impl Fn(usize, &Fragments) -> Seen,
+    ) {
+        const ALL_SAMPLES: u32 = 0b1111;
+        frame.size = self.camera.size;
+        frame.pixels.clear();
+        frame.pixels.resize(self.samples.len(), Pixel::default());
+        let groups: [Group; 16] = std::array::from_fn(Group::new);
+        let mut batches = vec![Batch::default(); shaders.iter().max().map_or(0, |last| last + 1)];
+
+        let width = self.camera.size.x as usize;
+        for (y, row) in self.samples.chunks(width).enumerate() {
+            for (x, samples) in row.iter().enumerate() {
+                let mut left = ALL_SAMPLES;
+                while left != 0 {
+                    let first = left.trailing_zeros() as usize % 4;
+                    let (tag, members) = (samples.tag(first), samples.alike(first) & left);
+                    let (group, shader) =
+                        (&groups[members as usize % 16], shaders[usize::from(tag.surface)]);
+                    let place = Vec2::new(x as i32 as f32, y as i32 as f32) + group.centroid;
+                    let nearness = (samples.nearness * group.weights).reduce_add();
+                    if batches[shader].push(y * width + x, group.share, tag, place, nearness) {
+                        batches[shader]
+                            .flush(&self.camera, frame, |fragments| shade(shader, fragments));
+                    }
+                    left &= !members;
+                }
+            }
+        }
+        for (shader, batch) in batches.iter_mut().enumerate().filter(|(_, batch)| batch.count > 0) {
+            batch.flush(&self.camera, frame, |fragments| shade(shader, fragments));
+        }
+    }
+}
+
+impl Group {
+    /// The samples that have a bit in `members`.
+    fn new(members: usize) -> Self {
+        let count = members.count_ones() as f32;
+        let weights =
+            f32x4::from_array([0, 1, 2, 3].map(|bit| (members >> bit & 1) as f32 / count.max(1.0)));
+        let mean = |samples| (offsets(samples) * weights).reduce_add();
+        Self { share: count / 4.0, weights, centroid: Vec2::new(mean(SAMPLE_X), mean(SAMPLE_Y)) }
+    }
+}
+
+impl Batch {
+    /// Adds a fragment, and says whether that was the last that there is room for.
+    #[inline]
+    fn push(&mut self, pixel: usize, share: f32, tag: Tag, place: Vec2, nearness: f32) -> bool {
+        let lane = self.count % LANES;
+        (self.pixels[lane], self.shares[lane], self.tags[lane]) = (pixel, share, tag);
+        self.places.set(lane, place.extend(nearness).into());
+        self.count += 1;
+        self.count == LANES
+    }
+
+    fn flush(
+        &mut self,
+        camera: &Camera,
+        frame: &mut Framebuffer,
+        shade: impl FnOnce(&Fragments) -> Seen,
+    ) {
+        let count = std::mem::take(&mut self.count);
+        (count..LANES).for_each(|lane| self.places.set(lane, self.places.lane(0)));
+        let (corner, pitch) = (camera.unproject(Vec2::ZERO), camera.pixel_pitch());
+        let view = Wide3 {
+            x: self.places.x * pitch.x + corner.x,
+            y: self.places.y * pitch.y + corner.y,
+            z: Wide::ONE,
+        };
+        let shrink = 1.0 / view.length();
+        let nearness = self.places.z * shrink;
+        let distance = 1.0 / nearness.at_least(1.0 / BEYOND);
+
+        let seen = shade(&Fragments {
+            tags: &self.tags[..count],
+            ray: (view * shrink).turned(camera.world()),
+            distance,
+        });
+        let shares = Wide::from_array(self.shares);
+        let (light, clarity) = (seen.light * shares, (seen.clarity * shares).to_array());
+        for (lane, &index) in self.pixels[..count].iter().enumerate() {
+            let pixel = &mut frame.pixels[index];
+            pixel.light += light.lane(lane);
+            pixel.clarity += clarity[lane];
+            pixel.nearness = pixel.nearness.max(nearness.as_array()[lane]);
+        }
+    }
+}
+
+impl Seen {
+    /// The light of a surface, which hides whatever is behind it.
+    #[inline]
+    pub(crate) fn opaque(light: Wide3) -> Self {
+        Self { light, clarity: Wide::ZERO }
+    }
+
+    /// Lays a veil of this colour over it.
+    #[inline]
+    pub(crate) fn cover(&mut self, color: Wide3, opacity: Wide) {
+        self.light = self.light.lerp(color, opacity);
+        self.clarity *= 1.0 - opacity;
+    }
+}
