@@ -6,7 +6,7 @@
 use glam::DVec3;
 
 use super::ship::THRUSTER;
-use super::{Conic, Controls, Flight, HULL_RADIUS, Medium, Status, Surroundings};
+use super::{Conic, Controls, Flight, HULL_RADIUS, Medium, Ship, Status, Surroundings};
 use crate::lanes::{LANES, Wide, Wide3};
 use crate::universe::{Fix, Kind, ease64};
 
@@ -65,6 +65,8 @@ pub(super) fn thrust(
         (controls.throttle() > 0.0 || controls.thrust.y > 0.0).then_some(up * LIFT_OFF)?
     } else if controls.brake {
         DVec3::ZERO
+    } else if flight.is_lifting_off() && controls.throttle() > 0.0 {
+        up * LIFT_OFF
     } else if controls.throttle() > 0.0 || hovering {
         let ahead = controls.throttle() * top_speed(flight, in_belt, here, medium);
         let strafe = controls.thrust.with_z(controls.thrust.z.max(0.0)) * STRAFE_SPEED;
@@ -95,9 +97,14 @@ fn should_hover(flight: &Flight, world: &Fix) -> bool {
     let outward = flight.ship.position - world.position;
     let velocity = flight.ship.velocity - world.velocity;
     let sinking = (-velocity.dot(outward) / outward.length()).max(0.0);
-    let urgent = world.height_of(flight.ship.position) < HOVER_CEILING * body.radius
+    let urgent = is_low(&flight.ship, world)
         || sinking * sinking > 2.0 * FLARE * (outward.length() - body.summit());
-    urgent && !Conic::new(&flight.ship, world).clears(body)
+    flight.skimming || urgent && !Conic::new(&flight.ship, world).clears(body)
+}
+
+/// Whether the ship is near enough to a body to fly like an aircraft.
+pub(crate) fn is_low(ship: &Ship, world: &Fix) -> bool {
+    world.height_of(ship.position) < HOVER_CEILING * world.body.radius
 }
 
 /// A ship near a world. Velocities are relative to the local standard of rest.

@@ -12,6 +12,7 @@ mod steering;
 
 use glam::{DQuat, DVec3};
 
+pub(crate) use assist::is_low;
 use conic::Conic;
 use contact::{Contact, Sweep};
 pub(crate) use contact::{Crash, HULL_RADIUS};
@@ -41,6 +42,11 @@ pub(crate) struct Flight {
     cruise: Cruise,
     /// Set by a touchdown or an arrival: the throttle is ignored until it has been closed once.
     throttle_cut: bool,
+    /// Whether the throttle has been used since the ship came low. On a small moon a skim is as
+    /// fast as an orbit, and only this tells them apart.
+    skimming: bool,
+    /// The tick at which the ship last stood on the ground.
+    grounded_at: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,6 +85,8 @@ impl Flight {
             status: Status::Flying,
             cruise: Cruise::default(),
             throttle_cut: false,
+            skimming: false,
+            grounded_at: None,
         };
         flight.rebase();
         flight
@@ -105,6 +113,8 @@ impl Flight {
         let (now, next) = (self.time(), self.next_time());
         let here = Surroundings::at(&self.locale, self.ship.position, now);
         let medium = Medium::around(&self.ship, &here);
+        let is_low = here.reference.is_some_and(|fix| is_low(&self.ship, &fix));
+        self.skimming = is_low && self.assist && (self.skimming || controls.throttle() > 0.0);
         let thrust = self.thrust(controls, &here, &medium);
         let ship = &mut self.ship;
         let start = ship.position;
@@ -140,6 +150,7 @@ impl Flight {
     fn rest(&mut self, anchor: Anchor, controls: Controls) -> Option<Event> {
         /// The share of its spin that the ground takes from an unassisted ship each second.
         const GROUND_GRIP: f64 = 6.0;
+        self.grounded_at = Some(self.ticks);
         let here = self.surroundings();
         let medium = Medium::around(&self.ship, &here);
         let thrust = self.thrust(controls, &here, &medium);
@@ -189,6 +200,12 @@ impl Flight {
         thrust.limited()
     }
 
+    /// Whether the ship is on the ground, or has only just left it.
+    fn is_lifting_off(&self) -> bool {
+        const SECONDS: f64 = 1.5;
+        self.grounded_at.is_some_and(|tick| seconds(self.ticks - tick) < SECONDS)
+    }
+
     /// Moves the origin to the corner of the sector that the ship is now in.
     fn rebase(&mut self) {
         let inside = DVec3::ZERO.cmple(self.ship.position)
@@ -202,7 +219,8 @@ impl Flight {
 
     /// Puts the ship somewhere else, in flight, without turning back the clock.
     pub(crate) fn relocate(&mut self, ship: Ship) {
-        (self.ship, self.status) = (ship, Status::Flying);
+        (self.ship, self.status, self.grounded_at) = (ship, Status::Flying, None);
+        self.skimming = false;
         self.cruise.halt();
         self.rebase();
         contact::unearth(&mut self.ship, &self.locale, seconds(self.ticks));

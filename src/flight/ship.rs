@@ -9,9 +9,9 @@ use super::TICK;
 /// Accelerations in m/s² and rad/s². The weakest thruster lifts twice the heaviest world's pull.
 const MAIN_ENGINE: f64 = 40.0;
 pub(super) const THRUSTER: f64 = 30.0;
-const TORQUE: f64 = 8.0;
+const TORQUE: f64 = 12.0;
 /// The share of the torque that a full input gives without assist, which leaves room for finesse.
-const MANUAL_TORQUE: f64 = 0.2;
+const MANUAL_TORQUE: f64 = 0.125;
 /// Radians a second beyond which the gyros give no more.
 const MAX_SPIN: f64 = 6.0;
 

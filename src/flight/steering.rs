@@ -6,7 +6,7 @@ use super::{Controls, Flight, Ship, Status, Surroundings, TICK};
 use crate::universe::{Fix, Kind, ease64};
 
 /// Radians a second at full input: pitch, yaw and roll.
-const TURN_RATE: DVec3 = DVec3::new(1.05, 1.05, 1.6);
+const TURN_RATE: DVec3 = DVec3::new(0.873, 0.873, 1.4);
 
 /// Heights in radii between which a ship starts to fly like an aircraft, wings level.
 const LEVELLING: std::ops::Range<f64> = 0.3..0.39;
@@ -37,11 +37,11 @@ pub(super) fn torque(flight: &Flight, controls: Controls, here: &Surroundings) -
             let speed = flight.velocity().distance(here.rest_velocity);
             wanted = wanted.lerp(like_an_aircraft(controls, up, speed), low);
         }
-        if let Status::Landed(_) = flight.status {
+        if flight.is_lifting_off() && controls.turn.x == 0.0 {
             // The nose is along -Z, so it is below the horizon when `up.z` is positive.
-            wanted.x +=
-                if controls.turn.x == 0.0 { up.z.max(0.0) * RIGHTING * up.y.signum() } else { 0.0 };
-        } else if !flight.is_cruising() {
+            wanted.x += up.z.max(0.0) * RIGHTING * up.y.signum();
+        }
+        if flight.status() == Status::Flying && !flight.is_cruising() {
             let coasting = controls.throttle() == 0.0 && is_watching(ship, &world);
             let circling =
                 outward.cross(ship.velocity - world.velocity) / outward.length_squared().max(1.0);

@@ -238,7 +238,7 @@ fn with_assist_level_flight_clears_the_mountains_and_letting_go_hovers() {
         assert_eq!(run(&mut flight, IDLE, 10.0), None, "{} {:?}", body.address, body.kind);
         let height = altitude(&flight);
         run(&mut flight, IDLE, 100.0);
-        assert!((altitude(&flight) - height).abs() < 0.5);
+        assert!((altitude(&flight) - height).abs() < 0.5, "{}", body.address);
     }
 }
 

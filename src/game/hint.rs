@@ -1,7 +1,7 @@
 //! What the line under the view says: the latest news, and the keys that matter now.
 
 use super::pilot::Pilot;
-use crate::flight::{Event, Flight, Status};
+use crate::flight::{Event, Flight, Status, is_low};
 use crate::ui::{Dialog, Hint};
 use crate::universe::Address;
 
@@ -31,12 +31,9 @@ impl News {
 }
 
 pub(super) fn hint(flight: &Flight, pilot: &Pilot, news: &News, dialog: Option<Dialog>) -> Hint {
-    /// The height in radii below which the keys for flying near the ground are shown.
-    const LOW: f64 = 0.3;
     let key = |key, action: &str| (key, action.to_owned());
-    let is_low = flight.nearest().is_some_and(|fix| {
-        fix.body.is_solid() && fix.height_of(flight.ship.position) < LOW * fix.body.radius
-    });
+    let near_ground =
+        flight.nearest().is_some_and(|fix| fix.body.is_solid() && is_low(&flight.ship, &fix));
     let away = pilot.target().filter(|target| !target.is_reached(flight));
     let travel = || {
         away.map(|target| key("c", &format!("cruise to {}", target.name())))
@@ -58,7 +55,7 @@ pub(super) fn hint(flight: &Flight, pilot: &Pilot, news: &News, dialog: Option<D
                 key("Tab", "target"),
             ]
         }
-        Status::Flying if is_low && pilot.throttle() > 0.0 => {
+        Status::Flying if near_ground && pilot.throttle() > 0.0 => {
             vec![
                 key("arrows", "nose down to land, level to skim"),
                 key("w s", "speed"),

@@ -6,14 +6,14 @@
 //! seen to report a release is held exactly.
 
 use crate::flight::TICKS_PER_SECOND;
-use crate::term::Stroke;
+use crate::term::{Key, Stroke};
 
 const fn ticks(milliseconds: u32) -> u32 {
     milliseconds * TICKS_PER_SECOND / 1000
 }
 
 /// A tap holds its control at this level for this long: 3 degrees of turn, or 10% of throttle.
-const TAP_LEVEL: f64 = 0.5;
+const TAP_LEVEL: f64 = 0.6;
 const TAP: u32 = ticks(100);
 /// A tap on a side thruster lasts longer, since speed takes longer to build than spin.
 const SLIDE_TAP: u32 = ticks(350);
@@ -44,7 +44,7 @@ pub(super) enum Sign {
 #[derive(Default)]
 pub(super) struct Keyboard {
     keys: [[Button; 2]; 6],
-    /// Whether releases have been seen, from the arrows and from letters. Some terminals differ.
+    /// Whether releases have been seen, from letters and from the arrows. Some terminals differ.
     releases: [bool; 2],
 }
 
@@ -62,15 +62,14 @@ struct Button {
 
 impl Keyboard {
     pub(super) fn stroke(&mut self, axis: Axis, sign: Sign, stroke: Stroke) {
-        let releases = &mut self.releases[usize::from(matches!(axis, Axis::Pitch | Axis::Yaw))];
-        *releases |= stroke != Stroke::Press;
+        let releases = self.releases[usize::from(matches!(axis, Axis::Pitch | Axis::Yaw))];
         let [plus, minus] = &mut self.keys[axis as usize];
         let (button, opposite) = if sign == Sign::Plus { (plus, minus) } else { (minus, plus) };
         let tap = if matches!(axis, Axis::Sway | Axis::Heave) { SLIDE_TAP } else { TAP };
         match (stroke, button.since_press) {
             (Stroke::Release, _) => button.held = 0,
             (Stroke::Repeat, _) => button.held = u32::MAX,
-            (Stroke::Press, _) if *releases => {
+            (Stroke::Press, _) if releases => {
                 (button.tapped, button.held) = (button.tapped + tap, u32::MAX)
             }
             // Presses that arrive together were typed apart, and held up on the way.
@@ -83,6 +82,13 @@ impl Keyboard {
             }
         }
         button.since_press = Some(0);
+    }
+
+    /// Takes note that this key has reported more than a press. So will others of its sort.
+    pub(super) fn believe_in_releases(&mut self, key: Key) {
+        let is_arrow = matches!(key, Key::Up | Key::Down | Key::Left | Key::Right);
+        // A terminal that releases letters releases everything.
+        self.releases = [self.releases[0] || !is_arrow, true];
     }
 
     /// Each axis's level for the next tick, in `-1..=1`.

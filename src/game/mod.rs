@@ -65,6 +65,9 @@ impl Game {
             }
             Input::Attributes => return None,
         };
+        if stroke != Stroke::Press {
+            self.pilot.believe_in_releases(key);
+        }
         match (bindings::action(key)?, stroke) {
             (Action::Fly(axis, sign), _) => {
                 if stroke == Stroke::Press && self.dialog == Some(Dialog::Controls) {

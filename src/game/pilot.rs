@@ -6,10 +6,10 @@ use super::keyboard::{Axis, Keyboard, Sign};
 use super::place;
 use super::target::Target;
 use crate::flight::{Controls, Event, Flight, Status, TICK};
-use crate::term::Stroke;
+use crate::term::{Key, Stroke};
 
 /// The throttle's whole travel a second, at a full input.
-const THROTTLE_RATE: f64 = 2.0;
+const THROTTLE_RATE: f64 = 1.0 / 0.6;
 /// Radians off course within which the drive is lit, and the stick input for each radian.
 const ON_COURSE: f64 = 0.15;
 const HOMING: f64 = 3.0;
@@ -31,6 +31,8 @@ pub(super) struct Pilot {
     throttle: f64,
     /// Whether `s` went down with the throttle already closed, and so means reverse.
     reversing: bool,
+    /// Whether a throttle key has been down since a touchdown or an arrival closed the throttle.
+    stale_hold: bool,
     /// The brake holds until the throttle or a side thruster is worked.
     braking: bool,
     /// Whether the nose is being kept on the target for a cruise. Any turn ends that.
@@ -45,6 +47,7 @@ impl Pilot {
             keyboard: Keyboard::default(),
             throttle: 0.0,
             reversing: true,
+            stale_hold: false,
             braking: false,
             homing: false,
             target,
@@ -53,6 +56,10 @@ impl Pilot {
 
     pub(super) fn work(&mut self, axis: Axis, sign: Sign, stroke: Stroke) {
         self.keyboard.stroke(axis, sign, stroke);
+    }
+
+    pub(super) fn believe_in_releases(&mut self, key: Key) {
+        self.keyboard.believe_in_releases(key);
     }
 
     pub(super) fn let_go(&mut self) {
@@ -100,12 +107,14 @@ impl Pilot {
     pub(super) fn notice(&mut self, event: Event) {
         (self.throttle, self.braking, self.homing) =
             (0.0, matches!(event, Event::Arrived(_)), false);
-        self.keyboard.let_go();
+        self.stale_hold = true;
     }
 
     /// The controls for the next tick.
     pub(super) fn controls(&mut self, flight: &mut Flight) -> Controls {
         let [pitch, yaw, roll, lever, sway, heave] = self.keyboard.tick();
+        self.stale_hold &= lever != 0.0;
+        let lever = if self.stale_hold { 0.0 } else { lever };
         self.reversing = self.throttle == 0.0 && (self.reversing || lever == 0.0);
         let throttle = (self.throttle + lever * THROTTLE_RATE * TICK).clamp(0.0, 1.0);
         // Rounding, so that as many taps down as up close it exactly.

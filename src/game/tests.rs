@@ -1,1 +1,274 @@
-//! x
+//! The game as a player meets it: keys in, flight and screen out.
+
+use clap::ValueEnum;
+use ratatui::layout::Size;
+
+use super::*;
+use crate::flight::TICK;
+use crate::term::{ColorDepth, Glyphs, Key};
+use crate::universe::{Dice, Kind};
+
+const SETTINGS: Settings =
+    Settings { resolution: Resolution::Classic, glyphs: Glyphs::Braille, colors: ColorDepth::True };
+
+fn game_at(place: &str, seed: u64) -> Game {
+    let flight = place.parse::<Place>().unwrap().start(seed).unwrap();
+    Game::new(flight, SETTINGS, Window::new(Window::STANDARD, None))
+}
+
+impl Game {
+    fn wait(&mut self, seconds: f64) {
+        self.advance(Duration::from_secs_f64(seconds));
+    }
+
+    fn stroke(&mut self, key: Key, stroke: Stroke) {
+        self.input(Input::Key(key, stroke));
+    }
+
+    fn tap(&mut self, key: Key) {
+        self.stroke(key, Stroke::Press);
+        self.wait(0.25);
+    }
+
+    /// Holds a key as X11 reports it: a press, a pause, and presses at 25 a second.
+    fn hold_without_releases(&mut self, key: Key, seconds: f64) {
+        self.stroke(key, Stroke::Press);
+        self.wait(0.66);
+        for _ in 0..((seconds - 0.66) / 0.04).round() as u32 {
+            self.stroke(key, Stroke::Press);
+            self.wait(0.04);
+        }
+    }
+
+    fn text(&mut self) -> String {
+        let line = |row: &[crate::term::Cell]| {
+            row.iter().map(|cell| cell.glyph).chain(['\n']).collect::<String>()
+        };
+        self.draw(|_| ()).rows().map(line).collect()
+    }
+
+    /// Waits until the screen shows this, and returns the seconds that it took.
+    fn wait_for(&mut self, text: &str, patience: u32) -> u32 {
+        let seconds = (0..patience).find(|_| {
+            self.wait(1.0);
+            self.text().contains(text)
+        });
+        seconds.unwrap_or_else(|| panic!("never saw {text:?}:\n{}", self.text()))
+    }
+
+    /// The degrees through which `act` turns the ship, once it has settled.
+    fn degrees_turned(&mut self, act: impl FnOnce(&mut Self)) -> f64 {
+        let before = self.flight.ship.attitude;
+        act(self);
+        self.wait(1.0);
+        assert_eq!(self.flight.ship.spin.length(), 0.0);
+        before.angle_between(self.flight.ship.attitude).to_degrees()
+    }
+}
+
+#[test]
+fn the_flight_is_the_same_at_any_frame_rate() {
+    let fly = |frames_a_second: u32| {
+        let mut game = game_at("orbit", 42);
+        for key in [Key::Char('w'), Key::Left, Key::Char('q'), Key::Char('w'), Key::Down] {
+            game.stroke(key, Stroke::Press);
+            let at = |frame: u32| Duration::from_secs(frame.into()) / frames_a_second;
+            (0..2 * frames_a_second).for_each(|frame| game.advance(at(frame + 1) - at(frame)));
+            if frames_a_second == 30 {
+                game.text();
+            }
+        }
+        (game.flight.time(), game.flight.ship)
+    };
+    assert_eq!(fly(1).0, 10.0);
+    for rate in [7, 30, 60, 144, 1000] {
+        assert_eq!(fly(rate), fly(1));
+    }
+}
+
+#[test]
+fn a_tap_turns_three_degrees_with_or_without_releases() {
+    let mut game = game_at("void", 42);
+    assert!((game.degrees_turned(|game| game.tap(Key::Up)) - 3.0).abs() < 0.05);
+    assert!(
+        (game.degrees_turned(|game| (0..5).for_each(|_| game.tap(Key::Left))) - 15.0).abs() < 0.2
+    );
+    for _ in 0..2 {
+        let tap = |game: &mut Game| {
+            game.stroke(Key::Right, Stroke::Press);
+            game.wait(0.06);
+            game.stroke(Key::Right, Stroke::Release);
+        };
+        assert!((game.degrees_turned(tap) - 3.0).abs() < 0.05);
+    }
+}
+
+#[test]
+fn a_repeating_key_turns_smoothly_and_stops_soon_after_the_last_repeat() {
+    let mut game = game_at("void", 42);
+    game.hold_without_releases(Key::Left, 1.5);
+    let rate = game.flight.ship.spin.y;
+    for gap in [0.03, 0.07, 0.04, 0.08, 0.03] {
+        game.stroke(Key::Left, Stroke::Press);
+        game.wait(gap);
+        assert_eq!(game.flight.ship.spin.y, rate);
+    }
+    assert!(rate > 0.8 && game.degrees_turned(|_| ()) < 8.0);
+}
+
+#[test]
+fn with_releases_two_keys_are_held_exactly_and_losing_focus_lets_go() {
+    let mut game = game_at("void", 42);
+    game.stroke(Key::Enter, Stroke::Release);
+    game.stroke(Key::Down, Stroke::Release);
+    game.stroke(Key::Up, Stroke::Press);
+    game.stroke(Key::Char('q'), Stroke::Press);
+    game.wait(3.0);
+    assert!(game.flight.ship.spin.x > 0.8 && game.flight.ship.spin.z > 1.0);
+    game.stroke(Key::Up, Stroke::Release);
+    game.wait(0.2);
+    assert!(game.flight.ship.spin.x == 0.0 && game.flight.ship.spin.z > 1.0);
+    game.input(Input::FocusLost);
+    game.wait(0.3);
+    assert_eq!(game.flight.ship.spin.length(), 0.0);
+}
+
+#[test]
+fn the_throttle_latches_in_tenths() {
+    let mut game = game_at("void", 42);
+    (0..3).for_each(|_| game.tap(Key::Char('w')));
+    game.wait(5.0);
+    assert!(game.text().contains("30%"));
+    (0..3).for_each(|_| game.tap(Key::Char('s')));
+    assert_eq!(game.pilot.throttle(), 0.0);
+}
+
+#[test]
+fn from_the_first_screen_holding_w_is_a_landing_and_w_again_lifts_off() {
+    for seed in 0..8 {
+        let mut game = game_at("orbit", seed);
+        game.hold_without_releases(Key::Char('w'), 1.6);
+        assert!((30..100).contains(&game.wait_for("landed", 120)), "seed {seed}");
+        game.tap(Key::Char('w'));
+        game.wait(3.0);
+        assert_eq!(game.flight.status(), Status::Flying, "seed {seed}");
+    }
+}
+
+#[test]
+fn c_reaches_any_target_from_orbit_the_ground_or_the_sea_bed() {
+    let mut dice = Dice::loose(1);
+    for (seed, place) in
+        (0..).zip(["orbit", "surface", "reef", "rings", "belt", "void", "0,0,0"].repeat(3))
+    {
+        let mut game = game_at(place, seed);
+        (0..dice.below(12)).for_each(|_| game.tap(Key::Tab));
+        while game.pilot.target().unwrap().is_reached(&game.flight) {
+            game.tap(Key::Tab);
+        }
+        game.tap(Key::Char('c'));
+        for _ in 0..(200.0 / TICK) as u32 {
+            game.wait(if game.pilot.is_homing() { TICK } else { 0.0 });
+        }
+        let reached = game.pilot.target().unwrap().is_reached(&game.flight);
+        assert!(reached, "from {place} in seed {seed}:\n{}", game.text());
+    }
+}
+
+#[test]
+fn a_crash_says_why_and_enter_starts_again_safely_nearby() {
+    let mut game = game_at("surface:desert", 42);
+    let world = game.flight.nearest().unwrap().body.address;
+    game.tap(Key::Char('z'));
+    game.wait_for("Hit the ground of", 30);
+    game.tap(Key::Enter);
+    game.wait(600.0);
+    assert!(game.text().contains("in orbit"));
+    assert_eq!(game.flight.nearest().unwrap().body.address, world);
+}
+
+#[test]
+fn every_place_is_found_in_any_seed_and_is_safe_left_alone() {
+    let kinds = Kind::WORLDS
+        .into_iter()
+        .flat_map(|kind| ["orbit", "surface"].map(|scenery| format!("{scenery}:{}", kind.label())));
+    let places = Scenery::ALL.map(|(name, _)| name.to_owned()).into_iter();
+    let far =
+        ["1000000000000000,-1000000000000000,7", "9223372036854775807,-9223372036854775808,0"]
+            .map(String::from);
+    let cases = [0, 1, 2, 3, 7, u64::MAX]
+        .into_iter()
+        .flat_map(|seed| places.clone().map(move |place| (place, seed)));
+    for (place, seed) in cases.chain(kinds.chain(far).map(|place| (place, 5))) {
+        let mut game = game_at(&place, seed);
+        game.wait(60.0);
+        assert_eq!(game.flight.status(), Status::Flying, "{place} in seed {seed}");
+        assert!(game.text().contains("? help"));
+    }
+}
+
+#[test]
+fn only_the_help_is_titled_controls_and_it_pauses_the_flight() {
+    let mut game = game_at("orbit", 42);
+    assert!(!game.text().to_lowercase().contains("controls"));
+    game.tap(Key::Char('?'));
+    assert!(game.text().contains("Controls"));
+    assert_eq!(game.flight.time(), 0.0);
+    game.tap(Key::Escape);
+    assert!(!game.text().contains("Controls") && game.flight.time() > 0.0);
+}
+
+#[test]
+fn any_window_in_any_mode_is_filled_and_says_what_matters() {
+    let (mut game, mut dice) = (game_at("orbit", 42), Dice::loose(2));
+    let sizes =
+        [(1, 1), (39, 12), (40, 11), (40, 12), (40, 100), (300, 12), (300, 100), (u16::MAX, 13)];
+    let random: Vec<_> =
+        (0..60).map(|_| (30 + dice.below(120) as u16, 8 + dice.below(40) as u16)).collect();
+    for (width, height) in sizes.into_iter().chain(random) {
+        game.resize(Window::new(Size::new(width, height), None));
+        game.tap(Key::Char(dice.pick(&['v', 'g', 'k'])));
+        let text = game.text();
+        assert_eq!(text.lines().count(), usize::from(height));
+        if width >= 40 && height >= 12 {
+            assert!(
+                ["? help", " km", "m/s", "0%", "-1,-1,-1"].iter().all(|part| text.contains(part)),
+                "{text}"
+            );
+            game.tap(Key::Char('?'));
+            assert!(game.text().contains("Controls") && game.text().contains("Ctrl-C"));
+            assert!(game.text().is_ascii() || !game.display.settings().is_ascii());
+            game.tap(Key::Char('?'));
+        } else if width >= 30 {
+            assert!(text.contains("Too small"));
+        }
+    }
+}
+
+#[test]
+fn every_picture_setting_is_reached_by_its_key() {
+    let mut game = game_at("void", 42);
+    let mut seen = Vec::new();
+    for key in "kkkkggggvv".chars() {
+        game.tap(Key::Char(key));
+        seen.push(*game.display.settings());
+    }
+    assert!(
+        Glyphs::value_variants()
+            .iter()
+            .all(|glyphs| seen.iter().any(|settings| settings.glyphs == *glyphs))
+    );
+    assert!(
+        ColorDepth::value_variants()
+            .iter()
+            .all(|colors| seen.iter().any(|settings| settings.colors == *colors))
+    );
+    assert_eq!((seen[8].resolution, seen[9]), (Resolution::Native, SETTINGS));
+}
+
+#[test]
+fn a_game_can_move_to_another_thread() {
+    let mut game = game_at("void", 42);
+    let here = game.text();
+    assert_eq!(std::thread::spawn(move || game.text()).join().unwrap(), here);
+}

@@ -100,3 +100,6 @@ impl Eye<'_> {
         (point - self.position).as_vec3a()
     }
 }
+
+#[cfg(test)]
+mod tests;

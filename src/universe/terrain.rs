@@ -105,8 +105,9 @@ impl Terrain {
 
         let continent = self.octaves.blend(up, footprint, &CONTINENTS) + relief.uplift;
         let highland = field(REGION).ease(-0.3, 0.25) * continent.ease(-0.14, 0.14);
-        let mut land = continent * relief.continents
-            + survey.billowed() * highland.complement() * relief.hills;
+        // Hills sink towards the coast, which keeps it a clean line and not a rash of islets.
+        let rolling = highland.complement() * (continent.fold(0.01).ease(0.0, 0.25) * 0.8 + 0.2);
+        let mut land = continent * relief.continents + survey.billowed() * rolling * relief.hills;
         if highland.value.anywhere() {
             land = land + survey.ridged() * highland * relief.mountains;
         }

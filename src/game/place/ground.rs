@@ -24,7 +24,7 @@ pub(super) fn sunrise(locale: &Locale, fix: &Fix) -> Option<Ship> {
         let hidden = (view.skyline(-SUN_ASIDE).0 - (SUN_HEIGHT - 0.04)).max(0.0);
         let hills = view.skyline(0.15).0.max(view.skyline(0.35).0).min(0.08)
             + view.skyline(-0.55).0.min(0.0);
-        (hills - 10.0 * hidden + 0.1 * view.water(-SUN_ASIDE) - view.height(), view)
+        (hills - 10.0 * hidden + 0.3 * view.water(-SUN_ASIDE) - view.height(), view)
     });
     Some(best(views)?.ship(0.0))
 }
@@ -51,7 +51,7 @@ pub(super) fn vista(locale: &Locale, fix: &Fix) -> Option<Ship> {
             right
         };
         let open = left.1.min(middle.1).min(right.1).min(PEAK.1);
-        let shore = 0.12 * (view.water(0.0) - 0.3).abs();
+        let shore = 0.25 * (view.water(0.0) - 0.3).abs();
         let polar = (up.dot(fix.body.pole()).abs() - 0.6).max(0.0);
         (open - (peak.0 - PEAK.0).abs() - shore - polar - 4.0 * view.height(), view)
     });

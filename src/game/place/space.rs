@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3, I64Vec3};
 
 use super::{SEARCH_RADIUS, best, sunward};
 use crate::flight::{Ship, facing};
-use crate::universe::{Belt, BeltFix, Dice, Fix, Kind, Locale, SECTOR_SIZE, Sector, Universe};
+use crate::universe::{Belt, BeltFix, Fix, Kind, Locale, SECTOR_SIZE, Sector, Universe};
 
 /// In sight of the sector's star or starless world; in its middle if it has neither.
 pub(super) fn in_sector(locale: &Locale) -> Ship {
@@ -109,12 +109,19 @@ pub(super) fn over_rings(locale: &Locale, fix: &Fix) -> Option<Ship> {
 pub(super) fn among_asteroids(fix: &BeltFix, near: DVec3) -> Option<Ship> {
     /// Metres of empty space that the ship needs around it.
     const ROOM: f64 = 30.0;
+    /// The size of the asteroid in the foreground, and where it lies from the ship, in its radii.
+    const HERO_SIZE: usize = 3;
+    const HERO_PLACE: DVec3 = DVec3::new(0.9, -0.45, -3.0);
     let belt = fix.belt;
     let outward = fix.localise(near).with_y(0.0).normalize_or(DVec3::X);
     let ahead = (outward * 0.35 + outward.cross(DVec3::Y)).normalize();
-    let mut dice = Dice::loose(0);
-    let views = (0..250).filter_map(|_| {
-        let eye = outward * belt.radius + dice.in_cube(-9e3..9e3);
+    let (middle, up) = (outward * belt.radius, (DVec3::Y + outward * 0.3).normalize());
+    let attitude = facing(ahead, up);
+    let heroes = Sector::ORIGIN.cube(3).filter_map(|step| {
+        belt.asteroid(HERO_SIZE, Belt::cell_of(HERO_SIZE, middle) + step.0.as_ivec3())
+    });
+    let views = heroes.filter_map(|hero| {
+        let eye = hero.centre - attitude * HERO_PLACE * f64::from(hero.radius);
         let mut by_mineral = [0.0_f64; 3];
         for size in 0..Belt::SIZES {
             for step in Sector::ORIGIN.cube(1) {
@@ -127,15 +134,14 @@ pub(super) fn among_asteroids(fix: &BeltFix, near: DVec3) -> Option<Ship> {
                     return None;
                 }
                 let shown =
-                    if way.angle_between(ahead) < 0.5 { radius / way.length() } else { 0.0 };
+                    if way.angle_between(ahead) < 0.55 { radius / way.length() } else { 0.0 };
                 by_mineral[rock.mineral as usize] = by_mineral[rock.mineral as usize].max(shown);
             }
         }
         Some((by_mineral.map(f64::sqrt).iter().sum(), eye))
     });
     let position = fix.centre + fix.rotation * best(views)?;
-    let attitude = fix.rotation * facing(ahead, DVec3::Y + outward * 0.3);
-    Some(Ship::new(position, fix.velocity_at(position), attitude))
+    Some(Ship::new(position, fix.velocity_at(position), fix.rotation * attitude))
 }
 
 /// Well inside the nearest void, looking back at the stars on its shore.

@@ -20,7 +20,7 @@ use scatter::{Grid, Plot};
 use shapes::Shapes;
 
 const ROCKS: Grid = Grid { salt: 1, cell: 30.0, range: 6, tallest: 8.0, floats: false };
-const GROWTH: Grid = Grid { salt: 2, cell: 21.0, range: 10, tallest: 14.0, floats: false };
+const GROWTH: Grid = Grid { salt: 2, cell: 24.0, range: 11, tallest: 14.0, floats: false };
 const CORAL: Grid = Grid { salt: 3, cell: 5.0, range: 9, tallest: 4.0, floats: false };
 const KELP: Grid = Grid { salt: 4, cell: 7.0, range: 8, tallest: 12.0, floats: false };
 
@@ -68,7 +68,7 @@ fn rock(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<Model> {
             spots: land.cliff.lerp(land.upland, 0.6) * 1.4,
             scale: 1.0,
         };
-        let mesh = shapes.pick(&shapes.rocks, &mut plot.hash);
+        let mesh = shapes.rocks.pick(plot.pixels(size), &mut plot.hash);
         plot.model(mesh, Vec3A::new(1.0, 0.75, 1.0) * size, 0.2 * size, material)
     })
 }
@@ -84,10 +84,10 @@ fn growth(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<Model> {
         Kind::Ice => (&shapes.spire, land.cliff * 1.5, land.peak, 0.2),
         _ => return None,
     };
-    let fertile = ease(0.15, -0.25, ground.climate)
+    let fertile = ease(0.45, -0.1, ground.climate)
         * ease(0.7, 0.4, ground.slope.length())
         * ease(0.02, 0.012, ground.height);
-    let size = plot.hash.range(5.5..10.5);
+    let size = plot.hash.range(7.0..12.5);
     (plot.hash.unit() < thickest * fertile && ground.height > 0.0012 && plot.up.y.abs() < 0.84)
         .then(|| {
             plot.model(
@@ -101,17 +101,14 @@ fn growth(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<Model> {
 
 /// How well a reef grows here, in `0..1`: in the sunlit shallows, and in patches.
 fn reef(plot: &Plot) -> f32 {
-    ease(3.0, 6.0, plot.depth) * ease(70.0, 40.0, plot.depth) * ease(-0.5, 0.2, plot.ground.grain)
+    ease(3.0, 6.0, plot.depth) * ease(70.0, 40.0, plot.depth) * ease(-0.8, 0.0, plot.ground.grain)
 }
 
 fn coral(shapes: &Shapes, _: &World, mut plot: Plot) -> Option<Model> {
     (plot.hash.unit() < 0.75 * reef(&plot)).then(|| {
         let base = gradient::sample(CORAL_COLORS, plot.hash.unit()) * 1.3;
-        let (size, stretch) = (plot.hash.range(0.8..1.9), plot.hash.range(0.6..1.35));
-        let mesh = shapes.pick(
-            if plot.pixels(size) > 4.0 { &shapes.corals } else { &shapes.rocks },
-            &mut plot.hash,
-        );
+        let (size, stretch) = (plot.hash.range(0.9..2.1), plot.hash.range(0.6..1.35));
+        let mesh = shapes.corals.pick(plot.pixels(size), &mut plot.hash);
         let material = Material::Mottled { base, spots: base.lerp(Rgb::ONE, 0.3), scale: 1.6 };
         plot.model(mesh, Vec3A::new(1.0, stretch, 1.0) * size, 0.4 * size * stretch, material)
     })
@@ -121,7 +118,7 @@ fn kelp(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<Model> {
     const FROND: Rgb = rgb(0x3c8c2c);
     const SUNLIT: Rgb = rgb(0xa8c040);
     let thickness =
-        ease(6.0, 10.0, plot.depth) * ease(80.0, 50.0, plot.depth) * (0.55 - 0.45 * reef(&plot));
+        ease(6.0, 10.0, plot.depth) * ease(80.0, 50.0, plot.depth) * (0.55 - 0.4 * reef(&plot));
     (plot.hash.unit() < thickness).then(|| {
         let height = plot.hash.range(5.0..11.0).min(plot.depth - 1.0);
         let phase = plot.hash.unit() * 9.0 + 40.0 * libm::sin(world.time / 300.0) as f32;

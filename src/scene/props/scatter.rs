@@ -164,6 +164,6 @@ impl Plot {
 
     /// Things grow from nothing at the edge of sight, so that none pops up.
     fn growth(&self, offset: Vec3A) -> f32 {
-        ease(self.sight, 0.6 * self.sight, offset.length()).max(1e-3)
+        ease(self.sight, 0.7 * self.sight, offset.length()).max(1e-3)
     }
 }

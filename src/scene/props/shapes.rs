@@ -13,8 +13,8 @@ const VARIANTS: u16 = 8;
 const JOINTS: usize = 9;
 
 pub(super) struct Shapes {
-    pub(super) rocks: Vec<Arc<Mesh>>,
-    pub(super) corals: Vec<Arc<Mesh>>,
+    pub(super) rocks: Lumps,
+    pub(super) corals: Lumps,
     pub(super) conifer: Arc<Mesh>,
     pub(super) parasol: Arc<Mesh>,
     pub(super) spire: Arc<Mesh>,
@@ -22,6 +22,18 @@ pub(super) struct Shapes {
     pub(super) ball: Mesh,
     kelp: Mesh,
     noise: Octaves<4>,
+}
+
+/// Variants of a displaced icosphere, at each level of detail.
+pub(super) struct Lumps([Vec<Arc<Mesh>>; 3]);
+
+impl Lumps {
+    /// One variant, as fine as a radius of so many pixels calls for.
+    pub(super) fn pick(&self, pixels: f32, hash: &mut CellHash) -> Arc<Mesh> {
+        const FINER_FROM: [f32; 2] = [2.2, 5.5];
+        let variants = &self.0[FINER_FROM.iter().filter(|&&least| pixels > least).count()];
+        Arc::clone(&variants[hash.bits() as usize % variants.len()])
+    }
 }
 
 impl Shapes {
@@ -39,8 +51,8 @@ impl Shapes {
             (0..VARIANTS).map(variant).collect()
         };
         Self {
-            rocks: displaced(1, &LUMPS),
-            corals: displaced(2, &POLYPS),
+            rocks: Lumps([0, 1, 2].map(|splits| displaced(splits, &LUMPS))),
+            corals: Lumps([0, 1, 2].map(|splits| displaced(splits, &POLYPS))),
             conifer: Arc::new(lathe(5, &[(0.0, 0.0), (0.3, 0.14), (0.0, 1.1)]).smoothed()),
             parasol: Arc::new(lathe(5, &[(0.07, 0.0), (0.04, 0.62), (0.42, 0.6), (0.0, 0.85)])),
             spire: Arc::new(
@@ -51,10 +63,6 @@ impl Shapes {
             kelp: lathe(3, &std::array::from_fn::<_, JOINTS, _>(frond)),
             noise,
         }
-    }
-
-    pub(super) fn pick(&self, variants: &[Arc<Mesh>], hash: &mut CellHash) -> Arc<Mesh> {
-        Arc::clone(&variants[hash.bits() as usize % variants.len()])
     }
 
     /// A strand bent by noise that travels up it as `phase` grows.

@@ -22,7 +22,7 @@ const WISP_EVERY: i32 = 14;
 /// Seconds of travel that a trail shows.
 const EXPOSURE: f32 = 0.075;
 /// Powers of ten of the speed in m/s between which dust appears.
-const STIRRING: std::ops::Range<f32> = 1.6..3.4;
+const STIRRING: std::ops::Range<f32> = 2.0..3.3;
 
 const SPECK: Rgb = rgb(0xb4c6e6);
 const WISP: Rgb = rgb(0x161c30);

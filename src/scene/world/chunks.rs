@@ -16,7 +16,7 @@ use crate::scene::cache::Cache;
 use crate::universe::{Address, MAX_RELIEF, Terrain, ease};
 
 /// Quads, and vertices, along a chunk's side.
-const QUADS: usize = 6;
+const QUADS: usize = 4;
 const SIDE: usize = QUADS + 1;
 
 /// The most pixels that a quad may span.
@@ -129,7 +129,8 @@ impl Survey<'_> {
         let centre = chunk.middle * ((low + high) / 2.0) - self.world.eye;
         let radius = (chunk.spread * high).hypot((high - low) / 2.0) + chunk.spread * (high - low);
         (high > 1.0 || !afloat)
-            && centre.length() - radius < horizon(self.world.eye.length()) + horizon(high)
+            && centre.length() - radius
+                < (horizon(self.world.eye.length()) + horizon(high)).min(self.world.sight())
             && self.camera.may_see(self.to_view * centre, radius / self.world.metre)
     }
 

@@ -33,7 +33,7 @@ impl World<'_> {
             sunward: self.sun.direction,
             sun: splat(self.sun.color).lerp(self.sun.color * dusk, sun_height.ease(FULL_DAY, 0.0))
                 * direct,
-            ambient: splat(skylight * self.sun.color) * (sun_height.ease(-0.3, 0.3) * unshaded)
+            ambient: splat(skylight * self.sun.color) * (sun_height.ease(-0.3, 0.15) * unshaded)
                 + Lighting::STARLIGHT,
             up: *up,
         }

@@ -17,6 +17,11 @@ const ABSORPTION: Rgb = Rgb::new(0.026, 0.011, 0.008);
 const CAUSTIC_CELL: f32 = 2.1;
 
 impl World<'_> {
+    /// How far anything can be seen: under the sea, only until the water hides it altogether.
+    pub(super) fn sight(&self) -> f32 {
+        if self.is_underwater() { 8.0 * VISIBILITY * self.metre } else { f32::MAX }
+    }
+
     pub(super) fn sea_from_above(
         &self,
         ground: &Ground,

@@ -1,0 +1,143 @@
+//! The commands that need no terminal, run as a user runs them.
+
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+
+fn run(args: &str, input: &[u8]) -> Output {
+    let mut child = Command::new(env!("CARGO_BIN_EXE_paledot"))
+        .args(args.split_whitespace())
+        .env_clear()
+        .envs([("LANG", "C.UTF-8"), ("TERM", "xterm-256color")])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // A command that refuses its input may close the pipe before it has all been written.
+    let _ = child.stdin.take().unwrap().write_all(input);
+    child.wait_with_output().unwrap()
+}
+
+fn output(args: &str, input: &str) -> String {
+    let output = run(args, input.as_bytes());
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn json_lines(args: &str, input: &str) -> Vec<Value> {
+    output(args, input).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn length(vector: &Value) -> f64 {
+    vector.as_array().unwrap().iter().map(|part| part.as_f64().unwrap().powi(2)).sum::<f64>().sqrt()
+}
+
+/// Each line of the catalogue that starts with `$ paledot` is followed by what it must print.
+#[test]
+fn the_catalogue_pins_the_universe() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/catalogue.txt");
+    let committed = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    let commands = committed.lines().filter_map(|line| line.strip_prefix("$ paledot "));
+    let generated: String =
+        commands.map(|args| format!("$ paledot {args}\n{}", output(args, ""))).collect();
+    if std::env::var_os("REFRESH_CATALOGUE").is_some() {
+        std::fs::write(path, &generated).unwrap();
+    }
+    assert!(committed.lines().count() > 500);
+    for (line, (generated, committed)) in (1..).zip(generated.lines().zip(committed.lines())) {
+        assert_eq!(generated, committed, "line {line}: a released seed must never change");
+    }
+    assert_eq!(generated.len(), committed.len());
+}
+
+#[test]
+fn sector_json_has_a_line_for_each_sector_with_its_star_first() {
+    let sectors = json_lines("sector -3,1,0 --json --radius 1 --seed 7", "");
+    assert_eq!(sectors.len(), 27);
+    assert_eq!(sectors[0]["sector"], json!([-4, 0, -1]));
+    let star = sectors.iter().find_map(|sector| sector["bodies"].get(0)).unwrap();
+    assert_eq!(
+        (&star["kind"], &star["solid"], &star["atmosphere"]),
+        (&json!("star"), &json!(false), &json!(false))
+    );
+    assert!(star["address"].as_str().unwrap().ends_with("/0"));
+}
+
+#[test]
+fn a_body_is_a_circular_orbit_that_agrees_with_its_description() {
+    let planet = &json_lines("sector 0,0,0 --json", "")[0]["bodies"][2];
+    let reports = json_lines("fly -", "at 0,0,0/2\nreport\nwait 100\nreport\nat 0,0,0/2\nreport");
+    let [start, later, again] = &reports[..] else { panic!("{reports:?}") };
+    assert_eq!(
+        (&start["body"], &start["mu"], &start["radius"]),
+        (&planet["address"], &planet["mu"], &planet["radius"])
+    );
+    assert!(
+        (length(&start["vel"]).powi(2) * length(&start["pos"]) / start["mu"].as_f64().unwrap()
+            - 1.0)
+            .abs()
+            < 1e-9
+    );
+    assert_eq!((&later["t"], &later["state"]), (&json!(100.0), &json!("flying")));
+    assert_eq!(again, start);
+}
+
+#[test]
+fn a_crash_is_a_result_that_stands_until_the_next_at() {
+    let script = "assist off\nat 0,0,0/3\nset pos 0 6000 0\nset vel 0 -900 0\nwait 10\nreport\n\
+                  set pos 0 9000 0\nhold up 5\nreport\nat 0,0,0/3\nreport";
+    let states: Vec<Value> =
+        json_lines("fly -", script).iter().map(|report| report["state"].clone()).collect();
+    assert_eq!(states, ["crashed", "crashed", "flying"]);
+}
+
+#[test]
+fn in_a_void_there_is_no_body_and_cruise_crosses_sectors() {
+    let reports = json_lines("fly -", "at void\nreport\ncruise on\nhold forward 4\nreport");
+    assert!(["body", "mu", "radius", "altitude"].iter().all(|field| reports[0][field].is_null()));
+    assert_ne!(reports[0]["sector"], reports[1]["sector"]);
+}
+
+#[test]
+fn shot_prints_the_view_or_writes_the_framebuffer() {
+    let text = output("shot --color none", "");
+    assert!(text.lines().count() == 22 && text.lines().all(|line| line.chars().count() == 44));
+    assert!(text.contains('⣿') && !text.contains('\x1b'));
+    assert!(output("shot --glyphs ascii --at -1,0,0", "").is_ascii());
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("view.png");
+    for (flags, size) in [("", (64, 64)), ("--scale 3", (192, 192)), ("--res native", (124, 88))] {
+        output(&format!("shot --png {} {flags}", path.display()), "");
+        let png = png::Decoder::new(std::io::Cursor::new(std::fs::read(&path).unwrap()));
+        assert_eq!(png.read_info().unwrap().info().size(), size);
+    }
+}
+
+#[test]
+fn failures_have_one_exit_code_and_a_message_that_names_the_cause() {
+    let huge = "report\n".repeat(200_000);
+    let cases: [(&str, &[u8], i32, &str); 13] = [
+        ("", b"", 1, "needs a terminal"),
+        ("shot --at refe", b"", 2, "did you mean reef?"),
+        ("shot --at reef:lava", b"", 2, "temperate, ocean"),
+        ("shot --at 0,0,0/99", b"", 1, "no body 0,0,0/99"),
+        ("shot --size 10x5", b"", 2, "40x12"),
+        ("shot --png no/such/folder.png", b"", 1, "no/such/folder.png"),
+        ("sector 1,2", b"", 2, "three whole numbers"),
+        ("sector 0,0,0 --radius 999", b"", 2, "0..=50"),
+        ("shot --at \x1b]0;x\x07\x1b[2J", b"", 2, "sector"),
+        ("fly missing.txt", b"", 1, "missing.txt"),
+        ("fly -", b"report\nwait soon", 1, "line 2"),
+        ("fly -", b"\xff\xfer\0", 1, "UTF-8"),
+        ("fly -", huge.as_bytes(), 1, "1 MiB"),
+    ];
+    for (args, input, code, cause) in cases {
+        let output = run(args, input);
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!((output.status.code(), &output.stdout[..]), (Some(code), &[][..]), "{args}");
+        assert!(message.contains(cause) && !message.contains('\x1b'), "{args}: {message}");
+    }
+}
