@@ -10,6 +10,8 @@ pub(crate) struct Camera {
     pub(crate) half_view: Vec2,
     /// Pixels to a unit of tangent.
     focal: Vec2,
+    /// The secants of half the field of view.
+    secants: Vec2,
     to_world: Mat3A,
     to_view: Mat3A,
 }
@@ -20,7 +22,8 @@ impl Camera {
     pub(crate) fn new(attitude: Quat, size: UVec2, half_view: Vec2) -> Self {
         let to_world = Mat3A::from_quat(attitude) * Mat3A::from_diagonal([1.0, -1.0, -1.0].into());
         let focal = size.as_vec2() / (2.0 * half_view);
-        Self { size, half_view, focal, to_world, to_view: to_world.transpose() }
+        let secants = (half_view * half_view + 1.0).sqrt();
+        Self { size, half_view, focal, secants, to_world, to_view: to_world.transpose() }
     }
 
     /// The same view with another number of pixels.
@@ -80,11 +83,7 @@ impl Camera {
     /// Whether any of a ball, whose centre is in view space, can be in the picture.
     #[inline]
     pub(crate) fn may_see(&self, centre: Vec3A, radius: f32) -> bool {
-        let inside = |side: f32, half: f32| {
-            side.abs() - half * centre.z < radius * (1.0 + half * half).sqrt()
-        };
-        centre.z > -radius
-            && inside(centre.x, self.half_view.x)
-            && inside(centre.y, self.half_view.y)
+        let beyond = centre.abs().truncate() - self.half_view * centre.z;
+        (centre.z > -radius) & beyond.cmplt(self.secants * radius).all()
     }
 }

@@ -108,6 +108,9 @@ impl Coverage {
         let to_view = Affine3A { matrix3: camera.view(), translation: Vec3A::ZERO } * pose;
         let project = |&point| Vertex::new(&camera, to_view.transform_point3a(point));
         let vertices: Vec<Vertex> = mesh.points.iter().map(project).collect();
+        if !self.may_show(&vertices) {
+            return;
+        }
         for (face, corners) in (0..).zip(&mesh.faces) {
             self.triangle(
                 corners.map(|index| &vertices[usize::from(index)]),

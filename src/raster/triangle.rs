@@ -6,7 +6,7 @@
 use glam::{IVec2, Vec3A, Vec4};
 use wide::{f32x4, i32x4};
 
-use super::coverage::{SAMPLE_X, SAMPLE_Y, SUBPIXELS, offsets};
+use super::coverage::{SAMPLE_X, SAMPLE_Y, SUBPIXELS, Samples, offsets};
 use super::{Camera, Coverage, Tag};
 
 /// Metres: nothing nearer is drawn.
@@ -66,6 +66,34 @@ impl Coverage {
         }
     }
 
+    /// False if nothing made from these vertices could pass the depth test. It saves only time.
+    pub(crate) fn may_show(&self, vertices: &[Vertex]) -> bool {
+        let (mut low, mut high, mut nearest) = (IVec2::MAX, IVec2::MIN, 0.0_f32);
+        let (mut outside_any, mut outside_all) = (0, u16::MAX);
+        for vertex in vertices {
+            (low, high, nearest) =
+                (low.min(vertex.screen), high.max(vertex.screen), nearest.max(vertex.nearness));
+            (outside_any, outside_all) =
+                (outside_any | vertex.outside, outside_all & vertex.outside);
+        }
+        let (first, last) = self.pixels_between(low, high);
+        let row = |y: i32| {
+            &self.samples[(y * self.camera.size.x as i32) as usize..]
+                [first.x as usize..=last.x as usize]
+        };
+        let is_open = |samples: &Samples| samples.nearness.simd_le(f32x4::splat(nearest)).any();
+        outside_all == 0
+            && (outside_any & MUST_CLIP != 0
+                || first.x <= last.x && (first.y..=last.y).any(|y| row(y).iter().any(is_open)))
+    }
+
+    /// The first and last pixel of the picture within a box given in sixteenths.
+    #[inline]
+    fn pixels_between(&self, low: IVec2, high: IVec2) -> (IVec2, IVec2) {
+        let pixel = |screen: IVec2| screen >> SUBPIXELS.ilog2();
+        (pixel(low).max(IVec2::ZERO), pixel(high).min(self.camera.size.as_ivec2() - 1))
+    }
+
     fn clip_and_fill(&mut self, corners: [Vec3A; 3], tag: Tag) {
         let camera = self.camera;
         let mut polygon = corners.to_vec();
@@ -90,9 +118,10 @@ impl Coverage {
             return;
         }
         let size = self.camera.size.as_ivec2();
-        let pixel = |screen: IVec2| screen >> SUBPIXELS.ilog2();
-        let first = pixel(a.screen.min(b.screen).min(c.screen)).max(IVec2::ZERO);
-        let last = pixel(a.screen.max(b.screen).max(c.screen)).min(size - 1);
+        let (first, last) = self.pixels_between(
+            a.screen.min(b.screen).min(c.screen),
+            a.screen.max(b.screen).max(c.screen),
+        );
         let [opposite_a, opposite_b, opposite_c] =
             [(b, c), (c, a), (a, b)].map(|(from, to)| Edge::new(from.screen, to.screen, first));
         let [toward_b, toward_c] =

@@ -123,9 +123,9 @@ impl Finish {
         subsurface: Rgb::ZERO,
     };
     const CARBONIC: Self = Self {
-        dark: rgb(0x54504e),
-        pale: rgb(0x98928a),
-        roughness: 0.11,
+        dark: rgb(0x645e5a),
+        pale: rgb(0xa09a92),
+        roughness: 0.08,
         sheen: rgb(0x303030),
         polish: 4.0,
         subsurface: Rgb::ZERO,

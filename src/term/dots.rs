@@ -60,24 +60,35 @@ impl Dots {
     }
 
     fn resample(&mut self, frame: &Framebuffer) {
-        let (across, down) = (taps(frame.size.x, self.size.x), taps(frame.size.y, self.size.y));
+        let (across, down) =
+            (Taps::all(frame.size.x, self.size.x), Taps::all(frame.size.y, self.size.y));
+        // Each row and each column is padded with copies of its ends, so that no tap is out of range.
+        let padded = |length: u32| {
+            (0..length + 2 * PADDING)
+                .map(move |index| (index.saturating_sub(PADDING).min(length - 1)) as usize)
+        };
+        let (mut tones, width) = (Vec::new(), across.len());
         self.stretched.clear();
-        let mut tones = Vec::new();
-        for row in frame.pixels.chunks(frame.size.x as usize) {
+        for y in padded(frame.size.y) {
+            let row = &frame.pixels[y * frame.size.x as usize..];
             tones.clear();
-            tones.extend(row.iter().map(|pixel| pixel.tone()));
+            tones.extend(padded(frame.size.x).map(|x| row[x].tone()));
             self.stretched.extend(
                 across
                     .iter()
-                    .map(|taps| taps.iter().map(|&(x, weight)| tones[x] * weight).sum::<Rgb>()),
+                    .map(|taps| taps.blend(tones[taps.first..][..4].try_into().expect("four"))),
             );
         }
         self.tones.clear();
-        let width = across.len();
         for taps in &down {
-            let rows = taps.map(|(y, weight)| (&self.stretched[y * width..][..width], weight));
-            let blend = |x: usize| rows.iter().map(|(row, weight)| row[x] * *weight).sum::<Rgb>();
-            self.tones.extend((0..width).map(|x| blend(x).max(Rgb::ZERO).min(Rgb::ONE)));
+            let [a, b, c, d] =
+                [0, 1, 2, 3].map(|tap| &self.stretched[(taps.first + tap) * width..][..width]);
+            let columns = a.iter().zip(b).zip(c).zip(d);
+            self.tones.extend(
+                columns.map(|(((&a, &b), &c), &d)| {
+                    taps.blend([a, b, c, d]).max(Rgb::ZERO).min(Rgb::ONE)
+                }),
+            );
         }
     }
 
@@ -103,18 +114,34 @@ impl Dots {
     }
 }
 
-/// For each of `to` places, the four of `from` that it blends, and their weights.
-/// This is Catmull and Rom's spline, which keeps edges crisp and leaves equal sizes alone.
-fn taps(from: u32, to: u32) -> Vec<[(usize, f32); 4]> {
-    let place = |index: u32| {
-        let at = (index as f32 + 0.5) * from as f32 / to as f32 - 0.5;
-        let (t, s) = (at - at.floor(), 1.0 - (at - at.floor()));
-        let (outer, inner) =
-            (|t: f32, s: f32| -0.5 * t * s * s, |t: f32| 1.0 + t * t * (1.5 * t - 2.5));
-        let weights = [outer(t, s), inner(t), inner(s), outer(s, t)];
-        std::array::from_fn(|tap| {
-            (((at.floor() + tap as f32 - 1.0) as usize).min(from as usize - 1), weights[tap])
-        })
-    };
-    (0..to).map(place).collect()
+/// The four pixels in a line that one dot blends.
+struct Taps {
+    /// Counting the padding.
+    first: usize,
+    weights: [Rgb; 4],
+}
+
+const PADDING: u32 = 2;
+
+impl Taps {
+    /// For each of `to` dots over `from` pixels.
+    /// This is Catmull and Rom's spline, which keeps edges crisp and leaves equal sizes alone.
+    fn all(from: u32, to: u32) -> Vec<Self> {
+        let dot = |index: u32| {
+            let at = (index as f32 + 0.5) * from as f32 / to as f32 - 0.5 + PADDING as f32;
+            let t = at - at as u32 as f32;
+            let (outer, inner) =
+                (|t: f32| -0.5 * t * (1.0 - t) * (1.0 - t), |t: f32| 1.0 + t * t * (1.5 * t - 2.5));
+            Self {
+                first: at as usize - 1,
+                weights: [outer(t), inner(t), inner(1.0 - t), outer(1.0 - t)].map(Rgb::splat),
+            }
+        };
+        (0..to).map(dot).collect()
+    }
+
+    #[inline]
+    fn blend(&self, [a, b, c, d]: [Rgb; 4]) -> Rgb {
+        (a * self.weights[0] + b * self.weights[1]) + (c * self.weights[2] + d * self.weights[3])
+    }
 }

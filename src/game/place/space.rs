@@ -114,7 +114,7 @@ pub(super) fn among_asteroids(fix: &BeltFix, near: DVec3) -> Option<Ship> {
     const HERO_PLACE: DVec3 = DVec3::new(0.9, -0.45, -3.0);
     let belt = fix.belt;
     let outward = fix.localise(near).with_y(0.0).normalize_or(DVec3::X);
-    let ahead = (outward * 0.35 + outward.cross(DVec3::Y)).normalize();
+    let ahead = (outward * 0.7 + outward.cross(DVec3::Y)).normalize();
     let (middle, up) = (outward * belt.radius, (DVec3::Y + outward * 0.3).normalize());
     let attitude = facing(ahead, up);
     let heroes = Sector::ORIGIN.cube(3).filter_map(|step| {

@@ -14,8 +14,9 @@ use crate::scene::model::Model;
 use crate::scene::world::World;
 
 pub(super) const SWIMMERS: Grid =
-    Grid { salt: 5, cell: 22.0, range: 4, tallest: 24.0, floats: false };
-pub(super) const FLOTSAM: Grid = Grid { salt: 6, cell: 45.0, range: 3, tallest: 6.0, floats: true };
+    Grid { salt: 5, cell: 20.0, range: 3, tallest: 18.0, thickest: 0.75, floats: false };
+pub(super) const FLOTSAM: Grid =
+    Grid { salt: 6, cell: 45.0, range: 3, tallest: 6.0, thickest: 0.25, floats: true };
 
 /// A part of a body whose nose is along +Z: its centre, its radii, and how far its far end sweeps
 /// back for each unit out from the spine. Parts off the middle are mirrored.
@@ -40,7 +41,7 @@ const DRIFTWOOD: [Part; 2] =
 /// A shark or a turtle, circling over its spot.
 pub(super) fn swimmer(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<Model> {
     const LEAST_DEPTH: f32 = 11.0;
-    if plot.depth < LEAST_DEPTH || plot.hash.unit() > 0.6 {
+    if plot.depth < LEAST_DEPTH {
         return None;
     }
     let is_shark = plot.hash.unit() < 0.45;
@@ -75,8 +76,8 @@ pub(super) fn swimmer(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<
 }
 
 /// A log that bobs and wanders on the surface.
-pub(super) fn flotsam(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<Model> {
-    (plot.depth > 3.0 && plot.hash.unit() < 0.25).then(|| {
+pub(super) fn flotsam(shapes: &Shapes, world: &World, plot: Plot) -> Option<Model> {
+    (plot.depth > 3.0).then(|| {
         let swing = |rate: f64| libm::sin(world.time * rate + f64::from(plot.depth)) as f32;
         let axes =
             upright(plot.up, plot.depth + swing(0.05)) * Mat3A::from_rotation_x(0.1 * swing(1.1));
@@ -90,9 +91,12 @@ pub(super) fn flotsam(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<
 
 fn build(shapes: &Shapes, parts: &[Part]) -> Mesh {
     let mut body = Mesh::default();
-    for &([x, y, z], radii, sweep) in parts {
+    // The trunk comes first, and only it needs to be round.
+    for (&([x, y, z], radii, sweep), ball) in
+        parts.iter().zip([&shapes.ball].into_iter().chain(std::iter::repeat(&shapes.nugget)))
+    {
         for x in [x, -x].into_iter().take(if x == 0.0 { 1 } else { 2 }) {
-            body.append(&shapes.ball.warped(|point| {
+            body.append(&ball.warped(|point| {
                 let point = point * Vec3A::from_array(radii) + Vec3A::new(x, y, z);
                 point - Vec3A::Z * (sweep * point.x.hypot(point.y))
             }));

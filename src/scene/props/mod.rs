@@ -13,16 +13,20 @@ use super::gradient::{self, Gradient};
 use super::material::Material;
 use super::model::Model;
 use super::world::World;
-use crate::raster::{Camera, Mesh, Rgb, rgb};
+use crate::raster::{Camera, Rgb, rgb};
 use crate::universe::{Kind, ease};
 pub(super) use plankton::draw_plankton;
 use scatter::{Grid, Plot};
 use shapes::Shapes;
 
-const ROCKS: Grid = Grid { salt: 1, cell: 30.0, range: 6, tallest: 8.0, floats: false };
-const GROWTH: Grid = Grid { salt: 2, cell: 24.0, range: 11, tallest: 14.0, floats: false };
-const CORAL: Grid = Grid { salt: 3, cell: 5.0, range: 9, tallest: 4.0, floats: false };
-const KELP: Grid = Grid { salt: 4, cell: 7.0, range: 8, tallest: 12.0, floats: false };
+const ROCKS: Grid =
+    Grid { salt: 1, cell: 30.0, range: 6, tallest: 6.0, thickest: 0.7, floats: false };
+const GROWTH: Grid =
+    Grid { salt: 2, cell: 24.0, range: 11, tallest: 15.0, thickest: 0.9, floats: false };
+const CORAL: Grid =
+    Grid { salt: 3, cell: 5.0, range: 9, tallest: 4.5, thickest: 0.7, floats: false };
+const KELP: Grid =
+    Grid { salt: 4, cell: 9.0, range: 6, tallest: 12.0, thickest: 0.8, floats: false };
 
 const CORAL_COLORS: Gradient = &[0xff4860, 0xff7830, 0xffd038, 0xff70b0, 0xc058f0, 0xff5040];
 
@@ -62,7 +66,7 @@ fn rock(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<Model> {
     let is_molten = world.body.kind == Kind::Lava && plot.ground.feature > 0.3;
     let hidden = plot.depth > 0.0 && !world.is_underwater();
     let size = 0.8 + 3.6 * plot.hash.unit().powi(3);
-    (plot.hash.unit() < 0.45 + 0.5 * plot.ground.climate && !is_molten && !hidden).then(|| {
+    (plot.hash.unit() < 0.65 + 0.7 * plot.ground.climate && !is_molten && !hidden).then(|| {
         let material = Material::Mottled {
             base: land.cliff,
             spots: land.cliff.lerp(land.upland, 0.6) * 1.4,
@@ -78,7 +82,7 @@ fn growth(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<Model> {
     let land = &world.palette.land;
     let ground = plot.ground;
     let (mesh, base, spots, thickest) = match world.body.kind {
-        Kind::Temperate => (&shapes.conifer, land.wet * 0.4, land.wet * 0.9, 0.9),
+        Kind::Temperate => (&shapes.conifer, land.wet * 0.4, land.wet * 0.9, 1.0),
         Kind::Ocean => (&shapes.parasol, land.wet * 0.6, land.dry, 0.6),
         Kind::Toxic => (&shapes.parasol, land.dry * 1.5, land.accent, 0.3),
         Kind::Ice => (&shapes.spire, land.cliff * 1.5, land.peak, 0.2),
@@ -105,7 +109,7 @@ fn reef(plot: &Plot) -> f32 {
 }
 
 fn coral(shapes: &Shapes, _: &World, mut plot: Plot) -> Option<Model> {
-    (plot.hash.unit() < 0.75 * reef(&plot)).then(|| {
+    (plot.hash.unit() < reef(&plot)).then(|| {
         let base = gradient::sample(CORAL_COLORS, plot.hash.unit()) * 1.3;
         let (size, stretch) = (plot.hash.range(0.9..2.1), plot.hash.range(0.6..1.35));
         let mesh = shapes.corals.pick(plot.pixels(size), &mut plot.hash);
@@ -118,11 +122,11 @@ fn kelp(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<Model> {
     const FROND: Rgb = rgb(0x3c8c2c);
     const SUNLIT: Rgb = rgb(0xa8c040);
     let thickness =
-        ease(6.0, 10.0, plot.depth) * ease(80.0, 50.0, plot.depth) * (0.55 - 0.4 * reef(&plot));
+        ease(6.0, 10.0, plot.depth) * ease(80.0, 50.0, plot.depth) * (1.0 - 0.7 * reef(&plot));
     (plot.hash.unit() < thickness).then(|| {
         let height = plot.hash.range(5.0..11.0).min(plot.depth - 1.0);
         let phase = plot.hash.unit() * 9.0 + 40.0 * libm::sin(world.time / 300.0) as f32;
-        let mesh: Mesh = shapes.swayed_kelp(phase);
+        let mesh = shapes.swayed_kelp(phase);
         plot.model(
             Arc::new(mesh),
             Vec3A::splat(height),

@@ -22,6 +22,8 @@ pub(super) struct Grid {
     pub(super) range: i32,
     /// Metres that a thing may reach from its spot.
     pub(super) tallest: f32,
+    /// The share of spots that are tried.
+    pub(super) thickest: f32,
     /// Whether things ride on the sea rather than stand on the ground.
     pub(super) floats: bool,
 }
@@ -54,24 +56,36 @@ impl Grid {
         let (radius, nadir, to_sector) =
             (world.body.radius as f32, world.eye.normalize(), world.to_local.transpose());
         let (shell, to_view) = (radius / self.cell, camera.view() * to_sector);
-        let altitude = world.eye.length() * radius;
+        let clearance = (world.height() - terrain.ground_under(nadir).height) * radius;
         // Until its ground is known a spot could be at any height, so only its bearing rules it out.
-        let may_see = |up: Vec3A| {
-            let level = up * altitude - world.eye * radius;
-            let slack = self.tallest + self.sight() / 7.0;
-            (-3..=3).any(|step| {
-                camera.may_see(to_view * (level + up * (step as f32 * self.sight() / 3.5)), slack)
-            })
+        let may_see = |column: Vec3A| {
+            const STEPS: f32 = 4.0;
+            let level = to_view * ((column.normalize() - nadir) * radius);
+            let (step, slack) = (
+                to_view * nadir * (self.sight() / STEPS),
+                self.tallest + self.cell + 0.5 * self.sight() / STEPS,
+            );
+            [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0, -STEPS]
+                .into_iter()
+                .any(|steps| camera.may_see(level + step * steps, slack))
         };
-        let spots = self.cells(nadir, shell).filter_map(|cell| {
-            let mut hash = CellHash::new(world.palette.salt.wrapping_add(self.salt), cell);
-            let point = cell.as_vec3a() + 0.5 + hash.offset() * 0.5;
-            let up = ((point.length() - shell).abs() < 0.5).then(|| point.normalize())?;
-            (up.distance(nadir) * radius < self.sight() && may_see(up)).then_some((up, hash))
-        });
+        let columns =
+            self.columns(nadir, shell).filter(|(middle, _)| may_see(middle.as_vec3a() + 0.5));
+        let mut spots = Vec::new();
+        for (middle, along) in columns.take_while(|_| clearance < 2.0 * self.sight()) {
+            for cell in [-2, -1, 0, 1, 2].map(|step| middle + along * step) {
+                let mut hash = CellHash::new(world.palette.salt.wrapping_add(self.salt), cell);
+                let point = cell.as_vec3a() + 0.5 + hash.offset() * 0.5;
+                if (point.length_squared() - shell * shell).abs() < shell
+                    && hash.unit() < self.thickest
+                {
+                    spots.push((point.normalize(), hash));
+                }
+            }
+        }
 
         let mut plots = Vec::new();
-        for spots in spots.collect::<Vec<_>>().chunks(LANES) {
+        for spots in spots.chunks(LANES) {
             let ground =
                 terrain.ground(&Wide3::gather(|lane| spots[lane % spots.len()].0), Wide::ZERO);
             plots.extend(spots.iter().enumerate().filter_map(|(lane, &(up, hash))| {
@@ -97,28 +111,20 @@ impl Grid {
         plots
     }
 
-    /// The cells near the surface around `nadir`: a few for each column along its steepest axis.
-    fn cells(&self, nadir: Vec3A, shell: f32) -> impl Iterator<Item = IVec3> + use<> {
+    /// The columns of cells around `nadir`, along the axis that is most nearly vertical there:
+    /// the cell in which each meets sea level, and the step to the next.
+    fn columns(&self, nadir: Vec3A, shell: f32) -> impl Iterator<Item = (IVec3, IVec3)> + use<> {
         let steep = nadir.abs().max_position();
-        let (home, range) = ((nadir * shell).floor().as_ivec3(), self.range);
-        let columns = (-range..=range).flat_map(move |a| (-range..=range).map(move |b| (a, b)));
-        columns.filter(move |(a, b)| a * a + b * b <= (range + 1) * (range + 1)).flat_map(
-            move |(a, b)| {
-                let mut cell = home;
-                cell[(steep + 1) % 3] += a;
-                cell[(steep + 2) % 3] += b;
-                let mut across = cell.as_vec3a() + 0.5;
-                across[steep] = 0.0;
-                let surface = (shell * shell - across.length_squared())
-                    .max(0.0)
-                    .sqrt()
-                    .copysign(nadir[steep]);
-                (-2..=2).map(move |step| {
-                    cell[steep] = surface.floor() as i32 + step;
-                    cell
-                })
-            },
-        )
+        let [along, first, second] = [0, 1, 2].map(|turn| IVec3::AXES[(steep + turn) % 3]);
+        let (home, range) = ((nadir * shell).floor().as_ivec3() * (1 - along), self.range + 1);
+        let steps = (0..(2 * range + 1).pow(2)).map(move |n| {
+            first * (n % (2 * range + 1) - range) + second * (n / (2 * range + 1) - range)
+        });
+        steps.filter(move |step| step.length_squared() <= range * range).map(move |step| {
+            let across = ((home + step).as_vec3a() + 0.5) * (1 - along).as_vec3a();
+            let surface = (shell * shell - across.length_squared()).max(0.0).sqrt() as i32;
+            (home + step + along * if nadir[steep] > 0.0 { surface } else { -1 - surface }, along)
+        })
     }
 }
 

@@ -18,8 +18,9 @@ pub(super) struct Shapes {
     pub(super) conifer: Arc<Mesh>,
     pub(super) parasol: Arc<Mesh>,
     pub(super) spire: Arc<Mesh>,
-    /// The primitive that creatures are built from.
+    /// The primitives that creatures are built from.
     pub(super) ball: Mesh,
+    pub(super) nugget: Mesh,
     kelp: Mesh,
     noise: Octaves<4>,
 }
@@ -30,7 +31,7 @@ pub(super) struct Lumps([Vec<Arc<Mesh>>; 3]);
 impl Lumps {
     /// One variant, as fine as a radius of so many pixels calls for.
     pub(super) fn pick(&self, pixels: f32, hash: &mut CellHash) -> Arc<Mesh> {
-        const FINER_FROM: [f32; 2] = [2.2, 5.5];
+        const FINER_FROM: [f32; 2] = [3.0, 7.5];
         let variants = &self.0[FINER_FROM.iter().filter(|&&least| pixels > least).count()];
         Arc::clone(&variants[hash.bits() as usize % variants.len()])
     }
@@ -60,6 +61,7 @@ impl Shapes {
                     .warped(|p| p + Vec3A::X * (0.25 * p.y)),
             ),
             ball: Mesh::icosphere(1),
+            nugget: Mesh::icosphere(0),
             kelp: lathe(3, &std::array::from_fn::<_, JOINTS, _>(frond)),
             noise,
         }

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3A};
 
+use crate::lanes::{Curves, LANES, Wide3};
 use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
 use crate::scene::Eye;
 use crate::scene::cache::Cache;
@@ -22,6 +23,8 @@ pub(in crate::scene) struct Stars {
     /// The sector whose coordinates `sky` is in.
     origin: Option<Sector>,
     sky: Vec<Point>,
+    /// The same stars in lanes, in sectors from the origin, to rule most of them out quickly.
+    rough: Vec<Wide3>,
 }
 
 struct Point {
@@ -38,14 +41,17 @@ impl Stars {
         let dots = eye.camera.resized(overlay.size());
         let mut sky = Sky { dots, frame, overlay };
         let edge = RANGE as f32 * SECTOR_SIZE as f32;
-        for star in &self.sky {
-            let way = eye.to(star.position);
-            if dots.locate(way).is_some() {
+        let viewer = (eye.position / SECTOR_SIZE).as_vec3a();
+        for (stars, &rough) in self.sky.chunks(LANES).zip(&self.rough) {
+            let view = (rough - viewer).turned(dots.view());
+            let inside = (view.z * dots.half_view.x - view.x.abs())
+                .at_most(view.z * dots.half_view.y - view.y.abs());
+            for (star, _) in stars.iter().zip(inside.to_array()).filter(|(_, inside)| *inside > 0.0)
+            {
+                let way = eye.to(star.position);
                 let distance = way.length();
-                let size = star.radius / distance / BRIGHT;
-                let brightness =
-                    size.min(1.0) * size.min(1.0).sqrt() * ease(edge, 0.6 * edge, distance);
-                sky.dot(way, Rgb::ONE.lerp(star.color, 0.85) * brightness * 1.2);
+                let size = (star.radius / distance / BRIGHT).min(1.0);
+                sky.dot(way, star.color * (size * size.sqrt() * ease(edge, 0.6 * edge, distance)));
             }
         }
         for site in eye.locale.sites_around(eye.position) {
@@ -64,9 +70,17 @@ impl Stars {
         let stars = origin.cube(RANGE).filter(in_range).filter_map(|sector| {
             let star = self.known.get_or(sector, || eye.locale.universe().star(sector))?;
             let position = origin.metres_to(sector) + star.position;
-            Some(Point { position, radius: star.radius as f32, color: star_color(star.radius) })
+            Some(Point {
+                position,
+                radius: star.radius as f32,
+                color: Rgb::ONE.lerp(star_color(star.radius), 0.85) * 1.2,
+            })
         });
         self.sky = stars.collect();
+        let rough = |stars: &[Point]| {
+            Wide3::gather(|lane| (stars[lane % stars.len()].position / SECTOR_SIZE).as_vec3a())
+        };
+        self.rough = self.sky.chunks(LANES).map(rough).collect();
         self.origin = Some(origin);
     }
 }

@@ -6,7 +6,7 @@ use super::{Spot, World};
 use crate::lanes::{Curves, Wide, Wide3, gather, splat};
 use crate::universe::Dice;
 
-const STRIPES: usize = 14;
+const STRIPES: usize = 18;
 
 /// Irregular stripes, alternately light and dark.
 pub(super) struct Bands {
@@ -17,7 +17,7 @@ pub(super) struct Bands {
 
 impl Bands {
     pub(super) fn generate(dice: &mut Dice) -> Self {
-        let tone = |stripe: usize| dice.range32(if stripe % 2 == 0 { 0.0..0.6 } else { 0.5..1.0 });
+        let tone = |stripe: usize| dice.range32(if stripe % 2 == 0 { 0.0..0.45 } else { 0.6..1.0 });
         let tones = std::array::from_fn(tone);
         Self { tones, storm: (dice.direction().as_vec3a() * Vec3A::new(1.0, 0.3, 1.0)).normalize() }
     }
@@ -51,11 +51,11 @@ impl World<'_> {
 
         let from_storm = ((spot.up - bands.storm) * SHEAR).length() / STORM_SIZE + eddy.value * 8.0;
         let parting = (spot.up.y - bands.storm.y) * 0.5 * from_storm.ease(2.0, 0.8);
+        // Steps in the sine alone would leave each pole one broad cap.
+        let latitude = (spot.up.y - parting) * (0.7 + 0.3 * spot.up.y.squared().squared());
         let nearness = spot.distance.ease(0.6, 0.05);
-        let tone = bands.tone(
-            0.5 + 0.5 * (spot.up.y - parting) + eddy.value * (1.0 + 2.0 * nearness),
-            spot.footprint * 0.5,
-        );
+        let tone = bands
+            .tone(0.5 + 0.5 * latitude + eddy.value * (1.0 + 2.0 * nearness), spot.footprint * 0.5);
         let belt = splat(land.wet)
             .lerp(land.upland, tone.ease(0.0, 0.5))
             .lerp(land.dry, tone.ease(0.5, 1.0));

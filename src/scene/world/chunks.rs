@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-use glam::{Mat3A, Vec3A};
+use glam::{Mat3A, Vec2, Vec3A};
 
 use super::World;
 use crate::lanes::{LANES, Wide, Wide3};
@@ -106,7 +106,12 @@ impl Chunks {
         if nearest < survey.split * node.width()
             && node.width() > QUADS as f32 * FINEST * survey.world.metre
         {
-            for child in node.children() {
+            // The nearest first, so that what they hide is never drawn.
+            let mut children = node.children();
+            children.sort_by_key(|child| {
+                chunk.vertices[child.corner_of_parent()].0.distance_squared(survey.nadir).to_bits()
+            });
+            for child in children {
                 self.descend(survey, child, coverage);
             }
         } else {
@@ -121,13 +126,19 @@ impl Survey<'_> {
         (chord * chord + self.clearance * self.clearance).sqrt()
     }
 
+    /// Whether there is a sea, and it hides its bed.
+    fn is_afloat(&self) -> bool {
+        self.world.body.kind.has_sea() && !self.world.is_underwater()
+    }
+
     fn may_see(&self, chunk: &Chunk) -> bool {
         let (low, high) = (1.0 + chunk.low * self.relief, 1.0 + chunk.high * self.relief);
-        let afloat = self.world.body.kind.has_sea() && !self.world.is_underwater();
+        let afloat = self.is_afloat();
         let core = if afloat { 1.0 } else { 1.0 - 0.6 * MAX_RELIEF };
         let horizon = |radius: f32| (radius * radius - core * core).max(0.0).sqrt();
         let centre = chunk.middle * ((low + high) / 2.0) - self.world.eye;
-        let radius = (chunk.spread * high).hypot((high - low) / 2.0) + chunk.spread * (high - low);
+        let radius = Vec2::new(chunk.spread * high, (high - low) / 2.0).length()
+            + chunk.spread * (high - low);
         (high > 1.0 || !afloat)
             && centre.length() - radius
                 < (horizon(self.world.eye.length()) + horizon(high)).min(self.world.sight())
@@ -135,6 +146,9 @@ impl Survey<'_> {
     }
 
     fn draw(&self, node: Node, chunk: &Chunk, coverage: &mut Coverage) {
+        if self.is_afloat() && chunk.vertices.iter().all(|&(_, height)| height < 0.0) {
+            return;
+        }
         let points = chunk.vertices.map(|(up, height)| {
             self.to_view * (up * (1.0 + height * self.relief) - self.world.eye)
         });
@@ -143,22 +157,27 @@ impl Survey<'_> {
             let (x, y) = (index % SIDE, index / SIDE);
             // The way to the even vertex on either side; none for one that is even itself.
             let step = x % 2 + y % 2 * SIDE;
-            let slid = ease(
-                SLIDE_FROM * merge,
-                merge,
-                self.distance(chunk.vertices[index].0.distance(self.nadir)),
-            );
+            let slid = || {
+                ease(
+                    SLIDE_FROM * merge,
+                    merge,
+                    self.distance(chunk.vertices[index].0.distance(self.nadir)),
+                )
+            };
             let point = if step == 0 {
                 points[index]
-            } else if slid == 1.0 && (x % QUADS == 0 || y % QUADS == 0) {
+            } else if (x % QUADS == 0 || y % QUADS == 0) && slid() == 1.0 {
                 // A coarser neighbour has no vertex here. Joining the next one leaves no pinhole.
                 points[index - step]
             } else {
                 points[index]
-                    + (points[index - step].midpoint(points[index + step]) - points[index]) * slid
+                    + (points[index - step].midpoint(points[index + step]) - points[index]) * slid()
             };
             Vertex::new(&self.camera, point)
         });
+        if !coverage.may_show(&vertices) {
+            return;
+        }
         let (across, down) = if node.is_mirrored() { (SIDE, 1) } else { (1, SIDE) };
         for corner in (0..QUADS).flat_map(|y| (0..QUADS).map(move |x| y * SIDE + x)) {
             let [a, b, c, d] = [0, across, SIDE + 1, down].map(|step| &vertices[corner + step]);
@@ -181,6 +200,11 @@ impl Node {
             y: 2 * self.y + n / 2,
             ..self
         })
+    }
+
+    /// The vertex of its parent's chunk that only this child touches.
+    fn corner_of_parent(self) -> usize {
+        usize::from(self.x % 2) * QUADS + usize::from(self.y % 2) * QUADS * SIDE
     }
 
     /// Every face counts along the positive axes, so that an edge runs the same way from both

@@ -20,6 +20,7 @@ pub(super) fn may_eclipse((centre, radius): (Vec3A, f32), sun: &Sunlight) -> boo
 
 impl World<'_> {
     /// The light at points in the open, on or above the ground.
+    #[inline]
     pub(super) fn daylight(&self, point: &Wide3, up: &Wide3) -> Lighting {
         let sun_height = self.sun_height(point, up);
         let unshaded = self.sun_past_others(point);
@@ -47,6 +48,7 @@ impl World<'_> {
     }
 
     /// The light on the ground or on something that stands there, the ship's part in it included.
+    #[inline]
     pub(super) fn lighting(&self, spot: &Spot) -> Lighting {
         /// Metres within which the ship's shadow and lamp matter.
         const NEAR: f32 = 400.0;

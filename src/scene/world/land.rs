@@ -47,6 +47,7 @@ impl World<'_> {
             .ease_by(-edge, edge)
     }
 
+    #[inline]
     fn albedo(&self, ground: &Ground, spot: &Spot, steepness: Wide, polar: Wide) -> Wide3 {
         let land = &self.palette.land;
         let Ground { climate, grain, feature, .. } = *ground;

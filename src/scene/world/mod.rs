@@ -195,6 +195,7 @@ impl<'a> World<'a> {
         }
     }
 
+    #[inline]
     fn spot(&self, ray: &Wide3, distance: Wide) -> Spot {
         let (ray, distance) = (ray.turned(self.to_local), distance * self.metre);
         let point = ray * distance + self.eye;

@@ -74,7 +74,7 @@ const TEMPERATE: Scheme = Scheme {
         dusk: &[0xff8c3c, 0xff7c48, 0xff7868],
         cloud: &[0xffffff],
     },
-    snowline: 0.029,
+    snowline: 0.034,
     caps: 0.9,
     clear_below: 0.24,
 };
@@ -118,7 +118,7 @@ const DESERT: Scheme = Scheme {
         dusk: &[0xff7838, 0xff6c34],
         cloud: &[0xf8e4c8],
     },
-    snowline: 0.05,
+    snowline: NEVER,
     caps: 0.97,
     clear_below: 0.62,
 };

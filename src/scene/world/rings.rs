@@ -59,7 +59,7 @@ impl World<'_> {
         let (share, blur) = ((radius - inner) / width, (blur / width).at_most(0.3));
         let edges = share.ease_by(0.0, 0.15 + blur) * share.ease_by(1.0, 0.98 - blur);
         edges.anywhere().then(|| {
-            let tone = self.palette.bands.tone(share * 0.7, blur * 0.7);
+            let tone = self.palette.bands.tone(share * 0.45, blur * 0.45);
             let gap = (share - GAP.0).abs().ease_by(GAP.1 + blur, 0.0)
                 * (1.6 * GAP.1 / (GAP.1 + blur)).at_most(1.0);
             (tone, edges * (1.0 - gap) * (0.62 + 0.36 * tone))

@@ -22,6 +22,7 @@ impl World<'_> {
         if self.is_underwater() { 8.0 * VISIBILITY * self.metre } else { f32::MAX }
     }
 
+    #[inline]
     pub(super) fn sea_from_above(
         &self,
         ground: &Ground,
