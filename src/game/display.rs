@@ -151,6 +151,7 @@ impl Display {
 
     fn fit(&mut self) {
         self.dots.compose(&self.frame, &self.overlay);
+        self.dots.exaggerate_for(self.settings.colors);
         self.fitter.fit(&self.dots, &mut self.view);
     }
 

@@ -18,6 +18,9 @@ const TAP: u32 = ticks(100);
 /// A tap on a side thruster lasts longer, since speed takes longer to build than spin.
 const SLIDE_TAP: u32 = ticks(350);
 
+/// A burst of presses queues no more than this many.
+const MOST_TAPS: u32 = 10;
+
 /// Presses closer than this are a key repeating; a finger is slower.
 const REPEAT: u32 = ticks(100);
 /// A hold outlasts its last repeat by the gap between repeats and this, for jitter on the way.
@@ -72,13 +75,15 @@ impl Keyboard {
             (Stroke::Press, _) if releases => {
                 (button.tapped, button.held) = (button.tapped + tap, u32::MAX)
             }
-            // Presses that arrive together were typed apart, and held up on the way.
-            (Stroke::Press, None | Some(0) | Some(REPEAT..)) if button.held == 0 => {
-                button.tapped = (button.tapped + tap).min(10 * TAP);
-                opposite.held = 0;
-            }
             (Stroke::Press, gap) => {
-                button.held = button.held.max(gap.unwrap_or(0).min(REPEAT) + GRACE)
+                if button.held == 0 {
+                    button.tapped = (button.tapped + tap).min(MOST_TAPS * TAP);
+                }
+                // Presses that arrive together were typed apart, and held up on the way.
+                if let Some(gap) = gap.filter(|gap| (1..REPEAT).contains(gap) || button.held > 0) {
+                    button.held = button.held.max(gap.min(REPEAT) + GRACE);
+                }
+                opposite.held = 0;
             }
         }
         button.since_press = Some(0);

@@ -20,14 +20,14 @@ use crate::term::{Color, Encoder, Input, Key, Screen, Stroke};
 use crate::universe::{Dice, Octaves};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
-const FRAMES_TO_A_SCENE: usize = 600;
+const FRAMES_TO_A_SCENE: usize = 300;
+const PASSES: usize = 5;
+/// Seconds.
+const LONGEST_DESCENT: f64 = 200.0;
 const SECTORS: usize = 1000;
 
 pub(super) fn bench(args: &BenchArgs) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
-    let start = |place: Place| -> anyhow::Result<Run> {
-        Ok(Run::new(place.start(args.universe.seed)?, args))
-    };
 
     writeln!(
         out,
@@ -49,33 +49,56 @@ pub(super) fn bench(args: &BenchArgs) -> anyhow::Result<()> {
         "kB"
     )?;
     for (name, scenery) in Scenery::ALL {
-        let began = Instant::now();
-        let mut run = start(Place::Scenery(scenery, None))?;
-        run.frame(FRAME)?;
-        let first = began.elapsed();
-        run.frames.clear();
-        for frame in 0..FRAMES_TO_A_SCENE {
-            // Looking from side to side keeps every cell changing.
-            if frame % 10 == 0 {
-                run.press(if (frame + 30) / 60 % 2 == 0 { Key::Left } else { Key::Right });
-            }
-            run.frame(FRAME)?;
-        }
-        run.summarise(name, Some(first), &mut out)?;
+        let frames = fastest_of_passes(|| look_around(Place::Scenery(scenery, None), args))?;
+        summarise(name, &frames, &mut out)?;
     }
-
-    let mut descent = start(Place::default())?;
-    (0..10).for_each(|_| descent.press(Key::Char('w')));
-    while descent.game.flight().status() == Status::Flying
-        && descent.frames.len() < 20 * FRAMES_TO_A_SCENE
-    {
-        descent.frame(FRAME)?;
-    }
-    descent.summarise("descent", None, &mut out)?;
+    summarise("descent", &fastest_of_passes(|| descend(args))?, &mut out)?;
     writeln!(out, "\nMemory after these scenes: {}", resident())?;
 
-    journey(start(Place::default())?.game.flight().clone(), args, &mut out)?;
+    journey(Place::default().start(args.universe.seed)?, args, &mut out)?;
     Ok(compare_noise(&mut out)?)
+}
+
+/// Every pass draws the same frames. Keeping the fastest time of each leaves out what a shared
+/// machine's other work adds, and still counts every frame that is slow by its own doing.
+fn fastest_of_passes(
+    pass: impl Fn() -> anyhow::Result<Vec<Timing>>,
+) -> anyhow::Result<Vec<Timing>> {
+    let mut frames = pass()?;
+    for _ in 1..PASSES {
+        for (best, new) in frames.iter_mut().zip(pass()?) {
+            let peer = best.peer.min(new.peer);
+            if new.total() < best.total() {
+                *best = new;
+            }
+            best.peer = peer;
+        }
+    }
+    Ok(frames)
+}
+
+/// Looks from side to side, which keeps every cell changing.
+fn look_around(place: Place, args: &BenchArgs) -> anyhow::Result<Vec<Timing>> {
+    let mut run = Run::at(place, args)?;
+    for frame in 0..FRAMES_TO_A_SCENE {
+        if frame % 15 == 0 {
+            run.press(if (frame + 75) / 150 % 2 == 0 { Key::Left } else { Key::Right });
+        }
+        run.frame(FRAME)?;
+    }
+    Ok(run.frames)
+}
+
+/// From the first screen to the ground at full throttle, drawing every fourth frame.
+fn descend(args: &BenchArgs) -> anyhow::Result<Vec<Timing>> {
+    let mut run = Run::at(Place::default(), args)?;
+    (0..10).for_each(|_| run.press(Key::Char('w')));
+    while run.game.flight().status() == Status::Flying && run.game.flight().time() < LONGEST_DESCENT
+    {
+        run.game.advance(3 * FRAME);
+        run.frame(FRAME)?;
+    }
+    Ok(run.frames)
 }
 
 /// Coasts through a thousand sectors, drawing each, and watches the memory.
@@ -145,7 +168,23 @@ struct Timing {
     length: usize,
 }
 
+impl Timing {
+    fn total(&self) -> Duration {
+        self.stages.iter().sum()
+    }
+}
+
 impl Run {
+    /// A game with one frame drawn, whose time includes that of finding the place.
+    fn at(place: Place, args: &BenchArgs) -> anyhow::Result<Self> {
+        let began = Instant::now();
+        let mut run = Self::new(place.start(args.universe.seed)?, args);
+        let setting_up = began.elapsed();
+        run.frame(Duration::ZERO)?;
+        run.frames[0].stages[0] += setting_up;
+        Ok(run)
+    }
+
     fn new(flight: Flight, args: &BenchArgs) -> Self {
         let size = args.picture.size;
         Self {
@@ -179,38 +218,26 @@ impl Run {
         self.peer_screen = next;
         Ok(())
     }
+}
 
-    fn summarise(
-        &self,
-        name: &str,
-        first: Option<Duration>,
-        out: &mut impl Write,
-    ) -> io::Result<()> {
-        let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
-        let mean = |figure: &dyn Fn(&Timing) -> f64| {
-            self.frames.iter().map(figure).sum::<f64>() / self.frames.len() as f64
-        };
-        let whole = |frame: &Timing| milliseconds(frame.stages.iter().sum());
-        let mut totals: Vec<f64> = self.frames.iter().map(whole).collect();
-        totals.sort_by(f64::total_cmp);
+fn summarise(name: &str, frames: &[Timing], out: &mut impl Write) -> io::Result<()> {
+    let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
+    let (first, frames) = (&frames[0], &frames[1..]);
+    let mean = |figure: &dyn Fn(&Timing) -> f64| {
+        frames.iter().map(figure).sum::<f64>() / frames.len() as f64
+    };
+    let mut totals: Vec<Duration> = frames.iter().map(Timing::total).collect();
+    totals.sort();
 
-        write!(
-            out,
-            "{name:8} {:>6}",
-            first.map_or(String::new(), |first| format!("{:.1}", milliseconds(first)))
-        )?;
-        for stage in 0..self.frames[0].stages.len() {
-            write!(out, " {:6.3}", mean(&|frame| milliseconds(frame.stages[stage])))?;
-        }
-        let (peer, kilobytes) =
-            (mean(&|frame| milliseconds(frame.peer)), mean(&|frame| frame.length as f64 / 1e3));
-        writeln!(
-            out,
-            " {:6.3} {:6.3} {peer:8.3} {kilobytes:6.1}",
-            mean(&whole),
-            totals[totals.len() * 99 / 100]
-        )
+    write!(out, "{name:8} {:6.1}", milliseconds(first.total()))?;
+    for stage in 0..first.stages.len() {
+        write!(out, " {:6.2}", mean(&|frame| milliseconds(frame.stages[stage])))?;
     }
+    let (whole, slowest) =
+        (mean(&|frame| milliseconds(frame.total())), milliseconds(totals[totals.len() * 99 / 100]));
+    let (peer, kilobytes) =
+        (mean(&|frame| milliseconds(frame.peer)), mean(&|frame| frame.length as f64 / 1e3));
+    writeln!(out, " {whole:6.2} {slowest:6.2} {peer:8.2} {kilobytes:6.1}")
 }
 
 fn as_buffer(screen: &Screen, area: Rect) -> Buffer {

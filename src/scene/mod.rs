@@ -90,7 +90,7 @@ impl Scene {
             props::draw_plankton(world, &camera, frame, overlay);
         }
         self.dust.draw(&eye, flight.velocity() - here.rest_velocity, &medium, frame, overlay);
-        cockpit::add_entry_glow(&eye, flight.ship.velocity - medium.velocity, &medium, frame);
+        cockpit::add_entry_glow(&eye, flight.velocity() - medium.velocity, &medium, frame);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use glam::UVec2;
 
+use super::ColorDepth;
 use crate::raster::{Framebuffer, Mark, Overlay, Rgb, luma};
 
 pub(crate) const DOTS_PER_CELL: UVec2 = UVec2::new(2, 4);
@@ -41,6 +42,43 @@ impl Dots {
         self.marks.resize(self.cells().element_product() as usize, Marks::default());
         for &(dot, mark) in overlay.dots() {
             self.mark(dot, mark);
+        }
+    }
+
+    /// Makes the most of a terminal that can show little: with 16 colours hue has to say what
+    /// brightness cannot, and with none the picture's own range of brightness must fill the glyphs'.
+    pub(crate) fn exaggerate_for(&mut self, depth: ColorDepth) {
+        const VIVIDNESS: f32 = 2.4;
+        /// Tones darker than this are space, which takes no part; and the most that contrast is raised.
+        const BLACK: f32 = 0.1;
+        const MOST_GAIN: f32 = 3.0;
+        /// Where the mean tone is put, and how far a standard deviation is taken from it.
+        const MIDDLE: f32 = 0.52;
+        const SPREAD: f32 = 0.27;
+        match depth {
+            ColorDepth::True | ColorDepth::Extended => {}
+            ColorDepth::Basic => {
+                for tone in &mut self.tones {
+                    *tone = ((*tone - luma(*tone)) * VIVIDNESS + luma(*tone))
+                        .clamp(Rgb::ZERO, Rgb::ONE);
+                }
+            }
+            ColorDepth::None => {
+                let lit = || self.tones.iter().map(|&tone| luma(tone)).filter(|&tone| tone > BLACK);
+                // The prior keeps a few lit dots from setting the exposure of a dark view.
+                let prior = self.tones.len() as f32 / 20.0;
+                let count = lit().count() as f32 + prior;
+                let mean = (lit().sum::<f32>() + MIDDLE * prior) / count;
+                let variance = (lit().map(|tone| (tone - mean).powi(2)).sum::<f32>()
+                    + SPREAD * SPREAD * prior)
+                    / count;
+                let gain = (SPREAD / variance.sqrt()).min(MOST_GAIN);
+                for tone in &mut self.tones {
+                    let stretched = MIDDLE + (luma(*tone) - mean) * gain;
+                    *tone =
+                        Rgb::splat(stretched.clamp(0.5 * luma(*tone), 1.0).min(3.0 * luma(*tone)));
+                }
+            }
         }
     }
 

@@ -124,7 +124,9 @@ fn parameters<const N: usize>(values: [u8; N], out: &mut Vec<u8>) {
     const SPELLINGS: [u32; 256] = {
         let (mut table, mut value) = ([0; 256], 0);
         while value < 256 {
-            let digits = (value / 100 | (value / 10 % 10) << 8 | (value % 10) << 16)
+            let digits = value / 100
+                + ((value / 10 % 10) << 8)
+                + ((value % 10) << 16)
                 + u32::from_le_bytes(*b"000;");
             table[value as usize] = digits >> (8 * ((value < 100) as u32 + (value < 10) as u32));
             value += 1;

@@ -84,7 +84,7 @@ impl ColorDepth {
 /// How different two tones look. A wrong hue jars more than a wrong brightness.
 #[inline]
 pub(super) fn difference(a: Rgb, b: Rgb) -> f32 {
-    const HUE: f32 = 0.6;
+    const HUE: f32 = 0.7;
     let brightness = luma(a - b);
     brightness * brightness + HUE * (a - b - brightness).length_squared()
 }

@@ -53,13 +53,13 @@ fn bracket(camera: &Camera, at: Vec2, target: Sighting, overlay: &mut Overlay) {
     }
 }
 
-/// A chevron near the edge, which points the way to turn.
+/// An arrow near the edge, which points the way to turn.
 fn arrow(camera: &Camera, view: Vec3A, overlay: &mut Overlay) {
-    const WING: f32 = 3.0;
+    const WING: f32 = 3.5;
     let (way, middle) = (view.truncate().normalize_or(Vec2::X), camera.size.as_vec2() / 2.0);
     let tip = middle + way * (middle * 0.84 / way.abs()).min_element();
-    for side in [way.perp(), -way.perp()] {
-        overlay.line(tip, tip + (side - way) * WING, |_, _| Some(ink(theme::TARGET)));
+    for stroke in [way.perp() * 0.6 - way, -way.perp() * 0.6 - way, way * -2.2] {
+        overlay.line(tip, tip + stroke * WING, |_, _| Some(ink(theme::TARGET)));
     }
 }
 

@@ -12,27 +12,27 @@ use crate::lanes::{Curves, Wide, Wide3};
 /// No peak is as high, and no trench as deep, as this share of the radius.
 pub(crate) const MAX_RELIEF: f32 = 0.05;
 
-/// What each of the sixteen octaves is for.
+/// What each octave is for.
 const CONTINENTS: [f32; 3] = [0.66, 0.28, 0.12];
 const REGION: usize = 3;
 const CLIMATE: usize = 4;
 const RIDGES: Range<usize> = 5..10;
 const HILLS: Range<usize> = 10..13;
-const GRAIN: Range<usize> = 13..16;
+const GRAIN: Range<usize> = 13..17;
 
 /// Lattice cells to a radius for the landscape, which scales with the world.
 const FREQUENCIES: [f32; GRAIN.start] =
     [0.8, 1.75, 3.9, 1.7, 2.1, 4.6, 9.9, 21.0, 45.0, 97.0, 7.3, 16.1, 35.0];
 /// Metres to a lattice cell for the grain underfoot, which does not; and its bumps, in metres.
-const GRAIN_CELLS: [f32; 3] = [34.0, 11.0, 3.4];
-const GRAIN_HEIGHTS: [f32; 3] = [0.8, 0.22, 0.05];
+const GRAIN_CELLS: [f32; 4] = [34.0, 11.0, 3.4, 1.0];
+const GRAIN_HEIGHTS: [f32; 4] = [0.9, 0.3, 0.09, 0.02];
 
 /// The mean of a folded octave, which is what remains of one too fine to see.
 const MEAN_FOLD: f32 = 0.27;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Terrain {
-    octaves: Octaves<16>,
+    octaves: Octaves<{ GRAIN.end }>,
     relief: Relief,
     landform: Landform,
     /// One metre, in radii.
@@ -56,7 +56,7 @@ pub(crate) struct Ground<Number = Wide, Vector = Wide3> {
 
 /// The noise at some spots, as pixels of some size see it.
 pub(super) struct Survey<'a> {
-    octaves: &'a Octaves<16>,
+    octaves: &'a Octaves<{ GRAIN.end }>,
     pub(super) up: &'a Wide3,
     pub(super) footprint: Wide,
     /// The octaves that several features share.

@@ -61,8 +61,8 @@ pub(super) fn vista(locale: &Locale, fix: &Fix) -> Option<Ship> {
 /// A few metres over a gentle, sunlit sea bed at the depth where coral grows.
 pub(super) fn reef(locale: &Locale, fix: &Fix) -> Option<Ship> {
     /// Metres.
-    const DEPTH: f64 = 17.0;
-    const CLEARANCE: f64 = 5.0;
+    const DEPTH: f64 = 16.0;
+    const CLEARANCE: f64 = 6.0;
     const SUN_HEIGHT: f64 = 0.85;
     let (body, sun, mut dice) = (fix.body, sunward(locale, fix), Dice::loose(0));
     let views = (0..4 * TRIES).filter_map(|_| {

@@ -88,7 +88,7 @@ pub(super) fn restart(flight: &Flight) -> Ship {
     let body = here.reference.map(|fix| match fix.body.kind {
         Kind::Star => space::facing_star(&fix, flight.ship.position - fix.position),
         _ => space::over_rings(flight.locale(), &fix)
-            .unwrap_or_else(|| space::high_orbit(flight.locale(), &fix, flight.time())),
+            .unwrap_or_else(|| space::high_orbit(flight.locale(), &fix, flight.time()).1),
     });
     belt.or(body).unwrap_or(flight.ship)
 }
@@ -101,8 +101,11 @@ fn find(universe: &Arc<Universe>, scenery: Scenery, kind: Option<Kind>) -> Optio
     match scenery {
         Scenery::Orbit => on_a_planet(
             universe,
-            |body| is(&blue, body) && body.rings.is_none(),
-            |locale, fix| Some(space::high_orbit(locale, fix, 0.0)),
+            |body| is(&[Kind::Ocean], body) && body.rings.is_none(),
+            |locale, fix| {
+                let (merit, ship) = space::high_orbit(locale, fix, 0.0);
+                (merit > space::FINE_VIEW || !fix.body.kind.has_sea()).then_some(ship)
+            },
         ),
         Scenery::Rings => on_a_planet(
             universe,

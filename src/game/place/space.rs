@@ -6,14 +6,17 @@ use glam::{DQuat, DVec3, I64Vec3};
 
 use super::{SEARCH_RADIUS, best, sunward};
 use crate::flight::{Ship, facing};
-use crate::universe::{Belt, BeltFix, Fix, Kind, Locale, SECTOR_SIZE, Sector, Universe};
+use crate::universe::{Belt, BeltFix, Fix, Kind, Locale, Mineral, SECTOR_SIZE, Sector, Universe};
+
+/// The merit of an orbit whose nose is on land, with about a third of the view land too.
+pub(super) const FINE_VIEW: f64 = 0.22;
 
 /// In sight of the sector's star or starless world; in its middle if it has neither.
 pub(super) fn in_sector(locale: &Locale) -> Ship {
     let middle = DVec3::splat(SECTOR_SIZE / 2.0);
     match locale.site(locale.sector()).map(|site| site.hub()) {
         Some(star) if star.body.kind == Kind::Star => facing_star(&star, middle - star.position),
-        Some(world) => high_orbit(locale, &world, 0.0),
+        Some(world) => high_orbit(locale, &world, 0.0).1,
         None => Ship::new(middle, DVec3::ZERO, DQuat::IDENTITY),
     }
 }
@@ -51,7 +54,8 @@ pub(super) fn low_orbit(locale: &Locale, fix: &Fix) -> Ship {
 }
 
 /// A gibbous world with its lit limb across the view, and the nose on the best of its land.
-pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> Ship {
+/// It comes with its merit.
+pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> (f64, Ship) {
     /// Radii from the centre; radians from noon; and the tangents by which the nose is off centre.
     const DISTANCE: f64 = 1.95;
     const MORNING: f64 = 1.0;
@@ -78,7 +82,7 @@ pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> Ship {
             circling(fix, up * DISTANCE * body.radius, ahead, attitude),
         )
     });
-    best(views).expect("there are views to choose from")
+    best(views.map(|view| (view.0, view))).expect("there are views to choose from")
 }
 
 /// Above the lit face of the rings, with the planet's shadow lying across them.
@@ -138,7 +142,10 @@ pub(super) fn among_asteroids(fix: &BeltFix, near: DVec3) -> Option<Ship> {
                 by_mineral[rock.mineral as usize] = by_mineral[rock.mineral as usize].max(shown);
             }
         }
-        Some((by_mineral.map(f64::sqrt).iter().sum(), eye))
+        Some((
+            by_mineral.map(f64::sqrt).iter().sum::<f64>() + by_mineral[Mineral::Metallic as usize],
+            eye,
+        ))
     });
     let position = fix.centre + fix.rotation * best(views)?;
     Some(Ship::new(position, fix.velocity_at(position), fix.rotation * attitude))

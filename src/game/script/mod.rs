@@ -50,7 +50,7 @@ pub(crate) struct Performer {
 /// What a script did when it was asked.
 pub(crate) enum Cue {
     Tick,
-    Report(Report),
+    Report(Box<Report>),
     End,
 }
 
@@ -82,7 +82,7 @@ impl Performer {
             if let Some(report) =
                 self.run(command).map_err(|error| ScriptError { line, cause: error.to_string() })?
             {
-                return Ok(Cue::Report(report));
+                return Ok(Cue::Report(Box::new(report)));
             }
         }
     }

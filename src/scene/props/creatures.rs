@@ -45,7 +45,7 @@ pub(super) fn swimmer(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<
         return None;
     }
     let is_shark = plot.hash.unit() < 0.45;
-    let (size, speed, beats) = if is_shark { (2.9, 2.4, 4.0) } else { (1.5, 1.0, 2.0) };
+    let (size, speed, beats) = if is_shark { (3.6, 2.4, 4.0) } else { (2.0, 1.0, 2.0) };
     let circuit = plot.hash.range(7.0..12.0);
     let cycle = |rate: f32| (world.time * f64::from(rate) % f64::from(TAU)) as f32;
     let axes = upright(plot.up, cycle(speed / circuit) + plot.hash.range(0.0..TAU));
@@ -58,7 +58,7 @@ pub(super) fn swimmer(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<
         let flex = |p: Vec3A| p + Vec3A::X * (0.07 * (1.0 - p.z) * (beat + 2.5 * p.z).sin());
         (
             build(shapes, &SHARK).warped(flex),
-            Material::Hide { back: rgb(0x4c5868), belly: rgb(0xe0e4e4) },
+            Material::Hide { back: rgb(0x303a48), belly: rgb(0xb8c0c4) },
         )
     } else {
         let flap = |p: Vec3A| p + Vec3A::Y * (0.7 * (p.x.abs() - 0.5).max(0.0) * beat.sin());

@@ -16,7 +16,7 @@ use crate::scene::stage::Stage;
 use crate::universe::{Asteroid, Belt, BeltFix, CellHash, Mineral, ease};
 
 /// Cells to which each size of asteroid is drawn. The larger ones make the layers of the far field.
-const RANGES: [i32; Belt::SIZES] = [4, 4, 5, 7, 8];
+const RANGES: [i32; Belt::SIZES] = [3, 3, 4, 5, 7];
 
 /// The radius in pixels from which an asteroid is a mesh, and from which that is split once more.
 const DETAIL_FROM: [f32; 3] = [2.0, 4.5, 14.0];
@@ -128,7 +128,7 @@ impl BeltHaze {
 
     #[inline]
     pub(in crate::scene) fn veil(&self, seen: &mut Seen, ray: &Wide3, distance: Wide) {
-        const DUST: Rgb = rgb(0x4a3a34);
+        const DUST: Rgb = rgb(0x382c2c);
         /// Metres of dust that hide half of what they can.
         const HALF_DEPTH: f32 = 2.5e4;
         let level = ray.dot(self.axis).abs().ease(0.75, -0.1);

@@ -12,7 +12,7 @@ use crate::universe::{Kind, SECTOR_SIZE, Sector, Site, Star, ease};
 /// Sectors: stars fade out at this distance, before their sector is unloaded.
 const RANGE: i64 = 8;
 /// The angular radius of a star that is drawn at full brightness.
-const BRIGHT: f32 = 1.5e-3;
+const BRIGHT: f32 = 1.05e-3;
 
 const PLANET: Rgb = rgb(0xa8c8f0);
 const BELT: Rgb = rgb(0x54483c);

@@ -17,7 +17,9 @@ pub(super) struct Bands {
 
 impl Bands {
     pub(super) fn generate(dice: &mut Dice) -> Self {
-        let tone = |stripe: usize| dice.range32(if stripe % 2 == 0 { 0.0..0.45 } else { 0.6..1.0 });
+        let tone = |stripe: usize| {
+            dice.range32(if stripe.is_multiple_of(2) { 0.0..0.45 } else { 0.6..1.0 })
+        };
         let tones = std::array::from_fn(tone);
         Self { tones, storm: (dice.direction().as_vec3a() * Vec3A::new(1.0, 0.3, 1.0)).normalize() }
     }

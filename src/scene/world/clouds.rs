@@ -63,8 +63,11 @@ impl World<'_> {
                 true => 0.75 - 0.35 * thickness.ease(0.05, 0.55),
                 false => 0.2 + 0.75 * up.dot(self.sun.direction).at_least(0.0),
             };
-            let light =
-                (lighting.sun * (lit + sunny_side) + lighting.ambient) * self.palette.sky.cloud;
+            // Light that has grazed the world on its way up to a cloud is redder than the ground's.
+            let afterglow = splat(Vec3A::ONE)
+                .lerp(self.palette.sky.dusk + 0.12, up.dot(self.sun.direction).ease(0.25, -0.08));
+            let light = (lighting.sun * afterglow * (lit + sunny_side) + lighting.ambient)
+                * self.palette.sky.cloud;
             Cloud { distance, light, opacity }
         })
     }

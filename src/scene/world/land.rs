@@ -60,13 +60,14 @@ impl World<'_> {
         let snowline = self.palette.snowline * (1.0 - 0.55 * spot.up.y.squared());
         let snow = (height - snowline).ease(-0.002, 0.002).at_least(polar) * (1.0 - 0.5 * steep);
 
-        let soil = splat(land.wet).lerp(land.dry, (climate + 0.3 * grain).ease(-0.4, 0.6));
+        let soil = splat(land.wet).lerp(land.dry, (climate + 0.45 * grain).ease(-0.4, 0.6));
         let cliff = splat(land.cliff) * (1.0 + 0.3 * strata(height, spot.footprint));
         let rock = soil
             .lerp(land.upland, height.ease(UPLAND.start, UPLAND.end))
             .lerp(land.accent, accent)
             .lerp(cliff, steep);
-        (rock * (1.0 + 0.32 * grain)).lerp(splat(land.peak) * (0.9 + 0.1 * grain), snow)
+        (rock * (1.0 + 0.5 * grain).at_least(0.3))
+            .lerp(splat(land.peak) * (0.86 + 0.16 * grain), snow)
     }
 
     /// The light of lava, which a crust partly hides, and which warms the ground beside it.

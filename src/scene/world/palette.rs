@@ -113,7 +113,7 @@ const DESERT: Scheme = Scheme {
         deep: DRY,
     },
     sky: Sky {
-        zenith: &[0xb07c64, 0x9c8c94, 0x5c8cb4, 0x4c94b0],
+        zenith: &[0xa86858, 0xb87860, 0xc08868, 0xb88088],
         horizon: &[0xf4c898, 0xf4d4a4, 0xf0dcb4],
         dusk: &[0xff7838, 0xff6c34],
         cloud: &[0xf8e4c8],
@@ -219,7 +219,7 @@ const GAS_GIANT: Scheme = Scheme {
         deep: DRY,
     },
     sky: Sky {
-        zenith: &[0x2c50c0, 0x3c8ca8, 0x8c8c9c, 0x7078a8, 0x7078a8, 0x8060b0],
+        zenith: &[0x2c50c0, 0x3c8ca8, 0x5078b8, 0x5868b8, 0x6860b8, 0x8060b0],
         horizon: &[0x98c4f8, 0xb4e8e0, 0xf0e0b0, 0xf0d8b8, 0xf0d8b8, 0xecc4dc],
         dusk: &[0xff9060, 0xff8040],
         cloud: &[0xffffff],

@@ -8,8 +8,8 @@ use crate::raster::{Rgb, rgb};
 use crate::scene::light::Lighting;
 use crate::universe::Rings;
 
-const ICE: Rgb = rgb(0xf0e0c0);
-const DUST: Rgb = rgb(0x886848);
+const ICE: Rgb = rgb(0xffe8b4);
+const DUST: Rgb = rgb(0x98602c);
 
 /// Where rays pass through the rings.
 pub(super) struct Crossing {
@@ -32,7 +32,7 @@ impl World<'_> {
         let lit_side = self.eye.y * self.sun.direction.y > 0.0;
         let sunlight = splat(self.sun.color * if lit_side { 0.75 } else { 0.4 })
             * self.sun_past((Vec3A::ZERO, 1.0), &point);
-        let albedo = splat(self.palette.land.upland.lerp(DUST, 0.6)).lerp(ICE, tone);
+        let albedo = splat(self.palette.land.upland.lerp(DUST, 0.75)).lerp(ICE, tone);
         Some(Crossing {
             light: albedo * (sunlight + Lighting::STARLIGHT * 0.5),
             opacity: opacity * distance.ease(0.0, PARTING) * limit.above(distance),
@@ -59,7 +59,7 @@ impl World<'_> {
         let (share, blur) = ((radius - inner) / width, (blur / width).at_most(0.3));
         let edges = share.ease_by(0.0, 0.15 + blur) * share.ease_by(1.0, 0.98 - blur);
         edges.anywhere().then(|| {
-            let tone = self.palette.bands.tone(share * 0.45, blur * 0.45);
+            let tone = self.palette.bands.tone(share * 0.33, blur * 0.33);
             let gap = (share - GAP.0).abs().ease_by(GAP.1 + blur, 0.0)
                 * (1.6 * GAP.1 / (GAP.1 + blur)).at_most(1.0);
             (tone, edges * (1.0 - gap) * (0.62 + 0.36 * tone))

@@ -8,9 +8,10 @@ use crate::raster::{Rgb, Seen};
 use crate::scene::light::Lighting;
 use crate::universe::{Ground, Terrain, ease};
 
-/// Metres of depth that hide half of the bed from above, and of water that veil half of a view.
-const CLEAR_DEPTH: f32 = 16.0;
-const VISIBILITY: f32 = 34.0;
+/// Radii of depth that hide half of the bed from above.
+const CLEAR_DEPTH: f32 = 0.0019;
+/// Metres of water that veil half of a view.
+const VISIBILITY: f32 = 38.0;
 /// The share of each colour that a metre of depth absorbs. Red goes first.
 const ABSORPTION: Rgb = Rgb::new(0.026, 0.011, 0.008);
 /// Metres across a cell of the caustics.
@@ -33,7 +34,8 @@ impl World<'_> {
         let (land, sky) = (&self.palette.land, &self.palette.sky);
         let depth = (ground.height * (-1.0 / self.metre)).at_least(0.0);
         let nearness = (spot.footprint * (1.0 / self.metre)).ease(24.0, 1.0);
-        let mut water = splat(land.shallows).lerp(land.deep, opacity(depth * (0.7 / CLEAR_DEPTH)));
+        let mut water = splat(land.shallows)
+            .lerp(land.deep, opacity(ground.height.at_most(0.0) * (-0.7 / CLEAR_DEPTH)));
         let mut normal = spot.up;
         if nearness.anywhere() {
             let swell;

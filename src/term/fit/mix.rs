@@ -4,15 +4,16 @@ use glam::UVec2;
 
 use super::braille::INK;
 use super::{Glyphs, threshold};
-use crate::raster::Rgb;
+use crate::raster::{Rgb, luma};
 use crate::term::palette::{Swatch, difference};
 use crate::term::{Color, ColorDepth};
+use crate::universe::ease;
 
 /// Steps along each channel at which the best mix is worked out, on first use.
 const STEPS: u32 = 48;
 
 /// How much a pattern's own contrast counts against it, beside the error of its mean.
-const COARSENESS: f32 = 0.035;
+const COARSENESS: f32 = 0.075;
 
 #[derive(Clone, Copy)]
 pub(super) struct Mix {
@@ -57,8 +58,19 @@ impl Mixes {
     }
 }
 
+/// A small palette has many greys and no muted colours, so left alone it drains a picture. Faint
+/// tints are therefore let go, and real colours are pushed towards those that it has.
+fn graded(tone: Rgb) -> Rgb {
+    let tint = tone - luma(tone);
+    // Dark blues need the most help: the cube has nothing between black and a strong one.
+    let vivid = 1.12 + 0.35 * ease(0.0, 0.1, tint.z) * ease(0.45, 0.2, luma(tone));
+    let strength = 0.4 + (vivid - 0.4) * ease(0.03, 0.1, tint.length());
+    (tint * strength + luma(tone)).clamp(Rgb::ZERO, Rgb::ONE)
+}
+
 /// Ink and paper blend in linear light, and the result is judged in tones.
 fn best_mix(tone: Rgb, depth: ColorDepth, coverages: &[f32]) -> Mix {
+    let tone = graded(tone);
     let linear = |swatch: &Swatch| swatch.tone * swatch.tone;
     let mut best = (f32::MAX, Mix { paper: Color::Default, ink: Color::Default, amount: 0 });
     let swatches = depth.around(tone);

@@ -12,7 +12,7 @@ use crate::universe::ease;
 const QUADRANTS: [char; 16] =
     [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█'];
 const SHADES: [char; 5] = [' ', '░', '▒', '▓', '█'];
-const RAMP: [char; 10] = [' ', '.', ':', '-', '=', '+', '*', '%', '#', '@'];
+const RAMP: [char; 10] = [' ', '.', ':', ';', 'c', 'x', 'X', '%', '#', '@'];
 
 impl Fitter {
     pub(super) fn blocks(&mut self, patch: &Patch, at: UVec2) -> Cell {
@@ -45,7 +45,7 @@ impl Fitter {
     /// A character as dense as the tone, or one that follows a level edge, over dimmed paper.
     pub(super) fn ascii(&mut self, patch: &Patch, at: UVec2) -> Cell {
         const EDGE: f32 = 0.3;
-        const DIMMING: f32 = 0.62;
+        const DIMMING: f32 = 0.78;
         let mean = mean(&patch.tones);
         let rise =
             luma(patch.tones[..4].iter().sum::<Rgb>() - patch.tones[4..].iter().sum::<Rgb>()) / 4.0;
