@@ -2,6 +2,7 @@
 //!
 //! The crate is a program, and its one public item runs it. `docs/architecture.md` maps the code.
 
+mod curve;
 mod flight;
 mod game;
 mod host;

@@ -117,6 +117,18 @@ fn shot_prints_the_view_or_writes_the_framebuffer() {
 }
 
 #[test]
+fn filming_a_flight_writes_its_frames_and_does_not_change_it() {
+    let (folder, script) =
+        (tempfile::tempdir().unwrap(), "at surface\nhold forward 1\nseed 2\nwait 1\nreport");
+    let filmed = output(&format!("fly - --fps 7 --frames {}", folder.path().display()), script);
+    assert_eq!(filmed, output("fly -", script));
+    assert!(
+        folder.path().join("000013.png").exists()
+            && folder.path().read_dir().unwrap().count() == 14
+    );
+}
+
+#[test]
 fn failures_have_one_exit_code_and_a_message_that_names_the_cause() {
     let huge = "report\n".repeat(200_000);
     let cases: [(&str, &[u8], i32, &str); 13] = [

@@ -153,6 +153,17 @@ fn suspending_gives_the_terminal_back_and_continuing_repaints() {
         session.signal(Signal::CONT);
         session.wait_for("Throttle");
     }
+    session.send(b"\x1a");
+    let pid = Pid::from_child(&session.child);
+    session.until(|_| waitpid(Some(pid), WaitOptions::UNTRACED | WaitOptions::NOHANG).unwrap());
+    session.assert_given_back();
+    let written = session.output.len();
+    [Signal::TERM, Signal::CONT].into_iter().for_each(|signal| session.signal(signal));
+    assert!(session.exit().success());
+    assert!(
+        !session.listen() && session.output.len() == written,
+        "a job killed in the background must not touch the terminal"
+    );
 }
 
 #[test]

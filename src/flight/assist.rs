@@ -7,8 +7,9 @@ use glam::DVec3;
 
 use super::ship::THRUSTER;
 use super::{Conic, Controls, Flight, HULL_RADIUS, Medium, Ship, Status, Surroundings};
+use crate::curve::ease64;
 use crate::lanes::{LANES, Wide, Wide3};
-use crate::universe::{Fix, Kind, ease64};
+use crate::universe::{Fix, Kind};
 
 /// Full throttle asks for `SKIM` m/s, and `PACE` of the height a second more, up to `TOP`.
 const SKIM: f64 = 55.0;

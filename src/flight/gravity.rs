@@ -7,7 +7,8 @@
 
 use glam::DVec3;
 
-use crate::universe::{BeltFix, Body, Fix, Locale, ease64};
+use crate::curve::ease64;
+use crate::universe::{BeltFix, Body, Fix, Locale};
 
 /// Heights in radii between which "at rest" stops meaning "turning with the ground".
 const COROTATION: std::ops::Range<f64> = 0.25..0.38;

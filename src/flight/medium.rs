@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{HULL_RADIUS, Ship, Surroundings, TICK};
-use crate::universe::ease64;
+use crate::curve::ease64;
 
 /// Deceleration over speed squared, per metre: in air of density 1, and under the sea.
 const AIR_DRAG: f64 = 4e-4;

@@ -3,7 +3,8 @@
 use glam::DVec3;
 
 use super::{Controls, Flight, Ship, Status, Surroundings, TICK};
-use crate::universe::{Fix, Kind, ease64};
+use crate::curve::ease64;
+use crate::universe::{Fix, Kind};
 
 /// Radians a second at full input: pitch, yaw and roll.
 const TURN_RATE: DVec3 = DVec3::new(0.873, 0.873, 1.4);

@@ -87,6 +87,14 @@ pub(super) struct FlyArgs {
     pub(super) script: PathBuf,
     #[command(flatten)]
     pub(super) start: Start,
+    /// Write each framebuffer into this folder, as a numbered PNG
+    #[arg(long, value_name = "DIR")]
+    pub(super) frames: Option<PathBuf>,
+    /// Frames to a simulated second, from 1 to 240; it never changes the flight
+    #[arg(long, default_value_t = 30.0, value_parser = frame_rate)]
+    pub(super) fps: f64,
+    #[command(flatten)]
+    pub(super) picture: Picture,
 }
 
 #[derive(Args)]

@@ -7,7 +7,9 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 
 use super::cli::FlyArgs;
-use crate::game::{Cue, Performer};
+use super::picture;
+use crate::flight::{Flight, TICK, TICKS_PER_SECOND};
+use crate::game::{Cue, Display, Performer, Window};
 
 /// Bytes.
 const LARGEST_SCRIPT: usize = 1 << 20;
@@ -25,13 +27,56 @@ pub(super) fn fly(args: &FlyArgs) -> anyhow::Result<()> {
         text.with_context(|| format!("cannot read {}", name()))?.parse().with_context(name)?;
 
     let mut performer = Performer::new(script, args.start.universe.seed, args.start.at);
+    let mut film = args.frames.as_deref().map(|folder| Film::new(folder, args)).transpose()?;
     let mut out = io::stdout().lock();
     loop {
         match performer.step().with_context(name)? {
-            Cue::Tick => {}
+            Cue::Tick(flight) => {
+                if let Some(film) = &mut film {
+                    film.tick(flight)?;
+                }
+            }
             Cue::Report(report) => writeln!(out, "{}", serde_json::to_string(&report)?)?,
             Cue::End => return Ok(()),
         }
+    }
+}
+
+/// The frames of a flight, as files.
+struct Film<'a> {
+    folder: &'a Path,
+    args: &'a FlyArgs,
+    display: Option<Display>,
+    ticks: u64,
+    frames: u64,
+}
+
+impl<'a> Film<'a> {
+    fn new(folder: &'a Path, args: &'a FlyArgs) -> anyhow::Result<Self> {
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make the folder {folder:?}"))?;
+        Ok(Self { folder, args, display: None, ticks: 0, frames: 0 })
+    }
+
+    /// Writes the frames that fall within the tick just flown.
+    fn tick(&mut self, flight: &Flight) -> anyhow::Result<()> {
+        let (picture, is_new_flight) = (&self.args.picture, flight.time() <= TICK);
+        self.display.take_if(|_| is_new_flight);
+        let display = self.display.get_or_insert_with(|| {
+            Display::new(
+                flight.locale().universe(),
+                picture.settings(),
+                Window::new(picture.size, None),
+            )
+        });
+        self.ticks += 1;
+        while self.frames as f64 * f64::from(TICKS_PER_SECOND) < self.ticks as f64 * self.args.fps {
+            let (_, frame) =
+                display.photograph(flight).context("the --size is too small for a view")?;
+            picture::save(&frame, 1, &self.folder.join(format!("{:06}.png", self.frames)))?;
+            self.frames += 1;
+        }
+        Ok(())
     }
 }
 

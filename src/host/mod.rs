@@ -4,6 +4,7 @@ mod bench;
 mod cli;
 mod environment;
 mod fly;
+mod picture;
 mod play;
 mod sector;
 mod shot;

@@ -29,17 +29,22 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     let (mut encoder, mut bytes) = (Encoder::default(), Vec::new());
     let (mut flown_until, mut next_frame) = (Instant::now(), Instant::now());
 
-    loop {
+    'frames: loop {
         let happenings = terminal.wait(next_frame)?;
         let now = Instant::now();
-        game.advance((now - flown_until).min(LONGEST_STALL));
+        if !happenings.contains(&Happening::Continued) {
+            game.advance((now - flown_until).min(LONGEST_STALL));
+        }
         flown_until = now;
 
         for happening in happenings {
             let request = match happening {
                 Happening::Input(input) => game.input(input),
                 Happening::Request(request) => Some(request),
-                Happening::Disturbed => {
+                Happening::Resized | Happening::Continued => {
+                    if happening == Happening::Continued {
+                        terminal.resume()?;
+                    }
                     game.resize(terminal.window());
                     encoder = Encoder::default();
                     None
@@ -49,7 +54,7 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
                 Some(Request::Quit) => return Ok(()),
                 Some(Request::Suspend) => {
                     terminal.suspend()?;
-                    flown_until = Instant::now();
+                    continue 'frames;
                 }
                 None => {}
             }

@@ -7,9 +7,9 @@ use glam::{DVec3, Mat3A, Vec2, Vec3A};
 use super::Eye;
 use super::material::Material;
 use super::model::Model;
+use crate::curve::ease;
 use crate::flight::Medium;
 use crate::raster::{Camera, Framebuffer, Mesh, Rgb, rgb};
-use crate::universe::ease;
 
 /// A corner as it falls in the picture, from -1 to 1 rightward and downward, and its depth in metres.
 type Corner = [f32; 3];

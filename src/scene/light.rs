@@ -3,9 +3,10 @@
 use glam::{DVec3, Vec3A};
 
 use super::gradient::{self, Gradient};
+use crate::curve::ease;
 use crate::lanes::{Curves, Wide, Wide3, splat};
 use crate::raster::{Rgb, rgb};
-use crate::universe::{Locale, STAR_RADII, ease};
+use crate::universe::{Locale, STAR_RADII};
 
 /// From the smallest star to the largest.
 const STAR_COLORS: Gradient =

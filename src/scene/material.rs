@@ -3,9 +3,10 @@
 use glam::Vec3A;
 
 use super::light::Lighting;
+use crate::curve::ease;
 use crate::lanes::{Curves, Wide, Wide3, splat};
 use crate::raster::{Rgb, rgb};
-use crate::universe::{Mineral, ease};
+use crate::universe::Mineral;
 
 /// The weights of the octaves of every material's noise.
 pub(super) const GRAIN: [f32; 3] = [0.6, 0.45, 0.3];
@@ -67,8 +68,8 @@ impl Material {
         normal: Vec3A,
         (noise, slope): (f32, Vec3A),
     ) -> Texel {
-        const PAINT: Rgb = rgb(0x3c424e);
-        const CABIN_LIGHT: Rgb = rgb(0x15181f);
+        const PAINT: Rgb = rgb(0x3e4044);
+        const CABIN_LIGHT: Rgb = rgb(0x18191b);
         const LAMP: Rgb = rgb(0x2a7c88);
         let roughened = |roughness: f32| normal - slope.reject_from_normalized(normal) * roughness;
         let matt = |normal, albedo| Texel { normal, albedo, ..Texel::default() };

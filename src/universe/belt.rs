@@ -2,8 +2,9 @@
 
 use glam::{DQuat, DVec3, IVec3, Vec3A};
 
+use super::CellHash;
 use super::system::Lane;
-use super::{CellHash, ease64};
+use crate::curve::ease64;
 
 /// Metres from the belt's centre line to its edge.
 const GIRTH: f64 = 30e3;

@@ -7,7 +7,8 @@ use glam::{DQuat, DVec3};
 
 use super::name::name;
 use super::orbit::Orbit;
-use super::{Address, Kind, MAX_RELIEF, Stream, Terrain, Universe, ease64};
+use super::{Address, Kind, MAX_RELIEF, Stream, Terrain, Universe};
+use crate::curve::ease64;
 
 /// `mu / radius³` in s⁻², which is density in other units: a rocky world of 5 km pulls 5 m/s².
 const ROCK_DENSITY: Range<f64> = 1.0e-3..1.2e-3;

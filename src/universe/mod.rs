@@ -6,7 +6,6 @@
 mod address;
 mod belt;
 mod body;
-mod curve;
 mod dice;
 mod field;
 mod kind;
@@ -25,7 +24,6 @@ use glam::DVec3;
 pub(crate) use address::{Address, AddressError, SECTOR_SIZE, Sector};
 pub(crate) use belt::{Asteroid, Belt, Mineral};
 pub(crate) use body::{Body, Rings};
-pub(crate) use curve::{ease, ease64};
 pub(crate) use dice::{CellHash, Dice, Stream};
 pub(crate) use kind::Kind;
 pub(crate) use locale::{BeltFix, Fix, Locale, Site};

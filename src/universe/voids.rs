@@ -2,7 +2,8 @@
 
 use noise::{NoiseFn, Simplex};
 
-use super::{Address, Dice, Sector, Stream, ease64};
+use super::{Address, Dice, Sector, Stream};
+use crate::curve::ease64;
 
 /// The chance of a star in a sector of the thickest star cloud.
 const THICKEST: f64 = 0.8;

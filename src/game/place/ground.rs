@@ -5,7 +5,7 @@ use glam::{DQuat, DVec3};
 
 use super::{best, sunward};
 use crate::flight::{Ship, facing};
-use crate::universe::{Dice, Fix, Locale};
+use crate::universe::{Dice, Fix, Kind, Locale};
 
 const TRIES: usize = 260;
 
@@ -31,17 +31,24 @@ pub(super) fn sunrise(locale: &Locale, fix: &Fix) -> Option<Ship> {
 
 /// In slanting light, with low ground in front and a mountain range behind it.
 pub(super) fn vista(locale: &Locale, fix: &Fix) -> Option<Ship> {
-    const HEIGHT: f64 = 0.008;
-    const SUN_HEIGHT: f64 = 0.52;
     /// Radians of the sun from the nose: to one side and a little behind.
     const SUN_ASIDE: f64 = 1.85;
     /// The sine of the height of an ideal peak, and its distance in radii.
     const PEAK: (f64, f64) = (0.2, 0.1);
     let (sun, mut dice) = (sunward(locale, fix), Dice::loose(0));
+    // What shows each kind best: a height in radii, the sine of the sun's height, the share of low
+    // ground in front, and the tangent of the nose's pitch.
+    let (height, sun_height, lowland, pitch) = match fix.body.kind {
+        Kind::GasGiant => (0.07, 0.7, 1.0, -0.6),
+        Kind::Barren => (0.035, 0.3, 0.0, -0.45),
+        Kind::Ocean => (0.012, 0.7, 0.65, -0.2),
+        Kind::Temperate => (0.006, 0.52, 0.0, -0.02),
+        _ => (0.008, 0.52, 0.3, -0.13),
+    };
     let views = (0..TRIES).map(|_| {
-        let up = at_sun_height(sun, SUN_HEIGHT, &mut dice);
+        let up = at_sun_height(sun, sun_height, &mut dice);
         let turn = DQuat::from_axis_angle(up, dice.pick(&[SUN_ASIDE, -SUN_ASIDE]));
-        let view = View::new(fix, up, turn * sun.reject_from_normalized(up).normalize(), HEIGHT);
+        let view = View::new(fix, up, turn * sun.reject_from_normalized(up).normalize(), height);
         let [left, middle, right] = [0.4, 0.0, -0.4].map(|bearing| view.skyline(bearing));
         let peak = if left.0 > middle.0.max(right.0) {
             left
@@ -51,11 +58,14 @@ pub(super) fn vista(locale: &Locale, fix: &Fix) -> Option<Ship> {
             right
         };
         let open = left.1.min(middle.1).min(right.1).min(PEAK.1);
-        let shore = 0.25 * (view.water(0.0) - 0.3).abs();
+        let shore = 0.25 * (view.water(0.0) - lowland).abs();
         let polar = (up.dot(fix.body.pole()).abs() - 0.6).max(0.0);
-        (open - (peak.0 - PEAK.0).abs() - shore - polar - 4.0 * view.height(), view)
+        (
+            open - (peak.0 - PEAK.0).abs() - shore - polar - 4.0 * (view.height() - height).abs(),
+            view,
+        )
     });
-    Some(best(views)?.ship(-0.13))
+    Some(best(views)?.ship(pitch))
 }
 
 /// A few metres over a gentle, sunlit sea bed at the depth where coral grows.

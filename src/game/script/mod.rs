@@ -48,8 +48,8 @@ pub(crate) struct Performer {
 }
 
 /// What a script did when it was asked.
-pub(crate) enum Cue {
-    Tick,
+pub(crate) enum Cue<'a> {
+    Tick(&'a Flight),
     Report(Box<Report>),
     End,
 }
@@ -69,22 +69,21 @@ impl Performer {
     }
 
     /// Flies one tick, after carrying out the lines that come before it.
-    pub(crate) fn step(&mut self) -> Result<Cue, ScriptError> {
-        loop {
-            if let Some(flight) = self.flight.as_mut().filter(|_| self.ticks_left > 0) {
-                self.ticks_left -= 1;
-                if flight.tick(self.held).is_some() && std::mem::take(&mut self.throttle_open) {
-                    self.held.thrust.z = 0.0;
-                }
-                return Ok(Cue::Tick);
-            }
+    pub(crate) fn step(&mut self) -> Result<Cue<'_>, ScriptError> {
+        while self.ticks_left == 0 {
             let Some((line, command)) = self.commands.next() else { return Ok(Cue::End) };
-            if let Some(report) =
-                self.run(command).map_err(|error| ScriptError { line, cause: error.to_string() })?
-            {
+            let outcome =
+                self.run(command).map_err(|error| ScriptError { line, cause: error.to_string() });
+            if let Some(report) = outcome? {
                 return Ok(Cue::Report(Box::new(report)));
             }
         }
+        self.ticks_left -= 1;
+        let flight = self.flight.as_mut().expect("a hold starts the flight");
+        if flight.tick(self.held).is_some() && std::mem::take(&mut self.throttle_open) {
+            self.held.thrust.z = 0.0;
+        }
+        Ok(Cue::Tick(flight))
     }
 
     fn run(&mut self, command: Command) -> Result<Option<Report>, PlaceError> {

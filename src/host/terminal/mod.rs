@@ -32,12 +32,14 @@ pub(super) struct Terminal {
     fallback: Size,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Happening {
     Input(Input),
     /// A signal or a hang-up.
     Request(Request),
-    /// The window was resized or someone else has drawn in it, so it must be repainted.
-    Disturbed,
+    Resized,
+    /// The process was stopped, and others have had the terminal in the meantime.
+    Continued,
 }
 
 impl Terminal {
@@ -70,10 +72,16 @@ impl Terminal {
         out.flush()
     }
 
-    /// Gives the terminal back and stops the process. Returns when that is continued.
+    /// Gives the terminal back and stops the process. Nothing may be written until [`Self::resume`]:
+    /// the process may have been woken only to be told to quit.
     pub(super) fn suspend(&mut self) -> io::Result<()> {
         give_back();
-        self.listener.stop_process()?;
+        self.listener.stop_process()
+    }
+
+    /// Sets the terminal up again after a stop, whoever asked for that.
+    pub(super) fn resume(&mut self) -> io::Result<()> {
+        give_back();
         take()
     }
 }

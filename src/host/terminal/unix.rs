@@ -34,17 +34,25 @@ impl Listener {
         Ok(Self { signals, decoder: Decoder::default(), started: Instant::now() })
     }
 
-    /// A signal cuts the wait short.
+    /// Signals come first, in the order of their numbers, so a request to quit precedes a continue.
     pub(super) fn wait(&mut self, timeout: Duration) -> io::Result<Vec<Happening>> {
-        let Some(bytes) = read(timeout) else { return Ok(vec![Happening::Request(Request::Quit)]) };
-        let inputs =
-            self.decoder.feed(&bytes, self.started.elapsed()).into_iter().map(Happening::Input);
         let signals = self.signals.pending().map(|signal| match signal {
-            SIGWINCH | SIGCONT => Happening::Disturbed,
+            SIGWINCH => Happening::Resized,
+            SIGCONT => Happening::Continued,
             SIGTSTP => Happening::Request(Request::Suspend),
             _ => Happening::Request(Request::Quit),
         });
-        Ok(signals.chain(inputs).collect())
+        let signals: Vec<Happening> = signals.collect();
+        if !signals.is_empty() {
+            return Ok(signals);
+        }
+        let Some(bytes) = read(timeout) else { return Ok(vec![Happening::Request(Request::Quit)]) };
+        Ok(self
+            .decoder
+            .feed(&bytes, self.started.elapsed())
+            .into_iter()
+            .map(Happening::Input)
+            .collect())
     }
 
     /// Stops this process and the rest of its job, as Ctrl-Z would have in a cooked terminal.

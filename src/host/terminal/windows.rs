@@ -20,7 +20,7 @@ impl Listener {
         let happening = match event::poll(timeout)?.then(event::read).transpose()? {
             Some(Event::Key(event)) => key(event).map(Happening::Input),
             Some(Event::FocusLost) => Some(Happening::Input(Input::FocusLost)),
-            Some(Event::Resize(..)) => Some(Happening::Disturbed),
+            Some(Event::Resize(..)) => Some(Happening::Resized),
             _ => None,
         };
         Ok(happening.into_iter().collect())

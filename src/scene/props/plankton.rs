@@ -2,9 +2,10 @@
 
 use glam::{Vec2, Vec3A};
 
+use crate::curve::ease;
 use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
 use crate::scene::world::World;
-use crate::universe::{CellHash, Sector, ease};
+use crate::universe::{CellHash, Sector};
 
 /// Metres to a cell of water, each with one particle, and the cells within which they show.
 const CELL: f32 = 6.0;

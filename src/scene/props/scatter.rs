@@ -5,12 +5,13 @@ use std::sync::Arc;
 use glam::{IVec3, Mat3A, Vec3A};
 
 use super::upright;
+use crate::curve::ease;
 use crate::lanes::{LANES, Wide, Wide3};
 use crate::raster::{Camera, Mesh};
 use crate::scene::material::Material;
 use crate::scene::model::Model;
 use crate::scene::world::World;
-use crate::universe::{CellHash, Ground, Terrain, ease};
+use crate::universe::{CellHash, Ground, Terrain};
 
 /// A cubic grid through the world. Each cell has one random point, which counts if it lies within
 /// half a cell of sea level; so the spots are equally thick whichever way the surface faces.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, IVec3, Mat3A, Vec3A};
 
 use super::sprite::Atlas;
+use crate::curve::ease;
 use crate::lanes::{Curves, Wide, Wide3, splat};
 use crate::raster::{Coverage, Mesh, Rgb, Seen, rgb};
 use crate::scene::Eye;
@@ -13,7 +14,7 @@ use crate::scene::light::Sunlight;
 use crate::scene::material::Material;
 use crate::scene::model::Model;
 use crate::scene::stage::Stage;
-use crate::universe::{Asteroid, Belt, BeltFix, CellHash, Mineral, ease};
+use crate::universe::{Asteroid, Belt, BeltFix, CellHash, Mineral};
 
 /// Cells to which each size of asteroid is drawn. The larger ones make the layers of the far field.
 const RANGES: [i32; Belt::SIZES] = [3, 3, 4, 5, 7];

@@ -2,9 +2,10 @@
 
 use glam::{Vec2, Vec3A};
 
+use crate::curve::ease;
 use crate::lanes::{Curves, Wide, Wide3};
 use crate::raster::{Rgb, rgb};
-use crate::universe::{Address, Octaves, Sector, Stream, Universe, ease};
+use crate::universe::{Address, Octaves, Sector, Stream, Universe};
 
 /// Texels along each side of the map, which is an unfolded octahedron.
 const SIDE: usize = 80;

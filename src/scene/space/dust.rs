@@ -6,10 +6,11 @@
 
 use glam::{DVec3, IVec3, Vec2, Vec3A};
 
+use crate::curve::ease;
 use crate::flight::Medium;
 use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
 use crate::scene::Eye;
-use crate::universe::{CellHash, ease};
+use crate::universe::CellHash;
 
 /// Metres across the smallest box, the ratio to the next, and how many there are.
 const SMALLEST: f64 = 30.0;

@@ -2,12 +2,13 @@
 
 use glam::{DVec3, Vec3A};
 
+use crate::curve::ease;
 use crate::lanes::{Curves, LANES, Wide3};
 use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
 use crate::scene::Eye;
 use crate::scene::cache::Cache;
 use crate::scene::light::star_color;
-use crate::universe::{Kind, SECTOR_SIZE, Sector, Site, Star, ease};
+use crate::universe::{Kind, SECTOR_SIZE, Sector, Site, Star};
 
 /// Sectors: stars fade out at this distance, before their sector is unloaded.
 const RANGE: i64 = 8;

@@ -2,11 +2,12 @@
 
 use glam::Vec3A;
 
+use crate::curve::ease;
 use crate::lanes::{Curves, Wide, Wide3, splat};
 use crate::raster::{Fragments, Rgb, Sphere};
 use crate::scene::Eye;
 use crate::scene::light::star_color;
-use crate::universe::{Octaves, ease};
+use crate::universe::Octaves;
 
 /// Angular radii between which a star's glow appears around its dot.
 const GLOWING: std::ops::Range<f32> = 0.0025..0.012;

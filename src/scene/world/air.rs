@@ -9,9 +9,10 @@
 use glam::Vec3A;
 
 use super::World;
+use crate::curve::ease;
 use crate::lanes::{Curves, Wide, Wide3, splat};
 use crate::raster::Seen;
-use crate::universe::{Body, MAX_RELIEF, ease};
+use crate::universe::{Body, MAX_RELIEF};
 
 /// Opacity for each radius of air at sea level: in front of a surface and in front of space, each as
 /// seen from orbit and from the ground. A real sky is a thousand times deeper than its mountains

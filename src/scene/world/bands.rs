@@ -57,7 +57,7 @@ impl World<'_> {
         let latitude = (spot.up.y - parting) * (0.7 + 0.3 * spot.up.y.squared().squared());
         let nearness = spot.distance.ease(0.6, 0.05);
         let tone = bands
-            .tone(0.5 + 0.5 * latitude + eddy.value * (1.0 + 2.0 * nearness), spot.footprint * 0.5);
+            .tone(0.5 + 0.5 * latitude + eddy.value * (1.0 + 0.6 * nearness), spot.footprint * 0.5);
         let belt = splat(land.wet)
             .lerp(land.upland, tone.ease(0.0, 0.5))
             .lerp(land.dry, tone.ease(0.5, 1.0));

@@ -10,10 +10,11 @@ use std::sync::Arc;
 use glam::{Mat3A, Vec2, Vec3A};
 
 use super::World;
+use crate::curve::ease;
 use crate::lanes::{LANES, Wide, Wide3};
 use crate::raster::{Camera, Coverage, Tag, Vertex};
 use crate::scene::cache::Cache;
-use crate::universe::{Address, MAX_RELIEF, Terrain, ease};
+use crate::universe::{Address, MAX_RELIEF, Terrain};
 
 /// Quads, and vertices, along a chunk's side.
 const QUADS: usize = 4;

@@ -3,8 +3,8 @@
 use glam::{Mat3A, Vec3A};
 
 use super::World;
+use crate::curve::ease;
 use crate::lanes::{Curves, Wide, Wide3, splat};
-use crate::universe::ease;
 
 /// In radii: just over the highest peak.
 const SHELL: f32 = 1.062;

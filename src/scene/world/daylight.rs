@@ -3,10 +3,10 @@
 use glam::Vec3A;
 
 use super::{Spot, World};
+use crate::curve::ease;
 use crate::lanes::{Curves, Wide, Wide3, splat};
 use crate::raster::{Rgb, rgb};
 use crate::scene::light::{Lighting, Sunlight};
-use crate::universe::ease;
 
 /// The sine of the sun's height between which day comes, and above which dusk has no colour.
 const DAWN: std::ops::Range<f32> = -0.1..0.1;

@@ -3,10 +3,11 @@
 use super::air::opacity;
 use super::caustics::caustics;
 use super::{Spot, World};
+use crate::curve::ease;
 use crate::lanes::{Curves, Wide, Wide3, splat};
 use crate::raster::{Rgb, Seen};
 use crate::scene::light::Lighting;
-use crate::universe::{Ground, Terrain, ease};
+use crate::universe::{Ground, Terrain};
 
 /// Radii of depth that hide half of the bed from above.
 const CLEAR_DEPTH: f32 = 0.0019;

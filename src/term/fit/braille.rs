@@ -8,10 +8,10 @@ use std::sync::LazyLock;
 use glam::UVec2;
 
 use super::{Fitter, Split, mean, threshold};
+use crate::curve::ease;
 use crate::raster::{Rgb, luma};
 use crate::term::dots::Patch;
 use crate::term::{Cell, Color, ColorDepth, DOTS_PER_CELL};
-use crate::universe::ease;
 
 /// The share of a cell that all eight dots cover, in common fonts.
 pub(super) const INK: f32 = 0.3;

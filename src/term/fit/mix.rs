@@ -4,10 +4,10 @@ use glam::UVec2;
 
 use super::braille::INK;
 use super::{Glyphs, threshold};
+use crate::curve::ease;
 use crate::raster::{Rgb, luma};
 use crate::term::palette::{Swatch, difference};
 use crate::term::{Color, ColorDepth};
-use crate::universe::ease;
 
 /// Steps along each channel at which the best mix is worked out, on first use.
 const STEPS: u32 = 48;

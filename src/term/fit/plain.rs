@@ -3,10 +3,10 @@
 use glam::UVec2;
 
 use super::{Fitter, Split, mean, threshold};
+use crate::curve::ease;
 use crate::raster::{Rgb, luma};
 use crate::term::dots::{Marks, Patch};
 use crate::term::{Cell, ColorDepth};
-use crate::universe::ease;
 
 /// By a bit for each quarter, row by row.
 const QUADRANTS: [char; 16] =
