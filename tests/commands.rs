@@ -140,7 +140,7 @@ fn failures_have_one_exit_code_and_a_message_that_names_the_cause() {
         ("shot --png no/such/folder.png", b"", 1, "no/such/folder.png"),
         ("sector 1,2", b"", 2, "three whole numbers"),
         ("sector 0,0,0 --radius 999", b"", 2, "0..=50"),
-        ("shot --at \x1b]0;x\x07\x1b[2J", b"", 2, "sector"),
+        ("shot --at \x1b]0;x\x07\x1b[2J", b"", 2, "control character"),
         ("fly missing.txt", b"", 1, "missing.txt"),
         ("fly -", b"report\nwait soon", 1, "line 2"),
         ("fly -", b"\xff\xfer\0", 1, "UTF-8"),

@@ -35,6 +35,8 @@ const LIFT_OFF: f64 = 8.0;
 /// Metres of clearance that a level ship keeps over land, and over the sea bed.
 const FLOOR: f64 = 14.0;
 const SEA_FLOOR: f64 = 4.0;
+/// Radii over a gas giant below which the ship is not taken. Any lower, its clouds are a blank.
+const GIANT_FLOOR: f64 = 0.025;
 /// The sines of the dive between which following the terrain gives way to landing on it.
 const DIVE: std::ops::Range<f64> = 0.14..0.3;
 /// Seconds ahead at which the ground is felt for.
@@ -159,7 +161,8 @@ impl Approach<'_> {
         let Some(terrain) =
             body.terrain.as_ref().filter(|_| hull < body.summit() + FAR_ABOVE * body.radius)
         else {
-            return [hull - body.summit(); LANES];
+            let standoff = if body.is_solid() { 0.0 } else { GIANT_FLOOR * body.radius };
+            return [hull - body.summit() - standoff; LANES];
         };
         let to_local = body.rotation(self.flight.time()).inverse();
         let (here, velocity) = (to_local * outward, to_local * velocity);

@@ -103,7 +103,7 @@ fn descend(args: &BenchArgs) -> anyhow::Result<Vec<Timing>> {
 
 /// Coasts through a thousand sectors, drawing each, and watches the memory.
 fn journey(mut flight: Flight, args: &BenchArgs, out: &mut impl Write) -> anyhow::Result<()> {
-    const SPEED: f64 = 6e8;
+    const SPEED: f64 = 2e9;
     flight.ship.velocity = (flight.ship.position
         - flight.nearest().map_or(DVec3::ZERO, |fix| fix.position))
     .normalize()

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 use ratatui::layout::Size;
 
 use super::environment;
@@ -108,7 +109,7 @@ pub(super) struct BenchArgs {
 #[derive(Args)]
 pub(super) struct Seed {
     /// Which universe: any whole number from 0
-    #[arg(long, default_value_t = 42)]
+    #[arg(long, default_value_t = 42, allow_negative_numbers = true, value_parser = seed)]
     pub(super) seed: u64,
 }
 
@@ -136,6 +137,22 @@ pub(super) struct Picture {
     /// The window's size, where no terminal gives it
     #[arg(long, value_name = "COLSxROWS", default_value = "80x24", value_parser = size)]
     pub(super) size: Size,
+}
+
+impl Cli {
+    /// Parses the process's arguments, or exits with a message.
+    pub(super) fn from_arguments() -> Self {
+        // clap repeats a wrong argument as it was typed, and a terminal would obey an escape in it.
+        let mut arguments =
+            std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+        let is_escape = |glyph: char| glyph.is_control() && !glyph.is_ascii_whitespace();
+        if let Some(argument) = arguments.find(|argument| argument.contains(is_escape)) {
+            let message =
+                format!("the argument {argument:?} has a control character in it; leave that out");
+            Self::command().error(ErrorKind::InvalidValue, message).exit();
+        }
+        Self::parse()
+    }
 }
 
 impl Picture {
@@ -168,6 +185,10 @@ fn size(text: &str) -> Result<Size, String> {
         ))
     });
     size.ok_or_else(|| format!("a size is columns and rows, such as 80x24, from {least} to {most}"))
+}
+
+fn seed(text: &str) -> Result<u64, String> {
+    text.trim().parse().map_err(|_| format!("use a whole number from 0 to {}", u64::MAX))
 }
 
 fn frame_rate(text: &str) -> Result<f64, &'static str> {

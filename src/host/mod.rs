@@ -13,15 +13,13 @@ mod terminal;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use cli::{Cli, Command};
 
 /// Runs the command that the process's arguments name.
 ///
 /// Wrong usage exits with 2 and any other failure with 1, each after one message on standard error.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::from_arguments();
     let outcome = match cli.command {
         None => play::play(&cli.play),
         Some(Command::Shot(args)) => shot::shot(&args),

@@ -76,7 +76,7 @@ impl Sunlight {
 
 impl Lighting {
     /// What the stars alone give: dark, but readable.
-    pub(super) const STARLIGHT: Rgb = rgb(0x222a3e);
+    pub(super) const STARLIGHT: Rgb = rgb(0x283148);
 
     pub(super) fn in_space(sun: Sunlight) -> Self {
         Self {

@@ -84,7 +84,7 @@ fn cracks(survey: &Survey) -> Field {
 fn terraced(land: Field, highland: Field, footprint: Wide) -> Field {
     /// Radii: the height of a bench, and the pixel beyond which its cliff is too thin to see.
     const BENCH: f32 = 0.0105;
-    const TOO_FINE: f32 = 0.03;
+    const TOO_FINE: f32 = 0.011;
     let benches = land * (1.0 / BENCH);
     let whole = benches.value.floor();
     let stepped = ((benches + -whole).ease(0.3, 0.7) + whole) * BENCH;

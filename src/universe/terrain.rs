@@ -193,8 +193,8 @@ impl Relief {
             Kind::Ice => (0.010, 0.046, 0.002, 0.06),
             Kind::Lava => (0.016, 0.046, 0.008, 0.2),
             Kind::Barren => (0.008, 0.008, 0.004, 0.1),
-            Kind::Toxic => (0.014, 0.012, 0.014, 0.12),
-            Kind::Temperate | Kind::Star | Kind::GasGiant => (0.016, 0.046, 0.006, 0.0),
+            Kind::Toxic => (0.012, 0.016, 0.02, 0.18),
+            Kind::Temperate | Kind::Star | Kind::GasGiant => (0.015, 0.046, 0.006, 0.09),
         };
         Self {
             continents,

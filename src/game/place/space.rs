@@ -8,7 +8,7 @@ use super::{SEARCH_RADIUS, best, sunward};
 use crate::flight::{Ship, facing};
 use crate::universe::{Belt, BeltFix, Fix, Kind, Locale, Mineral, SECTOR_SIZE, Sector, Universe};
 
-/// The merit of an orbit whose nose is on land, with about a third of the view land too.
+/// The merit of an orbit whose nose is on land, with about as much land in view as is typical.
 pub(super) const FINE_VIEW: f64 = 0.22;
 
 /// In sight of the sector's star or starless world; in its middle if it has neither.
@@ -65,6 +65,7 @@ pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> (f64, Ship) {
     let to_local = body.rotation(time).inverse();
     let is_land =
         |up: DVec3| f64::from(body.ground_radius(to_local * up.normalize()) > body.radius);
+    let typical_land = if body.kind == Kind::Ocean { 0.3 } else { 0.68 };
     let steadiest =
         body.orbital_axis().reject_from_normalized(sun).normalize_or(sun.any_orthonormal_vector());
 
@@ -78,7 +79,7 @@ pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> (f64, Ship) {
         let land = around.map(is_land).sum::<f64>() / 25.0;
         let attitude = facing(aim - up, axis + ahead * 0.35);
         (
-            0.3 * is_land(up + aim) - (land - 0.3).abs(),
+            0.3 * is_land(up + aim) - (land - typical_land).abs(),
             circling(fix, up * DISTANCE * body.radius, ahead, attitude),
         )
     });

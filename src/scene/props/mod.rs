@@ -85,7 +85,7 @@ fn growth(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<Model> {
     let (mesh, base, spots, thickest) = match world.body.kind {
         Kind::Temperate => (&shapes.conifer, land.wet * 0.4, land.wet * 0.9, 1.0),
         Kind::Ocean => (&shapes.parasol, land.wet * 0.6, land.dry, 0.6),
-        Kind::Toxic => (&shapes.parasol, land.dry * 1.5, land.accent, 0.3),
+        Kind::Toxic => (&shapes.parasol, land.dry * 1.5, land.accent, 0.45),
         Kind::Ice => (&shapes.spire, land.cliff * 1.5, land.peak, 0.2),
         _ => return None,
     };

@@ -41,7 +41,7 @@ impl Shapes {
     pub(super) fn new() -> Self {
         /// The weights of the noise's octaves: low frequencies for a rock, high ones for coral.
         const LUMPS: [f32; 2] = [0.42, 0.14];
-        const POLYPS: [f32; 4] = [0.15, 0.3, 0.75, 0.15];
+        const POLYPS: [f32; 4] = [0.15, 0.28, 0.62, 0.15];
         let noise = Octaves::new([0.55, 1.2, 2.3, 4.4], &mut Dice::loose(0));
         let displaced = |splits: u32, weights: &[f32]| {
             let ball = Mesh::icosphere(splits);

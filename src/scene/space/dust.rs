@@ -16,14 +16,14 @@ use crate::universe::CellHash;
 const SMALLEST: f64 = 30.0;
 const RATIO: f64 = 6.0;
 const LAYERS: i32 = 11;
-const SPECKS: i32 = 110;
+const SPECKS: i32 = 640;
 /// Every so many specks is a soft wisp of haze instead.
-const WISP_EVERY: i32 = 14;
+const WISP_EVERY: i32 = 80;
 
 /// Seconds of travel that a trail shows.
 const EXPOSURE: f32 = 0.075;
 /// Powers of ten of the speed in m/s between which dust appears.
-const STIRRING: std::ops::Range<f32> = 2.0..3.3;
+const STIRRING: std::ops::Range<f32> = 2.1..3.4;
 
 const SPECK: Rgb = rgb(0xb4c6e6);
 const WISP: Rgb = rgb(0x161c30);
@@ -56,13 +56,22 @@ impl Dust {
             // Boxes that take between about a third of a second and a minute to cross.
             let crossing = (side / speed.max(1.0)).log(RATIO) as f32;
             let presence = strength * ease(-0.7, 0.0, crossing) * ease(2.0, 0.4, crossing);
-            for speck in (0..SPECKS).take_while(|_| presence > 0.0) {
+            let shift = (self.travel / side).fract_gl().as_vec3a();
+            for speck in (0..SPECKS).take_while(|_| presence > 0.02) {
                 let mut hash = CellHash::new(layer as u32, IVec3::splat(speck));
-                let place =
-                    ((hash.offset().as_dvec3() - self.travel / side).fract_gl() - 0.5).as_vec3a();
+                let place = hash.offset().abs() - shift;
+                let place = place
+                    + Vec3A::select(
+                        place.cmplt(Vec3A::ZERO),
+                        Vec3A::splat(0.5),
+                        Vec3A::splat(-0.5),
+                    );
+                if speck % WISP_EVERY != 0 && eye.camera.locate(place).is_none() {
+                    continue;
+                }
                 let twinkle =
                     libm::sin(eye.time * f64::from(hash.range(0.4..1.3)) + f64::from(speck)) as f32;
-                let light = presence * ease(0.5, 0.25, place.length()) * ease(-0.7, 0.3, twinkle);
+                let light = presence * ease(0.5, 0.3, place.length()) * ease(-0.7, 0.3, twinkle);
                 if speck % WISP_EVERY == 0 {
                     wisp(&eye.camera, place, WISP * light * stirred, frame);
                 } else if light > 0.01 {

@@ -43,9 +43,9 @@ impl World<'_> {
     pub(super) fn cloud_deck(&self, spot: &Spot) -> Wide3 {
         /// Winds draw the eddies out along the belts.
         const SHEAR: Vec3A = Vec3A::new(1.0, 2.2, 1.0);
-        const TURBULENCE: [f32; 8] = [0.0, 0.012, 0.016, 0.015, 0.016, 0.016, 0.012, 0.006];
+        const TURBULENCE: [f32; 8] = [0.0, 0.01, 0.012, 0.009, 0.007, 0.006, 0.005, 0.004];
         /// How steep the eddies stand from near by.
-        const BILLOWING: f32 = 0.09;
+        const BILLOWING: f32 = 0.16;
         const STORM_SIZE: f32 = 0.24;
         let (land, bands) = (&self.palette.land, &self.palette.bands);
         let eddy =

@@ -125,17 +125,17 @@ const DESERT: Scheme = Scheme {
 
 const ICE: Scheme = Scheme {
     land: Land {
-        wet: &[0x9cd4dc, 0xa0c8e8, 0xb4c0ec],
-        dry: &[0xdcf0f0, 0xe0ecf8, 0xe8e8f8],
+        wet: &[0x94d8e8, 0x98ccf0, 0xa0c4f4],
+        dry: &[0xe0f8fc, 0xe4f4ff, 0xe4f0ff],
         upland: &[0xd0e4f0, 0xdce4f4],
-        cliff: &[0x4898b0, 0x5088c0, 0x6878bc],
+        cliff: &[0x48a8c8, 0x5098d4, 0x5c8cd8],
         peak: &[0xf4f8fc],
-        accent: &[0x14788c, 0x1c64a8, 0x1c64a8, 0x4c50a4],
+        accent: &[0x14788c, 0x1c64a8, 0x1c64a8, 0x3058b4],
         shallows: DRY,
         deep: DRY,
     },
     sky: Sky {
-        zenith: &[0x3c78a0, 0x4868b0, 0x6c64b4],
+        zenith: &[0x285888, 0x344c98, 0x50489c],
         horizon: &[0xc8e8ec, 0xd0dcf4, 0xe4d8f0],
         dusk: &[0xffa078, 0xff90a0],
         cloud: &[0xf0f4ff],
@@ -147,10 +147,10 @@ const ICE: Scheme = Scheme {
 
 const LAVA: Scheme = Scheme {
     land: Land {
-        wet: &[0x302628, 0x2c282c, 0x382420],
-        dry: &[0x50403c, 0x4c444c, 0x5c3c2c],
-        upland: &[0x483c3c, 0x504038],
-        cliff: &[0x342c2c, 0x40302c],
+        wet: &[0x483434, 0x403840, 0x503028],
+        dry: &[0x685048, 0x605460, 0x744834],
+        upland: &[0x604c48, 0x685040],
+        cliff: &[0x4c3c3c, 0x583c34],
         peak: &[0x787070, 0x847468],
         accent: &[0x180c08],
         shallows: &[0xffc848, 0xffb030],
@@ -186,10 +186,10 @@ const BARREN: Scheme = Scheme {
 
 const TOXIC: Scheme = Scheme {
     land: Land {
-        wet: &[0x4c2468, 0x5c2860, 0x682850],
-        dry: &[0x8850a0, 0x9c5090, 0xa85478],
-        upland: &[0x6c4884, 0x84506c],
-        cliff: &[0x342444, 0x402434],
+        wet: &[0x6428a0, 0x782c94, 0x882c80],
+        dry: &[0xa058d0, 0xb458c0, 0xc45ca8],
+        upland: &[0x8450b0, 0xa05490],
+        cliff: &[0x482470, 0x5c2458],
         peak: &[0xd8cc60],
         accent: &[0xdcdc48, 0xe8d040],
         shallows: &[0xb0f040, 0xd0ec38],
