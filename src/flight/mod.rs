@@ -273,6 +273,10 @@ impl Flight {
         })
     }
 
+    pub(crate) fn is_underwater(&self) -> bool {
+        Medium::around(&self.ship, &self.surroundings()).immersion > 0.5
+    }
+
     /// Whether the ship is above the peaks of every world, where it is safe to cruise.
     pub(crate) fn is_in_the_clear(&self) -> bool {
         self.nearest()

@@ -5,6 +5,7 @@
 use glam::{DQuat, DVec3};
 
 use super::TICK;
+use crate::universe::Fix;
 
 /// Accelerations in m/s² and rad/s². The weakest thruster lifts twice the heaviest world's pull.
 const MAIN_ENGINE: f64 = 40.0;
@@ -51,6 +52,13 @@ impl Ship {
 
     pub(crate) fn nose(&self) -> DVec3 {
         self.attitude * DVec3::NEG_Z
+    }
+
+    /// Radians of the nose above a body's horizon.
+    pub(crate) fn pitch_over(&self, body: &Fix) -> f64 {
+        libm::asin(
+            self.nose().dot((self.position - body.position).normalize_or_zero()).clamp(-1.0, 1.0),
+        )
     }
 
     /// One tick of rotation. The ship is as hard to turn about any axis, so nothing precesses.

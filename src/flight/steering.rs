@@ -46,7 +46,13 @@ pub(super) fn torque(flight: &Flight, controls: Controls, here: &Surroundings) -
             let coasting = controls.throttle() == 0.0 && is_watching(ship, &world);
             let circling =
                 outward.cross(ship.velocity - world.velocity) / outward.length_squared().max(1.0);
-            wanted += ship.attitude.inverse() * circling * if coasting { 1.0 } else { low };
+            let carried = circling * if coasting { 1.0 } else { low };
+            let (tracking, share) = if controls.throttle() > 0.0 {
+                track_the_ground(ship, &world)
+            } else {
+                (DVec3::ZERO, 0.0)
+            };
+            wanted += ship.attitude.inverse() * carried.lerp(tracking, share);
         }
     }
     (wanted - ship.spin) / TICK
@@ -64,6 +70,21 @@ fn like_an_aircraft(controls: Controls, up: DVec3, speed: f64) -> DVec3 {
     DVec3::X * asked.x
         + yaw_axis * asked.y
         + DVec3::Z * if asked.z == 0.0 { righting } else { asked.z }
+}
+
+/// The spin that keeps the nose on the spot of ground under it, which is carried along as the world
+/// turns; and how much that applies, which is fully in a steep dive from above the peaks.
+fn track_the_ground(ship: &Ship, world: &Fix) -> (DVec3, f64) {
+    let (inward, nose, body) = (world.position - ship.position, ship.nose(), world.body);
+    let steepness =
+        (1.0 - inward.cross(nose).length_squared() / (body.radius * body.radius)).max(0.0).sqrt();
+    let range = (inward.dot(nose) - steepness * body.radius).max(1.0);
+    let slip = world.ground_velocity(ship.position + nose * range) - ship.velocity;
+    let above_peaks = ease64(body.summit(), body.summit() * 1.03, inward.length());
+    (
+        nose.cross(slip) / range,
+        if inward.dot(nose) > 0.0 { ease64(0.3, 0.55, steepness) * above_peaks } else { 0.0 },
+    )
 }
 
 fn is_watching(ship: &Ship, world: &Fix) -> bool {

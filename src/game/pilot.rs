@@ -70,7 +70,10 @@ impl Pilot {
     pub(super) fn obey(&mut self, order: Order, flight: &mut Flight) -> Option<String> {
         let crashed = matches!(flight.status(), Status::Crashed(..));
         match order {
-            Order::Restart if crashed => flight.relocate(place::restart(flight)),
+            Order::Restart if crashed => {
+                flight.relocate(place::restart(flight));
+                flight.assist = true;
+            }
             Order::Restart => {}
             _ if crashed => {}
             Order::Brake => self.stop(flight, true),

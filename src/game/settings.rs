@@ -28,7 +28,7 @@ pub(super) enum Setting {
 }
 
 impl Settings {
-    /// Moves one setting on to its next value.
+    /// Moves one setting on to its next value, or from its last to its first.
     pub(super) fn cycle(&mut self, setting: Setting) {
         match setting {
             Setting::Resolution => self.resolution = after(self.resolution),

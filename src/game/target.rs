@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::keyboard::Sign;
+use crate::curve::ease64;
 use crate::flight::{Flight, arrival_height};
 use crate::ui::Sighting;
 use crate::universe::{Body, Kind, System};
@@ -19,16 +20,14 @@ pub(super) struct Target {
     body: Body,
     /// Its system's centre within its sector, which stands for it from afar.
     centre: DVec3,
+    /// Its place among the choices when it was picked, from 1, and how many there were.
+    rank: (usize, usize),
 }
 
 impl Target {
     /// Somewhere worth going first: the nearest world other than the one that the ship is at.
     pub(super) fn first(flight: &Flight) -> Option<Self> {
-        let elsewhere =
-            Self::choices(flight).into_iter().filter(|target| !target.is_reached(flight));
-        elsewhere.min_by_key(|target| {
-            (target.body.kind == Kind::Star, target.sighting(flight).way.length() as u64)
-        })
+        Self::choices(flight).into_iter().find(|target| !target.is_reached(flight))
     }
 
     /// The choice after or before the present one.
@@ -43,7 +42,7 @@ impl Target {
         choices.into_iter().cycle().nth(index.map_or(0, |index| index + 1))
     }
 
-    /// The bodies of the nearest system outward, and then the nearest other stars.
+    /// The worlds of the nearest system from the nearest on, its star, and then the nearest others.
     fn choices(flight: &Flight) -> Vec<Self> {
         let (universe, home) = (flight.locale().universe(), flight.sector());
         let stars =
@@ -57,16 +56,18 @@ impl Target {
         let others =
             stars.into_iter().map(|(sector, _)| sector).filter(|&sector| Some(sector) != local);
         let targets = |System { bodies, centre, .. }| {
-            bodies.into_iter().map(move |body| Self { body, centre })
+            bodies.into_iter().map(move |body| Self { body, centre, rank: (0, 0) })
         };
-        let bodies = local.into_iter().flat_map(|sector| targets(universe.system(sector)));
-        bodies
-            .chain(
-                others
-                    .take(NEIGHBOURS)
-                    .filter_map(|sector| targets(universe.system(sector)).next()),
-            )
-            .collect()
+        let mut choices: Vec<Self> =
+            local.into_iter().flat_map(|sector| targets(universe.system(sector))).collect();
+        choices.sort_by_cached_key(|target| {
+            (target.body.kind == Kind::Star, target.sighting(flight).way.length() as u64)
+        });
+        choices.extend(
+            others.take(NEIGHBOURS).filter_map(|sector| targets(universe.system(sector)).next()),
+        );
+        let count = choices.len();
+        (1..).zip(choices).map(|(place, target)| Self { rank: (place, count), ..target }).collect()
     }
 
     pub(super) fn name(&self) -> &str {
@@ -78,7 +79,7 @@ impl Target {
             Some(fix) => fix.position,
             None => flight.sector().metres_to(self.body.address.sector) + self.centre,
         };
-        Sighting { body: &self.body, way: position - flight.ship.position }
+        Sighting { body: &self.body, way: position - flight.ship.position, rank: self.rank }
     }
 
     /// Whether the ship is as near as the cruise drive would bring it.
@@ -86,9 +87,9 @@ impl Target {
         self.sighting(flight).way.length() - self.body.radius < arrival_height(&self.body)
     }
 
-    /// A unit vector to fly along: straight at the target, or past the body that is in the way.
+    /// A unit vector to fly along: to the target, or past the body that is in the way.
     pub(super) fn course(&self, flight: &Flight) -> DVec3 {
-        let way = self.sighting(flight).way;
+        let way = self.towards_the_day_side(flight);
         let Some(obstacle) = flight.nearest().filter(|fix| fix.body.address != self.body.address)
         else {
             return way.normalize();
@@ -104,5 +105,25 @@ impl Target {
         let aside =
             way.reject_from_normalized(inward).normalize_or(inward.any_orthonormal_vector());
         inward * libm::cos(clear) + aside * libm::sin(clear)
+    }
+
+    /// The way to the target, bent over the last stretch so that the ship arrives in daylight.
+    fn towards_the_day_side(&self, flight: &Flight) -> DVec3 {
+        /// The tangent of the bend; the radii between which it is made; and the radians from noon
+        /// between which it is needed.
+        const BEND: f64 = 0.5;
+        const STRETCH: [f64; 4] = [3.0, 5.0, 150.0, 300.0];
+        const SHADE: (f64, f64) = (0.7, 1.1);
+        let way = self.sighting(flight).way;
+        let star = flight.sector().metres_to(self.body.address.sector) + self.centre
+            - flight.ship.position;
+        let Some(sunward) = (star - way).try_normalize().filter(|_| self.body.orbit.is_some())
+        else {
+            return way;
+        };
+        let radii = way.length() / self.body.radius;
+        let stretch = ease64(STRETCH[0], STRETCH[1], radii) * ease64(STRETCH[3], STRETCH[2], radii);
+        let shade = ease64(SHADE.0, SHADE.1, sunward.angle_between(-way));
+        way + sunward.reject_from(way).normalize_or_zero() * (way.length() * BEND * stretch * shade)
     }
 }

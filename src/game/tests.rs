@@ -172,6 +172,10 @@ fn c_reaches_any_target_from_orbit_the_ground_or_the_sea_bed() {
         }
         let reached = game.pilot.target().unwrap().is_reached(&game.flight);
         assert!(reached, "from {place} in seed {seed}:\n{}", game.text());
+        let body = game.flight.nearest().unwrap();
+        let star = game.flight.locale().site(body.body.address.sector).unwrap().centre;
+        let daylight = (star - body.position).dot(game.flight.ship.position - body.position);
+        assert!(daylight >= 0.0, "arrived at night from {place} in seed {seed}");
     }
 }
 
@@ -183,7 +187,7 @@ fn a_crash_says_why_and_enter_starts_again_safely_nearby() {
     game.wait_for("Hit the ground of", 30);
     game.tap(Key::Enter);
     game.wait(600.0);
-    assert!(game.text().contains("in orbit"));
+    assert!(game.text().contains("hovering") && game.flight.assist);
     assert_eq!(game.flight.nearest().unwrap().body.address, world);
 }
 
@@ -232,7 +236,9 @@ fn any_window_in_any_mode_is_filled_and_says_what_matters() {
         assert_eq!(text.lines().count(), usize::from(height));
         if width >= 40 && height >= 12 {
             assert!(
-                ["? help", " km", "m/s", "0%", "-1,-1,-1"].iter().all(|part| text.contains(part)),
+                ["? help", " km", "m/s", "0%", &game.flight.sector().to_string()]
+                    .iter()
+                    .all(|part| text.contains(part)),
                 "{text}"
             );
             game.tap(Key::Char('?'));

@@ -6,6 +6,7 @@ use crate::term::{ColorDepth, Glyphs};
 /// Terminals that show RGB, by a part of their name. SSH passes `TERM` on, but not `COLORTERM`.
 const TRUECOLOR_TERMS: [&str; 7] =
     ["direct", "truecolor", "kitty", "ghostty", "alacritty", "foot", "wezterm"];
+const FIRST_TRUECOLOR_XTERM: u32 = 331;
 const BASIC_TERMS: [&str; 5] = ["linux", "ansi", "cons25", "xterm-color", "xterm-16color"];
 const COLORLESS_TERMS: [&str; 4] = ["dumb", "vt100", "vt102", "vt220"];
 
@@ -18,6 +19,7 @@ pub(super) fn color_depth(variable: impl Fn(&str) -> String) -> ColorDepth {
     let term = variable("TERM");
     let claims_rgb = matches!(&variable("COLORTERM").to_lowercase()[..], "truecolor" | "24bit")
         || TRUECOLOR_TERMS.iter().any(|name| term.contains(name))
+        || xterm_patch(&variable("XTERM_VERSION")) >= Some(FIRST_TRUECOLOR_XTERM)
         || !variable("WT_SESSION").is_empty();
     if !variable("NO_COLOR").is_empty() || COLORLESS_TERMS.contains(&&term[..]) {
         ColorDepth::None
@@ -29,6 +31,11 @@ pub(super) fn color_depth(variable: impl Fn(&str) -> String) -> ColorDepth {
     } else {
         ColorDepth::Extended
     }
+}
+
+/// The number in `XTerm(379)`.
+fn xterm_patch(version: &str) -> Option<u32> {
+    version.strip_suffix(')')?.rsplit_once('(')?.1.parse().ok()
 }
 
 pub(super) fn glyphs(variable: impl Fn(&str) -> String) -> Glyphs {
@@ -64,6 +71,8 @@ mod tests {
             ("TERM=xterm-kitty", ColorDepth::True),
             ("TERM=xterm-256color COLORTERM=truecolor", ColorDepth::True),
             ("TERM=screen COLORTERM=truecolor STY=1.pts", ColorDepth::Extended),
+            ("TERM=xterm XTERM_VERSION=XTerm(379)", ColorDepth::True),
+            ("TERM=xterm XTERM_VERSION=XTerm(297)", ColorDepth::Extended),
             ("TERM=linux", ColorDepth::Basic),
             ("TERM=xterm-kitty NO_COLOR=1", ColorDepth::None),
             ("TERM=xterm NO_COLOR=", ColorDepth::Extended),

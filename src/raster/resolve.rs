@@ -67,18 +67,32 @@ impl Coverage {
         let width = self.camera.size.x as usize;
         for (y, row) in self.samples.chunks(width).enumerate() {
             for (x, samples) in row.iter().enumerate() {
-                let mut left = ALL_SAMPLES;
-                while left != 0 {
-                    let first = left.trailing_zeros() as usize % 4;
-                    let (tag, members) = (samples.tag(first), samples.alike(first) & left);
-                    let (group, shader) =
-                        (&groups[members as usize % 16], shaders[usize::from(tag.surface)]);
-                    let place = Vec2::new(x as i32 as f32, y as i32 as f32) + group.centroid;
-                    let nearness = (samples.nearness * group.weights).reduce_add();
-                    if batches[shader].push(y * width + x, group.share, tag, place, nearness) {
+                let corner = Vec2::new(x as i32 as f32, y as i32 as f32);
+                let mut add = |first: usize, group: &Group| {
+                    let tag = samples.tag(first);
+                    let (shader, nearness) = (
+                        shaders[usize::from(tag.surface)],
+                        (samples.nearness * group.weights).reduce_add(),
+                    );
+                    if batches[shader].push(
+                        y * width + x,
+                        group.share,
+                        tag,
+                        corner + group.centroid,
+                        nearness,
+                    ) {
                         batches[shader]
                             .flush(&self.camera, frame, |fragments| shade(shader, fragments));
                     }
+                };
+                let members = samples.alike(0);
+                add(0, &groups[members as usize % 16]);
+                // Only a pixel on an edge has any samples left.
+                let mut left = ALL_SAMPLES & !members;
+                while left != 0 {
+                    let first = left.trailing_zeros() as usize % 4;
+                    let members = samples.alike(first) & left;
+                    add(first, &groups[members as usize % 16]);
                     left &= !members;
                 }
             }
@@ -111,6 +125,7 @@ impl Batch {
         self.count == LANES
     }
 
+    #[inline(never)]
     fn flush(
         &mut self,
         camera: &Camera,

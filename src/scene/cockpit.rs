@@ -11,7 +11,7 @@ use crate::curve::ease;
 use crate::flight::Medium;
 use crate::raster::{Camera, Framebuffer, Mesh, Rgb, rgb};
 
-/// A corner as it falls in the picture, from -1 to 1 rightward and downward, and its depth in metres.
+/// A corner as it falls in the picture, from -1 to 1 rightward and downward, and its depth.
 type Corner = [f32; 3];
 
 /// The right half of the frame. A low dash sweeps up into a sill; the middle is left open.
@@ -43,8 +43,10 @@ impl Cockpit {
 
     /// The frame, stretched to the edges of the camera's view.
     pub(super) fn model(&self, camera: &Camera) -> Model {
+        /// It looks the same at any scale, and this near the eye no wave or leaf pokes through it.
+        const NEARNESS: f32 = 0.2;
         const FACES_TO_A_PANEL: u16 = 4;
-        let stretch = Mat3A::from_diagonal(camera.half_view.extend(1.0));
+        let stretch = Mat3A::from_diagonal(camera.half_view.extend(1.0) * NEARNESS);
         let material = Material::Panel { first_lamp: PANELS.len() as u16 * FACES_TO_A_PANEL };
         Model::new(Arc::clone(&self.0), camera.world() * stretch, Vec3A::ZERO, material)
     }

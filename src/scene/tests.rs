@@ -176,8 +176,8 @@ fn from_orbit_to_the_sea_bed_no_frame_jumps_but_the_splash() {
             assert!(jump < BOUND, "{jump} at {} s", flight.time());
             assert!(
                 last_jump.is_none_or(|last: f32| jump - last < SUDDEN),
-                "{last_jump:?}, then {jump} at {} s",
-                flight.time()
+                "{last_jump:?}, then {jump} at {} m",
+                flight.nearest().unwrap().height_of(flight.ship.position)
             );
         }
         last_jump = (is_under(&flight) == was_under).then_some(jump);

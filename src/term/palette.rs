@@ -7,13 +7,13 @@ use crate::raster::{Rgb, luma, rgb};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum ColorDepth {
-    #[value(name = "truecolor", alias = "truecolour")]
-    True,
-    #[value(name = "256")]
-    Extended,
+    None,
     #[value(name = "16")]
     Basic,
-    None,
+    #[value(name = "256")]
+    Extended,
+    #[value(name = "truecolor", alias = "truecolour")]
+    True,
 }
 
 /// A colour that the terminal has, and the tone that it shows as.

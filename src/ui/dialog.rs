@@ -17,23 +17,27 @@ pub(crate) enum Dialog {
     Crash,
 }
 
-const CONTROLS: [(&str, &str); 16] = [
-    ("arrows", "point the nose; tap for 3 degrees"),
-    ("w s", "throttle up, down; it stays set"),
+const CONTROLS: [(&str, &str); 20] = [
+    ("arrows", "point the nose; a tap is 3 deg"),
+    ("w s", "throttle up, down; it stays"),
     ("Space", "brake, and hold still"),
-    ("x", "close the throttle, and coast"),
+    ("x", "close the throttle"),
     ("q e", "roll left, right"),
     ("a d r f", "slide left, right, up, down"),
-    ("Tab", "pick a target"),
+    ("Tab", "next target; with Shift, last"),
     ("c", "cruise to the target, or stop"),
     ("z", "flight assist on, off"),
     ("v g k", "resolution, glyphs, colours"),
     ("Esc", "pause and menu"),
     ("Ctrl-C", "quit"),
     ("", ""),
-    ("To land", "point at the ground and press w."),
-    ("", "Assist slows you in time."),
-    ("To skim", "fly with the nose level."),
+    ("To land", "point at the ground, press w"),
+    ("To skim", "fly low with the nose level"),
+    ("To leave", "point up, press w; or press c"),
+    ("", ""),
+    ("white", "dots: the nose"),
+    ("blue", "ring: where you are going"),
+    ("amber", "corners or arrow: the target"),
 ];
 
 /// The same for a small window.
@@ -126,7 +130,7 @@ impl Dialog {
                 (
                     "Crashed",
                     DANGER,
-                    vec![reason.into(), Line::default(), entry(("Enter", "fly again, nearby"))],
+                    vec![reason.into(), Line::default(), entry(("Enter", "fly again"))],
                 )
             }
         }

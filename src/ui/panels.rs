@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use super::readout::kind_of;
-use super::theme::{ACCENT, LABEL, RULE, TARGET, TEXT};
+use super::theme::{ACCENT, DANGER, LABEL, RULE, TARGET, TEXT};
 use super::{Console, Hint, Layout, Readout, units};
 
 /// A few lines that are shown whole or not at all.
@@ -20,11 +20,19 @@ pub(super) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer
     let Some(left) = layout.left.map(padded) else {
         return summary(readout, console, header.width).render(header, buffer);
     };
-    Line::from_iter(["paledot".fg(ACCENT), "  ".into(), readout.situation.fg(TEXT)])
-        .render(header, buffer);
-    let sector = Line::from_iter(["sector ".fg(LABEL), readout.sector.to_string().fg(TEXT)]);
-    let beside_title = Rect { x: header.x + 23, width: header.width - 23, ..header };
-    sector.right_aligned().render(beside_title, buffer);
+    let warning = if readout.assist { "" } else { "  assist off" };
+    let title = Line::from_iter([
+        "paledot".fg(ACCENT),
+        format!("  {}", readout.situation).fg(TEXT),
+        warning.fg(DANGER),
+    ]);
+    let sector = Line::from_iter(["  sector ".fg(LABEL), readout.sector.to_string().fg(TEXT)]);
+    let taken = title.width() as u16;
+    title.render(header, buffer);
+    sector.right_aligned().render(
+        Rect { x: header.x + taken, width: header.width.saturating_sub(taken), ..header },
+        buffer,
+    );
 
     let panel = Panel { readout, console, width: left.width.into() };
     match layout.right.map(padded) {
@@ -74,6 +82,7 @@ impl Panel<'_> {
 
     fn motion(&self) -> Section {
         let Readout { altitude, depth, velocity, climb, .. } = *self.readout;
+        let pitch = self.readout.pitch.map(|degrees| format!("{} deg", degrees.round() as i32));
         let or_dash = |figure: Option<String>| figure.unwrap_or_else(|| "-".into());
         vec![
             self.row("Alt", or_dash(altitude.map(units::distance)), TEXT),
@@ -86,6 +95,7 @@ impl Panel<'_> {
                     TEXT,
                 ),
             },
+            self.row("Pitch", or_dash(pitch), TEXT),
         ]
     }
 
@@ -109,15 +119,20 @@ impl Panel<'_> {
 
     fn target(&self) -> Section {
         let Some(target) = self.console.target else { return Vec::new() };
+        let (body, nearest) = (target.body, self.readout.nearest.map(|body| body.address));
+        let is_foreign = nearest.is_none_or(|nearest| nearest.sector != body.address.sector);
+        let range = self
+            .readout
+            .altitude
+            .filter(|_| nearest == Some(body.address))
+            .unwrap_or(target.way.length() - body.radius);
         vec![
-            self.heading("TARGET"),
-            target.body.name.clone().fg(TARGET).into(),
-            kind_of(target.body).fg(LABEL).into(),
-            self.row(
-                "Range",
-                units::distance((target.way.length() - target.body.radius).max(0.0)),
-                TEXT,
-            ),
+            self.heading(&format!("TARGET {}/{}", target.rank.0, target.rank.1)),
+            body.name.clone().fg(TARGET).into(),
+            format!("{}{}", if is_foreign { "distant " } else { "" }, kind_of(body))
+                .fg(LABEL)
+                .into(),
+            self.row("Range", units::distance(range), TEXT),
         ]
     }
 
@@ -141,9 +156,9 @@ impl Panel<'_> {
         [self.heading("PICTURE")].into_iter().chain(lines).collect()
     }
 
-    fn heading(&self, title: &'static str) -> Line<'static> {
+    fn heading(&self, title: &str) -> Line<'static> {
         let rule = if self.console.ascii { "-" } else { "─" }.repeat(self.width - title.len() - 1);
-        Line::from_iter([title.fg(LABEL), " ".into(), rule.fg(RULE)])
+        Line::from_iter([title.to_owned().fg(LABEL), " ".into(), rule.fg(RULE)])
     }
 
     fn row(&self, label: &'static str, figure: String, color: Color) -> Line<'static> {
@@ -166,6 +181,7 @@ fn summary(readout: &Readout, console: &Console, width: u16) -> Line<'static> {
             .fg(TEXT),
         format!("  {}", units::speed(readout.velocity.length())).fg(TEXT),
         format!("  {}", percent(console.throttle)).fg(ACCENT),
+        if readout.assist { "" } else { "  assist off" }.fg(DANGER),
         format!("  {}", readout.sector).fg(LABEL),
     ];
     fitting(figures.into_iter().map(|figure| vec![figure]), width.into())

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::Dialog;
-use crate::flight::{Crash, Flight, Medium, Status};
+use crate::flight::{Crash, Flight, Status, is_low};
 use crate::universe::{Address, Body, Kind, Sector};
 
 /// The flight as a pilot thinks of it.
@@ -17,6 +17,8 @@ pub(crate) struct Readout<'a> {
     /// Relative to the local standard of rest.
     pub(super) velocity: DVec3,
     pub(super) climb: Option<f64>,
+    /// Degrees of the nose above the horizon, when that is near enough to matter.
+    pub(super) pitch: Option<f64>,
     pub(super) situation: &'static str,
     /// Why the ship is a wreck, if it is.
     pub(super) wreck: Option<String>,
@@ -43,6 +45,8 @@ pub(crate) struct Sighting<'a> {
     pub(crate) body: &'a Body,
     /// Metres to its centre.
     pub(crate) way: DVec3,
+    /// Its place among the targets, and their number.
+    pub(crate) rank: (usize, usize),
 }
 
 /// The line under the view: news, then keys with what they do, the most useful first.
@@ -67,6 +71,9 @@ impl<'a> Readout<'a> {
             depth: above_sea.filter(|&height| height < 0.0).map(f64::abs),
             velocity,
             climb: nearest.map(|fix| velocity.dot((position - fix.position).normalize_or_zero())),
+            pitch: nearest
+                .filter(|fix| is_low(&flight.ship, fix))
+                .map(|fix| flight.ship.pitch_over(&fix).to_degrees()),
             situation: situation(flight, velocity),
             wreck: match flight.status() {
                 Status::Crashed(crash, _) => Some(describe(crash, flight)),
@@ -83,10 +90,11 @@ fn situation(flight: &Flight, velocity: DVec3) -> &'static str {
     const STILL: f64 = 1.0;
     let here = flight.surroundings();
     match flight.status() {
+        Status::Landed(_) if flight.is_underwater() => "on the sea bed",
         Status::Landed(_) => "landed",
         Status::Crashed(..) => "crashed",
         Status::Flying if flight.is_cruising() => "cruising",
-        Status::Flying if Medium::around(&flight.ship, &here).immersion > 0.5 => "under the sea",
+        Status::Flying if flight.is_underwater() => "under the sea",
         Status::Flying if velocity.length() < STILL => {
             if here.reference.is_some() {
                 "hovering"

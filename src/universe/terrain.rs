@@ -27,6 +27,9 @@ const FREQUENCIES: [f32; GRAIN.start] =
 const GRAIN_CELLS: [f32; 4] = [34.0, 11.0, 3.4, 1.0];
 const GRAIN_HEIGHTS: [f32; 4] = [0.9, 0.3, 0.09, 0.02];
 
+/// The continent noise between which the sea bed gains its hills and its grain.
+const ABYSS: Range<f32> = -0.3..-0.18;
+
 /// The mean of a folded octave, which is what remains of one too fine to see.
 const MEAN_FOLD: f32 = 0.27;
 
@@ -35,6 +38,7 @@ pub(crate) struct Terrain {
     octaves: Octaves<{ GRAIN.end }>,
     relief: Relief,
     landform: Landform,
+    has_sea: bool,
     /// One metre, in radii.
     metre: f32,
 }
@@ -86,6 +90,7 @@ impl Terrain {
             octaves: Octaves::new(std::array::from_fn(frequency), dice),
             relief: Relief::generate(kind, dice),
             landform: Landform::generate(kind, dice),
+            has_sea: kind.has_sea(),
             metre,
         }
     }
@@ -97,16 +102,26 @@ impl Terrain {
 
     /// The ground under unit vectors, as seen by pixels that cover `footprint` radii.
     pub(crate) fn ground(&self, up: &Wide3, footprint: Wide) -> Ground {
+        let relief = self.relief;
+        let continent = self.octaves.blend(up, footprint, &CONTINENTS) + relief.uplift;
+        // The floor of the deep sea is a bare plain, and most of an ocean world costs no more than this.
+        let shelf = if self.has_sea {
+            continent.ease(ABYSS.start, ABYSS.end)
+        } else {
+            Field::default() + 1.0
+        };
+        if !shelf.value.anywhere() {
+            return Ground::new(continent * relief.continents, up, [Wide::ZERO; 3]);
+        }
+
         let field = |octave| self.octaves.field(octave, up, footprint);
         let hills = [0, 1, 2].map(|octave| field(HILLS.start + octave));
         let survey =
             Survey { octaves: &self.octaves, up, footprint, climate: field(CLIMATE), hills };
-        let relief = self.relief;
-
-        let continent = self.octaves.blend(up, footprint, &CONTINENTS) + relief.uplift;
         let highland = field(REGION).ease(-0.3, 0.25) * continent.ease(-0.14, 0.14);
         // Hills sink towards the coast, which keeps it a clean line and not a rash of islets.
-        let rolling = highland.complement() * (continent.fold(0.01).ease(0.0, 0.25) * 0.8 + 0.2);
+        let rolling =
+            highland.complement() * (continent.fold(0.01).ease(0.0, 0.25) * 0.8 + 0.2) * shelf;
         let mut land = continent * relief.continents + survey.billowed() * rolling * relief.hills;
         if highland.value.anywhere() {
             land = land + survey.ridged() * highland * relief.mountains;
@@ -118,16 +133,21 @@ impl Terrain {
             if survey.presence(octave).anywhere() {
                 let bump = field(octave);
                 (height, grain) =
-                    (height + bump * (metres * self.metre), grain + bump.value * 0.55);
+                    (height + bump * shelf * (metres * self.metre), grain + bump.value * 0.55);
             }
         }
-        let height = height.saturate(MAX_RELIEF);
         let climate = survey.climate.value + hills[0].value * 0.4 + hills[1].value * 0.3;
-        Ground { height: height.value, slope: height.gradient.across(*up), climate, grain, feature }
+        Ground::new(height, up, [climate * shelf.value, grain * shelf.value, feature])
     }
 }
 
 impl Ground {
+    #[inline]
+    fn new(height: Field, up: &Wide3, [climate, grain, feature]: [Wide; 3]) -> Self {
+        let height = height.saturate(MAX_RELIEF);
+        Self { height: height.value, slope: height.gradient.across(*up), climate, grain, feature }
+    }
+
     pub(crate) fn lane(&self, lane: usize) -> Ground<f32, Vec3A> {
         Ground {
             height: self.height.lane(lane),
@@ -218,6 +238,22 @@ mod tests {
         Kind::Barren,
         Kind::Toxic,
     ];
+
+    #[test]
+    fn a_spot_has_the_same_height_whatever_shares_its_lanes() {
+        let mut dice = Dice::loose(4);
+        for kind in SOLID_KINDS {
+            let terrain = Terrain::generate(kind, 5e3, &mut dice);
+            for _ in 0..50 {
+                let spots = Wide3::gather(|_| dice.direction().as_vec3a());
+                for (lane, height) in
+                    terrain.ground(&spots, Wide::ZERO).height.to_array().into_iter().enumerate()
+                {
+                    assert_eq!(height, terrain.ground_under(spots.lane(lane)).height);
+                }
+            }
+        }
+    }
 
     #[test]
     fn relief_is_bounded_continuous_and_has_the_slope_it_claims() {

@@ -4,7 +4,7 @@
 use glam::{DQuat, DVec3};
 
 use super::{best, sunward};
-use crate::flight::{Ship, facing};
+use crate::flight::{Flight, Ship, facing};
 use crate::universe::{Dice, Fix, Kind, Locale};
 
 const TRIES: usize = 260;
@@ -85,6 +85,19 @@ pub(super) fn reef(locale: &Locale, fix: &Fix) -> Option<Ship> {
         (depth(0.0) > 2.0 * CLEARANCE).then_some((-unevenness, view))
     });
     Some(best(views)?.ship(-0.14))
+}
+
+/// Level, over where the ship lies, and facing the way that it did.
+pub(super) fn over_the_wreck(flight: &Flight, fix: &Fix) -> Ship {
+    /// In radii.
+    const HEIGHT: f64 = 0.03;
+    let outward = flight.ship.position - fix.position;
+    let up = outward.normalize();
+    let position =
+        fix.position + up * (outward.length().max(fix.body.radius) + HEIGHT * fix.body.radius);
+    let ahead =
+        flight.ship.nose().reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
+    Ship::new(position, fix.ground_velocity(position), facing(ahead, up))
 }
 
 /// A random spot on the sphere from which the sun's height has this sine.

@@ -87,8 +87,9 @@ pub(super) fn restart(flight: &Flight) -> Ship {
     let belt = here.belt.and_then(|belt| space::among_asteroids(&belt, flight.ship.position));
     let body = here.reference.map(|fix| match fix.body.kind {
         Kind::Star => space::facing_star(&fix, flight.ship.position - fix.position),
-        _ => space::over_rings(flight.locale(), &fix)
+        Kind::GasGiant => space::over_rings(flight.locale(), &fix)
             .unwrap_or_else(|| space::high_orbit(flight.locale(), &fix, flight.time()).1),
+        _ => ground::over_the_wreck(flight, &fix),
     });
     belt.or(body).unwrap_or(flight.ship)
 }

@@ -61,10 +61,18 @@ pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> (f64, Ship) {
     const MORNING: f64 = 1.0;
     const AIM_AHEAD: f64 = 0.2;
     const AIM_ASIDE: f64 = 0.2;
+    /// Radii from the coast that the nose should be, so that a first descent ends on dry land.
+    const INLAND: f64 = 0.09;
     let (body, sun) = (fix.body, sunward(locale, fix));
     let to_local = body.rotation(time).inverse();
     let is_land =
         |up: DVec3| f64::from(body.ground_radius(to_local * up.normalize()) > body.radius);
+    let is_inland = |up: DVec3| {
+        DVec3::AXES
+            .map(|axis| is_land(up + axis * INLAND) * is_land(up - axis * INLAND))
+            .iter()
+            .product::<f64>()
+    };
     let typical_land = if body.kind == Kind::Ocean { 0.3 } else { 0.68 };
     let steadiest =
         body.orbital_axis().reject_from_normalized(sun).normalize_or(sun.any_orthonormal_vector());
@@ -79,7 +87,7 @@ pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> (f64, Ship) {
         let land = around.map(is_land).sum::<f64>() / 25.0;
         let attitude = facing(aim - up, axis + ahead * 0.35);
         (
-            0.3 * is_land(up + aim) - (land - typical_land).abs(),
+            0.3 * is_inland(up + aim) - (land - typical_land).abs(),
             circling(fix, up * DISTANCE * body.radius, ahead, attitude),
         )
     });

@@ -54,7 +54,7 @@ impl Air {
     }
 
     /// The air in the first `length` of rays from `eye`.
-    #[inline]
+    #[inline(always)]
     fn column(&self, eye: Vec3A, ray: &Wide3, length: Wide) -> Column {
         let start = ray.dot(eye);
         let c2 = (self.top * self.top - splat(eye).across(*ray).length_squared()).at_least(0.0);

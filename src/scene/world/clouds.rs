@@ -29,6 +29,7 @@ pub(super) fn wind(time: f64) -> Mat3A {
 
 impl World<'_> {
     /// The cloud that rays first meet within `limit`, if any of them does.
+    #[inline]
     pub(super) fn cloud(&self, ray: &Wide3, limit: Wide) -> Option<Cloud> {
         /// Radii from the shell within which it fades: from its own height it would end in a line.
         const THICKNESS: f32 = 0.012;

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use glam::UVec2;
 
-use super::{Fitter, Split, mean, threshold};
+use super::{Fitter, Split, mean, threshold, under_marks};
 use crate::curve::ease;
 use crate::raster::{Rgb, luma};
 use crate::term::dots::Patch;
@@ -37,8 +37,8 @@ impl Fitter {
         let contrast = range.0.distance(range.1);
         let marks = &patch.marks;
         if marks.insistent || (marks.dots != 0 && luma(marks.tone - mean) > contrast) {
-            let paper = self.paper(mean);
-            return Cell::new(glyph(marks.dots), self.mark_color(patch, mean), paper);
+            let paper = self.paper(under_marks(patch, mean));
+            return Cell::new(glyph(marks.dots), self.color(marks.tone), paper);
         }
         if contrast > EDGE * if self.depth == ColorDepth::True { 1.0 } else { 2.3 } {
             return self.edge(&Split::new(&patch.tones), mean);

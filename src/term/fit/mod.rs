@@ -60,13 +60,12 @@ impl Fitter {
     fn color(&self, tone: Rgb) -> Color {
         self.depth.nearest(tone).color
     }
+}
 
-    /// The ink for a cell's marks over this paper. A marker on a bright sky turns dark.
-    fn mark_color(&self, patch: &Patch, paper: Rgb) -> Color {
-        const TOO_BRIGHT: f32 = 0.55;
-        let lost = patch.marks.insistent && luma(paper) > TOO_BRIGHT;
-        self.color(if lost { patch.marks.tone * 0.15 } else { patch.marks.tone })
-    }
+/// The paper under a cell's marks: the picture's tone, dimmed where it would drown a marker.
+fn under_marks(patch: &Patch, tone: Rgb) -> Rgb {
+    const BRIGHTEST: f32 = 0.36;
+    if patch.marks.insistent { tone * (BRIGHTEST / luma(tone).max(BRIGHTEST)) } else { tone }
 }
 
 /// Some tones parted into a light and a dark group, across the direction in which they differ most.
