@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::ship::THRUSTER;
 use super::{Conic, Controls, Flight, HULL_RADIUS, Medium, Ship, Status, Surroundings};
 use crate::curve::ease64;
-use crate::lanes::{LANES, Wide, Wide3};
+use crate::lanes::LANES;
 use crate::universe::{Fix, Kind};
 
 /// Full throttle asks for `SKIM` m/s, and `PACE` of the height a second more, up to `TOP`.
@@ -158,17 +158,16 @@ impl Approach<'_> {
         let body = self.world.body;
         let outward = self.flight.ship.position - self.world.position;
         let hull = outward.length() - HULL_RADIUS;
-        let Some(terrain) =
-            body.terrain.as_ref().filter(|_| hull < body.summit() + FAR_ABOVE * body.radius)
-        else {
-            let standoff = if body.is_solid() { 0.0 } else { GIANT_FLOOR * body.radius };
-            return [hull - body.summit() - standoff; LANES];
-        };
+        if !body.is_solid() {
+            return [hull - (1.0 + GIANT_FLOOR) * body.radius; LANES];
+        }
+        if hull > body.summit() + FAR_ABOVE * body.radius {
+            return [hull - body.summit(); LANES];
+        }
         let to_local = body.rotation(self.flight.time()).inverse();
         let (here, velocity) = (to_local * outward, to_local * velocity);
-        let spots = Wide3::gather(|lane| (here + velocity * FEELERS[lane]).as_vec3a()).normalize();
-        let heights = terrain.ground(&spots, Wide::ZERO).height.to_array();
-        heights.map(|height| hull - body.radius * (1.0 + f64::from(height)))
+        body.ground_radii(FEELERS.map(|seconds| (here + velocity * seconds).normalize()))
+            .map(|ground| hull - ground)
     }
 }
 

@@ -152,6 +152,8 @@ fn from_orbit_to_the_sea_bed_no_frame_jumps_but_the_splash() {
     /// Rushing at the waves comes near that, but only by degrees; a cut or a pop would be sudden.
     const BOUND: f32 = 0.05;
     const SUDDEN: f32 = 0.008;
+    /// Metres from the surface within which the eye is passing through it.
+    const SPLASH: f64 = 0.3;
     let (locale, body) = plain(Kind::Ocean);
     let fix = locale.fix(body.address, 0.0).unwrap();
     let mut dice = Dice::loose(3);
@@ -162,28 +164,25 @@ fn from_orbit_to_the_sea_bed_no_frame_jumps_but_the_splash() {
     let mut flight = hover(&locale, &fix, up * 2.0 * body.radius, dice.direction() * 0.05 - up);
 
     let mut scene = Scene::new(locale.universe());
-    let is_under =
-        |flight: &Flight| flight.nearest().unwrap().height_of(flight.ship.position) < 0.0;
-    let (mut last, mut was_under) = (paint(&mut scene, &flight), false);
-    let mut last_jump = None;
+    let height = |flight: &Flight| flight.nearest().unwrap().height_of(flight.ship.position);
+    let (mut last, mut last_jump) = (paint(&mut scene, &flight), None);
     while flight.status() == Status::Flying {
         (0..2).for_each(|_| {
             _ = flight.tick(Controls { thrust: DVec3::NEG_Z, ..Controls::default() })
         });
-        let frame = paint(&mut scene, &flight);
-        let jump = change(&frame, &last);
-        if is_under(&flight) == was_under {
-            assert!(jump < BOUND, "{jump} at {} s", flight.time());
-            assert!(
-                last_jump.is_none_or(|last: f32| jump - last < SUDDEN),
-                "{last_jump:?}, then {jump} at {} m",
-                flight.nearest().unwrap().height_of(flight.ship.position)
-            );
+        let (frame, height) = (paint(&mut scene, &flight), height(&flight));
+        let jump = (height.abs() > SPLASH).then(|| change(&frame, &last));
+        if let Some(jump) = jump {
+            let growth = jump - last_jump.unwrap_or(jump);
+            assert!(jump < BOUND && growth < SUDDEN, "{last_jump:?}, then {jump} at {height} m");
         }
-        last_jump = (is_under(&flight) == was_under).then_some(jump);
-        (last, was_under) = (frame, is_under(&flight));
+        (last, last_jump) = (frame, jump);
     }
-    assert!(was_under && matches!(flight.status(), Status::Landed(_)) && flight.time() > 30.0);
+    assert!(
+        flight.is_underwater()
+            && matches!(flight.status(), Status::Landed(_))
+            && flight.time() > 30.0
+    );
 }
 
 #[test]

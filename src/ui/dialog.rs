@@ -24,7 +24,7 @@ const CONTROLS: [(&str, &str); 20] = [
     ("x", "close the throttle"),
     ("q e", "roll left, right"),
     ("a d r f", "slide left, right, up, down"),
-    ("Tab", "next target; with Shift, last"),
+    ("Tab", "next target; Shift goes back"),
     ("c", "cruise to the target, or stop"),
     ("z", "flight assist on, off"),
     ("v g k", "resolution, glyphs, colours"),
@@ -104,7 +104,7 @@ impl Dialog {
         console: &Console,
     ) -> (&'static str, Color, Vec<Line<'static>>) {
         let entry = |(key, action): (&str, &str)| {
-            Line::from_iter([format!("{key:<9}").fg(ACCENT), action.to_owned().into()])
+            Line::from_iter([format!("{key:<10}").fg(ACCENT), action.to_owned().into()])
         };
         match self {
             Self::Controls => {

@@ -3,14 +3,14 @@
 use glam::DVec3;
 
 use super::Dialog;
-use crate::flight::{Crash, Flight, Status, is_low};
+use crate::flight::{Crash, Flight, HULL_RADIUS, Status, is_low};
 use crate::universe::{Address, Body, Kind, Sector};
 
 /// The flight as a pilot thinks of it.
 pub(crate) struct Readout<'a> {
     pub(super) sector: Sector,
     pub(super) nearest: Option<&'a Body>,
-    /// Metres over the ground, or over the sea where there is one.
+    /// Metres from the hull to the ground, or to the sea where there is one.
     pub(super) altitude: Option<f64>,
     /// Metres under the sea.
     pub(super) depth: Option<f64>,
@@ -67,7 +67,8 @@ impl<'a> Readout<'a> {
         Self {
             sector: flight.sector(),
             nearest: nearest.map(|fix| fix.body),
-            altitude: nearest.map(|fix| fix.altitude_of(position, flight.time()).min(afloat)),
+            altitude: nearest
+                .map(|fix| (fix.altitude_of(position, flight.time()) - HULL_RADIUS).min(afloat)),
             depth: above_sea.filter(|&height| height < 0.0).map(f64::abs),
             velocity,
             climb: nearest.map(|fix| velocity.dot((position - fix.position).normalize_or_zero())),

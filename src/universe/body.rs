@@ -9,6 +9,7 @@ use super::name::name;
 use super::orbit::Orbit;
 use super::{Address, Kind, MAX_RELIEF, Stream, Terrain, Universe};
 use crate::curve::ease64;
+use crate::lanes::{LANES, Wide, Wide3};
 
 /// `mu / radius³` in s⁻², which is density in other units: a rocky world of 5 km pulls 5 m/s².
 const ROCK_DENSITY: Range<f64> = 1.0e-3..1.2e-3;
@@ -144,6 +145,16 @@ impl Body {
         let height =
             self.terrain.as_ref().map_or(0.0, |terrain| terrain.ground_under(up.as_vec3a()).height);
         self.radius * (1.0 + f64::from(height))
+    }
+
+    /// The same along several directions, for the price of one.
+    pub(crate) fn ground_radii(&self, ups: [DVec3; LANES]) -> [f64; LANES] {
+        let spots = Wide3::gather(|lane| ups[lane].as_vec3a());
+        let heights = self
+            .terrain
+            .as_ref()
+            .map_or(Wide::ZERO, |terrain| terrain.ground(&spots, Wide::ZERO).height);
+        heights.to_array().map(|height| self.radius * (1.0 + f64::from(height)))
     }
 
     pub(crate) fn low_orbit(&self) -> f64 {

@@ -5,9 +5,10 @@ use glam::{DQuat, DVec3};
 
 use super::{best, sunward};
 use crate::flight::{Flight, Ship, facing};
+use crate::lanes::LANES;
 use crate::universe::{Dice, Fix, Kind, Locale};
 
-const TRIES: usize = 260;
+const TRIES: usize = 1200;
 
 /// Over water or low ground, facing a sun that has just cleared the horizon between hills.
 pub(super) fn sunrise(locale: &Locale, fix: &Fix) -> Option<Ship> {
@@ -34,7 +35,7 @@ pub(super) fn vista(locale: &Locale, fix: &Fix) -> Option<Ship> {
     /// Radians of the sun from the nose: to one side and a little behind.
     const SUN_ASIDE: f64 = 1.85;
     /// The sine of the height of an ideal peak, and its distance in radii.
-    const PEAK: (f64, f64) = (0.2, 0.1);
+    const PEAK: (f64, f64) = (0.26, 0.11);
     let (sun, mut dice) = (sunward(locale, fix), Dice::loose(0));
     // What shows each kind best: a height in radii, the sine of the sun's height, the share of low
     // ground in front, and the tangent of the nose's pitch.
@@ -72,17 +73,33 @@ pub(super) fn vista(locale: &Locale, fix: &Fix) -> Option<Ship> {
 pub(super) fn reef(locale: &Locale, fix: &Fix) -> Option<Ship> {
     /// Metres.
     const DEPTH: f64 = 16.0;
-    const CLEARANCE: f64 = 6.0;
+    const CLEARANCE: f64 = 5.2;
     const SUN_HEIGHT: f64 = 0.85;
     let (body, sun, mut dice) = (fix.body, sunward(locale, fix), Dice::loose(0));
-    let views = (0..4 * TRIES).filter_map(|_| {
+    let views = (0..2 * TRIES).filter_map(|_| {
         let up = at_sun_height(sun, dice.range(SUN_HEIGHT - 0.1..SUN_HEIGHT + 0.1), &mut dice);
         let ahead = up.cross(sun).normalize();
         let depth = |metres: f64| body.radius - ground(fix, up + ahead * (metres / body.radius));
+        if (depth(0.0) - DEPTH).abs() > CLEARANCE {
+            return None;
+        }
         let unevenness: f64 =
             [0.0, 12.0, 25.0, 45.0].map(|metres| (depth(metres) - DEPTH).abs()).iter().sum();
-        let view = View { fix, up, ahead, radius: body.radius - depth(0.0) + CLEARANCE };
-        (depth(0.0) > 2.0 * CLEARANCE).then_some((-unevenness, view))
+        // Coral is thickest where the ground's grain is high.
+        let spot = |metres: f64| {
+            (body.rotation(0.0).inverse() * (up + ahead * (metres / body.radius)))
+                .normalize()
+                .as_vec3a()
+        };
+        let terrain = body.terrain.as_ref()?;
+        let coral: f32 = [9.0, 13.0, 18.0, 24.0]
+            .map(|metres| terrain.ground_under(spot(metres)).grain.min(0.1))
+            .iter()
+            .sum();
+        Some((
+            12.0 * f64::from(coral) - unevenness,
+            View { fix, up, ahead, radius: body.radius - depth(0.0) + CLEARANCE },
+        ))
     });
     Some(best(views)?.ship(-0.14))
 }
@@ -121,21 +138,21 @@ struct View<'a> {
 
 impl<'a> View<'a> {
     /// Radii along the ground at which it is sampled.
-    const RANGES: [f64; 9] = [0.015, 0.03, 0.05, 0.075, 0.1, 0.13, 0.17, 0.22, 0.3];
+    const RANGES: [f64; LANES] = [
+        0.008, 0.015, 0.025, 0.035, 0.05, 0.065, 0.08, 0.095, 0.11, 0.13, 0.15, 0.17, 0.2, 0.23,
+        0.26, 0.3,
+    ];
 
     /// A view from `height` radii over the ground or the sea.
     fn new(fix: &'a Fix<'a>, up: DVec3, ahead: DVec3, height: f64) -> Self {
         let mut view = Self { fix, up, ahead, radius: 0.0 };
-        view.radius = view.surface(up) + height * fix.body.radius;
+        view.radius = view.surface(ground(fix, up)) + height * fix.body.radius;
         view
     }
 
-    fn surface(&self, direction: DVec3) -> f64 {
-        ground(self.fix, direction).max(if self.fix.body.kind.has_sea() {
-            self.fix.body.radius
-        } else {
-            0.0
-        })
+    /// Metres from the centre to whichever is higher, this ground or the sea.
+    fn surface(&self, ground: f64) -> f64 {
+        if self.fix.body.kind.has_sea() { ground.max(self.fix.body.radius) } else { ground }
     }
 
     /// Over sea level, in radii.
@@ -143,27 +160,30 @@ impl<'a> View<'a> {
         (self.radius / self.fix.body.radius - 1.0).abs()
     }
 
-    fn samples(&self, bearing: f64) -> impl Iterator<Item = (f64, DVec3)> {
+    /// Along a bearing to the left: each sample's range, its direction, and the radius of its ground.
+    fn profile(&self, bearing: f64) -> impl Iterator<Item = (f64, DVec3, f64)> {
         let heading = DQuat::from_axis_angle(self.up, bearing) * self.ahead;
-        Self::RANGES.map(|range| (range, (self.up + heading * range).normalize())).into_iter()
+        let (body, spots) =
+            (self.fix.body, Self::RANGES.map(|range| (self.up + heading * range).normalize()));
+        let to_local = body.rotation(0.0).inverse();
+        let radii = body.ground_radii(spots.map(|spot| to_local * spot));
+        (0..LANES).map(move |sample| (Self::RANGES[sample], spots[sample], radii[sample]))
     }
 
-    /// The sine of the skyline's height at a bearing to the left, and its range.
+    /// The sine of the skyline's height at a bearing, and its range.
     fn skyline(&self, bearing: f64) -> (f64, f64) {
-        let rise = |spot: DVec3| {
-            (spot * self.surface(spot) - self.up * self.radius).normalize().dot(self.up)
+        let rise = |spot: DVec3, ground| {
+            (spot * self.surface(ground) - self.up * self.radius).normalize().dot(self.up)
         };
-        self.samples(bearing)
-            .map(|(range, spot)| (rise(spot), range))
-            .fold((-1.0, 0.0), |a, b| if b.0 > a.0 { b } else { a })
+        let rises = self.profile(bearing).map(|(range, spot, ground)| (rise(spot, ground), range));
+        rises.fold((-1.0, 0.0), |highest, next| if next.0 > highest.0 { next } else { highest })
     }
 
     /// The share of the way along a bearing that is sea, or whatever fills the low ground.
     fn water(&self, bearing: f64) -> f64 {
-        let wet = self
-            .samples(bearing)
-            .filter(|&(_, spot)| ground(self.fix, spot) < self.fix.body.radius + 0.5);
-        wet.count() as f64 / Self::RANGES.len() as f64
+        self.profile(bearing).filter(|&(.., ground)| ground < self.fix.body.radius + 0.5).count()
+            as f64
+            / LANES as f64
     }
 
     /// The ship, with its nose raised by this tangent.

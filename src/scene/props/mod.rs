@@ -112,7 +112,7 @@ fn reef(plot: &Plot) -> f32 {
 fn coral(shapes: &Shapes, _: &World, mut plot: Plot) -> Option<Model> {
     (plot.hash.unit() < reef(&plot)).then(|| {
         let base = gradient::sample(CORAL_COLORS, plot.hash.unit()) * 1.3;
-        let (size, stretch) = (plot.hash.range(0.7..1.6), plot.hash.range(0.6..1.35));
+        let (size, stretch) = (plot.hash.range(0.8..1.8), plot.hash.range(0.6..1.35));
         let mesh = shapes.corals.pick(plot.pixels(size), &mut plot.hash);
         let material = Material::Mottled { base, spots: base.lerp(Rgb::ONE, 0.3), scale: 1.6 };
         plot.model(mesh, Vec3A::new(1.0, stretch, 1.0) * size, 0.4 * size * stretch, material)

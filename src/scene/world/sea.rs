@@ -78,7 +78,8 @@ impl World<'_> {
         if (1.0 - is_surface).anywhere() {
             let ground = terrain.ground(&spot.up, spot.footprint);
             let weed = (ground.grain + 0.5 * ground.slope.length()).ease(0.2, 0.9);
-            let albedo = splat(land.accent * 0.7).lerp(land.cliff.lerp(land.wet, 0.5), weed);
+            let albedo = splat(land.accent.lerp(land.shallows, 0.6) * 0.8)
+                .lerp(land.cliff.lerp(land.wet, 0.5), weed);
             light = albedo * self.lighting(spot).on(&(spot.up - ground.slope).normalize());
         }
         if is_surface.anywhere() {

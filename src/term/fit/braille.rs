@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use glam::UVec2;
 
-use super::{Fitter, Split, mean, threshold, under_marks};
+use super::{Fitter, Split, legible, mean, threshold};
 use crate::curve::ease;
 use crate::raster::{Rgb, luma};
 use crate::term::dots::Patch;
@@ -37,8 +37,8 @@ impl Fitter {
         let contrast = range.0.distance(range.1);
         let marks = &patch.marks;
         if marks.insistent || (marks.dots != 0 && luma(marks.tone - mean) > contrast) {
-            let paper = self.paper(under_marks(patch, mean));
-            return Cell::new(glyph(marks.dots), self.color(marks.tone), paper);
+            let (ink, paper) = legible(marks, mean);
+            return Cell::new(glyph(marks.dots), self.color(ink), self.paper(paper));
         }
         if contrast > EDGE * if self.depth == ColorDepth::True { 1.0 } else { 2.3 } {
             return self.edge(&Split::new(&patch.tones), mean);

@@ -15,6 +15,10 @@ const STEPS: u32 = 48;
 /// How much a pattern's own contrast counts against it, beside the error of its mean.
 const COARSENESS: f32 = 0.075;
 
+/// How much it counts when paper outshines the tone. That makes blocks of a soft glow, which dots
+/// on darker paper do not.
+const GLARE: f32 = 2.0;
+
 #[derive(Clone, Copy)]
 pub(super) struct Mix {
     pub(super) paper: Color,
@@ -63,7 +67,7 @@ impl Mixes {
 fn graded(tone: Rgb) -> Rgb {
     let tint = tone - luma(tone);
     // Dark blues need the most help: the cube has nothing between black and a strong one.
-    let vivid = 1.12 + 0.35 * ease(0.0, 0.1, tint.z) * ease(0.45, 0.2, luma(tone));
+    let vivid = 1.08 + 0.25 * ease(0.0, 0.1, tint.z) * ease(0.3, 0.15, luma(tone));
     let strength = 0.4 + (vivid - 0.4) * ease(0.03, 0.1, tint.length());
     (tint * strength + luma(tone)).clamp(Rgb::ZERO, Rgb::ONE)
 }
@@ -84,7 +88,8 @@ fn best_mix(tone: Rgb, depth: ColorDepth, coverages: &[f32]) -> Mix {
             let amount =
                 coverages.windows(2).filter(|pair| pair[0] + pair[1] < 2.0 * wanted).count();
             let cover = coverages[amount];
-            let error = difference((linear(paper) + step * cover).sqrt(), tone)
+            let error = GLARE * (paper.tone.max_element() - tone.max_element()).max(0.0).powi(2)
+                + difference((linear(paper) + step * cover).sqrt(), tone)
                 + COARSENESS * cover.sqrt() * difference(ink.tone, paper.tone);
             if error < best.0 {
                 best = (error, Mix { paper: paper.color, ink: ink.color, amount: amount as u8 });

@@ -6,7 +6,7 @@ mod plain;
 
 use glam::UVec2;
 
-use super::dots::Patch;
+use super::dots::{Marks, Patch};
 use super::{Cell, Color, ColorDepth, Dots, Screen};
 use crate::raster::{Rgb, luma};
 use mix::Mixes;
@@ -62,10 +62,16 @@ impl Fitter {
     }
 }
 
-/// The paper under a cell's marks: the picture's tone, dimmed where it would drown a marker.
-fn under_marks(patch: &Patch, tone: Rgb) -> Rgb {
-    const BRIGHTEST: f32 = 0.36;
-    if patch.marks.insistent { tone * (BRIGHTEST / luma(tone).max(BRIGHTEST)) } else { tone }
+/// The ink and paper for a cell's marks over a picture of this tone. A marker stays legible:
+/// middling paper is dimmed a little, and on bright paper the ink turns a deep shade of its hue.
+fn legible(marks: &Marks, paper: Rgb) -> (Rgb, Rgb) {
+    const DIM: f32 = 0.46;
+    const BRIGHT: f32 = 0.6;
+    match luma(paper) {
+        _ if !marks.insistent => (marks.tone, paper),
+        BRIGHT.. => ((marks.tone - marks.tone.min_element()).powf(2.0) * 1.7, paper),
+        brightness => (marks.tone, paper * (DIM / brightness.max(DIM))),
+    }
 }
 
 /// Some tones parted into a light and a dark group, across the direction in which they differ most.

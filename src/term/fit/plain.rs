@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::{Fitter, Split, mean, threshold, under_marks};
+use super::{Fitter, Split, legible, mean, threshold};
 use crate::curve::ease;
 use crate::raster::{Rgb, luma};
 use crate::term::dots::{Marks, Patch};
@@ -21,11 +21,8 @@ impl Fitter {
         let quarters = [0, 1, 4, 5].map(|dot| patch.tones[dot].midpoint(patch.tones[dot + 2]));
         let (split, mean) = (Split::new(&quarters), mean(&quarters));
         if let Some(glyph) = mark_glyph(patch.marks, mean, split.contrast()) {
-            return Cell::new(
-                glyph,
-                self.color(patch.marks.tone),
-                self.color(under_marks(patch, mean)),
-            );
+            let (ink, paper) = legible(&patch.marks, mean);
+            return Cell::new(glyph, self.color(ink), self.color(paper));
         }
         match self.depth {
             ColorDepth::None if split.contrast() > 4.0 * EDGE => {
@@ -56,11 +53,8 @@ impl Fitter {
         let rich = matches!(self.depth, ColorDepth::True | ColorDepth::Extended);
         let paper = if rich { mean * DIMMING } else { Rgb::ZERO };
         if let Some(glyph) = mark_glyph(patch.marks, mean, rise.abs()) {
-            return Cell::new(
-                glyph,
-                self.color(patch.marks.tone),
-                self.color(under_marks(patch, paper)),
-            );
+            let (ink, paper) = legible(&patch.marks, paper);
+            return Cell::new(glyph, self.color(ink), self.color(paper));
         }
         let glyph = match rise {
             EDGE.. => '"',
