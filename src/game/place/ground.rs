@@ -42,7 +42,7 @@ pub(super) fn vista(locale: &Locale, fix: &Fix) -> Option<Ship> {
     let (height, sun_height, lowland, pitch) = match fix.body.kind {
         Kind::GasGiant => (0.07, 0.7, 1.0, -0.6),
         Kind::Barren => (0.035, 0.3, 0.0, -0.45),
-        Kind::Ocean => (0.012, 0.7, 0.65, -0.2),
+        Kind::Ocean => (0.012, 0.7, 0.62, -0.2),
         Kind::Temperate => (0.006, 0.52, 0.0, -0.02),
         _ => (0.008, 0.52, 0.3, -0.13),
     };
@@ -59,7 +59,7 @@ pub(super) fn vista(locale: &Locale, fix: &Fix) -> Option<Ship> {
             right
         };
         let open = left.1.min(middle.1).min(right.1).min(PEAK.1);
-        let shore = 0.25 * (view.water(0.0) - lowland).abs();
+        let shore = 0.25 * (1.0 + 4.0 * lowland) * (view.water(0.0) - lowland).abs();
         let polar = (up.dot(fix.body.pole()).abs() - 0.6).max(0.0);
         (
             open - (peak.0 - PEAK.0).abs() - shore - polar - 4.0 * (view.height() - height).abs(),
@@ -179,10 +179,11 @@ impl<'a> View<'a> {
         rises.fold((-1.0, 0.0), |highest, next| if next.0 > highest.0 { next } else { highest })
     }
 
-    /// The share of the way along a bearing that is sea, or whatever fills the low ground.
+    /// The share of the way along a bearing that is sea, or whatever fills the low ground, before a shore.
     fn water(&self, bearing: f64) -> f64 {
-        self.profile(bearing).filter(|&(.., ground)| ground < self.fix.body.radius + 0.5).count()
-            as f64
+        self.profile(bearing)
+            .take_while(|&(.., ground)| ground < self.fix.body.radius + 0.5)
+            .count() as f64
             / LANES as f64
     }
 

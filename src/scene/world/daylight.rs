@@ -14,8 +14,13 @@ const FULL_DAY: f32 = 0.42;
 
 /// Whether a ball's shadow can touch the world.
 pub(super) fn may_eclipse((centre, radius): (Vec3A, f32), sun: &Sunlight) -> bool {
+    /// The share of the sun's width that a ball must span to dim it noticeably.
+    const NOTICEABLE: f32 = 0.12;
     let along = centre.dot(sun.direction);
-    along > 0.0 && centre.cross(sun.direction).length() < 1.3 + radius + along * sun.angular_radius
+    let penumbra = along * sun.angular_radius;
+    along > 0.0
+        && radius > NOTICEABLE * penumbra
+        && centre.cross(sun.direction).length() < 1.3 + radius + penumbra
 }
 
 impl World<'_> {
