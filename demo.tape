@@ -8,10 +8,10 @@ Set LetterSpacing 0
 Set Width 830
 Set Height 490
 Set Padding 10
-Set Framerate 15
+Set Framerate 10
 
 Hide
-Type "target/release/paledot --color truecolor --glyphs braille --fps 30"
+Type "target/release/paledot --color truecolor --glyphs braille --fps 10"
 Enter
 Sleep 1s
 Show

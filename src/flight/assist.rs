@@ -42,9 +42,11 @@ const DIVE: std::ops::Range<f64> = 0.14..0.3;
 /// Seconds ahead at which the ground is felt for.
 const FEELERS: [f64; LANES] =
     [0.0, 0.12, 0.25, 0.4, 0.55, 0.7, 0.9, 1.1, 1.3, 1.55, 1.8, 2.1, 2.4, 2.7, 3.1, 3.6];
-/// Seconds allowed for sinking to the floor and for climbing to it, beyond a feeler's own.
+/// Seconds allowed for sinking to the floor, and for climbing to it, beyond a feeler's own.
 const SINK_TIME: f64 = 2.0;
-const CLIMB_TIME: f64 = 0.6;
+const CLIMB_TIME: f64 = 0.4;
+/// The share of the time to a hill in which to climb it. With all of it, the climb is always late.
+const CLIMB_SHARE: f64 = 0.65;
 /// In m/s: ground that calls for a faster climb than this slows the ship instead.
 const STEEPEST_CLIMB: f64 = 22.0;
 
@@ -174,7 +176,7 @@ impl Approach<'_> {
 /// The lowest safe rate of climb, negative for a descent, with `room` metres to spare in `seconds`.
 fn slowest_rise(room: f64, seconds: f64) -> f64 {
     if room < 0.0 {
-        -room / (seconds + CLIMB_TIME)
+        -room / ((seconds - LAG).max(0.0) * CLIMB_SHARE + CLIMB_TIME)
     } else {
         -(room / (seconds / 2.0 + SINK_TIME)).min((FLARE * room).sqrt())
     }

@@ -71,8 +71,7 @@ impl Sweep {
     }
 
     fn first_met<'a>(&self, ship: &Ship, locale: &'a Locale, length: f64) -> Option<Fix<'a>> {
-        let nearest = locale.nearest(self.start, self.now)?;
-        if nearest.height_of(self.start) > length + SHORT_PATH {
+        if locale.open_space(self.start, self.now) > length + SHORT_PATH {
             return None;
         }
         let bodies = locale.sites().iter().flat_map(|site| site.locate_all(self.now));

@@ -23,6 +23,9 @@ const CAPTURE: f64 = 2.5;
 /// In m/s: a dying drive stops altogether below this.
 const STALL: f64 = 0.01;
 
+/// Metres over the highest peak below which the drive does not run.
+const CLEARANCE: f64 = 30.0;
+
 /// Heights in radii at which the drive lets go in front of a world, and of a star.
 const ARRIVAL: f64 = 1.4;
 const STAR_ARRIVAL: f64 = 5.0;
@@ -58,10 +61,11 @@ impl Cruise {
             .map_or(FARTHEST, |fix| fix.position.distance(ship.position) - fix.body.summit());
         let top_speed = CRAWL + PACE * to_body.min(to_belt).clamp(0.0, FARTHEST);
 
-        let wanted = if self.engaged { controls.throttle() * top_speed } else { 0.0 };
+        let pulling = self.is_pulling(ship, controls, here);
+        let wanted = if pulling { controls.throttle() * top_speed } else { 0.0 };
         self.velocity =
             self.velocity.lerp(ship.nose() * wanted, RESPONSE * TICK).clamp_length_max(top_speed);
-        if self.engaged {
+        if pulling {
             ship.velocity =
                 ship.velocity.lerp(here.rest_velocity, CAPTURE * TICK) - here.felt_gravity() * TICK;
         } else if self.velocity.length() < STALL {
@@ -69,6 +73,13 @@ impl Cruise {
         }
         ship.position += self.velocity * TICK;
         arrived.map(|fix| fix.body.address)
+    }
+
+    /// Whether the drive has the ship. With the throttle closed, or among the peaks, the thrusters do.
+    pub(super) fn is_pulling(&self, ship: &Ship, controls: Controls, here: &Surroundings) -> bool {
+        let is_clear =
+            |fix: Fix| fix.position.distance(ship.position) > fix.body.summit() + CLEARANCE;
+        self.engaged && controls.throttle() > 0.0 && here.reference.is_none_or(is_clear)
     }
 
     pub(super) fn engage(&mut self, engaged: bool) {

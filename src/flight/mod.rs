@@ -194,7 +194,7 @@ impl Flight {
             thrust.angular = steering::torque(self, controls, here);
             thrust.linear = assist::thrust(self, controls, here, medium).unwrap_or(thrust.linear);
         }
-        if self.cruise.is_engaged() && self.status == Status::Flying {
+        if self.cruise.is_pulling(&self.ship, controls, here) {
             thrust.linear = DVec3::ZERO;
         }
         thrust.limited()
@@ -275,12 +275,6 @@ impl Flight {
 
     pub(crate) fn is_underwater(&self) -> bool {
         Medium::around(&self.ship, &self.surroundings()).immersion > 0.5
-    }
-
-    /// Whether the ship is above the peaks of every world, where it is safe to cruise.
-    pub(crate) fn is_in_the_clear(&self) -> bool {
-        self.nearest()
-            .is_none_or(|fix| fix.position.distance(self.ship.position) > fix.body.summit())
     }
 
     /// The body whose surface is nearest, whether or not it holds the ship.

@@ -42,7 +42,7 @@ pub(super) fn torque(flight: &Flight, controls: Controls, here: &Surroundings) -
             // The nose is along -Z, so it is below the horizon when `up.z` is positive.
             wanted.x += up.z.max(0.0) * RIGHTING * up.y.signum();
         }
-        if flight.status() == Status::Flying && !flight.is_cruising() {
+        if flight.status() == Status::Flying && !flight.cruise.is_pulling(ship, controls, here) {
             let coasting = controls.throttle() == 0.0 && is_watching(ship, &world);
             let circling =
                 outward.cross(ship.velocity - world.velocity) / outward.length_squared().max(1.0);

@@ -203,6 +203,40 @@ fn no_speed_passes_through_a_body() {
 }
 
 #[test]
+fn a_planet_stops_a_ship_that_starts_the_tick_outside_its_whole_system() {
+    let mut dice = Dice::loose(7);
+    let outermost =
+        |body: &Body| body.orbit.as_ref().is_some_and(|orbit| orbit.semi_major_axis > 7e6);
+    for body in bodies().filter(outermost).take(20) {
+        let outward = (body.orbit.as_ref().unwrap().at(0.0).position.normalize()
+            + dice.direction() * 0.2)
+            .normalize();
+        let mut flight = launch(&body, outward * 8e6, outward * -1e9);
+        assert!(matches!(flight.tick(IDLE), Some(Event::Crashed(_))), "{}", body.address);
+    }
+}
+
+#[test]
+fn cruise_leaves_the_ship_to_the_thrusters_when_low_or_idle() {
+    let mut dice = Dice::loose(8);
+    for body in bodies().filter(Body::is_solid).take(20) {
+        let mut flight = Flight { assist: true, ..hanging(&body, dice.direction(), 20.0) };
+        flight.set_cruise(true);
+        assert!(
+            !matches!(run(&mut flight, FORWARD, 30.0), Some(Event::Crashed(_))),
+            "{}",
+            body.address
+        );
+    }
+    let [mut armed, mut plain] = [(); 2].map(|()| in_low_orbit(&first(Kind::Ice)));
+    armed.set_cruise(true);
+    for flight in [&mut armed, &mut plain] {
+        run(flight, Controls { thrust: DVec3::X, ..IDLE }, 2.0);
+    }
+    assert_eq!(armed.ship, plain.ship);
+}
+
+#[test]
 fn the_ship_is_never_under_the_ground_however_it_meets_a_slope() {
     let mut dice = Dice::loose(3);
     for body in bodies().filter(Body::is_solid).take(60) {

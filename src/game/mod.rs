@@ -79,10 +79,7 @@ impl Game {
             }
             (_, Stroke::Release) => {}
             (Action::Quit, _) => return Some(Request::Quit),
-            (Action::Suspend, _) => {
-                self.pilot.let_go();
-                return Some(Request::Suspend);
-            }
+            (Action::Suspend, _) => return Some(Request::Suspend),
             (action, Stroke::Press) => self.act(action),
             (_, Stroke::Repeat) => {}
         }

@@ -164,7 +164,7 @@ fn home(course: DVec3, flight: &mut Flight, controls: &mut Controls) {
     let axis = DVec3::NEG_Z.cross(course).normalize_or(DVec3::X);
     controls.turn += axis * (off_course * HOMING).min(1.0);
 
-    let ready = off_course < ON_COURSE && flight.is_in_the_clear();
+    let ready = off_course < ON_COURSE;
     if ready != flight.is_cruising() && (ready || off_course > 3.0 * ON_COURSE) {
         flight.set_cruise(ready);
     }

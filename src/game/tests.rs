@@ -180,6 +180,16 @@ fn c_reaches_any_target_from_orbit_the_ground_or_the_sea_bed() {
 }
 
 #[test]
+fn full_throttle_straight_at_the_mountains_clears_them() {
+    for seed in 5..15 {
+        let mut game = game_at("surface", seed);
+        game.hold_without_releases(Key::Char('w'), 1.6);
+        game.wait(45.0);
+        assert_eq!(game.flight.status(), Status::Flying, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_crash_says_why_and_enter_starts_again_safely_nearby() {
     let mut game = game_at("surface:desert", 42);
     let world = game.flight.nearest().unwrap().body.address;

@@ -9,7 +9,7 @@ use super::cli::PlayArgs;
 use super::environment;
 use super::terminal::{Happening, Terminal};
 use crate::game::{Game, Request};
-use crate::term::Encoder;
+use crate::term::{Encoder, Input};
 
 /// After a longer stall, such as a laptop's sleep, the rest of the lost time is not flown.
 const LONGEST_STALL: Duration = Duration::from_secs(2);
@@ -44,6 +44,8 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
                 Happening::Resized | Happening::Continued => {
                     if happening == Happening::Continued {
                         terminal.resume()?;
+                        // Any release during the stop went to the shell.
+                        game.input(Input::FocusLost);
                     }
                     game.resize(terminal.window());
                     encoder = Encoder::default();

@@ -94,6 +94,7 @@ impl Locale {
     }
 
     /// The body whose surface, taken as a sphere, is nearest to `point`.
+    /// Planets count only within the reach of their star.
     pub(crate) fn nearest(&self, point: DVec3, time: f64) -> Option<Fix<'_>> {
         let by_distance = |a: &&Site, b: &&Site| {
             a.centre.distance_squared(point).total_cmp(&b.centre.distance_squared(point))
@@ -114,6 +115,15 @@ impl Locale {
             }
         }
         Some(best)
+    }
+
+    /// Metres around `point` that are sure to hold no body.
+    pub(crate) fn open_space(&self, point: DVec3, time: f64) -> f64 {
+        /// [`Self::nearest`] passes over the planets of a star that does not reach the point.
+        /// They are at least this far away.
+        const UNSEEN_PLANETS: f64 = 3e6;
+        self.nearest(point, time)
+            .map_or(UNSEEN_PLANETS, |fix| fix.height_of(point).min(UNSEEN_PLANETS))
     }
 
     /// The belt nearest to `point` among those whose stars reach it.
