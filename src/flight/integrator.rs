@@ -75,8 +75,9 @@ mod tests {
     #[test]
     fn halving_the_step_quarters_the_error() {
         let error = |steps: usize| {
-            let end = path(circular(), period() / steps as f64).nth(steps).unwrap();
-            end.position.distance(circular().position)
+            // A quarter turn. Over a whole one, even a first-order method's errors cancel.
+            let end = path(circular(), period() / (4 * steps) as f64).nth(steps).unwrap();
+            end.position.distance(DVec3::Y * RADIUS)
         };
         for steps in [200, 400, 800] {
             assert!((error(steps) / error(2 * steps) - 4.0).abs() < 0.05);

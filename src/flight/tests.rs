@@ -123,6 +123,24 @@ fn two_hundred_low_orbits_keep_their_radius() {
 }
 
 #[test]
+fn the_field_carries_every_world_along_its_rail_even_where_systems_overlap() {
+    let mut shared = 0;
+    let mut locale = Locale::new(universe(), Sector::ORIGIN);
+    for body in bodies().take(2000) {
+        locale = locale.moved_to(body.address.sector);
+        let fix = locale.fix(body.address, 1234.0).unwrap();
+        if body.orbit.is_some() && locale.sites_around(fix.position).count() > 1 {
+            shared += 1;
+            assert!(
+                Surroundings::at(&locale, fix.position, 1234.0).gravity.distance(fix.acceleration)
+                    < 1e-12
+            );
+        }
+    }
+    assert!(shared > 10);
+}
+
+#[test]
 fn leaving_a_moon_its_planet_and_their_sector_is_one_smooth_motion() {
     let moon = bodies().find(|body| body.address.is_moon()).unwrap();
     let mut flight = launch(&moon, DVec3::Y * moon.radius * 3.0, DVec3::Y * 2e3);

@@ -158,14 +158,21 @@ impl Display {
     /// The instruments, with the view showing wherever they have left no background.
     fn assemble(&mut self, view: Rect) -> &Screen {
         let (area, depth) = (self.instruments.area, self.settings.colors);
-        let paper = convert(ui::PAPER, depth);
+        let (paper, black) = (convert(ui::PAPER, depth), depth.color([0; 3]));
         self.screen.size = UVec2::new(area.width.into(), area.height.into());
         self.screen.cells.clear();
         self.screen.cells.extend(area.positions().zip(&self.instruments.content).map(
             |(at, cell)| {
                 if cell.bg == UiColor::Reset && view.contains(at) {
-                    return self.view.cells[usize::from(at.y - view.y) * usize::from(view.width)
+                    let cell = self.view.cells[usize::from(at.y - view.y)
+                        * usize::from(view.width)
                         + usize::from(at.x - view.x)];
+                    // The terminal's own background may be light, and space is not.
+                    return if cell.paper == Color::Default {
+                        Cell { paper: black, ..cell }
+                    } else {
+                        cell
+                    };
                 }
                 match cell.symbol().chars().next() {
                     Some(' ') | None => Cell::blank(paper),

@@ -6,7 +6,7 @@ use ratatui::layout::Size;
 use super::*;
 use crate::flight::TICK;
 use crate::term::{ColorDepth, Glyphs, Key};
-use crate::universe::{Dice, Kind};
+use crate::universe::{Dice, Kind, Sector, Universe};
 
 const SETTINGS: Settings =
     Settings { resolution: Resolution::Classic, glyphs: Glyphs::Braille, colors: ColorDepth::True };
@@ -218,6 +218,37 @@ fn every_place_is_found_in_any_seed_and_is_safe_left_alone() {
         game.wait(60.0);
         assert_eq!(game.flight.status(), Status::Flying, "{place} in seed {seed}");
         assert!(game.text().contains("? help"));
+    }
+}
+
+#[test]
+fn every_address_is_a_circular_orbit_for_stars_and_starless_worlds_too() {
+    let universe = Universe::new(42);
+    let systems = || Sector::ORIGIN.outward(9).map(|sector| universe.system(sector));
+    let starless =
+        systems().filter(|system| system.star().is_none() && !system.bodies.is_empty()).take(3);
+    for system in systems().take(6).chain(starless) {
+        let sector = system.bodies.first().map(|_| Place::Sector(system.sector));
+        for place in system.bodies.iter().map(|body| Place::Body(body.address)).chain(sector) {
+            let flight = place.start(42).unwrap();
+            let fix = flight.surroundings().reference.unwrap();
+            let (outward, velocity) =
+                (flight.ship.position - fix.position, flight.ship.velocity - fix.velocity);
+            let momentum = outward.cross(velocity).length_squared();
+            assert!((momentum / (fix.body.mu * outward.length()) - 1.0).abs() < 1e-9, "{place:?}");
+            assert!(outward.normalize().dot(velocity).abs() < 1e-6, "{place:?}");
+        }
+    }
+}
+
+#[test]
+fn a_light_theme_never_shows_through() {
+    let mut game = game_at("orbit", 42);
+    for _ in Glyphs::value_variants() {
+        game.tap(Key::Char('g'));
+        assert!(
+            game.draw(|_| ()).cells.iter().all(|cell| cell.paper != crate::term::Color::Default)
+        );
     }
 }
 

@@ -195,10 +195,10 @@ fn look_up<T: Copy>(thing: &str, word: &str, table: &[(&str, T)]) -> Result<T, P
     entry.map(|&(_, value)| value).ok_or_else(|| PlaceError::Word(unknown(thing, word, &names)))
 }
 
-/// A unit vector from a body to its star, or to its pole if it has none.
+/// A unit vector from a body to its star, or across its equator if it is a star or has none.
 fn sunward(locale: &Locale, fix: &Fix) -> glam::DVec3 {
     let star = locale.site(fix.body.address.sector).map_or(fix.position, |site| site.centre);
-    (star - fix.position).normalize_or(fix.body.pole())
+    (star - fix.position).normalize_or(fix.body.pole().any_orthonormal_vector())
 }
 
 /// The candidate with the highest score.

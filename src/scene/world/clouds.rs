@@ -59,10 +59,13 @@ impl World<'_> {
         opacity.anywhere().then(|| {
             let lighting = self.daylight(&point, &up);
             let sunny_side =
-                (noise.gradient.dot(self.wind * self.sun.direction) * -0.03).within(-0.18, 0.18);
+                (noise.gradient.dot(self.wind * self.sun.direction) * -0.045).within(-0.2, 0.2);
             let lit = match from_below {
                 true => 0.75 - 0.35 * thickness.ease(0.05, 0.55),
-                false => 0.2 + 0.75 * up.dot(self.sun.direction).at_least(0.0),
+                false => {
+                    (0.2 + 0.75 * up.dot(self.sun.direction).at_least(0.0))
+                        * (0.75 + 0.5 * thickness.ease(0.0, 0.45))
+                }
             };
             // Light that has grazed the world on its way up to a cloud is redder than the ground's.
             let afterglow = splat(Vec3A::ONE)

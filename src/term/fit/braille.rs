@@ -72,7 +72,7 @@ impl Fitter {
         if self.depth == ColorDepth::True { self.color(tone) } else { self.mixes.paper(tone) }
     }
 
-    /// Dots on black: their number carries part of the tone, and their ink the rest.
+    /// Dots with no paper: their number carries part of the tone, and their ink the rest.
     pub(super) fn stipple(&self, patch: &Patch, at: UVec2) -> Cell {
         let colored = self.depth != ColorDepth::None;
         let density = |tone: Rgb| match colored {
@@ -86,7 +86,7 @@ impl Fitter {
         if marks.insistent
             || (marks.dots != 0 && pattern == 0 && (colored || luma(marks.tone) > 0.3))
         {
-            return Cell::new(glyph(marks.dots), self.color(marks.tone), self.black);
+            return Cell::new(glyph(marks.dots), self.color(marks.tone), Color::Default);
         }
         let tone = sum / pattern.count_ones().max(1) as f32;
         // Thin ink on black looks washed out.
@@ -94,7 +94,7 @@ impl Fitter {
         Cell::new(
             glyph(pattern),
             self.color(vivid / vivid.max_element().max(0.01).powf(0.8)),
-            self.black,
+            Color::Default,
         )
     }
 }

@@ -27,13 +27,12 @@ pub(crate) enum Glyphs {
 pub(crate) struct Fitter {
     glyphs: Glyphs,
     depth: ColorDepth,
-    black: Color,
     mixes: Mixes,
 }
 
 impl Fitter {
     pub(crate) fn new(glyphs: Glyphs, depth: ColorDepth) -> Self {
-        Self { glyphs, depth, black: depth.color([0; 3]), mixes: Mixes::new(glyphs, depth) }
+        Self { glyphs, depth, mixes: Mixes::new(glyphs, depth) }
     }
 
     pub(crate) fn fit(&mut self, dots: &Dots, screen: &mut Screen) {

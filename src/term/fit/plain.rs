@@ -6,7 +6,7 @@ use super::{Fitter, Split, legible, mean, threshold};
 use crate::curve::ease;
 use crate::raster::{Rgb, luma};
 use crate::term::dots::{Marks, Patch};
-use crate::term::{Cell, ColorDepth};
+use crate::term::{Cell, Color, ColorDepth};
 
 /// By a bit for each quarter, row by row.
 const QUADRANTS: [char; 16] =
@@ -26,10 +26,10 @@ impl Fitter {
         }
         match self.depth {
             ColorDepth::None if split.contrast() > 4.0 * EDGE => {
-                Cell { glyph: QUADRANTS[usize::from(split.pattern)], ..Cell::blank(self.black) }
+                Cell { glyph: QUADRANTS[usize::from(split.pattern)], ..Cell::blank(Color::Default) }
             }
             ColorDepth::None => {
-                Cell { glyph: from_ramp(&SHADES, luma(mean), at), ..Cell::blank(self.black) }
+                Cell { glyph: from_ramp(&SHADES, luma(mean), at), ..Cell::blank(Color::Default) }
             }
             ColorDepth::Extended | ColorDepth::Basic if split.contrast() < EDGE => {
                 let mix = self.mixes.get(mean, at);

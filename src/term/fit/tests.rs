@@ -42,8 +42,9 @@ fn each_mode_uses_only_its_own_glyphs_and_colours() {
                     Glyphs::Ascii => cell.glyph.is_ascii_graphic(),
                 };
                 assert!(is_ours || cell.glyph == ' ');
-                for color in [cell.paper].into_iter().chain((cell.glyph != ' ').then_some(cell.ink))
-                {
+                assert!(glyphs != Glyphs::Dots || cell.paper == Color::Default);
+                let paper = (glyphs != Glyphs::Dots).then_some(cell.paper);
+                for color in paper.into_iter().chain((cell.glyph != ' ').then_some(cell.ink)) {
                     let allowed = match color {
                         Color::Default => ColorDepth::None,
                         Color::Indexed(..16) => ColorDepth::Basic,
