@@ -10,8 +10,9 @@ Set Height 490
 Set Padding 10
 Set Framerate 10
 
+# In truecolour the browser that VHS records from stops drawing after a few seconds.
 Hide
-Type "target/release/paledot --color truecolor --glyphs braille --fps 10"
+Type "target/release/paledot --color 256 --glyphs braille --fps 10"
 Enter
 Sleep 1s
 Show

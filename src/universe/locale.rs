@@ -42,7 +42,14 @@ pub(crate) struct BeltFix<'a> {
 
 impl Locale {
     pub(crate) fn new(universe: Arc<Universe>, sector: Sector) -> Self {
-        Self { universe, sector, sites: Arc::new([]) }.moved_to(sector)
+        Self::alone(universe, sector).moved_to(sector)
+    }
+
+    /// One sector without its neighbours: enough to look around in, but not to fly.
+    pub(crate) fn alone(universe: Arc<Universe>, sector: Sector) -> Self {
+        let system = Arc::new(universe.system(sector));
+        let site = (!system.bodies.is_empty()).then(|| Site { centre: system.centre, system });
+        Self { universe, sector, sites: site.into_iter().collect() }
     }
 
     /// The locale around another sector, sharing the systems that the two have in common.

@@ -138,15 +138,19 @@ fn on_a_planet(
     wanted: impl Fn(&Body) -> bool,
     frame: impl Fn(&Locale, &Fix) -> Option<Ship>,
 ) -> Option<(Locale, Ship)> {
-    let bodies =
-        Sector::ORIGIN.outward(SEARCH_RADIUS).flat_map(|sector| universe.system(sector).bodies);
-    bodies.filter(|body| body.orbit.is_some() && !body.address.is_moon() && wanted(body)).find_map(
-        |body| {
-            let locale = Locale::new(Arc::clone(universe), body.address.sector);
-            let ship = frame(&locale, &locale.fix(body.address, 0.0)?)?;
-            Some((locale, ship))
-        },
-    )
+    Sector::ORIGIN.outward(SEARCH_RADIUS).find_map(|sector| {
+        let alone = Locale::alone(Arc::clone(universe), sector);
+        let planets = alone
+            .site(sector)?
+            .system
+            .bodies
+            .iter()
+            .filter(|body| body.orbit.is_some() && !body.address.is_moon());
+        let ship = planets
+            .filter(|body| wanted(body))
+            .find_map(|body| frame(&alone, &alone.fix(body.address, 0.0)?))?;
+        Some((alone.moved_to(sector), ship))
+    })
 }
 
 impl Default for Place {

@@ -6,6 +6,7 @@ use glam::{DQuat, DVec3, I64Vec3};
 
 use super::{SEARCH_RADIUS, best, sunward};
 use crate::flight::{Ship, facing};
+use crate::lanes::LANES;
 use crate::universe::{Belt, BeltFix, Fix, Kind, Locale, Mineral, SECTOR_SIZE, Sector, Universe};
 
 /// The merit of an orbit whose nose is on land, with about as much land in view as is typical.
@@ -65,13 +66,14 @@ pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> (f64, Ship) {
     const INLAND: f64 = 0.09;
     let (body, sun) = (fix.body, sunward(locale, fix));
     let to_local = body.rotation(time).inverse();
-    let is_land =
-        |up: DVec3| f64::from(body.ground_radius(to_local * up.normalize()) > body.radius);
-    let is_inland = |up: DVec3| {
-        DVec3::AXES
-            .map(|axis| is_land(up + axis * INLAND) * is_land(up - axis * INLAND))
-            .iter()
-            .product::<f64>()
+    let land_share = |spots: &[DVec3]| {
+        let on_land = |spots: &[DVec3]| {
+            let radii = body.ground_radii(std::array::from_fn(|lane| {
+                to_local * spots[lane % spots.len()].normalize()
+            }));
+            radii[..spots.len()].iter().filter(|&&radius| radius > body.radius).count()
+        };
+        spots.chunks(LANES).map(on_land).sum::<usize>() as f64 / spots.len() as f64
     };
     let typical_land = if body.kind == Kind::Ocean { 0.3 } else { 0.68 };
     let steadiest =
@@ -84,10 +86,13 @@ pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> (f64, Ship) {
         let aim = ahead * AIM_AHEAD + axis * AIM_ASIDE;
         let around = (0..25)
             .map(|n| up + ahead * f64::from(n % 5 - 1) * 0.22 + axis * f64::from(n / 5 - 2) * 0.22);
-        let land = around.map(is_land).sum::<f64>() / 25.0;
+        let land = land_share(&around.collect::<Vec<_>>());
+        let beside_aim =
+            [INLAND, -INLAND].map(|step| DVec3::AXES.map(|axis| up + aim + axis * step));
+        let is_inland = land_share(beside_aim.as_flattened()) == 1.0;
         let attitude = facing(aim - up, axis + ahead * 0.35);
         (
-            0.3 * is_inland(up + aim) - (land - typical_land).abs(),
+            0.3 * f64::from(is_inland) - (land - typical_land).abs(),
             circling(fix, up * DISTANCE * body.radius, ahead, attitude),
         )
     });
