@@ -13,7 +13,7 @@ const fn ticks(milliseconds: u32) -> u32 {
 }
 
 /// A tap holds its control at this level for this long: 3 degrees of turn, or 10% of throttle.
-const TAP_LEVEL: f64 = 0.6;
+pub(super) const TAP_LEVEL: f64 = 0.6;
 const TAP: u32 = ticks(100);
 /// A tap on a side thruster lasts longer, since speed takes longer to build than spin.
 const SLIDE_TAP: u32 = ticks(350);

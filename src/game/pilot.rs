@@ -2,14 +2,14 @@
 
 use glam::DVec3;
 
-use super::keyboard::{Axis, Keyboard, Sign};
+use super::keyboard::{Axis, Keyboard, Sign, TAP_LEVEL};
 use super::place;
 use super::target::Target;
 use crate::flight::{Controls, Event, Flight, Status, TICK};
 use crate::term::{Key, Stroke};
 
-/// The throttle's whole travel a second, at a full input.
-const THROTTLE_RATE: f64 = 1.0 / 0.6;
+/// The throttle's whole travel a second, at a full input. A tap's tenth of a second moves it a tenth.
+const THROTTLE_RATE: f64 = 1.0 / TAP_LEVEL;
 /// Radians off course within which the drive is lit, and the stick input for each radian.
 const ON_COURSE: f64 = 0.15;
 const HOMING: f64 = 3.0;

@@ -43,7 +43,9 @@ impl<const N: usize> Octaves<N> {
     /// One octave, times its presence.
     #[inline]
     pub(crate) fn field(&self, octave: usize, point: &Wide3, footprint: Wide) -> Field {
-        self.weighted(octave, point, self.presence(octave, footprint))
+        let mut field = Field::default();
+        accumulate(&self.0[octave], point, &self.presence(octave, footprint), &mut field);
+        field
     }
 
     /// The weighted sum of the first few octaves, without those that are finer than `footprint`.
@@ -67,13 +69,6 @@ impl<const N: usize> Octaves<N> {
             simplex(place.to_array(), octave.salt)[0] * weight
         };
         self.0.iter().zip(weights).map(term).sum()
-    }
-
-    #[inline]
-    fn weighted(&self, octave: usize, point: &Wide3, weight: Wide) -> Field {
-        let mut field = Field::default();
-        accumulate(&self.0[octave], point, &weight, &mut field);
-        field
     }
 }
 
