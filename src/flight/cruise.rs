@@ -6,6 +6,7 @@
 
 use glam::DVec3;
 
+use super::feelers::FLARE;
 use super::{Controls, Ship, Surroundings, TICK};
 use crate::universe::{Address, Body, Fix, Kind, Locale, SECTOR_SIZE};
 
@@ -19,7 +20,7 @@ const BELT_DISTANCE: f64 = 15e3;
 /// Per second: how fast the drive follows the nose and throttle, and dies away when off.
 const RESPONSE: f64 = 5.0;
 /// Per second: how fast the Newtonian velocity is drawn to rest.
-const CAPTURE: f64 = 2.5;
+pub(super) const CAPTURE: f64 = 2.5;
 /// In m/s: a dying drive stops altogether below this.
 const STALL: f64 = 0.01;
 
@@ -52,15 +53,10 @@ impl Cruise {
             return None;
         }
         let nearest = locale.nearest(ship.position, time);
-        let arrived = nearest.filter(|fix| self.engaged && has_arrived(ship, fix));
+        let arrived = nearest.filter(|fix| self.engaged && has_arrived(ship, fix, here));
         self.engaged &= arrived.is_none() && !controls.brake;
 
-        let belt = locale.belt_near(ship.position, time);
-        let to_belt = belt.map_or(FARTHEST, |belt| belt.gap_to(ship.position).max(BELT_DISTANCE));
-        let to_body = nearest
-            .map_or(FARTHEST, |fix| fix.position.distance(ship.position) - fix.body.summit());
-        let top_speed = CRAWL + PACE * to_body.min(to_belt).clamp(0.0, FARTHEST);
-
+        let top_speed = top_speed(ship.position, nearest, locale, time);
         let pulling = self.is_pulling(ship, controls, here);
         let wanted = if pulling { controls.throttle() * top_speed } else { 0.0 };
         self.velocity =
@@ -77,9 +73,7 @@ impl Cruise {
 
     /// Whether the drive has the ship. With the throttle closed, or among the peaks, the thrusters do.
     pub(super) fn is_pulling(&self, ship: &Ship, controls: Controls, here: &Surroundings) -> bool {
-        let is_clear =
-            |fix: Fix| fix.position.distance(ship.position) > fix.body.summit() + CLEARANCE;
-        self.engaged && controls.throttle() > 0.0 && here.reference.is_none_or(is_clear)
+        self.engaged && controls.throttle() > 0.0 && is_above_the_peaks(ship, here)
     }
 
     pub(super) fn engage(&mut self, engaged: bool) {
@@ -105,9 +99,26 @@ pub(crate) fn arrival_height(body: &Body) -> f64 {
     body.radius * if body.kind == Kind::Star { STAR_ARRIVAL } else { ARRIVAL }
 }
 
-fn has_arrived(ship: &Ship, fix: &Fix) -> bool {
-    let inward = fix.position - ship.position;
-    fix.height_of(ship.position) < arrival_height(fix.body)
+/// In m/s, at a point whose `nearest` body is given.
+pub(super) fn top_speed(point: DVec3, nearest: Option<Fix>, locale: &Locale, time: f64) -> f64 {
+    let belt = locale.belt_near(point, time);
+    let to_belt = belt.map_or(FARTHEST, |belt| belt.gap_to(point).max(BELT_DISTANCE));
+    let to_body = nearest.map_or(FARTHEST, |fix| fix.position.distance(point) - fix.body.summit());
+    CRAWL + PACE * to_body.min(to_belt).clamp(0.0, FARTHEST)
+}
+
+/// Whether the drive can run here.
+pub(super) fn is_above_the_peaks(ship: &Ship, here: &Surroundings) -> bool {
+    let is_clear = |fix: Fix| fix.position.distance(ship.position) > fix.body.summit() + CLEARANCE;
+    here.reference.is_none_or(is_clear)
+}
+
+/// The drive never lets go of a ship that is falling faster than its thrusters could stop it.
+fn has_arrived(ship: &Ship, fix: &Fix, here: &Surroundings) -> bool {
+    let (inward, height) = (fix.position - ship.position, fix.height_of(ship.position));
+    let falling = (ship.velocity - here.rest_velocity).dot(inward.normalize_or_zero()).max(0.0);
+    height < arrival_height(fix.body)
         && inward.dot(ship.nose()) > 0.0
         && inward.cross(ship.nose()).length() < AIMED * fix.body.radius
+        && falling * falling < FLARE * height.max(CLEARANCE)
 }

@@ -1,28 +1,39 @@
 //! How the ship moves: one fixed tick at a time, by forces and torques. Knows no key and no picture.
 
 mod assist;
+mod autopilot;
 mod conic;
 mod contact;
 mod cruise;
+mod danger;
+mod feelers;
+mod forecast;
 mod gravity;
+mod hold;
 mod integrator;
 mod medium;
+mod servo;
 mod ship;
 mod steering;
+mod target;
 
 use glam::{DQuat, DVec3};
 
 pub(crate) use assist::is_low;
-use conic::Conic;
+pub(crate) use autopilot::{Autopilot, Progress, Refusal, Rehearsal, Task};
+pub(crate) use conic::{Conic, Fate};
 use contact::{Contact, Sweep};
 pub(crate) use contact::{Crash, HULL_RADIUS};
 use cruise::Cruise;
-pub(crate) use cruise::arrival_height;
+pub(crate) use danger::{BUSY_WARP, TOP_WARP, seconds_to_brake, warp_limit};
+pub(crate) use forecast::{Forecast, Waypoint};
 pub(crate) use gravity::Surroundings;
+pub(crate) use hold::{Hold, match_velocity};
 use integrator::Motion;
 pub(crate) use medium::Medium;
 use ship::Thrust;
 pub(crate) use ship::{Controls, Ship, facing};
+pub(crate) use target::Target;
 
 use crate::universe::{Address, Fix, Locale, SECTOR_SIZE, Sector};
 
@@ -40,7 +51,9 @@ pub(crate) struct Flight {
     ticks: u64,
     status: Status,
     cruise: Cruise,
-    /// Set by a touchdown or an arrival: the throttle is ignored until it has been closed once.
+    /// The share of each thruster that fired in the last tick, in the ship's axes.
+    burn: DVec3,
+    /// Set by a touchdown or an arrival: a latched throttle is ignored until it has been closed once.
     throttle_cut: bool,
     /// Whether the throttle has been used since the ship came low. On a small moon a skim is as
     /// fast as an orbit, and only this tells them apart.
@@ -84,6 +97,7 @@ impl Flight {
             ticks: 0,
             status: Status::Flying,
             cruise: Cruise::default(),
+            burn: DVec3::ZERO,
             throttle_cut: false,
             skimming: false,
             grounded_at: None,
@@ -94,7 +108,8 @@ impl Flight {
 
     /// Advances by one [`TICK`].
     pub(crate) fn tick(&mut self, mut controls: Controls) -> Option<Event> {
-        self.throttle_cut &= controls.throttle() > 0.0;
+        self.burn = DVec3::ZERO;
+        self.throttle_cut &= controls.throttle() > 0.0 && !controls.direct_thrust;
         if self.throttle_cut {
             controls.thrust.z = 0.0;
         }
@@ -116,6 +131,10 @@ impl Flight {
         let is_low = here.reference.is_some_and(|fix| is_low(&self.ship, &fix));
         self.skimming = is_low && self.assist && (self.skimming || controls.throttle() > 0.0);
         let thrust = self.thrust(controls, &here, &medium);
+        self.burn = match self.cruise.is_pulling(&self.ship, controls, &here) {
+            true => DVec3::NEG_Z * controls.throttle(),
+            false => thrust.linear / Thrust::full(thrust.linear),
+        };
         let ship = &mut self.ship;
         let start = ship.position;
 
@@ -160,7 +179,8 @@ impl Flight {
             self.status = Status::Flying;
             return self.fly(controls);
         }
-        let friction = if self.assist { DVec3::ZERO } else { self.ship.spin * GROUND_GRIP };
+        let is_steered = self.assist || controls.direct_turn;
+        let friction = if is_steered { DVec3::ZERO } else { self.ship.spin * GROUND_GRIP };
         self.ship.turn(thrust.angular - friction);
         self.follow(anchor);
         None
@@ -190,8 +210,11 @@ impl Flight {
     /// What the thrusters do for these controls. Nothing else ever pushes the ship on its behalf.
     fn thrust(&self, controls: Controls, here: &Surroundings, medium: &Medium) -> Thrust {
         let mut thrust = Thrust::manual(controls);
-        if self.assist || controls.brake {
+        let is_assisted = self.assist || controls.brake || controls.hover;
+        if is_assisted && !controls.direct_turn {
             thrust.angular = steering::torque(self, controls, here);
+        }
+        if is_assisted && !controls.direct_thrust {
             thrust.linear = assist::thrust(self, controls, here, medium).unwrap_or(thrust.linear);
         }
         if self.cruise.is_pulling(&self.ship, controls, here) {
@@ -240,6 +263,11 @@ impl Flight {
         self.ship.velocity + self.cruise.velocity()
     }
 
+    /// The share of each thruster that is firing, in the ship's axes. The drive shows as the main engine.
+    pub(crate) fn burn(&self) -> DVec3 {
+        self.burn
+    }
+
     /// Seconds since the flight began.
     pub(crate) fn time(&self) -> f64 {
         seconds(self.ticks)
@@ -263,14 +291,6 @@ impl Flight {
 
     pub(crate) fn surroundings(&self) -> Surroundings<'_> {
         Surroundings::at(&self.locale, self.ship.position, self.time())
-    }
-
-    /// Whether the ship, left to coast, would circle its reference body above the air and the peaks.
-    pub(crate) fn is_in_orbit(&self) -> bool {
-        self.surroundings().reference.is_some_and(|fix| {
-            let conic = Conic::new(&self.ship, &fix);
-            conic.clears(fix.body) && conic.is_closed()
-        })
     }
 
     pub(crate) fn is_underwater(&self) -> bool {

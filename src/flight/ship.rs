@@ -5,14 +5,15 @@
 use glam::{DQuat, DVec3};
 
 use super::TICK;
+use crate::curve::ease64;
 use crate::universe::Fix;
 
 /// Accelerations in m/s² and rad/s². The weakest thruster lifts twice the heaviest world's pull.
 const MAIN_ENGINE: f64 = 40.0;
 pub(super) const THRUSTER: f64 = 30.0;
 const TORQUE: f64 = 12.0;
-/// The share of the torque that a full input gives without assist, which leaves room for finesse.
-const MANUAL_TORQUE: f64 = 0.125;
+/// What a full input gives without assist, which leaves room for finesse.
+pub(super) const MANUAL_TORQUE: f64 = TORQUE / 8.0;
 /// Radians a second beyond which the gyros give no more.
 const MAX_SPIN: f64 = 6.0;
 
@@ -29,13 +30,18 @@ pub(crate) struct Ship {
 }
 
 /// A pilot's whole intent for one tick, in the ship's axes, each part in `-1..=1`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Controls {
     /// Right, up and back: the throttle is -Z.
     pub(crate) thrust: DVec3,
     /// Pitch up, yaw left and roll left.
     pub(crate) turn: DVec3,
     pub(crate) brake: bool,
+    /// Moves the ship like a helicopter: only the up and down thrust changes its height.
+    pub(crate) hover: bool,
+    /// Whether the thrust, and the turn, go straight to their thrusters even with assist on.
+    pub(crate) direct_thrust: bool,
+    pub(crate) direct_turn: bool,
 }
 
 /// Accelerations in the ship's axes.
@@ -61,6 +67,14 @@ impl Ship {
         )
     }
 
+    /// The attitude with the same heading, but with the nose and the wings level.
+    pub(crate) fn levelled(&self, up: DVec3) -> DQuat {
+        // With the nose straight down the roof shows the heading, and straight up the belly.
+        let steepness = ease64(0.9, 1.0, self.nose().dot(up).abs()).copysign(self.nose().dot(up));
+        let heading = self.nose() - self.attitude * DVec3::Y * steepness;
+        facing(heading.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector()), up)
+    }
+
     /// One tick of rotation. The ship is as hard to turn about any axis, so nothing precesses.
     pub(super) fn turn(&mut self, angular_acceleration: DVec3) {
         self.spin = (self.spin + angular_acceleration * TICK).clamp_length_max(MAX_SPIN);
@@ -78,6 +92,21 @@ pub(crate) fn facing(forward: DVec3, up: DVec3) -> DQuat {
 }
 
 impl Controls {
+    pub(crate) const IDLE: Self = Self {
+        thrust: DVec3::ZERO,
+        turn: DVec3::ZERO,
+        brake: false,
+        hover: false,
+        direct_thrust: false,
+        direct_turn: false,
+    };
+
+    /// These controls, with the thrust that gives an acceleration in the ship's axes.
+    pub(super) fn accelerating(self, acceleration: DVec3) -> Self {
+        let thrust = acceleration / Thrust::full(acceleration);
+        Self { thrust, direct_thrust: true, ..self }
+    }
+
     /// How far the throttle is open, in `0..=1`.
     pub(crate) fn throttle(self) -> f64 {
         (-self.thrust.z).max(0.0)
@@ -87,11 +116,15 @@ impl Controls {
 impl Thrust {
     /// Each control wired straight to its thruster.
     pub(super) fn manual(controls: Controls) -> Self {
-        let lengthwise = if controls.throttle() > 0.0 { MAIN_ENGINE } else { THRUSTER };
         Self {
-            linear: controls.thrust * DVec3::new(THRUSTER, THRUSTER, lengthwise),
-            angular: controls.turn * (TORQUE * MANUAL_TORQUE),
+            linear: controls.thrust * Self::full(controls.thrust),
+            angular: controls.turn * MANUAL_TORQUE,
         }
+    }
+
+    /// The most that each axis gives, in the sense that `way` has along it.
+    pub(super) fn full(way: DVec3) -> DVec3 {
+        DVec3::new(THRUSTER, THRUSTER, if way.z < 0.0 { MAIN_ENGINE } else { THRUSTER })
     }
 
     pub(super) fn limited(self) -> Self {

@@ -8,31 +8,31 @@ use glam::I64Vec3;
 use super::*;
 use crate::universe::{Body, Dice, Kind, Universe};
 
-const IDLE: Controls = Controls { thrust: DVec3::ZERO, turn: DVec3::ZERO, brake: false };
+const IDLE: Controls = Controls::IDLE;
 const FORWARD: Controls = Controls { thrust: DVec3::NEG_Z, ..IDLE };
 
-fn universe() -> Arc<Universe> {
+pub(super) fn universe() -> Arc<Universe> {
     Arc::new(Universe::new(42))
 }
 
-fn bodies() -> impl Iterator<Item = Body> {
+pub(super) fn bodies() -> impl Iterator<Item = Body> {
     let universe = universe();
     Sector::ORIGIN.outward(12).flat_map(move |sector| universe.system(sector).bodies)
 }
 
-fn first(kind: Kind) -> Body {
+pub(super) fn first(kind: Kind) -> Body {
     bodies().find(|body| body.kind == kind && !body.address.is_moon()).unwrap()
 }
 
 /// A starless world pulls alone and stands still: the two-body problem.
-fn starless() -> Body {
+pub(super) fn starless() -> Body {
     bodies()
         .find(|body| body.orbit.is_none() && body.kind != Kind::Star && body.pressure.is_none())
         .unwrap()
 }
 
 /// An unassisted ship with this state relative to the body, its nose along its velocity.
-fn launch(body: &Body, position: DVec3, velocity: DVec3) -> Flight {
+pub(super) fn launch(body: &Body, position: DVec3, velocity: DVec3) -> Flight {
     let locale = Locale::new(universe(), body.address.sector);
     let fix = locale.fix(body.address, 0.0).unwrap();
     let attitude = facing(velocity.normalize_or(DVec3::X), position);
@@ -41,19 +41,19 @@ fn launch(body: &Body, position: DVec3, velocity: DVec3) -> Flight {
 }
 
 /// An unassisted ship `height` metres over the ground under `up`, turning with it.
-fn hanging(body: &Body, up: DVec3, height: f64) -> Flight {
+pub(super) fn hanging(body: &Body, up: DVec3, height: f64) -> Flight {
     let position = up * (body.ground_radius(body.rotation(0.0).inverse() * up) + height);
     let mut flight = launch(body, position, body.angular_velocity().cross(position));
     flight.ship.attitude = facing(up.any_orthonormal_vector(), up);
     flight
 }
 
-fn in_low_orbit(body: &Body) -> Flight {
+pub(super) fn in_low_orbit(body: &Body) -> Flight {
     let (across, radius) = (body.orbital_axis().any_orthonormal_vector(), body.low_orbit());
     launch(body, across * radius, body.orbital_axis().cross(across) * (body.mu / radius).sqrt())
 }
 
-fn offset(flight: &Flight, body: &Body) -> DVec3 {
+pub(super) fn offset(flight: &Flight, body: &Body) -> DVec3 {
     flight.ship.position - flight.locale.fix(body.address, flight.time()).unwrap().position
 }
 
@@ -62,7 +62,7 @@ fn altitude(flight: &Flight) -> f64 {
 }
 
 /// Flies until something happens, or the time is up.
-fn run(flight: &mut Flight, controls: Controls, seconds: f64) -> Option<Event> {
+pub(super) fn run(flight: &mut Flight, controls: Controls, seconds: f64) -> Option<Event> {
     (0..(seconds / TICK).round() as u64).find_map(|_| flight.tick(controls))
 }
 

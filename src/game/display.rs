@@ -1,16 +1,16 @@
 //! A frame's one way: scene, framebuffer, dots, cells, and the instruments around them.
 
-use glam::{UVec2, Vec2};
+use glam::{DVec3, UVec2, Vec2};
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Rect, Size};
+use ratatui::layout::{Position, Rect, Size};
 use ratatui::style::Color as UiColor;
 
 use super::settings::{Resolution, Setting, Settings};
 use crate::flight::Flight;
 use crate::raster::{Camera, Framebuffer, Overlay};
-use crate::scene::Scene;
+use crate::scene::{Chase, Scene, Viewpoint};
 use crate::term::{Cell, Color, ColorDepth, DOTS_PER_CELL, Dots, Fitter, Screen};
-use crate::ui::{self, Console, Layout, Readout, Shape};
+use crate::ui::{self, Console, Layout, Map, Readout, Shape};
 use crate::universe::Universe;
 
 const CLASSIC_SIZE: UVec2 = UVec2::splat(64);
@@ -37,6 +37,10 @@ pub(crate) struct Display {
     settings: Settings,
     window: Window,
     scene: Scene,
+    /// The camera behind the ship, if the view is not from the cockpit.
+    chase: Option<Chase>,
+    /// That of the last frame.
+    camera: Option<Camera>,
     frame: Framebuffer,
     overlay: Overlay,
     dots: Dots,
@@ -79,6 +83,8 @@ impl Display {
             settings,
             window,
             scene: Scene::new(universe),
+            chase: None,
+            camera: None,
             frame: Framebuffer::default(),
             overlay: Overlay::default(),
             dots: Dots::default(),
@@ -93,6 +99,7 @@ impl Display {
         &mut self,
         flight: &Flight,
         console: &Console,
+        map: Option<&mut Map>,
         mut finished: impl FnMut(Stage),
     ) -> &Screen {
         self.instruments.resize(Rect::from((Default::default(), self.window.size)));
@@ -101,15 +108,16 @@ impl Display {
             ui::draw_too_small(&mut self.instruments);
             return self.assemble(Rect::ZERO);
         };
-        let readout = Readout::new(flight);
-        let camera = self.paint(flight, layout.view);
+        let (readout, breadth) = (Readout::new(flight, console), self.breadth(layout.view));
+        if let Some(map) = map {
+            self.overlay.reset(dots_of(layout.view));
+            map.paint(flight, console, breadth, &mut self.frame, &mut self.overlay);
+            map.label(flight, console, layout.view, breadth, &mut self.instruments);
+        } else {
+            let camera = self.paint(flight, layout.view).resized(self.overlay.size());
+            ui::draw_markers(&camera, &readout, console, &mut self.overlay);
+        }
         finished(Stage::Scene);
-        ui::draw_markers(
-            &camera.resized(self.overlay.size()),
-            &readout,
-            console,
-            &mut self.overlay,
-        );
         self.fit();
         finished(Stage::Cells);
         ui::draw(&layout, &readout, console, &mut self.instruments);
@@ -135,18 +143,40 @@ impl Display {
     }
 
     fn paint(&mut self, flight: &Flight, view: Rect) -> Camera {
-        let dots = UVec2::new(view.width.into(), view.height.into()) * DOTS_PER_CELL;
+        let dots = dots_of(view);
         let pixels =
             if self.settings.resolution == Resolution::Classic { CLASSIC_SIZE } else { dots };
-        let breadth = f32::from(view.width) / (f32::from(view.height) * self.window.cell_aspect);
-        let camera = Camera::new(
-            flight.ship.attitude.as_quat(),
-            pixels,
-            Vec2::new(breadth, 1.0) * HALF_VIEW,
-        );
+        let viewpoint =
+            self.chase.as_mut().map_or(Viewpoint::cockpit(flight), |chase| chase.follow(flight));
+        let half_view = Vec2::new(self.breadth(view), 1.0) * HALF_VIEW;
+        let camera = Camera::new(viewpoint.attitude.as_quat(), pixels, half_view);
         self.overlay.reset(dots);
-        self.scene.draw(flight, camera, &mut self.frame, &mut self.overlay);
-        camera
+        self.scene.draw(flight, viewpoint, camera, &mut self.frame, &mut self.overlay);
+        *self.camera.insert(camera)
+    }
+
+    /// The view's width over its height, as it looks.
+    fn breadth(&self, view: Rect) -> f32 {
+        f32::from(view.width) / (f32::from(view.height) * self.window.cell_aspect)
+    }
+
+    /// Where a cell is in the view, in half heights rightward and downward from its middle.
+    pub(super) fn locate(&self, cell: UVec2) -> Option<Vec2> {
+        let (view, cell) = (self.layout()?.view, cell.as_u16vec2());
+        let [corner, size] = [(view.x, view.y), (view.width, view.height)]
+            .map(|(x, y)| Vec2::new(x.into(), y.into()));
+        let at = (cell.as_vec2() + 0.5 - corner) / size * 2.0 - 1.0;
+        view.contains(Position::new(cell.x, cell.y))
+            .then(|| at * Vec2::new(self.breadth(view), 1.0))
+    }
+
+    /// The direction in space that the last frame showed at such a place.
+    pub(super) fn direction(&self, at: Vec2) -> Option<DVec3> {
+        Some((self.camera?.world() * (at * HALF_VIEW).extend(1.0)).as_dvec3())
+    }
+
+    pub(super) fn switch_camera(&mut self) {
+        self.chase = self.chase.is_none().then(Chase::default);
     }
 
     fn fit(&mut self) {
@@ -197,6 +227,10 @@ impl Display {
     pub(super) fn settings(&self) -> &Settings {
         &self.settings
     }
+}
+
+fn dots_of(view: Rect) -> UVec2 {
+    UVec2::new(view.width.into(), view.height.into()) * DOTS_PER_CELL
 }
 
 fn convert(color: UiColor, depth: ColorDepth) -> Color {

@@ -1,85 +1,142 @@
 //! What the line under the view says: the latest news, and the keys that matter now.
 
-use super::pilot::Pilot;
-use crate::flight::{Event, Flight, Status, is_low};
-use crate::ui::{Dialog, Hint};
+use super::Game;
+use super::helm::{Keep, Notice};
+use crate::flight::{Event, Flight, Status, TICKS_PER_SECOND, Task, is_low};
+use crate::ui::Hint;
 use crate::universe::{Address, Kind};
 
-/// Seconds for which news is shown.
-const NEWS_TIME: f64 = 4.0;
+/// Ticks of real time for which news is shown.
+const NEWS_TIME: u32 = 4 * TICKS_PER_SECOND;
+
+type Keys = Vec<(&'static str, String)>;
 
 #[derive(Default)]
 pub(super) struct News {
     text: String,
-    until: f64,
+    ticks_left: u32,
 }
 
 impl News {
-    pub(super) fn post(&mut self, text: String, flight: &Flight) {
-        *self = Self { text, until: flight.time() + NEWS_TIME };
+    pub(super) fn post(&mut self, text: impl Into<String>) {
+        *self = Self { text: text.into(), ticks_left: NEWS_TIME };
     }
 
-    pub(super) fn announce(&mut self, event: Event, flight: &Flight) {
+    pub(super) fn age(&mut self) {
+        self.ticks_left = self.ticks_left.saturating_sub(1);
+    }
+
+    pub(super) fn announce(&mut self, notice: &Notice, flight: &Flight) {
         let name =
             |address: Address| flight.locale().fix(address, 0.0).map_or("", |fix| &fix.body.name);
-        match event {
-            Event::Arrived(body) => self.post(format!("Arrived at {}", name(body)), flight),
-            Event::Landed(body) => self.post(format!("Landed on {}", name(body)), flight),
-            Event::Crashed(_) => *self = Self::default(),
-        }
+        self.post(match notice {
+            Notice::Event(Event::Arrived(body)) => format!("Arrived at {}", name(*body)),
+            Notice::Event(Event::Landed(body)) => format!("Landed on {}", name(*body)),
+            Notice::Event(Event::Crashed(_)) => String::new(),
+            Notice::Finished(task, goal) => match (task, goal.world()) {
+                (Task::Land, Some(world)) => format!("Landed on {}", world.name),
+                (Task::Orbit, Some(world)) => format!("In orbit of {}", world.name),
+                _ => format!("Arrived at {}", goal.name()),
+            },
+            Notice::GaveUp(reason) => format!("The autopilot gave up: {reason}"),
+        });
     }
 }
 
-pub(super) fn hint(flight: &Flight, pilot: &Pilot, news: &News, dialog: Option<Dialog>) -> Hint {
-    let own = |keys: &[(&'static str, &str)]| {
-        keys.iter().map(|&(key, action)| (key, action.to_owned())).collect::<Vec<_>>()
-    };
-    let away = pilot.target().filter(|target| !target.is_reached(flight));
-    let travel = away
-        .map(|target| ("c", format!("cruise to {}", target.name())))
-        .into_iter()
-        .chain(own(&[("Tab", "target")]));
-    let and_travel = |keys| own(keys).into_iter().chain(travel.clone()).collect();
+impl Game {
+    pub(super) fn hint(&self) -> Hint {
+        let is_fresh = self.news.ticks_left > 0 && !self.news.text.is_empty();
+        let news = (is_fresh && self.dialog.is_none()).then(|| self.news.text.clone());
+        Hint { news, keys: self.keys_that_matter() }
+    }
 
-    let keys = match flight.status() {
-        _ if dialog.is_some() => own(&[("Esc", "fly on"), ("Ctrl-C", "quit")]),
-        Status::Crashed(..) => own(&[("Enter", "fly again")]),
-        _ if !flight.assist => {
-            own(&[("z", "assist on"), ("Space", "brake"), ("w s", "thrust"), ("arrows", "spin")])
-        }
-        Status::Landed(_) => and_travel(&[("w", "lift off"), ("arrows", "look")]),
-        Status::Flying if pilot.is_homing() || flight.is_cruising() => {
-            own(&[("c", "stop"), ("w s", "speed"), ("arrows", "steer by hand")])
-        }
-        Status::Flying => match (Heading::of(flight), pilot.throttle() > 0.0) {
-            (Heading::AtStar, false) => and_travel(&[("arrows", "look")]),
-            (Heading::AtStar, true) => own(&[("Space", "stop, before you burn")]),
-            (Heading::Down, false) => and_travel(&[("w", "descend"), ("arrows", "aim")]),
-            (Heading::Down, true) => own(&[
-                ("Space", "stop"),
-                ("arrows", "aim the landing"),
-                ("Up", "level out"),
-                ("w s", "speed"),
+    fn keys_that_matter(&self) -> Keys {
+        let (flight, helm) = (&self.flight, &self.helm);
+        let and_travel = |first| [keys(first), self.travel()].concat();
+        match flight.status() {
+            _ if self.dialog.is_some() => keys(&[("Esc", "fly on"), ("Ctrl-C", "quit")]),
+            Status::Crashed(..) => keys(&[("Enter", "fly again")]),
+            _ if self.map.is_some() => keys(&[
+                ("+ -", "zoom"),
+                ("arrows", "target"),
+                ("c", "go"),
+                ("m", "close"),
+                ("Enter", "centre"),
             ]),
-            (Heading::Submerged, true) => own(&[
+            _ if self.is_paused => keys(&[("p", "fly on"), ("m", "map"), ("Tab", "target")]),
+            _ if helm.autopilot().is_some() => keys(&[
                 ("Space", "stop"),
-                ("Up", "surface"),
-                ("Down", "to the bed"),
-                ("w s", "speed"),
+                ("arrows", "take over"),
+                (". ,", "warp"),
+                ("i", "camera"),
+                ("m", "map"),
             ]),
-            (Heading::Level, true) => own(&[
-                ("Space", "stop"),
-                ("Down", "land"),
-                ("Up", "climb to space"),
-                ("w s", "speed"),
-            ]),
-            (Heading::Elsewhere, true) => {
-                and_travel(&[("Space", "stop"), ("arrows", "steer"), ("w s", "speed")])
+            _ if helm.warp > 1 => keys(&[(",", "slower"), (".", "faster"), ("m", "map")]),
+            Status::Landed(_) if flight.assist => {
+                and_travel(&[("w", "lift off"), ("arrows", "look")])
             }
-            (_, false) => and_travel(&[("w", "fly"), ("arrows", "steer")]),
-        },
-    };
-    Hint { news: (flight.time() < news.until && dialog.is_none()).then(|| news.text.clone()), keys }
+            Status::Landed(_) => and_travel(&[("r", "lift off"), ("z", "assist on")]),
+            Status::Flying if helm.keep == Some(Keep::Hover) => {
+                keys(&[("f", "sink to land"), ("r", "climb"), ("w s", "speed"), ("h", "hover off")])
+            }
+            Status::Flying if flight.is_cruising() => {
+                and_travel(&[("Space", "stop"), ("w s", "speed"), ("arrows", "steer")])
+            }
+            Status::Flying if !flight.assist => keys(&[
+                ("z", "assist on"),
+                ("Space", "brake"),
+                ("w x", "burn, cut"),
+                ("1 2", "pro, retro"),
+                ("m", "map"),
+            ]),
+            Status::Flying => match (Heading::of(flight), helm.throttle > 0.0) {
+                (Heading::AtStar, false) => and_travel(&[("arrows", "look")]),
+                (Heading::AtStar, true) => keys(&[("Space", "stop, before you burn")]),
+                (Heading::Down, false) => and_travel(&[("w", "descend"), ("arrows", "aim")]),
+                (Heading::Down, true) => keys(&[
+                    ("Space", "stop"),
+                    ("arrows", "aim the landing"),
+                    ("Up", "level out"),
+                    ("w s", "speed"),
+                ]),
+                (Heading::Submerged, true) => keys(&[
+                    ("Space", "stop"),
+                    ("Up", "surface"),
+                    ("Down", "to the bed"),
+                    ("w s", "speed"),
+                ]),
+                (Heading::Level, true) => keys(&[
+                    ("Space", "stop"),
+                    ("Down", "land"),
+                    ("Up", "climb to space"),
+                    ("w s", "speed"),
+                ]),
+                (Heading::Elsewhere, true) => {
+                    and_travel(&[("Space", "stop"), ("arrows", "steer"), ("w s", "speed")])
+                }
+                (_, false) => and_travel(&[("w", "fly"), ("arrows", "steer")]),
+            },
+        }
+    }
+
+    /// The likeliest thing to ask of the autopilot, and the ways to ask for more.
+    fn travel(&self) -> Keys {
+        let is_flying = self.flight.status() == Status::Flying;
+        let trip = self.helm.target.as_ref().and_then(|target| match target.world() {
+            _ if !target.is_reached(&self.flight) => {
+                Some(("c", format!("go to {}", target.name())))
+            }
+            Some(world) if world.is_solid() && is_flying => Some(("l", "land".into())),
+            _ => None,
+        });
+        trip.into_iter()
+            .chain(keys(&[("Tab", "target"), ("Enter", "autopilot"), ("m", "map")]))
+            .collect()
+    }
+}
+
+fn keys(keys: &[(&'static str, &str)]) -> Keys {
+    keys.iter().map(|&(key, action)| (key, action.to_owned())).collect()
 }
 
 /// Where opening the throttle would lead.

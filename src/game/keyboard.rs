@@ -101,6 +101,10 @@ impl Keyboard {
         self.keys.each_mut().map(|[plus, minus]| plus.tick() - minus.tick())
     }
 
+    pub(super) fn is_working(&self, axis: Axis) -> bool {
+        self.keys[axis as usize].iter().any(|button| (button.tapped, button.held) != (0, 0))
+    }
+
     pub(super) fn let_go(&mut self) {
         self.keys = Default::default();
     }

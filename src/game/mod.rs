@@ -3,36 +3,51 @@
 
 mod bindings;
 mod display;
+mod helm;
 mod hint;
+mod input;
 mod keyboard;
+mod order;
 mod pilot;
 mod place;
 mod report;
 mod script;
 mod settings;
 mod spelling;
-mod target;
+mod targeting;
 
 use std::time::Duration;
 
-use crate::flight::{Event, Flight, Status, TICKS_PER_SECOND};
-use crate::term::{Input, Screen, Stroke};
-use crate::ui::{Console, Dialog};
-use bindings::Action;
+use crate::flight::{Autopilot, Flight, Forecast, Rehearsal, Status, TICKS_PER_SECOND, Task};
+use crate::term::Screen;
+use crate::ui::{Console, Dialog, Map, Route};
 pub(crate) use display::{Display, Stage, Window};
+use helm::{Helm, Keep};
 use hint::News;
 use pilot::Pilot;
 pub(crate) use place::{Place, Scenery};
 pub(crate) use script::{Cue, Performer};
 pub(crate) use settings::{Resolution, Settings};
 
+/// Waypoints of the autopilot's trip that are rehearsed in each real tick: 60 times faster than life.
+const REHEARSAL_PACE: usize = 2;
+
 pub(crate) struct Game {
     flight: Flight,
+    helm: Helm,
     pilot: Pilot,
+    /// Of the autopilot's trip, while there is one with an end.
+    rehearsal: Option<Rehearsal>,
     display: Display,
-    /// The help or the menu, either of which pauses the flight.
+    /// Any of these pauses the flight.
     dialog: Option<Dialog>,
+    /// It takes the place of the view, and the flight goes on.
+    map: Option<Map>,
     news: News,
+    is_paused: bool,
+    is_mouse_steering: bool,
+    /// Whether the last key picked a target by pointing, so that the same key offers another.
+    has_just_pointed: bool,
     /// Time that has passed but not yet made a whole tick, times the ticks in a second.
     owed: Duration,
 }
@@ -47,89 +62,55 @@ pub(crate) enum Request {
 impl Game {
     pub(crate) fn new(flight: Flight, settings: Settings, window: Window) -> Self {
         Self {
-            pilot: Pilot::new(&flight),
+            helm: Helm::new(&flight),
+            pilot: Pilot::default(),
+            rehearsal: None,
             display: Display::new(flight.locale().universe(), settings, window),
             dialog: None,
+            map: None,
             news: News::default(),
+            is_paused: false,
+            is_mouse_steering: false,
+            has_just_pointed: false,
             owed: Duration::ZERO,
             flight,
         }
     }
 
-    pub(crate) fn input(&mut self, input: Input) -> Option<Request> {
-        let (key, stroke) = match input {
-            Input::Key(key, stroke) => (key, stroke),
-            Input::FocusLost => {
-                self.pilot.let_go();
-                return None;
-            }
-            Input::Attributes => return None,
-        };
-        if stroke != Stroke::Press {
-            self.pilot.believe_in_releases(key);
-        }
-        match (bindings::action(key)?, stroke) {
-            (Action::Fly(axis, sign), _) => {
-                if stroke == Stroke::Press && self.dialog == Some(Dialog::Controls) {
-                    self.dialog = None;
-                }
-                if self.dialog.is_none() {
-                    self.pilot.work(axis, sign, stroke);
-                }
-            }
-            (_, Stroke::Release) => {}
-            (Action::Quit, _) => return Some(Request::Quit),
-            (Action::Suspend, _) => return Some(Request::Suspend),
-            (action, Stroke::Press) => self.act(action),
-            (_, Stroke::Repeat) => {}
-        }
-        None
-    }
-
-    fn act(&mut self, action: Action) {
-        match action {
-            Action::Help => {
-                self.show((self.dialog != Some(Dialog::Controls)).then_some(Dialog::Controls))
-            }
-            Action::Menu => self.show(self.dialog.is_none().then_some(Dialog::Menu)),
-            Action::Picture(setting) => {
-                let name = self.display.cycle(setting);
-                self.news.post(name, &self.flight);
-            }
-            Action::Order(order) if self.dialog != Some(Dialog::Menu) => {
-                self.dialog = None;
-                if let Some(news) = self.pilot.obey(order, &mut self.flight) {
-                    self.news.post(news, &self.flight);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn show(&mut self, dialog: Option<Dialog>) {
-        self.dialog = dialog;
-        self.pilot.let_go();
-    }
-
-    /// Lets time pass, as whole ticks. However it is sliced, the flight is the same.
+    /// Lets real time pass, as whole ticks. However it is sliced, the flight is the same.
     pub(crate) fn advance(&mut self, elapsed: Duration) {
         const TICK: Duration = Duration::from_secs(1);
-        if self.dialog.is_some() {
-            return;
-        }
         self.owed += elapsed * TICKS_PER_SECOND;
         while self.owed >= TICK {
             self.owed -= TICK;
-            let controls = self.pilot.controls(&mut self.flight);
-            if let Some(event) = self.flight.tick(controls) {
-                self.notice(event);
+            self.news.age();
+            self.map.iter_mut().for_each(Map::settle);
+            if self.dialog.is_none() && !self.is_paused {
+                self.beat();
             }
         }
     }
 
-    fn notice(&mut self, event: Event) {
-        self.pilot.notice(event);
-        self.news.announce(event, &self.flight);
+    /// One tick of real time, which under warp is many of the flight's.
+    fn beat(&mut self) {
+        let was_on_autopilot = self.helm.autopilot().is_some();
+        let hands = self.pilot.hands(&mut self.helm, &mut self.flight);
+        if was_on_autopilot && self.helm.autopilot().is_none() {
+            self.news.post("You have the ship");
+        }
+        let ticks = self.helm.limit_warp(&self.flight);
+        if let Some(notice) = (0..ticks).find_map(|_| self.helm.tick(&mut self.flight, hands)) {
+            self.pilot.lose_the_throttle();
+            self.news.announce(&notice, &self.flight);
+        }
+        self.rehearsal.take_if(|_| self.helm.autopilot().is_none());
+        self.rehearsal.iter_mut().for_each(|rehearsal| rehearsal.advance(REHEARSAL_PACE));
+    }
+
+    fn rehearse(&mut self) {
+        let has_an_end = |autopilot: &&Autopilot| !matches!(autopilot.task(), Task::Skim(_));
+        let autopilot = self.helm.autopilot().filter(has_an_end);
+        self.rehearsal = autopilot.map(|autopilot| Rehearsal::new(autopilot, &self.flight));
     }
 
     pub(crate) fn resize(&mut self, window: Window) {
@@ -138,17 +119,36 @@ impl Game {
 
     /// Draws a frame, calling `finished` after each stage so that a host can time them.
     pub(crate) fn draw(&mut self, finished: impl FnMut(Stage)) -> &Screen {
-        let crashed = matches!(self.flight.status(), Status::Crashed(..));
+        let (flight, helm) = (&self.flight, &self.helm);
+        let crashed = matches!(flight.status(), Status::Crashed(..));
+        let is_adrift = flight.status() == Status::Flying
+            && !flight.is_cruising()
+            && (helm.keep, helm.autopilot().is_some()) == (None, false);
+        let coasting = (self.map.is_some() && is_adrift).then(|| Forecast::coasting(flight));
+        let rehearsal = self.rehearsal.as_ref().filter(|_| helm.autopilot().is_some());
         let console = Console {
-            throttle: self.pilot.throttle(),
-            braking: self.pilot.is_braking(),
-            target: self.pilot.target().map(|target| target.sighting(&self.flight)),
-            hint: hint::hint(&self.flight, &self.pilot, &self.news, self.dialog),
+            throttle: helm.throttle,
+            keep: helm.keep.map(Keep::label),
+            hold: helm.hold,
+            warp: helm.warp,
+            is_paused: self.is_paused,
+            autopilot: helm.autopilot(),
+            target: helm.target.as_ref(),
+            mark: helm.mark.as_ref(),
+            arrival: rehearsal
+                .filter(|_| helm.is_bound_for_the_target())
+                .and_then(Rehearsal::arrival),
+            route: coasting
+                .as_ref()
+                .map(Route::Coasting)
+                .or(rehearsal.map(|rehearsal| Route::Autopilot(rehearsal.forecast()))),
+            pointer: self.pilot.pointer,
+            hint: self.hint(),
             dialog: self.dialog.or(crashed.then_some(Dialog::Crash)),
             picture: self.display.settings().names(),
-            ascii: self.display.settings().is_ascii(),
+            glyphs: self.display.settings().repertoire(),
         };
-        self.display.draw(&self.flight, &console, finished)
+        self.display.draw(flight, &console, self.map.as_mut(), finished)
     }
 
     pub(crate) fn flight(&self) -> &Flight {

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::flight::{Flight, Status};
+use super::helm::Helm;
+use crate::flight::{Conic, Flight, Status};
 
 /// SI units. `pos` and `vel` are relative to the reference body, in axes that do not turn with it.
 #[derive(Debug, Serialize)]
@@ -20,12 +21,18 @@ pub(crate) struct Report {
     attitude: [f64; 4],
     assist: bool,
     cruise: bool,
+    periapsis: Option<f64>,
+    apoapsis: Option<f64>,
+    period: Option<f64>,
+    target: Option<String>,
+    range: Option<f64>,
 }
 
 impl Report {
-    pub(super) fn new(flight: &Flight) -> Self {
+    pub(super) fn new(flight: &Flight, helm: &Helm) -> Self {
         let (ship, reference) = (&flight.ship, flight.surroundings().reference);
         let (origin, drift) = reference.map(|fix| (fix.position, fix.velocity)).unwrap_or_default();
+        let (conic, target) = (reference.map(|fix| Conic::new(ship, &fix)), helm.target.as_ref());
         Self {
             t: flight.time(),
             sector: flight.sector().0.to_array(),
@@ -44,6 +51,11 @@ impl Report {
             attitude: ship.attitude.to_array(),
             assist: flight.assist,
             cruise: flight.is_cruising(),
+            periapsis: conic.map(|conic| conic.periapsis()),
+            apoapsis: conic.and_then(|conic| conic.apoapsis()),
+            period: conic.and_then(|conic| conic.period()),
+            target: target.map(|target| target.name().to_owned()),
+            range: target.map(|target| target.range(flight)),
         }
     }
 }

@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 
 use crate::term::{ColorDepth, Glyphs};
+use crate::ui::Repertoire;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Settings {
@@ -59,8 +60,13 @@ impl Settings {
         ]
     }
 
-    pub(super) fn is_ascii(&self) -> bool {
-        self.glyphs == Glyphs::Ascii
+    /// What the instruments may be drawn with.
+    pub(super) fn repertoire(&self) -> Repertoire {
+        match self.glyphs {
+            Glyphs::Braille | Glyphs::Dots => Repertoire::Braille,
+            Glyphs::Blocks => Repertoire::Blocks,
+            Glyphs::Ascii => Repertoire::Ascii,
+        }
     }
 }
 

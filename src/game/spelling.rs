@@ -19,3 +19,10 @@ pub(super) fn unknown(thing: &str, word: &str, known: &[&str]) -> String {
         None => format!("unknown {thing} {}; use one of {}", quoted(word), known.join(", ")),
     }
 }
+
+/// What a word stands for in a table of some `thing`, or else why it is unknown.
+pub(super) fn look_up<T: Copy>(thing: &str, word: &str, table: &[(&str, T)]) -> Result<T, String> {
+    let names: Vec<&str> = table.iter().map(|(name, _)| *name).collect();
+    let entry = table.iter().find(|(name, _)| *name == word.trim());
+    entry.map(|&(_, value)| value).ok_or_else(|| unknown(thing, word, &names))
+}

@@ -4,8 +4,7 @@ use clap::ValueEnum;
 use ratatui::layout::Size;
 
 use super::*;
-use crate::flight::TICK;
-use crate::term::{ColorDepth, Glyphs, Key};
+use crate::term::{ColorDepth, Glyphs, Input, Key, Stroke};
 use crate::universe::{Dice, Kind, Sector, Universe};
 
 const SETTINGS: Settings =
@@ -19,10 +18,6 @@ fn game_at(place: &str, seed: u64) -> Game {
 impl Game {
     fn wait(&mut self, seconds: f64) {
         self.advance(Duration::from_secs_f64(seconds));
-    }
-
-    fn stroke(&mut self, key: Key, stroke: Stroke) {
-        self.input(Input::Key(key, stroke));
     }
 
     fn tap(&mut self, key: Key) {
@@ -140,7 +135,7 @@ fn the_throttle_latches_in_tenths() {
     game.wait(5.0);
     assert!(game.text().contains("30%"));
     (0..3).for_each(|_| game.tap(Key::Char('s')));
-    assert_eq!(game.pilot.throttle(), 0.0);
+    assert_eq!(game.helm.throttle, 0.0);
 }
 
 #[test]
@@ -152,30 +147,6 @@ fn from_the_first_screen_holding_w_is_a_landing_and_w_again_lifts_off() {
         game.tap(Key::Char('w'));
         game.wait(3.0);
         assert_eq!(game.flight.status(), Status::Flying, "seed {seed}");
-    }
-}
-
-#[test]
-fn c_reaches_any_target_from_orbit_the_ground_or_the_sea_bed() {
-    let mut dice = Dice::loose(1);
-    for (seed, place) in
-        (0..).zip(["orbit", "surface", "reef", "rings", "belt", "void", "0,0,0"].repeat(3))
-    {
-        let mut game = game_at(place, seed);
-        (0..dice.below(12)).for_each(|_| game.tap(Key::Tab));
-        while game.pilot.target().unwrap().is_reached(&game.flight) {
-            game.tap(Key::Tab);
-        }
-        game.tap(Key::Char('c'));
-        for _ in 0..(200.0 / TICK) as u32 {
-            game.wait(if game.pilot.is_homing() { TICK } else { 0.0 });
-        }
-        let reached = game.pilot.target().unwrap().is_reached(&game.flight);
-        assert!(reached, "from {place} in seed {seed}:\n{}", game.text());
-        let body = game.flight.nearest().unwrap();
-        let star = game.flight.locale().site(body.body.address.sector).unwrap().centre;
-        let daylight = (star - body.position).dot(game.flight.ship.position - body.position);
-        assert!(daylight >= 0.0, "arrived at night from {place} in seed {seed}");
     }
 }
 
@@ -284,7 +255,7 @@ fn any_window_in_any_mode_is_filled_and_says_what_matters() {
             );
             game.tap(Key::Char('?'));
             assert!(game.text().contains("Controls") && game.text().contains("Ctrl-C"));
-            assert!(game.text().is_ascii() || !game.display.settings().is_ascii());
+            assert!(game.text().is_ascii() || game.display.settings().glyphs != Glyphs::Ascii);
             game.tap(Key::Char('?'));
         } else if width >= 30 {
             assert!(text.contains("Too small"));

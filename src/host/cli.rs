@@ -51,6 +51,9 @@ pub(super) struct PlayArgs {
     /// Frames a second, from 1 to 240 [default: 60, or 30 over SSH]
     #[arg(long, value_parser = frame_rate)]
     pub(super) fps: Option<f64>,
+    /// Steer with the mouse from the start; the key j switches it
+    #[arg(long)]
+    pub(super) mouse: bool,
 }
 
 #[derive(Args)]
@@ -91,7 +94,7 @@ pub(super) struct FlyArgs {
     /// Write each framebuffer into this folder, as a numbered PNG
     #[arg(long, value_name = "DIR")]
     pub(super) frames: Option<PathBuf>,
-    /// Frames to a simulated second, from 1 to 240; it never changes the flight
+    /// Frames to a second at no warp, from 1 to 240; it never changes the flight
     #[arg(long, default_value_t = 30.0, value_parser = frame_rate)]
     pub(super) fps: f64,
     #[command(flatten)]

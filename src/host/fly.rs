@@ -31,9 +31,9 @@ pub(super) fn fly(args: &FlyArgs) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     loop {
         match performer.step().with_context(name)? {
-            Cue::Tick(flight) => {
+            Cue::Tick(flight, warp) => {
                 if let Some(film) = &mut film {
-                    film.tick(flight)?;
+                    film.tick(flight, warp)?;
                 }
             }
             Cue::Report(report) => writeln!(out, "{}", serde_json::to_string(&report)?)?,
@@ -47,7 +47,8 @@ struct Film<'a> {
     folder: &'a Path,
     args: &'a FlyArgs,
     display: Option<Display>,
-    ticks: u64,
+    /// Of real time, of which a tick under warp is only a part.
+    ticks: f64,
     frames: u64,
 }
 
@@ -55,11 +56,11 @@ impl<'a> Film<'a> {
     fn new(folder: &'a Path, args: &'a FlyArgs) -> anyhow::Result<Self> {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make the folder {folder:?}"))?;
-        Ok(Self { folder, args, display: None, ticks: 0, frames: 0 })
+        Ok(Self { folder, args, display: None, ticks: 0.0, frames: 0 })
     }
 
     /// Writes the frames that fall within the tick just flown.
-    fn tick(&mut self, flight: &Flight) -> anyhow::Result<()> {
+    fn tick(&mut self, flight: &Flight, warp: u32) -> anyhow::Result<()> {
         let (picture, is_new_flight) = (&self.args.picture, flight.time() <= TICK);
         self.display.take_if(|_| is_new_flight);
         let display = self.display.get_or_insert_with(|| {
@@ -69,8 +70,8 @@ impl<'a> Film<'a> {
                 Window::new(picture.size, None),
             )
         });
-        self.ticks += 1;
-        while self.frames as f64 * f64::from(TICKS_PER_SECOND) < self.ticks as f64 * self.args.fps {
+        self.ticks += 1.0 / f64::from(warp);
+        while self.frames as f64 * f64::from(TICKS_PER_SECOND) < self.ticks * self.args.fps {
             let (_, frame) =
                 display.photograph(flight).context("the --size is too small for a view")?;
             picture::save(&frame, 1, &self.folder.join(format!("{:06}.png", self.frames)))?;

@@ -26,6 +26,7 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     );
     let mut terminal = Terminal::open(args.picture.size).context("cannot set up the terminal")?;
     let mut game = Game::new(flight, args.picture.settings(), terminal.window());
+    game.steer_by_mouse(args.mouse);
     let (mut encoder, mut bytes) = (Encoder::default(), Vec::new());
     let (mut flown_until, mut next_frame) = (Instant::now(), Instant::now());
 
@@ -66,7 +67,11 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
             next_frame = (next_frame + frame_time).max(now);
             bytes.clear();
             encoder.encode(game.draw(|_| ()), &mut bytes);
-            if terminal.write(&bytes).is_err() {
+            if terminal
+                .want_mouse(game.wants_mouse())
+                .and_then(|()| terminal.write(&bytes))
+                .is_err()
+            {
                 // The terminal is gone, and there is nobody left to tell.
                 return Ok(());
             }

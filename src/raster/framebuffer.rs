@@ -50,6 +50,17 @@ impl Framebuffer {
         &self.pixels[(at.y * self.size.x + at.x) as usize]
     }
 
+    /// Paints the pixels of an ellipse, each with its thickness there, which fades from 1 to nothing.
+    pub(crate) fn blot(&mut self, centre: Vec2, reach: Vec2, paint: impl Fn(&mut Pixel, f32)) {
+        let (first, end) =
+            ((centre - reach).as_uvec2(), (centre + reach + 1.0).as_uvec2().min(self.size));
+        for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
+            let offset = (Vec2::new(x as f32, y as f32) + 0.5 - centre) / reach;
+            let depth = (1.0 - offset.length_squared()).max(0.0);
+            paint(&mut self.pixels[(y * self.size.x + x) as usize], depth * depth);
+        }
+    }
+
     /// A copy with the overlay's points added to the pixels under them.
     pub(crate) fn with_overlay(&self, overlay: &Overlay) -> Self {
         let mut frame = self.clone();

@@ -24,19 +24,25 @@ impl Mesh {
             corner.rotate_left(n / 4);
             Vec3A::from_array(corner).normalize()
         };
-        let points: Vec<Vec3A> = (0..12).map(corner).collect();
-        // A face is three corners that are all neighbours, taken once, in its outward order.
+        (0..splits)
+            .fold(Self::convex((0..12).map(corner).collect()), |mesh, _| mesh.split_onto_sphere())
+    }
+
+    /// The tightest skin around a handful of points: each three that have all the rest behind them.
+    pub(crate) fn convex(points: Vec<Vec3A>) -> Self {
+        const FLATNESS: f32 = 1e-4;
         let is_face = |&[a, b, c]: &[u16; 3]| {
             let [p, q, r] = [a, b, c].map(|index| points[usize::from(index)]);
+            let normal = (q - p).cross(r - p);
             a < b
                 && a < c
-                && p.dot(q).min(q.dot(r)).min(r.dot(p)) > 0.0
                 && b != c
-                && p.cross(q).dot(r) > 0.0
+                && points.iter().all(|&other| (other - p).dot(normal) < FLATNESS)
         };
-        let faces =
-            (0..12 * 12 * 12).map(|n| [n / 144, n / 12 % 12, n % 12]).filter(is_face).collect();
-        (0..splits).fold(Self::flat(points, faces), |mesh, _| mesh.split_onto_sphere())
+        let count = points.len() as u16;
+        let triples = (0..count.pow(3)).map(|n| [n / count / count, n / count % count, n % count]);
+        let faces = triples.filter(is_face).collect();
+        Self::flat(points, faces)
     }
 
     pub(crate) fn flat(points: Vec<Vec3A>, faces: Vec<[u16; 3]>) -> Self {

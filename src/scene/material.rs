@@ -31,6 +31,8 @@ pub(super) enum Material {
         belly: Rgb,
     },
     Asteroid(Mineral),
+    /// The ship's hull, which its own lamps keep from going black.
+    Paint(Rgb),
 }
 
 /// One spot of a surface.
@@ -53,7 +55,7 @@ pub(super) type Texels = Texel<Wide3, Wide>;
 impl Material {
     pub(super) fn texture_scale(&self) -> f32 {
         match *self {
-            Self::Panel { .. } => UNTEXTURED,
+            Self::Panel { .. } | Self::Paint(_) => UNTEXTURED,
             Self::Mottled { scale, .. } => scale,
             Self::Hide { .. } => 2.5,
             Self::Asteroid(_) => 1.0,
@@ -71,6 +73,7 @@ impl Material {
         const PAINT: Rgb = rgb(0x3e4044);
         const CABIN_LIGHT: Rgb = rgb(0x18191b);
         const LAMP: Rgb = rgb(0x2a7c88);
+        const LAMPLIGHT: f32 = 0.07;
         let roughened = |roughness: f32| normal - slope.reject_from_normalized(normal) * roughness;
         let matt = |normal, albedo| Texel { normal, albedo, ..Texel::default() };
         match *self {
@@ -79,6 +82,10 @@ impl Material {
             }
             Self::Panel { .. } => {
                 Texel { sheen: PAINT, polish: 16.0, glow: CABIN_LIGHT, ..matt(normal, PAINT) }
+            }
+            Self::Paint(color) => {
+                let glow = color * (LAMPLIGHT * (1.0 + 0.6 * normal.y + 0.3 * normal.x.abs()));
+                Texel { sheen: Rgb::splat(0.4), polish: 24.0, glow, ..matt(normal, color * 0.8) }
             }
             Self::Mottled { base, spots, .. } => {
                 let foot_shadow = 0.55 + 0.45 * ease(-0.3, 0.6, point.y);

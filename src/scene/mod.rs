@@ -1,8 +1,10 @@
 //! How things look. Turns a flight into a framebuffer, and changes nothing about the flight.
 
 mod cache;
+mod chase;
 mod cockpit;
 mod gradient;
+mod hull;
 mod light;
 mod material;
 mod model;
@@ -16,7 +18,9 @@ use glam::{DVec3, Vec3A};
 use crate::flight::{Flight, Medium};
 use crate::raster::{Camera, Coverage, Framebuffer, Overlay};
 use crate::universe::{Locale, Universe};
+pub(crate) use chase::{Chase, Viewpoint};
 use cockpit::Cockpit;
+use hull::Hull;
 use props::Props;
 use space::{Asteroids, Backdrop, Dust, Stars};
 use stage::Stage;
@@ -31,6 +35,7 @@ pub(crate) struct Scene {
     asteroids: Asteroids,
     dust: Dust,
     cockpit: Cockpit,
+    hull: Hull,
 }
 
 /// Where a frame is seen from.
@@ -51,13 +56,15 @@ impl Scene {
             asteroids: Asteroids::default(),
             dust: Dust::default(),
             cockpit: Cockpit::new(),
+            hull: Hull::new(),
         }
     }
 
-    /// Draws the view from the ship. `overlay` must be empty, and have its size.
+    /// Draws the view of a `camera` at the viewpoint. `overlay` must be empty, and have its size.
     pub(crate) fn draw(
         &mut self,
         flight: &Flight,
+        viewpoint: Viewpoint,
         camera: Camera,
         frame: &mut Framebuffer,
         overlay: &mut Overlay,
@@ -65,7 +72,7 @@ impl Scene {
         let eye = Eye {
             locale: flight.locale(),
             time: flight.time(),
-            position: flight.ship.position,
+            position: flight.ship.position + viewpoint.offset,
             camera,
         };
         let here = flight.surroundings();
@@ -73,7 +80,13 @@ impl Scene {
 
         let mut stage = Stage::new(&eye, &self.backdrop, self.worlds.in_sight(&eye));
         let mut coverage = Coverage::new(camera);
-        stage.add_model(self.cockpit.model(&camera), &mut coverage);
+        let is_outside = viewpoint.offset != DVec3::ZERO;
+        match is_outside {
+            true => {
+                self.hull.models(flight, &eye).for_each(|part| stage.add_model(part, &mut coverage))
+            }
+            false => stage.add_model(self.cockpit.model(&camera), &mut coverage),
+        }
         stage.draw_bodies(&mut self.worlds, &mut coverage);
         if let Some(world) = stage.nearest_world() {
             for model in self.props.near(world, &camera) {
@@ -90,6 +103,9 @@ impl Scene {
             props::draw_plankton(world, &camera, frame, overlay);
         }
         self.dust.draw(&eye, flight.velocity() - here.rest_velocity, &medium, frame, overlay);
+        if is_outside {
+            hull::add_exhaust(flight, &eye, frame);
+        }
         cockpit::add_entry_glow(&eye, flight.velocity() - medium.velocity, &medium, frame);
     }
 }

@@ -32,7 +32,7 @@ enum Shader {
     Sky,
     Sun(usize),
     World(usize),
-    Cockpit,
+    Ship,
     Asteroids,
     Props,
 }
@@ -83,7 +83,7 @@ impl<'a> Stage<'a> {
 
     pub(super) fn add_model(&mut self, model: Model, coverage: &mut Coverage) {
         let shader = match model.material {
-            Material::Panel { .. } => Shader::Cockpit,
+            Material::Panel { .. } | Material::Paint(_) => Shader::Ship,
             Material::Asteroid(_) => Shader::Asteroids,
             Material::Mottled { .. } | Material::Hide { .. } => Shader::Props,
         };
@@ -124,8 +124,8 @@ impl<'a> Stage<'a> {
                 self.objects(fragments, &world.lighting_near(ray, *distance))
             }
             (Shader::Asteroids | Shader::Props, _) => self.objects(fragments, &self.lighting),
-            // Nothing comes between the pilot and the cockpit.
-            (Shader::Cockpit, _) => return self.objects(fragments, &self.lighting),
+            // Nothing comes between the eye and the ship.
+            (Shader::Ship, _) => return self.objects(fragments, &self.lighting),
         };
         if let Some(haze) = &self.haze {
             haze.veil(&mut seen, ray, *distance);

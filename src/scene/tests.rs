@@ -40,6 +40,7 @@ fn paint_sized(scene: &mut Scene, flight: &Flight, size: UVec2, half_view: Vec2)
     overlay.reset(size);
     scene.draw(
         flight,
+        Viewpoint::cockpit(flight),
         Camera::new(flight.ship.attitude.as_quat(), size, half_view),
         &mut frame,
         &mut overlay,
@@ -139,7 +140,7 @@ fn the_ground_holds_still_in_sector_ten_to_the_fifteenth() {
     let mut scene = Scene::new(locale.universe());
     let mut last = paint(&mut scene, &flight);
     for _ in 0..60 {
-        flight.tick(Controls::default());
+        flight.tick(Controls::IDLE);
         let frame = paint(&mut scene, &flight);
         assert!(change(&frame, &last) < 0.001);
         last = frame;
@@ -167,9 +168,7 @@ fn from_orbit_to_the_sea_bed_no_frame_jumps_but_the_splash() {
     let height = |flight: &Flight| flight.nearest().unwrap().height_of(flight.ship.position);
     let (mut last, mut last_jump) = (paint(&mut scene, &flight), None);
     while flight.status() == Status::Flying {
-        (0..2).for_each(|_| {
-            _ = flight.tick(Controls { thrust: DVec3::NEG_Z, ..Controls::default() })
-        });
+        (0..2).for_each(|_| _ = flight.tick(Controls { thrust: DVec3::NEG_Z, ..Controls::IDLE }));
         let (frame, height) = (paint(&mut scene, &flight), height(&flight));
         let jump = (height.abs() > SPLASH).then(|| change(&frame, &last));
         if let Some(jump) = jump {
@@ -218,7 +217,7 @@ fn a_moon_goes_dark_in_its_planets_shadow() {
             Ship::new(DVec3::ONE, DVec3::ZERO, facing(DVec3::X, DVec3::Y)),
         );
         while flight.time() < f64::from(seconds) {
-            flight.tick(Controls { brake: true, ..Controls::default() });
+            flight.tick(Controls { brake: true, ..Controls::IDLE });
         }
         let fix = locale.fix(moon.address, flight.time()).unwrap();
         let up = sunward(&locale, &fix);

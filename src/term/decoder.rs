@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use glam::UVec2;
 use vte::{Params, Parser, Perform};
 
-use super::{Input, Key, Stroke};
+use super::{Gesture, Input, Key, Stroke};
 
 /// An ESC with nothing after it for this long is the Escape key.
 const LONE_ESCAPE: Duration = Duration::from_millis(100);
@@ -171,6 +172,10 @@ impl Perform for Reader {
         match (intermediates, &params[..], action) {
             _ if overflowed => {}
             (b"?", _, 'c') => self.inputs.push(Input::Attributes),
+            (b"<", &[&[button], &[column], &[row]], 'M') if !self.pasting => {
+                let cell = UVec2::new(column.into(), row.into()).saturating_sub(UVec2::ONE);
+                self.inputs.extend(gesture(button).map(|gesture| Input::Mouse(gesture, cell)));
+            }
             ([], [[0]], 'O') => self.inputs.push(Input::FocusLost),
             ([], [[bracket @ (200 | 201)]], '~') => self.pasting = *bracket == 200,
             // An old-style mouse report, and a function key of the Linux console.
@@ -197,6 +202,18 @@ fn arrow(letter: char) -> Option<Key> {
         'B' => Some(Key::Down),
         'C' => Some(Key::Right),
         'D' => Some(Key::Left),
+        _ => None,
+    }
+}
+
+/// What the first number of a mouse report means. Shift, Alt and Ctrl change nothing.
+fn gesture(button: u16) -> Option<Gesture> {
+    const MODIFIERS: u16 = 4 | 8 | 16;
+    match button & !MODIFIERS {
+        0 => Some(Gesture::Click),
+        32..=35 => Some(Gesture::Move),
+        64 => Some(Gesture::WheelUp),
+        65 => Some(Gesture::WheelDown),
         _ => None,
     }
 }
@@ -259,7 +276,10 @@ mod tests {
         (b"\x1b[12;40R", None),
         (b"\x1b[15~", None),
         (b"\x1b[5A", None),
-        (b"\x1b[<0;10;10M", None),
+        (b"\x1b[<0;10;3M", Some(Input::Mouse(Gesture::Click, UVec2::new(9, 2)))),
+        (b"\x1b[<39;300;1M", Some(Input::Mouse(Gesture::Move, UVec2::new(299, 0)))),
+        (b"\x1b[<65;0;0M", Some(Input::Mouse(Gesture::WheelDown, UVec2::ZERO))),
+        (b"\x1b[<0;10;10m", None),
         (b"\x1b[Mwas", None),
         (b"\x1b[[A", None),
         (b"\x1bOP", None),

@@ -1,8 +1,12 @@
 //! What a terminal's input means.
 
+use glam::UVec2;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
     Key(Key, Stroke),
+    /// In a cell, counted from the top left.
+    Mouse(Gesture, UVec2),
     /// Releases will no longer arrive, so everything must be let go.
     FocusLost,
     /// The reply to a device-attributes query: all that was sent before it has been handled.
@@ -33,4 +37,12 @@ pub(crate) enum Stroke {
     Press,
     Repeat,
     Release,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gesture {
+    Move,
+    Click,
+    WheelUp,
+    WheelDown,
 }

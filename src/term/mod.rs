@@ -12,6 +12,6 @@ pub(crate) use decoder::Decoder;
 pub(crate) use dots::{DOTS_PER_CELL, Dots};
 pub(crate) use encoder::Encoder;
 pub(crate) use fit::{Fitter, Glyphs};
-pub(crate) use key::{Input, Key, Stroke};
+pub(crate) use key::{Gesture, Input, Key, Stroke};
 pub(crate) use palette::ColorDepth;
 pub(crate) use screen::{Cell, Color, Screen};

@@ -7,51 +7,91 @@ use ratatui::symbols::border;
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding, Paragraph, Widget, Wrap};
 
-use super::theme::{ACCENT, DANGER, LABEL, PAPER, TEXT};
+use super::theme::{ACCENT, DANGER, DIM, LABEL, PAPER, TARGET, TEXT};
 use super::{Console, Layout, Readout};
+use crate::flight::{Autopilot, Task};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialog {
     Controls,
     Menu,
+    /// What the autopilot can do for the target, and why it cannot do the rest.
+    Autopilot,
     Crash,
 }
 
-const CONTROLS: [(&str, &str); 20] = [
-    ("arrows", "point the nose; a tap is 3 deg"),
-    ("w s", "throttle up, down; it stays"),
-    ("Space", "brake, and hold still"),
-    ("x", "close the throttle"),
-    ("q e", "roll left, right"),
-    ("a d r f", "slide left, right, up, down"),
-    ("Tab", "next target; Shift goes back"),
-    ("c", "cruise to the target, or stop"),
-    ("z", "flight assist on, off"),
-    ("v g k", "resolution, glyphs, colours"),
-    ("Esc", "pause and menu"),
-    ("Ctrl-C", "quit"),
-    ("", ""),
-    ("To land", "point at the ground, press w"),
-    ("To skim", "fly low with the nose level"),
-    ("To leave", "point up, press w; or press c"),
-    ("", ""),
-    ("white", "dots: the nose"),
-    ("blue", "ring: where you are going"),
-    ("amber", "corners or arrow: the target"),
+/// Two columns. An entry with no key is a heading.
+const CONTROLS: [[(&str, &str); 20]; 2] = [
+    [
+        ("", "FLY"),
+        ("arrows", "point the nose"),
+        ("w s x", "throttle up, down, off"),
+        ("Space", "brake, and hold still"),
+        ("q e", "roll"),
+        ("a d r f", "slide, climb and sink"),
+        ("", ""),
+        ("", "AIDS"),
+        ("1 2", "face prograde, retrograde"),
+        ("3 4", "face the target, level"),
+        ("h", "hover"),
+        ("b", "match the target's velocity"),
+        ("z", "flight assist on, off"),
+        ("j", "mouse steering"),
+        ("", ""),
+        ("", "IN THE VIEW"),
+        ("white", "the nose"),
+        ("blue o", "prograde: where you go"),
+        ("blue x", "retrograde"),
+        ("amber", "the target"),
+    ],
+    [
+        ("", "TRAVEL"),
+        ("Tab", "next target"),
+        ("t", "target what you face"),
+        ("c o l", "go to it, orbit, land"),
+        ("Enter", "more autopilot"),
+        ("m", "map; + - zoom"),
+        ("", ""),
+        ("", "TIME"),
+        (". ,", "warp faster, slower"),
+        ("p", "pause"),
+        ("", ""),
+        ("", "PICTURE"),
+        ("i", "chase camera"),
+        ("v g k", "pixels, glyphs, colours"),
+        ("", ""),
+        ("", "GAME"),
+        ("Esc", "menu"),
+        ("Ctrl-C", "quit"),
+        ("", ""),
+        ("", ""),
+    ],
 ];
+/// Columns of the first, and of both.
+const COLUMN: usize = 39;
+const BOTH_COLUMNS: u16 = 72;
 
 /// The same for a small window.
 const BRIEF_CONTROLS: [(&str, &str); 10] = [
-    ("arrows", "point the nose"),
-    ("w s x", "throttle up, down, off"),
-    ("Space", "brake"),
-    ("q e", "roll"),
-    ("a d r f", "slide"),
-    ("Tab c", "pick a target, cruise"),
-    ("z", "flight assist"),
+    ("arrows", "steer; q e roll"),
+    ("w s x", "throttle; Space brake"),
+    ("a d r f", "slide; h hover; b match"),
+    ("1 2 3 4", "pro, retro, target, level"),
+    ("Tab t m", "target: next, ahead, map"),
+    ("c o l", "go, orbit, land; Enter more"),
+    (". , p", "warp; pause"),
+    ("z j i", "assist, mouse, camera"),
     ("v g k", "pixels, glyphs, colours"),
-    ("Esc", "menu"),
-    ("Ctrl-C", "quit"),
+    ("Ctrl-C", "quit; Esc menu"),
+];
+
+const TASKS: [(&str, Task, &str); 6] = [
+    ("c", Task::Go, "go there"),
+    ("o", Task::Orbit, "orbit it"),
+    ("l", Task::Land, "land on it"),
+    ("5", Task::Skim(0.0), "skim its terrain"),
+    ("6", Task::Reef, "dive to a reef"),
+    ("7", Task::Asteroid, "visit an asteroid"),
 ];
 
 const ASCII_BORDER: border::Set = border::Set {
@@ -78,7 +118,9 @@ impl Dialog {
     ) {
         let (title, color, lines) = self.content(buffer.area, readout, console);
         let longest = lines.iter().map(Line::width).max().unwrap_or(0) as u16;
-        let width = (longest + FRAME.0).min(buffer.area.width);
+        // A sliver of what is behind would only be litter.
+        let is_nearly_full = longest + 3 * FRAME.0 > buffer.area.width;
+        let width = if is_nearly_full { buffer.area.width } else { longest + FRAME.0 };
         let height = lines.len() as u16 + FRAME.1 + u16::from(width < longest + FRAME.0);
         let within = if width <= layout.view.width && height <= layout.view.height {
             layout.view
@@ -88,7 +130,7 @@ impl Dialog {
         let area = within.centered(Constraint::Length(width), Constraint::Length(height));
 
         let block = Block::bordered()
-            .border_set(if console.ascii { ASCII_BORDER } else { border::ROUNDED })
+            .border_set(if console.is_ascii() { ASCII_BORDER } else { border::ROUNDED })
             .border_style(LABEL)
             .title(format!(" {title} ").fg(color))
             .padding(Padding::horizontal(1));
@@ -103,16 +145,9 @@ impl Dialog {
         readout: &Readout,
         console: &Console,
     ) -> (&'static str, Color, Vec<Line<'static>>) {
-        let entry = |(key, action): (&str, &str)| {
-            Line::from_iter([format!("{key:<10}").fg(ACCENT), action.to_owned().into()])
-        };
         match self {
-            Self::Controls => {
-                let roomy =
-                    window.width >= 46 && usize::from(window.height - FRAME.1) >= CONTROLS.len();
-                let controls: &[_] = if roomy { &CONTROLS } else { &BRIEF_CONTROLS };
-                ("Controls", TEXT, controls.iter().copied().map(entry).collect())
-            }
+            Self::Controls => ("Controls", TEXT, controls(window)),
+            Self::Autopilot => ("Autopilot", TEXT, tasks(readout, console)),
             Self::Menu => {
                 let [resolution, glyphs, colors] = &console.picture;
                 let entries = [
@@ -126,7 +161,7 @@ impl Dialog {
                 ("Paused", TEXT, entries.map(entry).into())
             }
             Self::Crash => {
-                let reason = readout.wreck.clone().unwrap_or_default();
+                let reason = readout.wreck().unwrap_or_default();
                 (
                     "Crashed",
                     DANGER,
@@ -135,4 +170,41 @@ impl Dialog {
             }
         }
     }
+}
+
+fn entry((key, action): (&str, &str)) -> Line<'static> {
+    match key {
+        "" => action.to_owned().fg(LABEL).into(),
+        _ => Line::from_iter([format!("{key:<9}").fg(ACCENT), action.to_owned().into()]),
+    }
+}
+
+fn controls(window: Rect) -> Vec<Line<'static>> {
+    let [left, right] = CONTROLS;
+    if window.width < BOTH_COLUMNS + FRAME.0 || usize::from(window.height - FRAME.1) < left.len() {
+        return BRIEF_CONTROLS.map(entry).into();
+    }
+    let rows = left.map(entry).into_iter().zip(right.map(entry));
+    rows.map(|(mut line, rest)| {
+        line.push_span(" ".repeat(COLUMN - line.width()));
+        line.extend(rest);
+        line
+    })
+    .collect()
+}
+
+fn tasks(readout: &Readout, console: &Console) -> Vec<Line<'static>> {
+    let task = |(key, task, words): (&str, Task, &str)| match Autopilot::engage(
+        task,
+        console.target,
+        readout.flight,
+    ) {
+        Ok(_) => entry((key, words)),
+        Err(_) => format!("{key:<9}{words}").fg(DIM).into(),
+    };
+    let name = console.target.map_or("none", |target| target.name());
+    let mut target = entry(("Tab", "target: "));
+    target.push_span(format!("{name:<14}").fg(TARGET));
+    let marks = [("n", "mark this spot"), ("8", "fly back to the mark")].map(entry);
+    [target, Line::default()].into_iter().chain(TASKS.map(task)).chain(marks).collect()
 }

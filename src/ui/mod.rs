@@ -1,7 +1,10 @@
 //! The instruments, as ratatui widgets drawn into a buffer. They show the flight and never change it.
 
+mod console;
 mod dialog;
 mod layout;
+mod lines;
+mod map;
 mod markers;
 mod panels;
 mod readout;
@@ -14,15 +17,18 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 
+pub(crate) use console::{Console, Hint, Repertoire, Route};
 pub(crate) use dialog::Dialog;
 pub(crate) use layout::{Layout, SMALLEST, Shape};
+pub(crate) use map::Map;
 pub(crate) use markers::draw_markers;
-pub(crate) use readout::{Console, Hint, Readout, Sighting};
+pub(crate) use readout::Readout;
 pub(crate) use theme::{PAPER, basic_color};
 
 /// Draws everything but the view. Where something covers the view, it is given a background.
 pub(crate) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer: &mut Buffer) {
     panels::draw(layout, readout, console, buffer);
+    lines::draw(layout, readout, console, buffer);
     if let Some(dialog) = console.dialog {
         dialog.draw(layout, readout, console, buffer);
     }

@@ -10,6 +10,20 @@ pub(super) fn speed(metres_a_second: f64) -> String {
     scaled(metres_a_second, "/s")
 }
 
+pub(super) fn duration(seconds: f64) -> String {
+    let seconds = seconds.round() as u64;
+    match seconds / 60 {
+        0 => format!("{seconds} s"),
+        minutes @ ..60 => format!("{minutes}m {:02}s", seconds % 60),
+        minutes @ ..6000 => format!("{}h {:02}m", minutes / 60, minutes % 60),
+        minutes => format!("{} days", minutes / (24 * 60)),
+    }
+}
+
+pub(super) fn percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
+}
+
 fn scaled(metres: f64, per: &str) -> String {
     let kilometres = metres / METRES_TO_A_KILOMETRE;
     match metres.abs() {
@@ -37,5 +51,9 @@ mod tests {
         for (metres, text) in cases {
             assert_eq!(distance(metres), text);
         }
+        assert_eq!(
+            [-1.0, 59.6, 3599.0, 3660.0, 4e5].map(duration),
+            ["0 s", "1m 00s", "59m 59s", "1h 01m", "4 days"]
+        );
     }
 }

@@ -6,9 +6,6 @@ use super::CellHash;
 use super::system::Lane;
 use crate::curve::ease64;
 
-/// Metres from the belt's centre line to its edge.
-const GIRTH: f64 = 30e3;
-
 /// Metres to a cell of the finest grid. Each coarser grid is three times as large, so cells nest.
 const FINEST_CELL: f64 = 75.0;
 /// An asteroid's outer radius as a share of its cell, and the share of cells that hold one.
@@ -44,6 +41,8 @@ pub(crate) enum Mineral {
 }
 
 impl Belt {
+    /// Metres from the belt's centre line to its edge.
+    pub(crate) const GIRTH: f64 = 30e3;
     /// How many grids, and so sizes of asteroid, there are.
     pub(crate) const SIZES: usize = 5;
 
@@ -63,7 +62,7 @@ impl Belt {
     /// The distance from the belt's edge to a point in its own axes; negative inside.
     pub(crate) fn gap_to(&self, point: DVec3) -> f64 {
         let outward = point.with_y(0.0).length() - self.radius;
-        (outward * outward + point.y * point.y).sqrt() - GIRTH
+        (outward * outward + point.y * point.y).sqrt() - Self::GIRTH
     }
 
     /// The same for a point given from the star in the sector's axes, which is so at any time.
@@ -73,7 +72,7 @@ impl Belt {
 
     /// How thick the belt is at a point in its own axes: 1 within, 0 at its edge.
     pub(crate) fn thickness(&self, point: DVec3) -> f32 {
-        ease64(0.0, -GIRTH / 2.0, self.gap_to(point)) as f32
+        ease64(0.0, -Self::GIRTH / 2.0, self.gap_to(point)) as f32
     }
 
     /// Metres to a cell of the grid that holds asteroids of one size.

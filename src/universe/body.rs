@@ -166,6 +166,11 @@ impl Body {
         self.radius * if self.is_solid() { AIR_TOP } else { GIANT_AIR_TOP }
     }
 
+    /// The distance from the centre beyond which a ship meets neither air nor ground.
+    pub(crate) fn ceiling(&self) -> f64 {
+        if self.pressure.is_some() { self.air_top() } else { self.summit() }
+    }
+
     /// The density of the air `distance` from the centre, where 1 is a temperate world's at sea
     /// level. It falls as a fourth power to exactly nothing at the top, so the air has no edge.
     pub(crate) fn air_density(&self, distance: f64) -> f64 {

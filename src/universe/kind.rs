@@ -64,6 +64,11 @@ impl Kind {
         matches!(self, Self::Temperate | Self::Ocean | Self::Toxic)
     }
 
+    /// Whether its low ground is under sea or molten rock.
+    pub(crate) fn is_flooded(self) -> bool {
+        self.has_sea() || self == Self::Lava
+    }
+
     /// Whether its seas are water, and alive.
     pub(crate) fn has_life(self) -> bool {
         matches!(self, Self::Temperate | Self::Ocean)

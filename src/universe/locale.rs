@@ -65,7 +65,7 @@ impl Locale {
         Self { universe: Arc::clone(&self.universe), sector, sites }
     }
 
-    pub(crate) fn universe(&self) -> &Universe {
+    pub(crate) fn universe(&self) -> &Arc<Universe> {
         &self.universe
     }
 
@@ -191,6 +191,11 @@ impl<'a> Fix<'a> {
         let Self { position, velocity, acceleration, .. } = *self;
         let orbit = satellite.orbit.as_ref().map(|orbit| orbit.at(time)).unwrap_or_default();
         Self::new(satellite, Track { position, velocity, acceleration } + orbit)
+    }
+
+    /// The same body in coordinates whose origin is `by` metres further back.
+    pub(crate) fn shifted(self, by: DVec3) -> Self {
+        Self { position: self.position + by, ..self }
     }
 
     /// How far `point` is above the body's radius.

@@ -72,6 +72,11 @@ impl Universe {
         System::generate(self, sector)
     }
 
+    /// The chance that a sector hereabouts has a star, which varies smoothly.
+    pub(crate) fn star_chance(&self, sector: Sector) -> f64 {
+        self.voids.star_chance(sector)
+    }
+
     /// Whether the sector lies in a void, rather than merely lacking a star.
     pub(crate) fn is_void(&self, sector: Sector) -> bool {
         self.voids.star_chance(sector) == 0.0

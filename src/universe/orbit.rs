@@ -62,6 +62,12 @@ impl Orbit {
         }
     }
 
+    /// The point of the ellipse at an eccentric anomaly.
+    pub(crate) fn point(&self, anomaly: f64) -> DVec3 {
+        let (sin, cos) = libm::sincos(anomaly);
+        self.major * (cos - self.eccentricity) + self.minor * sin
+    }
+
     pub(crate) fn normal(&self) -> DVec3 {
         self.major.cross(self.minor).normalize()
     }

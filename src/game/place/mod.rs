@@ -7,8 +7,8 @@ mod space;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::spelling::unknown;
-use crate::flight::{Flight, Ship};
+use super::spelling::look_up;
+use crate::flight::{Flight, Ship, Target};
 use crate::universe::{Address, AddressError, Body, Fix, Kind, Locale, Sector, Universe};
 
 /// Sectors from the origin within which scenery is looked for. A few are nearly always enough.
@@ -78,6 +78,25 @@ impl Place {
             }
         };
         Ok(Flight::new(locale, ship))
+    }
+
+    /// The body, the sector's star or starless world, or else the spot where a flight would start.
+    pub(super) fn target(self, seed: u64) -> Result<Target, PlaceError> {
+        let universe = Arc::new(Universe::new(seed));
+        let spot = |name| Ok(Target::mark(name, &self.start(seed)?));
+        match self {
+            Self::Body(address) => {
+                Target::body(&universe, address).ok_or(PlaceError::NoBody { address, seed })
+            }
+            Self::Sector(sector) => match universe.system(sector).bodies.first() {
+                Some(hub) => Self::Body(hub.address).target(seed),
+                None => spot("the empty sector"),
+            },
+            Self::Scenery(Scenery::Reef, _) => spot("the reef"),
+            Self::Scenery(Scenery::Belt, _) => spot("the belt"),
+            Self::Scenery(Scenery::Void, _) => spot("the void"),
+            Self::Scenery(..) => spot("the view"),
+        }
     }
 }
 
@@ -173,7 +192,7 @@ impl FromStr for Place {
         }
         let (name, kind) =
             text.split_once(':').map_or((&text[..], None), |(name, kind)| (name, Some(kind)));
-        let scenery = look_up("place", name, &Scenery::ALL)?;
+        let scenery = look_up("place", name, &Scenery::ALL).map_err(PlaceError::Word)?;
         let suits = |kind: &Kind| match scenery {
             Scenery::Belt | Scenery::Void => false,
             Scenery::Reef => kind.has_life(),
@@ -188,15 +207,11 @@ impl FromStr for Place {
         }
         Ok(Self::Scenery(
             scenery,
-            kind.map(|kind| look_up("kind of world", kind, &kinds)).transpose()?,
+            kind.map(|kind| look_up("kind of world", kind, &kinds))
+                .transpose()
+                .map_err(PlaceError::Word)?,
         ))
     }
-}
-
-fn look_up<T: Copy>(thing: &str, word: &str, table: &[(&str, T)]) -> Result<T, PlaceError> {
-    let names: Vec<&str> = table.iter().map(|(name, _)| *name).collect();
-    let entry = table.iter().find(|(name, _)| *name == word.trim());
-    entry.map(|&(_, value)| value).ok_or_else(|| PlaceError::Word(unknown(thing, word, &names)))
 }
 
 /// A unit vector from a body to its star, or across its equator if it is a star or has none.

@@ -5,16 +5,20 @@ use std::str::FromStr;
 use glam::DVec3;
 
 use super::{Command, Script, ScriptError};
-use crate::flight::{Controls, TICKS_PER_SECOND};
+use crate::flight::{Controls, Hold, TICKS_PER_SECOND, TOP_WARP, Task};
+use crate::game::helm::Keep;
 use crate::game::place::PlaceError;
-use crate::game::spelling::{quoted, unknown};
+use crate::game::spelling::{look_up, quoted, unknown};
 
 /// The most that one line may ask for: seconds, metres, and metres a second.
 const LONGEST: f64 = 1e6;
 const FURTHEST: f64 = 1e12;
 const FASTEST: f64 = 1e9;
 
-const USAGES: [(&str, &str); 8] = [
+/// Seconds of skimming, where a line gives none.
+const SKIM: f64 = 30.0;
+
+const USAGES: [(&str, &str); 14] = [
     ("seed", "seed N"),
     ("at", "at PLACE"),
     ("wait", "wait SECONDS"),
@@ -22,11 +26,17 @@ const USAGES: [(&str, &str); 8] = [
     ("assist", "assist on, or assist off"),
     ("cruise", "cruise on, or cruise off"),
     ("set", "set pos X Y Z, or set vel X Y Z"),
+    ("warp", "warp N"),
+    ("face", "face prograde, retrograde, target, level or off"),
+    ("keep", "keep still, hover, match or off"),
+    ("target", "target PLACE, or target mark"),
+    ("mark", "mark, alone on its line"),
+    ("autopilot", "autopilot go, orbit, land, reef, asteroid or skim SECONDS"),
     ("report", "report, alone on its line"),
 ];
 
 const fn control(thrust: DVec3, turn: DVec3) -> Controls {
-    Controls { thrust, turn, brake: false }
+    Controls { thrust, turn, ..Controls::IDLE }
 }
 
 const CONTROLS: [(&str, Controls); 13] = [
@@ -43,6 +53,30 @@ const CONTROLS: [(&str, Controls); 13] = [
     ("roll-left", control(DVec3::ZERO, DVec3::Z)),
     ("roll-right", control(DVec3::ZERO, DVec3::NEG_Z)),
     ("brake", Controls { brake: true, ..control(DVec3::ZERO, DVec3::ZERO) }),
+];
+
+const HOLDS: [(&str, Option<Hold>); 5] = [
+    ("prograde", Some(Hold::Prograde)),
+    ("retrograde", Some(Hold::Retrograde)),
+    ("target", Some(Hold::Target)),
+    ("level", Some(Hold::Level)),
+    ("off", None),
+];
+
+const KEEPS: [(&str, Option<Keep>); 4] = [
+    ("still", Some(Keep::Brake)),
+    ("hover", Some(Keep::Hover)),
+    ("match", Some(Keep::Match)),
+    ("off", None),
+];
+
+const TASKS: [(&str, Task); 6] = [
+    ("go", Task::Go),
+    ("orbit", Task::Orbit),
+    ("land", Task::Land),
+    ("skim", Task::Skim(SKIM)),
+    ("reef", Task::Reef),
+    ("asteroid", Task::Asteroid),
 ];
 
 impl FromStr for Script {
@@ -66,18 +100,29 @@ impl FromStr for Script {
 }
 
 fn command(verb: &str, rest: &[&str]) -> Result<Command, String> {
+    let place = || rest.join(" ").parse().map_err(|error: PlaceError| error.to_string());
     Ok(match (verb, rest) {
         ("seed", [seed]) => Command::Seed(seed.parse().map_err(|_| {
             format!("{} is not a seed; use a whole number from 0 to {}", quoted(seed), u64::MAX)
         })?),
-        ("at", [_, ..]) => {
-            Command::At(rest.join(" ").parse().map_err(|error: PlaceError| error.to_string())?)
+        ("at", [_, ..]) => Command::At(place()?),
+        ("wait", [seconds]) => Command::Hold(Controls::IDLE, ticks(seconds)?),
+        ("hold", [name, seconds]) => {
+            Command::Hold(look_up("control", name, &CONTROLS)?, ticks(seconds)?)
         }
-        ("wait", [seconds]) => Command::Hold(None, ticks(seconds)?),
-        ("hold", [name, seconds]) => match CONTROLS.iter().find(|(known, _)| known == name) {
-            Some(&(_, controls)) => Command::Hold(Some(controls), ticks(seconds)?),
-            None => return Err(unknown("control", name, &CONTROLS.map(|(name, _)| name))),
-        },
+        ("warp", [factor]) => {
+            let factor = number(factor.trim_end_matches('x'), 1.0, TOP_WARP.into(), "times")?;
+            Command::Warp(factor.round() as u32)
+        }
+        ("face", [name]) => Command::Face(look_up("direction", name, &HOLDS)?),
+        ("keep", [name]) => Command::Keep(look_up("aid", name, &KEEPS)?),
+        ("mark", []) => Command::Mark,
+        ("target", ["mark"]) => Command::TargetMark,
+        ("target", [_, ..]) => Command::Target(place()?),
+        ("autopilot", ["skim", seconds]) => {
+            Command::Autopilot(Task::Skim(number(seconds, 0.0, LONGEST, "seconds")?))
+        }
+        ("autopilot", [name]) => Command::Autopilot(look_up("task", name, &TASKS)?),
         ("assist", [switch @ ("on" | "off")]) => Command::Assist(*switch == "on"),
         ("cruise", [switch @ ("on" | "off")]) => Command::Cruise(*switch == "on"),
         ("set", ["pos", x, y, z]) => Command::SetPosition(vector([x, y, z], FURTHEST, "metres")?),

@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use crossterm::event::{
-    DisableBracketedPaste, DisableFocusChange, EnableBracketedPaste, EnableFocusChange,
+    DisableBracketedPaste, DisableFocusChange, DisableMouseCapture, EnableBracketedPaste,
+    EnableFocusChange, EnableMouseCapture,
 };
 use crossterm::style::ResetColor;
 use crossterm::terminal::{
@@ -30,6 +31,7 @@ pub(super) struct Terminal {
     listener: Listener,
     /// For a terminal that does not know its size.
     fallback: Size,
+    has_mouse: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +51,7 @@ impl Terminal {
             give_back();
             report(panic);
         }));
-        let terminal = Self { listener: Listener::new()?, fallback };
+        let terminal = Self { listener: Listener::new()?, fallback, has_mouse: false };
         take()?;
         Ok(terminal)
     }
@@ -63,6 +65,15 @@ impl Terminal {
     /// Waits until something happens, or until `deadline`.
     pub(super) fn wait(&mut self, deadline: Instant) -> io::Result<Vec<Happening>> {
         self.listener.wait(deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Takes the mouse or gives it back. While it is taken, the user cannot select text.
+    pub(super) fn want_mouse(&mut self, wanted: bool) -> io::Result<()> {
+        match (std::mem::replace(&mut self.has_mouse, wanted), wanted) {
+            (false, true) => execute!(io::stdout(), EnableMouseCapture),
+            (true, false) => execute!(io::stdout(), DisableMouseCapture),
+            _ => Ok(()),
+        }
     }
 
     /// Sends a frame in one write.
@@ -82,6 +93,7 @@ impl Terminal {
     /// Sets the terminal up again after a stop, whoever asked for that.
     pub(super) fn resume(&mut self) -> io::Result<()> {
         give_back();
+        self.has_mouse = false;
         take()
     }
 }
@@ -114,7 +126,8 @@ fn give_back() {
             io::stdout(),
             EndSynchronizedUpdate,
             DisableBracketedPaste,
-            DisableFocusChange
+            DisableFocusChange,
+            DisableMouseCapture
         );
         let _ = listener::stop_releases();
         let _ =

@@ -3,11 +3,15 @@
 use std::io;
 use std::time::Duration;
 
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::event::{
+    self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent,
+    MouseEventKind,
+};
+use glam::UVec2;
 use ratatui::layout::Size;
 
 use super::Happening;
-use crate::term::{Input, Key, Stroke};
+use crate::term::{Gesture, Input, Key, Stroke};
 
 pub(super) struct Listener;
 
@@ -19,6 +23,7 @@ impl Listener {
     pub(super) fn wait(&mut self, timeout: Duration) -> io::Result<Vec<Happening>> {
         let happening = match event::poll(timeout)?.then(event::read).transpose()? {
             Some(Event::Key(event)) => key(event).map(Happening::Input),
+            Some(Event::Mouse(event)) => mouse(event).map(Happening::Input),
             Some(Event::FocusLost) => Some(Happening::Input(Input::FocusLost)),
             Some(Event::Resize(..)) => Some(Happening::Resized),
             _ => None,
@@ -54,6 +59,17 @@ fn key(event: KeyEvent) -> Option<Input> {
         KeyEventKind::Release => Stroke::Release,
     };
     Some(Input::Key(key, stroke))
+}
+
+fn mouse(event: MouseEvent) -> Option<Input> {
+    let gesture = match event.kind {
+        MouseEventKind::Down(MouseButton::Left) => Gesture::Click,
+        MouseEventKind::Moved | MouseEventKind::Drag(_) => Gesture::Move,
+        MouseEventKind::ScrollUp => Gesture::WheelUp,
+        MouseEventKind::ScrollDown => Gesture::WheelDown,
+        _ => return None,
+    };
+    Some(Input::Mouse(gesture, UVec2::new(event.column.into(), event.row.into())))
 }
 
 pub(super) fn size() -> Option<(Size, Option<Size>)> {

@@ -4,7 +4,7 @@
 //! last. Only the few that suit the ship's speed are drawn, so the cost is fixed and the dust looks
 //! alive from a crawl to full cruise.
 
-use glam::{DVec3, IVec3, Vec2, Vec3A};
+use glam::{DVec3, IVec3, Vec3A};
 
 use crate::curve::ease;
 use crate::flight::Medium;
@@ -115,13 +115,6 @@ fn wisp(camera: &Camera, place: Vec3A, light: Rgb, frame: &mut Framebuffer) {
     }
     let (centre, light) = (camera.project(view), light * ease(RADIUS, 2.5 * RADIUS, view.z));
     let reach = camera.project(view + Vec3A::new(RADIUS, RADIUS, 0.0)) - centre;
-    let (first, end) =
-        ((centre - reach).as_uvec2(), (centre + reach + 1.0).as_uvec2().min(frame.size));
-    for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
-        let thickness = (1.0
-            - ((Vec2::new(x as f32, y as f32) + 0.5 - centre) / reach).length_squared())
-        .max(0.0);
-        let pixel = &mut frame.pixels[(y * frame.size.x + x) as usize];
-        pixel.light += light * (thickness * thickness * pixel.clarity);
-    }
+    frame
+        .blot(centre, reach, |pixel, thickness| pixel.light += light * (thickness * pixel.clarity));
 }

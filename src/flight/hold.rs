@@ -1,0 +1,55 @@
+//! Aids that work some of the controls, and leave the rest to the pilot.
+
+use glam::DVec3;
+
+use super::{Controls, Flight, Medium, Target, servo};
+
+/// In m/s: slower travel has no direction to hold.
+const DRIFT: f64 = 0.3;
+
+/// A direction that the nose is kept on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hold {
+    Prograde,
+    Retrograde,
+    Target,
+    Level,
+}
+
+impl Hold {
+    /// The pilot's controls, with the stick worked for them.
+    pub(crate) fn steer(
+        self,
+        flight: &Flight,
+        target: Option<&Target>,
+        controls: Controls,
+    ) -> Controls {
+        let (ship, here) = (&flight.ship, flight.surroundings());
+        let up = here.reference.and_then(|fix| (ship.position - fix.position).try_normalize());
+        let travel = Some(flight.velocity() - here.rest_velocity).filter(|v| v.length() > DRIFT);
+        let forward = match self {
+            Self::Prograde => travel,
+            Self::Retrograde => travel.map(|travel| -travel),
+            Self::Target => target.map(|target| target.pose(flight).position - ship.position),
+            Self::Level => up.map(|up| ship.levelled(up) * DVec3::NEG_Z),
+        };
+        let turn = servo::stick_for(forward.unwrap_or(ship.nose()), up.unwrap_or_default(), ship);
+        Controls { turn, direct_turn: true, ..controls }
+    }
+
+    pub(crate) fn label(self) -> &'static str {
+        match self {
+            Self::Prograde => "prograde",
+            Self::Retrograde => "retrograde",
+            Self::Target => "target",
+            Self::Level => "level",
+        }
+    }
+}
+
+/// The pilot's controls, with the thrust that makes the ship keep pace with the target.
+pub(crate) fn match_velocity(flight: &Flight, target: &Target, controls: Controls) -> Controls {
+    let (ship, here) = (&flight.ship, flight.surroundings());
+    let (velocity, medium) = (target.pose(flight).velocity, Medium::around(ship, &here));
+    controls.accelerating(servo::thrust_for(velocity, None, ship, &here, &medium))
+}
