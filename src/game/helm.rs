@@ -88,8 +88,11 @@ impl Helm {
         if self.keep == Some(Keep::Match) && is_near_the_ground(flight) {
             self.keep = Some(Keep::Brake);
         }
+        // Wired straight to the engine, the throttle's first steps must be fine enough to trim an orbit.
+        let is_wired = !flight.assist && !flight.is_cruising() && self.keep.is_none();
+        let throttle = if is_wired { self.throttle * self.throttle } else { self.throttle };
         let mut controls = Controls {
-            thrust: (hands.thrust - DVec3::Z * self.throttle).max(DVec3::NEG_ONE),
+            thrust: (hands.thrust - DVec3::Z * throttle).max(DVec3::NEG_ONE),
             brake: hands.brake || self.keep == Some(Keep::Brake),
             hover: self.keep == Some(Keep::Hover),
             ..hands

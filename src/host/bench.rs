@@ -53,6 +53,9 @@ pub(super) fn bench(args: &BenchArgs) -> anyhow::Result<()> {
         summarise(name, &frames, &mut out)?;
     }
     summarise("descent", &fastest_of_passes(|| descend(args))?, &mut out)?;
+    summarise("landing", &fastest_of_passes(|| by_keys("l", args))?, &mut out)?;
+    summarise("warp", &fastest_of_passes(|| by_keys("......", args))?, &mut out)?;
+    summarise("warp-map", &fastest_of_passes(|| by_keys("......m", args))?, &mut out)?;
     writeln!(out, "\nMemory after these scenes: {}", resident())?;
 
     journey(Place::default().start(args.universe.seed)?, args, &mut out)?;
@@ -86,6 +89,14 @@ fn look_around(place: Place, args: &BenchArgs) -> anyhow::Result<Vec<Timing>> {
         }
         run.frame(FRAME)?;
     }
+    Ok(run.frames)
+}
+
+/// What follows from pressing these keys on the first screen.
+fn by_keys(keys: &str, args: &BenchArgs) -> anyhow::Result<Vec<Timing>> {
+    let mut run = Run::at(Place::default(), args)?;
+    keys.chars().for_each(|key| run.press(Key::Char(key)));
+    (0..FRAMES_TO_A_SCENE).try_for_each(|_| run.frame(FRAME))?;
     Ok(run.frames)
 }
 

@@ -44,8 +44,9 @@ const ENGINE: Piece = &[
 ];
 const NOZZLE: Vec3A = Vec3A::new(1.0, 0.0, 3.2);
 
-const PAINT: [(&[Piece], Rgb); 4] = [
-    (&[BODY, WING], rgb(0xd8dce2)),
+const PAINT: [(&[Piece], Rgb); 5] = [
+    (&[BODY], rgb(0xe4e6ea)),
+    (&[WING], rgb(0x46587c)),
     (&[WING_TIP, FIN], rgb(0xf06828)),
     (&[CANOPY], rgb(0x1c5068)),
     (&[ENGINE], rgb(0x585c66)),

@@ -1,6 +1,6 @@
 //! The legs that are flown on thrusters, close to a world. Velocities are relative to its ground.
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 
 use super::Activity;
 use super::guide::{Command, Guide};
@@ -21,6 +21,9 @@ const CLOSING: f64 = 0.7;
 /// The tangent of the shallowest final approach, and the metres over the peaks of the way to it.
 const GLIDE_SLOPE: f64 = 0.3;
 const OVER_THE_PEAKS: f64 = 40.0;
+/// Height beyond this slope is lost this much sooner, so that the horizon comes into view.
+const STEEPEST_SLOPE: f64 = 0.36;
+const PLUNGE: f64 = 1.5;
 /// Metres kept from the ground on the way.
 const FLOOR: f64 = 14.0;
 
@@ -52,7 +55,7 @@ pub(super) fn climb(guide: &Guide, world: &Fix, course: DVec3) -> Command {
     guide.thrust(world.ground_velocity(guide.ship.position) + velocity, (forward, up), activity)
 }
 
-/// Follows the curve of the world in a straight line to the goal, but stays over whatever is between.
+/// Follows the curve of the world down to the goal, and stays over whatever is between.
 pub(super) fn glide(guide: &Guide, goal: &Target, within: f64) -> Option<Command> {
     /// Seconds in which the ship gets onto its glide slope from below, and its fastest climb in m/s.
     const JOINING: f64 = 2.5;
@@ -71,10 +74,11 @@ pub(super) fn glide(guide: &Guide, goal: &Target, within: f64) -> Option<Command
     let pace = PACE * body.radius * libm::pow(left / body.radius, EASING);
     let pace = pace.max(within / 5.0).max(LEAST_PACE * left.sqrt()).min(CLOSING * left);
     let speed = pace.min(speed_limit(guide, &world, spot.length() < body.radius));
-    let level = speed * along / left;
+    let plunge = above + PLUNGE * (above - STEEPEST_SLOPE * along).max(0.0);
+    let (level, sink) = (DVec2::new(along, plunge).normalize() * speed).into();
     let slope = spot.length() + GLIDE_SLOPE * (along - level * JOINING).max(0.0);
     let lowest = slope.min(spot.length().max(body.summit() + OVER_THE_PEAKS));
-    let rise = (-speed * above / left).max(((lowest - distance) / JOINING).min(CLIMB));
+    let rise = (-sink).max(((lowest - distance) / JOINING).min(CLIMB));
 
     let clearance = world.altitude_of(pose.position, guide.flight.time()) - HULL_RADIUS;
     let floor = FLOOR.min(clearance / 2.0 + along * GLIDE_SLOPE / 2.0);
@@ -82,17 +86,22 @@ pub(super) fn glide(guide: &Guide, goal: &Target, within: f64) -> Option<Command
     let carried = if goal.is_grounded() { world.ground_velocity(position) } else { world.velocity };
     let is_wet = guide.medium.immersion > 0.0;
     let activity = if is_wet && above > 0.0 { Activity::Diving } else { Activity::Descending };
-    Some(guide.thrust(carried + velocity, outlook(guide, up, ahead, along, above), activity))
+    Some(guide.thrust(
+        carried + velocity,
+        outlook(guide, up, ahead, pose.position - position),
+        activity,
+    ))
 }
 
 /// Where to point the nose and the roof: at the goal, and then levelling out to arrive.
-fn outlook(guide: &Guide, up: DVec3, ahead: DVec3, along: f64, above: f64) -> (DVec3, DVec3) {
+fn outlook(guide: &Guide, up: DVec3, ahead: DVec3, way: DVec3) -> (DVec3, DVec3) {
     /// Metres from the goal between which the heading is frozen, and between which the nose comes up.
     const HEADING: (f64, f64) = (4.0, 15.0);
     const LEVELLING: (f64, f64) = (10.0, 250.0);
     /// Radians: the steepest dive and climb, and the pitch to arrive with.
-    const PITCH: (f64, f64) = (-1.2, 0.4);
+    const PITCH: (f64, f64) = (-1.3, 0.4);
     const ARRIVING: f64 = -0.1;
+    let (along, above) = (way.dot(ahead), -way.dot(up));
     let heading = guide.heading(up).lerp(ahead, ease64(HEADING.0, HEADING.1, along));
     let on_the_way = ease64(LEVELLING.0, LEVELLING.1, libm::hypot(along, above));
     let pitch = libm::atan2(-above, along).clamp(PITCH.0, PITCH.1);

@@ -30,6 +30,8 @@ pub(crate) struct Map {
     clouds: Clouds,
     /// What was last drawn that can be picked, the most important first.
     features: Vec<Feature>,
+    /// Where the target last was.
+    cursor: Vec2,
     /// What the last drawing found to say of the route.
     verdict: Option<labels::Verdict>,
 }
@@ -62,6 +64,7 @@ impl Map {
             focus: None,
             clouds: Clouds::default(),
             features: Vec::new(),
+            cursor: Vec2::ZERO,
             verdict: None,
         }
     }
@@ -86,12 +89,11 @@ impl Map {
         self.focus = target.filter(|&target| Some(target) != self.focus.as_ref()).cloned();
     }
 
-    /// The next thing from the `present` target, or from the middle, in a direction.
+    /// The next thing from the `present` target in a direction.
     pub(crate) fn beyond(&self, present: Option<&Target>, way: Vec2) -> Option<Target> {
         let present = present.and_then(Target::as_body).map(|body| body.address);
-        let start = self.features.iter().find(|feature| Some(feature.address) == present);
         self.pick(|feature| {
-            let step = feature.at - start.map_or(Vec2::ZERO, |start| start.at);
+            let step = feature.at - self.cursor;
             let cosine = step.normalize_or(way).dot(way);
             (cosine > 0.2 && Some(feature.address) != present)
                 .then(|| step.length() / (cosine * cosine))

@@ -83,7 +83,7 @@ impl Map {
             }
         }
         let verdict = console.route.and_then(|route| painter.route(route, console.target));
-        painter.signs(console);
+        self.cursor = painter.signs(console).unwrap_or_default();
         (self.features, self.verdict) = (painter.features, verdict);
     }
 }
@@ -128,7 +128,7 @@ impl Painter<'_> {
         if (at.abs() - self.shape).max_element() > radius {
             return;
         }
-        let is_remote = self.dots(body.reach) < RESOLUTION / 2.0 && body.orbit.is_none();
+        let is_remote = self.projection.half_height > SECTOR_SIZE / 2.0;
         self.features.push(Feature {
             address: body.address,
             name: Some(body.name.clone()),
@@ -232,21 +232,24 @@ impl Painter<'_> {
         Some(Verdict::Pass { metres, seconds: waypoint.time - now })
     }
 
-    /// The ship, its target and its mark.
-    fn signs(&mut self, console: &Console) {
+    /// Shows the mark and the target, and returns where the target is.
+    fn signs(&mut self, console: &Console) -> Option<Vec2> {
         if let Some(mark) = console.mark {
             let at = self.dot(self.projection.place(mark.pose(self.flight).position));
             four_times(self.overlay, at, &[[1, 0], [2, 0]], ink(TARGET));
         }
-        if let Some(target) = console.target {
-            let at = self.projection.place(target.pose(self.flight).position);
-            // Off the map, it waits at the edge.
-            let at = at / (at.abs() / (self.shape * 0.9)).max_element().max(1.0);
-            let radius = target.as_body().map_or(0.0, |body| self.dots(body.radius));
-            if radius < RESOLUTION * 2.0 {
-                bracket(self.overlay, self.dot(at), radius as i32 + 4);
-            }
+        let target = console.target?;
+        let at = self.projection.place(target.pose(self.flight).position);
+        let excess = (at.abs() / (self.shape * 0.9)).max_element();
+        // Off the map, it waits at the edge.
+        let (at, radius) = match target.as_body().filter(|_| excess <= 1.0) {
+            Some(body) => (at, self.dots(body.radius)),
+            None => (at / excess.max(1.0), 0.0),
+        };
+        if radius < RESOLUTION * 2.0 {
+            bracket(self.overlay, self.dot(at), radius as i32 + 4);
         }
+        Some(at)
     }
 
     /// Dots a `spacing` apart around a curve of this radius, unless it is too large to tell from a line.

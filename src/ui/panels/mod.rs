@@ -75,6 +75,8 @@ impl Panel<'_> {
     }
 
     fn colored_row(&self, label: &'static str, figure: &str, color: Color) -> Line<'static> {
+        let is_cramped = label.len() + figure.len() >= self.width;
+        let figure = if is_cramped { &figure.replace(' ', "") } else { figure };
         let label = &label[..label.len().min(self.width.saturating_sub(figure.len() + 1))];
         let width = self.width - label.len();
         Line::from_iter([label.fg(LABEL), format!("{figure:>width$}").fg(color)])

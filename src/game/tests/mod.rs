@@ -1,5 +1,7 @@
 //! The game as a player meets it: keys in, flight and screen out.
 
+mod piloting;
+
 use clap::ValueEnum;
 use ratatui::layout::Size;
 

@@ -1,5 +1,7 @@
 //! The laws of flight, tried in the real universe.
 
+mod foresight;
+
 use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 

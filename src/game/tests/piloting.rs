@@ -1,0 +1,413 @@
+//! Targets, aids, warp, the map and the autopilot, by their keys.
+
+use glam::{DVec3, UVec2};
+
+use super::*;
+use crate::flight::{Conic, Fate, Ship, TOP_WARP, Target, facing};
+use crate::term::Gesture;
+use crate::universe::{Address, Body};
+
+impl Game {
+    fn keys(&mut self, keys: &str) {
+        keys.chars().for_each(|key| self.tap(Key::Char(key)));
+    }
+
+    fn conic(&self) -> Conic {
+        Conic::new(&self.flight.ship, &self.flight.surroundings().reference.unwrap())
+    }
+
+    fn target(&self) -> Address {
+        self.helm.target.as_ref().and_then(Target::as_body).unwrap().address
+    }
+
+    fn speed(&self) -> f64 {
+        self.flight.velocity().distance(self.flight.surroundings().rest_velocity)
+    }
+
+    /// Waits in steps of a quarter second, as a person might watch.
+    fn wait_until(&mut self, what: &str, is_so: impl Fn(&mut Self) -> bool) {
+        let is_in_time = (0..2400).any(|_| {
+            self.wait(0.25);
+            is_so(self)
+        });
+        assert!(is_in_time, "never {what}:\n{}", self.text());
+    }
+
+    /// The figure beside a label on the screen, in metres or seconds.
+    fn figure(&mut self, label: &str) -> Option<f64> {
+        let text = self.text();
+        let mut words = text.split_once(&format!(" {label}  "))?.1.split_whitespace();
+        let (number, unit) = (words.next()?.parse::<f64>().ok()?, words.next()?);
+        Some(number * if unit.starts_with("km") { 1e3 } else { 1.0 })
+    }
+}
+
+fn bodies() -> impl Iterator<Item = Body> {
+    let universe = Universe::new(42);
+    Sector::ORIGIN.outward(3).flat_map(move |sector| universe.system(sector).bodies)
+}
+
+/// A game with the ship in a circular orbit of this radius, in the plane of the body's own.
+fn circling(body: &Body, outward: DVec3) -> Game {
+    let mut game = game_at(&body.address.to_string(), 42);
+    let fix = game.flight.surroundings().reference.unwrap();
+    let velocity =
+        body.orbital_axis().cross(outward).normalize() * (body.mu / outward.length()).sqrt();
+    game.flight.relocate(Ship::new(
+        fix.position + outward,
+        fix.velocity + velocity,
+        facing(velocity, outward),
+    ));
+    game
+}
+
+#[test]
+fn a_flight_ends_in_the_same_state_at_1x_and_at_top_warp() {
+    let (mut slow, mut fast) = (game_at("orbit", 42), game_at("orbit", 42));
+    (0..6).for_each(|_| _ = fast.stroke(Key::Char('.'), Stroke::Press));
+    fast.wait(2.0);
+    slow.wait(2.0 * f64::from(TOP_WARP));
+    assert!(fast.text().contains("warp 1000x"));
+    assert_eq!((fast.flight.time(), fast.flight.ship), (slow.flight.time(), slow.flight.ship));
+
+    for (game, warps) in [(&mut slow, ""), (&mut fast, "......")] {
+        for key in "l".chars().chain(warps.chars()) {
+            game.stroke(Key::Char(key), Stroke::Press);
+        }
+        while game.helm.autopilot().is_some() {
+            game.advance(Duration::from_millis(1));
+        }
+    }
+    assert_eq!((fast.flight.time(), fast.flight.ship), (slow.flight.time(), slow.flight.ship));
+    assert!(fast.text().contains("landed") && fast.helm.warp == 1, "touchdown must drop the warp");
+}
+
+#[test]
+fn a_high_orbit_keeps_its_shape_under_warp_and_across_a_change_of_reference_body() {
+    for moon in bodies().filter(|body| body.address.moon == 1).take(4) {
+        let planet =
+            bodies().find(|body| body.address == Address { moon: 0, ..moon.address }).unwrap();
+        // It starts in the fringe of the moon's reach, and draws ahead out of it.
+        let to_moon = moon.orbit.as_ref().unwrap().at(0.0).position;
+        let radius = to_moon.length() - 0.97 * moon.reach;
+        let mut game = circling(&planet, to_moon.normalize() * radius);
+        game.keys("......");
+        let (mut references, period) =
+            (vec![moon.address], std::f64::consts::TAU * (radius.powi(3) / planet.mu).sqrt());
+        assert_eq!(
+            circling(&planet, to_moon.normalize() * radius)
+                .flight
+                .surroundings()
+                .reference
+                .unwrap()
+                .body,
+            &moon
+        );
+        while game.flight.time() < 2.0 * period {
+            game.stroke(Key::Char('.'), Stroke::Press);
+            game.wait(0.05);
+            let centre =
+                game.flight.locale().fix(planet.address, game.flight.time()).unwrap().position;
+            let stray = centre.distance(game.flight.ship.position) / radius - 1.0;
+            // The star's tide flexes any orbit, by the cube of its size.
+            assert!(
+                stray.abs() < 0.02 + 2.0 * (radius / planet.reach).powi(3),
+                "{stray} around {}",
+                planet.address
+            );
+            references.push(game.flight.surroundings().reference.unwrap().body.address);
+        }
+        assert!(references.contains(&planet.address) && game.helm.warp == TOP_WARP);
+    }
+}
+
+#[test]
+fn warp_falls_as_danger_nears_and_any_flight_key_ends_it() {
+    let mut game = game_at("orbit:barren", 42);
+    game.keys(" ");
+    game.wait(10.0);
+    game.keys("z");
+    let mut real_seconds_at_1x = 0.0;
+    while game.flight.status() == Status::Flying {
+        game.stroke(Key::Char('.'), Stroke::Press);
+        game.wait(0.05);
+        real_seconds_at_1x += if game.helm.warp == 1 { 0.05 } else { 0.0 };
+    }
+    assert!(real_seconds_at_1x > 8.0 && game.flight.time() > 40.0, "{real_seconds_at_1x}");
+
+    let mut game = game_at("orbit", 42);
+    game.keys("....");
+    assert_eq!(game.helm.warp, 100);
+    game.keys("q");
+    assert_eq!(game.helm.warp, 1);
+}
+
+#[test]
+fn entering_a_system_at_full_cruise_never_ends_inside_a_star_or_planet() {
+    let mut dice = Dice::loose(3);
+    for (body, assist) in bodies().take(36).zip([true, false].into_iter().cycle()) {
+        let mut game = game_at(&body.address.to_string(), 42);
+        let centre = game.flight.surroundings().reference.unwrap().position;
+        let from = dice.direction() * 2e7;
+        game.flight.relocate(Ship::new(
+            centre + from,
+            from * -dice.range(0.0..0.5),
+            facing(-from, DVec3::Y),
+        ));
+        (game.flight.assist, game.helm.throttle) = (assist, 1.0);
+        game.flight.set_cruise(true);
+        // Aimed anywhere from dead centre to just past the limb.
+        let aside =
+            from.any_orthonormal_vector() * body.radius * dice.pick(&[0.0, 0.0, 0.7, 1.0, 1.07]);
+        for _ in 0..6000 {
+            if let Some(fix) = game.flight.locale().fix(body.address, game.flight.time()) {
+                game.flight.ship.attitude =
+                    facing(fix.position + aside - game.flight.ship.position, aside + 1.0);
+            }
+            game.wait(if game.flight.is_cruising() { 0.01 } else { 0.0 });
+        }
+        game.keys(if game.flight.is_cruising() { " " } else { "" });
+        game.wait(120.0);
+        assert_eq!(game.flight.status(), Status::Flying, "{}", body.address);
+    }
+}
+
+#[test]
+fn two_keys_reach_any_dot_in_the_sky() {
+    let mut dice = Dice::loose(1);
+    for (seed, place) in (0..).zip(["orbit", "surface", "reef", "rings", "belt", "void", "0,0,0"]) {
+        let mut game = game_at(place, seed);
+        let (home, universe) = (game.flight.sector(), game.flight.locale().universe().clone());
+        let stars: Vec<_> = home
+            .outward(5)
+            .filter_map(|sector| Target::body(&universe, Address::star(sector)))
+            .collect();
+        let is_picked = |game: &mut Game, star: &Target| {
+            game.flight.ship.attitude =
+                facing(star.pose(&game.flight).position - game.flight.ship.position, DVec3::Y);
+            game.stroke(Key::Char('x'), Stroke::Press);
+            game.stroke(Key::Char('t'), Stroke::Press);
+            game.helm.target.as_ref() == Some(star)
+        };
+        // Near a world, that hides half the sky.
+        let sample: Vec<_> = (0..12).map(|_| &stars[dice.below(stars.len())]).collect();
+        let visible: Vec<_> =
+            sample.into_iter().filter(|star| is_picked(&mut game, star)).collect();
+        assert!(visible.len() >= 3 && is_picked(&mut game, visible[0]), "from {place}");
+        game.keys("c");
+        game.wait_until("arrived", |game| game.helm.autopilot().is_none());
+        game.wait(200.0);
+        assert!(
+            visible[0].is_reached(&game.flight) && game.text().contains("hovering"),
+            "from {place}"
+        );
+    }
+}
+
+#[test]
+fn the_autopilot_says_what_it_is_doing_and_yields_to_any_flight_key() {
+    let letters = "wsadrfqex h1".chars().map(Key::Char);
+    for (key, seconds) in letters
+        .chain([Key::Up, Key::Down, Key::Left, Key::Right])
+        .zip([6.0, 16.0, 50.0, 80.0].repeat(4))
+    {
+        let mut game = game_at("orbit", 7);
+        game.tap(Key::Tab);
+        game.keys("l");
+        game.wait(seconds);
+        let text = game.text();
+        assert!(
+            text.contains("autopilot: ") && game.rehearsal.as_ref().unwrap().arrival().is_some(),
+            "{text}"
+        );
+        game.tap(key);
+        assert!(!game.text().contains("autopilot: "), "{key:?}");
+        game.wait(60.0);
+        assert!(!matches!(game.flight.status(), Status::Crashed(..)), "{key:?} after {seconds} s");
+    }
+    let mut game = game_at("0,0,0", 42);
+    game.keys("l");
+    assert!(game.text().contains("is a star, with no ground"));
+}
+
+#[test]
+fn holds_keep_the_nose_on_their_direction_with_assist_or_without() {
+    for keys in ["", "z"] {
+        let mut game = game_at("0,0,0/2", 42);
+        game.tap(Key::Tab);
+        game.keys(keys);
+        for key in "1234".chars() {
+            game.tap(Key::Char(key));
+            game.wait(40.0);
+            let (ship, fix) = (game.flight.ship, game.flight.surroundings().reference.unwrap());
+            let (travel, up) =
+                (ship.velocity - fix.velocity, (ship.position - fix.position).normalize());
+            let wanted = match key {
+                '1' => travel,
+                '2' => -travel,
+                '3' => {
+                    game.helm.target.as_ref().unwrap().pose(&game.flight).position - ship.position
+                }
+                _ => ship.nose().reject_from_normalized(up),
+            };
+            assert!(ship.nose().angle_between(wanted).to_degrees() < 0.6, "{key}");
+        }
+        assert!(game.conic().eccentricity() < 0.01, "a hold must not move the ship");
+    }
+}
+
+#[test]
+fn b_matches_a_moons_velocity_and_h_hovers_without_assist() {
+    let moon = bodies().find(|body| body.address.is_moon()).unwrap();
+    let planet = bodies().find(|body| body.address == Address { moon: 0, ..moon.address }).unwrap();
+    let mut game = circling(&planet, planet.pole().any_orthonormal_vector() * 4.0 * planet.radius);
+    game.helm.target = Target::body(game.flight.locale().universe(), moon.address);
+    game.keys("b");
+    game.wait(20.0);
+    assert!(
+        game.helm
+            .target
+            .as_ref()
+            .unwrap()
+            .pose(&game.flight)
+            .velocity
+            .distance(game.flight.velocity())
+            < 0.2
+    );
+
+    let mut game = game_at("sunrise", 42);
+    game.keys("zh");
+    game.wait(3.0);
+    let height = |game: &Game| game.flight.nearest().unwrap().height_of(game.flight.ship.position);
+    let before = height(&game);
+    (0..10).for_each(|_| game.tap(Key::Down));
+    game.keys("w");
+    game.wait(10.0);
+    assert!((height(&game) - before).abs() < 1.0 && game.speed() > 4.0);
+}
+
+#[test]
+fn the_manuals_first_orbit_and_first_landing_work_on_instruments_alone() {
+    for seed in [42, 1, 2, 3] {
+        let mut game = game_at("surface:barren", seed);
+        while game.figure("Pitch").unwrap() < 60.0 {
+            game.tap(Key::Up);
+        }
+        game.hold_without_releases(Key::Char('w'), 1.6);
+        game.wait_until("high", |game| game.figure("Alt") > game.figure("Radius"));
+        game.keys(" 4");
+        game.wait_until("still", |game| game.figure("Speed") == Some(0.0));
+        game.keys("zwwww");
+        game.wait_until("in orbit", |game| game.text().contains("ORBIT"));
+        game.keys("x1");
+        game.wait_until("at apoapsis", |game| {
+            game.figure("Apo in").is_some_and(|seconds| seconds <= 15.0)
+        });
+        game.keys("w");
+        game.wait_until("round", |game| {
+            game.figure("Peri") > game.figure("Apo").map(|apo| 0.9 * apo)
+        });
+        game.keys("x");
+        let fate = game.conic().fate(game.flight.nearest().unwrap().body);
+        assert!(
+            fate == Fate::Orbit && game.conic().eccentricity() < 0.04,
+            "seed {seed}:\n{}",
+            game.text()
+        );
+
+        game.keys("2");
+        game.wait(5.0);
+        game.keys("wwww");
+        game.wait_until("slow", |game| game.figure("Speed").unwrap() < 30.0);
+        game.keys("x4");
+        game.wait_until("warned", |game| game.text().contains("brake in 2 s"));
+        game.keys(" ");
+        game.wait_until("still", |game| game.figure("Speed") == Some(0.0));
+        game.keys("h");
+        game.hold_without_releases(Key::Char('f'), 60.0);
+        assert!(game.text().contains("landed"), "seed {seed}:\n{}", game.text());
+    }
+}
+
+#[test]
+fn the_map_zooms_from_the_orbit_to_the_voids_and_picks_worlds_of_other_stars() {
+    let mut game = game_at("orbit", 42);
+    let home = game.target();
+    game.keys("m");
+    assert!(game.text().contains(" km across"));
+    let mut picked = Vec::new();
+    for _ in 0..10 {
+        game.keys("-");
+        game.wait(0.5);
+        game.text();
+        game.tap(Key::Right);
+        picked.push(game.target());
+    }
+    assert!(picked.iter().any(|body| body.sector == home.sector && *body != home));
+    assert!(
+        game.target().sector != home.sector && game.text().contains(" sectors across"),
+        "{picked:?}{}",
+        game.text()
+    );
+
+    let star = game.target();
+    game.tap(Key::Enter);
+    game.keys("+++");
+    game.wait(0.5);
+    game.text();
+    game.tap(Key::Up);
+    assert!(game.target().sector == star.sector && game.target() != star);
+    game.keys("c");
+    assert!(game.map.is_none() && game.helm.autopilot().is_some());
+}
+
+#[test]
+fn the_mouse_steers_only_when_asked_and_only_over_the_view() {
+    let mut game = game_at("void", 42);
+    let point = |game: &mut Game, x, y| {
+        game.input(Input::Mouse(Gesture::Move, UVec2::new(x, y)));
+        game.wait(1.0);
+        game.flight.ship.spin
+    };
+    assert_eq!(point(&mut game, 58, 12), DVec3::ZERO);
+    game.keys("j");
+    assert!(game.wants_mouse());
+    let (gentle, hard) = (point(&mut game, 47, 12), point(&mut game, 58, 12));
+    assert!(hard.y < 2.0 * gentle.y && gentle.y < 0.0 && point(&mut game, 40, 2).x > 0.5);
+    assert_eq!([point(&mut game, 40, 12), point(&mut game, 3, 2)], [DVec3::ZERO; 2]);
+}
+
+#[test]
+fn pausing_stops_time_and_the_chase_camera_changes_only_the_picture() {
+    let mut game = game_at("surface", 42);
+    game.keys("p");
+    let (cockpit, ship) = (game.text(), game.flight.ship);
+    game.keys("wi");
+    assert!(game.text() != cockpit && game.text().contains("paused"));
+    assert_eq!((game.flight.time(), game.flight.ship), (0.0, ship));
+    game.keys("p");
+    assert!(game.flight.time() > 0.0 && game.helm.throttle == 0.0);
+}
+
+#[test]
+fn any_keys_in_any_window_leave_a_whole_screen() {
+    let mut dice = Dice::loose(9);
+    let keys: Vec<Key> = "wsqexz hb1234tcol5678n.,pmm+--ijvgk?".chars().map(Key::Char).collect();
+    let keys = [&keys[..], &[Key::Up, Key::Left, Key::Tab, Key::Enter, Key::Escape]].concat();
+    for place in ["orbit", "reef", "belt", "void"] {
+        let mut game = game_at(place, 42);
+        for _ in 0..250 {
+            if dice.chance(0.1) {
+                game.resize(Window::new(
+                    Size::new(40 + dice.below(70) as u16, 12 + dice.below(20) as u16),
+                    None,
+                ));
+            }
+            game.tap(dice.pick(&keys));
+            let text = game.text();
+            assert!(text.contains("? help") || game.dialog.is_some(), "{text}");
+            assert!(!text.contains("NaN") && !text.contains(" inf"), "{text}");
+            assert!(text.is_ascii() || game.display.settings().glyphs != Glyphs::Ascii, "{text}");
+        }
+    }
+}
