@@ -301,11 +301,11 @@ fn the_manuals_first_orbit_and_first_landing_work_on_instruments_alone() {
         game.wait_until("in orbit", |game| game.text().contains("ORBIT"));
         game.keys("x1");
         game.wait_until("at apoapsis", |game| {
-            game.figure("Apo in").is_some_and(|seconds| seconds <= 15.0)
+            game.figure("Apo in").is_some_and(|seconds| seconds <= 8.0)
         });
-        game.keys("w");
+        game.keys("ww");
         game.wait_until("round", |game| {
-            game.figure("Peri") > game.figure("Apo").map(|apo| 0.9 * apo)
+            game.figure("Peri") > game.figure("Alt").map(|height| 0.9 * height)
         });
         game.keys("x");
         let fate = game.conic().fate(game.flight.nearest().unwrap().body);
