@@ -18,7 +18,7 @@ const TOP: f64 = 400.0;
 const BELT_SPEED: f64 = 90.0;
 const SEA_SPEED: f64 = 16.0;
 const STRAFE_SPEED: f64 = 14.0;
-/// In a hover, a strafe asks for this share of the height over the peaks a second more.
+/// In a hover, a strafe asks for this share of the height a second more.
 const HOVER_PACE: f64 = 0.15;
 
 /// The height in radii below which a ship that is not in orbit hovers.
@@ -59,8 +59,9 @@ pub(super) fn thrust(
         up * LIFT_OFF
     } else if controls.throttle() > 0.0 || hovering {
         let ahead = controls.throttle() * top_speed(flight, in_belt, here, medium);
-        let lofty = world.filter(|_| controls.hover).map(|fix| ship.position.distance(fix.position) - fix.body.summit());
-        let strafe = controls.thrust.with_z(controls.thrust.z.max(0.0)) * (STRAFE_SPEED + HOVER_PACE * lofty.unwrap_or(0.0).max(0.0)).min(TOP);
+        let lofty = world.filter(|_| controls.hover).map(|fix| fix.height_of(ship.position));
+        let strafe = controls.thrust.with_z(controls.thrust.z.max(0.0))
+            * (STRAFE_SPEED + HOVER_PACE * lofty.unwrap_or(0.0).max(0.0)).min(TOP);
         let frame = if controls.hover { ship.levelled(up) } else { ship.attitude };
         let asked = frame * (strafe - DVec3::Z * ahead);
         world.map_or(asked, |world| Approach { flight, world, up, velocity }.make_safe(asked))

@@ -53,7 +53,9 @@ impl Cruise {
             return None;
         }
         let nearest = locale.nearest(ship.position, time);
-        let arrived = nearest.filter(|fix| self.engaged && has_arrived(ship, fix, here));
+        // Letting go is an aid like the rest, which controls that are wired straight do without.
+        let may_let_go = self.engaged && !controls.direct_thrust;
+        let arrived = nearest.filter(|fix| may_let_go && has_arrived(ship, fix, here));
         self.engaged &= arrived.is_none() && !controls.brake;
 
         let top_speed = top_speed(ship.position, nearest, locale, time);

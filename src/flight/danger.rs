@@ -4,7 +4,7 @@ use super::feelers::Feelers;
 use super::servo::{LAG, VERTICAL_SHARE};
 use super::ship::THRUSTER;
 use super::{Conic, Fate, Flight, HULL_RADIUS, Status, TICK, is_low};
-use crate::universe::{Fix, Kind};
+use crate::universe::{Body, Fix, Kind};
 
 pub(crate) const TOP_WARP: u32 = 1000;
 /// The most under way with an engine firing, or among mountains or asteroids; and in a hover.
@@ -13,6 +13,8 @@ const HOVER_WARP: u32 = 100;
 /// Seconds of real time that a warp leaves before the ship could meet anything.
 const WARNING: f64 = 3.0;
 
+/// In m/s²: what the brake can put against a fall.
+const STRENGTH: f64 = VERTICAL_SHARE * THRUSTER;
 /// In m/s: a slower meeting with the ground needs no braking.
 const GENTLE: f64 = 7.0;
 
@@ -25,7 +27,7 @@ pub(crate) fn warp_limit(flight: &Flight) -> u32 {
     let speed = flight.velocity().distance(here.rest_velocity);
     let is_moving = speed > 1.0;
     let is_burning = flight.is_cruising() || flight.burn().length() > 0.0;
-    let is_low = here.reference.is_some_and(|fix| is_low(ship, &fix)) && !is_in_orbit(flight);
+    let is_low = here.reference.is_some_and(|fix| is_low(ship, &fix)) && !flight.is_in_orbit();
     let busy = match (is_burning || is_low, is_moving) {
         (true, true) => BUSY_WARP,
         (true, false) => HOVER_WARP,
@@ -42,11 +44,6 @@ pub(crate) fn warp_limit(flight: &Flight) -> u32 {
     let to_body = flight.nearest().filter(|_| !is_minded).map(|fix| seconds_clear_of(flight, &fix));
     let seconds = to_belt.into_iter().chain(to_body).fold(f64::MAX, f64::min);
     ((seconds / WARNING) as u32).clamp(1, busy)
-}
-
-fn is_in_orbit(flight: &Flight) -> bool {
-    let reference = flight.surroundings().reference;
-    reference.is_some_and(|fix| Conic::new(&flight.ship, &fix).fate(fix.body) == Fate::Orbit)
 }
 
 /// No more than the seconds for which a coasting ship will stay off the nearest body.
@@ -75,29 +72,33 @@ pub(crate) fn seconds_to_brake(flight: &Flight) -> Option<f64> {
     if flight.status() != Status::Flying || is_minded || Conic::new(ship, &fix).clears(fix.body) {
         return None;
     }
-    let outward = ship.position - fix.position;
-    let up = outward.normalize_or_zero();
+    let up = (ship.position - fix.position).normalize_or_zero();
     let velocity = ship.velocity - flight.surroundings().rest_velocity;
     let (sinking, level) = (-velocity.dot(up), velocity.reject_from_normalized(up));
     let feelers = Feelers::along(level, flight, &fix);
+    let floor = lowest_hover(fix.body);
+    let braking = STRENGTH - fix.body.mu / (floor * floor);
 
-    // A star outweighs the thrusters near its surface, so the ship must stop well above that.
-    let strength = VERTICAL_SHARE * THRUSTER;
-    let floor = fix.body.radius.max((2.0 * fix.body.mu / strength).sqrt() * f64::from(is_star));
-    let braking = strength - fix.body.mu / (floor * floor);
-    let is_afloat = fix.body.kind.has_sea() && outward.length() > floor;
-    let surface =
-        if is_star || is_afloat { outward.length() - floor - HULL_RADIUS } else { f64::MAX };
-    let room = feelers.readings().next()?.1.min(surface);
+    let distance = fix.position.distance(ship.position);
+    let is_over_a_surface = is_star || (fix.body.kind.has_sea() && distance > floor);
+    let room = if is_over_a_surface { distance - floor - HULL_RADIUS } else { f64::MAX };
+    let room = room.min(feelers.readings().next()?.1) - sinking * LAG;
+    let pull = fix.body.mu / (distance.max(floor) * floor);
+    let falling = (sinking > GENTLE).then(|| seconds_of_free_fall(sinking, room, pull, braking));
 
-    // The ship is taken to fall freely until the brake comes on.
-    let pull = fix.body.mu / (outward.length() * floor).max(floor * floor);
-    let lag = sinking.max(0.0) * LAG;
-    let fastest =
-        (braking * (sinking * sinking + 2.0 * pull * (room - lag)) / (braking + pull)).max(0.0);
-    let falling = (sinking > GENTLE).then(|| (fastest.sqrt() - sinking) / pull);
     let hill = feelers.readings().find(|(ahead, room)| *room < sinking * ahead);
-    let hill = hill.filter(|_| level.length() > GENTLE);
-    let flying = hill.map(|(ahead, _)| ahead - level.length() / (2.0 * braking) - LAG);
+    let stopping = level.length() / (2.0 * braking) + LAG;
+    let flying = hill.filter(|_| level.length() > GENTLE).map(|(ahead, _)| ahead - stopping);
     falling.into_iter().chain(flying).reduce(f64::min)
+}
+
+/// Metres from its centre: a body's radius, or for a star where its pull is half the thrusters'.
+pub(super) fn lowest_hover(body: &Body) -> f64 {
+    body.radius.max((2.0 * body.mu / STRENGTH).sqrt())
+}
+
+/// How long a ship may go on falling under this `pull`, if `braking` is then to stop it within `room`.
+fn seconds_of_free_fall(sinking: f64, room: f64, pull: f64, braking: f64) -> f64 {
+    let fastest_squared = braking * (sinking * sinking + 2.0 * pull * room) / (braking + pull);
+    (fastest_squared.max(0.0).sqrt() - sinking) / pull
 }

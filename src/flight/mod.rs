@@ -293,6 +293,12 @@ impl Flight {
         Surroundings::at(&self.locale, self.ship.position, self.time())
     }
 
+    /// Whether the ship, left to coast, would circle its reference body above the air and the peaks.
+    pub(crate) fn is_in_orbit(&self) -> bool {
+        let reference = self.surroundings().reference;
+        reference.is_some_and(|fix| Conic::new(&self.ship, &fix).fate(fix.body) == Fate::Orbit)
+    }
+
     pub(crate) fn is_underwater(&self) -> bool {
         Medium::around(&self.ship, &self.surroundings()).immersion > 0.5
     }

@@ -78,7 +78,8 @@ impl Helm {
         };
         let event = flight.tick(self.controls(flight, hands));
         if let Some(event) = event {
-            self.stop(flight, matches!(event, Event::Arrived(_)).then_some(Keep::Brake));
+            let would_fall = matches!(event, Event::Arrived(_)) && !flight.is_in_orbit();
+            self.stop(flight, would_fall.then_some(Keep::Brake));
             self.hold = None;
         }
         ending.or(event.map(Notice::Event))
@@ -118,7 +119,7 @@ impl Helm {
         let was_engaged = self.autopilot.take().is_some();
         if was_engaged {
             let is_under_way = flight.is_cruising() && self.throttle > 0.5;
-            self.throttle = f64::from(is_under_way);
+            (self.throttle, self.warp) = (f64::from(is_under_way), 1);
             flight.set_cruise(is_under_way);
         }
         was_engaged

@@ -100,10 +100,11 @@ impl Game {
     }
 
     fn order(&mut self, order: Order) {
-        // The autopilot's list stays open while its target is being chosen.
-        self.dialog.take_if(|dialog| {
-            (*dialog, true) != (Dialog::Autopilot, matches!(order, Order::NextTarget(_)))
-        });
+        let is_choosing =
+            self.dialog == Some(Dialog::Autopilot) && matches!(order, Order::NextTarget(_));
+        if !is_choosing {
+            self.dialog = None;
+        }
         let news = order.obey(&mut self.helm, &mut self.flight);
         if matches!(order, Order::Autopilot(_) | Order::ReturnToMark) && news.is_none() {
             (self.map, self.is_paused) = (None, false);
@@ -114,6 +115,7 @@ impl Game {
     }
 
     fn gesture(&mut self, gesture: Gesture, cell: UVec2) {
+        self.has_just_pointed = false;
         let at = self.display.locate(cell);
         let sign = if gesture == Gesture::WheelUp { Sign::Plus } else { Sign::Minus };
         match (gesture, &mut self.map) {

@@ -96,7 +96,7 @@ impl Game {
         let was_on_autopilot = self.helm.autopilot().is_some();
         let hands = self.pilot.hands(&mut self.helm, &mut self.flight);
         if was_on_autopilot && self.helm.autopilot().is_none() {
-            self.news.post("You have the ship");
+            self.news.post(order::TAKEN_OVER);
         }
         let ticks = self.helm.limit_warp(&self.flight);
         if let Some(notice) = (0..ticks).find_map(|_| self.helm.tick(&mut self.flight, hands)) {
@@ -123,7 +123,8 @@ impl Game {
         let crashed = matches!(flight.status(), Status::Crashed(..));
         let is_adrift = flight.status() == Status::Flying
             && !flight.is_cruising()
-            && (helm.keep, helm.autopilot().is_some()) == (None, false);
+            && helm.keep.is_none()
+            && helm.autopilot().is_none();
         let coasting = (self.map.is_some() && is_adrift).then(|| Forecast::coasting(flight));
         let rehearsal = self.rehearsal.as_ref().filter(|_| helm.autopilot().is_some());
         let console = Console {

@@ -5,6 +5,8 @@ use super::keyboard::Sign;
 use super::{place, targeting};
 use crate::flight::{Flight, Hold, Status, Target, Task};
 
+pub(super) const TAKEN_OVER: &str = "You have the ship";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Order {
     Coast,
@@ -38,8 +40,8 @@ impl Order {
                 helm.stop(flight, (!is_undone).then_some(keep));
             }
             Self::Hold(hold) => {
-                helm.disengage(flight);
                 helm.hold = (helm.hold != Some(hold)).then_some(hold);
+                return helm.disengage(flight).then(|| TAKEN_OVER.into());
             }
             Self::Assist => {
                 helm.set_assist(!flight.assist, flight);

@@ -40,8 +40,9 @@ impl Pilot {
     }
 
     /// The throttle was closed for the pilot, and a key that is still down must not open it again.
+    /// Nor must a pointer that was left lying start to steer.
     pub(super) fn lose_the_throttle(&mut self) {
-        self.stale_hold = true;
+        (self.stale_hold, self.pointer) = (true, None);
     }
 
     /// Moves the throttle, ends whatever the keys overrule, and gives the rest of the controls.

@@ -10,9 +10,9 @@ use super::detour::detour;
 use super::guide::{Command, Guide, IDLING};
 use super::{Activity, low};
 use crate::curve::ease64;
+use crate::flight::Target;
 use crate::flight::cruise::{CAPTURE, arrival_height};
 use crate::flight::feelers::FLARE;
-use crate::flight::{Status, Target};
 use crate::universe::{Body, Fix, Kind};
 
 /// Radians: how long before noon a world is best arrived at, and how far from that will do.
@@ -88,7 +88,11 @@ fn out_of_the_plane(up: DVec3, body: &Body) -> DVec3 {
 
 /// Metres from a body's centre at which the autopilot orbits it. Near a star the burn would take minutes.
 fn orbit_radius(body: &Body) -> f64 {
-    if body.kind == Kind::Star { body.radius + arrival_height(body) } else { body.low_orbit() }
+    if body.kind == Kind::Star {
+        (body.radius + arrival_height(body)) * OVERSHOOT
+    } else {
+        body.low_orbit()
+    }
 }
 
 /// Metres from a body's centre at which the way into orbit turns aside.
@@ -157,7 +161,7 @@ pub(super) fn round(guide: &Guide, goal: &Target) -> Option<Command> {
 }
 
 pub(super) fn close(guide: &Guide, goal: &Target) -> Option<Command> {
-    /// Metres.
+    /// Metres, and m/s.
     const NEAR: f64 = 5.0;
     /// Per second: the share of the distance that is closed.
     const CLOSING: f64 = 0.9;
@@ -165,11 +169,12 @@ pub(super) fn close(guide: &Guide, goal: &Target) -> Option<Command> {
     let way = pose.position - guide.ship.position;
     // Where "at rest" is not the spot's own motion, the ship can only trail it.
     let trailing = 2.0 * pose.velocity.distance(guide.here.rest_velocity) / CLOSING;
-    if way.length() < NEAR + trailing && guide.flight.status() == Status::Flying {
+    let is_slow = guide.ship.velocity.distance(guide.here.rest_velocity) < NEAR;
+    if way.length() < NEAR + trailing && is_slow {
         return None;
     }
     let speed = CLOSING * (way.length() + NEAR);
-    Some(along(way.normalize(), guide, goal, speed, Activity::Cruising))
+    Some(along(way.normalize_or(guide.ship.nose()), guide, goal, speed, Activity::Cruising))
 }
 
 /// The course that loses `descent` e-folds of distance while coming to within `slack` radians of `gate`.

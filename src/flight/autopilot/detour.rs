@@ -4,7 +4,6 @@ use glam::DVec3;
 
 use super::Activity;
 use crate::curve::ease64;
-use crate::flight::cruise::arrival_height;
 use crate::flight::{Flight, Target};
 use crate::universe::{Belt, BeltFix, Fix};
 
@@ -33,13 +32,15 @@ struct Obstacle {
 pub(super) fn detour(course: DVec3, goal: &Target, flight: &Flight) -> (DVec3, Option<Activity>) {
     let (ship, end, time) = (flight.ship.position, goal.pose(flight).position, flight.time());
     let sites = || flight.locale().sites_around(ship);
-    let own = goal.fix(flight).filter(|fix| fix.height_of(end) <= arrival_height(fix.body));
+    let own =
+        goal.fix(flight).filter(|fix| fix.height_of(end) < (LEAST_BERTH - 1.0) * fix.body.radius);
     let bodies = sites().flat_map(|site| site.locate_all(time));
     let bodies = bodies.filter(|fix| own.is_none_or(|own| own.body.address != fix.body.address));
     let belts = sites().filter_map(|site| site.belt_within(f64::MAX, ship, time));
     let belts = belts.filter(|belt| belt.gap_to(end) > 0.0);
     let obstacles: Vec<Obstacle> = (bodies.map(|fix| Obstacle::body(&fix, ship, end)))
         .chain(belts.map(|belt| Obstacle::belt(&belt, ship, end)))
+        .filter(|obstacle| obstacle.is_before(ship.distance(end)))
         .collect();
 
     // Only what is about as near as the nearest thing, the goal included, has a say.
@@ -77,6 +78,11 @@ impl Obstacle {
             length: (fix.rotation * DVec3::Y).cross(outward),
             activity: Activity::AvoidingBelt,
         }
+    }
+
+    /// Whether it could be in the way of a goal so many metres off.
+    fn is_before(&self, range: f64) -> bool {
+        self.inward.length() - self.berth < range
     }
 
     /// Metres, and never quite nothing.

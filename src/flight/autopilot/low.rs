@@ -71,19 +71,23 @@ pub(super) fn glide(guide: &Guide, goal: &Target, within: f64) -> Option<Command
         return None;
     }
 
-    let pace = PACE * body.radius * libm::pow(left / body.radius, EASING);
-    let pace = pace.max(within / 5.0).max(LEAST_PACE * left.sqrt()).min(CLOSING * left);
-    let speed = pace.min(speed_limit(guide, &world, spot.length() < body.radius));
-    let plunge = above + PLUNGE * (above - STEEPEST_SLOPE * along).max(0.0);
-    let (level, sink) = (DVec2::new(along, plunge).normalize() * speed).into();
-    let slope = spot.length() + GLIDE_SLOPE * (along - level * JOINING).max(0.0);
-    let lowest = slope.min(spot.length().max(body.summit() + OVER_THE_PEAKS));
-    let rise = (-sink).max(((lowest - distance) / JOINING).min(CLIMB));
+    let speed = pace(left, within, body.radius).min(speed_limit(
+        guide,
+        &world,
+        spot.length() < body.radius,
+    ));
+    let to_lose = above + PLUNGE * (above - STEEPEST_SLOPE * along).max(0.0);
+    let (level, sink) = (DVec2::new(along, to_lose).normalize() * speed).into();
+
+    // From below, it climbs to a path that clears the peaks and then slopes down to the goal.
+    let slope_ahead = spot.length() + GLIDE_SLOPE * (along - level * JOINING).max(0.0);
+    let path_ahead = slope_ahead.min(spot.length().max(body.summit() + OVER_THE_PEAKS));
+    let rise = (-sink).max(((path_ahead - distance) / JOINING).min(CLIMB));
 
     let clearance = world.altitude_of(pose.position, guide.flight.time()) - HULL_RADIUS;
     let floor = FLOOR.min(clearance / 2.0 + along * GLIDE_SLOPE / 2.0);
     let velocity = skirt(guide, &world, ahead * level, rise, floor);
-    let carried = if goal.is_grounded() { world.ground_velocity(position) } else { world.velocity };
+    let carried = world.ground_velocity(position);
     let is_wet = guide.medium.immersion > 0.0;
     let activity = if is_wet && above > 0.0 { Activity::Diving } else { Activity::Descending };
     Some(guide.thrust(
@@ -91,6 +95,14 @@ pub(super) fn glide(guide: &Guide, goal: &Target, within: f64) -> Option<Command
         outlook(guide, up, ahead, pose.position - position),
         activity,
     ))
+}
+
+/// In m/s, with so many metres `left`. A glide that may end further out need not slow so much.
+fn pace(left: f64, within: f64, radius: f64) -> f64 {
+    /// Seconds that the ship is still from its goal when such a glide ends.
+    const PASSING: f64 = 5.0;
+    let easing = PACE * radius * libm::pow(left / radius, EASING);
+    easing.max(within / PASSING).max(LEAST_PACE * left.sqrt()).min(CLOSING * left)
 }
 
 /// Where to point the nose and the roof: at the goal, and then levelling out to arrive.

@@ -52,7 +52,7 @@ enum Leg {
     Glide(f64),
     Touchdown,
     Skim(Skim),
-    /// Cruises to a spot in open space or in a belt.
+    /// Cruises to a spot that is well clear of any ground.
     Close,
     /// Stands still, and turns to face the view.
     Park,

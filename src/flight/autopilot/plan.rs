@@ -1,10 +1,13 @@
 //! From what is asked to the legs that do it, or to the reason why it cannot be done.
 
+use glam::DVec3;
+
 use super::site::{self, Purpose};
 use super::{Activity, Autopilot, Leg, Skim, cruising};
 use crate::flight::cruise::arrival_height;
+use crate::flight::danger::lowest_hover;
 use crate::flight::{Flight, Status, Target, is_low};
-use crate::universe::{Body, Kind, SECTOR_SIZE};
+use crate::universe::{Body, Fix, Kind, SECTOR_SIZE};
 
 /// Sectors: the longest trip, which takes about an hour.
 const RANGE: f64 = 1e3;
@@ -42,6 +45,8 @@ pub(crate) enum Refusal {
     Star(String),
     #[error("{0} is a gas giant, with no ground")]
     GasGiant(String),
+    #[error("the ship cannot stand still so near {0}")]
+    TooDeep(String),
     #[error("{0} has no living sea")]
     NoReef(String),
     #[error("there is no belt near")]
@@ -87,7 +92,6 @@ fn legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Refusal>
     };
     let body = fix.body;
     let arrival = body.radius + arrival_height(body);
-    let is_far_out = goal.pose(flight).position.distance(fix.position) > arrival;
     let is_there = is_low(&flight.ship, &fix);
     let to_a_site = |purpose| [Leg::Approach(arrival), Leg::Survey(purpose), Leg::Round];
     let landing = [Leg::Glide(OVER_THE_SITE), Leg::Touchdown];
@@ -96,10 +100,7 @@ fn legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Refusal>
         has_ground(body)?;
     }
     Ok(match task {
-        Task::Go if goal.as_body().is_some() && goal.is_reached(flight) => vec![],
-        Task::Go if goal.as_body().is_some() => vec![Leg::Approach(arrival), Leg::Park],
-        Task::Go | Task::Asteroid if is_far_out => vec![Leg::Close, Leg::Park],
-        Task::Go | Task::Asteroid => vec![Leg::Round, Leg::Glide(EXACTLY), Leg::Park],
+        Task::Go | Task::Asteroid => go(goal, &fix, flight)?,
         Task::Orbit => {
             vec![Leg::Approach(cruising::insertion(body)), Leg::Insert, Leg::Circularise]
         }
@@ -114,6 +115,24 @@ fn legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Refusal>
         }
         Task::Reef if !body.kind.has_life() => return Err(Refusal::NoReef(body.name.clone())),
         Task::Reef => [&to_a_site(Purpose::Reef)[..], &[Leg::Glide(EXACTLY), Leg::Park]].concat(),
+    })
+}
+
+/// To a body, or to a spot that moves with one.
+fn go(goal: &Target, fix: &Fix, flight: &Flight) -> Result<Vec<Leg>, Refusal> {
+    let body = fix.body;
+    let is_too_deep =
+        |point: DVec3| body.kind == Kind::Star && fix.position.distance(point) < lowest_hover(body);
+    let is_settled = flight.status() != Status::Flying || flight.is_in_orbit();
+    Ok(match goal.as_body() {
+        Some(_) if goal.is_reached(flight) && is_settled => vec![],
+        Some(_) if is_too_deep(flight.ship.position) => vec![Leg::Insert, Leg::Park],
+        Some(_) => vec![Leg::Approach(body.radius + arrival_height(body)), Leg::Park],
+        None if is_too_deep(goal.pose(flight).position) => {
+            return Err(Refusal::TooDeep(body.name.clone()));
+        }
+        None if goal.is_grounded() => vec![Leg::Round, Leg::Glide(EXACTLY), Leg::Park],
+        None => vec![Leg::Close, Leg::Park],
     })
 }
 

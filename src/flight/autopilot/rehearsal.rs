@@ -2,7 +2,7 @@
 //! its controls, so the path and the time of arrival that this finds are exact.
 
 use super::{Autopilot, Progress};
-use crate::flight::{Flight, Forecast, TICKS_PER_SECOND, Waypoint};
+use crate::flight::{Controls, Flight, Forecast, TICKS_PER_SECOND, Waypoint};
 
 /// Ticks between waypoints, and the most waypoints: a quarter of a second, and ten minutes.
 const STRIDE: u32 = TICKS_PER_SECOND / 4;
@@ -28,14 +28,16 @@ impl Rehearsal {
     pub(crate) fn advance(&mut self, waypoints: usize) {
         for _ in 0..waypoints {
             let Some((autopilot, flight)) = &mut self.understudy else { return };
-            let end = (0..STRIDE).find_map(|_| match autopilot.fly(flight) {
-                Progress::Flying(controls) => flight.tick(controls).and(None),
-                Progress::Arrived => Some(Some(flight.time())),
-                Progress::GaveUp(_) => Some(None),
-            });
+            let mut progress = Progress::Flying(Controls::IDLE);
+            for _ in 0..STRIDE {
+                progress = autopilot.fly(flight);
+                let Progress::Flying(controls) = progress else { break };
+                flight.tick(controls);
+            }
             self.forecast.path.push(Waypoint::of(flight));
-            if end.is_some() || self.forecast.path.len() > LONGEST {
-                (self.understudy, self.arrival) = (None, end.flatten());
+            self.arrival = matches!(progress, Progress::Arrived).then(|| flight.time());
+            if !matches!(progress, Progress::Flying(_)) || self.forecast.path.len() > LONGEST {
+                self.understudy = None;
             }
         }
     }

@@ -249,6 +249,35 @@ fn it_returns_to_a_mark_made_anywhere() {
 }
 
 #[test]
+fn going_where_it_already_is_leaves_the_ship_safe_however_it_was_moving() {
+    for body in bodies().take(10) {
+        for (radii, speed) in [(1.4, 0.0), (2.0, 1e3), (2.3, 1e4)] {
+            let start = launch(
+                &body,
+                body.pole() * radii * body.radius,
+                body.pole() * -speed * body.radius / 1e4,
+            );
+            for goal in [target(&body), Target::mark("the mark", &start)] {
+                let outcome = fly(&mut start.clone(), Task::Go, &goal);
+                let is_refused = outcome.as_ref().is_err_and(|why| why.contains("so near"));
+                assert!(
+                    is_refused || outcome.as_ref().is_ok_and(|trip| trip.seconds < 40.0),
+                    "{}: {outcome:?}",
+                    body.address
+                );
+            }
+        }
+    }
+    for speed in [1e3, 1e5] {
+        let mut flight = launch(&first(Kind::Star), DVec3::Y * 2e7, DVec3::Y * speed);
+        let mark = Target::mark("the mark", &flight);
+        assert!(
+            fly(&mut flight, Task::Go, &mark).unwrap().seconds < 40.0 && mark.range(&flight) < 12.0
+        );
+    }
+}
+
+#[test]
 fn it_refuses_with_the_reason() {
     let flight = in_low_orbit(&first(Kind::Ice));
     let refusal = |task, target: &Target| {

@@ -140,7 +140,7 @@ impl Performer {
             Command::Cruise(on) => {
                 flight.set_cruise(on);
                 helm.throttle = f64::from(on);
-                helm.keep.take_if(|_| on);
+                helm.release();
             }
             Command::SetPosition(position) => {
                 set(flight, helm, |ship, (origin, _)| ship.position = origin + position)

@@ -36,9 +36,11 @@ impl Clouds {
         half_height: f64,
     ) {
         let middle = sector_at(home, projection.centre);
-        if self.key.replace((middle, half_height, projection.axes)) == self.key {
+        let key = Some((middle, half_height, projection.axes));
+        if self.key == key {
             return;
         }
+        self.key = key;
         let sectors = (half_height / SECTOR_SIZE).max(LEAST);
         self.pitch = sectors * SECTOR_SIZE / f64::from(GRID);
         let origin = DVec3::splat(SECTOR_SIZE / 2.0);
