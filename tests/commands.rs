@@ -131,7 +131,11 @@ fn filming_a_flight_writes_its_frames_and_does_not_change_it() {
 #[test]
 fn failures_have_one_exit_code_and_a_message_that_names_the_cause() {
     let huge = "report\n".repeat(200_000);
-    let cases: [(&str, &[u8], i32, &str); 13] = [
+    let cases: [(&str, &[u8], i32, &str); 17] = [
+        ("--bandwidth 300", b"", 2, "30kB or 256kbit"),
+        ("tour", b"", 1, "needs a terminal"),
+        ("fly -", b"wait 1e99", 1, "line 1"),
+        ("fly - --cast no/such/folder.cast", b"wait 1", 1, "no/such/folder.cast"),
         ("", b"", 1, "needs a terminal"),
         ("shot --at refe", b"", 2, "did you mean reef?"),
         ("shot --at reef:lava", b"", 2, "temperate, ocean"),
@@ -152,4 +156,52 @@ fn failures_have_one_exit_code_and_a_message_that_names_the_cause() {
         assert_eq!((output.status.code(), &output.stdout[..]), (Some(code), &[][..]), "{args}");
         assert!(message.contains(cause) && !message.contains('\x1b'), "{args}: {message}");
     }
+}
+
+#[test]
+fn a_headless_cast_is_the_same_each_time_and_plays_with_captions_as_markers() {
+    let (folder, script) = (tempfile::tempdir().unwrap(), "caption Hello\nhold yaw-left 2\nreport");
+    let [cast, again] = ["a", "b"].map(|name| {
+        let path = folder.path().join(name);
+        let report = output(&format!("fly - --cast {}", path.display()), script);
+        assert_eq!(report, output("fly -", script));
+        std::fs::read_to_string(path).unwrap()
+    });
+    assert!(cast == again);
+    let lines: Vec<Value> = cast.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let (header, events) = lines.split_first().unwrap();
+    assert_eq!([&header["version"], &header["width"], &header["height"]], [2, 80, 24]);
+    assert!(events.is_sorted_by_key(|event| event[0].as_f64().unwrap()));
+    assert!(events.contains(&json!([0.0, "m", "Hello"])) && events.last().unwrap()[0] == 2.0);
+
+    let mut terminal = avt::Terminal::new(80, 24).unwrap();
+    for text in events.iter().filter(|event| event[1] == "o").map(|event| event[2].as_str()) {
+        assert!(!text.unwrap().contains("\x1b[5n"), "a player's terminal would answer");
+        terminal.feed(text);
+    }
+    let screen: String = terminal.screen().visible_rows().map(|row| row.text()).collect();
+    assert!(screen.contains(" Hello ") && screen.contains("Throttle"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_fails_the_recording_and_not_the_flight() {
+    let output = run("fly - --cast /dev/full", b"wait 1\nreport");
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("No space left"));
+    assert!(String::from_utf8(output.stdout).unwrap().contains(r#""t":1.0"#));
+}
+
+#[test]
+fn the_example_scripts_do_what_they_say() {
+    let script = |name: &str| format!("fly {}/docs/scripts/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+    let apsides =
+        |report: &Value| ["periapsis", "apoapsis"].map(|key| report[key].as_f64().unwrap());
+    let transfer = json_lines(&script("transfer"), "");
+    let ([_, low], [periapsis, apoapsis]) = (apsides(&transfer[0]), apsides(&transfer[2]));
+    assert!(periapsis > 1.2 * low && apoapsis < 1.02 * periapsis, "{transfer:?}");
+
+    let moon = json_lines(&script("moon"), "");
+    assert!(moon[0]["state"] == "landed" && moon[1]["range"].as_f64().unwrap() < 12.0);
+    assert!(output("tour --script", "").contains("autopilot reef"));
 }

@@ -3,6 +3,7 @@
 
 use std::io::{Read, Write};
 use std::process::{Child, ExitStatus};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pty_process::Size;
@@ -10,6 +11,7 @@ use pty_process::blocking::{Command, Pty, open};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 use rustix::termios::tcgetattr;
+use tempfile::TempDir;
 
 /// Only a failing test ever waits this long.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -32,21 +34,40 @@ struct Session {
     /// How much of the output the emulator has been given.
     shown: usize,
     emulator: avt::Terminal,
+    /// Its present folder, and its `PALEDOT_HOME`.
+    home: Arc<TempDir>,
 }
 
 impl Session {
-    /// The pseudo-terminal is left at 0x0, as a new one is, which the game takes for 80x24.
     fn start() -> Self {
+        Self::with("", Arc::new(TempDir::new().unwrap()))
+    }
+
+    /// The pseudo-terminal is left at 0x0, as a new one is, which the game takes for 80x24.
+    fn with(args: &str, home: Arc<TempDir>) -> Self {
         let (pty, pts) = open().unwrap();
         let original_modes = format!("{:?}", tcgetattr(&pty).unwrap());
-        let command = Command::new(env!("CARGO_BIN_EXE_paledot")).args(["--fps", "20"]).env_clear();
-        let child =
-            command.envs([("LANG", "C.UTF-8"), ("TERM", "xterm-256color")]).spawn(pts).unwrap();
-        let emulator = avt::Terminal::new(80, 24).unwrap();
+        let child = Command::new(env!("CARGO_BIN_EXE_paledot"))
+            .args(args.split_whitespace().chain(["--fps", "20"]))
+            .env_clear()
+            .envs([("LANG", "C.UTF-8"), ("TERM", "xterm-256color")])
+            .env("PALEDOT_HOME", home.path())
+            .current_dir(home.path())
+            .spawn(pts)
+            .unwrap();
+        let (pty, emulator) = (Some(pty), avt::Terminal::new(80, 24).unwrap());
         let mut session =
-            Self { pty: Some(pty), child, original_modes, output: Vec::new(), shown: 0, emulator };
+            Self { pty, child, original_modes, output: Vec::new(), shown: 0, emulator, home };
         session.wait_for("? help");
         session
+    }
+
+    /// All that a recording shows, which must be whole lines of JSON.
+    fn recording(&self, name: &str) -> String {
+        let text = std::fs::read_to_string(self.home.path().join(name)).unwrap_or_default();
+        let whole_lines = text.split_inclusive('\n').filter(|line| line.ends_with('\n'));
+        let event = |line| serde_json::from_str::<(f64, String, String)>(line).unwrap().2;
+        whole_lines.skip(1).map(event).collect()
     }
 
     fn pty(&mut self) -> &mut Pty {
@@ -192,5 +213,53 @@ fn keys_work_after_garbage_and_garbage_presses_nothing() {
     session.wait_for(" 10%");
     session.send(b"?");
     session.wait_for("Controls");
-    assert!(session.screen().contains(" 10%") && session.screen().contains("Assist        on"));
+    session.send(b"?");
+    session.wait_for("Assist        on");
+    assert!(session.screen().contains(" 10%"));
+}
+
+#[test]
+fn a_stalled_terminal_stalls_neither_the_flight_nor_its_recording_which_survives_a_kill() {
+    let mut session =
+        Session::with("--cast a.cast --color truecolor", TempDir::new().unwrap().into());
+    session.send(b"l");
+    let began = Instant::now();
+    while session.recording("a.cast").len() < 300_000 {
+        assert!(began.elapsed() < PATIENCE, "the game stopped when nobody read its output");
+        std::thread::sleep(Duration::from_millis(200));
+    }
+    session.signal(Signal::KILL);
+    session.exit();
+    assert!(session.recording("a.cast").contains("autopilot"));
+}
+
+#[test]
+fn a_key_starts_and_stops_recordings_and_overwrites_none() {
+    let mut session = Session::start();
+    for name in ["paledot-1.cast", "paledot-2.cast"] {
+        session.send(b"y");
+        session.wait_for("  rec");
+        session.send(b"y");
+        session.wait_for(name);
+        assert!(session.recording(name).contains("Throttle"));
+    }
+}
+
+#[test]
+fn a_recording_that_fails_says_why_and_the_flight_goes_on() {
+    let mut session = Session::with("--cast no/such/folder", TempDir::new().unwrap().into());
+    session.wait_for("Not recording: No such file");
+    session.send(b"w");
+    session.wait_for(" 10%");
+    session.send(b"\x03");
+    assert_eq!(session.exit().code(), Some(1));
+    session.wait_for("no/such/folder");
+}
+
+#[test]
+fn a_flight_key_takes_over_the_tour() {
+    let mut session = Session::with("tour", TempDir::new().unwrap().into());
+    session.wait_for("autopilot:");
+    session.send(b"\x1b[D");
+    session.wait_for("You have the ship");
 }

@@ -17,6 +17,7 @@ pub(super) enum Action {
     Picture(Setting),
     Camera,
     Mouse,
+    Record,
     Map,
     Zoom(Sign),
     /// Whatever the moment calls for: flying again, centring the map, or the autopilot's list.
@@ -76,6 +77,7 @@ pub(super) fn action(key: Key) -> Option<Action> {
         Key::Char('-' | '_') => Action::Zoom(Minus),
         Key::Char('i') => Action::Camera,
         Key::Char('j') => Action::Mouse,
+        Key::Char('y') => Action::Record,
         Key::Char('v') => Action::Picture(Setting::Resolution),
         Key::Char('g') => Action::Picture(Setting::Glyphs),
         Key::Char('k') => Action::Picture(Setting::Colors),

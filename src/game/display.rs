@@ -4,6 +4,7 @@ use glam::{DVec3, UVec2, Vec2};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 use ratatui::style::Color as UiColor;
+use unicode_width::UnicodeWidthChar;
 
 use super::settings::{Resolution, Setting, Settings};
 use crate::flight::Flight;
@@ -11,7 +12,6 @@ use crate::raster::{Camera, Framebuffer, Overlay};
 use crate::scene::{Chase, Scene, Viewpoint};
 use crate::term::{Cell, Color, ColorDepth, DOTS_PER_CELL, Dots, Fitter, Screen};
 use crate::ui::{self, Console, Layout, Map, Readout, Shape};
-use crate::universe::Universe;
 
 const CLASSIC_SIZE: UVec2 = UVec2::splat(64);
 /// The tangent of half the view's height: 70 degrees in all.
@@ -36,7 +36,8 @@ pub(crate) enum Stage {
 pub(crate) struct Display {
     settings: Settings,
     window: Window,
-    scene: Scene,
+    /// It belongs to one universe, and is made when first needed.
+    scene: Option<Scene>,
     /// The camera behind the ship, if the view is not from the cockpit.
     chase: Option<Chase>,
     /// That of the last frame.
@@ -75,14 +76,19 @@ impl Window {
                 .unwrap_or(USUAL_ASPECT),
         }
     }
+
+    /// Columns and rows.
+    pub(super) fn cells(&self) -> UVec2 {
+        UVec2::new(self.size.width.into(), self.size.height.into())
+    }
 }
 
 impl Display {
-    pub(crate) fn new(universe: &Universe, settings: Settings, window: Window) -> Self {
+    pub(crate) fn new(settings: Settings, window: Window) -> Self {
         Self {
             settings,
             window,
-            scene: Scene::new(universe),
+            scene: None,
             chase: None,
             camera: None,
             frame: Framebuffer::default(),
@@ -151,7 +157,8 @@ impl Display {
         let half_view = Vec2::new(self.breadth(view), 1.0) * HALF_VIEW;
         let camera = Camera::new(viewpoint.attitude.as_quat(), pixels, half_view);
         self.overlay.reset(dots);
-        self.scene.draw(flight, viewpoint, camera, &mut self.frame, &mut self.overlay);
+        let scene = self.scene.get_or_insert_with(|| Scene::new(flight.locale().universe()));
+        scene.draw(flight, viewpoint, camera, &mut self.frame, &mut self.overlay);
         *self.camera.insert(camera)
     }
 
@@ -175,8 +182,18 @@ impl Display {
         Some((self.camera?.world() * (at * HALF_VIEW).extend(1.0)).as_dvec3())
     }
 
-    pub(super) fn switch_camera(&mut self) {
-        self.chase = self.chase.is_none().then(Chase::default);
+    pub(super) fn is_chasing(&self) -> bool {
+        self.chase.is_some()
+    }
+
+    pub(super) fn set_chase(&mut self, is_on: bool) {
+        self.chase = is_on.then(Chase::default);
+    }
+
+    /// The next frame is of another flight.
+    pub(super) fn forget(&mut self) {
+        self.scene = None;
+        self.set_chase(self.is_chasing());
     }
 
     fn fit(&mut self) {
@@ -191,25 +208,27 @@ impl Display {
         let (paper, black) = (convert(ui::PAPER, depth), depth.color([0; 3]));
         self.screen.size = UVec2::new(area.width.into(), area.height.into());
         self.screen.cells.clear();
-        self.screen.cells.extend(area.positions().zip(&self.instruments.content).map(
-            |(at, cell)| {
-                if cell.bg == UiColor::Reset && view.contains(at) {
-                    let cell = self.view.cells[usize::from(at.y - view.y)
-                        * usize::from(view.width)
-                        + usize::from(at.x - view.x)];
-                    // The terminal's own background may be light, and space is not.
-                    return if cell.paper == Color::Default {
-                        Cell { paper: black, ..cell }
-                    } else {
-                        cell
-                    };
-                }
-                match cell.symbol().chars().next() {
-                    Some(' ') | None => Cell::blank(paper),
-                    Some(glyph) => Cell::new(glyph, convert(cell.fg, depth), paper),
-                }
-            },
-        ));
+        self.screen.text.clear();
+        let mut is_covered = false;
+        for (at, cell) in area.positions().zip(&self.instruments.content) {
+            let is_text = is_covered || cell.bg != UiColor::Reset || !view.contains(at);
+            let glyph = cell.symbol().chars().next().unwrap_or(' ');
+            self.screen.text.push(is_text);
+            self.screen.cells.push(if is_covered {
+                Cell::new(Cell::WIDE_TAIL, Color::Default, paper)
+            } else if !is_text {
+                let index = usize::from(at.y - view.y) * usize::from(view.width)
+                    + usize::from(at.x - view.x);
+                let cell = self.view.cells[index];
+                // The terminal's own background may be light, and space is not.
+                if cell.paper == Color::Default { Cell { paper: black, ..cell } } else { cell }
+            } else if glyph == ' ' {
+                Cell::blank(paper)
+            } else {
+                Cell::new(glyph, convert(cell.fg, depth), paper)
+            });
+            is_covered = !is_covered && !glyph.is_ascii() && glyph.width() == Some(2);
+        }
         &self.screen
     }
 
@@ -222,6 +241,10 @@ impl Display {
 
     pub(super) fn resize(&mut self, window: Window) {
         self.window = window;
+    }
+
+    pub(super) fn window(&self) -> Window {
+        self.window
     }
 
     pub(super) fn settings(&self) -> &Settings {

@@ -24,6 +24,8 @@ pub(super) struct Helm {
     autopilot: Option<Autopilot>,
     /// The target with which the autopilot was last engaged.
     destination: Option<Target>,
+    /// How many times it has been.
+    trips: u64,
 }
 
 /// An aid that works the thrusters.
@@ -55,6 +57,7 @@ impl Helm {
             warp: 1,
             autopilot: None,
             destination: None,
+            trips: 0,
         }
     }
 
@@ -110,7 +113,7 @@ impl Helm {
             self.target = Some(autopilot.goal().clone());
         }
         (self.autopilot, self.keep, self.hold) = (Some(autopilot), None, None);
-        self.destination = self.target.clone();
+        (self.destination, self.trips) = (self.target.clone(), self.trips + 1);
         Ok(())
     }
 
@@ -157,6 +160,12 @@ impl Helm {
     /// Whether the autopilot is on, and the pilot has not picked another target since.
     pub(super) fn is_bound_for_the_target(&self) -> bool {
         self.autopilot.is_some() && self.destination == self.target
+    }
+
+    /// A number that tells the autopilot's present trip from any other, if that trip has an end.
+    pub(super) fn trip(&self) -> Option<u64> {
+        let has_an_end = |autopilot: &Autopilot| autopilot.task() != Task::Skim(f64::INFINITY);
+        self.autopilot.as_ref().is_some_and(has_an_end).then_some(self.trips)
     }
 
     pub(super) fn autopilot(&self) -> Option<&Autopilot> {

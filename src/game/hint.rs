@@ -19,7 +19,16 @@ pub(super) struct News {
 
 impl News {
     pub(super) fn post(&mut self, text: impl Into<String>) {
-        *self = Self { text: text.into(), ticks_left: NEWS_TIME };
+        self.post_for(text, NEWS_TIME);
+    }
+
+    pub(super) fn post_for(&mut self, text: impl Into<String>, ticks: u32) {
+        *self = Self { text: text.into(), ticks_left: ticks };
+    }
+
+    /// What there is to show now.
+    pub(super) fn fresh(&self) -> Option<&str> {
+        (self.ticks_left > 0 && !self.text.is_empty()).then_some(&self.text)
     }
 
     pub(super) fn age(&mut self) {
@@ -45,8 +54,7 @@ impl News {
 
 impl Game {
     pub(super) fn hint(&self) -> Hint {
-        let is_fresh = self.news.ticks_left > 0 && !self.news.text.is_empty();
-        let news = (is_fresh && self.dialog.is_none()).then(|| self.news.text.clone());
+        let news = self.news.fresh().filter(|_| self.dialog.is_none()).map(str::to_owned);
         Hint { news, keys: self.keys_that_matter() }
     }
 
@@ -64,6 +72,9 @@ impl Game {
                 ("Enter", "centre"),
             ]),
             _ if self.is_paused => keys(&[("p", "fly on"), ("m", "map"), ("Tab", "target")]),
+            _ if self.is_performing() => {
+                keys(&[("arrows", "take over"), ("i", "camera"), ("Ctrl-C", "quit")])
+            }
             _ if helm.autopilot().is_some() => keys(&[
                 ("Space", "stop"),
                 ("arrows", "take over"),

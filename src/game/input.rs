@@ -16,7 +16,7 @@ impl Game {
             Input::Key(key, stroke) => return self.stroke(key, stroke),
             Input::Mouse(gesture, cell) if self.dialog.is_none() => self.gesture(gesture, cell),
             Input::FocusLost => self.pilot.let_go(),
-            Input::Mouse(..) | Input::Attributes => {}
+            Input::Mouse(..) | Input::Attributes | Input::Receipt => {}
         }
         None
     }
@@ -31,6 +31,7 @@ impl Game {
             (_, Stroke::Release) => return None,
             (Action::Quit, _) => return Some(Request::Quit),
             (Action::Suspend, _) => return Some(Request::Suspend),
+            (Action::Record, Stroke::Press) => return Some(Request::Record),
             (_, Stroke::Press) | (Action::Zoom(_), _) => self.act(action),
             (_, Stroke::Repeat) => {}
         }
@@ -54,7 +55,12 @@ impl Game {
             Some(_) if stroke == Stroke::Release => {}
             Some((map, way)) => self.aim_at(map.beyond(self.helm.target.as_ref(), way)),
             None if self.is_paused => {}
-            None => self.pilot.work(axis, sign, stroke, &self.helm),
+            None => {
+                if stroke == Stroke::Press {
+                    self.interrupt();
+                }
+                self.pilot.work(axis, sign, stroke, &self.helm);
+            }
         }
     }
 
@@ -86,7 +92,7 @@ impl Game {
                 self.pilot.let_go();
             }
             Action::Zoom(sign) => self.map.iter_mut().for_each(|map| map.zoom(sign == Sign::Plus)),
-            Action::Camera => self.display.switch_camera(),
+            Action::Camera => self.display.set_chase(!self.display.is_chasing()),
             Action::Mouse => {
                 self.steer_by_mouse(!self.is_mouse_steering);
                 self.news.post(if self.is_mouse_steering {
@@ -95,7 +101,7 @@ impl Game {
                     "Mouse steering off"
                 });
             }
-            Action::Fly(..) | Action::Quit | Action::Suspend => {}
+            Action::Fly(..) | Action::Record | Action::Quit | Action::Suspend => {}
         }
     }
 
@@ -105,11 +111,13 @@ impl Game {
         if !is_choosing {
             self.dialog = None;
         }
+        if !matches!(order, Order::Warp(_)) {
+            self.interrupt();
+        }
         let news = order.obey(&mut self.helm, &mut self.flight);
         if matches!(order, Order::Autopilot(_) | Order::ReturnToMark) && news.is_none() {
             (self.map, self.is_paused) = (None, false);
             self.pilot.let_go();
-            self.rehearse();
         }
         self.news.post(news.unwrap_or_default());
     }

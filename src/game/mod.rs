@@ -13,37 +13,48 @@ mod place;
 mod report;
 mod script;
 mod settings;
+mod show;
 mod spelling;
 mod targeting;
 
 use std::time::Duration;
 
-use crate::flight::{Autopilot, Flight, Forecast, Rehearsal, Status, TICKS_PER_SECOND, Task};
-use crate::term::Screen;
+use glam::UVec2;
+
+use crate::flight::{Flight, Forecast, Rehearsal, Status, TICKS_PER_SECOND};
+use crate::raster::Framebuffer;
+use crate::term::{Screen, ample_frame};
 use crate::ui::{Console, Dialog, Map, Route};
 pub(crate) use display::{Display, Stage, Window};
 use helm::{Helm, Keep};
 use hint::News;
 use pilot::Pilot;
 pub(crate) use place::{Place, Scenery};
-pub(crate) use script::{Cue, Performer};
+use script::Performer;
+pub(crate) use script::Script;
 pub(crate) use settings::{Resolution, Settings};
+pub(crate) use show::{Output, TOUR};
 
-/// Waypoints of the autopilot's trip that are rehearsed in each real tick: 60 times faster than life.
-const REHEARSAL_PACE: usize = 2;
+/// Waypoints of the autopilot's trip that are rehearsed for each frame: a second and a half of it.
+const REHEARSAL_PACE: usize = 6;
 
 pub(crate) struct Game {
     flight: Flight,
     helm: Helm,
     pilot: Pilot,
-    /// Of the autopilot's trip, while there is one with an end.
-    rehearsal: Option<Rehearsal>,
+    /// The script that has the ship, and what it has for the host.
+    performer: Option<Performer>,
+    outputs: Vec<Output>,
+    /// Of the autopilot's trip, with that trip's number.
+    rehearsal: Option<(u64, Rehearsal)>,
     display: Display,
     /// Any of these pauses the flight.
     dialog: Option<Dialog>,
     /// It takes the place of the view, and the flight goes on.
     map: Option<Map>,
     news: News,
+    caption: News,
+    is_recording: bool,
     is_paused: bool,
     is_mouse_steering: bool,
     /// Whether the last key picked a target by pointing, so that the same key offers another.
@@ -57,6 +68,8 @@ pub(crate) struct Game {
 pub(crate) enum Request {
     Quit,
     Suspend,
+    /// Start recording, or stop.
+    Record,
 }
 
 impl Game {
@@ -64,11 +77,15 @@ impl Game {
         Self {
             helm: Helm::new(&flight),
             pilot: Pilot::default(),
+            performer: None,
+            outputs: Vec::new(),
             rehearsal: None,
-            display: Display::new(flight.locale().universe(), settings, window),
+            display: Display::new(settings, window),
             dialog: None,
             map: None,
             news: News::default(),
+            caption: News::default(),
+            is_recording: false,
             is_paused: false,
             is_mouse_steering: false,
             has_just_pointed: false,
@@ -83,16 +100,24 @@ impl Game {
         self.owed += elapsed * TICKS_PER_SECOND;
         while self.owed >= TICK {
             self.owed -= TICK;
-            self.news.age();
-            self.map.iter_mut().for_each(Map::settle);
-            if self.dialog.is_none() && !self.is_paused {
-                self.beat();
-            }
+            self.tick();
         }
     }
 
     /// One tick of real time, which under warp is many of the flight's.
-    fn beat(&mut self) {
+    pub(crate) fn tick(&mut self) {
+        self.news.age();
+        self.map.iter_mut().for_each(Map::settle);
+        if self.dialog.is_none() && !self.is_paused {
+            self.caption.age();
+            match self.performer.take() {
+                Some(performer) => self.perform(performer),
+                None => self.play(),
+            }
+        }
+    }
+
+    fn play(&mut self) {
         let was_on_autopilot = self.helm.autopilot().is_some();
         let hands = self.pilot.hands(&mut self.helm, &mut self.flight);
         if was_on_autopilot && self.helm.autopilot().is_none() {
@@ -103,14 +128,15 @@ impl Game {
             self.pilot.lose_the_throttle();
             self.news.announce(&notice, &self.flight);
         }
-        self.rehearsal.take_if(|_| self.helm.autopilot().is_none());
-        self.rehearsal.iter_mut().for_each(|rehearsal| rehearsal.advance(REHEARSAL_PACE));
     }
 
+    /// Keeps the rehearsal to the present trip, and takes it a little further.
     fn rehearse(&mut self) {
-        let has_an_end = |autopilot: &&Autopilot| !matches!(autopilot.task(), Task::Skim(_));
-        let autopilot = self.helm.autopilot().filter(has_an_end);
-        self.rehearsal = autopilot.map(|autopilot| Rehearsal::new(autopilot, &self.flight));
+        self.rehearsal.take_if(|(trip, _)| Some(*trip) != self.helm.trip());
+        if let Some((trip, autopilot)) = self.helm.trip().zip(self.helm.autopilot()) {
+            let begin = || (trip, Rehearsal::new(autopilot, &self.flight));
+            self.rehearsal.get_or_insert_with(begin).1.advance(REHEARSAL_PACE);
+        }
     }
 
     pub(crate) fn resize(&mut self, window: Window) {
@@ -119,6 +145,7 @@ impl Game {
 
     /// Draws a frame, calling `finished` after each stage so that a host can time them.
     pub(crate) fn draw(&mut self, finished: impl FnMut(Stage)) -> &Screen {
+        self.rehearse();
         let (flight, helm) = (&self.flight, &self.helm);
         let crashed = matches!(flight.status(), Status::Crashed(..));
         let is_adrift = flight.status() == Status::Flying
@@ -126,7 +153,7 @@ impl Game {
             && helm.keep.is_none()
             && helm.autopilot().is_none();
         let coasting = (self.map.is_some() && is_adrift).then(|| Forecast::coasting(flight));
-        let rehearsal = self.rehearsal.as_ref().filter(|_| helm.autopilot().is_some());
+        let rehearsal = self.rehearsal.as_ref().map(|(_, rehearsal)| rehearsal);
         let console = Console {
             throttle: helm.throttle,
             keep: helm.keep.map(Keep::label),
@@ -144,12 +171,46 @@ impl Game {
                 .map(Route::Coasting)
                 .or(rehearsal.map(|rehearsal| Route::Autopilot(rehearsal.forecast()))),
             pointer: self.pilot.pointer,
+            caption: self.caption.fresh(),
+            is_recording: self.is_recording,
             hint: self.hint(),
             dialog: self.dialog.or(crashed.then_some(Dialog::Crash)),
             picture: self.display.settings().names(),
             glyphs: self.display.settings().repertoire(),
         };
         self.display.draw(flight, &console, self.map.as_mut(), finished)
+    }
+
+    /// The view's own pixels, with no instruments. `None` if the window is too small for a view.
+    pub(crate) fn photograph(&mut self) -> Option<Framebuffer> {
+        self.display.photograph(&self.flight).map(|(_, frame)| frame)
+    }
+
+    /// Shows the player some news of the host's.
+    pub(crate) fn tell(&mut self, news: &str) {
+        self.news.post(news);
+    }
+
+    pub(crate) fn set_recording(&mut self, is_recording: bool) {
+        self.is_recording = is_recording;
+    }
+
+    /// The bytes in which a frame looks good, at this size and in these colours.
+    pub(crate) fn ample_frame(&self) -> f64 {
+        ample_frame(self.size().element_product(), self.settings().colors)
+    }
+
+    pub(crate) fn window(&self) -> Window {
+        self.display.window()
+    }
+
+    /// Columns and rows.
+    pub(crate) fn size(&self) -> UVec2 {
+        self.window().cells()
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        self.display.settings()
     }
 
     pub(crate) fn flight(&self) -> &Flight {

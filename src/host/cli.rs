@@ -16,6 +16,8 @@ const EXAMPLES: &str = "\
 Examples:
   paledot                          play; ? shows the keys, Ctrl-C quits
   paledot --at reef --seed 7       start under the sea, in another universe
+  paledot tour                     watch the showcase
+  paledot tour --cast tour.cast    record it, with no terminal
   paledot shot --at rings          print one frame
   paledot sector 3,-1,0            list what a sector holds
   echo report | paledot fly -      fly a script with no terminal";
@@ -32,6 +34,8 @@ pub(super) struct Cli {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
+    /// Watch a three-minute flight from the stars to a reef; any flight key takes over
+    Tour(TourArgs),
     /// Print one frame of the view as terminal text, or write it as a PNG
     Shot(ShotArgs),
     /// Describe the star, planets and moons of a sector
@@ -54,6 +58,26 @@ pub(super) struct PlayArgs {
     /// Steer with the mouse from the start; the key j switches it
     #[arg(long)]
     pub(super) mouse: bool,
+    /// Record the game in this file, as an asciicast; the key y stops and starts recording
+    #[arg(long, value_name = "FILE")]
+    pub(super) cast: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) link: Link,
+}
+
+#[derive(Args)]
+pub(super) struct TourArgs {
+    #[command(flatten)]
+    pub(super) universe: Seed,
+    #[command(flatten)]
+    pub(super) footage: Footage,
+    #[command(flatten)]
+    pub(super) picture: Picture,
+    #[command(flatten)]
+    pub(super) link: Link,
+    /// Print the tour's flight script, and do not fly it
+    #[arg(long)]
+    pub(super) script: bool,
 }
 
 #[derive(Args)]
@@ -91,14 +115,30 @@ pub(super) struct FlyArgs {
     pub(super) script: PathBuf,
     #[command(flatten)]
     pub(super) start: Start,
-    /// Write each framebuffer into this folder, as a numbered PNG
-    #[arg(long, value_name = "DIR")]
-    pub(super) frames: Option<PathBuf>,
-    /// Frames to a second at no warp, from 1 to 240; it never changes the flight
-    #[arg(long, default_value_t = 30.0, value_parser = frame_rate)]
-    pub(super) fps: f64,
+    #[command(flatten)]
+    pub(super) footage: Footage,
     #[command(flatten)]
     pub(super) picture: Picture,
+}
+
+#[derive(Args)]
+pub(super) struct Footage {
+    /// With no terminal, record an asciicast in this file
+    #[arg(long, value_name = "FILE")]
+    pub(super) cast: Option<PathBuf>,
+    /// With no terminal, write each framebuffer into this folder as a numbered PNG
+    #[arg(long, value_name = "DIR")]
+    pub(super) frames: Option<PathBuf>,
+    /// Frames a second, from 1 to 240; it never changes the flight [default: 30 in a recording]
+    #[arg(long, value_parser = frame_rate)]
+    pub(super) fps: Option<f64>,
+}
+
+#[derive(Args)]
+pub(super) struct Link {
+    /// Send no more than this a second, such as 30kB or 256kbit [default: what the link is found to carry]
+    #[arg(long, value_name = "RATE", value_parser = bandwidth)]
+    pub(super) bandwidth: Option<f64>,
 }
 
 #[derive(Args)]
@@ -158,6 +198,12 @@ impl Cli {
     }
 }
 
+impl Footage {
+    pub(super) fn is_wanted(&self) -> bool {
+        self.cast.is_some() || self.frames.is_some()
+    }
+}
+
 impl Picture {
     /// The flags, with the environment's word where they are silent.
     pub(super) fn settings(&self) -> Settings {
@@ -200,4 +246,24 @@ fn frame_rate(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|rate| (1.0..=240.0).contains(rate))
         .ok_or("use a number from 1 to 240")
+}
+
+/// In bytes a second. A unit is needed, because a bare number might be bits or bytes.
+fn bandwidth(text: &str) -> Result<f64, &'static str> {
+    const UNITS: [(&str, f64); 6] = [
+        ("kbit", 125.0),
+        ("kbps", 125.0),
+        ("mbit", 125e3),
+        ("mbps", 125e3),
+        ("kb", 1e3),
+        ("mb", 1e6),
+    ];
+    let text = text.to_lowercase();
+    let text = text.trim().trim_end_matches("/s");
+    let rate = |(unit, bytes): (&str, f64)| {
+        Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * bytes)
+    };
+    (UNITS.into_iter().find_map(rate).filter(|rate| (4e3..=1e9).contains(rate))).ok_or(
+        "use a number with kB, MB, kbit or Mbit, such as 30kB or 256kbit, from 4kB to 1000MB",
+    )
 }

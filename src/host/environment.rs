@@ -1,7 +1,7 @@
 //! What the environment says about the terminal. Nothing is asked of the terminal itself, so the
 //! first frame never waits for a reply.
 
-use crate::term::{ColorDepth, Glyphs};
+use crate::term::{ColorDepth, Glyphs, Receipts};
 
 /// Terminals that show RGB, by a part of their name. SSH passes `TERM` on, but not `COLORTERM`.
 const TRUECOLOR_TERMS: [&str; 7] =
@@ -49,6 +49,19 @@ pub(super) fn glyphs(variable: impl Fn(&str) -> String) -> Glyphs {
 /// Frames a second.
 pub(super) fn frame_rate(variable: impl Fn(&str) -> String) -> f64 {
     if variable("SSH_CONNECTION").is_empty() { 60.0 } else { 30.0 }
+}
+
+pub(super) fn receipts(variable: impl Fn(&str) -> String) -> Receipts {
+    let is_any_set = |names: &[&str]| names.iter().any(|name| !variable(name).is_empty());
+    if is_any_set(&["ASCIINEMA_REC", "ASCIINEMA_SESSION"]) {
+        Receipts::Unwanted
+    } else if is_any_set(&["TMUX", "STY", "ZELLIJ"])
+        || ["screen", "tmux"].iter().any(|name| variable("TERM").starts_with(name))
+    {
+        Receipts::Relay
+    } else {
+        Receipts::Terminal
+    }
 }
 
 #[cfg(test)]

@@ -1,83 +1,113 @@
-//! `paledot fly`: a script, flown with no terminal.
+//! `paledot fly` and `paledot tour`: a script, flown with no terminal as fast as it will go.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
 
-use super::cli::FlyArgs;
-use super::picture;
-use crate::flight::{Flight, TICK, TICKS_PER_SECOND};
-use crate::game::{Cue, Display, Performer, Window};
+use super::cli::{FlyArgs, Footage, Picture, TourArgs};
+use super::film::Film;
+use super::play;
+use crate::flight::TICKS_PER_SECOND;
+use crate::game::{Game, Output, Place, Script, TOUR, Window};
 
 /// Bytes.
 const LARGEST_SCRIPT: usize = 1 << 20;
 
 pub(super) fn fly(args: &FlyArgs) -> anyhow::Result<()> {
     let from_stdin = args.script == Path::new("-");
-    let name =
-        || if from_stdin { "standard input".to_owned() } else { format!("{:?}", args.script) };
+    let name = if from_stdin { "standard input".to_owned() } else { format!("{:?}", args.script) };
     let text = if from_stdin {
         read(io::stdin())
     } else {
         File::open(&args.script).map_err(Into::into).and_then(read)
     };
-    let script =
-        text.with_context(|| format!("cannot read {}", name()))?.parse().with_context(name)?;
+    let text = text.with_context(|| format!("cannot read {name}"))?;
+    let start = (args.start.universe.seed, args.start.at);
+    Stage::new(&text, name, start, &args.picture)?.run(&args.footage)
+}
 
-    let mut performer = Performer::new(script, args.start.universe.seed, args.start.at);
-    let mut film = args.frames.as_deref().map(|folder| Film::new(folder, args)).transpose()?;
-    let mut out = io::stdout().lock();
-    loop {
-        match performer.step().with_context(name)? {
-            Cue::Tick(flight, warp) => {
-                if let Some(film) = &mut film {
-                    film.tick(flight, warp)?;
+pub(super) fn tour(args: &TourArgs) -> anyhow::Result<()> {
+    if args.script {
+        return Ok(io::stdout().write_all(TOUR.as_bytes())?);
+    }
+    let stage =
+        Stage::new(TOUR, "the tour".into(), (args.universe.seed, Place::default()), &args.picture)?;
+    match args.footage.is_wanted() {
+        true => stage.run(&args.footage),
+        false => play::watch(|| stage.game(), args),
+    }
+}
+
+/// A script, and all that is needed to perform it as often as is wanted.
+struct Stage<'a> {
+    script: Script,
+    name: String,
+    start: (u64, Place),
+    picture: &'a Picture,
+}
+
+impl<'a> Stage<'a> {
+    fn new(
+        text: &str,
+        name: String,
+        start: (u64, Place),
+        picture: &'a Picture,
+    ) -> anyhow::Result<Self> {
+        Ok(Self { script: text.parse().with_context(|| name.clone())?, name, start, picture })
+    }
+
+    fn game(&self) -> anyhow::Result<Game> {
+        let window = Window::new(self.picture.size, None);
+        Game::performing(self.script.clone(), self.start, self.picture.settings(), window)
+            .with_context(|| self.name.clone())
+    }
+
+    /// If the footage cannot be written, the script is still flown to its end.
+    fn run(&self, footage: &Footage) -> anyhow::Result<()> {
+        let (mut game, mut out) = (self.game()?, io::stdout().lock());
+        let mut film = Film::new(footage, &game);
+        let progress = if film.is_rolling() { self.progress_bar()? } else { ProgressBar::hidden() };
+        let mut flown = Ok(());
+        while game.is_performing() {
+            game.tick();
+            for output in game.outputs() {
+                match output {
+                    Output::Report(report) => {
+                        let line = serde_json::to_string(&report)?;
+                        progress.suspend(|| writeln!(out, "{line}"))?;
+                    }
+                    Output::Caption(text) => film.mark(&text),
+                    Output::Failure(error) => flown = Err(error),
                 }
             }
-            Cue::Report(report) => writeln!(out, "{}", serde_json::to_string(&report)?)?,
-            Cue::End => return Ok(()),
+            if game.is_performing() && film.is_rolling() {
+                film.tick(&mut game);
+                progress.inc(1);
+            }
         }
-    }
-}
-
-/// The frames of a flight, as files.
-struct Film<'a> {
-    folder: &'a Path,
-    args: &'a FlyArgs,
-    display: Option<Display>,
-    /// Of real time, of which a tick under warp is only a part.
-    ticks: f64,
-    frames: u64,
-}
-
-impl<'a> Film<'a> {
-    fn new(folder: &'a Path, args: &'a FlyArgs) -> anyhow::Result<Self> {
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make the folder {folder:?}"))?;
-        Ok(Self { folder, args, display: None, ticks: 0.0, frames: 0 })
+        progress.finish_and_clear();
+        let filmed = film.finish();
+        flown.with_context(|| self.name.clone()).and(filmed)
     }
 
-    /// Writes the frames that fall within the tick just flown.
-    fn tick(&mut self, flight: &Flight, warp: u32) -> anyhow::Result<()> {
-        let (picture, is_new_flight) = (&self.args.picture, flight.time() <= TICK);
-        self.display.take_if(|_| is_new_flight);
-        let display = self.display.get_or_insert_with(|| {
-            Display::new(
-                flight.locale().universe(),
-                picture.settings(),
-                Window::new(picture.size, None),
-            )
-        });
-        self.ticks += 1.0 / f64::from(warp);
-        while self.frames as f64 * f64::from(TICKS_PER_SECOND) < self.ticks * self.args.fps {
-            let (_, frame) =
-                display.photograph(flight).context("the --size is too small for a view")?;
-            picture::save(&frame, 1, &self.folder.join(format!("{:06}.png", self.frames)))?;
-            self.frames += 1;
+    /// It counts ticks of real time. Flying the script once without drawing says how many there will be.
+    fn progress_bar(&self) -> anyhow::Result<ProgressBar> {
+        let style = ProgressStyle::with_template("{msg} [{wide_bar}] {percent:>3}%, {eta} left")?;
+        let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
+        if !bar.is_hidden() {
+            let (mut game, mut ticks) = (self.game()?, 0);
+            while game.is_performing() {
+                game.tick();
+                game.outputs();
+                ticks += 1;
+            }
+            bar.set_length(ticks);
+            bar.set_message(format!("Recording {} s", ticks / u64::from(TICKS_PER_SECOND)));
         }
-        Ok(())
+        Ok(bar)
     }
 }
 

@@ -3,17 +3,23 @@
 mod bench;
 mod cli;
 mod environment;
+mod film;
 mod fly;
 mod picture;
 mod play;
+mod recorder;
 mod sector;
 mod shot;
+mod tape;
 mod terminal;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use cli::{Cli, Command};
+
+/// Frames a second, unless a flag says otherwise.
+const RECORDING_FPS: f64 = 30.0;
 
 /// Runs the command that the process's arguments name.
 ///
@@ -22,6 +28,7 @@ pub fn run() -> ExitCode {
     let cli = Cli::from_arguments();
     let outcome = match cli.command {
         None => play::play(&cli.play),
+        Some(Command::Tour(args)) => fly::tour(&args),
         Some(Command::Shot(args)) => shot::shot(&args),
         Some(Command::Sector(args)) => sector::describe(&args),
         Some(Command::Fly(args)) => fly::fly(&args),

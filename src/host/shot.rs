@@ -11,11 +11,7 @@ use crate::term::Encoder;
 
 pub(super) fn shot(args: &ShotArgs) -> anyhow::Result<()> {
     let flight = args.start.at.start(args.start.universe.seed)?;
-    let mut display = Display::new(
-        flight.locale().universe(),
-        args.picture.settings(),
-        Window::new(args.picture.size, None),
-    );
+    let mut display = Display::new(args.picture.settings(), Window::new(args.picture.size, None));
     let (cells, frame) =
         display.photograph(&flight).context("the --size is too small for a view")?;
     match &args.png {

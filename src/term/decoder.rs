@@ -176,6 +176,7 @@ impl Perform for Reader {
                 let cell = UVec2::new(column.into(), row.into()).saturating_sub(UVec2::ONE);
                 self.inputs.extend(gesture(button).map(|gesture| Input::Mouse(gesture, cell)));
             }
+            ([], [[0]], 'n') => self.inputs.push(Input::Receipt),
             ([], [[0]], 'O') => self.inputs.push(Input::FocusLost),
             ([], [[bracket @ (200 | 201)]], '~') => self.pasting = *bracket == 200,
             // An old-style mouse report, and a function key of the Linux console.
@@ -271,6 +272,7 @@ mod tests {
         (b"\x1b[119;5:3u", Some(Input::Key(Key::Char('w'), Stroke::Release))),
         (b"\x1b[O", Some(Input::FocusLost)),
         (b"\x1b[?62;4c", Some(Input::Attributes)),
+        (b"\x1b[0n", Some(Input::Receipt)),
         (b"\x1b[?15u", None),
         (b"\x1b[57441;2u", None),
         (b"\x1b[12;40R", None),

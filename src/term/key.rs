@@ -11,6 +11,8 @@ pub(crate) enum Input {
     FocusLost,
     /// The reply to a device-attributes query: all that was sent before it has been handled.
     Attributes,
+    /// The reply to a status query, which ends each frame.
+    Receipt,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -81,6 +81,25 @@ impl ColorDepth {
     }
 }
 
+impl Color {
+    /// The tone that it shows as, which for the terminal's own colour is taken to be `plain`.
+    #[inline]
+    pub(super) fn tone(self, plain: Rgb) -> Rgb {
+        match self {
+            Self::Default => plain,
+            Self::Rgb(levels) => Rgb::from_array(levels.map(f32::from)) * (1.0 / 255.0),
+            Self::Indexed(index @ ..FIRST_OF_CUBE) => rgb(BASIC[usize::from(index)]).sqrt(),
+            Self::Indexed(index @ FIRST_GREY..) => {
+                Rgb::splat(f32::from(8 + 10 * (index - FIRST_GREY)) / 255.0)
+            }
+            Self::Indexed(index) => {
+                let index = usize::from(index - FIRST_OF_CUBE);
+                cube([index / 36, index / 6 % 6, index % 6]).tone
+            }
+        }
+    }
+}
+
 /// How different two tones look. A wrong hue jars more than a wrong brightness.
 #[inline]
 pub(super) fn difference(a: Rgb, b: Rgb) -> f32 {
@@ -107,9 +126,6 @@ fn cube(levels: [usize; 3]) -> Swatch {
 
 /// The nearest of the 24 greys, which run from 8 to 238 in tens.
 fn grey(tone: f32) -> Swatch {
-    let step = (((tone * 255.0 - 3.0) / 10.0) as u8).min(23);
-    Swatch {
-        color: Color::Indexed(FIRST_GREY + step),
-        tone: Rgb::splat(f32::from(8 + 10 * step) / 255.0),
-    }
+    let color = Color::Indexed(FIRST_GREY + (((tone * 255.0 - 3.0) / 10.0) as u8).min(23));
+    Swatch { color, tone: color.tone(Rgb::ZERO) }
 }

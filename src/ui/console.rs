@@ -20,6 +20,8 @@ pub(crate) struct Console<'a> {
     pub(crate) route: Option<Route<'a>>,
     /// Where the mouse is steering to, in half heights from the middle of the view.
     pub(crate) pointer: Option<Vec2>,
+    pub(crate) caption: Option<&'a str>,
+    pub(crate) is_recording: bool,
     pub(crate) hint: Hint,
     pub(crate) dialog: Option<Dialog>,
     /// The names of the resolution, glyphs and colours in use.

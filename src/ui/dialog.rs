@@ -61,9 +61,9 @@ const CONTROLS: [[(&str, &str); 20]; 2] = [
         ("v g k", "pixels, glyphs, colours"),
         ("", ""),
         ("", "GAME"),
+        ("y", "record an asciicast"),
         ("Esc", "menu"),
         ("Ctrl-C", "quit"),
-        ("", ""),
         ("", ""),
     ],
 ];
@@ -80,7 +80,7 @@ const BRIEF_CONTROLS: [(&str, &str); 10] = [
     ("Tab t m", "target: next, ahead, map"),
     ("c o l", "go, orbit, land; Enter more"),
     (". , p", "warp; pause"),
-    ("z j i", "assist, mouse, camera"),
+    ("z j i y", "assist, mouse, camera, tape"),
     ("v g k", "pixels, glyphs, colours"),
     ("Ctrl-C", "quit; Esc menu"),
 ];

@@ -1,4 +1,4 @@
-//! The line above the view and the line below it, and the alarm that crosses it.
+//! The line above the view and the line below it, and the alarm and captions that cross it.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Margin, Rect};
@@ -13,6 +13,9 @@ pub(super) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer
     let padded = |area: Rect| area.inner(Margin::new(1, 0));
     let (header, footer) = (padded(layout.header), padded(layout.hint));
     hint(&console.hint, footer.width).render(footer, buffer);
+    if let Some(text) = console.caption {
+        caption(&printable(text, console), layout.view, buffer);
+    }
     if let Some(seconds) = readout.brake_in {
         alarm(seconds, layout.view, buffer);
     }
@@ -38,6 +41,7 @@ pub(super) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer
 /// Whatever makes the ship behave other than a newcomer would expect.
 fn flags(readout: &Readout, console: &Console) -> impl Iterator<Item = Span<'static>> {
     let flags = [
+        console.is_recording.then(|| "  rec".fg(DANGER)),
         console.is_paused.then(|| "  paused".fg(TARGET)),
         (console.warp > 1).then(|| format!("  warp {}x", console.warp).fg(TARGET)),
         (!readout.flight.assist).then(|| "  assist off".fg(DANGER)),
@@ -60,6 +64,24 @@ fn summary(readout: &Readout, console: &Console, width: u16) -> Line<'static> {
     let sector = format!("  {}", readout.flight.sector()).fg(LABEL);
     let parts = figures.into_iter().chain(autopilot).chain(flags(readout, console)).chain([sector]);
     fitting(parts.map(|part| vec![part]), width.into())
+}
+
+/// A subtitle, whose lines end on the view's last row.
+fn caption(text: &str, view: Rect, buffer: &mut Buffer) {
+    let lines = textwrap::wrap(text, usize::from(view.width) - 2);
+    for (line, y) in lines.iter().rev().zip((view.top()..view.bottom()).rev()) {
+        let line = format!(" {line} ").fg(TEXT).bg(PAPER);
+        let row = Rect { y, height: 1, ..view };
+        line.clone()
+            .render(row.centered_horizontally(Constraint::Length(line.width() as u16)), buffer);
+    }
+}
+
+/// Someone else's text, in glyphs that the terminal has.
+fn printable(text: &str, console: &Console) -> String {
+    text.chars()
+        .map(|glyph| if glyph.is_ascii() || !console.is_ascii() { glyph } else { '?' })
+        .collect()
 }
 
 fn alarm(seconds: f64, view: Rect, buffer: &mut Buffer) {

@@ -15,9 +15,6 @@ use crate::flight::cruise::{CAPTURE, arrival_height};
 use crate::flight::feelers::FLARE;
 use crate::universe::{Body, Fix, Kind};
 
-/// Radians: how long before noon a world is best arrived at, and how far from that will do.
-const MORNING: f64 = 0.6;
-const MORNING_SPAN: f64 = 0.45;
 /// E-folds of distance between which the spiral begins. From further off the target stays dead ahead.
 const SPIRAL: (f64, f64) = (5.5, 3.5);
 /// How much sooner than need be the angle is turned, so that the last stretch is straight in.
@@ -27,6 +24,19 @@ const OVERSHOOT: f64 = 0.94;
 
 /// Radians around a world from a spot within which the rest of the way is a glide.
 pub(super) const GLIDE_ARC: f64 = 0.75;
+
+/// The side from which to arrive at a world, in radians: before noon, and how far from that will do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Gate {
+    before_noon: f64,
+    slack: f64,
+}
+
+impl Gate {
+    pub(super) const MORNING: Self = Self { before_noon: 0.6, slack: 0.45 };
+    /// The way down to an orbit from here ends with dawn just ahead.
+    pub(super) const MIDNIGHT: Self = Self { before_noon: 3.5, slack: 0.1 };
+}
 
 /// Sheds speed with the drive until the thrusters can cope, and swerves if that will take too far.
 pub(super) fn steady(guide: &Guide) -> Option<Command> {
@@ -61,17 +71,17 @@ fn near_miss(fix: &Fix, from: DVec3, slide: DVec3) -> Option<DVec3> {
     (share > 0.0 && miss.length() < BERTH.min(halfway)).then_some(miss)
 }
 
-pub(super) fn approach(guide: &Guide, goal: &Target, distance: f64) -> Option<Command> {
+pub(super) fn approach(guide: &Guide, goal: &Target, distance: f64, gate: Gate) -> Option<Command> {
     let fix = goal.fix(guide.flight)?;
     let inward = fix.position - guide.ship.position;
     if inward.length() < distance * 1.02 {
         return None;
     }
-    let morning = (goal.hub(guide.flight)? - fix.position)
+    let side = (goal.hub(guide.flight)? - fix.position)
         .try_normalize()
-        .map(|noon| DQuat::from_axis_angle(fix.body.orbital_axis(), -MORNING) * noon);
+        .map(|noon| DQuat::from_axis_angle(fix.body.orbital_axis(), -gate.before_noon) * noon);
     let descent = libm::log(inward.length() / (distance * OVERSHOOT));
-    let course = spiral(guide.up(&fix), descent, morning.unwrap_or(-inward), MORNING_SPAN);
+    let course = spiral(guide.up(&fix), descent, side.unwrap_or(-inward), gate.slack);
     let arc = out_of_the_plane(guide.up(&fix), fix.body) * ease64(SPIRAL.1, SPIRAL.0, descent);
     Some(along((course + arc).normalize(), guide, goal, f64::MAX, Activity::Cruising))
 }

@@ -13,6 +13,7 @@ use std::collections::VecDeque;
 
 use super::{Controls, Flight, Status, Target};
 use crate::universe::Address;
+use cruising::Gate;
 use guide::{Command, Guide};
 use low::Skim;
 pub(crate) use plan::{Refusal, Task};
@@ -39,8 +40,8 @@ pub(crate) struct Autopilot {
 enum Leg {
     /// Sheds any speed that the rest of the plan could not handle.
     Steady,
-    /// Cruises until it is this many metres from the centre of the goal's world, on its morning side.
-    Approach(f64),
+    /// Cruises until it is this many metres from the centre of the goal's world, and within the gate.
+    Approach(f64, Gate),
     /// Cruises down or up to the height of an orbit.
     Insert,
     Circularise,
@@ -113,7 +114,7 @@ impl Autopilot {
             let goal = &self.goal;
             let command = match self.legs.front_mut()? {
                 Leg::Steady => cruising::steady(&guide),
-                Leg::Approach(distance) => cruising::approach(&guide, goal, *distance),
+                Leg::Approach(distance, gate) => cruising::approach(&guide, goal, *distance, *gate),
                 Leg::Insert => cruising::insert(&guide, goal),
                 Leg::Circularise => cruising::circularise(&guide, goal),
                 Leg::Round => cruising::round(&guide, goal),

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::cruising::Gate;
 use super::site::{self, Purpose};
 use super::{Activity, Autopilot, Leg, Skim, cruising};
 use crate::flight::cruise::arrival_height;
@@ -28,6 +29,7 @@ pub(crate) enum Task {
     /// For so many seconds, which may be infinite.
     Skim(f64),
     Reef,
+    Sunrise,
     Asteroid,
 }
 
@@ -49,6 +51,8 @@ pub(crate) enum Refusal {
     TooDeep(String),
     #[error("{0} has no living sea")]
     NoReef(String),
+    #[error("{0} has no sun")]
+    NoSun(String),
     #[error("there is no belt near")]
     NoBelt,
 }
@@ -93,16 +97,21 @@ fn legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Refusal>
     let body = fix.body;
     let arrival = body.radius + arrival_height(body);
     let is_there = is_low(&flight.ship, &fix);
-    let to_a_site = |purpose| [Leg::Approach(arrival), Leg::Survey(purpose), Leg::Round];
+    let to_a_site =
+        |purpose| [Leg::Approach(arrival, Gate::MORNING), Leg::Survey(purpose), Leg::Round];
     let landing = [Leg::Glide(OVER_THE_SITE), Leg::Touchdown];
 
-    if matches!(task, Task::Land | Task::Skim(_) | Task::Reef) {
+    if matches!(task, Task::Land | Task::Skim(_) | Task::Reef | Task::Sunrise) {
         has_ground(body)?;
     }
     Ok(match task {
         Task::Go | Task::Asteroid => go(goal, &fix, flight)?,
         Task::Orbit => {
-            vec![Leg::Approach(cruising::insertion(body)), Leg::Insert, Leg::Circularise]
+            vec![
+                Leg::Approach(cruising::insertion(body), Gate::MORNING),
+                Leg::Insert,
+                Leg::Circularise,
+            ]
         }
         Task::Land if goal.is_grounded() => {
             [&[Leg::Survey(Purpose::Beneath), Leg::Round], &landing[..]].concat()
@@ -113,6 +122,15 @@ fn legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Refusal>
             let skim = [Leg::Glide(ON_THE_WING), Leg::Skim(Skim::lasting(seconds))];
             [&to_a_site(Purpose::Skimming)[..], &skim].concat()
         }
+        Task::Sunrise if body.orbit.is_none() => return Err(Refusal::NoSun(body.name.clone())),
+        Task::Sunrise => vec![
+            Leg::Approach(cruising::insertion(body), Gate::MIDNIGHT),
+            Leg::Insert,
+            Leg::Survey(Purpose::Sunrise),
+            Leg::Round,
+            Leg::Glide(EXACTLY),
+            Leg::Park,
+        ],
         Task::Reef if !body.kind.has_life() => return Err(Refusal::NoReef(body.name.clone())),
         Task::Reef => [&to_a_site(Purpose::Reef)[..], &[Leg::Glide(EXACTLY), Leg::Park]].concat(),
     })
@@ -127,7 +145,9 @@ fn go(goal: &Target, fix: &Fix, flight: &Flight) -> Result<Vec<Leg>, Refusal> {
     Ok(match goal.as_body() {
         Some(_) if goal.is_reached(flight) && is_settled => vec![],
         Some(_) if is_too_deep(flight.ship.position) => vec![Leg::Insert, Leg::Park],
-        Some(_) => vec![Leg::Approach(body.radius + arrival_height(body)), Leg::Park],
+        Some(_) => {
+            vec![Leg::Approach(body.radius + arrival_height(body), Gate::MORNING), Leg::Park]
+        }
         None if is_too_deep(goal.pose(flight).position) => {
             return Err(Refusal::TooDeep(body.name.clone()));
         }

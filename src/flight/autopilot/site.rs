@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use glam::{DVec3, Vec3A};
+use glam::{DQuat, DVec3, Vec3A};
 
 use super::cruising::GLIDE_ARC;
 use crate::curve::ease64;
@@ -20,6 +20,7 @@ pub(super) enum Purpose {
     Beneath,
     Skimming,
     Reef,
+    Sunrise,
 }
 
 /// A spot a little above the ground of the target's world.
@@ -35,9 +36,11 @@ pub(super) fn on_the_ground(purpose: Purpose, target: &Target, flight: &Flight) 
     let (name, radius) = match purpose {
         Purpose::Landing | Purpose::Beneath => ("the landing site", ground + HULL_RADIUS + 8.0),
         Purpose::Skimming => ("the hills", ground.max(body.radius) + 40.0),
+        Purpose::Sunrise => ("the sunrise", ground.max(body.radius) + 0.014 * body.radius),
         Purpose::Reef => ("the reef", ground + HULL_RADIUS + 2.7),
     };
-    let ahead = (up - survey.below).reject_from_normalized(up).normalize_or(survey.heading);
+    let way = if purpose == Purpose::Sunrise { survey.sun } else { up - survey.below };
+    let ahead = way.reject_from_normalized(up).normalize_or(survey.heading);
     let point = target.home().fix(body.address, time)?.position + up * radius;
     Some(Target::spot(name, target.home(), time, point, facing(ahead - up * 0.14, up)))
 }
@@ -104,12 +107,25 @@ impl<'a> Survey<'a> {
         const GLARE: f64 = 0.85;
         let ahead = (spot - self.below).normalize_or_zero().dot(self.heading);
         let detour = libm::log(spot.angle_between(self.below) / self.reach).abs();
+        if self.purpose == Purpose::Sunrise {
+            return self.dawning(spot) - detour;
+        }
         let sun = spot.dot(self.sun);
         // A pilot who is already low means to land about here, day or night.
         let cares =
             if self.purpose == Purpose::Landing { ease64(0.05, 0.3, self.reach) } else { 2.0 };
         0.5 * ahead - detour
             + cares * (6.0 * ease64(DAWN.0, DAWN.1, sun) - 2.0 * (sun - GLARE).max(0.0))
+    }
+
+    /// How nearly the sun will have just risen there, by the time that the ship has.
+    fn dawning(&self, spot: DVec3) -> f64 {
+        /// Seconds that the way down takes, and the sine of the sun's height to arrive to.
+        const DESCENT: f64 = 65.0;
+        const SUN_HEIGHT: f64 = -0.04;
+        let spot = DQuat::from_scaled_axis(self.world.body.angular_velocity() * DESCENT) * spot;
+        let is_rising = self.world.body.pole().cross(spot).dot(self.sun) > 0.0;
+        -25.0 * (spot.dot(self.sun) - SUN_HEIGHT).abs() + 6.0 * f64::from(is_rising)
     }
 
     /// How good the ground is for the purpose.
@@ -124,7 +140,11 @@ impl<'a> Survey<'a> {
         let wet = if height < DRY && body.kind.is_flooded() { WET_PENALTY } else { 0.0 };
         match self.purpose {
             Purpose::Landing | Purpose::Beneath => -8.0 * (slope - 0.08).max(0.0) - wet,
-            Purpose::Skimming => slope.min(0.6) - wet / 10.0,
+            Purpose::Skimming => {
+                slope.min(0.6) + 60.0 * f64::from(ground.height).min(0.02) - wet / 10.0
+            }
+            // Low ground or open water leaves the horizon clear.
+            Purpose::Sunrise => -120.0 * (f64::from(ground.height) + 0.002).abs(),
             Purpose::Reef => {
                 let coral = f64::from(ground.grain.min(0.15));
                 10.0 * coral - 2.0 * slope - (height + REEF_DEPTH).abs().max(3.0) / 1.5

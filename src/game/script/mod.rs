@@ -1,6 +1,9 @@
 //! Flight scripts: a pilot that reads its controls from text, and is asked for them each tick.
 
 mod parse;
+mod tempo;
+
+use std::collections::VecDeque;
 
 use glam::DVec3;
 
@@ -9,12 +12,13 @@ use super::helm::{Helm, Keep, Notice};
 use super::place::PlaceError;
 use super::report::Report;
 use crate::flight::{Controls, Flight, Hold, Refusal, Ship, Status, Target, Task};
+use tempo::Tempo;
 
-/// A whole script, checked before any of it is flown.
-#[derive(Debug, PartialEq)]
-pub(crate) struct Script(Vec<(usize, Command)>);
+/// A whole script, checked before any of it is flown. Each command has its line's number.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Script(VecDeque<(usize, Command)>);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 enum Command {
     Seed(u64),
     At(Place),
@@ -24,13 +28,18 @@ enum Command {
     Cruise(bool),
     SetPosition(DVec3),
     SetVelocity(DVec3),
-    Warp(u32),
+    /// `None` leaves it to the [`Tempo`].
+    Warp(Option<u32>),
     Keep(Option<Keep>),
     Face(Option<Hold>),
     Target(Place),
     Mark,
     TargetMark,
     Autopilot(Task),
+    Caption(String),
+    Chase(bool),
+    /// Waits, while the script goes on, until the ship is within so many metres of where it is bound.
+    Within(f64, Box<Command>),
     Report,
 }
 
@@ -55,87 +64,119 @@ enum Failure {
 
 /// Plays a script.
 pub(crate) struct Performer {
-    commands: std::vec::IntoIter<(usize, Command)>,
+    script: Script,
     /// The number of the line that is being flown.
     line: usize,
     seed: u64,
     place: Place,
-    /// `None` from a change of seed until it is needed, since an `at` is likely to follow.
-    voyage: Option<(Flight, Helm)>,
-    assist: bool,
     hands: Controls,
     ticks_left: u64,
+    tempo: Option<Tempo>,
+    /// Commands that wait for their distance, in order.
+    waiting: VecDeque<(f64, Command)>,
 }
 
 /// What a script did when it was asked.
-pub(crate) enum Cue<'a> {
-    /// With the warp at which it is to be shown.
-    Tick(&'a Flight, u32),
+pub(super) enum Cue {
+    Tick,
+    /// The flight and the helm are new.
+    Restart,
+    Chase(bool),
+    Caption(String),
     Report(Box<Report>),
     End,
 }
 
 impl Performer {
-    pub(crate) fn new(script: Script, seed: u64, place: Place) -> Self {
-        Self {
-            commands: script.0.into_iter(),
-            line: 0,
+    /// A performer and its first flight, which is at this seed and place unless the script says otherwise.
+    pub(super) fn begin(
+        script: Script,
+        seed: u64,
+        place: Place,
+    ) -> Result<(Self, Flight), ScriptError> {
+        let mut performer = Self {
+            script,
+            line: 1,
             seed,
             place,
-            voyage: None,
-            assist: true,
             hands: Controls::IDLE,
             ticks_left: 0,
+            tempo: None,
+            waiting: VecDeque::new(),
+        };
+        let flight = performer.start(true).map_err(|failure| performer.error(&failure))?;
+        Ok((performer, flight))
+    }
+
+    /// How many ticks to fly in the next tick of real time.
+    pub(super) fn warp(&mut self, flight: &Flight, helm: &mut Helm) -> u32 {
+        match &mut self.tempo {
+            Some(tempo) => tempo.beat(flight, helm),
+            None => helm.limit_warp(flight),
         }
     }
 
-    /// Flies one tick, after carrying out the lines that come before it.
-    pub(crate) fn step(&mut self) -> Result<Cue<'_>, ScriptError> {
-        let fail = |line, failure: Failure| ScriptError { line, cause: failure.to_string() };
-        while !self.is_busy() {
-            let Some((line, command)) = self.commands.next() else { return Ok(Cue::End) };
-            (self.line, self.hands) = (line, Controls::IDLE);
-            if let Some(report) = self.run(command).map_err(|failure| fail(line, failure))? {
-                return Ok(Cue::Report(Box::new(report)));
+    /// Carries out lines until one has something to tell, or else flies one tick.
+    pub(super) fn step(
+        &mut self,
+        flight: &mut Flight,
+        helm: &mut Helm,
+    ) -> Result<Cue, ScriptError> {
+        loop {
+            let command = match self.due(flight, helm) {
+                Some(command) => command,
+                None if self.ticks_left > 0 || helm.autopilot().is_some() => break,
+                None => {
+                    let Some((line, command)) = self.script.0.pop_front() else {
+                        return Ok(Cue::End);
+                    };
+                    (self.line, self.hands) = (line, Controls::IDLE);
+                    command
+                }
+            };
+            if let Some(cue) =
+                self.run(command, flight, helm).map_err(|failure| self.error(&failure))?
+            {
+                return Ok(cue);
             }
         }
         self.ticks_left = self.ticks_left.saturating_sub(1);
-        let (flight, helm) = self.voyage.as_mut().expect("only a voyage can be busy");
-        let warp = helm.limit_warp(flight);
         match helm.tick(flight, self.hands) {
-            Some(Notice::GaveUp(reason)) => Err(fail(self.line, Failure::GaveUp(reason))),
-            _ => Ok(Cue::Tick(flight, warp)),
+            Some(Notice::GaveUp(reason)) => Err(self.error(&Failure::GaveUp(reason))),
+            _ => Ok(Cue::Tick),
         }
     }
 
-    fn is_busy(&self) -> bool {
-        let helm = self.voyage.as_ref().map(|(_, helm)| helm);
-        self.ticks_left > 0 || helm.is_some_and(|helm| helm.autopilot().is_some())
+    /// The first waiting command, if the ship is near enough to where the autopilot is taking it.
+    fn due(&mut self, flight: &Flight, helm: &Helm) -> Option<Command> {
+        let (&(metres, _), autopilot) = self.waiting.front().zip(helm.autopilot())?;
+        (autopilot.goal().range(flight) < metres)
+            .then(|| self.waiting.pop_front())?
+            .map(|(_, command)| command)
     }
 
-    fn run(&mut self, command: Command) -> Result<Option<Report>, Failure> {
+    fn run(
+        &mut self,
+        command: Command,
+        flight: &mut Flight,
+        helm: &mut Helm,
+    ) -> Result<Option<Cue>, Failure> {
         match command {
-            Command::Seed(seed) => (self.seed, self.voyage) = (seed, None),
-            Command::At(place) => (self.place, self.voyage) = (place, None),
-            Command::Assist(on) => self.assist = on,
-            Command::Hold(hands, ticks) => (self.hands, self.ticks_left) = (hands, ticks),
-            _ => {}
-        }
-        if matches!(command, Command::Seed(_) | Command::Assist(_)) && self.voyage.is_none() {
-            return Ok(None);
-        }
-        let (flight, helm) = match &mut self.voyage {
-            Some(voyage) => voyage,
-            vacant => {
-                let mut flight = self.place.start(self.seed)?;
-                flight.assist = self.assist;
-                let helm = Helm::new(&flight);
-                vacant.insert((flight, helm))
+            Command::Seed(_) | Command::At(_) => {
+                self.script.0.push_front((self.line, command));
+                *flight = self.start(flight.assist)?;
+                *helm = Helm::new(flight);
+                self.waiting.clear();
+                return Ok(Some(Cue::Restart));
             }
-        };
-        match command {
-            Command::Seed(_) | Command::At(_) => {}
-            Command::Hold(hands, _) => take_hold(hands, helm),
+            Command::Caption(text) => return Ok(Some(Cue::Caption(text))),
+            Command::Chase(is_on) => return Ok(Some(Cue::Chase(is_on))),
+            Command::Within(metres, command) => self.waiting.push_back((metres, *command)),
+            Command::Report => return Ok(Some(Cue::Report(Box::new(Report::new(flight, helm))))),
+            Command::Hold(hands, ticks) => {
+                (self.hands, self.ticks_left) = (hands, ticks);
+                take_hold(hands, helm);
+            }
             Command::Assist(on) => helm.set_assist(on, flight),
             Command::Cruise(on) => {
                 flight.set_cruise(on);
@@ -148,16 +189,43 @@ impl Performer {
             Command::SetVelocity(velocity) => {
                 set(flight, helm, |ship, (_, drift)| ship.velocity = drift + velocity)
             }
-            Command::Warp(warp) => helm.warp = warp,
+            Command::Warp(warp) => {
+                (helm.warp, self.tempo) = (warp.unwrap_or(1), warp.is_none().then(Tempo::default));
+            }
             Command::Keep(keep) => helm.stop(flight, keep),
             Command::Face(hold) => helm.hold = hold,
             Command::Target(place) => helm.target = Some(place.target(self.seed)?),
             Command::Mark => helm.mark = Some(Target::mark("the mark", flight)),
             Command::TargetMark => helm.target = Some(helm.mark.clone().ok_or(Failure::NoMark)?),
             Command::Autopilot(task) => helm.engage(task, flight)?,
-            Command::Report => return Ok(Some(Report::new(flight, helm))),
         }
         Ok(None)
+    }
+
+    /// A new flight, after the lines that say where: any seeds, and the first place. So a seed that is
+    /// followed by a place is never searched for the place before.
+    fn start(&mut self, mut assist: bool) -> Result<Flight, Failure> {
+        while let Some((line, command)) = self.script.0.front() {
+            let is_placed = matches!(command, Command::At(_));
+            match *command {
+                Command::Seed(seed) => self.seed = seed,
+                Command::At(place) => self.place = place,
+                Command::Assist(on) => assist = on,
+                _ => break,
+            }
+            self.line = *line;
+            self.script.0.pop_front();
+            if is_placed {
+                break;
+            }
+        }
+        let mut flight = self.place.start(self.seed)?;
+        flight.assist = assist;
+        Ok(flight)
+    }
+
+    fn error(&self, failure: &Failure) -> ScriptError {
+        ScriptError { line: self.line, cause: failure.to_string() }
     }
 }
 

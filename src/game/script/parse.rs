@@ -15,10 +15,11 @@ const LONGEST: f64 = 1e6;
 const FURTHEST: f64 = 1e12;
 const FASTEST: f64 = 1e9;
 
+const LONGEST_CAPTION: usize = 200;
 /// Seconds of skimming, where a line gives none.
 const SKIM: f64 = 30.0;
 
-const USAGES: [(&str, &str); 14] = [
+const USAGES: [(&str, &str); 17] = [
     ("seed", "seed N"),
     ("at", "at PLACE"),
     ("wait", "wait SECONDS"),
@@ -26,12 +27,15 @@ const USAGES: [(&str, &str); 14] = [
     ("assist", "assist on, or assist off"),
     ("cruise", "cruise on, or cruise off"),
     ("set", "set pos X Y Z, or set vel X Y Z"),
-    ("warp", "warp N"),
+    ("warp", "warp N, or warp auto"),
+    ("caption", "caption TEXT"),
+    ("camera", "camera chase, or camera cockpit"),
+    ("within", "within METRES, and then a caption, camera or warp line"),
     ("face", "face prograde, retrograde, target, level or off"),
     ("keep", "keep still, hover, match or off"),
     ("target", "target PLACE, or target mark"),
     ("mark", "mark, alone on its line"),
-    ("autopilot", "autopilot go, orbit, land, reef, asteroid or skim SECONDS"),
+    ("autopilot", "autopilot go, orbit, land, reef, asteroid, sunrise or skim SECONDS"),
     ("report", "report, alone on its line"),
 ];
 
@@ -70,12 +74,13 @@ const KEEPS: [(&str, Option<Keep>); 4] = [
     ("off", None),
 ];
 
-const TASKS: [(&str, Task); 6] = [
+const TASKS: [(&str, Task); 7] = [
     ("go", Task::Go),
     ("orbit", Task::Orbit),
     ("land", Task::Land),
     ("skim", Task::Skim(SKIM)),
     ("reef", Task::Reef),
+    ("sunrise", Task::Sunrise),
     ("asteroid", Task::Asteroid),
 ];
 
@@ -83,19 +88,46 @@ impl FromStr for Script {
     type Err = ScriptError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").to_lowercase();
-        let mut commands = Vec::new();
-        for (line, text) in (1..).zip(text.split(['\n', '\r'])) {
-            let words: Vec<&str> =
-                text.split('#').next().unwrap_or_default().split_whitespace().collect();
-            if let [verb, rest @ ..] = &words[..] {
-                commands.push((
-                    line,
-                    command(verb, rest).map_err(|cause| ScriptError { line, cause })?,
-                ));
-            }
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let lines = (1..).zip(text.split(['\n', '\r']));
+        let commands = lines.filter_map(|(line, text)| {
+            Some(
+                parse_line(text)?
+                    .map(|command| (line, command))
+                    .map_err(|cause| ScriptError { line, cause }),
+            )
+        });
+        commands.collect::<Result<_, _>>().map(Self)
+    }
+}
+
+/// `None` if it is blank, or only a comment.
+fn parse_line(text: &str) -> Option<Result<Command, String>> {
+    let lowered = text.split('#').next().unwrap_or_default().to_lowercase();
+    match lowered.split_whitespace().collect::<Vec<_>>()[..] {
+        [] => None,
+        ["caption", ..] => Some(caption(text)),
+        ["within", metres, "caption" | "camera" | "warp", ..] => Some(within(metres, text)),
+        [verb, ref rest @ ..] => Some(command(verb, rest)),
+    }
+}
+
+fn within(metres: &str, line: &str) -> Result<Command, String> {
+    let rest: Vec<&str> = line.split_whitespace().skip(2).collect();
+    let command = parse_line(&rest.join(" ")).expect("the line has a third word")?;
+    Ok(Command::Within(number(metres, 0.0, FURTHEST, "metres")?, Box::new(command)))
+}
+
+/// A caption keeps its capitals, and a `#` that is part of a word. Nothing in it can reach the terminal as a command.
+fn caption(line: &str) -> Result<Command, String> {
+    let words: Vec<&str> =
+        line.split_whitespace().skip(1).take_while(|&word| word != "#").collect();
+    let text = words.join(" ").replace(char::is_control, "\u{fffd}");
+    match text.chars().count() {
+        ..=LONGEST_CAPTION => Ok(Command::Caption(text)),
+        length => {
+            Err(format!("a caption may have {LONGEST_CAPTION} characters, and this has {length}"))
         }
-        Ok(Self(commands))
     }
 }
 
@@ -110,9 +142,11 @@ fn command(verb: &str, rest: &[&str]) -> Result<Command, String> {
         ("hold", [name, seconds]) => {
             Command::Hold(look_up("control", name, &CONTROLS)?, ticks(seconds)?)
         }
+        ("camera", [view @ ("chase" | "cockpit")]) => Command::Chase(*view == "chase"),
+        ("warp", ["auto"]) => Command::Warp(None),
         ("warp", [factor]) => {
             let factor = number(factor.trim_end_matches('x'), 1.0, TOP_WARP.into(), "times")?;
-            Command::Warp(factor.round() as u32)
+            Command::Warp(Some(factor.round() as u32))
         }
         ("face", [name]) => Command::Face(look_up("direction", name, &HOLDS)?),
         ("keep", [name]) => Command::Keep(look_up("aid", name, &KEEPS)?),

@@ -1,6 +1,8 @@
 //! The game as a player meets it: keys in, flight and screen out.
 
+mod link;
 mod piloting;
+mod show;
 
 use clap::ValueEnum;
 use ratatui::layout::Size;

@@ -215,11 +215,8 @@ fn the_autopilot_says_what_it_is_doing_and_yields_to_any_flight_key() {
         game.tap(Key::Tab);
         game.keys("l");
         game.wait(seconds);
-        let text = game.text();
-        assert!(
-            text.contains("autopilot: ") && game.rehearsal.as_ref().unwrap().arrival().is_some(),
-            "{text}"
-        );
+        let text = std::iter::repeat_with(|| game.text()).nth(100).unwrap();
+        assert!(text.contains("autopilot: ") && !text.contains("Arrive         -"), "{text}");
         game.tap(key);
         assert!(!game.text().contains("autopilot: "), "{key:?}");
         game.wait(60.0);

@@ -3,10 +3,12 @@
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod listener;
+mod writer;
 
-use std::io::{self, Write};
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use crossterm::event::{
     DisableBracketedPaste, DisableFocusChange, DisableMouseCapture, EnableBracketedPaste,
@@ -17,20 +19,24 @@ use crossterm::terminal::{
     self, DisableLineWrap, EnableLineWrap, EndSynchronizedUpdate, EnterAlternateScreen,
     LeaveAlternateScreen,
 };
-use crossterm::{cursor, execute};
-use ratatui::layout::Size;
+use crossterm::{cursor, execute, queue};
 
 use crate::game::{Request, Window};
 use crate::term::Input;
 use listener::Listener;
+use writer::Writer;
 
 /// Whether the terminal is in our modes. It is global because the panic hook must reach it.
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
+/// How long a stalled terminal can keep the game from ending.
+const PATIENCE: Duration = Duration::from_secs(2);
+
 pub(super) struct Terminal {
     listener: Listener,
+    writer: Writer,
     /// For a terminal that does not know its size.
-    fallback: Size,
+    fallback: Window,
     has_mouse: bool,
 }
 
@@ -45,21 +51,21 @@ pub(super) enum Happening {
 }
 
 impl Terminal {
-    pub(super) fn open(fallback: Size) -> io::Result<Self> {
+    pub(super) fn open(fallback: Window) -> io::Result<Self> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             give_back();
             report(panic);
         }));
-        let terminal = Self { listener: Listener::new()?, fallback, has_mouse: false };
+        let terminal =
+            Self { listener: Listener::new()?, writer: Writer::new()?, fallback, has_mouse: false };
         take()?;
         Ok(terminal)
     }
 
     pub(super) fn window(&self) -> Window {
-        let (cells, pixels) =
-            listener::size().filter(|(cells, _)| cells.area() > 0).unwrap_or((self.fallback, None));
-        Window::new(cells, pixels)
+        let size = listener::size().filter(|(cells, _)| cells.area() > 0);
+        size.map_or(self.fallback, |(cells, pixels)| Window::new(cells, pixels))
     }
 
     /// Waits until something happens, or until `deadline`.
@@ -67,31 +73,33 @@ impl Terminal {
         self.listener.wait(deadline.saturating_duration_since(Instant::now()))
     }
 
-    /// Takes the mouse or gives it back. While it is taken, the user cannot select text.
-    pub(super) fn want_mouse(&mut self, wanted: bool) -> io::Result<()> {
-        match (std::mem::replace(&mut self.has_mouse, wanted), wanted) {
-            (false, true) => execute!(io::stdout(), EnableMouseCapture),
-            (true, false) => execute!(io::stdout(), DisableMouseCapture),
-            _ => Ok(()),
-        }
+    /// Whether all that was sent has been taken. It fails once the terminal has gone.
+    pub(super) fn is_ready(&mut self) -> io::Result<bool> {
+        self.writer.is_ready()
     }
 
-    /// Sends a frame in one write.
-    pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let mut out = io::stdout().lock();
-        out.write_all(bytes)?;
-        out.flush()
+    /// Sends a frame in one write, without waiting. The terminal must be ready. The mouse is taken
+    /// only while it is wanted, because the user cannot select text meanwhile.
+    pub(super) fn send(&mut self, mut bytes: Vec<u8>, wants_mouse: bool) -> io::Result<()> {
+        match (std::mem::replace(&mut self.has_mouse, wants_mouse), wants_mouse) {
+            (false, true) => queue!(bytes, EnableMouseCapture)?,
+            (true, false) => queue!(bytes, DisableMouseCapture)?,
+            _ => {}
+        }
+        if bytes.is_empty() { Ok(()) } else { self.writer.send(bytes) }
     }
 
     /// Gives the terminal back and stops the process. Nothing may be written until [`Self::resume`]:
     /// the process may have been woken only to be told to quit.
     pub(super) fn suspend(&mut self) -> io::Result<()> {
+        self.writer.finish(PATIENCE);
         give_back();
         self.listener.stop_process()
     }
 
     /// Sets the terminal up again after a stop, whoever asked for that.
     pub(super) fn resume(&mut self) -> io::Result<()> {
+        self.writer.finish(PATIENCE);
         give_back();
         self.has_mouse = false;
         take()
@@ -100,6 +108,7 @@ impl Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
+        self.writer.finish(PATIENCE);
         give_back();
     }
 }
@@ -122,18 +131,28 @@ fn take() -> io::Result<()> {
 /// Undoes [`take`]. It may run twice, and on a terminal that has gone, so every error is ignored.
 fn give_back() {
     if TAKEN.swap(false, Ordering::SeqCst) {
-        let _ = execute!(
-            io::stdout(),
-            EndSynchronizedUpdate,
-            DisableBracketedPaste,
-            DisableFocusChange,
-            DisableMouseCapture
-        );
-        let _ = listener::stop_releases();
-        let _ =
-            execute!(io::stdout(), ResetColor, EnableLineWrap, LeaveAlternateScreen, cursor::Show);
+        // A write to a stalled terminal never returns, and the line discipline must be put right anyway.
+        let (done, waiting) = mpsc::channel();
+        let _ = std::thread::Builder::new().spawn(move || {
+            undo_modes();
+            done.send(())
+        });
+        let _ = waiting.recv_timeout(PATIENCE);
         let _ = terminal::disable_raw_mode();
     }
+}
+
+fn undo_modes() {
+    let mut out = io::stdout();
+    let _ = execute!(
+        out,
+        EndSynchronizedUpdate,
+        DisableBracketedPaste,
+        DisableFocusChange,
+        DisableMouseCapture
+    );
+    let _ = listener::stop_releases();
+    let _ = execute!(out, ResetColor, EnableLineWrap, LeaveAlternateScreen, cursor::Show);
 }
 
 #[cfg(all(test, unix))]
@@ -150,7 +169,7 @@ mod tests {
     #[test]
     fn a_panic_gives_the_terminal_back_before_it_is_reported() {
         if std::env::var_os(IN_CHILD).is_some() {
-            let _terminal = Terminal::open(Window::STANDARD).unwrap();
+            let _terminal = Terminal::open(Window::new(Window::STANDARD, None)).unwrap();
             panic!("on purpose");
         }
         let (mut pty, pts) = open().unwrap();

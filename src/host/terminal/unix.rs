@@ -2,6 +2,7 @@
 //! and loses the keys that follow a reply it does not know.
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{
@@ -19,8 +20,12 @@ use super::Happening;
 use crate::game::Request;
 use crate::term::{Decoder, Input};
 
-/// How long to wait, on leaving, for input that is still on its way.
-const DRAIN_TIME: Duration = Duration::from_millis(300);
+/// How long to wait, on leaving, for input that is still on its way: from a terminal that has never
+/// answered a query, and from one that has.
+const DRAIN_TIMES: [Duration; 2] = [Duration::from_millis(300), Duration::from_millis(1500)];
+
+/// It is global because the panic hook must reach it.
+static HAS_ANSWERED: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Listener {
     signals: Signals,
@@ -47,12 +52,9 @@ impl Listener {
             return Ok(signals);
         }
         let Some(bytes) = read(timeout) else { return Ok(vec![Happening::Request(Request::Quit)]) };
-        Ok(self
-            .decoder
-            .feed(&bytes, self.started.elapsed())
-            .into_iter()
-            .map(Happening::Input)
-            .collect())
+        let inputs = self.decoder.feed(&bytes, self.started.elapsed());
+        HAS_ANSWERED.fetch_or(inputs.contains(&Input::Receipt), Ordering::Relaxed);
+        Ok(inputs.into_iter().map(Happening::Input).collect())
     }
 
     /// Stops this process and the rest of its job, as Ctrl-Z would have in a cooked terminal.
@@ -94,14 +96,15 @@ pub(super) fn ask_for_releases() -> io::Result<()> {
     execute!(io::stdout(), PushKeyboardEnhancementFlags(flags))
 }
 
-/// Ends that protocol, and reads up to the reply to a query so that no release lands in the shell.
+/// Ends that protocol, and reads up to the reply to a query so that no release or receipt lands in the shell.
 pub(super) fn stop_releases() -> io::Result<()> {
     const ASK_ATTRIBUTES: &[u8] = b"\x1b[c";
     execute!(io::stdout(), PopKeyboardEnhancementFlags)?;
     io::stdout().write_all(ASK_ATTRIBUTES)?;
     io::stdout().flush()?;
     let (asked, mut decoder) = (Instant::now(), Decoder::default());
-    while let Some(bytes) = DRAIN_TIME.checked_sub(asked.elapsed()).and_then(read) {
+    let patience = DRAIN_TIMES[usize::from(HAS_ANSWERED.load(Ordering::Relaxed))];
+    while let Some(bytes) = patience.checked_sub(asked.elapsed()).and_then(read) {
         if decoder.feed(&bytes, asked.elapsed()).contains(&Input::Attributes) {
             break;
         }

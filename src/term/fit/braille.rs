@@ -14,7 +14,7 @@ use crate::term::dots::Patch;
 use crate::term::{Cell, Color, ColorDepth, DOTS_PER_CELL};
 
 /// The share of a cell that all eight dots cover, in common fonts.
-pub(super) const INK: f32 = 0.3;
+pub(in crate::term) const INK: f32 = 0.3;
 
 /// The range of tones at which a cell turns from grain to edge.
 const EDGE: f32 = 0.1;

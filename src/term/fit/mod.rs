@@ -9,6 +9,7 @@ use glam::UVec2;
 use super::dots::{Marks, Patch};
 use super::{Cell, Color, ColorDepth, Dots, Screen};
 use crate::raster::{Rgb, luma};
+pub(super) use braille::INK;
 use mix::Mixes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -16,7 +16,7 @@ use super::cli::BenchArgs;
 use crate::flight::{Flight, Status};
 use crate::game::{Game, Place, Scenery, Window};
 use crate::lanes::{LANES, Wide};
-use crate::term::{Color, Encoder, Input, Key, Screen, Stroke};
+use crate::term::{Budget, Color, Encoder, Input, Key, Quality, Screen, Stroke};
 use crate::universe::{Dice, Octaves};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
@@ -217,7 +217,11 @@ impl Run {
         marks.push(Instant::now());
         let screen = self.game.draw(|_| marks.push(Instant::now()));
         self.bytes.clear();
-        self.encoder.encode(screen, &mut self.bytes);
+        self.encoder.encode(
+            screen,
+            Budget { bytes: usize::MAX, quality: Quality::Fine },
+            &mut self.bytes,
+        );
         marks.push(Instant::now());
         let (length, next) = (self.bytes.len(), as_buffer(screen, self.peer_screen.area));
 
@@ -263,3 +267,6 @@ fn as_buffer(screen: &Screen, area: Rect) -> Buffer {
     }
     buffer
 }
+
+#[cfg(test)]
+mod traffic;

@@ -1,0 +1,111 @@
+//! The bytes that the tour takes, beside ratatui's backend on the same cells and `chafa` on the same
+//! framebuffers. It is an ignored test because it needs `chafa` and a terminal emulator.
+
+use std::path::Path;
+use std::process::Command;
+
+use super::*;
+use crate::game::{Output, Resolution, Settings, TOUR};
+use crate::host::picture;
+use crate::term::encoder::tests::Emulator;
+use crate::term::encoder::{Look, decibels};
+use crate::term::{Cast, ColorDepth, Glyphs};
+
+const FPS: u32 = 30;
+const SEED: u64 = 42;
+
+/// From one caption to the next.
+#[derive(Default)]
+struct Scene {
+    name: String,
+    frames: u32,
+    /// Bytes: ours, ratatui's and chafa's.
+    bytes: [usize; 3],
+    error: f32,
+}
+
+#[test]
+#[ignore = "a measurement, which takes a few minutes and needs chafa"]
+fn bytes_of_the_tour() {
+    for (colors, flag) in [(ColorDepth::True, "full"), (ColorDepth::Extended, "256")] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut scenes = fly(colors, folder.path());
+        let mut whole = Scene { name: format!("The whole, in {flag} colours"), ..Scene::default() };
+        println!(
+            "{:40} {:>5} {:>6} {:>8} {:>6} {:>6}",
+            "kB a second", "s", "ours", "ratatui", "chafa", "dB"
+        );
+        for scene in &mut scenes {
+            scene.bytes[2] = chafa(whole.frames..whole.frames + scene.frames, flag, folder.path());
+            scene.print();
+            whole.bytes = [0, 1, 2].map(|who| whole.bytes[who] + scene.bytes[who]);
+            (whole.frames, whole.error) = (whole.frames + scene.frames, whole.error + scene.error);
+        }
+        whole.print();
+    }
+}
+
+/// Flies the tour as a recording of it is made, and leaves its framebuffers in the folder.
+fn fly(colors: ColorDepth, folder: &Path) -> Vec<Scene> {
+    let settings = Settings { resolution: Resolution::Classic, glyphs: Glyphs::Braille, colors };
+    let window = Window::new(Window::STANDARD, None);
+    let mut game =
+        Game::performing(TOUR.parse().unwrap(), (SEED, Place::default()), settings, window)
+            .unwrap();
+    let (mut terminal, mut encoder) = (Emulator::new(game.size()), Encoder::default());
+    let mut peer_screen = Buffer::empty(Rect::from((Default::default(), Window::STANDARD)));
+    let (mut scenes, frame_time) = (Vec::new(), Duration::from_secs(1) / FPS);
+    for frame in 0.. {
+        game.advance(frame_time);
+        for output in game.outputs() {
+            let Output::Caption(name) = output else { panic!("the tour has only captions") };
+            scenes.push(Scene { name, ..Scene::default() });
+        }
+        let Some(scene) = scenes.last_mut().filter(|_| game.is_performing()) else { break };
+        picture::save(&game.photograph().unwrap(), 1, &folder.join(format!("{frame}.png")))
+            .unwrap();
+        let screen = game.draw(|_| ());
+        scene.frames += 1;
+        scene.bytes[0] +=
+            terminal.show(screen, Cast::budget(screen, colors, frame_time), &mut encoder);
+        scene.error += Look::picture_error(&terminal.showing(screen), screen);
+
+        let (next, mut bytes) = (as_buffer(screen, peer_screen.area), Vec::new());
+        CrosstermBackend::new(&mut bytes).draw(peer_screen.diff(&next).into_iter()).unwrap();
+        scene.bytes[1] += bytes.len();
+        peer_screen = next;
+    }
+    scenes
+}
+
+fn chafa(frames: std::ops::Range<u32>, colors: &str, folder: &Path) -> usize {
+    let output = Command::new("chafa")
+        .args([
+            "--symbols",
+            "braille",
+            "--format",
+            "symbols",
+            "--size",
+            "44x22",
+            "--colors",
+            colors,
+        ])
+        .args(frames.map(|frame| format!("{frame}.png")))
+        .current_dir(folder)
+        .output()
+        .expect("chafa must be on the PATH");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout.len()
+}
+
+impl Scene {
+    fn print(&self) {
+        let seconds = f64::from(self.frames) / f64::from(FPS);
+        let [ours, ratatui, chafa] = self.bytes.map(|bytes| bytes as f64 / seconds / 1e3);
+        let quality = decibels(self.error / self.frames as f32);
+        println!(
+            "{:40} {seconds:5.0} {ours:6.1} {ratatui:8.1} {chafa:6.1} {quality:6.1}",
+            self.name
+        );
+    }
+}
