@@ -8,7 +8,7 @@ use super::campaign::on_the_ground;
 use super::*;
 use crate::flight::tests::{bodies, first, in_low_orbit, launch, offset, run, universe};
 use crate::flight::{Conic, Fate, Ship, TICK, facing};
-use crate::universe::{Address, Body, Dice, Kind, Locale};
+use crate::universe::{Address, Asteroid, Body, Dice, Kind, Locale};
 
 /// A trip that ended as it should.
 #[derive(Debug)]
@@ -223,7 +223,9 @@ fn it_dives_to_reefs_skims_hills_and_stops_beside_asteroids() {
             belt.localise(flight.ship.position + flight.ship.nose() * f64::from(step) * 10.0)
         });
         assert!({ ahead }.any(|point| {
-            belt.belt.asteroids_at(point).any(|rock| rock.centre.distance(point) < 20.0)
+            let is_its_middle =
+                |rock: Asteroid| rock.centre.distance(point) < f64::from(rock.radius) / 4.0;
+            belt.belt.asteroids_at(point).filter(|rock| rock.radius > 100.0).any(is_its_middle)
         }));
     }
 }

@@ -23,7 +23,13 @@ fn tour(seed: u64) -> f64 {
             let Output::Caption(text) = output else { panic!("seed {seed}: {}", game.text()) };
             let (body, here) = (flight.nearest().map(|fix| fix.body), flight.surroundings());
             let is_true = match &text[..] {
-                "Past the rings" => body.unwrap().rings.is_some() && flight.sector() != start,
+                "Past the rings" => {
+                    let world = game.helm.target.as_ref().unwrap().world().unwrap();
+                    let fix = flight.locale().fix(world.address, flight.time()).unwrap();
+                    let is_ahead =
+                        flight.ship.nose().angle_between(fix.position - flight.ship.position) < 0.6;
+                    world.rings.is_some() && is_ahead && flight.sector() != start
+                }
                 "Through a belt" => here.belt.is_some(),
                 "Into the sunrise" | "Over the mountains" => body.unwrap().kind == Kind::Temperate,
                 _ if text.starts_with("One unbroken shot") => flight.is_underwater(),
