@@ -9,6 +9,8 @@ mod host;
 mod lanes;
 mod raster;
 mod scene;
+mod sound;
+mod store;
 mod term;
 mod ui;
 mod universe;

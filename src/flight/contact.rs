@@ -2,6 +2,7 @@
 //! speed passes through a body. It asks the height function itself, and never a drawn mesh.
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 use super::{Anchor, Ship, Surroundings, TICK};
 use crate::universe::{Address, Asteroid, BeltFix, Fix, Kind, Locale};
@@ -26,7 +27,7 @@ const STRIDE: f64 = 1.0;
 /// Metres: a shorter path cannot leave one body's reach and touch another.
 const SHORT_PATH: f64 = 1e3;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Crash {
     /// With the speed in m/s.
     Ground(Address, f64),

@@ -5,6 +5,7 @@
 //! to the local standard of rest, so the ship arrives in the frame of whatever it nears.
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 use super::feelers::FLARE;
 use super::{Controls, Ship, Surroundings, TICK};
@@ -33,7 +34,7 @@ const STAR_ARRIVAL: f64 = 5.0;
 /// In radii: a course that passes this near the centre is one to arrive by.
 const AIMED: f64 = 1.06;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Cruise {
     engaged: bool,
     velocity: DVec3,

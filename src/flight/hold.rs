@@ -1,6 +1,7 @@
 //! Aids that work some of the controls, and leave the rest to the pilot.
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 use super::{Controls, Flight, Medium, Target, servo};
 
@@ -8,7 +9,7 @@ use super::{Controls, Flight, Medium, Target, servo};
 const DRIFT: f64 = 0.3;
 
 /// A direction that the nose is kept on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Hold {
     Prograde,
     Retrograde,

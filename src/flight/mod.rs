@@ -14,10 +14,12 @@ mod integrator;
 mod medium;
 mod servo;
 mod ship;
+mod snapshot;
 mod steering;
 mod target;
 
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use assist::is_low;
 pub(crate) use autopilot::{Autopilot, Progress, Refusal, Rehearsal, Task};
@@ -33,7 +35,8 @@ use integrator::Motion;
 pub(crate) use medium::Medium;
 use ship::Thrust;
 pub(crate) use ship::{Controls, Ship, facing};
-pub(crate) use target::Target;
+pub(crate) use snapshot::Snapshot;
+pub(crate) use target::{Target, Whereabouts};
 
 use crate::universe::{Address, Fix, Locale, SECTOR_SIZE, Sector};
 
@@ -62,7 +65,7 @@ pub(crate) struct Flight {
     grounded_at: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Status {
     Flying,
     Landed(Anchor),
@@ -71,7 +74,7 @@ pub(crate) enum Status {
 }
 
 /// A spot that moves and turns with a body.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Anchor {
     body: Address,
     /// Metres from its centre, in its own axes.
@@ -271,6 +274,10 @@ impl Flight {
     /// Seconds since the flight began.
     pub(crate) fn time(&self) -> f64 {
         seconds(self.ticks)
+    }
+
+    pub(crate) fn ticks(&self) -> u64 {
+        self.ticks
     }
 
     fn next_time(&self) -> f64 {

@@ -3,6 +3,7 @@
 //! The ship's own axes have the nose along -Z, its roof along +Y and its right wing along +X.
 
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
 use super::TICK;
 use crate::curve::ease64;
@@ -17,7 +18,7 @@ pub(super) const MANUAL_TORQUE: f64 = TORQUE / 8.0;
 /// Radians a second beyond which the gyros give no more.
 const MAX_SPIN: f64 = 6.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Ship {
     /// Metres from the sector's corner.
     pub(crate) position: DVec3,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
 use super::cruise::arrival_height;
 use super::{Flight, Surroundings};
@@ -19,8 +20,16 @@ pub(crate) struct Target {
     spot: Option<Spot>,
 }
 
+/// A target as plain data, which saves hold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Whereabouts {
+    sector: Sector,
+    frame: Frame,
+    spot: Option<Spot>,
+}
+
 /// What a target moves with.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Frame {
     Ground(Address),
     Centre(Address),
@@ -29,9 +38,9 @@ enum Frame {
 }
 
 /// In the axes of its frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Spot {
-    name: &'static str,
+    name: String,
     offset: DVec3,
     attitude: DQuat,
 }
@@ -53,13 +62,13 @@ impl Target {
     }
 
     /// The spot where a ship is, and the way that it faces.
-    pub(crate) fn mark(name: &'static str, flight: &Flight) -> Self {
+    pub(crate) fn mark(name: &str, flight: &Flight) -> Self {
         Self::spot(name, flight.locale(), flight.time(), flight.ship.position, flight.ship.attitude)
     }
 
     /// The spot that is at a `point` of the locale at this time.
-    pub(super) fn spot(
-        name: &'static str,
+    pub(crate) fn spot(
+        name: &str,
         locale: &Locale,
         time: f64,
         point: DVec3,
@@ -81,11 +90,21 @@ impl Target {
         let axes = target.pose_from(locale.sector(), time);
         let to_frame = axes.attitude.inverse();
         let (offset, attitude) = (to_frame * (point - axes.position), to_frame * attitude);
-        Self { spot: Some(Spot { name, offset, attitude }), ..target }
+        Self { spot: Some(Spot { name: name.into(), offset, attitude }), ..target }
+    }
+
+    pub(crate) fn whereabouts(&self) -> Whereabouts {
+        Whereabouts { sector: self.sector(), frame: self.frame, spot: self.spot.clone() }
+    }
+
+    pub(crate) fn restore(universe: &Arc<Universe>, whereabouts: Whereabouts) -> Self {
+        let Whereabouts { sector, frame, spot } = whereabouts;
+        Self { home: Locale::alone(Arc::clone(universe), sector), frame, spot }
     }
 
     pub(crate) fn name(&self) -> &str {
-        self.spot.map(|spot| spot.name).or(self.world().map(|body| &*body.name)).unwrap_or_default()
+        let name = self.spot.as_ref().map(|spot| &spot.name);
+        name.or(self.world().map(|body| &body.name)).map_or("", String::as_str)
     }
 
     /// The body that it is, or is a spot of.
@@ -119,11 +138,11 @@ impl Target {
             }
             (None, None) => (corner, DVec3::ZERO, DQuat::IDENTITY, DVec3::ZERO),
         };
-        let offset = self.spot.map_or(DVec3::ZERO, |spot| rotation * spot.offset);
+        let offset = self.spot.as_ref().map_or(DVec3::ZERO, |spot| rotation * spot.offset);
         Pose {
             position: origin + offset,
             velocity: drift + spin.cross(offset),
-            attitude: self.spot.map_or(rotation, |spot| rotation * spot.attitude),
+            attitude: self.spot.as_ref().map_or(rotation, |spot| rotation * spot.attitude),
         }
     }
 
@@ -177,6 +196,6 @@ impl Target {
 
 impl PartialEq for Target {
     fn eq(&self, other: &Self) -> bool {
-        (self.sector(), self.frame, self.spot) == (other.sector(), other.frame, other.spot)
+        (self.sector(), self.frame, &self.spot) == (other.sector(), other.frame, &other.spot)
     }
 }

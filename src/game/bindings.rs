@@ -4,8 +4,10 @@ use super::helm::Keep;
 use super::keyboard::{Axis, Sign};
 use super::order::Order;
 use super::settings::Setting;
+use super::spelling::{look_up, quoted};
 use crate::flight::{Hold, Task};
 use crate::term::Key;
+use crate::ui::Legend;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Action {
@@ -14,9 +16,13 @@ pub(super) enum Action {
     Order(Order),
     /// Targets what the nose points at.
     Point,
-    Picture(Setting),
+    /// Moves a setting on to its next value.
+    Step(Setting),
     Camera,
-    Mouse,
+    Scan,
+    Logbook,
+    Share,
+    Photo,
     Record,
     Map,
     Zoom(Sign),
@@ -29,62 +35,143 @@ pub(super) enum Action {
     Suspend,
 }
 
-pub(super) fn action(key: Key) -> Option<Action> {
+/// What no setting can change, so that there is always a way out.
+const FIXED: [(Key, Action); 4] = [
+    (Key::Enter, Action::Confirm),
+    (Key::Escape, Action::Menu),
+    (Key::Interrupt, Action::Quit),
+    (Key::Suspend, Action::Suspend),
+];
+
+/// The rest: each one's name in the settings file, and its usual keys.
+const ACTIONS: [(&str, Action, &[Key]); 50] = {
+    use Action::{Fly, Step, Zoom};
+    use Key::Char;
     use Sign::{Minus, Plus};
-    let autopilot = |task| Action::Order(Order::Autopilot(task));
-    Some(match key {
-        Key::Up => Action::Fly(Axis::Pitch, Plus),
-        Key::Down => Action::Fly(Axis::Pitch, Minus),
-        Key::Left => Action::Fly(Axis::Yaw, Plus),
-        Key::Right => Action::Fly(Axis::Yaw, Minus),
-        Key::Char('q') => Action::Fly(Axis::Roll, Plus),
-        Key::Char('e') => Action::Fly(Axis::Roll, Minus),
-        Key::Char('w') => Action::Fly(Axis::Throttle, Plus),
-        Key::Char('s') => Action::Fly(Axis::Throttle, Minus),
-        Key::Char('d') => Action::Fly(Axis::Sway, Plus),
-        Key::Char('a') => Action::Fly(Axis::Sway, Minus),
-        Key::Char('r') => Action::Fly(Axis::Heave, Plus),
-        Key::Char('f') => Action::Fly(Axis::Heave, Minus),
+    const fn order(order: Order) -> Action {
+        Action::Order(order)
+    }
+    [
+        ("pitch-up", Fly(Axis::Pitch, Plus), &[Key::Up]),
+        ("pitch-down", Fly(Axis::Pitch, Minus), &[Key::Down]),
+        ("yaw-left", Fly(Axis::Yaw, Plus), &[Key::Left]),
+        ("yaw-right", Fly(Axis::Yaw, Minus), &[Key::Right]),
+        ("roll-left", Fly(Axis::Roll, Plus), &[Char('q')]),
+        ("roll-right", Fly(Axis::Roll, Minus), &[Char('e')]),
+        ("throttle-up", Fly(Axis::Throttle, Plus), &[Char('w')]),
+        ("throttle-down", Fly(Axis::Throttle, Minus), &[Char('s')]),
+        ("slide-left", Fly(Axis::Sway, Minus), &[Char('a')]),
+        ("slide-right", Fly(Axis::Sway, Plus), &[Char('d')]),
+        ("slide-up", Fly(Axis::Heave, Plus), &[Char('r')]),
+        ("slide-down", Fly(Axis::Heave, Minus), &[Char('f')]),
+        ("throttle-off", order(Order::Coast), &[Char('x')]),
+        ("brake", order(Order::Keep(Keep::Brake)), &[Char(' ')]),
+        ("hover", order(Order::Keep(Keep::Hover)), &[Char('h')]),
+        ("match", order(Order::Keep(Keep::Match)), &[Char('b')]),
+        ("assist", order(Order::Assist), &[Char('z')]),
+        ("face-prograde", order(Order::Hold(Hold::Prograde)), &[Char('1')]),
+        ("face-retrograde", order(Order::Hold(Hold::Retrograde)), &[Char('2')]),
+        ("face-target", order(Order::Hold(Hold::Target)), &[Char('3')]),
+        ("face-level", order(Order::Hold(Hold::Level)), &[Char('4')]),
+        ("next-target", order(Order::NextTarget(Plus)), &[Key::Tab]),
+        ("previous-target", order(Order::NextTarget(Minus)), &[Key::BackTab]),
+        ("point", Action::Point, &[Char('t')]),
+        ("scan", Action::Scan, &[Char('u')]),
+        ("go", order(Order::Autopilot(Task::Go)), &[Char('c')]),
+        ("orbit", order(Order::Autopilot(Task::Orbit)), &[Char('o')]),
+        ("land", order(Order::Autopilot(Task::Land)), &[Char('l')]),
+        ("skim", order(Order::Autopilot(Task::ENDLESS_SKIM)), &[Char('5')]),
+        ("reef", order(Order::Autopilot(Task::Reef)), &[Char('6')]),
+        ("asteroid", order(Order::Autopilot(Task::Asteroid)), &[Char('7')]),
+        ("mark", order(Order::Mark), &[Char('n')]),
+        ("return", order(Order::ReturnToMark), &[Char('8')]),
+        ("faster", order(Order::Warp(Plus)), &[Char('.'), Char('>')]),
+        ("slower", order(Order::Warp(Minus)), &[Char(','), Char('<')]),
+        ("pause", Action::Pause, &[Char('p')]),
+        ("map", Action::Map, &[Char('m')]),
+        ("zoom-in", Zoom(Plus), &[Char('+'), Char('=')]),
+        ("zoom-out", Zoom(Minus), &[Char('-'), Char('_')]),
+        ("camera", Action::Camera, &[Char('i')]),
+        ("mouse", Step(Setting::Mouse), &[Char('j')]),
+        ("resolution", Step(Setting::Resolution), &[Char('v')]),
+        ("glyphs", Step(Setting::Glyphs), &[Char('g')]),
+        ("color", Step(Setting::Color), &[Char('k')]),
+        ("mute", Step(Setting::Mute), &[Char('0')]),
+        ("logbook", Action::Logbook, &[Char('9')]),
+        ("share", Action::Share, &[Char('/')]),
+        ("photo", Action::Photo, &[Char(';')]),
+        ("record", Action::Record, &[Char('y')]),
+        ("help", Action::Help, &[Char('?')]),
+    ]
+};
 
-        Key::Char(' ') => Action::Order(Order::Keep(Keep::Brake)),
-        Key::Char('h') => Action::Order(Order::Keep(Keep::Hover)),
-        Key::Char('b') => Action::Order(Order::Keep(Keep::Match)),
-        Key::Char('x') => Action::Order(Order::Coast),
-        Key::Char('z') => Action::Order(Order::Assist),
-        Key::Char('1') => Action::Order(Order::Hold(Hold::Prograde)),
-        Key::Char('2') => Action::Order(Order::Hold(Hold::Retrograde)),
-        Key::Char('3') => Action::Order(Order::Hold(Hold::Target)),
-        Key::Char('4') => Action::Order(Order::Hold(Hold::Level)),
+/// The keys that the player has chosen for some actions. The other actions keep what is left of theirs.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Bindings {
+    chosen: Vec<(&'static str, Vec<Key>)>,
+}
 
-        Key::Tab => Action::Order(Order::NextTarget(Plus)),
-        Key::BackTab => Action::Order(Order::NextTarget(Minus)),
-        Key::Char('t') => Action::Point,
-        Key::Char('c') => autopilot(Task::Go),
-        Key::Char('o') => autopilot(Task::Orbit),
-        Key::Char('l') => autopilot(Task::Land),
-        Key::Char('5') => autopilot(Task::Skim(f64::INFINITY)),
-        Key::Char('6') => autopilot(Task::Reef),
-        Key::Char('7') => autopilot(Task::Asteroid),
-        Key::Char('8') => Action::Order(Order::ReturnToMark),
-        Key::Char('n') => Action::Order(Order::Mark),
-        Key::Enter => Action::Confirm,
+impl Bindings {
+    pub(super) fn bind(&mut self, action: &str, keys: &[String]) -> Result<(), String> {
+        let action = look_up("action", action, &ACTIONS.map(|(name, ..)| (name, name)))?;
+        let keys: Vec<Key> = keys.iter().map(|name| key(name)).collect::<Result<_, _>>()?;
+        for key in &keys {
+            if FIXED.iter().any(|(fixed, _)| fixed == key) {
+                return Err(format!("{key} cannot be rebound; choose another key"));
+            }
+            if let Some(other) = self.chooser_of(*key) {
+                return Err(format!("{key} is given to both {other} and {action}; choose one"));
+            }
+        }
+        self.chosen.push((action, keys));
+        Ok(())
+    }
 
-        Key::Char('.' | '>') => Action::Order(Order::Warp(Plus)),
-        Key::Char(',' | '<') => Action::Order(Order::Warp(Minus)),
-        Key::Char('p') => Action::Pause,
-        Key::Char('m') => Action::Map,
-        Key::Char('+' | '=') => Action::Zoom(Plus),
-        Key::Char('-' | '_') => Action::Zoom(Minus),
-        Key::Char('i') => Action::Camera,
-        Key::Char('j') => Action::Mouse,
-        Key::Char('y') => Action::Record,
-        Key::Char('v') => Action::Picture(Setting::Resolution),
-        Key::Char('g') => Action::Picture(Setting::Glyphs),
-        Key::Char('k') => Action::Picture(Setting::Colors),
-        Key::Char('?') => Action::Help,
-        Key::Escape => Action::Menu,
-        Key::Interrupt => Action::Quit,
-        Key::Suspend => Action::Suspend,
-        Key::Char(_) => return None,
-    })
+    pub(super) fn action(&self, key: Key) -> Option<Action> {
+        let fixed = FIXED.into_iter().find(|&(fixed, _)| fixed == key).map(|(_, action)| action);
+        let is_its =
+            |&(name, _, usual): &(&str, Action, &[Key])| self.keys(name, usual).contains(&key);
+        fixed.or_else(|| ACTIONS.into_iter().find(is_its).map(|(_, action, _)| action))
+    }
+
+    /// Every action's name, with its keys.
+    pub(crate) fn all(&self) -> impl Iterator<Item = (&'static str, Vec<Key>)> {
+        ACTIONS.into_iter().map(|(name, _, usual)| (name, self.keys(name, usual)))
+    }
+
+    pub(super) fn legend(&self) -> Legend {
+        let swaps = ACTIONS.into_iter().map(|(name, _, usual)| {
+            (usual[0].to_string(), self.keys(name, usual).first().map(Key::to_string))
+        });
+        swaps.collect()
+    }
+
+    fn keys(&self, action: &str, usual: &[Key]) -> Vec<Key> {
+        match self.chosen.iter().find(|(name, _)| *name == action) {
+            Some((_, keys)) => keys.clone(),
+            None => usual.iter().copied().filter(|&key| self.chooser_of(key).is_none()).collect(),
+        }
+    }
+
+    fn chooser_of(&self, key: Key) -> Option<&'static str> {
+        self.chosen.iter().find(|(_, keys)| keys.contains(&key)).map(|(name, _)| *name)
+    }
+}
+
+fn key(name: &str) -> Result<Key, String> {
+    let named = Key::NAMED.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
+    match (named, name.as_bytes()) {
+        (Some((_, key)), _) => Ok(key),
+        (None, &[byte @ b' '..=b'~']) => Ok(Key::Char(byte.to_ascii_lowercase().into())),
+        _ => {
+            let is_free = |(_, key): &(&str, Key)| FIXED.iter().all(|(fixed, _)| fixed != key);
+            let names: Vec<&str> =
+                Key::NAMED.into_iter().filter(is_free).map(|(name, _)| name).collect();
+            Err(format!(
+                "{} is not a key; use an ASCII character, or one of {}",
+                quoted(name),
+                names.join(", ")
+            ))
+        }
+    }
 }

@@ -6,11 +6,11 @@ use ratatui::layout::{Position, Rect, Size};
 use ratatui::style::Color as UiColor;
 use unicode_width::UnicodeWidthChar;
 
-use super::settings::{Resolution, Setting, Settings};
+use super::settings::{CELL_SHAPES, Resolution, Settings};
 use crate::flight::Flight;
 use crate::raster::{Camera, Framebuffer, Overlay};
 use crate::scene::{Chase, Scene, Viewpoint};
-use crate::term::{Cell, Color, ColorDepth, DOTS_PER_CELL, Dots, Fitter, Screen};
+use crate::term::{Cell, Color, ColorDepth, DOTS_PER_CELL, Dots, Fitter, Glyphs, Screen};
 use crate::ui::{self, Console, Layout, Map, Readout, Shape};
 
 const CLASSIC_SIZE: UVec2 = UVec2::splat(64);
@@ -23,6 +23,12 @@ pub(crate) struct Window {
     size: Size,
     /// A cell's height over its width.
     cell_aspect: f32,
+}
+
+/// A moment of a flight, and where it was seen from.
+pub(crate) struct Photo {
+    flight: Flight,
+    viewpoint: Viewpoint,
 }
 
 /// The parts of a frame, in order.
@@ -72,7 +78,7 @@ impl Window {
             ),
             cell_aspect: pixels
                 .map(aspect)
-                .filter(|aspect| (1.5..2.8).contains(aspect))
+                .filter(|aspect| CELL_SHAPES.contains(aspect))
                 .unwrap_or(USUAL_ASPECT),
         }
     }
@@ -80,6 +86,19 @@ impl Window {
     /// Columns and rows.
     pub(super) fn cells(&self) -> UVec2 {
         UVec2::new(self.size.width.into(), self.size.height.into())
+    }
+}
+
+impl Photo {
+    /// The picture, with so many pixels.
+    pub(crate) fn develop(&self, size: UVec2) -> Framebuffer {
+        let half_view = size.as_vec2() * (HALF_VIEW / size.y as f32);
+        let camera = Camera::new(self.viewpoint.attitude.as_quat(), size, half_view);
+        let (mut frame, mut overlay) = (Framebuffer::default(), Overlay::default());
+        overlay.reset(size);
+        let mut scene = Scene::new(self.flight.locale().universe());
+        scene.draw(&self.flight, self.viewpoint, camera, &mut frame, &mut overlay);
+        frame.with_overlay(&overlay)
     }
 }
 
@@ -139,32 +158,49 @@ impl Display {
         Some((&self.view, self.frame.with_overlay(&self.overlay)))
     }
 
+    pub(super) fn photo(&mut self, flight: &Flight) -> Photo {
+        Photo { flight: flight.clone(), viewpoint: self.viewpoint(flight) }
+    }
+
+    fn viewpoint(&mut self, flight: &Flight) -> Viewpoint {
+        match &mut self.chase {
+            // A new one has not yet begun to swing.
+            Some(_) if self.settings.reduced_motion => Chase::default().follow(flight),
+            Some(chase) => chase.follow(flight),
+            None => Viewpoint::cockpit(flight),
+        }
+    }
+
+    fn cell_aspect(&self) -> f32 {
+        self.settings.cell_shape.unwrap_or(self.window.cell_aspect)
+    }
+
     fn layout(&self) -> Option<Layout> {
         let shape = if self.settings.resolution == Resolution::Classic {
             Shape::Square
         } else {
             Shape::Wide
         };
-        Layout::new(self.window.size, self.window.cell_aspect, shape)
+        Layout::new(self.window.size, self.cell_aspect(), shape)
     }
 
     fn paint(&mut self, flight: &Flight, view: Rect) -> Camera {
         let dots = dots_of(view);
         let pixels =
             if self.settings.resolution == Resolution::Classic { CLASSIC_SIZE } else { dots };
-        let viewpoint =
-            self.chase.as_mut().map_or(Viewpoint::cockpit(flight), |chase| chase.follow(flight));
+        let viewpoint = self.viewpoint(flight);
         let half_view = Vec2::new(self.breadth(view), 1.0) * HALF_VIEW;
         let camera = Camera::new(viewpoint.attitude.as_quat(), pixels, half_view);
         self.overlay.reset(dots);
         let scene = self.scene.get_or_insert_with(|| Scene::new(flight.locale().universe()));
+        scene.is_calm = self.settings.reduced_motion;
         scene.draw(flight, viewpoint, camera, &mut self.frame, &mut self.overlay);
         *self.camera.insert(camera)
     }
 
     /// The view's width over its height, as it looks.
     fn breadth(&self, view: Rect) -> f32 {
-        f32::from(view.width) / (f32::from(view.height) * self.window.cell_aspect)
+        f32::from(view.width) / (f32::from(view.height) * self.cell_aspect())
     }
 
     /// Where a cell is in the view, in half heights rightward and downward from its middle.
@@ -213,6 +249,9 @@ impl Display {
         for (at, cell) in area.positions().zip(&self.instruments.content) {
             let is_text = is_covered || cell.bg != UiColor::Reset || !view.contains(at);
             let glyph = cell.symbol().chars().next().unwrap_or(' ');
+            // Captions and names may be in any script.
+            let glyph =
+                if glyph.is_ascii() || self.settings.glyphs != Glyphs::Ascii { glyph } else { '?' };
             self.screen.text.push(is_text);
             self.screen.cells.push(if is_covered {
                 Cell::new(Cell::WIDE_TAIL, Color::Default, paper)
@@ -232,11 +271,8 @@ impl Display {
         &self.screen
     }
 
-    /// Moves one setting on, and returns the name of its new value.
-    pub(super) fn cycle(&mut self, setting: Setting) -> String {
-        self.settings.cycle(setting);
-        self.fitter = Fitter::new(self.settings.glyphs, self.settings.colors);
-        format!("Picture: {}", self.settings.names()[setting as usize])
+    pub(super) fn configure(&mut self, settings: Settings) {
+        (self.settings, self.fitter) = (settings, Fitter::new(settings.glyphs, settings.colors));
     }
 
     pub(super) fn resize(&mut self, window: Window) {

@@ -1,13 +1,17 @@
 //! Everything in the cockpit that stays as it is set: the throttle, the aids, the autopilot, the
 //! target and the warp. Keys and scripts both fly through it.
 
+use std::sync::Arc;
+
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 use super::targeting;
 use crate::flight::{
     Autopilot, BUSY_WARP, Controls, Event, Flight, Hold, Progress, Refusal, TOP_WARP, Target, Task,
-    is_low, match_velocity, warp_limit,
+    Whereabouts, is_low, match_velocity, warp_limit,
 };
+use crate::universe::Universe;
 
 /// The steps that the warp keys go through, and that danger lowers it by.
 pub(super) const WARPS: [u32; 7] = [1, 3, 10, 30, 100, 300, TOP_WARP];
@@ -28,8 +32,20 @@ pub(super) struct Helm {
     trips: u64,
 }
 
+/// A helm as plain data, which saves hold. Warp is left out: nobody wants to come back to that.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Levers {
+    throttle: f64,
+    keep: Option<Keep>,
+    hold: Option<Hold>,
+    target: Option<Whereabouts>,
+    mark: Option<Whereabouts>,
+    /// The autopilot's task, and its target.
+    trip: Option<(Task, Option<Whereabouts>)>,
+}
+
 /// An aid that works the thrusters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Keep {
     Brake,
     Hover,
@@ -58,6 +74,37 @@ impl Helm {
             autopilot: None,
             destination: None,
             trips: 0,
+        }
+    }
+
+    pub(super) fn levers(&self) -> Levers {
+        let [target, mark, destination] = [&self.target, &self.mark, &self.destination]
+            .map(|target| target.as_ref().map(Target::whereabouts));
+        let trip = self.autopilot.as_ref().map(|autopilot| (autopilot.task(), destination));
+        Levers { throttle: self.throttle, keep: self.keep, hold: self.hold, target, mark, trip }
+    }
+
+    /// An autopilot that was on plans the rest of its trip afresh.
+    pub(super) fn restore(levers: Levers, flight: &mut Flight) -> Self {
+        let Levers { throttle, keep, hold, target, mark, trip } = levers;
+        let universe = Arc::clone(flight.locale().universe());
+        let find = |place: Option<Whereabouts>| Some(Target::restore(&universe, place?));
+        let mut helm = Self { throttle, keep, hold, mark: find(mark), ..Self::new(flight) };
+        if let Some((task, destination)) = trip {
+            helm.target = find(destination);
+            if helm.engage(task, flight).is_err() {
+                helm.stop(flight, Some(Keep::Brake));
+            }
+        }
+        Self { target: find(target), ..helm }
+    }
+
+    /// Takes up the same universe under other names.
+    pub(super) fn rechart(&mut self, universe: &Arc<Universe>) {
+        for target in
+            [&mut self.target, &mut self.mark, &mut self.destination].into_iter().flatten()
+        {
+            *target = Target::restore(universe, target.whereabouts());
         }
     }
 
@@ -164,7 +211,7 @@ impl Helm {
 
     /// A number that tells the autopilot's present trip from any other, if that trip has an end.
     pub(super) fn trip(&self) -> Option<u64> {
-        let has_an_end = |autopilot: &Autopilot| autopilot.task() != Task::Skim(f64::INFINITY);
+        let has_an_end = |autopilot: &Autopilot| autopilot.task() != Task::ENDLESS_SKIM;
         self.autopilot.as_ref().is_some_and(has_an_end).then_some(self.trips)
     }
 

@@ -3,7 +3,7 @@
 use super::Game;
 use super::helm::{Keep, Notice};
 use crate::flight::{Event, Flight, Status, TICKS_PER_SECOND, Task, is_low};
-use crate::ui::Hint;
+use crate::ui::{Dialog, Hint};
 use crate::universe::{Address, Kind};
 
 /// Ticks of real time for which news is shown.
@@ -55,11 +55,36 @@ impl News {
 impl Game {
     pub(super) fn hint(&self) -> Hint {
         let news = self.news.fresh().filter(|_| self.dialog.is_none()).map(str::to_owned);
-        Hint { news, keys: self.keys_that_matter() }
+        let unbound = |keys: &[(&str, &str)]| {
+            keys.iter().map(|&(key, action)| (key.into(), action.into())).collect()
+        };
+        let keys = match (self.dialog, &self.logbook) {
+            (Some(Dialog::Logbook), Some(logbook)) => unbound(&logbook.keys()),
+            (Some(Dialog::Menu), _) => {
+                unbound(&[("Esc", "fly on"), ("arrows", "pick, change"), ("Ctrl-C", "quit")])
+            }
+            _ => (self.keys_that_matter().into_iter())
+                .map(|(keys, action)| (self.legend.spell(keys), action))
+                .collect(),
+        };
+        Hint { prompt: self.prompt().filter(|_| news.is_none()), news, keys }
+    }
+
+    /// The next thing to teach a newcomer, unless they are busy.
+    fn prompt(&self) -> Option<String> {
+        let is_busy = self.dialog.is_some()
+            || self.map.is_some()
+            || self.is_paused
+            || self.helm.autopilot().is_some()
+            || !self.flight.assist
+            || matches!(self.flight.status(), Status::Crashed(..));
+        let logbook = self.logbook.as_ref().filter(|_| !is_busy)?;
+        Some(self.legend.fill(logbook.prompt(&self.flight, self.helm.target.as_ref())?))
     }
 
     fn keys_that_matter(&self) -> Keys {
         let (flight, helm) = (&self.flight, &self.helm);
+        let (up, down) = if self.settings().invert_pitch { ("Down", "Up") } else { ("Up", "Down") };
         let and_travel = |first| [keys(first), self.travel()].concat();
         match flight.status() {
             _ if self.dialog.is_some() => keys(&[("Esc", "fly on"), ("Ctrl-C", "quit")]),
@@ -107,19 +132,19 @@ impl Game {
                 (Heading::Down, true) => keys(&[
                     ("Space", "stop"),
                     ("arrows", "aim the landing"),
-                    ("Up", "level out"),
+                    (up, "level out"),
                     ("w s", "speed"),
                 ]),
                 (Heading::Submerged, true) => keys(&[
                     ("Space", "stop"),
-                    ("Up", "surface"),
-                    ("Down", "to the bed"),
+                    (up, "surface"),
+                    (down, "to the bed"),
                     ("w s", "speed"),
                 ]),
                 (Heading::Level, true) => keys(&[
                     ("Space", "stop"),
-                    ("Down", "land"),
-                    ("Up", "climb to space"),
+                    (down, "land"),
+                    (up, "climb to space"),
                     ("w s", "speed"),
                 ]),
                 (Heading::Elsewhere, true) => {

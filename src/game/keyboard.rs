@@ -44,10 +44,18 @@ pub(super) enum Sign {
     Minus,
 }
 
+impl std::ops::Neg for Sign {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        if self == Self::Plus { Self::Minus } else { Self::Plus }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Keyboard {
     keys: [[Button; 2]; 6],
-    /// Whether releases have been seen, from letters and from the arrows. Some terminals differ.
+    /// Whether releases have been seen, from letters and from cursor keys. Some terminals differ.
     releases: [bool; 2],
 }
 
@@ -64,8 +72,8 @@ struct Button {
 }
 
 impl Keyboard {
-    pub(super) fn stroke(&mut self, axis: Axis, sign: Sign, stroke: Stroke) {
-        let releases = self.releases[usize::from(matches!(axis, Axis::Pitch | Axis::Yaw))];
+    pub(super) fn stroke(&mut self, key: Option<Key>, axis: Axis, sign: Sign, stroke: Stroke) {
+        let releases = key.is_some_and(|key| self.releases[usize::from(is_cursor_key(key))]);
         let [plus, minus] = &mut self.keys[axis as usize];
         let (button, opposite) = if sign == Sign::Plus { (plus, minus) } else { (minus, plus) };
         let tap = if matches!(axis, Axis::Sway | Axis::Heave) { SLIDE_TAP } else { TAP };
@@ -91,9 +99,8 @@ impl Keyboard {
 
     /// Takes note that this key has reported more than a press. So will others of its sort.
     pub(super) fn believe_in_releases(&mut self, key: Key) {
-        let is_arrow = matches!(key, Key::Up | Key::Down | Key::Left | Key::Right);
         // A terminal that releases letters releases everything.
-        self.releases = [self.releases[0] || !is_arrow, true];
+        self.releases = [self.releases[0] || !is_cursor_key(key), true];
     }
 
     /// Each axis's level for the next tick, in `-1..=1`.
@@ -108,6 +115,11 @@ impl Keyboard {
     pub(super) fn let_go(&mut self) {
         self.keys = Default::default();
     }
+}
+
+fn is_cursor_key(key: Key) -> bool {
+    use Key::{Down, End, Home, Left, PageDown, PageUp, Right, Up};
+    matches!(key, Up | Down | Left | Right | Home | End | PageUp | PageDown)
 }
 
 impl Button {

@@ -2,15 +2,21 @@
 //! It reads no clock, file or environment: hosts differ only in where those come from.
 
 mod bindings;
+mod career;
 mod display;
 mod helm;
 mod hint;
 mod input;
 mod keyboard;
+mod logbook;
+mod menu;
 mod order;
 mod pilot;
 mod place;
+mod preferences;
 mod report;
+mod save;
+mod scanner;
 mod script;
 mod settings;
 mod show;
@@ -23,17 +29,27 @@ use glam::UVec2;
 
 use crate::flight::{Flight, Forecast, Rehearsal, Status, TICKS_PER_SECOND};
 use crate::raster::Framebuffer;
+use crate::sound::Soundscape;
 use crate::term::{Screen, ample_frame};
-use crate::ui::{Console, Dialog, Map, Route};
-pub(crate) use display::{Display, Stage, Window};
+use crate::ui::{Console, Dialog, Legend, Map, Route};
+pub(crate) use bindings::Bindings;
+pub(crate) use career::Career;
+pub(crate) use display::{Display, Photo, Stage, Window};
 use helm::{Helm, Keep};
 use hint::News;
+pub(crate) use logbook::{
+    Deed, Dossier, Entry, Errand, Feat, Filed, Lessons, Name, Page, Reply, Shelf,
+};
+use logbook::{Explorer, Logbook};
 use pilot::Pilot;
-pub(crate) use place::{Place, Scenery};
-use script::Performer;
+pub(crate) use place::{Code, Place, Scenery};
+pub(crate) use preferences::Preferences;
+use report::Report;
+pub(crate) use save::Save;
 pub(crate) use script::Script;
-pub(crate) use settings::{Resolution, Settings};
-pub(crate) use show::{Output, TOUR};
+use script::{Performer, ScriptError};
+pub(crate) use settings::{Resolution, Setting, Settings};
+pub(crate) use show::TOUR;
 
 /// Waypoints of the autopilot's trip that are rehearsed for each frame: a second and a half of it.
 const REHEARSAL_PACE: usize = 6;
@@ -42,23 +58,35 @@ pub(crate) struct Game {
     flight: Flight,
     helm: Helm,
     pilot: Pilot,
-    /// The script that has the ship, and what it has for the host.
+    bindings: Bindings,
+    legend: Legend,
+    /// The script that has the ship.
     performer: Option<Performer>,
     outputs: Vec<Output>,
+    explorer: Explorer,
+    /// A script's game has none.
+    logbook: Option<Logbook>,
+    saved: Option<Save>,
+    /// Whether the pilot's own flight is somewhere else, and must not be saved over.
+    is_visiting: bool,
+    /// How many there have been.
+    chimes: u32,
     /// Of the autopilot's trip, with that trip's number.
     rehearsal: Option<(u64, Rehearsal)>,
     display: Display,
     /// Any of these pauses the flight.
     dialog: Option<Dialog>,
+    menu_line: usize,
     /// It takes the place of the view, and the flight goes on.
     map: Option<Map>,
     news: News,
     caption: News,
     is_recording: bool,
     is_paused: bool,
-    is_mouse_steering: bool,
     /// Whether the last key picked a target by pointing, so that the same key offers another.
     has_just_pointed: bool,
+    /// Ticks of real time.
+    age: u64,
     /// Time that has passed but not yet made a whole tick, times the ticks in a second.
     owed: Duration,
 }
@@ -70,6 +98,17 @@ pub(crate) enum Request {
     Suspend,
     /// Start recording, or stop.
     Record,
+    Photo,
+}
+
+/// Something that a game has for its host.
+pub(crate) enum Output {
+    Report(Box<Report>),
+    Caption(String),
+    Failure(ScriptError),
+    Errand(Errand),
+    /// The player has changed this.
+    Chosen(Setting),
 }
 
 impl Game {
@@ -77,21 +116,33 @@ impl Game {
         Self {
             helm: Helm::new(&flight),
             pilot: Pilot::default(),
+            bindings: Bindings::default(),
+            legend: Legend::default(),
             performer: None,
             outputs: Vec::new(),
+            explorer: Explorer::default(),
+            logbook: None,
+            saved: None,
+            is_visiting: false,
+            chimes: 0,
             rehearsal: None,
             display: Display::new(settings, window),
             dialog: None,
+            menu_line: 0,
             map: None,
             news: News::default(),
             caption: News::default(),
             is_recording: false,
             is_paused: false,
-            is_mouse_steering: false,
             has_just_pointed: false,
+            age: 0,
             owed: Duration::ZERO,
             flight,
         }
+    }
+
+    pub(crate) fn rebind(&mut self, bindings: Bindings) {
+        (self.legend, self.bindings) = (bindings.legend(), bindings);
     }
 
     /// Lets real time pass, as whole ticks. However it is sliced, the flight is the same.
@@ -106,15 +157,24 @@ impl Game {
 
     /// One tick of real time, which under warp is many of the flight's.
     pub(crate) fn tick(&mut self) {
+        self.age += 1;
         self.news.age();
-        self.map.iter_mut().for_each(Map::settle);
-        if self.dialog.is_none() && !self.is_paused {
+        let is_calm = self.settings().reduced_motion;
+        self.map.iter_mut().for_each(|map| map.settle(is_calm));
+        if !self.is_stopped() {
+            let is_by_hand = !self.is_performing() && self.helm.autopilot().is_none();
             self.caption.age();
             match self.performer.take() {
                 Some(performer) => self.perform(performer),
                 None => self.play(),
             }
+            self.keep_the_log(is_by_hand);
         }
+        self.save_now_and_then();
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.dialog.is_some() || self.is_paused
     }
 
     fn play(&mut self) {
@@ -173,9 +233,18 @@ impl Game {
             pointer: self.pilot.pointer,
             caption: self.caption.fresh(),
             is_recording: self.is_recording,
+            is_unsaved: self.logbook.as_ref().is_some_and(|logbook| logbook.unsaved.is_some()),
             hint: self.hint(),
+            legend: &self.legend,
+            list: match self.dialog {
+                Some(Dialog::Menu) => Some(self.menu()),
+                Some(Dialog::Logbook) => self.logbook.as_ref().map(Logbook::list),
+                _ => None,
+            },
+            share_code: (self.dialog == Some(Dialog::Share)).then(|| Code::of(flight).to_string()),
             dialog: self.dialog.or(crashed.then_some(Dialog::Crash)),
-            picture: self.display.settings().names(),
+            picture: [Setting::Resolution, Setting::Glyphs, Setting::Color]
+                .map(|setting| self.settings().shown(setting)),
             glyphs: self.display.settings().repertoire(),
         };
         self.display.draw(flight, &console, self.map.as_mut(), finished)
@@ -184,6 +253,20 @@ impl Game {
     /// The view's own pixels, with no instruments. `None` if the window is too small for a view.
     pub(crate) fn photograph(&mut self) -> Option<Framebuffer> {
         self.display.photograph(&self.flight).map(|(_, frame)| frame)
+    }
+
+    /// The view as it is now, to be drawn at leisure.
+    pub(crate) fn photo(&mut self) -> Photo {
+        self.display.photo(&self.flight)
+    }
+
+    pub(crate) fn soundscape(&self) -> Soundscape {
+        let (mut scape, settings) =
+            (Soundscape::of(&self.flight, self.helm.throttle), self.settings());
+        scape.volume = if settings.mute { 0.0 } else { f32::from(settings.volume) / 100.0 };
+        scape.chimes = self.chimes;
+        // The menu leaves it playing, so that the volume can be judged.
+        if self.is_stopped() && self.dialog != Some(Dialog::Menu) { scape.stilled() } else { scape }
     }
 
     /// Shows the player some news of the host's.

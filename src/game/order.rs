@@ -4,6 +4,7 @@ use super::helm::{self, Helm, Keep, WARPS};
 use super::keyboard::Sign;
 use super::{place, targeting};
 use crate::flight::{Flight, Hold, Status, Target, Task};
+use crate::ui::Legend;
 
 pub(super) const TAKEN_OVER: &str = "You have the ship";
 
@@ -23,7 +24,12 @@ pub(super) enum Order {
 
 impl Order {
     /// Carries it out, and says anything that the player should be told.
-    pub(super) fn obey(self, helm: &mut Helm, flight: &mut Flight) -> Option<String> {
+    pub(super) fn obey(
+        self,
+        helm: &mut Helm,
+        flight: &mut Flight,
+        legend: &Legend,
+    ) -> Option<String> {
         match self {
             Self::Restart => {
                 flight.relocate(place::restart(flight));
@@ -33,7 +39,7 @@ impl Order {
             _ if matches!(flight.status(), Status::Crashed(..)) => {}
             Self::Coast => helm.stop(flight, None),
             Self::Keep(Keep::Match) if helm::is_near_the_ground(flight) => {
-                return Some("Too near the ground to match velocity: Space stops".into());
+                return Some(legend.fill("Too near the ground to match velocity: {Space} stops"));
             }
             Self::Keep(keep) => {
                 let is_undone = helm.keep == Some(keep) && keep != Keep::Brake;
@@ -49,21 +55,21 @@ impl Order {
                     if flight.assist { "Assist on" } else { "Assist off: nothing will slow you" };
                 return Some(news.into());
             }
-            Self::Autopilot(task) => return engage(task, helm, flight),
+            Self::Autopilot(task) => return engage(task, helm, flight, legend),
             Self::NextTarget(sign) => {
                 helm.target =
                     targeting::next(helm.target.as_ref(), helm.mark.as_ref(), sign, flight);
             }
             Self::Mark => {
                 helm.mark = Some(Target::mark("the mark", flight));
-                return Some("Marked this spot: 8 flies back to it".into());
+                return Some(legend.fill("Marked this spot: {8} flies back to it"));
             }
             Self::ReturnToMark if helm.mark.is_none() => {
-                return Some("No spot is marked: n marks where you are".into());
+                return Some(legend.fill("No spot is marked: {n} marks where you are"));
             }
             Self::ReturnToMark => {
                 helm.target = helm.mark.clone();
-                return engage(Task::Go, helm, flight);
+                return engage(Task::Go, helm, flight, legend);
             }
             Self::Warp(sign) => return warp(sign, helm, flight),
         }
@@ -72,7 +78,7 @@ impl Order {
 }
 
 /// The key that started a trip also stops it, unless the target has changed since.
-fn engage(task: Task, helm: &mut Helm, flight: &mut Flight) -> Option<String> {
+fn engage(task: Task, helm: &mut Helm, flight: &mut Flight, legend: &Legend) -> Option<String> {
     let is_there = helm.target.as_ref().is_some_and(|target| target.is_reached(flight));
     let is_repeated = helm.autopilot().is_some_and(|autopilot| autopilot.task() == task)
         && helm.is_bound_for_the_target();
@@ -86,7 +92,9 @@ fn engage(task: Task, helm: &mut Helm, flight: &mut Flight) -> Option<String> {
             flight.set_cruise(true);
             Some("No star in sight: cruising straight ahead".into())
         }
-        (Task::Go, Some(_)) if is_there => Some("Already here: Tab picks another target".into()),
+        (Task::Go, Some(_)) if is_there => {
+            Some(legend.fill("Already here: {Tab} picks another target"))
+        }
         _ => helm.engage(task, flight).err().map(|refusal| format!("Cannot: {refusal}")),
     }
 }

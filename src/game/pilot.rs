@@ -25,9 +25,16 @@ pub(super) struct Pilot {
 }
 
 impl Pilot {
-    pub(super) fn work(&mut self, axis: Axis, sign: Sign, stroke: Stroke, helm: &Helm) {
+    pub(super) fn work(
+        &mut self,
+        key: Option<Key>,
+        axis: Axis,
+        sign: Sign,
+        stroke: Stroke,
+        helm: &Helm,
+    ) {
         self.reversing |= helm.throttle == 0.0 && !self.keyboard.is_working(Axis::Throttle);
-        self.keyboard.stroke(axis, sign, stroke);
+        self.keyboard.stroke(key, axis, sign, stroke);
     }
 
     pub(super) fn believe_in_releases(&mut self, key: Key) {

@@ -1,8 +1,7 @@
 //! A game that is flown by a script, until that ends or the player takes over.
 
-use super::report::Report;
 use super::script::{Cue, Performer, Script, ScriptError};
-use super::{Game, Place, Settings, Window};
+use super::{Game, Output, Place, Settings, Window};
 use crate::flight::TICKS_PER_SECOND;
 
 /// The script that `paledot tour` flies.
@@ -10,13 +9,6 @@ pub(crate) const TOUR: &str = include_str!("../../docs/scripts/tour.txt");
 
 /// Ticks of real time for which a caption stands, and for each of its characters.
 const CAPTION_TIME: (u32, u32) = (3 * TICKS_PER_SECOND, TICKS_PER_SECOND / 16);
-
-/// Something that a script has for its host.
-pub(crate) enum Output {
-    Report(Box<Report>),
-    Caption(String),
-    Failure(ScriptError),
-}
 
 impl Game {
     /// A game at this seed and place, unless the script says otherwise.
@@ -34,11 +26,6 @@ impl Game {
         self.performer.is_some()
     }
 
-    /// What the script has put out since this was last asked.
-    pub(crate) fn outputs(&mut self) -> Vec<Output> {
-        std::mem::take(&mut self.outputs)
-    }
-
     /// One tick of real time.
     pub(super) fn perform(&mut self, mut performer: Performer) {
         let mut ticks = performer.warp(&self.flight, &mut self.helm);
@@ -47,7 +34,8 @@ impl Game {
                 Ok(Cue::Tick) => ticks -= 1,
                 Ok(Cue::Restart) => {
                     self.display.forget();
-                    self.rehearsal = None;
+                    (self.rehearsal, self.explorer) = Default::default();
+                    self.explorer.look(&self.flight);
                 }
                 Ok(Cue::Chase(is_on)) => self.display.set_chase(is_on),
                 Ok(Cue::Report(report)) => self.outputs.push(Output::Report(report)),

@@ -12,12 +12,15 @@ use crate::term::{ColorDepth, Glyphs};
 use crate::ui::SMALLEST;
 use crate::universe::Sector;
 
+pub(super) const DEFAULT_SEED: u64 = 42;
+
 const EXAMPLES: &str = "\
 Examples:
   paledot                          play; ? shows the keys, Ctrl-C quits
   paledot --at reef --seed 7       start under the sea, in another universe
   paledot tour                     watch the showcase
   paledot tour --cast tour.cast    record it, with no terminal
+  paledot log                      print your logbook
   paledot shot --at rings          print one frame
   paledot sector 3,-1,0            list what a sector holds
   echo report | paledot fly -      fly a script with no terminal";
@@ -42,6 +45,10 @@ pub(super) enum Command {
     Sector(SectorArgs),
     /// Fly a script with no terminal, as fast as possible
     Fly(FlyArgs),
+    /// Print your logbook, and the share code of your saved ship
+    Log(LogArgs),
+    /// Print the key bindings, as the settings file would have them
+    Keys,
     /// Time the standard scenes, stage by stage
     Bench(BenchArgs),
 }
@@ -122,6 +129,16 @@ pub(super) struct FlyArgs {
 }
 
 #[derive(Args)]
+pub(super) struct LogArgs {
+    /// Only this universe [default: the entries of all, and the ship of 42]
+    #[arg(long, allow_negative_numbers = true, value_parser = seed)]
+    pub(super) seed: Option<u64>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+#[derive(Args)]
 pub(super) struct Footage {
     /// With no terminal, record an asciicast in this file
     #[arg(long, value_name = "FILE")]
@@ -129,6 +146,9 @@ pub(super) struct Footage {
     /// With no terminal, write each framebuffer into this folder as a numbered PNG
     #[arg(long, value_name = "DIR")]
     pub(super) frames: Option<PathBuf>,
+    /// With no terminal, write the sound to this file
+    #[arg(long, value_name = "FILE")]
+    pub(super) wav: Option<PathBuf>,
     /// Frames a second, from 1 to 240; it never changes the flight [default: 30 in a recording]
     #[arg(long, value_parser = frame_rate)]
     pub(super) fps: Option<f64>,
@@ -152,7 +172,7 @@ pub(super) struct BenchArgs {
 #[derive(Args)]
 pub(super) struct Seed {
     /// Which universe: any whole number from 0
-    #[arg(long, default_value_t = 42, allow_negative_numbers = true, value_parser = seed)]
+    #[arg(long, default_value_t = DEFAULT_SEED, allow_negative_numbers = true, value_parser = seed)]
     pub(super) seed: u64,
 }
 
@@ -161,16 +181,17 @@ pub(super) struct Start {
     #[command(flatten)]
     pub(super) universe: Seed,
     /// Where to start: orbit, sunrise, surface, rings, belt, reef or void, with a kind of world if
-    /// you like (surface:ice); a sector (3,-1,0); or a body (3,-1,0/2)
-    #[arg(long, value_name = "PLACE", default_value = "orbit", allow_hyphen_values = true)]
-    pub(super) at: Place,
+    /// you like (surface:ice); a wonder (monolith); a sector (3,-1,0); a body (3,-1,0/2); or a share
+    /// code [default: in play, where you left off; or else orbit]
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+    pub(super) at: Option<Place>,
 }
 
 #[derive(Args)]
 pub(super) struct Picture {
-    /// The framebuffer's resolution
-    #[arg(long, default_value = "64", ignore_case = true)]
-    res: Resolution,
+    /// The framebuffer's resolution [default: 64]
+    #[arg(long, ignore_case = true)]
+    res: Option<Resolution>,
     /// What the view is drawn with [default: braille, or ascii without UTF-8]
     #[arg(long, ignore_case = true)]
     glyphs: Option<Glyphs>,
@@ -200,25 +221,24 @@ impl Cli {
 
 impl Footage {
     pub(super) fn is_wanted(&self) -> bool {
-        self.cast.is_some() || self.frames.is_some()
+        self.cast.is_some() || self.frames.is_some() || self.wav.is_some()
     }
 }
 
 impl Picture {
     /// The flags, with the environment's word where they are silent.
     pub(super) fn settings(&self) -> Settings {
-        Settings {
-            resolution: self.res,
-            glyphs: self.glyphs.unwrap_or_else(|| environment::glyphs(environment::variable)),
-            colors: self.color.unwrap_or_else(|| environment::color_depth(environment::variable)),
-        }
+        self.over(environment::settings(environment::variable))
     }
 
-    /// The same for a benchmark, whose figures must not depend on the terminal that it is run in.
-    pub(super) fn standard_settings(&self) -> Settings {
-        let (glyphs, colors) =
-            (self.glyphs.unwrap_or(Glyphs::Braille), self.color.unwrap_or(ColorDepth::True));
-        Settings { resolution: self.res, glyphs, colors }
+    /// The flags, and these settings where they are silent.
+    pub(super) fn over(&self, settings: Settings) -> Settings {
+        Settings {
+            resolution: self.res.unwrap_or(settings.resolution),
+            glyphs: self.glyphs.unwrap_or(settings.glyphs),
+            colors: self.color.unwrap_or(settings.colors),
+            ..settings
+        }
     }
 }
 

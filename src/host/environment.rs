@@ -1,6 +1,7 @@
 //! What the environment says about the terminal. Nothing is asked of the terminal itself, so the
 //! first frame never waits for a reply.
 
+use crate::game::Settings;
 use crate::term::{ColorDepth, Glyphs, Receipts};
 
 /// Terminals that show RGB, by a part of their name. SSH passes `TERM` on, but not `COLORTERM`.
@@ -15,7 +16,12 @@ pub(super) fn variable(name: &str) -> String {
     std::env::var(name).unwrap_or_default()
 }
 
-pub(super) fn color_depth(variable: impl Fn(&str) -> String) -> ColorDepth {
+/// The standard ones, as far as the terminal can show them.
+pub(super) fn settings(variable: impl Fn(&str) -> String) -> Settings {
+    Settings { glyphs: glyphs(&variable), colors: color_depth(&variable), ..Settings::STANDARD }
+}
+
+fn color_depth(variable: impl Fn(&str) -> String) -> ColorDepth {
     let term = variable("TERM");
     let claims_rgb = matches!(&variable("COLORTERM").to_lowercase()[..], "truecolor" | "24bit")
         || TRUECOLOR_TERMS.iter().any(|name| term.contains(name))
@@ -38,7 +44,7 @@ fn xterm_patch(version: &str) -> Option<u32> {
     version.strip_suffix(')')?.rsplit_once('(')?.1.parse().ok()
 }
 
-pub(super) fn glyphs(variable: impl Fn(&str) -> String) -> Glyphs {
+fn glyphs(variable: impl Fn(&str) -> String) -> Glyphs {
     let locale =
         ["LC_ALL", "LC_CTYPE", "LANG"].map(variable).into_iter().find(|value| !value.is_empty());
     let is_utf8 = locale
@@ -46,9 +52,14 @@ pub(super) fn glyphs(variable: impl Fn(&str) -> String) -> Glyphs {
     if is_utf8 { Glyphs::Braille } else { Glyphs::Ascii }
 }
 
+/// Whether the player is at another machine, and would not hear this one's speaker.
+pub(super) fn is_remote(variable: impl Fn(&str) -> String) -> bool {
+    ["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"].iter().any(|name| !variable(name).is_empty())
+}
+
 /// Frames a second.
 pub(super) fn frame_rate(variable: impl Fn(&str) -> String) -> f64 {
-    if variable("SSH_CONNECTION").is_empty() { 60.0 } else { 30.0 }
+    if is_remote(variable) { 30.0 } else { 60.0 }
 }
 
 pub(super) fn receipts(variable: impl Fn(&str) -> String) -> Receipts {

@@ -1,4 +1,4 @@
-//! The footage of a headless flight: an asciicast, numbered pictures, or both. Its clock is a count
+//! The footage of a headless flight: an asciicast, numbered pictures, sound. Its clock is a count
 //! of ticks, so the same flight gives the same bytes.
 
 use std::path::{Path, PathBuf};
@@ -9,6 +9,7 @@ use anyhow::Context;
 use super::cli::Footage;
 use super::picture;
 use super::recorder::Recorder;
+use super::soundtrack::Soundtrack;
 use crate::flight::TICKS_PER_SECOND;
 use crate::game::Game;
 
@@ -20,6 +21,7 @@ pub(super) struct Film {
 struct Reel {
     recorder: Option<Recorder>,
     folder: Option<PathBuf>,
+    soundtrack: Option<Soundtrack>,
     fps: f64,
     ticks: u64,
     frames: u64,
@@ -35,13 +37,23 @@ impl Film {
         let reel = folder.as_deref().map(make).transpose().and_then(|_| {
             let recorder =
                 footage.cast.as_deref().map(|path| Recorder::create(path, game, fps, None));
-            Ok(Reel { recorder: recorder.transpose()?, folder, fps, ticks: 0, frames: 0 })
+            let soundtrack = footage.wav.as_deref().map(Soundtrack::create).transpose()?;
+            Ok(Reel {
+                recorder: recorder.transpose()?,
+                folder,
+                soundtrack,
+                fps,
+                ticks: 0,
+                frames: 0,
+            })
         });
         Self { reel }
     }
 
     pub(super) fn is_rolling(&self) -> bool {
-        self.reel.as_ref().is_ok_and(|reel| reel.recorder.is_some() || reel.folder.is_some())
+        self.reel.as_ref().is_ok_and(|reel| {
+            reel.recorder.is_some() || reel.folder.is_some() || reel.soundtrack.is_some()
+        })
     }
 
     /// Takes the frames that fall within the tick just flown.
@@ -51,7 +63,7 @@ impl Film {
             while reel.frames as f64 * f64::from(TICKS_PER_SECOND) < reel.ticks as f64 * reel.fps {
                 reel.shoot(game)?;
             }
-            Ok(())
+            reel.soundtrack.as_mut().map_or(Ok(()), |soundtrack| soundtrack.tick(game.soundscape()))
         });
     }
 
@@ -65,6 +77,7 @@ impl Film {
     pub(super) fn finish(self) -> anyhow::Result<()> {
         let reel = self.reel?;
         let time = reel.time();
+        reel.soundtrack.map(Soundtrack::finish).transpose()?;
         reel.recorder.map_or(Ok(()), |recorder| recorder.finish(time).map(drop))
     }
 

@@ -11,7 +11,7 @@ use super::cli::{FlyArgs, Footage, Picture, TourArgs};
 use super::film::Film;
 use super::play;
 use crate::flight::TICKS_PER_SECOND;
-use crate::game::{Game, Output, Place, Script, TOUR, Window};
+use crate::game::{Game, Output, Place, Script, Settings, TOUR, Window};
 
 /// Bytes.
 const LARGEST_SCRIPT: usize = 1 << 20;
@@ -25,7 +25,7 @@ pub(super) fn fly(args: &FlyArgs) -> anyhow::Result<()> {
         File::open(&args.script).map_err(Into::into).and_then(read)
     };
     let text = text.with_context(|| format!("cannot read {name}"))?;
-    let start = (args.start.universe.seed, args.start.at);
+    let start = (args.start.universe.seed, args.start.at.unwrap_or_default());
     Stage::new(&text, name, start, &args.picture)?.run(&args.footage)
 }
 
@@ -37,7 +37,7 @@ pub(super) fn tour(args: &TourArgs) -> anyhow::Result<()> {
         Stage::new(TOUR, "the tour".into(), (args.universe.seed, Place::default()), &args.picture)?;
     match args.footage.is_wanted() {
         true => stage.run(&args.footage),
-        false => play::watch(|| stage.game(), args),
+        false => play::watch(|settings| stage.game(settings), args),
     }
 }
 
@@ -59,15 +59,15 @@ impl<'a> Stage<'a> {
         Ok(Self { script: text.parse().with_context(|| name.clone())?, name, start, picture })
     }
 
-    fn game(&self) -> anyhow::Result<Game> {
+    fn game(&self, settings: Settings) -> anyhow::Result<Game> {
         let window = Window::new(self.picture.size, None);
-        Game::performing(self.script.clone(), self.start, self.picture.settings(), window)
+        Game::performing(self.script.clone(), self.start, settings, window)
             .with_context(|| self.name.clone())
     }
 
     /// If the footage cannot be written, the script is still flown to its end.
     fn run(&self, footage: &Footage) -> anyhow::Result<()> {
-        let (mut game, mut out) = (self.game()?, io::stdout().lock());
+        let (mut game, mut out) = (self.game(self.picture.settings())?, io::stdout().lock());
         let mut film = Film::new(footage, &game);
         let progress = if film.is_rolling() { self.progress_bar()? } else { ProgressBar::hidden() };
         let mut flown = Ok(());
@@ -81,6 +81,7 @@ impl<'a> Stage<'a> {
                     }
                     Output::Caption(text) => film.mark(&text),
                     Output::Failure(error) => flown = Err(error),
+                    Output::Errand(_) | Output::Chosen(_) => {}
                 }
             }
             if game.is_performing() && film.is_rolling() {
@@ -98,7 +99,7 @@ impl<'a> Stage<'a> {
         let style = ProgressStyle::with_template("{msg} [{wide_bar}] {percent:>3}%, {eta} left")?;
         let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
         if !bar.is_hidden() {
-            let (mut game, mut ticks) = (self.game()?, 0);
+            let (mut game, mut ticks) = (self.game(self.picture.settings())?, 0);
             while game.is_performing() {
                 game.tick();
                 game.outputs();

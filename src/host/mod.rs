@@ -1,15 +1,22 @@
 //! All input, output and real time: the command line, the local terminal and headless runs.
 
 mod bench;
+mod chores;
+mod clerk;
 mod cli;
 mod environment;
 mod film;
 mod fly;
+mod home;
+mod keys;
+mod log;
 mod picture;
 mod play;
 mod recorder;
 mod sector;
 mod shot;
+mod soundtrack;
+mod speaker;
 mod tape;
 mod terminal;
 
@@ -32,6 +39,8 @@ pub fn run() -> ExitCode {
         Some(Command::Shot(args)) => shot::shot(&args),
         Some(Command::Sector(args)) => sector::describe(&args),
         Some(Command::Fly(args)) => fly::fly(&args),
+        Some(Command::Log(args)) => log::log(&args),
+        Some(Command::Keys) => keys::keys(),
         Some(Command::Bench(args)) => bench::bench(&args),
     };
     match outcome {

@@ -1,10 +1,23 @@
 //! Framebuffers as PNG files.
 
-use std::path::Path;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use glam::UVec2;
 
+use crate::game::Photo;
 use crate::raster::Framebuffer;
+
+const PHOTO_SIZE: UVec2 = UVec2::new(1920, 1080);
+
+/// Draws it large, into a new file of the present folder.
+pub(super) fn save_photo(photo: &Photo) -> anyhow::Result<PathBuf> {
+    let png = png(&photo.develop(PHOTO_SIZE), 1)?;
+    let (file, path) = super::home::create_next("png");
+    file?.write_all(&png).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
+    Ok(path)
+}
 
 /// Writes the framebuffer with each pixel `scale` times as wide and high.
 pub(super) fn save(frame: &Framebuffer, scale: u32, path: &Path) -> anyhow::Result<()> {

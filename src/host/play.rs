@@ -6,13 +6,23 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 
+use super::chores::Chores;
+use super::clerk::{Clerk, Desk};
 use super::cli::{PlayArgs, TourArgs};
 use super::environment::{self, variable};
+use super::home::Home;
+use super::picture;
+use super::speaker::Speaker;
 use super::tape::Tape;
 use super::terminal::{Happening, Terminal};
-use crate::game::{Game, Output, Request, Window};
+use crate::game::{
+    Bindings, Career, Game, Name, Output, Preferences, Request, Setting, Settings, Window,
+};
+use crate::store::{Identity, Store};
 use crate::term::{Input, Limits, Stream};
 
+/// What other pilots see, if a server shares the logbook.
+const CALL_SIGN: &str = "the host";
 /// After a longer stall, such as a laptop's sleep, the rest of the lost time is not flown.
 const LONGEST_STALL: Duration = Duration::from_secs(2);
 /// The longest that the loop sleeps, so that a lone Escape and a signal are noticed.
@@ -20,19 +30,38 @@ const DOZE: Duration = Duration::from_millis(20);
 
 pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     need_a_terminal()?;
-    let flight = args.start.at.start(args.start.universe.seed)?;
-    let mut game = Game::new(flight, args.picture.settings(), Window::new(args.picture.size, None));
-    game.steer_by_mouse(args.mouse);
-    run(game, limits(args.fps, args.link.bandwidth), args.cast.as_deref())
+    let home = Home::find()?;
+    let Preferences { mut settings, bindings } =
+        home.preferences(environment::settings(variable))?;
+    settings.mouse |= args.mouse;
+    let (at, asked) = (args.start.at, args.start.universe.seed);
+    let seed = at.map_or(asked, |place| place.seed(asked));
+
+    let clerk = Clerk::new(Store::open(&home.logbook())?)?;
+    let (desk, dossier) =
+        clerk.enrol(Identity::Local, Name::new(CALL_SIGN).expect("it is plain"), seed)?;
+    let career = Career { seed, at, dossier, is_shared: false };
+    let game =
+        Game::resume(career, args.picture.over(settings), Window::new(args.picture.size, None))?;
+    run(
+        game,
+        (home, bindings),
+        Some(desk),
+        limits(args.fps, args.link.bandwidth),
+        args.cast.as_deref(),
+    )
 }
 
 /// Plays a game that starts by flying itself.
 pub(super) fn watch(
-    game: impl FnOnce() -> anyhow::Result<Game>,
+    game: impl FnOnce(Settings) -> anyhow::Result<Game>,
     args: &TourArgs,
 ) -> anyhow::Result<()> {
     need_a_terminal()?;
-    run(game()?, limits(args.footage.fps, args.link.bandwidth), None)
+    let home = Home::find()?;
+    let Preferences { settings, bindings } = home.preferences(environment::settings(variable))?;
+    let game = game(args.picture.over(settings))?;
+    run(game, (home, bindings), None, limits(args.footage.fps, args.link.bandwidth), None)
 }
 
 fn need_a_terminal() -> anyhow::Result<()> {
@@ -49,18 +78,32 @@ fn limits(fps: Option<f64>, cap: Option<f64>) -> Limits {
     Limits { frames_a_second, cap, receipts: environment::receipts(variable) }
 }
 
-fn run(mut game: Game, limits: Limits, cast: Option<&Path>) -> anyhow::Result<()> {
+fn run(
+    mut game: Game,
+    (home, bindings): (Home, Bindings),
+    desk: Option<Desk>,
+    limits: Limits,
+    cast: Option<&Path>,
+) -> anyhow::Result<()> {
+    let chores = Chores::new()?;
     let terminal = Terminal::open(game.window()).context("cannot set up the terminal")?;
     game.resize(terminal.window());
+    game.rebind(bindings);
     let mut tape = Tape::new(limits.frames_a_second);
     if cast.is_some() {
         tape.start(cast, &mut game, Duration::ZERO);
     }
-    let mut session =
-        Session { terminal, game, stream: Stream::new(limits), tape, began: Instant::now() };
+    let speaker =
+        (!environment::is_remote(variable)).then(|| Speaker::new(game.soundscape())).flatten();
+    let (stream, began) = (Stream::new(limits), Instant::now());
+    let mut session = Session { terminal, game, stream, tape, desk, home, chores, speaker, began };
     let played = session.run();
-    let Session { terminal, tape, began, .. } = session;
+    session.game.save();
+    session.correspond(began.elapsed());
+
+    let Session { terminal, tape, speaker, .. } = session;
     drop(terminal);
+    speaker.iter().for_each(Speaker::fade);
     played.and(tape.finish(began.elapsed()))
 }
 
@@ -69,6 +112,10 @@ struct Session {
     game: Game,
     stream: Stream,
     tape: Tape,
+    desk: Option<Desk>,
+    home: Home,
+    chores: Chores,
+    speaker: Option<Speaker>,
     began: Instant,
 }
 
@@ -87,22 +134,55 @@ impl Session {
                 match self.handle(happening, now)? {
                     Some(Request::Quit) => return Ok(()),
                     Some(Request::Suspend) => {
+                        self.speaker.iter().for_each(Speaker::fade);
                         self.terminal.suspend()?;
                         continue 'frames;
                     }
                     Some(Request::Record) => self.tape.toggle(&mut self.game, now),
+                    Some(Request::Photo) => self.photograph(),
                     None => {}
                 }
             }
-            for output in self.game.outputs() {
-                if let Output::Caption(text) = output {
-                    self.tape.mark(&text, &mut self.game, now);
-                }
-            }
+            self.correspond(now);
             // A terminal that has gone cannot be told why the game ended.
             let Ok(next_frame) = self.show(now) else { return Ok(()) };
             wake = next_frame.min(self.tape.roll(&mut self.game, now)).min(now + DOZE);
         }
+    }
+
+    /// Passes on what the game has put out, and gives it what has come for it.
+    fn correspond(&mut self, now: Duration) {
+        for output in self.game.outputs() {
+            match (output, &self.desk) {
+                (Output::Caption(text), _) => self.tape.mark(&text, &mut self.game, now),
+                (Output::Errand(errand), Some(desk)) => desk.send(errand),
+                (Output::Chosen(setting), _) => self.remember(setting),
+                _ => {}
+            }
+        }
+        self.desk.iter().flat_map(Desk::replies).for_each(|reply| self.game.hear(reply));
+        self.chores.news().for_each(|news| self.game.tell(&news));
+        self.speaker.iter().for_each(|speaker| speaker.set(self.game.soundscape()));
+    }
+
+    fn remember(&self, setting: Setting) {
+        let (home, chosen) = (self.home.clone(), *self.game.settings());
+        self.chores.add(move || {
+            let failure =
+                home.remember(setting, &chosen, &environment::settings(variable)).err()?;
+            Some(format!("Not saving settings: {}", failure.root_cause()))
+        });
+    }
+
+    fn photograph(&mut self) {
+        let photo = self.game.photo();
+        let is_taken = self.chores.add(move || {
+            Some(match picture::save_photo(&photo) {
+                Ok(path) => format!("Saved {path:?}"),
+                Err(failure) => format!("No photo: {}", failure.root_cause()),
+            })
+        });
+        self.game.tell(if is_taken { "Taking a photo" } else { "No photo: too many are waiting" });
     }
 
     fn handle(&mut self, happening: Happening, now: Duration) -> io::Result<Option<Request>> {

@@ -2,7 +2,7 @@
 //! ends the process, what is on the disk plays.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -31,16 +31,9 @@ impl Recorder {
         Self::begin(path.into(), file, game, fps, started)
     }
 
-    /// The first of `paledot-1.cast`, `paledot-2.cast` and so on that the present folder lacks.
+    /// In a new file of the present folder.
     pub(super) fn create_next(game: &Game, fps: f64, started: Option<u64>) -> anyhow::Result<Self> {
-        let mut tries = (1..).map(|number: u64| {
-            let path = PathBuf::from(format!("paledot-{number}.cast"));
-            (File::create_new(&path), path)
-        });
-        let is_taken = |error: &io::Error| error.kind() == io::ErrorKind::AlreadyExists;
-        let (file, path) = tries
-            .find(|(file, _)| !file.as_ref().is_err_and(is_taken))
-            .expect("numbers do not end");
+        let (file, path) = super::home::create_next("cast");
         let file = file.with_context(|| failure(&path))?;
         Self::begin(path, file, game, fps, started)
     }

@@ -10,7 +10,7 @@ use crate::game::{Display, Window};
 use crate::term::Encoder;
 
 pub(super) fn shot(args: &ShotArgs) -> anyhow::Result<()> {
-    let flight = args.start.at.start(args.start.universe.seed)?;
+    let flight = args.start.at.unwrap_or_default().start(args.start.universe.seed)?;
     let mut display = Display::new(args.picture.settings(), Window::new(args.picture.size, None));
     let (cells, frame) =
         display.photograph(&flight).context("the --size is too small for a view")?;

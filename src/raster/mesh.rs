@@ -45,6 +45,29 @@ impl Mesh {
         Self::flat(points, faces)
     }
 
+    /// The skin over a ring of so many sides around each joint, which is a point and a radius.
+    pub(crate) fn tube(sides: u16, joints: &[(Vec3A, f32)]) -> Self {
+        let (mut points, mut across) = (Vec::new(), Vec3A::X);
+        for (index, &(middle, radius)) in joints.iter().enumerate() {
+            let is_apart = |point: &Vec3A| *point != middle;
+            let before = joints[..index].iter().map(|joint| joint.0).rfind(is_apart);
+            let after = joints[index..].iter().map(|joint| joint.0).find(is_apart);
+            let along = (after.unwrap_or(middle) - before.unwrap_or(middle)).normalize_or(Vec3A::Y);
+            across =
+                across.reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
+            points.extend((0..sides).map(|side| {
+                let (sin, cos) =
+                    (f32::from(side) / f32::from(sides) * std::f32::consts::TAU).sin_cos();
+                middle + (across * cos + along.cross(across) * sin) * radius
+            }));
+        }
+        let quad = |corner: u16| {
+            let next = corner - corner % sides + (corner + 1) % sides;
+            [[corner, next, next + sides], [corner, next + sides, corner + sides]]
+        };
+        Self::flat(points, (0..sides * (joints.len() as u16 - 1)).flat_map(quad).collect())
+    }
+
     pub(crate) fn flat(points: Vec<Vec3A>, faces: Vec<[u16; 3]>) -> Self {
         Self { points, faces, normals: Vec::new() }
     }

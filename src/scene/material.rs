@@ -33,6 +33,12 @@ pub(super) enum Material {
     Asteroid(Mineral),
     /// The ship's hull, which its own lamps keep from going black.
     Paint(Rgb),
+    /// A derelict's hull: pale metal, streaked with rust.
+    Plating,
+    Obsidian,
+    Lamp(Rgb),
+    /// Coral that shines in patches.
+    Luminous(Rgb),
 }
 
 /// One spot of a surface.
@@ -55,9 +61,10 @@ pub(super) type Texels = Texel<Wide3, Wide>;
 impl Material {
     pub(super) fn texture_scale(&self) -> f32 {
         match *self {
-            Self::Panel { .. } | Self::Paint(_) => UNTEXTURED,
+            Self::Panel { .. } | Self::Paint(_) | Self::Obsidian | Self::Lamp(_) => UNTEXTURED,
+            Self::Plating => 6.0,
             Self::Mottled { scale, .. } => scale,
-            Self::Hide { .. } => 2.5,
+            Self::Hide { .. } | Self::Luminous(_) => 2.5,
             Self::Asteroid(_) => 1.0,
         }
     }
@@ -74,6 +81,9 @@ impl Material {
         const CABIN_LIGHT: Rgb = rgb(0x18191b);
         const LAMP: Rgb = rgb(0x2a7c88);
         const LAMPLIGHT: f32 = 0.07;
+        const METAL: Rgb = rgb(0xc8ccd4);
+        const RUST: Rgb = rgb(0x985030);
+        const GLASS: Rgb = rgb(0x20222c);
         let roughened = |roughness: f32| normal - slope.reject_from_normalized(normal) * roughness;
         let matt = |normal, albedo| Texel { normal, albedo, ..Texel::default() };
         match *self {
@@ -86,6 +96,16 @@ impl Material {
             Self::Paint(color) => {
                 let glow = color * (LAMPLIGHT * (1.0 + 0.6 * normal.y + 0.3 * normal.x.abs()));
                 Texel { sheen: Rgb::splat(0.4), polish: 24.0, glow, ..matt(normal, color * 0.8) }
+            }
+            Self::Plating => {
+                let color = METAL.lerp(RUST, ease(0.0, 0.4, noise));
+                Texel { sheen: METAL * 0.4, polish: 12.0, ..matt(normal, color) }
+            }
+            Self::Obsidian => Texel { sheen: Rgb::splat(0.5), polish: 40.0, ..matt(normal, GLASS) },
+            Self::Lamp(color) => Texel { glow: color * 1.6, ..matt(normal, Rgb::ZERO) },
+            Self::Luminous(color) => {
+                let glow = color * (0.1 + 1.3 * ease(-0.2, 0.5, noise + 0.25 * point.y));
+                Texel { glow, ..matt(normal, color * 0.25) }
             }
             Self::Mottled { base, spots, .. } => {
                 let foot_shadow = 0.55 + 0.45 * ease(-0.3, 0.6, point.y);

@@ -5,6 +5,7 @@ mod chase;
 mod cockpit;
 mod gradient;
 mod hull;
+mod landmarks;
 mod light;
 mod material;
 mod model;
@@ -21,6 +22,7 @@ use crate::universe::{Locale, Universe};
 pub(crate) use chase::{Chase, Viewpoint};
 use cockpit::Cockpit;
 use hull::Hull;
+use landmarks::Landmarks;
 use props::Props;
 use space::{Asteroids, Backdrop, Dust, Stars};
 use stage::Stage;
@@ -32,10 +34,13 @@ pub(crate) struct Scene {
     stars: Stars,
     worlds: Worlds,
     props: Props,
+    landmarks: Landmarks,
     asteroids: Asteroids,
     dust: Dust,
     cockpit: Cockpit,
     hull: Hull,
+    /// Whether to leave out what streams past and flickers.
+    pub(crate) is_calm: bool,
 }
 
 /// Where a frame is seen from.
@@ -53,10 +58,12 @@ impl Scene {
             stars: Stars::default(),
             worlds: Worlds::default(),
             props: Props::default(),
+            landmarks: Landmarks::default(),
             asteroids: Asteroids::default(),
             dust: Dust::default(),
             cockpit: Cockpit::new(),
             hull: Hull::new(),
+            is_calm: false,
         }
     }
 
@@ -93,19 +100,25 @@ impl Scene {
                 stage.add_model(model, &mut coverage);
             }
         }
+        for model in self.landmarks.in_sight(&eye, stage.nearest_world()) {
+            stage.add_model(model, &mut coverage);
+        }
         if let Some(belt) = eye.locale.belt_near(eye.position, eye.time) {
             self.asteroids.draw(&belt, &eye, &mut stage, &mut coverage);
         }
         stage.shade(&coverage, frame);
 
         self.stars.draw(&eye, frame, overlay);
+        if is_outside {
+            hull::add_exhaust(flight, &eye, frame);
+        }
+        if self.is_calm {
+            return;
+        }
         if let Some(world) = stage.nearest_world() {
             props::draw_plankton(world, &camera, frame, overlay);
         }
         self.dust.draw(&eye, flight.velocity() - here.rest_velocity, &medium, frame, overlay);
-        if is_outside {
-            hull::add_exhaust(flight, &eye, frame);
-        }
         cockpit::add_entry_glow(&eye, flight.velocity() - medium.velocity, &medium, frame);
     }
 }

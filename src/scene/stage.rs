@@ -84,8 +84,11 @@ impl<'a> Stage<'a> {
     pub(super) fn add_model(&mut self, model: Model, coverage: &mut Coverage) {
         let shader = match model.material {
             Material::Panel { .. } | Material::Paint(_) => Shader::Ship,
-            Material::Asteroid(_) => Shader::Asteroids,
-            Material::Mottled { .. } | Material::Hide { .. } => Shader::Props,
+            Material::Asteroid(_) | Material::Plating | Material::Lamp(_) => Shader::Asteroids,
+            Material::Mottled { .. }
+            | Material::Hide { .. }
+            | Material::Obsidian
+            | Material::Luminous(_) => Shader::Props,
         };
         model.draw(coverage, self.objects.len() as u16);
         self.enlist(shader, Some(Object::Model(model)));

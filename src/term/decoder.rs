@@ -19,7 +19,8 @@ const CTRL_Z: u8 = 0x1a;
 /// Bits of the modifiers that a sequence carries. Caps Lock and Num Lock change no meaning.
 const SHIFT: u16 = 1;
 const CTRL: u16 = 4;
-const LOCKS: u16 = 64 | 128;
+const CAPS_LOCK: u16 = 64;
+const LOCKS: u16 = CAPS_LOCK | 128;
 
 #[derive(Default)]
 pub(crate) struct Decoder {
@@ -121,17 +122,25 @@ impl Reader {
         let field = |param: usize, part: usize| {
             params.get(param).and_then(|parts| parts.get(part)).copied()
         };
-        let modifiers = field(1, 0).unwrap_or(1).saturating_sub(1) & !LOCKS;
+        let with_locks = field(1, 0).unwrap_or(1).saturating_sub(1);
+        let modifiers = with_locks & !LOCKS;
         let stroke = match field(1, 1) {
             None | Some(1) => Stroke::Press,
             Some(2) => Stroke::Repeat,
             Some(3) => Stroke::Release,
             Some(_) => return,
         };
+        if action == 'u' && modifiers & !SHIFT == 0 && stroke != Stroke::Release {
+            self.inputs.extend(kitty_text(params[0], with_locks).map(Input::Text));
+        }
         let key = match (action, params) {
+            ('~', [[1 | 7], ..]) => Some(Key::Home),
+            ('~', [[4 | 8], ..]) => Some(Key::End),
+            ('~', [[5], ..]) => Some(Key::PageUp),
+            ('~', [[6], ..]) => Some(Key::PageDown),
             ('u', [codes, ..]) => kitty_key(codes, modifiers & SHIFT != 0),
             ('Z', [[0 | 1], ..]) => Some(Key::BackTab),
-            (_, [[0 | 1]] | [[0 | 1], _]) => arrow(action),
+            (_, [[0 | 1]] | [[0 | 1], _]) => cursor_key(action),
             _ => None,
         };
         let key = match (modifiers & !SHIFT, key) {
@@ -148,8 +157,12 @@ impl Perform for Reader {
     fn print(&mut self, glyph: char) {
         match self.state {
             State::Keypad if glyph.is_ascii_digit() || glyph == ';' => return,
-            State::Keypad => self.report(arrow(glyph), Stroke::Press),
-            _ => self.report(plain_key(glyph.into()), Stroke::Press),
+            State::Keypad => self.report(cursor_key(glyph), Stroke::Press),
+            _ => {
+                let is_text = !glyph.is_control() && glyph != char::REPLACEMENT_CHARACTER;
+                self.inputs.extend(is_text.then_some(Input::Text(glyph)));
+                self.report(plain_key(glyph.into()), Stroke::Press);
+            }
         }
         self.state = State::Text;
     }
@@ -197,12 +210,14 @@ impl Perform for Reader {
     }
 }
 
-fn arrow(letter: char) -> Option<Key> {
+fn cursor_key(letter: char) -> Option<Key> {
     match letter {
         'A' => Some(Key::Up),
         'B' => Some(Key::Down),
         'C' => Some(Key::Right),
         'D' => Some(Key::Left),
+        'H' => Some(Key::Home),
+        'F' => Some(Key::End),
         _ => None,
     }
 }
@@ -223,8 +238,24 @@ fn plain_key(code: u32) -> Option<Key> {
     match char::from_u32(code)? {
         '\t' => Some(Key::Tab),
         '\r' | '\n' => Some(Key::Enter),
+        '\x08' | '\x7f' => Some(Key::Backspace),
         glyph @ ' '..='~' => Some(Key::Char(glyph.to_ascii_lowercase())),
         _ => None,
+    }
+}
+
+/// The character that the same codes type.
+fn kitty_text(codes: &[u16], modifiers: u16) -> Option<char> {
+    /// The protocol numbers keys that type nothing from here on.
+    const FUNCTION_KEYS: u16 = 57344;
+    let code =
+        *codes.get(1).filter(|&&code| code != 0 && modifiers & SHIFT != 0).or(codes.first())?;
+    let glyph =
+        char::from_u32(code.into()).filter(|glyph| code < FUNCTION_KEYS && !glyph.is_control())?;
+    if modifiers & (SHIFT | CAPS_LOCK) == CAPS_LOCK {
+        glyph.to_uppercase().next()
+    } else {
+        Some(glyph)
     }
 }
 
@@ -262,6 +293,10 @@ mod tests {
         (b"\x1bOD", press(Key::Left)),
         (b"\x1b[1;2C", press(Key::Right)),
         (b"\x1b[Z", press(Key::BackTab)),
+        (b"\x7f", press(Key::Backspace)),
+        (b"\x1b[127u", press(Key::Backspace)),
+        (b"\x1b[6~", press(Key::PageDown)),
+        (b"\x1bOH", press(Key::Home)),
         (b"\x1b[27u", press(Key::Escape)),
         (b"\x1b[99;5u", press(Key::Interrupt)),
         (b"\x1b[99;197u", press(Key::Interrupt)),
@@ -310,6 +345,7 @@ mod tests {
             let mut inputs: Vec<_> =
                 pieces.flat_map(|(n, piece)| decoder.feed(piece, milliseconds(n * 10))).collect();
             inputs.extend(decoder.feed(&[], Duration::from_secs(9)));
+            inputs.retain(|input| !matches!(input, Input::Text(_)));
             let expected: Vec<_> = cases.iter().filter_map(|case| case.1).collect();
             assert_eq!(inputs, expected, "{}", bytes.escape_ascii());
         }
@@ -328,7 +364,8 @@ mod tests {
             let mut decoder = Decoder::default();
             decoder.feed(&garbage, Duration::ZERO);
             decoder.feed(&[], PATIENCE);
-            let expected = [press(Key::Char('w')).unwrap(), press(Key::Up).unwrap()];
+            let expected =
+                [Input::Text('w'), press(Key::Char('w')).unwrap(), press(Key::Up).unwrap()];
             assert_eq!(decoder.feed(b"w\x1b[A", PATIENCE), expected, "{}", garbage.escape_ascii());
         }
     }
@@ -342,8 +379,17 @@ mod tests {
         decoder.feed(b"\x1b", milliseconds(1000));
         assert_eq!(
             decoder.feed(b"w", milliseconds(1200)),
-            [Key::Escape, Key::Char('w')].map(|key| press(key).unwrap())
+            [press(Key::Escape).unwrap(), Input::Text('w'), press(Key::Char('w')).unwrap()]
         );
+    }
+
+    #[test]
+    fn text_keeps_its_case_and_has_no_control_characters() {
+        let bytes =
+            "Aé\t\u{9b}\x1b[98:66;2u\x1b[98;1:3u\x1b[99;65u\x1b[100;5u\x1b[200~青\x07 x\x1b[201~";
+        let text = |input| if let Input::Text(glyph) = input { Some(glyph) } else { None };
+        let inputs = Decoder::default().feed(bytes.as_bytes(), Duration::ZERO);
+        assert_eq!(inputs.into_iter().filter_map(text).collect::<String>(), "AéBC青 x");
     }
 
     #[test]

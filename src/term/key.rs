@@ -1,10 +1,14 @@
 //! What a terminal's input means.
 
+use std::fmt;
+
 use glam::UVec2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
     Key(Key, Stroke),
+    /// A character that was typed or pasted. If a key typed it, that comes next.
+    Text(char),
     /// In a cell, counted from the top left.
     Mouse(Gesture, UVec2),
     /// Releases will no longer arrive, so everything must be let go.
@@ -26,6 +30,11 @@ pub(crate) enum Key {
     Tab,
     BackTab,
     Enter,
+    Backspace,
+    Home,
+    End,
+    PageUp,
+    PageDown,
     Escape,
     /// Ctrl-C.
     Interrupt,
@@ -47,4 +56,36 @@ pub(crate) enum Gesture {
     Click,
     WheelUp,
     WheelDown,
+}
+
+impl Key {
+    /// Those that are not written as the character that they type.
+    pub(crate) const NAMED: [(&str, Self); 16] = [
+        ("Space", Self::Char(' ')),
+        ("Up", Self::Up),
+        ("Down", Self::Down),
+        ("Left", Self::Left),
+        ("Right", Self::Right),
+        ("Tab", Self::Tab),
+        ("Shift-Tab", Self::BackTab),
+        ("Enter", Self::Enter),
+        ("Backspace", Self::Backspace),
+        ("Home", Self::Home),
+        ("End", Self::End),
+        ("PgUp", Self::PageUp),
+        ("PgDn", Self::PageDown),
+        ("Esc", Self::Escape),
+        ("Ctrl-C", Self::Interrupt),
+        ("Ctrl-Z", Self::Suspend),
+    ];
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (Self::NAMED.iter().find(|(_, key)| key == self), self) {
+            (Some((name, _)), _) => f.write_str(name),
+            (None, Self::Char(glyph)) => write!(f, "{glyph}"),
+            (None, _) => unreachable!("every other key is named"),
+        }
+    }
 }

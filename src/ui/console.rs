@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::Dialog;
+use super::{Dialog, Legend, List};
 use crate::flight::{Autopilot, Forecast, Hold, Target};
 
 pub(crate) struct Console<'a> {
@@ -22,10 +22,15 @@ pub(crate) struct Console<'a> {
     pub(crate) pointer: Option<Vec2>,
     pub(crate) caption: Option<&'a str>,
     pub(crate) is_recording: bool,
+    pub(crate) is_unsaved: bool,
     pub(crate) hint: Hint,
+    pub(crate) legend: &'a Legend,
+    /// With what it shows, if that is a list or a code.
     pub(crate) dialog: Option<Dialog>,
+    pub(crate) list: Option<List>,
+    pub(crate) share_code: Option<String>,
     /// The names of the resolution, glyphs and colours in use.
-    pub(crate) picture: [&'static str; 3],
+    pub(crate) picture: [String; 3],
     pub(crate) glyphs: Repertoire,
 }
 
@@ -39,7 +44,9 @@ pub(crate) enum Route<'a> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hint {
     pub(crate) news: Option<String>,
-    pub(crate) keys: Vec<(&'static str, String)>,
+    /// Something for a newcomer to try.
+    pub(crate) prompt: Option<String>,
+    pub(crate) keys: Vec<(String, String)>,
 }
 
 /// The finest glyphs that the terminal can show.

@@ -2,13 +2,13 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
-use ratatui::style::{Color, Style, Stylize};
+use ratatui::style::{Style, Stylize};
 use ratatui::symbols::border;
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Clear, Padding, Paragraph, Widget, Wrap};
 
 use super::theme::{ACCENT, DANGER, DIM, LABEL, PAPER, TARGET, TEXT};
-use super::{Console, Layout, Readout};
+use super::{Console, Layout, Legend, Readout};
 use crate::flight::{Autopilot, Task};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub(crate) enum Dialog {
     Menu,
     /// What the autopilot can do for the target, and why it cannot do the rest.
     Autopilot,
+    Logbook,
+    Share,
     Crash,
 }
 
@@ -50,20 +52,20 @@ const CONTROLS: [[(&str, &str); 20]; 2] = [
         ("t", "target what you face"),
         ("c o l", "go to it, orbit, land"),
         ("Enter", "more autopilot"),
-        ("m", "map; + - zoom"),
+        ("m", "map; {+ -} zoom"),
+        (". , p", "warp up, down; pause"),
         ("", ""),
-        ("", "TIME"),
-        (". ,", "warp faster, slower"),
-        ("p", "pause"),
-        ("", ""),
-        ("", "PICTURE"),
-        ("i", "chase camera"),
-        ("v g k", "pixels, glyphs, colours"),
+        ("", "EXPLORE"),
+        ("u", "scan for a wonder"),
+        ("9 n", "logbook, bookmark"),
+        ("/ ; y", "share, photo, record"),
         ("", ""),
         ("", "GAME"),
-        ("y", "record an asciicast"),
-        ("Esc", "menu"),
-        ("Ctrl-C", "quit"),
+        ("i", "chase camera"),
+        ("v g k", "pixels, glyphs, colours"),
+        ("0", "mute"),
+        ("Esc", "menu and settings"),
+        ("Ctrl-C", "save and quit"),
         ("", ""),
     ],
 ];
@@ -73,16 +75,16 @@ const BOTH_COLUMNS: u16 = 72;
 
 /// The same for a small window.
 const BRIEF_CONTROLS: [(&str, &str); 10] = [
-    ("arrows", "steer; q e roll"),
-    ("w s x", "throttle; Space brake"),
-    ("a d r f", "slide; h hover; b match"),
+    ("arrows", "steer; {q e} roll"),
+    ("w s x", "throttle; {Space} brake"),
+    ("a d r f", "slide; {h} hover; {b} match"),
     ("1 2 3 4", "pro, retro, target, level"),
     ("Tab t m", "target: next, ahead, map"),
     ("c o l", "go, orbit, land; Enter more"),
-    (". , p", "warp; pause"),
-    ("z j i y", "assist, mouse, camera, tape"),
-    ("v g k", "pixels, glyphs, colours"),
-    ("Ctrl-C", "quit; Esc menu"),
+    (". , p", "warp; pause; {z} assist"),
+    ("u 9 n /", "scan, logbook, mark, share"),
+    ("i ; y 0", "camera, photo, tape, mute"),
+    ("Ctrl-C", "quit; Esc settings"),
 ];
 
 const TASKS: [(&str, Task, &str); 6] = [
@@ -106,7 +108,7 @@ const ASCII_BORDER: border::Set = border::Set {
 };
 
 /// Columns and rows that the border and padding take.
-const FRAME: (u16, u16) = (4, 2);
+pub(super) const FRAME: (u16, u16) = (4, 2);
 
 impl Dialog {
     pub(super) fn draw(
@@ -116,7 +118,22 @@ impl Dialog {
         console: &Console,
         buffer: &mut Buffer,
     ) {
-        let (title, color, lines) = self.content(buffer.area, readout, console);
+        let entry = |line| entry(line, console.legend);
+        let (title, lines) = match (self, &console.list) {
+            (Self::Menu, Some(list)) => return list.draw_as_menu(layout, console, buffer),
+            (Self::Logbook, Some(list)) => return list.draw_as_logbook(layout, console, buffer),
+            (Self::Menu | Self::Logbook, None) => return,
+            (Self::Controls, _) => ("Controls".fg(TEXT), controls(buffer.area, console.legend)),
+            (Self::Autopilot, _) => ("Autopilot".fg(TEXT), tasks(readout, console)),
+            (Self::Share, _) => ("Share".fg(TEXT), share(buffer.area, console)),
+            (Self::Crash, _) => {
+                let reason = readout.wreck().unwrap_or_default();
+                (
+                    "Crashed".fg(DANGER),
+                    vec![reason.into(), Line::default(), entry(("Enter", "fly again"))],
+                )
+            }
+        };
         let longest = lines.iter().map(Line::width).max().unwrap_or(0) as u16;
         // A sliver of what is behind would only be litter.
         let is_nearly_full = longest + 3 * FRAME.0 > buffer.area.width;
@@ -128,83 +145,73 @@ impl Dialog {
             buffer.area
         };
         let area = within.centered(Constraint::Length(width), Constraint::Length(height));
-
-        let block = Block::bordered()
-            .border_set(if console.is_ascii() { ASCII_BORDER } else { border::ROUNDED })
-            .border_style(LABEL)
-            .title(format!(" {title} ").fg(color))
-            .padding(Padding::horizontal(1));
-        Clear.render(area, buffer);
-        let text = Paragraph::new(lines).wrap(Wrap { trim: false }).block(block);
-        text.style(Style::new().fg(TEXT).bg(PAPER)).render(area, buffer);
-    }
-
-    fn content(
-        self,
-        window: Rect,
-        readout: &Readout,
-        console: &Console,
-    ) -> (&'static str, Color, Vec<Line<'static>>) {
-        match self {
-            Self::Controls => ("Controls", TEXT, controls(window)),
-            Self::Autopilot => ("Autopilot", TEXT, tasks(readout, console)),
-            Self::Menu => {
-                let [resolution, glyphs, colors] = &console.picture;
-                let entries = [
-                    ("Esc", "fly on"),
-                    ("v", &format!("resolution: {resolution}")),
-                    ("g", &format!("glyphs: {glyphs}")),
-                    ("k", &format!("colours: {colors:<11}")),
-                    ("?", "help"),
-                    ("Ctrl-C", "quit"),
-                ];
-                ("Paused", TEXT, entries.map(entry).into())
-            }
-            Self::Crash => {
-                let reason = readout.wreck().unwrap_or_default();
-                (
-                    "Crashed",
-                    DANGER,
-                    vec![reason.into(), Line::default(), entry(("Enter", "fly again"))],
-                )
-            }
-        }
+        let inside = frame(title, area, console, buffer);
+        Paragraph::new(lines).wrap(Wrap { trim: false }).render(inside, buffer);
     }
 }
 
-fn entry((key, action): (&str, &str)) -> Line<'static> {
-    match key {
-        "" => action.to_owned().fg(LABEL).into(),
-        _ => Line::from_iter([format!("{key:<9}").fg(ACCENT), action.to_owned().into()]),
+/// Draws an empty box, and gives the room inside it.
+pub(super) fn frame(title: Span, area: Rect, console: &Console, buffer: &mut Buffer) -> Rect {
+    let block = Block::bordered()
+        .border_set(if console.is_ascii() { ASCII_BORDER } else { border::ROUNDED })
+        .border_style(LABEL)
+        .title(Line::from_iter([" ".into(), title, " ".into()]))
+        .padding(Padding::horizontal(1))
+        .style(Style::new().fg(TEXT).bg(PAPER));
+    Clear.render(area, buffer);
+    (&block).render(area, buffer);
+    block.inner(area)
+}
+
+fn entry((keys, action): (&str, &'static str), legend: &Legend) -> Line<'static> {
+    match keys {
+        "" => action.fg(LABEL).into(),
+        _ => Line::from_iter([
+            format!("{:<8} ", legend.spell(keys)).fg(ACCENT),
+            legend.fill(action).into(),
+        ]),
     }
 }
 
-fn controls(window: Rect) -> Vec<Line<'static>> {
-    let [left, right] = CONTROLS;
+fn controls(window: Rect, legend: &Legend) -> Vec<Line<'static>> {
+    let ([left, right], entry) = (CONTROLS, |line| entry(line, legend));
     if window.width < BOTH_COLUMNS + FRAME.0 || usize::from(window.height - FRAME.1) < left.len() {
         return BRIEF_CONTROLS.map(entry).into();
     }
     let rows = left.map(entry).into_iter().zip(right.map(entry));
     rows.map(|(mut line, rest)| {
-        line.push_span(" ".repeat(COLUMN - line.width()));
+        line.push_span(" ".repeat(COLUMN.saturating_sub(line.width()).max(1)));
         line.extend(rest);
         line
     })
     .collect()
 }
 
+fn share(window: Rect, console: &Console) -> Vec<Line<'static>> {
+    let code = textwrap::wrap(
+        console.share_code.as_deref().unwrap_or_default(),
+        usize::from(window.width - FRAME.0),
+    );
+    let code = code.into_iter().map(|part| part.into_owned().fg(TARGET).into());
+    let usage = ["", "paledot --at CODE opens this view."].map(Line::from);
+    code.chain(usage).collect()
+}
+
 fn tasks(readout: &Readout, console: &Console) -> Vec<Line<'static>> {
-    let task = |(key, task, words): (&str, Task, &str)| match Autopilot::engage(
+    let entry = |line| entry(line, console.legend);
+    let task = |(key, task, words): (&'static str, Task, &'static str)| match Autopilot::engage(
         task,
         console.target,
         readout.flight,
     ) {
         Ok(_) => entry((key, words)),
-        Err(_) => format!("{key:<9}{words}").fg(DIM).into(),
+        Err(_) => format!("{:<8} {words}", console.legend.spell(key)).fg(DIM).into(),
     };
     let name = console.target.map_or("none", |target| target.name());
     let mut target = entry(("Tab", "target: "));
     target.push_span(format!("{name:<14}").fg(TARGET));
-    let marks = [("n", "mark this spot"), ("8", "fly back to the mark")].map(entry);
+    let marks =
+        [("u", "scan for a wonder"), ("n", "bookmark this spot"), ("8", "fly back to the mark")]
+            .map(entry);
     [target, Line::default()].into_iter().chain(TASKS.map(task)).chain(marks).collect()
 }

@@ -7,17 +7,17 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use super::theme::{ACCENT, DANGER, LABEL, PAPER, TARGET, TEXT};
-use super::{Console, Hint, Layout, Readout, units};
+use super::{Console, Layout, Readout, units};
 
 pub(super) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer: &mut Buffer) {
     let padded = |area: Rect| area.inner(Margin::new(1, 0));
     let (header, footer) = (padded(layout.header), padded(layout.hint));
-    hint(&console.hint, footer.width).render(footer, buffer);
+    hint(console, footer.width).render(footer, buffer);
     if let Some(text) = console.caption {
-        caption(&printable(text, console), layout.view, buffer);
+        caption(text, layout.view, buffer);
     }
     if let Some(seconds) = readout.brake_in {
-        alarm(seconds, layout.view, buffer);
+        alarm(seconds, console, layout.view, buffer);
     }
     if layout.left.is_none() {
         return summary(readout, console, header.width).render(header, buffer);
@@ -42,6 +42,7 @@ pub(super) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer
 fn flags(readout: &Readout, console: &Console) -> impl Iterator<Item = Span<'static>> {
     let flags = [
         console.is_recording.then(|| "  rec".fg(DANGER)),
+        console.is_unsaved.then(|| "  not saving".fg(DANGER)),
         console.is_paused.then(|| "  paused".fg(TARGET)),
         (console.warp > 1).then(|| format!("  warp {}x", console.warp).fg(TARGET)),
         (!readout.flight.assist).then(|| "  assist off".fg(DANGER)),
@@ -77,18 +78,11 @@ fn caption(text: &str, view: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// Someone else's text, in glyphs that the terminal has.
-fn printable(text: &str, console: &Console) -> String {
-    text.chars()
-        .map(|glyph| if glyph.is_ascii() || !console.is_ascii() { glyph } else { '?' })
-        .collect()
-}
-
-fn alarm(seconds: f64, view: Rect, buffer: &mut Buffer) {
+fn alarm(seconds: f64, console: &Console, view: Rect, buffer: &mut Buffer) {
     /// Seconds that a pilot is given to get to the key.
     const REACTION: f64 = 1.5;
     let text = match (seconds - REACTION).ceil() {
-        ..=0.0 => " BRAKE NOW: Space ".fg(DANGER),
+        ..=0.0 => console.legend.fill(" BRAKE NOW: {Space} ").fg(DANGER),
         left => format!(" brake in {left:.0} s ").fg(TARGET),
     };
     let row = Rect { y: view.y + view.height / 4, height: 1, ..view };
@@ -97,14 +91,16 @@ fn alarm(seconds: f64, view: Rect, buffer: &mut Buffer) {
 }
 
 /// As much of the hint as fits, and always the way to help.
-fn hint(hint: &Hint, width: u16) -> Line<'static> {
+fn hint(console: &Console, width: u16) -> Line<'static> {
     const GAP: &str = "   ";
-    let key = |key: &'static str, action: &str| vec![key.fg(ACCENT), format!(" {action}").fg(TEXT)];
-    let help = key("?", "help");
+    let key =
+        |key: &str, action: &str| vec![key.to_owned().fg(ACCENT), format!(" {action}").fg(TEXT)];
+    let (hint, help) = (&console.hint, key(&console.legend.spell("?"), "help"));
     let room = usize::from(width) - help.iter().map(Span::width).sum::<usize>();
     let news = hint
         .news
         .iter()
+        .chain(&hint.prompt)
         .map(|news| vec![news.chars().take(room - GAP.len()).collect::<String>().fg(TARGET)]);
     let parts = news.chain(hint.keys.iter().map(|(name, action)| key(name, action)));
     let mut line = fitting(parts.map(|part| [part, vec![GAP.into()]].concat()), room);

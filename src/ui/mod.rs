@@ -3,13 +3,15 @@
 mod console;
 mod dialog;
 mod layout;
+mod legend;
 mod lines;
+mod list;
 mod map;
 mod markers;
 mod panels;
 mod readout;
 mod theme;
-mod units;
+pub(crate) mod units;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -20,9 +22,11 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 pub(crate) use console::{Console, Hint, Repertoire, Route};
 pub(crate) use dialog::Dialog;
 pub(crate) use layout::{Layout, SMALLEST, Shape};
+pub(crate) use legend::Legend;
+pub(crate) use list::{List, Row};
 pub(crate) use map::Map;
 pub(crate) use markers::draw_markers;
-pub(crate) use readout::Readout;
+pub(crate) use readout::{Readout, kind_of};
 pub(crate) use theme::{PAPER, basic_color};
 
 /// Draws everything but the view. Where something covers the view, it is given a background.

@@ -168,7 +168,7 @@ impl<'a> Sighting<'a> {
 }
 
 /// A body's kind in everyday words.
-pub(super) fn kind_of(body: &Body) -> String {
+pub(crate) fn kind_of(body: &Body) -> String {
     match body.kind {
         Kind::Star => "star".into(),
         Kind::GasGiant => "gas giant".into(),

@@ -2,15 +2,15 @@
 
 const METRES_TO_A_KILOMETRE: f64 = 1e3;
 
-pub(super) fn distance(metres: f64) -> String {
+pub(crate) fn distance(metres: f64) -> String {
     scaled(metres, "")
 }
 
-pub(super) fn speed(metres_a_second: f64) -> String {
+pub(crate) fn speed(metres_a_second: f64) -> String {
     scaled(metres_a_second, "/s")
 }
 
-pub(super) fn duration(seconds: f64) -> String {
+pub(crate) fn duration(seconds: f64) -> String {
     let seconds = seconds.round() as u64;
     match seconds / 60 {
         0 => format!("{seconds} s"),
@@ -20,7 +20,13 @@ pub(super) fn duration(seconds: f64) -> String {
     }
 }
 
-pub(super) fn percent(share: f64) -> String {
+/// From m/s².
+pub(crate) fn gravity(acceleration: f64) -> String {
+    const EARTH: f64 = 9.81;
+    format!("{:.2} g", acceleration / EARTH)
+}
+
+pub(crate) fn percent(share: f64) -> String {
     format!("{:.0}%", share * 100.0)
 }
 

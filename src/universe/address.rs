@@ -4,16 +4,17 @@ use std::fmt;
 use std::str::FromStr;
 
 use glam::{DVec3, I64Vec3};
+use serde::{Deserialize, Serialize};
 
 /// The side of a sector, in metres.
 pub(crate) const SECTOR_SIZE: f64 = 5e7;
 
 /// A cube of space. Coordinates wrap at the ends of `i64`, so the universe has no edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Sector(pub(crate) I64Vec3);
 
 /// A body: the star is planet 0, planets count outward from 1, and moon 0 is the planet itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Address {
     pub(crate) sector: Sector,
     pub(crate) planet: u8,

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use glam::{DQuat, DVec3};
 
-use super::name::name;
 use super::orbit::Orbit;
 use super::{Address, Kind, MAX_RELIEF, Stream, Terrain, Universe};
 use crate::curve::ease64;
@@ -76,7 +75,7 @@ impl Body {
         let mut spin = dice(Stream::Spin);
         Self {
             address,
-            name: name(&mut dice(Stream::Name)),
+            name: universe.generated_name(address),
             kind,
             radius,
             mu: density * radius * radius * radius,
@@ -94,7 +93,7 @@ impl Body {
     pub(super) fn star(universe: &Universe, address: Address, radius: f64, plane: DQuat) -> Self {
         Self {
             address,
-            name: name(&mut universe.dice(address, Stream::Name)),
+            name: universe.generated_name(address),
             kind: Kind::Star,
             radius,
             mu: GAS_DENSITY * radius * radius * radius,
@@ -129,6 +128,11 @@ impl Body {
     /// How fully the body holds something `distance` from its centre: 1 nearby, 0 beyond its reach.
     pub(crate) fn grip(&self, distance: f64) -> f64 {
         ease64(self.reach, self.reach * FULL_GRIP, distance)
+    }
+
+    /// In m/s², at its radius.
+    pub(crate) fn gravity(&self) -> f64 {
+        self.mu / (self.radius * self.radius)
     }
 
     pub(crate) fn is_solid(&self) -> bool {

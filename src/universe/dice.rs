@@ -37,6 +37,7 @@ pub(crate) enum Stream {
     Clouds = 16,
     Backdrop = 17,
     Scatter = 18,
+    Wonder = 19,
 }
 
 impl Dice {

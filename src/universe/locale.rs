@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3};
 
 use super::orbit::Track;
-use super::{Address, Belt, Body, Sector, System, Universe};
+use super::{Address, Belt, Body, Landmark, Sector, System, Universe, Wonder};
 
 /// Everything that can pull, stop or light a ship in one sector. Cheap to clone.
 #[derive(Clone)]
@@ -122,6 +122,21 @@ impl Locale {
             }
         }
         Some(best)
+    }
+
+    /// The landmark of a sector's system, in the locale's coordinates.
+    pub(crate) fn landmark(&self, sector: Sector, time: f64) -> Option<Landmark> {
+        let site = self.site(sector)?;
+        match site.system.wonder? {
+            Wonder::Adrift(landmark) => {
+                Some(landmark.carried(site.system.belt.as_ref()?.rotation(time), site.centre))
+            }
+            Wonder::Standing(world, landmark) => {
+                let fix = self.fix(world, time)?;
+                Some(landmark.carried(fix.body.rotation(time), fix.position))
+            }
+            _ => None,
+        }
     }
 
     /// Metres around `point` that are sure to hold no body.

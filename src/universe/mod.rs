@@ -18,6 +18,10 @@ mod simplex;
 mod system;
 mod terrain;
 mod voids;
+mod wonder;
+
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use glam::DVec3;
 
@@ -31,6 +35,7 @@ pub(crate) use simplex::Octaves;
 pub(crate) use system::System;
 pub(crate) use terrain::{Ground, MAX_RELIEF, Terrain};
 use voids::Voids;
+pub(crate) use wonder::{Landmark, Marvel, Wonder};
 
 /// Stars keep this fraction of a sector away from its faces, so that no two ever touch.
 const STAR_MARGIN: f64 = 0.01;
@@ -43,7 +48,11 @@ pub(crate) const STAR_RADII: std::ops::Range<f64> = 60e3..120e3;
 pub(crate) struct Universe {
     seed: u64,
     voids: Voids,
+    names: Arc<Names>,
 }
+
+/// What pilots have called bodies, in place of the names that they were generated with.
+pub(crate) type Names = HashMap<Address, String>;
 
 /// The little that can be seen of a star from sectors away, which is cheap to generate.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +64,20 @@ pub(crate) struct Star {
 
 impl Universe {
     pub(crate) fn new(seed: u64) -> Self {
-        Self { seed, voids: Voids::new(seed) }
+        Self { seed, voids: Voids::new(seed), names: Arc::default() }
+    }
+
+    /// The same universe under other names.
+    pub(crate) fn renamed(&self, names: Arc<Names>) -> Self {
+        Self { names, ..self.clone() }
+    }
+
+    pub(crate) fn generated_name(&self, body: Address) -> String {
+        name::name(&mut self.dice(body, Stream::Name))
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
     }
 
     /// The sector's star, if it has one.
@@ -69,7 +91,18 @@ impl Universe {
 
     /// Everything that belongs to the sector.
     pub(crate) fn system(&self, sector: Sector) -> System {
-        System::generate(self, sector)
+        let mut system = System::generate(self, sector);
+        for body in &mut system.bodies {
+            if let Some(name) = self.names.get(&body.address) {
+                body.name.clone_from(name);
+            }
+        }
+        system
+    }
+
+    /// The sector's wonder, much sooner than its system would tell.
+    pub(crate) fn wonder(&self, sector: Sector) -> Option<Wonder> {
+        Wonder::is_possible(self, sector).then(|| self.system(sector).wonder)?
     }
 
     /// The chance that a sector hereabouts has a star, which varies smoothly.

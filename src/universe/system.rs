@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 
 use super::orbit::{MAX_ECCENTRICITY, Orbit};
 use super::overlap::clear_lanes;
-use super::{Address, Belt, Body, Kind, SECTOR_SIZE, Sector, Star, Stream, Universe};
+use super::{Address, Belt, Body, Dice, Kind, SECTOR_SIZE, Sector, Star, Stream, Universe, Wonder};
 
 /// Metres from a star at which its pull has faded out. Every planet is held in full.
 const STAR_REACH: f64 = 1.4e7;
@@ -51,6 +51,7 @@ pub(crate) struct System {
     /// The star first, then the planets outward, each followed by its moons.
     pub(crate) bodies: Vec<Body>,
     pub(crate) belt: Option<Belt>,
+    pub(crate) wonder: Option<Wonder>,
 }
 
 /// The ring of space around a star that one planet or belt keeps to itself.
@@ -64,12 +65,13 @@ pub(super) struct Lane {
 
 impl System {
     pub(super) fn generate(universe: &Universe, sector: Sector) -> Self {
-        let mut system = Self { sector, centre: DVec3::ZERO, bodies: Vec::new(), belt: None };
+        let mut system =
+            Self { sector, centre: DVec3::ZERO, bodies: Vec::new(), belt: None, wonder: None };
         match universe.star(sector) {
             Some(star) => system.kindle(universe, star),
             None => system.maybe_add_starless_world(universe),
         }
-        system
+        Self { wonder: Wonder::generate(universe, &system), ..system }
     }
 
     pub(crate) fn star(&self) -> Option<&Body> {
@@ -125,14 +127,19 @@ impl System {
 
     fn maybe_add_starless_world(&mut self, universe: &Universe) {
         let address = Address::planet(self.sector, 1);
-        let mut dice = universe.dice(address, Stream::Starless);
-        if dice.chance(STARLESS_CHANCE) {
+        if let Some(mut dice) = starless_dice(universe, self.sector) {
             self.centre = dice.in_cube(STARLESS_ZONE) * SECTOR_SIZE;
             let kind = dice.pick(&[Kind::Ice, Kind::Barren, Kind::Lava]);
             let world = Body::world(universe, address, kind, dice.tilt(MAX_TILT));
             self.bodies.push(Body { reach: STARLESS_REACH, ..world });
         }
     }
+}
+
+/// The dice of a starless sector's world, if it has one.
+pub(super) fn starless_dice(universe: &Universe, sector: Sector) -> Option<Dice> {
+    let mut dice = universe.dice(Address::planet(sector, 1), Stream::Starless);
+    dice.chance(STARLESS_CHANCE).then_some(dice)
 }
 
 fn ecliptic(universe: &Universe, sector: Sector) -> DQuat {

@@ -1,6 +1,7 @@
 //! From what is asked to the legs that do it, or to the reason why it cannot be done.
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 use super::cruising::Gate;
 use super::site::{self, Purpose};
@@ -21,16 +22,20 @@ const EXACTLY: f64 = 0.5;
 const OVER_THE_SITE: f64 = 5.0;
 const ON_THE_WING: f64 = 250.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Task {
     Go,
     Orbit,
     Land,
-    /// For so many seconds, which may be infinite.
+    /// For so many seconds.
     Skim(f64),
     Reef,
     Sunrise,
     Asteroid,
+}
+
+impl Task {
+    pub(crate) const ENDLESS_SKIM: Self = Self::Skim(f64::MAX);
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

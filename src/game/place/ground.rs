@@ -69,13 +69,13 @@ pub(super) fn vista(locale: &Locale, fix: &Fix) -> Option<Ship> {
     Some(best(views)?.ship(pitch))
 }
 
-/// A few metres over a gentle, sunlit sea bed at the depth where coral grows.
-pub(super) fn reef(locale: &Locale, fix: &Fix) -> Option<Ship> {
+/// A few metres over a gentle sea bed at the depth where coral grows, on the side that faces `sun`.
+pub(super) fn reef(fix: &Fix, sun: DVec3) -> Option<Ship> {
     /// Metres.
     const DEPTH: f64 = 16.0;
     const CLEARANCE: f64 = 5.2;
     const SUN_HEIGHT: f64 = 0.85;
-    let (body, sun, mut dice) = (fix.body, sunward(locale, fix), Dice::loose(0));
+    let (body, mut dice) = (fix.body, Dice::loose(0));
     let views = (0..2 * TRIES).filter_map(|_| {
         let up = at_sun_height(sun, dice.range(SUN_HEIGHT - 0.1..SUN_HEIGHT + 0.1), &mut dice);
         let ahead = up.cross(sun).normalize();

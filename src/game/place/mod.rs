@@ -1,15 +1,22 @@
 //! Places to start from: an address, or a kind of scenery that is searched for near the origin.
 //! A place only sets the ship down. The engine never learns how it got there.
 
+mod code;
 mod ground;
 mod space;
+mod wonder;
 
 use std::str::FromStr;
 use std::sync::Arc;
 
+use strum::VariantArray;
+
 use super::spelling::look_up;
 use crate::flight::{Flight, Ship, Target};
-use crate::universe::{Address, AddressError, Body, Fix, Kind, Locale, Sector, Universe};
+use crate::universe::{Address, AddressError, Body, Fix, Kind, Locale, Marvel, Sector, Universe};
+pub(crate) use code::Code;
+use code::CodeError;
+pub(super) use wonder::vantage;
 
 /// Sectors from the origin within which scenery is looked for. A few are nearly always enough.
 const SEARCH_RADIUS: i64 = 40;
@@ -20,6 +27,8 @@ pub(crate) enum Place {
     Body(Address),
     /// On a world of this kind, if one is given.
     Scenery(Scenery, Option<Kind>),
+    Wonder(Marvel),
+    Code(Code),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +46,12 @@ pub(crate) enum Scenery {
 pub(crate) enum PlaceError {
     #[error(transparent)]
     Address(#[from] AddressError),
+    #[error(transparent)]
+    Code(#[from] CodeError),
+    #[error(
+        "the share code is of seed {theirs}, and this flight is in seed {ours}; start with `seed {theirs}`"
+    )]
+    OtherSeed { theirs: u64, ours: u64 },
     #[error("{0}")]
     Word(String),
     #[error("there is no body {address} in seed {seed}; `paledot sector {} --seed {seed}` lists what is there", address.sector)]
@@ -58,10 +73,19 @@ impl Scenery {
 }
 
 impl Place {
-    /// A new flight here, at time zero.
+    /// The seed that it is in, if it is asked for in this one.
+    pub(crate) fn seed(self, asked: u64) -> u64 {
+        if let Self::Code(code) = self { code.seed() } else { asked }
+    }
+
+    /// A new flight here, at time zero unless it is a share code.
     pub(crate) fn start(self, seed: u64) -> Result<Flight, PlaceError> {
-        let universe = Arc::new(Universe::new(seed));
+        let universe = Arc::new(Universe::new(self.seed(seed)));
         let (locale, ship) = match self {
+            Self::Code(code) => return Ok(code.open(universe)),
+            Self::Wonder(marvel) => {
+                find_wonder(&universe, marvel).ok_or(PlaceError::NotFound(seed))?
+            }
             Self::Sector(sector) => {
                 let locale = Locale::new(universe, sector);
                 let ship = space::in_sector(&locale);
@@ -96,6 +120,9 @@ impl Place {
             Self::Scenery(Scenery::Belt, _) => spot("the belt"),
             Self::Scenery(Scenery::Void, _) => spot("the void"),
             Self::Scenery(..) => spot("the view"),
+            Self::Wonder(marvel) => spot(marvel.title()),
+            Self::Code(code) if code.seed() == seed => spot("the spot"),
+            Self::Code(code) => Err(PlaceError::OtherSeed { theirs: code.seed(), ours: seed }),
         }
     }
 }
@@ -134,7 +161,11 @@ fn find(universe: &Arc<Universe>, scenery: Scenery, kind: Option<Kind>) -> Optio
         ),
         Scenery::Sunrise => on_a_planet(universe, |body| is(&blue, body), ground::sunrise),
         Scenery::Surface => on_a_planet(universe, |body| is(&green, body), ground::vista),
-        Scenery::Reef => on_a_planet(universe, |body| is(&blue, body), ground::reef),
+        Scenery::Reef => on_a_planet(
+            universe,
+            |body| is(&blue, body),
+            |locale, fix| ground::reef(fix, sunward(locale, fix)),
+        ),
         Scenery::Belt => Sector::ORIGIN
             .outward(SEARCH_RADIUS)
             .filter(|&sector| universe.system(sector).belt.is_some())
@@ -149,6 +180,15 @@ fn find(universe: &Arc<Universe>, scenery: Scenery, kind: Option<Kind>) -> Optio
             }),
         Scenery::Void => space::void(universe),
     }
+}
+
+fn find_wonder(universe: &Arc<Universe>, marvel: Marvel) -> Option<(Locale, Ship)> {
+    let has_one =
+        |sector: &Sector| universe.wonder(*sector).is_some_and(|wonder| wonder.marvel() == marvel);
+    Sector::ORIGIN.outward(SEARCH_RADIUS).filter(has_one).find_map(|sector| {
+        let locale = Locale::new(Arc::clone(universe), sector);
+        Some((locale.clone(), vantage(&locale, 0.0)?))
+    })
 }
 
 /// The first sunlit planet from the origin that is `wanted`, and that `frame` finds a view of.
@@ -183,6 +223,9 @@ impl FromStr for Place {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim().to_lowercase();
+        if Code::is_meant(&text) {
+            return Ok(Self::Code(text.parse()?));
+        }
         if !text.starts_with(char::is_alphabetic) {
             return Ok(if text.contains('/') {
                 Self::Body(text.parse()?)
@@ -192,7 +235,13 @@ impl FromStr for Place {
         }
         let (name, kind) =
             text.split_once(':').map_or((&text[..], None), |(name, kind)| (name, Some(kind)));
-        let scenery = look_up("place", name, &Scenery::ALL).map_err(PlaceError::Word)?;
+        let sceneries = Scenery::ALL.map(|(name, scenery)| (name, Self::Scenery(scenery, None)));
+        let wonders = Marvel::VARIANTS.iter().map(|&marvel| (marvel.into(), Self::Wonder(marvel)));
+        let places: Vec<(&str, Self)> = sceneries.into_iter().chain(wonders).collect();
+        let place = look_up("place", name, &places).map_err(PlaceError::Word)?;
+        let (Self::Scenery(scenery, _), Some(kind)) = (place, kind) else {
+            return if kind.is_none() { Ok(place) } else { Err(PlaceError::has_no_kinds(name)) };
+        };
         let suits = |kind: &Kind| match scenery {
             Scenery::Belt | Scenery::Void => false,
             Scenery::Reef => kind.has_life(),
@@ -200,16 +249,18 @@ impl FromStr for Place {
         };
         let kinds: Vec<_> =
             Kind::WORLDS.into_iter().filter(suits).map(|kind| (kind.label(), kind)).collect();
-        if kinds.is_empty() && kind.is_some() {
-            return Err(PlaceError::Word(format!(
-                "{name} is not on a world; leave out the colon and what follows it"
-            )));
+        if kinds.is_empty() {
+            return Err(PlaceError::has_no_kinds(name));
         }
-        Ok(Self::Scenery(
-            scenery,
-            kind.map(|kind| look_up("kind of world", kind, &kinds))
-                .transpose()
-                .map_err(PlaceError::Word)?,
+        let kind = look_up("kind of world", kind, &kinds).map_err(PlaceError::Word)?;
+        Ok(Self::Scenery(scenery, Some(kind)))
+    }
+}
+
+impl PlaceError {
+    fn has_no_kinds(name: &str) -> Self {
+        Self::Word(format!(
+            "{name} has no kinds to choose from; leave out the colon and what follows it"
         ))
     }
 }

@@ -64,7 +64,8 @@ pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> (f64, Ship) {
     const AIM_ASIDE: f64 = 0.2;
     /// Radii from the coast that the nose should be, so that a first descent ends on dry land.
     const INLAND: f64 = 0.09;
-    let (body, sun) = (fix.body, sunward(locale, fix));
+    // A world with no star is lit by the galaxy, from along Y.
+    let (body, sun) = (fix.body, if fix.body.orbit.is_some() { sunward(locale, fix) } else { DVec3::Y });
     let to_local = body.rotation(time).inverse();
     let land_share = |spots: &[DVec3]| {
         let on_land = |spots: &[DVec3]| {
@@ -184,7 +185,7 @@ pub(super) fn void(universe: &Arc<Universe>) -> Option<(Locale, Ship)> {
 }
 
 /// A ship in a circular orbit, `outward` from the body's centre and moving along `ahead`.
-fn circling(fix: &Fix, outward: DVec3, ahead: DVec3, attitude: DQuat) -> Ship {
+pub(super) fn circling(fix: &Fix, outward: DVec3, ahead: DVec3, attitude: DQuat) -> Ship {
     let speed = (fix.body.mu / outward.length()).sqrt();
     Ship::new(fix.position + outward, fix.velocity + ahead * speed, attitude)
 }

@@ -219,6 +219,7 @@ impl Performer {
                 break;
             }
         }
+        self.seed = self.place.seed(self.seed);
         let mut flight = self.place.start(self.seed)?;
         flight.assist = assist;
         Ok(flight)

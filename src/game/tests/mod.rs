@@ -1,7 +1,10 @@
 //! The game as a player meets it: keys in, flight and screen out.
 
+mod exploring;
+mod feats;
 mod link;
 mod piloting;
+mod settings;
 mod show;
 
 use clap::ValueEnum;
@@ -11,8 +14,7 @@ use super::*;
 use crate::term::{ColorDepth, Glyphs, Input, Key, Stroke};
 use crate::universe::{Dice, Kind, Sector, Universe};
 
-const SETTINGS: Settings =
-    Settings { resolution: Resolution::Classic, glyphs: Glyphs::Braille, colors: ColorDepth::True };
+const SETTINGS: Settings = Settings::STANDARD;
 
 fn game_at(place: &str, seed: u64) -> Game {
     let flight = place.parse::<Place>().unwrap().start(seed).unwrap();
@@ -39,7 +41,7 @@ impl Game {
         }
     }
 
-    fn text(&mut self) -> String {
+    pub(crate) fn text(&mut self) -> String {
         let line = |row: &[crate::term::Cell]| {
             row.iter().map(|cell| cell.glyph).chain(['\n']).collect::<String>()
         };

@@ -14,7 +14,7 @@ use ratatui::style::Color as PeerColor;
 
 use super::cli::BenchArgs;
 use crate::flight::{Flight, Status};
-use crate::game::{Game, Place, Scenery, Window};
+use crate::game::{Game, Place, Scenery, Settings, Window};
 use crate::lanes::{LANES, Wide};
 use crate::term::{Budget, Color, Encoder, Input, Key, Quality, Screen, Stroke};
 use crate::universe::{Dice, Octaves};
@@ -199,7 +199,7 @@ impl Run {
     fn new(flight: Flight, args: &BenchArgs) -> Self {
         let size = args.picture.size;
         Self {
-            game: Game::new(flight, args.picture.standard_settings(), Window::new(size, None)),
+            game: Game::new(flight, args.picture.over(Settings::STANDARD), Window::new(size, None)),
             encoder: Encoder::default(),
             bytes: Vec::new(),
             peer_screen: Buffer::empty(Rect::new(0, 0, size.width, size.height)),

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::process::Command;
 
 use super::*;
-use crate::game::{Output, Resolution, Settings, TOUR};
+use crate::game::{Output, Settings, TOUR};
 use crate::host::picture;
 use crate::term::encoder::tests::Emulator;
 use crate::term::encoder::{Look, decibels};
-use crate::term::{Cast, ColorDepth, Glyphs};
+use crate::term::{Cast, ColorDepth};
 
 const FPS: u32 = 30;
 const SEED: u64 = 42;
@@ -47,7 +47,7 @@ fn bytes_of_the_tour() {
 
 /// Flies the tour as a recording of it is made, and leaves its framebuffers in the folder.
 fn fly(colors: ColorDepth, folder: &Path) -> Vec<Scene> {
-    let settings = Settings { resolution: Resolution::Classic, glyphs: Glyphs::Braille, colors };
+    let settings = Settings { colors, ..Settings::STANDARD };
     let window = Window::new(Window::STANDARD, None);
     let mut game =
         Game::performing(TOUR.parse().unwrap(), (SEED, Place::default()), settings, window)

@@ -21,14 +21,17 @@ impl Listener {
     }
 
     pub(super) fn wait(&mut self, timeout: Duration) -> io::Result<Vec<Happening>> {
-        let happening = match event::poll(timeout)?.then(event::read).transpose()? {
+        let event = event::poll(timeout)?.then(event::read).transpose()?;
+        let typed = event.as_ref().and_then(Event::as_key_press_event);
+        let text = typed.and_then(|typed| typed.code.as_char()).map(Input::Text);
+        let happening = match event {
             Some(Event::Key(event)) => key(event).map(Happening::Input),
             Some(Event::Mouse(event)) => mouse(event).map(Happening::Input),
             Some(Event::FocusLost) => Some(Happening::Input(Input::FocusLost)),
             Some(Event::Resize(..)) => Some(Happening::Resized),
             _ => None,
         };
-        Ok(happening.into_iter().collect())
+        Ok(text.map(Happening::Input).into_iter().chain(happening).collect())
     }
 
     /// Windows has no job control, and no key asks for it.
@@ -50,6 +53,11 @@ fn key(event: KeyEvent) -> Option<Input> {
         KeyCode::Tab => Key::Tab,
         KeyCode::BackTab => Key::BackTab,
         KeyCode::Enter => Key::Enter,
+        KeyCode::Backspace => Key::Backspace,
+        KeyCode::Home => Key::Home,
+        KeyCode::End => Key::End,
+        KeyCode::PageUp => Key::PageUp,
+        KeyCode::PageDown => Key::PageDown,
         KeyCode::Esc => Key::Escape,
         _ => return None,
     };

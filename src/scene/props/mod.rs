@@ -30,6 +30,7 @@ const KELP: Grid =
     Grid { salt: 4, cell: 9.0, range: 6, tallest: 12.0, thickest: 0.8, floats: false };
 
 const CORAL_COLORS: Gradient = &[0xff4860, 0xff7830, 0xffd038, 0xff70b0, 0xc058f0, 0xff5040];
+const GLOW_COLORS: Gradient = &[0x30ffd0, 0x30c8ff, 0x5080ff, 0xd060ff, 0xff60c0, 0x90ff60];
 
 /// The meshes are made when the ship first comes near the ground.
 #[derive(Default)]
@@ -109,12 +110,16 @@ fn reef(plot: &Plot) -> f32 {
     ease(3.0, 6.0, plot.depth) * ease(70.0, 40.0, plot.depth) * ease(-0.8, 0.0, plot.ground.grain)
 }
 
-fn coral(shapes: &Shapes, _: &World, mut plot: Plot) -> Option<Model> {
+fn coral(shapes: &Shapes, world: &World, mut plot: Plot) -> Option<Model> {
     (plot.hash.unit() < reef(&plot)).then(|| {
-        let base = gradient::sample(CORAL_COLORS, plot.hash.unit()) * 1.3;
+        let hue = plot.hash.unit();
+        let base = gradient::sample(CORAL_COLORS, hue) * 1.3;
         let (size, stretch) = (plot.hash.range(0.8..1.8), plot.hash.range(0.6..1.35));
         let mesh = shapes.corals.pick(plot.pixels(size), &mut plot.hash);
-        let material = Material::Mottled { base, spots: base.lerp(Rgb::ONE, 0.3), scale: 1.6 };
+        let material = match world.is_luminous {
+            true => Material::Luminous(gradient::sample(GLOW_COLORS, hue)),
+            false => Material::Mottled { base, spots: base.lerp(Rgb::ONE, 0.3), scale: 1.6 },
+        };
         plot.model(mesh, Vec3A::new(1.0, stretch, 1.0) * size, 0.4 * size * stretch, material)
     })
 }

@@ -55,7 +55,7 @@ impl Shapes {
             rocks: Lumps([0, 1, 2].map(|splits| displaced(splits, &LUMPS))),
             corals: Lumps([0, 1, 2].map(|splits| displaced(splits, &POLYPS))),
             conifer: Arc::new(lathe(5, &[(0.0, 0.0), (0.3, 0.14), (0.0, 1.1)]).smoothed()),
-            parasol: Arc::new(lathe(5, &[(0.07, 0.0), (0.04, 0.62), (0.42, 0.6), (0.0, 0.85)])),
+            parasol: Arc::new(lathe(5, &[(0.07, 0.0), (0.04, 0.6), (0.42, 0.6), (0.0, 0.85)])),
             spire: Arc::new(
                 lathe(4, &[(0.2, -0.1), (0.13, 0.8), (0.0, 1.2)])
                     .warped(|p| p + Vec3A::X * (0.25 * p.y)),
@@ -89,16 +89,6 @@ fn frond(joint: usize) -> (f32, f32) {
 
 /// The solid that a profile of `(radius, height)` points, from the bottom up, sweeps about Y.
 fn lathe(sides: u16, profile: &[(f32, f32)]) -> Mesh {
-    let ring = |&(radius, height): &(f32, f32)| {
-        (0..sides).map(move |side| {
-            let (sin, cos) = (f32::from(side) / f32::from(sides) * std::f32::consts::TAU).sin_cos();
-            Vec3A::new(radius * cos, height, -radius * sin)
-        })
-    };
-    let quad = |corner: u16| {
-        let next = corner - corner % sides + (corner + 1) % sides;
-        [[corner, next, next + sides], [corner, next + sides, corner + sides]]
-    };
-    let quads = sides * (profile.len() as u16 - 1);
-    Mesh::flat(profile.iter().flat_map(ring).collect(), (0..quads).flat_map(quad).collect())
+    let joint = |&(radius, height): &(f32, f32)| (Vec3A::Y * height, radius);
+    Mesh::tube(sides, &profile.iter().map(joint).collect::<Vec<_>>())
 }

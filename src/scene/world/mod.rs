@@ -25,7 +25,7 @@ use super::light::Sunlight;
 use crate::curve::ease;
 use crate::lanes::{Curves, Wide, Wide3};
 use crate::raster::{Coverage, Seen, Sphere, Tag};
-use crate::universe::{Address, Body, Fix, Kind, MAX_RELIEF};
+use crate::universe::{Address, Body, Fix, Kind, MAX_RELIEF, Wonder};
 use air::Air;
 use chunks::Chunks;
 pub(super) use palette::Palette;
@@ -47,6 +47,8 @@ pub(super) struct Worlds {
 pub(super) struct World<'a> {
     pub(super) body: &'a Body,
     pub(super) palette: Arc<Palette>,
+    /// Whether its reefs glow.
+    pub(super) is_luminous: bool,
     /// From the sector's axes into the world's.
     pub(super) to_local: Mat3A,
     pub(super) eye: Vec3A,
@@ -98,7 +100,7 @@ impl Worlds {
 
     /// Draws the world as a sphere, and from near by as terrain over a sphere of sea.
     pub(super) fn draw(&mut self, world: &World, coverage: &mut Coverage, tag: Tag) {
-        let relief = ease(RISING.end, RISING.start, world.height());
+        let relief = world.relief();
         match &world.body.terrain {
             Some(terrain) if relief > 0.0 => {
                 self.chunks.draw(world, terrain, relief, coverage, tag);
@@ -127,8 +129,10 @@ impl<'a> World<'a> {
         let air_top = if body.pressure.is_some() { body.air_top() } else { 0.0 };
         let veil = (body.rings.map_or(air_top, |rings| rings.outer) / body.radius) as f32
             / viewer.length();
+        let wonder = eye.locale.site(body.address.sector).and_then(|site| site.system.wonder);
         Self {
             body,
+            is_luminous: wonder == Some(Wonder::GlowingReef(body.address)),
             to_local,
             eye: viewer,
             time: eye.time,
@@ -149,6 +153,11 @@ impl<'a> World<'a> {
     /// The eye's height above sea level, in radii.
     pub(super) fn height(&self) -> f32 {
         self.eye.length() - 1.0
+    }
+
+    /// The share of their height at which its mountains are drawn.
+    pub(super) fn relief(&self) -> f32 {
+        ease(RISING.end, RISING.start, self.height())
     }
 
     pub(super) fn is_underwater(&self) -> bool {

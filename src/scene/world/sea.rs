@@ -5,7 +5,7 @@ use super::caustics::caustics;
 use super::{Spot, World};
 use crate::curve::ease;
 use crate::lanes::{Curves, Wide, Wide3, splat};
-use crate::raster::{Rgb, Seen};
+use crate::raster::{Rgb, Seen, rgb};
 use crate::scene::light::Lighting;
 use crate::universe::{Ground, Terrain};
 
@@ -17,6 +17,8 @@ const VISIBILITY: f32 = 38.0;
 const ABSORPTION: Rgb = Rgb::new(0.026, 0.011, 0.008);
 /// Metres across a cell of the caustics.
 const CAUSTIC_CELL: f32 = 2.1;
+/// The light of a glowing reef, through water.
+const REEF_GLOW: Rgb = rgb(0x18c8c0);
 
 impl World<'_> {
     /// How far anything can be seen: under the sea, only until the water hides it altogether.
@@ -52,7 +54,13 @@ impl World<'_> {
             splat(sky.zenith).lerp(sky.horizon, mirror) * (lighting.sun * 0.5 + lighting.ambient);
         let glint =
             lighting.glint(&normal, &spot.ray, POLISH) * (0.2 + 2.2 * mirror + 0.9 * nearness);
-        (water * lighting.on(&normal)).lerp(reflected, 0.6 * mirror) + lighting.sun * glint
+        let light =
+            (water * lighting.on(&normal)).lerp(reflected, 0.6 * mirror) + lighting.sun * glint;
+        if !self.is_luminous {
+            return light;
+        }
+        let reef = depth.ease(70.0, 8.0) * ground.grain.ease(-0.9, 0.5);
+        light + splat(REEF_GLOW) * (reef * (lighting.sun.y + lighting.ambient.y).ease(0.5, 0.0))
     }
 
     /// The normal of the sea's surface, and its height in about `-1..1`.
@@ -105,6 +113,9 @@ impl World<'_> {
             false => Wide::ZERO,
         };
         lighting.ambient = (lighting.ambient + lighting.sun * 0.16) * passed;
+        if self.is_luminous {
+            lighting.ambient = lighting.ambient + REEF_GLOW * 0.14;
+        }
         lighting.sun = lighting.sun * passed * (0.85 + dappling * (1.25 * caustic - 0.25));
         // Refraction stands the light up.
         lighting.sunward = (lighting.sunward + self.eye).normalize_or(self.eye);

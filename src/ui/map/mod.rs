@@ -74,10 +74,10 @@ impl Map {
         self.wanted = wanted.clamp(HALF_HEIGHTS.0, HALF_HEIGHTS.1);
     }
 
-    /// Lets one real tick pass.
-    pub(crate) fn settle(&mut self) {
+    /// Lets one real tick pass. A zoom glides, unless it is to be made `at_once`.
+    pub(crate) fn settle(&mut self, at_once: bool) {
         let ratio = self.wanted / self.half_height;
-        self.half_height = if ratio.ln().abs() < 0.01 {
+        self.half_height = if at_once || ratio.ln().abs() < 0.01 {
             self.wanted
         } else {
             self.half_height * ratio.powf(GLIDE)

@@ -34,12 +34,10 @@ impl Panel<'_> {
     }
 
     pub(super) fn facts(&self) -> Section {
-        /// In m/s².
-        const EARTH: f64 = 9.81;
         let Some(body) = self.console.target.and_then(Target::as_body) else { return Vec::new() };
         vec![
             self.row("Radius", units::distance(body.radius)),
-            self.row("Gravity", format!("{:.2} g", body.mu / (body.radius * body.radius) / EARTH)),
+            self.row("Gravity", units::gravity(body.gravity())),
             self.row("Air", if body.pressure.is_some() { "yes" } else { "none" }.to_owned()),
         ]
     }
@@ -65,8 +63,12 @@ impl Panel<'_> {
 
     pub(super) fn picture(&self) -> Section {
         let settings = ["v", "g", "k"].into_iter().zip(&self.console.picture);
-        let lines = settings
-            .map(|(key, name)| Line::from_iter([key.fg(ACCENT), format!("  {name}").fg(LABEL)]));
+        let lines = settings.map(|(key, name)| {
+            Line::from_iter([
+                self.console.legend.spell(key).fg(ACCENT),
+                format!("  {name}").fg(LABEL),
+            ])
+        });
         [self.heading("PICTURE", LABEL)].into_iter().chain(lines).collect()
     }
 }

@@ -1,6 +1,8 @@
 //! The game in a real pseudo-terminal, watched through an independent terminal emulator.
 #![cfg(unix)]
 
+mod logbook;
+
 use std::io::{Read, Write};
 use std::process::{Child, ExitStatus};
 use std::sync::Arc;
@@ -43,8 +45,15 @@ impl Session {
         Self::with("", Arc::new(TempDir::new().unwrap()))
     }
 
-    /// The pseudo-terminal is left at 0x0, as a new one is, which the game takes for 80x24.
     fn with(args: &str, home: Arc<TempDir>) -> Self {
+        let mut session = Self::spawn(args, home);
+        session.wait_for("? help");
+        session
+    }
+
+    /// The pseudo-terminal is left at 0x0, as a new one is, which the game takes for 80x24.
+    /// ALSA is given a configuration of the test's own, or none, so that no test is heard.
+    fn spawn(args: &str, home: Arc<TempDir>) -> Self {
         let (pty, pts) = open().unwrap();
         let original_modes = format!("{:?}", tcgetattr(&pty).unwrap());
         let child = Command::new(env!("CARGO_BIN_EXE_paledot"))
@@ -52,14 +61,12 @@ impl Session {
             .env_clear()
             .envs([("LANG", "C.UTF-8"), ("TERM", "xterm-256color")])
             .env("PALEDOT_HOME", home.path())
+            .env("ALSA_CONFIG_PATH", home.path().join("alsa.conf"))
             .current_dir(home.path())
             .spawn(pts)
             .unwrap();
         let (pty, emulator) = (Some(pty), avt::Terminal::new(80, 24).unwrap());
-        let mut session =
-            Self { pty, child, original_modes, output: Vec::new(), shown: 0, emulator, home };
-        session.wait_for("? help");
-        session
+        Self { pty, child, original_modes, output: Vec::new(), shown: 0, emulator, home }
     }
 
     /// All that a recording shows, which must be whole lines of JSON.

@@ -1,0 +1,208 @@
+//! Each feat, flown from a set start with the keys, and scored against what the physics says.
+
+use glam::DVec3;
+
+use super::exploring::career_at;
+use super::*;
+use crate::flight::{Ship, facing};
+use crate::universe::Fix;
+
+impl Game {
+    /// Puts the ship so far from its reference body, at such a velocity, with its nose along that.
+    fn put(&mut self, state: impl Fn(&Fix) -> (DVec3, DVec3)) {
+        let fix = self.flight.surroundings().reference.unwrap();
+        let (outward, velocity) = state(&fix);
+        self.flight.relocate(Ship::new(
+            fix.position + outward,
+            fix.velocity + velocity,
+            facing(velocity, outward),
+        ));
+    }
+
+    fn type_in(&mut self, keys: &str) {
+        keys.chars().for_each(|key| self.tap(Key::Char(key)));
+    }
+
+    fn best_after(&mut self, seconds: f64, feat: Feat) -> Option<f64> {
+        self.wait(seconds);
+        self.errands().into_iter().rev().find_map(|errand| match errand {
+            Errand::Record(earned, score) if earned == feat => Some(score),
+            _ => None,
+        })
+    }
+}
+
+fn assert_near(score: Option<f64>, expected: f64, share: f64) {
+    assert!(
+        score.is_some_and(|score| (score / expected - 1.0).abs() < share),
+        "{score:?} for {expected}"
+    );
+}
+
+#[test]
+fn neither_a_starting_place_nor_the_autopilot_earns_anything() {
+    let mut game = career_at("0,0,0/2", 42);
+    for keys in ["", "l", "o", "6", "o"] {
+        game.type_in(keys);
+        game.wait(200.0);
+    }
+    assert!(game.flight.is_in_orbit());
+    assert!(!game.errands().iter().any(|errand| matches!(errand, Errand::Record(..))));
+}
+
+#[test]
+fn a_circular_orbit_is_scored_by_its_eccentricity() {
+    let mut game = career_at("0,0,0/2", 42);
+    game.type_in("z");
+    for (excess, score) in [(0.08, None), (0.02, None), (0.005, Some(0.005))] {
+        game.type_in("wx");
+        game.put(|fix| {
+            let (outward, radius) =
+                (fix.body.orbital_axis().any_orthonormal_vector(), fix.body.low_orbit());
+            (
+                outward * radius,
+                fix.body.orbital_axis().cross(outward)
+                    * (fix.body.mu * (1.0 + excess) / radius).sqrt(),
+            )
+        });
+        match (game.best_after(4.0, Feat::CircularOrbit), score) {
+            (best, Some(score)) => assert_near(best, score, 0.1),
+            (best, None) => assert_eq!(best, None),
+        }
+    }
+}
+
+#[test]
+fn a_slingshot_turns_by_the_angle_of_its_hyperbola() {
+    let mut game = career_at("lone-world", 42);
+    let body = game.flight.nearest().unwrap().body.clone();
+    let (start, speed) =
+        (DVec3::new(-4.5, 2.6, 0.0) * body.radius, (0.6 * body.mu / body.radius).sqrt());
+    game.put(|_| (start, DVec3::X * speed));
+    game.type_in("z");
+    // The velocity at true anomaly v is along (-sin v, e + cos v).
+    let conic = crate::flight::Conic::new(&game.flight.ship, &game.flight.nearest().unwrap());
+    let e = conic.eccentricity();
+    let anomaly = ((conic.periapsis() * (1.0 + e) / (4.0 * body.radius) - 1.0) / e).acos();
+    assert_near(
+        game.best_after(600.0, Feat::Slingshot),
+        2.0 * anomaly.sin().atan2(e + anomaly.cos()),
+        0.01,
+    );
+}
+
+#[test]
+fn a_ring_pass_must_go_through_the_rings() {
+    for (share, is_through) in [(0.9, true), (1.1, false)] {
+        let mut game = career_at("rings", 42);
+        game.put(|fix| {
+            let pole = fix.body.pole();
+            (
+                pole.any_orthonormal_vector() * fix.body.rings.unwrap().outer * share
+                    + pole * 300.0,
+                pole * -350.0,
+            )
+        });
+        let best = game.best_after(3.0, Feat::RingPass);
+        if is_through { assert_near(best, 350.0, 0.01) } else { assert_eq!(best, None) }
+    }
+}
+
+#[test]
+fn a_belt_run_is_scored_by_its_mean_speed() {
+    let mut game = career_at("belt", 42);
+    game.type_in("z");
+    game.flight.ship.velocity += game.flight.ship.attitude * DVec3::Y * 250.0;
+    assert_near(game.best_after(22.0, Feat::BeltRun), 250.0, 0.02);
+}
+
+#[test]
+fn a_sun_graze_is_scored_on_the_way_out() {
+    let mut game = career_at("0,0,0/0", 42);
+    let star = game.flight.nearest().unwrap().body.clone();
+    let (far, near) = (4.5 * star.radius, 1.5 * star.radius);
+    game.put(|_| (DVec3::X * far, DVec3::Z * (2.0 * star.mu * near / (far * (far + near))).sqrt()));
+    game.type_in("z");
+    assert_eq!(game.best_after(800.0, Feat::SunGraze), None);
+    assert_near(game.best_after(700.0, Feat::SunGraze), 0.5, 0.01);
+}
+
+#[test]
+fn a_feather_landing_a_ground_run_and_a_climb_to_orbit_can_be_flown_without_assist() {
+    /// Flies at the velocity that `wanted` gives for an altitude, up and level, with the thrusters alone.
+    fn fly(game: &mut Game, is_done: impl Fn(&Flight) -> bool, wanted: impl Fn(f64) -> (f64, f64)) {
+        while !is_done(&game.flight) {
+            let (ship, here) = (game.flight.ship, game.flight.surroundings());
+            let fix = here.reference.unwrap();
+            let up = (ship.position - fix.position).normalize();
+            let (climb, level) = wanted(fix.altitude_of(ship.position, game.flight.time()));
+            let goal =
+                here.rest_velocity + up * climb + fix.body.pole().cross(up).normalize() * level;
+            let thrust = ship.attitude.inverse()
+                * ((goal - ship.velocity) * 4.0 - here.felt_gravity())
+                / 30.0;
+            let thrust = thrust.clamp_length_max(1.0)
+                * DVec3::new(1.0, 1.0, if thrust.z < 0.0 { 0.75 } else { 1.0 });
+            game.flight.tick(crate::flight::Controls { thrust, ..crate::flight::Controls::IDLE });
+            game.keep_the_log(true);
+            assert!(
+                game.flight.time() < 900.0 && !matches!(game.flight.status(), Status::Crashed(..)), "{} {}", game.flight.time(), game.text());
+        }
+    }
+    let mut game = career_at("surface:barren", 42);
+    game.type_in("z");
+    fly(
+        &mut game,
+        |flight| flight.time() > 60.0,
+        |altitude| ((25.0 - altitude).clamp(-20.0, 30.0), 34.0),
+    );
+    assert_near(game.best_after(0.0, Feat::GroundRun), 35.0, 0.1);
+    fly(&mut game, |flight| flight.time() > 75.0, |altitude| (130.0 - altitude, 0.0));
+    fly(
+        &mut game,
+        |flight| flight.status() != Status::Flying,
+        |altitude| (-1.2 - (altitude - 5.0).max(0.0) / 3.0, 0.0),
+    );
+    assert_near(game.best_after(0.0, Feat::FeatherLanding), 1.2, 0.05);
+    let (began, body) = (game.flight.time(), game.flight.nearest().unwrap().body.clone());
+    let speed = (body.mu / body.radius).sqrt();
+    fly(&mut game, Flight::is_in_orbit, |altitude| {
+        if altitude < 0.15 * body.radius { (60.0, 0.0) } else { (0.0, speed) }
+    });
+    let took = game.flight.time() - began;
+    assert_near(game.best_after(0.0, Feat::GroundToOrbit), took, 0.01);
+}
+
+#[test]
+fn a_deep_dive_is_scored_by_the_depth_of_the_bed() {
+    let mut game = career_at("orbit", 42);
+    let (body, mut dice) = (game.flight.nearest().unwrap().body.clone(), Dice::loose(1));
+    let spots = std::iter::repeat_with(|| dice.direction());
+    let up = body.rotation(0.0)
+        * spots.take(200).min_by_key(|&up| body.ground_radius(up) as u64).unwrap();
+    game.put(|fix| (up * (body.radius + 9.0), fix.body.angular_velocity().cross(up) * body.radius));
+    game.type_in("z");
+    let best = game.best_after(200.0, Feat::DeepDive);
+    assert_near(best, -game.flight.nearest().unwrap().height_of(game.flight.ship.position), 1e-6);
+}
+
+#[test]
+fn a_void_crossing_counts_only_from_shore_to_shore() {
+    let mut game = career_at("void", 42);
+    let velocity = game.flight.ship.nose() * 5e7;
+    let mut crossing = |velocity| {
+        let universe = game.flight.locale().universe().clone();
+        game.flight.ship.velocity = velocity;
+        let mut seconds = 0.0;
+        for is_void in [false, true] {
+            while universe.is_void(game.flight.sector()) == is_void {
+                game.tick();
+                seconds += f64::from(is_void) / 120.0;
+            }
+        }
+        (game.best_after(0.0, Feat::VoidCrossing), seconds)
+    };
+    assert_eq!(crossing(velocity).0, None);
+    let (best, seconds) = crossing(-velocity);
+    assert_near(best, seconds, 0.01);
+}

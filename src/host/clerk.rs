@@ -1,0 +1,195 @@
+//! The thread that works the store for any number of games, so that no frame waits for a disk.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use anyhow::Context;
+
+use crate::game::{Dossier, Errand, Name, Reply};
+use crate::store::{Account, Identity, Store, StoreError};
+use crate::universe::Names;
+
+/// How often it looks for what other processes have written, when it has nothing else to do.
+const GLANCE: Duration = Duration::from_secs(1);
+
+/// Dropping it waits until every desk has gone and all is written.
+pub(super) struct Clerk {
+    jobs: Option<Sender<Job>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+/// One game's way to the clerk.
+pub(super) struct Desk {
+    number: u64,
+    jobs: Sender<Job>,
+    replies: Receiver<Reply>,
+}
+
+enum Job {
+    Enrol(Applicant),
+    Errand(u64, Errand),
+}
+
+struct Applicant {
+    identity: Identity,
+    call_sign: Name,
+    seed: u64,
+    replies: Sender<Reply>,
+    answer: Sender<Result<(u64, Dossier), StoreError>>,
+}
+
+impl Clerk {
+    pub(super) fn new(store: Store) -> anyhow::Result<Self> {
+        let (jobs, queue) = mpsc::channel();
+        let office = Office {
+            store,
+            desks: HashMap::new(),
+            enrolled: 0,
+            names: HashMap::new(),
+            edition: 0,
+            trouble: None,
+        };
+        let thread =
+            std::thread::Builder::new().name("clerk".into()).spawn(move || office.work(&queue))?;
+        Ok(Self { jobs: Some(jobs), thread: Some(thread) })
+    }
+
+    pub(super) fn enrol(
+        &self,
+        identity: Identity,
+        call_sign: Name,
+        seed: u64,
+    ) -> anyhow::Result<(Desk, Dossier)> {
+        const GONE: &str = "the logbook is closed";
+        let ((sender, replies), (answer, answers)) = (mpsc::channel(), mpsc::channel());
+        let jobs = self.jobs.clone().context(GONE)?;
+        jobs.send(Job::Enrol(Applicant { identity, call_sign, seed, replies: sender, answer }))
+            .ok()
+            .context(GONE)?;
+        let (number, dossier) = answers.recv().context(GONE)??;
+        Ok((Desk { number, jobs, replies }, dossier))
+    }
+}
+
+impl Drop for Clerk {
+    fn drop(&mut self) {
+        self.jobs = None;
+        self.thread.take().map(JoinHandle::join);
+    }
+}
+
+impl Desk {
+    pub(super) fn send(&self, errand: Errand) {
+        // The clerk outlives every desk, unless it has panicked, which has been reported.
+        let _ = self.jobs.send(Job::Errand(self.number, errand));
+    }
+
+    pub(super) fn replies(&self) -> impl Iterator<Item = Reply> {
+        self.replies.try_iter()
+    }
+}
+
+impl Drop for Desk {
+    fn drop(&mut self) {
+        self.send(Errand::Leave);
+    }
+}
+
+struct Office {
+    store: Store,
+    desks: HashMap<u64, (Account, Sender<Reply>)>,
+    enrolled: u64,
+    /// One copy for all the games in each seed.
+    names: HashMap<u64, Arc<Names>>,
+    edition: i64,
+    /// Why it is not saving, once the desks have been told.
+    trouble: Option<String>,
+}
+
+impl Office {
+    /// Whatever has queued up while the disk was busy goes in one transaction.
+    fn work(mut self, queue: &Receiver<Job>) {
+        loop {
+            let first = match queue.recv_timeout(GLANCE) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                first => first.ok(),
+            };
+            let (mut errands, mut applicants) = (Vec::new(), Vec::new());
+            for job in first.into_iter().chain(queue.try_iter()) {
+                match job {
+                    Job::Errand(desk, errand) => errands.push((desk, errand)),
+                    Job::Enrol(applicant) => applicants.push(applicant),
+                }
+            }
+            let failure = self.run(errands).err().map(|_| "the logbook is damaged".to_owned());
+            applicants.into_iter().for_each(|applicant| self.enrol(applicant));
+            if let (None, Some(cause)) =
+                (&self.trouble, failure.or(self.store.unsaved().map(String::from)))
+            {
+                self.tell(|_| true, &Reply::Unsaved(cause.clone()));
+                self.trouble = Some(cause);
+            }
+        }
+    }
+
+    fn enrol(&mut self, applicant: Applicant) {
+        let Applicant { identity, call_sign, seed, replies, answer } = applicant;
+        let enrolled =
+            self.store.enrol(&identity, &call_sign, seed).map(|(account, mut dossier)| {
+                match self.names.entry(seed) {
+                    Entry::Occupied(shared) => dossier.names = Arc::clone(shared.get()),
+                    Entry::Vacant(place) => drop(place.insert(Arc::clone(&dossier.names))),
+                }
+                self.trouble.clone().map(|cause| replies.send(Reply::Unsaved(cause)));
+                self.enrolled += 1;
+                self.desks.insert(self.enrolled, (account, replies));
+                (self.enrolled, dossier)
+            });
+        let _ = answer.send(enrolled);
+    }
+
+    fn run(&mut self, errands: Vec<(u64, Errand)>) -> Result<(), StoreError> {
+        let (desks, errands): (Vec<u64>, Vec<(Account, Errand)>) =
+            errands.into_iter().map(|(desk, errand)| (desk, (self.desks[&desk].0, errand))).unzip();
+        let replies = if errands.is_empty() { Ok(Vec::new()) } else { self.store.run(&errands) };
+        for (desk, reply) in desks.iter().zip(replies.iter().flatten()) {
+            // A game that has ended needs no reply.
+            reply.clone().map(|reply| self.desks[desk].1.send(reply));
+        }
+        for (desk, _) in
+            desks.iter().zip(&errands).filter(|(_, (_, errand))| *errand == Errand::Leave)
+        {
+            self.desks.remove(desk);
+        }
+        replies?;
+        let last_edition = std::mem::replace(&mut self.edition, self.store.edition()?);
+        if last_edition != self.edition
+            || errands.iter().any(|(_, errand)| matches!(errand, Errand::Rename(..)))
+        {
+            self.share_names()?;
+        }
+        Ok(())
+    }
+
+    fn share_names(&mut self) -> Result<(), StoreError> {
+        self.names.retain(|&seed, _| self.desks.values().any(|(account, _)| account.seed == seed));
+        for (seed, old) in self.names.clone() {
+            let names = Arc::new(self.store.names(seed)?);
+            if names != old {
+                self.tell(|account| account.seed == seed, &Reply::Names(Arc::clone(&names)));
+                self.names.insert(seed, names);
+            }
+        }
+        Ok(())
+    }
+
+    fn tell(&self, is_concerned: impl Fn(&Account) -> bool, reply: &Reply) {
+        for (_, replies) in self.desks.values().filter(|(account, _)| is_concerned(account)) {
+            let _ = replies.send(reply.clone());
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! The store under a real game, and under bad luck.
+
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::game::{Career, Code, Deed, Entry, Feat, Game, Name, Output, Place, Settings, Window};
+use crate::term::{Decoder, Input};
+use crate::universe::{Address, Sector};
+
+/// A game whose errands are run whenever it is looked at.
+struct Seat {
+    game: Game,
+    account: Account,
+}
+
+impl Seat {
+    fn new(store: &mut Store, pilot: &str, at: Option<&str>) -> Self {
+        let identity = if pilot == "guest" { Identity::Guest } else { Identity::Key(pilot.into()) };
+        let (account, dossier) = store.enrol(&identity, &Name::new(pilot).unwrap(), 42).unwrap();
+        let career =
+            Career { seed: 42, at: at.map(|at| at.parse().unwrap()), dossier, is_shared: true };
+        let game =
+            Game::resume(career, Settings::STANDARD, Window::new(Window::STANDARD, None)).unwrap();
+        Self { game, account }
+    }
+
+    /// The screen after these keys, each of which is followed by a quarter of a second.
+    fn press(&mut self, store: &mut Store, keys: &[&str]) -> String {
+        for bytes in keys {
+            let mut decoder = Decoder::default();
+            let inputs: Vec<Input> = [
+                decoder.feed(bytes.as_bytes(), Duration::ZERO),
+                decoder.feed(&[], Duration::from_secs(1)),
+            ]
+            .concat();
+            inputs.into_iter().for_each(|input| _ = self.game.input(input));
+            for _ in 0..2 {
+                self.game.advance(Duration::from_millis(125));
+                self.correspond(store);
+            }
+        }
+        self.game.text()
+    }
+
+    fn correspond(&mut self, store: &mut Store) {
+        let errand = |output| {
+            if let Output::Errand(errand) = output { Some((self.account, errand)) } else { None }
+        };
+        let errands: Vec<_> = self.game.outputs().into_iter().filter_map(errand).collect();
+        let names = Reply::Names(
+            store
+                .run(&errands)
+                .map(|replies| {
+                    (replies.into_iter().flatten()).for_each(|reply| self.game.hear(reply))
+                })
+                .and(store.names(42))
+                .unwrap()
+                .into(),
+        );
+        self.game.hear(names);
+    }
+}
+
+fn new_store() -> (TempDir, Store) {
+    let home = TempDir::new().unwrap();
+    let store = Store::open(&home.path().join("db")).unwrap();
+    store.db.pragma_update(None, "synchronous", "off").unwrap();
+    (home, store)
+}
+
+fn entry(number: i64, spot: Code) -> Errand {
+    let (body, name) = (Address::star(Sector([number, 0, 0].into())), format!("Star{number}"));
+    Errand::Log(Entry {
+        deed: Deed::Reached,
+        body: Some(body),
+        name,
+        kind: "star".into(),
+        facts: "Hot.".into(),
+        spot,
+    })
+}
+
+fn somewhere() -> Code {
+    Code::of(&Place::default().start(42).unwrap())
+}
+
+fn assert_shows(screen: &str, texts: &[&str]) {
+    assert!(texts.iter().all(|text| screen.contains(text)), "{texts:?}\n{screen}");
+}
+
+#[test]
+fn a_discovery_is_shown_only_once_it_is_stored_and_only_once() {
+    let (_home, mut store) = new_store();
+    let mut seat = Seat::new(&mut store, "ann", Some("reef"));
+    seat.game.advance(Duration::from_secs(2));
+    assert!(!seat.game.text().contains("Discovered"));
+    assert_shows(&seat.press(&mut store, &[""]), &["Discovered"]);
+    let deeds =
+        store.entries(seat.account, false).unwrap().into_iter().map(|filed| filed.entry.deed);
+    assert_eq!(deeds.collect::<Vec<_>>(), [Deed::Life, Deed::Dived, Deed::Reached]);
+    assert!(!Seat::new(&mut store, "ann", None).press(&mut store, &[""]).contains("Discovered"));
+}
+
+#[test]
+fn a_visit_leaves_the_saved_flight_until_the_pilot_stays() {
+    let (_home, mut store) = new_store();
+    let mut home = Seat::new(&mut store, "ann", None);
+    home.press(&mut store, &["w"]);
+    let saved = store.save(home.account).unwrap();
+    let mut visit = Seat::new(&mut store, "ann", Some("rings"));
+    visit.press(&mut store, &[""; 20]);
+    assert!(saved.is_some() && store.save(home.account).unwrap() == saved);
+    visit.press(&mut store, &[&["\x1b", "\x1b[B", "\r"], &[""; 20][..]].concat());
+    assert_eq!(
+        store.save(home.account).unwrap().unwrap().place.sector(),
+        visit.game.flight().sector()
+    );
+}
+
+#[test]
+fn the_first_to_reach_a_world_names_it_for_everyone() {
+    let (_home, mut store) = new_store();
+    let [mut ann, mut bob] = ["ann", "bob"].map(|pilot| Seat::new(&mut store, pilot, None));
+    let generated = ann.game.flight().nearest().unwrap().body.name.clone();
+    ann.press(&mut store, &["", "9", "n", "Nova  9\u{202e}é\x1b[2J", "\r", "\x1b"]);
+    assert_shows(&bob.press(&mut store, &[""]), &["Logged Nova 9é, first reached by ann"]);
+    assert_shows(&bob.press(&mut store, &["9", "n", "Mine", "\r"]), &["Only ann", "> Nova 9é"]);
+    assert_shows(&bob.press(&mut store, &["\t", "\t"]), &["1 of 1", " ann "]);
+    assert_shows(&ann.press(&mut store, &["9", "n", "\r", "\x1b"]), &[&generated]);
+    assert!(store.names(42).unwrap().is_empty());
+}
+
+#[test]
+fn a_bookmark_can_be_named_targeted_and_erased() {
+    let (_home, mut store) = new_store();
+    let mut seat = Seat::new(&mut store, "ann", Some("surface"));
+    let screen = seat.press(&mut store, &["", "n", "9", "n", "Picnic", "\r", "\r"]);
+    assert_shows(&screen, &["Target: Picnic", "Range        0 m"]);
+    assert_shows(&seat.press(&mut store, &["9", "x", "x"]), &["1 of 1"]);
+}
+
+#[test]
+fn a_lesson_that_is_learnt_never_comes_back() {
+    let (_home, mut store) = new_store();
+    let mut seat = Seat::new(&mut store, "ann", None);
+    let lessons = [
+        ("Look around", "\x1b[D"),
+        ("Press w", "w"),
+        ("Press l", "l "),
+        ("Press Tab", "\t"),
+        ("Press c", "c "),
+        ("Press 9", "99"),
+        ("Press u", "u"),
+    ];
+    for (prompt, key) in lessons {
+        assert_shows(&seat.press(&mut store, &[""; 18]), &[prompt]);
+        seat.press(&mut store, &[key]);
+    }
+    let screen = Seat::new(&mut store, "ann", None).press(&mut store, &[""; 18]);
+    assert!(!screen.contains("Press") && !screen.contains("Look"), "{screen}");
+}
+
+#[test]
+fn a_logbook_of_a_hundred_thousand_is_read_a_page_at_a_time() {
+    let (_home, mut store) = new_store();
+    let (mut seat, spot) = (Seat::new(&mut store, "ann", Some("void")), somewhere());
+    let errands: Vec<_> = (1..=100_000).map(|number| (seat.account, entry(number, spot))).collect();
+    store.run(&errands).unwrap();
+    assert_shows(&seat.press(&mut store, &["9"]), &["> Star100000", "1 of 100000"]);
+    assert_shows(&seat.press(&mut store, &["\x1b[F"]), &["> Star1 ", "100000 of 100000"]);
+    assert_shows(&seat.press(&mut store, &["\x1b[5~"; 20]), &["> Star281 "]);
+}
+
+#[test]
+fn only_a_better_score_replaces_a_best_and_a_guest_leaves_only_what_others_see() {
+    let (_home, mut store) = new_store();
+    let [ann, guest, idler] =
+        ["ann", "guest", "guest"].map(|pilot| Seat::new(&mut store, pilot, None).account);
+    let dive = |depth| Errand::Record(Feat::DeepDive, depth);
+    let first = entry(1, somewhere());
+    let errands = [
+        (ann, dive(120.0)),
+        (ann, dive(90.0)),
+        (guest, dive(130.0)),
+        (guest, first.clone()),
+        (idler, first),
+        (guest, Errand::Leave),
+        (idler, Errand::Leave),
+        (ann, Errand::ReadRecords),
+    ];
+    let records = Reply::Records([(Feat::DeepDive, (130.0, "guest".into()))].into());
+    assert_eq!(store.run(&errands).unwrap().pop(), Some(Some(records)));
+    assert_eq!(store.bests(ann).unwrap()[&Feat::DeepDive], 120.0);
+    assert_eq!(store.db.query_row("SELECT count(*) FROM pilots", [], |row| row.get(0)), Ok(2));
+}
+
+#[test]
+fn a_full_or_read_only_disk_loses_nothing_and_stops_nothing() {
+    for (pragma, cause) in
+        [("max_page_count", "the disk is full"), ("query_only", "the logbook is read-only")]
+    {
+        let (home, mut store) = new_store();
+        let (account, spot) = (Seat::new(&mut store, "ann", None).account, somewhere());
+        store.run(&[(account, entry(0, spot))]).unwrap();
+        store.db.pragma_update(None, pragma, 1).unwrap();
+        store
+            .run(&(1..500).map(|number| (account, entry(number, spot))).collect::<Vec<_>>())
+            .unwrap();
+        assert_eq!(
+            (store.unsaved(), store.entries(account, true).unwrap().len()),
+            (Some(cause), 500)
+        );
+        let on_disk = Store::open(&home.path().join("db")).unwrap();
+        assert_eq!(on_disk.entries(account, true).unwrap().len(), 1);
+    }
+}
+
+#[test]
+fn a_damaged_foreign_or_newer_file_is_refused_untouched() {
+    let (home, mut store) = new_store();
+    let (account, spot) = (Seat::new(&mut store, "ann", None).account, somewhere());
+    store.run(&(0..300).map(|number| (account, entry(number, spot))).collect::<Vec<_>>()).unwrap();
+    let path = home.path().join("db");
+    let whole = std::fs::read(&path).unwrap();
+    let with = |at: usize, bytes: &[u8]| [&whole[..at], bytes, &whole[at + bytes.len()..]].concat();
+    // The header has the user's version at byte 60, and the application's id at 68.
+    let cases = [
+        (b"just some text, and long enough to be read".to_vec(), "is damaged"),
+        (whole[..whole.len() / 2].to_vec(), "is damaged"),
+        (with(whole.len() - 8192, &[0xff; 4096]), "is damaged"),
+        (with(68, b"mine"), "another program's"),
+        (with(60, &[0, 0, 0, 99]), "a newer paledot"),
+    ];
+    drop(store);
+    for (bytes, message) in cases {
+        std::fs::write(&path, &bytes).unwrap();
+        assert_shows(&Store::open(&path).err().unwrap().to_string(), &[message, "left as it is"]);
+        assert!(std::fs::read(&path).unwrap() == bytes);
+    }
+}
