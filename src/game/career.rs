@@ -56,6 +56,7 @@ impl Game {
         match &reply {
             Reply::Names(names) => self.rename(Arc::clone(names)),
             Reply::Unsaved(cause) => self.news.post(format!("Not saving: {cause}")),
+            Reply::Refused(reason) => self.news.post(reason),
             _ => {}
         }
         self.logbook.iter_mut().for_each(|logbook| logbook.hear(reply.clone()));
@@ -68,6 +69,14 @@ impl Game {
         if self.saved.as_ref() != Some(&save) {
             logbook.errands.push(Errand::Save(Box::new(save.clone())));
             self.saved = Some(save);
+        }
+    }
+
+    /// Saves the flight for the last time, since another game is to carry it on.
+    pub(crate) fn hand_over(&mut self) {
+        self.save();
+        if !std::mem::replace(&mut self.is_visiting, true) {
+            self.news.post("Your newer connection has your saved flight now");
         }
     }
 
@@ -122,7 +131,10 @@ impl Game {
         };
         let sectors = target.range(&self.flight) / SECTOR_SIZE;
         let go = self.legend.spell("c");
-self.news.post(format!("Scanner: {}, {sectors:.1} sectors off. {go} flies there", marvel.title()));
+        self.news.post(format!(
+            "Scanner: {}, {sectors:.1} sectors off. {go} flies there",
+            marvel.title()
+        ));
         self.helm.target = Some(target);
         self.learn(Lesson::Scan);
     }

@@ -83,6 +83,14 @@ impl Window {
         }
     }
 
+    /// No more of it than this.
+    pub(crate) fn within(self, most: Size) -> Self {
+        Self {
+            size: Size::new(self.size.width.min(most.width), self.size.height.min(most.height)),
+            ..self
+        }
+    }
+
     /// Columns and rows.
     pub(super) fn cells(&self) -> UVec2 {
         UVec2::new(self.size.width.into(), self.size.height.into())

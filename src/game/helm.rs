@@ -25,6 +25,8 @@ pub(super) struct Helm {
     pub(super) mark: Option<Target>,
     /// Ticks to fly in the real time of one, danger permitting.
     pub(super) warp: u32,
+    /// The most that the host allows.
+    pub(super) top_warp: u32,
     autopilot: Option<Autopilot>,
     /// The target with which the autopilot was last engaged.
     destination: Option<Target>,
@@ -71,6 +73,7 @@ impl Helm {
             target: targeting::first(flight),
             mark: None,
             warp: 1,
+            top_warp: TOP_WARP,
             autopilot: None,
             destination: None,
             trips: 0,
@@ -197,6 +200,7 @@ impl Helm {
     pub(super) fn limit_warp(&mut self, flight: &Flight) -> u32 {
         if self.warp > 1 {
             let limit = if self.autopilot.is_some() { BUSY_WARP } else { warp_limit(flight) };
+            let limit = limit.min(self.top_warp);
             if self.warp > limit {
                 self.warp = WARPS.into_iter().rfind(|&step| step <= limit).unwrap_or(1);
             }

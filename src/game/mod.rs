@@ -31,7 +31,7 @@ use crate::flight::{Flight, Forecast, Rehearsal, Status, TICKS_PER_SECOND};
 use crate::raster::Framebuffer;
 use crate::sound::Soundscape;
 use crate::term::{Screen, ample_frame};
-use crate::ui::{Console, Dialog, Legend, Map, Route};
+use crate::ui::{Console, Dialog, Legend, Map, Peer, Route};
 pub(crate) use bindings::Bindings;
 pub(crate) use career::Career;
 pub(crate) use display::{Display, Photo, Stage, Window};
@@ -79,6 +79,7 @@ pub(crate) struct Game {
     menu_line: usize,
     /// It takes the place of the view, and the flight goes on.
     map: Option<Map>,
+    peers: Vec<Peer>,
     news: News,
     caption: News,
     is_recording: bool,
@@ -130,6 +131,7 @@ impl Game {
             dialog: None,
             menu_line: 0,
             map: None,
+            peers: Vec::new(),
             news: News::default(),
             caption: News::default(),
             is_recording: false,
@@ -230,6 +232,7 @@ impl Game {
                 .as_ref()
                 .map(Route::Coasting)
                 .or(rehearsal.map(|rehearsal| Route::Autopilot(rehearsal.forecast()))),
+            peers: if self.map.is_some() { &self.peers } else { &[] },
             pointer: self.pilot.pointer,
             caption: self.caption.fresh(),
             is_recording: self.is_recording,
@@ -272,6 +275,15 @@ impl Game {
     /// Shows the player some news of the host's.
     pub(crate) fn tell(&mut self, news: &str) {
         self.news.post(news);
+    }
+
+    /// The other pilots are asked for only if they would be seen.
+    pub(crate) fn meet(&mut self, peers: impl FnOnce() -> Vec<Peer>) {
+        self.peers = self.map.as_ref().map(|_| peers()).unwrap_or_default();
+    }
+
+    pub(crate) fn limit_warp(&mut self, top: u32) {
+        self.helm.top_warp = top;
     }
 
     pub(crate) fn set_recording(&mut self, is_recording: bool) {

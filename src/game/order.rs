@@ -104,6 +104,9 @@ fn warp(sign: Sign, helm: &mut Helm, flight: &Flight) -> Option<String> {
         Sign::Plus => WARPS.into_iter().find(|&step| step > helm.warp)?,
         Sign::Minus => WARPS.into_iter().rfind(|&step| step < helm.warp)?,
     };
+    if wanted > helm.top_warp {
+        return Some(format!("This server allows no more than {}x", helm.warp));
+    }
     helm.warp = wanted;
     let allowed = helm.limit_warp(flight);
     (allowed < wanted).then(|| format!("More than {allowed}x is not safe now"))

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use anyhow::Context;
+use tokio::sync::oneshot;
 
 use crate::game::{Dossier, Errand, Name, Reply};
 use crate::store::{Account, Identity, Store, StoreError};
@@ -38,9 +38,11 @@ struct Applicant {
     identity: Identity,
     call_sign: Name,
     seed: u64,
-    replies: Sender<Reply>,
-    answer: Sender<Result<(u64, Dossier), StoreError>>,
+    jobs: Sender<Job>,
+    answer: oneshot::Sender<Enrolment>,
 }
+
+type Enrolment = Result<(Desk, Dossier), StoreError>;
 
 impl Clerk {
     pub(super) fn new(store: Store) -> anyhow::Result<Self> {
@@ -58,20 +60,24 @@ impl Clerk {
         Ok(Self { jobs: Some(jobs), thread: Some(thread) })
     }
 
+    /// The answer comes after all that has been sent from any desk so far is done.
     pub(super) fn enrol(
         &self,
         identity: Identity,
         call_sign: Name,
         seed: u64,
-    ) -> anyhow::Result<(Desk, Dossier)> {
-        const GONE: &str = "the logbook is closed";
-        let ((sender, replies), (answer, answers)) = (mpsc::channel(), mpsc::channel());
-        let jobs = self.jobs.clone().context(GONE)?;
-        jobs.send(Job::Enrol(Applicant { identity, call_sign, seed, replies: sender, answer }))
-            .ok()
-            .context(GONE)?;
-        let (number, dossier) = answers.recv().context(GONE)??;
-        Ok((Desk { number, jobs, replies }, dossier))
+    ) -> oneshot::Receiver<Enrolment> {
+        let (answer, enrolment) = oneshot::channel();
+        if let Some(jobs) = &self.jobs {
+            let _ = jobs.send(Job::Enrol(Applicant {
+                identity,
+                call_sign,
+                seed,
+                jobs: jobs.clone(),
+                answer,
+            }));
+        }
+        enrolment
     }
 }
 
@@ -130,6 +136,7 @@ impl Office {
             if let (None, Some(cause)) =
                 (&self.trouble, failure.or(self.store.unsaved().map(String::from)))
             {
+                tracing::error!(cause, "not saving");
                 self.tell(|_| true, &Reply::Unsaved(cause.clone()));
                 self.trouble = Some(cause);
             }
@@ -137,17 +144,18 @@ impl Office {
     }
 
     fn enrol(&mut self, applicant: Applicant) {
-        let Applicant { identity, call_sign, seed, replies, answer } = applicant;
+        let Applicant { identity, call_sign, seed, jobs, answer } = applicant;
+        let (sender, replies) = mpsc::channel();
         let enrolled =
             self.store.enrol(&identity, &call_sign, seed).map(|(account, mut dossier)| {
                 match self.names.entry(seed) {
                     Entry::Occupied(shared) => dossier.names = Arc::clone(shared.get()),
                     Entry::Vacant(place) => drop(place.insert(Arc::clone(&dossier.names))),
                 }
-                self.trouble.clone().map(|cause| replies.send(Reply::Unsaved(cause)));
+                self.trouble.clone().map(|cause| sender.send(Reply::Unsaved(cause)));
                 self.enrolled += 1;
-                self.desks.insert(self.enrolled, (account, replies));
-                (self.enrolled, dossier)
+                self.desks.insert(self.enrolled, (account, sender));
+                (Desk { number: self.enrolled, jobs, replies }, dossier)
             });
         let _ = answer.send(enrolled);
     }
@@ -167,6 +175,7 @@ impl Office {
         }
         replies?;
         let last_edition = std::mem::replace(&mut self.edition, self.store.edition()?);
+        self.names.retain(|&seed, _| self.desks.values().any(|(account, _)| account.seed == seed));
         if last_edition != self.edition
             || errands.iter().any(|(_, errand)| matches!(errand, Errand::Rename(..)))
         {
@@ -176,7 +185,6 @@ impl Office {
     }
 
     fn share_names(&mut self) -> Result<(), StoreError> {
-        self.names.retain(|&seed, _| self.desks.values().any(|(account, _)| account.seed == seed));
         for (seed, old) in self.names.clone() {
             let names = Arc::new(self.store.names(seed)?);
             if names != old {

@@ -37,6 +37,14 @@ impl Home {
         self.data.join("logbook.db")
     }
 
+    pub(super) fn host_key(&self) -> PathBuf {
+        self.data.join("host_key")
+    }
+
+    pub(super) fn authorized_keys(&self) -> PathBuf {
+        self.settings.with_file_name("authorized_keys")
+    }
+
     pub(super) fn settings(&self) -> &Path {
         &self.settings
     }

@@ -1,4 +1,4 @@
-//! All input, output and real time: the command line, the local terminal and headless runs.
+//! All input, output and real time: the command line, the local terminal, the server and headless runs.
 
 mod bench;
 mod chores;
@@ -10,15 +10,19 @@ mod fly;
 mod home;
 mod keys;
 mod log;
+mod manual;
 mod picture;
 mod play;
 mod recorder;
 mod sector;
+mod serve;
+mod session;
 mod shot;
 mod soundtrack;
 mod speaker;
 mod tape;
 mod terminal;
+mod unname;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -41,6 +45,10 @@ pub fn run() -> ExitCode {
         Some(Command::Fly(args)) => fly::fly(&args),
         Some(Command::Log(args)) => log::log(&args),
         Some(Command::Keys) => keys::keys(),
+        Some(Command::Serve(args)) => serve::serve(&args),
+        Some(Command::Unname(args)) => unname::unname(&args),
+        Some(Command::Completions { shell }) => manual::completions(shell),
+        Some(Command::Man) => manual::man(),
         Some(Command::Bench(args)) => bench::bench(&args),
     };
     match outcome {

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
@@ -12,6 +12,7 @@ use super::cli::{PlayArgs, TourArgs};
 use super::environment::{self, variable};
 use super::home::Home;
 use super::picture;
+use super::session::Session;
 use super::speaker::Speaker;
 use super::tape::Tape;
 use super::terminal::{Happening, Terminal};
@@ -19,12 +20,10 @@ use crate::game::{
     Bindings, Career, Game, Name, Output, Preferences, Request, Setting, Settings, Window,
 };
 use crate::store::{Identity, Store};
-use crate::term::{Input, Limits, Stream};
+use crate::term::Limits;
 
 /// What other pilots see, if a server shares the logbook.
 const CALL_SIGN: &str = "the host";
-/// After a longer stall, such as a laptop's sleep, the rest of the lost time is not flown.
-const LONGEST_STALL: Duration = Duration::from_secs(2);
 /// The longest that the loop sleeps, so that a lone Escape and a signal are noticed.
 const DOZE: Duration = Duration::from_millis(20);
 
@@ -38,8 +37,9 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     let seed = at.map_or(asked, |place| place.seed(asked));
 
     let clerk = Clerk::new(Store::open(&home.logbook())?)?;
-    let (desk, dossier) =
-        clerk.enrol(Identity::Local, Name::new(CALL_SIGN).expect("it is plain"), seed)?;
+    let (desk, dossier) = clerk
+        .enrol(Identity::Local, Name::new(CALL_SIGN).expect("it is plain"), seed)
+        .blocking_recv()??;
     let career = Career { seed, at, dossier, is_shared: false };
     let game =
         Game::resume(career, args.picture.over(settings), Window::new(args.picture.size, None))?;
@@ -95,40 +95,37 @@ fn run(
     }
     let speaker =
         (!environment::is_remote(variable)).then(|| Speaker::new(game.soundscape())).flatten();
-    let (stream, began) = (Stream::new(limits), Instant::now());
-    let mut session = Session { terminal, game, stream, tape, desk, home, chores, speaker, began };
-    let played = session.run();
-    session.game.save();
-    session.correspond(began.elapsed());
+    let session = Session::new(game, desk, limits);
+    let mut play = Play { terminal, session, tape, home, chores, speaker };
+    let played = play.run();
+    play.session.game.save();
+    play.correspond(play.session.began.elapsed());
 
-    let Session { terminal, tape, speaker, .. } = session;
+    let Play { terminal, tape, speaker, session, .. } = play;
     drop(terminal);
     speaker.iter().for_each(Speaker::fade);
-    played.and(tape.finish(began.elapsed()))
+    played.and(tape.finish(session.began.elapsed()))
 }
 
-struct Session {
+struct Play {
     terminal: Terminal,
-    game: Game,
-    stream: Stream,
+    session: Session,
     tape: Tape,
-    desk: Option<Desk>,
     home: Home,
     chores: Chores,
     speaker: Option<Speaker>,
-    began: Instant,
 }
 
-impl Session {
+impl Play {
     fn run(&mut self) -> anyhow::Result<()> {
-        let (mut flown_until, mut wake) = (Duration::ZERO, Duration::ZERO);
+        let mut wake = Duration::ZERO;
         'frames: loop {
-            let happenings = self.terminal.wait(self.began + wake)?;
-            let now = self.began.elapsed();
-            if !happenings.contains(&Happening::Continued) {
-                self.game.advance((now - flown_until).min(LONGEST_STALL));
+            let happenings = self.terminal.wait(self.session.began + wake)?;
+            let now = self.session.began.elapsed();
+            if happenings.contains(&Happening::Continued) {
+                self.session.wake(now);
             }
-            flown_until = now;
+            self.session.fly_until(now);
 
             for happening in happenings {
                 match self.handle(happening, now)? {
@@ -138,7 +135,7 @@ impl Session {
                         self.terminal.suspend()?;
                         continue 'frames;
                     }
-                    Some(Request::Record) => self.tape.toggle(&mut self.game, now),
+                    Some(Request::Record) => self.tape.toggle(&mut self.session.game, now),
                     Some(Request::Photo) => self.photograph(),
                     None => {}
                 }
@@ -146,27 +143,25 @@ impl Session {
             self.correspond(now);
             // A terminal that has gone cannot be told why the game ended.
             let Ok(next_frame) = self.show(now) else { return Ok(()) };
-            wake = next_frame.min(self.tape.roll(&mut self.game, now)).min(now + DOZE);
+            wake = next_frame.min(self.tape.roll(&mut self.session.game, now)).min(now + DOZE);
         }
     }
 
     /// Passes on what the game has put out, and gives it what has come for it.
     fn correspond(&mut self, now: Duration) {
-        for output in self.game.outputs() {
-            match (output, &self.desk) {
-                (Output::Caption(text), _) => self.tape.mark(&text, &mut self.game, now),
-                (Output::Errand(errand), Some(desk)) => desk.send(errand),
-                (Output::Chosen(setting), _) => self.remember(setting),
+        for output in self.session.correspond() {
+            match output {
+                Output::Caption(text) => self.tape.mark(&text, &mut self.session.game, now),
+                Output::Chosen(setting) => self.remember(setting),
                 _ => {}
             }
         }
-        self.desk.iter().flat_map(Desk::replies).for_each(|reply| self.game.hear(reply));
-        self.chores.news().for_each(|news| self.game.tell(&news));
-        self.speaker.iter().for_each(|speaker| speaker.set(self.game.soundscape()));
+        self.chores.news().for_each(|news| self.session.game.tell(&news));
+        self.speaker.iter().for_each(|speaker| speaker.set(self.session.game.soundscape()));
     }
 
     fn remember(&self, setting: Setting) {
-        let (home, chosen) = (self.home.clone(), *self.game.settings());
+        let (home, chosen) = (self.home.clone(), *self.session.game.settings());
         self.chores.add(move || {
             let failure =
                 home.remember(setting, &chosen, &environment::settings(variable)).err()?;
@@ -175,36 +170,29 @@ impl Session {
     }
 
     fn photograph(&mut self) {
-        let photo = self.game.photo();
+        let photo = self.session.game.photo();
         let is_taken = self.chores.add(move || {
             Some(match picture::save_photo(&photo) {
                 Ok(path) => format!("Saved {path:?}"),
                 Err(failure) => format!("No photo: {}", failure.root_cause()),
             })
         });
-        self.game.tell(if is_taken { "Taking a photo" } else { "No photo: too many are waiting" });
+        self.session.game.tell(if is_taken {
+            "Taking a photo"
+        } else {
+            "No photo: too many are waiting"
+        });
     }
 
     fn handle(&mut self, happening: Happening, now: Duration) -> io::Result<Option<Request>> {
         match happening {
-            Happening::Input(Input::Receipt) => self.stream.receipt(now),
-            Happening::Input(input) => return Ok(self.game.input(input)),
+            Happening::Input(input) => return Ok(self.session.input(input, now)),
             Happening::Request(request) => return Ok(Some(request)),
-            Happening::Resized => self.start_afresh(),
-            Happening::Continued => {
-                self.terminal.resume()?;
-                // Any release or receipt during the stop went to the shell.
-                self.game.input(Input::FocusLost);
-                self.stream.forget_receipts();
-                self.start_afresh();
-            }
+            Happening::Resized => {}
+            Happening::Continued => self.terminal.resume()?,
         }
+        self.session.resize(self.terminal.window());
         Ok(None)
-    }
-
-    fn start_afresh(&mut self) {
-        self.game.resize(self.terminal.window());
-        self.stream.repaint();
     }
 
     /// Sends a frame if one is due and the last has gone, and says when to try again.
@@ -213,10 +201,8 @@ impl Session {
         if !self.terminal.is_ready()? {
             return Ok(now + BUSY);
         }
-        let (ample, wants_mouse) = (self.game.ample_frame(), self.game.wants_mouse());
-        let (began, game) = (self.began, &mut self.game);
-        let bytes = self.stream.poll(ample, || began.elapsed(), || game.draw(|_| ()));
-        self.terminal.send(bytes, wants_mouse)?;
-        Ok(self.stream.next_turn())
+        let (bytes, next_turn) = self.session.frame();
+        self.terminal.send(bytes, self.session.game.wants_mouse())?;
+        Ok(next_turn)
     }
 }

@@ -11,10 +11,12 @@ use crate::universe::{Address, Names, Sector};
 
 /// How many of all pilots' discoveries are recent.
 const RECENT: usize = 100;
+/// The most that a pilot may have in one seed. Nothing else can be logged at will.
+const BOOKMARKS: i64 = 1000;
 
 /// The columns of a [`Filed`], for the entries whose ids are `picked`.
 const FILED: &str = "
-    SELECT entries.id, deed, subject, coalesce(claims.name, entries.name), kind, facts, spot, time,
+    SELECT entries.id, deed, subject, coalesce(nullif(claims.name, ''), entries.name), kind, facts, spot, time,
         pilots.call_sign, finders.call_sign
     FROM picked JOIN entries USING (id) JOIN pilots ON pilots.id = entries.pilot
     LEFT JOIN claims ON claims.seed = entries.seed AND body = subject
@@ -30,6 +32,22 @@ impl Store {
     ) -> Result<Vec<Filed>, StoreError> {
         let values = params![account.pilot, in_every_seed, account.seed.to_string()];
         self.read(|db| filed(db, "WHERE pilot = ? AND (? OR seed = ?)", values))
+    }
+
+    /// Takes a name, in any ASCII case, from the bodies and pilots that have it. Those bodies go back
+    /// to their generated names for good. Gives how many there were of each.
+    pub(crate) fn strike(&mut self, name: &Name) -> Result<[usize; 2], StoreError> {
+        self.write(|db| {
+            let bodies = db.execute(
+                "UPDATE claims SET name = '' WHERE name = ? COLLATE NOCASE",
+                [name.as_str()],
+            )?;
+            let pilots = db.execute(
+                "UPDATE pilots SET call_sign = 'someone' WHERE call_sign = ? COLLATE NOCASE",
+                [name.as_str()],
+            )?;
+            Ok([bodies, pilots])
+        })
     }
 
     pub(crate) fn names(&self, seed: u64) -> Result<Names, StoreError> {
@@ -50,6 +68,16 @@ impl Account {
             None => spot.to_string(),
         };
         let seed = self.seed.to_string();
+        let bookmarks =
+            "SELECT count(*) FROM entries WHERE pilot = ? AND seed = ? AND deed = 'bookmark'";
+        if *deed == Deed::Bookmark
+            && db.query_row(bookmarks, params![self.pilot, seed], |row| row.get::<_, i64>(0))?
+                >= BOOKMARKS
+        {
+            return Ok(Some(Reply::Refused(format!(
+                "Not kept: erase one of your {BOOKMARKS} bookmarks"
+            ))));
+        }
         let values = params![
             self.pilot,
             seed,
@@ -83,18 +111,27 @@ impl Account {
             return Ok(None);
         };
         let name = name.map(Name::as_str);
-        match (entry.body, finder) {
-            (Some(_), Some(finder)) => return Ok(Some(Reply::Claimed(finder))),
+        let refusal = match (entry.body, finder) {
+            (Some(_), Some(finder)) => {
+                Some(format!("Only {finder}, who reached it first, can name it"))
+            }
             (Some(body), None) => {
                 let values = params![name, self.seed.to_string(), body.to_string()];
-                db.execute("UPDATE claims SET name = ? WHERE seed = ? AND body = ?", values)?
+                let changed = db.execute(
+                    "UPDATE claims SET name = ? WHERE seed = ? AND body = ? AND name IS NOT ''",
+                    values,
+                )?;
+                (changed == 0).then(|| "Its name was removed, and it can have no other".into())
             }
-            (None, _) => db.execute(
-                "UPDATE entries SET name = coalesce(?, name) WHERE id = ?",
-                params![name, id],
-            )?,
+            (None, _) => {
+                db.execute(
+                    "UPDATE entries SET name = coalesce(?, name) WHERE id = ?",
+                    params![name, id],
+                )?;
+                None
+            }
         };
-        Ok(None)
+        Ok(refusal.map(Reply::Refused))
     }
 
     pub(super) fn page(self, db: &Connection, shelf: Shelf, first: usize) -> Result<Page, Fault> {

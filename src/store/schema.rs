@@ -42,7 +42,7 @@ const MIGRATIONS: [&str; 1] = ["
         seed TEXT NOT NULL,
         body TEXT NOT NULL,
         pilot INTEGER NOT NULL REFERENCES pilots,
-        name TEXT,
+        name TEXT, -- empty once an operator has removed it
         PRIMARY KEY (seed, body)
     ) STRICT;
     CREATE INDEX claims_by_pilot ON claims (pilot);

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Dialog, Legend, List};
+use super::{Dialog, Legend, List, Peer};
 use crate::flight::{Autopilot, Forecast, Hold, Target};
 
 pub(crate) struct Console<'a> {
@@ -18,6 +18,8 @@ pub(crate) struct Console<'a> {
     /// The time at which the autopilot will be done at the target.
     pub(crate) arrival: Option<f64>,
     pub(crate) route: Option<Route<'a>>,
+    /// The other pilots, while the map is open.
+    pub(crate) peers: &'a [Peer],
     /// Where the mouse is steering to, in half heights from the middle of the view.
     pub(crate) pointer: Option<Vec2>,
     pub(crate) caption: Option<&'a str>,

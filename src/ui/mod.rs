@@ -9,6 +9,7 @@ mod list;
 mod map;
 mod markers;
 mod panels;
+mod peer;
 mod readout;
 mod theme;
 pub(crate) mod units;
@@ -26,6 +27,7 @@ pub(crate) use legend::Legend;
 pub(crate) use list::{List, Row};
 pub(crate) use map::Map;
 pub(crate) use markers::draw_markers;
+pub(crate) use peer::Peer;
 pub(crate) use readout::{Readout, kind_of};
 pub(crate) use theme::{PAPER, basic_color};
 

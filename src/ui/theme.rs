@@ -15,6 +15,8 @@ pub(super) const RULE: Color = Color::Rgb(58, 60, 66);
 pub(super) const ACCENT: Color = Color::Rgb(95, 215, 215);
 /// The target, in the panel and in the view.
 pub(super) const TARGET: Color = Color::Rgb(255, 190, 95);
+/// Other pilots.
+pub(super) const PEER: Color = Color::Rgb(135, 215, 135);
 pub(super) const DANGER: Color = Color::Rgb(255, 95, 95);
 
 /// Which of the 16 basic colours stands for one of these. The nearest is not always legible.
@@ -24,6 +26,7 @@ pub(crate) fn basic_color(color: Color) -> u8 {
         LABEL => 7,
         DIM | RULE => 8,
         DANGER => 9,
+        PEER => 10,
         TARGET => 11,
         ACCENT => 14,
         _ => 15,

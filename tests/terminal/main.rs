@@ -237,7 +237,8 @@ fn a_stalled_terminal_stalls_neither_the_flight_nor_its_recording_which_survives
     }
     session.signal(Signal::KILL);
     session.exit();
-    assert!(session.recording("a.cast").contains("autopilot"));
+    session.emulator.feed([session.recording("a.cast").as_str()]);
+    assert!(session.screen().contains("autopilot: "), "{}", session.screen());
 }
 
 #[test]

@@ -19,7 +19,8 @@ pub(super) struct Browser {
     is_reading: bool,
     pub(super) records: HashMap<Feat, (f64, String)>,
     typing: Option<String>,
-    notice: Option<String>,
+    /// It takes the place of the detail until the next key.
+    pub(super) notice: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,10 +45,6 @@ pub(in crate::game) enum Choice {
 }
 
 impl Browser {
-    pub(super) fn refuse(&mut self, finder: &str) {
-        self.notice = Some(format!("Only {finder}, who reached it first, can name it."));
-    }
-
     fn tab(&self) -> Tab {
         TABS[self.tab].1
     }

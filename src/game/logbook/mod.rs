@@ -102,7 +102,7 @@ impl Logbook {
             }
             Reply::Page(page) => self.turn_to(page),
             Reply::Records(records) => self.browser.records = records,
-            Reply::Claimed(finder) => self.browser.refuse(&finder),
+            Reply::Refused(reason) => self.browser.notice = Some(reason),
             Reply::Unsaved(cause) => self.unsaved = Some(cause),
             Reply::Names(_) => {}
         }

@@ -79,8 +79,8 @@ pub(crate) enum Reply {
     /// Each feat's best among all pilots, and whose it is.
     Records(HashMap<Feat, (f64, String)>),
     Names(Arc<Names>),
-    /// Only this pilot may name that body.
-    Claimed(String),
+    /// An errand was not done, for this reason.
+    Refused(String),
     /// Nothing more will outlast the process, for this reason.
     Unsaved(String),
 }

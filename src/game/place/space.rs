@@ -65,7 +65,8 @@ pub(super) fn high_orbit(locale: &Locale, fix: &Fix, time: f64) -> (f64, Ship) {
     /// Radii from the coast that the nose should be, so that a first descent ends on dry land.
     const INLAND: f64 = 0.09;
     // A world with no star is lit by the galaxy, from along Y.
-    let (body, sun) = (fix.body, if fix.body.orbit.is_some() { sunward(locale, fix) } else { DVec3::Y });
+    let (body, sun) =
+        (fix.body, if fix.body.orbit.is_some() { sunward(locale, fix) } else { DVec3::Y });
     let to_local = body.rotation(time).inverse();
     let land_share = |spots: &[DVec3]| {
         let on_land = |spots: &[DVec3]| {

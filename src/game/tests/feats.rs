@@ -135,7 +135,12 @@ fn a_feather_landing_a_ground_run_and_a_climb_to_orbit_can_be_flown_without_assi
             let (ship, here) = (game.flight.ship, game.flight.surroundings());
             let fix = here.reference.unwrap();
             let up = (ship.position - fix.position).normalize();
-            let (climb, level) = wanted(fix.altitude_of(ship.position, game.flight.time()));
+            let ahead = |seconds: f64| {
+                ship.position + (ship.velocity - here.rest_velocity).reject_from(up) * seconds
+            };
+            let altitudes = [0.0, 0.4, 0.8, 1.2]
+                .map(|seconds| fix.altitude_of(ahead(seconds), game.flight.time()));
+            let (climb, level) = wanted(altitudes.into_iter().fold(f64::MAX, f64::min));
             let goal =
                 here.rest_velocity + up * climb + fix.body.pole().cross(up).normalize() * level;
             let thrust = ship.attitude.inverse()
@@ -146,7 +151,8 @@ fn a_feather_landing_a_ground_run_and_a_climb_to_orbit_can_be_flown_without_assi
             game.flight.tick(crate::flight::Controls { thrust, ..crate::flight::Controls::IDLE });
             game.keep_the_log(true);
             assert!(
-                game.flight.time() < 900.0 && !matches!(game.flight.status(), Status::Crashed(..)), "{} {}", game.flight.time(), game.text());
+                game.flight.time() < 900.0 && !matches!(game.flight.status(), Status::Crashed(..))
+            );
         }
     }
     let mut game = career_at("surface:barren", 42);
@@ -154,7 +160,7 @@ fn a_feather_landing_a_ground_run_and_a_climb_to_orbit_can_be_flown_without_assi
     fly(
         &mut game,
         |flight| flight.time() > 60.0,
-        |altitude| ((25.0 - altitude).clamp(-20.0, 30.0), 34.0),
+        |altitude| ((30.0 - 2.0 * altitude).clamp(-20.0, 30.0), 34.0),
     );
     assert_near(game.best_after(0.0, Feat::GroundRun), 35.0, 0.1);
     fly(&mut game, |flight| flight.time() > 75.0, |altitude| (130.0 - altitude, 0.0));

@@ -10,7 +10,7 @@ use ratatui::widgets::Widget;
 use super::Map;
 use super::projection::Projection;
 use crate::flight::{Flight, Target};
-use crate::ui::theme::{DANGER, LABEL, PAPER, TARGET, TEXT};
+use crate::ui::theme::{DANGER, LABEL, PAPER, PEER, TARGET, TEXT};
 use crate::ui::{Console, units};
 use crate::universe::SECTOR_SIZE;
 
@@ -72,6 +72,13 @@ impl Map {
             if let Some(name) = &feature.name {
                 sheet.name(feature.at, feature.radius + margin, name.clone().fg(color));
             }
+        }
+        for peer in console.peers {
+            sheet.name(
+                projection.place(peer.position(flight)),
+                0.1,
+                peer.call_sign.clone().fg(PEER),
+            );
         }
     }
 

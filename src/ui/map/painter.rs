@@ -12,7 +12,7 @@ use crate::curve::ease;
 use crate::flight::{Flight, Forecast, Target};
 use crate::raster::{Framebuffer, Mark, Overlay, Pixel, Rgb, rgb};
 use crate::ui::markers::{bracket, four_times};
-use crate::ui::theme::{ACCENT, DANGER, DIM, PAPER, TARGET, ink, light};
+use crate::ui::theme::{ACCENT, DANGER, DIM, PAPER, PEER, TARGET, ink, light};
 use crate::ui::{Console, Route};
 use crate::universe::{Address, Fix, Kind, SECTOR_SIZE, STAR_RADII, Site};
 
@@ -234,6 +234,12 @@ impl Painter<'_> {
 
     /// Shows the mark and the target, and returns where the target is.
     fn signs(&mut self, console: &Console) -> Option<Vec2> {
+        for peer in console.peers {
+            let at = self.projection.place(peer.position(self.flight));
+            if (at.abs() / self.shape).max_element() < 1.0 {
+                four_times(self.overlay, self.dot(at), &[[1, 0], [1, 1]], ink(PEER));
+            }
+        }
         if let Some(mark) = console.mark {
             let at = self.dot(self.projection.place(mark.pose(self.flight).position));
             four_times(self.overlay, at, &[[1, 0], [2, 0]], ink(TARGET));

@@ -31,7 +31,14 @@ pub(super) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer
         Some(right) => {
             let regime = panel.regime(left.height >= TALL);
             stack([panel.nearest(), panel.motion(), panel.throttle(), regime], left, buffer);
-            stack([panel.target(), panel.facts(), panel.helm(), panel.picture()], right, buffer);
+            match console.peers {
+                [] => stack(
+                    [panel.target(), panel.facts(), panel.helm(), panel.picture()],
+                    right,
+                    buffer,
+                ),
+                _ => stack([panel.target(), panel.peers(right.height)], right, buffer),
+            }
         }
         None => {
             let [regime, target] = [panel.regime(false), panel.target()];

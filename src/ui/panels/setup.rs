@@ -6,7 +6,7 @@ use ratatui::text::Line;
 use super::{Panel, Section};
 use crate::flight::{Hold, Target};
 use crate::ui::readout::kind_of;
-use crate::ui::theme::{ACCENT, LABEL, TARGET};
+use crate::ui::theme::{ACCENT, LABEL, PEER, TARGET};
 use crate::ui::units;
 
 impl Panel<'_> {
@@ -40,6 +40,24 @@ impl Panel<'_> {
             self.row("Gravity", units::gravity(body.gravity())),
             self.row("Air", if body.pressure.is_some() { "yes" } else { "none" }.to_owned()),
         ]
+    }
+
+    /// The nearest other pilots: as many as fit under the target in a panel of so many rows.
+    pub(super) fn peers(&self, rows: u16) -> Section {
+        const TAKEN: u16 = 10;
+        let (flight, mut peers) = (self.readout.flight, Vec::from_iter(self.console.peers));
+        peers.sort_by_cached_key(|peer| peer.range(flight) as u64);
+        let lines =
+            peers.iter().take(usize::from(rows.saturating_sub(TAKEN) / 2)).flat_map(|peer| {
+                [
+                    peer.call_sign.clone().fg(PEER).into(),
+                    format!(" {}", peer.whereabouts(flight)).fg(LABEL).into(),
+                ]
+            });
+        [self.heading("PILOTS", LABEL), self.row("Others", peers.len().to_string())]
+            .into_iter()
+            .chain(lines)
+            .collect()
     }
 
     pub(super) fn helm(&self) -> Section {

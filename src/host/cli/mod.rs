@@ -1,5 +1,8 @@
 //! The commands and their flags. Their spellings are a public promise: add, never change.
 
+mod serve;
+mod values;
+
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
@@ -7,10 +10,11 @@ use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 use ratatui::layout::Size;
 
 use super::environment;
-use crate::game::{Place, Resolution, Settings, Window};
+use crate::game::{Place, Resolution, Settings};
 use crate::term::{ColorDepth, Glyphs};
-use crate::ui::SMALLEST;
 use crate::universe::Sector;
+pub(super) use serve::{ServeArgs, ServerLimits, UnnameArgs};
+use values::{bandwidth, frame_rate, seed, size};
 
 pub(super) const DEFAULT_SEED: u64 = 42;
 
@@ -21,6 +25,7 @@ Examples:
   paledot tour                     watch the showcase
   paledot tour --cast tour.cast    record it, with no terminal
   paledot log                      print your logbook
+  paledot serve                    host it; then ssh -p 2222 localhost
   paledot shot --at rings          print one frame
   paledot sector 3,-1,0            list what a sector holds
   echo report | paledot fly -      fly a script with no terminal";
@@ -49,8 +54,19 @@ pub(super) enum Command {
     Log(LogArgs),
     /// Print the key bindings, as the settings file would have them
     Keys,
+    /// Serve the game over SSH, in one shared universe
+    Serve(ServeArgs),
+    /// Remove a name that a player gave a body, or a call sign, from a server
+    Unname(UnnameArgs),
     /// Time the standard scenes, stage by stage
     Bench(BenchArgs),
+    /// Print a shell's script for completing these commands
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, for `man -l -`
+    Man,
 }
 
 #[derive(Args)]
@@ -240,50 +256,4 @@ impl Picture {
             ..settings
         }
     }
-}
-
-fn size(text: &str) -> Result<Size, String> {
-    let (least, most) = (SMALLEST, Window::LARGEST);
-    let parse = |text: &str, least: u16, most: u16| {
-        text.trim().parse().ok().filter(|n| (least..=most).contains(n))
-    };
-    let size = text.split_once(['x', 'X']).and_then(|(columns, rows)| {
-        Some(Size::new(
-            parse(columns, least.width, most.width)?,
-            parse(rows, least.height, most.height)?,
-        ))
-    });
-    size.ok_or_else(|| format!("a size is columns and rows, such as 80x24, from {least} to {most}"))
-}
-
-fn seed(text: &str) -> Result<u64, String> {
-    text.trim().parse().map_err(|_| format!("use a whole number from 0 to {}", u64::MAX))
-}
-
-fn frame_rate(text: &str) -> Result<f64, &'static str> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|rate| (1.0..=240.0).contains(rate))
-        .ok_or("use a number from 1 to 240")
-}
-
-/// In bytes a second. A unit is needed, because a bare number might be bits or bytes.
-fn bandwidth(text: &str) -> Result<f64, &'static str> {
-    const UNITS: [(&str, f64); 6] = [
-        ("kbit", 125.0),
-        ("kbps", 125.0),
-        ("mbit", 125e3),
-        ("mbps", 125e3),
-        ("kb", 1e3),
-        ("mb", 1e6),
-    ];
-    let text = text.to_lowercase();
-    let text = text.trim().trim_end_matches("/s");
-    let rate = |(unit, bytes): (&str, f64)| {
-        Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * bytes)
-    };
-    (UNITS.into_iter().find_map(rate).filter(|rate| (4e3..=1e9).contains(rate))).ok_or(
-        "use a number with kB, MB, kbit or Mbit, such as 30kB or 256kbit, from 4kB to 1000MB",
-    )
 }
