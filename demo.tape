@@ -1,28 +1,46 @@
-# Records a first flight with VHS: `vhs demo.tape`. Run `cargo build --release` first.
+# The README's GIF: glimpses of the tour. Run `cargo build --release`, and then `vhs demo.tape`.
 Output docs/demo.gif
 
 Set FontFamily "DejaVu Sans Mono"
-Set FontSize 16
+Set FontSize 14
 Set LineHeight 1
 Set LetterSpacing 0
-Set Width 830
-Set Height 490
-Set Padding 10
+Set Width 700
+Set Height 420
+Set Padding 6
+Set Theme { "background": "#121212" }
 Set Framerate 10
+Set WaitTimeout 120s
 
-# In truecolour the browser that VHS records from stops drawing after a few seconds.
 Hide
-Type "target/release/paledot --color 256 --glyphs braille --fps 10"
+Type "target/release/paledot tour --color truecolor --glyphs braille --fps 10"
 Enter
+
+Wait+Screen /Past the rings/
 Sleep 1s
 Show
+Sleep 4s
+Hide
 
-# Look at the world, open the throttle, and level out over it.
+Wait+Screen /Through a belt/
+Sleep 3s
+Show
 Sleep 2s
-Type@150ms "wwwwwwwwww"
-Sleep 28s
-Up@150ms 18
-Sleep 10s
+Hide
 
+Wait+Screen /Into the sunrise/
+Show
+Sleep 3s
+Hide
+
+Wait+Screen /Over the mountains/
+Sleep 1s
+Show
+Sleep 3s
+Hide
+
+Wait+Screen /One unbroken shot/
+Show
+Sleep 3s
 Hide
 Ctrl+C
