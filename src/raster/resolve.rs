@@ -2,14 +2,21 @@
 //! blended by the samples that each covers. Fragments that shade alike are handed over together.
 
 use glam::Vec2;
+use rayon::prelude::*;
 use wide::f32x4;
 
-use super::coverage::{SAMPLE_X, SAMPLE_Y, offsets};
+use super::coverage::{SAMPLE_X, SAMPLE_Y, Samples, offsets};
 use super::{Camera, Coverage, Framebuffer, Pixel, Tag};
 use crate::lanes::{Curves, LANES, Wide, Wide3};
 
 /// Metres to the background: beyond everything, and still safe to square.
 const BEYOND: f32 = 1e12;
+
+/// About this many pixels, in whole rows, are resolved together, and such bands are shared among
+/// threads. They are the same however many threads there are, and so is the picture.
+const BAND: usize = 4096;
+/// Fewer bands than this are not worth waking a thread for.
+const FEW_BANDS: usize = 4;
 
 /// A fragment in each lane: the part of a pixel that one surface covers.
 pub(crate) struct Fragments<'a> {
@@ -55,21 +62,45 @@ impl Coverage {
         &self,
         frame: &mut Framebuffer,
         shaders: &[usize],
-        shade: impl Fn(usize, &Fragments) -> Seen,
+        shade: impl Fn(usize, &Fragments) -> Seen + Sync,
+    ) {
+        frame.size = self.camera.size;
+        frame.pixels.resize(self.samples.len(), Pixel::default());
+        let width = self.camera.size.x as usize;
+        let rows = BAND.div_ceil(width);
+        let band = |(index, pixels): (usize, &mut [Pixel])| {
+            self.resolve_band(index * rows, pixels, shaders, &shade)
+        };
+        if self.samples.len() < FEW_BANDS * BAND || rayon::current_num_threads() == 1 {
+            frame.pixels.chunks_mut(rows * width).enumerate().for_each(band);
+        } else {
+            frame.pixels.par_chunks_mut(rows * width).enumerate().for_each(band);
+        }
+    }
+
+    fn resolve_band(
+        &self,
+        top: usize,
+        pixels: &mut [Pixel],
+        shaders: &[usize],
+        shade: &impl Fn(usize, &Fragments) -> Seen,
     ) {
         const ALL_SAMPLES: u32 = 0b1111;
-        frame.size = self.camera.size;
-        frame.pixels.clear();
-        frame.pixels.resize(self.samples.len(), Pixel::default());
+        pixels.fill(Pixel::default());
         let groups: [Group; 16] = std::array::from_fn(Group::new);
         let mut batches = vec![Batch::default(); shaders.iter().max().map_or(0, |last| last + 1)];
 
         let width = self.camera.size.x as usize;
-        for (y, row) in self.samples.chunks(width).enumerate() {
+        let band: &[Samples] = &self.samples[top * width..][..pixels.len()];
+        for (y, row) in band.chunks(width).enumerate() {
             for (x, samples) in row.iter().enumerate() {
-                let corner = Vec2::new(x as i32 as f32, y as i32 as f32);
-                let mut add = |first: usize, group: &Group| {
-                    let tag = samples.tag(first);
+                let corner = Vec2::new(x as i32 as f32, (top + y) as i32 as f32);
+                // Only a pixel on an edge has any samples left after the first turn.
+                let mut left = ALL_SAMPLES;
+                while left != 0 {
+                    let first = left.trailing_zeros() as usize % 4;
+                    let members = samples.alike(first) & left;
+                    let (group, tag) = (&groups[members as usize % 16], samples.tag(first));
                     let (shader, nearness) = (
                         shaders[usize::from(tag.surface)],
                         (samples.nearness * group.weights).reduce_add(),
@@ -82,23 +113,14 @@ impl Coverage {
                         nearness,
                     ) {
                         batches[shader]
-                            .flush(&self.camera, frame, |fragments| shade(shader, fragments));
+                            .flush(&self.camera, pixels, |fragments| shade(shader, fragments));
                     }
-                };
-                let members = samples.alike(0);
-                add(0, &groups[members as usize % 16]);
-                // Only a pixel on an edge has any samples left.
-                let mut left = ALL_SAMPLES & !members;
-                while left != 0 {
-                    let first = left.trailing_zeros() as usize % 4;
-                    let members = samples.alike(first) & left;
-                    add(first, &groups[members as usize % 16]);
                     left &= !members;
                 }
             }
         }
         for (shader, batch) in batches.iter_mut().enumerate().filter(|(_, batch)| batch.count > 0) {
-            batch.flush(&self.camera, frame, |fragments| shade(shader, fragments));
+            batch.flush(&self.camera, pixels, |fragments| shade(shader, fragments));
         }
     }
 }
@@ -129,7 +151,7 @@ impl Batch {
     fn flush(
         &mut self,
         camera: &Camera,
-        frame: &mut Framebuffer,
+        pixels: &mut [Pixel],
         shade: impl FnOnce(&Fragments) -> Seen,
     ) {
         let count = std::mem::take(&mut self.count);
@@ -152,7 +174,7 @@ impl Batch {
         let shares = Wide::from_array(self.shares);
         let (light, clarity) = (seen.light * shares, (seen.clarity * shares).to_array());
         for (lane, &index) in self.pixels[..count].iter().enumerate() {
-            let pixel = &mut frame.pixels[index];
+            let pixel = &mut pixels[index];
             pixel.light += light.lane(lane);
             pixel.clarity += clarity[lane];
             pixel.nearness = pixel.nearness.max(nearness.as_array()[lane]);

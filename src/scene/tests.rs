@@ -227,3 +227,20 @@ fn a_moon_goes_dark_in_its_planets_shadow() {
     let eclipse = (0..9000).min_by_key(alignment).unwrap();
     assert!(noon_at(eclipse) < 0.25 * noon_at(eclipse + 600));
 }
+
+#[test]
+fn a_large_picture_is_the_same_on_any_number_of_threads() {
+    let (locale, body) = plain(Kind::Temperate);
+    let fix = locale.fix(body.address, 0.0).unwrap();
+    let up = sunward(&locale, &fix);
+    let flight =
+        hover(&locale, &fix, up * body.radius * 1.06, up.any_orthonormal_vector() - up * 0.4);
+    let [alone, pair, many] = [1, 2, 7].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut scene = Scene::new(locale.universe());
+        pool.install(|| {
+            paint_sized(&mut scene, &flight, UVec2::new(400, 200), Vec2::new(1.4, 0.7)).pixels
+        })
+    });
+    assert!(alone == pair && alone == many);
+}

@@ -70,45 +70,56 @@ impl Encoder {
     /// Appends the bytes that bring the terminal nearer to this screen: none, if it is near enough.
     /// The terminal must have its autowrap off.
     pub(crate) fn encode(&mut self, screen: &Screen, budget: Budget, out: &mut Vec<u8>) {
-        let wants = self.wants(screen, budget);
+        let mut wants = self.wants(screen, budget);
         let plan = self.plan(&wants, screen, budget.bytes.saturating_sub(FRAMING));
-        self.shown.size = screen.size;
-        self.shown.cells.resize(screen.cells.len(), Cell::UNKNOWN);
         if !plan.writes.is_empty() {
             let mut pen = Pen::default();
+            out.reserve(plan.bytes + FRAMING);
             out.extend(BEGIN_FRAME);
-            for &(index, cell) in &plan.writes {
-                pen.move_to(index, screen.size.x as usize, out);
+            for (want, cell) in plan.writes {
+                let Want { index, look, error, .. } = &mut wants[want];
+                pen.move_to(*index, screen.size.x as usize, out);
                 pen.write(&cell, out);
-                (self.shown.cells[index], self.ages[index]) = (cell, 0);
+                (self.shown.cells[*index], self.ages[*index], *error) =
+                    (cell, 0, Look::of(&cell).error(look));
             }
             pen.put_down(out);
             out.extend(END_FRAME);
         }
-        self.steer(screen, budget.quality);
+        let error: f32 = wants.iter().map(|want| want.error).sum();
+        self.steer(error / screen.picture().count().max(1) as f32, budget.quality);
     }
 
-    /// What each cell shows, what it should, and how much that matters.
+    /// The cells that do not show what they should, and how much that matters.
     fn wants(&mut self, screen: &Screen, budget: Budget) -> Vec<Want> {
         if self.shown.size != screen.size {
-            self.shown.cells = vec![Cell::UNKNOWN; screen.cells.len()];
+            (self.shown.size, self.shown.cells) =
+                (screen.size, vec![Cell::UNKNOWN; screen.cells.len()]);
             self.ages = vec![0; screen.cells.len()];
         }
         let is_at_rest = screen.size == self.wanted.size
             && screen.picture().all(|index| screen.cells[index] == self.wanted.cells[index]);
         self.rest = if is_at_rest { self.rest.saturating_add(1) } else { 0 };
-        self.wanted.clone_from(screen);
+        self.wanted.size = screen.size;
+        self.wanted.cells.clone_from(&screen.cells);
 
         let mut polish = if self.rest >= REST { (budget.bytes / CELL_BYTES).max(1) } else { 0 };
-        let want = |(index, age): (usize, &mut u8)| {
-            let (shown, cell) = (self.shown.cells[index], screen.cells[index]);
-            *age = if shown == cell { 0 } else { (*age + 1).min(AGEING.1) };
-            let is_polished = shown != cell && polish > 0;
-            polish -= usize::from(is_polished);
-            let weight = 1.0 + f32::from(*age) / f32::from(AGEING.0);
-            Want { shown, cell, weight: (!screen.is_text(index) && !is_polished).then_some(weight) }
-        };
-        self.ages.iter_mut().enumerate().map(want).collect()
+        let mut wants = Vec::with_capacity(screen.cells.len());
+        for (index, ((shown, &cell), age)) in
+            self.shown.cells.iter().zip(&screen.cells).zip(&mut self.ages).enumerate()
+        {
+            if *shown == cell {
+                *age = 0;
+                continue;
+            }
+            *age = (*age + 1).min(AGEING.1);
+            let weight = (!screen.is_text(index) && polish == 0)
+                .then_some(1.0 + f32::from(*age) / f32::from(AGEING.0));
+            polish = polish.saturating_sub(1);
+            let look = Look::of(&cell);
+            wants.push(Want { index, cell, look, error: Look::of(shown).error(&look), weight });
+        }
+        wants
     }
 
     /// A plan that fits, and does not leave much of a scarce budget unspent. Bytes can fall off a
@@ -146,15 +157,15 @@ impl Encoder {
         }
     }
 
-    /// Moves the fair price towards the one that gives this quality.
-    fn steer(&mut self, screen: &Screen, quality: Quality) {
+    /// Moves the fair price towards the one that gives this quality, from a picture with this mean error.
+    fn steer(&mut self, error: f32, quality: Quality) {
         /// The power of the ratio of errors by which the price moves each frame.
         const GAIN: f32 = 0.4;
         let aim = match quality {
             Quality::Fine => 46.0,
             Quality::Lean => 36.6,
         };
-        let surplus = decibels(Look::picture_error(&self.shown, screen)) - aim;
+        let surplus = decibels(error) - aim;
         let ratio = 10_f32.powf(GAIN * surplus.clamp(-6.0, 1.0) / 10.0);
         self.fair_price = (self.fair_price * ratio).clamp(FAIR_PRICES.0, FAIR_PRICES.1);
     }

@@ -68,29 +68,47 @@ fn stride(cursor: Option<usize>, index: usize, width: usize) -> Option<usize> {
     cursor.map(|cursor| index - cursor).filter(|&columns| columns < index % width)
 }
 
-#[inline]
-pub(super) fn bytes_to_move(cursor: Option<usize>, index: usize, width: usize) -> usize {
-    match stride(cursor, index, width) {
-        Some(0) => 0,
-        Some(1) => 3,
-        Some(columns) => 3 + digits(columns),
-        None => 4 + digits(index / width + 1) + digits(index % width + 1),
+/// A cell, as somewhere to move the cursor to.
+pub(super) struct Destination {
+    index: u32,
+    column: u32,
+    /// Bytes to get there from anywhere.
+    jump: u8,
+}
+
+impl Destination {
+    #[inline(always)]
+    pub(super) fn new(index: usize, width: usize) -> Self {
+        let (row, column) = (index as u32 / width as u32, index as u32 % width as u32);
+        Self {
+            index: index as u32,
+            column,
+            jump: (4 + digits(row as usize + 1) + digits(column as usize + 1)) as u8,
+        }
+    }
+
+    /// What [`Pen::move_to`] would send.
+    #[inline(always)]
+    pub(super) fn bytes_from(&self, cursor: Option<u32>) -> f32 {
+        let columns = cursor.map_or(u32::MAX, |cursor| self.index - cursor);
+        let stride =
+            3 * u8::from(columns > 0) + u8::from(columns > 1) * digits(columns as usize) as u8;
+        f32::from(if columns < self.column { stride } else { self.jump })
     }
 }
 
-/// At most: bytes to change the pen to these colours.
-#[inline]
-pub(super) fn bytes_to_set(colors: [Option<Color>; 2]) -> usize {
+/// At most: bytes to change nothing, the paper, the ink, and both.
+#[inline(always)]
+pub(super) fn bytes_to_set(ink: Color, paper: Color) -> [u8; 4] {
     let length = |color| match color {
         Color::Default | Color::Indexed(..8) => 3,
         Color::Indexed(..16) => 4,
-        Color::Indexed(index) => 6 + digits(index.into()),
-        Color::Rgb(levels) => 8 + levels.map(|level| digits(level.into())).iter().sum::<usize>(),
+        Color::Indexed(index) => 6 + digits(index.into()) as u8,
+        Color::Rgb([red, green, blue]) => {
+            8 + (digits(red.into()) + digits(green.into()) + digits(blue.into())) as u8
+        }
     };
-    match colors.map(|color| color.map_or(0, length)) {
-        [0, 0] => 0,
-        [ink, paper] => 2 + ink + paper,
-    }
+    [0, 2 + length(paper), 2 + length(ink), 2 + length(ink) + length(paper)]
 }
 
 #[inline]
