@@ -310,6 +310,20 @@ impl Flight {
         Medium::around(&self.ship, &self.surroundings()).immersion > 0.5
     }
 
+    /// About how fast things move across the pilot's view, in radians a second.
+    pub(crate) fn flow(&self) -> f64 {
+        /// Metres to the nearest thing that may be seen in a belt, and anywhere else.
+        const NEAREST: (f64, f64) = (30.0, 4e3);
+        let (here, position) = (self.surroundings(), self.ship.position);
+        let is_in_a_belt = here.belt.is_some_and(|belt| belt.gap_to(position) < 0.0);
+        let to_a_surface = here
+            .reference
+            .map_or(f64::MAX, |fix| fix.position.distance(position) - fix.body.summit());
+        let nearest =
+            to_a_surface.clamp(HULL_RADIUS, if is_in_a_belt { NEAREST.0 } else { NEAREST.1 });
+        self.ship.spin.length() + self.velocity().distance(here.rest_velocity) / nearest
+    }
+
     /// The body whose surface is nearest, whether or not it holds the ship.
     pub(crate) fn nearest(&self) -> Option<Fix<'_>> {
         self.locale.nearest(self.ship.position, self.time())

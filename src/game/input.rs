@@ -14,6 +14,9 @@ use crate::ui::{Dialog, Map};
 
 impl Game {
     pub(crate) fn input(&mut self, input: Input) -> Option<Request> {
+        if matches!(input, Input::Key(..) | Input::Text(_) | Input::Mouse(..)) {
+            self.touched_at = self.age;
+        }
         match input {
             Input::Key(key, stroke) => return self.stroke(key, stroke),
             Input::Text(glyph) => {

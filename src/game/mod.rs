@@ -86,8 +86,9 @@ pub(crate) struct Game {
     is_paused: bool,
     /// Whether the last key picked a target by pointing, so that the same key offers another.
     has_just_pointed: bool,
-    /// Ticks of real time.
+    /// Ticks of real time: so far, and until the player last did anything.
     age: u64,
+    touched_at: u64,
     /// Time that has passed but not yet made a whole tick, times the ticks in a second.
     owed: Duration,
 }
@@ -138,6 +139,7 @@ impl Game {
             is_paused: false,
             has_just_pointed: false,
             age: 0,
+            touched_at: 0,
             owed: Duration::ZERO,
             flight,
         }
@@ -202,6 +204,7 @@ impl Game {
     }
 
     pub(crate) fn resize(&mut self, window: Window) {
+        self.touched_at = self.age;
         self.display.resize(window);
     }
 
@@ -288,6 +291,21 @@ impl Game {
 
     pub(crate) fn set_recording(&mut self, is_recording: bool) {
         self.is_recording = is_recording;
+    }
+
+    /// How long a frame may stand before the next is worth drawing.
+    pub(crate) fn patience(&self) -> Duration {
+        /// Radians a second: a view that moves by less shifts under a tenth of a dot in a slow frame.
+        const DRIFTING: f64 = 0.05;
+        const SLOW_FRAME: Duration = Duration::from_micros(1_000_000 / 24);
+        /// With time stopped, only news comes and goes.
+        const STILL_FRAME: Duration = Duration::from_millis(250);
+        match self.age - self.touched_at < u64::from(TICKS_PER_SECOND) {
+            true => Duration::ZERO,
+            false if self.is_stopped() => STILL_FRAME,
+            false if self.flight.flow() * f64::from(self.helm.warp) < DRIFTING => SLOW_FRAME,
+            false => Duration::ZERO,
+        }
     }
 
     /// The bytes in which a frame looks good, at this size and in these colours.

@@ -25,7 +25,7 @@ use crate::term::Limits;
 /// What other pilots see, if a server shares the logbook.
 const CALL_SIGN: &str = "the host";
 /// The longest that the loop sleeps, so that a lone Escape and a signal are noticed.
-const DOZE: Duration = Duration::from_millis(20);
+const DOZE: Duration = Duration::from_millis(45);
 
 pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     need_a_terminal()?;

@@ -17,6 +17,7 @@ pub(super) struct Session {
     pub(super) desk: Option<Desk>,
     stream: Stream,
     flown_until: Duration,
+    drawn_at: Duration,
 }
 
 impl Session {
@@ -27,6 +28,7 @@ impl Session {
             began: Instant::now(),
             stream: Stream::new(limits),
             flown_until: Duration::ZERO,
+            drawn_at: Duration::ZERO,
         }
     }
 
@@ -73,8 +75,19 @@ impl Session {
 
     /// The bytes to send now, which are none unless a frame is due; and when to ask again.
     pub(super) fn frame(&mut self) -> (Vec<u8>, Duration) {
-        let (ample, began, game) = (self.game.ample_frame(), self.began, &mut self.game);
-        let bytes = self.stream.poll(ample, || began.elapsed(), || game.draw(|_| ()));
-        (bytes, self.stream.next_turn())
+        let (patience, now) = (self.game.patience(), self.began.elapsed());
+        if now < self.drawn_at + patience {
+            return (Vec::new(), self.drawn_at + patience);
+        }
+        let (ample, began) = (self.game.ample_frame(), self.began);
+        let bytes = self.stream.poll(
+            ample,
+            || began.elapsed(),
+            || {
+                self.drawn_at = now;
+                self.game.draw(|_| ())
+            },
+        );
+        (bytes, self.stream.next_turn().max(self.drawn_at + patience))
     }
 }

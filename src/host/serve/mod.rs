@@ -64,6 +64,8 @@ pub(super) fn serve(args: &ServeArgs) -> anyhow::Result<()> {
         logger.init()
     }
 
+    // The cores are shared out among the games, so no one frame may take several.
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()

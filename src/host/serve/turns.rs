@@ -22,9 +22,9 @@ use crate::ui::Peer;
 const LONGEST_TURN: Duration = Duration::from_millis(20);
 /// The most inputs that may be waiting so.
 const BACKLOG: usize = 1 << 15;
-/// The shortest wait between turns; and that while the last frame has not gone.
+/// The shortest wait between turns, and the longest that input waits for one.
 const REST: Duration = Duration::from_millis(2);
-const STALLED: Duration = Duration::from_millis(30);
+const DOZE: Duration = Duration::from_millis(45);
 
 /// What the command after `ssh HOST` asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -158,7 +158,7 @@ impl Player {
         let (mut bytes, next_frame) = if has_room {
             self.session.frame()
         } else {
-            (Vec::new(), self.session.began.elapsed() + STALLED)
+            (Vec::new(), self.session.began.elapsed() + DOZE)
         };
         if has_room && self.has_mouse != self.session.game.wants_mouse() {
             self.has_mouse ^= true;
@@ -166,7 +166,7 @@ impl Player {
         }
         let now = Instant::now();
         let rest = self.processor.spend((now - began).as_secs_f64(), now).max(REST);
-        self.next_turn = (self.session.began + next_frame).max(now + rest);
+        self.next_turn = (self.session.began + next_frame).min(now + DOZE).max(now + rest);
         Ok(bytes)
     }
 
