@@ -19,27 +19,29 @@ Enter
 Wait+Screen /Past the rings/
 Sleep 1s
 Show
-Sleep 4s
+Sleep 5s
 Hide
 
 Wait+Screen /Through a belt/
-Sleep 3s
+Sleep 6500ms
 Show
-Sleep 2s
+Sleep 2500ms
 Hide
 
 Wait+Screen /Into the sunrise/
+Sleep 4s
 Show
-Sleep 3s
+Sleep 5s
 Hide
 
 Wait+Screen /Over the mountains/
-Sleep 1s
+Sleep 7s
 Show
-Sleep 3s
+Sleep 4s
 Hide
 
-Wait+Screen /One unbroken shot/
+Wait+Screen /Down to a reef/
+Sleep 8500ms
 Show
 Sleep 3s
 Hide

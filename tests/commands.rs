@@ -205,3 +205,69 @@ fn the_example_scripts_do_what_they_say() {
     assert!(moon[0]["state"] == "landed" && moon[1]["range"].as_f64().unwrap() < 12.0);
     assert!(output("tour --script", "").contains("autopilot reef"));
 }
+
+#[test]
+fn the_sound_of_a_flight_lasts_as_long_and_is_loudest_under_thrust() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("flight.wav");
+    output(&format!("fly - --wav {}", path.display()), "at void\nwait 1\nhold forward 1");
+    let wav = hound::WavReader::open(path).unwrap();
+    // A tenth of a second more fades it out.
+    assert_eq!(wav.duration() * 10, 21 * wav.spec().sample_rate);
+    let levels: Vec<u64> =
+        wav.into_samples::<i16>().map(|sample| sample.unwrap().unsigned_abs().into()).collect();
+    let (coasting, burning) = levels.split_at(levels.len() / 2);
+    assert!(burning.iter().sum::<u64>() > 3 * coasting.iter().sum::<u64>().max(1));
+}
+
+#[test]
+fn help_completions_and_the_manual_name_the_same_commands() {
+    let help = output("--help", "");
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
+    assert!(commands.contains(&"serve") && help.contains("Examples:"));
+    for text in ["man", "completions bash", "completions zsh", "completions fish"]
+        .map(|args| output(args, "").to_lowercase())
+    {
+        assert!(
+            commands.iter().all(|command| text.contains(command)) && text.contains("bandwidth")
+        );
+    }
+}
+
+#[test]
+fn output_that_nobody_reads_ends_quietly() {
+    let home = tempfile::tempdir().unwrap();
+    let script = concat!("fly ", env!("CARGO_MANIFEST_DIR"), "/docs/scripts/transfer.txt");
+    for args in [
+        "sector 0,0,0",
+        "sector 0,0,0 --json",
+        "shot",
+        "tour --script",
+        "log",
+        "log --json",
+        "keys",
+        "man",
+        "completions zsh",
+        "bench",
+        "--help",
+        script,
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = Command::new(env!("CARGO_BIN_EXE_paledot"))
+            .args(args.split(' '))
+            .env("PALEDOT_HOME", home.path())
+            .stdout(writer)
+            .output()
+            .unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{args}: {output:?}");
+    }
+}

@@ -167,7 +167,9 @@ impl Display {
     }
 
     pub(super) fn photo(&mut self, flight: &Flight) -> Photo {
-        Photo { flight: flight.clone(), viewpoint: self.viewpoint(flight) }
+        let mut viewpoint = self.viewpoint(flight);
+        viewpoint.is_framed = false;
+        Photo { flight: flight.clone(), viewpoint }
     }
 
     fn viewpoint(&mut self, flight: &Flight) -> Viewpoint {

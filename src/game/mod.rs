@@ -240,6 +240,7 @@ impl Game {
             caption: self.caption.fresh(),
             is_recording: self.is_recording,
             is_unsaved: self.logbook.as_ref().is_some_and(|logbook| logbook.unsaved.is_some()),
+            is_shared: self.logbook.as_ref().is_some_and(|logbook| logbook.is_shared),
             hint: self.hint(),
             legend: &self.legend,
             list: match self.dialog {

@@ -77,12 +77,14 @@ pub(super) fn pointed_at(
 }
 
 /// The worlds of the nearest system from the nearest on, its star, and then the nearest other stars.
+/// A star that is itself the nearest comes first, so that its worlds are next.
 fn choices(flight: &Flight) -> Vec<Address> {
     let local = flight.nearest().and_then(|fix| flight.locale().site(fix.body.address.sector));
     let mut bodies: Vec<_> = local.iter().flat_map(|site| site.locate_all(flight.time())).collect();
-    bodies.sort_by_key(|fix| {
-        (fix.body.kind == Kind::Star, fix.height_of(flight.ship.position) as u64)
-    });
+    bodies.sort_by_key(|fix| fix.height_of(flight.ship.position) as u64);
+    if let Some(others) = bodies.get_mut(1..) {
+        others.sort_by_key(|fix| fix.body.kind == Kind::Star);
+    }
 
     let is_foreign = |dot: &Dot| local.is_none_or(|site| site.system.sector != dot.address.sector);
     let mut stars: Vec<Dot> = stars(flight).filter(is_foreign).take(8 * NEIGHBOURS).collect();

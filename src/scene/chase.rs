@@ -19,6 +19,8 @@ pub(crate) struct Viewpoint {
     /// Metres from the ship, in the sector's axes. Zero is the pilot's seat.
     pub(super) offset: DVec3,
     pub(crate) attitude: DQuat,
+    /// Whether the cockpit frames the view.
+    pub(crate) is_framed: bool,
 }
 
 /// The attitude that it has got to, and when.
@@ -27,7 +29,7 @@ pub(crate) struct Chase(Option<(DQuat, f64)>);
 
 impl Viewpoint {
     pub(crate) fn cockpit(flight: &Flight) -> Self {
-        Self { offset: DVec3::ZERO, attitude: flight.ship.attitude }
+        Self { offset: DVec3::ZERO, attitude: flight.ship.attitude, is_framed: true }
     }
 }
 
@@ -47,6 +49,6 @@ impl Chase {
         }
         // Lifted over a hill, it must look down to keep the ship in the same place.
         let lift = DQuat::from_rotation_arc((attitude * STATION).normalize(), offset.normalize());
-        Viewpoint { offset, attitude: lift * attitude }
+        Viewpoint { offset, attitude: lift * attitude, is_framed: false }
     }
 }

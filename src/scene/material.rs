@@ -102,7 +102,9 @@ impl Material {
                 Texel { sheen: METAL * 0.4, polish: 12.0, ..matt(normal, color) }
             }
             Self::Obsidian => Texel { sheen: Rgb::splat(0.5), polish: 40.0, ..matt(normal, GLASS) },
-            Self::Lamp(color) => Texel { glow: color * 1.6, ..matt(normal, Rgb::ZERO) },
+            Self::Lamp(color) => {
+                Texel { glow: color * (1.3 + 0.8 * normal.x), ..matt(normal, Rgb::ZERO) }
+            }
             Self::Luminous(color) => {
                 let glow = color * (0.1 + 1.3 * ease(-0.2, 0.5, noise + 0.25 * point.y));
                 Texel { glow, ..matt(normal, color * 0.25) }

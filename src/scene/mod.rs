@@ -88,11 +88,11 @@ impl Scene {
         let mut stage = Stage::new(&eye, &self.backdrop, self.worlds.in_sight(&eye));
         let mut coverage = Coverage::new(camera);
         let is_outside = viewpoint.offset != DVec3::ZERO;
-        match is_outside {
-            true => {
-                self.hull.models(flight, &eye).for_each(|part| stage.add_model(part, &mut coverage))
-            }
-            false => stage.add_model(self.cockpit.model(&camera), &mut coverage),
+        if is_outside {
+            self.hull.models(flight, &eye).for_each(|part| stage.add_model(part, &mut coverage));
+        }
+        if viewpoint.is_framed {
+            stage.add_model(self.cockpit.model(&camera), &mut coverage);
         }
         stage.draw_bodies(&mut self.worlds, &mut coverage);
         if let Some(world) = stage.nearest_world() {

@@ -25,6 +25,8 @@ pub(crate) struct Console<'a> {
     pub(crate) caption: Option<&'a str>,
     pub(crate) is_recording: bool,
     pub(crate) is_unsaved: bool,
+    /// Whether the game is on a server.
+    pub(crate) is_shared: bool,
     pub(crate) hint: Hint,
     pub(crate) legend: &'a Legend,
     /// With what it shows, if that is a list or a code.

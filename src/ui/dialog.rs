@@ -193,7 +193,8 @@ fn share(window: Rect, console: &Console) -> Vec<Line<'static>> {
         usize::from(window.width - FRAME.0),
     );
     let code = code.into_iter().map(|part| part.into_owned().fg(TARGET).into());
-    let usage = ["", "paledot --at CODE opens this view."].map(Line::from);
+    let command = if console.is_shared { "ssh -t HOST" } else { "paledot --at" };
+    let usage = [Line::default(), format!("{command} CODE opens this view.").into()];
     code.chain(usage).collect()
 }
 
@@ -213,5 +214,5 @@ fn tasks(readout: &Readout, console: &Console) -> Vec<Line<'static>> {
     let marks =
         [("u", "scan for a wonder"), ("n", "bookmark this spot"), ("8", "fly back to the mark")]
             .map(entry);
-    [target, Line::default()].into_iter().chain(TASKS.map(task)).chain(marks).collect()
+    [target].into_iter().chain(TASKS.map(task)).chain(marks).collect()
 }

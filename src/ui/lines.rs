@@ -31,11 +31,10 @@ pub(super) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer
     );
     let sector =
         Line::from_iter(["  sector ".fg(LABEL), readout.flight.sector().to_string().fg(TEXT)]);
-    let taken = (title.width() as u16).min(header.width);
+    if title.width() + sector.width() <= header.width.into() {
+        sector.right_aligned().render(header, buffer);
+    }
     title.render(header, buffer);
-    sector
-        .right_aligned()
-        .render(Rect { x: header.x + taken, width: header.width - taken, ..header }, buffer);
 }
 
 /// Whatever makes the ship behave other than a newcomer would expect.

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod client;
+mod openssh;
 
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;

@@ -176,6 +176,4 @@ impl Autopilot {
 }
 
 #[cfg(test)]
-mod campaign;
-#[cfg(test)]
 mod tests;

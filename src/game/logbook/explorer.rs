@@ -166,7 +166,8 @@ impl Sight<'_> {
     }
 
     fn wonder(&self, wonder: Wonder) -> String {
-        let place = format!("the {} at {}", kind_of(self.fix.body), self.fix.body.address);
+        let name = self.flight.locale().universe().generated_name(self.fix.body.address);
+        let place = format!("the {} {name}", kind_of(self.fix.body));
         match wonder {
             Wonder::TwinSuns(way) => {
                 format!("Two stars only {} apart.", units::distance(way.length()))

@@ -3,6 +3,7 @@
 use strum::VariantArray;
 
 use crate::flight::{Flight, Status, Target};
+use crate::universe::Kind;
 
 /// In the order in which they are offered. The numbers are stored: add to them, and never change them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
@@ -29,10 +30,11 @@ impl Lessons {
     pub(super) fn prompt(self, flight: &Flight, target: Option<&Target>) -> Option<&'static str> {
         let is_away = target.is_some_and(|target| !target.is_reached(flight));
         let has_ground = target.and_then(Target::as_body).is_some_and(|body| body.is_solid());
+        let is_by_a_world = flight.nearest().is_some_and(|fix| fix.body.kind != Kind::Star);
         let prompt = |lesson: &Lesson| match lesson {
             _ if self.with(*lesson) == self => None,
             Lesson::Turn => Some("Look around with the {arrows}"),
-            Lesson::Thrust => Some("Press {w} a few times to fly"),
+            Lesson::Thrust => is_by_a_world.then_some("Press {w} a few times to fly"),
             Lesson::Land => (has_ground && !is_away && flight.status() == Status::Flying)
                 .then_some("Press {l} to land on this world"),
             Lesson::Target => Some("Press {Tab} to pick another world"),

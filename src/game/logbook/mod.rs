@@ -35,7 +35,7 @@ pub(super) struct Logbook {
     judge: Judge,
     browser: Browser,
     /// Whether other pilots write in the same store.
-    is_shared: bool,
+    pub(super) is_shared: bool,
 }
 
 impl Logbook {

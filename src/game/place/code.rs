@@ -107,12 +107,12 @@ impl fmt::Display for Code {
     }
 }
 
-/// Letter case means nothing, and nor does any space that wrapping has put in.
+/// Letter case means nothing, and nor does a space or a box's border that wrapping has put in.
 impl FromStr for Code {
     type Err = CodeError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let text: String = text.to_lowercase().split_whitespace().collect();
+        let text: String = text.to_lowercase().replace(['│', '|'], "").split_whitespace().collect();
         match text.strip_prefix(PREFIX).and_then(|rest| rest.strip_prefix(FORMAT)) {
             Some(letters) => Self::decode(letters).ok_or(CodeError::Garbled),
             None if Self::is_meant(&text) => Err(CodeError::Newer),

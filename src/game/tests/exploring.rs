@@ -106,7 +106,7 @@ fn a_share_code_opens_to_the_same_view_in_its_own_seed() {
         game.wait(seconds);
         let code = Code::of(&game.flight).to_string();
         assert!(code.bytes().all(|byte| byte.is_ascii_alphanumeric()));
-        let mut twin = game_at(&format!(" {}\n {}", code[..30].to_uppercase(), &code[30..]), 7);
+        let mut twin = game_at(&format!(" {} │\n│ {}", code[..30].to_uppercase(), &code[30..]), 7);
         let (ours, theirs) = (&game.flight, &twin.flight);
         assert_eq!((ours.sector(), ours.time()), (theirs.sector(), theirs.time()));
         assert_eq!(ours.status() == Status::Flying, theirs.status() == Status::Flying);

@@ -2,10 +2,12 @@
 
 mod exploring;
 mod feats;
+mod fuzz;
 mod link;
 mod piloting;
 mod settings;
 mod show;
+mod soak;
 
 use clap::ValueEnum;
 use ratatui::layout::Size;

@@ -408,3 +408,11 @@ fn any_keys_in_any_window_leave_a_whole_screen() {
         }
     }
 }
+
+#[test]
+fn from_a_star_tab_picks_one_of_its_own_worlds() {
+    let mut game = game_at("0,0,0/0", 42);
+    game.tap(Key::Tab);
+    let address = game.helm.target.unwrap().as_body().unwrap().address;
+    assert!(address.sector == Sector::ORIGIN && address.planet > 0, "{address}");
+}

@@ -1,5 +1,5 @@
 //! `paledot bench`: how long frames take, stage by stage, and how much memory flying needs.
-//! Everything runs on one thread, through the same `Game` that is played.
+//! Everything runs through the same `Game` that is played.
 
 use std::hint::black_box;
 use std::io::{self, Write};
@@ -268,5 +268,7 @@ fn as_buffer(screen: &Screen, area: Rect) -> Buffer {
     buffer
 }
 
+#[cfg(test)]
+mod fill;
 #[cfg(test)]
 mod traffic;

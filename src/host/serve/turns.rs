@@ -15,7 +15,7 @@ use crate::host::clerk::Desk;
 use crate::host::cli::ServerLimits;
 use crate::host::environment;
 use crate::host::session::Session;
-use crate::term::{Decoder, Input, Limits};
+use crate::term::{ColorDepth, Decoder, Input, Limits};
 use crate::ui::Peer;
 
 /// After this much of a turn, the rest of the input waits for the next.
@@ -96,6 +96,7 @@ impl Player {
             Preferences::read(&chosen, usual).map_or(usual, |preferences| preferences.settings);
 
         let window = window.within(limits.max_size);
+        let is_new = dossier.save.is_none() && chosen.is_empty();
         let at = if let Itinerary::Visit(place) = itinerary { Some(place) } else { None };
         let game = match itinerary {
             Itinerary::Tour => TOUR
@@ -107,6 +108,10 @@ impl Player {
         };
         let mut game = game.map_err(Ending::Place)?;
         game.limit_warp(limits.max_warp);
+        if is_new && settings.colors == ColorDepth::Extended {
+            // SSH does not say whether a terminal has more, and most do.
+            game.tell("Welcome. Press k to try truecolour");
+        }
         let link = Limits {
             frames_a_second: limits.fps,
             cap: None,

@@ -8,7 +8,7 @@ mod look;
 mod pen;
 mod trellis;
 
-use super::{Cell, Screen};
+use super::{Cell, Color, Screen};
 pub(crate) use look::{Look, decibels};
 use pen::Pen;
 use trellis::{Plan, Want};
@@ -117,7 +117,12 @@ impl Encoder {
                 .then_some(1.0 + f32::from(*age) / f32::from(AGEING.0));
             polish = polish.saturating_sub(1);
             let look = Look::of(&cell);
-            wants.push(Want { index, cell, look, error: Look::of(shown).error(&look), weight });
+            let error = if may_stand_in(shown, &cell) {
+                Look::of(shown).error(&look)
+            } else {
+                f32::INFINITY
+            };
+            wants.push(Want { index, cell, look, error, weight });
         }
         wants
     }
@@ -181,6 +186,13 @@ impl Encoder {
         }
         out
     }
+}
+
+/// The terminal's own colours are unknown: its paper may be white. So they stand in for no others.
+fn may_stand_in(shown: &Cell, wanted: &Cell) -> bool {
+    let agree = |a, b| (a == Color::Default) == (b == Color::Default);
+    agree(shown.paper, wanted.paper)
+        && (shown.glyph == ' ' || wanted.glyph == ' ' || agree(shown.ink, wanted.ink))
 }
 
 #[cfg(test)]

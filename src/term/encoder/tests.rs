@@ -3,7 +3,6 @@
 use glam::UVec2;
 
 use super::*;
-use crate::term::Color;
 use crate::universe::Dice;
 
 const LEAN: Budget = Budget { bytes: usize::MAX, quality: Quality::Lean };
@@ -188,5 +187,25 @@ fn the_model_of_a_cell_agrees_with_its_patches_worked_out_one_by_one() {
         let (a, b) = (random(), random());
         let plain = (0..24).map(|n| (level(a, n) - level(b, n)).powi(2)).sum::<f32>() / 24.0;
         assert!((look(a).error(&look(b)) / plain - 1.0).abs() < 1e-3);
+    }
+}
+
+#[test]
+fn the_terminals_own_colours_are_never_taken_for_black_and_white() {
+    let (size, [black, white]) = (UVec2::new(44, 22), [0, 255].map(|level| Color::Rgb([level; 3])));
+    let (mut terminal, mut encoder) = (Emulator::new(size), Encoder::default());
+    for (ink, paper) in
+        [(white, black), (white, Color::Default), (Color::Default, Color::Default), (white, black)]
+    {
+        let screen = Screen { cells: vec![Cell::new('⠁', ink, paper); 44 * 22], ..gradient(0.0) };
+        terminal.show(&screen, LEAN, &mut encoder);
+        let is_own = |cell: &Cell| [cell.ink, cell.paper].map(|color| color == Color::Default);
+        assert!(
+            terminal
+                .showing(&screen)
+                .cells
+                .iter()
+                .all(|cell| is_own(cell) == is_own(&screen.cells[0]))
+        );
     }
 }

@@ -22,7 +22,8 @@ const RESOLUTION: f32 = 4.0;
 const NAMED: f64 = 3.0;
 const HAZY: (f32, f32) = (2.0, 9.0);
 
-const HAZE: Rgb = rgb(0x1c2240);
+/// Nearly grey, because 256 colours have no dark blue but a glaring one.
+const HAZE: Rgb = rgb(0x24262e);
 const BELT: Color = Color::Rgb(150, 125, 95);
 const SMALL_STAR: Rgb = rgb(0xc08858);
 const LARGE_STAR: Rgb = rgb(0xd0dcff);

@@ -24,6 +24,8 @@ struct Panel<'a> {
 pub(super) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer: &mut Buffer) {
     /// Rows below which the left panel has no room for a diagram.
     const TALL: u16 = 21;
+    /// Rows below which a lone panel has no room for all of the target.
+    const SHORT: u16 = 18;
     let padded = |area: Rect| area.inner(Margin::new(1, 0));
     let Some(left) = layout.left.map(padded) else { return };
     let panel = Panel { readout, console, width: left.width.into() };
@@ -41,10 +43,18 @@ pub(super) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer
             }
         }
         None => {
-            let [regime, target] = [panel.regime(false), panel.target()];
             let mut motion = panel.motion();
             motion.extend(panel.throttle().into_iter().take(1));
-            stack([panel.nearest(), motion, regime, target, panel.helm()], left, buffer);
+            let regime = panel.regime(left.height >= 2 * TALL);
+            if left.height < SHORT {
+                stack([panel.nearest(), motion, panel.target_in_brief(), regime], left, buffer);
+            } else {
+                stack(
+                    [panel.nearest(), motion, regime, panel.target(), panel.helm(), panel.facts()],
+                    left,
+                    buffer,
+                );
+            }
         }
     }
 }

@@ -22,6 +22,11 @@ impl Panel<'_> {
         ]
     }
 
+    pub(super) fn target_in_brief(&self) -> Section {
+        let mut lines = self.target().into_iter();
+        [lines.next(), lines.next(), lines.nth(1)].into_iter().flatten().collect()
+    }
+
     fn description(&self, target: &Target) -> String {
         let is_local =
             self.readout.nearest.is_some_and(|fix| fix.body.address.sector == target.sector());

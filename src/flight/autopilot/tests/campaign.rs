@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 
-use super::tests::{Trip, fly};
 use super::*;
 use crate::flight::{Controls, HULL_RADIUS, Ship, facing};
 use crate::universe::{Body, Dice, Locale, Sector, System, Universe};

@@ -1,25 +1,27 @@
 //! The autopilot's guarantees.
 
+mod campaign;
+
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 
-use super::campaign::on_the_ground;
 use super::*;
 use crate::flight::tests::{bodies, first, in_low_orbit, launch, offset, run, universe};
 use crate::flight::{Conic, Fate, Ship, TICK, facing};
 use crate::universe::{Address, Asteroid, Body, Dice, Kind, Locale};
+use campaign::on_the_ground;
 
 /// A trip that ended as it should.
 #[derive(Debug)]
-pub(super) struct Trip {
-    pub(super) seconds: f64,
-    pub(super) has_landed: bool,
-    pub(super) is_sunlit: bool,
+struct Trip {
+    seconds: f64,
+    has_landed: bool,
+    is_sunlit: bool,
 }
 
 /// Flies a task to its end, and checks the end against the physics rather than the autopilot's word.
-pub(super) fn fly(flight: &mut Flight, task: Task, target: &Target) -> Result<Trip, String> {
+fn fly(flight: &mut Flight, task: Task, target: &Target) -> Result<Trip, String> {
     watch(flight, task, target, |_, _| ())
 }
 

@@ -1,0 +1,112 @@
+//! Hours of a player who presses anything: keys, the mouse, menus, warp and the window's corner.
+
+use glam::UVec2;
+
+use super::exploring::career_at;
+use super::*;
+use crate::term::{Budget, Encoder, Gesture, Quality};
+
+const PLACES: [&str; 10] = [
+    "orbit",
+    "surface",
+    "reef",
+    "belt",
+    "rings",
+    "sunrise",
+    "void",
+    "surface:gas-giant",
+    "derelict",
+    "0,0,0",
+];
+/// Those that fly come up more often than their share of the keyboard.
+const FAVOURITES: &[u8] = b"wwwws..,clo\r\t zx";
+
+/// Plays until so many seconds have been flown, checking the laws as it goes.
+fn soak(seed: u64, seconds: f64) {
+    let (mut dice, place) = (Dice::loose(seed), PLACES[seed as usize % PLACES.len()]);
+    let (mut game, mut encoder, mut flown) = (career_at(place, seed), Encoder::default(), 0.0);
+    while flown < seconds {
+        game.fidget(&mut dice);
+        let before = game.flight.time();
+        game.wait(dice.range(0.0..1.0).powi(4) * if dice.chance(0.05) { 8.0 } else { 0.5 });
+        flown += (game.flight.time() - before).max(0.0);
+        game.outputs();
+
+        let (ship, moment) = (game.flight.ship, format!("seed {seed} after {flown} s"));
+        assert!(
+            ship.position.is_finite()
+                && game.flight.velocity().is_finite()
+                && ship.spin.is_finite(),
+            "{moment}"
+        );
+        assert!(ship.attitude.is_normalized(), "{moment}");
+        let ground = game.flight.nearest().filter(|fix| fix.body.is_solid());
+        assert!(
+            ground.is_none_or(|fix| fix.altitude_of(ship.position, game.flight.time()) > 0.0),
+            "{moment}"
+        );
+        if dice.chance(0.15) {
+            let budget = Budget { bytes: dice.below(9000), quality: Quality::Lean };
+            encoder.encode(game.draw(|_| ()), budget, &mut Vec::new());
+            assert!(!game.text().contains("NaN"), "{moment}:\n{}", game.text());
+            let frame = game.photograph().unwrap_or_default();
+            assert!(frame.pixels.iter().all(|pixel| pixel.light.is_finite()), "{moment}");
+        }
+    }
+}
+
+impl Game {
+    fn fidget(&mut self, dice: &mut Dice) {
+        let glyph = match dice.below(100) {
+            0 => {
+                let [width, height] = [130, 45].map(|most| dice.below(most) as u16);
+                return self.resize(Window::new(Size::new(width, height), None));
+            }
+            1..8 => {
+                let gesture = dice.pick(&[
+                    Gesture::Move,
+                    Gesture::Click,
+                    Gesture::WheelUp,
+                    Gesture::WheelDown,
+                ]);
+                self.input(Input::Mouse(gesture, UVec2::new(dice.bits() % 140, dice.bits() % 50)));
+                return;
+            }
+            8..35 => None,
+            35..65 => Some(dice.pick(FAVOURITES)),
+            _ => Some(b' ' + dice.below(95) as u8),
+        };
+        let key = match glyph {
+            None => dice.pick(&Key::NAMED).1,
+            Some(b'\r') => Key::Enter,
+            Some(b'\t') => Key::Tab,
+            Some(glyph) => {
+                self.input(Input::Text(glyph.into()));
+                Key::Char(glyph.to_ascii_lowercase().into())
+            }
+        };
+        let stroke =
+            dice.weighted(&[(Stroke::Press, 8.0), (Stroke::Repeat, 1.0), (Stroke::Release, 1.0)]);
+        self.input(Input::Key(key, stroke));
+    }
+}
+
+#[test]
+fn a_minute_of_anything_in_each_place() {
+    (0..PLACES.len() as u64).for_each(|seed| soak(seed, 60.0));
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn a_soak_of_sixty_hours() {
+    const HOUR: f64 = 3600.0;
+    let resident = || memory_stats::memory_stats().unwrap().physical_mem as f64 / 1e6;
+    for seed in 0..200 {
+        soak(seed, HOUR / 4.0);
+        if seed % 40 == 39 {
+            println!("{} seeds of a quarter of an hour: {:.1} MB", seed + 1, resident());
+        }
+    }
+    soak(200, 10.0 * HOUR);
+    println!("and one of ten hours: {:.1} MB", resident());
+}
