@@ -51,7 +51,7 @@ pub(super) fn offsets(subpixels: [i32; 4]) -> f32x4 {
 
 impl Samples {
     /// The depth test: takes those samples of the `covered` mask at which the surface is nearer.
-    #[inline]
+    #[inline(always)]
     pub(super) fn claim(&mut self, covered: f32x4, nearness: f32x4, tag: Tag) {
         let taken = covered & nearness.simd_gt(self.nearness);
         let tag = u32x4::splat(u32::from(tag.surface) << 16 | u32::from(tag.face));
@@ -59,14 +59,14 @@ impl Samples {
         self.tags = taken.to_bits().select(tag, self.tags);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn tag(&self, sample: usize) -> Tag {
         let bits = self.tags.as_array()[sample];
         Tag { surface: (bits >> 16) as u16, face: bits as u16 }
     }
 
     /// A bit for each sample that can be shaded together with this one, itself included.
-    #[inline]
+    #[inline(always)]
     pub(super) fn alike(&self, sample: usize) -> u32 {
         let same = (self.tags >> 16_u32).simd_eq(u32x4::splat(self.tag(sample).surface.into()));
         let nearness = f32x4::splat(self.nearness.as_array()[sample]);

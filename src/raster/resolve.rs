@@ -7,7 +7,7 @@ use wide::f32x4;
 
 use super::coverage::{SAMPLE_X, SAMPLE_Y, Samples, offsets};
 use super::{Camera, Coverage, Framebuffer, Pixel, Tag};
-use crate::lanes::{Curves, LANES, Wide, Wide3};
+use crate::lanes::{LANES, Wide, Wide3, widest};
 
 /// Metres to the background: beyond everything, and still safe to square.
 const BEYOND: f32 = 1e12;
@@ -86,42 +86,47 @@ impl Coverage {
         shade: &impl Fn(usize, &Fragments) -> Seen,
     ) {
         const ALL_SAMPLES: u32 = 0b1111;
-        pixels.fill(Pixel::default());
-        let groups: [Group; 16] = std::array::from_fn(Group::new);
-        let mut batches = vec![Batch::default(); shaders.iter().max().map_or(0, |last| last + 1)];
+        widest!({
+            pixels.fill(Pixel::default());
+            let groups: [Group; 16] = std::array::from_fn(Group::new);
+            let mut batches =
+                vec![Batch::default(); shaders.iter().max().map_or(0, |last| last + 1)];
 
-        let width = self.camera.size.x as usize;
-        let band: &[Samples] = &self.samples[top * width..][..pixels.len()];
-        for (y, row) in band.chunks(width).enumerate() {
-            for (x, samples) in row.iter().enumerate() {
-                let corner = Vec2::new(x as i32 as f32, (top + y) as i32 as f32);
-                // Only a pixel on an edge has any samples left after the first turn.
-                let mut left = ALL_SAMPLES;
-                while left != 0 {
-                    let first = left.trailing_zeros() as usize % 4;
-                    let members = samples.alike(first) & left;
-                    let (group, tag) = (&groups[members as usize % 16], samples.tag(first));
-                    let (shader, nearness) = (
-                        shaders[usize::from(tag.surface)],
-                        (samples.nearness * group.weights).reduce_add(),
-                    );
-                    if batches[shader].push(
-                        y * width + x,
-                        group.share,
-                        tag,
-                        corner + group.centroid,
-                        nearness,
-                    ) {
-                        batches[shader]
-                            .flush(&self.camera, pixels, |fragments| shade(shader, fragments));
+            let width = self.camera.size.x as usize;
+            let band: &[Samples] = &self.samples[top * width..][..pixels.len()];
+            for (y, row) in band.chunks(width).enumerate() {
+                for (x, samples) in row.iter().enumerate() {
+                    let corner = Vec2::new(x as i32 as f32, (top + y) as i32 as f32);
+                    // Only a pixel on an edge has any samples left after the first turn.
+                    let mut left = ALL_SAMPLES;
+                    while left != 0 {
+                        let first = left.trailing_zeros() as usize % 4;
+                        let members = samples.alike(first) & left;
+                        let (group, tag) = (&groups[members as usize % 16], samples.tag(first));
+                        let (shader, nearness) = (
+                            shaders[usize::from(tag.surface)],
+                            (samples.nearness * group.weights).reduce_add(),
+                        );
+                        if batches[shader].push(
+                            y * width + x,
+                            group.share,
+                            tag,
+                            corner + group.centroid,
+                            nearness,
+                        ) {
+                            batches[shader]
+                                .flush(&self.camera, pixels, |fragments| shade(shader, fragments));
+                        }
+                        left &= !members;
                     }
-                    left &= !members;
                 }
             }
-        }
-        for (shader, batch) in batches.iter_mut().enumerate().filter(|(_, batch)| batch.count > 0) {
-            batch.flush(&self.camera, pixels, |fragments| shade(shader, fragments));
-        }
+            for (shader, batch) in
+                batches.iter_mut().enumerate().filter(|(_, batch)| batch.count > 0)
+            {
+                batch.flush(&self.camera, pixels, |fragments| shade(shader, fragments));
+            }
+        })
     }
 }
 
@@ -138,7 +143,7 @@ impl Group {
 
 impl Batch {
     /// Adds a fragment, and says whether that was the last that there is room for.
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, pixel: usize, share: f32, tag: Tag, place: Vec2, nearness: f32) -> bool {
         let lane = self.count % LANES;
         (self.pixels[lane], self.shares[lane], self.tags[lane]) = (pixel, share, tag);
@@ -147,50 +152,51 @@ impl Batch {
         self.count == LANES
     }
 
-    #[inline(never)]
     fn flush(
         &mut self,
         camera: &Camera,
         pixels: &mut [Pixel],
         shade: impl FnOnce(&Fragments) -> Seen,
     ) {
-        let count = std::mem::take(&mut self.count);
-        (count..LANES).for_each(|lane| self.places.set(lane, self.places.lane(0)));
-        let (corner, pitch) = (camera.unproject(Vec2::ZERO), camera.pixel_pitch());
-        let view = Wide3 {
-            x: self.places.x * pitch.x + corner.x,
-            y: self.places.y * pitch.y + corner.y,
-            z: Wide::ONE,
-        };
-        let shrink = 1.0 / view.length();
-        let nearness = self.places.z * shrink;
-        let distance = 1.0 / nearness.at_least(1.0 / BEYOND);
+        widest!({
+            let count = std::mem::take(&mut self.count);
+            (count..LANES).for_each(|lane| self.places.set(lane, self.places.lane(0)));
+            let (corner, pitch) = (camera.unproject(Vec2::ZERO), camera.pixel_pitch());
+            let view = Wide3 {
+                x: self.places.x * pitch.x + corner.x,
+                y: self.places.y * pitch.y + corner.y,
+                z: Wide::ONE,
+            };
+            let shrink = 1.0 / view.length();
+            let nearness = self.places.z * shrink;
+            let distance = 1.0 / nearness.at_least(1.0 / BEYOND);
 
-        let seen = shade(&Fragments {
-            tags: &self.tags[..count],
-            ray: (view * shrink).turned(camera.world()),
-            distance,
-        });
-        let shares = Wide::from_array(self.shares);
-        let (light, clarity) = (seen.light * shares, (seen.clarity * shares).to_array());
-        for (lane, &index) in self.pixels[..count].iter().enumerate() {
-            let pixel = &mut pixels[index];
-            pixel.light += light.lane(lane);
-            pixel.clarity += clarity[lane];
-            pixel.nearness = pixel.nearness.max(nearness.as_array()[lane]);
-        }
+            let seen = shade(&Fragments {
+                tags: &self.tags[..count],
+                ray: (view * shrink).turned(camera.world()),
+                distance,
+            });
+            let shares = Wide(self.shares);
+            let (light, clarity) = (seen.light * shares, (seen.clarity * shares).0);
+            for (lane, &index) in self.pixels[..count].iter().enumerate() {
+                let pixel = &mut pixels[index];
+                pixel.light += light.lane(lane);
+                pixel.clarity += clarity[lane];
+                pixel.nearness = pixel.nearness.max(nearness.lane(lane));
+            }
+        })
     }
 }
 
 impl Seen {
     /// The light of a surface, which hides whatever is behind it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn opaque(light: Wide3) -> Self {
         Self { light, clarity: Wide::ZERO }
     }
 
     /// Lays a veil of this colour over it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cover(&mut self, color: Wide3, opacity: Wide) {
         self.light = self.light.lerp(color, opacity);
         self.clarity *= 1.0 - opacity;

@@ -5,6 +5,7 @@ use wide::f32x4;
 
 use super::coverage::{SAMPLE_X, SAMPLE_Y, offsets};
 use super::{Camera, Coverage, Tag};
+use crate::lanes::widest;
 
 /// A sphere as seen from the eye, in the world's axes.
 #[derive(Clone, Copy, Debug)]
@@ -47,32 +48,37 @@ impl Sphere {
 impl Coverage {
     /// Draws the outside of a sphere, or its inside if the eye is within it.
     pub(crate) fn sphere(&mut self, sphere: &Sphere, tag: Tag) {
-        let camera = self.camera;
-        let centre = camera.view() * sphere.centre;
-        if !camera.may_see(centre, sphere.radius) {
-            return;
-        }
-        let pitch = camera.pixel_pitch();
-        let side = if sphere.holds_eye() { -1.0 } else { 1.0 };
-        let (first, last) = sphere.bounds(&camera, centre);
-        for row in first.y..=last.y {
-            let y = (offsets(SAMPLE_Y) + row as f32) * pitch.y - camera.half_view.y;
-            for column in first.x..=last.x {
-                // The quadratic for the four rays (x, y, 1), arranged so that nothing cancels.
-                let x = (offsets(SAMPLE_X) + column as f32) * pitch.x - camera.half_view.x;
-                let along = x * centre.x + y * centre.y + centre.z;
-                let cross =
-                    [y * centre.z - centre.y, centre.x - x * centre.z, x * centre.y - y * centre.x];
-                let miss = cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2];
-                let spare = (x * x + y * y + 1.0) * (sphere.radius * sphere.radius) - miss;
-                let covered = spare.simd_ge(f32x4::ZERO);
-                if covered.any() {
-                    let nearness = (along + spare.abs().sqrt() * side) * (1.0 / sphere.power);
-                    self.samples[(row * camera.size.x + column) as usize]
-                        .claim(covered, nearness, tag);
+        widest!({
+            let camera = self.camera;
+            let centre = camera.view() * sphere.centre;
+            if !camera.may_see(centre, sphere.radius) {
+                return;
+            }
+            let pitch = camera.pixel_pitch();
+            let side = if sphere.holds_eye() { -1.0 } else { 1.0 };
+            let (first, last) = sphere.bounds(&camera, centre);
+            for row in first.y..=last.y {
+                let y = (offsets(SAMPLE_Y) + row as f32) * pitch.y - camera.half_view.y;
+                for column in first.x..=last.x {
+                    // The quadratic for the four rays (x, y, 1), arranged so that nothing cancels.
+                    let x = (offsets(SAMPLE_X) + column as f32) * pitch.x - camera.half_view.x;
+                    let along = x * centre.x + y * centre.y + centre.z;
+                    let cross = [
+                        y * centre.z - centre.y,
+                        centre.x - x * centre.z,
+                        x * centre.y - y * centre.x,
+                    ];
+                    let miss = cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2];
+                    let spare = (x * x + y * y + 1.0) * (sphere.radius * sphere.radius) - miss;
+                    let covered = spare.simd_ge(f32x4::ZERO);
+                    if covered.any() {
+                        let nearness = (along + spare.abs().sqrt() * side) * (1.0 / sphere.power);
+                        self.samples[(row * camera.size.x + column) as usize]
+                            .claim(covered, nearness, tag);
+                    }
                 }
             }
-        }
+        })
     }
 
     /// Draws the points of a flat disc, facing the eye, for which `solid` holds.

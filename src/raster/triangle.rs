@@ -8,6 +8,7 @@ use wide::{f32x4, i32x4};
 
 use super::coverage::{SAMPLE_X, SAMPLE_Y, SUBPIXELS, Samples, offsets};
 use super::{Camera, Coverage, Tag};
+use crate::lanes::widest;
 
 /// Metres: nothing nearer is drawn.
 const NEAR: f32 = 0.1;
@@ -110,42 +111,44 @@ impl Coverage {
         }
     }
 
-    #[inline]
     fn fill(&mut self, [a, b, c]: [&Vertex; 3], tag: Tag) {
-        // Y runs down the picture, so anticlockwise corners have a negative cross product.
-        let area = (c.screen - a.screen).perp_dot(b.screen - a.screen);
-        if area <= 0 {
-            return;
-        }
-        let size = self.camera.size.as_ivec2();
-        let (first, last) = self.pixels_between(
-            a.screen.min(b.screen).min(c.screen),
-            a.screen.max(b.screen).max(c.screen),
-        );
-        let [opposite_a, opposite_b, opposite_c] =
-            [(b, c), (c, a), (a, b)].map(|(from, to)| Edge::new(from.screen, to.screen, first));
-        let [toward_b, toward_c] =
-            [b, c].map(|corner| (corner.nearness - a.nearness) / area as f32);
-        let at_a = a.nearness + toward_b * opposite_b.tie + toward_c * opposite_c.tie;
-
-        let mut row = [opposite_a.inside, opposite_b.inside, opposite_c.inside];
-        for y in first.y..last.y + 1 {
-            let [mut from_a, mut from_b, mut from_c] = row;
-            for x in first.x..last.x + 1 {
-                let covered = f32x4::from_bits(
-                    (from_a | from_b | from_c).simd_gt(-i32x4::ONE).cast_unsigned(),
-                );
-                let nearness =
-                    from_b.round_float() * toward_b + from_c.round_float() * toward_c + at_a;
-                self.samples[(y * size.x + x) as usize].claim(covered, nearness, tag);
-                (from_a, from_b, from_c) = (
-                    from_a + opposite_a.across,
-                    from_b + opposite_b.across,
-                    from_c + opposite_c.across,
-                );
+        widest!({
+            // Y runs down the picture, so anticlockwise corners have a negative cross product.
+            let area = (c.screen - a.screen).perp_dot(b.screen - a.screen);
+            if area <= 0 {
+                return;
             }
-            row = [row[0] + opposite_a.down, row[1] + opposite_b.down, row[2] + opposite_c.down];
-        }
+            let size = self.camera.size.as_ivec2();
+            let (first, last) = self.pixels_between(
+                a.screen.min(b.screen).min(c.screen),
+                a.screen.max(b.screen).max(c.screen),
+            );
+            let [opposite_a, opposite_b, opposite_c] =
+                [(b, c), (c, a), (a, b)].map(|(from, to)| Edge::new(from.screen, to.screen, first));
+            let [toward_b, toward_c] =
+                [b, c].map(|corner| (corner.nearness - a.nearness) / area as f32);
+            let at_a = a.nearness + toward_b * opposite_b.tie + toward_c * opposite_c.tie;
+
+            let mut row = [opposite_a.inside, opposite_b.inside, opposite_c.inside];
+            for y in first.y..last.y + 1 {
+                let [mut from_a, mut from_b, mut from_c] = row;
+                for x in first.x..last.x + 1 {
+                    let covered = f32x4::from_bits(
+                        (from_a | from_b | from_c).simd_gt(-i32x4::ONE).cast_unsigned(),
+                    );
+                    let nearness =
+                        from_b.round_float() * toward_b + from_c.round_float() * toward_c + at_a;
+                    self.samples[(y * size.x + x) as usize].claim(covered, nearness, tag);
+                    (from_a, from_b, from_c) = (
+                        from_a + opposite_a.across,
+                        from_b + opposite_b.across,
+                        from_c + opposite_c.across,
+                    );
+                }
+                row =
+                    [row[0] + opposite_a.down, row[1] + opposite_b.down, row[2] + opposite_c.down];
+            }
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3A};
 
 use super::gradient::{self, Gradient};
 use crate::curve::ease;
-use crate::lanes::{Curves, Wide, Wide3, splat};
+use crate::lanes::{Wide, Wide3, splat};
 use crate::raster::{Rgb, rgb};
 use crate::universe::{Locale, STAR_RADII};
 
@@ -88,14 +88,14 @@ impl Lighting {
     }
 
     /// The light that falls on a matt surface with this unit normal.
-    #[inline]
+    #[inline(always)]
     pub(super) fn on(&self, normal: &Wide3) -> Wide3 {
         self.sun * normal.dot(self.sunward).at_least(0.0)
             + self.ambient * (0.7 + 0.3 * normal.dot(self.up))
     }
 
     /// The highlight that a ray sees, in `0..=1`: about the cosine of its miss to the power of `polish`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn glint(&self, normal: &Wide3, ray: &Wide3, polish: impl Into<Wide>) -> Wide {
         let miss = 1.0 - normal.dot((splat(self.sunward) - *ray).normalize());
         (1.0 - miss * polish.into() * 0.25).at_least(0.0).squared().squared()

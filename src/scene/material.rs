@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 use super::light::Lighting;
 use crate::curve::ease;
-use crate::lanes::{Curves, Wide, Wide3, splat};
+use crate::lanes::{Wide, Wide3, splat};
 use crate::raster::{Rgb, rgb};
 use crate::universe::Mineral;
 
@@ -183,12 +183,13 @@ impl Texels {
         self.normal.set(lane, texel.normal);
         self.albedo.set(lane, texel.albedo);
         self.sheen.set(lane, texel.sheen);
-        self.polish.as_mut_array()[lane] = texel.polish;
+        self.polish.0[lane] = texel.polish;
         self.subsurface.set(lane, texel.subsurface);
         self.glow.set(lane, texel.glow);
     }
 
     /// The light that leaves them towards the eye.
+    #[inline(always)]
     pub(super) fn light(&self, ray: &Wide3, lighting: &Lighting) -> Wide3 {
         /// The share of sunlight that the surroundings throw back, so that no shadow is dead black.
         const BOUNCE: Rgb = rgb(0x343e56);

@@ -8,7 +8,7 @@ use super::material::{self, Material, Texels};
 use super::model::Model;
 use super::space::{Backdrop, BeltHaze, Sprite, Sun};
 use super::world::{World, Worlds};
-use crate::lanes::{LANES, Wide3, gather};
+use crate::lanes::{LANES, Wide3, gather, widest};
 use crate::raster::{Coverage, Fragments, Framebuffer, Seen, Tag};
 
 pub(super) struct Stage<'a> {
@@ -114,76 +114,83 @@ impl<'a> Stage<'a> {
     }
 
     fn see(&self, shader: Shader, fragments: &Fragments) -> Seen {
-        let Fragments { ray, distance, .. } = fragments;
-        let mut seen = match (shader, self.nearest_world()) {
-            (Shader::Sky, _) => Seen { light: self.sky(ray), clarity: 1.0.into() },
-            (Shader::Sun(index), _) => Seen::opaque(self.suns[index].shade(
-                fragments,
-                self.pixel_angle,
-                self.backdrop.grain(),
-            )),
-            (Shader::World(index), _) => Seen::opaque(self.worlds[index].shade(ray, *distance)),
-            (Shader::Props, Some(world)) => {
-                self.objects(fragments, &world.lighting_near(ray, *distance))
+        widest!({
+            let Fragments { ray, distance, .. } = fragments;
+            let mut seen = match (shader, self.nearest_world()) {
+                (Shader::Sky, _) => Seen { light: self.sky(ray), clarity: 1.0.into() },
+                (Shader::Sun(index), _) => Seen::opaque(self.suns[index].shade(
+                    fragments,
+                    self.pixel_angle,
+                    self.backdrop.grain(),
+                )),
+                (Shader::World(index), _) => Seen::opaque(self.worlds[index].shade(ray, *distance)),
+                (Shader::Props, Some(world)) => {
+                    self.objects(fragments, &world.lighting_near(ray, *distance))
+                }
+                (Shader::Asteroids | Shader::Props, _) => self.objects(fragments, &self.lighting),
+                // Nothing comes between the eye and the ship.
+                (Shader::Ship, _) => return self.objects(fragments, &self.lighting),
+            };
+            if let Some(haze) = &self.haze {
+                haze.veil(&mut seen, ray, *distance);
             }
-            (Shader::Asteroids | Shader::Props, _) => self.objects(fragments, &self.lighting),
-            // Nothing comes between the eye and the ship.
-            (Shader::Ship, _) => return self.objects(fragments, &self.lighting),
-        };
-        if let Some(haze) = &self.haze {
-            haze.veil(&mut seen, ray, *distance);
-        }
-        for world in &self.worlds {
-            world.veil(&mut seen, ray, *distance);
-        }
-        let immersion = self.nearest_world().map_or(0.0, World::air_around_eye);
-        if shader == Shader::Sky || matches!(shader, Shader::Sun(_)) {
-            for sun in self.suns.iter().filter(|_| immersion > 0.0) {
-                seen.light = seen.light
-                    + (self.lighting.sun + self.lighting.sun.x * 0.06)
-                        * (sun.glare(ray) * immersion);
+            for world in &self.worlds {
+                world.veil(&mut seen, ray, *distance);
             }
-        }
-        seen
+            let immersion = self.nearest_world().map_or(0.0, World::air_around_eye);
+            if shader == Shader::Sky || matches!(shader, Shader::Sun(_)) {
+                for sun in self.suns.iter().filter(|_| immersion > 0.0) {
+                    seen.light = seen.light
+                        + (self.lighting.sun + self.lighting.sun.x * 0.06)
+                            * (sun.glare(ray) * immersion);
+                }
+            }
+            seen
+        })
     }
 
+    #[inline(always)]
     fn sky(&self, ray: &Wide3) -> Wide3 {
         let mut light = self.backdrop.light(ray);
-        self.suns.iter().for_each(|sun| sun.add_corona(ray, &mut light));
+        for sun in &self.suns {
+            sun.add_corona(ray, &mut light);
+        }
         light
     }
 
     /// Asks each lane's object where the ray met it and what it is made of, and lights them together.
     fn objects(&self, fragments: &Fragments, lighting: &Lighting) -> Seen {
-        let points = fragments.ray * fragments.distance;
-        let object = |lane: usize| {
-            let tag = fragments.tags.get(lane)?;
-            Some((self.objects[usize::from(tag.surface)].as_ref()?, tag.face))
-        };
-        let spots: [(Vec3A, f32); LANES] = std::array::from_fn(|lane| match object(lane) {
-            Some((Object::Model(model), _)) => model.texture_space(points.lane(lane)),
-            _ => (Vec3A::ZERO, material::UNTEXTURED),
-        });
-        let footprint = fragments.distance * self.pixel_angle * gather(|lane| spots[lane].1);
-        let noise = self.backdrop.grain().blend(
-            &Wide3::gather(|lane| spots[lane].0),
-            footprint,
-            &material::GRAIN,
-        );
+        widest!({
+            let points = fragments.ray * fragments.distance;
+            let object = |lane: usize| {
+                let tag = fragments.tags.get(lane)?;
+                Some((self.objects[usize::from(tag.surface)].as_ref()?, tag.face))
+            };
+            let spots: [(Vec3A, f32); LANES] = std::array::from_fn(|lane| match object(lane) {
+                Some((Object::Model(model), _)) => model.texture_space(points.lane(lane)),
+                _ => (Vec3A::ZERO, material::UNTEXTURED),
+            });
+            let footprint = fragments.distance * self.pixel_angle * gather(|lane| spots[lane].1);
+            let noise = self.backdrop.grain().blend(
+                &Wide3::gather(|lane| spots[lane].0),
+                footprint,
+                &material::GRAIN,
+            );
 
-        let mut texels = Texels::default();
-        for lane in 0..fragments.tags.len() {
-            let grain = (noise.value.as_array()[lane], noise.gradient.lane(lane));
-            match object(lane) {
-                Some((Object::Model(model), face)) => {
-                    texels.set(lane, &model.texel(face, points.lane(lane), grain))
+            let mut texels = Texels::default();
+            for lane in 0..fragments.tags.len() {
+                let grain = (noise.value.lane(lane), noise.gradient.lane(lane));
+                match object(lane) {
+                    Some((Object::Model(model), face)) => {
+                        texels.set(lane, &model.texel(face, points.lane(lane), grain))
+                    }
+                    Some((Object::Sprite(sprite), _)) => {
+                        texels.set(lane, &sprite.texel(points.lane(lane)))
+                    }
+                    None => {}
                 }
-                Some((Object::Sprite(sprite), _)) => {
-                    texels.set(lane, &sprite.texel(points.lane(lane)))
-                }
-                None => {}
             }
-        }
-        Seen::opaque(texels.light(&fragments.ray, lighting))
+            Seen::opaque(texels.light(&fragments.ray, lighting))
+        })
     }
 }

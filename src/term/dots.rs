@@ -3,6 +3,7 @@
 use glam::UVec2;
 
 use super::ColorDepth;
+use crate::lanes::widest;
 use crate::raster::{Framebuffer, Mark, Overlay, Rgb, luma};
 
 pub(crate) const DOTS_PER_CELL: UVec2 = UVec2::new(2, 4);
@@ -37,7 +38,12 @@ pub(super) struct Marks {
 impl Dots {
     pub(crate) fn compose(&mut self, frame: &Framebuffer, overlay: &Overlay) {
         self.size = overlay.size();
-        self.resample(frame);
+        if frame.size == self.size {
+            self.tones.clear();
+            self.tones.extend(frame.pixels.iter().map(|pixel| pixel.tone().min(Rgb::ONE)));
+        } else {
+            self.resample(frame);
+        }
         self.marks.clear();
         self.marks.resize(self.cells().element_product() as usize, Marks::default());
         for &(dot, mark) in overlay.dots() {
@@ -87,7 +93,7 @@ impl Dots {
         self.size / DOTS_PER_CELL
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn patch(&self, cell: UVec2) -> Patch {
         let (corner, width) = (cell * DOTS_PER_CELL, self.size.x as usize);
         let first = corner.y as usize * width + corner.x as usize;
@@ -98,36 +104,36 @@ impl Dots {
     }
 
     fn resample(&mut self, frame: &Framebuffer) {
-        let (across, down) =
-            (Taps::all(frame.size.x, self.size.x), Taps::all(frame.size.y, self.size.y));
-        // Each row and each column is padded with copies of its ends, so that no tap is out of range.
-        let padded = |length: u32| {
-            (0..length + 2 * PADDING)
-                .map(move |index| (index.saturating_sub(PADDING).min(length - 1)) as usize)
-        };
-        let (mut tones, width) = (Vec::new(), across.len());
-        self.stretched.clear();
-        for y in padded(frame.size.y) {
-            let row = &frame.pixels[y * frame.size.x as usize..];
-            tones.clear();
-            tones.extend(padded(frame.size.x).map(|x| row[x].tone()));
-            self.stretched.extend(
-                across
-                    .iter()
-                    .map(|taps| taps.blend(tones[taps.first..][..4].try_into().expect("four"))),
-            );
-        }
-        self.tones.clear();
-        for taps in &down {
-            let [a, b, c, d] =
-                [0, 1, 2, 3].map(|tap| &self.stretched[(taps.first + tap) * width..][..width]);
-            let columns = a.iter().zip(b).zip(c).zip(d);
-            self.tones.extend(
-                columns.map(|(((&a, &b), &c), &d)| {
+        widest!({
+            let (across, down) =
+                (Taps::all(frame.size.x, self.size.x), Taps::all(frame.size.y, self.size.y));
+            // Each row and each column is padded with copies of its ends, so that no tap is out of range.
+            let padded = |length: u32| {
+                (0..length + 2 * PADDING)
+                    .map(move |index| (index.saturating_sub(PADDING).min(length - 1)) as usize)
+            };
+            let (mut tones, width) = (Vec::new(), across.len());
+            self.stretched.clear();
+            for y in padded(frame.size.y) {
+                let row = &frame.pixels[y * frame.size.x as usize..];
+                tones.clear();
+                tones.extend(padded(frame.size.x).map(|x| row[x].tone()));
+                self.stretched.extend(
+                    across
+                        .iter()
+                        .map(|taps| taps.blend(tones[taps.first..][..4].try_into().expect("four"))),
+                );
+            }
+            self.tones.clear();
+            for taps in &down {
+                let [a, b, c, d] =
+                    [0, 1, 2, 3].map(|tap| &self.stretched[(taps.first + tap) * width..][..width]);
+                let columns = a.iter().zip(b).zip(c).zip(d);
+                self.tones.extend(columns.map(|(((&a, &b), &c), &d)| {
                     taps.blend([a, b, c, d]).max(Rgb::ZERO).min(Rgb::ONE)
-                }),
-            );
-        }
+                }));
+            }
+        })
     }
 
     fn mark(&mut self, dot: UVec2, mark: Mark) {
@@ -178,7 +184,7 @@ impl Taps {
         (0..to).map(dot).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     fn blend(&self, [a, b, c, d]: [Rgb; 4]) -> Rgb {
         (a * self.weights[0] + b * self.weights[1]) + (c * self.weights[2] + d * self.weights[3])
     }

@@ -158,7 +158,7 @@ impl Body {
             .terrain
             .as_ref()
             .map_or(Wide::ZERO, |terrain| terrain.ground(&spots, Wide::ZERO).height);
-        heights.to_array().map(|height| self.radius * (1.0 + f64::from(height)))
+        heights.0.map(|height| self.radius * (1.0 + f64::from(height)))
     }
 
     pub(crate) fn low_orbit(&self) -> f64 {

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use crate::lanes::{Curves, Wide, Wide3};
+use crate::lanes::{Wide, Wide3};
 
 /// A dual number over three dimensions, in each lane.
 #[derive(Clone, Copy, Debug, Default)]

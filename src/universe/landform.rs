@@ -5,7 +5,7 @@ use glam::Vec3A;
 use super::field::Field;
 use super::terrain::Survey;
 use super::{CellHash, Dice, Kind};
-use crate::lanes::{Curves, LANES, Wide, Wide3, splat};
+use crate::lanes::{LANES, Wide, Wide3, splat, widest};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Landform {
@@ -34,23 +34,28 @@ impl Landform {
 
     /// The reshaped height in radii, and how strongly the landform shows, in `0..1`.
     pub(super) fn shape(&self, land: Field, highland: Field, survey: &Survey) -> (Field, Wide) {
-        match *self {
-            Self::Eroded => (land, Wide::ZERO),
-            Self::Mesas { wind } => {
-                let erg = highland.ease(0.35, 0.0);
-                (terraced(land, highland, survey.footprint) + dunes(survey, wind) * erg, erg.value)
+        widest!({
+            match *self {
+                Self::Eroded => (land, Wide::ZERO),
+                Self::Mesas { wind } => {
+                    let erg = highland.ease(0.35, 0.0);
+                    (
+                        terraced(land, highland, survey.footprint) + dunes(survey, wind) * erg,
+                        erg.value,
+                    )
+                }
+                Self::Crevasses => {
+                    let crack = cracks(survey) * highland.complement();
+                    (levelled(land) - crack * CRACK_DEPTH, crack.value)
+                }
+                Self::Fissures => {
+                    let crack = cracks(survey) * (highland * 0.7).complement();
+                    let lake = land.value.ease(SHORE, -SHORE);
+                    (levelled(land - crack * CRACK_DEPTH), crack.value.at_least(lake))
+                }
+                Self::Craters { salt } => craters(salt, land, survey),
             }
-            Self::Crevasses => {
-                let crack = cracks(survey) * highland.complement();
-                (levelled(land) - crack * CRACK_DEPTH, crack.value)
-            }
-            Self::Fissures => {
-                let crack = cracks(survey) * (highland * 0.7).complement();
-                let lake = land.value.ease(SHORE, -SHORE);
-                (levelled(land - crack * CRACK_DEPTH), crack.value.at_least(lake))
-            }
-            Self::Craters { salt } => craters(salt, land, survey),
-        }
+        })
     }
 }
 
@@ -59,11 +64,13 @@ const CRACK_DEPTH: f32 = 0.0012;
 const SHORE: f32 = 0.0005;
 
 /// The land with everything below sea level filled in.
+#[inline(always)]
 fn levelled(land: Field) -> Field {
     (land + land.fold(SHORE)) * 0.5
 }
 
 /// 1 along the lines where three octaves cross zero. From afar the lines widen and pale.
+#[inline(always)]
 fn cracks(survey: &Survey) -> Field {
     // Each network's noise, its presence, its half width in its own values, and its typical gradient.
     let networks = [
@@ -81,6 +88,7 @@ fn cracks(survey: &Survey) -> Field {
 }
 
 /// The highland cut into level benches with cliffs between.
+#[inline(always)]
 fn terraced(land: Field, highland: Field, footprint: Wide) -> Field {
     /// Radii: the height of a bench, and the pixel beyond which its cliff is too thin to see.
     const BENCH: f32 = 0.0105;
@@ -92,6 +100,7 @@ fn terraced(land: Field, highland: Field, footprint: Wide) -> Field {
 }
 
 /// Wandering parallel crests.
+#[inline(always)]
 fn dunes(survey: &Survey, wind: Vec3A) -> Field {
     /// Crests to a radius, and their height in radii.
     const FREQUENCY: f32 = 46.0;
@@ -104,6 +113,7 @@ fn dunes(survey: &Survey, wind: Vec3A) -> Field {
 
 /// Each cell of a few cubic grids holds a ball; where a ball meets the surface there is a crater.
 /// A ball never leaves its cell, so no neighbour has to be asked.
+#[inline(always)]
 fn craters(salt: u32, land: Field, survey: &Survey) -> (Field, Wide) {
     /// Cells to a radius.
     const GRIDS: [f32; 9] = [1.3, 1.9, 2.7, 3.9, 6.1, 10.3, 17.0, 29.0, 61.0];
@@ -134,6 +144,7 @@ fn craters(salt: u32, land: Field, survey: &Survey) -> (Field, Wide) {
 }
 
 /// The centre and radius of the ball in the unit cell that holds each point.
+#[inline(always)]
 fn balls(salt: u32, point: &Wide3) -> (Wide3, Wide) {
     let cells = Wide3 { x: point.x.floor(), y: point.y.floor(), z: point.z.floor() };
     let (mut centres, mut radii) = (Wide3::default(), Wide::ZERO);
@@ -146,7 +157,7 @@ fn balls(salt: u32, point: &Wide3) -> (Wide3, Wide) {
             ball = (cell + 0.5 + hash.offset() * (0.5 - radius), radius);
         }
         centres.set(lane, ball.0);
-        radii.as_mut_array()[lane] = ball.1;
+        radii.0[lane] = ball.1;
     }
     (centres, radii)
 }

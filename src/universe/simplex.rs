@@ -3,11 +3,10 @@
 //! Only exactly rounded operations are used, so every instruction set gives the same bits.
 
 use glam::Vec3A;
-use multiversion::multiversion;
 
 use super::Dice;
 use super::field::Field;
-use crate::lanes::{Curves, LANES, Wide, Wide3};
+use crate::lanes::{LANES, Wide, Wide3, widest};
 
 /// `N` layers of noise in about `-1..1`, each with its own frequency and its own lattice.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,25 +40,28 @@ impl<const N: usize> Octaves<N> {
     }
 
     /// One octave, times its presence.
-    #[inline]
     pub(crate) fn field(&self, octave: usize, point: &Wide3, footprint: Wide) -> Field {
-        let mut field = Field::default();
-        accumulate(&self.0[octave], point, &self.presence(octave, footprint), &mut field);
-        field
+        widest!({
+            let mut field = Field::default();
+            accumulate(&self.0[octave], point, &self.presence(octave, footprint), &mut field);
+            field
+        })
     }
 
     /// The weighted sum of the first few octaves, without those that are finer than `footprint`.
     pub(crate) fn blend(&self, point: &Wide3, footprint: Wide, weights: &[f32]) -> Field {
-        let mut sum = Field::default();
-        for (octave, &weight) in weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
-            accumulate(
-                &self.0[octave],
-                point,
-                &(self.presence(octave, footprint) * weight),
-                &mut sum,
-            );
-        }
-        sum
+        widest!({
+            let mut sum = Field::default();
+            for (octave, &weight) in weights.iter().enumerate() {
+                accumulate(
+                    &self.0[octave],
+                    point,
+                    &(self.presence(octave, footprint) * weight),
+                    &mut sum,
+                );
+            }
+            sum
+        })
     }
 
     /// The value of such a sum at a single point.
@@ -72,26 +74,26 @@ impl<const N: usize> Octaves<N> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn accumulate(octave: &Octave, point: &Wide3, weight: &Wide, sum: &mut Field) {
     if weight.anywhere() {
         add_octave(octave, point, weight, sum);
     }
 }
 
-/// The hottest loop of the game. It is compiled for several instruction sets, and one is chosen at run time.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+/// The hottest loop of the game.
+#[inline(always)]
 fn add_octave(octave: &Octave, point: &Wide3, weight: &Wide, sum: &mut Field) {
     let Octave { frequency, shift, salt } = *octave;
     for lane in 0..LANES {
-        let place = |along: &Wide, axis: usize| along.as_array()[lane] * frequency + shift[axis];
+        let place = |along: &Wide, axis: usize| along.0[lane] * frequency + shift[axis];
         let [value, x, y, z] =
             simplex([place(&point.x, 0), place(&point.y, 1), place(&point.z, 2)], salt);
-        let weight = weight.as_array()[lane];
-        sum.value.as_mut_array()[lane] += value * weight;
-        sum.gradient.x.as_mut_array()[lane] += x * (weight * frequency);
-        sum.gradient.y.as_mut_array()[lane] += y * (weight * frequency);
-        sum.gradient.z.as_mut_array()[lane] += z * (weight * frequency);
+        let weight = weight.0[lane];
+        sum.value.0[lane] += value * weight;
+        sum.gradient.x.0[lane] += x * (weight * frequency);
+        sum.gradient.y.0[lane] += y * (weight * frequency);
+        sum.gradient.z.0[lane] += z * (weight * frequency);
     }
 }
 
@@ -182,7 +184,7 @@ mod tests {
         for _ in 0..300 {
             let octaves = Octaves::new([1.0], &mut dice);
             let points = Wide3::gather(|_| dice.in_cube(-9.0..9.0).as_vec3a());
-            let values = octaves.field(0, &points, Wide::ZERO).value.to_array();
+            let values = octaves.field(0, &points, Wide::ZERO).value.0;
             for (lane, value) in values.into_iter().enumerate() {
                 let shifted = points.lane(lane) + Vec3A::from_array(octaves.0[0].shift);
                 assert!((value - plain_simplex(shifted, octaves.0[0].salt)).abs() < 1e-4);
@@ -200,7 +202,7 @@ mod tests {
             let step = Wide3::gather(|_| dice.direction().as_vec3a() * 1e-3);
             let noise = |at: Wide3| octaves.blend(&at, Wide::ZERO, &[1.0; 4]);
             let change = (noise(point + step).value - noise(point - step).value) / 2.0;
-            assert!((change - noise(point).gradient.dot(step)).abs().reduce_max() < 5e-5);
+            assert!(!((change - noise(point).gradient.dot(step)).abs() - 5e-5).anywhere());
         }
     }
 }

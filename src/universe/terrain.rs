@@ -7,7 +7,7 @@ use glam::Vec3A;
 use super::field::Field;
 use super::landform::Landform;
 use super::{Dice, Kind, Octaves};
-use crate::lanes::{Curves, Wide, Wide3};
+use crate::lanes::{Wide, Wide3, widest};
 
 /// No peak is as high, and no trench as deep, as this share of the radius.
 pub(crate) const MAX_RELIEF: f32 = 0.05;
@@ -102,47 +102,50 @@ impl Terrain {
 
     /// The ground under unit vectors, as seen by pixels that cover `footprint` radii.
     pub(crate) fn ground(&self, up: &Wide3, footprint: Wide) -> Ground {
-        let relief = self.relief;
-        let continent = self.octaves.blend(up, footprint, &CONTINENTS) + relief.uplift;
-        // The floor of the deep sea is a bare plain, and most of an ocean world costs no more than this.
-        let shelf = if self.has_sea {
-            continent.ease(ABYSS.start, ABYSS.end)
-        } else {
-            Field::default() + 1.0
-        };
-        if !shelf.value.anywhere() {
-            return Ground::new(continent * relief.continents, up, [Wide::ZERO; 3]);
-        }
-
-        let field = |octave| self.octaves.field(octave, up, footprint);
-        let hills = [0, 1, 2].map(|octave| field(HILLS.start + octave));
-        let survey =
-            Survey { octaves: &self.octaves, up, footprint, climate: field(CLIMATE), hills };
-        let highland = field(REGION).ease(-0.3, 0.25) * continent.ease(-0.14, 0.14);
-        // Hills sink towards the coast, which keeps it a clean line and not a rash of islets.
-        let rolling =
-            highland.complement() * (continent.fold(0.01).ease(0.0, 0.25) * 0.8 + 0.2) * shelf;
-        let mut land = continent * relief.continents + survey.billowed() * rolling * relief.hills;
-        if highland.value.anywhere() {
-            land = land + survey.ridged() * highland * relief.mountains;
-        }
-        let (mut height, feature) = self.landform.shape(land, highland, &survey);
-
-        let mut grain = hills[2].value * 0.35;
-        for (octave, metres) in GRAIN.zip(GRAIN_HEIGHTS) {
-            if survey.presence(octave).anywhere() {
-                let bump = field(octave);
-                (height, grain) =
-                    (height + bump * shelf * (metres * self.metre), grain + bump.value * 0.55);
+        widest!({
+            let relief = self.relief;
+            let continent = self.octaves.blend(up, footprint, &CONTINENTS) + relief.uplift;
+            // The floor of the deep sea is a bare plain, and most of an ocean world costs no more than this.
+            let shelf = if self.has_sea {
+                continent.ease(ABYSS.start, ABYSS.end)
+            } else {
+                Field::default() + 1.0
+            };
+            if !shelf.value.anywhere() {
+                return Ground::new(continent * relief.continents, up, [Wide::ZERO; 3]);
             }
-        }
-        let climate = survey.climate.value + hills[0].value * 0.4 + hills[1].value * 0.3;
-        Ground::new(height, up, [climate * shelf.value, grain * shelf.value, feature])
+
+            let field = |octave| self.octaves.field(octave, up, footprint);
+            let hills = [0, 1, 2].map(|octave| field(HILLS.start + octave));
+            let survey =
+                Survey { octaves: &self.octaves, up, footprint, climate: field(CLIMATE), hills };
+            let highland = field(REGION).ease(-0.3, 0.25) * continent.ease(-0.14, 0.14);
+            // Hills sink towards the coast, which keeps it a clean line and not a rash of islets.
+            let rolling =
+                highland.complement() * (continent.fold(0.01).ease(0.0, 0.25) * 0.8 + 0.2) * shelf;
+            let mut land =
+                continent * relief.continents + survey.billowed() * rolling * relief.hills;
+            if highland.value.anywhere() {
+                land = land + survey.ridged() * highland * relief.mountains;
+            }
+            let (mut height, feature) = self.landform.shape(land, highland, &survey);
+
+            let mut grain = hills[2].value * 0.35;
+            for (octave, metres) in GRAIN.zip(GRAIN_HEIGHTS) {
+                if survey.presence(octave).anywhere() {
+                    let bump = field(octave);
+                    (height, grain) =
+                        (height + bump * shelf * (metres * self.metre), grain + bump.value * 0.55);
+                }
+            }
+            let climate = survey.climate.value + hills[0].value * 0.4 + hills[1].value * 0.3;
+            Ground::new(height, up, [climate * shelf.value, grain * shelf.value, feature])
+        })
     }
 }
 
 impl Ground {
-    #[inline]
+    #[inline(always)]
     fn new(height: Field, up: &Wide3, [climate, grain, feature]: [Wide; 3]) -> Self {
         let height = height.saturate(MAX_RELIEF);
         Self { height: height.value, slope: height.gradient.across(*up), climate, grain, feature }
@@ -160,16 +163,19 @@ impl Ground {
 }
 
 impl Survey<'_> {
+    #[inline(always)]
     fn presence(&self, octave: usize) -> Wide {
         self.octaves.presence(octave, self.footprint)
     }
 
     /// How much of one of the `hills` is present.
+    #[inline(always)]
     pub(super) fn presence_of_hills(&self, octave: usize) -> Wide {
         self.presence(HILLS.start + octave)
     }
 
     /// Mountains, in about `0..1`: sharp crests, whose finer spurs count most on the high ground.
+    #[inline(always)]
     fn ridged(&self) -> Field {
         const CREASE: f32 = 0.02;
         const SHARPNESS: [f32; 5] = [1.25, 0.62, 0.27, 0.11, 0.04];
@@ -185,6 +191,7 @@ impl Survey<'_> {
     }
 
     /// Hills, in about `-0.5..0.7`: round tops with creased valleys between.
+    #[inline(always)]
     fn billowed(&self) -> Field {
         const CREASE: f32 = 0.08;
         const WEIGHTS: [f32; 3] = [1.0, 0.42, 0.18];
@@ -247,7 +254,7 @@ mod tests {
             for _ in 0..50 {
                 let spots = Wide3::gather(|_| dice.direction().as_vec3a());
                 for (lane, height) in
-                    terrain.ground(&spots, Wide::ZERO).height.to_array().into_iter().enumerate()
+                    terrain.ground(&spots, Wide::ZERO).height.0.into_iter().enumerate()
                 {
                     assert_eq!(height, terrain.ground_under(spots.lane(lane)).height);
                 }

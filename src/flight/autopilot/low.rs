@@ -209,7 +209,7 @@ impl Skim {
             let way = (ahead + left * (0.45 * side(lane))) * (range / world.body.radius);
             (to_local * (up + way)).normalize().as_vec3a()
         });
-        let heights = world.body.terrain.as_ref()?.ground(&spots, BLUR.into()).height.to_array();
+        let heights = world.body.terrain.as_ref()?.ground(&spots, BLUR.into()).height.0;
         let merit =
             |lane: usize| f64::from(-(heights[lane] - FOOTHILLS).abs() / TELLING) * side(lane);
         let country = (0..LANES).map(merit).sum::<f64>() / (LANES / 2) as f64;

@@ -10,7 +10,7 @@ use euc::rasterizer::Triangles;
 use euc::{Pipeline, Target};
 use glam::{Affine3A, Quat, UVec2, Vec2, Vec3A};
 
-use crate::lanes::{Curves, Wide3, splat};
+use crate::lanes::{Wide3, splat};
 use crate::raster::{Camera, Coverage, Framebuffer, Mesh, Rgb, Seen};
 use crate::universe::Dice;
 

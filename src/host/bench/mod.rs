@@ -53,9 +53,9 @@ pub(super) fn bench(args: &BenchArgs) -> anyhow::Result<()> {
         summarise(name, &frames, &mut out)?;
     }
     summarise("descent", &fastest_of_passes(|| descend(args))?, &mut out)?;
-    summarise("landing", &fastest_of_passes(|| by_keys("l", args))?, &mut out)?;
-    summarise("warp", &fastest_of_passes(|| by_keys("......", args))?, &mut out)?;
-    summarise("warp-map", &fastest_of_passes(|| by_keys("......m", args))?, &mut out)?;
+    for (name, keys) in [("landing", "l"), ("warp", "......"), ("warp-map", "......m")] {
+        summarise(name, &fastest_of_passes(|| by_keys(keys, args))?, &mut out)?;
+    }
     writeln!(out, "\nMemory after these scenes: {}", resident())?;
 
     journey(Place::default().start(args.universe.seed)?, args, &mut out)?;
@@ -148,7 +148,7 @@ fn compare_noise(out: &mut impl Write) -> io::Result<()> {
     let (ours, theirs) =
         (Octaves::new([1.0; 16], &mut Dice::loose(0)), Fbm::<Simplex>::new(0).set_octaves(16));
     let ours = time(&|x| {
-        ours.blend(&glam::vec3a(x, 0.3, 0.7).into(), Wide::ZERO, &[1.0; 16]).value.reduce_add()
+        ours.blend(&glam::vec3a(x, 0.3, 0.7).into(), Wide::ZERO, &[1.0; 16]).value.0.iter().sum()
     }) / LANES as u128;
     let theirs = time(&|x| theirs.get([x.into(), 0.3, 0.7]) as f32);
     writeln!(

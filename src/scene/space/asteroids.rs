@@ -6,7 +6,7 @@ use glam::{DVec3, IVec3, Mat3A, Vec3A};
 
 use super::sprite::Atlas;
 use crate::curve::ease;
-use crate::lanes::{Curves, Wide, Wide3, splat};
+use crate::lanes::{Wide, Wide3, splat};
 use crate::raster::{Coverage, Mesh, Rgb, Seen, rgb};
 use crate::scene::Eye;
 use crate::scene::cache::Cache;
@@ -127,7 +127,7 @@ impl BeltHaze {
         Self { axis: (belt.rotation * DVec3::Y).as_vec3a(), sun, thickness }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::scene) fn veil(&self, seen: &mut Seen, ray: &Wide3, distance: Wide) {
         const DUST: Rgb = rgb(0x382c2c);
         /// Metres of dust that hide half of what they can.

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3A};
 
 use crate::curve::ease;
-use crate::lanes::{Curves, Wide, Wide3};
+use crate::lanes::{Wide, Wide3};
 use crate::raster::{Rgb, rgb};
 use crate::universe::{Address, Octaves, Sector, Stream, Universe};
 
@@ -44,17 +44,18 @@ impl Backdrop {
         Self { map: (0..SIDE * SIDE).map(texel).collect(), pole: plane.inverse() * Vec3A::Y, grain }
     }
 
+    #[inline(always)]
     pub(in crate::scene) fn light(&self, ray: &Wide3) -> Wide3 {
         if !(BREADTH - ray.dot(self.pole).abs()).anywhere() {
             return Wide3::default();
         }
-        let [x, y] =
-            fold(ray).map(|along| (along * 0.5 + 0.5).within(0.0, 1.0) * (SIDE as f32 - 1.001));
-        let (left, top) = (x.fast_trunc_int().round_float(), y.fast_trunc_int().round_float());
-        let corners = (top * SIDE as f32 + left).fast_trunc_int().to_array();
-        let (across, down) = ((x - left).to_array(), (y - top).to_array());
+        let [x, y] = fold(ray);
+        let x = (x * 0.5 + 0.5).within(0.0, 1.0) * (SIDE as f32 - 1.001);
+        let y = (y * 0.5 + 0.5).within(0.0, 1.0) * (SIDE as f32 - 1.001);
+        let (corners, across, down) =
+            (y.floor() * SIDE as f32 + x.floor(), (x - x.floor()).0, (y - y.floor()).0);
         Wide3::gather(|lane| {
-            let texels = &self.map[corners[lane] as usize..][..SIDE + 2];
+            let texels = &self.map[corners.lane(lane) as i32 as usize..][..SIDE + 2];
             let row = |first: usize| texels[first].lerp(texels[first + 1], across[lane]);
             row(0).lerp(row(SIDE), down[lane])
         })
@@ -67,10 +68,11 @@ impl Backdrop {
 }
 
 /// A direction's place on the square `-1..1`: the upper half inside the diamond, the lower outside.
+#[inline(always)]
 fn fold(ray: &Wide3) -> [Wide; 2] {
     let scale = 1.0 / (ray.x.abs() + ray.y.abs() + ray.z.abs());
-    let (x, y, lower) = (ray.x * scale, ray.y * scale, ray.z.simd_lt(Wide::ZERO));
-    [lower.select((1.0 - y.abs()).copysign(x), x), lower.select((1.0 - x.abs()).copysign(y), y)]
+    let (x, y, lower) = (ray.x * scale, ray.y * scale, (-ray.z).above(0.0));
+    [x + ((1.0 - y.abs()).copysign(x) - x) * lower, y + ((1.0 - x.abs()).copysign(y) - y) * lower]
 }
 
 fn unfold(place: Vec2) -> Vec3A {

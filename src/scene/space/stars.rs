@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3A};
 
 use crate::curve::ease;
-use crate::lanes::{Curves, LANES, Wide3};
+use crate::lanes::{LANES, Wide3, widest};
 use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
 use crate::scene::Eye;
 use crate::scene::cache::Cache;
@@ -36,29 +36,33 @@ struct Point {
 
 impl Stars {
     pub(in crate::scene) fn draw(&mut self, eye: &Eye, frame: &Framebuffer, overlay: &mut Overlay) {
-        if self.origin != Some(eye.locale.sector()) {
-            self.load(eye);
-        }
-        let dots = eye.camera.resized(overlay.size());
-        let mut sky = Sky { dots, frame, overlay };
-        let edge = RANGE as f32 * SECTOR_SIZE as f32;
-        let viewer = (eye.position / SECTOR_SIZE).as_vec3a();
-        for (stars, &rough) in self.sky.chunks(LANES).zip(&self.rough) {
-            let view = (rough - viewer).turned(dots.view());
-            let inside = (view.z * dots.half_view.x - view.x.abs())
-                .at_most(view.z * dots.half_view.y - view.y.abs());
-            for (star, _) in stars.iter().zip(inside.to_array()).filter(|(_, inside)| *inside > 0.0)
-            {
-                let way = eye.to(star.position);
-                let distance = way.length();
-                let size = (star.radius / distance / BRIGHT).min(1.0);
-                sky.dot(way, star.color * (size * size.sqrt() * ease(edge, 0.6 * edge, distance)));
+        widest!({
+            if self.origin != Some(eye.locale.sector()) {
+                self.load(eye);
             }
-        }
-        for site in eye.locale.sites_around(eye.position) {
-            sky.planets(eye, site);
-            sky.belt(eye, site);
-        }
+            let dots = eye.camera.resized(overlay.size());
+            let mut sky = Sky { dots, frame, overlay };
+            let edge = RANGE as f32 * SECTOR_SIZE as f32;
+            let viewer = (eye.position / SECTOR_SIZE).as_vec3a();
+            for (stars, &rough) in self.sky.chunks(LANES).zip(&self.rough) {
+                let view = (rough - viewer).turned(dots.view());
+                let inside = (view.z * dots.half_view.x - view.x.abs())
+                    .at_most(view.z * dots.half_view.y - view.y.abs());
+                for (star, _) in stars.iter().zip(inside.0).filter(|(_, inside)| *inside > 0.0) {
+                    let way = eye.to(star.position);
+                    let distance = way.length();
+                    let size = (star.radius / distance / BRIGHT).min(1.0);
+                    sky.dot(
+                        way,
+                        star.color * (size * size.sqrt() * ease(edge, 0.6 * edge, distance)),
+                    );
+                }
+            }
+            for site in eye.locale.sites_around(eye.position) {
+                sky.planets(eye, site);
+                sky.belt(eye, site);
+            }
+        })
     }
 
     fn load(&mut self, eye: &Eye) {

@@ -3,7 +3,7 @@
 use glam::Vec3A;
 
 use crate::curve::ease;
-use crate::lanes::{Curves, Wide, Wide3, splat};
+use crate::lanes::{Wide, Wide3, splat, widest};
 use crate::raster::{Fragments, Rgb, Sphere};
 use crate::scene::Eye;
 use crate::scene::light::star_color;
@@ -52,17 +52,21 @@ impl Sun {
         /// Cells of the noise to a radius, and the weights of its octaves.
         const GRANULES: f32 = 2.2;
         const BOILING: [f32; 4] = [0.35, 0.4, 0.35, 0.3];
-        let normal =
-            (fragments.ray * fragments.distance - self.sphere.centre) * (1.0 / self.sphere.radius);
-        let footprint = fragments.distance * (pixel_angle * GRANULES / self.sphere.radius);
-        let granules = grain.blend(&(normal * GRANULES + self.phase), footprint, &BOILING).value;
-        let heat = (-normal.dot(fragments.ray)).at_least(0.0) * (1.0 + granules);
-        let near =
-            splat(self.color * self.color * 1.1).lerp(self.color * 2.2 + 0.4, heat.squared());
-        near.lerp(self.color * 9.0 + 3.0, ease(0.2, 0.04, self.size))
+        widest!({
+            let normal = (fragments.ray * fragments.distance - self.sphere.centre)
+                * (1.0 / self.sphere.radius);
+            let footprint = fragments.distance * (pixel_angle * GRANULES / self.sphere.radius);
+            let granules =
+                grain.blend(&(normal * GRANULES + self.phase), footprint, &BOILING).value;
+            let heat = (-normal.dot(fragments.ray)).at_least(0.0) * (1.0 + granules);
+            let near =
+                splat(self.color * self.color * 1.1).lerp(self.color * 2.2 + 0.4, heat.squared());
+            near.lerp(self.color * 9.0 + 3.0, ease(0.2, 0.04, self.size))
+        })
     }
 
     /// Adds the glow around the disc, which is behind everything else.
+    #[inline(always)]
     pub(in crate::scene) fn add_corona(&self, ray: &Wide3, light: &mut Wide3) {
         /// Radians: even a far star's glow is this wide. And the widths at which it ends.
         const LEAST_WIDTH: f32 = 0.014;
@@ -79,6 +83,7 @@ impl Sun {
     }
 
     /// The dazzle of looking at the sun through air, as a multiple of the light that it gives.
+    #[inline(always)]
     pub(in crate::scene) fn glare(&self, ray: &Wide3) -> Wide {
         /// Radians.
         const WIDEST: f32 = 0.25;
@@ -87,6 +92,7 @@ impl Sun {
         (5.0 * beyond.ease(0.014, -0.006) + 3.0 * halo.squared() * halo) * self.presence
     }
 
+    #[inline(always)]
     fn beyond_limb(&self, ray: &Wide3) -> Wide {
         (*ray - self.direction).length() - self.size
     }

@@ -10,7 +10,7 @@ use glam::Vec3A;
 
 use super::World;
 use crate::curve::ease;
-use crate::lanes::{Curves, Wide, Wide3, splat};
+use crate::lanes::{Wide, Wide3, splat, widest};
 use crate::raster::Seen;
 use crate::universe::{Body, MAX_RELIEF};
 
@@ -61,58 +61,62 @@ impl Air {
         let c = c2.sqrt();
         let from = start.at_least(-c).at_most(c);
         let to = (start + length).at_least(from).at_most(c);
-        let amount = |s: Wide| {
-            let (s2, c4) = (s * s, c2 * c2);
-            let inner = (s2 * (1.0 / 9.0) - c2 * (4.0 / 7.0)) * s2 + c4 * (6.0 / 5.0);
-            s * ((inner * s2 - c4 * c2 * (4.0 / 3.0)) * s2 + c4 * c4)
-        };
-        let moment = |s: Wide| (c2 - s * s).squared().squared() * (c2 - s * s) * -0.1;
-        let total = (amount(to) - amount(from)).at_least(1e-12);
-        let middle = ((moment(to) - moment(from)) / total).at_least(from).at_most(to);
+        let total = (amount(to, c2) - amount(from, c2)).at_least(1e-12);
+        let middle = ((moment(to, c2) - moment(from, c2)) / total).at_least(from).at_most(to);
         Column { depth: total * self.scale, middle: middle - start }
     }
+}
+
+/// The integral of `(c² - s²)⁴` by `s`.
+#[inline(always)]
+fn amount(s: Wide, c2: Wide) -> Wide {
+    let (s2, c4) = (s * s, c2 * c2);
+    let inner = (s2 * (1.0 / 9.0) - c2 * (4.0 / 7.0)) * s2 + c4 * (6.0 / 5.0);
+    s * ((inner * s2 - c4 * c2 * (4.0 / 3.0)) * s2 + c4 * c4)
+}
+
+/// That of `s (c² - s²)⁴`.
+#[inline(always)]
+fn moment(s: Wide, c2: Wide) -> Wide {
+    (c2 - s * s).squared().squared() * (c2 - s * s) * -0.1
 }
 
 impl World<'_> {
     /// Lays on the air, and the clouds in it, that lie in the first `distance` of rays.
     pub(super) fn veil_with_air(&self, air: &Air, seen: &mut Seen, ray: &Wide3, distance: Wide) {
-        let column = air.column(self.eye, ray, distance);
-        let (color, daylight) = self.air_color(&column, ray);
-        let haze =
-            |depth: Wide| opacity(depth * (air.pressure * (VEIL + (HAZE - VEIL) * air.immersion)));
+        widest!({
+            let column = air.column(self.eye, ray, distance);
+            let (color, daylight) = self.air_color(&column, ray);
+            let haze = air.pressure * (VEIL + (HAZE - VEIL) * air.immersion);
 
-        // A batch of rays ends either all on this world or all beyond it.
-        let end = ray.lane(0) * distance.lane(0) + self.eye;
-        if end.length() > 1.0 + 2.0 * MAX_RELIEF {
-            let rim = column.depth * (RIM * air.pressure);
-            let sky = column.depth * (SKY * air.immersion * air.immersion);
-            // A bright sky outshines what is behind it, but moons and the stars of night show through.
-            seen.light =
-                seen.light * (1.0 - opacity(rim + sky * 0.25)) + color * opacity(rim + sky);
-            seen.clarity *= 1.0 - opacity(rim + 3.0 * sky * daylight);
-        } else {
-            seen.cover(color, haze(column.depth));
-        }
-
-        if let Some(cloud) = self.cloud(ray, distance) {
-            // From above there is little air in front of a cloud, and no need to ask how much.
-            let before = if air.immersion > 0.0 {
-                air.column(self.eye, ray, cloud.distance).depth
+            // A batch of rays ends either all on this world or all beyond it.
+            let end = ray.lane(0) * distance.lane(0) + self.eye;
+            if end.length() > 1.0 + 2.0 * MAX_RELIEF {
+                let rim = column.depth * (RIM * air.pressure);
+                let sky = column.depth * (SKY * air.immersion * air.immersion);
+                // A bright sky outshines what is behind it, but moons and the stars of night show through.
+                seen.light =
+                    seen.light * (1.0 - opacity(rim + sky * 0.25)) + color * opacity(rim + sky);
+                seen.clarity *= 1.0 - opacity(rim + 3.0 * sky * daylight);
             } else {
-                Wide::ZERO
-            };
-            seen.cover(
-                cloud.light.lerp(
-                    color,
-                    haze(before * air.immersion + column.depth * (0.4 - 0.4 * air.immersion)),
-                ),
-                cloud.opacity,
-            );
-        }
+                seen.cover(color, opacity(column.depth * haze));
+            }
+
+            if let Some(cloud) = self.cloud(ray, distance) {
+                // From above there is little air in front of a cloud, and no need to ask how much.
+                let before = if air.immersion > 0.0 {
+                    air.column(self.eye, ray, cloud.distance).depth
+                } else {
+                    Wide::ZERO
+                };
+                let before = before * air.immersion + column.depth * (0.4 - 0.4 * air.immersion);
+                seen.cover(cloud.light.lerp(color, opacity(before * haze)), cloud.opacity);
+            }
+        })
     }
 
     /// The light that a column of air scatters to the eye, and how much of that is day.
-    #[inline]
+    #[inline(always)]
     fn air_color(&self, column: &Column, ray: &Wide3) -> (Wide3, Wide) {
         const NIGHT: f32 = 0.012;
         let sky = &self.palette.sky;
@@ -133,7 +137,7 @@ impl World<'_> {
 }
 
 /// About `1 - exp(-depth)`, for a fraction of the cost.
-#[inline]
+#[inline(always)]
 pub(super) fn opacity(depth: Wide) -> Wide {
     1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + depth * 0.24)))
 }

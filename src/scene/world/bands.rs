@@ -3,7 +3,7 @@
 use glam::Vec3A;
 
 use super::{Spot, World};
-use crate::lanes::{Curves, Wide, Wide3, gather, splat};
+use crate::lanes::{Wide, Wide3, gather, splat, widest};
 use crate::universe::Dice;
 
 const STRIPES: usize = 18;
@@ -25,15 +25,15 @@ impl Bands {
     }
 
     /// The tone in `0..1` at `share` of the way across, blurred over `blur` of the way.
+    #[inline(always)]
     pub(super) fn tone(&self, share: Wide, blur: Wide) -> Wide {
         let (place, blur) =
             (share.within(0.0, 0.999) * (STRIPES - 1) as f32, blur * STRIPES as f32);
-        let index = place.fast_trunc_int();
-        let [below, above] =
-            [0, 1].map(|step| gather(|lane| self.tones[index.as_array()[lane] as usize + step]));
+        let index = place.floor();
+        let below = gather(|lane| self.tones[index.lane(lane) as usize]);
+        let above = gather(|lane| self.tones[index.lane(lane) as usize + 1]);
         let edge = (0.25 + blur).at_most(0.5);
-        let tone =
-            below + (above - below) * (place - index.round_float() - 0.5).ease_by(-edge, edge);
+        let tone = below + (above - below) * (place - index - 0.5).ease_by(-edge, edge);
         0.5 + (tone - 0.5) * blur.ease(1.6, 0.5)
     }
 }
@@ -47,25 +47,31 @@ impl World<'_> {
         /// How steep the eddies stand from near by.
         const BILLOWING: f32 = 0.16;
         const STORM_SIZE: f32 = 0.24;
-        let (land, bands) = (&self.palette.land, &self.palette.bands);
-        let eddy =
-            self.palette.weather.blend(&(spot.up * SHEAR), spot.footprint * 1.5, &TURBULENCE);
+        widest!({
+            let (land, bands) = (&self.palette.land, &self.palette.bands);
+            let eddy =
+                self.palette.weather.blend(&(spot.up * SHEAR), spot.footprint * 1.5, &TURBULENCE);
 
-        let from_storm = ((spot.up - bands.storm) * SHEAR).length() / STORM_SIZE + eddy.value * 8.0;
-        let parting = (spot.up.y - bands.storm.y) * 0.5 * from_storm.ease(2.0, 0.8);
-        // Steps in the sine alone would leave each pole one broad cap.
-        let latitude = (spot.up.y - parting) * (0.7 + 0.3 * spot.up.y.squared().squared());
-        let nearness = spot.distance.ease(0.6, 0.05);
-        let tone = bands
-            .tone(0.5 + 0.5 * latitude + eddy.value * (1.0 + 0.6 * nearness), spot.footprint * 0.5);
-        let belt = splat(land.wet)
-            .lerp(land.upland, tone.ease(0.0, 0.5))
-            .lerp(land.dry, tone.ease(0.5, 1.0));
-        let albedo = belt
-            .lerp(land.dry, from_storm.ease(1.3, 1.0))
-            .lerp(land.accent, from_storm.ease(1.0, 0.7));
+            let from_storm =
+                ((spot.up - bands.storm) * SHEAR).length() / STORM_SIZE + eddy.value * 8.0;
+            let parting = (spot.up.y - bands.storm.y) * 0.5 * from_storm.ease(2.0, 0.8);
+            // Steps in the sine alone would leave each pole one broad cap.
+            let latitude = (spot.up.y - parting) * (0.7 + 0.3 * spot.up.y.squared().squared());
+            let nearness = spot.distance.ease(0.6, 0.05);
+            let tone = bands.tone(
+                0.5 + 0.5 * latitude + eddy.value * (1.0 + 0.6 * nearness),
+                spot.footprint * 0.5,
+            );
+            let belt = splat(land.wet)
+                .lerp(land.upland, tone.ease(0.0, 0.5))
+                .lerp(land.dry, tone.ease(0.5, 1.0));
+            let albedo = belt
+                .lerp(land.dry, from_storm.ease(1.3, 1.0))
+                .lerp(land.accent, from_storm.ease(1.0, 0.7));
 
-        let normal = (spot.up - eddy.gradient.across(spot.up) * (nearness * BILLOWING)).normalize();
-        albedo * self.daylight(&spot.point, &spot.up).on(&normal) * 0.85
+            let normal =
+                (spot.up - eddy.gradient.across(spot.up) * (nearness * BILLOWING)).normalize();
+            albedo * self.daylight(&spot.point, &spot.up).on(&normal) * 0.85
+        })
     }
 }

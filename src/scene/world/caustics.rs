@@ -1,8 +1,6 @@
 //! The net of light that waves cast on whatever is under them.
 
-use multiversion::multiversion;
-
-use crate::lanes::{Curves, LANES, Wide, Wide3};
+use crate::lanes::{LANES, Wide, Wide3, widest};
 
 /// Cells: how far a seed wanders from its cell's middle. So near, the eight cells around a point
 /// hold its two nearest seeds.
@@ -11,6 +9,7 @@ const WANDER: f32 = 0.27;
 /// Worley noise in `0..1`, bright where a point is nearly as far from its second nearest seed as
 /// from its nearest. It depends only on the point, so the same net runs unbroken over sand, coral
 /// and creatures.
+#[inline(always)]
 pub(super) fn caustics(point: &Wide3, time: f64) -> Wide {
     const RADIANS_A_SECOND: f64 = 0.9;
     let phase = (time * RADIANS_A_SECOND % std::f64::consts::TAU) as f32;
@@ -25,27 +24,29 @@ pub(super) fn caustics(point: &Wide3, time: f64) -> Wide {
 }
 
 /// The squared distances to the two nearest seeds, from `offset` past the middle of the cell at `corner`.
-#[multiversion(targets("x86_64+avx2"))]
 fn two_nearest(corner: &Wide3, offset: &Wide3, (sin, cos): (f32, f32)) -> [Wide; 2] {
     const STRIDES: [i32; 3] = [0x1b87_3593, 0x2c9e_2d51, 0x45d9_f3b3];
-    let cells = [corner.x, corner.y, corner.z].map(|along| along.fast_round_int().to_array());
-    let offsets = [offset.x, offset.y, offset.z].map(Wide::to_array);
-    let (mut nearest, mut second) = ([f32::MAX; LANES], [f32::MAX; LANES]);
-    for neighbour in 0..8 {
-        for lane in 0..LANES {
-            let step = |axis: usize| neighbour >> axis & 1;
-            let term = |axis: usize| (cells[axis][lane] + step(axis)).wrapping_mul(STRIDES[axis]);
-            let hash = term(0) ^ term(1) ^ term(2);
-            let hash = (hash ^ hash >> 15).wrapping_mul(STRIDES[1]);
-            let random = |shift: usize| (hash << shift) as f32 * (WANDER / i32::MAX as f32);
-            let along = |axis: usize| {
-                step(axis) as f32 + random(5 * axis) * sin + random(5 * axis + 13) * cos
-                    - offsets[axis][lane]
-            };
-            let distance = along(0) * along(0) + along(1) * along(1) + along(2) * along(2);
-            second[lane] = second[lane].min(nearest[lane].max(distance));
-            nearest[lane] = nearest[lane].min(distance);
+    widest!({
+        let cells = [corner.x, corner.y, corner.z].map(|along| along.0.map(|whole| whole as i32));
+        let offsets = [&offset.x.0, &offset.y.0, &offset.z.0];
+        let (mut nearest, mut second) = ([f32::MAX; LANES], [f32::MAX; LANES]);
+        for neighbour in 0..8 {
+            for lane in 0..LANES {
+                let step = |axis: usize| neighbour >> axis & 1;
+                let term =
+                    |axis: usize| (cells[axis][lane] + step(axis)).wrapping_mul(STRIDES[axis]);
+                let hash = term(0) ^ term(1) ^ term(2);
+                let hash = (hash ^ hash >> 15).wrapping_mul(STRIDES[1]);
+                let random = |shift: usize| (hash << shift) as f32 * (WANDER / i32::MAX as f32);
+                let along = |axis: usize| {
+                    step(axis) as f32 + random(5 * axis) * sin + random(5 * axis + 13) * cos
+                        - offsets[axis][lane]
+                };
+                let distance = along(0) * along(0) + along(1) * along(1) + along(2) * along(2);
+                second[lane] = second[lane].min(nearest[lane].max(distance));
+                nearest[lane] = nearest[lane].min(distance);
+            }
         }
-    }
-    [nearest.into(), second.into()]
+        [Wide(nearest), Wide(second)]
+    })
 }

@@ -20,8 +20,9 @@ use crate::universe::{Address, MAX_RELIEF, Terrain};
 const QUADS: usize = 4;
 const SIDE: usize = QUADS + 1;
 
-/// The most pixels that a quad may span.
-const QUAD_PIXELS: f32 = 5.0;
+/// The most pixels that a quad may span, in a picture of this height. In a taller one they are
+/// finer on the ground and coarser in pixels, since shading carries the detail within them.
+const QUAD_PIXELS: (f32, f32) = (5.0, 64.0);
 /// Chunks split within at least this many of their own widths, or a neighbour could be two levels
 /// coarser, or still sliding where they meet.
 const LEAST_SPLIT: f32 = 2.3;
@@ -80,6 +81,7 @@ impl Chunks {
         tag: Tag,
     ) {
         let (camera, nadir) = (*coverage.camera(), world.eye.normalize());
+        let quad = QUAD_PIXELS.0 * (camera.size.y as f32 / QUAD_PIXELS.1).max(1.0).sqrt();
         let survey = Survey {
             world,
             terrain,
@@ -88,7 +90,7 @@ impl Chunks {
             nadir,
             clearance: world.height() - terrain.ground_under(nadir).height,
             relief,
-            split: (1.0 / (QUADS as f32 * QUAD_PIXELS * camera.pixel_angle())).max(LEAST_SPLIT),
+            split: (1.0 / (QUADS as f32 * quad * camera.pixel_angle())).max(LEAST_SPLIT),
             tag,
         };
         for face in 0..6 {
@@ -236,10 +238,7 @@ impl Chunk {
         for batch in vertices.chunks_mut(LANES) {
             let ground =
                 terrain.ground(&Wide3::gather(|lane| batch[lane % batch.len()].0), Wide::ZERO);
-            batch
-                .iter_mut()
-                .zip(ground.height.to_array())
-                .for_each(|(vertex, height)| vertex.1 = height);
+            batch.iter_mut().zip(ground.height.0).for_each(|(vertex, height)| vertex.1 = height);
         }
         let middle = vertices[SIDE * SIDE / 2].0;
         let heights = || vertices.iter().map(|&(_, height)| height);

@@ -4,7 +4,7 @@ use glam::{Mat3A, Vec3A};
 
 use super::World;
 use crate::curve::ease;
-use crate::lanes::{Curves, Wide, Wide3, splat};
+use crate::lanes::{Wide, Wide3, splat};
 
 /// In radii: just over the highest peak.
 const SHELL: f32 = 1.062;
@@ -29,7 +29,7 @@ pub(super) fn wind(time: f64) -> Mat3A {
 
 impl World<'_> {
     /// The cloud that rays first meet within `limit`, if any of them does.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cloud(&self, ray: &Wide3, limit: Wide) -> Option<Cloud> {
         /// Radii from the shell within which it fades: from its own height it would end in a line.
         const THICKNESS: f32 = 0.012;
@@ -56,23 +56,25 @@ impl World<'_> {
         );
         let thickness = noise.value - self.palette.clear_below;
         let opacity = thickness.ease_by(-0.04, 0.14 + 7.0 * footprint) * presence * 0.95;
-        opacity.anywhere().then(|| {
-            let lighting = self.daylight(&point, &up);
-            let sunny_side =
-                (noise.gradient.dot(self.wind * self.sun.direction) * -0.045).within(-0.2, 0.2);
-            let lit = match from_below {
-                true => 0.75 - 0.35 * thickness.ease(0.05, 0.55),
-                false => {
-                    (0.2 + 0.75 * up.dot(self.sun.direction).at_least(0.0))
-                        * (0.75 + 0.5 * thickness.ease(0.0, 0.45))
-                }
-            };
-            // Light that has grazed the world on its way up to a cloud is redder than the ground's.
-            let afterglow = splat(Vec3A::ONE)
-                .lerp(self.palette.sky.dusk + 0.12, up.dot(self.sun.direction).ease(0.25, -0.08));
-            let light = (lighting.sun * afterglow * (lit + sunny_side) + lighting.ambient)
-                * self.palette.sky.cloud;
-            Cloud { distance, light, opacity }
-        })
+        if !opacity.anywhere() {
+            return None;
+        }
+
+        let lighting = self.daylight(&point, &up);
+        let sunny_side =
+            (noise.gradient.dot(self.wind * self.sun.direction) * -0.045).within(-0.2, 0.2);
+        let lit = match from_below {
+            true => 0.75 - 0.35 * thickness.ease(0.05, 0.55),
+            false => {
+                (0.2 + 0.75 * up.dot(self.sun.direction).at_least(0.0))
+                    * (0.75 + 0.5 * thickness.ease(0.0, 0.45))
+            }
+        };
+        // Light that has grazed the world on its way up to a cloud is redder than the ground's.
+        let afterglow = splat(Vec3A::ONE)
+            .lerp(self.palette.sky.dusk + 0.12, up.dot(self.sun.direction).ease(0.25, -0.08));
+        let light = (lighting.sun * afterglow * (lit + sunny_side) + lighting.ambient)
+            * self.palette.sky.cloud;
+        Some(Cloud { distance, light, opacity })
     }
 }

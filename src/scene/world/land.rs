@@ -1,7 +1,7 @@
 //! The colour of the ground: by height, slope, latitude and climate, with grain up close.
 
 use super::{Spot, World};
-use crate::lanes::{Curves, Wide, Wide3, splat};
+use crate::lanes::{Wide, Wide3, splat};
 use crate::universe::{Ground, Kind, Terrain};
 
 /// Heights in radii between which low ground becomes upland, and below which there is beach.
@@ -12,6 +12,7 @@ const STEEP: std::ops::Range<f32> = 0.55..1.1;
 
 impl World<'_> {
     /// The surface from above the water: ground, sea, or the coast between.
+    #[inline(always)]
     pub(super) fn land_or_sea(&self, terrain: &Terrain, spot: &Spot) -> Wide3 {
         let ground = terrain.ground(&spot.up, spot.footprint);
         let lighting = self.lighting(spot);
@@ -41,13 +42,14 @@ impl World<'_> {
         light
     }
 
+    #[inline(always)]
     fn polar_ice(&self, ground: &Ground, spot: &Spot) -> Wide {
         let edge = 0.004 + 0.4 * spot.footprint;
         (spot.up.y.abs() + 0.05 * ground.climate + 0.006 * ground.grain - self.palette.caps)
             .ease_by(-edge, edge)
     }
 
-    #[inline]
+    #[inline(always)]
     fn albedo(&self, ground: &Ground, spot: &Spot, steepness: Wide, polar: Wide) -> Wide3 {
         let land = &self.palette.land;
         let Ground { climate, grain, feature, .. } = *ground;
@@ -71,6 +73,7 @@ impl World<'_> {
     }
 
     /// The light of lava, which a crust partly hides, and which warms the ground beside it.
+    #[inline(always)]
     fn molten_rock(&self, ground: &Ground) -> Wide3 {
         let land = &self.palette.land;
         let molten = ground.feature * (0.8 + 0.5 * ground.grain + 0.25 * ground.climate);
@@ -81,9 +84,9 @@ impl World<'_> {
 }
 
 /// Level beds of rock, in `-1..1`.
+#[inline(always)]
 fn strata(height: Wide, footprint: Wide) -> Wide {
     const BEDS_TO_A_RADIUS: f32 = 330.0;
     let place = height * BEDS_TO_A_RADIUS;
-    ((place - place.fast_round_int().round_float()).abs() * 4.0 - 1.0)
-        * (footprint * BEDS_TO_A_RADIUS).ease(0.5, 0.2)
+    ((place - place.round()).abs() * 4.0 - 1.0) * (footprint * BEDS_TO_A_RADIUS).ease(0.5, 0.2)
 }

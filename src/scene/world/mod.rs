@@ -23,7 +23,7 @@ use super::Eye;
 use super::cache::Cache;
 use super::light::Sunlight;
 use crate::curve::ease;
-use crate::lanes::{Curves, Wide, Wide3};
+use crate::lanes::{Wide, Wide3, widest};
 use crate::raster::{Coverage, Seen, Sphere, Tag};
 use crate::universe::{Address, Body, Fix, Kind, MAX_RELIEF, Wonder};
 use air::Air;
@@ -176,36 +176,40 @@ impl<'a> World<'a> {
 
     /// The light from the surface, `distance` metres along rays in the sector's axes.
     pub(super) fn shade(&self, ray: &Wide3, distance: Wide) -> Wide3 {
-        let spot = self.spot(ray, distance);
-        match &self.body.terrain {
-            None => self.cloud_deck(&spot),
-            Some(terrain) if self.is_underwater() => self.under_the_sea(terrain, &spot),
-            Some(terrain) => self.land_or_sea(terrain, &spot),
-        }
+        widest!({
+            let spot = self.spot(ray, distance);
+            match &self.body.terrain {
+                None => self.cloud_deck(&spot),
+                Some(terrain) if self.is_underwater() => self.under_the_sea(terrain, &spot),
+                Some(terrain) => self.land_or_sea(terrain, &spot),
+            }
+        })
     }
 
     /// Lays on whatever of the world lies in the first `distance` metres of rays: sea, air, rings.
     pub(super) fn veil(&self, seen: &mut Seen, ray: &Wide3, distance: Wide) {
-        if !(ray.dot(self.inward) - self.veil_cosine).anywhere() {
-            return;
-        }
-        let (ray, distance) = (ray.turned(self.to_local), distance * self.metre);
-        if self.is_underwater() {
-            return self.veil_with_water(seen, &ray, distance);
-        }
-        let ring = self.ring_crossing(&ray, distance);
-        if let Some(ring) = &ring {
-            seen.cover(ring.light, ring.opacity * ring.is_behind);
-        }
-        if let Some(air) = &self.air {
-            self.veil_with_air(air, seen, &ray, distance);
-        }
-        if let Some(ring) = &ring {
-            seen.cover(ring.light, ring.opacity * (1.0 - ring.is_behind));
-        }
+        widest!({
+            if !(ray.dot(self.inward) - self.veil_cosine).anywhere() {
+                return;
+            }
+            let (ray, distance) = (ray.turned(self.to_local), distance * self.metre);
+            if self.is_underwater() {
+                return self.veil_with_water(seen, &ray, distance);
+            }
+            let ring = self.ring_crossing(&ray, distance);
+            if let Some(ring) = &ring {
+                seen.cover(ring.light, ring.opacity * ring.is_behind);
+            }
+            if let Some(air) = &self.air {
+                self.veil_with_air(air, seen, &ray, distance);
+            }
+            if let Some(ring) = &ring {
+                seen.cover(ring.light, ring.opacity * (1.0 - ring.is_behind));
+            }
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     fn spot(&self, ray: &Wide3, distance: Wide) -> Spot {
         let (ray, distance) = (ray.turned(self.to_local), distance * self.metre);
         let point = ray * distance + self.eye;
@@ -214,7 +218,7 @@ impl<'a> World<'a> {
     }
 
     /// The size of a pixel on a surface that it meets at this sine.
-    #[inline]
+    #[inline(always)]
     fn footprint(&self, distance: Wide, slant: Wide) -> Wide {
         /// A slanting pixel covers a long strip. Blurring by all of it would smear the ground.
         const MOST_SLANT: f32 = 0.15;

@@ -9,6 +9,7 @@ mod pen;
 mod trellis;
 
 use super::{Cell, Color, Screen};
+use crate::lanes::widest;
 pub(crate) use look::{Look, decibels};
 use pen::Pen;
 use trellis::{Plan, Want};
@@ -92,39 +93,41 @@ impl Encoder {
 
     /// The cells that do not show what they should, and how much that matters.
     fn wants(&mut self, screen: &Screen, budget: Budget) -> Vec<Want> {
-        if self.shown.size != screen.size {
-            (self.shown.size, self.shown.cells) =
-                (screen.size, vec![Cell::UNKNOWN; screen.cells.len()]);
-            self.ages = vec![0; screen.cells.len()];
-        }
-        let is_at_rest = screen.size == self.wanted.size
-            && screen.picture().all(|index| screen.cells[index] == self.wanted.cells[index]);
-        self.rest = if is_at_rest { self.rest.saturating_add(1) } else { 0 };
-        self.wanted.size = screen.size;
-        self.wanted.cells.clone_from(&screen.cells);
-
-        let mut polish = if self.rest >= REST { (budget.bytes / CELL_BYTES).max(1) } else { 0 };
-        let mut wants = Vec::with_capacity(screen.cells.len());
-        for (index, ((shown, &cell), age)) in
-            self.shown.cells.iter().zip(&screen.cells).zip(&mut self.ages).enumerate()
-        {
-            if *shown == cell {
-                *age = 0;
-                continue;
+        widest!({
+            if self.shown.size != screen.size {
+                (self.shown.size, self.shown.cells) =
+                    (screen.size, vec![Cell::UNKNOWN; screen.cells.len()]);
+                self.ages = vec![0; screen.cells.len()];
             }
-            *age = (*age + 1).min(AGEING.1);
-            let weight = (!screen.is_text(index) && polish == 0)
-                .then_some(1.0 + f32::from(*age) / f32::from(AGEING.0));
-            polish = polish.saturating_sub(1);
-            let look = Look::of(&cell);
-            let error = if may_stand_in(shown, &cell) {
-                Look::of(shown).error(&look)
-            } else {
-                f32::INFINITY
-            };
-            wants.push(Want { index, cell, look, error, weight });
-        }
-        wants
+            let is_at_rest = screen.size == self.wanted.size
+                && screen.picture().all(|index| screen.cells[index] == self.wanted.cells[index]);
+            self.rest = if is_at_rest { self.rest.saturating_add(1) } else { 0 };
+            self.wanted.size = screen.size;
+            self.wanted.cells.clone_from(&screen.cells);
+
+            let mut polish = if self.rest >= REST { (budget.bytes / CELL_BYTES).max(1) } else { 0 };
+            let mut wants = Vec::with_capacity(screen.cells.len());
+            for (index, ((shown, &cell), age)) in
+                self.shown.cells.iter().zip(&screen.cells).zip(&mut self.ages).enumerate()
+            {
+                if *shown == cell {
+                    *age = 0;
+                    continue;
+                }
+                *age = (*age + 1).min(AGEING.1);
+                let weight = (!screen.is_text(index) && polish == 0)
+                    .then_some(1.0 + f32::from(*age) / f32::from(AGEING.0));
+                polish = polish.saturating_sub(1);
+                let look = Look::of(&cell);
+                let error = if may_stand_in(shown, &cell) {
+                    Look::of(shown).error(&look)
+                } else {
+                    f32::INFINITY
+                };
+                wants.push(Want { index, cell, look, error, weight });
+            }
+            wants
+        })
     }
 
     /// A plan that fits, and does not leave much of a scarce budget unspent. Bytes can fall off a

@@ -209,3 +209,17 @@ fn the_terminals_own_colours_are_never_taken_for_black_and_white() {
         );
     }
 }
+
+#[test]
+fn a_screen_that_is_planned_in_runs_is_shown_as_planned_on_any_number_of_threads() {
+    let (mut dice, size) = (Dice::loose(3), UVec2::new(200, 50));
+    let cells = (0..size.element_product()).map(|_| random_cell(&mut dice)).collect();
+    let screen = Screen { size, cells, text: Vec::new() };
+    let [alone, many] = [1, 3].map(|threads| {
+        let mut terminal = Emulator::new(size);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let bytes = pool.install(|| terminal.show(&screen, LEAN, &mut Encoder::default()));
+        (bytes, terminal.showing(&screen))
+    });
+    assert!(alone == many);
+}

@@ -6,10 +6,12 @@
 //! the best that has just written it with the pen as it was, with new paper, and with new ink.
 //! The four are weighed side by side, in vector lanes.
 
+use rayon::prelude::*;
 use wide::f32x4;
 
 use super::look::{Look, Tones};
 use super::pen::{Destination, bytes_to_set};
+use crate::lanes::widest;
 use crate::raster::Rgb;
 use crate::term::palette::Swatch;
 use crate::term::{Cell, Color, ColorDepth};
@@ -52,75 +54,104 @@ struct Write {
     before: Option<u32>,
 }
 
+/// A large screen is planned in runs, which threads share. They are the same at any number of threads.
 pub(super) fn plan(wants: &[Want], width: usize, price: f32) -> Plan {
-    let plain = |tone| Swatch { color: Color::Default, tone };
-    let start =
-        Way { ink: plain(Rgb::ONE), paper: plain(Rgb::ZERO), bytes: 0.0, cursor: None, last: None };
-    // A way's cost is the bytes that it sends, and those that its errors are worth.
-    let (mut ways, mut costs) = ([start; 4], f32x4::ZERO);
-    let mut history = Vec::with_capacity(3 * wants.len());
-
-    for (place, want) in wants.iter().enumerate() {
-        let worth = want.weight.map(|weight| weight / price);
-        let keeping = worth.map_or(NEVER, |worth| worth * want.error);
-        if keeping < 1.0 {
-            continue;
-        }
-        let next = wants
-            .get(place + 1)
-            .filter(|next| next.index == want.index + 1 && next.weight.is_some());
-        let choice = Choice::new(want, next.map(|next| &next.cell), worth);
-        let destination = Destination::new(want.index, width);
-        let travel = ways
-            .each_ref()
-            .map(|way| destination.bytes_from(way.cursor) + want.cell.glyph.len_utf8() as f32);
-        let [same, new_paper, new_ink, new_both] =
-            choice.costs(&ways).map(|cost| least(costs + f32x4::from_array(travel) + cost));
-        let skipping = least(costs + keeping);
-
-        let mut write = |(_, from): (f32, usize), ink: bool, paper: bool| {
-            let way = &ways[from];
-            let bytes =
-                way.bytes + travel[from] + choice.bytes[usize::from(ink) * 2 + usize::from(paper)];
-            let (ink, paper) = (
-                *[&way.ink, &choice.ink][usize::from(ink)],
-                *[&way.paper, &choice.paper][usize::from(paper)],
-            );
-            history.push(Write {
-                want: place as u32,
-                colors: [ink.color, paper.color],
-                before: way.last,
-            });
-            Way {
-                ink,
-                paper,
-                bytes,
-                cursor: Some(want.index as u32 + 1),
-                last: Some(history.len() as u32 - 1),
-            }
-        };
-        let both = new_both.0 < new_ink.0;
-        let inking = [new_ink, new_both][usize::from(both)];
-        ways = [
-            ways[skipping.1],
-            write(same, false, false),
-            write(new_paper, false, true),
-            write(inking, true, both),
-        ];
-        // Only differences matter, and small sums stay precise.
-        costs = f32x4::from_array([skipping.0, same.0, new_paper.0, inking.0]);
-        costs -= least(costs).0;
+    const RUN: usize = 2000;
+    /// A run takes the pen to be as it is at first, so it may need these bytes more to make it so.
+    const FRESH_PEN: usize = 10;
+    if wants.len() <= RUN {
+        return plan_run(wants, width, price);
     }
-
-    let best = ways[least(costs).1];
-    let trail = std::iter::successors(best.last, |&write| history[write as usize].before);
-    let write = |write: u32| {
-        let Write { want, colors: [ink, paper], .. } = history[write as usize];
-        (want as usize, Cell::new(wants[want as usize].cell.glyph, ink, paper))
+    let run = |wants| plan_run(wants, width, price);
+    let runs: Vec<Plan> = match rayon::current_num_threads() {
+        1 => wants.chunks(RUN).map(run).collect(),
+        _ => wants.par_chunks(RUN).map(run).collect(),
     };
-    let mut writes: Vec<_> = trail.map(write).collect();
-    writes.reverse();
-    Plan { writes, bytes: best.bytes as usize }
+    let mut whole = Plan { writes: Vec::with_capacity(wants.len()), bytes: 0 };
+    for (first, run) in (0..).step_by(RUN).zip(runs) {
+        whole.writes.extend(run.writes.into_iter().map(|(want, cell)| (first + want, cell)));
+        whole.bytes += run.bytes + FRESH_PEN;
+    }
+    whole
+}
+
+fn plan_run(wants: &[Want], width: usize, price: f32) -> Plan {
+    widest!({
+        let plain = |tone| Swatch { color: Color::Default, tone };
+        let start = Way {
+            ink: plain(Rgb::ONE),
+            paper: plain(Rgb::ZERO),
+            bytes: 0.0,
+            cursor: None,
+            last: None,
+        };
+        // A way's cost is the bytes that it sends, and those that its errors are worth.
+        let (mut ways, mut costs) = ([start; 4], f32x4::ZERO);
+        let mut history = Vec::with_capacity(3 * wants.len());
+
+        for (place, want) in wants.iter().enumerate() {
+            let worth = want.weight.map(|weight| weight / price);
+            let keeping = worth.map_or(NEVER, |worth| worth * want.error);
+            if keeping < 1.0 {
+                continue;
+            }
+            let next = wants
+                .get(place + 1)
+                .filter(|next| next.index == want.index + 1 && next.weight.is_some());
+            let choice = Choice::new(want, next.map(|next| &next.cell), worth);
+            let destination = Destination::new(want.index, width);
+            let travel = ways
+                .each_ref()
+                .map(|way| destination.bytes_from(way.cursor) + want.cell.glyph.len_utf8() as f32);
+            let [same, new_paper, new_ink, new_both] =
+                choice.costs(&ways).map(|cost| least(costs + f32x4::from_array(travel) + cost));
+            let skipping = least(costs + keeping);
+
+            let mut write = |(_, from): (f32, usize), ink: bool, paper: bool| {
+                let way = &ways[from];
+                let bytes = way.bytes
+                    + travel[from]
+                    + choice.bytes[usize::from(ink) * 2 + usize::from(paper)];
+                let (ink, paper) = (
+                    *[&way.ink, &choice.ink][usize::from(ink)],
+                    *[&way.paper, &choice.paper][usize::from(paper)],
+                );
+                history.push(Write {
+                    want: place as u32,
+                    colors: [ink.color, paper.color],
+                    before: way.last,
+                });
+                Way {
+                    ink,
+                    paper,
+                    bytes,
+                    cursor: Some(want.index as u32 + 1),
+                    last: Some(history.len() as u32 - 1),
+                }
+            };
+            let both = new_both.0 < new_ink.0;
+            let inking = [new_ink, new_both][usize::from(both)];
+            ways = [
+                ways[skipping.1],
+                write(same, false, false),
+                write(new_paper, false, true),
+                write(inking, true, both),
+            ];
+            // Only differences matter, and small sums stay precise.
+            costs = f32x4::from_array([skipping.0, same.0, new_paper.0, inking.0]);
+            costs -= least(costs).0;
+        }
+
+        let best = ways[least(costs).1];
+        let trail = std::iter::successors(best.last, |&write| history[write as usize].before);
+        let write = |write: u32| {
+            let Write { want, colors: [ink, paper], .. } = history[write as usize];
+            (want as usize, Cell::new(wants[want as usize].cell.glyph, ink, paper))
+        };
+        let mut writes: Vec<_> = trail.map(write).collect();
+        writes.reverse();
+        Plan { writes, bytes: best.bytes as usize }
+    })
 }
 
 /// The least of four, and its lane.

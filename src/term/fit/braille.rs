@@ -27,7 +27,7 @@ const GRAIN: f32 = 0.15;
 const SPREAD: [u8; 9] = [0, 0x01, 0x21, 0x29, 0x69, 0x79, 0x7b, 0xfb, 0xff];
 
 impl Fitter {
-    #[inline]
+    #[inline(always)]
     pub(super) fn braille(&mut self, patch: &Patch, at: UVec2) -> Cell {
         let mean = mean(&patch.tones);
         let range = patch
@@ -55,6 +55,7 @@ impl Fitter {
 
     /// The light side of an edge is inked. Inking whichever side is smaller is truer in a still
     /// picture, but makes cells flash as an edge moves through them.
+    #[inline(always)]
     fn edge(&mut self, split: &Split, mean: Rgb) -> Cell {
         /// How far the paper leans from the dark side's tone to the cell's mean.
         const LEAN: f32 = 0.38;
@@ -68,6 +69,7 @@ impl Fitter {
     }
 
     /// The paper that smooth cells of this tone have, so that an edge blends in with them.
+    #[inline(always)]
     fn paper(&mut self, tone: Rgb) -> Color {
         if self.depth == ColorDepth::True { self.color(tone) } else { self.mixes.paper(tone) }
     }
@@ -100,7 +102,7 @@ impl Fitter {
 }
 
 /// An ordered pattern that runs on from cell to cell, and is denser where the tone is brighter.
-#[inline]
+#[inline(always)]
 fn grain(brightness: f32, at: UVec2) -> u8 {
     /// For each number of Bayer's sixteen thresholds passed, the dots of an even and an odd column.
     static PATTERNS: LazyLock<[[u8; 2]; 17]> = LazyLock::new(|| {
@@ -121,6 +123,7 @@ fn dithered(at: UVec2, density: impl Fn(usize) -> f32) -> u8 {
 }
 
 /// The braille character whose dots are these bits, row by row. No dots is a space.
+#[inline(always)]
 pub(super) fn glyph(pattern: u8) -> char {
     // Unicode numbers the dots down each column, and the bottom row last.
     let moved =

@@ -8,6 +8,7 @@ use glam::UVec2;
 
 use super::dots::{Marks, Patch};
 use super::{Cell, Color, ColorDepth, Dots, Screen};
+use crate::lanes::widest;
 use crate::raster::{Rgb, luma};
 pub(super) use braille::INK;
 use mix::Mixes;
@@ -39,15 +40,16 @@ impl Fitter {
     pub(crate) fn fit(&mut self, dots: &Dots, screen: &mut Screen) {
         screen.size = dots.cells();
         screen.cells.clear();
-        for y in 0..screen.size.y {
-            screen.cells.extend(
-                (0..screen.size.x)
-                    .map(|x| self.cell(&dots.patch(UVec2::new(x, y)), UVec2::new(x, y))),
-            );
-        }
+        widest!({
+            for y in 0..screen.size.y {
+                for at in (0..screen.size.x).map(|x| UVec2::new(x, y)) {
+                    screen.cells.push(self.cell(&dots.patch(at), at));
+                }
+            }
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     fn cell(&mut self, patch: &Patch, at: UVec2) -> Cell {
         match (self.glyphs, self.depth) {
             (Glyphs::Ascii, _) => self.ascii(patch, at),
@@ -57,6 +59,7 @@ impl Fitter {
         }
     }
 
+    #[inline(always)]
     fn color(&self, tone: Rgb) -> Color {
         self.depth.nearest(tone).color
     }
@@ -83,7 +86,7 @@ struct Split {
 }
 
 impl Split {
-    #[inline]
+    #[inline(always)]
     fn new<const N: usize>(tones: &[Rgb; N]) -> Self {
         let mean = mean(tones);
         // One step of power iteration from the grey axis, and a nudge for edges of hue alone.
@@ -109,7 +112,7 @@ impl Split {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn mean<const N: usize>(tones: &[Rgb; N]) -> Rgb {
     tones.iter().sum::<Rgb>() / N as f32
 }

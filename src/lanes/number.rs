@@ -1,0 +1,192 @@
+//! Sixteen numbers, and the shaping functions of shading.
+
+use std::ops::{Add, Div, Mul, MulAssign, Neg, Sub};
+
+use super::LANES;
+
+/// A number in each lane.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(crate) struct Wide(pub(crate) [f32; LANES]);
+
+/// A number in each lane, from a function of the lane.
+#[inline(always)]
+pub(crate) fn gather(mut value: impl FnMut(usize) -> f32) -> Wide {
+    let mut numbers = Wide::ZERO;
+    for lane in 0..LANES {
+        numbers.0[lane] = value(lane);
+    }
+    numbers
+}
+
+impl Wide {
+    pub(crate) const ZERO: Self = Self([0.0; LANES]);
+    pub(crate) const ONE: Self = Self([1.0; LANES]);
+
+    #[inline(always)]
+    pub(crate) fn lane(&self, lane: usize) -> f32 {
+        self.0[lane]
+    }
+
+    #[inline(always)]
+    fn zip(self, other: impl Into<Self>, join: impl Fn(f32, f32) -> f32) -> Self {
+        let other = other.into();
+        gather(
+            #[inline(always)]
+            |lane| join(self.0[lane], other.0[lane]),
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn at_least(self, least: impl Into<Self>) -> Self {
+        self.zip(least, |x, least| if x > least { x } else { least })
+    }
+
+    #[inline(always)]
+    pub(crate) fn at_most(self, most: impl Into<Self>) -> Self {
+        self.zip(most, |x, most| if x < most { x } else { most })
+    }
+
+    #[inline(always)]
+    pub(crate) fn within(self, least: f32, most: f32) -> Self {
+        self.at_least(least).at_most(most)
+    }
+
+    #[inline(always)]
+    pub(crate) fn squared(self) -> Self {
+        self * self
+    }
+
+    #[inline(always)]
+    pub(crate) fn sqrt(self) -> Self {
+        gather(|lane| self.0[lane].sqrt())
+    }
+
+    #[inline(always)]
+    pub(crate) fn abs(self) -> Self {
+        gather(|lane| self.0[lane].abs())
+    }
+
+    #[inline(always)]
+    pub(crate) fn copysign(self, sign: Self) -> Self {
+        self.zip(sign, f32::copysign)
+    }
+
+    /// The nearest whole number, for sizes below 2²². The oldest processors have no instruction for it.
+    #[inline(always)]
+    pub(crate) fn round(self) -> Self {
+        const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+        (self + ROUNDER) - ROUNDER
+    }
+
+    #[inline(always)]
+    pub(crate) fn floor(self) -> Self {
+        self.round() - self.round().above(self)
+    }
+
+    /// Hermite's smooth step: 0 at `from`, 1 at `to`, level at both. `to` may be the smaller.
+    #[inline(always)]
+    pub(crate) fn ease(self, from: f32, to: f32) -> Self {
+        let t = ((self - from) * (1.0 / (to - from))).within(0.0, 1.0);
+        t * t * (3.0 - 2.0 * t)
+    }
+
+    /// [`Self::ease`] between edges that differ from lane to lane.
+    #[inline(always)]
+    pub(crate) fn ease_by(self, from: impl Into<Self>, to: impl Into<Self>) -> Self {
+        let from = from.into();
+        ((self - from) / (to.into() - from)).ease(0.0, 1.0)
+    }
+
+    /// 1 where it is above the threshold, and 0 elsewhere.
+    #[inline(always)]
+    pub(crate) fn above(self, threshold: impl Into<Self>) -> Self {
+        self.zip(threshold, |x, threshold| if x > threshold { 1.0 } else { 0.0 })
+    }
+
+    /// Whether any lane is above zero. Work that no lane needs is skipped.
+    #[inline(always)]
+    pub(crate) fn anywhere(self) -> bool {
+        let mut is_any = false;
+        for lane in 0..LANES {
+            is_any |= self.0[lane] > 0.0;
+        }
+        is_any
+    }
+}
+
+impl From<f32> for Wide {
+    #[inline(always)]
+    fn from(value: f32) -> Self {
+        Self([value; LANES])
+    }
+}
+
+impl Neg for Wide {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        gather(|lane| -self.0[lane])
+    }
+}
+
+impl MulAssign for Wide {
+    #[inline(always)]
+    fn mul_assign(&mut self, other: Self) {
+        *self = *self * other;
+    }
+}
+
+macro_rules! lanewise {
+    ($($operator:ident $method:ident),*) => {$(
+        impl<T: Into<Self>> $operator<T> for Wide {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: T) -> Self {
+                self.zip(other, f32::$method)
+            }
+        }
+
+        impl $operator<Wide> for f32 {
+            type Output = Wide;
+
+            #[inline(always)]
+            fn $method(self, other: Wide) -> Wide {
+                Wide::from(self).$method(other)
+            }
+        }
+    )*};
+}
+
+lanewise!(Add add, Sub sub, Mul mul, Div div);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lanes::widest;
+    use crate::universe::Dice;
+
+    #[test]
+    fn the_widest_lanes_give_the_bits_of_plain_arithmetic() {
+        let mut dice = Dice::loose(1);
+        for _ in 0..2000 {
+            let [a, b] =
+                [(); 2].map(|()| gather(|_| (dice.range32(-9.0..9.0) * 64.0).round() / 64.0));
+            let wide = widest!({
+                [a.floor(), a.round(), (a * b + a).abs().sqrt() / 3.0, a.at_least(b), a.above(b)]
+            });
+            for (lane, (a, b)) in a.0.into_iter().zip(b.0).enumerate() {
+                let plain = [
+                    a.floor(),
+                    a.round_ties_even(),
+                    (a * b + a).abs().sqrt() / 3.0,
+                    a.max(b),
+                    f32::from(a > b),
+                ];
+                assert_eq!(wide.map(|numbers| numbers.lane(lane)), plain);
+            }
+        }
+    }
+}
