@@ -57,6 +57,7 @@ impl Game {
             Reply::Names(names) => self.rename(Arc::clone(names)),
             Reply::Unsaved(cause) => self.news.post(format!("Not saving: {cause}")),
             Reply::Refused(reason) => self.news.post(reason),
+            Reply::Superseded => self.stop_saving(),
             _ => {}
         }
         self.logbook.iter_mut().for_each(|logbook| logbook.hear(reply.clone()));
@@ -72,9 +73,15 @@ impl Game {
         }
     }
 
-    /// Saves the flight for the last time, since another game is to carry it on.
-    pub(crate) fn hand_over(&mut self) {
-        self.save();
+    /// Saves the flight for the last time, if it is the one in this seed that another game is to carry on.
+    pub(crate) fn hand_over(&mut self, seed: u64) {
+        if self.logbook.is_some() && self.flight.locale().universe().seed() == seed {
+            self.save();
+            self.stop_saving();
+        }
+    }
+
+    fn stop_saving(&mut self) {
         if !std::mem::replace(&mut self.is_visiting, true) {
             self.news.post("Your newer connection has your saved flight now");
         }

@@ -81,7 +81,8 @@ impl Keyboard {
             (Stroke::Release, _) => button.held = 0,
             (Stroke::Repeat, _) => button.held = u32::MAX,
             (Stroke::Press, _) if releases => {
-                (button.tapped, button.held) = (button.tapped + tap, u32::MAX)
+                (button.tapped, button.held) =
+                    ((button.tapped + tap).min(MOST_TAPS * TAP), u32::MAX)
             }
             (Stroke::Press, gap) => {
                 if button.held == 0 {

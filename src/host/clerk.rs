@@ -16,6 +16,10 @@ use crate::universe::Names;
 /// How often it looks for what other processes have written, when it has nothing else to do.
 const GLANCE: Duration = Duration::from_secs(1);
 
+/// The most jobs in one transaction.
+const BATCH: usize = 1024;
+const DAMAGED: &str = "the logbook is damaged";
+
 /// Dropping it waits until every desk has gone and all is written.
 pub(super) struct Clerk {
     jobs: Option<Sender<Job>>,
@@ -51,6 +55,7 @@ impl Clerk {
             store,
             desks: HashMap::new(),
             enrolled: 0,
+            savers: HashMap::new(),
             names: HashMap::new(),
             edition: 0,
             trouble: None,
@@ -109,6 +114,8 @@ struct Office {
     store: Store,
     desks: HashMap<u64, (Account, Sender<Reply>)>,
     enrolled: u64,
+    /// The desk whose flight each account keeps.
+    savers: HashMap<Account, u64>,
     /// One copy for all the games in each seed.
     names: HashMap<u64, Arc<Names>>,
     edition: i64,
@@ -125,13 +132,13 @@ impl Office {
                 first => first.ok(),
             };
             let (mut errands, mut applicants) = (Vec::new(), Vec::new());
-            for job in first.into_iter().chain(queue.try_iter()) {
+            for job in first.into_iter().chain(queue.try_iter()).take(BATCH) {
                 match job {
                     Job::Errand(desk, errand) => errands.push((desk, errand)),
                     Job::Enrol(applicant) => applicants.push(applicant),
                 }
             }
-            let failure = self.run(errands).err().map(|_| "the logbook is damaged".to_owned());
+            let failure = self.run(errands).err().map(|_| DAMAGED.to_owned());
             applicants.into_iter().for_each(|applicant| self.enrol(applicant));
             if let (None, Some(cause)) =
                 (&self.trouble, failure.or(self.store.unsaved().map(String::from)))
@@ -160,20 +167,21 @@ impl Office {
         let _ = answer.send(enrolled);
     }
 
-    fn run(&mut self, errands: Vec<(u64, Errand)>) -> Result<(), StoreError> {
+    fn run(&mut self, mut errands: Vec<(u64, Errand)>) -> Result<(), StoreError> {
+        errands.retain(|(desk, errand)| !matches!(errand, Errand::Save(_)) || self.may_save(*desk));
         let (desks, errands): (Vec<u64>, Vec<(Account, Errand)>) =
             errands.into_iter().map(|(desk, errand)| (desk, (self.desks[&desk].0, errand))).unzip();
-        let replies = if errands.is_empty() { Ok(Vec::new()) } else { self.store.run(&errands) };
-        for (desk, reply) in desks.iter().zip(replies.iter().flatten()) {
+        let replies = self.together_or_apart(&errands);
+        for (desk, reply) in desks.iter().zip(replies) {
             // A game that has ended needs no reply.
-            reply.clone().map(|reply| self.desks[desk].1.send(reply));
+            reply.map(|reply| self.desks[desk].1.send(reply));
         }
         for (desk, _) in
             desks.iter().zip(&errands).filter(|(_, (_, errand))| *errand == Errand::Leave)
         {
             self.desks.remove(desk);
         }
-        replies?;
+        self.savers.retain(|_, desk| self.desks.contains_key(desk));
         let last_edition = std::mem::replace(&mut self.edition, self.store.edition()?);
         self.names.retain(|&seed, _| self.desks.values().any(|(account, _)| account.seed == seed));
         if last_edition != self.edition
@@ -182,6 +190,30 @@ impl Office {
             self.share_names()?;
         }
         Ok(())
+    }
+
+    /// One pilot's errand that fails takes no other with it.
+    fn together_or_apart(&mut self, errands: &[(Account, Errand)]) -> Vec<Option<Reply>> {
+        match errands {
+            [] => Vec::new(),
+            [_] => self.store.run(errands).unwrap_or_else(|error| {
+                tracing::error!(%error, "an errand failed");
+                vec![Some(Reply::Unsaved(DAMAGED.into()))]
+            }),
+            _ => self.store.run(errands).unwrap_or_else(|_| {
+                errands.chunks(1).flat_map(|one| self.together_or_apart(one)).collect()
+            }),
+        }
+    }
+
+    /// Of two games that would save one flight, the newer does, and the older is told.
+    fn may_save(&mut self, desk: u64) -> bool {
+        let saver = self.savers.entry(self.desks[&desk].0).or_insert(desk);
+        if *saver != desk {
+            let _ = self.desks[&desk.min(*saver)].1.send(Reply::Superseded);
+        }
+        *saver = desk.max(*saver);
+        *saver == desk
     }
 
     fn share_names(&mut self) -> Result<(), StoreError> {

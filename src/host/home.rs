@@ -1,6 +1,6 @@
 //! Where settings and data are kept, and the settings file there.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -83,14 +83,4 @@ impl Home {
         ensure!(file.len() <= LARGEST_SETTINGS, "settings may be at most 64 KiB; shorten the file");
         Ok(std::fs::read_to_string(&self.settings)?)
     }
-}
-
-/// The first of `paledot-1.EXTENSION`, `paledot-2.EXTENSION` and so on that the present folder lacks.
-pub(super) fn create_next(extension: &str) -> (io::Result<std::fs::File>, PathBuf) {
-    let mut tries = (1..).map(|number: u64| {
-        let path = PathBuf::from(format!("paledot-{number}.{extension}"));
-        (std::fs::File::create_new(&path), path)
-    });
-    let is_taken = |error: &io::Error| error.kind() == io::ErrorKind::AlreadyExists;
-    tries.find(|(file, _)| !file.as_ref().is_err_and(is_taken)).expect("numbers do not end")
 }

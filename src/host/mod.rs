@@ -8,6 +8,7 @@ mod environment;
 mod film;
 mod fly;
 mod home;
+mod keepsake;
 mod keys;
 mod log;
 mod manual;

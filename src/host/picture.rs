@@ -14,7 +14,7 @@ const PHOTO_SIZE: UVec2 = UVec2::new(1920, 1080);
 /// Draws it large, into a new file of the present folder.
 pub(super) fn save_photo(photo: &Photo) -> anyhow::Result<PathBuf> {
     let png = png(&photo.develop(PHOTO_SIZE), 1)?;
-    let (file, path) = super::home::create_next("png");
+    let (file, path) = super::keepsake::create_next("png");
     file?.write_all(&png).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
     Ok(path)
 }

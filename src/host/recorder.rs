@@ -33,7 +33,7 @@ impl Recorder {
 
     /// In a new file of the present folder.
     pub(super) fn create_next(game: &Game, fps: f64, started: Option<u64>) -> anyhow::Result<Self> {
-        let (file, path) = super::home::create_next("cast");
+        let (file, path) = super::keepsake::create_next("cast");
         let file = file.with_context(|| failure(&path))?;
         Self::begin(path, file, game, fps, started)
     }

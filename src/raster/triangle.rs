@@ -17,6 +17,9 @@ const NEAR: f32 = 0.1;
 /// It bounds the edge functions, which fit an `i32` in pictures of up to 1,200 pixels a side.
 const GUARD_BAND: f32 = 1.5;
 
+/// Pixels: a triangle this broad is filled by spans, and a narrower one by its whole box.
+const BROAD: i32 = 6;
+
 /// The near plane and the four sides of the guard band; in `outside`, the view's own sides follow.
 const PLANES: usize = 5;
 const MUST_CLIP: u16 = (1 << PLANES) - 1;
@@ -129,10 +132,16 @@ impl Coverage {
                 [b, c].map(|corner| (corner.nearness - a.nearness) / area as f32);
             let at_a = a.nearness + toward_b * opposite_b.tie + toward_c * opposite_c.tie;
 
-            let mut row = [opposite_a.inside, opposite_b.inside, opposite_c.inside];
+            let edges = [opposite_a, opposite_b, opposite_c];
+            let spans = (last.x - first.x >= BROAD).then(|| Spans::new(&edges));
+            let mut row = [edges[0].inside, edges[1].inside, edges[2].inside];
             for y in first.y..last.y + 1 {
-                let [mut from_a, mut from_b, mut from_c] = row;
-                for x in first.x..last.x + 1 {
+                let (start, end) =
+                    spans.as_ref().map_or((0, i32::MAX), |spans| spans.at(y - first.y));
+                let skipped =
+                    |edge: usize| row[edge] + i32x4::splat(edges[edge].across.wrapping_mul(start));
+                let [mut from_a, mut from_b, mut from_c] = [skipped(0), skipped(1), skipped(2)];
+                for x in first.x + start..first.x + end.min(last.x - first.x) + 1 {
                     let covered = f32x4::from_bits(
                         (from_a | from_b | from_c).simd_gt(-i32x4::ONE).cast_unsigned(),
                     );
@@ -140,15 +149,49 @@ impl Coverage {
                         from_b.round_float() * toward_b + from_c.round_float() * toward_c + at_a;
                     self.samples[(y * size.x + x) as usize].claim(covered, nearness, tag);
                     (from_a, from_b, from_c) = (
-                        from_a + opposite_a.across,
-                        from_b + opposite_b.across,
-                        from_c + opposite_c.across,
+                        from_a + edges[0].across,
+                        from_b + edges[1].across,
+                        from_c + edges[2].across,
                     );
                 }
-                row =
-                    [row[0] + opposite_a.down, row[1] + opposite_b.down, row[2] + opposite_c.down];
+                row = [row[0] + edges[0].down, row[1] + edges[1].down, row[2] + edges[2].down];
             }
         })
+    }
+}
+
+/// For each row of a triangle's box, the columns outside which no sample can be covered.
+/// Each lane is an edge: where it crosses the first row, and how far it moves with each.
+struct Spans {
+    left: f32x4,
+    right: f32x4,
+    slope: f32x4,
+}
+
+impl Spans {
+    #[inline(always)]
+    fn new([a, b, c]: &[Edge; 3]) -> Self {
+        /// Pixels, for rounding.
+        const SLACK: f32 = 0.01;
+        let lanes =
+            |of: fn(&Edge) -> i32| i32x4::from_array([of(a), of(b), of(c), 0]).round_float();
+        let (across, most) = (lanes(|edge| edge.across), lanes(|edge| edge.inside.reduce_max()));
+        let run = across.simd_eq(f32x4::ZERO).select(f32x4::ZERO, -1.0 / across);
+        Self {
+            left: across
+                .simd_gt(f32x4::ZERO)
+                .select(most * run + (1.0 - SLACK), f32x4::splat(f32::MIN)),
+            right: across.simd_lt(f32x4::ZERO).select(most * run + SLACK, f32x4::splat(f32::MAX)),
+            slope: lanes(|edge| edge.down) * run,
+        }
+    }
+
+    #[inline(always)]
+    fn at(&self, row: i32) -> (i32, i32) {
+        const FAR: f32 = 1e4;
+        let shift = self.slope * row as f32;
+        let (left, right) = ((self.left + shift).reduce_max(), (self.right + shift).reduce_min());
+        (left.clamp(0.0, FAR) as i32, right.clamp(0.0, FAR) as i32)
     }
 }
 
@@ -156,8 +199,8 @@ impl Coverage {
 struct Edge {
     inside: i32x4,
     /// The change for a pixel across, and down.
-    across: i32x4,
-    down: i32x4,
+    across: i32,
+    down: i32,
     /// 1 if samples exactly on the edge belong to the neighbour, and has been subtracted.
     tie: f32,
 }
@@ -171,7 +214,7 @@ impl Edge {
         // These products are small enough to be exact in floats, which multiply faster.
         let within = (offsets(SAMPLE_X) * inward.x as f32 + offsets(SAMPLE_Y) * inward.y as f32)
             * SUBPIXELS as f32;
-        let [across, down] = (inward * SUBPIXELS).to_array().map(i32x4::splat);
+        let [across, down] = (inward * SUBPIXELS).to_array();
         Self { inside: within.fast_round_int() + corner, across, down, tie: tie as f32 }
     }
 }

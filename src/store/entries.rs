@@ -34,18 +34,26 @@ impl Store {
         self.read(|db| filed(db, "WHERE pilot = ? AND (? OR seed = ?)", values))
     }
 
-    /// Takes a name, in any ASCII case, from the bodies and pilots that have it. Those bodies go back
+    /// Takes a name, in any letter case, from the bodies and pilots that have it. Those bodies go back
     /// to their generated names for good. Gives how many there were of each.
     pub(crate) fn strike(&mut self, name: &Name) -> Result<[usize; 2], StoreError> {
         self.write(|db| {
-            let bodies = db.execute(
-                "UPDATE claims SET name = '' WHERE name = ? COLLATE NOCASE",
-                [name.as_str()],
+            let (mut bodies, mut pilots) = (0, 0);
+            // SQLite knows the case of ASCII letters only.
+            let mut all = db.prepare(
+                "SELECT name FROM claims WHERE name != '' UNION SELECT call_sign FROM pilots",
             )?;
-            let pilots = db.execute(
-                "UPDATE pilots SET call_sign = 'someone' WHERE call_sign = ? COLLATE NOCASE",
-                [name.as_str()],
-            )?;
+            let all: Vec<String> =
+                all.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            for spelling in
+                all.iter().filter(|other| other.to_lowercase() == name.as_str().to_lowercase())
+            {
+                bodies += db.execute("UPDATE claims SET name = '' WHERE name = ?", [spelling])?;
+                pilots += db.execute(
+                    "UPDATE pilots SET call_sign = 'someone' WHERE call_sign = ?",
+                    [spelling],
+                )?;
+            }
             Ok([bodies, pilots])
         })
     }

@@ -24,6 +24,8 @@ pub(crate) struct Store {
     path: PathBuf,
     /// Why it is in memory, if it is.
     unsaved: Option<String>,
+    /// The highest id of a pilot who has been enrolled.
+    last_pilot: i64,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -77,6 +79,7 @@ impl Store {
             db: in_memory(None).map_err(|fault| fault.of(path))?,
             path: path.into(),
             unsaved: None,
+            last_pilot: 0,
         })
     }
 
@@ -137,6 +140,11 @@ impl Store {
             Err(Fault::Unusable(cause)) if self.unsaved.is_none() => {
                 self.unsaved = Some(cause);
                 in_memory(Some(&self.db)).and_then(|copy| {
+                    // If little could be copied, a newcomer must still not get the id of someone who is playing.
+                    copy.execute(
+                        "INSERT OR IGNORE INTO pilots (id, identity, call_sign) VALUES (?, '', '')",
+                        [self.last_pilot],
+                    )?;
                     self.db = copy;
                     again(&mut self.db)
                 })

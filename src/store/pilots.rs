@@ -20,7 +20,7 @@ pub(crate) enum Identity {
 }
 
 /// A pilot in one seed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Account {
     pub(super) pilot: i64,
     pub(crate) seed: u64,
@@ -48,7 +48,7 @@ impl Store {
             INSERT INTO pilots (identity, call_sign) VALUES (?1, ?2)
             ON CONFLICT (identity) DO UPDATE SET call_sign = ?2, seen = excluded.seen
             RETURNING id, lessons, settings";
-        self.write(|db| {
+        let (account, dossier) = self.write(|db| {
             let (pilot, lessons, settings) =
                 db.query_row(ENROL, (identity.stored(), call_sign.as_str()), |row| row.try_into())?;
             let account = Account { pilot, seed };
@@ -61,7 +61,9 @@ impl Store {
                 settings,
             };
             Ok((account, dossier))
-        })
+        })?;
+        self.last_pilot = self.last_pilot.max(account.pilot);
+        Ok((account, dossier))
     }
 
     /// The pilot who has this identity, if there is one yet.

@@ -240,3 +240,33 @@ fn a_damaged_foreign_or_newer_file_is_refused_untouched() {
         assert!(std::fs::read(&path).unwrap() == bytes);
     }
 }
+
+#[test]
+fn a_name_is_struck_in_any_case_of_any_script() {
+    let (_home, mut store) = new_store();
+    Seat::new(&mut store, "Élan", None).press(&mut store, &["", "9", "n", "éLAN", "\r"]);
+    assert_eq!(store.strike(&Name::new("ÉLAN").unwrap()).unwrap(), [1, 1]);
+}
+
+#[test]
+fn a_flood_of_keys_is_a_few_errands() {
+    let (_home, mut store) = new_store();
+    let mut seat = Seat::new(&mut store, "ann", None);
+    seat.press(&mut store, &[""]);
+    for keys in ["n".repeat(5000), format!("9{}", "x\t".repeat(5000))] {
+        let inputs = Decoder::default().feed(keys.as_bytes(), Duration::ZERO);
+        inputs.into_iter().for_each(|input| _ = seat.game.input(input));
+        assert!((1..20).contains(&seat.game.outputs().len()));
+    }
+}
+
+#[test]
+fn when_a_lock_leaves_nothing_to_copy_no_two_pilots_share_an_account() {
+    let (home, mut store) = new_store();
+    let ann = Seat::new(&mut store, "ann", None).account;
+    store.db.busy_timeout(Duration::ZERO).unwrap();
+    let other = Connection::open(home.path().join("db")).unwrap();
+    other.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    assert_ne!(Seat::new(&mut store, "bob", None).account, ann);
+    assert_eq!(store.unsaved(), Some("another program has locked the logbook"));
+}

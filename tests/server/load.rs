@@ -1,5 +1,6 @@
 //! `cargo bench --bench load`: a server on loopback under many pilots, beside the same with one.
 //! The pilots are real SSH clients in this process, so they share the machine with the server.
+//! A number after `--` runs a crowd of that size alone.
 
 mod client;
 
@@ -18,8 +19,10 @@ const SCENES: [&str; 7] = ["orbit", "sunrise", "surface", "rings", "belt", "reef
 const FLAGS: &str = "--max-players 200 --max-per-address 200";
 const WARMING: Duration = Duration::from_secs(6);
 const TIMED: Duration = Duration::from_secs(12);
-/// A pilot presses a key this often. One in four is the timed one, and the rest turn the ship.
-const BEAT: Duration = Duration::from_millis(230);
+/// A pilot's held key repeats this often. After so many beats comes a timed key, and the turn reverses.
+const BEAT: Duration = Duration::from_millis(70);
+const PROBE_EVERY: usize = 13;
+const SWEEP: usize = 24;
 const VISITS: usize = 1000;
 
 #[tokio::main(flavor = "current_thread")]
@@ -27,6 +30,10 @@ async fn main() {
     println!(
         "pilots   fps: least  median   key to frame, ms: median  99%   MB  MB a pilot  cores  kB/s a pilot"
     );
+    let asked = std::env::args().find_map(|argument| argument.parse().ok());
+    if let Some(pilots) = asked {
+        return crowd(pilots).await;
+    }
     for pilots in CROWDS {
         crowd(pilots).await;
     }
@@ -84,10 +91,10 @@ async fn fly(mut channel: Channel<Msg>, from: Instant) -> Flight {
         tokio::select! {
             _ = beats.tick() => {
                 beat += 1;
-                let (key, news) = PROBES[beat / 4 % 2];
-                let turn = if (beat + 6) / 12 % 2 == 0 { "\x1b[D" } else { "\x1b[C" };
-                probe = (beat % 4 == 0).then(|| (news, Instant::now())).or(probe);
-                channel.data_bytes([turn, if beat % 4 == 0 { key } else { "" }].concat()).await.unwrap();
+                let ((key, news), is_timed) = (PROBES[beat / PROBE_EVERY % 2], beat % PROBE_EVERY == 0);
+                let turn = if ((beat + SWEEP / 2) / SWEEP).is_multiple_of(2) { "\x1b[D" } else { "\x1b[C" };
+                probe = is_timed.then(|| (news, Instant::now())).or(probe);
+                channel.data_bytes([turn, if is_timed { key } else { "" }].concat()).await.unwrap();
             }
             message = channel.wait() => {
                 let ChannelMsg::Data { data } = message.expect("the server closed the game") else { continue };

@@ -343,3 +343,23 @@ async fn sigterm_saves_every_pilot_and_restores_their_terminals() {
         Player::join(&again, "ann", Some(&key(number)), "").await.press("", "assist off").await;
     }
 }
+
+#[tokio::test]
+async fn a_visit_that_stays_is_not_saved_over_by_an_older_game() {
+    let (server, _home) = start("");
+    let mut old = Player::join(&server, "ann", Some(&key(1)), "").await;
+    old.press("", "Discovered").await;
+    let mut new = Player::join(&server, "ann", Some(&key(1)), "reef").await;
+    new.press("", "under the sea")
+        .await
+        .press("\x1b", "Save me here")
+        .await
+        .press("\x1b[B\r", "your flight now")
+        .await;
+    old.press("", "newer connection").await;
+    new.press("\x03", "").await;
+    new.end().await;
+    old.press("\x03", "").await;
+    old.end().await;
+    Player::join(&server, "ann", Some(&key(1)), "").await.press("", "under the sea").await;
+}

@@ -126,7 +126,7 @@ impl Logbook {
     }
 
     fn change(&mut self, errand: Errand) {
-        self.errands.push(errand);
+        self.ask(errand);
         self.read();
     }
 
@@ -145,6 +145,7 @@ impl Logbook {
 
     fn read(&mut self) {
         self.browser.is_reading = true;
+        self.errands.retain(|errand| !matches!(errand, Errand::Read(..) | Errand::ReadRecords));
         self.errands.extend(match self.browser.tab() {
             Tab::Entries(shelf) => {
                 Some(Errand::Read(shelf, self.browser.picked.saturating_sub(Page::LENGTH / 2)))

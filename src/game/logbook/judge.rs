@@ -1,5 +1,5 @@
-//! Watches a flight for feats. Each attempt must begin and end under its eyes, so nothing that the
-//! autopilot, a script or a starting place has set up can count.
+//! Watches a flight for feats. Each attempt must begin and end under its eyes, so none that the
+//! autopilot or a script has begun can count.
 
 use glam::DVec3;
 

@@ -45,7 +45,15 @@ impl Logbook {
     }
 
     pub(super) fn bookmark(&mut self, flight: &Flight) {
-        self.errands.push(Errand::Log(explorer::bookmark(flight)));
+        self.ask(Errand::Log(explorer::bookmark(flight)));
+    }
+
+    /// Sends the errand of a key, unless keys are coming faster than any hand could press them.
+    fn ask(&mut self, errand: Errand) {
+        const MOST_IN_A_FRAME: usize = 16;
+        if self.errands.len() < MOST_IN_A_FRAME {
+            self.errands.push(errand);
+        }
     }
 
     /// Looks for feats after some ticks by hand. `is_aided` if the brake or its like is on.
@@ -104,7 +112,7 @@ impl Logbook {
             Reply::Records(records) => self.browser.records = records,
             Reply::Refused(reason) => self.browser.notice = Some(reason),
             Reply::Unsaved(cause) => self.unsaved = Some(cause),
-            Reply::Names(_) => {}
+            Reply::Names(_) | Reply::Superseded => {}
         }
     }
 }

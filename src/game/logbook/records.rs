@@ -83,6 +83,8 @@ pub(crate) enum Reply {
     Refused(String),
     /// Nothing more will outlast the process, for this reason.
     Unsaved(String),
+    /// A newer game saves this pilot's flight now.
+    Superseded,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

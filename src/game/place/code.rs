@@ -48,15 +48,22 @@ pub(crate) enum CodeError {
 }
 
 impl Code {
+    /// Past the limits of the format it is the nearest code within them, so that it can always be read.
     pub(crate) fn of(flight: &Flight) -> Self {
         let Ship { position, velocity, attitude, .. } = flight.ship;
         let turn = (attitude * attitude.w.signum()).to_scaled_axis() * TURN_STEPS;
         Self {
             seed: flight.locale().universe().seed(),
             sector: flight.sector(),
-            ticks: flight.ticks(),
-            position: (position * POSITION_STEPS).round().as_u64vec3().to_array(),
-            velocity: velocity.as_vec3().to_array(),
+            ticks: flight.ticks().min(LATEST),
+            position: (position.min(DVec3::splat(SECTOR_SIZE)) * POSITION_STEPS)
+                .round()
+                .as_u64vec3()
+                .to_array(),
+            velocity: velocity
+                .as_vec3()
+                .clamp(Vec3::splat(-FASTEST), Vec3::splat(FASTEST))
+                .to_array(),
             turn: turn.round().as_i16vec3().to_array().map(i16::to_le_bytes),
             is_landed: flight.status() != Status::Flying,
         }
@@ -118,5 +125,23 @@ impl FromStr for Code {
             None if Self::is_meant(&text) => Err(CodeError::Newer),
             None => Err(CodeError::Garbled),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::flight::Controls;
+    use crate::game::Place;
+
+    #[test]
+    fn a_flight_past_the_limits_still_has_a_code_that_opens() {
+        let start = Place::default().start(42).unwrap();
+        let code = Code { ticks: LATEST, ..Code::of(&start) };
+        let mut flight = code.open(Arc::clone(start.locale().universe()));
+        flight.tick(Controls::IDLE);
+        flight.ship.velocity = DVec3::splat(2.0 * f64::from(FASTEST));
+        let code = Code::of(&flight);
+        assert_eq!(code.to_string().parse(), Ok(code));
     }
 }

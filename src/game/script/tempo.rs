@@ -26,7 +26,7 @@ impl Tempo {
         let wanted = if helm.autopilot().is_some() { dullness(flight) - 1.0 } else { 0.0 };
         self.haste +=
             (wanted - self.haste) * TICK / if wanted > self.haste { QUICKENING } else { SLOWING };
-        let warp = 1.0 + (self.haste / STEP).round() * STEP;
+        let warp = (1.0 + (self.haste / STEP).round() * STEP).min(helm.top_warp.into());
         helm.warp = warp.round() as u32;
         let ticks = (self.owed + warp).floor();
         self.owed += warp - ticks;

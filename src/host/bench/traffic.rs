@@ -37,7 +37,9 @@ fn bytes_of_the_tour() {
             "{:40} {:>5} {:>6} {:>8} {:>6} {:>6} {:>6} {:>6}",
             "kB a second; ms a frame", "s", "ours", "ratatui", "chafa", "dB", "ours", "chafa"
         );
+        let (mut game, mut encoder) = (tour(colors), Encoder::default());
         for scene in &mut scenes {
+            scene.time[0] = time(scene.frames, &mut game, &mut encoder);
             let began = Instant::now();
             scene.bytes[2] = chafa(whole.frames..whole.frames + scene.frames, flag, folder.path());
             scene.time[1] = began.elapsed();
@@ -50,30 +52,41 @@ fn bytes_of_the_tour() {
     }
 }
 
+fn tour(colors: ColorDepth) -> Game {
+    let (settings, window) =
+        (Settings { colors, ..Settings::STANDARD }, Window::new(Window::STANDARD, None));
+    Game::performing(TOUR.parse().unwrap(), (SEED, Place::default()), settings, window).unwrap()
+}
+
+/// The time of the next so many frames, from tick to bytes, with nothing else between them.
+fn time(frames: u32, game: &mut Game, encoder: &mut Encoder) -> Duration {
+    let (began, frame_time, colors) =
+        (Instant::now(), Duration::from_secs(1) / FPS, game.settings().colors);
+    for _ in 0..frames {
+        game.advance(frame_time);
+        let screen = game.draw(|_| ());
+        encoder.encode(screen, Cast::budget(screen, colors, frame_time), &mut Vec::new());
+    }
+    began.elapsed()
+}
+
 /// Flies the tour as a recording of it is made, and leaves its framebuffers in the folder.
 fn fly(colors: ColorDepth, folder: &Path) -> Vec<Scene> {
-    let settings = Settings { colors, ..Settings::STANDARD };
-    let window = Window::new(Window::STANDARD, None);
-    let mut game =
-        Game::performing(TOUR.parse().unwrap(), (SEED, Place::default()), settings, window)
-            .unwrap();
+    let mut game = tour(colors);
     let (mut terminal, mut encoder) = (Emulator::new(game.size()), Encoder::default());
     let mut peer_screen = Buffer::empty(Rect::from((Default::default(), Window::STANDARD)));
     let (mut scenes, frame_time) = (Vec::new(), Duration::from_secs(1) / FPS);
     for frame in 0.. {
-        let began = Instant::now();
         game.advance(frame_time);
         for output in game.outputs() {
             let Output::Caption(name) = output else { panic!("the tour has only captions") };
             scenes.push(Scene { name, ..Scene::default() });
         }
         let Some(scene) = scenes.last_mut().filter(|_| game.is_performing()) else { break };
-        let (screen, mut bytes) = (game.draw(|_| ()), Vec::new());
-        encoder.encode(screen, Cast::budget(screen, colors, frame_time), &mut bytes);
-        scene.time[0] += began.elapsed();
+        let screen = game.draw(|_| ());
         scene.frames += 1;
-        scene.bytes[0] += bytes.len();
-        terminal.feed(&bytes);
+        scene.bytes[0] +=
+            terminal.show(screen, Cast::budget(screen, colors, frame_time), &mut encoder);
         scene.error += Look::picture_error(&terminal.showing(screen), screen);
 
         let (next, mut bytes) = (as_buffer(screen, peer_screen.area), Vec::new());

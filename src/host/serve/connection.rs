@@ -26,18 +26,21 @@ pub(super) async fn receive(server: Arc<Server>, socket: TcpStream, from: IpAddr
         return info!(reason = "too many are logging in", "refused");
     };
     let limits = &server.limits;
-    if seat.neighbours() > limits.max_per_address {
-        return refuse(
-            socket,
-            &format!(
-                "too many connections from your address; the limit is {}",
-                limits.max_per_address
-            ),
-        )
-        .await;
-    }
-    if server.roster.players() >= limits.max_players {
-        return refuse(socket, &Ending::Full(limits.max_players).to_string()).await;
+    let refusal = if seat.neighbours() > limits.max_per_address {
+        Some(format!(
+            "too many connections from your address; the limit is {}",
+            limits.max_per_address
+        ))
+    } else {
+        (server.roster.players() >= limits.max_players)
+            .then(|| Ending::Full(limits.max_players).to_string())
+    };
+    if let Some(reason) = refusal {
+        // Those who are being turned away must not fill the lobby.
+        drop(seat);
+        info!(reason, "refused");
+        let Ok(_permit) = server.refusals.try_acquire() else { return };
+        return refuse(socket, &reason).await;
     }
     let (ours, theirs) = io::duplex(BUFFER);
     let mut carrying = std::pin::pin!(carry(socket, ours, limits.max_input));
@@ -53,7 +56,6 @@ pub(super) async fn receive(server: Arc<Server>, socket: TcpStream, from: IpAddr
 async fn refuse(mut socket: TcpStream, reason: &str) {
     const DISCONNECT: u8 = 1;
     const TOO_MANY_CONNECTIONS: u32 = 12;
-    info!(reason, "refused");
     let sized = |bytes: &[u8]| [&(bytes.len() as u32).to_be_bytes(), bytes].concat();
     let payload = [
         &[DISCONNECT][..],

@@ -41,8 +41,8 @@ pub(super) enum Event {
     /// More input has come than is allowed.
     Flood,
     Closed,
-    /// The same pilot has come again. This is dropped once the flight has been saved.
-    HandOver(oneshot::Sender<()>),
+    /// The same pilot has come again, in this seed. This is dropped once the flight has been saved.
+    HandOver(u64, oneshot::Sender<()>),
 }
 
 pub(super) struct Door {

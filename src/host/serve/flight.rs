@@ -84,7 +84,7 @@ async fn board(
     let older_games = seat.play(&visitor.identity, own, most).ok_or(Ending::Full(most))?;
     for game in older_games.iter().filter(|_| itinerary == Itinerary::Resume) {
         let (saving, saved) = oneshot::channel();
-        let _ = game.send(Event::HandOver(saving));
+        let _ = game.send(Event::HandOver(server.seed, saving));
         let _ = timeout(PATIENCE, saved).await;
     }
     let seed = itinerary.seed(server.seed);

@@ -24,7 +24,7 @@ use russh::keys::{HashAlg, PrivateKey};
 use russh::server::Config;
 use russh::{MethodKind, MethodSet, SshId};
 use tokio::net::TcpListener;
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 use tokio::task::JoinSet;
 use tracing::{Instrument, info, info_span, warn};
 
@@ -38,6 +38,9 @@ use roster::Roster;
 /// How long the players' terminals are given to answer, once the server is told to stop.
 const CLOSING_TIME: Duration = Duration::from_secs(4);
 
+/// Connections that may be hearing why they were refused at once. Any more are only closed.
+const REFUSALS: usize = 128;
+
 /// What every connection shares.
 struct Server {
     seed: u64,
@@ -46,6 +49,7 @@ struct Server {
     guest_list: GuestList,
     clerk: Clerk,
     roster: Roster,
+    refusals: Semaphore,
     is_closing: watch::Sender<bool>,
 }
 
@@ -85,6 +89,7 @@ pub(super) fn serve(args: &ServeArgs) -> anyhow::Result<()> {
             guest_list,
             clerk: Clerk::new(store)?,
             roster: Roster::default(),
+            refusals: Semaphore::new(REFUSALS),
             is_closing: watch::Sender::new(false),
         };
         Arc::new(server).run(listener, stop).await;

@@ -10,7 +10,7 @@ use super::door::Event;
 use crate::store::Identity;
 use crate::ui::Peer;
 
-/// Connections that may be logging in, or being turned away, at once.
+/// Connections that may be logging in at once.
 const LOBBY: usize = 128;
 
 #[derive(Default)]

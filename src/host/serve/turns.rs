@@ -187,8 +187,8 @@ impl Player {
             Event::Resized(window) => self.session.resize(window.within(self.limits.max_size)),
             Event::Flood => return Err(Ending::Flood),
             Event::Closed => return Err(Ending::Gone),
-            Event::HandOver(_until_saved) => {
-                self.session.game.hand_over();
+            Event::HandOver(seed, _until_saved) => {
+                self.session.game.hand_over(seed);
                 self.correspond();
             }
         }

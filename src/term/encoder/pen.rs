@@ -1,5 +1,7 @@
 //! The escape sequences themselves, and what each costs.
 
+use unicode_width::UnicodeWidthChar;
+
 use crate::term::{Cell, Color};
 
 const RESET_COLORS: &[u8] = b"\x1b[m";
@@ -34,7 +36,7 @@ impl Pen {
         const INK: u8 = 30;
         const PAPER: u8 = 40;
         if cell.glyph == Cell::WIDE_TAIL {
-            // The glyph before has covered it, and terminals disagree about where that leaves the cursor.
+            // The glyph before has covered it.
             return self.cursor = None;
         }
         let new_ink = cell.glyph != ' ' && cell.ink != self.ink;
@@ -52,7 +54,9 @@ impl Pen {
             out.push(b'm');
         }
         cell.glyph.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| out.push(byte));
-        self.cursor = self.cursor.map(|cursor| cursor + 1);
+        // Terminals disagree about where a wide glyph leaves the cursor.
+        self.cursor =
+            self.cursor.map(|cursor| cursor + 1).filter(|_| cell.glyph.width() != Some(2));
     }
 
     pub(super) fn put_down(self, out: &mut Vec<u8>) {

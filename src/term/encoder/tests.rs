@@ -223,3 +223,17 @@ fn a_screen_that_is_planned_in_runs_is_shown_as_planned_on_any_number_of_threads
     });
     assert!(alone == many);
 }
+
+#[test]
+fn wide_glyphs_replace_each_other_and_narrow_ones_in_place() {
+    let (mut dice, size) = (Dice::loose(4), UVec2::new(12, 1));
+    let (mut terminal, mut encoder) = (Emulator::new(size), Encoder::default());
+    for _ in 0..300 {
+        let pairs = [(); 5].map(|()| {
+            dice.pick(&[['青', Cell::WIDE_TAIL], ['赤', Cell::WIDE_TAIL], ['a', 'b'], ['a', 'c']])
+        });
+        let glyphs = pairs.into_iter().flatten().chain(['.'; 2]);
+        let cells = glyphs.map(|glyph| Cell::new(glyph, Color::Default, Color::Default)).collect();
+        terminal.show(&Screen { size, cells, text: vec![true; 12] }, LEAN, &mut encoder);
+    }
+}

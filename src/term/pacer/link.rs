@@ -72,7 +72,11 @@ impl Link {
     pub(super) fn receive(&mut self, now: Duration) {
         /// Bytes: a bare query, or little more.
         const EMPTY: usize = 64;
-        let Some((sent, bytes)) = self.awaited.pop_front() else { return };
+        // One that came before the frame went is an old frame's, which had been given up.
+        let Some(&(sent, bytes)) = self.awaited.front().filter(|(sent, _)| *sent <= now) else {
+            return;
+        };
+        self.awaited.pop_front();
         self.trips.retain(|&(at, trip)| trip < now - sent && at + MEMORY > now);
         self.trips.push_back((now, now - sent));
         if bytes > EMPTY {
@@ -105,4 +109,13 @@ impl Link {
     pub(super) fn forget(&mut self) {
         self.awaited.clear();
     }
+}
+
+#[test]
+fn a_receipt_from_before_a_frame_is_not_that_frames() {
+    let mut link = Link::default();
+    link.expect(1000, Duration::from_millis(20));
+    link.receive(Duration::from_millis(10));
+    link.receive(Duration::from_millis(50));
+    assert_eq!(link.measure().unwrap().0, Duration::from_millis(30));
 }
