@@ -1,6 +1,7 @@
 //! The picture, in linear light, and its way to the display's tones.
 
 use glam::{UVec2, Vec2, Vec3A};
+use wide::f32x4;
 
 use super::{Mark, Overlay};
 
@@ -41,6 +42,12 @@ pub(crate) const fn rgb(hex: u32) -> Rgb {
 #[inline]
 pub(crate) fn luma(color: Rgb) -> f32 {
     color.dot(Rgb::new(0.3, 0.59, 0.11))
+}
+
+/// The tones that a display must be given to show this light. glam would take the roots one by one.
+#[inline(always)]
+pub(crate) fn tones(light: Rgb) -> Rgb {
+    Rgb::from_vec4(f32x4::from_array(light.extend(0.0).to_array()).sqrt().to_array().into())
 }
 
 impl Framebuffer {
@@ -84,6 +91,6 @@ impl Pixel {
     pub(crate) fn tone(&self) -> Rgb {
         let light = self.light.max(Rgb::ZERO);
         let excess = (light - SHOULDER).max(Rgb::ZERO);
-        (light - excess + excess / (excess * (1.0 / (1.0 - SHOULDER)) + 1.0)).sqrt()
+        tones(light - excess + excess / (excess * (1.0 / (1.0 - SHOULDER)) + 1.0))
     }
 }

@@ -18,7 +18,7 @@ mod triangle;
 
 pub(crate) use camera::Camera;
 pub(crate) use coverage::{Coverage, Tag};
-pub(crate) use framebuffer::{Framebuffer, Pixel, Rgb, luma, rgb};
+pub(crate) use framebuffer::{Framebuffer, Pixel, Rgb, luma, rgb, tones};
 pub(crate) use mesh::Mesh;
 pub(crate) use overlay::{Mark, Overlay};
 pub(crate) use resolve::{Fragments, Seen};

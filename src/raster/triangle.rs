@@ -25,7 +25,7 @@ const PLANES: usize = 5;
 const MUST_CLIP: u16 = (1 << PLANES) - 1;
 
 /// A point in view space, projected once for all the triangles that share it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Vertex {
     view: Vec3A,
     /// In sixteenths of a pixel; meaningless if the vertex must be clipped.
@@ -36,7 +36,7 @@ pub(crate) struct Vertex {
 }
 
 impl Vertex {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(camera: &Camera, view: Vec3A) -> Self {
         let beyond = |band: f32| sides(camera, view, band).cmplt(Vec4::ZERO).bitmask() as u16;
         let (nearness, scale) = (1.0 / view.z, camera.focal() * SUBPIXELS as f32);

@@ -11,7 +11,7 @@ use glam::{Mat3A, Vec2, Vec3A};
 
 use super::World;
 use crate::curve::ease;
-use crate::lanes::{LANES, Wide, Wide3};
+use crate::lanes::{LANES, Wide, Wide3, widest};
 use crate::raster::{Camera, Coverage, Tag, Vertex};
 use crate::scene::cache::Cache;
 use crate::universe::{Address, MAX_RELIEF, Terrain};
@@ -152,32 +152,7 @@ impl Survey<'_> {
         if self.is_afloat() && chunk.vertices.iter().all(|&(_, height)| height < 0.0) {
             return;
         }
-        let points = chunk.vertices.map(|(up, height)| {
-            self.to_view * (up * (1.0 + height * self.relief) - self.world.eye)
-        });
-        let merge = 2.0 * self.split * node.width();
-        let vertices: [Vertex; SIDE * SIDE] = std::array::from_fn(|index| {
-            let (x, y) = (index % SIDE, index / SIDE);
-            // The way to the even vertex on either side; none for one that is even itself.
-            let step = x % 2 + y % 2 * SIDE;
-            let slid = || {
-                ease(
-                    SLIDE_FROM * merge,
-                    merge,
-                    self.distance(chunk.vertices[index].0.distance(self.nadir)),
-                )
-            };
-            let point = if step == 0 {
-                points[index]
-            } else if (x % QUADS == 0 || y % QUADS == 0) && slid() == 1.0 {
-                // A coarser neighbour has no vertex here. Joining the next one leaves no pinhole.
-                points[index - step]
-            } else {
-                points[index]
-                    + (points[index - step].midpoint(points[index + step]) - points[index]) * slid()
-            };
-            Vertex::new(&self.camera, point)
-        });
+        let vertices = self.vertices(node, chunk);
         if !coverage.may_show(&vertices) {
             return;
         }
@@ -187,6 +162,40 @@ impl Survey<'_> {
             coverage.triangle([a, b, c], self.tag);
             coverage.triangle([a, c, d], self.tag);
         }
+    }
+
+    /// The chunk's vertices in the picture, with the odd ones slid towards its parent's surface.
+    fn vertices(&self, node: Node, chunk: &Chunk) -> [Vertex; SIDE * SIDE] {
+        widest!({
+            let merge = 2.0 * self.split * node.width();
+            let (mut points, mut slides) = ([Vec3A::ZERO; SIDE * SIDE], [0.0; SIDE * SIDE]);
+            for (index, &(up, height)) in chunk.vertices.iter().enumerate() {
+                points[index] = self.to_view * (up * (1.0 + height * self.relief) - self.world.eye);
+                slides[index] = up.distance_squared(self.nadir);
+            }
+            for slide in &mut slides {
+                *slide = ease(
+                    SLIDE_FROM * merge,
+                    merge,
+                    (*slide + self.clearance * self.clearance).sqrt(),
+                );
+            }
+            let mut vertices = [Vertex::default(); SIDE * SIDE];
+            for (y, x) in (0..SIDE * SIDE).map(|index| (index / SIDE, index % SIDE)) {
+                // The way to the even vertex on either side; none for one that is even itself.
+                let (index, step) = (y * SIDE + x, x % 2 + y % 2 * SIDE);
+                let point = if (x % QUADS == 0 || y % QUADS == 0) && slides[index] == 1.0 {
+                    // A coarser neighbour has no vertex here. Joining the next one leaves no pinhole.
+                    points[index - step]
+                } else {
+                    points[index]
+                        + (points[index - step].midpoint(points[index + step]) - points[index])
+                            * slides[index]
+                };
+                vertices[index] = Vertex::new(&self.camera, point);
+            }
+            vertices
+        })
     }
 }
 

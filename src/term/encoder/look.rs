@@ -6,7 +6,7 @@
 
 use wide::f32x4;
 
-use crate::raster::Rgb;
+use crate::raster::{Rgb, tones};
 use crate::term::Cell;
 use crate::term::fit::INK;
 
@@ -62,7 +62,7 @@ impl Look {
         let (shape, ink, paper) =
             (Shape::of(cell.glyph), cell.ink.tone(Rgb::ONE), cell.paper.tone(Rgb::ZERO));
         let (on, dots) = match shape {
-            Shape::Dots(dots) => ((paper * paper).lerp(ink * ink, INK).sqrt(), dots),
+            Shape::Dots(dots) => (tones((paper * paper).lerp(ink * ink, INK)), dots),
             Shape::Glyph(_) => (ink, HALF),
         };
         Self { shape, on, off: paper, weights: [weight(dots), weight(!dots)] }

@@ -17,6 +17,8 @@ use crate::term::palette::Swatch;
 use crate::term::{Cell, Color, ColorDepth};
 
 const NEVER: f32 = f32::INFINITY;
+/// Bytes. An error worth less than a glyph and a move could hardly repay its mending, and is not weighed.
+const NEGLIGIBLE: f32 = 4.0;
 
 /// A cell that does not show what it should.
 pub(super) struct Want {
@@ -92,7 +94,7 @@ fn plan_run(wants: &[Want], width: usize, price: f32) -> Plan {
         for (place, want) in wants.iter().enumerate() {
             let worth = want.weight.map(|weight| weight / price);
             let keeping = worth.map_or(NEVER, |worth| worth * want.error);
-            if keeping < 1.0 {
+            if keeping < NEGLIGIBLE {
                 continue;
             }
             let next = wants
@@ -100,11 +102,13 @@ fn plan_run(wants: &[Want], width: usize, price: f32) -> Plan {
                 .filter(|next| next.index == want.index + 1 && next.weight.is_some());
             let choice = Choice::new(want, next.map(|next| &next.cell), worth);
             let destination = Destination::new(want.index, width);
-            let travel = ways
-                .each_ref()
-                .map(|way| destination.bytes_from(way.cursor) + want.cell.glyph.len_utf8() as f32);
-            let [same, new_paper, new_ink, new_both] =
-                choice.costs(&ways).map(|cost| least(costs + f32x4::from_array(travel) + cost));
+            let mut travel = [want.cell.glyph.len_utf8() as f32; 4];
+            for (bytes, way) in travel.iter_mut().zip(&ways) {
+                *bytes += destination.bytes_from(way.cursor);
+            }
+            let (arrived, changes) = (costs + f32x4::from_array(travel), choice.costs(&ways));
+            let (same, new_paper) = (least(arrived + changes[0]), least(arrived + changes[1]));
+            let (new_ink, new_both) = (least(arrived + changes[2]), least(arrived + changes[3]));
             let skipping = least(costs + keeping);
 
             let mut write = |(_, from): (f32, usize), ink: bool, paper: bool| {
@@ -211,19 +215,21 @@ impl<'a> Choice<'a> {
             true => (f32x4::ZERO, NEVER),
             false => (keeping(ways.each_ref().map(|way| way.ink.color), self.ink.color), 0.0),
         };
-        let inks = [ways.each_ref().map(|way| way.ink.tone), [self.ink.tone; 4]].map(Tones::new);
-        let papers =
-            [ways.each_ref().map(|way| way.paper.tone), [self.paper.tone; 4]].map(Tones::new);
-        let cost = |ink: usize, paper: usize| {
-            self.want.look.errors(&inks[ink], &papers[paper]) * self.worth.unwrap_or(0.0)
-                + self.bytes[2 * ink + paper]
-        };
-        [
-            cost(0, 0) + old_ink + old_paper,
-            cost(0, 1) + old_ink,
-            cost(1, 0) + new_ink + old_paper,
-            cost(1, 1) + new_ink,
-        ]
+        let [a, b, c, d] = ways;
+        let inks = [
+            Tones::new([a.ink.tone, b.ink.tone, c.ink.tone, d.ink.tone]),
+            Tones::new([self.ink.tone; 4]),
+        ];
+        let papers = [
+            Tones::new([a.paper.tone, b.paper.tone, c.paper.tone, d.paper.tone]),
+            Tones::new([self.paper.tone; 4]),
+        ];
+        let mut costs = [old_ink + old_paper, old_ink, old_paper + new_ink, f32x4::splat(new_ink)];
+        for (change, cost) in costs.iter_mut().enumerate() {
+            let errors = self.want.look.errors(&inks[change / 2], &papers[change % 2]);
+            *cost += errors * self.worth.unwrap_or(0.0) + self.bytes[change];
+        }
+        costs
     }
 }
 

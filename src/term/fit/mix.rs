@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::braille::INK;
 use super::{Glyphs, threshold};
 use crate::curve::ease;
-use crate::raster::{Rgb, luma};
+use crate::raster::{Rgb, luma, tones};
 use crate::term::palette::{Swatch, difference};
 use crate::term::{Color, ColorDepth};
 
@@ -89,7 +89,7 @@ fn best_mix(tone: Rgb, depth: ColorDepth, coverages: &[f32]) -> Mix {
                 coverages.windows(2).filter(|pair| pair[0] + pair[1] < 2.0 * wanted).count();
             let cover = coverages[amount];
             let error = GLARE * (paper.tone.max_element() - tone.max_element()).max(0.0).powi(2)
-                + difference((linear(paper) + step * cover).sqrt(), tone)
+                + difference(tones(linear(paper) + step * cover), tone)
                 + COARSENESS * cover.sqrt() * difference(ink.tone, paper.tone);
             if error < best.0 {
                 best = (error, Mix { paper: paper.color, ink: ink.color, amount: amount as u8 });
