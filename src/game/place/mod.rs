@@ -233,8 +233,9 @@ impl FromStr for Place {
                 Self::Sector(text.parse()?)
             });
         }
-        let (name, kind) =
-            text.split_once(':').map_or((&text[..], None), |(name, kind)| (name, Some(kind)));
+        let (name, kind) = text
+            .split_once(':')
+            .map_or((&text[..], None), |(name, kind)| (name.trim_end(), Some(kind)));
         let sceneries = Scenery::ALL.map(|(name, scenery)| (name, Self::Scenery(scenery, None)));
         let wonders = Marvel::VARIANTS.iter().map(|&marvel| (marvel.into(), Self::Wonder(marvel)));
         let places: Vec<(&str, Self)> = sceneries.into_iter().chain(wonders).collect();

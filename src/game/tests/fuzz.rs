@@ -110,6 +110,7 @@ fn keys() {
 
 #[test]
 fn places() {
+    assert!(accepted("void\t:ice".parse::<Place>()).is_none());
     fuzz(&["0,0,0/2", "3,-1,0", "-1,0,0/2/1", "orbit:ice", "void"], 1500, |bytes| {
         accepted(String::from_utf8_lossy(bytes).parse()).is_some_and(visit)
     });

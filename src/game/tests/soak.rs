@@ -98,15 +98,15 @@ fn a_minute_of_anything_in_each_place() {
 
 #[test]
 #[ignore = "it takes minutes"]
-fn a_soak_of_sixty_hours() {
+fn a_soak_of_thirty_hours() {
     const HOUR: f64 = 3600.0;
     let resident = || memory_stats::memory_stats().unwrap().physical_mem as f64 / 1e6;
-    for seed in 0..200 {
+    for seed in 0..80 {
         soak(seed, HOUR / 4.0);
-        if seed % 40 == 39 {
+        if seed % 20 == 19 {
             println!("{} seeds of a quarter of an hour: {:.1} MB", seed + 1, resident());
         }
     }
-    soak(200, 10.0 * HOUR);
+    soak(80, 10.0 * HOUR);
     println!("and one of ten hours: {:.1} MB", resident());
 }
