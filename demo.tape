@@ -9,11 +9,16 @@ Set Width 700
 Set Height 420
 Set Padding 6
 Set Theme { "background": "#121212" }
-Set Framerate 10
+Set Framerate 5
+Set PlaybackSpeed 1.5
 Set WaitTimeout 120s
 
+# The browser that VHS films answers so slowly that the game would take it for a poor link. So the game
+# is told that it is being recorded, and asks for no answers.
+Env ASCIINEMA_REC "1"
+
 Hide
-Type "target/release/paledot tour --color truecolor --glyphs braille --fps 10"
+Type "target/release/paledot tour --color truecolor --glyphs braille --fps 4 --bandwidth 1MB"
 Enter
 
 Wait+Screen /Past the rings/
@@ -29,9 +34,9 @@ Sleep 2500ms
 Hide
 
 Wait+Screen /Into the sunrise/
-Sleep 4s
-Show
 Sleep 5s
+Show
+Sleep 4s
 Hide
 
 Wait+Screen /Over the mountains/
@@ -41,7 +46,7 @@ Sleep 4s
 Hide
 
 Wait+Screen /Down to a reef/
-Sleep 8500ms
+Sleep 9500ms
 Show
 Sleep 3s
 Hide
