@@ -10,7 +10,7 @@ Set Height 420
 Set Padding 6
 Set Theme { "background": "#121212" }
 Set Framerate 5
-Set PlaybackSpeed 1.5
+Set PlaybackSpeed 1.25
 Set WaitTimeout 120s
 
 # The browser that VHS films answers so slowly that the game would take it for a poor link. So the game
@@ -24,7 +24,7 @@ Enter
 Wait+Screen /Past the rings/
 Sleep 1s
 Show
-Sleep 5s
+Sleep 7s
 Hide
 
 Wait+Screen /Through a belt/
@@ -40,14 +40,14 @@ Sleep 4s
 Hide
 
 Wait+Screen /Over the mountains/
-Sleep 7s
+Sleep 5s
 Show
-Sleep 4s
+Sleep 8s
 Hide
 
 Wait+Screen /Down to a reef/
-Sleep 9500ms
+Sleep 8500ms
 Show
-Sleep 3s
+Sleep 6s
 Hide
 Ctrl+C
