@@ -73,9 +73,9 @@ impl Terminal {
         self.listener.wait(deadline.saturating_duration_since(Instant::now()))
     }
 
-    /// Whether all that was sent has been taken. It fails once the terminal has gone.
+    /// Whether the terminal is ours, and has taken all that was sent. It fails once the terminal has gone.
     pub(super) fn is_ready(&mut self) -> io::Result<bool> {
-        self.writer.is_ready()
+        Ok(self.writer.is_ready()? && TAKEN.load(Ordering::SeqCst))
     }
 
     /// Sends a frame in one write, without waiting. The terminal must be ready. The mouse is taken

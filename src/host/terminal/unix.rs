@@ -39,9 +39,18 @@ impl Listener {
         Ok(Self { signals, decoder: Decoder::default(), started: Instant::now() })
     }
 
-    /// Signals come first, in the order of their numbers, so a request to quit precedes a continue.
+    /// Signals come first, and a request to quit precedes a continue.
     pub(super) fn wait(&mut self, timeout: Duration) -> io::Result<Vec<Happening>> {
-        let signals = self.signals.pending().map(|signal| match signal {
+        /// A shell ends a stopped job with two signals, and their handlers may run on different threads.
+        const SETTLING: Duration = Duration::from_millis(100);
+        let mut signals: Vec<_> = self.signals.pending().collect();
+        if signals.contains(&SIGCONT) {
+            std::thread::sleep(SETTLING);
+            signals.extend(self.signals.pending());
+            signals
+                .sort_by_key(|&signal| [SIGCONT, SIGTSTP].iter().position(|&last| last == signal));
+        }
+        let signals = signals.into_iter().map(|signal| match signal {
             SIGWINCH => Happening::Resized,
             SIGCONT => Happening::Continued,
             SIGTSTP => Happening::Request(Request::Suspend),
