@@ -6,14 +6,13 @@ use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
 use super::spelling::look_up;
 use super::{Bindings, Setting, Settings};
 
-/// How a new file begins.
-const PREAMBLE: &str = "\
+/// How a new file ends.
+const ADVICE: &str = "
 # paledot's settings. The Esc menu writes here, and keeps your comments.
 # To rebind keys, add a table such as this; `paledot keys` prints every action.
 #
 # [keys]
 # throttle-up = [\"w\", \"PgUp\"]
-
 ";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,12 +67,7 @@ impl Preferences {
             true => drop(document.remove(&key)),
             false => document[&key] = value.into(),
         }
-        let end = if text.is_empty() {
-            format!("\n{}", PREAMBLE.trim_end()) + "\n"
-        } else {
-            String::new()
-        };
-        Ok(document.to_string() + &end)
+        Ok(document.to_string() + if text.is_empty() { ADVICE } else { "" })
     }
 
     fn take_in(&mut self, text: &str) -> Result<(), Fault> {

@@ -15,6 +15,9 @@ pub(crate) use vector::{Wide3, splat};
 
 pub(crate) const LANES: usize = 16;
 
+/// Adding this to a number below 2²² in size rounds it to a whole one.
+pub(crate) const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+
 /// Compiles a block for several instruction sets, and runs the widest that this processor has.
 macro_rules! widest {
     ($block:block) => {{

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, MulAssign, Neg, Sub};
 
-use super::LANES;
+use super::{LANES, ROUNDER};
 
 /// A number in each lane.
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,7 +75,6 @@ impl Wide {
     /// The nearest whole number, for sizes below 2²². The oldest processors have no instruction for it.
     #[inline(always)]
     pub(crate) fn round(self) -> Self {
-        const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
         (self + ROUNDER) - ROUNDER
     }
 

@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::ColorDepth;
 use crate::lanes::widest;
-use crate::raster::{Framebuffer, Mark, Overlay, Rgb, luma};
+use crate::raster::{Framebuffer, Mark, Overlay, Rgb, luma, tones};
 
 pub(crate) const DOTS_PER_CELL: UVec2 = UVec2::new(2, 4);
 
@@ -141,8 +141,8 @@ impl Dots {
         const FAINTEST: f32 = 0.07;
         let under = self.tones[(dot.y * self.size.x + dot.x) as usize];
         let (tone, insistent) = match mark {
-            Mark::Glow(light) => ((under * under + light).min(Rgb::ONE).sqrt(), false),
-            Mark::Ink(light) => (light.sqrt(), true),
+            Mark::Glow(light) => (tones((under * under + light).min(Rgb::ONE)), false),
+            Mark::Ink(light) => (tones(light), true),
         };
         let (cell, within) = (dot / DOTS_PER_CELL, dot % DOTS_PER_CELL);
         let index = (cell.y * self.cells().x + cell.x) as usize;
@@ -187,5 +187,25 @@ impl Taps {
     #[inline(always)]
     fn blend(&self, [a, b, c, d]: [Rgb; 4]) -> Rgb {
         (a * self.weights[0] + b * self.weights[1]) + (c * self.weights[2] + d * self.weights[3])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::raster::Pixel;
+    use crate::universe::Dice;
+
+    #[test]
+    fn a_picture_with_a_pixel_for_each_dot_is_what_resampling_would_give() {
+        let (mut dice, size) = (Dice::loose(1), UVec2::new(88, 40));
+        let pixel = |_| Pixel { light: dice.in_cube(-0.5..3.0).as_vec3a(), ..Pixel::default() };
+        let frame = Framebuffer { size, pixels: (0..size.element_product()).map(pixel).collect() };
+        let (mut dots, mut overlay) = (Dots::default(), Overlay::default());
+        overlay.reset(size);
+        dots.compose(&frame, &overlay);
+        let copied = dots.tones.clone();
+        dots.resample(&frame);
+        assert_eq!(copied, dots.tones);
     }
 }

@@ -6,7 +6,7 @@ use glam::Vec3A;
 
 use super::Dice;
 use super::field::Field;
-use crate::lanes::{LANES, Wide, Wide3, widest};
+use crate::lanes::{LANES, ROUNDER, Wide, Wide3, widest};
 
 /// `N` layers of noise in about `-1..1`, each with its own frequency and its own lattice.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,7 +43,7 @@ impl<const N: usize> Octaves<N> {
     pub(crate) fn field(&self, octave: usize, point: &Wide3, footprint: Wide) -> Field {
         widest!({
             let mut field = Field::default();
-            accumulate(&self.0[octave], point, &self.presence(octave, footprint), &mut field);
+            add_octave(&self.0[octave], point, &self.presence(octave, footprint), &mut field);
             field
         })
     }
@@ -53,7 +53,7 @@ impl<const N: usize> Octaves<N> {
         widest!({
             let mut sum = Field::default();
             for (octave, &weight) in weights.iter().enumerate() {
-                accumulate(
+                add_octave(
                     &self.0[octave],
                     point,
                     &(self.presence(octave, footprint) * weight),
@@ -74,16 +74,12 @@ impl<const N: usize> Octaves<N> {
     }
 }
 
-#[inline(always)]
-fn accumulate(octave: &Octave, point: &Wide3, weight: &Wide, sum: &mut Field) {
-    if weight.anywhere() {
-        add_octave(octave, point, weight, sum);
-    }
-}
-
 /// The hottest loop of the game.
 #[inline(always)]
 fn add_octave(octave: &Octave, point: &Wide3, weight: &Wide, sum: &mut Field) {
+    if !weight.anywhere() {
+        return;
+    }
     let Octave { frequency, shift, salt } = *octave;
     for lane in 0..LANES {
         let place = |along: &Wide, axis: usize| along.0[lane] * frequency + shift[axis];
@@ -151,11 +147,10 @@ fn corner(offset: [f32; 3], hash: u32, steps: [bool; 3], unskew: f32) -> [f32; 4
 
 /// The floor of `x` as a float and as integer bits, for `|x|` below 2²².
 ///
-/// Adding 1.5 × 2²³ rounds to a whole number and leaves it in the low bits. A whole `x` may go to
+/// The rounding leaves the whole number in the low bits. A whole `x` may go to
 /// the cell on either side, where the noise is the same.
 #[inline(always)]
 fn floor(x: f32) -> (f32, u32) {
-    const ROUNDER: f32 = 12_582_912.0;
     let rounded = (x - 0.5) + ROUNDER;
     (rounded - ROUNDER, rounded.to_bits())
 }

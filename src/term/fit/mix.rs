@@ -81,7 +81,7 @@ fn best_mix(tone: Rgb, depth: ColorDepth, coverages: &[f32]) -> Mix {
     for paper in &swatches {
         let lack = tone * tone - linear(paper);
         let ideal = [0.15, 0.3]
-            .map(|cover| depth.nearest((linear(paper) + lack / cover).max(Rgb::ZERO).sqrt()));
+            .map(|cover| depth.nearest(tones((linear(paper) + lack / cover).max(Rgb::ZERO))));
         for ink in swatches.iter().chain(&ideal) {
             let step = linear(ink) - linear(paper);
             let wanted = lack.dot(step) / step.length_squared().max(1e-9);
