@@ -12,6 +12,8 @@ mod scene;
 mod sound;
 mod store;
 mod term;
+#[cfg(test)]
+mod tests;
 mod ui;
 mod universe;
 

@@ -34,24 +34,6 @@ fn length(vector: &Value) -> f64 {
     vector.as_array().unwrap().iter().map(|part| part.as_f64().unwrap().powi(2)).sum::<f64>().sqrt()
 }
 
-/// Each line of the catalogue that starts with `$ paledot` is followed by what it must print.
-#[test]
-fn the_catalogue_pins_the_universe() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/catalogue.txt");
-    let committed = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    let commands = committed.lines().filter_map(|line| line.strip_prefix("$ paledot "));
-    let generated: String =
-        commands.map(|args| format!("$ paledot {args}\n{}", output(args, ""))).collect();
-    if std::env::var_os("REFRESH_CATALOGUE").is_some() {
-        std::fs::write(path, &generated).unwrap();
-    }
-    assert!(committed.lines().count() > 500);
-    for (line, (generated, committed)) in (1..).zip(generated.lines().zip(committed.lines())) {
-        assert_eq!(generated, committed, "line {line}: a released seed must never change");
-    }
-    assert_eq!(generated.len(), committed.len());
-}
-
 #[test]
 fn sector_json_has_a_line_for_each_sector_with_its_star_first() {
     let sectors = json_lines("sector -3,1,0 --json --radius 1 --seed 7", "");

@@ -185,39 +185,3 @@ fn each_wonder_is_rare_and_the_quick_look_misses_none() {
         assert!((60..1500).contains(&(stars / count)), "{marvel:?}: {count} among {stars} stars");
     }
 }
-
-/// Saves and share codes rest on these, as they do on the bodies in the catalogue.
-#[test]
-fn the_ground_the_asteroids_and_the_wonders_never_move() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/survey.txt");
-    let (universe, mut survey) = (Universe::new(42), String::new());
-    for system in Sector::ORIGIN.cube(1).map(|sector| universe.system(sector)) {
-        for body in system.bodies.iter().filter(|body| body.is_solid()) {
-            let heights =
-                DVec3::AXES.map(|up| body.ground_radius((up + 0.3).normalize()) - body.radius);
-            survey += &format!("{} {} ground {heights:.2?}\n", body.address, body.kind.label());
-        }
-        if let Some(belt) = &system.belt {
-            let first = Belt::cell_of(2, DVec3::X * belt.radius);
-            let rock =
-                (0..).find_map(|step| belt.asteroid(2, first + glam::IVec3::Z * step)).unwrap();
-            survey +=
-                &format!("{} asteroid {:.2} {:.2}\n", system.sector, rock.centre, rock.radius);
-        }
-    }
-    for (sector, wonder) in
-        Sector::ORIGIN.cube(6).filter_map(|sector| Some((sector, universe.wonder(sector)?)))
-    {
-        let foot = match wonder {
-            Wonder::Adrift(landmark) | Wonder::Standing(_, landmark) => {
-                format!(" {:.0}", landmark.foot)
-            }
-            _ => String::new(),
-        };
-        survey += &format!("{sector} {}{foot}\n", wonder.marvel().title());
-    }
-    if std::env::var_os("REFRESH_CATALOGUE").is_some() {
-        std::fs::write(path, &survey).unwrap();
-    }
-    assert_eq!(survey, std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"));
-}

@@ -5,6 +5,7 @@ mod feats;
 mod fuzz;
 mod link;
 mod piloting;
+mod screens;
 mod settings;
 mod show;
 mod soak;

@@ -4,7 +4,7 @@ use super::*;
 use crate::term::encoder::tests::Emulator;
 use crate::term::{Budget, Encoder, Quality};
 
-fn performing(script: &str, seed: u64) -> Game {
+pub(super) fn performing(script: &str, seed: u64) -> Game {
     let window = Window::new(Window::STANDARD, None);
     Game::performing(script.parse().unwrap(), (seed, Place::default()), SETTINGS, window).unwrap()
 }

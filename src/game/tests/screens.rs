@@ -1,0 +1,96 @@
+//! Text snapshots of the main screens, kept in `tests/pins/screens`. The picture's cells are shown
+//! as `░`, because the golden images cover the picture.
+
+use std::fs;
+use std::path::Path;
+
+use super::exploring::career_at;
+use super::*;
+use crate::tests::cases::is_accepting;
+
+#[test]
+fn pinned_screens() {
+    let typed = |place: &str, keys: &str, seconds: f64| {
+        let mut game = career_at(place, 42);
+        game.wait(0.1);
+        for glyph in keys.chars() {
+            game.tap(match glyph {
+                '\r' => Key::Enter,
+                '\t' => Key::Tab,
+                '\x1b' => Key::Escape,
+                '→' => Key::Right,
+                _ => Key::Char(glyph),
+            });
+        }
+        game.wait(seconds);
+        game
+    };
+    let resized = |mut game: Game, columns, rows| {
+        game.resize(Window::new(Size::new(columns, rows), None));
+        game
+    };
+    let rebound = |mut game: Game| {
+        let file = "[keys]\nyaw-left = 'j'\nthrottle-up = 'PgUp'\nland = 'w'\nmap = 'Home'";
+        game.rebind(Preferences::read(file, SETTINGS).unwrap().bindings);
+        game
+    };
+    let mut tour = super::show::performing(TOUR, 42);
+    tour.wait(1.0);
+    let screens = [
+        ("first", typed("orbit", "", 0.0)),
+        ("help", typed("orbit", "?", 0.0)),
+        ("menu", typed("orbit", "\x1b", 0.0)),
+        ("autopilot-list", typed("orbit", "\r", 0.0)),
+        ("map", typed("orbit", "\tm", 1.0)),
+        ("logbook", typed("orbit", "9", 0.0)),
+        ("feats", typed("orbit", "9→", 0.0)),
+        ("share", typed("orbit", "/", 0.0)),
+        ("paused", typed("orbit", "p", 0.0)),
+        ("warp", typed("orbit", "1...", 1.0)),
+        ("scanner", typed("orbit", "u", 0.0)),
+        ("skimming", typed("surface", "www", 3.0)),
+        ("landed", typed("surface", "l", 90.0)),
+        ("under-water", typed("reef", "h", 1.0)),
+        ("falling", typed("surface:desert", "z", 1.0)),
+        ("crashed", typed("surface:desert", "z", 30.0)),
+        ("void", typed("void", "", 0.0)),
+        ("ascii", typed("orbit", "ggg", 0.0)),
+        ("native", typed("orbit", "v", 0.0)),
+        ("large", resized(typed("surface", "v", 0.0), 160, 45)),
+        ("smallest", resized(typed("orbit", "", 0.0), 40, 12)),
+        ("smallest-help", resized(typed("orbit", "?", 0.0), 40, 12)),
+        ("rebound-keys", rebound(typed("orbit", "", 0.0))),
+        ("rebound-help", rebound(typed("orbit", "?", 0.0))),
+        ("tour", tour),
+    ];
+    let failures: Vec<String> = screens
+        .into_iter()
+        .filter_map(|(name, game)| compare(name, &snapshot(game)).err())
+        .collect();
+    assert!(
+        failures.is_empty(),
+        "{}\nIf that is intended, see docs/testing.md.",
+        failures.join("\n")
+    );
+}
+
+fn snapshot(mut game: Game) -> String {
+    let screen = game.draw(|_| ());
+    let glyphs: Vec<char> = (screen.cells.iter().zip(&screen.text))
+        .map(|(cell, &is_text)| if is_text { cell.glyph } else { '░' })
+        .collect();
+    let rows = glyphs.chunks(screen.size.x as usize);
+    rows.map(|row| String::from_iter(row).trim_end().to_owned() + "\n").collect()
+}
+
+fn compare(name: &str, screen: &str) -> Result<(), String> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/pins/screens/{name}.txt"));
+    let recorded = fs::read_to_string(&path).unwrap_or_default().replace("\r\n", "\n");
+    if recorded == screen {
+        Ok(())
+    } else if is_accepting() {
+        fs::write(path, screen).map_err(|error| error.to_string())
+    } else {
+        Err(format!("The screen `{name}` was:\n{recorded}and is now:\n{screen}"))
+    }
+}

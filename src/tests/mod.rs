@@ -1,0 +1,6 @@
+//! Pins that need the crate's internals. `docs/testing.md` lists all the pins.
+
+#[path = "../../tests/pins/cases.rs"]
+pub(crate) mod cases;
+mod share_codes;
+mod survey;

@@ -1,0 +1,26 @@
+//! Pins that are checked through the command line: the catalogue and the golden images.
+//! `docs/testing.md` lists all the pins, and says how to accept a change.
+
+mod cases;
+mod golden;
+
+use std::process::Command;
+
+/// Runs paledot, which must succeed, and returns what it printed.
+fn paledot<'a>(arguments: impl IntoIterator<Item = &'a str>) -> String {
+    let output = Command::new(env!("CARGO_BIN_EXE_paledot"))
+        .args(arguments)
+        .env_clear()
+        .envs([("LANG", "C.UTF-8"), ("TERM", "xterm-256color")])
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn pinned_catalogue_of_stars_bodies_and_names() {
+    cases::check_recorded_cases("catalogue.txt", |command| {
+        paledot(command.split_whitespace().skip(1))
+    });
+}
