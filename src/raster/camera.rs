@@ -1,15 +1,16 @@
-//! A pinhole at the origin: between directions, view space and pixels.
+//! A pinhole camera at the origin, which converts between world axes, view space and pixels.
 
 use glam::{Mat3A, Quat, UVec2, Vec2, Vec3A};
 
-/// View space has X to the right, Y down and Z ahead, as the pixels do.
+/// In view space, X is to the right, Y is down and Z is ahead, to match pixel coordinates.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Camera {
+    /// The size of the picture in pixels.
     pub(crate) size: UVec2,
-    /// The tangents of half the field of view, across and down.
+    /// The tangents of half the horizontal and the vertical field of view.
     pub(crate) half_view: Vec2,
-    /// Pixels to a unit of tangent.
-    focal: Vec2,
+    /// The horizontal and vertical focal lengths, in pixels.
+    focal_length: Vec2,
     /// The secants of half the field of view.
     secants: Vec2,
     to_world: Mat3A,
@@ -17,18 +18,27 @@ pub(crate) struct Camera {
 }
 
 impl Camera {
-    /// A camera that looks along the -Z of `attitude`, with its +Y up. Pixels need not be square:
-    /// `half_view` has the shape of the picture as it will be shown, which keeps circles round.
-    pub(crate) fn new(attitude: Quat, size: UVec2, half_view: Vec2) -> Self {
+    /// A camera that looks along the -Z axis of `attitude`, with +Y up.
+    ///
+    /// Pixels need not be square. `tan_half_fov` has the aspect ratio of the picture as it will be
+    /// displayed, which keeps circles round.
+    pub(crate) fn new(attitude: Quat, size: UVec2, tan_half_fov: Vec2) -> Self {
         let to_world = Mat3A::from_quat(attitude) * Mat3A::from_diagonal([1.0, -1.0, -1.0].into());
-        let focal = size.as_vec2() / (2.0 * half_view);
-        let secants = (half_view * half_view + 1.0).sqrt();
-        Self { size, half_view, focal, secants, to_world, to_view: to_world.transpose() }
+        let focal_length = size.as_vec2() / (2.0 * tan_half_fov);
+        let secants = (tan_half_fov * tan_half_fov + 1.0).sqrt();
+        Self {
+            size,
+            half_view: tan_half_fov,
+            focal_length,
+            secants,
+            to_world,
+            to_view: to_world.transpose(),
+        }
     }
 
-    /// The same view with another number of pixels.
+    /// The same view at a different resolution.
     pub(crate) fn resized(&self, size: UVec2) -> Self {
-        Self { size, focal: size.as_vec2() / (2.0 * self.half_view), ..*self }
+        Self { size, focal_length: size.as_vec2() / (2.0 * self.half_view), ..*self }
     }
 
     /// The rotation from the world's axes into view space.
@@ -37,39 +47,40 @@ impl Camera {
         self.to_view
     }
 
+    /// The rotation from view space into the world's axes.
     #[inline]
     pub(crate) fn world(&self) -> Mat3A {
         self.to_world
     }
 
-    /// The angle that a pixel in the middle covers, in radians.
+    /// The angle that a pixel at the centre of the picture covers vertically, in radians.
     #[inline]
     pub(crate) fn pixel_angle(&self) -> f32 {
-        1.0 / self.focal.y
+        1.0 / self.focal_length.y
     }
 
-    /// Pixels to a unit of view space, at depth 1.
+    /// The focal lengths: the number of pixels in one unit of view space at depth 1.
     #[inline]
-    pub(super) fn focal(&self) -> Vec2 {
-        self.focal
+    pub(super) fn focal_length(&self) -> Vec2 {
+        self.focal_length
     }
 
     /// The size of a pixel in view space, at depth 1.
     #[inline]
     pub(super) fn pixel_pitch(&self) -> Vec2 {
-        1.0 / self.focal
+        1.0 / self.focal_length
     }
 
-    /// The pixel coordinates of a point in view space that is ahead.
+    /// The pixel coordinates of a view-space point, which must be in front of the camera.
     #[inline]
     pub(crate) fn project(&self, view: Vec3A) -> Vec2 {
-        (Vec2::new(view.x, view.y) / view.z + self.half_view) * self.focal
+        (Vec2::new(view.x, view.y) / view.z + self.half_view) * self.focal_length
     }
 
     /// The X and Y of the view-space point at depth 1 that projects to `pixel`.
     #[inline]
     pub(crate) fn unproject(&self, pixel: Vec2) -> Vec2 {
-        pixel / self.focal - self.half_view
+        pixel / self.focal_length - self.half_view
     }
 
     /// The pixel coordinates of a point in the world's axes, if it is in the picture.
@@ -80,7 +91,8 @@ impl Camera {
         (view.x.abs() < limit.x && view.y.abs() < limit.y).then(|| self.project(view))
     }
 
-    /// Whether any of a ball, whose centre is in view space, can be in the picture.
+    /// A conservative frustum test: whether any part of a sphere can be in the picture. `centre` is
+    /// in view space.
     #[inline]
     pub(crate) fn may_see(&self, centre: Vec3A, radius: f32) -> bool {
         let beyond = centre.abs().truncate() - self.half_view * centre.z;

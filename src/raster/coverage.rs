@@ -1,20 +1,21 @@
-//! Which surface is nearest at each of four samples in every pixel.
+//! The multisampled depth buffer, which records the nearest surface at four samples in every pixel.
 
 use wide::{f32x4, u32x4};
 
 use super::Camera;
 
-/// Sample positions in sixteenths of a pixel. They form a rotated square, so that a level horizon
-/// crosses them one at a time.
+/// Vertices and samples lie on a grid with this many steps to a pixel.
 pub(super) const SUBPIXELS: i32 = 16;
+/// Sample positions within a pixel, in subpixels. They form a rotated grid, so that a level horizon
+/// crosses them one at a time.
 pub(super) const SAMPLE_X: [i32; 4] = [6, 14, 2, 10];
 pub(super) const SAMPLE_Y: [i32; 4] = [2, 6, 10, 14];
 
-/// Samples of one surface whose depths differ by more than this ratio are shaded apart,
-/// which smooths a ridge against the ridge behind it.
-const SAME_DEPTH: f32 = 1.5;
+/// Samples of one surface are shaded separately if their depths differ by more than this ratio.
+/// That anti-aliases a ridge against the ridge behind it.
+const MAX_DEPTH_RATIO: f32 = 1.5;
 
-/// What covers a sample. Surface 0 is the background; the rest mean whatever the caller likes.
+/// Identifies what covers a sample. Surface 0 is the background, and the caller numbers the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Tag {
     pub(crate) surface: u16,
@@ -23,19 +24,24 @@ pub(crate) struct Tag {
 
 pub(crate) struct Coverage {
     pub(super) camera: Camera,
-    pub(super) samples: Vec<Samples>,
+    pub(super) samples: Vec<PixelSamples>,
 }
 
+/// The four samples of one pixel.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Samples {
-    /// One over the depth, which varies linearly across a flat triangle.
-    pub(super) nearness: f32x4,
+pub(super) struct PixelSamples {
+    /// The reciprocal of view-space depth, which varies linearly across a triangle on the screen.
+    pub(super) inverse_depth: f32x4,
+    /// The surface is in the upper 16 bits, and the face in the lower.
     tags: u32x4,
 }
 
 impl Coverage {
     pub(crate) fn new(camera: Camera) -> Self {
-        Self { camera, samples: vec![Samples::default(); camera.size.element_product() as usize] }
+        Self {
+            camera,
+            samples: vec![PixelSamples::default(); camera.size.element_product() as usize],
+        }
     }
 
     pub(crate) fn camera(&self) -> &Camera {
@@ -43,20 +49,20 @@ impl Coverage {
     }
 }
 
-/// Sample positions along one axis, in pixels.
+/// Converts the sample positions along one axis from subpixels to pixels.
 #[inline]
-pub(super) fn offsets(subpixels: [i32; 4]) -> f32x4 {
+pub(super) fn sample_offsets(subpixels: [i32; 4]) -> f32x4 {
     f32x4::from_array(subpixels.map(|offset| offset as f32 / SUBPIXELS as f32))
 }
 
-impl Samples {
-    /// The depth test: takes those samples of the `covered` mask at which the surface is nearer.
+impl PixelSamples {
+    /// Writes the surface to those samples in the `covered` mask where it passes the depth test.
     #[inline(always)]
-    pub(super) fn claim(&mut self, covered: f32x4, nearness: f32x4, tag: Tag) {
-        let taken = covered & nearness.simd_gt(self.nearness);
+    pub(super) fn test_and_write(&mut self, covered: f32x4, inverse_depth: f32x4, tag: Tag) {
+        let passed = covered & inverse_depth.simd_gt(self.inverse_depth);
         let tag = u32x4::splat(u32::from(tag.surface) << 16 | u32::from(tag.face));
-        self.nearness = taken.select(nearness, self.nearness);
-        self.tags = taken.to_bits().select(tag, self.tags);
+        self.inverse_depth = passed.select(inverse_depth, self.inverse_depth);
+        self.tags = passed.to_bits().select(tag, self.tags);
     }
 
     #[inline(always)]
@@ -65,13 +71,14 @@ impl Samples {
         Tag { surface: (bits >> 16) as u16, face: bits as u16 }
     }
 
-    /// A bit for each sample that can be shaded together with this one, itself included.
+    /// A bit mask of the samples that can be shaded together with `sample`, including itself.
     #[inline(always)]
-    pub(super) fn alike(&self, sample: usize) -> u32 {
-        let same = (self.tags >> 16_u32).simd_eq(u32x4::splat(self.tag(sample).surface.into()));
-        let nearness = f32x4::splat(self.nearness.as_array()[sample]);
-        let level = self.nearness.simd_le(nearness * SAME_DEPTH)
-            & nearness.simd_le(self.nearness * SAME_DEPTH);
-        (f32x4::from_bits(same) & level).to_bitmask() | 1 << sample
+    pub(super) fn shading_group(&self, sample: usize) -> u32 {
+        let same_surface =
+            (self.tags >> 16_u32).simd_eq(u32x4::splat(self.tag(sample).surface.into()));
+        let inverse_depth = f32x4::splat(self.inverse_depth.as_array()[sample]);
+        let similar_depth = self.inverse_depth.simd_le(inverse_depth * MAX_DEPTH_RATIO)
+            & inverse_depth.simd_le(self.inverse_depth * MAX_DEPTH_RATIO);
+        (f32x4::from_bits(same_surface) & similar_depth).to_bitmask() | 1 << sample
     }
 }

@@ -1,35 +1,37 @@
-//! The picture, in linear light, and its way to the display's tones.
+//! The framebuffer of linear light, and the tone mapping from light to display values.
 
 use glam::{UVec2, Vec2, Vec3A};
 use wide::f32x4;
 
 use super::{Mark, Overlay};
 
-/// Red, green and blue.
+/// Red, green and blue: either linear light, or gamma-encoded "tones" in `0..=1`.
 pub(crate) type Rgb = Vec3A;
 
-/// Light above this is compressed, so that it nears white and never clips.
+/// The start of the tone curve's shoulder. Brighter light is compressed towards white, and never
+/// clips.
 const SHOULDER: f32 = 0.6;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Framebuffer {
     pub(crate) size: UVec2,
-    /// Row by row from the top left.
+    /// The pixels in row-major order, from the top left.
     pub(crate) pixels: Vec<Pixel>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Pixel {
     pub(crate) light: Rgb,
-    /// The share of the light from behind everything, such as a star's, that reaches the eye.
+    /// The fraction of light from behind everything drawn, such as a star's, that reaches the eye.
     pub(crate) clarity: f32,
-    /// One over the distance to the nearest surface, or 0 if there is none.
+    /// The reciprocal of the distance along the ray to the nearest surface, or 0 if there is none.
     pub(crate) nearness: f32,
 }
 
 /// The linear light of a colour written as `0xRRGGBB`.
 ///
-/// Displays are taken to have a gamma of 2: near sRGB's, and one instruction to undo.
+/// Displays are assumed to have a gamma of 2, which is close to sRGB and takes one square root to
+/// encode.
 pub(crate) const fn rgb(hex: u32) -> Rgb {
     const fn channel(byte: u32) -> f32 {
         let tone = (byte & 0xff) as f32 / 255.0;
@@ -38,33 +40,35 @@ pub(crate) const fn rgb(hex: u32) -> Rgb {
     Rgb::new(channel(hex >> 16), channel(hex >> 8), channel(hex))
 }
 
-/// How bright a colour looks.
+/// The perceived brightness of a colour.
 #[inline]
 pub(crate) fn luma(color: Rgb) -> f32 {
     color.dot(Rgb::new(0.3, 0.59, 0.11))
 }
 
-/// The tones that a display must be given to show this light. glam would take the roots one by one.
+/// Gamma-encodes linear light as display tones. This uses one SIMD square root, where glam would
+/// take three scalar ones.
 #[inline(always)]
 pub(crate) fn tones(light: Rgb) -> Rgb {
     Rgb::from_vec4(f32x4::from_array(light.extend(0.0).to_array()).sqrt().to_array().into())
 }
 
 impl Framebuffer {
-    /// The pixel that holds these coordinates, or the nearest one.
+    /// The pixel that contains these coordinates, or the nearest pixel if they are outside.
     pub(crate) fn pixel(&self, at: Vec2) -> &Pixel {
         let at = at.as_uvec2().min(self.size - 1);
         &self.pixels[(at.y * self.size.x + at.x) as usize]
     }
 
-    /// Paints the pixels of an ellipse, each with its thickness there, which fades from 1 to nothing.
-    pub(crate) fn blot(&mut self, centre: Vec2, reach: Vec2, paint: impl Fn(&mut Pixel, f32)) {
+    /// Calls `paint` for each pixel of an ellipse's bounding box, with a weight that falls smoothly
+    /// from 1 at the centre to 0 at the rim. `centre` and `radii` are in pixels.
+    pub(crate) fn blot(&mut self, centre: Vec2, radii: Vec2, paint: impl Fn(&mut Pixel, f32)) {
         let (first, end) =
-            ((centre - reach).as_uvec2(), (centre + reach + 1.0).as_uvec2().min(self.size));
+            ((centre - radii).as_uvec2(), (centre + radii + 1.0).as_uvec2().min(self.size));
         for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
-            let offset = (Vec2::new(x as f32, y as f32) + 0.5 - centre) / reach;
-            let depth = (1.0 - offset.length_squared()).max(0.0);
-            paint(&mut self.pixels[(y * self.size.x + x) as usize], depth * depth);
+            let offset = (Vec2::new(x as f32, y as f32) + 0.5 - centre) / radii;
+            let falloff = (1.0 - offset.length_squared()).max(0.0);
+            paint(&mut self.pixels[(y * self.size.x + x) as usize], falloff * falloff);
         }
     }
 
@@ -78,7 +82,7 @@ impl Framebuffer {
         frame
     }
 
-    /// Three bytes a pixel, as a display shows them.
+    /// The tone-mapped picture, as three bytes for each pixel.
     pub(crate) fn to_rgb8(&self) -> Vec<u8> {
         let bytes = |pixel: &Pixel| (pixel.tone() * 255.0 + 0.5).to_array().map(|tone| tone as u8);
         self.pixels.iter().flat_map(bytes).collect()
@@ -86,7 +90,7 @@ impl Framebuffer {
 }
 
 impl Pixel {
-    /// The display's tones, in `0..=1`.
+    /// The pixel's display tones in `0..=1`, after tone mapping and gamma encoding.
     #[inline]
     pub(crate) fn tone(&self) -> Rgb {
         let light = self.light.max(Rgb::ZERO);

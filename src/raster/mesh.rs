@@ -1,4 +1,4 @@
-//! Indexed triangle meshes: how they are built, drawn, and asked for a normal.
+//! Indexed triangle meshes: constructors for basic shapes, normal interpolation, and drawing.
 
 use fxhash::FxHashMap;
 use glam::{Affine3A, Vec3A};
@@ -8,36 +8,38 @@ use super::{Coverage, Tag, Vertex};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mesh {
     pub(crate) points: Vec<Vec3A>,
-    /// Corners run anticlockwise, seen from outside.
+    /// Indices into `points`. The corners run anticlockwise when seen from outside.
     pub(crate) faces: Vec<[u16; 3]>,
-    /// One for each point. A mesh without them is shaded flat.
+    /// One normal for each point, or none for a mesh that is flat-shaded.
     normals: Vec<Vec3A>,
 }
 
 impl Mesh {
-    /// A unit sphere of `20 × 4^splits` faces. Each split keeps the earlier points in their order.
-    pub(crate) fn icosphere(splits: u32) -> Self {
-        const GOLDEN: f32 = 1.618_034;
+    /// A unit sphere of `20 × 4^subdivisions` faces. Subdividing keeps the earlier points in order.
+    pub(crate) fn icosphere(subdivisions: u32) -> Self {
+        const GOLDEN_RATIO: f32 = 1.618_034;
         let corner = |n: usize| {
             let signed = |bit: usize, value: f32| if n & bit == 0 { value } else { -value };
-            let mut corner = [0.0, signed(1, 1.0), signed(2, GOLDEN)];
+            let mut corner = [0.0, signed(1, 1.0), signed(2, GOLDEN_RATIO)];
             corner.rotate_left(n / 4);
             Vec3A::from_array(corner).normalize()
         };
-        (0..splits)
-            .fold(Self::convex((0..12).map(corner).collect()), |mesh, _| mesh.split_onto_sphere())
+        (0..subdivisions).fold(Self::convex((0..12).map(corner).collect()), |mesh, _| {
+            mesh.subdivide_onto_sphere()
+        })
     }
 
-    /// The tightest skin around a handful of points: each three that have all the rest behind them.
+    /// The convex hull of a few points, by brute force: a face is any three points that have all
+    /// the others behind them.
     pub(crate) fn convex(points: Vec<Vec3A>) -> Self {
-        const FLATNESS: f32 = 1e-4;
+        const COPLANAR_TOLERANCE: f32 = 1e-4;
         let is_face = |&[a, b, c]: &[u16; 3]| {
             let [p, q, r] = [a, b, c].map(|index| points[usize::from(index)]);
             let normal = (q - p).cross(r - p);
             a < b
                 && a < c
                 && b != c
-                && points.iter().all(|&other| (other - p).dot(normal) < FLATNESS)
+                && points.iter().all(|&other| (other - p).dot(normal) < COPLANAR_TOLERANCE)
         };
         let count = points.len() as u16;
         let triples = (0..count.pow(3)).map(|n| [n / count / count, n / count % count, n % count]);
@@ -45,7 +47,7 @@ impl Mesh {
         Self::flat(points, faces)
     }
 
-    /// The skin over a ring of so many sides around each joint, which is a point and a radius.
+    /// A tube with `sides` sides that passes through each joint. A joint is a centre and a radius.
     pub(crate) fn tube(sides: u16, joints: &[(Vec3A, f32)]) -> Self {
         let (mut points, mut across) = (Vec::new(), Vec3A::X);
         for (index, &(middle, radius)) in joints.iter().enumerate() {
@@ -68,14 +70,15 @@ impl Mesh {
         Self::flat(points, (0..sides * (joints.len() as u16 - 1)).flat_map(quad).collect())
     }
 
+    /// A flat-shaded mesh.
     pub(crate) fn flat(points: Vec<Vec3A>, faces: Vec<[u16; 3]>) -> Self {
         Self { points, faces, normals: Vec::new() }
     }
 
-    fn split_onto_sphere(self) -> Self {
-        let (mut points, mut middles) = (self.points, FxHashMap::default());
+    fn subdivide_onto_sphere(self) -> Self {
+        let (mut points, mut midpoints) = (self.points, FxHashMap::default());
         let mut middle = |a: u16, b: u16| {
-            *middles.entry((a.min(b), a.max(b))).or_insert_with(|| {
+            *midpoints.entry((a.min(b), a.max(b))).or_insert_with(|| {
                 points.push((points[usize::from(a)] + points[usize::from(b)]).normalize());
                 points.len() as u16 - 1
             })
@@ -88,12 +91,12 @@ impl Mesh {
         Self::flat(points, faces)
     }
 
-    /// The same faces with every point moved, shaded flat.
+    /// A flat-shaded copy with `warp` applied to every point.
     pub(crate) fn warped(&self, warp: impl Fn(Vec3A) -> Vec3A) -> Self {
         Self::flat(self.points.iter().map(|&point| warp(point)).collect(), self.faces.clone())
     }
 
-    /// The same mesh, shaded smoothly.
+    /// The same mesh with vertex normals, for smooth shading.
     pub(crate) fn smoothed(mut self) -> Self {
         let mut normals = vec![Vec3A::ZERO; self.points.len()];
         for face in &self.faces {
@@ -106,7 +109,7 @@ impl Mesh {
         self
     }
 
-    /// Adds another mesh's faces to this one, which is then shaded flat.
+    /// Adds another mesh's faces to this one, which becomes flat-shaded.
     pub(crate) fn append(&mut self, other: &Self) {
         let first = self.points.len() as u16;
         self.points.extend(&other.points);
@@ -114,9 +117,10 @@ impl Mesh {
         self.normals.clear();
     }
 
-    /// The normal, not of unit length, at a point on one face.
+    /// The unnormalised normal at a point on one face.
     ///
-    /// The weights come from the point in space and not on the screen, so perspective is exact.
+    /// The barycentric weights come from the point in space and not on the screen, so the
+    /// interpolation is perspective-correct.
     pub(crate) fn normal_at(&self, face: u16, point: Vec3A) -> Vec3A {
         let corners = self.faces[usize::from(face)].map(usize::from);
         let [a, b, c] = corners.map(|index| self.points[index]);
@@ -131,7 +135,8 @@ impl Mesh {
 }
 
 impl Coverage {
-    /// Draws a mesh, which `pose` takes into the world's axes, tagging samples with their face.
+    /// Draws a mesh, and tags each sample with `surface` and its face. `pose` transforms the mesh
+    /// into eye-relative world coordinates.
     pub(crate) fn mesh(&mut self, mesh: &Mesh, pose: Affine3A, surface: u16) {
         let camera = self.camera;
         let to_view = Affine3A { matrix3: camera.view(), translation: Vec3A::ZERO } * pose;

@@ -1,17 +1,19 @@
-//! A rasteriser that knows no game.
+//! A software rasteriser, which knows nothing about the game.
 //!
-//! Drawing is deferred. Triangles and spheres first claim samples of a [`Coverage`] buffer by depth;
-//! then each surface that shows in a pixel is shaded once, into a [`Framebuffer`] of linear light.
-//! Points and lines go in an [`Overlay`], which has a dot for each of the terminal's.
+//! Shading is deferred. Triangles and spheres are first depth-tested into a multisampled
+//! [`Coverage`] buffer. Each surface that is visible in a pixel is then shaded once, into a
+//! [`Framebuffer`] of linear light. Points and lines go in an [`Overlay`], which has the resolution
+//! of the terminal's braille dots.
 //!
-//! Positions are in metres from the eye. Depth is kept as its reciprocal in a float, so its error
-//! is a fixed share of the distance, from a cockpit to a star.
+//! Positions are in metres from the eye. Depth is stored as its reciprocal in a float, so its error
+//! is a fixed fraction of the distance, from the cockpit out to the stars.
 
 mod camera;
 mod coverage;
 mod framebuffer;
 mod mesh;
 mod overlay;
+mod parallel;
 mod resolve;
 mod sphere;
 mod triangle;
@@ -21,6 +23,7 @@ pub(crate) use coverage::{Coverage, Tag};
 pub(crate) use framebuffer::{Framebuffer, Pixel, Rgb, luma, rgb, tones};
 pub(crate) use mesh::Mesh;
 pub(crate) use overlay::{Mark, Overlay};
+pub(crate) use parallel::parallel_map;
 pub(crate) use resolve::{Fragments, Seen};
 pub(crate) use sphere::Sphere;
 pub(crate) use triangle::Vertex;

@@ -1,10 +1,11 @@
-//! Points and lines at the terminal's own resolution, so that a star is one crisp dot in any window.
+//! Points and lines at the resolution of the terminal's dots, so that a star is one sharp dot in a
+//! window of any size.
 
 use glam::{IVec2, UVec2, Vec2};
 
 use super::Rgb;
 
-/// A grid of dots over the picture. Few are ever set, so it is kept as a list.
+/// A grid of dots over the picture. Few are ever set, so they are stored as a list.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Overlay {
     size: UVec2,
@@ -13,7 +14,7 @@ pub(crate) struct Overlay {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Mark {
-    /// Light that adds to the picture's, such as a star's.
+    /// Light that is added to the picture, such as a star.
     Glow(Rgb),
     /// A marker, which must be legible whatever is behind it.
     Ink(Rgb),
@@ -40,16 +41,16 @@ impl Overlay {
         }
     }
 
-    /// Draws an unbroken line. `mark` is given each dot's position and its share of the way,
-    /// and can hide the dot, as a depth test does.
+    /// Draws an unbroken line. `mark` is called with each dot's position and its fraction of the
+    /// way along the line. It can return `None` to hide the dot, for example after a depth test.
     pub(crate) fn line(&mut self, from: Vec2, to: Vec2, mark: impl Fn(Vec2, f32) -> Option<Mark>) {
         let (first, last) = (from.floor(), to.floor());
-        let longest = self.size.element_sum() as f32;
+        let max_steps = self.size.element_sum() as f32;
         let steps = (last - first).abs().max_element().max(1.0);
-        for step in 0..=(last - first).abs().max_element().min(longest) as u32 {
-            let share = step as f32 / steps;
-            let at = first.lerp(last, share) + 0.5;
-            if let Some(mark) = mark(at, share) {
+        for step in 0..=(last - first).abs().max_element().min(max_steps) as u32 {
+            let fraction = step as f32 / steps;
+            let at = first.lerp(last, fraction) + 0.5;
+            if let Some(mark) = mark(at, fraction) {
                 self.point(at.floor().as_ivec2(), mark);
             }
         }

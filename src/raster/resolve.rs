@@ -1,63 +1,69 @@
-//! From samples to pixels: each surface that shows in a pixel is shaded once, and the results are
-//! blended by the samples that each covers. Fragments that shade alike are handed over together.
+//! Shades the samples of a coverage buffer and resolves them to pixels.
+//!
+//! Each surface that is visible in a pixel is shaded once, and the results are blended by the
+//! number of samples that each covers. Fragments that use the same shader are shaded together in
+//! SIMD batches.
 
 use glam::Vec2;
-use rayon::prelude::*;
+
 use wide::f32x4;
 
-use super::coverage::{SAMPLE_X, SAMPLE_Y, Samples, offsets};
-use super::{Camera, Coverage, Framebuffer, Pixel, Tag};
+use super::coverage::{PixelSamples, SAMPLE_X, SAMPLE_Y, sample_offsets};
+use super::{Camera, Coverage, Framebuffer, Pixel, Tag, parallel_map};
 use crate::lanes::{LANES, Wide, Wide3, widest};
 
-/// Metres to the background: beyond everything, and still safe to square.
-const BEYOND: f32 = 1e12;
+/// The distance to the background in metres. It is beyond everything, but still safe to square.
+const BACKGROUND_DISTANCE: f32 = 1e12;
 
-/// About this many pixels, in whole rows, are resolved together, and such bands are shared among
-/// threads. They are the same however many threads there are, and so is the picture.
-const BAND: usize = 4096;
-/// Fewer bands than this are not worth waking a thread for.
-const FEW_BANDS: usize = 4;
+/// A band is about this many pixels, in whole rows, and is the unit of work for a thread. The bands
+/// do not depend on the number of threads, so neither does the picture.
+const BAND_PIXELS: usize = 4096;
+/// A picture with fewer bands than this is resolved on the calling thread.
+const MIN_PARALLEL_BANDS: usize = 4;
 
-/// A fragment in each lane: the part of a pixel that one surface covers.
+/// A batch of fragments, one in each SIMD lane. A fragment is the part of a pixel that one surface
+/// covers.
 pub(crate) struct Fragments<'a> {
-    /// Lanes without a tag repeat another, and their results are dropped.
+    /// One tag for each lane in use. The other lanes repeat the first, and their results are
+    /// dropped.
     pub(crate) tags: &'a [Tag],
-    /// Unit vectors in the world's axes.
+    /// The unit direction from the eye, in the world's axes.
     pub(crate) ray: Wide3,
-    /// Metres along the ray.
+    /// The distance along the ray, in metres.
     pub(crate) distance: Wide,
 }
 
-/// What arrives along a ray in each lane.
+/// The light that reaches the eye along the ray in each lane.
 #[derive(Clone, Copy)]
 pub(crate) struct Seen {
     pub(crate) light: Wide3,
-    /// As in [`Pixel`].
+    /// The fraction of light from behind everything drawn, such as a star's, that reaches the eye.
     pub(crate) clarity: Wide,
 }
 
-/// Fragments waiting for their lanes to fill.
+/// Fragments of one shader that are waiting to fill a batch.
 #[derive(Clone, Default)]
-struct Batch {
+struct FragmentBatch {
     count: usize,
     pixels: [usize; LANES],
-    shares: [f32; LANES],
+    /// The fraction of its pixel that each fragment covers.
+    coverages: [f32; LANES],
     tags: [Tag; LANES],
-    /// Each centroid's pixel coordinates, and its nearness.
-    places: Wide3,
+    /// X and Y are the pixel coordinates of each fragment's centroid, and Z is its inverse depth.
+    centroids: Wide3,
 }
 
-/// Some of a pixel's samples.
-struct Group {
-    share: f32,
-    /// Multiplies the four samples' values into their mean.
+/// A subset of a pixel's samples that is shaded as one fragment.
+struct SampleGroup {
+    coverage: f32,
+    /// Weights for the four samples, which give the mean over the subset.
     weights: f32x4,
     centroid: Vec2,
 }
 
 impl Coverage {
-    /// Fills the framebuffer. `shaders` numbers the shader of each surface, and `shade` is called
-    /// with that number and fragments of those surfaces only.
+    /// Shades the samples into `frame`. `shaders` maps each surface to a shader number. `shade` is
+    /// called with a shader number and a batch of fragments that all use that shader.
     pub(crate) fn resolve(
         &self,
         frame: &mut Framebuffer,
@@ -67,14 +73,15 @@ impl Coverage {
         frame.size = self.camera.size;
         frame.pixels.resize(self.samples.len(), Pixel::default());
         let width = self.camera.size.x as usize;
-        let rows = BAND.div_ceil(width);
-        let band = |(index, pixels): (usize, &mut [Pixel])| {
+        let rows = BAND_PIXELS.div_ceil(width);
+        let bands = frame.pixels.chunks_mut(rows * width).enumerate();
+        let resolve = |(index, pixels): (usize, &mut [Pixel])| {
             self.resolve_band(index * rows, pixels, shaders, &shade)
         };
-        if self.samples.len() < FEW_BANDS * BAND || rayon::current_num_threads() == 1 {
-            frame.pixels.chunks_mut(rows * width).enumerate().for_each(band);
+        if self.samples.len() < MIN_PARALLEL_BANDS * BAND_PIXELS {
+            bands.for_each(resolve);
         } else {
-            frame.pixels.par_chunks_mut(rows * width).enumerate().for_each(band);
+            parallel_map(bands, resolve);
         }
     }
 
@@ -88,36 +95,28 @@ impl Coverage {
         const ALL_SAMPLES: u32 = 0b1111;
         widest!({
             pixels.fill(Pixel::default());
-            let groups: [Group; 16] = std::array::from_fn(Group::new);
+            let groups: [SampleGroup; 16] = std::array::from_fn(SampleGroup::new);
             let mut batches =
-                vec![Batch::default(); shaders.iter().max().map_or(0, |last| last + 1)];
+                vec![FragmentBatch::default(); shaders.iter().max().map_or(0, |last| last + 1)];
 
             let width = self.camera.size.x as usize;
-            let band: &[Samples] = &self.samples[top * width..][..pixels.len()];
+            let band: &[PixelSamples] = &self.samples[top * width..][..pixels.len()];
             for (y, row) in band.chunks(width).enumerate() {
                 for (x, samples) in row.iter().enumerate() {
                     let corner = Vec2::new(x as i32 as f32, (top + y) as i32 as f32);
-                    // Only a pixel on an edge has any samples left after the first turn.
-                    let mut left = ALL_SAMPLES;
-                    while left != 0 {
-                        let first = left.trailing_zeros() as usize % 4;
-                        let members = samples.alike(first) & left;
+                    // Only a pixel on an edge needs more than one iteration.
+                    let mut remaining = ALL_SAMPLES;
+                    while remaining != 0 {
+                        let first = remaining.trailing_zeros() as usize % 4;
+                        let members = samples.shading_group(first) & remaining;
                         let (group, tag) = (&groups[members as usize % 16], samples.tag(first));
-                        let (shader, nearness) = (
-                            shaders[usize::from(tag.surface)],
-                            (samples.nearness * group.weights).reduce_add(),
-                        );
-                        if batches[shader].push(
-                            y * width + x,
-                            group.share,
-                            tag,
-                            corner + group.centroid,
-                            nearness,
-                        ) {
-                            batches[shader]
-                                .flush(&self.camera, pixels, |fragments| shade(shader, fragments));
+                        let shader = shaders[usize::from(tag.surface)];
+                        let inverse_depth = (samples.inverse_depth * group.weights).reduce_add();
+                        let (batch, centroid) = (&mut batches[shader], corner + group.centroid);
+                        if batch.push(y * width + x, group.coverage, tag, centroid, inverse_depth) {
+                            batch.flush(&self.camera, pixels, |fragments| shade(shader, fragments));
                         }
-                        left &= !members;
+                        remaining &= !members;
                     }
                 }
             }
@@ -130,28 +129,36 @@ impl Coverage {
     }
 }
 
-impl Group {
-    /// The samples that have a bit in `members`.
+impl SampleGroup {
+    /// The group of the samples whose bits are set in `members`.
     fn new(members: usize) -> Self {
         let count = members.count_ones() as f32;
         let weights =
             f32x4::from_array([0, 1, 2, 3].map(|bit| (members >> bit & 1) as f32 / count.max(1.0)));
-        let mean = |samples| (offsets(samples) * weights).reduce_add();
-        Self { share: count / 4.0, weights, centroid: Vec2::new(mean(SAMPLE_X), mean(SAMPLE_Y)) }
+        let mean = |samples| (sample_offsets(samples) * weights).reduce_add();
+        Self { coverage: count / 4.0, weights, centroid: Vec2::new(mean(SAMPLE_X), mean(SAMPLE_Y)) }
     }
 }
 
-impl Batch {
-    /// Adds a fragment, and says whether that was the last that there is room for.
+impl FragmentBatch {
+    /// Adds a fragment, and returns whether the batch is now full.
     #[inline(always)]
-    fn push(&mut self, pixel: usize, share: f32, tag: Tag, place: Vec2, nearness: f32) -> bool {
+    fn push(
+        &mut self,
+        pixel: usize,
+        coverage: f32,
+        tag: Tag,
+        centroid: Vec2,
+        inverse_depth: f32,
+    ) -> bool {
         let lane = self.count % LANES;
-        (self.pixels[lane], self.shares[lane], self.tags[lane]) = (pixel, share, tag);
-        self.places.set(lane, place.extend(nearness).into());
+        (self.pixels[lane], self.coverages[lane], self.tags[lane]) = (pixel, coverage, tag);
+        self.centroids.set(lane, centroid.extend(inverse_depth).into());
         self.count += 1;
         self.count == LANES
     }
 
+    /// Shades the batch, adds the results to their pixels, and empties the batch.
     fn flush(
         &mut self,
         camera: &Camera,
@@ -160,42 +167,43 @@ impl Batch {
     ) {
         widest!({
             let count = std::mem::take(&mut self.count);
-            (count..LANES).for_each(|lane| self.places.set(lane, self.places.lane(0)));
+            (count..LANES).for_each(|lane| self.centroids.set(lane, self.centroids.lane(0)));
             let (corner, pitch) = (camera.unproject(Vec2::ZERO), camera.pixel_pitch());
             let view = Wide3 {
-                x: self.places.x * pitch.x + corner.x,
-                y: self.places.y * pitch.y + corner.y,
+                x: self.centroids.x * pitch.x + corner.x,
+                y: self.centroids.y * pitch.y + corner.y,
                 z: Wide::ONE,
             };
-            let shrink = 1.0 / view.length();
-            let nearness = self.places.z * shrink;
-            let distance = 1.0 / nearness.at_least(1.0 / BEYOND);
+            let inverse_length = 1.0 / view.length();
+            let inverse_distance = self.centroids.z * inverse_length;
+            let distance = 1.0 / inverse_distance.at_least(1.0 / BACKGROUND_DISTANCE);
 
-            let seen = shade(&Fragments {
+            let radiance = shade(&Fragments {
                 tags: &self.tags[..count],
-                ray: (view * shrink).turned(camera.world()),
+                ray: (view * inverse_length).turned(camera.world()),
                 distance,
             });
-            let shares = Wide(self.shares);
-            let (light, clarity) = (seen.light * shares, (seen.clarity * shares).0);
+            let coverages = Wide(self.coverages);
+            let (light, transmittance) =
+                (radiance.light * coverages, (radiance.clarity * coverages).0);
             for (lane, &index) in self.pixels[..count].iter().enumerate() {
                 let pixel = &mut pixels[index];
                 pixel.light += light.lane(lane);
-                pixel.clarity += clarity[lane];
-                pixel.nearness = pixel.nearness.max(nearness.lane(lane));
+                pixel.clarity += transmittance[lane];
+                pixel.nearness = pixel.nearness.max(inverse_distance.lane(lane));
             }
         })
     }
 }
 
 impl Seen {
-    /// The light of a surface, which hides whatever is behind it.
+    /// The radiance of an opaque surface, which hides whatever is behind it.
     #[inline(always)]
     pub(crate) fn opaque(light: Wide3) -> Self {
         Self { light, clarity: Wide::ZERO }
     }
 
-    /// Lays a veil of this colour over it.
+    /// Blends a translucent layer of this colour over the light.
     #[inline(always)]
     pub(crate) fn cover(&mut self, color: Wide3, opacity: Wide) {
         self.light = self.light.lerp(color, opacity);

@@ -1,19 +1,21 @@
-//! Spheres, solved for every sample so that they are round at any size, and flat stand-ins for them.
+//! Rasterises spheres and billboards. Spheres are ray-cast at every sample, so they are round at
+//! any size.
 
 use glam::{DVec3, UVec2, Vec2, Vec3A};
 use wide::f32x4;
 
-use super::coverage::{SAMPLE_X, SAMPLE_Y, offsets};
+use super::coverage::{SAMPLE_X, SAMPLE_Y, sample_offsets};
 use super::{Camera, Coverage, Tag};
 use crate::lanes::widest;
 
-/// A sphere as seen from the eye, in the world's axes.
+/// A sphere whose centre is relative to the eye, in the world's axes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sphere {
     pub(crate) centre: Vec3A,
     pub(crate) radius: f32,
-    /// The squared distance less the squared radius; negative inside. It is taken in `f64`,
-    /// which keeps a metre above a ten-kilometre sea exact.
+    /// The power of the eye with respect to the sphere: its squared distance from the centre minus
+    /// the squared radius, which is negative inside. It is computed in `f64`, so that it stays
+    /// accurate one metre above a sea with a radius of ten kilometres.
     power: f32,
 }
 
@@ -29,7 +31,7 @@ impl Sphere {
         self.power < 0.0
     }
 
-    /// The first and last pixel of a box around the sphere's image.
+    /// The first and last pixel of a box around the sphere's image. `centre` is in view space.
     fn bounds(&self, camera: &Camera, centre: Vec3A) -> (UVec2, UVec2) {
         let last = camera.size - 1;
         if centre.z <= 1.01 * self.radius {
@@ -58,51 +60,59 @@ impl Coverage {
             let side = if sphere.holds_eye() { -1.0 } else { 1.0 };
             let (first, last) = sphere.bounds(&camera, centre);
             for row in first.y..=last.y {
-                let y = (offsets(SAMPLE_Y) + row as f32) * pitch.y - camera.half_view.y;
+                let y = (sample_offsets(SAMPLE_Y) + row as f32) * pitch.y - camera.half_view.y;
                 for column in first.x..=last.x {
-                    // The quadratic for the four rays (x, y, 1), arranged so that nothing cancels.
-                    let x = (offsets(SAMPLE_X) + column as f32) * pitch.x - camera.half_view.x;
+                    // Solve the quadratic for the four rays (x, y, 1), in a form that avoids
+                    // catastrophic cancellation.
+                    let x =
+                        (sample_offsets(SAMPLE_X) + column as f32) * pitch.x - camera.half_view.x;
                     let along = x * centre.x + y * centre.y + centre.z;
                     let cross = [
                         y * centre.z - centre.y,
                         centre.x - x * centre.z,
                         x * centre.y - y * centre.x,
                     ];
-                    let miss = cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2];
-                    let spare = (x * x + y * y + 1.0) * (sphere.radius * sphere.radius) - miss;
-                    let covered = spare.simd_ge(f32x4::ZERO);
+                    let cross_squared =
+                        cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2];
+                    let discriminant =
+                        (x * x + y * y + 1.0) * (sphere.radius * sphere.radius) - cross_squared;
+                    let covered = discriminant.simd_ge(f32x4::ZERO);
                     if covered.any() {
-                        let nearness = (along + spare.abs().sqrt() * side) * (1.0 / sphere.power);
-                        self.samples[(row * camera.size.x + column) as usize]
-                            .claim(covered, nearness, tag);
+                        let inverse_depth =
+                            (along + discriminant.abs().sqrt() * side) * (1.0 / sphere.power);
+                        self.samples[(row * camera.size.x + column) as usize].test_and_write(
+                            covered,
+                            inverse_depth,
+                            tag,
+                        );
                     }
                 }
             }
         })
     }
 
-    /// Draws the points of a flat disc, facing the eye, for which `solid` holds.
+    /// Draws a flat disc that faces the eye, but only at the points for which `is_solid` is true.
     pub(crate) fn billboard(
         &mut self,
         centre: Vec3A,
         radius: f32,
         tag: Tag,
-        solid: impl Fn(Vec3A) -> bool,
+        is_solid: impl Fn(Vec3A) -> bool,
     ) {
         let camera = self.camera;
         let view = camera.view() * centre;
         let (first, last) = Sphere::new(centre.as_dvec3(), radius.into()).bounds(&camera, view);
-        let [across, down] = [SAMPLE_X, SAMPLE_Y].map(|samples| offsets(samples).to_array());
+        let [across, down] = [SAMPLE_X, SAMPLE_Y].map(|samples| sample_offsets(samples).to_array());
         for (x, y) in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y))) {
             let covered = [0, 1, 2, 3].map(|sample| {
                 let pixel = Vec2::new(x as f32, y as f32) + Vec2::new(across[sample], down[sample]);
                 let ray = Vec3A::from(camera.unproject(pixel).extend(1.0));
                 let point = ray * (view.length_squared() / view.dot(ray));
-                point.distance_squared(view) < radius * radius && solid(camera.world() * point)
+                point.distance_squared(view) < radius * radius && is_solid(camera.world() * point)
             });
             let samples = &mut self.samples[(y * camera.size.x + x) as usize];
             let covered = f32x4::from_array(covered.map(f32::from)).simd_gt(f32x4::ZERO);
-            samples.claim(covered, f32x4::splat(1.0 / view.z), tag);
+            samples.test_and_write(covered, f32x4::splat(1.0 / view.z), tag);
         }
     }
 }

@@ -1,8 +1,8 @@
-//! The rasteriser against plain ray casting.
+//! Tests of the rasteriser against simple ray casting.
 
 use glam::{Affine3A, DVec3, Quat, UVec2, Vec2, Vec3A};
 
-use super::coverage::{SAMPLE_X, SAMPLE_Y, offsets};
+use super::coverage::{SAMPLE_X, SAMPLE_Y, sample_offsets};
 use super::*;
 use crate::lanes::gather;
 use crate::universe::Dice;
@@ -20,16 +20,18 @@ fn draw(coverage: &mut Coverage, corners: [Vec3A; 3], tag: Tag) {
     coverage.triangle([&a, &b, &c], tag);
 }
 
-/// Each sample's ray in view space, at depth 1, with its nearness and tag.
+/// Each sample's view-space ray at depth 1, with the sample's inverse depth and tag.
 fn samples(coverage: &Coverage) -> impl Iterator<Item = (Vec3A, f32, Tag)> {
     coverage.samples.iter().enumerate().flat_map(|(index, samples)| {
         (0..4).map(move |lane| {
-            let within =
-                Vec2::new(offsets(SAMPLE_X).to_array()[lane], offsets(SAMPLE_Y).to_array()[lane]);
+            let within = Vec2::new(
+                sample_offsets(SAMPLE_X).to_array()[lane],
+                sample_offsets(SAMPLE_Y).to_array()[lane],
+            );
             let pixel = Vec2::new((index % 64) as f32, (index / 64) as f32) + within;
             (
                 camera().unproject(pixel).extend(1.0).into(),
-                samples.nearness.to_array()[lane],
+                samples.inverse_depth.to_array()[lane],
                 samples.tag(lane),
             )
         })
@@ -38,39 +40,40 @@ fn samples(coverage: &Coverage) -> impl Iterator<Item = (Vec3A, f32, Tag)> {
 
 #[test]
 fn triangles_cover_what_rays_hit_at_the_depth_they_hit_it() {
-    let mut dice = Dice::loose(1);
-    let (mut hits, mut disputed, mut depth_error) = (0.0, 0.0, 0.0);
+    let mut rng = Dice::loose(1);
+    let (mut hits, mut mismatches, mut depth_error) = (0.0, 0.0, 0.0);
     for _ in 0..300 {
         // Many of these pass behind the eye, and must be clipped.
-        let [a, b, c] = [(); 3].map(|()| dice.in_cube(-9.0..9.0).as_vec3a() + Vec3A::Z * 6.0);
+        let [a, b, c] = [(); 3].map(|()| rng.in_cube(-9.0..9.0).as_vec3a() + Vec3A::Z * 6.0);
         let mut coverage = Coverage::new(camera());
         draw(&mut coverage, [a, b, c], tag(0));
         let normal = (b - a).cross(c - a);
-        for (ray, nearness, _) in samples(&coverage) {
+        for (ray, inverse_depth, _) in samples(&coverage) {
             let depth = normal.dot(a) / normal.dot(ray);
             let inside = [(a, b), (b, c), (c, a)].iter().all(|(p, q)| p.cross(*q).dot(ray) < 0.0);
             let hit = inside && depth > 0.1;
             hits += f32::from(hit);
-            disputed += f32::from(hit != (nearness > 0.0));
-            depth_error += if hit && nearness > 0.0 { (nearness * depth - 1.0).abs() } else { 0.0 };
+            mismatches += f32::from(hit != (inverse_depth > 0.0));
+            depth_error +=
+                if hit && inverse_depth > 0.0 { (inverse_depth * depth - 1.0).abs() } else { 0.0 };
         }
     }
-    assert!(hits > 1e5 && disputed / hits < 0.003 && depth_error / hits < 0.002);
+    assert!(hits > 1e5 && mismatches / hits < 0.003 && depth_error / hits < 0.002);
 }
 
 #[test]
 fn a_closed_mesh_around_the_eye_covers_every_sample_exactly_once() {
-    let mut dice = Dice::loose(2);
-    for splits in [0, 0, 0, 1, 1, 1, 2, 2] {
-        let turn = dice.tilt(3.0).as_quat();
-        let shift = dice.in_cube(-1.0..1.0).as_vec3a();
-        let mesh = Mesh::icosphere(splits).warped(|point| turn * point * 4.0 + shift);
+    let mut rng = Dice::loose(2);
+    for subdivisions in [0, 0, 0, 1, 1, 1, 2, 2] {
+        let rotation = rng.tilt(3.0).as_quat();
+        let shift = rng.in_cube(-1.0..1.0).as_vec3a();
+        let mesh = Mesh::icosphere(subdivisions).warped(|point| rotation * point * 4.0 + shift);
         let mut counts = vec![0; 64 * 64 * 4];
         for &[a, b, c] in &mesh.faces {
             let mut coverage = Coverage::new(camera());
             draw(&mut coverage, [a, c, b].map(|index| mesh.points[usize::from(index)]), tag(0));
-            for (count, (_, nearness, _)) in counts.iter_mut().zip(samples(&coverage)) {
-                *count += u32::from(nearness > 0.0);
+            for (count, (_, inverse_depth, _)) in counts.iter_mut().zip(samples(&coverage)) {
+                *count += u32::from(inverse_depth > 0.0);
             }
         }
         assert!(counts.iter().all(|&count| count == 1));
@@ -78,7 +81,7 @@ fn a_closed_mesh_around_the_eye_covers_every_sample_exactly_once() {
 }
 
 #[test]
-fn surfaces_a_ten_thousandth_apart_never_fight_from_a_metre_to_many_sectors() {
+fn surfaces_a_ten_thousandth_apart_do_not_z_fight_at_any_distance() {
     for distance in [1.0, 1e3, 1e6, 5e8] {
         for order in [[0, 1], [1, 0]] {
             let mut coverage = Coverage::new(camera());
@@ -96,20 +99,20 @@ fn surfaces_a_ten_thousandth_apart_never_fight_from_a_metre_to_many_sectors() {
 
 #[test]
 fn spheres_match_ray_casting_in_double_precision() {
-    let mut dice = Dice::loose(3);
+    let mut rng = Dice::loose(3);
     for case in 0..200 {
-        let radius = libm::exp(dice.range(0.0..11.0));
+        let radius = libm::exp(rng.range(0.0..11.0));
         let distance = radius * [1.0002, 0.999, 1.5, 40.0][case % 4];
-        let centre = (dice.direction() + DVec3::NEG_Z).normalize() * distance;
+        let centre = (rng.direction() + DVec3::NEG_Z).normalize() * distance;
         let mut coverage = Coverage::new(camera());
         coverage.sphere(&Sphere::new(centre, radius), tag(0));
-        let wrong = samples(&coverage).filter(|&(view, nearness, _)| {
+        let wrong = samples(&coverage).filter(|&(view, inverse_depth, _)| {
             let ray = (camera().world() * view).as_dvec3();
             let along = ray.normalize().dot(centre);
             let half_chord = (along * along - distance * distance + radius * radius).sqrt();
             let hit = if distance < radius { along + half_chord } else { along - half_chord };
             let exact = if hit > 0.0 { ray.length() / hit } else { 0.0 };
-            (f64::from(nearness) - exact).abs() > 0.01 * exact
+            (f64::from(inverse_depth) - exact).abs() > 0.01 * exact
         });
         assert!(wrong.count() < 20, "case {case}");
     }

@@ -1,97 +1,109 @@
-//! Triangles: clipped to the view, snapped to a fixed grid, and filled by edge functions.
+//! Rasterises triangles: clips them to the view, snaps them to a subpixel grid, and fills them with
+//! edge functions.
 //!
-//! The edge functions are exact integers with a rule for ties, so triangles that share an edge
-//! cover each sample along it exactly once.
+//! The edge functions are exact integers with a tie-breaking fill rule, so triangles that share an
+//! edge cover each sample along it exactly once.
 
 use glam::{IVec2, Vec3A, Vec4};
 use wide::{f32x4, i32x4};
 
-use super::coverage::{SAMPLE_X, SAMPLE_Y, SUBPIXELS, Samples, offsets};
+use super::coverage::{PixelSamples, SAMPLE_X, SAMPLE_Y, SUBPIXELS, sample_offsets};
 use super::{Camera, Coverage, Tag};
 use crate::lanes::widest;
 
-/// Metres: nothing nearer is drawn.
-const NEAR: f32 = 0.1;
+/// The distance to the near clipping plane, in metres.
+const NEAR_PLANE: f32 = 0.1;
 
-/// Triangles are cut only where they pass this multiple of the view, which few do.
-/// It bounds the edge functions, which fit an `i32` in pictures of up to 1,200 pixels a side.
+/// Triangles are clipped only where they extend past this multiple of the view, which few do. The
+/// guard band bounds the edge functions, which fit an `i32` in pictures of up to 1,200 pixels a
+/// side.
 const GUARD_BAND: f32 = 1.5;
 
-/// Pixels: a triangle this broad is filled by spans, and a narrower one by its whole box.
-const BROAD: i32 = 6;
+/// A triangle at least this many pixels wide is filled by spans. For a narrower one, its whole
+/// bounding box is tested.
+const MIN_SPAN_WIDTH: i32 = 6;
 
-/// The near plane and the four sides of the guard band; in `outside`, the view's own sides follow.
-const PLANES: usize = 5;
-const MUST_CLIP: u16 = (1 << PLANES) - 1;
+/// The clipping planes are the near plane and the four sides of the guard band. They take the low
+/// bits of an outcode, and the four sides of the view take the bits after them.
+const CLIP_PLANES: usize = 5;
+const MUST_CLIP: u16 = (1 << CLIP_PLANES) - 1;
 
 /// A point in view space, projected once for all the triangles that share it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Vertex {
     view: Vec3A,
-    /// In sixteenths of a pixel; meaningless if the vertex must be clipped.
+    /// The position in subpixels. It is meaningless if the vertex must be clipped.
     screen: IVec2,
-    nearness: f32,
+    inverse_depth: f32,
     /// A bit for each plane that the vertex is outside of.
-    outside: u16,
+    outcode: u16,
 }
 
 impl Vertex {
     #[inline(always)]
     pub(crate) fn new(camera: &Camera, view: Vec3A) -> Self {
-        let beyond = |band: f32| sides(camera, view, band).cmplt(Vec4::ZERO).bitmask() as u16;
-        let (nearness, scale) = (1.0 / view.z, camera.focal() * SUBPIXELS as f32);
-        let screen = (view * nearness + Vec3A::from(camera.half_view.extend(0.0)))
+        let beyond =
+            |band: f32| side_distances(camera, view, band).cmplt(Vec4::ZERO).bitmask() as u16;
+        let (inverse_depth, scale) = (1.0 / view.z, camera.focal_length() * SUBPIXELS as f32);
+        let screen = (view * inverse_depth + Vec3A::from(camera.half_view.extend(0.0)))
             * Vec3A::from(scale.extend(0.0));
         let [x, y, ..] =
             f32x4::from_array(screen.extend(0.0).to_array()).fast_round_int().to_array();
-        let outside = u16::from(view.z < NEAR) | beyond(GUARD_BAND) << 1 | beyond(1.0) << PLANES;
-        Self { view, screen: IVec2::new(x, y), nearness, outside }
+        let outcode =
+            u16::from(view.z < NEAR_PLANE) | beyond(GUARD_BAND) << 1 | beyond(1.0) << CLIP_PLANES;
+        Self { view, screen: IVec2::new(x, y), inverse_depth, outcode }
     }
 }
 
-/// How far inside each of the four sides a point is, with the view widened by `band`.
+/// How far a point is inside each of the four sides of the view, after widening the view by the
+/// factor `band`.
 #[inline]
-fn sides(camera: &Camera, view: Vec3A, band: f32) -> Vec4 {
+fn side_distances(camera: &Camera, view: Vec3A, band: f32) -> Vec4 {
     let half = camera.half_view * (band * view.z);
     Vec4::new(half.x + view.x, half.x - view.x, half.y + view.y, half.y - view.y)
 }
 
 impl Coverage {
-    /// Draws a triangle if its corners run anticlockwise as the eye sees them.
+    /// Draws a triangle if it faces the eye, which is when its corners appear anticlockwise.
     #[inline]
     pub(crate) fn triangle(&mut self, [a, b, c]: [&Vertex; 3], tag: Tag) {
-        if a.outside & b.outside & c.outside != 0 {
+        if a.outcode & b.outcode & c.outcode != 0 {
             return;
         }
-        if (a.outside | b.outside | c.outside) & MUST_CLIP == 0 {
+        if (a.outcode | b.outcode | c.outcode) & MUST_CLIP == 0 {
             self.fill([a, b, c], tag);
         } else {
             self.clip_and_fill([a.view, b.view, c.view], tag);
         }
     }
 
-    /// False if nothing made from these vertices could pass the depth test. It saves only time.
+    /// A conservative occlusion test. It returns false only if no triangle made from these vertices
+    /// could pass the depth test, so skipping them changes nothing in the picture.
     pub(crate) fn may_show(&self, vertices: &[Vertex]) -> bool {
         let (mut low, mut high, mut nearest) = (IVec2::MAX, IVec2::MIN, 0.0_f32);
-        let (mut outside_any, mut outside_all) = (0, u16::MAX);
+        let (mut outcode_union, mut outcode_intersection) = (0, u16::MAX);
         for vertex in vertices {
-            (low, high, nearest) =
-                (low.min(vertex.screen), high.max(vertex.screen), nearest.max(vertex.nearness));
-            (outside_any, outside_all) =
-                (outside_any | vertex.outside, outside_all & vertex.outside);
+            (low, high, nearest) = (
+                low.min(vertex.screen),
+                high.max(vertex.screen),
+                nearest.max(vertex.inverse_depth),
+            );
+            (outcode_union, outcode_intersection) =
+                (outcode_union | vertex.outcode, outcode_intersection & vertex.outcode);
         }
         let (first, last) = self.pixels_between(low, high);
         let row = |y: i32| {
             &self.samples[(y * self.camera.size.x as i32) as usize..]
                 [first.x as usize..=last.x as usize]
         };
-        let is_open = |samples: &Samples| samples.nearness.simd_le(f32x4::splat(nearest)).any();
-        outside_all == 0
-            && (outside_any & MUST_CLIP != 0
-                || first.x <= last.x && (first.y..=last.y).any(|y| row(y).iter().any(is_open)))
+        let could_pass =
+            |samples: &PixelSamples| samples.inverse_depth.simd_le(f32x4::splat(nearest)).any();
+        outcode_intersection == 0
+            && (outcode_union & MUST_CLIP != 0
+                || first.x <= last.x && (first.y..=last.y).any(|y| row(y).iter().any(could_pass)))
     }
 
-    /// The first and last pixel of the picture within a box given in sixteenths.
+    /// The first and last pixel of the picture within a box that is given in subpixels.
     #[inline]
     fn pixels_between(&self, low: IVec2, high: IVec2) -> (IVec2, IVec2) {
         let pixel = |screen: IVec2| screen >> SUBPIXELS.ilog2();
@@ -101,10 +113,10 @@ impl Coverage {
     fn clip_and_fill(&mut self, corners: [Vec3A; 3], tag: Tag) {
         let camera = self.camera;
         let mut polygon = corners.to_vec();
-        for plane in 0..PLANES {
+        for plane in 0..CLIP_PLANES {
             polygon = clip(&polygon, |point| match plane {
-                0 => point.z - NEAR,
-                side => sides(&camera, point, GUARD_BAND)[side - 1],
+                0 => point.z - NEAR_PLANE,
+                side => side_distances(&camera, point, GUARD_BAND)[side - 1],
             });
         }
         let vertices: Vec<Vertex> =
@@ -126,110 +138,123 @@ impl Coverage {
                 a.screen.min(b.screen).min(c.screen),
                 a.screen.max(b.screen).max(c.screen),
             );
-            let [opposite_a, opposite_b, opposite_c] =
-                [(b, c), (c, a), (a, b)].map(|(from, to)| Edge::new(from.screen, to.screen, first));
-            let [toward_b, toward_c] =
-                [b, c].map(|corner| (corner.nearness - a.nearness) / area as f32);
-            let at_a = a.nearness + toward_b * opposite_b.tie + toward_c * opposite_c.tie;
+            let [opposite_a, opposite_b, opposite_c] = [(b, c), (c, a), (a, b)]
+                .map(|(from, to)| EdgeFunction::new(from.screen, to.screen, first));
+            let [slope_b, slope_c] =
+                [b, c].map(|corner| (corner.inverse_depth - a.inverse_depth) / area as f32);
+            let base = a.inverse_depth + slope_b * opposite_b.bias + slope_c * opposite_c.bias;
 
             let edges = [opposite_a, opposite_b, opposite_c];
-            let spans = (last.x - first.x >= BROAD).then(|| Spans::new(&edges));
-            let mut row = [edges[0].inside, edges[1].inside, edges[2].inside];
+            let spans = (last.x - first.x >= MIN_SPAN_WIDTH).then(|| RowSpans::new(&edges));
+            let mut row = [edges[0].values, edges[1].values, edges[2].values];
             for y in first.y..last.y + 1 {
                 let (start, end) =
                     spans.as_ref().map_or((0, i32::MAX), |spans| spans.at(y - first.y));
                 let skipped =
-                    |edge: usize| row[edge] + i32x4::splat(edges[edge].across.wrapping_mul(start));
+                    |edge: usize| row[edge] + i32x4::splat(edges[edge].step_x.wrapping_mul(start));
                 let [mut from_a, mut from_b, mut from_c] = [skipped(0), skipped(1), skipped(2)];
                 for x in first.x + start..first.x + end.min(last.x - first.x) + 1 {
                     let covered = f32x4::from_bits(
                         (from_a | from_b | from_c).simd_gt(-i32x4::ONE).cast_unsigned(),
                     );
-                    let nearness =
-                        from_b.round_float() * toward_b + from_c.round_float() * toward_c + at_a;
-                    self.samples[(y * size.x + x) as usize].claim(covered, nearness, tag);
+                    let inverse_depth =
+                        from_b.round_float() * slope_b + from_c.round_float() * slope_c + base;
+                    self.samples[(y * size.x + x) as usize].test_and_write(
+                        covered,
+                        inverse_depth,
+                        tag,
+                    );
                     (from_a, from_b, from_c) = (
-                        from_a + edges[0].across,
-                        from_b + edges[1].across,
-                        from_c + edges[2].across,
+                        from_a + edges[0].step_x,
+                        from_b + edges[1].step_x,
+                        from_c + edges[2].step_x,
                     );
                 }
-                row = [row[0] + edges[0].down, row[1] + edges[1].down, row[2] + edges[2].down];
+                row =
+                    [row[0] + edges[0].step_y, row[1] + edges[1].step_y, row[2] + edges[2].step_y];
             }
         })
     }
 }
 
-/// For each row of a triangle's box, the columns outside which no sample can be covered.
-/// Each lane is an edge: where it crosses the first row, and how far it moves with each.
-struct Spans {
+/// Gives, for each row of a triangle's bounding box, the range of columns that can be covered. Each
+/// lane holds one edge: the column where it crosses the first row, and its change for each row.
+struct RowSpans {
     left: f32x4,
     right: f32x4,
     slope: f32x4,
 }
 
-impl Spans {
+impl RowSpans {
     #[inline(always)]
-    fn new([a, b, c]: &[Edge; 3]) -> Self {
-        /// Pixels, for rounding.
-        const SLACK: f32 = 0.01;
-        let lanes =
-            |of: fn(&Edge) -> i32| i32x4::from_array([of(a), of(b), of(c), 0]).round_float();
-        let (across, most) = (lanes(|edge| edge.across), lanes(|edge| edge.inside.reduce_max()));
-        let run = across.simd_eq(f32x4::ZERO).select(f32x4::ZERO, -1.0 / across);
+    fn new([a, b, c]: &[EdgeFunction; 3]) -> Self {
+        /// A margin for rounding errors, in pixels.
+        const MARGIN: f32 = 0.01;
+        let lanes = |of: fn(&EdgeFunction) -> i32| {
+            i32x4::from_array([of(a), of(b), of(c), 0]).round_float()
+        };
+        let (step_x, largest) = (lanes(|edge| edge.step_x), lanes(|edge| edge.values.reduce_max()));
+        let run = step_x.simd_eq(f32x4::ZERO).select(f32x4::ZERO, -1.0 / step_x);
         Self {
-            left: across
+            left: step_x
                 .simd_gt(f32x4::ZERO)
-                .select(most * run + (1.0 - SLACK), f32x4::splat(f32::MIN)),
-            right: across.simd_lt(f32x4::ZERO).select(most * run + SLACK, f32x4::splat(f32::MAX)),
-            slope: lanes(|edge| edge.down) * run,
+                .select(largest * run + (1.0 - MARGIN), f32x4::splat(f32::MIN)),
+            right: step_x
+                .simd_lt(f32x4::ZERO)
+                .select(largest * run + MARGIN, f32x4::splat(f32::MAX)),
+            slope: lanes(|edge| edge.step_y) * run,
         }
     }
 
     #[inline(always)]
     fn at(&self, row: i32) -> (i32, i32) {
-        const FAR: f32 = 1e4;
+        const MAX_COLUMN: f32 = 1e4;
         let shift = self.slope * row as f32;
         let (left, right) = ((self.left + shift).reduce_max(), (self.right + shift).reduce_min());
-        (left.clamp(0.0, FAR) as i32, right.clamp(0.0, FAR) as i32)
+        (left.clamp(0.0, MAX_COLUMN) as i32, right.clamp(0.0, MAX_COLUMN) as i32)
     }
 }
 
-/// Twice the area between an edge and each sample of a pixel: not negative on the inner side.
-struct Edge {
-    inside: i32x4,
-    /// The change for a pixel across, and down.
-    across: i32,
-    down: i32,
-    /// 1 if samples exactly on the edge belong to the neighbour, and has been subtracted.
-    tie: f32,
+/// The edge function of one side of a triangle: twice the signed area between the edge and a
+/// sample. It is zero or positive on the inner side.
+struct EdgeFunction {
+    /// The values at the four samples of the first pixel.
+    values: i32x4,
+    /// The change in value for one pixel to the right, and for one pixel down.
+    step_x: i32,
+    step_y: i32,
+    /// The fill rule's bias, already subtracted from `values`. It is 1 if samples exactly on the
+    /// edge belong to the neighbouring triangle, and otherwise 0.
+    bias: f32,
 }
 
-impl Edge {
+impl EdgeFunction {
     #[inline(always)]
     fn new(from: IVec2, to: IVec2, pixel: IVec2) -> Self {
         let inward = -(to - from).perp();
-        let tie = i32::from((inward.x < 0) | (inward.x == 0) & (inward.y < 0));
-        let corner = inward.dot(pixel * SUBPIXELS - from) - tie;
+        let bias = i32::from((inward.x < 0) | (inward.x == 0) & (inward.y < 0));
+        let corner = inward.dot(pixel * SUBPIXELS - from) - bias;
         // These products are small enough to be exact in floats, which multiply faster.
-        let within = (offsets(SAMPLE_X) * inward.x as f32 + offsets(SAMPLE_Y) * inward.y as f32)
+        let within = (sample_offsets(SAMPLE_X) * inward.x as f32
+            + sample_offsets(SAMPLE_Y) * inward.y as f32)
             * SUBPIXELS as f32;
-        let [across, down] = (inward * SUBPIXELS).to_array();
-        Self { inside: within.fast_round_int() + corner, across, down, tie: tie as f32 }
+        let [step_x, step_y] = (inward * SUBPIXELS).to_array();
+        Self { values: within.fast_round_int() + corner, step_x, step_y, bias: bias as f32 }
     }
 }
 
-/// The part of a convex polygon where `inside` is not negative.
-fn clip(polygon: &[Vec3A], inside: impl Fn(Vec3A) -> f32) -> Vec<Vec3A> {
+/// Clips a convex polygon to the region where `distance` is not negative.
+fn clip(polygon: &[Vec3A], distance: impl Fn(Vec3A) -> f32) -> Vec<Vec3A> {
     let mut kept = Vec::with_capacity(polygon.len() + 1);
     for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        if inside(from) >= 0.0 {
+        if distance(from) >= 0.0 {
             kept.push(from);
         }
-        if (inside(from) >= 0.0) != (inside(to) >= 0.0) {
-            // Always from the inner end, so that both triangles on this edge get the same point.
-            let (inner, outer) = if inside(from) >= 0.0 { (from, to) } else { (to, from) };
-            kept.push(inner + (outer - inner) * (inside(inner) / (inside(inner) - inside(outer))));
+        if (distance(from) >= 0.0) != (distance(to) >= 0.0) {
+            // Start from the inner end, so that both triangles on this edge get the same point.
+            let (inner, outer) = if distance(from) >= 0.0 { (from, to) } else { (to, from) };
+            let fraction = distance(inner) / (distance(inner) - distance(outer));
+            kept.push(inner + (outer - inner) * fraction);
         }
     }
     kept

@@ -1,26 +1,26 @@
-//! Sound as a meter hears it.
+//! Tests that measure the level, spectrum and continuity of the synthesised sound.
 
 use super::*;
 
 const SECOND: usize = SAMPLE_RATE as usize;
 
-fn scape(change: impl FnOnce(&mut Soundscape)) -> Soundscape {
-    let mut scape = Soundscape { volume: 1.0, ..Soundscape::default() };
-    change(&mut scape);
-    scape
+fn soundscape(change: impl FnOnce(&mut Soundscape)) -> Soundscape {
+    let mut soundscape = Soundscape { volume: 1.0, ..Soundscape::default() };
+    change(&mut soundscape);
+    soundscape
 }
 
-/// So many seconds of each soundscape in turn.
-fn play(scapes: &[Soundscape], seconds: usize) -> Vec<f32> {
+/// Plays each soundscape in turn for `seconds` seconds.
+fn play(soundscapes: &[Soundscape], seconds: usize) -> Vec<f32> {
     let (mut synthesiser, mut samples) =
-        (Synthesiser::default(), vec![0.0; scapes.len() * seconds * SECOND]);
-    for (scape, part) in scapes.iter().zip(samples.chunks_mut(seconds * SECOND)) {
-        synthesiser.play(scape, part);
+        (Synthesiser::default(), vec![0.0; soundscapes.len() * seconds * SECOND]);
+    for (soundscape, part) in soundscapes.iter().zip(samples.chunks_mut(seconds * SECOND)) {
+        synthesiser.play(soundscape, part);
     }
     samples
 }
 
-fn loudness(samples: &[f32]) -> f32 {
+fn rms(samples: &[f32]) -> f32 {
     (samples.iter().map(|sample| sample * sample).sum::<f32>() / samples.len() as f32).sqrt()
 }
 
@@ -29,12 +29,18 @@ fn steps(samples: &[f32]) -> Vec<f32> {
 }
 
 /// The root mean square frequency, in hertz.
-fn brightness(samples: &[f32]) -> f32 {
-    loudness(&steps(samples)) / loudness(samples) * SECOND as f32 / std::f32::consts::TAU
+fn rms_frequency(samples: &[f32]) -> f32 {
+    rms(&steps(samples)) / rms(samples) * SECOND as f32 / std::f32::consts::TAU
 }
 
-fn everything() -> Soundscape {
-    let (footing, is_cruising) = (Footing::Wrecked, true);
+#[derive(Debug)]
+struct SoundMeasurement {
+    level: f32,
+    frequency: f32,
+}
+
+fn all_voices() -> Soundscape {
+    let (contact, is_cruising) = (GroundContact::Crashed, true);
     Soundscape {
         volume: 1.0,
         chimes: 1,
@@ -44,30 +50,34 @@ fn everything() -> Soundscape {
         air_density: 2.0,
         speed: 1e7,
         immersion: 0.1,
-        footing,
+        contact,
     }
 }
 
 #[test]
 fn idle_space_and_no_volume_are_exact_silence() {
-    let muted = Soundscape { volume: 0.0, ..everything() };
-    for samples in [play(&[everything(), scape(|_| ())], 8), play(&[everything(), muted], 2)] {
-        assert!(loudness(&samples[..SECOND]) > 0.05);
+    let muted = Soundscape { volume: 0.0, ..all_voices() };
+    for samples in [play(&[all_voices(), soundscape(|_| ())], 8), play(&[all_voices(), muted], 2)] {
+        assert!(rms(&samples[..SECOND]) > 0.05);
         assert!(samples[samples.len() - SECOND..].iter().all(|&sample| quantised(sample) == 0));
     }
 }
 
 #[test]
 fn nothing_clips_and_no_change_clicks() {
-    let loudest = play(&[scape(|_| ()), everything()], 2);
+    let loudest = play(&[soundscape(|_| ()), all_voices()], 2);
     assert!(loudest.iter().all(|sample| sample.abs() < 0.9));
     // Without hiss, a click is all that could make a large step.
     let changes = [
-        scape(|_| ()),
-        scape(|scape| scape.engine = 1.0),
-        scape(|scape| (scape.engine, scape.volume) = (1.0, 0.0)),
-        scape(|scape| (scape.engine, scape.immersion, scape.chimes) = (1.0, 1.0, 1)),
-        scape(|scape| (scape.footing, scape.chimes) = (Footing::Landed, 2)),
+        soundscape(|_| ()),
+        soundscape(|soundscape| soundscape.engine = 1.0),
+        soundscape(|soundscape| (soundscape.engine, soundscape.volume) = (1.0, 0.0)),
+        soundscape(|soundscape| {
+            (soundscape.engine, soundscape.immersion, soundscape.chimes) = (1.0, 1.0, 1)
+        }),
+        soundscape(|soundscape| {
+            (soundscape.contact, soundscape.chimes) = (GroundContact::Landed, 2)
+        }),
     ];
     let largest = steps(&play(&changes, 1)).into_iter().map(f32::abs).fold(0.0, f32::max);
     assert!(largest < 0.05, "{largest}");
@@ -75,27 +85,41 @@ fn nothing_clips_and_no_change_clicks() {
 
 #[test]
 fn the_engine_follows_the_throttle_and_the_wind_the_air_and_the_speed() {
-    let heard = |scape| {
-        let samples = play(&[scape], 6);
-        (loudness(&samples[SECOND..]), brightness(&samples[SECOND..]))
+    let measure = |soundscape| {
+        let samples = play(&[soundscape], 6);
+        SoundMeasurement {
+            level: rms(&samples[SECOND..]),
+            frequency: rms_frequency(&samples[SECOND..]),
+        }
     };
-    let engine = |throttle| heard(scape(|scape| scape.engine = throttle));
-    let wind = |air, speed| heard(scape(|scape| (scape.air_density, scape.speed) = (air, speed)));
+    let engine = |throttle| measure(soundscape(|soundscape| soundscape.engine = throttle));
+    let wind = |air, speed| {
+        measure(soundscape(|soundscape| (soundscape.air_density, soundscape.speed) = (air, speed)))
+    };
     for (less, more) in [(engine(0.2), engine(1.0)), (wind(1.0, 20.0), wind(1.0, 200.0))] {
-        assert!(more.0 > 1.5 * less.0 && more.1 > 1.1 * less.1, "{less:?} {more:?}");
+        assert!(
+            more.level > 1.5 * less.level && more.frequency > 1.1 * less.frequency,
+            "{less:?} {more:?}"
+        );
     }
-    assert!(wind(0.1, 100.0).0 < 0.5 * wind(1.0, 100.0).0);
-    let thrust =
-        |immersion| heard(scape(|scape| (scape.thrusters, scape.immersion) = (1.0, immersion)));
-    assert!(thrust(1.0).1 < 0.5 * thrust(0.0).1);
+    assert!(wind(0.1, 100.0).level < 0.5 * wind(1.0, 100.0).level);
+    let thrust = |immersion| {
+        measure(soundscape(|soundscape| {
+            (soundscape.thrusters, soundscape.immersion) = (1.0, immersion)
+        }))
+    };
+    assert!(thrust(1.0).frequency < 0.5 * thrust(0.0).frequency);
 }
 
 #[test]
 fn the_wind_never_repeats() {
-    let samples = play(&[scape(|scape| (scape.air_density, scape.speed) = (1.0, 60.0))], 20);
+    let samples = play(
+        &[soundscape(|soundscape| (soundscape.air_density, soundscape.speed) = (1.0, 60.0))],
+        20,
+    );
     let piece = &samples[SECOND..][..SECOND / 20];
     for later in samples[2 * SECOND..].windows(piece.len()).step_by(8) {
         let product: f32 = piece.iter().zip(later).map(|(a, b)| a * b).sum();
-        assert!(product / piece.len() as f32 / (loudness(piece) * loudness(later)) < 0.7);
+        assert!(product / piece.len() as f32 / (rms(piece) * rms(later)) < 0.7);
     }
 }

@@ -1,23 +1,29 @@
-//! The terminal's language: bytes to keys, pixels to cells, and cells to bytes. Does no I/O.
+//! Terminal protocols and encoding: input bytes to keys, pixels to character cells, cells to output
+//! bytes, and the pacing of frames. Nothing here does I/O.
+//!
+//! A frame goes from a [`DotGrid`] through a [`CellFitter`] to a [`Screen`], which a
+//! [`FrameStream`] or an [`AsciicastEncoder`] turns into bytes.
+//!
+//! A "tone" is a gamma-encoded colour with each channel in `0..=1`, as opposed to linear light.
 
-mod cast;
-mod decoder;
-mod dots;
+mod asciicast;
+mod cell_fitter;
+mod dot_grid;
 pub(crate) mod encoder;
-mod fit;
-mod key;
+mod frame_stream;
+mod input;
+mod input_decoder;
 mod pacer;
 mod palette;
 mod screen;
-mod stream;
 
-pub(crate) use cast::Cast;
-pub(crate) use decoder::Decoder;
-pub(crate) use dots::{DOTS_PER_CELL, Dots};
+pub(crate) use asciicast::Cast;
+pub(crate) use cell_fitter::{Fitter, Glyphs};
+pub(crate) use dot_grid::{DOTS_PER_CELL, Dots};
 pub(crate) use encoder::{Budget, Encoder, Quality};
-pub(crate) use fit::{Fitter, Glyphs};
-pub(crate) use key::{Gesture, Input, Key, Stroke};
+pub(crate) use frame_stream::{Stream, ample_frame};
+pub(crate) use input::{Gesture, Input, Key, Stroke};
+pub(crate) use input_decoder::Decoder;
 pub(crate) use pacer::{Limits, Receipts};
 pub(crate) use palette::ColorDepth;
 pub(crate) use screen::{Cell, Color, Screen};
-pub(crate) use stream::{Stream, ample_frame};

@@ -1,18 +1,19 @@
-//! A grid of character cells, in the colours that a terminal is told.
+//! A grid of character cells, with colours in the form that is sent to a terminal.
 
 use glam::UVec2;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Screen {
-    /// Columns and rows.
+    /// The number of columns and rows.
     pub(crate) size: UVec2,
-    /// Row by row from the top left.
+    /// The cells in row-major order, from the top left.
     pub(crate) cells: Vec<Cell>,
-    /// For each cell, whether it is text, which must be shown exactly. Empty if none is.
+    /// For each cell, whether it is text. Text must be shown exactly, whereas the cells of the
+    /// picture may be approximated. This is empty if the screen has no text.
     pub(crate) text: Vec<bool>,
 }
 
-/// One column wide.
+/// A character cell, one column wide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cell {
     pub(crate) glyph: char,
@@ -22,10 +23,11 @@ pub(crate) struct Cell {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Color {
-    /// The terminal's own.
+    /// The terminal's default foreground or background, whose actual colour is unknown.
     #[default]
     Default,
-    /// One of the 256; the first 16 are sent with the codes that every terminal knows.
+    /// An entry of the 256-colour palette. The first 16 are sent with the basic ANSI codes, which
+    /// every terminal supports.
     Indexed(u8),
     Rgb([u8; 3]),
 }
@@ -36,7 +38,7 @@ impl Screen {
     }
 
     /// The indices of the cells that are not text.
-    pub(super) fn picture(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn picture_indices(&self) -> impl Iterator<Item = usize> {
         (0..self.cells.len()).filter(|&index| !self.is_text(index))
     }
 
@@ -46,18 +48,20 @@ impl Screen {
 }
 
 impl Cell {
-    /// The glyph of the cell that the right half of a wide character covers.
+    /// The placeholder glyph of a cell that is covered by the right half of a wide character.
     pub(crate) const WIDE_TAIL: char = '\0';
-    /// Equal to no cell that is ever drawn.
+    /// A placeholder that differs from every cell that is ever drawn.
     pub(super) const UNKNOWN: Self =
         Self { glyph: char::MAX, ink: Color::Default, paper: Color::Default };
 
-    /// A space shows no ink, so all spaces on the same paper are equal.
-    pub(crate) fn new(glyph: char, ink: Color, paper: Color) -> Self {
-        Self { glyph, ink: if glyph == ' ' { Color::Default } else { ink }, paper }
+    /// A space shows no foreground, so its foreground is normalised to the default. That makes all
+    /// spaces on the same background compare equal.
+    pub(crate) fn new(glyph: char, foreground: Color, background: Color) -> Self {
+        let foreground = if glyph == ' ' { Color::Default } else { foreground };
+        Self { glyph, ink: foreground, paper: background }
     }
 
-    pub(crate) fn blank(paper: Color) -> Self {
-        Self::new(' ', Color::Default, paper)
+    pub(crate) fn blank(background: Color) -> Self {
+        Self::new(' ', Color::Default, background)
     }
 }

@@ -1,250 +1,318 @@
-//! Which cells to send, and in what colours: the least error plus the price of the bytes.
+//! Chooses which cells to send, and in which colours, to minimise error plus lambda times bytes.
 //!
-//! A glyph costs 3 bytes and a new colour up to 19, and a colour once set serves the cells after it
-//! for nothing. So choices hang together, and four ways through the frame are kept at once, each
-//! with its own pen, as in Viterbi's algorithm. They are the best that has just skipped a cell, and
-//! the best that has just written it with the pen as it was, with new paper, and with new ink.
-//! The four are weighed side by side, in vector lanes.
+//! A glyph costs 3 bytes and a colour change up to 19, but a colour stays set for the cells that
+//! follow. The choices therefore depend on each other, and are made with the Viterbi algorithm.
+//!
+//! Four paths through the frame survive at each cell, each with its own current colours: the best
+//! that skipped the cell, and the best that wrote it with no colour change, with a new background,
+//! and with a new foreground. The four are evaluated together in SIMD lanes. Costs are measured in
+//! bytes, so errors are divided by lambda.
 
-use rayon::prelude::*;
 use wide::f32x4;
 
-use super::look::{Look, Tones};
-use super::pen::{Destination, bytes_to_set};
+use super::appearance::{Look, TonesX4};
+use super::escape_codes::{CursorMove, color_change_bytes};
 use crate::lanes::widest;
-use crate::raster::Rgb;
+use crate::raster::{Rgb, parallel_map};
 use crate::term::palette::Swatch;
 use crate::term::{Cell, Color, ColorDepth};
 
-const NEVER: f32 = f32::INFINITY;
-/// Bytes. An error worth less than a glyph and a move could hardly repay its mending, and is not weighed.
-const NEGLIGIBLE: f32 = 4.0;
+/// The cost of a choice that is not allowed.
+const FORBIDDEN: f32 = f32::INFINITY;
+/// A cell whose error is worth fewer bytes than this is skipped without a search, because a glyph
+/// and a cursor move would cost about as much.
+const NEGLIGIBLE_BYTES: f32 = 4.0;
 
-/// A cell that does not show what it should.
-pub(super) struct Want {
+/// A cell that the terminal does not show correctly.
+pub(super) struct DirtyCell {
+    /// The cell's index in the screen.
     pub(super) index: usize,
+    /// What the terminal should show.
     pub(super) cell: Cell,
-    pub(super) look: Look,
-    /// That of what it shows now.
+    pub(super) appearance: Look,
+    /// The error of what the terminal shows now.
     pub(super) error: f32,
-    /// How much its error counts. `None` if it must be exact.
+    /// The weight of the error, or `None` if the cell must be written exactly.
     pub(super) weight: Option<f32>,
 }
 
-pub(super) struct Plan {
-    /// Each with its place among the wants, in order.
+pub(super) struct WritePlan {
+    /// The cells to write, in screen order, each with its index in the list of dirty cells.
     pub(super) writes: Vec<(usize, Cell)>,
-    /// At most.
+    /// An upper bound on the size of the encoded writes.
     pub(super) bytes: usize,
 }
 
-/// One way through the cells so far.
+/// A surviving path through the cells so far, with the colours that it leaves set.
 #[derive(Clone, Copy)]
-struct Way {
-    ink: Swatch,
-    paper: Swatch,
+struct Path {
+    foreground: Swatch,
+    background: Swatch,
     bytes: f32,
-    /// The index of the cell after the last that it wrote, and that write's place in the history.
+    /// The screen index of the cell after the last one that the path wrote.
     cursor: Option<u32>,
-    last: Option<u32>,
+    /// The index in the history of the path's last write.
+    last_write: Option<u32>,
 }
 
-/// A write that some way has made, with the one before it.
-struct Write {
-    want: u32,
+/// A write made by some path, linked to that path's previous write for the traceback.
+struct PathWrite {
+    dirty_index: u32,
     colors: [Color; 2],
-    before: Option<u32>,
+    previous: Option<u32>,
 }
 
-/// A large screen is planned in runs, which threads share. They are the same at any number of threads.
-pub(super) fn plan(wants: &[Want], width: usize, price: f32) -> Plan {
-    const RUN: usize = 2000;
-    /// A run takes the pen to be as it is at first, so it may need these bytes more to make it so.
-    const FRESH_PEN: usize = 10;
-    if wants.len() <= RUN {
-        return plan_run(wants, width, price);
+/// Plans the writes for a screen that is `width` cells wide.
+///
+/// Many dirty cells are planned in parallel, in chunks of a fixed size, so that the result does not
+/// depend on the number of threads.
+pub(super) fn plan(dirty_cells: &[DirtyCell], width: usize, lambda: f32) -> WritePlan {
+    const CHUNK_CELLS: usize = 2000;
+    /// Each chunk assumes that the default colours are set, and may need this many bytes more than
+    /// it planned because they are not.
+    const CHUNK_OVERHEAD_BYTES: usize = 10;
+    if dirty_cells.len() <= CHUNK_CELLS {
+        return plan_chunk(dirty_cells, width, lambda);
     }
-    let run = |wants| plan_run(wants, width, price);
-    let runs: Vec<Plan> = match rayon::current_num_threads() {
-        1 => wants.chunks(RUN).map(run).collect(),
-        _ => wants.par_chunks(RUN).map(run).collect(),
-    };
-    let mut whole = Plan { writes: Vec::with_capacity(wants.len()), bytes: 0 };
-    for (first, run) in (0..).step_by(RUN).zip(runs) {
-        whole.writes.extend(run.writes.into_iter().map(|(want, cell)| (first + want, cell)));
-        whole.bytes += run.bytes + FRESH_PEN;
+    let chunks =
+        parallel_map(dirty_cells.chunks(CHUNK_CELLS), |chunk| plan_chunk(chunk, width, lambda));
+    let mut whole = WritePlan { writes: Vec::with_capacity(dirty_cells.len()), bytes: 0 };
+    for (first, chunk) in (0..).step_by(CHUNK_CELLS).zip(chunks) {
+        whole.writes.extend(chunk.writes.into_iter().map(|(index, cell)| (first + index, cell)));
+        whole.bytes += chunk.bytes + CHUNK_OVERHEAD_BYTES;
     }
     whole
 }
 
-fn plan_run(wants: &[Want], width: usize, price: f32) -> Plan {
+fn plan_chunk(dirty_cells: &[DirtyCell], width: usize, lambda: f32) -> WritePlan {
     widest!({
-        let plain = |tone| Swatch { color: Color::Default, tone };
-        let start = Way {
-            ink: plain(Rgb::ONE),
-            paper: plain(Rgb::ZERO),
+        let default_swatch = |tone| Swatch { color: Color::Default, tone };
+        let start = Path {
+            foreground: default_swatch(Rgb::ONE),
+            background: default_swatch(Rgb::ZERO),
             bytes: 0.0,
             cursor: None,
-            last: None,
+            last_write: None,
         };
-        // A way's cost is the bytes that it sends, and those that its errors are worth.
-        let (mut ways, mut costs) = ([start; 4], f32x4::ZERO);
-        let mut history = Vec::with_capacity(3 * wants.len());
+        // A path's cost is the bytes that it sends, plus its errors converted to bytes.
+        let (mut paths, mut costs) = ([start; 4], f32x4::ZERO);
+        let mut history = Vec::with_capacity(3 * dirty_cells.len());
 
-        for (place, want) in wants.iter().enumerate() {
-            let worth = want.weight.map(|weight| weight / price);
-            let keeping = worth.map_or(NEVER, |worth| worth * want.error);
-            if keeping < NEGLIGIBLE {
+        for (dirty_index, dirty) in dirty_cells.iter().enumerate() {
+            let bytes_per_error = dirty.weight.map(|weight| weight / lambda);
+            let skip_cost = bytes_per_error.map_or(FORBIDDEN, |rate| rate * dirty.error);
+            if skip_cost < NEGLIGIBLE_BYTES {
                 continue;
             }
-            let next = wants
-                .get(place + 1)
-                .filter(|next| next.index == want.index + 1 && next.weight.is_some());
-            let choice = Choice::new(want, next.map(|next| &next.cell), worth);
-            let destination = Destination::new(want.index, width);
-            let mut travel = [want.cell.glyph.len_utf8() as f32; 4];
-            for (bytes, way) in travel.iter_mut().zip(&ways) {
-                *bytes += destination.bytes_from(way.cursor);
+            let next = dirty_cells
+                .get(dirty_index + 1)
+                .filter(|next| next.index == dirty.index + 1 && next.weight.is_some());
+            let options = CellOptions::new(dirty, next.map(|next| &next.cell), bytes_per_error);
+            let cursor_move = CursorMove::new(dirty.index, width);
+            let mut base_bytes = [dirty.cell.glyph.len_utf8() as f32; 4];
+            for (bytes, path) in base_bytes.iter_mut().zip(&paths) {
+                *bytes += cursor_move.bytes_from(path.cursor);
             }
-            let (arrived, changes) = (costs + f32x4::from_array(travel), choice.costs(&ways));
-            let (same, new_paper) = (least(arrived + changes[0]), least(arrived + changes[1]));
-            let (new_ink, new_both) = (least(arrived + changes[2]), least(arrived + changes[3]));
-            let skipping = least(costs + keeping);
+            let base_costs = costs + f32x4::from_array(base_bytes);
+            let change_costs = options.costs(&paths);
+            let unchanged = cheapest(base_costs + change_costs[0]);
+            let new_background = cheapest(base_costs + change_costs[1]);
+            let new_foreground = cheapest(base_costs + change_costs[2]);
+            let new_both = cheapest(base_costs + change_costs[3]);
+            let skipped = cheapest(costs + skip_cost);
 
-            let mut write = |(_, from): (f32, usize), ink: bool, paper: bool| {
-                let way = &ways[from];
-                let bytes = way.bytes
-                    + travel[from]
-                    + choice.bytes[usize::from(ink) * 2 + usize::from(paper)];
-                let (ink, paper) = (
-                    *[&way.ink, &choice.ink][usize::from(ink)],
-                    *[&way.paper, &choice.paper][usize::from(paper)],
-                );
-                history.push(Write {
-                    want: place as u32,
-                    colors: [ink.color, paper.color],
-                    before: way.last,
-                });
-                Way {
-                    ink,
-                    paper,
-                    bytes,
-                    cursor: Some(want.index as u32 + 1),
-                    last: Some(history.len() as u32 - 1),
-                }
-            };
-            let both = new_both.0 < new_ink.0;
-            let inking = [new_ink, new_both][usize::from(both)];
-            ways = [
-                ways[skipping.1],
-                write(same, false, false),
-                write(new_paper, false, true),
-                write(inking, true, both),
+            let mut write =
+                |Cheapest { lane: from, .. }, sets_foreground: bool, sets_background: bool| {
+                    let path = &paths[from];
+                    let change = usize::from(sets_foreground) * 2 + usize::from(sets_background);
+                    let bytes = path.bytes + base_bytes[from] + options.bytes[change];
+                    let (foreground, background) = (
+                        *[&path.foreground, &options.foreground][usize::from(sets_foreground)],
+                        *[&path.background, &options.background][usize::from(sets_background)],
+                    );
+                    history.push(PathWrite {
+                        dirty_index: dirty_index as u32,
+                        colors: [foreground.color, background.color],
+                        previous: path.last_write,
+                    });
+                    Path {
+                        foreground,
+                        background,
+                        bytes,
+                        cursor: Some(dirty.index as u32 + 1),
+                        last_write: Some(history.len() as u32 - 1),
+                    }
+                };
+            let both = new_both.cost < new_foreground.cost;
+            let recolored = [new_foreground, new_both][usize::from(both)];
+            paths = [
+                paths[skipped.lane],
+                write(unchanged, false, false),
+                write(new_background, false, true),
+                write(recolored, true, both),
             ];
-            // Only differences matter, and small sums stay precise.
-            costs = f32x4::from_array([skipping.0, same.0, new_paper.0, inking.0]);
-            costs -= least(costs).0;
+            // Only the differences between costs matter, and small sums stay precise.
+            costs = f32x4::from_array([
+                skipped.cost,
+                unchanged.cost,
+                new_background.cost,
+                recolored.cost,
+            ]);
+            costs -= cheapest(costs).cost;
         }
 
-        let best = ways[least(costs).1];
-        let trail = std::iter::successors(best.last, |&write| history[write as usize].before);
+        let best = paths[cheapest(costs).lane];
+        let traceback =
+            std::iter::successors(best.last_write, |&write| history[write as usize].previous);
         let write = |write: u32| {
-            let Write { want, colors: [ink, paper], .. } = history[write as usize];
-            (want as usize, Cell::new(wants[want as usize].cell.glyph, ink, paper))
+            let PathWrite { dirty_index, colors: [foreground, background], .. } =
+                history[write as usize];
+            let glyph = dirty_cells[dirty_index as usize].cell.glyph;
+            (dirty_index as usize, Cell::new(glyph, foreground, background))
         };
-        let mut writes: Vec<_> = trail.map(write).collect();
+        let mut writes: Vec<_> = traceback.map(write).collect();
         writes.reverse();
-        Plan { writes, bytes: best.bytes as usize }
+        WritePlan { writes, bytes: best.bytes as usize }
     })
 }
 
-/// The least of four, and its lane.
+/// The lowest of the four paths' costs, and the lane of the path that has it.
+#[derive(Clone, Copy)]
+struct Cheapest {
+    cost: f32,
+    lane: usize,
+}
+
 #[inline(always)]
-fn least(costs: f32x4) -> (f32, usize) {
+fn cheapest(costs: f32x4) -> Cheapest {
     let [a, b, c, d] = costs.to_array();
     let pairs = costs.fast_min(f32x4::from_array([b, a, d, c]));
     let [a, b, c, d] = pairs.to_array();
-    let least = pairs.fast_min(f32x4::from_array([c, d, a, b]));
-    (least.to_array()[0], costs.simd_eq(least).to_bitmask().trailing_zeros() as usize % 4)
+    let minimum = pairs.fast_min(f32x4::from_array([c, d, a, b]));
+    Cheapest {
+        cost: minimum.to_array()[0],
+        lane: costs.simd_eq(minimum).to_bitmask().trailing_zeros() as usize % 4,
+    }
 }
 
-/// What can be done with one cell.
-struct Choice<'a> {
-    want: &'a Want,
-    /// Bytes to a unit of error. `None` if it must be exact.
-    worth: Option<f32>,
-    /// The colours to change to, if the pen's will not do.
-    ink: Swatch,
-    paper: Swatch,
-    /// To change neither, the paper, the ink, and both.
+/// The options for writing one dirty cell.
+struct CellOptions<'a> {
+    dirty: &'a DirtyCell,
+    /// The bytes that one unit of error is worth, or `None` if the cell must be written exactly.
+    bytes_per_error: Option<f32>,
+    /// The colours to set if the current ones are not kept.
+    foreground: Swatch,
+    background: Swatch,
+    /// The bytes needed to change neither colour, the background, the foreground, and both.
     bytes: [f32; 4],
 }
 
-impl<'a> Choice<'a> {
+impl<'a> CellOptions<'a> {
     #[inline(always)]
-    fn new(want: &'a Want, next: Option<&Cell>, worth: Option<f32>) -> Self {
-        let swatch = |color: Color, plain| Swatch { color, tone: color.tone(plain) };
-        let (mut ink, mut paper) =
-            (swatch(want.cell.ink, Rgb::ONE), swatch(want.cell.paper, Rgb::ZERO));
-        if let (Some(worth), Color::Rgb(_)) = (worth, paper.color) {
-            let errors =
-                |inks, papers| want.look.errors(&Tones::new(inks), &Tones::new(papers)) * worth;
-            paper =
-                thrifty(paper, next.map(|next| next.paper), |papers| errors([ink.tone; 4], papers));
-            if want.cell.glyph != ' ' {
-                ink = thrifty(ink, next.map(|next| next.ink), |inks| errors(inks, [paper.tone; 4]));
+    fn new(dirty: &'a DirtyCell, next: Option<&Cell>, bytes_per_error: Option<f32>) -> Self {
+        let swatch = |color: Color, default_tone| Swatch { color, tone: color.tone(default_tone) };
+        let (mut foreground, mut background) =
+            (swatch(dirty.cell.ink, Rgb::ONE), swatch(dirty.cell.paper, Rgb::ZERO));
+        if let (Some(bytes_per_error), Color::Rgb(_)) = (bytes_per_error, background.color) {
+            let errors = |foregrounds, backgrounds| {
+                dirty.appearance.errors(&TonesX4::new(foregrounds), &TonesX4::new(backgrounds))
+                    * bytes_per_error
+            };
+            background = cheapest_color(background, next.map(|next| next.paper), |backgrounds| {
+                errors([foreground.tone; 4], backgrounds)
+            });
+            if dirty.cell.glyph != ' ' {
+                foreground = cheapest_color(foreground, next.map(|next| next.ink), |foregrounds| {
+                    errors(foregrounds, [background.tone; 4])
+                });
             }
         }
-        Self { want, worth, ink, paper, bytes: bytes_to_set(ink.color, paper.color).map(f32::from) }
+        Self {
+            dirty,
+            bytes_per_error,
+            foreground,
+            background,
+            bytes: color_change_bytes(foreground.color, background.color).map(f32::from),
+        }
     }
 
-    /// For each change of pen, in the order of `bytes`, what writing the cell so would cost each way.
+    /// The cost to each path of writing the cell, for each colour change in the order of `bytes`.
     #[inline(always)]
-    fn costs(&self, ways: &[Way; 4]) -> [f32x4; 4] {
-        let is_blank = self.want.cell.glyph == ' ';
-        // The terminal's own colours are unknown, and so stand in for nothing.
-        let keeping = |old: [Color; 4], new: Color| {
-            let will_do = |old| match self.worth {
+    fn costs(&self, paths: &[Path; 4]) -> [f32x4; 4] {
+        let is_blank = self.dirty.cell.glyph == ' ';
+        // The terminal's default colours are unknown, so they never approximate other colours.
+        let keep_costs = |old: [Color; 4], new: Color| {
+            let is_allowed = |old| match self.bytes_per_error {
                 Some(_) => (old == Color::Default) == (new == Color::Default),
                 None => old == new,
             };
-            f32x4::from_array(old.map(|old| if will_do(old) { 0.0 } else { NEVER }))
+            f32x4::from_array(old.map(|old| if is_allowed(old) { 0.0 } else { FORBIDDEN }))
         };
-        let old_paper = keeping(ways.each_ref().map(|way| way.paper.color), self.paper.color);
-        let (old_ink, new_ink) = match is_blank {
-            true => (f32x4::ZERO, NEVER),
-            false => (keeping(ways.each_ref().map(|way| way.ink.color), self.ink.color), 0.0),
+        let old_background =
+            keep_costs(paths.each_ref().map(|path| path.background.color), self.background.color);
+        let (old_foreground, new_foreground) = match is_blank {
+            true => (f32x4::ZERO, FORBIDDEN),
+            false => (
+                keep_costs(
+                    paths.each_ref().map(|path| path.foreground.color),
+                    self.foreground.color,
+                ),
+                0.0,
+            ),
         };
-        let [a, b, c, d] = ways;
-        let inks = [
-            Tones::new([a.ink.tone, b.ink.tone, c.ink.tone, d.ink.tone]),
-            Tones::new([self.ink.tone; 4]),
+        let [a, b, c, d] = paths;
+        let foregrounds = [
+            TonesX4::new([
+                a.foreground.tone,
+                b.foreground.tone,
+                c.foreground.tone,
+                d.foreground.tone,
+            ]),
+            TonesX4::new([self.foreground.tone; 4]),
         ];
-        let papers = [
-            Tones::new([a.paper.tone, b.paper.tone, c.paper.tone, d.paper.tone]),
-            Tones::new([self.paper.tone; 4]),
+        let backgrounds = [
+            TonesX4::new([
+                a.background.tone,
+                b.background.tone,
+                c.background.tone,
+                d.background.tone,
+            ]),
+            TonesX4::new([self.background.tone; 4]),
         ];
-        let mut costs = [old_ink + old_paper, old_ink, old_paper + new_ink, f32x4::splat(new_ink)];
+        let mut costs = [
+            old_foreground + old_background,
+            old_foreground,
+            old_background + new_foreground,
+            f32x4::splat(new_foreground),
+        ];
         for (change, cost) in costs.iter_mut().enumerate() {
-            let errors = self.want.look.errors(&inks[change / 2], &papers[change % 2]);
-            *cost += errors * self.worth.unwrap_or(0.0) + self.bytes[change];
+            let errors =
+                self.dirty.appearance.errors(&foregrounds[change / 2], &backgrounds[change % 2]);
+            *cost += errors * self.bytes_per_error.unwrap_or(0.0) + self.bytes[change];
         }
         costs
     }
 }
 
-/// The colour to set for an `exact` one. It leans towards the `next` cell's, which it may then serve
-/// too, or is one of the 256, which are shorter to say.
+/// Picks the colour to set in place of `exact`, if an alternative saves more than its error costs.
+///
+/// One alternative is halfway to the `next` cell's colour, so that it may serve that cell too. The
+/// other is the nearest of the 256 palette colours, whose escape sequence is shorter. `errors`
+/// gives the cost in bytes of each of four tones.
 #[inline(always)]
-fn thrifty(exact: Swatch, next: Option<Color>, errors: impl Fn([Rgb; 4]) -> f32x4) -> Swatch {
-    /// Bytes: what leaning, and a short colour, are worth.
-    const LEANING: f32 = 5.0;
-    const SHORT: f32 = 6.0;
+fn cheapest_color(
+    exact: Swatch,
+    next: Option<Color>,
+    errors: impl Fn([Rgb; 4]) -> f32x4,
+) -> Swatch {
+    /// The bytes that each alternative is expected to save.
+    const MIDWAY_SAVING: f32 = 5.0;
+    const INDEXED_SAVING: f32 = 6.0;
     let next = next.filter(|next| *next != Color::Default).unwrap_or(exact.color);
-    let leaning = ColorDepth::True.nearest(exact.tone.midpoint(next.tone(exact.tone)));
-    let short = ColorDepth::Extended.nearest(exact.tone);
-    let [base, if_leaning, if_short, _] =
-        errors([exact.tone, leaning.tone, short.tone, exact.tone]).to_array();
-    [exact, leaning, short]
-        [usize::from(if_leaning < base + LEANING).max(2 * usize::from(if_short < base + SHORT))]
+    let midway = ColorDepth::True.nearest(exact.tone.midpoint(next.tone(exact.tone)));
+    let indexed = ColorDepth::Extended.nearest(exact.tone);
+    let [exact_error, midway_error, indexed_error, _] =
+        errors([exact.tone, midway.tone, indexed.tone, exact.tone]).to_array();
+    [exact, midway, indexed][usize::from(midway_error < exact_error + MIDWAY_SAVING)
+        .max(2 * usize::from(indexed_error < exact_error + INDEXED_SAVING))]
 }

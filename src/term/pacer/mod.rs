@@ -1,142 +1,163 @@
-//! When to send a frame, and how large it may be.
+//! Congestion control: decides when to send a frame, and how large it may be.
 //!
-//! SSH will buffer a megabyte before a write blocks, which on a slow link is half a minute of stale
-//! frames. So each frame ends with a status query, whose reply is its receipt. The receipts give
-//! the link's capacity, and we keep under that, so that no queue forms. All times are from the start.
+//! SSH buffers a megabyte before a write blocks, which on a slow link is half a minute of stale
+//! frames. So each frame ends with a status query, and the terminal's reply is its acknowledgement
+//! (ack). The timing of the acks gives the link's capacity, and the pacer sends more slowly than
+//! that, so that no queue forms. All times are measured from the start of the connection.
 
-mod link;
+mod link_estimator;
 
 use std::time::Duration;
 
 use super::{Budget, Quality};
-use link::Link;
+use link_estimator::LinkEstimator;
 
-/// The share of the link's capacity that is used.
-const LOAD: f64 = 0.8;
-/// Frames a second below which quality gives way rather than motion.
-const SLOWEST: f64 = 17.0;
-/// The share of an ample frame below which motion gives way again, or nothing could be made out.
-const MEAGRE: f64 = 0.25;
-/// Bytes a second: before the first receipt could have come, and the least that is ever assumed.
-const CAUTIOUS: f64 = 30e3;
-const TRICKLE: f64 = 2e3;
-/// A terminal that has not answered by now is taken for one that never does.
-const UNANSWERED: Duration = Duration::from_secs(1);
-/// The shortest round trip, and the least capacity in bytes a second, of a terminal on this machine.
-const NEARBY: (Duration, f64) = (Duration::from_millis(12), 1.5e6);
+/// The fraction of the link's capacity that is used.
+const UTILISATION: f64 = 0.8;
+/// On a slow link the frame rate falls first, down to this. After that, frames get smaller.
+const PREFERRED_MIN_FPS: f64 = 17.0;
+/// A frame smaller than this fraction of its target size would be unrecognisable, so at that point
+/// the frame rate falls again.
+const MIN_FRAME_FRACTION: f64 = 0.25;
+/// The least rate, in bytes a second, that is assumed while the first ack is awaited.
+const INITIAL_RATE: f64 = 30e3;
+/// The least rate, in bytes a second, that is ever assumed.
+const MIN_RATE: f64 = 2e3;
+/// A terminal that has sent no ack by this time is assumed not to send any.
+const FIRST_ACK_TIMEOUT: Duration = Duration::from_secs(1);
+/// A terminal counts as local if its round trip is shorter than this and its rate, in bytes a
+/// second, is higher.
+const LOCAL_MAX_RTT: Duration = Duration::from_millis(12);
+const LOCAL_MIN_RATE: f64 = 1.5e6;
 
-/// How often the round trip is timed with no frame to slow it, and the head start that this gets.
-const PROBE_EVERY: Duration = Duration::from_secs(2);
-const HEAD_START: Duration = Duration::from_millis(5);
-/// After this much silence both ways the terminal is asked again, in case only its reply was lost.
-const NUDGE_AFTER: Duration = Duration::from_secs(1);
-/// How soon to ask again while the link is full.
-const POLL: Duration = Duration::from_millis(10);
+/// How often a bare query is sent, to time the round trip without a frame to slow it.
+const PROBE_INTERVAL: Duration = Duration::from_secs(2);
+/// How long the next frame is held back after a probe.
+const PROBE_HEAD_START: Duration = Duration::from_millis(5);
+/// After this long with no traffic either way, the query is repeated in case its reply was lost.
+const REPROBE_TIMEOUT: Duration = Duration::from_secs(1);
+/// How soon to check again while the link is congested.
+const CONGESTED_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 pub(super) struct Pacer {
     limits: Limits,
-    link: Link,
+    link: LinkEstimator,
     next_frame: Duration,
     next_probe: Duration,
-    last_exchange: Duration,
+    /// When bytes were last sent or an ack last arrived.
+    last_traffic: Duration,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     pub(crate) frames_a_second: f64,
-    /// Bytes a second that the user will not have exceeded.
+    /// The user's limit on bandwidth, if any.
     pub(crate) cap: Option<f64>,
     pub(crate) receipts: Receipts,
 }
 
-/// Who would answer a status query.
+/// What would answer the status query that ends a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Receipts {
     Terminal,
-    /// Something on the way, such as tmux, which says nothing of what lies beyond it.
+    /// A program in between, such as tmux. Its acks say nothing about the link beyond it.
     Relay,
-    /// None is asked for: the output is being recorded, and every terminal that played it would answer.
+    /// No query is sent. The output is being recorded, and any terminal that replayed it would
+    /// answer.
     Unwanted,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Turn {
+pub(super) enum PacingDecision {
     Wait,
-    /// Send nothing but what [`Pacer::seal`] adds.
+    /// Send only the status query that [`Pacer::finish_write`] appends.
     Probe,
     Frame(Budget),
 }
 
 impl Pacer {
     pub(super) fn new(limits: Limits) -> Self {
-        let [next_frame, next_probe, last_exchange] = [Duration::ZERO; 3];
-        Self { limits, link: Link::default(), next_frame, next_probe, last_exchange }
+        let [next_frame, next_probe, last_traffic] = [Duration::ZERO; 3];
+        Self { limits, link: LinkEstimator::default(), next_frame, next_probe, last_traffic }
     }
 
-    /// What to do now. A frame of `ample` bytes looks good at this size and in these colours.
-    pub(super) fn turn(&mut self, now: Duration, ample: f64) -> Turn {
+    /// Decides what to send now. `target_bytes` is the size at which a frame looks good.
+    pub(super) fn decide(&mut self, now: Duration, target_bytes: f64) -> PacingDecision {
         if now < self.next_frame {
-            return Turn::Wait;
+            return PacingDecision::Wait;
         }
-        if self.link.is_full(now) {
-            self.next_frame = now + POLL;
-            return if now < self.last_exchange + NUDGE_AFTER { Turn::Wait } else { Turn::Probe };
+        if self.link.is_congested(now) {
+            self.next_frame = now + CONGESTED_POLL_INTERVAL;
+            return if now < self.last_traffic + REPROBE_TIMEOUT {
+                PacingDecision::Wait
+            } else {
+                PacingDecision::Probe
+            };
         }
         if now >= self.next_probe {
-            (self.next_probe, self.next_frame) = (now + PROBE_EVERY, now + HEAD_START);
-            return Turn::Probe;
+            (self.next_probe, self.next_frame) = (now + PROBE_INTERVAL, now + PROBE_HEAD_START);
+            return PacingDecision::Probe;
         }
-        let (rate, most) = (self.rate(now, ample), self.limits.frames_a_second);
-        let frame_time = 1.0 / (rate / ample).max(SLOWEST).min(rate / (MEAGRE * ample)).min(most);
-        // A frame that was only a little late keeps the beat.
+        let (rate, max_fps) = (self.rate(now, target_bytes), self.limits.frames_a_second);
+        let frame_time = 1.0
+            / (rate / target_bytes)
+                .max(PREFERRED_MIN_FPS)
+                .min(rate / (MIN_FRAME_FRACTION * target_bytes))
+                .min(max_fps);
+        // A frame that is only a little late does not delay the frames after it.
         let frame = Duration::from_secs_f64(frame_time);
         self.next_frame = self.next_frame.max(now.saturating_sub(frame / 4)) + frame;
 
-        let is_nearby =
-            self.link.measure().is_some_and(|(trip, _)| trip < NEARBY.0) && rate > NEARBY.1;
-        let quality = if is_nearby { Quality::Fine } else { Quality::Lean };
-        Turn::Frame(Budget { bytes: (rate * frame_time) as usize, quality })
+        let is_local = self.link.rtt_and_capacity().is_some_and(|(rtt, _)| rtt < LOCAL_MAX_RTT)
+            && rate > LOCAL_MIN_RATE;
+        let quality = if is_local { Quality::Fine } else { Quality::Lean };
+        PacingDecision::Frame(Budget { bytes: (rate * frame_time) as usize, quality })
     }
 
-    /// Ends what is about to be sent with a request for its receipt.
-    pub(super) fn seal(&mut self, bytes: &mut Vec<u8>, now: Duration, ample: f64) {
+    /// Appends the status query to bytes that are about to be sent, and accounts for sending them.
+    pub(super) fn finish_write(&mut self, bytes: &mut Vec<u8>, now: Duration, target_bytes: f64) {
         const STATUS_QUERY: &[u8] = b"\x1b[5n";
         if self.limits.receipts != Receipts::Unwanted {
             bytes.extend(STATUS_QUERY);
-            self.link.expect(bytes.len(), now);
+            self.link.on_send(bytes.len(), now);
         }
-        // A frame that text took over its budget is paid for by a longer wait.
-        let sending = Duration::from_secs_f64(bytes.len() as f64 / self.rate(now, ample));
-        (self.last_exchange, self.next_frame) = (now, self.next_frame.max(now + sending));
+        // Text can take a frame over its budget. The next frame then waits longer.
+        let transmission_time =
+            Duration::from_secs_f64(bytes.len() as f64 / self.rate(now, target_bytes));
+        (self.last_traffic, self.next_frame) = (now, self.next_frame.max(now + transmission_time));
     }
 
-    pub(super) fn next_turn(&self) -> Duration {
+    pub(super) fn next_poll(&self) -> Duration {
         self.next_frame
     }
 
-    pub(super) fn receipt(&mut self, now: Duration) {
-        self.link.receive(now);
-        self.last_exchange = now;
+    pub(super) fn on_ack(&mut self, now: Duration) {
+        self.link.on_ack(now);
+        self.last_traffic = now;
     }
 
-    /// Receipts that were on their way have gone elsewhere, as they do while the process is stopped.
-    pub(super) fn forget(&mut self) {
-        self.link.forget();
+    /// Stops waiting for the outstanding acks. Another program may read them while this process is
+    /// stopped.
+    pub(super) fn forget_pending_acks(&mut self) {
+        self.link.forget_pending_acks();
     }
 
-    /// Bytes a second.
-    fn rate(&self, now: Duration, ample: f64) -> f64 {
-        /// Frames of the ample size a second, where the link cannot be measured.
-        const BLIND: f64 = 30.0;
-        let unmeasured = self.limits.cap.unwrap_or(BLIND * ample);
-        let rate = match self.link.measure() {
+    /// The sending rate, in bytes a second.
+    fn rate(&self, now: Duration, target_bytes: f64) -> f64 {
+        /// Where the link cannot be measured, the rate allows this many frames of the target size a
+        /// second.
+        const UNMEASURED_FPS: f64 = 30.0;
+        let fallback_rate = self.limits.cap.unwrap_or(UNMEASURED_FPS * target_bytes);
+        let rate = match self.link.rtt_and_capacity() {
             Some((_, capacity)) if self.limits.receipts == Receipts::Relay => {
-                unmeasured.min(LOAD * capacity)
+                fallback_rate.min(UTILISATION * capacity)
             }
-            Some((_, capacity)) => LOAD * capacity,
-            None if now < UNANSWERED => CAUTIOUS.max(SLOWEST * ample / 2.0),
-            None => unmeasured,
+            Some((_, capacity)) => UTILISATION * capacity,
+            None if now < FIRST_ACK_TIMEOUT => {
+                INITIAL_RATE.max(PREFERRED_MIN_FPS * target_bytes / 2.0)
+            }
+            None => fallback_rate,
         };
-        rate.max(TRICKLE).min(self.limits.cap.unwrap_or(f64::MAX))
+        rate.max(MIN_RATE).min(self.limits.cap.unwrap_or(f64::MAX))
     }
 }

@@ -1,10 +1,13 @@
-//! The map: one zoom from the ground under the ship out to the voids, seen from above a plane.
-//! Places on it are in half heights from its middle, rightward and downward.
+//! The map: a top-down view that zooms continuously from the ground under the ship out to the
+//! voids.
+//!
+//! Map coordinates have their origin at the centre of the map, with X to the right and Y down.
+//! Their unit is half of the map's height.
 
-mod clouds;
 mod labels;
 mod painter;
 mod projection;
+mod star_density;
 
 use std::sync::Arc;
 
@@ -12,99 +15,112 @@ use glam::Vec2;
 
 use crate::flight::{Conic, Fate, Flight, Target};
 use crate::universe::{Address, Universe};
-use clouds::Clouds;
+use star_density::StarDensity;
 
-/// Metres from the middle to the top, at the closest zoom and the widest; and the ratio of a step.
-const HALF_HEIGHTS: (f64, f64) = (1.5e3, 3e9);
-const STEP: f64 = 2.5;
-/// The share of the way to a new zoom that each real tick goes.
-const GLIDE: f64 = 0.12;
+/// The distance from the centre of the map to its top, at the closest zoom and at the widest.
+const MIN_HALF_HEIGHT_M: f64 = 1.5e3;
+const MAX_HALF_HEIGHT_M: f64 = 3e9;
+/// The factor by which one step of zoom changes the scale.
+const ZOOM_STEP: f64 = 2.5;
+/// The fraction of the remaining zoom, on a logarithmic scale, that each real-time tick covers.
+const ZOOM_RATE: f64 = 0.12;
 
 pub(crate) struct Map {
     universe: Arc<Universe>,
-    /// Metres from the middle to the top: as shown, and as asked for.
+    /// The distance in metres from the centre of the map to its top, as it is shown now.
     half_height: f64,
-    wanted: f64,
-    /// What it is centred on, if not the ship.
+    /// The half height that the zoom is moving towards.
+    goal_half_height: f64,
+    /// What the map is centred on. `None` means the ship.
     focus: Option<Target>,
-    clouds: Clouds,
-    /// What was last drawn that can be picked, the most important first.
-    features: Vec<Feature>,
-    /// Where the target last was.
+    star_density: StarDensity,
+    /// The selectable bodies in the last drawing, with the most important first.
+    features: Vec<MapFeature>,
+    /// The target's map coordinates in the last drawing.
     cursor: Vec2,
-    /// What the last drawing found to say of the route.
-    verdict: Option<labels::Verdict>,
+    /// How the ship's coast ends, according to the last drawing.
+    coast_outcome: Option<labels::CoastOutcome>,
 }
 
-struct Feature {
+/// A body that is drawn on the map. Its position and radius are in map coordinates.
+struct MapFeature {
     address: Address,
-    /// Far stars go unnamed.
+    /// Distant stars have no name on the map.
     name: Option<String>,
-    at: Vec2,
+    position: Vec2,
     radius: f32,
 }
 
 impl Map {
-    /// At the zoom that shows the target, or else the ship's orbit.
+    /// Opens the map at a zoom that shows the ship's orbit, and the target if there is one.
     pub(crate) fn fitted(flight: &Flight, target: Option<&Target>) -> Self {
         const MARGIN: f64 = 1.35;
         let (ship, reference) = (&flight.ship, flight.surroundings().reference);
-        let orbit = reference.map_or(0.0, |fix| {
-            let conic = Conic::new(ship, &fix);
-            let apoapsis = conic.apoapsis().filter(|_| conic.fate(fix.body) != Fate::Escape);
-            apoapsis.unwrap_or(0.0).max(fix.position.distance(ship.position))
+        let orbit_radius = reference.map_or(0.0, |reference| {
+            let conic = Conic::new(ship, &reference);
+            let apoapsis = conic.apoapsis().filter(|_| conic.fate(reference.body) != Fate::Escape);
+            apoapsis.unwrap_or(0.0).max(reference.position.distance(ship.position))
         });
-        let away =
+        let target_distance =
             target.map_or(0.0, |target| target.pose(flight).position.distance(ship.position));
-        let half_height = (orbit.max(away) * MARGIN).clamp(HALF_HEIGHTS.0, HALF_HEIGHTS.1);
+        let half_height = (orbit_radius.max(target_distance) * MARGIN)
+            .clamp(MIN_HALF_HEIGHT_M, MAX_HALF_HEIGHT_M);
         Self {
             universe: Arc::clone(flight.locale().universe()),
             half_height,
-            wanted: half_height,
+            goal_half_height: half_height,
             focus: None,
-            clouds: Clouds::default(),
+            star_density: StarDensity::default(),
             features: Vec::new(),
             cursor: Vec2::ZERO,
-            verdict: None,
+            coast_outcome: None,
         }
     }
 
     pub(crate) fn zoom(&mut self, inward: bool) {
-        let wanted = if inward { self.wanted / STEP } else { self.wanted * STEP };
-        self.wanted = wanted.clamp(HALF_HEIGHTS.0, HALF_HEIGHTS.1);
+        let zoomed = if inward {
+            self.goal_half_height / ZOOM_STEP
+        } else {
+            self.goal_half_height * ZOOM_STEP
+        };
+        self.goal_half_height = zoomed.clamp(MIN_HALF_HEIGHT_M, MAX_HALF_HEIGHT_M);
     }
 
-    /// Lets one real tick pass. A zoom glides, unless it is to be made `at_once`.
+    /// Advances the zoom animation by one real-time tick, or finishes it if `at_once` is set.
     pub(crate) fn settle(&mut self, at_once: bool) {
-        let ratio = self.wanted / self.half_height;
+        let ratio = self.goal_half_height / self.half_height;
         self.half_height = if at_once || ratio.ln().abs() < 0.01 {
-            self.wanted
+            self.goal_half_height
         } else {
-            self.half_height * ratio.powf(GLIDE)
+            self.half_height * ratio.powf(ZOOM_RATE)
         };
     }
 
-    /// Centres on the target, or back on the ship if it is there already.
+    /// Centres the map on the target, or back on the ship if it is already on the target.
     pub(crate) fn recentre(&mut self, target: Option<&Target>) {
         self.focus = target.filter(|&target| Some(target) != self.focus.as_ref()).cloned();
     }
 
-    /// The next thing from the `present` target in a direction.
-    pub(crate) fn beyond(&self, present: Option<&Target>, way: Vec2) -> Option<Target> {
-        let present = present.and_then(Target::as_body).map(|body| body.address);
+    /// The next body from the `current` target in a direction on the map. Bodies that are closer,
+    /// and more nearly in that direction, are preferred.
+    pub(crate) fn beyond(&self, current: Option<&Target>, direction: Vec2) -> Option<Target> {
+        /// Bodies more than about 78° from the direction are ignored.
+        const MIN_COSINE: f32 = 0.2;
+        let current = current.and_then(Target::as_body).map(|body| body.address);
         self.pick(|feature| {
-            let step = feature.at - self.cursor;
-            let cosine = step.normalize_or(way).dot(way);
-            (cosine > 0.2 && Some(feature.address) != present)
+            let step = feature.position - self.cursor;
+            let cosine = step.normalize_or(direction).dot(direction);
+            (cosine > MIN_COSINE && Some(feature.address) != current)
                 .then(|| step.length() / (cosine * cosine))
         })
     }
 
-    pub(crate) fn nearest_to(&self, at: Vec2) -> Option<Target> {
-        self.pick(|feature| Some(feature.at.distance(at) - feature.radius))
+    pub(crate) fn nearest_to(&self, position: Vec2) -> Option<Target> {
+        self.pick(|feature| Some(feature.position.distance(position) - feature.radius))
     }
 
-    fn pick(&self, cost: impl Fn(&Feature) -> Option<f32>) -> Option<Target> {
+    /// The body with the lowest cost. A body whose cost is `None` is left out.
+    fn pick(&self, cost: impl Fn(&MapFeature) -> Option<f32>) -> Option<Target> {
         let costed =
             self.features.iter().filter_map(|feature| Some((cost(feature)?, feature.address)));
         Target::body(&self.universe, costed.min_by(|a, b| a.0.total_cmp(&b.0))?.1)

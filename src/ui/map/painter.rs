@@ -1,13 +1,13 @@
-//! The map's picture: discs and haze in the framebuffer, and lines and points in the overlay.
+//! Draws the map's picture: discs and haze in the framebuffer, and lines and points in the overlay.
 
 use std::f64::consts::TAU;
 
 use glam::{DVec3, UVec2, Vec2, Vec3A};
 use ratatui::style::Color;
 
-use super::labels::Verdict;
-use super::projection::Projection;
-use super::{Feature, Map};
+use super::labels::CoastOutcome;
+use super::projection::MapProjection;
+use super::{Map, MapFeature};
 use crate::curve::ease;
 use crate::flight::{Flight, Forecast, Target};
 use crate::raster::{Framebuffer, Mark, Overlay, Pixel, Rgb, rgb};
@@ -16,262 +16,337 @@ use crate::ui::theme::{ACCENT, DANGER, DIM, PAPER, PEER, TARGET, ink, light};
 use crate::ui::{Console, Route};
 use crate::universe::{Address, Fix, Kind, SECTOR_SIZE, STAR_RADII, Site};
 
-/// Dots: things nearer together than this are shown as one.
-const RESOLUTION: f32 = 4.0;
-/// Sectors from the middle to the top: within which stars are named, and between which their haze appears.
-const NAMED: f64 = 3.0;
-const HAZY: (f32, f32) = (2.0, 9.0);
+/// An orbit with a radius of fewer dots than this is not drawn, and neither is its body.
+const MIN_ORBIT_DOTS: f32 = 4.0;
+/// Nearby systems are drawn in full while the map's half height is less than this many sectors.
+const DETAIL_SECTORS: f64 = 3.0;
+/// The half heights, in sectors, over which the haze of star density fades in.
+const HAZE_START_SECTORS: f32 = 2.0;
+const HAZE_FULL_SECTORS: f32 = 9.0;
 
-/// Nearly grey, because 256 colours have no dark blue but a glaring one.
+/// The distances between the dots of each kind of dotted ring, in dots.
+const ORBIT_DOT_SPACING: f32 = 3.0;
+const BELT_DOT_SPACING: f32 = 1.5;
+const RING_DOT_SPACING: f32 = 2.0;
+
+/// One quarter of each marker, as offsets in dots. It is rotated three times to make the rest.
+const IMPACT_MARKER: [[i32; 2]; 2] = [[1, 1], [2, 2]];
+const FUTURE_TARGET_MARKER: [[i32; 2]; 2] = [[2, 0], [1, 1]];
+const PEER_MARKER: [[i32; 2]; 2] = [[1, 0], [1, 1]];
+const MARK_MARKER: [[i32; 2]; 2] = [[1, 0], [2, 0]];
+
+/// The haze is nearly grey, because the only dark blue among the 256 colours is too saturated.
 const HAZE: Rgb = rgb(0x24262e);
 const BELT: Color = Color::Rgb(150, 125, 95);
 const SMALL_STAR: Rgb = rgb(0xc08858);
 const LARGE_STAR: Rgb = rgb(0xd0dcff);
 
-struct Painter<'a> {
-    projection: Projection<'a>,
+struct MapPainter<'a> {
+    projection: MapProjection<'a>,
     flight: &'a Flight,
     frame: &'a mut Framebuffer,
     overlay: &'a mut Overlay,
-    /// Half the picture's width and height, in half heights.
-    shape: Vec2,
-    features: Vec<Feature>,
+    /// Half the picture's width and height, in map units.
+    half_extent: Vec2,
+    features: Vec<MapFeature>,
 }
 
 impl Map {
-    /// The picture is `breadth` times as wide as high, and has a pixel for each of the overlay's dots.
+    /// Draws the map. The picture is `aspect_ratio` times as wide as it is high, and has one pixel
+    /// for each of the overlay's dots.
     pub(crate) fn paint(
         &mut self,
         flight: &Flight,
         console: &Console,
-        breadth: f32,
+        aspect_ratio: f32,
         frame: &mut Framebuffer,
         overlay: &mut Overlay,
     ) {
-        let projection = Projection::new(flight, self.focus.as_ref(), self.half_height);
+        let projection = MapProjection::new(flight, self.focus.as_ref(), self.half_height);
         frame.size = overlay.size();
         frame.pixels.clear();
         frame.pixels.resize(
             frame.size.element_product() as usize,
             Pixel { light: light(PAPER), ..Pixel::default() },
         );
-        let shape = Vec2::new(breadth, 1.0);
+        let half_extent = Vec2::new(aspect_ratio, 1.0);
         let mut painter =
-            Painter { projection, flight, frame, overlay, shape, features: Vec::new() };
+            MapPainter { projection, flight, frame, overlay, half_extent, features: Vec::new() };
 
-        let is_close = self.half_height < NAMED * SECTOR_SIZE;
+        let is_close = self.half_height < DETAIL_SECTORS * SECTOR_SIZE;
         let chosen = self.focus.iter().chain(console.target).map(Target::home);
         let mut drawn = Vec::new();
-        for locale in chosen.chain(is_close.then_some(flight.locale())) {
-            for site in locale.sites() {
-                if !drawn.contains(&site.system.sector) {
-                    drawn.push(site.system.sector);
-                    painter.system(site, flight.sector().metres_to(locale.sector()));
+        for neighbourhood in chosen.chain(is_close.then_some(flight.locale())) {
+            for placed in neighbourhood.sites() {
+                if !drawn.contains(&placed.system.sector) {
+                    drawn.push(placed.system.sector);
+                    painter.draw_system(placed, flight.sector().metres_to(neighbourhood.sector()));
                 }
             }
         }
         if self.half_height > SECTOR_SIZE / 2.0 {
-            self.clouds.survey(&self.universe, flight.sector(), &painter.projection, self.wanted);
-            painter.haze(|point| self.clouds.thickness(flight.sector(), point));
+            self.star_density.update(
+                &self.universe,
+                flight.sector(),
+                &painter.projection,
+                self.goal_half_height,
+            );
+            painter.draw_haze(|point| self.star_density.at(flight.sector(), point));
             for (sector, star) in
-                self.clouds.stars.iter().filter(|(sector, _)| !drawn.contains(sector))
+                self.star_density.stars.iter().filter(|(sector, _)| !drawn.contains(sector))
             {
-                painter.far_star(
+                painter.draw_distant_star(
                     Address::star(*sector),
                     flight.sector().metres_to(*sector) + star.position,
                     star.radius,
                 );
             }
         }
-        let verdict = console.route.and_then(|route| painter.route(route, console.target));
-        self.cursor = painter.signs(console).unwrap_or_default();
-        (self.features, self.verdict) = (painter.features, verdict);
+        let coast_outcome =
+            console.route.and_then(|route| painter.draw_route(route, console.target));
+        self.cursor = painter.draw_markers(console).unwrap_or_default();
+        (self.features, self.coast_outcome) = (painter.features, coast_outcome);
     }
 }
 
-impl Painter<'_> {
-    /// `shift` takes the site's coordinates into the flight's.
-    fn system(&mut self, site: &Site, shift: DVec3) {
-        let (time, hub) = (self.flight.time(), site.hub().shifted(shift));
-        let mut planet = hub;
-        for fix in site.locate_all(time).map(|fix| fix.shifted(shift)) {
-            let parent = if fix.body.address.is_moon() { planet } else { hub };
-            planet = if fix.body.address.is_moon() { planet } else { fix };
-            match &fix.body.orbit {
-                Some(orbit) if self.dots(orbit.semi_major_axis) < RESOLUTION => continue,
-                Some(orbit) => self.ring(orbit.semi_major_axis, 3.0, DIM, |angle| {
-                    parent.position + orbit.point(angle)
-                }),
+impl MapPainter<'_> {
+    /// Draws a system's bodies, orbits and belt. `shift` converts its coordinates to the flight's.
+    fn draw_system(&mut self, placed: &Site, shift: DVec3) {
+        let (time, primary) = (self.flight.time(), placed.hub().shifted(shift));
+        let mut planet = primary;
+        for body_state in placed.locate_all(time).map(|body_state| body_state.shifted(shift)) {
+            let parent = if body_state.body.address.is_moon() { planet } else { primary };
+            planet = if body_state.body.address.is_moon() { planet } else { body_state };
+            match &body_state.body.orbit {
+                Some(orbit) if self.to_dots(orbit.semi_major_axis) < MIN_ORBIT_DOTS => continue,
+                Some(orbit) => {
+                    self.draw_dotted_ring(orbit.semi_major_axis, ORBIT_DOT_SPACING, DIM, |angle| {
+                        parent.position + orbit.point(angle)
+                    })
+                }
                 None => {}
             }
-            self.body(&fix, hub.position);
+            self.draw_body(&body_state, primary.position);
         }
-        if let Some(fix) = site
-            .belt_within(f64::MAX, site.centre, time)
-            .filter(|fix| self.dots(fix.belt.radius) > RESOLUTION)
+        if let Some(belt_state) = placed
+            .belt_within(f64::MAX, placed.centre, time)
+            .filter(|state| self.to_dots(state.belt.radius) > MIN_ORBIT_DOTS)
         {
+            // A fast ripple in the radius scatters the dots, so that the belt looks rough.
             let point = |angle: f64| {
                 DVec3::new(angle.cos(), 0.0, angle.sin()) * (1.0 + 0.012 * (angle * 997.0).sin())
             };
-            self.ring(fix.belt.radius, 1.5, BELT, |angle| {
-                hub.position + fix.rotation * point(angle) * fix.belt.radius
+            self.draw_dotted_ring(belt_state.belt.radius, BELT_DOT_SPACING, BELT, |angle| {
+                primary.position + belt_state.rotation * point(angle) * belt_state.belt.radius
             });
         }
     }
 
-    /// A disc with its day and night, its air and its rings; from afar, a few dots.
-    fn body(&mut self, fix: &Fix, star: DVec3) {
-        /// The light on the night side, and the strength of the air's glow.
-        const NIGHT: f32 = 0.07;
-        const AIR: f32 = 0.16;
-        let (body, at) = (fix.body, self.projection.place(fix.position));
-        let (color, radius) = (tint(body.kind), (body.radius / self.projection.half_height) as f32);
-        if (at.abs() - self.shape).max_element() > radius {
+    /// Draws a body as a lit disc with its air and rings, or as a spot if it is small.
+    fn draw_body(&mut self, body_state: &Fix, star: DVec3) {
+        /// The brightness of the night side, and what full daylight adds to it.
+        const NIGHT_LIGHT: f32 = 0.07;
+        const DAYLIGHT: f32 = 0.8;
+        /// Sunlight is tilted this far towards the viewer, so that over half of the disc is lit.
+        const SUN_ELEVATION: f32 = 0.25;
+        /// The brightness of a star's limb, and what is added to it at the centre of the disc.
+        const STAR_LIMB: f32 = 0.6;
+        const STAR_CENTRE_BOOST: f32 = 0.5;
+        const AIR_GLOW: f32 = 0.16;
+        /// Half the width of a disc's anti-aliased edge, in dots.
+        const EDGE_DOTS: f32 = 0.7;
+        /// A body with a radius of fewer dots than this is drawn as a spot.
+        const MIN_DISC_DOTS: f32 = 2.0;
+        /// The radii of those spots, in dots.
+        const MOON_SPOT_DOTS: f32 = 0.8;
+        const PLANET_SPOT_DOTS: f32 = 1.5;
+        const STAR_SPOT_DOTS: f32 = 2.4;
+        let (body, at) = (body_state.body, self.projection.project(body_state.position));
+        let (color, radius) =
+            (body_color(body.kind), (body.radius / self.projection.half_height) as f32);
+        if (at.abs() - self.half_extent).max_element() > radius {
             return;
         }
         let is_remote = self.projection.half_height > SECTOR_SIZE / 2.0;
-        self.features.push(Feature {
+        self.features.push(MapFeature {
             address: body.address,
             name: Some(body.name.clone()),
-            at,
+            position: at,
             radius,
         });
-        let sun = self.projection.direction((star - fix.position).normalize_or_zero());
-        let (dot, air) = (self.dots(body.radius), (body.ceiling() / body.radius) as f32);
-        if dot < 2.0 {
-            let reach = if body.address.is_moon() || is_remote {
-                0.8
+        let sun = self.projection.project_vector((star - body_state.position).normalize_or_zero());
+        let (radius_dots, air_top) =
+            (self.to_dots(body.radius), (body.ceiling() / body.radius) as f32);
+        if radius_dots < MIN_DISC_DOTS {
+            let spot_radius = if body.address.is_moon() || is_remote {
+                MOON_SPOT_DOTS
             } else if body.kind == Kind::Star {
-                2.4
+                STAR_SPOT_DOTS
             } else {
-                1.5
+                PLANET_SPOT_DOTS
             };
-            return self.blot(at, reach, Mark::Ink(color));
+            return self.draw_spot(at, spot_radius, Mark::Ink(color));
         }
-        self.shade(at, radius * air.max(1.0) + 0.05, |offset, under| {
-            let (offset, out) = (offset / radius, offset.length() / radius);
-            let normal = Vec3A::from(offset.extend((1.0 - out * out).max(0.0).sqrt()));
-            let day = match body.kind {
-                Kind::Star => 0.6 + 0.5 * normal.z,
-                _ => NIGHT + ease(-0.1, 0.8, normal.dot(sun.extend(0.25).into())) * 0.8,
+        self.shade(at, radius * air_top.max(1.0) + 0.05, |offset, under| {
+            // These two are in units of the body's radius, as is `air_top`.
+            let (offset, distance) = (offset / radius, offset.length() / radius);
+            let normal = Vec3A::from(offset.extend((1.0 - distance * distance).max(0.0).sqrt()));
+            let sun_cosine = normal.dot(sun.extend(SUN_ELEVATION).into());
+            let brightness = match body.kind {
+                Kind::Star => STAR_LIMB + STAR_CENTRE_BOOST * normal.z,
+                _ => NIGHT_LIGHT + ease(-0.1, 0.8, sun_cosine) * DAYLIGHT,
             };
-            let glow = if body.pressure.is_some() { AIR * ease(air + 0.05, 0.9, out) } else { 0.0 };
-            (under + color * glow).lerp(color * day, ease(0.7, -0.7, (out - 1.0) * dot))
+            let has_air = body.pressure.is_some();
+            let glow = if has_air { AIR_GLOW * ease(air_top + 0.05, 0.9, distance) } else { 0.0 };
+            let coverage = ease(EDGE_DOTS, -EDGE_DOTS, (distance - 1.0) * radius_dots);
+            (under + color * glow).lerp(color * brightness, coverage)
         });
         if let Some(rings) = body.rings {
             let rotation = body.rotation(0.0);
             for radius in [rings.inner, rings.outer] {
-                self.ring(radius, 2.0, BELT, |angle| {
-                    fix.position + rotation * DVec3::new(angle.cos(), 0.0, angle.sin()) * radius
+                self.draw_dotted_ring(radius, RING_DOT_SPACING, BELT, |angle| {
+                    body_state.position
+                        + rotation * DVec3::new(angle.cos(), 0.0, angle.sin()) * radius
                 });
             }
         }
     }
 
-    fn far_star(&mut self, address: Address, position: DVec3, radius: f64) {
-        let at = self.projection.place(position);
-        if at.abs().cmplt(self.shape).all() {
+    fn draw_distant_star(&mut self, address: Address, position: DVec3, radius: f64) {
+        let at = self.projection.project(position);
+        if at.abs().cmplt(self.half_extent).all() {
             let size = ((radius - STAR_RADII.start) / (STAR_RADII.end - STAR_RADII.start)) as f32;
             self.overlay.point(
-                self.dot(at).as_ivec2(),
+                self.to_overlay(at).as_ivec2(),
                 Mark::Glow(SMALL_STAR.lerp(LARGE_STAR, size) * (0.3 + 0.7 * size)),
             );
-            self.features.push(Feature { address, name: None, at, radius: 0.0 });
+            self.features.push(MapFeature { address, name: None, position: at, radius: 0.0 });
         }
     }
 
-    fn haze(&mut self, thickness: impl Fn(DVec3) -> f32) {
-        let strength = ease(HAZY.0, HAZY.1, (self.projection.half_height / SECTOR_SIZE) as f32);
+    fn draw_haze(&mut self, density: impl Fn(DVec3) -> f32) {
+        let strength = ease(
+            HAZE_START_SECTORS,
+            HAZE_FULL_SECTORS,
+            (self.projection.half_height / SECTOR_SIZE) as f32,
+        );
         let [centre, right, down] =
-            [Vec2::ZERO, Vec2::X, Vec2::Y].map(|at| self.projection.point(at));
-        self.shade(Vec2::ZERO, self.shape.max_element(), |at, under| {
+            [Vec2::ZERO, Vec2::X, Vec2::Y].map(|at| self.projection.unproject(at));
+        self.shade(Vec2::ZERO, self.half_extent.max_element(), |at, under| {
             let point =
                 centre + (right - centre) * f64::from(at.x) + (down - centre) * f64::from(at.y);
-            under + HAZE * (strength * thickness(point))
+            under + HAZE * (strength * density(point))
         });
     }
 
-    /// Draws the path that is still to come, and says how it ends or what it passes.
-    fn route(&mut self, route: Route, target: Option<&Target>) -> Option<Verdict> {
+    /// Draws the rest of the route. For a coast, returns its impact or its closest approach.
+    fn draw_route(&mut self, route: Route, target: Option<&Target>) -> Option<CoastOutcome> {
         let (Route::Coasting(forecast) | Route::Autopilot(forecast)) = route;
         let ahead = forecast.path.iter().filter(|waypoint| waypoint.time > self.flight.time());
-        let mut from = self.projection.place(self.flight.ship.position);
-        for to in ahead.map(|waypoint| self.projection.place_waypoint(waypoint)).collect::<Vec<_>>()
+        let mut from = self.projection.project(self.flight.ship.position);
+        for to in
+            ahead.map(|waypoint| self.projection.project_waypoint(waypoint)).collect::<Vec<_>>()
         {
-            // A line is drawn only so far, so it must start from the end that is in the picture.
+            // The overlay limits a line's length, so start from the end nearer to the map's centre.
             let ends = if from.length() < to.length() { [from, to] } else { [to, from] };
-            if ends[0].abs().cmplt(self.shape * 1.5).all() {
-                let [near, far] = ends.map(|end| self.dot(end));
+            if ends[0].abs().cmplt(self.half_extent * 1.5).all() {
+                let [near, far] = ends.map(|end| self.to_overlay(end));
                 self.overlay.line(near, far, |_, _| Some(ink(ACCENT)));
             }
             from = to;
         }
         let Route::Coasting(_) = route else { return None };
         if let Some(body) = forecast.impact {
-            four_times(self.overlay, self.dot(from), &[[1, 1], [2, 2]], ink(DANGER));
+            four_times(self.overlay, self.to_overlay(from), &IMPACT_MARKER, ink(DANGER));
             let name = self.flight.locale().fix(body, 0.0)?.body.name.clone();
-            return Some(Verdict::Impact {
+            return Some(CoastOutcome::Impact {
                 name,
                 seconds: forecast.path.last()?.time - self.flight.time(),
             });
         }
-        self.closest_pass(forecast, target?)
+        self.draw_closest_approach(forecast, target?)
     }
 
-    /// Marks where the ship and the target will each be when they are nearest.
-    fn closest_pass(&mut self, forecast: &Forecast, target: &Target) -> Option<Verdict> {
+    /// Marks where the ship and the target will each be at their closest approach.
+    fn draw_closest_approach(
+        &mut self,
+        forecast: &Forecast,
+        target: &Target,
+    ) -> Option<CoastOutcome> {
+        /// The target's future position is marked only if it moves this many map units.
+        const MIN_TARGET_MOVEMENT: f32 = 0.05;
+        const SHIP_SPOT_DOTS: f32 = 1.2;
         let (sector, now) = (self.flight.sector(), self.flight.time());
         let (waypoint, distance) = forecast.closest_to(target, sector)?;
-        let there = self
+        let future_target = self
             .projection
-            .place_at(target.pose_from(sector, waypoint.time).position, waypoint.time);
-        if there.distance(self.projection.place(target.pose(self.flight).position)) > 0.05 {
-            four_times(self.overlay, self.dot(there), &[[2, 0], [1, 1]], ink(TARGET));
+            .project_at_time(target.pose_from(sector, waypoint.time).position, waypoint.time);
+        let present_target = self.projection.project(target.pose(self.flight).position);
+        if future_target.distance(present_target) > MIN_TARGET_MOVEMENT {
+            four_times(
+                self.overlay,
+                self.to_overlay(future_target),
+                &FUTURE_TARGET_MARKER,
+                ink(TARGET),
+            );
         }
-        self.blot(self.projection.place_waypoint(&waypoint), 1.2, ink(TARGET));
+        self.draw_spot(self.projection.project_waypoint(&waypoint), SHIP_SPOT_DOTS, ink(TARGET));
         let metres = distance - target.as_body().map_or(0.0, |body| body.radius);
-        Some(Verdict::Pass { metres, seconds: waypoint.time - now })
+        Some(CoastOutcome::ClosestApproach { metres, seconds: waypoint.time - now })
     }
 
-    /// Shows the mark and the target, and returns where the target is.
-    fn signs(&mut self, console: &Console) -> Option<Vec2> {
+    /// Draws markers for other pilots, the mark and the target. Returns the map coordinates of the
+    /// target's marker.
+    fn draw_markers(&mut self, console: &Console) -> Option<Vec2> {
+        /// The target's marker stays within this fraction of the way from the centre to the edge.
+        const EDGE_FRACTION: f32 = 0.9;
+        /// A target with a larger radius than this, in dots, needs no brackets.
+        const MAX_BRACKETED_DOTS: f32 = 8.0;
+        const BRACKET_GAP_DOTS: i32 = 4;
         for peer in console.peers {
-            let at = self.projection.place(peer.position(self.flight));
-            if (at.abs() / self.shape).max_element() < 1.0 {
-                four_times(self.overlay, self.dot(at), &[[1, 0], [1, 1]], ink(PEER));
+            let at = self.projection.project(peer.position(self.flight));
+            if (at.abs() / self.half_extent).max_element() < 1.0 {
+                four_times(self.overlay, self.to_overlay(at), &PEER_MARKER, ink(PEER));
             }
         }
         if let Some(mark) = console.mark {
-            let at = self.dot(self.projection.place(mark.pose(self.flight).position));
-            four_times(self.overlay, at, &[[1, 0], [2, 0]], ink(TARGET));
+            let at = self.to_overlay(self.projection.project(mark.pose(self.flight).position));
+            four_times(self.overlay, at, &MARK_MARKER, ink(TARGET));
         }
         let target = console.target?;
-        let at = self.projection.place(target.pose(self.flight).position);
-        let excess = (at.abs() / (self.shape * 0.9)).max_element();
-        // Off the map, it waits at the edge.
+        let at = self.projection.project(target.pose(self.flight).position);
+        let excess = (at.abs() / (self.half_extent * EDGE_FRACTION)).max_element();
+        // A target that is off the map is shown at the edge.
         let (at, radius) = match target.as_body().filter(|_| excess <= 1.0) {
-            Some(body) => (at, self.dots(body.radius)),
+            Some(body) => (at, self.to_dots(body.radius)),
             None => (at / excess.max(1.0), 0.0),
         };
-        if radius < RESOLUTION * 2.0 {
-            bracket(self.overlay, self.dot(at), radius as i32 + 4);
+        if radius < MAX_BRACKETED_DOTS {
+            bracket(self.overlay, self.to_overlay(at), radius as i32 + BRACKET_GAP_DOTS);
         }
         Some(at)
     }
 
-    /// Dots a `spacing` apart around a curve of this radius, unless it is too large to tell from a line.
-    fn ring(&mut self, radius: f64, spacing: f32, color: Color, point: impl Fn(f64) -> DVec3) {
-        const MOST: f32 = 3000.0;
-        let count = (self.dots(TAU * radius) / spacing).ceil();
-        for step in (0..count as u32).take_while(|_| count < MOST) {
-            let at = self.projection.place(point(TAU * f64::from(step) / f64::from(count)));
-            self.overlay.point(self.dot(at).floor().as_ivec2(), Mark::Glow(light(color)));
+    /// Draws a closed curve of about this radius, with dots `spacing` dots apart. A curve that
+    /// would need too many dots is left out, since it would look like a straight line.
+    fn draw_dotted_ring(
+        &mut self,
+        radius: f64,
+        spacing: f32,
+        color: Color,
+        point: impl Fn(f64) -> DVec3,
+    ) {
+        const MAX_DOTS: f32 = 3000.0;
+        let count = (self.to_dots(TAU * radius) / spacing).ceil();
+        for step in (0..count as u32).take_while(|_| count < MAX_DOTS) {
+            let at = self.projection.project(point(TAU * f64::from(step) / f64::from(count)));
+            self.overlay.point(self.to_overlay(at).floor().as_ivec2(), Mark::Glow(light(color)));
         }
     }
 
-    /// A round spot of so many dots in radius.
-    fn blot(&mut self, at: Vec2, radius: f32, mark: Mark) {
-        let (centre, reach) = (self.dot(at).round(), radius.ceil() as i32);
+    /// Draws a filled circle. `at` is in map coordinates, and `radius` is in dots.
+    fn draw_spot(&mut self, at: Vec2, radius: f32, mark: Mark) {
+        let (centre, reach) = (self.to_overlay(at).round(), radius.ceil() as i32);
         let steps = (-reach..reach)
             .flat_map(|y| (-reach..reach).map(move |x| Vec2::new(x as f32, y as f32)));
         for step in steps.filter(|step| (step + 0.5).length() < radius) {
@@ -279,31 +354,34 @@ impl Painter<'_> {
         }
     }
 
-    /// Repaints the pixels within `reach` of a place, each from its offset and its present light.
+    /// Recolours the pixels within `reach` map units of `at`. `paint` is given each pixel's offset
+    /// from `at` and its present light.
     fn shade(&mut self, at: Vec2, reach: f32, paint: impl Fn(Vec2, Rgb) -> Rgb) {
         let size = self.frame.size;
-        let (first, end) =
-            (self.dot(at - reach).as_uvec2(), self.dot(at + reach).ceil().as_uvec2().min(size));
+        let (first, end) = (
+            self.to_overlay(at - reach).as_uvec2(),
+            self.to_overlay(at + reach).ceil().as_uvec2().min(size),
+        );
         for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
-            let place =
-                ((UVec2::new(x, y).as_vec2() + 0.5) / size.as_vec2() * 2.0 - 1.0) * self.shape;
+            let position = ((UVec2::new(x, y).as_vec2() + 0.5) / size.as_vec2() * 2.0 - 1.0)
+                * self.half_extent;
             let pixel = &mut self.frame.pixels[(y * size.x + x) as usize];
-            pixel.light = paint(place - at, pixel.light);
+            pixel.light = paint(position - at, pixel.light);
         }
     }
 
-    /// The overlay's coordinates of a place, kept to where they fit in an integer.
-    fn dot(&self, at: Vec2) -> Vec2 {
-        (at.clamp_length_max(1e4) / self.shape + 1.0) / 2.0 * self.overlay.size().as_vec2()
+    /// Converts map coordinates to overlay coordinates, limited so that they fit in an integer.
+    fn to_overlay(&self, at: Vec2) -> Vec2 {
+        (at.clamp_length_max(1e4) / self.half_extent + 1.0) / 2.0 * self.overlay.size().as_vec2()
     }
 
-    /// How many dots a length covers.
-    fn dots(&self, metres: f64) -> f32 {
+    /// Converts a length in metres to dots.
+    fn to_dots(&self, metres: f64) -> f32 {
         (metres / self.projection.half_height) as f32 * self.overlay.size().y as f32 / 2.0
     }
 }
 
-fn tint(kind: Kind) -> Rgb {
+fn body_color(kind: Kind) -> Rgb {
     rgb(match kind {
         Kind::Star => 0xffe2a0,
         Kind::Temperate => 0x6cb86c,

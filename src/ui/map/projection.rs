@@ -1,4 +1,4 @@
-//! Where the map is centred, which plane it looks down on, and what it holds still.
+//! The projection from space onto the map: its centre, its plane, and its frame of reference.
 
 use glam::{DVec2, DVec3, Vec2};
 
@@ -6,31 +6,33 @@ use crate::curve::ease64;
 use crate::flight::{Flight, Target, Waypoint};
 use crate::universe::{Address, Fix, Locale, Sector};
 
-/// In half heights: a body this near the focus takes the middle of the map from it.
-const CAPTURE: (f64, f64) = (1.0, 0.82);
+/// As a body comes nearer to the focus than the first of these distances, in map units, the map's
+/// centre starts to slide to it. By the second distance, the map is centred on the body.
+const CAPTURE_START: f64 = 1.0;
+const CAPTURE_END: f64 = 0.82;
 
-/// Positions are in the flight's coordinates.
-pub(super) struct Projection<'a> {
+/// An orthographic projection from the flight's coordinates to map coordinates.
+pub(super) struct MapProjection<'a> {
     pub(super) centre: DVec3,
-    /// Unit vectors: rightward and downward on the map.
+    /// The unit vectors that point to the right and down on the map.
     pub(super) axes: [DVec3; 2],
-    /// Metres.
+    /// The length of one map unit, in metres.
     pub(super) half_height: f64,
-    /// The body that paths are drawn relative to, with the locale that holds it.
+    /// The body that paths are drawn relative to, and the neighbourhood that contains it.
     anchor: Option<(&'a Locale, Address)>,
     sector: Sector,
     time: f64,
 }
 
-impl<'a> Projection<'a> {
+impl<'a> MapProjection<'a> {
     pub(super) fn new(flight: &'a Flight, focus: Option<&'a Target>, half_height: f64) -> Self {
         let (ship, sector, time) = (&flight.ship, flight.sector(), flight.time());
-        let (locale, point, innermost) = match focus {
+        let (neighbourhood, point, innermost) = match focus {
             Some(target) => (target.home(), target.pose(flight).position, target.world()),
             None => (
                 flight.locale(),
                 ship.position,
-                flight.surroundings().reference.map(|fix| fix.body),
+                flight.surroundings().reference.map(|body_state| body_state.body),
             ),
         };
         let mut projection = Self {
@@ -45,79 +47,102 @@ impl<'a> Projection<'a> {
         else {
             return projection;
         };
-        // From a moon out through its planet to their star.
+        // The innermost body, then its planet, then their star.
         let lineage = [(planet, moon), (planet, 0), (0, 0)].map(|(planet, moon)| Address {
             sector: home,
             planet,
             moon,
         });
-        let lineage: Vec<Fix> =
-            lineage.iter().filter_map(|&address| projection.fix(locale, address, time)).collect();
+        let lineage: Vec<Fix> = lineage
+            .iter()
+            .filter_map(|&address| projection.body_state(neighbourhood, address, time))
+            .collect();
         let mut anchor = lineage[0];
-        for fix in &lineage {
-            let share = ease64(CAPTURE.0, CAPTURE.1, fix.position.distance(point) / half_height);
-            projection.centre = projection.centre.lerp(fix.position, share);
-            anchor = if share > 0.5 { *fix } else { anchor };
+        for body_state in &lineage {
+            let blend = ease64(
+                CAPTURE_START,
+                CAPTURE_END,
+                body_state.position.distance(point) / half_height,
+            );
+            projection.centre = projection.centre.lerp(body_state.position, blend);
+            anchor = if blend > 0.5 { *body_state } else { anchor };
         }
-        projection.anchor = Some((locale, anchor.body.address));
+        projection.anchor = Some((neighbourhood, anchor.body.address));
 
         let pole = lineage[lineage.len() - 1].body.pole();
         let is_local = focus.is_none()
             && anchor.body.address == lineage[0].body.address
             && anchor.body.address.planet != 0;
-        let north = if is_local { orbital_plane(flight, &anchor, pole) } else { pole };
+        let normal = if is_local { orbital_plane(flight, &anchor, pole) } else { pole };
         let right = pole
             .any_orthonormal_vector()
-            .reject_from_normalized(north)
-            .normalize_or(north.any_orthonormal_vector());
-        Self { axes: [right, right.cross(north)], ..projection }
+            .reject_from_normalized(normal)
+            .normalize_or(normal.any_orthonormal_vector());
+        Self { axes: [right, right.cross(normal)], ..projection }
     }
 
-    pub(super) fn place(&self, point: DVec3) -> Vec2 {
-        self.direction((point - self.centre) / self.half_height)
+    /// The map coordinates of a point in space.
+    pub(super) fn project(&self, point: DVec3) -> Vec2 {
+        self.project_vector((point - self.centre) / self.half_height)
     }
 
-    pub(super) fn direction(&self, way: DVec3) -> Vec2 {
-        DVec2::from_array(self.axes.map(|axis| way.dot(axis))).as_vec2()
+    /// The components of a vector along the map's axes.
+    pub(super) fn project_vector(&self, vector: DVec3) -> Vec2 {
+        DVec2::from_array(self.axes.map(|axis| vector.dot(axis))).as_vec2()
     }
 
-    /// The point of the plane at a place.
-    pub(super) fn point(&self, at: Vec2) -> DVec3 {
+    /// The point on the map's plane that has these map coordinates.
+    pub(super) fn unproject(&self, at: Vec2) -> DVec3 {
         self.centre
             + (self.axes[0] * f64::from(at.x) + self.axes[1] * f64::from(at.y)) * self.half_height
     }
 
-    pub(super) fn north(&self) -> DVec3 {
+    /// The normal of the map's plane, which points at the viewer.
+    pub(super) fn normal(&self) -> DVec3 {
         self.axes[1].cross(self.axes[0])
     }
 
-    /// Where something that will be at a point at another time goes on today's map.
-    pub(super) fn place_at(&self, point: DVec3, time: f64) -> Vec2 {
-        let anchor =
-            |time| self.anchor.and_then(|(locale, address)| self.fix(locale, address, time));
-        let travel =
+    /// The map coordinates of a point at another time. The anchor's movement between now and then
+    /// is removed, so that an orbit around the anchor is drawn as a closed curve.
+    pub(super) fn project_at_time(&self, point: DVec3, time: f64) -> Vec2 {
+        let anchor = |time| {
+            self.anchor
+                .and_then(|(neighbourhood, address)| self.body_state(neighbourhood, address, time))
+        };
+        let anchor_movement =
             anchor(time).zip(anchor(self.time)).map(|(then, now)| then.position - now.position);
-        self.place(point - travel.unwrap_or_default())
+        self.project(point - anchor_movement.unwrap_or_default())
     }
 
-    pub(super) fn place_waypoint(&self, waypoint: &Waypoint) -> Vec2 {
-        self.place_at(waypoint.seen_from(self.sector), waypoint.time)
+    pub(super) fn project_waypoint(&self, waypoint: &Waypoint) -> Vec2 {
+        self.project_at_time(waypoint.seen_from(self.sector), waypoint.time)
     }
 
-    fn fix(&self, locale: &'a Locale, address: Address, time: f64) -> Option<Fix<'a>> {
-        Some(locale.fix(address, time)?.shifted(self.sector.metres_to(locale.sector())))
+    fn body_state(
+        &self,
+        neighbourhood: &'a Locale,
+        address: Address,
+        time: f64,
+    ) -> Option<Fix<'a>> {
+        let state = neighbourhood.fix(address, time)?;
+        Some(state.shifted(self.sector.metres_to(neighbourhood.sector())))
     }
 }
 
-/// The normal of a plane through the body and the ship: that of its orbit if it has one, and on the `pole`'s side.
-fn orbital_plane(flight: &Flight, fix: &Fix, pole: DVec3) -> DVec3 {
-    /// Shares of orbital speed between which the ship's motion comes to set the plane.
-    const MOVING: (f64, f64) = (0.1, 0.3);
-    let outward = flight.ship.position - fix.position;
+/// The normal of a plane through the body and the ship, on the same side as `pole`. It is the plane
+/// of the ship's orbit if the ship is moving fast enough to define one.
+fn orbital_plane(flight: &Flight, body_state: &Fix, pole: DVec3) -> DVec3 {
+    /// The fractions of circular orbital speed over which the plane turns to that of the orbit.
+    const BLEND_START: f64 = 0.1;
+    const BLEND_END: f64 = 0.3;
+    let outward = flight.ship.position - body_state.position;
     let upright = pole.reject_from(outward).normalize_or(pole);
     let momentum = outward.cross(flight.ship.velocity - flight.surroundings().rest_velocity);
-    let share =
-        ease64(MOVING.0, MOVING.1, momentum.length() / (fix.body.mu * outward.length()).sqrt());
-    let momentum = outward.cross(flight.ship.velocity - fix.velocity).normalize_or(upright);
-    upright.lerp(momentum * momentum.dot(pole).signum(), share).normalize_or(pole)
+    let blend = ease64(
+        BLEND_START,
+        BLEND_END,
+        momentum.length() / (body_state.body.mu * outward.length()).sqrt(),
+    );
+    let momentum = outward.cross(flight.ship.velocity - body_state.velocity).normalize_or(upright);
+    upright.lerp(momentum * momentum.dot(pole).signum(), blend).normalize_or(pole)
 }

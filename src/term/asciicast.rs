@@ -1,5 +1,7 @@
-//! Screens to the lines of an asciicast, version 2, which every player knows. Each line stands
-//! alone, so a recording that is cut short after any of them still plays.
+//! Encodes screens as the lines of an asciicast recording.
+//!
+//! The format is version 2, which every player supports. Each line is a complete event, so a
+//! recording that is cut short after any line still plays.
 
 use std::time::Duration;
 
@@ -8,13 +10,13 @@ use serde_json::json;
 
 use super::{Budget, ColorDepth, Encoder, Quality, Screen};
 
-/// Hides the cursor and turns autowrap off; and undoes that.
-const OPENING: &str = "\x1b[?25l\x1b[?7l";
-const CLOSING: &str = "\x1b[?7h\x1b[?25h";
+/// Hides the cursor and turns autowrap off.
+const SET_MODES: &str = "\x1b[?25l\x1b[?7l";
+const RESTORE_MODES: &str = "\x1b[?7h\x1b[?25h";
 
-/// The most bytes a second for each cell, in truecolour and otherwise. The busiest scenes reach it.
-const TRUE_RATE: f64 = 190.0;
-const INDEXED_RATE: f64 = 30.0;
+/// Rate limits in bytes a second for each cell. The busiest scenes reach them.
+const MAX_TRUECOLOR_RATE: f64 = 190.0;
+const MAX_INDEXED_RATE: f64 = 30.0;
 
 pub(crate) struct Cast {
     encoder: Encoder,
@@ -23,7 +25,8 @@ pub(crate) struct Cast {
 }
 
 impl Cast {
-    /// A recording, and its first line. `started` is in seconds since 1970.
+    /// Starts a recording, and returns the encoder with the header lines. `started` is a Unix time
+    /// in seconds.
     pub(crate) fn new(size: UVec2, frame_time: Duration, started: Option<u64>) -> (Self, String) {
         let mut header = json!({
             "version": 2,
@@ -35,11 +38,11 @@ impl Cast {
         if let Some(started) = started {
             header["timestamp"] = started.into();
         }
-        let lines = format!("{header}\n{}", event(Duration::ZERO, "o", OPENING));
+        let lines = format!("{header}\n{}", event(Duration::ZERO, "o", SET_MODES));
         (Self { encoder: Encoder::default(), size, frame_time }, lines)
     }
 
-    /// The lines that show a screen at this time: none, if it has not changed enough.
+    /// Returns the lines that show `screen` at `time`. There are none if it has changed too little.
     pub(crate) fn frame(&mut self, time: Duration, screen: &Screen, depth: ColorDepth) -> String {
         let mut lines = String::new();
         if std::mem::replace(&mut self.size, screen.size) != screen.size {
@@ -54,7 +57,7 @@ impl Cast {
     }
 
     pub(crate) fn budget(screen: &Screen, depth: ColorDepth, frame_time: Duration) -> Budget {
-        let rate = if depth == ColorDepth::True { TRUE_RATE } else { INDEXED_RATE };
+        let rate = if depth == ColorDepth::True { MAX_TRUECOLOR_RATE } else { MAX_INDEXED_RATE };
         let bytes = rate * screen.cells.len() as f64 * frame_time.as_secs_f64();
         Budget { bytes: bytes as usize, quality: Quality::Lean }
     }
@@ -63,12 +66,13 @@ impl Cast {
         event(time, "m", label)
     }
 
-    /// The last line, which leaves a terminal that plays the recording fit for use.
+    /// Returns the last line, which restores the modes of the terminal that plays the recording.
     pub(crate) fn end(&self, time: Duration) -> String {
-        event(time, "o", &format!("\x1b[{};1H{CLOSING}", self.size.y))
+        event(time, "o", &format!("\x1b[{};1H{RESTORE_MODES}", self.size.y))
     }
 }
 
+/// Formats one event line. `kind` is "o" for output, "r" for a resize or "m" for a marker.
 fn event(time: Duration, kind: &str, text: &str) -> String {
     format!("[{:.6}, {}, {}]\n", time.as_secs_f64(), json!(kind), json!(text))
 }

@@ -1,4 +1,7 @@
-//! Bytes from a terminal to keys. `vte` finds the sequences; this gives them meanings and deadlines.
+//! Decodes the bytes from a terminal into input events.
+//!
+//! `vte` finds the escape sequences. This module interprets them, and times out those that are
+//! incomplete.
 
 use std::time::Duration;
 
@@ -8,129 +11,137 @@ use vte::{Params, Parser, Perform};
 use super::{Gesture, Input, Key, Stroke};
 
 /// An ESC with nothing after it for this long is the Escape key.
-const LONE_ESCAPE: Duration = Duration::from_millis(100);
-/// A sequence that is unfinished for this long, or a paste that is silent, is forgotten.
-const PATIENCE: Duration = Duration::from_millis(500);
+const ESCAPE_TIMEOUT: Duration = Duration::from_millis(100);
+/// An unfinished sequence, or a paste that has stopped arriving, is abandoned after this long.
+const SEQUENCE_TIMEOUT: Duration = Duration::from_millis(500);
 
 const ESC: u8 = 0x1b;
 const CTRL_C: u8 = 0x03;
 const CTRL_Z: u8 = 0x1a;
 
-/// Bits of the modifiers that a sequence carries. Caps Lock and Num Lock change no meaning.
+/// The modifier bits in a key sequence. Caps Lock and Num Lock do not change which key is meant.
 const SHIFT: u16 = 1;
 const CTRL: u16 = 4;
 const CAPS_LOCK: u16 = 64;
-const LOCKS: u16 = CAPS_LOCK | 128;
+const NUM_LOCK: u16 = 128;
+const LOCKS: u16 = CAPS_LOCK | NUM_LOCK;
 
 #[derive(Default)]
 pub(crate) struct Decoder {
     parser: Parser,
-    reader: Reader,
-    /// When the latest sequence began, or a paste last went on.
-    since: Duration,
+    handler: SequenceHandler,
+    /// When the latest sequence began, or when the latest byte of a paste arrived.
+    timeout_start: Duration,
 }
 
+/// Receives the parser's callbacks, and collects the input events that they produce.
 #[derive(Default)]
-struct Reader {
-    state: State,
+struct SequenceHandler {
+    state: DecoderState,
     pasting: bool,
     inputs: Vec<Input>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum State {
+enum DecoderState {
     #[default]
     Text,
-    /// Only ESC has come.
+    /// An ESC has arrived, with nothing after it yet.
     Escape,
-    /// That ESC was reported as a key, but a slow link may yet deliver the rest of a sequence.
-    Overdue,
+    /// A lone ESC was reported as a key, but a slow link may still deliver the rest of a sequence.
+    EscapeReported,
     Sequence,
-    /// After `ESC O`, which `vte` takes for a whole sequence.
-    Keypad,
-    /// So many raw bytes still belong to the last sequence.
+    /// `ESC O` (SS3) has arrived. `vte` treats it as a whole sequence, but a key's letter follows.
+    SingleShift,
+    /// This many more raw bytes belong to the last sequence, and are skipped.
     Trailing(u8),
 }
 
 impl Decoder {
-    /// Decodes bytes that arrived at `now`. Call it with none to let deadlines pass.
+    /// Decodes bytes that arrived at `now`. Call this with no bytes to let timeouts expire.
     pub(crate) fn feed(&mut self, bytes: &[u8], now: Duration) -> Vec<Input> {
-        let waited = now.saturating_sub(self.since);
-        if self.reader.state == State::Escape && waited >= LONE_ESCAPE {
-            self.reader.press(Key::Escape);
-            self.reader.state = State::Overdue;
+        let waited = now.saturating_sub(self.timeout_start);
+        if self.handler.state == DecoderState::Escape && waited >= ESCAPE_TIMEOUT {
+            self.handler.press(Key::Escape);
+            self.handler.state = DecoderState::EscapeReported;
         }
-        if waited >= PATIENCE && (self.reader.state != State::Text || self.reader.pasting) {
+        if waited >= SEQUENCE_TIMEOUT
+            && (self.handler.state != DecoderState::Text || self.handler.pasting)
+        {
             self.reset();
         }
         for &byte in bytes {
-            self.take(byte);
-            if byte == ESC || self.reader.pasting {
-                self.since = now;
+            self.feed_byte(byte);
+            if byte == ESC || self.handler.pasting {
+                self.timeout_start = now;
             }
         }
-        std::mem::take(&mut self.reader.inputs)
+        std::mem::take(&mut self.handler.inputs)
     }
 
-    fn take(&mut self, byte: u8) {
-        match (self.reader.state, byte) {
-            // These two get through whatever else has gone wrong.
-            (_, CTRL_C | CTRL_Z) if !self.reader.pasting => {
+    fn feed_byte(&mut self, byte: u8) {
+        match (self.handler.state, byte) {
+            // Ctrl-C and Ctrl-Z must work in any parser state.
+            (_, CTRL_C | CTRL_Z) if !self.handler.pasting => {
                 self.reset();
-                return self.reader.press(if byte == CTRL_C {
+                return self.handler.press(if byte == CTRL_C {
                     Key::Interrupt
                 } else {
                     Key::Suspend
                 });
             }
-            (State::Trailing(left), _) => {
-                return self.reader.state =
-                    if left > 1 { State::Trailing(left - 1) } else { State::Text };
+            (DecoderState::Trailing(remaining), _) => {
+                return self.handler.state = if remaining > 1 {
+                    DecoderState::Trailing(remaining - 1)
+                } else {
+                    DecoderState::Text
+                };
             }
-            (State::Escape, ESC) => self.reader.press(Key::Escape),
+            (DecoderState::Escape, ESC) => self.handler.press(Key::Escape),
             (_, ESC) => {
-                // A new parser, so that half of a character cannot swallow the ESC.
+                // Restart the parser, so that an incomplete UTF-8 character cannot swallow the ESC.
                 self.parser = Parser::new();
-                self.reader.state = State::Escape;
+                self.handler.state = DecoderState::Escape;
             }
-            (State::Escape, _) | (State::Overdue, b'[' | b'O') => {
-                self.reader.state = State::Sequence
+            (DecoderState::Escape, _) | (DecoderState::EscapeReported, b'[' | b'O') => {
+                self.handler.state = DecoderState::Sequence
             }
-            (State::Overdue, _) => self.reset(),
+            (DecoderState::EscapeReported, _) => self.reset(),
             _ => {}
         }
-        self.parser.advance(&mut self.reader, &[byte]);
+        self.parser.advance(&mut self.handler, &[byte]);
     }
 
     fn reset(&mut self) {
         self.parser = Parser::new();
-        (self.reader.state, self.reader.pasting) = (State::Text, false);
+        (self.handler.state, self.handler.pasting) = (DecoderState::Text, false);
     }
 }
 
-impl Reader {
+impl SequenceHandler {
     fn press(&mut self, key: Key) {
         self.report(Some(key), Stroke::Press);
     }
 
-    fn report(&mut self, key: Option<Key>, stroke: Stroke) {
-        self.inputs.extend(key.filter(|_| !self.pasting).map(|key| Input::Key(key, stroke)));
+    fn report(&mut self, key: Option<Key>, event_type: Stroke) {
+        self.inputs.extend(key.filter(|_| !self.pasting).map(|key| Input::Key(key, event_type)));
     }
 
-    /// `CSI code ; modifiers : stroke final`, as xterm and the kitty protocol both write it.
+    /// Interprets `CSI code ; modifiers : event-type final`, the form that both xterm and the kitty
+    /// keyboard protocol use.
     fn key_sequence(&mut self, params: &[&[u16]], action: char) {
         let field = |param: usize, part: usize| {
             params.get(param).and_then(|parts| parts.get(part)).copied()
         };
         let with_locks = field(1, 0).unwrap_or(1).saturating_sub(1);
         let modifiers = with_locks & !LOCKS;
-        let stroke = match field(1, 1) {
+        let event_type = match field(1, 1) {
             None | Some(1) => Stroke::Press,
             Some(2) => Stroke::Repeat,
             Some(3) => Stroke::Release,
             Some(_) => return,
         };
-        if action == 'u' && modifiers & !SHIFT == 0 && stroke != Stroke::Release {
+        if action == 'u' && modifiers & !SHIFT == 0 && event_type != Stroke::Release {
             self.inputs.extend(kitty_text(params[0], with_locks).map(Input::Text));
         }
         let key = match (action, params) {
@@ -146,29 +157,30 @@ impl Reader {
         let key = match (modifiers & !SHIFT, key) {
             (CTRL, Some(Key::Char('c'))) => Some(Key::Interrupt),
             (CTRL, Some(Key::Char('z'))) => Some(Key::Suspend),
-            // A release always counts, or a key would stick when Ctrl went down in the meantime.
-            (others, _) => key.filter(|_| others == 0 || stroke == Stroke::Release),
+            // A release always counts. Otherwise a key would stick if Ctrl went down while it was
+            // held.
+            (others, _) => key.filter(|_| others == 0 || event_type == Stroke::Release),
         };
-        self.report(key, stroke);
+        self.report(key, event_type);
     }
 }
 
-impl Perform for Reader {
+impl Perform for SequenceHandler {
     fn print(&mut self, glyph: char) {
         match self.state {
-            State::Keypad if glyph.is_ascii_digit() || glyph == ';' => return,
-            State::Keypad => self.report(cursor_key(glyph), Stroke::Press),
+            DecoderState::SingleShift if glyph.is_ascii_digit() || glyph == ';' => return,
+            DecoderState::SingleShift => self.report(cursor_key(glyph), Stroke::Press),
             _ => {
                 let is_text = !glyph.is_control() && glyph != char::REPLACEMENT_CHARACTER;
                 self.inputs.extend(is_text.then_some(Input::Text(glyph)));
                 self.report(plain_key(glyph.into()), Stroke::Press);
             }
         }
-        self.state = State::Text;
+        self.state = DecoderState::Text;
     }
 
     fn execute(&mut self, byte: u8) {
-        if self.state == State::Text {
+        if self.state == DecoderState::Text {
             self.report(plain_key(byte.into()), Stroke::Press);
         }
     }
@@ -180,33 +192,38 @@ impl Perform for Reader {
         overflowed: bool,
         action: char,
     ) {
-        self.state = State::Text;
+        self.state = DecoderState::Text;
         let params: Vec<&[u16]> = params.iter().collect();
         match (intermediates, &params[..], action) {
             _ if overflowed => {}
             (b"?", _, 'c') => self.inputs.push(Input::Attributes),
             (b"<", &[&[button], &[column], &[row]], 'M') if !self.pasting => {
                 let cell = UVec2::new(column.into(), row.into()).saturating_sub(UVec2::ONE);
-                self.inputs.extend(gesture(button).map(|gesture| Input::Mouse(gesture, cell)));
+                self.inputs.extend(
+                    mouse_action(button).map(|mouse_action| Input::Mouse(mouse_action, cell)),
+                );
             }
             ([], [[0]], 'n') => self.inputs.push(Input::Receipt),
             ([], [[0]], 'O') => self.inputs.push(Input::FocusLost),
             ([], [[bracket @ (200 | 201)]], '~') => self.pasting = *bracket == 200,
-            // An old-style mouse report, and a function key of the Linux console.
-            ([], [[0]], 'M') => self.state = State::Trailing(3),
-            ([], [[0]], '[') => self.state = State::Trailing(1),
+            // Skip the rest of an X10 mouse report, or of a Linux console function key.
+            ([], [[0]], 'M') => self.state = DecoderState::Trailing(3),
+            ([], [[0]], '[') => self.state = DecoderState::Trailing(1),
             ([], params, _) => self.key_sequence(params, action),
             _ => {}
         }
     }
 
     fn esc_dispatch(&mut self, intermediates: &[u8], _: bool, byte: u8) {
-        self.state =
-            if intermediates.is_empty() && byte == b'O' { State::Keypad } else { State::Text };
+        self.state = if intermediates.is_empty() && byte == b'O' {
+            DecoderState::SingleShift
+        } else {
+            DecoderState::Text
+        };
     }
 
     fn osc_dispatch(&mut self, _: &[&[u8]], _: bool) {
-        self.state = State::Text;
+        self.state = DecoderState::Text;
     }
 }
 
@@ -222,8 +239,8 @@ fn cursor_key(letter: char) -> Option<Key> {
     }
 }
 
-/// What the first number of a mouse report means. Shift, Alt and Ctrl change nothing.
-fn gesture(button: u16) -> Option<Gesture> {
+/// Interprets the button code of an SGR mouse report. Shift, Alt and Ctrl are ignored.
+fn mouse_action(button: u16) -> Option<Gesture> {
     const MODIFIERS: u16 = 4 | 8 | 16;
     match button & !MODIFIERS {
         0 => Some(Gesture::Click),
@@ -244,14 +261,14 @@ fn plain_key(code: u32) -> Option<Key> {
     }
 }
 
-/// The character that the same codes type.
+/// The character that is typed by the kitty protocol's `unshifted : shifted` key codes.
 fn kitty_text(codes: &[u16], modifiers: u16) -> Option<char> {
-    /// The protocol numbers keys that type nothing from here on.
-    const FUNCTION_KEYS: u16 = 57344;
+    /// Codes from this one upwards are keys that type no character.
+    const FIRST_FUNCTION_KEY: u16 = 57344;
     let code =
         *codes.get(1).filter(|&&code| code != 0 && modifiers & SHIFT != 0).or(codes.first())?;
-    let glyph =
-        char::from_u32(code.into()).filter(|glyph| code < FUNCTION_KEYS && !glyph.is_control())?;
+    let glyph = char::from_u32(code.into())
+        .filter(|glyph| code < FIRST_FUNCTION_KEY && !glyph.is_control())?;
     if modifiers & (SHIFT | CAPS_LOCK) == CAPS_LOCK {
         glyph.to_uppercase().next()
     } else {
@@ -259,7 +276,7 @@ fn kitty_text(codes: &[u16], modifiers: u16) -> Option<char> {
     }
 }
 
-/// The key of the kitty protocol's `unshifted : shifted : physical` codes.
+/// The key that is named by the kitty protocol's `unshifted : shifted : physical` key codes.
 fn kitty_key(codes: &[u16], shift: bool) -> Option<Key> {
     const KEYPAD_ENTER: u16 = 57414;
     const KEYPAD_LEFT: u16 = 57417;
@@ -270,7 +287,8 @@ fn kitty_key(codes: &[u16], shift: bool) -> Option<Key> {
         27 => Some(Key::Escape),
         KEYPAD_ENTER => Some(Key::Enter),
         code @ KEYPAD_LEFT.. => KEYPAD_ARROWS.get(usize::from(code - KEYPAD_LEFT)).copied(),
-        // Shift makes another key of punctuation; a layout that is not Latin needs the physical key.
+        // Shifted punctuation counts as a different key. A non-Latin layout falls back on the
+        // physical key.
         _ => plain(1).filter(|_| shift).or(plain(0)).or(plain(2)),
     }
 }
@@ -335,13 +353,13 @@ mod tests {
     }
 
     #[test]
-    fn any_run_of_sequences_split_anywhere_means_what_its_parts_mean() {
-        let mut dice = Dice::loose(1);
+    fn sequences_decode_the_same_however_they_are_joined_or_split() {
+        let mut rng = Dice::loose(1);
         for _ in 0..3000 {
-            let cases: Vec<_> = (0..6).map(|_| dice.pick(CASES)).collect();
+            let cases: Vec<_> = (0..6).map(|_| rng.pick(CASES)).collect();
             let bytes: Vec<u8> = cases.iter().flat_map(|case| case.0).copied().collect();
             let mut decoder = Decoder::default();
-            let pieces = bytes.chunks(1 + dice.below(9)).enumerate();
+            let pieces = bytes.chunks(1 + rng.below(9)).enumerate();
             let mut inputs: Vec<_> =
                 pieces.flat_map(|(n, piece)| decoder.feed(piece, milliseconds(n * 10))).collect();
             inputs.extend(decoder.feed(&[], Duration::from_secs(9)));
@@ -353,25 +371,30 @@ mod tests {
 
     #[test]
     fn after_any_garbage_and_a_pause_keys_work_again() {
-        let mut dice = Dice::loose(2);
+        let mut rng = Dice::loose(2);
         for _ in 0..5000 {
             let mut garbage: Vec<u8> = Vec::new();
-            for _ in 0..dice.below(12) {
-                let bytes = dice.pick(CASES).0;
-                garbage.extend(&bytes[..dice.below(bytes.len() + 1)]);
-                garbage.extend(dice.chance(0.4).then(|| dice.bits() as u8));
+            for _ in 0..rng.below(12) {
+                let bytes = rng.pick(CASES).0;
+                garbage.extend(&bytes[..rng.below(bytes.len() + 1)]);
+                garbage.extend(rng.chance(0.4).then(|| rng.bits() as u8));
             }
             let mut decoder = Decoder::default();
             decoder.feed(&garbage, Duration::ZERO);
-            decoder.feed(&[], PATIENCE);
+            decoder.feed(&[], SEQUENCE_TIMEOUT);
             let expected =
                 [Input::Text('w'), press(Key::Char('w')).unwrap(), press(Key::Up).unwrap()];
-            assert_eq!(decoder.feed(b"w\x1b[A", PATIENCE), expected, "{}", garbage.escape_ascii());
+            assert_eq!(
+                decoder.feed(b"w\x1b[A", SEQUENCE_TIMEOUT),
+                expected,
+                "{}",
+                garbage.escape_ascii()
+            );
         }
     }
 
     #[test]
-    fn a_lone_escape_is_a_key_and_a_late_tail_is_never_letters() {
+    fn a_lone_escape_is_a_key_and_the_late_rest_of_a_sequence_is_not_text() {
         let mut decoder = Decoder::default();
         assert_eq!(decoder.feed(b"\x1b", milliseconds(0)), []);
         assert_eq!(decoder.feed(b"", milliseconds(110)), [press(Key::Escape).unwrap()]);
@@ -393,7 +416,7 @@ mod tests {
     }
 
     #[test]
-    fn ctrl_c_gets_through_an_endless_string() {
+    fn ctrl_c_interrupts_an_unterminated_control_string() {
         let mut decoder = Decoder::default();
         assert_eq!(
             decoder.feed(&[b"\x1b]", &[b'w'; 100_000][..], b"\x03"].concat(), Duration::ZERO),

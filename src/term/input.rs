@@ -1,4 +1,4 @@
-//! What a terminal's input means.
+//! Input events from a terminal: keys, text, the mouse, and replies to queries.
 
 use std::fmt;
 
@@ -7,15 +7,16 @@ use glam::UVec2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
     Key(Key, Stroke),
-    /// A character that was typed or pasted. If a key typed it, that comes next.
+    /// A character that was typed or pasted. If it was typed, the event for its key follows.
     Text(char),
-    /// In a cell, counted from the top left.
+    /// A mouse event and its cell, counted from zero at the top left.
     Mouse(Gesture, UVec2),
-    /// Releases will no longer arrive, so everything must be let go.
+    /// The window lost focus. Key releases will not arrive, so all held keys must be released.
     FocusLost,
-    /// The reply to a device-attributes query: all that was sent before it has been handled.
+    /// The reply to a device-attributes query. It shows that the terminal has handled everything
+    /// sent before the query.
     Attributes,
-    /// The reply to a status query, which ends each frame.
+    /// The reply to the status query that ends each frame. It acknowledges that frame.
     Receipt,
 }
 
@@ -59,7 +60,7 @@ pub(crate) enum Gesture {
 }
 
 impl Key {
-    /// Those that are not written as the character that they type.
+    /// The keys that are displayed by name instead of by the character that they type.
     pub(crate) const NAMED: [(&str, Self); 16] = [
         ("Space", Self::Char(' ')),
         ("Up", Self::Up),
@@ -85,7 +86,7 @@ impl fmt::Display for Key {
         match (Self::NAMED.iter().find(|(_, key)| key == self), self) {
             (Some((name, _)), _) => f.write_str(name),
             (None, Self::Char(glyph)) => write!(f, "{glyph}"),
-            (None, _) => unreachable!("every other key is named"),
+            (None, _) => unreachable!("every key other than a character is in Key::NAMED"),
         }
     }
 }

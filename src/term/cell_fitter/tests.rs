@@ -1,4 +1,4 @@
-//! What every fit must keep, whatever its taste.
+//! Tests of the properties that cell fitting must keep, however it is tuned.
 
 use clap::ValueEnum;
 use glam::IVec2;
@@ -25,26 +25,26 @@ fn fit(
 
 #[test]
 fn each_mode_uses_only_its_own_glyphs_and_colours() {
-    let mut dice = Dice::loose(1);
+    let mut rng = Dice::loose(1);
     for &glyphs in Glyphs::value_variants() {
         for &depth in ColorDepth::value_variants() {
             let light = |pixel: u32| {
                 if pixel < 2000 {
                     Rgb::splat(pixel as f32 / 2e3)
                 } else {
-                    dice.in_cube(0.0..2.0).as_vec3a()
+                    rng.in_cube(0.0..2.0).as_vec3a()
                 }
             };
             for cell in fit(glyphs, depth, light, &[]).cells {
-                let is_ours = match glyphs {
+                let is_in_glyph_set = match glyphs {
                     Glyphs::Braille | Glyphs::Dots => ('⠁'..='⣿').contains(&cell.glyph),
                     Glyphs::Blocks => ('▀'..='▟').contains(&cell.glyph),
                     Glyphs::Ascii => cell.glyph.is_ascii_graphic(),
                 };
-                assert!(is_ours || cell.glyph == ' ');
+                assert!(is_in_glyph_set || cell.glyph == ' ');
                 assert!(glyphs != Glyphs::Dots || cell.paper == Color::Default);
-                let paper = (glyphs != Glyphs::Dots).then_some(cell.paper);
-                for color in paper.into_iter().chain((cell.glyph != ' ').then_some(cell.ink)) {
+                let background = (glyphs != Glyphs::Dots).then_some(cell.paper);
+                for color in background.into_iter().chain((cell.glyph != ' ').then_some(cell.ink)) {
                     let allowed = match color {
                         Color::Default => ColorDepth::None,
                         Color::Indexed(..16) => ColorDepth::Basic,
@@ -64,18 +64,18 @@ fn a_star_is_exactly_one_dot_in_its_place() {
     for (dot, expected) in (0..).zip(expected) {
         let star = (IVec2::new(10 + dot % 2, 8 + dot / 2), Mark::Glow(Rgb::ONE));
         let screen = fit(Glyphs::Braille, ColorDepth::Extended, |_| Rgb::ZERO, &[star]);
-        let inked: Vec<_> =
+        let non_blank: Vec<_> =
             screen.cells.iter().enumerate().filter(|(_, cell)| cell.glyph != ' ').collect();
-        assert_eq!(inked.len(), 1);
-        assert_eq!((inked[0].0, inked[0].1.glyph), (2 * 44 + 5, expected));
+        assert_eq!(non_blank.len(), 1);
+        assert_eq!((non_blank[0].0, non_blank[0].1.glyph), (2 * 44 + 5, expected));
     }
 }
 
 #[test]
-fn ink_and_paper_add_up_to_a_flat_tone() {
-    let mut dice = Dice::loose(2);
+fn foreground_and_background_average_to_a_flat_tone() {
+    let mut rng = Dice::loose(2);
     for _ in 0..50 {
-        let tone = dice.in_cube(0.0..0.75).as_vec3a();
+        let tone = rng.in_cube(0.0..0.75).as_vec3a();
         let cell = fit(Glyphs::Braille, ColorDepth::True, |_| tone * tone, &[]).cells[100];
         let shown = |color| match color {
             Color::Rgb(bytes) => Rgb::from_array(bytes.map(f32::from)) / 255.0,
@@ -83,7 +83,9 @@ fn ink_and_paper_add_up_to_a_flat_tone() {
         };
         let dots = u32::from(cell.glyph).saturating_sub(0x2800).count_ones() as f32;
         assert!(
-            shown(cell.paper).lerp(shown(cell.ink), braille::INK * dots / 8.0).distance(tone)
+            shown(cell.paper)
+                .lerp(shown(cell.ink), braille::BRAILLE_COVERAGE * dots / 8.0)
+                .distance(tone)
                 < 0.01
         );
     }
