@@ -1,12 +1,14 @@
-//! The commands that need no terminal, run as a user runs them.
+//! Tests of the subcommands that need no terminal, run as a user runs them.
 
-use std::io::Write;
+mod child_process;
+
 use std::process::{Command, Output, Stdio};
 
+use child_process::wait_for_output;
 use serde_json::{Value, json};
 
 fn run(args: &str, input: &[u8]) -> Output {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_paledot"))
+    let child = Command::new(env!("CARGO_BIN_EXE_paledot"))
         .args(args.split_whitespace())
         .env_clear()
         .envs([("LANG", "C.UTF-8"), ("TERM", "xterm-256color")])
@@ -15,11 +17,10 @@ fn run(args: &str, input: &[u8]) -> Output {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    // A command that refuses its input may close the pipe before it has all been written.
-    let _ = child.stdin.take().unwrap().write_all(input);
-    child.wait_with_output().unwrap()
+    wait_for_output(child, input)
 }
 
+/// The standard output of a command that must succeed.
 fn output(args: &str, input: &str) -> String {
     let output = run(args, input.as_bytes());
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -48,7 +49,7 @@ fn sector_json_has_a_line_for_each_sector_with_its_star_first() {
 }
 
 #[test]
-fn a_body_is_a_circular_orbit_that_agrees_with_its_description() {
+fn starting_at_a_body_gives_a_circular_orbit_that_agrees_with_the_sector_command() {
     let planet = &json_lines("sector 0,0,0 --json", "")[0]["bodies"][2];
     let reports = json_lines("fly -", "at 0,0,0/2\nreport\nwait 100\nreport\nat 0,0,0/2\nreport");
     let [start, later, again] = &reports[..] else { panic!("{reports:?}") };
@@ -67,7 +68,7 @@ fn a_body_is_a_circular_orbit_that_agrees_with_its_description() {
 }
 
 #[test]
-fn a_crash_is_a_result_that_stands_until_the_next_at() {
+fn a_crashed_ship_stays_crashed_until_the_next_at_line() {
     let script = "assist off\nat 0,0,0/3\nset pos 0 6000 0\nset vel 0 -900 0\nwait 10\nreport\n\
                   set pos 0 9000 0\nhold up 5\nreport\nat 0,0,0/3\nreport";
     let states: Vec<Value> =
@@ -99,11 +100,11 @@ fn shot_prints_the_view_or_writes_the_framebuffer() {
 }
 
 #[test]
-fn filming_a_flight_writes_its_frames_and_does_not_change_it() {
+fn exporting_frames_writes_them_all_and_does_not_change_the_flight() {
     let (folder, script) =
         (tempfile::tempdir().unwrap(), "at surface\nhold forward 1\nseed 2\nwait 1\nreport");
-    let filmed = output(&format!("fly - --fps 7 --frames {}", folder.path().display()), script);
-    assert_eq!(filmed, output("fly -", script));
+    let exported = output(&format!("fly - --fps 7 --frames {}", folder.path().display()), script);
+    assert_eq!(exported, output("fly -", script));
     assert!(
         folder.path().join("000013.png").exists()
             && folder.path().read_dir().unwrap().count() == 14
@@ -158,7 +159,7 @@ fn a_headless_cast_is_the_same_each_time_and_plays_with_captions_as_markers() {
 
     let mut terminal = avt::Terminal::new(80, 24).unwrap();
     for text in events.iter().filter(|event| event[1] == "o").map(|event| event[2].as_str()) {
-        assert!(!text.unwrap().contains("\x1b[5n"), "a player's terminal would answer");
+        assert!(!text.unwrap().contains("\x1b[5n"), "a recording must not hold status queries");
         terminal.feed(text);
     }
     let screen: String = terminal.screen().visible_rows().map(|row| row.text()).collect();
@@ -189,12 +190,12 @@ fn the_example_scripts_do_what_they_say() {
 }
 
 #[test]
-fn the_sound_of_a_flight_lasts_as_long_and_is_loudest_under_thrust() {
+fn the_sound_lasts_as_long_as_the_flight_and_is_loudest_under_thrust() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("flight.wav");
     output(&format!("fly - --wav {}", path.display()), "at void\nwait 1\nhold forward 1");
     let wav = hound::WavReader::open(path).unwrap();
-    // A tenth of a second more fades it out.
+    // The file is a tenth of a second longer than the flight, for the fade-out.
     assert_eq!(wav.duration() * 10, 21 * wav.spec().sample_rate);
     let levels: Vec<u64> =
         wav.into_samples::<i16>().map(|sample| sample.unwrap().unsigned_abs().into()).collect();
@@ -225,7 +226,7 @@ fn help_completions_and_the_manual_name_the_same_commands() {
 }
 
 #[test]
-fn output_that_nobody_reads_ends_quietly() {
+fn a_closed_output_pipe_is_not_an_error() {
     let home = tempfile::tempdir().unwrap();
     let script = concat!("fly ", env!("CARGO_MANIFEST_DIR"), "/docs/scripts/transfer.txt");
     for args in [
@@ -244,12 +245,15 @@ fn output_that_nobody_reads_ends_quietly() {
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = Command::new(env!("CARGO_BIN_EXE_paledot"))
+        let child = Command::new(env!("CARGO_BIN_EXE_paledot"))
             .args(args.split(' '))
             .env("PALEDOT_HOME", home.path())
+            .stdin(Stdio::null())
             .stdout(writer)
-            .output()
+            .stderr(Stdio::piped())
+            .spawn()
             .unwrap();
+        let output = wait_for_output(child, b"");
         assert!(output.status.success() && output.stderr.is_empty(), "{args}: {output:?}");
     }
 }

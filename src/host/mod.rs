@@ -1,37 +1,21 @@
-//! All input, output and real time: the command line, the local terminal, the server and headless runs.
+//! Everything that touches the outside world: the command line, the local terminal, the SSH server,
+//! files, the sound device and the clock.
 
-mod bench;
-mod chores;
-mod clerk;
+mod audio;
+mod capture;
 mod cli;
-mod environment;
-mod film;
-mod fly;
-mod home;
-mod keepsake;
-mod keys;
-mod log;
-mod manual;
-mod picture;
-mod play;
-mod recorder;
-mod sector;
-mod serve;
-mod session;
-mod shot;
-mod soundtrack;
-mod speaker;
-mod tape;
-mod terminal;
-mod unname;
+mod commands;
+mod game_session;
+mod local;
+mod server;
+mod storage;
+mod terminal_detection;
+mod terminal_modes;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use cli::{Cli, Command};
-
-/// Frames a second, unless a flag says otherwise.
-const RECORDING_FPS: f64 = 30.0;
+use cli::{Cli, CliCommand};
 
 /// Runs the command that the process's arguments name.
 ///
@@ -39,22 +23,22 @@ const RECORDING_FPS: f64 = 30.0;
 pub fn run() -> ExitCode {
     let cli = Cli::from_arguments();
     let outcome = match cli.command {
-        None => play::play(&cli.play),
-        Some(Command::Tour(args)) => fly::tour(&args),
-        Some(Command::Shot(args)) => shot::shot(&args),
-        Some(Command::Sector(args)) => sector::describe(&args),
-        Some(Command::Fly(args)) => fly::fly(&args),
-        Some(Command::Log(args)) => log::log(&args),
-        Some(Command::Keys) => keys::keys(),
-        Some(Command::Serve(args)) => serve::serve(&args),
-        Some(Command::Unname(args)) => unname::unname(&args),
-        Some(Command::Completions { shell }) => manual::completions(shell),
-        Some(Command::Man) => manual::man(),
-        Some(Command::Bench(args)) => bench::bench(&args),
+        None => local::play(&cli.play),
+        Some(CliCommand::Tour(args)) => commands::tour(&args),
+        Some(CliCommand::Shot(args)) => commands::shot(&args),
+        Some(CliCommand::Sector(args)) => commands::sector(&args),
+        Some(CliCommand::Fly(args)) => commands::fly(&args),
+        Some(CliCommand::Log(args)) => commands::log(&args),
+        Some(CliCommand::Keys) => commands::keys(),
+        Some(CliCommand::Serve(args)) => server::serve(&args),
+        Some(CliCommand::Unname(args)) => commands::unname(&args),
+        Some(CliCommand::Completions { shell }) => commands::completions(shell),
+        Some(CliCommand::Man) => commands::man(),
+        Some(CliCommand::Bench(args)) => commands::bench(&args),
     };
     match outcome {
-        Err(error) if !is_reader_gone(&error) => {
-            // If standard error is gone too, the exit code is all that is left to say it with.
+        Err(error) if !is_broken_pipe(&error) => {
+            // If standard error is closed too, the exit code alone reports the failure.
             let _ = writeln!(io::stderr(), "paledot: {error:#}");
             ExitCode::FAILURE
         }
@@ -62,7 +46,7 @@ pub fn run() -> ExitCode {
     }
 }
 
-/// Output piped to `head` ends early, which is no failure.
-fn is_reader_gone(error: &anyhow::Error) -> bool {
+/// A reader such as `head` may close the pipe early, which does not count as a failure.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

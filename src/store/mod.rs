@@ -1,207 +1,212 @@
-//! The database of pilots, their flights and their logbooks. It is SQLite, in one file.
+//! The SQLite database of pilots, their saved flights and their logbooks.
 //!
-//! Each change is a transaction that is on the disk before it is acknowledged. If the file cannot
-//! be written, a copy in memory takes its place, so that the game plays on.
+//! Each change is a transaction that reaches the disk before it is acknowledged. If the file cannot
+//! be written, a copy in memory takes its place, so that the game can carry on.
 
+mod account;
+mod columns;
 mod entries;
+mod error;
 mod pilots;
+mod requests;
 mod schema;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::backup::Backup;
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use rusqlite::{Connection, TransactionBehavior};
 
-use crate::game::{Errand, Reply};
-pub(crate) use pilots::{Account, Identity};
+use crate::game::{Dossier, Errand, Feat, Filed, Name, Reply, Save};
+use crate::universe::Names;
+pub(crate) use account::{Account, Identity};
+pub(crate) use entries::RemovedNames;
+use error::DbError;
+pub(crate) use error::StoreError;
 
-/// How long another game may keep the file to itself.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// How long to wait for another process to release its lock on the file.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Store {
     db: Connection,
     path: PathBuf,
-    /// Why it is in memory, if it is.
-    unsaved: Option<String>,
-    /// The highest id of a pilot who has been enrolled.
-    last_pilot: i64,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum StoreError {
-    #[error(
-        "the logbook {path:?} is damaged: {cause}. It has been left as it is. Put back a copy of it, \
-         or move it away to start afresh; `sqlite3 FILE .recover` can save what is left"
-    )]
-    Damaged { path: PathBuf, cause: String },
-    #[error(
-        "the logbook {0:?} is from a newer paledot, and has been left as it is. Update this one, \
-         or set PALEDOT_HOME to another folder"
-    )]
-    Newer(PathBuf),
-    #[error("cannot read the logbook {path:?}: {cause}")]
-    Unreadable { path: PathBuf, cause: String },
-}
-
-/// What went wrong, before it is known in which file.
-#[derive(Debug)]
-enum Fault {
-    Damaged(String),
-    Newer,
-    /// The disk is full, say, or the file read-only.
-    Unusable(String),
+    /// Why the file was given up for a copy in memory, if it has been.
+    unsaved_reason: Option<String>,
+    /// The highest id of any pilot who has logged in through this store.
+    last_pilot_id: i64,
 }
 
 impl Store {
-    /// Makes the file if there is none. One that is damaged or newer is refused untouched.
+    /// Opens the database, creating the file if there is none. A file that is damaged or from a
+    /// newer release is refused and left untouched.
     pub(crate) fn open(path: &Path) -> Result<Self, StoreError> {
-        let mut store = Self::blank(path)?;
-        let opened = store.attach().and_then(|()| schema::migrate(&mut store.db));
-        store.or_in_memory(opened, |_| Ok(()))?;
+        let mut store = Self::empty_in_memory(path)?;
+        let opened = store.open_file().and_then(|()| schema::migrate(&mut store.db));
+        store.fall_back_to_memory(opened, |_| Ok(()))?;
         Ok(store)
     }
 
-    /// The same, but no file is made.
-    pub(crate) fn open_if_there(path: &Path) -> Result<Self, StoreError> {
+    /// Like [`Self::open`], but a missing file gives an empty store in memory and is not created.
+    pub(crate) fn open_existing(path: &Path) -> Result<Self, StoreError> {
         if !path.exists() {
-            return Self::blank(path);
+            return Self::empty_in_memory(path);
         }
-        let mut store = Self::blank(path)?;
-        store.attach().map_err(|fault| fault.of(path))?;
+        let mut store = Self::empty_in_memory(path)?;
+        store.open_file().map_err(|error| error.at_path(path))?;
         let migrated = schema::migrate(&mut store.db);
-        store.or_in_memory(migrated, |_| Ok(()))?;
+        store.fall_back_to_memory(migrated, |_| Ok(()))?;
         Ok(store)
     }
 
-    fn blank(path: &Path) -> Result<Self, StoreError> {
+    fn empty_in_memory(path: &Path) -> Result<Self, StoreError> {
         Ok(Self {
-            db: in_memory(None).map_err(|fault| fault.of(path))?,
+            db: copy_to_memory(None).map_err(|error| error.at_path(path))?,
             path: path.into(),
-            unsaved: None,
-            last_pilot: 0,
+            unsaved_reason: None,
+            last_pilot_id: 0,
         })
     }
 
-    fn attach(&mut self) -> Result<(), Fault> {
+    fn open_file(&mut self) -> Result<(), DbError> {
         let folder = self.path.parent().unwrap_or(&self.path);
         std::fs::create_dir_all(folder)
-            .map_err(|error| Fault::Unusable(error.kind().to_string()))?;
+            .map_err(|error| DbError::Unusable(error.kind().to_string()))?;
         let db = Connection::open(&self.path)?;
-        db.busy_timeout(PATIENCE)?;
-        schema::inspect(&db)?;
+        db.busy_timeout(LOCK_TIMEOUT)?;
+        schema::check(&db)?;
         self.db = db;
         Ok(())
     }
 
-    /// Why nothing will outlast the process, if that is so.
-    pub(crate) fn unsaved(&self) -> Option<&str> {
-        self.unsaved.as_deref()
+    /// Why changes are not reaching the disk, if they are not.
+    pub(crate) fn unsaved_reason(&self) -> Option<&str> {
+        self.unsaved_reason.as_deref()
     }
 
-    /// Does them all in one transaction, and gives each one's reply, if it has one.
+    /// Finds or adds the pilot, and loads what is stored for them in this seed.
+    pub(crate) fn log_in(
+        &mut self,
+        identity: &Identity,
+        call_sign: &Name,
+        seed: u64,
+    ) -> Result<(Account, Dossier), StoreError> {
+        let (account, pilot_data) =
+            self.write(|db| pilots::log_in(db, identity, call_sign, seed))?;
+        self.last_pilot_id = self.last_pilot_id.max(account.pilot);
+        Ok((account, pilot_data))
+    }
+
+    /// Carries out the requests in one transaction, and returns each one's reply, if it has one.
     pub(crate) fn run(
         &mut self,
-        errands: &[(Account, Errand)],
+        batch: &[(Account, Errand)],
     ) -> Result<Vec<Option<Reply>>, StoreError> {
-        self.write(|db| errands.iter().map(|(account, errand)| account.run(db, errand)).collect())
+        self.write(|db| {
+            batch.iter().map(|(account, request)| requests::run(db, *account, request)).collect()
+        })
+    }
+
+    /// Removes a name, in any letter case, from every body and pilot that has it. Those bodies go
+    /// back to their generated names permanently.
+    pub(crate) fn remove_name(&mut self, name: &Name) -> Result<RemovedNames, StoreError> {
+        self.write(|db| entries::remove_name(db, name))
+    }
+
+    /// The account of the pilot with this identity, if they have ever logged in.
+    pub(crate) fn find_account(
+        &self,
+        identity: &Identity,
+        seed: u64,
+    ) -> Result<Option<Account>, StoreError> {
+        self.read(|db| pilots::find_account(db, identity, seed))
+    }
+
+    pub(crate) fn saved_flight(&self, account: Account) -> Result<Option<Save>, StoreError> {
+        self.read(|db| pilots::saved_flight(db, account))
+    }
+
+    pub(crate) fn best_scores(&self, account: Account) -> Result<HashMap<Feat, f64>, StoreError> {
+        self.read(|db| pilots::best_scores(db, account))
+    }
+
+    /// All of a pilot's entries, newest first, in the account's seed or in every seed.
+    pub(crate) fn entries(
+        &self,
+        account: Account,
+        in_every_seed: bool,
+    ) -> Result<Vec<Filed>, StoreError> {
+        self.read(|db| entries::all(db, account, in_every_seed))
+    }
+
+    /// The names that pilots have given to bodies in a seed.
+    pub(crate) fn names(&self, seed: u64) -> Result<Names, StoreError> {
+        self.read(|db| entries::body_names(db, seed))
     }
 
     /// A number that changes whenever another process has written.
-    pub(crate) fn edition(&self) -> Result<i64, StoreError> {
+    pub(crate) fn data_version(&self) -> Result<i64, StoreError> {
         self.read(|db| Ok(db.pragma_query_value(None, "data_version", |row| row.get(0))?))
     }
 
-    fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T, StoreError> {
-        work(&self.db).map_err(|fault| fault.of(&self.path))
+    fn read<T>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T, DbError>,
+    ) -> Result<T, StoreError> {
+        work(&self.db).map_err(|error| error.at_path(&self.path))
     }
 
     fn write<T>(
         &mut self,
-        work: impl Fn(&Connection) -> Result<T, Fault>,
+        work: impl Fn(&Connection) -> Result<T, DbError>,
     ) -> Result<T, StoreError> {
         let attempt = |db: &mut Connection| {
-            let change = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let outcome = work(&change)?;
-            change.commit()?;
+            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let outcome = work(&transaction)?;
+            transaction.commit()?;
             Ok(outcome)
         };
         let outcome = attempt(&mut self.db);
-        self.or_in_memory(outcome, attempt)
+        self.fall_back_to_memory(outcome, attempt)
     }
 
-    /// If the file was of no use, leaves it for a copy in memory, and does the work `again` there.
-    fn or_in_memory<T>(
+    /// If `outcome` shows that the file is unusable, switches to a copy in memory and calls `retry`
+    /// on that.
+    fn fall_back_to_memory<T>(
         &mut self,
-        outcome: Result<T, Fault>,
-        again: impl FnOnce(&mut Connection) -> Result<T, Fault>,
+        outcome: Result<T, DbError>,
+        retry: impl FnOnce(&mut Connection) -> Result<T, DbError>,
     ) -> Result<T, StoreError> {
         let outcome = match outcome {
-            Err(Fault::Unusable(cause)) if self.unsaved.is_none() => {
-                self.unsaved = Some(cause);
-                in_memory(Some(&self.db)).and_then(|copy| {
-                    // If little could be copied, a newcomer must still not get the id of someone who is playing.
+            Err(DbError::Unusable(cause)) if self.unsaved_reason.is_none() => {
+                self.unsaved_reason = Some(cause);
+                copy_to_memory(Some(&self.db)).and_then(|copy| {
+                    // Even if the pilots could not be copied, a new pilot must not get the id of
+                    // one who is playing.
                     copy.execute(
                         "INSERT OR IGNORE INTO pilots (id, identity, call_sign) VALUES (?, '', '')",
-                        [self.last_pilot],
+                        [self.last_pilot_id],
                     )?;
                     self.db = copy;
-                    again(&mut self.db)
+                    retry(&mut self.db)
                 })
             }
             outcome => outcome,
         };
-        outcome.map_err(|fault| fault.of(&self.path))
+        outcome.map_err(|error| error.at_path(&self.path))
     }
 }
 
-/// With as much of the `original` as can be read.
-fn in_memory(original: Option<&Connection>) -> Result<Connection, Fault> {
+/// Creates a database in memory, holding as much of `original` as can be read.
+fn copy_to_memory(original: Option<&Connection>) -> Result<Connection, DbError> {
     let mut db = Connection::open_in_memory()?;
     if let Some(original) = original {
         let _ = Backup::new(original, &mut db).and_then(|backup| backup.step(-1));
     }
-    // A pilot's row may be among what could not.
+    // A playing pilot's row may be among what could not be read.
     db.pragma_update(None, "foreign_keys", false)?;
     schema::migrate(&mut db)?;
     Ok(db)
-}
-
-impl Fault {
-    fn of(self, path: &Path) -> StoreError {
-        match self {
-            Self::Damaged(cause) => StoreError::Damaged { path: path.into(), cause },
-            Self::Newer => StoreError::Newer(path.into()),
-            Self::Unusable(cause) => StoreError::Unreadable { path: path.into(), cause },
-        }
-    }
-
-    /// A value that we could not have written.
-    fn garbled(what: &str) -> Self {
-        Self::Damaged(format!("{what} in it makes no sense"))
-    }
-}
-
-impl From<rusqlite::Error> for Fault {
-    fn from(error: rusqlite::Error) -> Self {
-        let unusable = |cause: &str| Self::Unusable(cause.into());
-        match error.sqlite_error_code() {
-            Some(ErrorCode::DiskFull) => unusable("the disk is full"),
-            Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => {
-                unusable("the logbook is read-only")
-            }
-            Some(ErrorCode::CannotOpen) => unusable("the logbook's file cannot be opened"),
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
-                unusable("another program has locked the logbook")
-            }
-            Some(
-                ErrorCode::SystemIoFailure
-                | ErrorCode::OutOfMemory
-                | ErrorCode::FileLockingProtocolFailed,
-            ) => unusable("the disk refused a write"),
-            _ => Self::Damaged(error.to_string().replace(char::is_control, " ")),
-        }
-    }
 }
 
 #[cfg(test)]

@@ -1,180 +1,144 @@
-//! Pilots, and what is kept for each: flights, feats and lessons.
+//! Queries on pilots and on what is stored for each: saved flights, best scores, lessons and
+//! settings.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Fault, Store, StoreError, entries};
-use crate::game::{Dossier, Errand, Feat, Lessons, Name, Reply, Save};
+use super::account::{Account, Identity};
+use super::columns::{parse_column, printable_column};
+use super::entries;
+use super::error::DbError;
+use crate::game::{Dossier, Feat, Lessons, Name, Save};
 
-/// Who a pilot is, as far as that can be proved.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Identity {
-    /// Whoever plays at this machine.
-    Local,
-    /// By its fingerprint.
-    Key(String),
-    /// Someone who cannot come back.
-    Guest,
+pub(super) fn log_in(
+    db: &Connection,
+    identity: &Identity,
+    call_sign: &Name,
+    seed: u64,
+) -> Result<(Account, Dossier), DbError> {
+    const UPSERT: &str = "
+        INSERT INTO pilots (identity, call_sign) VALUES (?1, ?2)
+        ON CONFLICT (identity) DO UPDATE SET call_sign = ?2, seen = excluded.seen
+        RETURNING id, lessons, settings";
+    let (pilot, lessons, settings) =
+        db.query_row(UPSERT, (identity.column_value(), call_sign.as_str()), |row| row.try_into())?;
+    let account = Account { pilot, seed };
+    let pilot_data = Dossier {
+        save: saved_flight(db, account)?,
+        names: Arc::new(entries::body_names(db, seed)?),
+        wonders: entries::found_wonders(db, account)?,
+        bests: best_scores(db, account)?,
+        lessons: Lessons(lessons),
+        settings,
+    };
+    Ok((account, pilot_data))
 }
 
-/// A pilot in one seed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Account {
-    pub(super) pilot: i64,
-    pub(crate) seed: u64,
+pub(super) fn find_account(
+    db: &Connection,
+    identity: &Identity,
+    seed: u64,
+) -> Result<Option<Account>, DbError> {
+    let query = "SELECT id FROM pilots WHERE identity = ?";
+    let pilot = db.query_row(query, [identity.column_value()], |row| row.get(0));
+    Ok(pilot.optional()?.map(|pilot| Account { pilot, seed }))
 }
 
-impl Identity {
-    fn stored(&self) -> Option<&str> {
-        match self {
-            Self::Local => Some("local"),
-            Self::Key(fingerprint) => Some(fingerprint),
-            Self::Guest => None,
-        }
-    }
+pub(super) fn add_lessons(
+    db: &Connection,
+    account: Account,
+    lessons: &Lessons,
+) -> Result<(), DbError> {
+    db.execute(
+        "UPDATE pilots SET lessons = lessons | ? WHERE id = ?",
+        params![lessons.0, account.pilot],
+    )?;
+    Ok(())
 }
 
-impl Store {
-    /// Finds the pilot, or adds one, and gives what is kept for them.
-    pub(crate) fn enrol(
-        &mut self,
-        identity: &Identity,
-        call_sign: &Name,
-        seed: u64,
-    ) -> Result<(Account, Dossier), StoreError> {
-        const ENROL: &str = "
-            INSERT INTO pilots (identity, call_sign) VALUES (?1, ?2)
-            ON CONFLICT (identity) DO UPDATE SET call_sign = ?2, seen = excluded.seen
-            RETURNING id, lessons, settings";
-        let (account, dossier) = self.write(|db| {
-            let (pilot, lessons, settings) =
-                db.query_row(ENROL, (identity.stored(), call_sign.as_str()), |row| row.try_into())?;
-            let account = Account { pilot, seed };
-            let dossier = Dossier {
-                save: account.save(db)?,
-                names: Arc::new(entries::names(db, seed)?),
-                wonders: account.wonders(db)?,
-                bests: account.bests(db)?,
-                lessons: Lessons(lessons),
-                settings,
-            };
-            Ok((account, dossier))
-        })?;
-        self.last_pilot = self.last_pilot.max(account.pilot);
-        Ok((account, dossier))
-    }
-
-    /// The pilot who has this identity, if there is one yet.
-    pub(crate) fn find(
-        &self,
-        identity: &Identity,
-        seed: u64,
-    ) -> Result<Option<Account>, StoreError> {
-        self.read(|db| {
-            let pilot = db.query_row(
-                "SELECT id FROM pilots WHERE identity = ?",
-                [identity.stored()],
-                |row| row.get(0),
-            );
-            Ok(pilot.optional()?.map(|pilot| Account { pilot, seed }))
-        })
-    }
-
-    pub(crate) fn save(&self, account: Account) -> Result<Option<Save>, StoreError> {
-        self.read(|db| account.save(db))
-    }
-
-    pub(crate) fn bests(&self, account: Account) -> Result<HashMap<Feat, f64>, StoreError> {
-        self.read(|db| account.bests(db))
-    }
+pub(super) fn set_settings(db: &Connection, account: Account, toml: &str) -> Result<(), DbError> {
+    db.execute("UPDATE pilots SET settings = ? WHERE id = ?", params![toml, account.pilot])?;
+    Ok(())
 }
 
-impl Account {
-    pub(super) fn run(self, db: &Connection, errand: &Errand) -> Result<Option<Reply>, Fault> {
-        let Self { pilot, seed } = self;
-        match errand {
-            Errand::Log(entry) => return self.log(db, entry),
-            Errand::Rename(id, name) => return self.rename(db, *id, name.as_ref()),
-            Errand::Read(shelf, first) => {
-                return Ok(Some(Reply::Page(self.page(db, *shelf, *first)?)));
-            }
-            Errand::ReadRecords => return Ok(Some(Reply::Records(records(db)?))),
-            &Errand::Record(feat, score) => {
-                if feat.is_bettered(score, self.bests(db)?.remove(&feat)) {
-                    db.execute(
-                        "REPLACE INTO feats VALUES (?, ?, ?)",
-                        params![pilot, <&str>::from(feat), score],
-                    )?;
-                }
-                return Ok(Some(Reply::Recorded(feat, score)));
-            }
-            Errand::Save(save) => {
-                let json = serde_json::to_string(save).map_err(|_| Fault::garbled("a flight"))?;
-                db.execute(
-                    "REPLACE INTO flights VALUES (?, ?, ?)",
-                    params![pilot, seed.to_string(), json],
-                )?
-            }
-            Errand::Erase(id) => db.execute(
-                "DELETE FROM entries WHERE id = ? AND pilot = ? AND deed = 'bookmark'",
-                [*id, pilot],
-            )?,
-            Errand::Learn(lessons) => db.execute(
-                "UPDATE pilots SET lessons = lessons | ? WHERE id = ?",
-                params![lessons.0, pilot],
-            )?,
-            Errand::Prefer(settings) => {
-                db.execute("UPDATE pilots SET settings = ? WHERE id = ?", params![settings, pilot])?
-            }
-            Errand::Leave => self.forget_a_guest(db)?,
-        };
-        Ok(None)
+/// Deletes a departing guest's data, except what others can see: their scores, and the bodies
+/// that they reached first. Does nothing to any other pilot.
+pub(super) fn delete_if_guest(db: &Connection, account: Account) -> Result<(), DbError> {
+    const GUEST: &str = "(SELECT id FROM pilots WHERE id = ?1 AND identity IS NULL)";
+    let statements = [
+        format!("DELETE FROM flights WHERE pilot = {GUEST}"),
+        format!(
+            "DELETE FROM entries WHERE pilot = {GUEST} AND subject NOT IN (SELECT body FROM claims WHERE pilot = ?1)"
+        ),
+        format!(
+            "DELETE FROM pilots WHERE id = {GUEST} AND NOT EXISTS (SELECT 1 FROM claims WHERE pilot = ?1 UNION SELECT 1 FROM feats WHERE pilot = ?1)"
+        ),
+    ];
+    for statement in statements {
+        db.execute(&statement, [account.pilot])?;
     }
-
-    /// All that stays of a guest is what others can see: feats, and the worlds that they reached first.
-    fn forget_a_guest(self, db: &Connection) -> Result<usize, Fault> {
-        const GUEST: &str = "(SELECT id FROM pilots WHERE id = ?1 AND identity IS NULL)";
-        let statements = [
-            format!("DELETE FROM flights WHERE pilot = {GUEST}"),
-            format!(
-                "DELETE FROM entries WHERE pilot = {GUEST} AND subject NOT IN (SELECT body FROM claims WHERE pilot = ?1)"
-            ),
-            format!(
-                "DELETE FROM pilots WHERE id = {GUEST} AND NOT EXISTS (SELECT 1 FROM claims WHERE pilot = ?1 UNION SELECT 1 FROM feats WHERE pilot = ?1)"
-            ),
-        ];
-        statements.iter().map(|statement| Ok(db.execute(statement, [self.pilot])?)).sum()
-    }
-
-    fn save(self, db: &Connection) -> Result<Option<Save>, Fault> {
-        let query = "SELECT save FROM flights WHERE pilot = ? AND seed = ?";
-        let json: Option<String> = db
-            .query_row(query, (self.pilot, self.seed.to_string()), |row| row.get(0))
-            .optional()?;
-        json.map(|json| serde_json::from_str(&json).map_err(|_| Fault::garbled("a saved flight")))
-            .transpose()
-    }
-
-    fn bests(self, db: &Connection) -> Result<HashMap<Feat, f64>, Fault> {
-        let mut query = db.prepare("SELECT feat, best FROM feats WHERE pilot = ?")?;
-        let rows = query
-            .query_and_then([self.pilot], |row| Ok((entries::parsed(row, 0)?, row.get(1)?)))?;
-        rows.collect()
-    }
+    Ok(())
 }
 
-/// Of two equal scores the earlier stands.
-fn records(db: &Connection) -> Result<HashMap<Feat, (f64, String)>, Fault> {
+pub(super) fn save_flight(db: &Connection, account: Account, flight: &Save) -> Result<(), DbError> {
+    let json = serde_json::to_string(flight).map_err(|_| DbError::invalid_value("a flight"))?;
+    db.execute(
+        "REPLACE INTO flights VALUES (?, ?, ?)",
+        params![account.pilot, account.seed.to_string(), json],
+    )?;
+    Ok(())
+}
+
+pub(super) fn saved_flight(db: &Connection, account: Account) -> Result<Option<Save>, DbError> {
+    let query = "SELECT save FROM flights WHERE pilot = ? AND seed = ?";
+    let json: Option<String> = db
+        .query_row(query, (account.pilot, account.seed.to_string()), |row| row.get(0))
+        .optional()?;
+    json.map(|json| {
+        serde_json::from_str(&json).map_err(|_| DbError::invalid_value("a saved flight"))
+    })
+    .transpose()
+}
+
+/// Stores the score if it beats the pilot's best.
+pub(super) fn record_score(
+    db: &Connection,
+    account: Account,
+    feat: Feat,
+    score: f64,
+) -> Result<(), DbError> {
+    if feat.is_bettered(score, best_scores(db, account)?.remove(&feat)) {
+        db.execute(
+            "REPLACE INTO feats VALUES (?, ?, ?)",
+            params![account.pilot, <&str>::from(feat), score],
+        )?;
+    }
+    Ok(())
+}
+
+pub(super) fn best_scores(
+    db: &Connection,
+    account: Account,
+) -> Result<HashMap<Feat, f64>, DbError> {
+    let mut query = db.prepare("SELECT feat, best FROM feats WHERE pilot = ?")?;
+    let rows =
+        query.query_and_then([account.pilot], |row| Ok((parse_column(row, 0)?, row.get(1)?)))?;
+    rows.collect()
+}
+
+/// Each feat's best score among all pilots, with the call sign of its holder. Of two equal scores,
+/// the earlier one counts.
+pub(super) fn records(db: &Connection) -> Result<HashMap<Feat, (f64, String)>, DbError> {
     let mut query = db.prepare(
         "SELECT feat, best, call_sign FROM feats JOIN pilots ON id = pilot ORDER BY feats.rowid",
     )?;
     let (mut rows, mut records) = (query.query([])?, HashMap::new());
     while let Some(row) = rows.next()? {
-        let (feat, score): (Feat, f64) = (entries::parsed(row, 0)?, row.get(1)?);
+        let (feat, score): (Feat, f64) = (parse_column(row, 0)?, row.get(1)?);
         if feat.is_bettered(score, records.get(&feat).map(|&(best, _)| best)) {
-            records.insert(feat, (score, entries::plain(row, 2)?));
+            records.insert(feat, (score, printable_column(row, 2)?));
         }
     }
     Ok(records)

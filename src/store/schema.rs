@@ -1,14 +1,14 @@
-//! The tables, and bringing a database of any earlier release up to them.
+//! The tables, and the migrations that bring a database from any earlier release up to date.
 
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::Fault;
+use super::error::DbError;
 
 /// Marks the file as ours: "pale" in ASCII.
 const APPLICATION_ID: i32 = 0x7061_6c65;
 
-/// The database's `user_version` is how many of these it has had. Add to them, and never change one.
-/// Seeds are text, because SQLite's integers are signed.
+/// The database's `user_version` is the number of these that have been applied. Add new ones, but
+/// never change an old one. Seeds are stored as text, because SQLite's integers are signed.
 const MIGRATIONS: [&str; 1] = ["
     CREATE TABLE pilots (
         id INTEGER PRIMARY KEY,
@@ -55,35 +55,39 @@ const MIGRATIONS: [&str; 1] = ["
     ) STRICT;
 "];
 
-/// Makes sure, without writing, that the database is whole and is ours to write.
-pub(super) fn inspect(db: &Connection) -> Result<(), Fault> {
-    let look = db.unchecked_transaction()?;
-    pending(&look)?;
-    match look.pragma_query_value(None, "quick_check", |row| row.get::<_, String>(0))? {
+/// Checks, without writing, that the database is undamaged, is ours, and is not from a newer
+/// release.
+pub(super) fn check(db: &Connection) -> Result<(), DbError> {
+    let transaction = db.unchecked_transaction()?;
+    pending(&transaction)?;
+    match transaction.pragma_query_value(None, "quick_check", |row| row.get::<_, String>(0))? {
         verdict if verdict == "ok" => Ok(()),
-        _ => Err(Fault::Damaged("it fails SQLite's own check".into())),
+        _ => Err(DbError::Damaged("it fails SQLite's own check".into())),
     }
 }
 
-/// All of the migrations or none, and once only, however many games start together.
-pub(super) fn migrate(db: &mut Connection) -> Result<(), Fault> {
+/// Applies the pending migrations in one transaction. They run only once, however many games start
+/// together.
+pub(super) fn migrate(db: &mut Connection) -> Result<(), DbError> {
     if !pending(&*db.transaction()?)?.is_empty() {
-        let change = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        pending(&change)?.iter().try_for_each(|migration| change.execute_batch(migration))?;
-        change.pragma_update(None, "application_id", APPLICATION_ID)?;
-        change.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
-        change.commit()?;
+        let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        pending(&transaction)?
+            .iter()
+            .try_for_each(|migration| transaction.execute_batch(migration))?;
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
+        transaction.commit()?;
     }
     Ok(())
 }
 
-fn pending(db: &Connection) -> Result<&'static [&'static str], Fault> {
+fn pending(db: &Connection) -> Result<&'static [&'static str], DbError> {
     let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
     let is_blank = pragma("schema_version")? == 0;
     match MIGRATIONS.get(pragma("user_version")? as usize..) {
-        None => Err(Fault::Newer),
+        None => Err(DbError::Newer),
         _ if !is_blank && pragma("application_id")? != APPLICATION_ID => {
-            Err(Fault::Damaged("it is another program's".into()))
+            Err(DbError::Damaged("it is another program's".into()))
         }
         Some(pending) => Ok(pending),
     }

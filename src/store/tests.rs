@@ -1,4 +1,4 @@
-//! The store under a real game, and under bad luck.
+//! Tests of the store, driven by a real game, and with full disks, locks and damaged files.
 
 use std::time::Duration;
 
@@ -9,24 +9,30 @@ use crate::game::{Career, Code, Deed, Entry, Feat, Game, Name, Output, Place, Se
 use crate::term::{Decoder, Input};
 use crate::universe::{Address, Sector};
 
-/// A game whose errands are run whenever it is looked at.
-struct Seat {
+/// A game whose requests are run on the store directly, with no thread in between.
+struct TestPilot {
     game: Game,
     account: Account,
 }
 
-impl Seat {
+impl TestPilot {
     fn new(store: &mut Store, pilot: &str, at: Option<&str>) -> Self {
         let identity = if pilot == "guest" { Identity::Guest } else { Identity::Key(pilot.into()) };
-        let (account, dossier) = store.enrol(&identity, &Name::new(pilot).unwrap(), 42).unwrap();
-        let career =
-            Career { seed: 42, at: at.map(|at| at.parse().unwrap()), dossier, is_shared: true };
+        let (account, pilot_data) =
+            store.log_in(&identity, &Name::new(pilot).unwrap(), 42).unwrap();
+        let options = Career {
+            seed: 42,
+            at: at.map(|at| at.parse().unwrap()),
+            dossier: pilot_data,
+            is_shared: true,
+        };
         let game =
-            Game::resume(career, Settings::STANDARD, Window::new(Window::STANDARD, None)).unwrap();
+            Game::resume(options, Settings::STANDARD, Window::new(Window::STANDARD, None)).unwrap();
         Self { game, account }
     }
 
-    /// The screen after these keys, each of which is followed by a quarter of a second.
+    /// Sends each key, advances a quarter of a second after each, and returns the screen. An empty
+    /// string only lets the time pass.
     fn press(&mut self, store: &mut Store, keys: &[&str]) -> String {
         for bytes in keys {
             let mut decoder = Decoder::default();
@@ -38,28 +44,21 @@ impl Seat {
             inputs.into_iter().for_each(|input| _ = self.game.input(input));
             for _ in 0..2 {
                 self.game.advance(Duration::from_millis(125));
-                self.correspond(store);
+                self.pump_messages(store);
             }
         }
         self.game.text()
     }
 
-    fn correspond(&mut self, store: &mut Store) {
-        let errand = |output| {
-            if let Output::Errand(errand) = output { Some((self.account, errand)) } else { None }
+    fn pump_messages(&mut self, store: &mut Store) {
+        let request = |output| {
+            if let Output::Errand(request) = output { Some((self.account, request)) } else { None }
         };
-        let errands: Vec<_> = self.game.outputs().into_iter().filter_map(errand).collect();
-        let names = Reply::Names(
-            store
-                .run(&errands)
-                .map(|replies| {
-                    (replies.into_iter().flatten()).for_each(|reply| self.game.hear(reply))
-                })
-                .and(store.names(42))
-                .unwrap()
-                .into(),
-        );
-        self.game.hear(names);
+        let requests: Vec<_> = self.game.outputs().into_iter().filter_map(request).collect();
+        for reply in store.run(&requests).unwrap().into_iter().flatten() {
+            self.game.hear(reply);
+        }
+        self.game.hear(Reply::Names(store.names(42).unwrap().into()));
     }
 }
 
@@ -70,7 +69,7 @@ fn new_store() -> (TempDir, Store) {
     (home, store)
 }
 
-fn entry(number: i64, spot: Code) -> Errand {
+fn log_star(number: i64, spot: Code) -> Errand {
     let (body, name) = (Address::star(Sector([number, 0, 0].into())), format!("Star{number}"));
     Errand::Log(Entry {
         deed: Deed::Reached,
@@ -82,39 +81,41 @@ fn entry(number: i64, spot: Code) -> Errand {
     })
 }
 
-fn somewhere() -> Code {
+fn any_share_code() -> Code {
     Code::of(&Place::default().start(42).unwrap())
 }
 
 fn assert_shows(screen: &str, texts: &[&str]) {
-    assert!(texts.iter().all(|text| screen.contains(text)), "{texts:?}\n{screen}");
+    assert!(texts.iter().all(|text| screen.contains(text)), "expected {texts:?} in:\n{screen}");
 }
 
 #[test]
 fn a_discovery_is_shown_only_once_it_is_stored_and_only_once() {
     let (_home, mut store) = new_store();
-    let mut seat = Seat::new(&mut store, "ann", Some("reef"));
-    seat.game.advance(Duration::from_secs(2));
-    assert!(!seat.game.text().contains("Discovered"));
-    assert_shows(&seat.press(&mut store, &[""]), &["Discovered"]);
-    let deeds =
-        store.entries(seat.account, false).unwrap().into_iter().map(|filed| filed.entry.deed);
-    assert_eq!(deeds.collect::<Vec<_>>(), [Deed::Life, Deed::Dived, Deed::Reached]);
-    assert!(!Seat::new(&mut store, "ann", None).press(&mut store, &[""]).contains("Discovered"));
+    let mut pilot = TestPilot::new(&mut store, "ann", Some("reef"));
+    pilot.game.advance(Duration::from_secs(2));
+    assert!(!pilot.game.text().contains("Discovered"));
+    assert_shows(&pilot.press(&mut store, &[""]), &["Discovered"]);
+    let kinds =
+        store.entries(pilot.account, false).unwrap().into_iter().map(|stored| stored.entry.deed);
+    assert_eq!(kinds.collect::<Vec<_>>(), [Deed::Life, Deed::Dived, Deed::Reached]);
+    assert!(
+        !TestPilot::new(&mut store, "ann", None).press(&mut store, &[""]).contains("Discovered")
+    );
 }
 
 #[test]
-fn a_visit_leaves_the_saved_flight_until_the_pilot_stays() {
+fn a_visit_does_not_replace_the_saved_flight_until_the_pilot_chooses_to_stay() {
     let (_home, mut store) = new_store();
-    let mut home = Seat::new(&mut store, "ann", None);
-    home.press(&mut store, &["w"]);
-    let saved = store.save(home.account).unwrap();
-    let mut visit = Seat::new(&mut store, "ann", Some("rings"));
+    let mut first = TestPilot::new(&mut store, "ann", None);
+    first.press(&mut store, &["w"]);
+    let saved = store.saved_flight(first.account).unwrap();
+    let mut visit = TestPilot::new(&mut store, "ann", Some("rings"));
     visit.press(&mut store, &[""; 20]);
-    assert!(saved.is_some() && store.save(home.account).unwrap() == saved);
+    assert!(saved.is_some() && store.saved_flight(first.account).unwrap() == saved);
     visit.press(&mut store, &[&["\x1b", "\x1b[B", "\r"], &[""; 20][..]].concat());
     assert_eq!(
-        store.save(home.account).unwrap().unwrap().place.sector(),
+        store.saved_flight(first.account).unwrap().unwrap().place.sector(),
         visit.game.flight().sector()
     );
 }
@@ -122,7 +123,7 @@ fn a_visit_leaves_the_saved_flight_until_the_pilot_stays() {
 #[test]
 fn the_first_to_reach_a_world_names_it_for_everyone() {
     let (_home, mut store) = new_store();
-    let [mut ann, mut bob] = ["ann", "bob"].map(|pilot| Seat::new(&mut store, pilot, None));
+    let [mut ann, mut bob] = ["ann", "bob"].map(|pilot| TestPilot::new(&mut store, pilot, None));
     let generated = ann.game.flight().nearest().unwrap().body.name.clone();
     ann.press(&mut store, &["", "9", "n", "Nova  9\u{202e}é\x1b[2J", "\r", "\x1b"]);
     assert_shows(&bob.press(&mut store, &[""]), &["Logged Nova 9é, first reached by ann"]);
@@ -135,16 +136,16 @@ fn the_first_to_reach_a_world_names_it_for_everyone() {
 #[test]
 fn a_bookmark_can_be_named_targeted_and_erased() {
     let (_home, mut store) = new_store();
-    let mut seat = Seat::new(&mut store, "ann", Some("surface"));
-    let screen = seat.press(&mut store, &["", "n", "9", "n", "Picnic", "\r", "\r"]);
+    let mut pilot = TestPilot::new(&mut store, "ann", Some("surface"));
+    let screen = pilot.press(&mut store, &["", "n", "9", "n", "Picnic", "\r", "\r"]);
     assert_shows(&screen, &["Target: Picnic", "Range        0 m"]);
-    assert_shows(&seat.press(&mut store, &["9", "x", "x"]), &["1 of 1"]);
+    assert_shows(&pilot.press(&mut store, &["9", "x", "x"]), &["1 of 1"]);
 }
 
 #[test]
 fn a_lesson_that_is_learnt_never_comes_back() {
     let (_home, mut store) = new_store();
-    let mut seat = Seat::new(&mut store, "ann", None);
+    let mut pilot = TestPilot::new(&mut store, "ann", None);
     let lessons = [
         ("Look around", "\x1b[D"),
         ("Press w", "w"),
@@ -155,32 +156,33 @@ fn a_lesson_that_is_learnt_never_comes_back() {
         ("Press u", "u"),
     ];
     for (prompt, key) in lessons {
-        assert_shows(&seat.press(&mut store, &[""; 18]), &[prompt]);
-        seat.press(&mut store, &[key]);
+        assert_shows(&pilot.press(&mut store, &[""; 18]), &[prompt]);
+        pilot.press(&mut store, &[key]);
     }
-    let screen = Seat::new(&mut store, "ann", None).press(&mut store, &[""; 18]);
+    let screen = TestPilot::new(&mut store, "ann", None).press(&mut store, &[""; 18]);
     assert!(!screen.contains("Press") && !screen.contains("Look"), "{screen}");
 }
 
 #[test]
 fn a_logbook_of_a_hundred_thousand_is_read_a_page_at_a_time() {
     let (_home, mut store) = new_store();
-    let (mut seat, spot) = (Seat::new(&mut store, "ann", Some("void")), somewhere());
-    let errands: Vec<_> = (1..=100_000).map(|number| (seat.account, entry(number, spot))).collect();
-    store.run(&errands).unwrap();
-    assert_shows(&seat.press(&mut store, &["9"]), &["> Star100000", "1 of 100000"]);
-    assert_shows(&seat.press(&mut store, &["\x1b[F"]), &["> Star1 ", "100000 of 100000"]);
-    assert_shows(&seat.press(&mut store, &["\x1b[5~"; 20]), &["> Star281 "]);
+    let (mut pilot, spot) = (TestPilot::new(&mut store, "ann", Some("void")), any_share_code());
+    let requests: Vec<_> =
+        (1..=100_000).map(|number| (pilot.account, log_star(number, spot))).collect();
+    store.run(&requests).unwrap();
+    assert_shows(&pilot.press(&mut store, &["9"]), &["> Star100000", "1 of 100000"]);
+    assert_shows(&pilot.press(&mut store, &["\x1b[F"]), &["> Star1 ", "100000 of 100000"]);
+    assert_shows(&pilot.press(&mut store, &["\x1b[5~"; 20]), &["> Star281 "]);
 }
 
 #[test]
 fn only_a_better_score_replaces_a_best_and_a_guest_leaves_only_what_others_see() {
     let (_home, mut store) = new_store();
     let [ann, guest, idler] =
-        ["ann", "guest", "guest"].map(|pilot| Seat::new(&mut store, pilot, None).account);
+        ["ann", "guest", "guest"].map(|pilot| TestPilot::new(&mut store, pilot, None).account);
     let dive = |depth| Errand::Record(Feat::DeepDive, depth);
-    let first = entry(1, somewhere());
-    let errands = [
+    let first = log_star(1, any_share_code());
+    let requests = [
         (ann, dive(120.0)),
         (ann, dive(90.0)),
         (guest, dive(130.0)),
@@ -191,8 +193,8 @@ fn only_a_better_score_replaces_a_best_and_a_guest_leaves_only_what_others_see()
         (ann, Errand::ReadRecords),
     ];
     let records = Reply::Records([(Feat::DeepDive, (130.0, "guest".into()))].into());
-    assert_eq!(store.run(&errands).unwrap().pop(), Some(Some(records)));
-    assert_eq!(store.bests(ann).unwrap()[&Feat::DeepDive], 120.0);
+    assert_eq!(store.run(&requests).unwrap().pop(), Some(Some(records)));
+    assert_eq!(store.best_scores(ann).unwrap()[&Feat::DeepDive], 120.0);
     assert_eq!(store.db.query_row("SELECT count(*) FROM pilots", [], |row| row.get(0)), Ok(2));
 }
 
@@ -202,14 +204,14 @@ fn a_full_or_read_only_disk_loses_nothing_and_stops_nothing() {
         [("max_page_count", "the disk is full"), ("query_only", "the logbook is read-only")]
     {
         let (home, mut store) = new_store();
-        let (account, spot) = (Seat::new(&mut store, "ann", None).account, somewhere());
-        store.run(&[(account, entry(0, spot))]).unwrap();
+        let (account, spot) = (TestPilot::new(&mut store, "ann", None).account, any_share_code());
+        store.run(&[(account, log_star(0, spot))]).unwrap();
         store.db.pragma_update(None, pragma, 1).unwrap();
         store
-            .run(&(1..500).map(|number| (account, entry(number, spot))).collect::<Vec<_>>())
+            .run(&(1..500).map(|number| (account, log_star(number, spot))).collect::<Vec<_>>())
             .unwrap();
         assert_eq!(
-            (store.unsaved(), store.entries(account, true).unwrap().len()),
+            (store.unsaved_reason(), store.entries(account, true).unwrap().len()),
             (Some(cause), 500)
         );
         let on_disk = Store::open(&home.path().join("db")).unwrap();
@@ -220,18 +222,21 @@ fn a_full_or_read_only_disk_loses_nothing_and_stops_nothing() {
 #[test]
 fn a_damaged_foreign_or_newer_file_is_refused_untouched() {
     let (home, mut store) = new_store();
-    let (account, spot) = (Seat::new(&mut store, "ann", None).account, somewhere());
-    store.run(&(0..300).map(|number| (account, entry(number, spot))).collect::<Vec<_>>()).unwrap();
+    let (account, spot) = (TestPilot::new(&mut store, "ann", None).account, any_share_code());
+    store
+        .run(&(0..300).map(|number| (account, log_star(number, spot))).collect::<Vec<_>>())
+        .unwrap();
     let path = home.path().join("db");
     let whole = std::fs::read(&path).unwrap();
-    let with = |at: usize, bytes: &[u8]| [&whole[..at], bytes, &whole[at + bytes.len()..]].concat();
-    // The header has the user's version at byte 60, and the application's id at 68.
+    let overwritten =
+        |at: usize, bytes: &[u8]| [&whole[..at], bytes, &whole[at + bytes.len()..]].concat();
+    // SQLite's header has `user_version` at byte 60 and `application_id` at byte 68.
     let cases = [
         (b"just some text, and long enough to be read".to_vec(), "is damaged"),
         (whole[..whole.len() / 2].to_vec(), "is damaged"),
-        (with(whole.len() - 8192, &[0xff; 4096]), "is damaged"),
-        (with(68, b"mine"), "another program's"),
-        (with(60, &[0, 0, 0, 99]), "a newer paledot"),
+        (overwritten(whole.len() - 8192, &[0xff; 4096]), "is damaged"),
+        (overwritten(68, b"mine"), "another program's"),
+        (overwritten(60, &[0, 0, 0, 99]), "a newer paledot"),
     ];
     drop(store);
     for (bytes, message) in cases {
@@ -242,31 +247,34 @@ fn a_damaged_foreign_or_newer_file_is_refused_untouched() {
 }
 
 #[test]
-fn a_name_is_struck_in_any_case_of_any_script() {
+fn a_name_is_removed_in_any_letter_case_even_outside_ascii() {
     let (_home, mut store) = new_store();
-    Seat::new(&mut store, "Élan", None).press(&mut store, &["", "9", "n", "éLAN", "\r"]);
-    assert_eq!(store.strike(&Name::new("ÉLAN").unwrap()).unwrap(), [1, 1]);
+    TestPilot::new(&mut store, "Élan", None).press(&mut store, &["", "9", "n", "éLAN", "\r"]);
+    assert_eq!(
+        store.remove_name(&Name::new("ÉLAN").unwrap()).unwrap(),
+        RemovedNames { bodies: 1, pilots: 1 }
+    );
 }
 
 #[test]
-fn a_flood_of_keys_is_a_few_errands() {
+fn a_flood_of_keys_makes_only_a_few_requests() {
     let (_home, mut store) = new_store();
-    let mut seat = Seat::new(&mut store, "ann", None);
-    seat.press(&mut store, &[""]);
+    let mut pilot = TestPilot::new(&mut store, "ann", None);
+    pilot.press(&mut store, &[""]);
     for keys in ["n".repeat(5000), format!("9{}", "x\t".repeat(5000))] {
         let inputs = Decoder::default().feed(keys.as_bytes(), Duration::ZERO);
-        inputs.into_iter().for_each(|input| _ = seat.game.input(input));
-        assert!((1..20).contains(&seat.game.outputs().len()));
+        inputs.into_iter().for_each(|input| _ = pilot.game.input(input));
+        assert!((1..20).contains(&pilot.game.outputs().len()));
     }
 }
 
 #[test]
 fn when_a_lock_leaves_nothing_to_copy_no_two_pilots_share_an_account() {
     let (home, mut store) = new_store();
-    let ann = Seat::new(&mut store, "ann", None).account;
+    let ann = TestPilot::new(&mut store, "ann", None).account;
     store.db.busy_timeout(Duration::ZERO).unwrap();
     let other = Connection::open(home.path().join("db")).unwrap();
     other.execute_batch("BEGIN EXCLUSIVE").unwrap();
-    assert_ne!(Seat::new(&mut store, "bob", None).account, ann);
-    assert_eq!(store.unsaved(), Some("another program has locked the logbook"));
+    assert_ne!(TestPilot::new(&mut store, "bob", None).account, ann);
+    assert_eq!(store.unsaved_reason(), Some("another program has locked the logbook"));
 }

@@ -1,12 +1,12 @@
-//! `cargo bench --bench load`: a server on loopback under many pilots, beside the same with one.
-//! The pilots are real SSH clients in this process, so they share the machine with the server.
-//! A number after `--` runs a crowd of that size alone.
+//! `cargo bench --bench load`: measures a server on loopback with 1 to 100 pilots, and its memory
+//! over many short visits. The pilots are real SSH clients in this process, so they share the
+//! machine with the server. A number after `--` measures only that many pilots.
 
-mod client;
+mod harness;
 
 use std::time::{Duration, Instant};
 
-use client::{Server, answers, count, open_game};
+use harness::{TestServer, count_matches, open_game, terminal_replies};
 use russh::client::Msg;
 use russh::keys::PrivateKey;
 use russh::keys::ssh_key::private::Ed25519Keypair;
@@ -14,16 +14,19 @@ use russh::{Channel, ChannelMsg};
 use tempfile::TempDir;
 use tokio::task::JoinSet;
 
-const CROWDS: [usize; 4] = [1, 20, 50, 100];
+const PILOT_COUNTS: [usize; 4] = [1, 20, 50, 100];
 const SCENES: [&str; 7] = ["orbit", "sunrise", "surface", "rings", "belt", "reef", "void"];
 const FLAGS: &str = "--max-players 200 --max-per-address 200";
-const WARMING: Duration = Duration::from_secs(6);
-const TIMED: Duration = Duration::from_secs(12);
-/// A pilot's held key repeats this often. After so many beats comes a timed key, and the turn reverses.
-const BEAT: Duration = Duration::from_millis(70);
-const PROBE_EVERY: usize = 13;
-const SWEEP: usize = 24;
+const WARM_UP_TIME: Duration = Duration::from_secs(6);
+const MEASURED_TIME: Duration = Duration::from_secs(12);
+/// The interval at which a held key repeats.
+const KEY_REPEAT: Duration = Duration::from_millis(70);
+/// After this many repeats, a pilot presses a key whose response is timed.
+const REPEATS_PER_PROBE: usize = 13;
+/// After this many repeats, a pilot turns the other way.
+const REPEATS_PER_SWEEP: usize = 24;
 const VISITS: usize = 1000;
+const SERVER_TIME_LIMIT: Duration = Duration::from_secs(1200);
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
@@ -32,101 +35,114 @@ async fn main() {
     );
     let asked = std::env::args().find_map(|argument| argument.parse().ok());
     if let Some(pilots) = asked {
-        return crowd(pilots).await;
+        return measure_load(pilots).await;
     }
-    for pilots in CROWDS {
-        crowd(pilots).await;
+    for pilots in PILOT_COUNTS {
+        measure_load(pilots).await;
     }
-    churn().await;
+    measure_visits().await;
 }
 
-async fn crowd(pilots: usize) {
+async fn measure_load(pilots: usize) {
     let home = TempDir::new().unwrap();
-    let server = Server::start(FLAGS, home.path());
-    let (empty, mut links, mut flights) = (megabytes(&server), Vec::new(), JoinSet::new());
+    let server = TestServer::start(FLAGS, home.path(), SERVER_TIME_LIMIT);
+    let (idle_mb, mut connections, mut pilot_stats) =
+        (megabytes(&server), Vec::new(), JoinSet::new());
     for number in 0..pilots {
-        links.push(server.log_in("pilot", Some(&key(number))).await.unwrap());
+        connections.push(server.log_in("pilot", Some(&key(number))).await.unwrap());
     }
-    let from = Instant::now() + WARMING;
-    for (link, scene) in links.iter().zip(SCENES.iter().cycle()) {
-        flights.spawn(fly(open_game(link, "xterm-direct", scene).await, from));
+    let from = Instant::now() + WARM_UP_TIME;
+    for (connection, scene) in connections.iter().zip(SCENES.iter().cycle()) {
+        pilot_stats.spawn(fly(open_game(connection, "xterm-direct", scene).await, from));
     }
     tokio::time::sleep_until(from.into()).await;
     let before = core_seconds(&server);
-    tokio::time::sleep(TIMED).await;
-    let (full, cores) =
-        (megabytes(&server), (core_seconds(&server) - before) / TIMED.as_secs_f64());
+    tokio::time::sleep(MEASURED_TIME).await;
+    let (loaded_mb, cores) =
+        (megabytes(&server), (core_seconds(&server) - before) / MEASURED_TIME.as_secs_f64());
 
-    let flights = flights.join_all().await;
-    let rates = sorted(flights.iter().map(|flight| flight.frames as f64 / TIMED.as_secs_f64()));
-    let lags =
-        sorted(flights.iter().flat_map(|flight| &flight.lags).map(|lag| lag.as_secs_f64() * 1e3));
-    let kilobytes = flights.iter().map(|flight| flight.bytes).sum::<usize>() as f64
+    let pilot_stats = pilot_stats.join_all().await;
+    let rates =
+        sorted(pilot_stats.iter().map(|stats| stats.frames as f64 / MEASURED_TIME.as_secs_f64()));
+    let latencies = sorted(
+        pilot_stats
+            .iter()
+            .flat_map(|stats| &stats.latencies)
+            .map(|latency| latency.as_secs_f64() * 1e3),
+    );
+    let kilobytes = pilot_stats.iter().map(|stats| stats.bytes).sum::<usize>() as f64
         / 1e3
-        / TIMED.as_secs_f64()
+        / MEASURED_TIME.as_secs_f64()
         / pilots as f64;
     println!(
-        "{pilots:6} {:12.1} {:7.1} {:26.0} {:4.0} {full:4.0} {:11.1} {cores:6.2} {kilobytes:13.0}",
+        "{pilots:6} {:12.1} {:7.1} {:26.0} {:4.0} {loaded_mb:4.0} {:11.1} {cores:6.2} {kilobytes:13.0}",
         rates[0],
         rates[pilots / 2],
-        lags[lags.len() / 2],
-        lags[lags.len() * 99 / 100],
-        (full - empty) / pilots as f64,
+        latencies[latencies.len() / 2],
+        latencies[latencies.len() * 99 / 100],
+        (loaded_mb - idle_mb) / pilots as f64,
     );
 }
 
 #[derive(Default)]
-struct Flight {
+struct PilotStats {
     frames: usize,
     bytes: usize,
-    lags: Vec<Duration>,
+    latencies: Vec<Duration>,
 }
 
-/// Looks from side to side. The keys `8` and `;` each answer with a line of news, which is timed.
-async fn fly(mut channel: Channel<Msg>, from: Instant) -> Flight {
+/// Turns from side to side, and measures from the time `from`. The keys `8` and `;` each make a
+/// message appear, which gives the delay from key to frame.
+async fn fly(mut channel: Channel<Msg>, from: Instant) -> PilotStats {
     const PROBES: [(&str, &[u8]); 2] = [("8", b"marked"), (";", b"photos")];
-    let (mut flight, mut beats, mut beat) = (Flight::default(), tokio::time::interval(BEAT), 0);
+    let (mut stats, mut repeat_timer, mut repeats) =
+        (PilotStats::default(), tokio::time::interval(KEY_REPEAT), 0);
     let mut probe: Option<(&[u8], Instant)> = None;
-    while Instant::now() < from + TIMED {
+    while Instant::now() < from + MEASURED_TIME {
         tokio::select! {
-            _ = beats.tick() => {
-                beat += 1;
-                let ((key, news), is_timed) = (PROBES[beat / PROBE_EVERY % 2], beat % PROBE_EVERY == 0);
-                let turn = if ((beat + SWEEP / 2) / SWEEP).is_multiple_of(2) { "\x1b[D" } else { "\x1b[C" };
-                probe = is_timed.then(|| (news, Instant::now())).or(probe);
+            _ = repeat_timer.tick() => {
+                repeats += 1;
+                let ((key, expected), is_timed) = (PROBES[repeats / REPEATS_PER_PROBE % 2], repeats % REPEATS_PER_PROBE == 0);
+                let turn = if ((repeats + REPEATS_PER_SWEEP / 2) / REPEATS_PER_SWEEP).is_multiple_of(2) { "\x1b[D" } else { "\x1b[C" };
+                probe = is_timed.then(|| (expected, Instant::now())).or(probe);
                 channel.data_bytes([turn, if is_timed { key } else { "" }].concat()).await.unwrap();
             }
             message = channel.wait() => {
                 let ChannelMsg::Data { data } = message.expect("the server closed the game") else { continue };
-                let answered = probe.take_if(|(news, _)| count(&data, news) > 0);
+                let answered = probe.take_if(|(expected, _)| count_matches(&data, expected) > 0);
                 if Instant::now() > from {
-                    flight.frames += count(&data, b"\x1b[?2026h");
-                    flight.bytes += data.len();
-                    flight.lags.extend(answered.map(|(_, asked)| asked.elapsed()));
+                    stats.frames += count_matches(&data, b"\x1b[?2026h");
+                    stats.bytes += data.len();
+                    stats.latencies.extend(answered.map(|(_, asked)| asked.elapsed()));
                 }
-                channel.data_bytes(answers(&data)).await.unwrap();
+                channel.data_bytes(terminal_replies(&data)).await.unwrap();
             }
         }
     }
-    flight
+    stats
 }
 
-/// Each visitor sees a frame, and then half of them quit and half vanish.
-async fn churn() {
+/// Measures memory over many visits. Each visitor waits for one frame, and then half of them quit
+/// and half drop the connection.
+async fn measure_visits() {
+    const CTRL_C: u8 = 3;
     let home = TempDir::new().unwrap();
-    let server = Server::start(FLAGS, home.path());
+    let server = TestServer::start(FLAGS, home.path(), SERVER_TIME_LIMIT);
     print!("\nMB after so many visits:");
     for number in 1..=VISITS {
-        let link =
+        let connection =
             server.log_in("pilot", (number % 3 > 0).then(|| key(number)).as_ref()).await.unwrap();
-        let mut channel = open_game(&link, "xterm-direct", SCENES[number % SCENES.len()]).await;
+        let mut channel =
+            open_game(&connection, "xterm-direct", SCENES[number % SCENES.len()]).await;
         while let Some(message) = channel.wait().await {
             let ChannelMsg::Data { data } = message else { continue };
-            let has_seen = count(&data, b"\x1b[?2026h") > 0;
+            let has_seen = count_matches(&data, b"\x1b[?2026h") > 0;
             if has_seen && number % 2 == 0 {
                 break;
             }
-            let _ = channel.data_bytes([answers(&data), vec![3; has_seen.into()]].concat()).await;
+            let _ = channel
+                .data_bytes([terminal_replies(&data), vec![CTRL_C; has_seen.into()]].concat())
+                .await;
         }
         if number % 200 == 0 {
             print!("  {number}: {:.1}", megabytes(&server));
@@ -145,18 +161,18 @@ fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
     values
 }
 
-/// Resident. Both of these ask Linux.
-fn megabytes(server: &Server) -> f64 {
-    const PAGE: f64 = 4096.0;
-    field(server, "statm", 1) * PAGE / 1e6
+/// The server's resident memory. This and [`core_seconds`] read `/proc`, so they need Linux.
+fn megabytes(server: &TestServer) -> f64 {
+    const PAGE_BYTES: f64 = 4096.0;
+    proc_field(server, "statm", 1) * PAGE_BYTES / 1e6
 }
 
-fn core_seconds(server: &Server) -> f64 {
-    const TICKS_A_SECOND: f64 = 100.0;
-    (field(server, "stat", 13) + field(server, "stat", 14)) / TICKS_A_SECOND
+fn core_seconds(server: &TestServer) -> f64 {
+    const CLOCK_TICKS_PER_SECOND: f64 = 100.0;
+    (proc_field(server, "stat", 13) + proc_field(server, "stat", 14)) / CLOCK_TICKS_PER_SECOND
 }
 
-fn field(server: &Server, file: &str, index: usize) -> f64 {
-    let text = std::fs::read_to_string(format!("/proc/{}/{file}", server.child.id())).unwrap();
+fn proc_field(server: &TestServer, file: &str, index: usize) -> f64 {
+    let text = std::fs::read_to_string(format!("/proc/{}/{file}", server.pid)).unwrap();
     text.split(' ').nth(index).unwrap().parse().unwrap()
 }

@@ -1,5 +1,5 @@
-//! The real OpenSSH client, in a terminal of its own. These need `ssh` and `ssh-keygen`, and so are
-//! left out of a plain `cargo test`.
+//! Tests with the real OpenSSH client. They need `ssh` and `ssh-keygen`, so a plain `cargo test`
+//! ignores them.
 
 use std::io::{Read, Write};
 use std::path::Path;
@@ -7,11 +7,13 @@ use std::process::{Command, Stdio};
 
 use pty_process::Size;
 
-use super::client::answers;
-use super::{Server, start};
+use crate::child_process::wait_for_output;
+use crate::harness::{TestServer, terminal_replies};
+use crate::player::TestPlayer;
+use crate::start;
 
-/// The arguments that reach this server and no other, with this key or with none.
-fn arguments(server: &Server, key: Option<&Path>, rest: &str) -> Vec<String> {
+/// Arguments for `ssh` that ignore the user's own configuration and keys, and use `key` or no key.
+fn arguments(server: &TestServer, key: Option<&Path>, rest: &str) -> Vec<String> {
     let identity =
         key.map_or("-o PubkeyAuthentication=no".into(), |key| format!("-i {}", key.display()));
     let line = format!(
@@ -22,24 +24,28 @@ fn arguments(server: &Server, key: Option<&Path>, rest: &str) -> Vec<String> {
     line.split(' ').map(String::from).collect()
 }
 
-/// Waits for each text in turn and presses the keys beside it. The last keys must end the game.
+/// Runs `ssh` in a pseudo-terminal. Each step is a text to wait for and the keys to press then. The
+/// last keys must end the game.
 fn play(arguments: Vec<String>, steps: &[(&str, &str)]) {
     let (mut pty, pts) = pty_process::blocking::open().unwrap();
     pty.resize(Size::new(24, 80)).unwrap();
     let ssh =
         pty_process::blocking::Command::new("ssh").args(arguments).env("TERM", "xterm-256color");
-    let mut child = ssh.spawn(pts).unwrap();
+    let child = ssh.spawn(pts).unwrap();
     let (mut terminal, mut steps) = (avt::Terminal::new(80, 24).unwrap(), steps.iter().peekable());
     let (mut bytes, mut screen) = ([0; 1 << 16], String::new());
-    // The server's idle limit ends a game that never shows a text.
+    // If a text never appears, the server's idle limit ends the game and so this loop.
     while let Ok(length @ 1..) = pty.read(&mut bytes) {
         terminal.feed([&*String::from_utf8_lossy(&bytes[..length])]);
         screen = terminal.screen().visible_rows().map(|row| row.text() + "\n").collect();
         let keys = steps.next_if(|(text, _)| screen.contains(text)).map_or("", |(_, keys)| keys);
-        let _ = pty.write_all(&[&answers(&bytes[..length]), keys.as_bytes()].concat());
+        let _ = pty.write_all(&[&terminal_replies(&bytes[..length]), keys.as_bytes()].concat());
     }
     assert!(steps.peek().is_none(), "never saw {:?}:\n{screen}", steps.peek());
-    assert!(child.wait().unwrap().success() && !screen.contains("Throttle"), "{screen}");
+    assert!(
+        wait_for_output(child, b"").status.success() && !screen.contains("Throttle"),
+        "{screen}"
+    );
 }
 
 #[test]
@@ -48,9 +54,9 @@ fn each_kind_of_key_is_a_pilot_and_no_key_is_a_guest() {
     let (server, home) = start("--idle-time 30");
     for kind in ["ed25519", "ecdsa", "rsa"] {
         let key = home.path().join(kind);
-        let made =
-            Command::new("ssh-keygen").args(["-q", "-N", "", "-t", kind, "-f"]).arg(&key).status();
-        assert!(made.unwrap().success());
+        let keygen =
+            Command::new("ssh-keygen").args(["-q", "-N", "", "-t", kind, "-f"]).arg(&key).spawn();
+        assert!(wait_for_output(keygen.unwrap(), b"").status.success());
         let ssh = || arguments(&server, Some(&key), "ann@127.0.0.1");
         play(ssh(), &[("Look around", "z"), ("assist off", "\x03")]);
         play(ssh(), &[("Welcome back", ""), ("assist off", "\x03")]);
@@ -63,19 +69,21 @@ fn each_kind_of_key_is_a_pilot_and_no_key_is_a_guest() {
 #[tokio::test]
 #[ignore = "needs OpenSSH"]
 async fn the_client_shows_why_it_was_refused() {
-    let complaint = |server: &Server| {
-        let output = Command::new("ssh")
+    let error_message = |server: &TestServer| {
+        let ssh = Command::new("ssh")
             .args(arguments(server, None, "127.0.0.1"))
             .stdin(Stdio::null())
-            .output()
-            .unwrap();
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn();
+        let output = wait_for_output(ssh.unwrap(), b"");
         assert!(!output.status.success());
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     };
     let (server, _home) = start("");
-    assert!(complaint(&server).contains("ssh -t"));
+    assert!(error_message(&server).contains("ssh -t"));
     let (server, _home) = start("--max-players 1");
-    let mut first = super::Player::join(&server, "ann", None, "").await;
+    let mut first = TestPlayer::join(&server, "ann", None, "").await;
     first.press("", "? help").await;
-    assert!(complaint(&server).contains("the server is full"));
+    assert!(error_message(&server).contains("the server is full"));
 }

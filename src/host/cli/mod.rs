@@ -1,22 +1,23 @@
-//! The commands and their flags. Their spellings are a public promise: add, never change.
+//! The subcommands and their flags. The spellings are a public interface: add to them, but never
+//! change one.
+//!
+//! clap turns `///` comments in this folder into help text, so notes for programmers on those items
+//! use `//`.
 
-mod serve;
-mod values;
+mod server_args;
+mod shared_args;
+mod value_parsers;
 
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
-use ratatui::layout::Size;
 
-use super::environment;
-use crate::game::{Place, Resolution, Settings};
-use crate::term::{ColorDepth, Glyphs};
 use crate::universe::Sector;
-pub(super) use serve::{ServeArgs, ServerLimits, UnnameArgs};
-use values::{bandwidth, frame_rate, seed, size};
-
-pub(super) const DEFAULT_SEED: u64 = 42;
+pub(crate) use server_args::{ServeArgs, ServerLimits, UnnameArgs};
+use shared_args::{BandwidthArgs, SeedArgs, StartArgs};
+pub(crate) use shared_args::{DEFAULT_SEED, DisplayArgs, ExportArgs};
+use value_parsers::{frame_rate, seed};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,15 +34,33 @@ Examples:
 /// A space-flight simulator for the terminal. With no command, it plays.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
-pub(super) struct Cli {
+pub(crate) struct Cli {
     #[command(subcommand)]
-    pub(super) command: Option<Command>,
+    pub(crate) command: Option<CliCommand>,
     #[command(flatten)]
-    pub(super) play: PlayArgs,
+    pub(crate) play: PlayArgs,
+}
+
+impl Cli {
+    /// Parses the process's arguments, or exits with a message.
+    pub(crate) fn from_arguments() -> Self {
+        // clap echoes a wrong argument as it was typed, and the terminal would obey any escape
+        // sequence in it.
+        let mut arguments =
+            std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+        let is_escape =
+            |character: char| character.is_control() && !character.is_ascii_whitespace();
+        if let Some(argument) = arguments.find(|argument| argument.contains(is_escape)) {
+            let message =
+                format!("the argument {argument:?} has a control character in it; leave that out");
+            Self::command().error(ErrorKind::InvalidValue, message).exit();
+        }
+        Self::parse()
+    }
 }
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub(crate) enum CliCommand {
     /// Watch a three-minute flight from the stars to a reef; any flight key takes over
     Tour(TourArgs),
     /// Print one frame of the view as terminal text, or write it as a PNG
@@ -70,190 +89,94 @@ pub(super) enum Command {
 }
 
 #[derive(Args)]
-pub(super) struct PlayArgs {
+pub(crate) struct PlayArgs {
     #[command(flatten)]
-    pub(super) start: Start,
+    pub(crate) start: StartArgs,
     #[command(flatten)]
-    pub(super) picture: Picture,
+    pub(crate) display: DisplayArgs,
     /// Frames a second, from 1 to 240 [default: 60, or 30 over SSH]
     #[arg(long, value_parser = frame_rate)]
-    pub(super) fps: Option<f64>,
+    pub(crate) fps: Option<f64>,
     /// Steer with the mouse from the start; the key j switches it
     #[arg(long)]
-    pub(super) mouse: bool,
+    pub(crate) mouse: bool,
     /// Record the game in this file, as an asciicast; the key y stops and starts recording
     #[arg(long, value_name = "FILE")]
-    pub(super) cast: Option<PathBuf>,
+    pub(crate) cast: Option<PathBuf>,
     #[command(flatten)]
-    pub(super) link: Link,
+    pub(crate) link: BandwidthArgs,
 }
 
 #[derive(Args)]
-pub(super) struct TourArgs {
+pub(crate) struct TourArgs {
     #[command(flatten)]
-    pub(super) universe: Seed,
+    pub(crate) universe: SeedArgs,
     #[command(flatten)]
-    pub(super) footage: Footage,
+    pub(crate) export: ExportArgs,
     #[command(flatten)]
-    pub(super) picture: Picture,
+    pub(crate) display: DisplayArgs,
     #[command(flatten)]
-    pub(super) link: Link,
+    pub(crate) link: BandwidthArgs,
     /// Print the tour's flight script, and do not fly it
     #[arg(long)]
-    pub(super) script: bool,
+    pub(crate) script: bool,
 }
 
 #[derive(Args)]
-pub(super) struct ShotArgs {
+pub(crate) struct ShotArgs {
     #[command(flatten)]
-    pub(super) start: Start,
+    pub(crate) start: StartArgs,
     #[command(flatten)]
-    pub(super) picture: Picture,
+    pub(crate) display: DisplayArgs,
     /// Write the framebuffer to this file instead
     #[arg(long, value_name = "FILE")]
-    pub(super) png: Option<PathBuf>,
+    pub(crate) png: Option<PathBuf>,
     /// Make each pixel of the PNG this many times as wide and high
     #[arg(long, default_value_t = 1, requires = "png", value_parser = value_parser!(u32).range(1..=8))]
-    pub(super) scale: u32,
+    pub(crate) scale: u32,
 }
 
 #[derive(Args)]
-pub(super) struct SectorArgs {
+pub(crate) struct SectorArgs {
     /// The sector, such as 3,-1,0
     #[arg(value_name = "X,Y,Z", allow_hyphen_values = true)]
-    pub(super) sector: Sector,
+    pub(crate) sector: Sector,
     #[command(flatten)]
-    pub(super) universe: Seed,
+    pub(crate) universe: SeedArgs,
     /// Also describe the sectors within this many along each axis, up to 50
     #[arg(long, value_name = "R", default_value_t = 0, value_parser = value_parser!(i64).range(0..=50))]
-    pub(super) radius: i64,
+    pub(crate) radius: i64,
     /// Print a line of JSON for each sector
     #[arg(long)]
-    pub(super) json: bool,
+    pub(crate) json: bool,
 }
 
 #[derive(Args)]
-pub(super) struct FlyArgs {
+pub(crate) struct FlyArgs {
     /// The script's file, or - for standard input
-    pub(super) script: PathBuf,
+    pub(crate) script: PathBuf,
     #[command(flatten)]
-    pub(super) start: Start,
+    pub(crate) start: StartArgs,
     #[command(flatten)]
-    pub(super) footage: Footage,
+    pub(crate) export: ExportArgs,
     #[command(flatten)]
-    pub(super) picture: Picture,
+    pub(crate) display: DisplayArgs,
 }
 
 #[derive(Args)]
-pub(super) struct LogArgs {
+pub(crate) struct LogArgs {
     /// Only this universe [default: the entries of all, and the ship of 42]
     #[arg(long, allow_negative_numbers = true, value_parser = seed)]
-    pub(super) seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
     /// Print one JSON object
     #[arg(long)]
-    pub(super) json: bool,
+    pub(crate) json: bool,
 }
 
 #[derive(Args)]
-pub(super) struct Footage {
-    /// With no terminal, record an asciicast in this file
-    #[arg(long, value_name = "FILE")]
-    pub(super) cast: Option<PathBuf>,
-    /// With no terminal, write each framebuffer into this folder as a numbered PNG
-    #[arg(long, value_name = "DIR")]
-    pub(super) frames: Option<PathBuf>,
-    /// With no terminal, write the sound to this file
-    #[arg(long, value_name = "FILE")]
-    pub(super) wav: Option<PathBuf>,
-    /// Frames a second, from 1 to 240; it never changes the flight [default: 30 in a recording]
-    #[arg(long, value_parser = frame_rate)]
-    pub(super) fps: Option<f64>,
-}
-
-#[derive(Args)]
-pub(super) struct Link {
-    /// Send no more than this a second, such as 30kB or 256kbit [default: what the link is found to carry]
-    #[arg(long, value_name = "RATE", value_parser = bandwidth)]
-    pub(super) bandwidth: Option<f64>,
-}
-
-#[derive(Args)]
-pub(super) struct BenchArgs {
+pub(crate) struct BenchArgs {
     #[command(flatten)]
-    pub(super) universe: Seed,
+    pub(crate) universe: SeedArgs,
     #[command(flatten)]
-    pub(super) picture: Picture,
-}
-
-#[derive(Args)]
-pub(super) struct Seed {
-    /// Which universe: any whole number from 0
-    #[arg(long, default_value_t = DEFAULT_SEED, allow_negative_numbers = true, value_parser = seed)]
-    pub(super) seed: u64,
-}
-
-#[derive(Args)]
-pub(super) struct Start {
-    #[command(flatten)]
-    pub(super) universe: Seed,
-    /// Where to start: orbit, sunrise, surface, rings, belt, reef or void, with a kind of world if
-    /// you like (surface:ice); a wonder (monolith); a sector (3,-1,0); a body (3,-1,0/2); or a share
-    /// code [default: in play, where you left off; or else orbit]
-    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
-    pub(super) at: Option<Place>,
-}
-
-#[derive(Args)]
-pub(super) struct Picture {
-    /// The framebuffer's resolution [default: 64]
-    #[arg(long, ignore_case = true)]
-    res: Option<Resolution>,
-    /// What the view is drawn with [default: braille, or ascii without UTF-8]
-    #[arg(long, ignore_case = true)]
-    glyphs: Option<Glyphs>,
-    /// How many colours the terminal has [default: detected; NO_COLOR is honoured]
-    #[arg(long, alias = "colour", ignore_case = true)]
-    color: Option<ColorDepth>,
-    /// The window's size, where no terminal gives it
-    #[arg(long, value_name = "COLSxROWS", default_value = "80x24", value_parser = size)]
-    pub(super) size: Size,
-}
-
-impl Cli {
-    /// Parses the process's arguments, or exits with a message.
-    pub(super) fn from_arguments() -> Self {
-        // clap repeats a wrong argument as it was typed, and a terminal would obey an escape in it.
-        let mut arguments =
-            std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
-        let is_escape = |glyph: char| glyph.is_control() && !glyph.is_ascii_whitespace();
-        if let Some(argument) = arguments.find(|argument| argument.contains(is_escape)) {
-            let message =
-                format!("the argument {argument:?} has a control character in it; leave that out");
-            Self::command().error(ErrorKind::InvalidValue, message).exit();
-        }
-        Self::parse()
-    }
-}
-
-impl Footage {
-    pub(super) fn is_wanted(&self) -> bool {
-        self.cast.is_some() || self.frames.is_some() || self.wav.is_some()
-    }
-}
-
-impl Picture {
-    /// The flags, with the environment's word where they are silent.
-    pub(super) fn settings(&self) -> Settings {
-        self.over(environment::settings(environment::variable))
-    }
-
-    /// The flags, and these settings where they are silent.
-    pub(super) fn over(&self, settings: Settings) -> Settings {
-        Settings {
-            resolution: self.res.unwrap_or(settings.resolution),
-            glyphs: self.glyphs.unwrap_or(settings.glyphs),
-            colors: self.color.unwrap_or(settings.colors),
-            ..settings
-        }
-    }
+    pub(crate) display: DisplayArgs,
 }

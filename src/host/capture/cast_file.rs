@@ -1,0 +1,93 @@
+//! Writes an asciicast file. Each line is written whole as soon as it is made, so the file is
+//! playable however the process ends.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Context;
+
+use super::numbered_file;
+use crate::game::Game;
+use crate::term::Cast;
+
+/// The frame rate of a recording, unless a flag says otherwise.
+pub(super) const DEFAULT_RECORDING_FPS: f64 = 30.0;
+
+pub(super) struct CastFile {
+    path: PathBuf,
+    file: File,
+    /// The number of bytes in the file that belong to complete lines.
+    complete_bytes: u64,
+    cast: Cast,
+}
+
+impl CastFile {
+    /// Replaces any file at `path`. `unix_time` is the start of the recording, in seconds since
+    /// 1970.
+    pub(super) fn create(
+        path: &Path,
+        game: &Game,
+        fps: f64,
+        unix_time: Option<u64>,
+    ) -> anyhow::Result<Self> {
+        let file = File::create(path).with_context(|| error_context(path))?;
+        Self::with_header(path.into(), file, game, fps, unix_time)
+    }
+
+    /// Records to the next free numbered file in the current directory.
+    pub(super) fn create_numbered(
+        game: &Game,
+        fps: f64,
+        unix_time: Option<u64>,
+    ) -> anyhow::Result<Self> {
+        let (file, path) = numbered_file::create("cast");
+        let file = file.with_context(|| error_context(&path))?;
+        Self::with_header(path, file, game, fps, unix_time)
+    }
+
+    fn with_header(
+        path: PathBuf,
+        file: File,
+        game: &Game,
+        fps: f64,
+        unix_time: Option<u64>,
+    ) -> anyhow::Result<Self> {
+        let (cast, header) = Cast::new(game.size(), Duration::from_secs_f64(1.0 / fps), unix_time);
+        let mut cast_file = Self { path, file, complete_bytes: 0, cast };
+        cast_file.write(&header)?;
+        Ok(cast_file)
+    }
+
+    pub(super) fn write_frame(&mut self, time: Duration, game: &mut Game) -> anyhow::Result<()> {
+        let depth = game.settings().colors;
+        let lines = self.cast.frame(time, game.draw(|_| ()), depth);
+        self.write(&lines)
+    }
+
+    pub(super) fn write_marker(&mut self, time: Duration, label: &str) -> anyhow::Result<()> {
+        self.write(&Cast::marker(time, label))
+    }
+
+    /// Ends the recording and returns its path.
+    pub(super) fn finish(mut self, time: Duration) -> anyhow::Result<PathBuf> {
+        self.write(&self.cast.end(time))?;
+        Ok(self.path)
+    }
+
+    fn write(&mut self, lines: &str) -> anyhow::Result<()> {
+        if let Err(error) = self.file.write_all(lines.as_bytes()) {
+            // A full disk may accept half a line, so cut that off. This fails harmlessly if the
+            // file is a pipe or a device.
+            let _ = self.file.set_len(self.complete_bytes);
+            return Err(error).with_context(|| error_context(&self.path));
+        }
+        self.complete_bytes += lines.len() as u64;
+        Ok(())
+    }
+}
+
+fn error_context(path: &Path) -> String {
+    format!("cannot record to {path:?}")
+}

@@ -1,0 +1,17 @@
+//! Creates numbered files for photos and recordings, so that a new one never replaces an old one.
+
+use std::io;
+use std::path::PathBuf;
+
+/// Creates the first of `paledot-1.EXTENSION`, `paledot-2.EXTENSION` and so on that does not exist
+/// in the current directory. The path is returned even on failure, for the error message.
+pub(super) fn create(extension: &str) -> (io::Result<std::fs::File>, PathBuf) {
+    let mut attempts = (1..).map(|number: u64| {
+        let path = PathBuf::from(format!("paledot-{number}.{extension}"));
+        (std::fs::File::create_new(&path), path)
+    });
+    let is_taken = |error: &io::Error| error.kind() == io::ErrorKind::AlreadyExists;
+    attempts
+        .find(|(file, _)| !file.as_ref().is_err_and(is_taken))
+        .expect("the range of numbers is endless")
+}

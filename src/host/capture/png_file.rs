@@ -1,0 +1,43 @@
+//! Writes framebuffers and photos as PNG files.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use glam::UVec2;
+
+use super::numbered_file;
+use crate::game::Photo;
+use crate::raster::Framebuffer;
+
+const PHOTO_SIZE: UVec2 = UVec2::new(1920, 1080);
+
+/// Renders the photo at full size into a new numbered file in the current directory.
+pub(crate) fn save_photo(photo: &Photo) -> anyhow::Result<PathBuf> {
+    let png = encode(&photo.develop(PHOTO_SIZE), 1)?;
+    let (file, path) = numbered_file::create("png");
+    file?.write_all(&png).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
+    Ok(path)
+}
+
+/// Writes the framebuffer with each pixel `scale` times as wide and high.
+pub(crate) fn save_png(frame: &Framebuffer, scale: u32, path: &Path) -> anyhow::Result<()> {
+    std::fs::write(path, encode(frame, scale)?).with_context(|| format!("cannot write {path:?}"))
+}
+
+fn encode(frame: &Framebuffer, scale: u32) -> Result<Vec<u8>, png::EncodingError> {
+    let (pixels, size) = (frame.to_rgb8(), frame.size * scale);
+    let source_pixel = |n: u32| (n / size.x / scale * frame.size.x + n % size.x / scale) as usize;
+    let scaled: Vec<u8> = (0..size.element_product())
+        .flat_map(|n| &pixels[3 * source_pixel(n)..][..3])
+        .copied()
+        .collect();
+
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, size.x, size.y);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&scaled)?;
+    writer.finish()?;
+    Ok(file)
+}

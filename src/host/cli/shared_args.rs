@@ -1,0 +1,94 @@
+//! The groups of flags that several subcommands share.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use ratatui::layout::Size;
+
+use super::value_parsers::{bandwidth, frame_rate, seed, size};
+use crate::game::{Place, Resolution, Settings};
+use crate::host::terminal_detection::{self, process_variable};
+use crate::term::{ColorDepth, Glyphs};
+
+pub(crate) const DEFAULT_SEED: u64 = 42;
+
+#[derive(Args)]
+pub(crate) struct SeedArgs {
+    /// Which universe: any whole number from 0
+    #[arg(long, default_value_t = DEFAULT_SEED, allow_negative_numbers = true, value_parser = seed)]
+    pub(crate) seed: u64,
+}
+
+#[derive(Args)]
+pub(crate) struct StartArgs {
+    #[command(flatten)]
+    pub(crate) universe: SeedArgs,
+    /// Where to start: orbit, sunrise, surface, rings, belt, reef or void, with a kind of world if
+    /// you like (surface:ice); a wonder (monolith); a sector (3,-1,0); a body (3,-1,0/2); or a share
+    /// code [default: in play, where you left off; or else orbit]
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+    pub(crate) at: Option<Place>,
+}
+
+#[derive(Args)]
+pub(crate) struct DisplayArgs {
+    /// The framebuffer's resolution [default: 64]
+    #[arg(long, ignore_case = true)]
+    res: Option<Resolution>,
+    /// What the view is drawn with [default: braille, or ascii without UTF-8]
+    #[arg(long, ignore_case = true)]
+    glyphs: Option<Glyphs>,
+    /// How many colours the terminal has [default: detected; NO_COLOR is honoured]
+    #[arg(long, alias = "colour", ignore_case = true)]
+    color: Option<ColorDepth>,
+    /// The window's size, where no terminal gives it
+    #[arg(long, value_name = "COLSxROWS", default_value = "80x24", value_parser = size)]
+    pub(crate) size: Size,
+}
+
+impl DisplayArgs {
+    /// The settings detected from the environment, overridden by whichever flags were given.
+    pub(crate) fn settings(&self) -> Settings {
+        self.apply_to(terminal_detection::default_settings(process_variable))
+    }
+
+    /// Returns `settings` with whichever flags were given applied on top.
+    pub(crate) fn apply_to(&self, settings: Settings) -> Settings {
+        Settings {
+            resolution: self.res.unwrap_or(settings.resolution),
+            glyphs: self.glyphs.unwrap_or(settings.glyphs),
+            colors: self.color.unwrap_or(settings.colors),
+            ..settings
+        }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct ExportArgs {
+    /// With no terminal, record an asciicast in this file
+    #[arg(long, value_name = "FILE")]
+    pub(crate) cast: Option<PathBuf>,
+    /// With no terminal, write each framebuffer into this folder as a numbered PNG
+    #[arg(long, value_name = "DIR")]
+    pub(crate) frames: Option<PathBuf>,
+    /// With no terminal, write the sound to this file
+    #[arg(long, value_name = "FILE")]
+    pub(crate) wav: Option<PathBuf>,
+    /// Frames a second, from 1 to 240; it never changes the flight [default: 30 in a recording]
+    #[arg(long, value_parser = frame_rate)]
+    pub(crate) fps: Option<f64>,
+}
+
+impl ExportArgs {
+    /// Whether any output file was asked for.
+    pub(crate) fn has_output(&self) -> bool {
+        self.cast.is_some() || self.frames.is_some() || self.wav.is_some()
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct BandwidthArgs {
+    /// Send no more than this a second, such as 30kB or 256kbit [default: what the link is found to carry]
+    #[arg(long, value_name = "RATE", value_parser = bandwidth)]
+    pub(crate) bandwidth: Option<f64>,
+}

@@ -1,0 +1,71 @@
+//! Parsers for the values of flags. Each error message says what would be accepted.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use ratatui::layout::Size;
+
+use crate::game::Window;
+use crate::ui::SMALLEST;
+
+pub(super) fn size(text: &str) -> Result<Size, String> {
+    let (min, max) = (SMALLEST, Window::LARGEST);
+    let parse = |text: &str, min: u16, max: u16| {
+        text.trim().parse().ok().filter(|n| (min..=max).contains(n))
+    };
+    let size = text.split_once(['x', 'X']).and_then(|(columns, rows)| {
+        Some(Size::new(parse(columns, min.width, max.width)?, parse(rows, min.height, max.height)?))
+    });
+    size.ok_or_else(|| format!("a size is columns and rows, such as 80x24, from {min} to {max}"))
+}
+
+pub(super) fn seed(text: &str) -> Result<u64, String> {
+    text.trim().parse().map_err(|_| format!("use a whole number from 0 to {}", u64::MAX))
+}
+
+pub(super) fn frame_rate(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|rate| (1.0..=240.0).contains(rate))
+        .ok_or("use a number from 1 to 240")
+}
+
+/// Returns bytes per second. The unit is required, because a bare number could mean bits or bytes.
+pub(super) fn bandwidth(text: &str) -> Result<f64, &'static str> {
+    const BYTES_PER_UNIT: [(&str, f64); 6] = [
+        ("kbit", 125.0),
+        ("kbps", 125.0),
+        ("mbit", 125e3),
+        ("mbps", 125e3),
+        ("kb", 1e3),
+        ("mb", 1e6),
+    ];
+    let text = text.to_lowercase();
+    let text = text.trim().trim_end_matches("/s");
+    let rate = |(unit, bytes): (&str, f64)| {
+        Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * bytes)
+    };
+    (BYTES_PER_UNIT.into_iter().find_map(rate).filter(|rate| (4e3..=1e9).contains(rate))).ok_or(
+        "use a number with kB, MB, kbit or Mbit, such as 30kB or 256kbit, from 4kB to 1000MB",
+    )
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (1..=1_000_000).contains(seconds));
+    seconds.map(Duration::from_secs).ok_or("use a whole number of seconds from 1 to 1000000")
+}
+
+pub(super) fn count(text: &str) -> Result<usize, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|count| (1..=100_000).contains(count))
+        .ok_or("use a whole number from 1 to 100000")
+}
+
+pub(super) fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    let text = text.trim().to_lowercase().replace("localhost:", "127.0.0.1:");
+    text.parse()
+        .map_err(|_| "use an address and a port, such as 127.0.0.1:2222, 0.0.0.0:2222 or [::]:2222")
+}

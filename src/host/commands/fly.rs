@@ -1,0 +1,134 @@
+//! `paledot fly` and `paledot tour`: runs a script with no terminal, as fast as possible. A tour
+//! with no output file is shown in the terminal instead.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::flight::TICKS_PER_SECOND;
+use crate::game::{Game, Output, Place, Script, Settings, TOUR, Window};
+use crate::host::capture::Export;
+use crate::host::cli::{DisplayArgs, ExportArgs, FlyArgs, TourArgs};
+use crate::host::local;
+
+const MAX_SCRIPT_BYTES: usize = 1 << 20;
+
+pub(crate) fn fly(args: &FlyArgs) -> anyhow::Result<()> {
+    let from_stdin = args.script == Path::new("-");
+    let name = if from_stdin { "standard input".to_owned() } else { format!("{:?}", args.script) };
+    let text = if from_stdin {
+        read_script(io::stdin())
+    } else {
+        File::open(&args.script).map_err(Into::into).and_then(read_script)
+    };
+    let text = text.with_context(|| format!("cannot read {name}"))?;
+    let (seed, place) = (args.start.universe.seed, args.start.at.unwrap_or_default());
+    LoadedScript::new(&text, name, seed, place, &args.display)?.run(&args.export)
+}
+
+pub(crate) fn tour(args: &TourArgs) -> anyhow::Result<()> {
+    if args.script {
+        return Ok(io::stdout().write_all(TOUR.as_bytes())?);
+    }
+    let script = LoadedScript::new(
+        TOUR,
+        "the tour".into(),
+        args.universe.seed,
+        Place::default(),
+        &args.display,
+    )?;
+    if args.export.has_output() {
+        script.run(&args.export)
+    } else {
+        local::watch_script(|settings| script.new_game(settings), args)
+    }
+}
+
+/// A parsed script with its starting point, from which any number of identical games can be made.
+struct LoadedScript<'a> {
+    script: Script,
+    /// What error messages call the script.
+    name: String,
+    seed: u64,
+    place: Place,
+    display: &'a DisplayArgs,
+}
+
+impl<'a> LoadedScript<'a> {
+    fn new(
+        text: &str,
+        name: String,
+        seed: u64,
+        place: Place,
+        display: &'a DisplayArgs,
+    ) -> anyhow::Result<Self> {
+        Ok(Self { script: text.parse().with_context(|| name.clone())?, name, seed, place, display })
+    }
+
+    fn new_game(&self, settings: Settings) -> anyhow::Result<Game> {
+        let window = Window::new(self.display.size, None);
+        Game::performing(self.script.clone(), (self.seed, self.place), settings, window)
+            .with_context(|| self.name.clone())
+    }
+
+    /// Runs the script to its end, even if the export cannot be written.
+    fn run(&self, export_args: &ExportArgs) -> anyhow::Result<()> {
+        let (mut game, mut out) = (self.new_game(self.display.settings())?, io::stdout().lock());
+        let mut export = Export::new(export_args, &game);
+        let progress =
+            if export.is_active() { self.progress_bar()? } else { ProgressBar::hidden() };
+        let mut script_result = Ok(());
+        while game.is_performing() {
+            game.tick();
+            for output in game.outputs() {
+                match output {
+                    Output::Report(report) => {
+                        let line = serde_json::to_string(&report)?;
+                        progress.suspend(|| writeln!(out, "{line}"))?;
+                    }
+                    Output::Caption(text) => export.add_marker(&text),
+                    Output::Failure(error) => script_result = Err(error),
+                    Output::Errand(_) | Output::Chosen(_) => {}
+                }
+            }
+            if game.is_performing() && export.is_active() {
+                export.tick(&mut game);
+                progress.inc(1);
+            }
+        }
+        progress.finish_and_clear();
+        let export_result = export.finish();
+        script_result.with_context(|| self.name.clone()).and(export_result)
+    }
+
+    /// A bar that counts ticks of real time. Its length is found by running the script once without
+    /// drawing.
+    fn progress_bar(&self) -> anyhow::Result<ProgressBar> {
+        let style = ProgressStyle::with_template("{msg} [{wide_bar}] {percent:>3}%, {eta} left")?;
+        let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
+        if !bar.is_hidden() {
+            let (mut game, mut ticks) = (self.new_game(self.display.settings())?, 0);
+            while game.is_performing() {
+                game.tick();
+                game.outputs();
+                ticks += 1;
+            }
+            bar.set_length(ticks);
+            bar.set_message(format!("Recording {} s", ticks / u64::from(TICKS_PER_SECOND)));
+        }
+        Ok(bar)
+    }
+}
+
+fn read_script(source: impl Read) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    source.take(MAX_SCRIPT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() <= MAX_SCRIPT_BYTES,
+        "a script may be at most 1 MiB; split it into several"
+    );
+    String::from_utf8(bytes).context("it is not UTF-8 text; save it as UTF-8")
+}

@@ -1,0 +1,126 @@
+//! `paledot log`: prints the local pilot's logbook as text or as JSON.
+
+use std::io::{self, BufWriter, Write};
+
+use serde::Serialize;
+use strum::VariantArray;
+
+use crate::game::{Deed, Feat, Filed};
+use crate::host::cli::{DEFAULT_SEED, LogArgs};
+use crate::host::storage::AppPaths;
+use crate::store::{Identity, Store};
+
+/// The JSON fields are a public interface: add to them, but never change one. Each list starts with
+/// its oldest item.
+#[derive(Default, Serialize)]
+struct LogReport {
+    /// The share code of the saved flight.
+    place: Option<String>,
+    discoveries: Vec<EntryReport>,
+    bookmarks: Vec<EntryReport>,
+    feats: Vec<FeatReport>,
+}
+
+#[derive(Serialize)]
+struct EntryReport {
+    deed: &'static str,
+    name: String,
+    kind: String,
+    facts: String,
+    seed: u64,
+    sector: [i64; 3],
+    address: Option<String>,
+    place: String,
+    time: String,
+}
+
+#[derive(Serialize)]
+struct FeatReport {
+    feat: &'static str,
+    best: f64,
+    /// The line that the text output shows.
+    #[serde(skip)]
+    summary: String,
+}
+
+pub(crate) fn log(args: &LogArgs) -> anyhow::Result<()> {
+    let (log, mut out) = (LogReport::read(args.seed)?, BufWriter::new(io::stdout().lock()));
+    if args.json {
+        writeln!(out, "{}", serde_json::to_string(&log)?)?;
+    } else {
+        log.print(&mut out)?;
+    }
+    Ok(out.flush()?)
+}
+
+impl LogReport {
+    fn read(seed: Option<u64>) -> anyhow::Result<Self> {
+        let store = Store::open_existing(&AppPaths::find()?.logbook())?;
+        let Some(account) = store.find_account(&Identity::Local, seed.unwrap_or(DEFAULT_SEED))?
+        else {
+            return Ok(Self::default());
+        };
+        let (bookmarks, discoveries): (Vec<_>, Vec<_>) = store
+            .entries(account, seed.is_none())?
+            .into_iter()
+            .rev()
+            .partition(|stored| stored.entry.deed == Deed::Bookmark);
+        let bests = store.best_scores(account)?;
+        let feat = |feat: &Feat| {
+            let best = *bests.get(feat)?;
+            Some(FeatReport {
+                feat: feat.into(),
+                best,
+                summary: format!("{}: {}", feat.title(), feat.score(best)),
+            })
+        };
+        Ok(Self {
+            place: store.saved_flight(account)?.map(|save| save.place.to_string()),
+            discoveries: discoveries.into_iter().map(EntryReport::new).collect(),
+            bookmarks: bookmarks.into_iter().map(EntryReport::new).collect(),
+            feats: Feat::VARIANTS.iter().filter_map(feat).collect(),
+        })
+    }
+
+    fn print(&self, out: &mut impl Write) -> io::Result<()> {
+        for (title, entries) in [("Discoveries", &self.discoveries), ("Bookmarks", &self.bookmarks)]
+        {
+            for (index, EntryReport { deed, name, kind, facts, seed, place, time, .. }) in
+                entries.iter().enumerate()
+            {
+                if index == 0 {
+                    writeln!(out, "{title}\n")?;
+                }
+                let day = time.split('T').next().unwrap_or_default();
+                writeln!(
+                    out,
+                    "{day}  {deed:8}  {name} ({kind}, seed {seed})\n  {facts}\n  {place}\n"
+                )?;
+            }
+        }
+        if !self.feats.is_empty() {
+            let feats: Vec<&str> = self.feats.iter().map(|feat| &*feat.summary).collect();
+            writeln!(out, "Feats\n\n{}\n", feats.join("\n"))?;
+        }
+        match &self.place {
+            Some(place) => writeln!(out, "Your ship is at {place}"),
+            None => writeln!(out, "No flight is saved in this seed. Run `paledot` to begin one."),
+        }
+    }
+}
+
+impl EntryReport {
+    fn new(Filed { entry, time, .. }: Filed) -> Self {
+        Self {
+            deed: entry.deed.into(),
+            name: entry.name,
+            kind: entry.kind,
+            facts: entry.facts,
+            seed: entry.spot.seed(),
+            sector: entry.body.map_or(entry.spot.sector(), |body| body.sector).0.to_array(),
+            address: entry.body.map(|body| body.to_string()),
+            place: entry.spot.to_string(),
+            time,
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! The subcommands that do one job and exit. Playing is in `local`, and serving is in `server`.
+
+mod bench;
+mod fly;
+mod keys;
+mod log;
+mod man_and_completions;
+mod sector;
+mod shot;
+mod unname;
+
+pub(super) use bench::bench;
+pub(super) use fly::{fly, tour};
+pub(super) use keys::keys;
+pub(super) use log::log;
+pub(super) use man_and_completions::{completions, man};
+pub(super) use sector::sector;
+pub(super) use shot::shot;
+pub(super) use unname::unname;

@@ -1,0 +1,228 @@
+//! Local play, which is what `paledot` does with no subcommand: the loop that connects the
+//! terminal, the clock and a game.
+
+mod background_jobs;
+mod terminal;
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+
+use super::audio::Speaker;
+use super::capture::{self, LiveRecording};
+use super::cli::{PlayArgs, TourArgs};
+use super::game_session::GameSession;
+use super::storage::{self, AppPaths, StoreClient, StoreThread};
+use super::terminal_detection::{self, process_variable};
+use crate::game::{
+    Bindings, Career, Game, Name, Output, Preferences, Request, Setting, Settings, Window,
+};
+use crate::store::{Identity, Store};
+use crate::term::Limits;
+use background_jobs::BackgroundJobs;
+use terminal::{Terminal, TerminalEvent};
+
+/// The local pilot's name, which other pilots see if a server shares this logbook.
+const LOCAL_CALL_SIGN: &str = "the host";
+/// The longest that the loop sleeps, so that it notices a signal or a lone Escape key promptly.
+const MAX_SLEEP: Duration = Duration::from_millis(45);
+
+pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
+    require_terminal()?;
+    let paths = AppPaths::find()?;
+    let Preferences { mut settings, bindings } =
+        storage::load_preferences(paths.settings(), detected_settings())?;
+    settings.mouse |= args.mouse;
+    let (at, seed_flag) = (args.start.at, args.start.universe.seed);
+    let seed = at.map_or(seed_flag, |place| place.seed(seed_flag));
+
+    let store_thread = StoreThread::new(Store::open(&paths.logbook())?)?;
+    let call_sign = Name::new(LOCAL_CALL_SIGN).expect("the call sign is a valid name");
+    let (store, pilot_data) =
+        store_thread.log_in(Identity::Local, call_sign, seed).blocking_recv()??;
+    let options = Career { seed, at, dossier: pilot_data, is_shared: false };
+    let game = Game::resume(
+        options,
+        args.display.apply_to(settings),
+        Window::new(args.display.size, None),
+    )?;
+    run(
+        game,
+        paths,
+        bindings,
+        Some(store),
+        output_limits(args.fps, args.link.bandwidth),
+        args.cast.as_deref(),
+    )
+}
+
+/// Shows a game that starts by flying a script. Nothing is saved to the logbook.
+pub(super) fn watch_script(
+    make_game: impl FnOnce(Settings) -> anyhow::Result<Game>,
+    args: &TourArgs,
+) -> anyhow::Result<()> {
+    require_terminal()?;
+    let paths = AppPaths::find()?;
+    let Preferences { settings, bindings } =
+        storage::load_preferences(paths.settings(), detected_settings())?;
+    let game = make_game(args.display.apply_to(settings))?;
+    run(game, paths, bindings, None, output_limits(args.export.fps, args.link.bandwidth), None)
+}
+
+fn require_terminal() -> anyhow::Result<()> {
+    ensure!(
+        io::stdin().is_terminal() && io::stdout().is_terminal(),
+        "playing needs a terminal, and the input or output is not one; over SSH use `ssh -t`, \
+         or see `paledot --help` for the commands that need none"
+    );
+    Ok(())
+}
+
+fn detected_settings() -> Settings {
+    terminal_detection::default_settings(process_variable)
+}
+
+fn output_limits(fps: Option<f64>, cap: Option<f64>) -> Limits {
+    let frames_a_second = fps.unwrap_or_else(|| terminal_detection::frame_rate(process_variable));
+    Limits { frames_a_second, cap, receipts: terminal_detection::receipts(process_variable) }
+}
+
+/// Plays the game in the terminal until it ends, then saves it and restores the terminal.
+fn run(
+    mut game: Game,
+    paths: AppPaths,
+    bindings: Bindings,
+    store: Option<StoreClient>,
+    limits: Limits,
+    cast: Option<&Path>,
+) -> anyhow::Result<()> {
+    let jobs = BackgroundJobs::new()?;
+    let terminal = Terminal::open(game.window()).context("cannot set up the terminal")?;
+    game.resize(terminal.window());
+    game.rebind(bindings);
+    let mut recording = LiveRecording::new(limits.frames_a_second);
+    if cast.is_some() {
+        recording.start(cast, &mut game, Duration::ZERO);
+    }
+    let speaker = (!terminal_detection::is_remote(process_variable))
+        .then(|| Speaker::new(game.soundscape()))
+        .flatten();
+    let session = GameSession::new(game, store, limits);
+    let mut local = LocalGame { terminal, session, recording, paths, jobs, speaker };
+    let outcome = local.run();
+    local.session.game.save();
+    local.pump_messages(local.session.started.elapsed());
+
+    let LocalGame { terminal, recording, speaker, session, .. } = local;
+    drop(terminal);
+    speaker.iter().for_each(Speaker::fade_out);
+    outcome.and(recording.finish(session.started.elapsed()))
+}
+
+/// A game in progress, with everything on this machine that it uses.
+struct LocalGame {
+    terminal: Terminal,
+    session: GameSession,
+    recording: LiveRecording,
+    paths: AppPaths,
+    jobs: BackgroundJobs,
+    speaker: Option<Speaker>,
+}
+
+impl LocalGame {
+    fn run(&mut self) -> anyhow::Result<()> {
+        let mut wake_at = Duration::ZERO;
+        'frames: loop {
+            let events = self.terminal.wait(self.session.started + wake_at)?;
+            let now = self.session.started.elapsed();
+            if events.contains(&TerminalEvent::Continued) {
+                self.session.resume_after_stop(now);
+            }
+            self.session.advance_to(now);
+
+            for event in events {
+                match self.handle_event(event, now)? {
+                    Some(Request::Quit) => return Ok(()),
+                    Some(Request::Suspend) => {
+                        self.speaker.iter().for_each(Speaker::fade_out);
+                        self.terminal.suspend()?;
+                        continue 'frames;
+                    }
+                    Some(Request::Record) => self.recording.toggle(&mut self.session.game, now),
+                    Some(Request::Photo) => self.take_photo(),
+                    None => {}
+                }
+            }
+            self.pump_messages(now);
+            // If the terminal has closed, there is nowhere to report the error.
+            let Ok(next_frame) = self.send_frame(now) else { return Ok(()) };
+            wake_at = next_frame
+                .min(self.recording.record_frame(&mut self.session.game, now))
+                .min(now + MAX_SLEEP);
+        }
+    }
+
+    /// Handles the game's outputs, shows the messages of background jobs, and updates the sound.
+    fn pump_messages(&mut self, now: Duration) {
+        for output in self.session.pump_messages() {
+            match output {
+                Output::Caption(text) => {
+                    self.recording.add_marker(&text, &mut self.session.game, now)
+                }
+                Output::Chosen(setting) => self.save_setting(setting),
+                _ => {}
+            }
+        }
+        self.jobs.messages().for_each(|text| self.session.game.tell(&text));
+        self.speaker.iter().for_each(|speaker| speaker.set(self.session.game.soundscape()));
+    }
+
+    fn save_setting(&self, setting: Setting) {
+        let (path, current) = (self.paths.settings().to_owned(), *self.session.game.settings());
+        self.jobs.add(move || {
+            let failure =
+                storage::save_setting(&path, setting, &current, &detected_settings()).err()?;
+            Some(format!("Not saving settings: {}", failure.root_cause()))
+        });
+    }
+
+    fn take_photo(&mut self) {
+        let photo = self.session.game.photo();
+        let is_queued = self.jobs.add(move || {
+            Some(match capture::save_photo(&photo) {
+                Ok(path) => format!("Saved {path:?}"),
+                Err(failure) => format!("No photo: {}", failure.root_cause()),
+            })
+        });
+        self.session.game.tell(if is_queued {
+            "Taking a photo"
+        } else {
+            "No photo: too many are waiting"
+        });
+    }
+
+    fn handle_event(&mut self, event: TerminalEvent, now: Duration) -> io::Result<Option<Request>> {
+        match event {
+            TerminalEvent::Input(input) => return Ok(self.session.input(input, now)),
+            TerminalEvent::Request(request) => return Ok(Some(request)),
+            TerminalEvent::Resized => {}
+            TerminalEvent::Continued => self.terminal.resume()?,
+        }
+        self.session.resize(self.terminal.window());
+        Ok(None)
+    }
+
+    /// Sends a frame if one is due and the previous one has been written. Returns when to try
+    /// again.
+    fn send_frame(&mut self, now: Duration) -> io::Result<Duration> {
+        const BUSY_RETRY: Duration = Duration::from_millis(2);
+        if !self.terminal.is_ready()? {
+            return Ok(now + BUSY_RETRY);
+        }
+        let frame = self.session.poll_frame();
+        self.terminal.send(frame.bytes, self.session.game.wants_mouse())?;
+        Ok(frame.next_poll)
+    }
+}

@@ -1,0 +1,22 @@
+//! The events that are queued for a player's game.
+
+use std::time::Instant;
+
+use tokio::sync::oneshot;
+
+use crate::game::Window;
+
+pub(super) enum ClientEvent {
+    /// Bytes from the client's terminal, and the time at which they arrived.
+    Bytes(Vec<u8>, Instant),
+    Resized(Window),
+    /// The client has sent more input than the limit allows.
+    TooMuchInput,
+    Closed,
+    /// The same pilot has connected again and wants to carry on their flight in `seed`. The game
+    /// drops `saved` once it has saved that flight.
+    HandOver {
+        seed: u64,
+        saved: oneshot::Sender<()>,
+    },
+}

@@ -1,0 +1,173 @@
+//! Runs one player's game from start to end on the networking thread: loads it, schedules its turns
+//! on the thread pool, and writes its frames to the client.
+
+use std::time::{Duration, Instant};
+
+use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
+use tokio::sync::oneshot;
+use tokio::time::{sleep_until, timeout};
+use tracing::Span;
+
+use super::client_event::ClientEvent;
+use super::end_reason::EndReason;
+use super::player_game::{PlayerGame, PlayerSetup};
+use super::roster::RosterEntry;
+use super::shared_state::ServerState;
+use super::ssh_handler::GameRequest;
+use super::start_command::StartCommand;
+use crate::host::terminal_modes;
+use crate::term::{Decoder, Input};
+
+/// How long a pilot's older game is given to save before the new one loads the flight.
+const HAND_OVER_TIMEOUT: Duration = Duration::from_millis(1500);
+/// How long a terminal is given to receive its last bytes and to answer the last query.
+const RESTORE_TIMEOUT: Duration = Duration::from_millis(1500);
+
+/// Plays the requested game, and restores the client's terminal afterwards. `event_sender` feeds
+/// `events`, and goes on the roster so that a newer game of the same pilot can reach this one.
+pub(super) async fn run(
+    server: &ServerState,
+    entry: &RosterEntry<'_>,
+    request: &GameRequest,
+    event_sender: UnboundedSender<ClientEvent>,
+    events: &mut UnboundedReceiver<ClientEvent>,
+) -> EndReason {
+    let player = match load_game(server, entry, request, event_sender).await {
+        Ok(player) => player,
+        Err(reason) => return reason,
+    };
+    // The queue holds one frame while the previous one is being written, so a stalled client uses
+    // no more memory than that.
+    let (frames, mut to_write) = mpsc::channel::<Vec<u8>>(1);
+    let mut writing = std::pin::pin!(async {
+        request.channel.data_bytes(terminal_modes::remote_setup()).await?;
+        while let Some(bytes) = to_write.recv().await {
+            request.channel.data_bytes(bytes).await?;
+        }
+        request.channel.data_bytes(terminal_modes::remote_restore()).await
+    });
+    let reason = {
+        let mut playing = std::pin::pin!(run_turns(server, entry, player, events, frames));
+        tokio::select! {
+            biased;
+            reason = &mut playing => reason,
+            _ = &mut writing => return playing.await,
+        }
+    };
+    if reason != EndReason::Disconnected {
+        let _ =
+            timeout(RESTORE_TIMEOUT, async { tokio::join!(writing, discard_input(events)) }).await;
+    }
+    reason
+}
+
+/// Joins the roster as a player, loads the pilot's data, and creates the game.
+async fn load_game(
+    server: &ServerState,
+    entry: &RosterEntry<'_>,
+    request: &GameRequest,
+    event_sender: UnboundedSender<ClientEvent>,
+) -> Result<Box<PlayerGame>, EndReason> {
+    let window = request.window.ok_or(EndReason::NoTerminal)?;
+    let command = StartCommand::parse(&request.command)?;
+    let max_players = server.limits.max_players;
+    let older_games = entry
+        .start_playing(&request.identity, event_sender, max_players)
+        .ok_or(EndReason::ServerFull(max_players))?;
+    for game in older_games.iter().filter(|_| command == StartCommand::Resume) {
+        let (saved_sender, saved) = oneshot::channel();
+        let _ = game.send(ClientEvent::HandOver { seed: server.seed, saved: saved_sender });
+        let _ = timeout(HAND_OVER_TIMEOUT, saved).await;
+    }
+    let seed = command.seed(server.seed);
+    let login =
+        server.store_thread.log_in(request.identity.clone(), request.call_sign.clone(), seed).await;
+    let (store, pilot_data) = login.map_err(|_| EndReason::InternalError)?.map_err(|error| {
+        tracing::error!(%error, "cannot enrol");
+        EndReason::InternalError
+    })?;
+    let (call_sign, variables) = (request.call_sign.clone(), request.variables.clone());
+    let setup = PlayerSetup {
+        command,
+        seed,
+        call_sign,
+        variables,
+        window,
+        store,
+        pilot_data,
+        limits: server.limits,
+    };
+    run_in_pool(|| PlayerGame::new(setup).map(Box::new)).await?
+}
+
+/// Runs turns until the game ends, and saves it then.
+async fn run_turns(
+    server: &ServerState,
+    entry: &RosterEntry<'_>,
+    mut player: Box<PlayerGame>,
+    events: &mut UnboundedReceiver<ClientEvent>,
+    frames: mpsc::Sender<Vec<u8>>,
+) -> EndReason {
+    loop {
+        tokio::select! {
+            biased;
+            () = server.closing() => return player.finish(EndReason::ServerClosing),
+            () = sleep_until(player.next_turn.into()) => {}
+        }
+        player.queue_events(std::iter::from_fn(|| events.try_recv().ok()));
+        if frames.is_closed() {
+            player.queue_events([ClientEvent::Closed].into_iter());
+        }
+        player.exchange_positions(entry);
+
+        let has_room = frames.capacity() > 0;
+        let turn = run_in_pool(move || (player.run_turn(has_room), player)).await;
+        player = match turn {
+            Ok((Ok(bytes), player)) => {
+                if !bytes.is_empty() {
+                    let _ = frames.try_send(bytes);
+                }
+                player
+            }
+            Ok((Err(reason), player)) => return player.finish(reason),
+            Err(reason) => return reason,
+        };
+    }
+}
+
+/// Runs `work` on the thread pool when a core is free. A panic there becomes an error for this game
+/// alone.
+async fn run_in_pool<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, EndReason> {
+    let span = Span::current();
+    tokio::task::spawn_blocking(move || span.in_scope(work))
+        .await
+        .map_err(|_| EndReason::InternalError)
+}
+
+/// Discards input up to the reply to the query that ends [`terminal_modes::remote_restore`].
+async fn discard_input(events: &mut UnboundedReceiver<ClientEvent>) {
+    let (mut decoder, started) = (Decoder::default(), Instant::now());
+    while let Some(event) = events.recv().await {
+        if matches!(event, ClientEvent::Bytes(bytes, _) if decoder.feed(&bytes, started.elapsed()).contains(&Input::Attributes))
+        {
+            return;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_one_turn_does_not_affect_other_turns() {
+        let runtime =
+            tokio::runtime::Builder::new_current_thread().max_blocking_threads(1).build().unwrap();
+        let turns = runtime.block_on(async {
+            tokio::join!(run_in_pool(|| panic!("on purpose")), run_in_pool(|| 7))
+        });
+        assert_eq!(turns, (Err::<(), _>(EndReason::InternalError), Ok(7)));
+    }
+}

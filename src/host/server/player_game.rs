@@ -1,0 +1,246 @@
+//! One player's game on the server. It runs in turns, each of which applies the input so far,
+//! advances the flight to the present, and draws a frame if one is due.
+
+use std::collections::{HashMap, VecDeque};
+use std::time::{Duration, Instant};
+
+use super::client_event::ClientEvent;
+use super::end_reason::EndReason;
+use super::rate_limiter::RateLimiter;
+use super::roster::RosterEntry;
+use super::start_command::StartCommand;
+use crate::game::{
+    Career, Dossier, Errand, Game, Name, Output, Place, Preferences, Request, Setting, Settings,
+    TOUR, Window,
+};
+use crate::host::cli::ServerLimits;
+use crate::host::game_session::GameSession;
+use crate::host::storage::StoreClient;
+use crate::host::{terminal_detection, terminal_modes};
+use crate::term::{ColorDepth, Decoder, Input, Limits};
+use crate::ui::Peer;
+
+/// Once a turn has run for this long, the remaining input waits for the next turn.
+const MAX_TURN_TIME: Duration = Duration::from_millis(20);
+/// The game ends if more inputs than this are left waiting.
+const MAX_QUEUED_INPUTS: usize = 1 << 15;
+const MIN_TURN_GAP: Duration = Duration::from_millis(2);
+/// The longest that input waits for a turn, unless the game is over its share of the processor.
+const MAX_TURN_GAP: Duration = Duration::from_millis(45);
+/// A game may use this much time's worth of its processor share in one burst.
+const CPU_BURST: Duration = Duration::from_secs(1);
+
+pub(super) struct PlayerGame {
+    pub(super) next_turn: Instant,
+    session: GameSession,
+    call_sign: Name,
+    limits: ServerLimits,
+    /// The settings that were detected for the client's terminal.
+    default_settings: Settings,
+    /// The pilot's own settings, as the TOML text that the store keeps.
+    settings_text: String,
+    /// Events that are left when the game ends are dropped only after it has been saved, which
+    /// [`ClientEvent::HandOver`] relies on.
+    events: VecDeque<ClientEvent>,
+    decoder: Decoder,
+    /// Decoded inputs, each with its arrival time, counted from the start of the session.
+    inputs: VecDeque<(Input, Duration)>,
+    last_key_at: Duration,
+    /// Limits the processor time that the game uses, in seconds of one core.
+    cpu_limiter: RateLimiter,
+    has_mouse: bool,
+}
+
+/// Everything that is needed to create a [`PlayerGame`].
+pub(super) struct PlayerSetup {
+    pub(super) command: StartCommand,
+    pub(super) seed: u64,
+    pub(super) call_sign: Name,
+    pub(super) variables: HashMap<&'static str, String>,
+    pub(super) window: Window,
+    pub(super) store: StoreClient,
+    pub(super) pilot_data: Dossier,
+    pub(super) limits: ServerLimits,
+}
+
+impl PlayerGame {
+    pub(super) fn new(setup: PlayerSetup) -> Result<Self, EndReason> {
+        let PlayerSetup {
+            command,
+            seed,
+            call_sign,
+            mut variables,
+            window,
+            store,
+            pilot_data,
+            limits,
+        } = setup;
+        // Many clients send no locale, and nearly all of those have UTF-8.
+        variables.entry("LANG").or_insert("C.UTF-8".into());
+        let variable = |name: &str| variables.get(name).cloned().unwrap_or_default();
+        let default_settings = terminal_detection::default_settings(variable);
+        let settings_text = pilot_data.settings.clone();
+        let settings = Preferences::read(&settings_text, default_settings)
+            .map_or(default_settings, |preferences| preferences.settings);
+
+        let window = window.within(limits.max_size);
+        let is_new = pilot_data.save.is_none() && settings_text.is_empty();
+        let at = if let StartCommand::Visit(place) = command { Some(place) } else { None };
+        let game = match command {
+            StartCommand::Tour => TOUR
+                .parse()
+                .and_then(|tour| Game::performing(tour, (seed, Place::default()), settings, window))
+                .map_err(|error| error.to_string()),
+            _ => Game::resume(
+                Career { seed, at, dossier: pilot_data, is_shared: true },
+                settings,
+                window,
+            )
+            .map_err(|error| error.to_string()),
+        };
+        let mut game = game.map_err(EndReason::BadPlace)?;
+        game.limit_warp(limits.max_warp);
+        if is_new && settings.colors == ColorDepth::Extended {
+            // SSH does not say whether a terminal has more than 256 colours, and most do.
+            game.tell("Welcome. Press k to try truecolour");
+        }
+        let output_limits = Limits {
+            frames_a_second: limits.fps,
+            cap: None,
+            receipts: terminal_detection::receipts(variable),
+        };
+        Ok(Self {
+            next_turn: Instant::now(),
+            session: GameSession::new(game, Some(store), output_limits),
+            call_sign,
+            limits,
+            default_settings,
+            settings_text,
+            events: VecDeque::new(),
+            decoder: Decoder::default(),
+            inputs: VecDeque::new(),
+            last_key_at: Duration::ZERO,
+            cpu_limiter: RateLimiter::new(f64::from(limits.max_cpu) / 100.0, CPU_BURST),
+            has_mouse: false,
+        })
+    }
+
+    pub(super) fn queue_events(&mut self, events: impl Iterator<Item = ClientEvent>) {
+        self.events.extend(events);
+    }
+
+    /// Publishes the ship's position on the roster, and shows the game the other players.
+    pub(super) fn exchange_positions(&mut self, entry: &RosterEntry) {
+        let flight = self.session.game.flight();
+        let seed = flight.locale().universe().seed();
+        entry.set_position(seed, Peer::new(self.call_sign.as_str(), flight));
+        self.session.game.meet(|| entry.peers(seed));
+    }
+
+    /// Runs one turn and returns the bytes to send. Nothing is drawn unless `has_room` says that
+    /// the output queue can take a frame.
+    pub(super) fn run_turn(&mut self, has_room: bool) -> Result<Vec<u8>, EndReason> {
+        let started = Instant::now();
+        while let Some(event) = self.events.pop_front() {
+            self.handle_event(event)?;
+        }
+        self.decode(&[], started);
+        self.apply_inputs(started)?;
+        self.session.advance_to(started - self.session.started);
+        self.pump_messages();
+
+        let (mut bytes, next_frame) = if has_room {
+            let frame = self.session.poll_frame();
+            (frame.bytes, frame.next_poll)
+        } else {
+            (Vec::new(), self.session.started.elapsed() + MAX_TURN_GAP)
+        };
+        if has_room && self.has_mouse != self.session.game.wants_mouse() {
+            self.has_mouse = !self.has_mouse;
+            bytes.extend(terminal_modes::remote_mouse_capture(self.has_mouse));
+        }
+        let now = Instant::now();
+        let min_gap = self.cpu_limiter.spend((now - started).as_secs_f64(), now).max(MIN_TURN_GAP);
+        self.next_turn =
+            (self.session.started + next_frame).min(now + MAX_TURN_GAP).max(now + min_gap);
+        Ok(bytes)
+    }
+
+    /// Saves the game and passes `reason` through.
+    pub(super) fn finish(mut self, reason: EndReason) -> EndReason {
+        self.session.game.save();
+        self.pump_messages();
+        reason
+    }
+
+    fn handle_event(&mut self, event: ClientEvent) -> Result<(), EndReason> {
+        match event {
+            ClientEvent::Bytes(bytes, at) => self.decode(&bytes, at),
+            ClientEvent::Resized(window) => {
+                self.session.resize(window.within(self.limits.max_size))
+            }
+            ClientEvent::TooMuchInput => return Err(EndReason::TooMuchInput),
+            ClientEvent::Closed => return Err(EndReason::Disconnected),
+            ClientEvent::HandOver { seed, saved: _dropped_after_saving } => {
+                self.session.game.hand_over(seed);
+                self.pump_messages();
+            }
+        }
+        Ok(())
+    }
+
+    fn decode(&mut self, bytes: &[u8], at: Instant) {
+        let at = at.saturating_duration_since(self.session.started);
+        self.inputs.extend(self.decoder.feed(bytes, at).into_iter().map(|input| (input, at)));
+    }
+
+    /// Applies each input at the time when it arrived, so that a held key acts as evenly as it does
+    /// in local play.
+    fn apply_inputs(&mut self, turn_started: Instant) -> Result<(), EndReason> {
+        while turn_started.elapsed() < MAX_TURN_TIME
+            && let Some((input, at)) = self.inputs.pop_front()
+        {
+            if matches!(input, Input::Key(..) | Input::Mouse(..)) {
+                self.last_key_at = at;
+            }
+            self.session.advance_to(at);
+            match self.session.input(input, at) {
+                Some(Request::Quit) => return Err(EndReason::Quit),
+                Some(Request::Suspend) => self.session.game.tell("Enter, ~ and Ctrl-Z suspend ssh"),
+                Some(Request::Record) => {
+                    self.session.game.tell("To record here, run ssh inside asciinema")
+                }
+                Some(Request::Photo) => {
+                    self.session.game.tell("No photos on a server: take a share code home")
+                }
+                None => {}
+            }
+        }
+        if self.inputs.len() > MAX_QUEUED_INPUTS {
+            return Err(EndReason::TooMuchInput);
+        }
+        if self.session.started + self.last_key_at + self.limits.idle_time < turn_started {
+            return Err(EndReason::Idle(self.limits.idle_time.as_secs()));
+        }
+        Ok(())
+    }
+
+    /// Exchanges messages with the store, and stores any settings that the player has changed.
+    fn pump_messages(&mut self) {
+        let (outputs, settings) = (self.session.pump_messages(), *self.session.game.settings());
+        let changed_setting =
+            |output| if let Output::Chosen(setting) = output { Some(setting) } else { None };
+        let rewrite = |text: String, setting: Setting| {
+            Preferences::rewrite(&text, setting, &settings, &self.default_settings)
+                .unwrap_or_default()
+        };
+        let text = outputs
+            .into_iter()
+            .filter_map(changed_setting)
+            .fold(self.settings_text.clone(), rewrite);
+        if let Some(store) = self.session.store.as_ref().filter(|_| text != self.settings_text) {
+            store.send(Errand::Prefer(text.clone()));
+            self.settings_text = text;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The list of open connections, with where each player is flying.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::client_event::ClientEvent;
+use crate::store::Identity;
+use crate::ui::Peer;
+
+/// How many connections may be logging in at one time.
+const MAX_PENDING_LOGINS: usize = 128;
+
+#[derive(Default)]
+pub(super) struct Roster(Mutex<ConnectionTable>);
+
+/// A connection's place on the roster. Dropping this removes the connection.
+pub(super) struct RosterEntry<'a> {
+    roster: &'a Roster,
+    id: u64,
+}
+
+#[derive(Default)]
+struct ConnectionTable {
+    by_id: HashMap<u64, ConnectionRecord>,
+    last_id: u64,
+}
+
+struct ConnectionRecord {
+    /// The client's IPv4 address, or the /64 prefix of its IPv6 address.
+    network: IpAddr,
+    /// `None` while the client is logging in.
+    player: Option<PlayerHandle>,
+    position: Option<PlayerPosition>,
+}
+
+struct PlayerHandle {
+    identity: Identity,
+    events: UnboundedSender<ClientEvent>,
+}
+
+struct PlayerPosition {
+    seed: u64,
+    peer: Peer,
+}
+
+impl Roster {
+    /// Adds a connection. Returns `None` if too many are already logging in.
+    pub(super) fn add(&self, from: IpAddr) -> Option<RosterEntry<'_>> {
+        /// One IPv6 subscriber controls at least a /64, so these bits do not tell clients apart.
+        const HOST_BITS: u128 = u64::MAX as u128;
+        let network = match from.to_canonical() {
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & !HOST_BITS).into(),
+            address => address,
+        };
+        let mut table = self.lock();
+        if table.by_id.len() - table.players().count() >= MAX_PENDING_LOGINS {
+            return None;
+        }
+        table.last_id += 1;
+        let id = table.last_id;
+        table.by_id.insert(id, ConnectionRecord { network, player: None, position: None });
+        Some(RosterEntry { roster: self, id })
+    }
+
+    pub(super) fn player_count(&self) -> usize {
+        self.lock().players().count()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, ConnectionTable> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl ConnectionTable {
+    fn players(&self) -> impl Iterator<Item = &PlayerHandle> {
+        self.by_id.values().filter_map(|record| record.player.as_ref())
+    }
+}
+
+impl RosterEntry<'_> {
+    /// How many connections come from this one's address, including itself.
+    pub(super) fn connections_from_address(&self) -> usize {
+        let table = self.roster.lock();
+        let network = table.by_id[&self.id].network;
+        table.by_id.values().filter(|record| record.network == network).count()
+    }
+
+    /// Marks this connection as a player, and returns the event queues of the same pilot's other
+    /// games. Returns `None` if the server is full.
+    pub(super) fn start_playing(
+        &self,
+        identity: &Identity,
+        events: UnboundedSender<ClientEvent>,
+        max_players: usize,
+    ) -> Option<Vec<UnboundedSender<ClientEvent>>> {
+        let mut table = self.roster.lock();
+        if table.players().count() >= max_players {
+            return None;
+        }
+        let other_games = table
+            .players()
+            .filter(|player| player.identity == *identity && *identity != Identity::Guest)
+            .map(|player| player.events.clone())
+            .collect();
+        table.by_id.get_mut(&self.id)?.player =
+            Some(PlayerHandle { identity: identity.clone(), events });
+        Some(other_games)
+    }
+
+    pub(super) fn set_position(&self, seed: u64, peer: Peer) {
+        if let Some(record) = self.roster.lock().by_id.get_mut(&self.id) {
+            record.position = Some(PlayerPosition { seed, peer });
+        }
+    }
+
+    /// The other players in a seed, in the order in which they connected.
+    pub(super) fn peers(&self, seed: u64) -> Vec<Peer> {
+        let table = self.roster.lock();
+        let mut others: Vec<_> = table
+            .by_id
+            .iter()
+            .filter_map(|(&id, record)| Some((id, record.position.as_ref()?)))
+            .filter(|(id, position)| *id != self.id && position.seed == seed)
+            .collect();
+        others.sort_by_key(|&(id, _)| id);
+        others.into_iter().map(|(_, position)| position.peer.clone()).collect()
+    }
+}
+
+impl Drop for RosterEntry<'_> {
+    fn drop(&mut self) {
+        self.roster.lock().by_id.remove(&self.id);
+    }
+}

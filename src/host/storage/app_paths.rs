@@ -1,0 +1,43 @@
+//! The paths of the settings file, the logbook and the server's keys.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use directories::ProjectDirs;
+
+pub(crate) struct AppPaths {
+    settings_file: PathBuf,
+    data_folder: PathBuf,
+}
+
+impl AppPaths {
+    /// Uses `PALEDOT_HOME` if it is set, and otherwise the platform's usual folders.
+    pub(crate) fn find() -> anyhow::Result<Self> {
+        let (config_folder, data_folder) =
+            match std::env::var_os("PALEDOT_HOME").filter(|home| !home.is_empty()) {
+                Some(home) => (PathBuf::from(&home), home.into()),
+                None => {
+                    let folders = ProjectDirs::from("", "", "paledot")
+                        .context("there is no home folder; set PALEDOT_HOME to one")?;
+                    (folders.config_dir().into(), folders.data_dir().into())
+                }
+            };
+        Ok(Self { settings_file: config_folder.join("settings.toml"), data_folder })
+    }
+
+    pub(crate) fn logbook(&self) -> PathBuf {
+        self.data_folder.join("logbook.db")
+    }
+
+    pub(crate) fn host_key(&self) -> PathBuf {
+        self.data_folder.join("host_key")
+    }
+
+    pub(crate) fn authorized_keys(&self) -> PathBuf {
+        self.settings_file.with_file_name("authorized_keys")
+    }
+
+    pub(crate) fn settings(&self) -> &Path {
+        &self.settings_file
+    }
+}

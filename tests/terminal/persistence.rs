@@ -1,0 +1,155 @@
+//! Tests of what is kept after a game ends: the flight, the logbook, the settings and photos.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use rustix::process::Signal;
+use serde_json::Value;
+
+use crate::child_process::wait_for_output;
+use crate::harness::{PtyGame, new_home};
+
+/// Runs a subcommand that must succeed, and parses the JSON that it prints.
+fn json(args: &str, input: &str, home: &Path) -> Value {
+    let child = Command::new(env!("CARGO_BIN_EXE_paledot"))
+        .args(args.split_whitespace())
+        .env("PALEDOT_HOME", home)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn();
+    let output = wait_for_output(child.unwrap(), input.as_bytes());
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[test]
+fn quitting_saves_the_flight_and_visits_leave_it_alone() {
+    let home = new_home();
+    assert_eq!(json("log --json", "", home.path())["place"], Value::Null);
+    let mut game = PtyGame::start_with("", home.clone());
+    game.send(b"www/");
+    game.wait_for("opens this view");
+    let code = format!("pd1{}", game.word_after(" pd1").unwrap());
+    game.quit();
+    for visit in ["--at rings", "--seed 7"] {
+        PtyGame::start_with(visit, home.clone()).quit();
+        assert_eq!(json("log --json", "", home.path())["place"], code);
+    }
+    PtyGame::start_with("", home).wait_for("Welcome back");
+}
+
+struct KillOutcome {
+    had_shown_a_discovery: bool,
+    seconds_lost: f64,
+}
+
+/// Ten games at a time share one logbook. Each plays a different seed, so each has something to
+/// discover.
+#[test]
+fn a_hundred_kills_lose_no_discovery_that_was_shown_and_under_ten_seconds_of_flight() {
+    let home = new_home();
+    let kill = |seed: u64| {
+        let chance = f64::from(ChaCha8Rng::seed_from_u64(seed).next_u32()) / f64::from(u32::MAX);
+        let lifetime_seconds = if seed.is_multiple_of(11) { 10.5 + chance } else { 1.5 * chance };
+        let (mut game, started) =
+            (PtyGame::spawn(&format!("--seed {seed} --at 0,0,0"), home.clone()), Instant::now());
+        let (mut shown, mut first_frame) = (None, None);
+        while started.elapsed().as_secs_f64() < lifetime_seconds {
+            game.read_output();
+            first_frame = first_frame.or(game.word_after("? help").map(|_| Instant::now()));
+            shown = shown
+                .or(game.word_after("Discovered ").filter(|_| game.screen().contains(": star")));
+        }
+        assert!(
+            game.child.try_wait().unwrap().is_none() && !game.screen().contains("not saving"),
+            "{}",
+            game.screen()
+        );
+        let flown = first_frame.map_or(0.0, |first| first.elapsed().as_secs_f64());
+        game.signal(Signal::KILL);
+        game.wait_for_exit();
+
+        let log = json(&format!("log --json --seed {seed}"), "", home.path());
+        assert!(shown.as_ref().is_none_or(|name| log["discoveries"][0]["name"] == *name), "{log}");
+        let saved_time = |code| {
+            json(&format!("fly - --at {code}"), "report", home.path())["t"].as_f64().unwrap()
+        };
+        KillOutcome {
+            had_shown_a_discovery: shown.is_some(),
+            seconds_lost: flown - log["place"].as_str().map_or(0.0, saved_time),
+        }
+    };
+    let kills: Vec<KillOutcome> = std::thread::scope(|scope| {
+        let workers = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].map(|worker| {
+            scope.spawn(move || (10 * worker..10 * worker + 10).map(kill).collect::<Vec<_>>())
+        });
+        workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
+    });
+    let (shown, lost) = (
+        kills.iter().filter(|kill| kill.had_shown_a_discovery).count(),
+        kills.iter().map(|kill| kill.seconds_lost).fold(0.0, f64::max),
+    );
+    println!("{shown} kills came after a discovery; at most {lost:.1} s of flight was lost");
+    assert!(shown >= 3 && lost < 10.0);
+}
+
+#[test]
+fn the_logbook_of_every_release_opens_whole() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    let (home, expected) = (new_home(), std::fs::read(fixtures.join("logbook-1.json")).unwrap());
+    for (fixture, name) in [("logbook-1.db", "logbook.db"), ("settings-1.toml", "settings.toml")] {
+        std::fs::write(home.path().join(name), std::fs::read(fixtures.join(fixture)).unwrap())
+            .unwrap();
+    }
+    let (log, expected): (_, Value) =
+        (json("log --json", "", home.path()), serde_json::from_slice(&expected).unwrap());
+    assert_eq!(log, expected);
+    let mut game = PtyGame::start_with("", home);
+    for text in ["Welcome back", "Blåhav", "autopilot:", "blocks"] {
+        game.wait_for(text);
+    }
+}
+
+#[test]
+fn a_bad_file_is_explained_and_left_as_it_was() {
+    for (name, text, message) in [
+        ("logbook.db", "This is no database at all.", "is damaged"),
+        ("settings.toml", "mute = true\r\nvolum = 3\r\n", "line 2"),
+    ] {
+        let home = new_home();
+        std::fs::write(home.path().join(name), text).unwrap();
+        let error = PtyGame::spawn("", home.clone()).startup_error();
+        assert!(error.contains(name) && error.contains(message), "{error}");
+        assert_eq!(std::fs::read_to_string(home.path().join(name)).unwrap(), text);
+    }
+}
+
+#[test]
+fn with_nowhere_to_save_it_plays_on_and_says_so() {
+    let home = new_home();
+    std::fs::create_dir(home.path().join("logbook.db")).unwrap();
+    let mut game = PtyGame::start_with("", home);
+    game.wait_for("not saving");
+    game.wait_for("Discovered");
+    game.quit();
+}
+
+#[test]
+fn a_setting_is_remembered_and_a_photo_is_large() {
+    let mut game = PtyGame::start();
+    game.send(b"v;");
+    game.wait_for("paledot-1.png");
+    game.quit();
+    let photo = std::fs::read(game.home.path().join("paledot-1.png")).unwrap();
+    assert_eq!(
+        png::Decoder::new(std::io::Cursor::new(photo)).read_info().unwrap().info().size(),
+        (1920, 1080)
+    );
+    let mut game = PtyGame::start_with("", game.home.clone());
+    game.send(b"\x1b");
+    game.wait_for("Resolution      native");
+}
