@@ -7,13 +7,19 @@ mod flight;
 mod game;
 mod host;
 mod lanes;
+mod logbook;
+mod places;
 mod raster;
 mod scene;
+mod script;
+mod settings;
+mod sim;
 mod sound;
 mod store;
 mod term;
 #[cfg(test)]
 mod tests;
+mod text;
 mod ui;
 mod universe;
 

@@ -1,236 +1,354 @@
-//! What a game does with a key or the mouse, which depends on what is open.
+//! Routes each key and mouse event to the open dialog, the map or the ship.
 
 use glam::{UVec2, Vec2};
 
-use super::bindings::Action;
-use super::career::NO_LOGBOOK;
-use super::keyboard::{Axis, Sign};
-use super::logbook::{Choice, Lesson};
-use super::order::Order;
-use super::{Game, Request, menu, targeting};
-use crate::flight::{Status, Target, Task};
+use super::camera_mode::CameraMode;
+use super::held_keys::{Axis, Sign};
+use super::logbook_browser::{BrowserExit, LogbookBrowser};
+use super::menu::{self, Menu, MenuChoice};
+use super::mode::Dialog;
+use super::{Game, GameOutput, HostRequest};
+use crate::flight::{Hold, Target, Task};
+use crate::logbook::{Entry, EntryKind, Lesson};
+use crate::settings::{Action, Setting};
+use crate::sim::{CommandOutcome, Direction, SimCommand, VelocityHold};
 use crate::term::{Gesture, Input, Key, Stroke};
-use crate::ui::{Dialog, Map};
+use crate::ui::Map;
 
 impl Game {
-    pub(crate) fn input(&mut self, input: Input) -> Option<Request> {
+    pub(crate) fn input(&mut self, input: Input) -> Option<HostRequest> {
         if matches!(input, Input::Key(..) | Input::Text(_) | Input::Mouse(..)) {
-            self.touched_at = self.age;
+            self.clock.note_activity();
         }
-        match input {
-            Input::Key(key, stroke) => return self.stroke(key, stroke),
-            Input::Text(glyph) => {
-                self.logbook.iter_mut().for_each(|logbook| logbook.take_text(glyph))
-            }
-            Input::Mouse(gesture, cell) if self.dialog.is_none() => self.gesture(gesture, cell),
-            Input::FocusLost => self.pilot.let_go(),
-            Input::Mouse(..) | Input::Attributes | Input::Receipt => {}
+        match (input, &mut self.mode.dialog) {
+            (Input::Key(key, stroke), _) => return self.on_key(key, stroke),
+            (Input::Text(glyph), Some(Dialog::Logbook(browser))) => browser.on_text(glyph),
+            (Input::Mouse(gesture, cell), None) => self.on_mouse(gesture, cell),
+            (Input::FocusLost, _) => self.manual_input.release_all(),
+            (Input::Text(_) | Input::Mouse(..) | Input::Attributes | Input::Receipt, _) => {}
         }
         None
     }
 
-    pub(super) fn stroke(&mut self, key: Key, stroke: Stroke) -> Option<Request> {
+    /// Whether the host should report mouse events. Under a dialog the mouse is left free to select text.
+    pub(crate) fn wants_mouse(&self) -> bool {
+        (self.settings.mouse || self.mode.map.is_some()) && self.mode.dialog.is_none()
+    }
+
+    pub(super) fn on_key(&mut self, key: Key, stroke: Stroke) -> Option<HostRequest> {
         if stroke != Stroke::Press {
-            self.pilot.believe_in_releases(key);
+            self.manual_input.note_release_reported(key);
         }
         let (action, is_down) = (self.bindings.action(key), stroke != Stroke::Release);
-        match (action, self.dialog) {
-            (Some(Action::Quit), _) if is_down => return Some(Request::Quit),
-            (Some(Action::Suspend), _) if is_down => return Some(Request::Suspend),
-            (_, Some(Dialog::Logbook)) if is_down => self.browse(key, action),
-            (_, Some(Dialog::Menu)) if is_down && menu::is_for_a_list(key) => {
-                return self.work_the_menu(key);
+        match (action, &self.mode.dialog) {
+            (Some(Action::Quit), _) if is_down => return Some(HostRequest::Quit),
+            (Some(Action::Suspend), _) if is_down => return Some(HostRequest::Suspend),
+            (_, Some(Dialog::Logbook(_))) if is_down => self.on_logbook_key(key, action),
+            (_, Some(Dialog::Menu(_))) if is_down && menu::is_list_key(key) => {
+                return self.on_menu_key(key);
             }
-            (Some(Action::Fly(axis, sign)), _) => self.fly(Some(key), axis, sign, stroke),
             (None, _) => return None,
-            _ if !is_down => return None,
-            (Some(action @ Action::Zoom(_)), _) => self.act(action),
-            _ if stroke == Stroke::Repeat => {}
-            (Some(Action::Record), _) => return Some(Request::Record),
-            (Some(Action::Photo), _) => return Some(Request::Photo),
-            (Some(action), _) => self.act(action),
+            (Some(action), _) => match (Axis::of(action), action, stroke) {
+                (Some((axis, sign)), ..) => self.on_axis(Some(key), axis, sign, stroke),
+                (_, _, Stroke::Release) => return None,
+                (_, Action::Record, Stroke::Press) => return Some(HostRequest::Record),
+                (_, Action::Photo, Stroke::Press) => return Some(HostRequest::Photo),
+                (_, _, Stroke::Press) | (_, Action::ZoomIn | Action::ZoomOut, _) => {
+                    self.perform(action)
+                }
+                (_, _, Stroke::Repeat) => {}
+            },
         }
-        self.has_just_pointed = action == Some(Action::Point);
+        self.last_action = action;
         None
     }
 
-    fn browse(&mut self, key: Key, action: Option<Action>) {
-        let Some(logbook) = &mut self.logbook else { return };
-        match action.filter(|_| !logbook.is_typing()) {
-            Some(action @ (Action::Logbook | Action::Help)) => self.act(action),
-            _ => match logbook.take_key(key) {
-                Some(Choice::Close) => self.dialog = None,
-                Some(Choice::Target(entry)) => {
-                    self.dialog = None;
-                    self.aim_at_entry(&entry);
-                }
-                None => {}
-            },
-        }
-    }
-
-    /// With no `key`, it is the mouse's wheel.
-    fn fly(&mut self, key: Option<Key>, axis: Axis, sign: Sign, stroke: Stroke) {
-        if stroke == Stroke::Press {
-            self.dialog.take_if(|dialog| !matches!(dialog, Dialog::Menu | Dialog::Logbook));
-        }
-        let way = match (axis, sign) {
-            _ if self.dialog.is_some() => return,
-            (Axis::Pitch, Sign::Plus) => Some(Vec2::NEG_Y),
-            (Axis::Pitch, Sign::Minus) => Some(Vec2::Y),
-            (Axis::Yaw, Sign::Plus) => Some(Vec2::NEG_X),
-            (Axis::Yaw, Sign::Minus) => Some(Vec2::X),
-            _ => None,
-        };
-        match self.map.as_ref().zip(way) {
-            Some(_) if stroke == Stroke::Release => {}
-            Some((map, way)) => self.aim_at(map.beyond(self.helm.target.as_ref(), way)),
-            None if self.is_paused => {}
-            None => {
-                if stroke == Stroke::Press {
-                    self.interrupt();
-                }
-                match axis {
-                    Axis::Pitch | Axis::Yaw => self.learn(Lesson::Turn),
-                    Axis::Throttle => self.learn(Lesson::Thrust),
-                    _ => {}
-                }
-                let is_inverted = axis == Axis::Pitch && self.settings().invert_pitch;
-                self.pilot.work(
-                    key,
-                    axis,
-                    if is_inverted { -sign } else { sign },
-                    stroke,
-                    &self.helm,
-                );
-            }
-        }
-    }
-
-    fn act(&mut self, action: Action) {
-        let is_wrecked = matches!(self.flight.status(), Status::Crashed(..));
+    /// Performs an action that takes one press.
+    fn perform(&mut self, action: Action) {
+        let dialog = &mut self.mode.dialog;
         match action {
-            Action::Help => self.toggle(Dialog::Controls),
-            Action::Menu if self.dialog.is_none() && self.map.is_some() => self.map = None,
-            Action::Menu => self.toggle(self.dialog.unwrap_or(Dialog::Menu)),
-            Action::Step(setting) => self.step(setting, true),
-            Action::Logbook => self.toggle(Dialog::Logbook),
-            Action::Share => self.toggle(Dialog::Share),
-            _ if self.dialog == Some(Dialog::Menu) => {}
-            Action::Scan => {
-                self.dialog.take_if(|dialog| *dialog != Dialog::Autopilot);
-                self.scan();
-            }
-            Action::Confirm if self.dialog == Some(Dialog::Share) => self.dialog = None,
-            Action::Confirm if is_wrecked => self.order(Order::Restart),
-            Action::Confirm => match &mut self.map {
-                Some(map) if self.dialog.is_none() => map.recentre(self.helm.target.as_ref()),
-                _ => self.toggle(Dialog::Autopilot),
+            Action::Help => self.toggle_dialog(Dialog::Help),
+            Action::Logbook => self.toggle_logbook(),
+            Action::Share => self.toggle_dialog(Dialog::Share),
+            Action::Menu if dialog.is_some() => *dialog = None,
+            Action::Menu if self.mode.map.is_some() => self.mode.map = None,
+            Action::Menu => self.toggle_dialog(Dialog::Menu(Menu::default())),
+            Action::Mouse => self.step_setting(Setting::Mouse, true),
+            Action::Resolution => self.step_setting(Setting::Resolution, true),
+            Action::Glyphs => self.step_setting(Setting::Glyphs, true),
+            Action::Color => self.step_setting(Setting::Color, true),
+            Action::Mute => self.step_setting(Setting::Mute, true),
+            // Only the actions above work while the menu is open.
+            _ if matches!(dialog, Some(Dialog::Menu(_))) => {}
+            Action::Confirm if matches!(dialog, Some(Dialog::Share)) => *dialog = None,
+            Action::Confirm if self.sim.is_wrecked() => self.command_ship(SimCommand::Respawn),
+            Action::Confirm => match &mut self.mode.map {
+                Some(map) if dialog.is_none() => map.recentre(self.sim.target()),
+                _ => self.toggle_dialog(Dialog::Autopilot),
             },
-            Action::Order(order) => self.order(order),
+            Action::Scan => {
+                dialog.take_if(|dialog| !matches!(dialog, Dialog::Autopilot));
+                let found = self.logbook.as_ref().map(|logbook| logbook.wonders.clone());
+                let outcome = self.apply(SimCommand::Scan { found: found.unwrap_or_default() });
+                self.messages.show_outcome(&outcome, &self.bindings);
+            }
             Action::Point => {
-                let rejected = self.helm.target.as_ref().filter(|_| self.has_just_pointed);
-                self.aim_at(targeting::pointed_at(self.flight.ship.nose(), rejected, &self.flight));
+                let is_repeat = self.last_action == Some(Action::Point);
+                self.apply(SimCommand::TargetAlong {
+                    direction: self.flight().ship.nose(),
+                    is_repeat,
+                });
             }
             Action::Pause => {
-                (self.is_paused, self.dialog) = (!self.is_paused, None);
-                self.pilot.let_go();
+                (self.mode.is_paused, *dialog) = (!self.mode.is_paused, None);
+                self.manual_input.release_all();
             }
             Action::Map => {
-                let opened = || Map::fitted(&self.flight, self.helm.target.as_ref());
-                (self.map, self.dialog) = (self.map.is_none().then(opened), None);
-                self.pilot.let_go();
+                *dialog = None;
+                let open = || Map::fitted(self.sim.flight(), self.sim.target());
+                self.mode.map = self.mode.map.is_none().then(open);
+                self.manual_input.release_all();
             }
-            Action::Zoom(sign) => self.map.iter_mut().for_each(|map| map.zoom(sign == Sign::Plus)),
-            Action::Camera => self.display.set_chase(!self.display.is_chasing()),
-            Action::Fly(..) | Action::Record | Action::Photo | Action::Quit | Action::Suspend => {}
+            Action::ZoomIn | Action::ZoomOut => {
+                self.mode.map.iter_mut().for_each(|map| map.zoom(action == Action::ZoomIn));
+            }
+            Action::Camera => self.camera = CameraMode::new(!self.camera.is_chase()),
+            _ => {
+                if let Some(command) = ship_command(action, self.flight().assist) {
+                    self.command_ship(command);
+                }
+            }
         }
     }
 
-    fn order(&mut self, order: Order) {
-        let is_choosing =
-            self.dialog == Some(Dialog::Autopilot) && matches!(order, Order::NextTarget(_));
-        if !is_choosing {
-            self.dialog = None;
+    /// Sends a key's command to the ship. This closes any dialog, and takes the ship from any script.
+    fn command_ship(&mut self, command: SimCommand) {
+        // The autopilot's list stays open while the player picks a target for it.
+        let is_picking_target = matches!(command, SimCommand::CycleTarget(_));
+        self.mode
+            .dialog
+            .take_if(|dialog| !(is_picking_target && matches!(dialog, Dialog::Autopilot)));
+        if !matches!(command, SimCommand::StepWarp(_)) {
+            self.interrupt_script();
         }
-        if !matches!(order, Order::Warp(_)) {
-            self.interrupt();
+        if self.sim.is_wrecked() && !matches!(command, SimCommand::Respawn) {
+            return;
         }
-        let news = order.obey(&mut self.helm, &mut self.flight, &self.legend);
-        match (order, &mut self.logbook) {
-            (Order::Mark, Some(logbook)) if news.is_some() => logbook.bookmark(&self.flight),
-            (Order::Restart, Some(logbook)) => logbook.void_attempts(),
-            (Order::NextTarget(_), _) => self.learn(Lesson::Target),
-            (Order::Autopilot(task), _) if news.is_none() => {
-                let is_away = self
-                    .helm
-                    .target
-                    .as_ref()
-                    .is_some_and(|target| !target.is_reached(&self.flight));
-                is_away
-                    .then_some(Lesson::Travel)
-                    .into_iter()
-                    .chain((task == Task::Land).then_some(Lesson::Land))
-                    .for_each(|lesson| self.learn(lesson));
+        let outcome = self.apply(command);
+        if matches!(outcome, CommandOutcome::AutopilotEngaged(_)) {
+            (self.mode.map, self.mode.is_paused) = (None, false);
+            self.manual_input.release_all();
+        }
+        self.messages.show_outcome(&outcome, &self.bindings);
+    }
+
+    /// Applies a player's command, and records in the logbook what it achieved.
+    fn apply(&mut self, command: SimCommand) -> CommandOutcome {
+        let outcome = self.sim.apply(command);
+        let Some(logbook) = &mut self.logbook else { return outcome };
+        let flight = self.sim.flight();
+        match outcome {
+            CommandOutcome::Marked => logbook.bookmark(flight),
+            CommandOutcome::Respawned => logbook.cancel_feat_attempts(),
+            CommandOutcome::Targeted => logbook.learn(Lesson::Target),
+            CommandOutcome::WonderTargeted { .. } => logbook.learn(Lesson::Scan),
+            CommandOutcome::AutopilotEngaged(task) => {
+                if self.sim.target().is_some_and(|target| !target.is_reached(flight)) {
+                    logbook.learn(Lesson::Travel);
+                }
+                if task == Task::Land {
+                    logbook.learn(Lesson::Land);
+                }
             }
             _ => {}
         }
-        if matches!(order, Order::Autopilot(_) | Order::ReturnToMark) && news.is_none() {
-            (self.map, self.is_paused) = (None, false);
-            self.pilot.let_go();
-        }
-        self.news.post(news.unwrap_or_default());
+        outcome
     }
 
-    fn gesture(&mut self, gesture: Gesture, cell: UVec2) {
-        self.has_just_pointed = false;
-        let at = self.display.locate(cell);
-        let sign = if gesture == Gesture::WheelUp { Sign::Plus } else { Sign::Minus };
-        match (gesture, &mut self.map) {
+    /// Handles a key that can be held. With no `key`, the input is the mouse's wheel.
+    fn on_axis(&mut self, key: Option<Key>, axis: Axis, sign: Sign, stroke: Stroke) {
+        if stroke == Stroke::Press {
+            self.mode
+                .dialog
+                .take_if(|dialog| !matches!(dialog, Dialog::Menu(_) | Dialog::Logbook(_)));
+        }
+        if self.mode.dialog.is_some() {
+            return;
+        }
+        if let (Some(_), Some(direction)) = (&self.mode.map, direction_on_map(axis, sign)) {
+            if stroke != Stroke::Release {
+                let picked =
+                    self.map_layout().and_then(|layout| layout.next_target_towards(direction));
+                self.set_target(picked);
+            }
+            return;
+        }
+        if self.mode.is_paused {
+            return;
+        }
+        if stroke == Stroke::Press {
+            self.interrupt_script();
+        }
+        match (axis, &mut self.logbook) {
+            (Axis::Pitch | Axis::Yaw, Some(logbook)) => logbook.learn(Lesson::Turn),
+            (Axis::Throttle, Some(logbook)) => logbook.learn(Lesson::Thrust),
+            _ => {}
+        }
+        let sign = if axis == Axis::Pitch && self.settings.invert_pitch { -sign } else { sign };
+        self.manual_input.on_key(key, axis, sign, stroke, self.sim.helm().throttle);
+    }
+
+    fn on_mouse(&mut self, gesture: Gesture, cell: UVec2) {
+        self.last_action = None;
+        let point = self.viewport().and_then(|viewport| viewport.point_at(cell));
+        match (gesture, &mut self.mode.map) {
             (Gesture::Move, Some(_)) => {}
             (Gesture::Move, None) => {
-                self.pilot.pointer = at.filter(|_| self.display.settings().mouse)
+                self.manual_input.pointer = point.filter(|_| self.settings.mouse)
             }
-            (Gesture::Click, Some(map)) => {
-                let picked = at.and_then(|at| map.nearest_to(at));
-                self.aim_at(picked);
+            (Gesture::Click, Some(_)) => {
+                let picked = point.and_then(|point| self.map_layout()?.nearest_to(point));
+                self.set_target(picked);
             }
             (Gesture::Click, None) => {
-                let direction = at.and_then(|at| self.display.direction(at));
-                self.aim_at(
-                    direction.and_then(|way| targeting::pointed_at(way, None, &self.flight)),
-                );
+                if let Some((viewport, point)) = self.viewport().zip(point) {
+                    let direction = viewport.direction_of(point, &self.viewpoint());
+                    self.apply(SimCommand::TargetAlong { direction, is_repeat: false });
+                }
             }
-            (Gesture::WheelUp | Gesture::WheelDown, Some(map)) => map.zoom(sign == Sign::Plus),
+            (Gesture::WheelUp | Gesture::WheelDown, Some(map)) => {
+                map.zoom(gesture == Gesture::WheelUp)
+            }
             (Gesture::WheelUp | Gesture::WheelDown, None) => {
-                self.fly(None, Axis::Throttle, sign, Stroke::Press);
-                self.fly(None, Axis::Throttle, sign, Stroke::Release);
+                let sign = if gesture == Gesture::WheelUp { Sign::Plus } else { Sign::Minus };
+                self.on_axis(None, Axis::Throttle, sign, Stroke::Press);
+                self.on_axis(None, Axis::Throttle, sign, Stroke::Release);
             }
         }
     }
 
-    fn aim_at(&mut self, target: Option<Target>) {
-        if target.is_some() {
-            self.helm.target = target;
-            self.learn(Lesson::Target);
-        }
-    }
-
-    pub(super) fn toggle(&mut self, dialog: Dialog) {
-        match (dialog, &mut self.logbook) {
-            (Dialog::Logbook, None) => return self.news.post(NO_LOGBOOK),
-            (Dialog::Logbook, Some(logbook)) => {
-                logbook.learn(Lesson::Logbook);
-                logbook.open();
+    fn on_menu_key(&mut self, key: Key) -> Option<HostRequest> {
+        let Some(Dialog::Menu(menu)) = &mut self.mode.dialog else { return None };
+        match menu.on_key(key, self.logbook.as_ref())? {
+            MenuChoice::Close => self.mode.dialog = None,
+            MenuChoice::KeepVisit => {
+                self.logbook.iter_mut().for_each(|logbook| logbook.is_visiting = false);
+                self.mode.dialog = None;
+                self.notify("This is your flight now");
             }
-            _ => self.menu_line = 0,
+            MenuChoice::StepSetting { setting, is_forward } => {
+                self.step_setting(setting, is_forward)
+            }
+            MenuChoice::OpenLogbook => self.toggle_logbook(),
+            MenuChoice::OpenHelp => self.toggle_dialog(Dialog::Help),
+            MenuChoice::Quit => return Some(HostRequest::Quit),
         }
-        self.dialog = (self.dialog != Some(dialog)).then_some(dialog);
-        self.pilot.let_go();
+        None
     }
 
-    /// Whether the host should report the mouse. Under a dialog it is left free to select text.
-    pub(crate) fn wants_mouse(&self) -> bool {
-        (self.settings().mouse || self.map.is_some()) && self.dialog.is_none()
+    fn on_logbook_key(&mut self, key: Key, action: Option<Action>) {
+        let (Some(Dialog::Logbook(browser)), Some(logbook)) =
+            (&mut self.mode.dialog, &mut self.logbook)
+        else {
+            return;
+        };
+        match action {
+            Some(action @ (Action::Logbook | Action::Help)) if !browser.is_typing() => {
+                self.perform(action)
+            }
+            _ => {
+                let Some(exit) = browser.on_key(key, logbook) else { return };
+                self.mode.dialog = None;
+                if let BrowserExit::Target(entry) = exit {
+                    self.target_entry(&entry);
+                }
+            }
+        }
+    }
+
+    /// Targets the body that an entry says was reached, or else the spot where the entry was made.
+    fn target_entry(&mut self, entry: &Entry) {
+        let universe = self.flight().locale().universe();
+        let target = match entry.body.filter(|_| entry.kind == EntryKind::Reached) {
+            Some(body) => Target::body(universe, body),
+            None => Some(Target::mark(&entry.name, &entry.spot.open(universe.clone()))),
+        };
+        self.set_target(target);
+        self.notify(&format!("Target: {}", entry.name));
+    }
+
+    fn set_target(&mut self, target: Option<Target>) {
+        if let Some(target) = target {
+            self.apply(SimCommand::SetTarget(target));
+        }
+    }
+
+    fn toggle_logbook(&mut self) {
+        let Some(logbook) = &mut self.logbook else {
+            return self.notify("The tour keeps no logbook");
+        };
+        logbook.learn(Lesson::Logbook);
+        let browser = LogbookBrowser::open(logbook);
+        self.toggle_dialog(Dialog::Logbook(browser));
+    }
+
+    fn toggle_dialog(&mut self, dialog: Dialog) {
+        self.mode.toggle(dialog);
+        self.manual_input.release_all();
+    }
+
+    fn step_setting(&mut self, setting: Setting, is_forward: bool) {
+        self.settings.step(setting, is_forward);
+        self.picture.configure(&self.settings);
+        self.manual_input.pointer = None;
+        self.notify(&format!("{}: {}", setting.label(), self.settings.display_value(setting)));
+        self.outputs.push(GameOutput::SettingChanged(setting));
+    }
+
+    /// Ends the script, if there is one. The helm stays as the script left it, except for the warp.
+    fn interrupt_script(&mut self) {
+        if self.script.take().is_some() {
+            self.sim.apply(SimCommand::SetWarp(1));
+            self.messages.set_caption("");
+        }
+    }
+}
+
+/// The command that an action sends to the ship, if it is one of the ship's actions.
+fn ship_command(action: Action, is_assist_on: bool) -> Option<SimCommand> {
+    Some(match action {
+        Action::ThrottleOff => SimCommand::Stop(None),
+        Action::Brake => SimCommand::ToggleVelocityHold(VelocityHold::Brake),
+        Action::Hover => SimCommand::ToggleVelocityHold(VelocityHold::Hover),
+        Action::Match => SimCommand::ToggleVelocityHold(VelocityHold::Match),
+        Action::Assist => SimCommand::SetAssist(!is_assist_on),
+        Action::FacePrograde => SimCommand::ToggleAttitudeHold(Hold::Prograde),
+        Action::FaceRetrograde => SimCommand::ToggleAttitudeHold(Hold::Retrograde),
+        Action::FaceTarget => SimCommand::ToggleAttitudeHold(Hold::Target),
+        Action::FaceLevel => SimCommand::ToggleAttitudeHold(Hold::Level),
+        Action::NextTarget => SimCommand::CycleTarget(Direction::Next),
+        Action::PreviousTarget => SimCommand::CycleTarget(Direction::Previous),
+        Action::Go => SimCommand::ToggleAutopilot(Task::Go),
+        Action::Orbit => SimCommand::ToggleAutopilot(Task::Orbit),
+        Action::Land => SimCommand::ToggleAutopilot(Task::Land),
+        Action::Skim => SimCommand::ToggleAutopilot(Task::ENDLESS_SKIM),
+        Action::Reef => SimCommand::ToggleAutopilot(Task::Reef),
+        Action::Asteroid => SimCommand::ToggleAutopilot(Task::Asteroid),
+        Action::Mark => SimCommand::Mark,
+        Action::Return => SimCommand::ReturnToMark,
+        Action::Faster => SimCommand::StepWarp(Direction::Next),
+        Action::Slower => SimCommand::StepWarp(Direction::Previous),
+        _ => return None,
+    })
+}
+
+/// While the map is open, the steering keys move the target across it. Y is downward.
+fn direction_on_map(axis: Axis, sign: Sign) -> Option<Vec2> {
+    match (axis, sign) {
+        (Axis::Pitch, Sign::Plus) => Some(Vec2::NEG_Y),
+        (Axis::Pitch, Sign::Minus) => Some(Vec2::Y),
+        (Axis::Yaw, Sign::Plus) => Some(Vec2::NEG_X),
+        (Axis::Yaw, Sign::Minus) => Some(Vec2::X),
+        _ => None,
     }
 }

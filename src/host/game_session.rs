@@ -5,7 +5,8 @@
 use std::time::{Duration, Instant};
 
 use super::storage::StoreClient;
-use crate::game::{Errand, Game, Output, Request, Window};
+use crate::game::{Game, GameOutput, HostRequest, Window};
+use crate::logbook::StoreRequest;
 use crate::term::{Input, Limits, Stream};
 
 /// The most time that is simulated in one step. After a longer stall, such as a laptop's sleep, the
@@ -57,7 +58,7 @@ impl GameSession {
         self.stream.forget_receipts();
     }
 
-    pub(super) fn input(&mut self, input: Input, now: Duration) -> Option<Request> {
+    pub(super) fn input(&mut self, input: Input, now: Duration) -> Option<HostRequest> {
         if input == Input::Receipt {
             self.stream.receipt(now);
         }
@@ -71,12 +72,15 @@ impl GameSession {
 
     /// Delivers the store's replies to the game and the game's requests to the store. Returns the
     /// game's other outputs.
-    pub(super) fn pump_messages(&mut self) -> Vec<Output> {
-        self.store.iter().flat_map(StoreClient::replies).for_each(|reply| self.game.hear(reply));
+    pub(super) fn pump_messages(&mut self) -> Vec<GameOutput> {
+        self.store
+            .iter()
+            .flat_map(StoreClient::replies)
+            .for_each(|reply| self.game.on_store_reply(reply));
         let outputs =
-            self.game.outputs().into_iter().filter_map(|output| match (output, &self.store) {
-                (Output::Errand(request), Some(store)) => {
-                    if let Errand::Rename(_, Some(name)) = &request {
+            self.game.take_outputs().into_iter().filter_map(|output| match (output, &self.store) {
+                (GameOutput::Store(request), Some(store)) => {
+                    if let StoreRequest::Rename(_, Some(name)) = &request {
                         tracing::info!(name = name.as_str(), "named");
                     }
                     store.send(request);
@@ -89,11 +93,11 @@ impl GameSession {
 
     /// Draws and encodes a frame, if one is due.
     pub(super) fn poll_frame(&mut self) -> FramePoll {
-        let (min_interval, now) = (self.game.patience(), self.started.elapsed());
+        let (min_interval, now) = (self.game.min_frame_interval(), self.started.elapsed());
         if now < self.drawn_at + min_interval {
             return FramePoll { bytes: Vec::new(), next_poll: self.drawn_at + min_interval };
         }
-        let (target_bytes, started) = (self.game.ample_frame(), self.started);
+        let (target_bytes, started) = (self.game.target_bytes(), self.started);
         let bytes = self.stream.poll(
             target_bytes,
             || started.elapsed(),

@@ -4,7 +4,7 @@
 //! Each function takes a `variable` lookup, which reads this process's environment in local play
 //! and the client's on a server. An unset variable reads as an empty string.
 
-use crate::game::Settings;
+use crate::settings::Settings;
 use crate::term::{ColorDepth, Glyphs, Receipts};
 
 /// Substrings of `TERM` that identify terminals with RGB colour. They are needed because SSH passes

@@ -8,7 +8,7 @@ use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 use super::account::Account;
 use super::columns::{parse_column, printable_column};
 use super::error::DbError;
-use crate::game::{Deed, Entry, Filed, Name, Page, Reply, Shelf};
+use crate::logbook::{Entry, EntryFilter, EntryKind, Name, Page, StoreReply, StoredEntry};
 use crate::universe::{Address, Names, Sector};
 
 /// The length of the list of all pilots' recent discoveries.
@@ -37,7 +37,7 @@ pub(super) fn all(
     db: &Connection,
     account: Account,
     in_every_seed: bool,
-) -> Result<Vec<Filed>, DbError> {
+) -> Result<Vec<StoredEntry>, DbError> {
     let values = params![account.pilot, in_every_seed, account.seed.to_string()];
     select(db, "WHERE pilot = ? AND (? OR seed = ?)", values)
 }
@@ -65,34 +65,34 @@ pub(super) fn add(
     db: &Connection,
     account: Account,
     entry: &Entry,
-) -> Result<Option<Reply>, DbError> {
+) -> Result<Option<StoreReply>, DbError> {
     const INSERT: &str = "
         INSERT INTO entries (pilot, seed, deed, subject, name, kind, facts, spot)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id";
-    let Entry { deed, body, name, kind, facts, spot } = entry;
+    let Entry { kind, body, name, category, facts, spot } = entry;
     let subject = match body {
         Some(body) => body.to_string(),
-        None if *deed == Deed::Wonder => spot.sector().to_string(),
+        None if *kind == EntryKind::Wonder => spot.sector().to_string(),
         None => spot.to_string(),
     };
     let seed = account.seed.to_string();
     let bookmarks =
         "SELECT count(*) FROM entries WHERE pilot = ? AND seed = ? AND deed = 'bookmark'";
-    if *deed == Deed::Bookmark
+    if *kind == EntryKind::Bookmark
         && db.query_row(bookmarks, params![account.pilot, seed], |row| row.get::<_, i64>(0))?
             >= MAX_BOOKMARKS
     {
-        return Ok(Some(Reply::Refused(format!(
+        return Ok(Some(StoreReply::Refused(format!(
             "Not kept: erase one of your {MAX_BOOKMARKS} bookmarks"
         ))));
     }
     let values = params![
         account.pilot,
         seed,
-        <&str>::from(deed),
+        <&str>::from(kind),
         subject,
         name,
-        kind,
+        category,
         facts,
         spot.to_string()
     ];
@@ -104,7 +104,7 @@ pub(super) fn add(
             "INSERT INTO claims (seed, body, pilot) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
         db.prepare_cached(claim)?.execute(params![seed, subject, account.pilot])?;
     }
-    Ok(select(db, "WHERE id = ?", [id])?.pop().map(Box::new).map(Reply::Logged))
+    Ok(select(db, "WHERE id = ?", [id])?.pop().map(Box::new).map(StoreReply::Logged))
 }
 
 /// Renames one of the pilot's entries. If the entry is about a body, this names the body for
@@ -114,8 +114,8 @@ pub(super) fn rename(
     account: Account,
     id: i64,
     name: Option<&Name>,
-) -> Result<Option<Reply>, DbError> {
-    let Some(Filed { entry, finder, .. }) =
+) -> Result<Option<StoreReply>, DbError> {
+    let Some(StoredEntry { entry, finder, .. }) =
         select(db, "WHERE id = ? AND pilot = ?", [id, account.pilot])?.pop()
     else {
         return Ok(None);
@@ -141,7 +141,7 @@ pub(super) fn rename(
             None
         }
     };
-    Ok(refusal.map(Reply::Refused))
+    Ok(refusal.map(StoreReply::Refused))
 }
 
 pub(super) fn erase_bookmark(db: &Connection, account: Account, id: i64) -> Result<(), DbError> {
@@ -156,7 +156,7 @@ pub(super) fn erase_bookmark(db: &Connection, account: Account, id: i64) -> Resu
 pub(super) fn page(
     db: &Connection,
     account: Account,
-    filter: Shelf,
+    filter: EntryFilter,
     first: usize,
 ) -> Result<Page, DbError> {
     const OWN: &str = "WHERE pilot = ?1 AND seed = ?2";
@@ -167,13 +167,15 @@ pub(super) fn page(
             OR pilot = (SELECT pilot FROM claims WHERE claims.seed = ?1 AND body = subject))
         ORDER BY id DESC LIMIT ?2";
     let (pilot, seed) = (account.pilot, account.seed.to_string());
-    if filter == Shelf::Recent {
+    if filter == EntryFilter::Recent {
         let mut entries = select(db, DISCOVERIES, params![seed, RECENT_COUNT as i64])?;
         // The name that a pilot gives to a wonder is private.
-        for Filed { entry, .. } in entries.iter_mut().filter(|stored| stored.entry.body.is_none()) {
-            entry.name = format!("the {}", entry.kind);
+        for StoredEntry { entry, .. } in
+            entries.iter_mut().filter(|stored| stored.entry.body.is_none())
+        {
+            entry.name = format!("the {}", entry.category);
         }
-        return Ok(Page { shelf: filter, first: 0, total: entries.len(), entries });
+        return Ok(Page { filter, first: 0, total: entries.len(), entries });
     }
     let total: i64 = db.query_row(
         &format!("SELECT count(*) FROM entries {OWN}"),
@@ -182,7 +184,7 @@ pub(super) fn page(
     )?;
     let values = params![pilot, seed, Page::LENGTH as i64, first as i64];
     let entries = select(db, &format!("{OWN} ORDER BY id DESC LIMIT ?3 OFFSET ?4"), values)?;
-    Ok(Page { shelf: filter, first, total: total as usize, entries })
+    Ok(Page { filter, first, total: total as usize, entries })
 }
 
 /// The sectors in which the pilot has found a wonder.
@@ -205,21 +207,21 @@ pub(super) fn body_names(db: &Connection, seed: u64) -> Result<Names, DbError> {
 }
 
 /// Reads the entries that an SQL clause picks, newest first.
-fn select(db: &Connection, clause: &str, values: impl Params) -> Result<Vec<Filed>, DbError> {
+fn select(db: &Connection, clause: &str, values: impl Params) -> Result<Vec<StoredEntry>, DbError> {
     let from_row = |row: &Row| {
-        let deed = parse_column(row, 1)?;
-        let has_a_body = !matches!(deed, Deed::Wonder | Deed::Bookmark);
+        let kind = parse_column(row, 1)?;
+        let has_a_body = !matches!(kind, EntryKind::Wonder | EntryKind::Bookmark);
         let entry = Entry {
-            deed,
+            kind,
             body: has_a_body.then(|| parse_column(row, 2)).transpose()?,
             name: printable_column(row, 3)?,
-            kind: printable_column(row, 4)?,
+            category: printable_column(row, 4)?,
             facts: printable_column(row, 5)?,
             spot: parse_column(row, 6)?,
         };
         let finder =
             row.get::<_, Option<String>>(9)?.map(|_| printable_column(row, 9)).transpose()?;
-        Ok(Filed {
+        Ok(StoredEntry {
             id: row.get(0)?,
             entry,
             time: printable_column(row, 7)?,

@@ -18,7 +18,8 @@ use std::time::Duration;
 use rusqlite::backup::Backup;
 use rusqlite::{Connection, TransactionBehavior};
 
-use crate::game::{Dossier, Errand, Feat, Filed, Name, Reply, Save};
+use crate::logbook::{Feat, Name, PilotData, StoreReply, StoreRequest, StoredEntry};
+use crate::sim::SavedFlight;
 use crate::universe::Names;
 pub(crate) use account::{Account, Identity};
 pub(crate) use entries::RemovedNames;
@@ -90,7 +91,7 @@ impl Store {
         identity: &Identity,
         call_sign: &Name,
         seed: u64,
-    ) -> Result<(Account, Dossier), StoreError> {
+    ) -> Result<(Account, PilotData), StoreError> {
         let (account, pilot_data) =
             self.write(|db| pilots::log_in(db, identity, call_sign, seed))?;
         self.last_pilot_id = self.last_pilot_id.max(account.pilot);
@@ -100,8 +101,8 @@ impl Store {
     /// Carries out the requests in one transaction, and returns each one's reply, if it has one.
     pub(crate) fn run(
         &mut self,
-        batch: &[(Account, Errand)],
-    ) -> Result<Vec<Option<Reply>>, StoreError> {
+        batch: &[(Account, StoreRequest)],
+    ) -> Result<Vec<Option<StoreReply>>, StoreError> {
         self.write(|db| {
             batch.iter().map(|(account, request)| requests::run(db, *account, request)).collect()
         })
@@ -122,7 +123,7 @@ impl Store {
         self.read(|db| pilots::find_account(db, identity, seed))
     }
 
-    pub(crate) fn saved_flight(&self, account: Account) -> Result<Option<Save>, StoreError> {
+    pub(crate) fn saved_flight(&self, account: Account) -> Result<Option<SavedFlight>, StoreError> {
         self.read(|db| pilots::saved_flight(db, account))
     }
 
@@ -135,7 +136,7 @@ impl Store {
         &self,
         account: Account,
         in_every_seed: bool,
-    ) -> Result<Vec<Filed>, StoreError> {
+    ) -> Result<Vec<StoredEntry>, StoreError> {
         self.read(|db| entries::all(db, account, in_every_seed))
     }
 

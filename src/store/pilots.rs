@@ -10,14 +10,15 @@ use super::account::{Account, Identity};
 use super::columns::{parse_column, printable_column};
 use super::entries;
 use super::error::DbError;
-use crate::game::{Dossier, Feat, Lessons, Name, Save};
+use crate::logbook::{Feat, Lessons, Name, PilotData};
+use crate::sim::SavedFlight;
 
 pub(super) fn log_in(
     db: &Connection,
     identity: &Identity,
     call_sign: &Name,
     seed: u64,
-) -> Result<(Account, Dossier), DbError> {
+) -> Result<(Account, PilotData), DbError> {
     const UPSERT: &str = "
         INSERT INTO pilots (identity, call_sign) VALUES (?1, ?2)
         ON CONFLICT (identity) DO UPDATE SET call_sign = ?2, seen = excluded.seen
@@ -25,7 +26,7 @@ pub(super) fn log_in(
     let (pilot, lessons, settings) =
         db.query_row(UPSERT, (identity.column_value(), call_sign.as_str()), |row| row.try_into())?;
     let account = Account { pilot, seed };
-    let pilot_data = Dossier {
+    let pilot_data = PilotData {
         save: saved_flight(db, account)?,
         names: Arc::new(entries::body_names(db, seed)?),
         wonders: entries::found_wonders(db, account)?,
@@ -82,7 +83,11 @@ pub(super) fn delete_if_guest(db: &Connection, account: Account) -> Result<(), D
     Ok(())
 }
 
-pub(super) fn save_flight(db: &Connection, account: Account, flight: &Save) -> Result<(), DbError> {
+pub(super) fn save_flight(
+    db: &Connection,
+    account: Account,
+    flight: &SavedFlight,
+) -> Result<(), DbError> {
     let json = serde_json::to_string(flight).map_err(|_| DbError::invalid_value("a flight"))?;
     db.execute(
         "REPLACE INTO flights VALUES (?, ?, ?)",
@@ -91,7 +96,10 @@ pub(super) fn save_flight(db: &Connection, account: Account, flight: &Save) -> R
     Ok(())
 }
 
-pub(super) fn saved_flight(db: &Connection, account: Account) -> Result<Option<Save>, DbError> {
+pub(super) fn saved_flight(
+    db: &Connection,
+    account: Account,
+) -> Result<Option<SavedFlight>, DbError> {
     let query = "SELECT save FROM flights WHERE pilot = ? AND seed = ?";
     let json: Option<String> = db
         .query_row(query, (account.pilot, account.seed.to_string()), |row| row.get(0))
@@ -109,7 +117,7 @@ pub(super) fn record_score(
     feat: Feat,
     score: f64,
 ) -> Result<(), DbError> {
-    if feat.is_bettered(score, best_scores(db, account)?.remove(&feat)) {
+    if feat.is_new_best(score, best_scores(db, account)?.remove(&feat)) {
         db.execute(
             "REPLACE INTO feats VALUES (?, ?, ?)",
             params![account.pilot, <&str>::from(feat), score],
@@ -137,7 +145,7 @@ pub(super) fn records(db: &Connection) -> Result<HashMap<Feat, (f64, String)>, D
     let (mut rows, mut records) = (query.query([])?, HashMap::new());
     while let Some(row) = rows.next()? {
         let (feat, score): (Feat, f64) = (parse_column(row, 0)?, row.get(1)?);
-        if feat.is_bettered(score, records.get(&feat).map(|&(best, _)| best)) {
+        if feat.is_new_best(score, records.get(&feat).map(|&(best, _)| best)) {
             records.insert(feat, (score, printable_column(row, 2)?));
         }
     }

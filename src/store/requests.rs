@@ -5,30 +5,32 @@ use rusqlite::Connection;
 use super::account::Account;
 use super::error::DbError;
 use super::{entries, pilots};
-use crate::game::{Errand, Reply};
+use crate::logbook::{StoreReply, StoreRequest};
 
 /// Carries out one request, and returns its reply if it has one.
 pub(super) fn run(
     db: &Connection,
     account: Account,
-    request: &Errand,
-) -> Result<Option<Reply>, DbError> {
+    request: &StoreRequest,
+) -> Result<Option<StoreReply>, DbError> {
     let no_reply = |()| None;
     match request {
-        Errand::Log(entry) => entries::add(db, account, entry),
-        Errand::Rename(id, name) => entries::rename(db, account, *id, name.as_ref()),
-        Errand::Erase(id) => entries::erase_bookmark(db, account, *id).map(no_reply),
-        Errand::Read(filter, first) => {
-            Ok(Some(Reply::Page(entries::page(db, account, *filter, *first)?)))
+        StoreRequest::Log(entry) => entries::add(db, account, entry),
+        StoreRequest::Rename(id, name) => entries::rename(db, account, *id, name.as_ref()),
+        StoreRequest::Erase(id) => entries::erase_bookmark(db, account, *id).map(no_reply),
+        StoreRequest::Read(filter, first) => {
+            Ok(Some(StoreReply::Page(entries::page(db, account, *filter, *first)?)))
         }
-        Errand::ReadRecords => Ok(Some(Reply::Records(pilots::records(db)?))),
-        &Errand::Record(feat, score) => {
+        StoreRequest::ReadRecords => Ok(Some(StoreReply::Records(pilots::records(db)?))),
+        &StoreRequest::Record(feat, score) => {
             pilots::record_score(db, account, feat, score)?;
-            Ok(Some(Reply::Recorded(feat, score)))
+            Ok(Some(StoreReply::Recorded(feat, score)))
         }
-        Errand::Save(flight) => pilots::save_flight(db, account, flight).map(no_reply),
-        Errand::Learn(lessons) => pilots::add_lessons(db, account, lessons).map(no_reply),
-        Errand::Prefer(settings) => pilots::set_settings(db, account, settings).map(no_reply),
-        Errand::Leave => pilots::delete_if_guest(db, account).map(no_reply),
+        StoreRequest::Save(flight) => pilots::save_flight(db, account, flight).map(no_reply),
+        StoreRequest::Learn(lessons) => pilots::add_lessons(db, account, lessons).map(no_reply),
+        StoreRequest::SaveSettings(settings) => {
+            pilots::set_settings(db, account, settings).map(no_reply)
+        }
+        StoreRequest::Leave => pilots::delete_if_guest(db, account).map(no_reply),
     }
 }

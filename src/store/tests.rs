@@ -5,7 +5,10 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::*;
-use crate::game::{Career, Code, Deed, Entry, Feat, Game, Name, Output, Place, Settings, Window};
+use crate::game::{Game, GameOutput, StartOptions, Window};
+use crate::logbook::{Entry, EntryKind, Feat, Name};
+use crate::places::{Place, ShareCode};
+use crate::settings::Settings;
 use crate::term::{Decoder, Input};
 use crate::universe::{Address, Sector};
 
@@ -20,10 +23,10 @@ impl TestPilot {
         let identity = if pilot == "guest" { Identity::Guest } else { Identity::Key(pilot.into()) };
         let (account, pilot_data) =
             store.log_in(&identity, &Name::new(pilot).unwrap(), 42).unwrap();
-        let options = Career {
+        let options = StartOptions {
             seed: 42,
             at: at.map(|at| at.parse().unwrap()),
-            dossier: pilot_data,
+            pilot: pilot_data,
             is_shared: true,
         };
         let game =
@@ -52,13 +55,17 @@ impl TestPilot {
 
     fn pump_messages(&mut self, store: &mut Store) {
         let request = |output| {
-            if let Output::Errand(request) = output { Some((self.account, request)) } else { None }
+            if let GameOutput::Store(request) = output {
+                Some((self.account, request))
+            } else {
+                None
+            }
         };
-        let requests: Vec<_> = self.game.outputs().into_iter().filter_map(request).collect();
+        let requests: Vec<_> = self.game.take_outputs().into_iter().filter_map(request).collect();
         for reply in store.run(&requests).unwrap().into_iter().flatten() {
-            self.game.hear(reply);
+            self.game.on_store_reply(reply);
         }
-        self.game.hear(Reply::Names(store.names(42).unwrap().into()));
+        self.game.on_store_reply(StoreReply::Names(store.names(42).unwrap().into()));
     }
 }
 
@@ -69,20 +76,20 @@ fn new_store() -> (TempDir, Store) {
     (home, store)
 }
 
-fn log_star(number: i64, spot: Code) -> Errand {
+fn log_star(number: i64, spot: ShareCode) -> StoreRequest {
     let (body, name) = (Address::star(Sector([number, 0, 0].into())), format!("Star{number}"));
-    Errand::Log(Entry {
-        deed: Deed::Reached,
+    StoreRequest::Log(Entry {
+        kind: EntryKind::Reached,
         body: Some(body),
         name,
-        kind: "star".into(),
+        category: "star".into(),
         facts: "Hot.".into(),
         spot,
     })
 }
 
-fn any_share_code() -> Code {
-    Code::of(&Place::default().start(42).unwrap())
+fn any_share_code() -> ShareCode {
+    ShareCode::of(&Place::default().start(42).unwrap())
 }
 
 fn assert_shows(screen: &str, texts: &[&str]) {
@@ -96,9 +103,12 @@ fn a_discovery_is_shown_only_once_it_is_stored_and_only_once() {
     pilot.game.advance(Duration::from_secs(2));
     assert!(!pilot.game.text().contains("Discovered"));
     assert_shows(&pilot.press(&mut store, &[""]), &["Discovered"]);
-    let kinds =
-        store.entries(pilot.account, false).unwrap().into_iter().map(|stored| stored.entry.deed);
-    assert_eq!(kinds.collect::<Vec<_>>(), [Deed::Life, Deed::Dived, Deed::Reached]);
+    let kinds = store
+        .entries(pilot.account, false)
+        .unwrap()
+        .into_iter()
+        .map(|stored| stored.entry.kind);
+    assert_eq!(kinds.collect::<Vec<_>>(), [EntryKind::Life, EntryKind::Dived, EntryKind::Reached]);
     assert!(
         !TestPilot::new(&mut store, "ann", None).press(&mut store, &[""]).contains("Discovered")
     );
@@ -180,7 +190,7 @@ fn only_a_better_score_replaces_a_best_and_a_guest_leaves_only_what_others_see()
     let (_home, mut store) = new_store();
     let [ann, guest, idler] =
         ["ann", "guest", "guest"].map(|pilot| TestPilot::new(&mut store, pilot, None).account);
-    let dive = |depth| Errand::Record(Feat::DeepDive, depth);
+    let dive = |depth| StoreRequest::Record(Feat::DeepDive, depth);
     let first = log_star(1, any_share_code());
     let requests = [
         (ann, dive(120.0)),
@@ -188,11 +198,11 @@ fn only_a_better_score_replaces_a_best_and_a_guest_leaves_only_what_others_see()
         (guest, dive(130.0)),
         (guest, first.clone()),
         (idler, first),
-        (guest, Errand::Leave),
-        (idler, Errand::Leave),
-        (ann, Errand::ReadRecords),
+        (guest, StoreRequest::Leave),
+        (idler, StoreRequest::Leave),
+        (ann, StoreRequest::ReadRecords),
     ];
-    let records = Reply::Records([(Feat::DeepDive, (130.0, "guest".into()))].into());
+    let records = StoreReply::Records([(Feat::DeepDive, (130.0, "guest".into()))].into());
     assert_eq!(store.run(&requests).unwrap().pop(), Some(Some(records)));
     assert_eq!(store.best_scores(ann).unwrap()[&Feat::DeepDive], 120.0);
     assert_eq!(store.db.query_row("SELECT count(*) FROM pilots", [], |row| row.get(0)), Ok(2));
@@ -264,7 +274,7 @@ fn a_flood_of_keys_makes_only_a_few_requests() {
     for keys in ["n".repeat(5000), format!("9{}", "x\t".repeat(5000))] {
         let inputs = Decoder::default().feed(keys.as_bytes(), Duration::ZERO);
         inputs.into_iter().for_each(|input| _ = pilot.game.input(input));
-        assert!((1..20).contains(&pilot.game.outputs().len()));
+        assert!((1..20).contains(&pilot.game.take_outputs().len()));
     }
 }
 

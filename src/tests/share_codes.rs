@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::cases::check_recorded_cases;
 use super::survey::orientation;
 use crate::flight::{Flight, Status};
-use crate::game::Place;
+use crate::places::Place;
 use crate::universe::{Belt, Sector};
 
 /// Each case is a share code, followed by a note of where it was taken.

@@ -1,17 +1,17 @@
-//! Where everything goes. The view is as large as it can be, and panels take what is left.
+//! Divides the window between the view and the instruments. The view is made as large as it can be.
 
 use ratatui::layout::{Rect, Size};
 
 /// The smallest window that can be flown in.
 pub(crate) const SMALLEST: Size = Size::new(40, 12);
 
-const PANEL_WIDTH: u16 = 18;
-const WIDEST_PANEL: u16 = 24;
+const MIN_PANEL_WIDTH: u16 = 18;
+const MAX_PANEL_WIDTH: u16 = 24;
 /// A wide view is at most this many times as wide as it is high.
-const WIDEST_VIEW: f32 = 2.2;
+const MAX_VIEW_ASPECT: f32 = 2.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum ViewShape {
     Square,
     Wide,
 }
@@ -26,8 +26,8 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// `cell_aspect` is a cell's height over its width. `None` if the window is too small.
-    pub(crate) fn new(window: Size, cell_aspect: f32, shape: Shape) -> Option<Self> {
+    /// `cell_aspect` is a cell's height over its width. Returns `None` if the window is too small.
+    pub(crate) fn new(window: Size, cell_aspect: f32, shape: ViewShape) -> Option<Self> {
         if window.width < SMALLEST.width || window.height < SMALLEST.height {
             return None;
         }
@@ -35,12 +35,15 @@ impl Layout {
         let square = ((f32::from(rows) * cell_aspect).round() as u16).min(window.width);
         // A view a few columns narrower than square is better than a lost panel.
         let slack = square / 8;
-        let room = (window.width - square + slack) / PANEL_WIDTH;
-        let panels = room.min(if shape == Shape::Square || room > 4 { 2 } else { 1 });
-        let widest =
-            if shape == Shape::Square { square } else { (f32::from(square) * WIDEST_VIEW) as u16 };
-        let columns = widest.min(window.width - panels * PANEL_WIDTH);
-        let panel_width = ((window.width - columns) / panels.max(1)).min(WIDEST_PANEL);
+        let room = (window.width - square + slack) / MIN_PANEL_WIDTH;
+        let panels = room.min(if shape == ViewShape::Square || room > 4 { 2 } else { 1 });
+        let widest = if shape == ViewShape::Square {
+            square
+        } else {
+            (f32::from(square) * MAX_VIEW_ASPECT) as u16
+        };
+        let columns = widest.min(window.width - panels * MIN_PANEL_WIDTH);
+        let panel_width = ((window.width - columns) / panels.max(1)).min(MAX_PANEL_WIDTH);
 
         let width = columns + panels * panel_width;
         let (left, top) = ((window.width - width) / 2, (window.height - rows) / 2);
@@ -68,7 +71,7 @@ mod tests {
 
     #[test]
     fn eighty_by_twenty_four_has_a_square_view_between_two_panels() {
-        let layout = Layout::new(Size::new(80, 24), 2.0, Shape::Square).unwrap();
+        let layout = Layout::new(Size::new(80, 24), 2.0, ViewShape::Square).unwrap();
         assert_eq!(layout.view, Rect::new(18, 1, 44, 22));
         assert!(layout.left.is_some() && layout.right.is_some());
     }
@@ -78,9 +81,12 @@ mod tests {
         for (width, height) in
             (40..=300).flat_map(|width| (12..=100).map(move |height| (width, height)))
         {
-            for (aspect, shape) in
-                [(2.0, Shape::Square), (1.5, Shape::Wide), (2.8, Shape::Square), (2.8, Shape::Wide)]
-            {
+            for (aspect, shape) in [
+                (2.0, ViewShape::Square),
+                (1.5, ViewShape::Wide),
+                (2.8, ViewShape::Square),
+                (2.8, ViewShape::Wide),
+            ] {
                 let Layout { view, header, hint, left, right } =
                     Layout::new(Size::new(width, height), aspect, shape).unwrap();
                 let parts: Vec<Rect> =

@@ -1,4 +1,4 @@
-//! Lines to pick from: the menu, and the logbook.
+//! A list with a selected row, drawn as the menu or as the logbook.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout as Split, Rect};
@@ -6,22 +6,24 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Row as TableRow, Table, Widget, Wrap};
 
-use super::dialog::{FRAME, frame};
+use super::Hud;
+use super::dialogs::{BORDER_COLUMNS, BORDER_ROWS, draw_border};
 use super::theme::{ACCENT, DIM, LABEL, TARGET, TEXT};
-use super::{Console, Layout};
 
 #[derive(Default)]
 pub(crate) struct List {
     pub(crate) tabs: Vec<&'static str>,
     pub(crate) tab: usize,
-    /// The rows that are to hand, from this one of so many.
+    /// The part of the list that has been loaded.
     pub(crate) rows: Vec<Row>,
+    /// The index in the whole list of the first loaded row.
     pub(crate) first: usize,
+    /// The length of the whole list.
     pub(crate) length: usize,
-    pub(crate) picked: usize,
-    /// More about the picked row.
+    pub(crate) selected: usize,
+    /// A sentence or two about the selected row.
     pub(crate) detail: String,
-    /// Its new name, so far.
+    /// The new name that is being typed for the selected row.
     pub(crate) typing: Option<String>,
 }
 
@@ -31,32 +33,37 @@ pub(crate) struct Row {
 }
 
 impl List {
-    /// The most rows that are ever shown at once.
-    pub(crate) const LONGEST: usize = 30;
+    pub(crate) const MAX_VISIBLE_ROWS: usize = 30;
 
-    /// Down the left of the window, which leaves the view to show what a setting does.
-    pub(super) fn draw_as_menu(&self, layout: &Layout, console: &Console, buffer: &mut Buffer) {
-        const COLUMNS: [u16; 2] = [15, 11];
-        let width = COLUMNS[0] + COLUMNS[1] + 3 + FRAME.0;
-        let area = Rect { x: layout.hint.x, width, ..layout.view };
-        let inside = frame("Paused".fg(TEXT), area, console, buffer);
-        self.draw_rows([Constraint::Length(COLUMNS[0]), Constraint::Fill(1)], inside, buffer);
+    /// The menu stays on the left, so that the player can see a setting's effect on the view.
+    pub(crate) fn draw_as_menu(&self, hud: &mut Hud) {
+        const LABEL_WIDTH: u16 = 15;
+        const VALUE_WIDTH: u16 = 11;
+        /// The cursor and the gaps between columns.
+        const SPACING: u16 = 3;
+        let width = LABEL_WIDTH + VALUE_WIDTH + SPACING + BORDER_COLUMNS;
+        let area = Rect { x: hud.layout.hint.x, width, ..hud.layout.view };
+        let inside = draw_border(hud, "Paused".fg(TEXT), area);
+        self.draw_rows([Constraint::Length(LABEL_WIDTH), Constraint::Fill(1)], inside, hud.buffer);
     }
 
-    pub(super) fn draw_as_logbook(&self, layout: &Layout, console: &Console, buffer: &mut Buffer) {
-        const WIDEST: u16 = 80;
-        /// Rows for the tabs and for the detail: in a window with room, and in one without.
-        const TRIM: [[u16; 2]; 2] = [[2, 4], [1, 3]];
-        let tallest = Self::LONGEST as u16 + FRAME.1 + TRIM[0][0] + TRIM[0][1];
-        let area = Rect { x: 0, width: buffer.area.width, ..layout.view }
-            .centered(Constraint::Max(WIDEST), Constraint::Max(tallest));
-        let inside = frame("Logbook".fg(TEXT), area, console, buffer);
-        let is_cramped = inside.height < 14;
-        let [above, below] = TRIM[usize::from(is_cramped)].map(Constraint::Length);
+    pub(crate) fn draw_as_logbook(&self, hud: &mut Hud) {
+        const MAX_WIDTH: u16 = 80;
+        const TAB_ROWS: u16 = 1;
+        const DETAIL_ROWS: u16 = 3;
+        /// With this many rows inside the border, a blank row separates the list from the tabs and the detail.
+        const MIN_ROWS_FOR_GAPS: u16 = 14;
+        let tallest = Self::MAX_VISIBLE_ROWS as u16 + BORDER_ROWS + TAB_ROWS + DETAIL_ROWS + 2;
+        let area = Rect { x: 0, width: hud.buffer.area.width, ..hud.layout.view }
+            .centered(Constraint::Max(MAX_WIDTH), Constraint::Max(tallest));
+        let inside = draw_border(hud, "Logbook".fg(TEXT), area);
+        let buffer = &mut *hud.buffer;
+        let gap = u16::from(inside.height >= MIN_ROWS_FOR_GAPS);
+        let [above, below] = [TAB_ROWS + gap, DETAIL_ROWS + gap].map(Constraint::Length);
         let [tabs, rows, mut detail] =
             Split::vertical([above, Constraint::Fill(1), below]).areas(inside);
 
-        let place = format!("{} of {}", (self.picked + 1).min(self.length), self.length);
+        let place = format!("{} of {}", (self.selected + 1).min(self.length), self.length);
         Line::from(place.fg(LABEL)).right_aligned().render(tabs, buffer);
         let tab = |(index, title)| {
             format!("{title}  ").fg(if index == self.tab { ACCENT } else { LABEL })
@@ -68,7 +75,7 @@ impl List {
             buffer,
         );
 
-        (detail.y, detail.height) = (detail.y + u16::from(!is_cramped), TRIM[1][1]);
+        (detail.y, detail.height) = (detail.y + gap, DETAIL_ROWS);
         let text = match &self.typing {
             Some(name) => Line::from_iter(["New name: ".fg(LABEL), format!("{name}_").fg(TARGET)]),
             None => self.detail.as_str().fg(TEXT).into(),
@@ -76,15 +83,15 @@ impl List {
         Paragraph::new(text).wrap(Wrap { trim: true }).render(detail, buffer);
     }
 
-    /// The screenful that has the picked row in it.
+    /// Draws the screenful of rows that contains the selected one.
     fn draw_rows<const N: usize>(&self, widths: [Constraint; N], area: Rect, buffer: &mut Buffer) {
-        let height = usize::from(area.height).clamp(1, Self::LONGEST);
-        let rows = (self.picked / height * height..).take(height).map(|index| {
+        let height = usize::from(area.height).clamp(1, Self::MAX_VISIBLE_ROWS);
+        let rows = (self.selected / height * height..).take(height).map(|index| {
             let Some(row) = index.checked_sub(self.first).and_then(|index| self.rows.get(index))
             else {
                 return TableRow::default();
             };
-            let (cursor, colors) = match (index == self.picked, row.is_dim) {
+            let (cursor, colors) = match (index == self.selected, row.is_dim) {
                 (true, _) => (">", [ACCENT; 2]),
                 (false, true) => (" ", [LABEL, DIM]),
                 (false, false) => (" ", [TEXT, LABEL]),

@@ -1,18 +1,16 @@
-//! The instruments, as ratatui widgets drawn into a buffer. They show the flight and never change it.
+//! The instruments, dialogs and map. Each widget is given what it shows, and changes nothing.
 
-mod console;
-mod dialog;
+mod dialogs;
+mod help;
 mod layout;
-mod legend;
-mod lines;
 mod list;
 mod map;
 mod markers;
 mod panels;
 mod peer;
 mod readout;
+mod status_lines;
 mod theme;
-pub(crate) mod units;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -20,27 +18,37 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 
-pub(crate) use console::{Console, Hint, Repertoire, Route};
-pub(crate) use dialog::Dialog;
-pub(crate) use layout::{Layout, SMALLEST, Shape};
-pub(crate) use legend::Legend;
+use crate::settings::KeyBindings;
+use crate::term::Glyphs;
+pub(crate) use dialogs::{draw_autopilot_list, draw_crash_if_wrecked, draw_share_code};
+pub(crate) use help::draw_help;
+pub(crate) use layout::{Layout, SMALLEST, ViewShape};
 pub(crate) use list::{List, Row};
-pub(crate) use map::Map;
+pub(crate) use map::{Map, MapLayout};
 pub(crate) use markers::draw_markers;
+pub(crate) use panels::draw_panels;
 pub(crate) use peer::Peer;
-pub(crate) use readout::{Readout, kind_of};
-pub(crate) use theme::{PAPER, basic_color};
+pub(crate) use readout::Readout;
+pub(crate) use status_lines::{
+    HeaderFlags, Hint, KeyHint, draw_brake_alarm, draw_caption, draw_header, draw_hint,
+};
+pub(crate) use theme::{BACKGROUND, basic_color};
 
-/// Draws everything but the view. Where something covers the view, it is given a background.
-pub(crate) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer: &mut Buffer) {
-    panels::draw(layout, readout, console, buffer);
-    lines::draw(layout, readout, console, buffer);
-    if let Some(dialog) = console.dialog {
-        dialog.draw(layout, readout, console, buffer);
+/// Where and how the widgets draw. A widget that covers the view must give its cells a background.
+pub(crate) struct Hud<'a> {
+    pub(crate) layout: Layout,
+    pub(crate) glyphs: Glyphs,
+    pub(crate) bindings: &'a KeyBindings,
+    pub(crate) buffer: &'a mut Buffer,
+}
+
+impl Hud<'_> {
+    fn is_ascii(&self) -> bool {
+        self.glyphs == Glyphs::Ascii
     }
 }
 
-/// What is shown in a window that is too small to fly in.
+/// Tells the player that the window is too small to fly in.
 pub(crate) fn draw_too_small(buffer: &mut Buffer) {
     let Rect { width, height, .. } = buffer.area;
     let notice = format!(
@@ -48,5 +56,5 @@ pub(crate) fn draw_too_small(buffer: &mut Buffer) {
         SMALLEST.width, SMALLEST.height
     );
     let paragraph = Paragraph::new(Line::from(notice)).wrap(Wrap { trim: true });
-    paragraph.style(Style::new().fg(theme::TEXT).bg(PAPER)).render(buffer.area, buffer);
+    paragraph.style(Style::new().fg(theme::TEXT).bg(BACKGROUND)).render(buffer.area, buffer);
 }

@@ -1,30 +1,33 @@
-//! Another pilot in the same universe.
+//! Another pilot on the same server, as the map shows them.
 
 use glam::DVec3;
 
-use super::units;
 use crate::flight::Flight;
+use crate::text::units;
 use crate::universe::{Address, SECTOR_SIZE, Sector};
 
-/// Each pilot has their own clock, so one who is at a body is shown at wherever that is now.
+/// Each pilot has their own clock. A peer who is near a body is therefore placed relative to that
+/// body, wherever it is by our clock.
 #[derive(Clone, Debug)]
 pub(crate) struct Peer {
     pub(super) call_sign: String,
     sector: Sector,
     position: DVec3,
-    /// With metres from its centre.
+    /// The peer's reference body, and their offset from its centre in metres.
     body: Option<(Address, DVec3)>,
 }
 
 impl Peer {
     pub(crate) fn new(call_sign: &str, flight: &Flight) -> Self {
         let position = flight.ship.position;
-        let body =
-            flight.surroundings().reference.map(|fix| (fix.body.address, position - fix.position));
+        let body = flight
+            .surroundings()
+            .reference
+            .map(|state| (state.body.address, position - state.position));
         Self { call_sign: call_sign.into(), sector: flight.sector(), position, body }
     }
 
-    /// In the coordinates of our flight.
+    /// The peer's position in the coordinates of our `flight`.
     pub(super) fn position(&self, flight: &Flight) -> DVec3 {
         let at_a_body = self.body.and_then(|(body, offset)| {
             Some(flight.locale().fix(body, flight.time())?.position + offset)
@@ -36,9 +39,9 @@ impl Peer {
         self.position(flight).distance(flight.ship.position)
     }
 
-    pub(super) fn whereabouts(&self, flight: &Flight) -> String {
+    pub(super) fn describe_place(&self, flight: &Flight) -> String {
         match (self.body.and_then(|(body, _)| flight.locale().fix(body, 0.0)), self.range(flight)) {
-            (Some(fix), _) => format!("at {}", fix.body.name),
+            (Some(state), _) => format!("at {}", state.body.name),
             (None, ..SECTOR_SIZE) => format!("{} off", units::distance(self.range(flight))),
             (None, _) => format!("in {}", self.sector),
         }

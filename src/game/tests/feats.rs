@@ -2,21 +2,23 @@
 
 use glam::DVec3;
 
-use super::exploring::career_at;
+use super::exploring::pilot_game_at;
 use super::*;
 use crate::flight::{Ship, facing};
+use crate::logbook::Feat;
 use crate::universe::Fix;
 
 impl Game {
-    /// Puts the ship so far from its reference body, at such a velocity, with its nose along that.
-    fn put(&mut self, state: impl Fn(&Fix) -> (DVec3, DVec3)) {
-        let fix = self.flight.surroundings().reference.unwrap();
-        let (outward, velocity) = state(&fix);
-        self.flight.relocate(Ship::new(
-            fix.position + outward,
-            fix.velocity + velocity,
+    /// Sets the ship's offset and velocity relative to its reference body, with the nose along the velocity.
+    fn place_ship(&mut self, relative_state: impl Fn(&Fix) -> (DVec3, DVec3)) {
+        let state = self.flight().surroundings().reference.unwrap();
+        let (outward, velocity) = relative_state(&state);
+        let ship = Ship::new(
+            state.position + outward,
+            state.velocity + velocity,
             facing(velocity, outward),
-        ));
+        );
+        self.sim.flight_mut().relocate(ship);
     }
 
     fn type_in(&mut self, keys: &str) {
@@ -25,8 +27,8 @@ impl Game {
 
     fn best_after(&mut self, seconds: f64, feat: Feat) -> Option<f64> {
         self.wait(seconds);
-        self.errands().into_iter().rev().find_map(|errand| match errand {
-            Errand::Record(earned, score) if earned == feat => Some(score),
+        self.store_requests().into_iter().rev().find_map(|request| match request {
+            StoreRequest::Record(earned, score) if earned == feat => Some(score),
             _ => None,
         })
     }
@@ -41,28 +43,30 @@ fn assert_near(score: Option<f64>, expected: f64, share: f64) {
 
 #[test]
 fn neither_a_starting_place_nor_the_autopilot_earns_anything() {
-    let mut game = career_at("0,0,0/2", 42);
+    let mut game = pilot_game_at("0,0,0/2", 42);
     for keys in ["", "l", "o", "6", "o"] {
         game.type_in(keys);
         game.wait(200.0);
     }
-    assert!(game.flight.is_in_orbit());
-    assert!(!game.errands().iter().any(|errand| matches!(errand, Errand::Record(..))));
+    assert!(game.flight().is_in_orbit());
+    assert!(
+        !game.store_requests().iter().any(|request| matches!(request, StoreRequest::Record(..)))
+    );
 }
 
 #[test]
 fn a_circular_orbit_is_scored_by_its_eccentricity() {
-    let mut game = career_at("0,0,0/2", 42);
+    let mut game = pilot_game_at("0,0,0/2", 42);
     game.type_in("z");
     for (excess, score) in [(0.08, None), (0.02, None), (0.005, Some(0.005))] {
         game.type_in("wx");
-        game.put(|fix| {
+        game.place_ship(|state| {
             let (outward, radius) =
-                (fix.body.orbital_axis().any_orthonormal_vector(), fix.body.low_orbit());
+                (state.body.orbital_axis().any_orthonormal_vector(), state.body.low_orbit());
             (
                 outward * radius,
-                fix.body.orbital_axis().cross(outward)
-                    * (fix.body.mu * (1.0 + excess) / radius).sqrt(),
+                state.body.orbital_axis().cross(outward)
+                    * (state.body.mu * (1.0 + excess) / radius).sqrt(),
             )
         });
         match (game.best_after(4.0, Feat::CircularOrbit), score) {
@@ -74,14 +78,14 @@ fn a_circular_orbit_is_scored_by_its_eccentricity() {
 
 #[test]
 fn a_slingshot_turns_by_the_angle_of_its_hyperbola() {
-    let mut game = career_at("lone-world", 42);
-    let body = game.flight.nearest().unwrap().body.clone();
+    let mut game = pilot_game_at("lone-world", 42);
+    let body = game.flight().nearest().unwrap().body.clone();
     let (start, speed) =
         (DVec3::new(-4.5, 2.6, 0.0) * body.radius, (0.6 * body.mu / body.radius).sqrt());
-    game.put(|_| (start, DVec3::X * speed));
+    game.place_ship(|_| (start, DVec3::X * speed));
     game.type_in("z");
     // The velocity at true anomaly v is along (-sin v, e + cos v).
-    let conic = crate::flight::Conic::new(&game.flight.ship, &game.flight.nearest().unwrap());
+    let conic = crate::flight::Conic::new(&game.flight().ship, &game.flight().nearest().unwrap());
     let e = conic.eccentricity();
     let anomaly = ((conic.periapsis() * (1.0 + e) / (4.0 * body.radius) - 1.0) / e).acos();
     assert_near(
@@ -94,11 +98,11 @@ fn a_slingshot_turns_by_the_angle_of_its_hyperbola() {
 #[test]
 fn a_ring_pass_must_go_through_the_rings() {
     for (share, is_through) in [(0.9, true), (1.1, false)] {
-        let mut game = career_at("rings", 42);
-        game.put(|fix| {
-            let pole = fix.body.pole();
+        let mut game = pilot_game_at("rings", 42);
+        game.place_ship(|state| {
+            let pole = state.body.pole();
             (
-                pole.any_orthonormal_vector() * fix.body.rings.unwrap().outer * share
+                pole.any_orthonormal_vector() * state.body.rings.unwrap().outer * share
                     + pole * 300.0,
                 pole * -350.0,
             )
@@ -110,18 +114,21 @@ fn a_ring_pass_must_go_through_the_rings() {
 
 #[test]
 fn a_belt_run_is_scored_by_its_mean_speed() {
-    let mut game = career_at("belt", 42);
+    let mut game = pilot_game_at("belt", 42);
     game.type_in("z");
-    game.flight.ship.velocity += game.flight.ship.attitude * DVec3::Y * 250.0;
+    let ship = &mut game.sim.flight_mut().ship;
+    ship.velocity += ship.attitude * DVec3::Y * 250.0;
     assert_near(game.best_after(22.0, Feat::BeltRun), 250.0, 0.02);
 }
 
 #[test]
 fn a_sun_graze_is_scored_on_the_way_out() {
-    let mut game = career_at("0,0,0/0", 42);
-    let star = game.flight.nearest().unwrap().body.clone();
+    let mut game = pilot_game_at("0,0,0/0", 42);
+    let star = game.flight().nearest().unwrap().body.clone();
     let (far, near) = (4.5 * star.radius, 1.5 * star.radius);
-    game.put(|_| (DVec3::X * far, DVec3::Z * (2.0 * star.mu * near / (far * (far + near))).sqrt()));
+    game.place_ship(|_| {
+        (DVec3::X * far, DVec3::Z * (2.0 * star.mu * near / (far * (far + near))).sqrt())
+    });
     game.type_in("z");
     assert_eq!(game.best_after(800.0, Feat::SunGraze), None);
     assert_near(game.best_after(700.0, Feat::SunGraze), 0.5, 0.01);
@@ -131,31 +138,34 @@ fn a_sun_graze_is_scored_on_the_way_out() {
 fn a_feather_landing_a_ground_run_and_a_climb_to_orbit_can_be_flown_without_assist() {
     /// Flies at the velocity that `wanted` gives for an altitude, up and level, with the thrusters alone.
     fn fly(game: &mut Game, is_done: impl Fn(&Flight) -> bool, wanted: impl Fn(f64) -> (f64, f64)) {
-        while !is_done(&game.flight) {
-            let (ship, here) = (game.flight.ship, game.flight.surroundings());
-            let fix = here.reference.unwrap();
-            let up = (ship.position - fix.position).normalize();
+        while !is_done(game.flight()) {
+            let (ship, here) = (game.flight().ship, game.flight().surroundings());
+            let state = here.reference.unwrap();
+            let up = (ship.position - state.position).normalize();
             let ahead = |seconds: f64| {
                 ship.position + (ship.velocity - here.rest_velocity).reject_from(up) * seconds
             };
             let altitudes = [0.0, 0.4, 0.8, 1.2]
-                .map(|seconds| fix.altitude_of(ahead(seconds), game.flight.time()));
+                .map(|seconds| state.altitude_of(ahead(seconds), game.flight().time()));
             let (climb, level) = wanted(altitudes.into_iter().fold(f64::MAX, f64::min));
             let goal =
-                here.rest_velocity + up * climb + fix.body.pole().cross(up).normalize() * level;
+                here.rest_velocity + up * climb + state.body.pole().cross(up).normalize() * level;
             let thrust = ship.attitude.inverse()
                 * ((goal - ship.velocity) * 4.0 - here.felt_gravity())
                 / 30.0;
             let thrust = thrust.clamp_length_max(1.0)
                 * DVec3::new(1.0, 1.0, if thrust.z < 0.0 { 0.75 } else { 1.0 });
-            game.flight.tick(crate::flight::Controls { thrust, ..crate::flight::Controls::IDLE });
-            game.keep_the_log(true);
+            game.sim
+                .flight_mut()
+                .tick(crate::flight::Controls { thrust, ..crate::flight::Controls::IDLE });
+            game.update_logbook(true);
             assert!(
-                game.flight.time() < 900.0 && !matches!(game.flight.status(), Status::Crashed(..))
+                game.flight().time() < 900.0
+                    && !matches!(game.flight().status(), Status::Crashed(..))
             );
         }
     }
-    let mut game = career_at("surface:barren", 42);
+    let mut game = pilot_game_at("surface:barren", 42);
     game.type_in("z");
     fly(
         &mut game,
@@ -170,40 +180,47 @@ fn a_feather_landing_a_ground_run_and_a_climb_to_orbit_can_be_flown_without_assi
         |altitude| (-1.2 - (altitude - 5.0).max(0.0) / 3.0, 0.0),
     );
     assert_near(game.best_after(0.0, Feat::FeatherLanding), 1.2, 0.05);
-    let (began, body) = (game.flight.time(), game.flight.nearest().unwrap().body.clone());
+    let (began, body) = (game.flight().time(), game.flight().nearest().unwrap().body.clone());
     let speed = (body.mu / body.radius).sqrt();
     fly(&mut game, Flight::is_in_orbit, |altitude| {
         if altitude < 0.15 * body.radius { (60.0, 0.0) } else { (0.0, speed) }
     });
-    let took = game.flight.time() - began;
+    let took = game.flight().time() - began;
     assert_near(game.best_after(0.0, Feat::GroundToOrbit), took, 0.01);
 }
 
 #[test]
 fn a_deep_dive_is_scored_by_the_depth_of_the_bed() {
-    let mut game = career_at("orbit", 42);
-    let (body, mut dice) = (game.flight.nearest().unwrap().body.clone(), Dice::loose(1));
-    let spots = std::iter::repeat_with(|| dice.direction());
+    let mut game = pilot_game_at("orbit", 42);
+    let (body, mut rng) = (game.flight().nearest().unwrap().body.clone(), Dice::loose(1));
+    let spots = std::iter::repeat_with(|| rng.direction());
     let up = body.rotation(0.0)
         * spots.take(200).min_by_key(|&up| body.ground_radius(up) as u64).unwrap();
-    game.put(|fix| (up * (body.radius + 9.0), fix.body.angular_velocity().cross(up) * body.radius));
+    game.place_ship(|state| {
+        (up * (body.radius + 9.0), state.body.angular_velocity().cross(up) * body.radius)
+    });
     game.type_in("z");
     let best = game.best_after(200.0, Feat::DeepDive);
-    assert_near(best, -game.flight.nearest().unwrap().height_of(game.flight.ship.position), 1e-6);
+    assert_near(
+        best,
+        -game.flight().nearest().unwrap().height_of(game.flight().ship.position),
+        1e-6,
+    );
 }
 
 #[test]
-fn a_void_crossing_counts_only_from_shore_to_shore() {
-    let mut game = career_at("void", 42);
-    let velocity = game.flight.ship.nose() * 5e7;
+fn a_void_crossing_counts_only_from_edge_to_edge() {
+    let mut game = pilot_game_at("void", 42);
+    let velocity = game.flight().ship.nose() * 5e7;
     let mut crossing = |velocity| {
-        let universe = game.flight.locale().universe().clone();
-        game.flight.ship.velocity = velocity;
+        let universe = game.flight().locale().universe().clone();
+        game.sim.flight_mut().ship.velocity = velocity;
         let mut seconds = 0.0;
         for is_void in [false, true] {
-            while universe.is_void(game.flight.sector()) == is_void {
+            while universe.is_void(game.flight().sector()) == is_void {
                 game.tick();
                 seconds += f64::from(is_void) / 120.0;
+                assert!(game.flight().time() < 600.0, "the ship never crossed the edge of a void");
             }
         }
         (game.best_after(0.0, Feat::VoidCrossing), seconds)

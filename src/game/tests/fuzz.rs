@@ -1,12 +1,12 @@
-//! Our parsers, on good input that has been mangled. Whatever one accepts is then used.
+//! Fuzzes the parsers with mutations of valid input. Whatever a parser accepts is then used.
 
 use std::panic::catch_unwind;
 
 use super::*;
 use crate::term::Decoder;
 
-/// What a mutation may put in: the ends of ranges, and things that split or join.
-const SPLINTERS: [&str; 30] = [
+/// Text that a mutation may insert: extreme numbers, separators and unusual characters.
+const FRAGMENTS: [&str; 30] = [
     "-",
     "0",
     "9",
@@ -39,19 +39,19 @@ const SPLINTERS: [&str; 30] = [
     "-9223372036854775808",
 ];
 
-fn mangle(samples: &[&str], dice: &mut Dice) -> Vec<u8> {
-    let mut bytes = dice.pick(samples).as_bytes().to_vec();
-    for _ in 0..=dice.below(3) {
-        let from = dice.below(bytes.len() + 1);
+fn mutate(samples: &[&str], rng: &mut Dice) -> Vec<u8> {
+    let mut bytes = rng.pick(samples).as_bytes().to_vec();
+    for _ in 0..=rng.below(3) {
+        let from = rng.below(bytes.len() + 1);
         let word = bytes[from..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-        let donor = dice.pick(samples).as_bytes();
-        let patch = match dice.below(6) {
-            0 => vec![dice.bits() as u8],
+        let donor = rng.pick(samples).as_bytes();
+        let patch = match rng.below(6) {
+            0 => vec![rng.bits() as u8],
             1 => Vec::new(),
-            2 => donor[dice.below(donor.len())..].to_vec(),
-            _ => dice.pick(&SPLINTERS).into(),
+            2 => donor[rng.below(donor.len())..].to_vec(),
+            _ => rng.pick(&FRAGMENTS).into(),
         };
-        let to = bytes.len().min(from + dice.pick(&[0, 1, word, word]));
+        let to = bytes.len().min(from + rng.pick(&[0, 1, word, word]));
         bytes.splice(from..to, patch);
     }
     bytes
@@ -60,8 +60,8 @@ fn mangle(samples: &[&str], dice: &mut Dice) -> Vec<u8> {
 /// `attempt` says whether its input was accepted, which some must be. `FUZZ_TIMES` multiplies the rounds.
 fn fuzz(samples: &[&str], rounds: u32, attempt: fn(&[u8]) -> bool) {
     let times = std::env::var("FUZZ_TIMES").map_or(1, |times| times.parse().unwrap());
-    let (mut dice, mut accepted) = (Dice::loose(1), 0);
-    for bytes in (0..rounds * times).map(|_| mangle(samples, &mut dice)) {
+    let (mut rng, mut accepted) = (Dice::loose(1), 0);
+    for bytes in (0..rounds * times).map(|_| mutate(samples, &mut rng)) {
         let outcome = catch_unwind(|| attempt(&bytes));
         accepted += u32::from(
             outcome.unwrap_or_else(|_| panic!("on {:?}", bytes.escape_ascii().to_string())),
@@ -70,7 +70,7 @@ fn fuzz(samples: &[&str], rounds: u32, attempt: fn(&[u8]) -> bool) {
     assert!(accepted > 0);
 }
 
-/// A refusal must be plain text.
+/// Returns the accepted value. An error message must contain no control characters.
 fn accepted<T>(outcome: Result<T, impl ToString>) -> Option<T> {
     let is_plain = |message: String| !message.contains(char::is_control);
     outcome.map_err(|error| assert!(is_plain(error.to_string()))).ok()
@@ -78,7 +78,7 @@ fn accepted<T>(outcome: Result<T, impl ToString>) -> Option<T> {
 
 fn fly_a_moment(mut game: Game) {
     game.wait(0.1);
-    assert!(game.flight.ship.position.is_finite() && game.flight.velocity().is_finite());
+    assert!(game.flight().ship.position.is_finite() && game.flight().velocity().is_finite());
     assert!(!game.text().contains("NaN"));
 }
 
@@ -88,7 +88,7 @@ fn visit(place: Place) -> bool {
 }
 
 #[test]
-fn keys() {
+fn mutated_keys_are_handled_safely() {
     let samples = [
         "\x1b[1;5A\x1bOP",
         "\x1b[97:65;2:3;65u",
@@ -109,7 +109,7 @@ fn keys() {
 }
 
 #[test]
-fn places() {
+fn mutated_places_are_handled_safely() {
     assert!(accepted("void\t:ice".parse::<Place>()).is_none());
     fuzz(&["0,0,0/2", "3,-1,0", "-1,0,0/2/1", "orbit:ice", "void"], 1500, |bytes| {
         accepted(String::from_utf8_lossy(bytes).parse()).is_some_and(visit)
@@ -117,7 +117,7 @@ fn places() {
 }
 
 #[test]
-fn scripts() {
+fn mutated_scripts_are_handled_safely() {
     let samples = [
         "seed 7\nat 0,0,0/2\nset pos 0 9000 0\nset vel 10 0 -5\nreport\nwait 1",
         "at 1,0,0\ntarget 0,0,0/1\nwarp 10\nwithin 5000 caption Near\nautopilot land",
@@ -125,7 +125,7 @@ fn scripts() {
     ];
     fuzz(&samples, 1500, |bytes| {
         let perform = |script| {
-            accepted(Game::performing(
+            accepted(Game::scripted(
                 script,
                 (42, "0,0,0".parse().unwrap()),
                 SETTINGS,
@@ -139,13 +139,14 @@ fn scripts() {
     });
 }
 
-/// A mistyped code fails its checksum, so these are given a true one after they are mangled.
+/// A mistyped code fails its checksum, so these are given a correct checksum after they are mutated.
 #[test]
-fn share_codes() {
-    let codes = ["surface", "void"].map(|place| Code::of(&game_at(place, 1).flight).to_string());
+fn mutated_share_codes_are_handled_safely() {
+    let codes =
+        ["surface", "void"].map(|place| ShareCode::of(game_at(place, 1).flight()).to_string());
     fuzz(&codes.each_ref().map(String::as_str), 1500, |bytes| {
         let text = String::from_utf8_lossy(bytes);
-        accepted(text.parse::<Code>());
+        accepted(text.parse::<ShareCode>());
         let letters: String = text
             .to_uppercase()
             .chars()
@@ -163,8 +164,8 @@ fn share_codes() {
 }
 
 #[test]
-fn settings() {
+fn mutated_settings_are_handled_safely() {
     fuzz(&[include_str!("../../../tests/fixtures/settings-1.toml")], 5000, |bytes| {
-        accepted(Preferences::read(&String::from_utf8_lossy(bytes), SETTINGS)).is_some()
+        accepted(SettingsFile::read(&String::from_utf8_lossy(bytes), SETTINGS)).is_some()
     });
 }

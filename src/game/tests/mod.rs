@@ -1,19 +1,26 @@
-//! The game as a player meets it: keys in, flight and screen out.
+//! Tests that press keys in a whole game, and check the flight and the screen. This file has the helpers
+//! and the tests of basic flying.
 
 mod exploring;
 mod feats;
 mod fuzz;
-mod link;
 mod piloting;
 mod screens;
+mod script_playback;
 mod settings;
-mod show;
+mod slow_link;
 mod soak;
+
+use std::time::Duration;
 
 use clap::ValueEnum;
 use ratatui::layout::Size;
 
 use super::*;
+use crate::flight::{Status, TICKS_PER_SECOND};
+use crate::places::{Scenery, ShareCode};
+use crate::script::TOUR;
+use crate::settings::{Resolution, SettingsFile};
 use crate::term::{ColorDepth, Glyphs, Input, Key, Stroke};
 use crate::universe::{Dice, Kind, Sector, Universe};
 
@@ -30,16 +37,16 @@ impl Game {
     }
 
     fn tap(&mut self, key: Key) {
-        self.stroke(key, Stroke::Press);
+        self.on_key(key, Stroke::Press);
         self.wait(0.25);
     }
 
     /// Holds a key as X11 reports it: a press, a pause, and presses at 25 a second.
     fn hold_without_releases(&mut self, key: Key, seconds: f64) {
-        self.stroke(key, Stroke::Press);
+        self.on_key(key, Stroke::Press);
         self.wait(0.66);
         for _ in 0..((seconds - 0.66) / 0.04).round() as u32 {
-            self.stroke(key, Stroke::Press);
+            self.on_key(key, Stroke::Press);
             self.wait(0.04);
         }
     }
@@ -52,21 +59,34 @@ impl Game {
     }
 
     /// Waits until the screen shows this, and returns the seconds that it took.
-    fn wait_for(&mut self, text: &str, patience: u32) -> u32 {
-        let seconds = (0..patience).find(|_| {
+    fn wait_for(&mut self, text: &str, max_seconds: u32) -> u32 {
+        let seconds = (0..max_seconds).find(|_| {
             self.wait(1.0);
             self.text().contains(text)
         });
         seconds.unwrap_or_else(|| panic!("never saw {text:?}:\n{}", self.text()))
     }
 
+    /// Advances in steps of so many seconds while a condition holds. Fails after an hour of real time.
+    #[track_caller]
+    fn wait_while(&mut self, step: f64, mut condition: impl FnMut(&mut Self) -> bool) {
+        const MAX_SECONDS: f64 = 3600.0;
+        for _ in 0..(MAX_SECONDS / step) as u32 {
+            if !condition(self) {
+                return;
+            }
+            self.wait(step);
+        }
+        panic!("the wait never ended:\n{}", self.text());
+    }
+
     /// The degrees through which `act` turns the ship, once it has settled.
     fn degrees_turned(&mut self, act: impl FnOnce(&mut Self)) -> f64 {
-        let before = self.flight.ship.attitude;
+        let before = self.flight().ship.attitude;
         act(self);
         self.wait(1.0);
-        assert_eq!(self.flight.ship.spin.length(), 0.0);
-        before.angle_between(self.flight.ship.attitude).to_degrees()
+        assert_eq!(self.flight().ship.spin.length(), 0.0);
+        before.angle_between(self.flight().ship.attitude).to_degrees()
     }
 }
 
@@ -75,14 +95,14 @@ fn the_flight_is_the_same_at_any_frame_rate() {
     let fly = |frames_a_second: u32| {
         let mut game = game_at("orbit", 42);
         for key in [Key::Char('w'), Key::Left, Key::Char('q'), Key::Char('w'), Key::Down] {
-            game.stroke(key, Stroke::Press);
+            game.on_key(key, Stroke::Press);
             let at = |frame: u32| Duration::from_secs(frame.into()) / frames_a_second;
             (0..2 * frames_a_second).for_each(|frame| game.advance(at(frame + 1) - at(frame)));
             if frames_a_second == 30 {
                 game.text();
             }
         }
-        (game.flight.time(), game.flight.ship)
+        (game.flight().time(), game.flight().ship)
     };
     assert_eq!(fly(1).0, 10.0);
     for rate in [7, 30, 60, 144, 1000] {
@@ -99,9 +119,9 @@ fn a_tap_turns_three_degrees_with_or_without_releases() {
     );
     for _ in 0..2 {
         let tap = |game: &mut Game| {
-            game.stroke(Key::Right, Stroke::Press);
+            game.on_key(Key::Right, Stroke::Press);
             game.wait(0.06);
-            game.stroke(Key::Right, Stroke::Release);
+            game.on_key(Key::Right, Stroke::Release);
         };
         assert!((game.degrees_turned(tap) - 3.0).abs() < 0.05);
     }
@@ -111,11 +131,11 @@ fn a_tap_turns_three_degrees_with_or_without_releases() {
 fn a_repeating_key_turns_smoothly_and_stops_soon_after_the_last_repeat() {
     let mut game = game_at("void", 42);
     game.hold_without_releases(Key::Left, 1.5);
-    let rate = game.flight.ship.spin.y;
+    let rate = game.flight().ship.spin.y;
     for gap in [0.03, 0.07, 0.04, 0.08, 0.03] {
-        game.stroke(Key::Left, Stroke::Press);
+        game.on_key(Key::Left, Stroke::Press);
         game.wait(gap);
-        assert_eq!(game.flight.ship.spin.y, rate);
+        assert_eq!(game.flight().ship.spin.y, rate);
     }
     assert!(rate > 0.8 && game.degrees_turned(|_| ()) < 8.0);
 }
@@ -123,28 +143,28 @@ fn a_repeating_key_turns_smoothly_and_stops_soon_after_the_last_repeat() {
 #[test]
 fn with_releases_two_keys_are_held_exactly_and_losing_focus_lets_go() {
     let mut game = game_at("void", 42);
-    game.stroke(Key::Enter, Stroke::Release);
-    game.stroke(Key::Down, Stroke::Release);
-    game.stroke(Key::Up, Stroke::Press);
-    game.stroke(Key::Char('q'), Stroke::Press);
+    game.on_key(Key::Enter, Stroke::Release);
+    game.on_key(Key::Down, Stroke::Release);
+    game.on_key(Key::Up, Stroke::Press);
+    game.on_key(Key::Char('q'), Stroke::Press);
     game.wait(3.0);
-    assert!(game.flight.ship.spin.x > 0.8 && game.flight.ship.spin.z > 1.0);
-    game.stroke(Key::Up, Stroke::Release);
+    assert!(game.flight().ship.spin.x > 0.8 && game.flight().ship.spin.z > 1.0);
+    game.on_key(Key::Up, Stroke::Release);
     game.wait(0.2);
-    assert!(game.flight.ship.spin.x == 0.0 && game.flight.ship.spin.z > 1.0);
+    assert!(game.flight().ship.spin.x == 0.0 && game.flight().ship.spin.z > 1.0);
     game.input(Input::FocusLost);
     game.wait(0.3);
-    assert_eq!(game.flight.ship.spin.length(), 0.0);
+    assert_eq!(game.flight().ship.spin.length(), 0.0);
 }
 
 #[test]
-fn the_throttle_latches_in_tenths() {
+fn each_tap_moves_the_throttle_by_a_tenth_and_it_stays_there() {
     let mut game = game_at("void", 42);
     (0..3).for_each(|_| game.tap(Key::Char('w')));
     game.wait(5.0);
     assert!(game.text().contains("30%"));
     (0..3).for_each(|_| game.tap(Key::Char('s')));
-    assert_eq!(game.helm.throttle, 0.0);
+    assert_eq!(game.sim.helm().throttle, 0.0);
 }
 
 #[test]
@@ -155,7 +175,7 @@ fn from_the_first_screen_holding_w_is_a_landing_and_w_again_lifts_off() {
         assert!((30..100).contains(&game.wait_for("landed", 120)), "seed {seed}");
         game.tap(Key::Char('w'));
         game.wait(3.0);
-        assert_eq!(game.flight.status(), Status::Flying, "seed {seed}");
+        assert_eq!(game.flight().status(), Status::Flying, "seed {seed}");
     }
 }
 
@@ -165,20 +185,20 @@ fn full_throttle_straight_at_the_mountains_clears_them() {
         let mut game = game_at("surface", seed);
         game.hold_without_releases(Key::Char('w'), 1.6);
         game.wait(45.0);
-        assert_eq!(game.flight.status(), Status::Flying, "seed {seed}");
+        assert_eq!(game.flight().status(), Status::Flying, "seed {seed}");
     }
 }
 
 #[test]
 fn a_crash_says_why_and_enter_starts_again_safely_nearby() {
     let mut game = game_at("surface:desert", 42);
-    let world = game.flight.nearest().unwrap().body.address;
+    let world = game.flight().nearest().unwrap().body.address;
     game.tap(Key::Char('z'));
     game.wait_for("Hit the ground of", 30);
     game.tap(Key::Enter);
     game.wait(600.0);
-    assert!(game.text().contains("hovering") && game.flight.assist);
-    assert_eq!(game.flight.nearest().unwrap().body.address, world);
+    assert!(game.text().contains("hovering") && game.flight().assist);
+    assert_eq!(game.flight().nearest().unwrap().body.address, world);
 }
 
 #[test]
@@ -196,7 +216,7 @@ fn every_place_is_found_in_any_seed_and_is_safe_left_alone() {
     for (place, seed) in cases.chain(kinds.chain(far).map(|place| (place, 5))) {
         let mut game = game_at(&place, seed);
         game.wait(60.0);
-        assert_eq!(game.flight.status(), Status::Flying, "{place} in seed {seed}");
+        assert_eq!(game.flight().status(), Status::Flying, "{place} in seed {seed}");
         assert!(game.text().contains("? help"));
     }
 }
@@ -211,11 +231,14 @@ fn every_address_is_a_circular_orbit_for_stars_and_starless_worlds_too() {
         let sector = system.bodies.first().map(|_| Place::Sector(system.sector));
         for place in system.bodies.iter().map(|body| Place::Body(body.address)).chain(sector) {
             let flight = place.start(42).unwrap();
-            let fix = flight.surroundings().reference.unwrap();
+            let state = flight.surroundings().reference.unwrap();
             let (outward, velocity) =
-                (flight.ship.position - fix.position, flight.ship.velocity - fix.velocity);
+                (flight.ship.position - state.position, flight.ship.velocity - state.velocity);
             let momentum = outward.cross(velocity).length_squared();
-            assert!((momentum / (fix.body.mu * outward.length()) - 1.0).abs() < 1e-9, "{place:?}");
+            assert!(
+                (momentum / (state.body.mu * outward.length()) - 1.0).abs() < 1e-9,
+                "{place:?}"
+            );
             assert!(outward.normalize().dot(velocity).abs() < 1e-6, "{place:?}");
         }
     }
@@ -238,33 +261,33 @@ fn only_the_help_is_titled_controls_and_it_pauses_the_flight() {
     assert!(!game.text().to_lowercase().contains("controls"));
     game.tap(Key::Char('?'));
     assert!(game.text().contains("Controls"));
-    assert_eq!(game.flight.time(), 0.0);
+    assert_eq!(game.flight().time(), 0.0);
     game.tap(Key::Escape);
-    assert!(!game.text().contains("Controls") && game.flight.time() > 0.0);
+    assert!(!game.text().contains("Controls") && game.flight().time() > 0.0);
 }
 
 #[test]
 fn any_window_in_any_mode_is_filled_and_says_what_matters() {
-    let (mut game, mut dice) = (game_at("orbit", 42), Dice::loose(2));
+    let (mut game, mut rng) = (game_at("orbit", 42), Dice::loose(2));
     let sizes =
         [(1, 1), (39, 12), (40, 11), (40, 12), (40, 100), (300, 12), (300, 100), (u16::MAX, 13)];
     let random: Vec<_> =
-        (0..60).map(|_| (30 + dice.below(120) as u16, 8 + dice.below(40) as u16)).collect();
+        (0..60).map(|_| (30 + rng.below(120) as u16, 8 + rng.below(40) as u16)).collect();
     for (width, height) in sizes.into_iter().chain(random) {
         game.resize(Window::new(Size::new(width, height), None));
-        game.tap(Key::Char(dice.pick(&['v', 'g', 'k'])));
+        game.tap(Key::Char(rng.pick(&['v', 'g', 'k'])));
         let text = game.text();
         assert_eq!(text.lines().count(), usize::from(height));
         if width >= 40 && height >= 12 {
             assert!(
-                ["? help", " km", "m/s", "0%", &game.flight.sector().to_string()]
+                ["? help", " km", "m/s", "0%", &game.flight().sector().to_string()]
                     .iter()
                     .all(|part| text.contains(part)),
                 "{text}"
             );
             game.tap(Key::Char('?'));
             assert!(game.text().contains("Controls") && game.text().contains("Ctrl-C"));
-            assert!(game.text().is_ascii() || game.display.settings().glyphs != Glyphs::Ascii);
+            assert!(game.text().is_ascii() || game.settings().glyphs != Glyphs::Ascii);
             game.tap(Key::Char('?'));
         } else if width >= 30 {
             assert!(text.contains("Too small"));
@@ -278,7 +301,7 @@ fn every_picture_setting_is_reached_by_its_key() {
     let mut seen = Vec::new();
     for key in "kkkkggggvv".chars() {
         game.tap(Key::Char(key));
-        seen.push(*game.display.settings());
+        seen.push(*game.settings());
     }
     assert!(
         Glyphs::value_variants()
@@ -298,4 +321,35 @@ fn a_game_can_move_to_another_thread() {
     let mut game = game_at("void", 42);
     let here = game.text();
     assert_eq!(std::thread::spawn(move || game.text()).join().unwrap(), here);
+}
+
+#[test]
+fn drawing_changes_nothing_that_a_later_frame_or_key_depends_on() {
+    let play = |is_drawn: bool| {
+        let mut game = game_at("orbit", 42);
+        let mut screens = Vec::new();
+        let keys = [
+            Key::Char('i'),
+            Key::Left,
+            Key::Tab,
+            Key::Char('l'),
+            Key::Char('m'),
+            Key::Char('-'),
+            Key::Right,
+        ];
+        for (index, key) in keys.into_iter().enumerate() {
+            game.on_key(key, Stroke::Press);
+            for _ in 0..30 {
+                game.advance(Duration::from_millis(25));
+                if is_drawn {
+                    game.draw(|_| ());
+                }
+            }
+            if index % 3 == 0 {
+                screens.push(game.draw(|_| ()).cells.clone());
+            }
+        }
+        (screens, SavedFlight::new(&game.sim, true), game.sim.arrival_time())
+    };
+    assert!(play(true) == play(false));
 }

@@ -13,15 +13,15 @@ impl Game {
     }
 
     fn conic(&self) -> Conic {
-        Conic::new(&self.flight.ship, &self.flight.surroundings().reference.unwrap())
+        Conic::new(&self.flight().ship, &self.flight().surroundings().reference.unwrap())
     }
 
     fn target(&self) -> Address {
-        self.helm.target.as_ref().and_then(Target::as_body).unwrap().address
+        self.sim.helm().target.as_ref().and_then(Target::as_body).unwrap().address
     }
 
     fn speed(&self) -> f64 {
-        self.flight.velocity().distance(self.flight.surroundings().rest_velocity)
+        self.flight().velocity().distance(self.flight().surroundings().rest_velocity)
     }
 
     /// Waits in steps of a quarter second, as a person might watch.
@@ -48,38 +48,43 @@ fn bodies() -> impl Iterator<Item = Body> {
 }
 
 /// A game with the ship in a circular orbit of this radius, in the plane of the body's own.
-fn circling(body: &Body, outward: DVec3) -> Game {
+fn game_in_circular_orbit(body: &Body, outward: DVec3) -> Game {
     let mut game = game_at(&body.address.to_string(), 42);
-    let fix = game.flight.surroundings().reference.unwrap();
+    let state = game.flight().surroundings().reference.unwrap();
     let velocity =
         body.orbital_axis().cross(outward).normalize() * (body.mu / outward.length()).sqrt();
-    game.flight.relocate(Ship::new(
-        fix.position + outward,
-        fix.velocity + velocity,
-        facing(velocity, outward),
-    ));
+    let ship =
+        Ship::new(state.position + outward, state.velocity + velocity, facing(velocity, outward));
+    game.sim.flight_mut().relocate(ship);
     game
 }
 
 #[test]
 fn a_flight_ends_in_the_same_state_at_1x_and_at_top_warp() {
     let (mut slow, mut fast) = (game_at("orbit", 42), game_at("orbit", 42));
-    (0..6).for_each(|_| _ = fast.stroke(Key::Char('.'), Stroke::Press));
+    (0..6).for_each(|_| _ = fast.on_key(Key::Char('.'), Stroke::Press));
     fast.wait(2.0);
     slow.wait(2.0 * f64::from(TOP_WARP));
     assert!(fast.text().contains("warp 1000x"));
-    assert_eq!((fast.flight.time(), fast.flight.ship), (slow.flight.time(), slow.flight.ship));
+    assert_eq!(
+        (fast.flight().time(), fast.flight().ship),
+        (slow.flight().time(), slow.flight().ship)
+    );
 
     for (game, warps) in [(&mut slow, ""), (&mut fast, "......")] {
         for key in "l".chars().chain(warps.chars()) {
-            game.stroke(Key::Char(key), Stroke::Press);
+            game.on_key(Key::Char(key), Stroke::Press);
         }
-        while game.helm.autopilot().is_some() {
-            game.advance(Duration::from_millis(1));
-        }
+        game.wait_while(0.001, |game| game.sim.helm().autopilot().is_some());
     }
-    assert_eq!((fast.flight.time(), fast.flight.ship), (slow.flight.time(), slow.flight.ship));
-    assert!(fast.text().contains("landed") && fast.helm.warp == 1, "touchdown must drop the warp");
+    assert_eq!(
+        (fast.flight().time(), fast.flight().ship),
+        (slow.flight().time(), slow.flight().ship)
+    );
+    assert!(
+        fast.text().contains("landed") && fast.sim.helm().warp == 1,
+        "touchdown must drop the warp"
+    );
 }
 
 #[test]
@@ -90,34 +95,34 @@ fn a_high_orbit_keeps_its_shape_under_warp_and_across_a_change_of_reference_body
         // It starts in the fringe of the moon's reach, and draws ahead out of it.
         let to_moon = moon.orbit.as_ref().unwrap().at(0.0).position;
         let radius = to_moon.length() - 0.97 * moon.reach;
-        let mut game = circling(&planet, to_moon.normalize() * radius);
+        let mut game = game_in_circular_orbit(&planet, to_moon.normalize() * radius);
         game.keys("......");
         let (mut references, period) =
             (vec![moon.address], std::f64::consts::TAU * (radius.powi(3) / planet.mu).sqrt());
         assert_eq!(
-            circling(&planet, to_moon.normalize() * radius)
-                .flight
+            game_in_circular_orbit(&planet, to_moon.normalize() * radius)
+                .flight()
                 .surroundings()
                 .reference
                 .unwrap()
                 .body,
             &moon
         );
-        while game.flight.time() < 2.0 * period {
-            game.stroke(Key::Char('.'), Stroke::Press);
-            game.wait(0.05);
+        game.wait_while(0.05, |game| {
+            game.on_key(Key::Char('.'), Stroke::Press);
             let centre =
-                game.flight.locale().fix(planet.address, game.flight.time()).unwrap().position;
-            let stray = centre.distance(game.flight.ship.position) / radius - 1.0;
+                game.flight().locale().fix(planet.address, game.flight().time()).unwrap().position;
+            let stray = centre.distance(game.flight().ship.position) / radius - 1.0;
             // The star's tide flexes any orbit, by the cube of its size.
             assert!(
                 stray.abs() < 0.02 + 2.0 * (radius / planet.reach).powi(3),
                 "{stray} around {}",
                 planet.address
             );
-            references.push(game.flight.surroundings().reference.unwrap().body.address);
-        }
-        assert!(references.contains(&planet.address) && game.helm.warp == TOP_WARP);
+            references.push(game.flight().surroundings().reference.unwrap().body.address);
+            game.flight().time() < 2.0 * period
+        });
+        assert!(references.contains(&planet.address) && game.sim.helm().warp == TOP_WARP);
     }
 }
 
@@ -128,77 +133,91 @@ fn warp_falls_as_danger_nears_and_any_flight_key_ends_it() {
     game.wait(10.0);
     game.keys("z");
     let mut real_seconds_at_1x = 0.0;
-    while game.flight.status() == Status::Flying {
-        game.stroke(Key::Char('.'), Stroke::Press);
-        game.wait(0.05);
-        real_seconds_at_1x += if game.helm.warp == 1 { 0.05 } else { 0.0 };
-    }
-    assert!(real_seconds_at_1x > 8.0 && game.flight.time() > 40.0, "{real_seconds_at_1x}");
+    game.wait_while(0.05, |game| {
+        real_seconds_at_1x += if game.sim.helm().warp == 1 { 0.05 } else { 0.0 };
+        game.on_key(Key::Char('.'), Stroke::Press);
+        game.flight().status() == Status::Flying
+    });
+    assert!(real_seconds_at_1x > 8.0 && game.flight().time() > 40.0, "{real_seconds_at_1x}");
 
     let mut game = game_at("orbit", 42);
     game.keys("....");
-    assert_eq!(game.helm.warp, 100);
+    assert_eq!(game.sim.helm().warp, 100);
     game.keys("q");
-    assert_eq!(game.helm.warp, 1);
+    assert_eq!(game.sim.helm().warp, 1);
 }
 
 #[test]
 fn entering_a_system_at_full_cruise_never_ends_inside_a_star_or_planet() {
-    let mut dice = Dice::loose(3);
+    let mut rng = Dice::loose(3);
     for (body, assist) in bodies().take(36).zip([true, false].into_iter().cycle()) {
         let mut game = game_at(&body.address.to_string(), 42);
-        let centre = game.flight.surroundings().reference.unwrap().position;
-        let from = dice.direction() * 2e7;
-        game.flight.relocate(Ship::new(
+        let centre = game.flight().surroundings().reference.unwrap().position;
+        let from = rng.direction() * 2e7;
+        game.sim.flight_mut().relocate(Ship::new(
             centre + from,
-            from * -dice.range(0.0..0.5),
+            from * -rng.range(0.0..0.5),
             facing(-from, DVec3::Y),
         ));
-        (game.flight.assist, game.helm.throttle) = (assist, 1.0);
-        game.flight.set_cruise(true);
+        game.sim.apply(SimCommand::SetAssist(assist));
+        game.sim.apply(SimCommand::SetCruise(true));
         // Aimed anywhere from dead centre to just past the limb.
         let aside =
-            from.any_orthonormal_vector() * body.radius * dice.pick(&[0.0, 0.0, 0.7, 1.0, 1.07]);
+            from.any_orthonormal_vector() * body.radius * rng.pick(&[0.0, 0.0, 0.7, 1.0, 1.07]);
         for _ in 0..6000 {
-            if let Some(fix) = game.flight.locale().fix(body.address, game.flight.time()) {
-                game.flight.ship.attitude =
-                    facing(fix.position + aside - game.flight.ship.position, aside + 1.0);
+            if let Some(state) = game.flight().locale().fix(body.address, game.flight().time()) {
+                let attitude =
+                    facing(state.position + aside - game.flight().ship.position, aside + 1.0);
+                game.sim.flight_mut().ship.attitude = attitude;
             }
-            game.wait(if game.flight.is_cruising() { 0.01 } else { 0.0 });
+            game.wait(if game.flight().is_cruising() { 0.01 } else { 0.0 });
         }
-        game.keys(if game.flight.is_cruising() { " " } else { "" });
+        game.keys(if game.flight().is_cruising() { " " } else { "" });
         game.wait(120.0);
-        assert_eq!(game.flight.status(), Status::Flying, "{}", body.address);
+        assert_eq!(game.flight().status(), Status::Flying, "{}", body.address);
     }
 }
 
 #[test]
 fn two_keys_reach_any_dot_in_the_sky() {
-    let mut dice = Dice::loose(1);
+    let mut rng = Dice::loose(1);
     for (seed, place) in (0..).zip(["orbit", "surface", "reef", "rings", "belt", "void", "0,0,0"]) {
         let mut game = game_at(place, seed);
-        let (home, universe) = (game.flight.sector(), game.flight.locale().universe().clone());
+        let (home, universe) = (game.flight().sector(), game.flight().locale().universe().clone());
         let stars: Vec<_> = home
             .outward(5)
             .filter_map(|sector| Target::body(&universe, Address::star(sector)))
             .collect();
         let is_picked = |game: &mut Game, star: &Target| {
-            game.flight.ship.attitude =
-                facing(star.pose(&game.flight).position - game.flight.ship.position, DVec3::Y);
-            game.stroke(Key::Char('x'), Stroke::Press);
-            game.stroke(Key::Char('t'), Stroke::Press);
-            game.helm.target.as_ref() == Some(star)
+            game.sim.flight_mut().ship.attitude =
+                facing(star.pose(game.flight()).position - game.flight().ship.position, DVec3::Y);
+            game.on_key(Key::Char('x'), Stroke::Press);
+            game.on_key(Key::Char('t'), Stroke::Press);
+            game.sim.helm().target.as_ref() == Some(star)
         };
-        // Near a world, that hides half the sky.
-        let sample: Vec<_> = (0..12).map(|_| &stars[dice.below(stars.len())]).collect();
-        let visible: Vec<_> =
-            sample.into_iter().filter(|star| is_picked(&mut game, star)).collect();
-        assert!(visible.len() >= 3 && is_picked(&mut game, visible[0]), "from {place}");
+        // A star can be pointed at unless a nearer body's disc covers it.
+        let is_covered = |game: &Game, star: &Target| {
+            let (flight, ship) = (game.flight(), game.flight().ship.position);
+            let to_star = star.pose(flight).position - ship;
+            let mut bodies =
+                flight.locale().sites().iter().flat_map(|placed| placed.locate_all(flight.time()));
+            bodies.any(|other| {
+                let to_other = other.position - ship;
+                let angular_radius = (other.body.radius / to_other.length()).min(1.0).asin();
+                to_other.length() < 0.999 * to_star.length()
+                    && to_other.angle_between(to_star) < angular_radius
+            })
+        };
+        let visible: Vec<_> = stars.iter().filter(|star| !is_covered(&game, star)).collect();
+        let visible: Vec<_> = (0..12).map(|_| rng.pick(&visible)).collect();
+        for star in visible.iter().rev() {
+            assert!(is_picked(&mut game, star), "{} from {place}", star.name());
+        }
         game.keys("c");
-        game.wait_until("arrived", |game| game.helm.autopilot().is_none());
+        game.wait_until("arrived", |game| game.sim.helm().autopilot().is_none());
         game.wait(200.0);
         assert!(
-            visible[0].is_reached(&game.flight) && game.text().contains("hovering"),
+            visible[0].is_reached(game.flight()) && game.text().contains("hovering"),
             "from {place}"
         );
     }
@@ -215,12 +234,15 @@ fn the_autopilot_says_what_it_is_doing_and_yields_to_any_flight_key() {
         game.tap(Key::Tab);
         game.keys("l");
         game.wait(seconds);
-        let text = std::iter::repeat_with(|| game.text()).nth(100).unwrap();
+        let text = game.text();
         assert!(text.contains("autopilot: ") && !text.contains("Arrive         -"), "{text}");
         game.tap(key);
         assert!(!game.text().contains("autopilot: "), "{key:?}");
         game.wait(60.0);
-        assert!(!matches!(game.flight.status(), Status::Crashed(..)), "{key:?} after {seconds} s");
+        assert!(
+            !matches!(game.flight().status(), Status::Crashed(..)),
+            "{key:?} after {seconds} s"
+        );
     }
     let mut game = game_at("0,0,0", 42);
     game.keys("l");
@@ -236,14 +258,16 @@ fn holds_keep_the_nose_on_their_direction_with_assist_or_without() {
         for key in "1234".chars() {
             game.tap(Key::Char(key));
             game.wait(40.0);
-            let (ship, fix) = (game.flight.ship, game.flight.surroundings().reference.unwrap());
+            let (ship, state) =
+                (game.flight().ship, game.flight().surroundings().reference.unwrap());
             let (travel, up) =
-                (ship.velocity - fix.velocity, (ship.position - fix.position).normalize());
+                (ship.velocity - state.velocity, (ship.position - state.position).normalize());
             let wanted = match key {
                 '1' => travel,
                 '2' => -travel,
                 '3' => {
-                    game.helm.target.as_ref().unwrap().pose(&game.flight).position - ship.position
+                    game.sim.helm().target.as_ref().unwrap().pose(game.flight()).position
+                        - ship.position
                 }
                 _ => ship.nose().reject_from_normalized(up),
             };
@@ -257,25 +281,31 @@ fn holds_keep_the_nose_on_their_direction_with_assist_or_without() {
 fn b_matches_a_moons_velocity_and_h_hovers_without_assist() {
     let moon = bodies().find(|body| body.address.is_moon()).unwrap();
     let planet = bodies().find(|body| body.address == Address { moon: 0, ..moon.address }).unwrap();
-    let mut game = circling(&planet, planet.pole().any_orthonormal_vector() * 4.0 * planet.radius);
-    game.helm.target = Target::body(game.flight.locale().universe(), moon.address);
+    let mut game = game_in_circular_orbit(
+        &planet,
+        planet.pole().any_orthonormal_vector() * 4.0 * planet.radius,
+    );
+    let target = Target::body(game.flight().locale().universe(), moon.address).unwrap();
+    game.sim.apply(SimCommand::SetTarget(target));
     game.keys("b");
     game.wait(20.0);
     assert!(
-        game.helm
+        game.sim
+            .helm()
             .target
             .as_ref()
             .unwrap()
-            .pose(&game.flight)
+            .pose(game.flight())
             .velocity
-            .distance(game.flight.velocity())
+            .distance(game.flight().velocity())
             < 0.2
     );
 
     let mut game = game_at("sunrise", 42);
     game.keys("zh");
     game.wait(3.0);
-    let height = |game: &Game| game.flight.nearest().unwrap().height_of(game.flight.ship.position);
+    let height =
+        |game: &Game| game.flight().nearest().unwrap().height_of(game.flight().ship.position);
     let before = height(&game);
     (0..10).for_each(|_| game.tap(Key::Down));
     game.keys("w");
@@ -287,9 +317,13 @@ fn b_matches_a_moons_velocity_and_h_hovers_without_assist() {
 fn the_manuals_first_orbit_and_first_landing_work_on_instruments_alone() {
     for seed in [42, 1, 2, 3] {
         let mut game = game_at("surface:barren", seed);
-        while game.figure("Pitch").unwrap() < 60.0 {
-            game.tap(Key::Up);
-        }
+        game.wait_until("pitched up", |game| {
+            let is_steep = game.figure("Pitch").unwrap() >= 60.0;
+            if !is_steep {
+                game.on_key(Key::Up, Stroke::Press);
+            }
+            is_steep
+        });
         game.hold_without_releases(Key::Char('w'), 1.6);
         game.wait_until("high", |game| game.figure("Alt") > game.figure("Radius"));
         game.keys(" 4");
@@ -305,7 +339,7 @@ fn the_manuals_first_orbit_and_first_landing_work_on_instruments_alone() {
             game.figure("Peri") > game.figure("Alt").map(|height| 0.9 * height)
         });
         game.keys("x");
-        let fate = game.conic().fate(game.flight.nearest().unwrap().body);
+        let fate = game.conic().fate(game.flight().nearest().unwrap().body);
         assert!(
             fate == Fate::Orbit && game.conic().eccentricity() < 0.04,
             "seed {seed}:\n{}",
@@ -336,7 +370,6 @@ fn the_map_zooms_from_the_orbit_to_the_voids_and_picks_worlds_of_other_stars() {
     for _ in 0..10 {
         game.keys("-");
         game.wait(0.5);
-        game.text();
         game.tap(Key::Right);
         picked.push(game.target());
     }
@@ -351,11 +384,10 @@ fn the_map_zooms_from_the_orbit_to_the_voids_and_picks_worlds_of_other_stars() {
     game.tap(Key::Enter);
     game.keys("+++");
     game.wait(0.5);
-    game.text();
     game.tap(Key::Up);
     assert!(game.target().sector == star.sector && game.target() != star);
     game.keys("c");
-    assert!(game.map.is_none() && game.helm.autopilot().is_some());
+    assert!(game.mode.map.is_none() && game.sim.helm().autopilot().is_some());
 }
 
 #[test]
@@ -364,7 +396,7 @@ fn the_mouse_steers_only_when_asked_and_only_over_the_view() {
     let point = |game: &mut Game, x, y| {
         game.input(Input::Mouse(Gesture::Move, UVec2::new(x, y)));
         game.wait(1.0);
-        game.flight.ship.spin
+        game.flight().ship.spin
     };
     assert_eq!(point(&mut game, 58, 12), DVec3::ZERO);
     game.keys("j");
@@ -378,33 +410,40 @@ fn the_mouse_steers_only_when_asked_and_only_over_the_view() {
 fn pausing_stops_time_and_the_chase_camera_changes_only_the_picture() {
     let mut game = game_at("surface", 42);
     game.keys("p");
-    let (cockpit, ship) = (game.text(), game.flight.ship);
+    let (cockpit, ship) = (game.text(), game.flight().ship);
     game.keys("wi");
     assert!(game.text() != cockpit && game.text().contains("paused"));
-    assert_eq!((game.flight.time(), game.flight.ship), (0.0, ship));
+    assert_eq!((game.flight().time(), game.flight().ship), (0.0, ship));
     game.keys("p");
-    assert!(game.flight.time() > 0.0 && game.helm.throttle == 0.0);
+    assert!(game.flight().time() > 0.0 && game.sim.helm().throttle == 0.0);
 }
 
 #[test]
 fn any_keys_in_any_window_leave_a_whole_screen() {
-    let mut dice = Dice::loose(9);
+    let mut rng = Dice::loose(9);
     let keys: Vec<Key> = "wsqexz hb1234tcol5678n.,pmm+--ijvgk?".chars().map(Key::Char).collect();
     let keys = [&keys[..], &[Key::Up, Key::Left, Key::Tab, Key::Enter, Key::Escape]].concat();
     for place in ["orbit", "reef", "belt", "void"] {
         let mut game = game_at(place, 42);
         for _ in 0..250 {
-            if dice.chance(0.1) {
+            if rng.chance(0.1) {
                 game.resize(Window::new(
-                    Size::new(40 + dice.below(70) as u16, 12 + dice.below(20) as u16),
+                    Size::new(40 + rng.below(70) as u16, 12 + rng.below(20) as u16),
                     None,
                 ));
             }
-            game.tap(dice.pick(&keys));
+            game.tap(rng.pick(&keys));
             let text = game.text();
-            assert!(text.contains("? help") || game.dialog.is_some(), "{text}");
+            // A dialog can cover the hint line of a small window, and must then show its own title.
+            let title = match game.mode.dialog {
+                Some(Dialog::Help) => "Controls",
+                Some(Dialog::Menu(_)) => "Paused",
+                Some(Dialog::Autopilot) => "Autopilot",
+                Some(Dialog::Logbook(_) | Dialog::Share) | None => "? help",
+            };
+            assert!(text.contains(title), "{text}");
             assert!(!text.contains("NaN") && !text.contains(" inf"), "{text}");
-            assert!(text.is_ascii() || game.display.settings().glyphs != Glyphs::Ascii, "{text}");
+            assert!(text.is_ascii() || game.settings().glyphs != Glyphs::Ascii, "{text}");
         }
     }
 }
@@ -413,6 +452,6 @@ fn any_keys_in_any_window_leave_a_whole_screen() {
 fn from_a_star_tab_picks_one_of_its_own_worlds() {
     let mut game = game_at("0,0,0/0", 42);
     game.tap(Key::Tab);
-    let address = game.helm.target.unwrap().as_body().unwrap().address;
+    let address = game.sim.target().unwrap().as_body().unwrap().address;
     assert!(address.sector == Sector::ORIGIN && address.planet > 0, "{address}");
 }

@@ -4,14 +4,14 @@
 use std::fs;
 use std::path::Path;
 
-use super::exploring::career_at;
+use super::exploring::pilot_game_at;
 use super::*;
 use crate::tests::cases::is_accepting;
 
 #[test]
 fn pinned_screens() {
     let typed = |place: &str, keys: &str, seconds: f64| {
-        let mut game = career_at(place, 42);
+        let mut game = pilot_game_at(place, 42);
         game.wait(0.1);
         for glyph in keys.chars() {
             game.tap(match glyph {
@@ -31,10 +31,10 @@ fn pinned_screens() {
     };
     let rebound = |mut game: Game| {
         let file = "[keys]\nyaw-left = 'j'\nthrottle-up = 'PgUp'\nland = 'w'\nmap = 'Home'";
-        game.rebind(Preferences::read(file, SETTINGS).unwrap().bindings);
+        game.set_bindings(SettingsFile::read(file, SETTINGS).unwrap().bindings);
         game
     };
-    let mut tour = super::show::performing(TOUR, 42);
+    let mut tour = super::script_playback::scripted(TOUR, 42);
     tour.wait(1.0);
     let screens = [
         ("first", typed("orbit", "", 0.0)),

@@ -4,8 +4,8 @@ use strum::VariantArray;
 
 use super::*;
 
-fn read(text: &str) -> Result<Preferences, String> {
-    Preferences::read(text, SETTINGS).map_err(|mistake| mistake.to_string())
+fn read(text: &str) -> Result<SettingsFile, String> {
+    SettingsFile::read(text, SETTINGS).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -16,13 +16,15 @@ fn every_value_that_the_menu_reaches_is_remembered() {
         game.tap(Key::Down);
         for key in [[Key::Right; 9].as_slice(), &[Key::Left; 2]].concat() {
             game.tap(key);
-            assert!(matches!(game.outputs()[..], [Output::Chosen(chosen)] if chosen == setting));
-            text = Preferences::rewrite(&text, setting, game.settings(), &SETTINGS).unwrap();
+            assert!(
+                matches!(game.take_outputs()[..], [GameOutput::SettingChanged(chosen)] if chosen == setting)
+            );
+            text = SettingsFile::rewrite(&text, setting, game.settings(), &SETTINGS).unwrap();
             assert_eq!(read(&text).unwrap().settings, *game.settings(), "{text}");
-            assert!(game.text().contains(&game.settings().shown(setting)));
+            assert!(game.text().contains(&game.settings().display_value(setting)));
         }
     }
-    assert_eq!(game.flight.time(), 0.0);
+    assert_eq!(game.flight().time(), 0.0);
 }
 
 #[test]
@@ -31,14 +33,14 @@ fn a_change_keeps_the_rest_of_the_file() {
         "# Mine\nVolume = 30 # for night\nmute = true\n\n[keys] # left-handed\nbrake = 'b'\n";
     let chosen = Settings { volume: 50, mouse: true, ..SETTINGS };
     let change =
-        |text: String, setting| Preferences::rewrite(&text, setting, &chosen, &SETTINGS).unwrap();
+        |text: String, setting| SettingsFile::rewrite(&text, setting, &chosen, &SETTINGS).unwrap();
     let changed =
         [Setting::Volume, Setting::Mute, Setting::Mouse].into_iter().fold(text.into(), change);
     assert_eq!(
         changed,
         "# Mine\nVolume = 50 # for night\nmouse = true\n\n[keys] # left-handed\nbrake = 'b'\n"
     );
-    assert!(Preferences::rewrite("volume = ", Setting::Mute, &chosen, &SETTINGS).is_err());
+    assert!(SettingsFile::rewrite("volume = ", Setting::Mute, &chosen, &SETTINGS).is_err());
 }
 
 #[test]
@@ -75,7 +77,9 @@ fn mistakes_name_their_line_and_their_cause() {
 #[test]
 fn rebound_keys_fly_and_are_the_ones_shown() {
     let mut game = game_at("void", 42);
-    game.rebind(read("[keys]\nyaw-left = 'j'\nthrottle-up = 'PgUp'\nhelp = 'w'").unwrap().bindings);
+    game.set_bindings(
+        read("[keys]\nyaw-left = 'j'\nthrottle-up = 'PgUp'\nhelp = 'w'").unwrap().bindings,
+    );
     assert_eq!(game.degrees_turned(|game| game.tap(Key::Left)), 0.0);
     assert!((game.degrees_turned(|game| game.tap(Key::Char('j'))) - 3.0).abs() < 0.1);
     assert!(game.text().contains("PgUp fly") && game.text().contains("w help"), "{}", game.text());
@@ -89,10 +93,10 @@ fn rebound_keys_fly_and_are_the_ones_shown() {
 fn inverted_pitch_turns_the_nose_the_other_way() {
     let rise = |invert_pitch| {
         let mut game = game_at("void", 42);
-        game.display.configure(Settings { invert_pitch, ..SETTINGS });
-        let roof = game.flight.ship.attitude * glam::DVec3::Y;
+        game.settings.invert_pitch = invert_pitch;
+        let roof = game.flight().ship.attitude * glam::DVec3::Y;
         game.tap(Key::Up);
-        game.flight.ship.nose().dot(roof)
+        game.flight().ship.nose().dot(roof)
     };
     assert!(rise(false) > 0.02 && (rise(true) + rise(false)).abs() < 1e-9);
 }

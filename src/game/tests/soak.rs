@@ -1,8 +1,8 @@
-//! Hours of a player who presses anything: keys, the mouse, menus, warp and the window's corner.
+//! Soak tests, in which a random player presses keys, moves the mouse and resizes the window.
 
 use glam::UVec2;
 
-use super::exploring::career_at;
+use super::exploring::pilot_game_at;
 use super::*;
 use crate::term::{Budget, Encoder, Gesture, Quality};
 
@@ -18,66 +18,66 @@ const PLACES: [&str; 10] = [
     "derelict",
     "0,0,0",
 ];
-/// Those that fly come up more often than their share of the keyboard.
-const FAVOURITES: &[u8] = b"wwwws..,clo\r\t zx";
+/// These keys are pressed more often than the rest, so that the ship gets somewhere.
+const FLIGHT_KEYS: &[u8] = b"wwwws..,clo\r\t zx";
 
 /// Plays until so many seconds have been flown, checking the laws as it goes.
 fn soak(seed: u64, seconds: f64) {
-    let (mut dice, place) = (Dice::loose(seed), PLACES[seed as usize % PLACES.len()]);
-    let (mut game, mut encoder, mut flown) = (career_at(place, seed), Encoder::default(), 0.0);
+    let (mut rng, place) = (Dice::loose(seed), PLACES[seed as usize % PLACES.len()]);
+    let (mut game, mut encoder, mut flown) = (pilot_game_at(place, seed), Encoder::default(), 0.0);
     while flown < seconds {
-        game.fidget(&mut dice);
-        let before = game.flight.time();
-        game.wait(dice.range(0.0..1.0).powi(4) * if dice.chance(0.05) { 8.0 } else { 0.5 });
-        flown += (game.flight.time() - before).max(0.0);
-        game.outputs();
+        game.press_anything(&mut rng);
+        let before = game.flight().time();
+        game.wait(rng.range(0.0..1.0).powi(4) * if rng.chance(0.05) { 8.0 } else { 0.5 });
+        flown += (game.flight().time() - before).max(0.0);
+        game.take_outputs();
 
-        let (ship, moment) = (game.flight.ship, format!("seed {seed} after {flown} s"));
+        let (ship, moment) = (game.flight().ship, format!("seed {seed} after {flown} s"));
         assert!(
             ship.position.is_finite()
-                && game.flight.velocity().is_finite()
+                && game.flight().velocity().is_finite()
                 && ship.spin.is_finite(),
             "{moment}"
         );
         assert!(ship.attitude.is_normalized(), "{moment}");
-        let ground = game.flight.nearest().filter(|fix| fix.body.is_solid());
+        let ground = game.flight().nearest().filter(|state| state.body.is_solid());
         assert!(
-            ground.is_none_or(|fix| fix.altitude_of(ship.position, game.flight.time()) > 0.0),
+            ground.is_none_or(|state| state.altitude_of(ship.position, game.flight().time()) > 0.0),
             "{moment}"
         );
-        if dice.chance(0.15) {
-            let budget = Budget { bytes: dice.below(9000), quality: Quality::Lean };
+        if rng.chance(0.15) {
+            let budget = Budget { bytes: rng.below(9000), quality: Quality::Lean };
             encoder.encode(game.draw(|_| ()), budget, &mut Vec::new());
             assert!(!game.text().contains("NaN"), "{moment}:\n{}", game.text());
-            let frame = game.photograph().unwrap_or_default();
+            let frame = game.render_view().map(|(_, frame)| frame).unwrap_or_default();
             assert!(frame.pixels.iter().all(|pixel| pixel.light.is_finite()), "{moment}");
         }
     }
 }
 
 impl Game {
-    fn fidget(&mut self, dice: &mut Dice) {
-        let glyph = match dice.below(100) {
+    fn press_anything(&mut self, rng: &mut Dice) {
+        let glyph = match rng.below(100) {
             0 => {
-                let [width, height] = [130, 45].map(|most| dice.below(most) as u16);
+                let [width, height] = [130, 45].map(|most| rng.below(most) as u16);
                 return self.resize(Window::new(Size::new(width, height), None));
             }
             1..8 => {
-                let gesture = dice.pick(&[
+                let gesture = rng.pick(&[
                     Gesture::Move,
                     Gesture::Click,
                     Gesture::WheelUp,
                     Gesture::WheelDown,
                 ]);
-                self.input(Input::Mouse(gesture, UVec2::new(dice.bits() % 140, dice.bits() % 50)));
+                self.input(Input::Mouse(gesture, UVec2::new(rng.bits() % 140, rng.bits() % 50)));
                 return;
             }
             8..35 => None,
-            35..65 => Some(dice.pick(FAVOURITES)),
-            _ => Some(b' ' + dice.below(95) as u8),
+            35..65 => Some(rng.pick(FLIGHT_KEYS)),
+            _ => Some(b' ' + rng.below(95) as u8),
         };
         let key = match glyph {
-            None => dice.pick(&Key::NAMED).1,
+            None => rng.pick(&Key::NAMED).1,
             Some(b'\r') => Key::Enter,
             Some(b'\t') => Key::Tab,
             Some(glyph) => {
@@ -86,13 +86,13 @@ impl Game {
             }
         };
         let stroke =
-            dice.weighted(&[(Stroke::Press, 8.0), (Stroke::Repeat, 1.0), (Stroke::Release, 1.0)]);
+            rng.weighted(&[(Stroke::Press, 8.0), (Stroke::Repeat, 1.0), (Stroke::Release, 1.0)]);
         self.input(Input::Key(key, stroke));
     }
 }
 
 #[test]
-fn a_minute_of_anything_in_each_place() {
+fn a_minute_of_random_input_in_each_place_breaks_no_law() {
     (0..PLACES.len() as u64).for_each(|seed| soak(seed, 60.0));
 }
 

@@ -97,7 +97,7 @@ impl ExportFiles {
             cast.write_frame(time, game)?;
         }
         if let Some(folder) = &self.png_folder {
-            let frame = game.photograph().context("the --size is too small for a view")?;
+            let (_, frame) = game.render_view().context("the --size is too small for a view")?;
             save_png(&frame, 1, &folder.join(format!("{:06}.png", self.frames)))?;
         }
         self.frames += 1;

@@ -14,7 +14,7 @@ const PHOTO_SIZE: UVec2 = UVec2::new(1920, 1080);
 
 /// Renders the photo at full size into a new numbered file in the current directory.
 pub(crate) fn save_photo(photo: &Photo) -> anyhow::Result<PathBuf> {
-    let png = encode(&photo.develop(PHOTO_SIZE), 1)?;
+    let png = encode(&photo.render(PHOTO_SIZE), 1)?;
     let (file, path) = numbered_file::create("png");
     file?.write_all(&png).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
     Ok(path)

@@ -6,8 +6,9 @@ use clap::Args;
 use ratatui::layout::Size;
 
 use super::value_parsers::{bandwidth, frame_rate, seed, size};
-use crate::game::{Place, Resolution, Settings};
 use crate::host::terminal_detection::{self, process_variable};
+use crate::places::Place;
+use crate::settings::{Resolution, Settings};
 use crate::term::{ColorDepth, Glyphs};
 
 pub(crate) const DEFAULT_SEED: u64 = 42;

@@ -9,10 +9,13 @@ use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::flight::TICKS_PER_SECOND;
-use crate::game::{Game, Output, Place, Script, Settings, TOUR, Window};
+use crate::game::{Game, GameOutput, Window};
 use crate::host::capture::Export;
 use crate::host::cli::{DisplayArgs, ExportArgs, FlyArgs, TourArgs};
 use crate::host::local;
+use crate::places::Place;
+use crate::script::{Script, TOUR};
+use crate::settings::Settings;
 
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
@@ -70,7 +73,7 @@ impl<'a> LoadedScript<'a> {
 
     fn new_game(&self, settings: Settings) -> anyhow::Result<Game> {
         let window = Window::new(self.display.size, None);
-        Game::performing(self.script.clone(), (self.seed, self.place), settings, window)
+        Game::scripted(self.script.clone(), (self.seed, self.place), settings, window)
             .with_context(|| self.name.clone())
     }
 
@@ -81,20 +84,20 @@ impl<'a> LoadedScript<'a> {
         let progress =
             if export.is_active() { self.progress_bar()? } else { ProgressBar::hidden() };
         let mut script_result = Ok(());
-        while game.is_performing() {
+        while game.is_scripted() {
             game.tick();
-            for output in game.outputs() {
+            for output in game.take_outputs() {
                 match output {
-                    Output::Report(report) => {
+                    GameOutput::Report(report) => {
                         let line = serde_json::to_string(&report)?;
                         progress.suspend(|| writeln!(out, "{line}"))?;
                     }
-                    Output::Caption(text) => export.add_marker(&text),
-                    Output::Failure(error) => script_result = Err(error),
-                    Output::Errand(_) | Output::Chosen(_) => {}
+                    GameOutput::Caption(text) => export.add_marker(&text),
+                    GameOutput::ScriptFailed(error) => script_result = Err(error),
+                    GameOutput::Store(_) | GameOutput::SettingChanged(_) => {}
                 }
             }
-            if game.is_performing() && export.is_active() {
+            if game.is_scripted() && export.is_active() {
                 export.tick(&mut game);
                 progress.inc(1);
             }
@@ -111,9 +114,9 @@ impl<'a> LoadedScript<'a> {
         let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
         if !bar.is_hidden() {
             let (mut game, mut ticks) = (self.new_game(self.display.settings())?, 0);
-            while game.is_performing() {
+            while game.is_scripted() {
                 game.tick();
-                game.outputs();
+                game.take_outputs();
                 ticks += 1;
             }
             bar.set_length(ticks);

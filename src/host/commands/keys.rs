@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use toml_edit::Array;
 
-use crate::game::Settings;
 use crate::host::storage::{self, AppPaths};
+use crate::settings::Settings;
 use crate::term::Key;
 
 pub(crate) fn keys() -> anyhow::Result<()> {

@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Write};
 use serde::Serialize;
 use strum::VariantArray;
 
-use crate::game::{Deed, Feat, Filed};
 use crate::host::cli::{DEFAULT_SEED, LogArgs};
 use crate::host::storage::AppPaths;
+use crate::logbook::{EntryKind, Feat, StoredEntry};
 use crate::store::{Identity, Store};
 
 /// The JSON fields are a public interface: add to them, but never change one. Each list starts with
@@ -64,14 +64,14 @@ impl LogReport {
             .entries(account, seed.is_none())?
             .into_iter()
             .rev()
-            .partition(|stored| stored.entry.deed == Deed::Bookmark);
+            .partition(|stored| stored.entry.kind == EntryKind::Bookmark);
         let bests = store.best_scores(account)?;
         let feat = |feat: &Feat| {
             let best = *bests.get(feat)?;
             Some(FeatReport {
                 feat: feat.into(),
                 best,
-                summary: format!("{}: {}", feat.title(), feat.score(best)),
+                summary: format!("{}: {}", feat.title(), feat.format_score(best)),
             })
         };
         Ok(Self {
@@ -110,11 +110,11 @@ impl LogReport {
 }
 
 impl EntryReport {
-    fn new(Filed { entry, time, .. }: Filed) -> Self {
+    fn new(StoredEntry { entry, time, .. }: StoredEntry) -> Self {
         Self {
-            deed: entry.deed.into(),
+            deed: entry.kind.into(),
             name: entry.name,
-            kind: entry.kind,
+            kind: entry.category,
             facts: entry.facts,
             seed: entry.spot.seed(),
             sector: entry.body.map_or(entry.spot.sector(), |body| body.sector).0.to_array(),

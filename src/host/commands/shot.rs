@@ -4,16 +4,15 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 
-use crate::game::{Display, Window};
+use crate::game::{Game, Window};
 use crate::host::capture::save_png;
 use crate::host::cli::ShotArgs;
 use crate::term::Encoder;
 
 pub(crate) fn shot(args: &ShotArgs) -> anyhow::Result<()> {
     let flight = args.start.at.unwrap_or_default().start(args.start.universe.seed)?;
-    let mut display = Display::new(args.display.settings(), Window::new(args.display.size, None));
-    let (cells, frame) =
-        display.photograph(&flight).context("the --size is too small for a view")?;
+    let mut game = Game::new(flight, args.display.settings(), Window::new(args.display.size, None));
+    let (cells, frame) = game.render_view().context("the --size is too small for a view")?;
     match &args.png {
         Some(path) => save_png(&frame, args.scale, path),
         None => Ok(io::stdout().write_all(&Encoder::print(cells))?),

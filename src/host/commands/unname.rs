@@ -5,9 +5,9 @@ use std::io::{self, Write};
 
 use anyhow::{Context, bail, ensure};
 
-use crate::game::Name;
 use crate::host::cli::UnnameArgs;
 use crate::host::storage::AppPaths;
+use crate::logbook::Name;
 use crate::store::{RemovedNames, Store};
 
 pub(crate) fn unname(args: &UnnameArgs) -> anyhow::Result<()> {

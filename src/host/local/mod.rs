@@ -16,9 +16,9 @@ use super::cli::{PlayArgs, TourArgs};
 use super::game_session::GameSession;
 use super::storage::{self, AppPaths, StoreClient, StoreThread};
 use super::terminal_detection::{self, process_variable};
-use crate::game::{
-    Bindings, Career, Game, Name, Output, Preferences, Request, Setting, Settings, Window,
-};
+use crate::game::{Game, GameOutput, HostRequest, StartOptions, Window};
+use crate::logbook::Name;
+use crate::settings::{KeyBindings, Setting, Settings, SettingsFile};
 use crate::store::{Identity, Store};
 use crate::term::Limits;
 use background_jobs::BackgroundJobs;
@@ -32,7 +32,7 @@ const MAX_SLEEP: Duration = Duration::from_millis(45);
 pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     require_terminal()?;
     let paths = AppPaths::find()?;
-    let Preferences { mut settings, bindings } =
+    let SettingsFile { mut settings, bindings } =
         storage::load_preferences(paths.settings(), detected_settings())?;
     settings.mouse |= args.mouse;
     let (at, seed_flag) = (args.start.at, args.start.universe.seed);
@@ -42,7 +42,7 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     let call_sign = Name::new(LOCAL_CALL_SIGN).expect("the call sign is a valid name");
     let (store, pilot_data) =
         store_thread.log_in(Identity::Local, call_sign, seed).blocking_recv()??;
-    let options = Career { seed, at, dossier: pilot_data, is_shared: false };
+    let options = StartOptions { seed, at, pilot: pilot_data, is_shared: false };
     let game = Game::resume(
         options,
         args.display.apply_to(settings),
@@ -65,7 +65,7 @@ pub(super) fn watch_script(
 ) -> anyhow::Result<()> {
     require_terminal()?;
     let paths = AppPaths::find()?;
-    let Preferences { settings, bindings } =
+    let SettingsFile { settings, bindings } =
         storage::load_preferences(paths.settings(), detected_settings())?;
     let game = make_game(args.display.apply_to(settings))?;
     run(game, paths, bindings, None, output_limits(args.export.fps, args.link.bandwidth), None)
@@ -93,7 +93,7 @@ fn output_limits(fps: Option<f64>, cap: Option<f64>) -> Limits {
 fn run(
     mut game: Game,
     paths: AppPaths,
-    bindings: Bindings,
+    bindings: KeyBindings,
     store: Option<StoreClient>,
     limits: Limits,
     cast: Option<&Path>,
@@ -101,7 +101,7 @@ fn run(
     let jobs = BackgroundJobs::new()?;
     let terminal = Terminal::open(game.window()).context("cannot set up the terminal")?;
     game.resize(terminal.window());
-    game.rebind(bindings);
+    game.set_bindings(bindings);
     let mut recording = LiveRecording::new(limits.frames_a_second);
     if cast.is_some() {
         recording.start(cast, &mut game, Duration::ZERO);
@@ -144,14 +144,14 @@ impl LocalGame {
 
             for event in events {
                 match self.handle_event(event, now)? {
-                    Some(Request::Quit) => return Ok(()),
-                    Some(Request::Suspend) => {
+                    Some(HostRequest::Quit) => return Ok(()),
+                    Some(HostRequest::Suspend) => {
                         self.speaker.iter().for_each(Speaker::fade_out);
                         self.terminal.suspend()?;
                         continue 'frames;
                     }
-                    Some(Request::Record) => self.recording.toggle(&mut self.session.game, now),
-                    Some(Request::Photo) => self.take_photo(),
+                    Some(HostRequest::Record) => self.recording.toggle(&mut self.session.game, now),
+                    Some(HostRequest::Photo) => self.take_photo(),
                     None => {}
                 }
             }
@@ -168,14 +168,14 @@ impl LocalGame {
     fn pump_messages(&mut self, now: Duration) {
         for output in self.session.pump_messages() {
             match output {
-                Output::Caption(text) => {
+                GameOutput::Caption(text) => {
                     self.recording.add_marker(&text, &mut self.session.game, now)
                 }
-                Output::Chosen(setting) => self.save_setting(setting),
+                GameOutput::SettingChanged(setting) => self.save_setting(setting),
                 _ => {}
             }
         }
-        self.jobs.messages().for_each(|text| self.session.game.tell(&text));
+        self.jobs.messages().for_each(|text| self.session.game.notify(&text));
         self.speaker.iter().for_each(|speaker| speaker.set(self.session.game.soundscape()));
     }
 
@@ -189,21 +189,25 @@ impl LocalGame {
     }
 
     fn take_photo(&mut self) {
-        let photo = self.session.game.photo();
+        let photo = self.session.game.snapshot_view();
         let is_queued = self.jobs.add(move || {
             Some(match capture::save_photo(&photo) {
                 Ok(path) => format!("Saved {path:?}"),
                 Err(failure) => format!("No photo: {}", failure.root_cause()),
             })
         });
-        self.session.game.tell(if is_queued {
+        self.session.game.notify(if is_queued {
             "Taking a photo"
         } else {
             "No photo: too many are waiting"
         });
     }
 
-    fn handle_event(&mut self, event: TerminalEvent, now: Duration) -> io::Result<Option<Request>> {
+    fn handle_event(
+        &mut self,
+        event: TerminalEvent,
+        now: Duration,
+    ) -> io::Result<Option<HostRequest>> {
         match event {
             TerminalEvent::Input(input) => return Ok(self.session.input(input, now)),
             TerminalEvent::Request(request) => return Ok(Some(request)),

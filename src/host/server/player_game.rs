@@ -9,14 +9,15 @@ use super::end_reason::EndReason;
 use super::rate_limiter::RateLimiter;
 use super::roster::RosterEntry;
 use super::start_command::StartCommand;
-use crate::game::{
-    Career, Dossier, Errand, Game, Name, Output, Place, Preferences, Request, Setting, Settings,
-    TOUR, Window,
-};
+use crate::game::{Game, GameOutput, HostRequest, StartOptions, Window};
 use crate::host::cli::ServerLimits;
 use crate::host::game_session::GameSession;
 use crate::host::storage::StoreClient;
 use crate::host::{terminal_detection, terminal_modes};
+use crate::logbook::{Name, PilotData, StoreRequest};
+use crate::places::Place;
+use crate::script::TOUR;
+use crate::settings::{Setting, Settings, SettingsFile};
 use crate::term::{ColorDepth, Decoder, Input, Limits};
 use crate::ui::Peer;
 
@@ -59,7 +60,7 @@ pub(super) struct PlayerSetup {
     pub(super) variables: HashMap<&'static str, String>,
     pub(super) window: Window,
     pub(super) store: StoreClient,
-    pub(super) pilot_data: Dossier,
+    pub(super) pilot_data: PilotData,
     pub(super) limits: ServerLimits,
 }
 
@@ -80,7 +81,7 @@ impl PlayerGame {
         let variable = |name: &str| variables.get(name).cloned().unwrap_or_default();
         let default_settings = terminal_detection::default_settings(variable);
         let settings_text = pilot_data.settings.clone();
-        let settings = Preferences::read(&settings_text, default_settings)
+        let settings = SettingsFile::read(&settings_text, default_settings)
             .map_or(default_settings, |preferences| preferences.settings);
 
         let window = window.within(limits.max_size);
@@ -89,20 +90,20 @@ impl PlayerGame {
         let game = match command {
             StartCommand::Tour => TOUR
                 .parse()
-                .and_then(|tour| Game::performing(tour, (seed, Place::default()), settings, window))
+                .and_then(|tour| Game::scripted(tour, (seed, Place::default()), settings, window))
                 .map_err(|error| error.to_string()),
             _ => Game::resume(
-                Career { seed, at, dossier: pilot_data, is_shared: true },
+                StartOptions { seed, at, pilot: pilot_data, is_shared: true },
                 settings,
                 window,
             )
             .map_err(|error| error.to_string()),
         };
         let mut game = game.map_err(EndReason::BadPlace)?;
-        game.limit_warp(limits.max_warp);
+        game.set_max_warp(limits.max_warp);
         if is_new && settings.colors == ColorDepth::Extended {
             // SSH does not say whether a terminal has more than 256 colours, and most do.
-            game.tell("Welcome. Press k to try truecolour");
+            game.notify("Welcome. Press k to try truecolour");
         }
         let output_limits = Limits {
             frames_a_second: limits.fps,
@@ -134,7 +135,7 @@ impl PlayerGame {
         let flight = self.session.game.flight();
         let seed = flight.locale().universe().seed();
         entry.set_position(seed, Peer::new(self.call_sign.as_str(), flight));
-        self.session.game.meet(|| entry.peers(seed));
+        self.session.game.set_peers(|| entry.peers(seed));
     }
 
     /// Runs one turn and returns the bytes to send. Nothing is drawn unless `has_room` says that
@@ -205,13 +206,15 @@ impl PlayerGame {
             }
             self.session.advance_to(at);
             match self.session.input(input, at) {
-                Some(Request::Quit) => return Err(EndReason::Quit),
-                Some(Request::Suspend) => self.session.game.tell("Enter, ~ and Ctrl-Z suspend ssh"),
-                Some(Request::Record) => {
-                    self.session.game.tell("To record here, run ssh inside asciinema")
+                Some(HostRequest::Quit) => return Err(EndReason::Quit),
+                Some(HostRequest::Suspend) => {
+                    self.session.game.notify("Enter, ~ and Ctrl-Z suspend ssh")
                 }
-                Some(Request::Photo) => {
-                    self.session.game.tell("No photos on a server: take a share code home")
+                Some(HostRequest::Record) => {
+                    self.session.game.notify("To record here, run ssh inside asciinema")
+                }
+                Some(HostRequest::Photo) => {
+                    self.session.game.notify("No photos on a server: take a share code home")
                 }
                 None => {}
             }
@@ -228,10 +231,11 @@ impl PlayerGame {
     /// Exchanges messages with the store, and stores any settings that the player has changed.
     fn pump_messages(&mut self) {
         let (outputs, settings) = (self.session.pump_messages(), *self.session.game.settings());
-        let changed_setting =
-            |output| if let Output::Chosen(setting) = output { Some(setting) } else { None };
+        let changed_setting = |output| {
+            if let GameOutput::SettingChanged(setting) = output { Some(setting) } else { None }
+        };
         let rewrite = |text: String, setting: Setting| {
-            Preferences::rewrite(&text, setting, &settings, &self.default_settings)
+            SettingsFile::rewrite(&text, setting, &settings, &self.default_settings)
                 .unwrap_or_default()
         };
         let text = outputs
@@ -239,7 +243,7 @@ impl PlayerGame {
             .filter_map(changed_setting)
             .fold(self.settings_text.clone(), rewrite);
         if let Some(store) = self.session.store.as_ref().filter(|_| text != self.settings_text) {
-            store.send(Errand::Prefer(text.clone()));
+            store.send(StoreRequest::SaveSettings(text.clone()));
             self.settings_text = text;
         }
     }

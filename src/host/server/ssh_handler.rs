@@ -15,7 +15,8 @@ use tokio::sync::{mpsc, oneshot};
 use super::client_event::ClientEvent;
 use super::rate_limiter::RateLimiter;
 use super::ssh_keys::AuthorizedKeys;
-use crate::game::{Name, Window};
+use crate::game::Window;
+use crate::logbook::Name;
 use crate::store::Identity;
 
 /// The environment variables that a client may set to describe its terminal.

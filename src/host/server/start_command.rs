@@ -1,7 +1,7 @@
 //! Parses the command after `ssh HOST`, which says how the game should start.
 
 use super::end_reason::EndReason;
-use crate::game::Place;
+use crate::places::Place;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum StartCommand {

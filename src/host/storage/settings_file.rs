@@ -6,13 +6,13 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use tempfile::NamedTempFile;
 
-use crate::game::{Preferences, Setting, Settings};
+use crate::settings::{Setting, Settings, SettingsFile};
 
 const MAX_FILE_BYTES: u64 = 1 << 16;
 
 /// Reads the file, taking from `defaults` whatever it does not set. A missing file sets nothing.
-pub(crate) fn load_preferences(path: &Path, defaults: Settings) -> anyhow::Result<Preferences> {
-    let preferences = read_text(path).and_then(|text| Ok(Preferences::read(&text, defaults)?));
+pub(crate) fn load_preferences(path: &Path, defaults: Settings) -> anyhow::Result<SettingsFile> {
+    let preferences = read_text(path).and_then(|text| Ok(SettingsFile::read(&text, defaults)?));
     preferences.with_context(|| format!("in {path:?}"))
 }
 
@@ -25,7 +25,7 @@ pub(crate) fn save_setting(
     current: &Settings,
     defaults: &Settings,
 ) -> anyhow::Result<()> {
-    let text = Preferences::rewrite(&read_text(path)?, setting, current, defaults)?;
+    let text = SettingsFile::rewrite(&read_text(path)?, setting, current, defaults)?;
     let path = path.canonicalize().unwrap_or(path.into());
     let folder = path.parent().unwrap_or(&path);
     std::fs::create_dir_all(folder)?;

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use tokio::sync::oneshot;
 
-use crate::game::{Dossier, Errand, Name, Reply};
+use crate::logbook::{Name, PilotData, StoreReply, StoreRequest};
 use crate::store::{Account, Identity, Store, StoreError};
 use crate::universe::Names;
 
@@ -32,12 +32,12 @@ pub(crate) struct StoreThread {
 pub(crate) struct StoreClient {
     id: u64,
     to_worker: Sender<WorkerMessage>,
-    replies: Receiver<Reply>,
+    replies: Receiver<StoreReply>,
 }
 
 enum WorkerMessage {
     LogIn(LoginRequest),
-    Request { client_id: u64, request: Errand },
+    Request { client_id: u64, request: StoreRequest },
 }
 
 struct LoginRequest {
@@ -48,7 +48,7 @@ struct LoginRequest {
     answer: oneshot::Sender<LoginResult>,
 }
 
-type LoginResult = Result<(StoreClient, Dossier), StoreError>;
+type LoginResult = Result<(StoreClient, PilotData), StoreError>;
 
 impl StoreThread {
     pub(crate) fn new(store: Store) -> anyhow::Result<Self> {
@@ -97,20 +97,20 @@ impl Drop for StoreThread {
 }
 
 impl StoreClient {
-    pub(crate) fn send(&self, request: Errand) {
+    pub(crate) fn send(&self, request: StoreRequest) {
         // The thread outlives every client unless it has panicked, and a panic has already been
         // reported.
         let _ = self.to_worker.send(WorkerMessage::Request { client_id: self.id, request });
     }
 
-    pub(crate) fn replies(&self) -> impl Iterator<Item = Reply> {
+    pub(crate) fn replies(&self) -> impl Iterator<Item = StoreReply> {
         self.replies.try_iter()
     }
 }
 
 impl Drop for StoreClient {
     fn drop(&mut self) {
-        self.send(Errand::Leave);
+        self.send(StoreRequest::Leave);
     }
 }
 
@@ -131,7 +131,7 @@ struct StoreWorker {
 
 struct ClientRecord {
     account: Account,
-    replies: Sender<Reply>,
+    replies: Sender<StoreReply>,
 }
 
 impl StoreWorker {
@@ -158,7 +158,7 @@ impl StoreWorker {
                 (&self.reported_failure, failure.or(self.store.unsaved_reason().map(String::from)))
             {
                 tracing::error!(cause, "not saving");
-                self.broadcast(|_| true, &Reply::Unsaved(cause.clone()));
+                self.broadcast(|_| true, &StoreReply::Unsaved(cause.clone()));
                 self.reported_failure = Some(cause);
             }
         }
@@ -173,7 +173,7 @@ impl StoreWorker {
                     Entry::Occupied(shared) => pilot_data.names = Arc::clone(shared.get()),
                     Entry::Vacant(slot) => drop(slot.insert(Arc::clone(&pilot_data.names))),
                 }
-                self.reported_failure.clone().map(|cause| sender.send(Reply::Unsaved(cause)));
+                self.reported_failure.clone().map(|cause| sender.send(StoreReply::Unsaved(cause)));
                 self.last_client_id += 1;
                 self.clients.insert(self.last_client_id, ClientRecord { account, replies: sender });
                 (StoreClient { id: self.last_client_id, to_worker, replies }, pilot_data)
@@ -181,11 +181,14 @@ impl StoreWorker {
         let _ = answer.send(result);
     }
 
-    fn handle_requests(&mut self, mut requests: Vec<(u64, Errand)>) -> Result<(), StoreError> {
+    fn handle_requests(
+        &mut self,
+        mut requests: Vec<(u64, StoreRequest)>,
+    ) -> Result<(), StoreError> {
         requests.retain(|(client_id, request)| {
-            !matches!(request, Errand::Save(_)) || self.may_save(*client_id)
+            !matches!(request, StoreRequest::Save(_)) || self.may_save(*client_id)
         });
-        let (client_ids, requests): (Vec<u64>, Vec<(Account, Errand)>) = requests
+        let (client_ids, requests): (Vec<u64>, Vec<(Account, StoreRequest)>) = requests
             .into_iter()
             .map(|(client_id, request)| (client_id, (self.clients[&client_id].account, request)))
             .unzip();
@@ -194,8 +197,10 @@ impl StoreWorker {
             // A game that has ended needs no reply.
             reply.map(|reply| self.clients[client_id].replies.send(reply));
         }
-        for (client_id, _) in
-            client_ids.iter().zip(&requests).filter(|(_, (_, request))| *request == Errand::Leave)
+        for (client_id, _) in client_ids
+            .iter()
+            .zip(&requests)
+            .filter(|(_, (_, request))| *request == StoreRequest::Leave)
         {
             self.clients.remove(client_id);
         }
@@ -204,7 +209,7 @@ impl StoreWorker {
         self.names
             .retain(|&seed, _| self.clients.values().any(|client| client.account.seed == seed));
         if last_version != self.data_version
-            || requests.iter().any(|(_, request)| matches!(request, Errand::Rename(..)))
+            || requests.iter().any(|(_, request)| matches!(request, StoreRequest::Rename(..)))
         {
             self.broadcast_names()?;
         }
@@ -213,12 +218,12 @@ impl StoreWorker {
 
     /// Runs the requests in one transaction. If that fails, runs them one at a time, so that one
     /// pilot's bad request does not lose the others.
-    fn run_batch(&mut self, requests: &[(Account, Errand)]) -> Vec<Option<Reply>> {
+    fn run_batch(&mut self, requests: &[(Account, StoreRequest)]) -> Vec<Option<StoreReply>> {
         match requests {
             [] => Vec::new(),
             [_] => self.store.run(requests).unwrap_or_else(|error| {
                 tracing::error!(%error, "an errand failed");
-                vec![Some(Reply::Unsaved(DAMAGED_MESSAGE.into()))]
+                vec![Some(StoreReply::Unsaved(DAMAGED_MESSAGE.into()))]
             }),
             _ => self.store.run(requests).unwrap_or_else(|_| {
                 requests.chunks(1).flat_map(|one| self.run_batch(one)).collect()
@@ -232,7 +237,7 @@ impl StoreWorker {
         let saver =
             self.saving_clients.entry(self.clients[&client_id].account).or_insert(client_id);
         if *saver != client_id {
-            let _ = self.clients[&client_id.min(*saver)].replies.send(Reply::Superseded);
+            let _ = self.clients[&client_id.min(*saver)].replies.send(StoreReply::Superseded);
         }
         *saver = client_id.max(*saver);
         *saver == client_id
@@ -244,14 +249,17 @@ impl StoreWorker {
         for (seed, old) in self.names.clone() {
             let names = Arc::new(self.store.names(seed)?);
             if names != old {
-                self.broadcast(|account| account.seed == seed, &Reply::Names(Arc::clone(&names)));
+                self.broadcast(
+                    |account| account.seed == seed,
+                    &StoreReply::Names(Arc::clone(&names)),
+                );
                 self.names.insert(seed, names);
             }
         }
         Ok(())
     }
 
-    fn broadcast(&self, is_recipient: impl Fn(&Account) -> bool, reply: &Reply) {
+    fn broadcast(&self, is_recipient: impl Fn(&Account) -> bool, reply: &StoreReply) {
         for client in self.clients.values().filter(|client| is_recipient(&client.account)) {
             let _ = client.replies.send(reply.clone());
         }

@@ -7,11 +7,10 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::Map;
-use super::projection::MapProjection;
-use crate::flight::{Flight, Target};
-use crate::ui::theme::{DANGER, LABEL, PAPER, PEER, TARGET, TEXT};
-use crate::ui::{Console, units};
+use super::{Map, MapLayout};
+use crate::text::units;
+use crate::ui::Hud;
+use crate::ui::theme::{BACKGROUND, DANGER, LABEL, PEER, TARGET, TEXT};
 use crate::universe::SECTOR_SIZE;
 
 /// The gaps between things and their names, in map units. The target's gap leaves room for its
@@ -41,24 +40,21 @@ struct LabelPlacer<'a> {
     buffer: &'a mut Buffer,
 }
 
-impl Map {
-    /// Writes the map's text into the `view` area of `buffer`. Call this after [`Self::paint`].
-    pub(crate) fn label(
-        &self,
-        flight: &Flight,
-        console: &Console,
-        view: Rect,
-        aspect_ratio: f32,
-        buffer: &mut Buffer,
-    ) {
-        let mut placer = LabelPlacer { view, aspect_ratio, occupied: Vec::new(), buffer };
-        placer.caption(view.y, self.scale_caption(aspect_ratio));
+impl MapLayout {
+    /// Writes the map's text over the view.
+    pub(crate) fn draw_labels(&self, hud: &mut Hud) {
+        let (view, arrow) = (hud.layout.view, arrow(self.ship_nose, hud.is_ascii()));
+        let mut placer = LabelPlacer {
+            view,
+            aspect_ratio: self.aspect_ratio,
+            occupied: Vec::new(),
+            buffer: hud.buffer,
+        };
+        placer.caption(view.y, self.scale_caption.as_str().fg(LABEL));
         if let Some(coast_outcome) = &self.coast_outcome {
             placer.caption(view.bottom() - 1, coast_outcome.description());
         }
-        let projection = MapProjection::new(flight, self.focus.as_ref(), self.half_height);
-        if let Some(cell) = placer.cell(projection.project(flight.ship.position)) {
-            let arrow = arrow(projection.project_vector(flight.ship.nose()), console.is_ascii());
+        if let Some(cell) = placer.cell(self.ship_position) {
             placer.write(cell, arrow.fg(TEXT));
         }
         let cells: Vec<_> = self
@@ -69,8 +65,7 @@ impl Map {
             .collect();
         placer.occupied.extend(cells.into_iter().map(|cell| Rect::new(cell.x, cell.y, 1, 1)));
 
-        let target = console.target.and_then(Target::as_body);
-        let is_target = |address| target.is_some_and(|body| body.address == address);
+        let is_target = |address| self.target_body == Some(address);
         let (first, rest) =
             self.features.iter().partition::<Vec<_>, _>(|feature| is_target(feature.address));
         for feature in first.into_iter().chain(rest) {
@@ -84,16 +79,14 @@ impl Map {
                 );
             }
         }
-        for peer in console.peers {
-            placer.place_name(
-                projection.project(peer.position(flight)),
-                PEER_CLEARANCE,
-                peer.call_sign.clone().fg(PEER),
-            );
+        for (call_sign, position) in &self.peers {
+            placer.place_name(*position, PEER_CLEARANCE, call_sign.as_str().fg(PEER));
         }
     }
+}
 
-    fn scale_caption(&self, aspect_ratio: f32) -> Span<'static> {
+impl Map {
+    pub(super) fn scale_caption(&self, aspect_ratio: f32) -> String {
         let metres = 2.0 * self.half_height * f64::from(aspect_ratio);
         let across = match metres / SECTOR_SIZE {
             ..2.0 => units::distance(metres),
@@ -101,7 +94,7 @@ impl Map {
         };
         let around =
             self.focus.as_ref().map_or(String::new(), |focus| format!(", at {}", focus.name()));
-        format!("MAP  {across} across{around}").fg(LABEL)
+        format!("MAP  {across} across{around}")
     }
 }
 
@@ -122,7 +115,7 @@ impl CoastOutcome {
 impl LabelPlacer<'_> {
     fn caption(&mut self, y: u16, text: Span) {
         let row = Rect { y, height: 1, ..self.view };
-        Line::from(text).bg(PAPER).centered().render(row, self.buffer);
+        Line::from(text).bg(BACKGROUND).centered().render(row, self.buffer);
         self.occupied.push(row);
     }
 
@@ -154,7 +147,7 @@ impl LabelPlacer<'_> {
 
     fn write(&mut self, start: Position, text: Span) {
         let area = Rect::new(start.x, start.y, text.width() as u16, 1);
-        text.bg(PAPER).render(area, self.buffer);
+        text.bg(BACKGROUND).render(area, self.buffer);
         self.occupied.push(area);
     }
 

@@ -5,16 +5,17 @@
 //! Their unit is half of the map's height.
 
 mod labels;
+mod layout;
 mod painter;
 mod projection;
 mod star_density;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
-use glam::Vec2;
-
 use crate::flight::{Conic, Fate, Flight, Target};
-use crate::universe::{Address, Universe};
+use crate::universe::Universe;
+pub(crate) use layout::MapLayout;
 use star_density::StarDensity;
 
 /// The distance from the centre of the map to its top, at the closest zoom and at the widest.
@@ -33,22 +34,8 @@ pub(crate) struct Map {
     goal_half_height: f64,
     /// What the map is centred on. `None` means the ship.
     focus: Option<Target>,
-    star_density: StarDensity,
-    /// The selectable bodies in the last drawing, with the most important first.
-    features: Vec<MapFeature>,
-    /// The target's map coordinates in the last drawing.
-    cursor: Vec2,
-    /// How the ship's coast ends, according to the last drawing.
-    coast_outcome: Option<labels::CoastOutcome>,
-}
-
-/// A body that is drawn on the map. Its position and radius are in map coordinates.
-struct MapFeature {
-    address: Address,
-    /// Distant stars have no name on the map.
-    name: Option<String>,
-    position: Vec2,
-    radius: f32,
+    /// This is only a cache, which painting fills.
+    star_density: RefCell<StarDensity>,
 }
 
 impl Map {
@@ -70,10 +57,7 @@ impl Map {
             half_height,
             goal_half_height: half_height,
             focus: None,
-            star_density: StarDensity::default(),
-            features: Vec::new(),
-            cursor: Vec2::ZERO,
-            coast_outcome: None,
+            star_density: RefCell::default(),
         }
     }
 
@@ -99,30 +83,5 @@ impl Map {
     /// Centres the map on the target, or back on the ship if it is already on the target.
     pub(crate) fn recentre(&mut self, target: Option<&Target>) {
         self.focus = target.filter(|&target| Some(target) != self.focus.as_ref()).cloned();
-    }
-
-    /// The next body from the `current` target in a direction on the map. Bodies that are closer,
-    /// and more nearly in that direction, are preferred.
-    pub(crate) fn beyond(&self, current: Option<&Target>, direction: Vec2) -> Option<Target> {
-        /// Bodies more than about 78° from the direction are ignored.
-        const MIN_COSINE: f32 = 0.2;
-        let current = current.and_then(Target::as_body).map(|body| body.address);
-        self.pick(|feature| {
-            let step = feature.position - self.cursor;
-            let cosine = step.normalize_or(direction).dot(direction);
-            (cosine > MIN_COSINE && Some(feature.address) != current)
-                .then(|| step.length() / (cosine * cosine))
-        })
-    }
-
-    pub(crate) fn nearest_to(&self, position: Vec2) -> Option<Target> {
-        self.pick(|feature| Some(feature.position.distance(position) - feature.radius))
-    }
-
-    /// The body with the lowest cost. A body whose cost is `None` is left out.
-    fn pick(&self, cost: impl Fn(&MapFeature) -> Option<f32>) -> Option<Target> {
-        let costed =
-            self.features.iter().filter_map(|feature| Some((cost(feature)?, feature.address)));
-        Target::body(&self.universe, costed.min_by(|a, b| a.0.total_cmp(&b.0))?.1)
     }
 }

@@ -6,14 +6,16 @@ use glam::{DVec3, UVec2, Vec2, Vec3A};
 use ratatui::style::Color;
 
 use super::labels::CoastOutcome;
+use super::layout::MapFeature;
 use super::projection::MapProjection;
-use super::{Map, MapFeature};
+use super::{Map, MapLayout};
 use crate::curve::ease;
 use crate::flight::{Flight, Forecast, Target};
 use crate::raster::{Framebuffer, Mark, Overlay, Pixel, Rgb, rgb};
-use crate::ui::markers::{bracket, four_times};
-use crate::ui::theme::{ACCENT, DANGER, DIM, PAPER, PEER, TARGET, ink, light};
-use crate::ui::{Console, Route};
+use crate::sim::Simulation;
+use crate::ui::Peer;
+use crate::ui::markers::{draw_brackets, draw_symmetric};
+use crate::ui::theme::{ACCENT, BACKGROUND, DANGER, DIM, PEER, TARGET, light, marker};
 use crate::universe::{Address, Fix, Kind, SECTOR_SIZE, STAR_RADII, Site};
 
 /// An orbit with a radius of fewer dots than this is not drawn, and neither is its body.
@@ -51,30 +53,44 @@ struct MapPainter<'a> {
     features: Vec<MapFeature>,
 }
 
+/// The path that the map shows ahead of the ship.
+enum Route<'a> {
+    Coasting(&'a Forecast),
+    Autopilot(&'a Forecast),
+}
+
 impl Map {
+    /// Finds where things are on a map of so many `dots`, by painting it into buffers that are thrown away.
+    pub(crate) fn layout(&self, sim: &Simulation, aspect_ratio: f32, dots: UVec2) -> MapLayout {
+        let mut overlay = Overlay::default();
+        overlay.reset(dots);
+        self.paint(sim, &[], aspect_ratio, &mut Framebuffer::default(), &mut overlay)
+    }
+
     /// Draws the map. The picture is `aspect_ratio` times as wide as it is high, and has one pixel
     /// for each of the overlay's dots.
     pub(crate) fn paint(
-        &mut self,
-        flight: &Flight,
-        console: &Console,
+        &self,
+        sim: &Simulation,
+        peers: &[Peer],
         aspect_ratio: f32,
         frame: &mut Framebuffer,
         overlay: &mut Overlay,
-    ) {
+    ) -> MapLayout {
+        let flight = sim.flight();
         let projection = MapProjection::new(flight, self.focus.as_ref(), self.half_height);
         frame.size = overlay.size();
         frame.pixels.clear();
         frame.pixels.resize(
             frame.size.element_product() as usize,
-            Pixel { light: light(PAPER), ..Pixel::default() },
+            Pixel { light: light(BACKGROUND), ..Pixel::default() },
         );
         let half_extent = Vec2::new(aspect_ratio, 1.0);
         let mut painter =
             MapPainter { projection, flight, frame, overlay, half_extent, features: Vec::new() };
 
         let is_close = self.half_height < DETAIL_SECTORS * SECTOR_SIZE;
-        let chosen = self.focus.iter().chain(console.target).map(Target::home);
+        let chosen = self.focus.iter().chain(sim.target()).map(Target::home);
         let mut drawn = Vec::new();
         for neighbourhood in chosen.chain(is_close.then_some(flight.locale())) {
             for placed in neighbourhood.sites() {
@@ -85,15 +101,16 @@ impl Map {
             }
         }
         if self.half_height > SECTOR_SIZE / 2.0 {
-            self.star_density.update(
+            let mut star_density = self.star_density.borrow_mut();
+            star_density.update(
                 &self.universe,
                 flight.sector(),
                 &painter.projection,
                 self.goal_half_height,
             );
-            painter.draw_haze(|point| self.star_density.at(flight.sector(), point));
+            painter.draw_haze(|point| star_density.at(flight.sector(), point));
             for (sector, star) in
-                self.star_density.stars.iter().filter(|(sector, _)| !drawn.contains(sector))
+                star_density.stars.iter().filter(|(sector, _)| !drawn.contains(sector))
             {
                 painter.draw_distant_star(
                     Address::star(*sector),
@@ -102,10 +119,26 @@ impl Map {
                 );
             }
         }
-        let coast_outcome =
-            console.route.and_then(|route| painter.draw_route(route, console.target));
-        self.cursor = painter.draw_markers(console).unwrap_or_default();
-        (self.features, self.coast_outcome) = (painter.features, coast_outcome);
+        let coast = sim.is_coasting().then(|| Forecast::coasting(flight));
+        let trip = sim.prediction().map(|prediction| Route::Autopilot(prediction.forecast()));
+        let route = coast.as_ref().map(Route::Coasting).or(trip);
+        let coast_outcome = route.and_then(|route| painter.draw_route(route, sim.target()));
+        let cursor = painter.draw_markers(sim, peers).unwrap_or_default();
+        let MapPainter { projection, features, .. } = painter;
+        let place_peer =
+            |peer: &Peer| (peer.call_sign.clone(), projection.project(peer.position(flight)));
+        MapLayout {
+            universe: self.universe.clone(),
+            aspect_ratio,
+            features,
+            cursor,
+            target_body: sim.target().and_then(Target::as_body).map(|body| body.address),
+            ship_position: projection.project(flight.ship.position),
+            ship_nose: projection.project_vector(flight.ship.nose()),
+            peers: peers.iter().map(place_peer).collect(),
+            scale_caption: self.scale_caption(aspect_ratio),
+            coast_outcome,
+        }
     }
 }
 
@@ -251,13 +284,13 @@ impl MapPainter<'_> {
             let ends = if from.length() < to.length() { [from, to] } else { [to, from] };
             if ends[0].abs().cmplt(self.half_extent * 1.5).all() {
                 let [near, far] = ends.map(|end| self.to_overlay(end));
-                self.overlay.line(near, far, |_, _| Some(ink(ACCENT)));
+                self.overlay.line(near, far, |_, _| Some(marker(ACCENT)));
             }
             from = to;
         }
         let Route::Coasting(_) = route else { return None };
         if let Some(body) = forecast.impact {
-            four_times(self.overlay, self.to_overlay(from), &IMPACT_MARKER, ink(DANGER));
+            draw_symmetric(self.overlay, self.to_overlay(from), &IMPACT_MARKER, marker(DANGER));
             let name = self.flight.locale().fix(body, 0.0)?.body.name.clone();
             return Some(CoastOutcome::Impact {
                 name,
@@ -283,37 +316,37 @@ impl MapPainter<'_> {
             .project_at_time(target.pose_from(sector, waypoint.time).position, waypoint.time);
         let present_target = self.projection.project(target.pose(self.flight).position);
         if future_target.distance(present_target) > MIN_TARGET_MOVEMENT {
-            four_times(
+            draw_symmetric(
                 self.overlay,
                 self.to_overlay(future_target),
                 &FUTURE_TARGET_MARKER,
-                ink(TARGET),
+                marker(TARGET),
             );
         }
-        self.draw_spot(self.projection.project_waypoint(&waypoint), SHIP_SPOT_DOTS, ink(TARGET));
+        self.draw_spot(self.projection.project_waypoint(&waypoint), SHIP_SPOT_DOTS, marker(TARGET));
         let metres = distance - target.as_body().map_or(0.0, |body| body.radius);
         Some(CoastOutcome::ClosestApproach { metres, seconds: waypoint.time - now })
     }
 
     /// Draws markers for other pilots, the mark and the target. Returns the map coordinates of the
     /// target's marker.
-    fn draw_markers(&mut self, console: &Console) -> Option<Vec2> {
+    fn draw_markers(&mut self, sim: &Simulation, peers: &[Peer]) -> Option<Vec2> {
         /// The target's marker stays within this fraction of the way from the centre to the edge.
         const EDGE_FRACTION: f32 = 0.9;
         /// A target with a larger radius than this, in dots, needs no brackets.
         const MAX_BRACKETED_DOTS: f32 = 8.0;
         const BRACKET_GAP_DOTS: i32 = 4;
-        for peer in console.peers {
+        for peer in peers {
             let at = self.projection.project(peer.position(self.flight));
             if (at.abs() / self.half_extent).max_element() < 1.0 {
-                four_times(self.overlay, self.to_overlay(at), &PEER_MARKER, ink(PEER));
+                draw_symmetric(self.overlay, self.to_overlay(at), &PEER_MARKER, marker(PEER));
             }
         }
-        if let Some(mark) = console.mark {
+        if let Some(mark) = &sim.helm().mark {
             let at = self.to_overlay(self.projection.project(mark.pose(self.flight).position));
-            four_times(self.overlay, at, &MARK_MARKER, ink(TARGET));
+            draw_symmetric(self.overlay, at, &MARK_MARKER, marker(TARGET));
         }
-        let target = console.target?;
+        let target = sim.target()?;
         let at = self.projection.project(target.pose(self.flight).position);
         let excess = (at.abs() / (self.half_extent * EDGE_FRACTION)).max_element();
         // A target that is off the map is shown at the edge.
@@ -322,7 +355,7 @@ impl MapPainter<'_> {
             None => (at / excess.max(1.0), 0.0),
         };
         if radius < MAX_BRACKETED_DOTS {
-            bracket(self.overlay, self.to_overlay(at), radius as i32 + BRACKET_GAP_DOTS);
+            draw_brackets(self.overlay, self.to_overlay(at), radius as i32 + BRACKET_GAP_DOTS);
         }
         Some(at)
     }

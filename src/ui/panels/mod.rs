@@ -1,8 +1,8 @@
-//! The two side panels: which sections they have, and what gives way when room is short.
+//! The two side panels: which sections they have, and which are left out when room is short.
 
-mod diagram;
+mod diagrams;
 mod motion;
-mod setup;
+mod target_and_modes;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -10,47 +10,60 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 
 use super::theme::{LABEL, RULE, TEXT};
-use super::{Console, Layout, Readout};
+use super::{Hud, Peer, Readout};
+use crate::settings::Settings;
+use crate::term::Glyphs;
+
+/// An orbit with a smaller eccentricity is shown as circular, with no apsides.
+const CIRCULAR_ECCENTRICITY: f64 = 0.004;
 
 /// A few lines that are shown whole or not at all.
 type Section = Vec<Line<'static>>;
 
+/// Builds the sections for a panel of one width.
 struct Panel<'a> {
     readout: &'a Readout<'a>,
-    console: &'a Console<'a>,
+    glyphs: Glyphs,
     width: usize,
 }
 
-pub(super) fn draw(layout: &Layout, readout: &Readout, console: &Console, buffer: &mut Buffer) {
+/// While there are `peers` to show, their list replaces the lower sections of the right panel.
+pub(crate) fn draw_panels(hud: &mut Hud, readout: &Readout, peers: &[Peer], settings: &Settings) {
     /// Rows below which the left panel has no room for a diagram.
-    const TALL: u16 = 21;
+    const MIN_ROWS_FOR_DIAGRAM: u16 = 21;
     /// Rows below which a lone panel has no room for all of the target.
-    const SHORT: u16 = 18;
+    const MIN_ROWS_FOR_FULL_TARGET: u16 = 18;
+    let (layout, buffer) = (hud.layout, &mut *hud.buffer);
     let padded = |area: Rect| area.inner(Margin::new(1, 0));
     let Some(left) = layout.left.map(padded) else { return };
-    let panel = Panel { readout, console, width: left.width.into() };
+    let panel = Panel { readout, glyphs: hud.glyphs, width: left.width.into() };
     match layout.right.map(padded) {
         Some(right) => {
-            let regime = panel.regime(left.height >= TALL);
+            let regime = panel.regime(left.height >= MIN_ROWS_FOR_DIAGRAM);
             stack([panel.nearest(), panel.motion(), panel.throttle(), regime], left, buffer);
-            match console.peers {
+            match peers {
                 [] => stack(
-                    [panel.target(), panel.facts(), panel.helm(), panel.picture()],
+                    [
+                        panel.target(),
+                        panel.facts(),
+                        panel.modes(),
+                        panel.picture(settings, hud.bindings),
+                    ],
                     right,
                     buffer,
                 ),
-                _ => stack([panel.target(), panel.peers(right.height)], right, buffer),
+                _ => stack([panel.target(), panel.peers(peers, right.height)], right, buffer),
             }
         }
         None => {
             let mut motion = panel.motion();
             motion.extend(panel.throttle().into_iter().take(1));
-            let regime = panel.regime(left.height >= 2 * TALL);
-            if left.height < SHORT {
+            let regime = panel.regime(left.height >= 2 * MIN_ROWS_FOR_DIAGRAM);
+            if left.height < MIN_ROWS_FOR_FULL_TARGET {
                 stack([panel.nearest(), motion, panel.target_in_brief(), regime], left, buffer);
             } else {
                 stack(
-                    [panel.nearest(), motion, regime, panel.target(), panel.helm(), panel.facts()],
+                    [panel.nearest(), motion, regime, panel.target(), panel.modes(), panel.facts()],
                     left,
                     buffer,
                 );
@@ -77,13 +90,17 @@ fn stack<const N: usize>(sections: [Section; N], area: Rect, buffer: &mut Buffer
 }
 
 impl Panel<'_> {
+    fn is_ascii(&self) -> bool {
+        self.glyphs == Glyphs::Ascii
+    }
+
     fn heading(&self, title: &'static str, color: Color) -> Line<'static> {
-        let rule = if self.console.is_ascii() { "-" } else { "─" };
+        let rule = if self.is_ascii() { "-" } else { "─" };
         let rule = rule.repeat(self.width.saturating_sub(title.len() + 1));
         Line::from_iter([title.fg(color), " ".into(), rule.fg(RULE)])
     }
 
-    /// A figure, or a dash for none.
+    /// A label with its figure, or with a dash if there is none.
     fn row(&self, label: &'static str, figure: impl Into<Option<String>>) -> Line<'static> {
         match figure.into() {
             Some(figure) => self.colored_row(label, &figure, TEXT),

@@ -4,18 +4,18 @@ use glam::DVec3;
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
-use super::{Panel, Section};
+use super::{CIRCULAR_ECCENTRICITY, Panel, Section};
 use crate::flight::{Conic, Fate};
-use crate::ui::readout::{Regime, kind_of};
+use crate::text::{describe_kind, units};
+use crate::ui::readout::Regime;
 use crate::ui::theme::{ACCENT, DANGER, LABEL, RULE, TEXT};
-use crate::ui::units;
 use crate::universe::Body;
 
 impl Panel<'_> {
     pub(super) fn nearest(&self) -> Section {
         let (name, kind) =
-            self.readout.nearest.map_or(("nothing".into(), "deep void".into()), |fix| {
-                (fix.body.name.clone(), kind_of(fix.body))
+            self.readout.nearest.map_or(("nothing".into(), "deep void".into()), |state| {
+                (state.body.name.clone(), describe_kind(state.body))
             });
         vec![self.heading("NEAREST", LABEL), name.fg(TEXT).into(), kind.fg(LABEL).into()]
     }
@@ -23,8 +23,9 @@ impl Panel<'_> {
     pub(super) fn motion(&self) -> Section {
         let (readout, ship) = (self.readout, &self.readout.flight.ship);
         let below = readout.nearest.filter(|_| !readout.flight.is_cruising());
-        let climb = below
-            .map(|fix| readout.velocity.dot((ship.position - fix.position).normalize_or_zero()));
+        let climb = below.map(|state| {
+            readout.velocity.dot((ship.position - state.position).normalize_or_zero())
+        });
         let is_low = matches!(readout.regime, Regime::Ground { .. });
         vec![
             self.row(if is_low { "Radar" } else { "Alt" }, readout.altitude.map(units::distance)),
@@ -34,13 +35,13 @@ impl Panel<'_> {
     }
 
     pub(super) fn throttle(&self) -> Section {
-        let (full, empty) = if self.console.is_ascii() { ("#", "-") } else { ("━", "─") };
-        let filled = ((self.console.throttle - 0.005) * self.width as f64).ceil() as usize;
+        let (full, empty) = if self.is_ascii() { ("#", "-") } else { ("━", "─") };
+        let filled = ((self.readout.helm.throttle - 0.005) * self.width as f64).ceil() as usize;
         let bar = [full.repeat(filled).fg(ACCENT), empty.repeat(self.width - filled).fg(RULE)];
-        vec![self.row("Throttle", units::percent(self.console.throttle)), Line::from_iter(bar)]
+        vec![self.row("Throttle", units::percent(self.readout.helm.throttle)), Line::from_iter(bar)]
     }
 
-    /// The instruments for an orbit or for the ground, whichever the ship has to do with.
+    /// The instruments for an orbit or for low flight, whichever the ship is in.
     pub(super) fn regime(&self, with_diagram: bool) -> Section {
         let (heading, diagram, figures) = match self.readout.regime {
             Regime::Orbit { body, conic, fate } => {
@@ -56,10 +57,10 @@ impl Panel<'_> {
         [vec![heading], diagram.unwrap_or_default(), figures].concat()
     }
 
-    /// It is an alarm only if nothing is going to catch the ship.
+    /// The heading that says where the orbit leads. It is red only if nothing will save the ship.
     fn fate(&self, fate: Fate) -> Line<'static> {
-        let is_minded = self.readout.flight.assist || self.console.autopilot.is_some();
-        let warning = if is_minded { TEXT } else { DANGER };
+        let is_controlled = self.readout.flight.assist || self.readout.helm.autopilot().is_some();
+        let warning = if is_controlled { TEXT } else { DANGER };
         match fate {
             Fate::Orbit => self.heading("ORBIT", ACCENT),
             Fate::Escape => self.heading("ESCAPE", TEXT),
@@ -69,22 +70,22 @@ impl Panel<'_> {
     }
 
     fn orbit(&self, body: &Body, conic: &Conic, fate: Fate) -> Section {
-        /// An orbit rounder than this has no apsis worth waiting for.
-        const ROUND: f64 = 0.004;
         let height = |distance: f64| units::distance(distance - body.radius);
         let returns = |_: &f64| conic.apoapsis().is_some_and(|apoapsis| apoapsis < body.reach);
-        let (to_high, to_low) =
+        let (to_apoapsis, to_periapsis) =
             (conic.time_to_apoapsis().filter(returns), conic.time_to_periapsis());
-        let next = match (to_high, to_low) {
-            _ if conic.eccentricity() < ROUND => self.colored_row("Shape", "circular", ACCENT),
+        let next = match (to_apoapsis, to_periapsis) {
+            _ if conic.eccentricity() < CIRCULAR_ECCENTRICITY => {
+                self.colored_row("Shape", "circular", ACCENT)
+            }
             (Some(high), Some(low)) if high < low => self.row("Apo in", units::duration(high)),
             _ if fate == Fate::Impact => {
                 self.row("Hit in", conic.time_to_fall_to(body.radius).map(units::duration))
             }
             _ => self.row(
                 "Peri in",
-                to_low
-                    .filter(|_| to_high.is_some() || conic.true_anomaly() < 0.0)
+                to_periapsis
+                    .filter(|_| to_apoapsis.is_some() || conic.true_anomaly() < 0.0)
                     .map(units::duration),
             ),
         };

@@ -12,8 +12,11 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::timed_game::to_ratatui_buffer;
-use crate::game::{Game, Output, Place, Settings, TOUR, Window};
+use crate::game::{Game, GameOutput, Window};
 use crate::host::capture::save_png;
+use crate::places::Place;
+use crate::script::TOUR;
+use crate::settings::Settings;
 use crate::term::encoder::tests::Emulator;
 use crate::term::encoder::{Look, decibels};
 use crate::term::{Cast, ColorDepth, Encoder};
@@ -71,7 +74,7 @@ fn bytes_of_the_tour() {
 fn tour_game(colors: ColorDepth) -> Game {
     let (settings, window) =
         (Settings { colors, ..Settings::STANDARD }, Window::new(Window::STANDARD, None));
-    Game::performing(TOUR.parse().unwrap(), (SEED, Place::default()), settings, window).unwrap()
+    Game::scripted(TOUR.parse().unwrap(), (SEED, Place::default()), settings, window).unwrap()
 }
 
 /// Times the next `frames` frames, from tick to bytes, with no other work between them.
@@ -94,13 +97,13 @@ fn measure_bytes(colors: ColorDepth, folder: &Path) -> Vec<TourSection> {
     let (mut sections, frame_time) = (Vec::new(), Duration::from_secs(1) / FPS);
     for frame in 0..MAX_FRAMES {
         game.advance(frame_time);
-        for output in game.outputs() {
-            let Output::Caption(name) = output else {
+        for output in game.take_outputs() {
+            let GameOutput::Caption(name) = output else {
                 panic!("the tour should output only captions")
             };
             sections.push(TourSection { name, ..TourSection::default() });
         }
-        let Some(section) = sections.last_mut().filter(|_| game.is_performing()) else { break };
+        let Some(section) = sections.last_mut().filter(|_| game.is_scripted()) else { break };
         let screen = game.draw(|_| ());
         section.frames += 1;
         section.our_bytes +=
@@ -111,9 +114,9 @@ fn measure_bytes(colors: ColorDepth, folder: &Path) -> Vec<TourSection> {
         CrosstermBackend::new(&mut bytes).draw(ratatui_screen.diff(&next).into_iter()).unwrap();
         section.ratatui_bytes += bytes.len();
         ratatui_screen = next;
-        save_png(&game.photograph().unwrap(), 1, &folder.join(format!("{frame}.png"))).unwrap();
+        save_png(&game.render_view().unwrap().1, 1, &folder.join(format!("{frame}.png"))).unwrap();
     }
-    assert!(!game.is_performing(), "the tour did not end");
+    assert!(!game.is_scripted(), "the tour did not end");
     sections
 }
 

@@ -15,9 +15,9 @@ use glam::DVec3;
 use noise::{Fbm, MultiFractal, NoiseFn, Simplex};
 
 use crate::flight::{Flight, Status};
-use crate::game::{Place, Scenery};
 use crate::host::cli::BenchArgs;
 use crate::lanes::{LANES, Wide};
+use crate::places::{Place, Scenery};
 use crate::term::Key;
 use crate::universe::{Dice, Octaves};
 use timed_game::{FrameTiming, TimedGame};

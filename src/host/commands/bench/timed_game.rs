@@ -9,8 +9,10 @@ use ratatui::layout::Rect;
 use ratatui::style::Color as RatatuiColor;
 
 use crate::flight::Flight;
-use crate::game::{Game, Place, Settings, Window};
+use crate::game::{Game, Window};
 use crate::host::cli::BenchArgs;
+use crate::places::Place;
+use crate::settings::Settings;
 use crate::term::{Budget, Color, Encoder, Input, Key, Quality, Screen, Stroke};
 
 pub(super) struct TimedGame {

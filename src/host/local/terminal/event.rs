@@ -1,13 +1,13 @@
 //! The events that the local terminal and signals produce.
 
-use crate::game::Request;
+use crate::game::HostRequest;
 use crate::term::Input;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum TerminalEvent {
     Input(Input),
     /// A signal or a hang-up asks the game to quit or to suspend.
-    Request(Request),
+    Request(HostRequest),
     Resized,
     /// The process has continued after a stop, during which other programs used the terminal.
     Continued,

@@ -14,7 +14,7 @@ use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SI
 use signal_hook::iterator::Signals;
 
 use super::event::TerminalEvent;
-use crate::game::Request;
+use crate::game::HostRequest;
 use crate::host::terminal_modes::{LocalModes, QUERY_ATTRIBUTES, TerminalModes};
 use crate::term::{Decoder, Input};
 
@@ -54,15 +54,15 @@ impl InputReader {
         let signals = signals.into_iter().map(|signal| match signal {
             SIGWINCH => TerminalEvent::Resized,
             SIGCONT => TerminalEvent::Continued,
-            SIGTSTP => TerminalEvent::Request(Request::Suspend),
-            _ => TerminalEvent::Request(Request::Quit),
+            SIGTSTP => TerminalEvent::Request(HostRequest::Suspend),
+            _ => TerminalEvent::Request(HostRequest::Quit),
         });
         let signals: Vec<TerminalEvent> = signals.collect();
         if !signals.is_empty() {
             return Ok(signals);
         }
         let Some(bytes) = read(timeout) else {
-            return Ok(vec![TerminalEvent::Request(Request::Quit)]);
+            return Ok(vec![TerminalEvent::Request(HostRequest::Quit)]);
         };
         let inputs = self.decoder.feed(&bytes, self.started.elapsed());
         HAS_ANSWERED.fetch_or(inputs.contains(&Input::Receipt), Ordering::Relaxed);

@@ -54,7 +54,7 @@ fn key_input(event: KeyEvent) -> Option<Input> {
         KeyCode::BackTab => Key::BackTab,
         KeyCode::Enter => Key::Enter,
         KeyCode::Backspace => Key::Backspace,
-        KeyCode::AppPaths => Key::AppPaths,
+        KeyCode::Home => Key::Home,
         KeyCode::End => Key::End,
         KeyCode::PageUp => Key::PageUp,
         KeyCode::PageDown => Key::PageDown,

@@ -1,0 +1,246 @@
+//! The open logbook: its tabs, the selected line, and any name that is being typed.
+//!
+//! Only the page around the selected line is held, so a long logbook opens as fast as a short one.
+
+use std::collections::HashMap;
+
+use strum::VariantArray;
+use unicode_width::UnicodeWidthStr;
+
+use super::menu::move_selection;
+use crate::logbook::{
+    Entry, EntryFilter, EntryKind, Feat, Logbook, Name, Page, StoreReply, StoreRequest, StoredEntry,
+};
+use crate::term::Key;
+use crate::ui::{List, Row};
+
+#[derive(Default)]
+pub(super) struct LogbookBrowser {
+    /// An index into [`TABS`].
+    tab: usize,
+    selected: usize,
+    page: Option<Page>,
+    /// Whether a page has been requested and has not yet come.
+    is_reading: bool,
+    /// The best score in each feat among all pilots, with its holder's call sign.
+    records: HashMap<Feat, (f64, String)>,
+    typing: Option<String>,
+    /// The store's reason for refusing a change. It replaces the entry's details until the next key.
+    refusal: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Entries(EntryFilter),
+    Feats,
+    Records,
+}
+
+const TABS: [(&str, Tab); 4] = [
+    ("Finds", Tab::Entries(EntryFilter::Own)),
+    ("Feats", Tab::Feats),
+    ("All pilots", Tab::Entries(EntryFilter::Recent)),
+    ("Records", Tab::Records),
+];
+/// A logbook that is not shared with other pilots has only the first tabs.
+const PRIVATE_TABS: usize = 2;
+
+/// How the player left the logbook.
+pub(super) enum BrowserExit {
+    Close,
+    Target(Box<Entry>),
+}
+
+impl LogbookBrowser {
+    pub(super) fn open(logbook: &mut Logbook) -> Self {
+        Self::at_tab(0, logbook)
+    }
+
+    fn at_tab(tab: usize, logbook: &mut Logbook) -> Self {
+        let mut browser = Self { tab, ..Self::default() };
+        browser.read(logbook);
+        browser
+    }
+
+    pub(super) fn is_typing(&self) -> bool {
+        self.typing.is_some()
+    }
+
+    pub(super) fn on_text(&mut self, glyph: char) {
+        if let Some((text, width)) = self.typing.as_mut().zip(Name::width_of(glyph))
+            && text.width() + width <= Name::MAX_COLUMNS
+        {
+            text.push(glyph);
+        }
+    }
+
+    pub(super) fn on_key(&mut self, key: Key, logbook: &mut Logbook) -> Option<BrowserExit> {
+        let (tab_count, own_id) =
+            (tabs(logbook).len(), self.selected_own_entry().map(|stored| stored.id));
+        self.refusal = None;
+        match (key, &mut self.typing) {
+            (Key::Backspace, Some(text)) => drop(text.pop()),
+            (Key::Escape, Some(_)) => self.typing = None,
+            (Key::Enter, Some(text)) => {
+                let name = Name::new(text);
+                self.typing = None;
+                self.change(StoreRequest::Rename(own_id?, name), logbook);
+            }
+            (_, Some(_)) => {}
+            (Key::Escape, None) => return Some(BrowserExit::Close),
+            (Key::Enter, None) => {
+                return Some(BrowserExit::Target(self.selected_entry()?.entry.clone().into()));
+            }
+            (Key::Char('n'), None) => self.typing = own_id.map(|_| String::new()),
+            (Key::Char('x'), None) => self.change(StoreRequest::Erase(own_id?), logbook),
+            (Key::Right | Key::Tab, None) => {
+                *self = Self::at_tab((self.tab + 1) % tab_count, logbook)
+            }
+            (Key::Left | Key::BackTab, None) => {
+                *self = Self::at_tab((self.tab + tab_count - 1) % tab_count, logbook)
+            }
+            (_, None) => {
+                self.selected = move_selection(self.selected, key, self.length());
+                self.read_if_near_the_edge(logbook);
+            }
+        }
+        None
+    }
+
+    pub(super) fn on_store_reply(&mut self, reply: &StoreReply, logbook: &mut Logbook) {
+        match reply {
+            StoreReply::Page(page) if self.tab() == Tab::Entries(page.filter) => {
+                self.selected = self.selected.min(page.total.saturating_sub(1));
+                (self.page, self.is_reading) = (Some(page.clone()), false);
+                self.read_if_near_the_edge(logbook);
+            }
+            StoreReply::Records(records) => self.records.clone_from(records),
+            StoreReply::Refused(reason) => self.refusal = Some(reason.clone()),
+            _ => {}
+        }
+    }
+
+    pub(super) fn list(&self, logbook: &Logbook) -> List {
+        let page = self.page.as_ref();
+        let (rows, detail) = match self.tab() {
+            Tab::Entries(filter) => (
+                page.iter()
+                    .flat_map(|page| &page.entries)
+                    .map(|stored| entry_row(stored, filter))
+                    .collect(),
+                self.selected_entry()
+                    .map_or("Fly near a world, and it is logged here.".into(), details),
+            ),
+            Tab::Feats | Tab::Records => (
+                Feat::VARIANTS.iter().map(|&feat| self.feat_row(feat, logbook)).collect(),
+                format!("By hand. {}", Feat::VARIANTS[self.selected].rule()),
+            ),
+        };
+        List {
+            tabs: tabs(logbook).iter().map(|(title, _)| *title).collect(),
+            tab: self.tab,
+            first: page.map_or(0, |page| page.first),
+            rows,
+            length: self.length(),
+            selected: self.selected,
+            detail: self.refusal.clone().unwrap_or(detail),
+            typing: self.typing.clone(),
+        }
+    }
+
+    /// The keys that do something now, each with what it does. They cannot be rebound.
+    pub(super) fn key_hints(&self) -> Vec<(&'static str, &'static str)> {
+        if self.is_typing() {
+            return vec![("Enter", "name it"), ("Esc", "leave it")];
+        }
+        let own = self.selected_own_entry();
+        let keys = [
+            Some(("Esc", "close")),
+            self.selected_entry().map(|_| ("Enter", "target")),
+            own.map(|_| ("n", "name")),
+            own.filter(|stored| stored.entry.kind == EntryKind::Bookmark).map(|_| ("x", "erase")),
+            Some(("arrows", "pick, turn")),
+        ];
+        keys.into_iter().flatten().collect()
+    }
+
+    fn tab(&self) -> Tab {
+        TABS[self.tab].1
+    }
+
+    fn length(&self) -> usize {
+        match self.tab() {
+            Tab::Entries(_) => self.page.as_ref().map_or(0, |page| page.total),
+            Tab::Feats | Tab::Records => Feat::VARIANTS.len(),
+        }
+    }
+
+    fn selected_entry(&self) -> Option<&StoredEntry> {
+        let page = self.page.as_ref()?;
+        page.entries.get(self.selected.checked_sub(page.first)?)
+    }
+
+    fn selected_own_entry(&self) -> Option<&StoredEntry> {
+        self.selected_entry().filter(|_| self.tab() == Tab::Entries(EntryFilter::Own))
+    }
+
+    fn change(&mut self, request: StoreRequest, logbook: &mut Logbook) {
+        logbook.request_for_key(request);
+        self.read(logbook);
+    }
+
+    /// Requests another page, unless this one holds a screenful on each side of the selected line.
+    fn read_if_near_the_edge(&mut self, logbook: &mut Logbook) {
+        let Self { selected, page: Some(page), is_reading: false, .. } = &*self else { return };
+        let end = (selected + List::MAX_VISIBLE_ROWS).min(page.total);
+        if selected.saturating_sub(List::MAX_VISIBLE_ROWS) < page.first
+            || end > page.first + page.entries.len()
+        {
+            self.read(logbook);
+        }
+    }
+
+    fn read(&mut self, logbook: &mut Logbook) {
+        self.is_reading = true;
+        logbook.replace_read(match self.tab() {
+            Tab::Entries(filter) => {
+                Some(StoreRequest::Read(filter, self.selected.saturating_sub(Page::LENGTH / 2)))
+            }
+            Tab::Records => Some(StoreRequest::ReadRecords),
+            Tab::Feats => None,
+        });
+    }
+
+    fn feat_row(&self, feat: Feat, logbook: &Logbook) -> Row {
+        let (score, holder) = match self.tab() {
+            Tab::Records => self.records.get(&feat).cloned().unzip(),
+            _ => (logbook.bests.get(&feat).copied(), None),
+        };
+        let best = score.map_or("not yet".into(), |score| feat.format_score(score));
+        Row {
+            cells: [feat.title().into(), best, holder.unwrap_or_default()],
+            is_dim: score.is_none(),
+        }
+    }
+}
+
+fn tabs(logbook: &Logbook) -> &'static [(&'static str, Tab)] {
+    if logbook.is_shared { &TABS } else { &TABS[..PRIVATE_TABS] }
+}
+
+fn entry_row(StoredEntry { entry, time, pilot, .. }: &StoredEntry, filter: EntryFilter) -> Row {
+    let what = match entry.kind {
+        EntryKind::Reached => &entry.category,
+        kind => <&str>::from(kind),
+    };
+    let date_or_pilot = match filter {
+        EntryFilter::Own => time.split('T').next().unwrap_or_default(),
+        EntryFilter::Recent => pilot,
+    };
+    Row { cells: [&entry.name, what, date_or_pilot].map(String::from), is_dim: false }
+}
+
+fn details(StoredEntry { entry, finder, .. }: &StoredEntry) -> String {
+    let finder = finder.as_ref().map(|finder| format!(" First reached by {finder}."));
+    format!("{} Sector {}.{}", entry.facts, entry.spot.sector(), finder.unwrap_or_default())
+}

@@ -1,0 +1,31 @@
+//! A copy of one moment of a flight, which another thread can render at any size.
+
+use glam::UVec2;
+
+use super::viewport::TAN_HALF_FOV;
+use crate::flight::Flight;
+use crate::raster::{Camera, Framebuffer, Overlay};
+use crate::scene::{Scene, Viewpoint};
+
+pub(crate) struct Photo {
+    flight: Flight,
+    viewpoint: Viewpoint,
+}
+
+impl Photo {
+    /// A photo leaves out the cockpit's frame.
+    pub(super) fn new(flight: &Flight, mut viewpoint: Viewpoint) -> Self {
+        viewpoint.is_framed = false;
+        Self { flight: flight.clone(), viewpoint }
+    }
+
+    pub(crate) fn render(&self, size: UVec2) -> Framebuffer {
+        let half_view = size.as_vec2() * (TAN_HALF_FOV / size.y as f32);
+        let camera = Camera::new(self.viewpoint.attitude.as_quat(), size, half_view);
+        let (mut frame, mut overlay) = (Framebuffer::default(), Overlay::default());
+        overlay.reset(size);
+        let mut scene = Scene::new(self.flight.locale().universe());
+        scene.draw(&self.flight, self.viewpoint, camera, &mut frame, &mut overlay);
+        frame.with_overlay(&overlay)
+    }
+}

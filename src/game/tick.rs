@@ -1,0 +1,112 @@
+//! Advances a game through time: the script or the player flies, and the logbook takes note.
+
+use std::time::Duration;
+
+use super::camera_mode::CameraMode;
+use super::{Game, GameOutput};
+use crate::flight::{Status, TICKS_PER_SECOND};
+use crate::logbook::{DiscoveryDetector, Lesson};
+use crate::script::{ScriptEvent, ScriptRunner};
+use crate::sim::CommandOutcome;
+
+const TICKS_BETWEEN_SAVES: u64 = 3 * TICKS_PER_SECOND as u64;
+
+impl Game {
+    /// Lets real time pass, in whole ticks. However the time is sliced, the flight is the same.
+    pub(crate) fn advance(&mut self, elapsed: Duration) {
+        for _ in 0..self.clock.ticks_due(elapsed) {
+            self.tick();
+        }
+    }
+
+    /// One tick of real time, which under warp is many ticks of flight.
+    pub(crate) fn tick(&mut self) {
+        self.clock.count_tick();
+        self.messages.age_toast();
+        if let Some(map) = &mut self.mode.map {
+            map.settle(self.settings.reduced_motion);
+        }
+        if !self.mode.is_time_stopped() {
+            let is_by_hand = !self.is_scripted() && self.sim.helm().autopilot().is_none();
+            self.messages.age_caption();
+            match self.script.take() {
+                Some(script) => self.fly_by_script(script),
+                None => self.fly_by_player(),
+            }
+            self.camera.advance(self.sim.flight());
+            self.update_logbook(is_by_hand);
+        }
+        self.sim.extend_prediction();
+        if self.clock.ticks() % TICKS_BETWEEN_SAVES == 1 {
+            self.save();
+        }
+    }
+
+    fn fly_by_player(&mut self) {
+        let (stick, outcome) = self.manual_input.tick(&mut self.sim);
+        if matches!(outcome, CommandOutcome::TookOver) {
+            self.messages.show_outcome(&outcome, &self.bindings);
+        }
+        let ticks = self.sim.limit_warp();
+        if let Some(notice) = (0..ticks).find_map(|_| self.sim.tick(stick)) {
+            self.manual_input.ignore_held_throttle();
+            self.messages.show_notice(&notice, self.sim.flight());
+        }
+    }
+
+    /// Puts the runner back in the game, unless the script has ended.
+    fn fly_by_script(&mut self, mut script: ScriptRunner) {
+        let mut ticks = script.ticks_to_fly(&mut self.sim);
+        while ticks > 0 {
+            match script.step(&mut self.sim) {
+                Ok(ScriptEvent::Ticked) => ticks -= 1,
+                Ok(ScriptEvent::Restarted) => {
+                    self.picture.forget_scene();
+                    self.camera = CameraMode::new(self.camera.is_chase());
+                    // The place where the ship starts is no discovery.
+                    self.discoveries = DiscoveryDetector::default();
+                    self.discoveries.detect(self.sim.flight());
+                }
+                Ok(ScriptEvent::ChaseCamera(is_on)) => self.camera = CameraMode::new(is_on),
+                Ok(ScriptEvent::Report(report)) => self.outputs.push(GameOutput::Report(report)),
+                Ok(ScriptEvent::Caption(text)) => {
+                    self.messages.set_caption(&text);
+                    self.outputs.extend((!text.is_empty()).then_some(GameOutput::Caption(text)));
+                }
+                Ok(ScriptEvent::Ended) => return,
+                Err(error) => {
+                    self.notify(&format!("The script stopped at {error}"));
+                    return self.outputs.push(GameOutput::ScriptFailed(error));
+                }
+            }
+        }
+        self.script = Some(script);
+    }
+
+    /// Logs discoveries and feats, and announces those that the store has confirmed.
+    pub(super) fn update_logbook(&mut self, is_by_hand: bool) {
+        let entries = self.discoveries.detect(self.sim.flight());
+        if !entries.is_empty() {
+            self.save();
+        }
+        let Some(logbook) = &mut self.logbook else {
+            // With no logbook a discovery only chimes, except for the place where the ship started.
+            self.messages.chime_count += u32::from(!entries.is_empty() && self.clock.ticks() > 1);
+            return;
+        };
+        logbook.log(entries);
+        if is_by_hand {
+            logbook.detect_feats(&self.sim);
+        } else {
+            logbook.cancel_feat_attempts();
+        }
+        if self.messages.caption().is_none()
+            && let Some(announcement) = logbook.next_announcement()
+        {
+            self.messages.announce(&announcement);
+        }
+        if matches!(self.sim.flight().status(), Status::Landed(_)) {
+            logbook.learn(Lesson::Land);
+        }
+    }
+}

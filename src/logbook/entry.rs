@@ -1,0 +1,69 @@
+//! The entries of a logbook, as plain data.
+
+use strum::{EnumString, IntoStaticStr};
+
+use crate::places::ShareCode;
+use crate::universe::Address;
+
+/// One line of a logbook.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Entry {
+    pub(crate) kind: EntryKind,
+    /// The body that the entry is about. Wonders and bookmarks have none.
+    pub(crate) body: Option<Address>,
+    pub(crate) name: String,
+    /// What was found, in a few words, such as "ice moon".
+    pub(crate) category: String,
+    /// A sentence or two about it.
+    pub(crate) facts: String,
+    /// Where the ship was.
+    pub(crate) spot: ShareCode,
+}
+
+/// What a pilot did. The variants' names are stored, and printed as JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum EntryKind {
+    Reached,
+    Landed,
+    Dived,
+    Life,
+    Wonder,
+    Bookmark,
+}
+
+/// An entry with what the store adds to it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct StoredEntry {
+    pub(crate) id: i64,
+    pub(crate) entry: Entry,
+    /// When it was stored, in UTC, as `2026-12-31T23:59:59Z`.
+    pub(crate) time: String,
+    /// The call sign of the pilot who made the entry.
+    pub(crate) pilot: String,
+    /// The call sign of the pilot who first reached the body, if that was someone else.
+    pub(crate) finder: Option<String>,
+}
+
+/// Whose entries a list shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EntryFilter {
+    Own,
+    /// The latest discoveries of all pilots.
+    Recent,
+}
+
+/// Part of a list of entries, which runs from the newest.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Page {
+    pub(crate) filter: EntryFilter,
+    /// The index in the whole list of this page's first entry.
+    pub(crate) first: usize,
+    /// The length of the whole list.
+    pub(crate) total: usize,
+    pub(crate) entries: Vec<StoredEntry>,
+}
+
+impl Page {
+    pub(crate) const LENGTH: usize = 160;
+}

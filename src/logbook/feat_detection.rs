@@ -1,0 +1,273 @@
+//! Detects feats in a flight. An attempt counts only if the detector sees it from start to end, so
+//! one that the autopilot or a script began earns nothing.
+
+use glam::DVec3;
+
+use super::Feat;
+use crate::flight::{Conic, Fate, Flight, HULL_RADIUS, Status};
+use crate::universe::{Address, Fix, Kind, SECTOR_SIZE, Sector};
+
+/// The state of every attempt that is under way. Each feat has a method that returns a score when an
+/// attempt ends, whether or not that score earns the feat.
+#[derive(Default)]
+pub(super) struct FeatDetector {
+    /// Whether the orbit has been far from circular.
+    was_lopsided: bool,
+    /// The flight time at which the engines last fired.
+    last_burn_time: f64,
+    /// The latest speed over the ground, during a descent with no assist.
+    descent_speed: Option<f64>,
+    lifted_off_at: Option<f64>,
+    /// The world that the ship is passing, and the velocity with which it came in.
+    flyby: Option<(Address, DVec3)>,
+    /// The reference body at the last observation, and the ship's offset from its centre then.
+    last_offset: Option<(Address, DVec3)>,
+    belt_run: Option<SustainedRun>,
+    ground_run: Option<SustainedRun>,
+    /// The greatest depth of the present dive, in metres.
+    deepest: Option<f64>,
+    /// The least height over a star since the ship was last clear of it, in the star's radii.
+    nearest_the_sun: Option<f64>,
+    was_among_stars: bool,
+    entered_void_at: Option<(Sector, DVec3)>,
+}
+
+/// A stretch of flight in which some condition has held throughout.
+#[derive(Clone, Copy)]
+struct SustainedRun {
+    /// The flight times of its first and its latest observation.
+    began: f64,
+    seen: f64,
+    metres: f64,
+}
+
+/// The ship's state relative to its reference body.
+struct Observation<'a> {
+    flight: &'a Flight,
+    reference: Fix<'a>,
+    /// Metres from the body's centre to the ship.
+    outward: DVec3,
+    velocity: DVec3,
+    /// The speed over the ground, or through the belt.
+    speed: f64,
+    conic: Conic,
+    /// Whether flight assist and the velocity holds are all off.
+    is_unaided: bool,
+}
+
+impl FeatDetector {
+    /// Returns the scores of the attempts that have just ended. `is_aided` means that a velocity hold is on.
+    pub(super) fn observe(&mut self, flight: &Flight, is_aided: bool) -> Vec<(Feat, f64)> {
+        if matches!(flight.status(), Status::Crashed(..)) {
+            *self = Self::default();
+            return Vec::new();
+        }
+        let mut scores = vec![(Feat::VoidCrossing, self.void_crossing(flight))];
+        let (here, ship) = (flight.surroundings(), &flight.ship);
+        match here.reference.filter(|_| flight.velocity() == ship.velocity && !flight.is_cruising())
+        {
+            Some(reference) => {
+                let state = Observation {
+                    flight,
+                    reference,
+                    outward: ship.position - reference.position,
+                    velocity: ship.velocity - reference.velocity,
+                    speed: ship.velocity.distance(here.rest_velocity),
+                    conic: Conic::new(ship, &reference),
+                    is_unaided: !flight.assist && !is_aided,
+                };
+                let is_in_a_belt = here.belt.is_some_and(|belt| belt.gap_to(ship.position) < 0.0);
+                scores.extend(self.all_near_a_body(&state, is_in_a_belt));
+            }
+            None => {
+                let Self { was_among_stars, entered_void_at, .. } = *self;
+                *self = Self { was_among_stars, entered_void_at, ..Self::default() };
+            }
+        }
+        scores.into_iter().filter_map(|(feat, score)| Some((feat, score?))).collect()
+    }
+
+    fn all_near_a_body(
+        &mut self,
+        state: &Observation,
+        is_in_a_belt: bool,
+    ) -> [(Feat, Option<f64>); 9] {
+        const BELT_RUN_LENGTH_M: f64 = 5e3;
+        const GROUND_RUN_LENGTH_M: f64 = 1e3;
+        const GROUND_RUN_CEILING_M: f64 = 40.0;
+        let is_fast_enough = |feat: Feat| feat.is_new_best(state.speed, None);
+        let is_on_ground_run = state.is_unaided
+            && is_fast_enough(Feat::GroundRun)
+            && (0.0..GROUND_RUN_CEILING_M).contains(&state.clearance());
+        [
+            (Feat::CircularOrbit, self.circular_orbit(state)),
+            (Feat::FeatherLanding, self.feather_landing(state)),
+            (Feat::GroundToOrbit, self.ground_to_orbit(state)),
+            (Feat::Slingshot, self.slingshot(state)),
+            (Feat::RingPass, self.ring_pass(state)),
+            (
+                Feat::BeltRun,
+                extend_run(
+                    &mut self.belt_run,
+                    is_in_a_belt && is_fast_enough(Feat::BeltRun),
+                    BELT_RUN_LENGTH_M,
+                    state,
+                ),
+            ),
+            (
+                Feat::GroundRun,
+                extend_run(&mut self.ground_run, is_on_ground_run, GROUND_RUN_LENGTH_M, state),
+            ),
+            (Feat::DeepDive, self.deep_dive(state)),
+            (Feat::SunGraze, self.sun_graze(state)),
+        ]
+    }
+
+    /// Each burn that is followed by a coast is scored.
+    fn circular_orbit(&mut self, state: &Observation) -> Option<f64> {
+        const LOPSIDED_ECCENTRICITY: f64 = 0.05;
+        const COAST_SECONDS: f64 = 3.0;
+        let (time, eccentricity) = (state.flight.time(), state.conic.eccentricity());
+        self.was_lopsided |= eccentricity > LOPSIDED_ECCENTRICITY;
+        if !state.is_coasting() {
+            self.last_burn_time = time;
+        }
+        let is_due =
+            self.was_lopsided && time > self.last_burn_time + COAST_SECONDS && state.is_in_orbit();
+        is_due.then(|| self.last_burn_time = f64::INFINITY).map(|()| eccentricity)
+    }
+
+    fn feather_landing(&mut self, state: &Observation) -> Option<f64> {
+        const START_HEIGHT_M: f64 = 100.0;
+        let last = self.descent_speed.take();
+        if !state.is_unaided || state.clearance() < -HULL_RADIUS {
+            return None;
+        }
+        if state.flight.status() != Status::Flying {
+            return last;
+        }
+        self.descent_speed =
+            (last.is_some() || state.clearance() > START_HEIGHT_M).then_some(state.speed);
+        None
+    }
+
+    fn ground_to_orbit(&mut self, state: &Observation) -> Option<f64> {
+        if state.flight.status() != Status::Flying {
+            self.lifted_off_at = Some(state.flight.time());
+        }
+        let is_there = state.is_in_orbit() && state.reference.body.is_solid();
+        self.lifted_off_at.take_if(|_| is_there).map(|began| state.flight.time() - began)
+    }
+
+    fn slingshot(&mut self, state: &Observation) -> Option<f64> {
+        /// A flyby starts and ends this far from the centre, in the world's radii.
+        const FLYBY_RADIUS: f64 = 4.0;
+        let (body, flyby) = (state.reference.body, self.flyby.take());
+        if !state.is_coasting() || body.kind == Kind::Star || state.conic.fate(body) != Fate::Escape
+        {
+            return None;
+        }
+        let flyby = flyby.filter(|&(world, _)| world == body.address);
+        match (
+            state.outward.length() > FLYBY_RADIUS * body.radius,
+            state.outward.dot(state.velocity) < 0.0,
+        ) {
+            (true, true) => self.flyby = Some((body.address, state.velocity)),
+            (true, false) => {
+                return flyby.map(|(_, inbound)| inbound.angle_between(state.velocity));
+            }
+            (false, _) => self.flyby = flyby,
+        }
+        None
+    }
+
+    fn ring_pass(&mut self, state: &Observation) -> Option<f64> {
+        let body = state.reference.body;
+        let (world, before) = self.last_offset.replace((body.address, state.outward))?;
+        let (rings, [then, now]) =
+            (body.rings?, [before, state.outward].map(|at| at.dot(body.pole())));
+        let crossing = before.lerp(state.outward, then / (then - now)).length();
+        (world == body.address
+            && then * now < 0.0
+            && (rings.inner..rings.outer).contains(&crossing))
+        .then(|| state.velocity.length())
+    }
+
+    /// A dive ends on the bed, or once the ship has turned back.
+    fn deep_dive(&mut self, state: &Observation) -> Option<f64> {
+        const TURNED_BACK_M: f64 = 3.0;
+        let depth = state.reference.body.radius - state.outward.length();
+        if depth < 0.0 || !state.reference.body.kind.has_sea() {
+            self.deepest = state.reference.body.kind.has_sea().then_some(0.0);
+            return None;
+        }
+        let deepest = self.deepest?.max(depth);
+        let has_ended = state.flight.status() != Status::Flying || depth < deepest - TURNED_BACK_M;
+        self.deepest = Some(if has_ended { depth } else { deepest });
+        has_ended.then_some(deepest)
+    }
+
+    fn sun_graze(&mut self, state: &Observation) -> Option<f64> {
+        /// A graze starts and ends at this height, in the star's radii.
+        const CLEAR_HEIGHT: f64 = 3.0;
+        let height = state.outward.length() / state.reference.body.radius - 1.0;
+        match state.reference.body.kind {
+            Kind::Star if height > CLEAR_HEIGHT => self.nearest_the_sun.replace(height),
+            Kind::Star => {
+                self.nearest_the_sun = self.nearest_the_sun.map(|nearest| nearest.min(height));
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn void_crossing(&mut self, flight: &Flight) -> Option<f64> {
+        let (sector, position) = (flight.sector(), flight.ship.position);
+        let is_among_stars = !flight.locale().universe().is_void(sector);
+        match (std::mem::replace(&mut self.was_among_stars, is_among_stars), is_among_stars) {
+            (true, false) => self.entered_void_at = Some((sector, position)),
+            (false, true) => {
+                let (first, entry) = self.entered_void_at.take()?;
+                return Some((first.metres_to(sector) + position).distance(entry) / SECTOR_SIZE);
+            }
+            _ => {}
+        }
+        None
+    }
+}
+
+/// Extends or ends a run. Returns its mean speed once it has been kept up for its whole `length`.
+fn extend_run(
+    run: &mut Option<SustainedRun>,
+    is_kept_up: bool,
+    length: f64,
+    state: &Observation,
+) -> Option<f64> {
+    let now = state.flight.time();
+    let SustainedRun { began, seen, metres } =
+        run.take().unwrap_or(SustainedRun { began: now, seen: now, metres: 0.0 });
+    let metres = metres + state.speed * (now - seen);
+    *run = (is_kept_up && metres < length).then_some(SustainedRun { began, seen: now, metres });
+    (is_kept_up && metres >= length).then(|| metres / (now - began))
+}
+
+impl Observation<'_> {
+    fn is_coasting(&self) -> bool {
+        self.flight.burn() == DVec3::ZERO && self.flight.status() == Status::Flying
+    }
+
+    fn is_in_orbit(&self) -> bool {
+        self.conic.fate(self.reference.body) == Fate::Orbit
+    }
+
+    /// Metres from the hull to the ground or the sea; negative under the sea.
+    fn clearance(&self) -> f64 {
+        let position = self.flight.ship.position;
+        let over_the_sea = if self.reference.body.kind.has_sea() {
+            self.reference.height_of(position)
+        } else {
+            f64::MAX
+        };
+        self.reference.altitude_of(position, self.flight.time()).min(over_the_sea) - HULL_RADIUS
+    }
+}

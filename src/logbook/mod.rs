@@ -1,0 +1,144 @@
+//! A pilot's progress: discoveries, feats, lessons and the saved flight.
+//!
+//! Nothing here touches a file. The logbook queues requests for the store, and announces a
+//! discovery only when a reply says that it has been stored.
+
+mod discoveries;
+mod entry;
+mod feat_detection;
+mod feats;
+mod lessons;
+mod name;
+mod store_protocol;
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use crate::flight::Flight;
+use crate::sim::{SavedFlight, Simulation};
+use crate::universe::Sector;
+pub(crate) use discoveries::DiscoveryDetector;
+pub(crate) use entry::{Entry, EntryFilter, EntryKind, Page, StoredEntry};
+use feat_detection::FeatDetector;
+pub(crate) use feats::Feat;
+pub(crate) use lessons::{Lesson, Lessons};
+pub(crate) use name::Name;
+pub(crate) use store_protocol::{PilotData, StoreReply, StoreRequest};
+
+#[derive(Default)]
+pub(crate) struct Logbook {
+    /// The sectors whose wonders the pilot has found.
+    pub(crate) wonders: HashSet<Sector>,
+    pub(crate) bests: HashMap<Feat, f64>,
+    pub(crate) lessons: Lessons,
+    /// Whether other pilots use the same store, as they do on a server.
+    pub(crate) is_shared: bool,
+    /// Whether the pilot's own flight is somewhere else, so that this one must not be saved over it.
+    pub(crate) is_visiting: bool,
+    /// Whether the store has reported that it cannot write to its file.
+    pub(crate) is_unsaved: bool,
+    requests: Vec<StoreRequest>,
+    /// Stored discoveries and feats that the pilot has not yet been shown, oldest first.
+    announcements: VecDeque<String>,
+    last_saved: Option<SavedFlight>,
+    feat_detector: FeatDetector,
+}
+
+impl Logbook {
+    pub(crate) fn new(pilot: PilotData, is_shared: bool, is_visiting: bool) -> Self {
+        let PilotData { wonders, bests, lessons, .. } = pilot;
+        Self { wonders, bests, lessons, is_shared, is_visiting, ..Self::default() }
+    }
+
+    /// Asks for the flight to be saved, unless it is a visit or has not changed.
+    pub(crate) fn save_flight(&mut self, flight: SavedFlight) {
+        if !self.is_visiting && self.last_saved.as_ref() != Some(&flight) {
+            self.requests.push(StoreRequest::Save(Box::new(flight.clone())));
+            self.last_saved = Some(flight);
+        }
+    }
+
+    pub(crate) fn log(&mut self, entries: Vec<Entry>) {
+        self.requests.extend(entries.into_iter().map(StoreRequest::Log));
+    }
+
+    pub(crate) fn bookmark(&mut self, flight: &Flight) {
+        self.request_for_key(StoreRequest::Log(discoveries::bookmark(flight)));
+    }
+
+    /// Queues a request that a key caused. It is dropped if keys come faster than anyone can type.
+    pub(crate) fn request_for_key(&mut self, request: StoreRequest) {
+        const MAX_REQUESTS_PER_FRAME: usize = 16;
+        if self.requests.len() < MAX_REQUESTS_PER_FRAME {
+            self.requests.push(request);
+        }
+    }
+
+    /// Replaces any queued read, because only the latest one will be shown.
+    pub(crate) fn replace_read(&mut self, read: Option<StoreRequest>) {
+        self.requests.retain(|request| {
+            !matches!(request, StoreRequest::Read(..) | StoreRequest::ReadRecords)
+        });
+        self.requests.extend(read);
+    }
+
+    /// Looks for feats. Call this after each real tick that the pilot flew by hand.
+    pub(crate) fn detect_feats(&mut self, sim: &Simulation) {
+        let is_aided = sim.helm().velocity_hold.is_some();
+        for (feat, score) in self.feat_detector.observe(sim.flight(), is_aided) {
+            let best = self.bests.get(&feat).copied();
+            // A gain that is too small to show in the formatted score is not announced.
+            let looks_different =
+                best.is_none_or(|best| feat.format_score(best) != feat.format_score(score));
+            if feat.is_new_best(score, best) && looks_different {
+                self.bests.insert(feat, score);
+                self.requests.push(StoreRequest::Record(feat, score));
+            }
+        }
+    }
+
+    /// Cancels the attempts at feats that are under way, because the pilot was not flying the ship.
+    pub(crate) fn cancel_feat_attempts(&mut self) {
+        self.feat_detector = FeatDetector::default();
+    }
+
+    pub(crate) fn learn(&mut self, lesson: Lesson) {
+        if !self.lessons.contains(lesson) {
+            self.lessons = self.lessons.with(lesson);
+            self.requests.push(StoreRequest::Learn(self.lessons));
+        }
+    }
+
+    pub(crate) fn take_requests(&mut self) -> Vec<StoreRequest> {
+        std::mem::take(&mut self.requests)
+    }
+
+    pub(crate) fn next_announcement(&mut self) -> Option<String> {
+        self.announcements.pop_front()
+    }
+
+    pub(crate) fn on_entry_stored(&mut self, StoredEntry { entry, finder, .. }: StoredEntry) {
+        let Entry { kind, name, category, spot, .. } = entry;
+        if kind == EntryKind::Wonder {
+            self.wonders.insert(spot.sector());
+        }
+        self.announcements.push_back(match (kind, finder) {
+            (EntryKind::Reached, Some(finder)) => {
+                format!("Logged {name}, first reached by {finder}")
+            }
+            (EntryKind::Reached, None) => format!("Discovered {name}: {category}"),
+            (EntryKind::Landed, _) => format!("Logged: a landing on {name}"),
+            (EntryKind::Dived, _) => format!("Logged: a dive on {name}"),
+            (EntryKind::Life, _) => format!("Discovered life on {name}"),
+            (EntryKind::Wonder, _) => format!("Discovered a wonder: {name}"),
+            (EntryKind::Bookmark, _) => return,
+        });
+    }
+
+    pub(crate) fn on_feat_stored(&mut self, feat: Feat, score: f64) {
+        self.announcements.push_back(format!(
+            "Feat: {}, {}",
+            feat.title(),
+            feat.format_score(score)
+        ));
+    }
+}

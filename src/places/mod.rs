@@ -1,0 +1,198 @@
+//! The places that `--at` and scripts can name: addresses, scenery, wonders and share codes.
+//!
+//! A place only gives a ship its starting state. Nothing else in the game treats it specially.
+
+mod ground_views;
+mod search;
+mod share_code;
+mod space_views;
+mod wonder_views;
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use strum::VariantArray;
+
+use crate::flight::{Flight, Ship, Target};
+use crate::text::look_up;
+use crate::universe::{Address, AddressError, Kind, Locale, Marvel, Sector, Universe};
+pub(crate) use share_code::ShareCode;
+use share_code::ShareCodeError;
+pub(crate) use wonder_views::view_of_wonder;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Place {
+    Sector(Sector),
+    Body(Address),
+    /// Scenery near the origin, on a world of the given kind if there is one.
+    Scenery(Scenery, Option<Kind>),
+    Wonder(Marvel),
+    Code(ShareCode),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scenery {
+    Orbit,
+    Sunrise,
+    Surface,
+    Rings,
+    Belt,
+    Reef,
+    Void,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum PlaceError {
+    #[error(transparent)]
+    Address(#[from] AddressError),
+    #[error(transparent)]
+    Code(#[from] ShareCodeError),
+    #[error(
+        "the share code is of seed {theirs}, and this flight is in seed {ours}; start with `seed {theirs}`"
+    )]
+    OtherSeed { theirs: u64, ours: u64 },
+    #[error("{0}")]
+    BadName(String),
+    #[error("there is no body {address} in seed {seed}; `paledot sector {} --seed {seed}` lists what is there", address.sector)]
+    NoBody { address: Address, seed: u64 },
+    #[error("seed {0} has no such place near the origin; try another --seed")]
+    NotFound(u64),
+}
+
+impl Scenery {
+    pub(crate) const ALL: [(&str, Self); 7] = [
+        ("orbit", Self::Orbit),
+        ("sunrise", Self::Sunrise),
+        ("surface", Self::Surface),
+        ("rings", Self::Rings),
+        ("belt", Self::Belt),
+        ("reef", Self::Reef),
+        ("void", Self::Void),
+    ];
+}
+
+impl Place {
+    /// The seed that the place is in: a share code carries its own, and the rest use the one `asked` for.
+    pub(crate) fn seed(self, asked: u64) -> u64 {
+        if let Self::Code(code) = self { code.seed() } else { asked }
+    }
+
+    /// Starts a flight at this place, at time zero or at the time in a share code.
+    pub(crate) fn start(self, seed: u64) -> Result<Flight, PlaceError> {
+        let universe = Arc::new(Universe::new(self.seed(seed)));
+        let (neighbourhood, ship) = match self {
+            Self::Code(code) => return Ok(code.open(universe)),
+            Self::Wonder(wonder_kind) => {
+                search::find_wonder(&universe, wonder_kind).ok_or(PlaceError::NotFound(seed))?
+            }
+            Self::Sector(sector) => {
+                let neighbourhood = Locale::new(universe, sector);
+                let ship = space_views::in_sector(&neighbourhood);
+                (neighbourhood, ship)
+            }
+            Self::Body(address) => {
+                let neighbourhood = Locale::new(universe, address.sector);
+                let world =
+                    neighbourhood.fix(address, 0.0).ok_or(PlaceError::NoBody { address, seed })?;
+                let ship = space_views::low_orbit(&neighbourhood, &world);
+                (neighbourhood, ship)
+            }
+            Self::Scenery(scenery, kind) => {
+                search::find_scenery(&universe, scenery, kind).ok_or(PlaceError::NotFound(seed))?
+            }
+        };
+        Ok(Flight::new(neighbourhood, ship))
+    }
+
+    /// The place as a target: a body, a sector's primary, or else the spot where a flight would start.
+    pub(crate) fn target(self, seed: u64) -> Result<Target, PlaceError> {
+        let universe = Arc::new(Universe::new(seed));
+        let spot = |name| Ok(Target::mark(name, &self.start(seed)?));
+        match self {
+            Self::Body(address) => {
+                Target::body(&universe, address).ok_or(PlaceError::NoBody { address, seed })
+            }
+            Self::Sector(sector) => match universe.system(sector).bodies.first() {
+                Some(primary) => Self::Body(primary.address).target(seed),
+                None => spot("the empty sector"),
+            },
+            Self::Scenery(Scenery::Reef, _) => spot("the reef"),
+            Self::Scenery(Scenery::Belt, _) => spot("the belt"),
+            Self::Scenery(Scenery::Void, _) => spot("the void"),
+            Self::Scenery(..) => spot("the view"),
+            Self::Wonder(wonder_kind) => spot(wonder_kind.title()),
+            Self::Code(code) if code.seed() == seed => spot("the spot"),
+            Self::Code(code) => Err(PlaceError::OtherSeed { theirs: code.seed(), ours: seed }),
+        }
+    }
+}
+
+impl Default for Place {
+    fn default() -> Self {
+        Self::Scenery(Scenery::Orbit, None)
+    }
+}
+
+impl FromStr for Place {
+    type Err = PlaceError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text.trim().to_lowercase();
+        if ShareCode::has_prefix(&text) {
+            return Ok(Self::Code(text.parse()?));
+        }
+        if !text.starts_with(char::is_alphabetic) {
+            return Ok(if text.contains('/') {
+                Self::Body(text.parse()?)
+            } else {
+                Self::Sector(text.parse()?)
+            });
+        }
+        let (name, kind) = text
+            .split_once(':')
+            .map_or((&text[..], None), |(name, kind)| (name.trim_end(), Some(kind)));
+        let sceneries = Scenery::ALL.map(|(name, scenery)| (name, Self::Scenery(scenery, None)));
+        let wonders = Marvel::VARIANTS
+            .iter()
+            .map(|&wonder_kind| (wonder_kind.into(), Self::Wonder(wonder_kind)));
+        let places: Vec<(&str, Self)> = sceneries.into_iter().chain(wonders).collect();
+        let place = look_up("place", name, &places).map_err(PlaceError::BadName)?;
+        let (Self::Scenery(scenery, _), Some(kind)) = (place, kind) else {
+            return if kind.is_none() { Ok(place) } else { Err(PlaceError::has_no_kinds(name)) };
+        };
+        let suits = |kind: &Kind| match scenery {
+            Scenery::Belt | Scenery::Void => false,
+            Scenery::Reef => kind.has_life(),
+            _ => true,
+        };
+        let kinds: Vec<_> =
+            Kind::WORLDS.into_iter().filter(suits).map(|kind| (kind.label(), kind)).collect();
+        if kinds.is_empty() {
+            return Err(PlaceError::has_no_kinds(name));
+        }
+        let kind = look_up("kind of world", kind, &kinds).map_err(PlaceError::BadName)?;
+        Ok(Self::Scenery(scenery, Some(kind)))
+    }
+}
+
+impl PlaceError {
+    fn has_no_kinds(name: &str) -> Self {
+        Self::BadName(format!(
+            "{name} has no kinds to choose from; leave out the colon and what follows it"
+        ))
+    }
+}
+
+/// The state in which a wrecked ship starts again: safe, and in sight of what it hit.
+pub(crate) fn respawn_point(flight: &Flight) -> Ship {
+    let here = flight.surroundings();
+    let belt = here.belt.and_then(|belt| space_views::among_asteroids(&belt, flight.ship.position));
+    let body = here.reference.map(|world| match world.body.kind {
+        Kind::Star => space_views::facing_star(&world, flight.ship.position - world.position),
+        Kind::GasGiant => space_views::over_rings(flight.locale(), &world).unwrap_or_else(|| {
+            space_views::high_orbit(flight.locale(), &world, flight.time()).ship
+        }),
+        _ => ground_views::over_the_wreck(flight, &world),
+    });
+    belt.or(body).unwrap_or(flight.ship)
+}

@@ -1,0 +1,110 @@
+//! Searches outward from the origin for an example of some scenery or wonder.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::{Scenery, ground_views, space_views, view_of_wonder};
+use crate::flight::Ship;
+use crate::universe::{Body, Fix, Kind, Locale, Marvel, Sector, Universe};
+
+/// The search gives up this many sectors from the origin. It nearly always ends within a few.
+pub(super) const SEARCH_RADIUS: i64 = 40;
+
+/// Finds the scenery on a world of this `kind`, or else on the kind that shows it best.
+pub(super) fn find_scenery(
+    universe: &Arc<Universe>,
+    scenery: Scenery,
+    kind: Option<Kind>,
+) -> Option<(Locale, Ship)> {
+    let is = |usual: &[Kind], body: &Body| {
+        kind.map_or(usual.contains(&body.kind), |kind| kind == body.kind)
+    };
+    let (with_seas, with_forests) = ([Kind::Ocean, Kind::Temperate], [Kind::Temperate]);
+    match scenery {
+        Scenery::Orbit => on_a_planet(
+            universe,
+            |body| is(&[Kind::Ocean], body) && body.rings.is_none(),
+            |neighbourhood, world| {
+                let space_views::ScoredView { score, ship } =
+                    space_views::high_orbit(neighbourhood, world, 0.0);
+                (score > space_views::GOOD_ORBIT_SCORE || !world.body.kind.has_sea())
+                    .then_some(ship)
+            },
+        ),
+        Scenery::Rings => on_a_planet(
+            universe,
+            |body| is(&[Kind::GasGiant], body) && body.rings.is_some(),
+            space_views::over_rings,
+        ),
+        Scenery::Sunrise => {
+            on_a_planet(universe, |body| is(&with_seas, body), ground_views::sunrise)
+        }
+        Scenery::Surface => {
+            on_a_planet(universe, |body| is(&with_forests, body), ground_views::vista)
+        }
+        Scenery::Reef => on_a_planet(
+            universe,
+            |body| is(&with_seas, body),
+            |neighbourhood, world| ground_views::reef(world, sunward(neighbourhood, world)),
+        ),
+        Scenery::Belt => Sector::ORIGIN
+            .outward(SEARCH_RADIUS)
+            .filter(|&sector| universe.system(sector).belt.is_some())
+            .find_map(|sector| {
+                let neighbourhood = Locale::new(Arc::clone(universe), sector);
+                let placed = neighbourhood.site(sector)?;
+                let ship = space_views::among_asteroids(
+                    &placed.belt_within(f64::MAX, placed.centre, 0.0)?,
+                    placed.centre + 1.0,
+                )?;
+                Some((neighbourhood, ship))
+            }),
+        Scenery::Void => space_views::void(universe),
+    }
+}
+
+pub(super) fn find_wonder(universe: &Arc<Universe>, wonder_kind: Marvel) -> Option<(Locale, Ship)> {
+    let has_one = |sector: &Sector| {
+        universe.wonder(*sector).is_some_and(|wonder| wonder.marvel() == wonder_kind)
+    };
+    Sector::ORIGIN.outward(SEARCH_RADIUS).filter(has_one).find_map(|sector| {
+        let neighbourhood = Locale::new(Arc::clone(universe), sector);
+        Some((neighbourhood.clone(), view_of_wonder(&neighbourhood, 0.0)?))
+    })
+}
+
+/// Finds the sunlit planet nearest the origin that is `wanted` and of which `frame` finds a view.
+fn on_a_planet(
+    universe: &Arc<Universe>,
+    wanted: impl Fn(&Body) -> bool,
+    frame: impl Fn(&Locale, &Fix) -> Option<Ship>,
+) -> Option<(Locale, Ship)> {
+    Sector::ORIGIN.outward(SEARCH_RADIUS).find_map(|sector| {
+        let alone = Locale::alone(Arc::clone(universe), sector);
+        let planets = alone
+            .site(sector)?
+            .system
+            .bodies
+            .iter()
+            .filter(|body| body.orbit.is_some() && !body.address.is_moon());
+        let ship = planets
+            .filter(|body| wanted(body))
+            .find_map(|body| frame(&alone, &alone.fix(body.address, 0.0)?))?;
+        Some((alone.moved_to(sector), ship))
+    })
+}
+
+/// The unit vector from a body to its star. For a star or a starless world, it is any vector in the
+/// plane of the equator.
+pub(super) fn sunward(neighbourhood: &Locale, world: &Fix) -> DVec3 {
+    let star = neighbourhood
+        .site(world.body.address.sector)
+        .map_or(world.position, |placed| placed.centre);
+    (star - world.position).normalize_or(world.body.pole().any_orthonormal_vector())
+}
+
+/// The candidate with the highest score.
+pub(super) fn best<T>(scored: impl Iterator<Item = (f64, T)>) -> Option<T> {
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+}

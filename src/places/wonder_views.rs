@@ -1,0 +1,49 @@
+//! Chooses the view from which each kind of wonder is first seen.
+
+use glam::DVec3;
+
+use super::{ground_views, space_views};
+use crate::flight::{Ship, Surroundings, facing};
+use crate::universe::{Fix, Locale, Wonder};
+
+/// A ship at time zero in sight of the wonder of the neighbourhood's central sector. For a glowing
+/// reef, the spot is one where it will be night at `night_time`.
+pub(crate) fn view_of_wonder(neighbourhood: &Locale, night_time: f64) -> Option<Ship> {
+    let placed = neighbourhood.site(neighbourhood.sector())?;
+    match placed.system.wonder? {
+        Wonder::TwinSuns(twin) => Some(between_suns(&placed.hub(), twin)),
+        Wonder::LoneWorld(_) => {
+            Some(space_views::high_orbit(neighbourhood, &placed.hub(), 0.0).ship)
+        }
+        Wonder::GlowingReef(world) => {
+            let (world, later) =
+                (neighbourhood.fix(world, 0.0)?, neighbourhood.fix(world, night_time)?);
+            let turn_back = world.body.rotation(0.0) * world.body.rotation(night_time).inverse();
+            ground_views::reef(&world, turn_back * (later.position - placed.centre).normalize())
+        }
+        Wonder::Adrift(_) | Wonder::Standing(..) => {
+            let landmark = neighbourhood.landmark(neighbourhood.sector(), 0.0)?;
+            let eye = landmark.vantage();
+            let attitude = facing(landmark.middle() - eye, landmark.axes * DVec3::Y);
+            Some(Ship::new(eye, Surroundings::at(neighbourhood, eye, 0.0).rest_velocity, attitude))
+        }
+    }
+}
+
+/// An orbit of the nearer star from which both suns are discs, side by side.
+fn between_suns(star: &Fix, twin: DVec3) -> Ship {
+    /// Measured from the nearer star's centre, in its radii.
+    const DISTANCE: f64 = 9.0;
+    /// The tangent of the angle between the two suns.
+    const APART: f64 = 0.5;
+    let to_twin = twin.normalize();
+    let aside = to_twin.cross(star.body.pole()).normalize_or(to_twin.any_orthonormal_vector());
+    let outward = (aside * APART - to_twin).normalize();
+    let up = aside.cross(to_twin);
+    space_views::in_circular_orbit(
+        star,
+        outward * DISTANCE * star.body.radius,
+        up,
+        facing(to_twin - outward, up + aside * 0.3),
+    )
+}

@@ -1,0 +1,67 @@
+//! The script line `warp auto`, which speeds up the autopilot wherever the view hardly changes.
+
+use crate::curve::ease64;
+use crate::flight::{Flight, TICK};
+use crate::sim::{SimCommand, Simulation};
+
+const OPEN_SPACE_WARP: f64 = 7.0;
+const MAX_WARP_ON_THRUSTERS: f64 = 5.0;
+/// The time constants with which the warp follows its target.
+const RISE_SECONDS: f64 = 0.8;
+const FALL_SECONDS: f64 = 0.25;
+/// The warp is a multiple of this, so that at 30 frames a second every frame has a whole number of ticks.
+const WARP_STEP: f64 = 0.25;
+
+#[derive(Default)]
+pub(super) struct AutoWarp {
+    /// The smoothed warp, less 1.
+    extra_warp: f64,
+    /// The fraction of a tick that is carried over to the next real tick.
+    carried_ticks: f64,
+}
+
+impl AutoWarp {
+    /// How many flight ticks to fly in the next real tick.
+    pub(super) fn ticks_to_fly(&mut self, sim: &mut Simulation) -> u32 {
+        let helm = sim.helm();
+        let wanted = if helm.autopilot().is_some() { target_warp(sim.flight()) - 1.0 } else { 0.0 };
+        let time_constant = if wanted > self.extra_warp { RISE_SECONDS } else { FALL_SECONDS };
+        self.extra_warp += (wanted - self.extra_warp) * TICK / time_constant;
+        let warp =
+            (1.0 + (self.extra_warp / WARP_STEP).round() * WARP_STEP).min(helm.max_warp.into());
+        sim.apply(SimCommand::SetWarp(warp.round() as u32));
+        let ticks = (self.carried_ticks + warp).floor();
+        self.carried_ticks += warp - ticks;
+        ticks as u32
+    }
+}
+
+/// The warp at which the view changes fast enough to be worth watching.
+fn target_warp(flight: &Flight) -> f64 {
+    /// The warp falls to 1 as the sine of the angular radius of a body ahead grows between these.
+    const BODY_NOTICED: f64 = 0.004;
+    const BODY_PROMINENT: f64 = 0.02;
+    /// The warp falls to 1 as the ship goes this far into a belt.
+    const BELT_DEPTH_M: f64 = 12e3;
+    /// On thrusters, the ship should seem to cover this share of its altitude each second.
+    const ALTITUDES_PER_SECOND: f64 = 0.6;
+    /// The warp falls to 1 as the rate of turn, in radians a second, grows between these.
+    const SLOW_TURN: f64 = 0.1;
+    const FAST_TURN: f64 = 0.5;
+    let (ship, here) = (&flight.ship, flight.surroundings());
+    let Some(nearest) = flight.nearest() else { return OPEN_SPACE_WARP };
+    let inward = nearest.position - ship.position;
+    let warp = if flight.is_cruising() {
+        let is_ahead = inward.dot(ship.nose()) > 0.0;
+        let size = nearest.body.radius / inward.length();
+        let body = ease64(BODY_NOTICED, BODY_PROMINENT, size) * f64::from(is_ahead);
+        let belt =
+            here.belt.map_or(0.0, |belt| ease64(0.0, -BELT_DEPTH_M, belt.gap_to(ship.position)));
+        OPEN_SPACE_WARP + (1.0 - OPEN_SPACE_WARP) * body.max(belt)
+    } else {
+        let speed = flight.velocity().distance(here.rest_velocity).max(1.0);
+        let warp = ALTITUDES_PER_SECOND * nearest.altitude_of(ship.position, flight.time()) / speed;
+        if flight.is_underwater() { 1.0 } else { warp.clamp(1.0, MAX_WARP_ON_THRUSTERS) }
+    };
+    warp + (1.0 - warp) * ease64(SLOW_TURN, FAST_TURN, ship.spin.length())
+}

@@ -1,0 +1,71 @@
+//! Flight scripts: text files that fly the ship. `docs/scripts.md` describes the language.
+
+mod auto_warp;
+mod parser;
+mod report;
+mod runner;
+
+use std::collections::VecDeque;
+
+use glam::DVec3;
+
+use crate::flight::{Controls, Hold, Task};
+use crate::places::Place;
+use crate::sim::VelocityHold;
+pub(crate) use report::Report;
+pub(crate) use runner::{ScriptEvent, ScriptRunner};
+
+/// The script that `paledot tour` flies.
+pub(crate) const TOUR: &str = include_str!("../../docs/scripts/tour.txt");
+
+/// A parsed script. All of it is checked before any of it is flown.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Script(VecDeque<ScriptLine>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct ScriptLine {
+    /// The line's number in the file, counted from 1.
+    number: usize,
+    command: ScriptCommand,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum ScriptCommand {
+    Seed(u64),
+    At(Place),
+    /// Holds the stick in this position for a number of ticks.
+    Hold {
+        stick: Controls,
+        ticks: u64,
+    },
+    Assist(bool),
+    Cruise(bool),
+    SetPosition(DVec3),
+    SetVelocity(DVec3),
+    Warp(u32),
+    AutoWarp,
+    Keep(Option<VelocityHold>),
+    Face(Option<Hold>),
+    Target(Place),
+    Mark,
+    TargetMark,
+    Autopilot(Task),
+    Caption(String),
+    ChaseCamera(bool),
+    Within(Deferred),
+    Report,
+}
+
+/// A command that waits until the autopilot is near its goal, while the script goes on.
+#[derive(Clone, Debug, PartialEq)]
+struct Deferred {
+    within_metres: f64,
+    command: Box<ScriptCommand>,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub(crate) struct ScriptError {
+    line: usize,
+    cause: String,
+}

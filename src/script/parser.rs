@@ -1,0 +1,228 @@
+//! Parses flight scripts. Letter case, spacing, line endings and a byte-order mark are ignored.
+
+use std::str::FromStr;
+
+use glam::DVec3;
+
+use super::{Deferred, Script, ScriptCommand, ScriptError, ScriptLine};
+use crate::flight::{Controls, Hold, TICKS_PER_SECOND, TOP_WARP, Task};
+use crate::places::PlaceError;
+use crate::sim::VelocityHold;
+use crate::text::{look_up, quoted, unknown};
+
+/// The largest numbers that a line may contain.
+const MAX_SECONDS: f64 = 1e6;
+const MAX_METRES: f64 = 1e12;
+const MAX_METRES_PER_SECOND: f64 = 1e9;
+
+const MAX_CAPTION_CHARS: usize = 200;
+const DEFAULT_SKIM_SECONDS: f64 = 30.0;
+
+/// Each command with the form that an error message shows for it.
+const USAGES: [(&str, &str); 17] = [
+    ("seed", "seed N"),
+    ("at", "at PLACE"),
+    ("wait", "wait SECONDS"),
+    ("hold", "hold CONTROL SECONDS"),
+    ("assist", "assist on, or assist off"),
+    ("cruise", "cruise on, or cruise off"),
+    ("set", "set pos X Y Z, or set vel X Y Z"),
+    ("warp", "warp N, or warp auto"),
+    ("caption", "caption TEXT"),
+    ("camera", "camera chase, or camera cockpit"),
+    ("within", "within METRES, and then a caption, camera or warp line"),
+    ("face", "face prograde, retrograde, target, level or off"),
+    ("keep", "keep still, hover, match or off"),
+    ("target", "target PLACE, or target mark"),
+    ("mark", "mark, alone on its line"),
+    ("autopilot", "autopilot go, orbit, land, reef, asteroid, sunrise or skim SECONDS"),
+    ("report", "report, alone on its line"),
+];
+
+const fn control(thrust: DVec3, turn: DVec3) -> Controls {
+    Controls { thrust, turn, ..Controls::IDLE }
+}
+
+const CONTROLS: [(&str, Controls); 13] = [
+    ("forward", control(DVec3::NEG_Z, DVec3::ZERO)),
+    ("back", control(DVec3::Z, DVec3::ZERO)),
+    ("left", control(DVec3::NEG_X, DVec3::ZERO)),
+    ("right", control(DVec3::X, DVec3::ZERO)),
+    ("up", control(DVec3::Y, DVec3::ZERO)),
+    ("down", control(DVec3::NEG_Y, DVec3::ZERO)),
+    ("pitch-up", control(DVec3::ZERO, DVec3::X)),
+    ("pitch-down", control(DVec3::ZERO, DVec3::NEG_X)),
+    ("yaw-left", control(DVec3::ZERO, DVec3::Y)),
+    ("yaw-right", control(DVec3::ZERO, DVec3::NEG_Y)),
+    ("roll-left", control(DVec3::ZERO, DVec3::Z)),
+    ("roll-right", control(DVec3::ZERO, DVec3::NEG_Z)),
+    ("brake", Controls { brake: true, ..control(DVec3::ZERO, DVec3::ZERO) }),
+];
+
+const ATTITUDE_HOLDS: [(&str, Option<Hold>); 5] = [
+    ("prograde", Some(Hold::Prograde)),
+    ("retrograde", Some(Hold::Retrograde)),
+    ("target", Some(Hold::Target)),
+    ("level", Some(Hold::Level)),
+    ("off", None),
+];
+
+const VELOCITY_HOLDS: [(&str, Option<VelocityHold>); 4] = [
+    ("still", Some(VelocityHold::Brake)),
+    ("hover", Some(VelocityHold::Hover)),
+    ("match", Some(VelocityHold::Match)),
+    ("off", None),
+];
+
+const TASKS: [(&str, Task); 7] = [
+    ("go", Task::Go),
+    ("orbit", Task::Orbit),
+    ("land", Task::Land),
+    ("skim", Task::Skim(DEFAULT_SKIM_SECONDS)),
+    ("reef", Task::Reef),
+    ("sunrise", Task::Sunrise),
+    ("asteroid", Task::Asteroid),
+];
+
+impl FromStr for Script {
+    type Err = ScriptError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let lines = (1..).zip(text.split(['\n', '\r']));
+        let commands = lines.filter_map(|(line, text)| {
+            Some(
+                parse_line(text)?
+                    .map(|command| ScriptLine { number: line, command })
+                    .map_err(|cause| ScriptError { line, cause }),
+            )
+        });
+        commands.collect::<Result<_, _>>().map(Self)
+    }
+}
+
+/// Returns `None` for a line that is blank or only a comment.
+fn parse_line(text: &str) -> Option<Result<ScriptCommand, String>> {
+    let lowered = text.split('#').next().unwrap_or_default().to_lowercase();
+    match lowered.split_whitespace().collect::<Vec<_>>()[..] {
+        [] => None,
+        ["caption", ..] => Some(caption(text)),
+        ["within", metres, "caption" | "camera" | "warp", ..] => Some(within(metres, text)),
+        [verb, ref rest @ ..] => Some(command(verb, rest)),
+    }
+}
+
+fn within(metres: &str, line: &str) -> Result<ScriptCommand, String> {
+    let rest: Vec<&str> = line.split_whitespace().skip(2).collect();
+    let command = parse_line(&rest.join(" ")).expect("the line has a third word")?;
+    let within_metres = number(metres, 0.0, MAX_METRES, "metres")?;
+    Ok(ScriptCommand::Within(Deferred { within_metres, command: Box::new(command) }))
+}
+
+/// A caption keeps its capitals, and any `#` that is part of a word. Control characters are
+/// replaced, so that no escape sequence reaches the terminal.
+fn caption(line: &str) -> Result<ScriptCommand, String> {
+    let words: Vec<&str> =
+        line.split_whitespace().skip(1).take_while(|&word| word != "#").collect();
+    let text = words.join(" ").replace(char::is_control, "\u{fffd}");
+    match text.chars().count() {
+        ..=MAX_CAPTION_CHARS => Ok(ScriptCommand::Caption(text)),
+        length => {
+            Err(format!("a caption may have {MAX_CAPTION_CHARS} characters, and this has {length}"))
+        }
+    }
+}
+
+fn command(verb: &str, rest: &[&str]) -> Result<ScriptCommand, String> {
+    let place = || rest.join(" ").parse().map_err(|error: PlaceError| error.to_string());
+    Ok(match (verb, rest) {
+        ("seed", [seed]) => ScriptCommand::Seed(seed.parse().map_err(|_| {
+            format!("{} is not a seed; use a whole number from 0 to {}", quoted(seed), u64::MAX)
+        })?),
+        ("at", [_, ..]) => ScriptCommand::At(place()?),
+        ("wait", [seconds]) => {
+            ScriptCommand::Hold { stick: Controls::IDLE, ticks: ticks(seconds)? }
+        }
+        ("hold", [name, seconds]) => ScriptCommand::Hold {
+            stick: look_up("control", name, &CONTROLS)?,
+            ticks: ticks(seconds)?,
+        },
+        ("camera", [view @ ("chase" | "cockpit")]) => ScriptCommand::ChaseCamera(*view == "chase"),
+        ("warp", ["auto"]) => ScriptCommand::AutoWarp,
+        ("warp", [factor]) => {
+            let factor = number(factor.trim_end_matches('x'), 1.0, TOP_WARP.into(), "times")?;
+            ScriptCommand::Warp(factor.round() as u32)
+        }
+        ("face", [name]) => ScriptCommand::Face(look_up("direction", name, &ATTITUDE_HOLDS)?),
+        ("keep", [name]) => ScriptCommand::Keep(look_up("aid", name, &VELOCITY_HOLDS)?),
+        ("mark", []) => ScriptCommand::Mark,
+        ("target", ["mark"]) => ScriptCommand::TargetMark,
+        ("target", [_, ..]) => ScriptCommand::Target(place()?),
+        ("autopilot", ["skim", seconds]) => {
+            ScriptCommand::Autopilot(Task::Skim(number(seconds, 0.0, MAX_SECONDS, "seconds")?))
+        }
+        ("autopilot", [name]) => ScriptCommand::Autopilot(look_up("task", name, &TASKS)?),
+        ("assist", [switch @ ("on" | "off")]) => ScriptCommand::Assist(*switch == "on"),
+        ("cruise", [switch @ ("on" | "off")]) => ScriptCommand::Cruise(*switch == "on"),
+        ("set", ["pos", x, y, z]) => {
+            ScriptCommand::SetPosition(vector([x, y, z], MAX_METRES, "metres")?)
+        }
+        ("set", ["vel", x, y, z]) => {
+            ScriptCommand::SetVelocity(vector([x, y, z], MAX_METRES_PER_SECOND, "m/s")?)
+        }
+        ("report", []) => ScriptCommand::Report,
+        _ => {
+            return Err(match USAGES.iter().find(|(known, _)| *known == verb) {
+                Some((_, usage)) => {
+                    format!("{} should read: {usage}", quoted(&[&[verb], rest].concat().join(" ")))
+                }
+                None => unknown("command", verb, &USAGES.map(|(verb, _)| verb)),
+            });
+        }
+    })
+}
+
+fn ticks(word: &str) -> Result<u64, String> {
+    Ok((number(word, 0.0, MAX_SECONDS, "seconds")? * f64::from(TICKS_PER_SECOND)).round() as u64)
+}
+
+fn vector(words: [&str; 3], limit: f64, unit: &str) -> Result<DVec3, String> {
+    let [x, y, z] = words.map(|word| number(word, -limit, limit, unit));
+    Ok(DVec3::new(x?, y?, z?))
+}
+
+fn number(word: &str, min: f64, max: f64, unit: &str) -> Result<f64, String> {
+    let number = word.parse().ok().filter(|number| (min..=max).contains(number));
+    number.ok_or_else(|| format!("{} is not a number of {unit} from {min} to {max}", quoted(word)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_script_as_people_save_it_reads_like_a_clean_one() {
+        let clean: Script = "at 3,-1,0/2\n\nhold yaw-left 1.5\nreport".parse().unwrap();
+        for text in [
+            "\u{feff}AT 3, -1, 0/2\r\n # note\r\n\tHold  Yaw-Left 1.5 \r\nreport # end\r\n",
+            "at 3,-1,0/2\r\rhold yaw-left 15e-1\rreport\r",
+        ] {
+            assert_eq!(text.parse::<Script>().unwrap(), clean);
+        }
+    }
+
+    #[test]
+    fn mistakes_name_their_line_their_cause_and_the_fix() {
+        let cases = [
+            ("\n\nwiat 3", "line 3: unknown command \"wiat\"; did you mean wait?"),
+            ("hold foward 1", "line 1: unknown control \"foward\"; did you mean forward?"),
+            ("wait", "line 1: \"wait\" should read: wait SECONDS"),
+            ("wait NaN", "line 1: \"nan\" is not a number of seconds from 0 to 1000000"),
+            ("wait -1", "line 1: \"-1\" is not a number of seconds from 0 to 1000000"),
+            ("wait \x1b[2J", "line 1: \"\\u{1b}[2j\" is not a number of seconds from 0 to 1000000"),
+        ];
+        for (text, message) in cases {
+            assert_eq!(text.parse::<Script>().unwrap_err().to_string(), message);
+        }
+    }
+}

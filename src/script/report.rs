@@ -1,0 +1,63 @@
+//! The JSON that a script's `report` line prints. Fields may be added, but never changed or removed.
+
+use serde::Serialize;
+
+use crate::flight::{Conic, Status};
+use crate::sim::Simulation;
+
+/// All values are in SI units. `pos` and `vel` are relative to the reference body, in axes that do not turn with it.
+#[derive(Debug, Serialize)]
+pub(crate) struct Report {
+    t: f64,
+    sector: [i64; 3],
+    state: &'static str,
+    body: Option<String>,
+    name: Option<String>,
+    mu: Option<f64>,
+    radius: Option<f64>,
+    pos: [f64; 3],
+    vel: [f64; 3],
+    altitude: Option<f64>,
+    attitude: [f64; 4],
+    assist: bool,
+    cruise: bool,
+    periapsis: Option<f64>,
+    apoapsis: Option<f64>,
+    period: Option<f64>,
+    target: Option<String>,
+    range: Option<f64>,
+}
+
+impl Report {
+    pub(super) fn new(sim: &Simulation) -> Self {
+        let flight = sim.flight();
+        let (ship, reference) = (&flight.ship, flight.surroundings().reference);
+        let (origin, drift) =
+            reference.map(|state| (state.position, state.velocity)).unwrap_or_default();
+        let (conic, target) = (reference.map(|state| Conic::new(ship, &state)), sim.target());
+        Self {
+            t: flight.time(),
+            sector: flight.sector().0.to_array(),
+            state: match flight.status() {
+                Status::Flying => "flying",
+                Status::Landed(_) => "landed",
+                Status::Crashed(..) => "crashed",
+            },
+            body: reference.map(|state| state.body.address.to_string()),
+            name: reference.map(|state| state.body.name.clone()),
+            mu: reference.map(|state| state.body.mu),
+            radius: reference.map(|state| state.body.radius),
+            pos: (ship.position - origin).to_array(),
+            vel: (flight.velocity() - drift).to_array(),
+            altitude: reference.map(|state| state.altitude_of(ship.position, flight.time())),
+            attitude: ship.attitude.to_array(),
+            assist: flight.assist,
+            cruise: flight.is_cruising(),
+            periapsis: conic.map(|conic| conic.periapsis()),
+            apoapsis: conic.and_then(|conic| conic.apoapsis()),
+            period: conic.and_then(|conic| conic.period()),
+            target: target.map(|target| target.name().to_owned()),
+            range: target.map(|target| target.range(flight)),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Parses the settings file, and changes one setting in it while keeping the player's comments.
+
+use strum::VariantArray;
+use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
+
+use super::{KeyBindings, Setting, Settings};
+use crate::text::look_up;
+
+const NEW_FILE_FOOTER: &str = "
+# paledot's settings. The Esc menu writes here, and keeps your comments.
+# To rebind keys, add a table such as this; `paledot keys` prints every action.
+#
+# [keys]
+# throttle-up = [\"w\", \"PgUp\"]
+";
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SettingsFile {
+    pub(crate) settings: Settings,
+    pub(crate) bindings: KeyBindings,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub(crate) struct SettingsError {
+    line: usize,
+    cause: String,
+}
+
+/// A byte offset into the text, and a message about what is wrong there.
+type ErrorAtOffset = (usize, String);
+
+impl SettingsFile {
+    /// Parses the text. Settings that it does not mention keep their `defaults`.
+    pub(crate) fn read(text: &str, defaults: Settings) -> Result<Self, SettingsError> {
+        let mut file = Self { settings: defaults, bindings: KeyBindings::default() };
+        file.parse(text).map(|()| file).map_err(|(at, cause)| {
+            let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
+            SettingsError { line, cause: cause.replace(char::is_control, " ") }
+        })
+    }
+
+    /// Returns the text with one setting changed. A default value is left out of the file, so that it
+    /// keeps following the terminal. Text that has an error in it is not rewritten.
+    pub(crate) fn rewrite(
+        text: &str,
+        setting: Setting,
+        chosen: &Settings,
+        defaults: &Settings,
+    ) -> Result<String, SettingsError> {
+        Self::read(text, *defaults)?;
+        let mut document: DocumentMut = text.parse().expect("the text has just been parsed");
+        let (word, name) = (chosen.get(setting), <&str>::from(setting));
+        let known = document.iter().map(|(key, _)| key).find(|key| normalise_key(key) == name);
+        let key = known.unwrap_or(name).to_owned();
+        let mut value = word.parse::<Value>().unwrap_or_else(|_| word.as_str().into());
+        if let Some(old) = document.get(&key).and_then(Item::as_value) {
+            *value.decor_mut() = old.decor().clone();
+        }
+        let above = document.key(&key).and_then(|key| key.leaf_decor().prefix());
+        let has_comment = [above, value.decor().suffix()]
+            .into_iter()
+            .flatten()
+            .any(|text| text.as_str().is_some_and(|text| text.contains('#')));
+        match word == defaults.get(setting) && !has_comment {
+            true => drop(document.remove(&key)),
+            false => document[&key] = value.into(),
+        }
+        Ok(document.to_string() + if text.is_empty() { NEW_FILE_FOOTER } else { "" })
+    }
+
+    fn parse(&mut self, text: &str) -> Result<(), ErrorAtOffset> {
+        let document = Document::parse(text).map_err(|error| {
+            (error.span().map_or(0, |span| span.start), error.message().to_owned())
+        })?;
+        let known: Vec<(&str, Option<Setting>)> = Setting::VARIANTS
+            .iter()
+            .map(|&setting| (setting.into(), Some(setting)))
+            .chain([("keys", None)])
+            .collect();
+        for (at, name, item) in entries(document.as_table())? {
+            match (
+                look_up("setting", &name, &known).map_err(|cause| (at, cause))?,
+                item.as_table_like(),
+            ) {
+                (None, Some(keys)) => self.parse_keys(keys)?,
+                (None, None) => return Err((at, "keys should be a table, headed [keys]".into())),
+                (Some(setting), _) => {
+                    let value = item.as_value().map(value_text).unwrap_or_default();
+                    self.settings
+                        .set(setting, &value)
+                        .map_err(|cause| (at, format!("{name}: {cause}")))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn parse_keys(&mut self, table: &dyn TableLike) -> Result<(), ErrorAtOffset> {
+        for (at, action, item) in entries(table)? {
+            let keys: Vec<String> = match item.as_array() {
+                Some(keys) => keys.iter().map(value_text).collect(),
+                None => vec![item.as_value().map(value_text).unwrap_or_default()],
+            };
+            self.bindings.bind(&action, &keys).map_err(|cause| (at, cause))?;
+        }
+        Ok(())
+    }
+}
+
+/// Lists each entry's byte offset, normalised name and value. A name that comes twice is an error.
+fn entries(table: &dyn TableLike) -> Result<Vec<(usize, String, &Item)>, ErrorAtOffset> {
+    let mut entries: Vec<(usize, String, &Item)> = Vec::new();
+    for (key, item) in table.iter() {
+        let (at, name) = (
+            table.key(key).and_then(|key| key.span()).map_or(0, |span| span.start),
+            normalise_key(key),
+        );
+        if entries.iter().any(|(_, earlier, _)| *earlier == name) {
+            return Err((at, format!("{name} is given twice; keep one")));
+        }
+        entries.push((at, name, item));
+    }
+    Ok(entries)
+}
+
+fn normalise_key(key: &str) -> String {
+    key.trim().to_lowercase().replace(['_', ' '], "-").replace("colour", "color")
+}
+
+fn value_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.value().clone(),
+        Value::Integer(number) => number.value().to_string(),
+        Value::Float(number) => number.value().to_string(),
+        Value::Boolean(switch) => switch.value().to_string(),
+        other => format!("[{}]", other.type_name()),
+    }
+}

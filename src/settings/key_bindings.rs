@@ -1,0 +1,237 @@
+//! The actions that keys can perform, and which keys are bound to each.
+
+use strum::IntoStaticStr;
+
+use crate::term::Key;
+use crate::text::{look_up, quoted};
+
+/// The variants' names, in kebab case, are the actions' names in the settings file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Action {
+    PitchUp,
+    PitchDown,
+    YawLeft,
+    YawRight,
+    RollLeft,
+    RollRight,
+    ThrottleUp,
+    ThrottleDown,
+    SlideLeft,
+    SlideRight,
+    SlideUp,
+    SlideDown,
+    ThrottleOff,
+    Brake,
+    Hover,
+    /// Matches the target's velocity.
+    Match,
+    Assist,
+    FacePrograde,
+    FaceRetrograde,
+    FaceTarget,
+    FaceLevel,
+    NextTarget,
+    PreviousTarget,
+    /// Targets what the nose points at.
+    Point,
+    Scan,
+    Go,
+    Orbit,
+    Land,
+    Skim,
+    Reef,
+    Asteroid,
+    /// Marks and bookmarks the present spot.
+    Mark,
+    /// Flies back to the mark.
+    Return,
+    /// Raises the time warp.
+    Faster,
+    /// Lowers the time warp.
+    Slower,
+    Pause,
+    Map,
+    ZoomIn,
+    ZoomOut,
+    Camera,
+    Mouse,
+    Resolution,
+    Glyphs,
+    Color,
+    Mute,
+    Logbook,
+    Share,
+    Photo,
+    Record,
+    Help,
+    /// Flies again after a crash, centres the map, or opens the autopilot's list.
+    Confirm,
+    Menu,
+    Quit,
+    Suspend,
+}
+
+/// These keys cannot be rebound, so that there is always a way out.
+const FIXED_KEYS: [(Action, Key); 4] = [
+    (Action::Confirm, Key::Enter),
+    (Action::Menu, Key::Escape),
+    (Action::Quit, Key::Interrupt),
+    (Action::Suspend, Key::Suspend),
+];
+
+/// Every action that can be rebound, with its default keys.
+const DEFAULT_KEYS: &[(Action, &[Key])] = &[
+    (Action::PitchUp, &[Key::Up]),
+    (Action::PitchDown, &[Key::Down]),
+    (Action::YawLeft, &[Key::Left]),
+    (Action::YawRight, &[Key::Right]),
+    (Action::RollLeft, &[Key::Char('q')]),
+    (Action::RollRight, &[Key::Char('e')]),
+    (Action::ThrottleUp, &[Key::Char('w')]),
+    (Action::ThrottleDown, &[Key::Char('s')]),
+    (Action::SlideLeft, &[Key::Char('a')]),
+    (Action::SlideRight, &[Key::Char('d')]),
+    (Action::SlideUp, &[Key::Char('r')]),
+    (Action::SlideDown, &[Key::Char('f')]),
+    (Action::ThrottleOff, &[Key::Char('x')]),
+    (Action::Brake, &[Key::Char(' ')]),
+    (Action::Hover, &[Key::Char('h')]),
+    (Action::Match, &[Key::Char('b')]),
+    (Action::Assist, &[Key::Char('z')]),
+    (Action::FacePrograde, &[Key::Char('1')]),
+    (Action::FaceRetrograde, &[Key::Char('2')]),
+    (Action::FaceTarget, &[Key::Char('3')]),
+    (Action::FaceLevel, &[Key::Char('4')]),
+    (Action::NextTarget, &[Key::Tab]),
+    (Action::PreviousTarget, &[Key::BackTab]),
+    (Action::Point, &[Key::Char('t')]),
+    (Action::Scan, &[Key::Char('u')]),
+    (Action::Go, &[Key::Char('c')]),
+    (Action::Orbit, &[Key::Char('o')]),
+    (Action::Land, &[Key::Char('l')]),
+    (Action::Skim, &[Key::Char('5')]),
+    (Action::Reef, &[Key::Char('6')]),
+    (Action::Asteroid, &[Key::Char('7')]),
+    (Action::Mark, &[Key::Char('n')]),
+    (Action::Return, &[Key::Char('8')]),
+    (Action::Faster, &[Key::Char('.'), Key::Char('>')]),
+    (Action::Slower, &[Key::Char(','), Key::Char('<')]),
+    (Action::Pause, &[Key::Char('p')]),
+    (Action::Map, &[Key::Char('m')]),
+    (Action::ZoomIn, &[Key::Char('+'), Key::Char('=')]),
+    (Action::ZoomOut, &[Key::Char('-'), Key::Char('_')]),
+    (Action::Camera, &[Key::Char('i')]),
+    (Action::Mouse, &[Key::Char('j')]),
+    (Action::Resolution, &[Key::Char('v')]),
+    (Action::Glyphs, &[Key::Char('g')]),
+    (Action::Color, &[Key::Char('k')]),
+    (Action::Mute, &[Key::Char('0')]),
+    (Action::Logbook, &[Key::Char('9')]),
+    (Action::Share, &[Key::Char('/')]),
+    (Action::Photo, &[Key::Char(';')]),
+    (Action::Record, &[Key::Char('y')]),
+    (Action::Help, &[Key::Char('?')]),
+];
+
+/// An action that the player has not rebound keeps those of its default keys that are still free.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct KeyBindings {
+    rebound: Vec<(Action, Vec<Key>)>,
+}
+
+impl Action {
+    /// The four actions that point the nose.
+    pub(crate) const STEER: [Self; 4] =
+        [Self::PitchUp, Self::PitchDown, Self::YawLeft, Self::YawRight];
+
+    pub(crate) fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+impl KeyBindings {
+    /// Binds an action to keys. Both are given by their names in the settings file.
+    pub(super) fn bind(&mut self, action: &str, keys: &[String]) -> Result<(), String> {
+        let actions: Vec<_> =
+            DEFAULT_KEYS.iter().map(|&(action, _)| (action.name(), action)).collect();
+        let action = look_up("action", action, &actions)?;
+        let keys: Vec<Key> = keys.iter().map(|name| parse_key(name)).collect::<Result<_, _>>()?;
+        for &key in &keys {
+            if fixed_action(key).is_some() {
+                return Err(format!("{key} cannot be rebound; choose another key"));
+            }
+            if let Some(other) = self.rebound_action(key) {
+                let (other, action) = (other.name(), action.name());
+                return Err(format!("{key} is given to both {other} and {action}; choose one"));
+            }
+        }
+        self.rebound.push((action, keys));
+        Ok(())
+    }
+
+    pub(crate) fn action(&self, key: Key) -> Option<Action> {
+        let default = DEFAULT_KEYS.iter().find(|(_, keys)| keys.contains(&key));
+        let default = default
+            .map(|&(action, _)| action)
+            .filter(|&action| self.rebound_keys(action).is_none());
+        fixed_action(key).or(self.rebound_action(key)).or(default)
+    }
+
+    /// The name of every action that can be rebound, with its keys.
+    pub(crate) fn all(&self) -> impl Iterator<Item = (&'static str, Vec<Key>)> {
+        DEFAULT_KEYS.iter().map(|&(action, _)| (action.name(), self.keys(action)))
+    }
+
+    /// The text that tells the player what to press for these actions: the first key of each.
+    pub(crate) fn label(&self, actions: &[Action]) -> String {
+        let keys: Vec<_> =
+            actions.iter().map(|&action| self.keys(action).first().copied()).collect();
+        if keys == [Key::Up, Key::Down, Key::Left, Key::Right].map(Some) {
+            return "arrows".into();
+        }
+        let names: Vec<_> =
+            keys.iter().map(|key| key.map_or("none".into(), |key| key.to_string())).collect();
+        names.join(" ")
+    }
+
+    fn keys(&self, action: Action) -> Vec<Key> {
+        if let Some(keys) = self.rebound_keys(action) {
+            return keys.to_vec();
+        }
+        let fixed = FIXED_KEYS.iter().filter(|(other, _)| *other == action).map(|(_, key)| key);
+        let defaults =
+            DEFAULT_KEYS.iter().filter(|(other, _)| *other == action).flat_map(|(_, keys)| *keys);
+        fixed.chain(defaults).copied().filter(|&key| self.rebound_action(key).is_none()).collect()
+    }
+
+    fn rebound_keys(&self, action: Action) -> Option<&[Key]> {
+        self.rebound.iter().find(|(other, _)| *other == action).map(|(_, keys)| &keys[..])
+    }
+
+    fn rebound_action(&self, key: Key) -> Option<Action> {
+        self.rebound.iter().find(|(_, keys)| keys.contains(&key)).map(|&(action, _)| action)
+    }
+}
+
+fn fixed_action(key: Key) -> Option<Action> {
+    FIXED_KEYS.into_iter().find(|&(_, fixed)| fixed == key).map(|(action, _)| action)
+}
+
+fn parse_key(name: &str) -> Result<Key, String> {
+    let named = Key::NAMED.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
+    match (named, name.as_bytes()) {
+        (Some((_, key)), _) => Ok(key),
+        (None, &[byte @ b' '..=b'~']) => Ok(Key::Char(byte.to_ascii_lowercase().into())),
+        _ => {
+            let is_free = |(_, key): &(&str, Key)| fixed_action(*key).is_none();
+            let names: Vec<&str> =
+                Key::NAMED.into_iter().filter(is_free).map(|(name, _)| name).collect();
+            Err(format!(
+                "{} is not a key; use an ASCII character, or one of {}",
+                quoted(name),
+                names.join(", ")
+            ))
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! The commands that a simulation accepts, and their outcomes. Keys and scripts both send them.
+
+use std::collections::HashSet;
+
+use glam::DVec3;
+
+use super::helm::{self, VelocityHold, WARP_STEPS};
+use super::{Simulation, scanner, targeting};
+use crate::flight::{Hold, Refusal, Ship, Target, Task};
+use crate::places;
+use crate::universe::{Marvel, SECTOR_SIZE, Sector};
+
+pub(crate) enum SimCommand {
+    /// Sets the throttle, in `0..=1`.
+    SetThrottle(f64),
+    SetAssist(bool),
+    /// Switches the cruise drive, and opens or closes the throttle with it.
+    SetCruise(bool),
+    /// Closes the throttle and ends cruise, warp and the autopilot. The ship then holds a velocity, or coasts.
+    Stop(Option<VelocityHold>),
+    /// Stops with this hold, or coasts if it is already on. The brake always stays on.
+    ToggleVelocityHold(VelocityHold),
+    /// Ends any hold that would keep the ship from moving. Hover stays on.
+    ReleaseBrake,
+    SetAttitudeHold(Option<Hold>),
+    /// Switches this hold on or off, and takes the ship from the autopilot.
+    ToggleAttitudeHold(Hold),
+    /// Takes the ship from the autopilot, and ends warp.
+    TakeOver,
+    EngageAutopilot(Task),
+    /// Engages the autopilot, or stops it if it is already doing this task for this target.
+    ToggleAutopilot(Task),
+    SetWarp(u32),
+    StepWarp(Direction),
+    /// Sets the highest warp that the host allows.
+    SetMaxWarp(u32),
+    SetTarget(Target),
+    CycleTarget(Direction),
+    /// Targets what lies in a direction. A repeat offers the next likeliest thing there.
+    TargetAlong {
+        direction: DVec3,
+        is_repeat: bool,
+    },
+    /// Targets the nearest wonder outside the sectors in which one has been `found`.
+    Scan {
+        found: HashSet<Sector>,
+    },
+    Mark,
+    TargetMark,
+    ReturnToMark,
+    /// Sets the position relative to the reference body, in metres. A wreck is not moved.
+    SetPosition(DVec3),
+    /// Sets the velocity relative to the reference body, in m/s. A wreck is not moved.
+    SetVelocity(DVec3),
+    /// Replaces a wreck with a new ship somewhere safe nearby.
+    Respawn,
+}
+
+/// Which way to step through an ordered list of choices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Next,
+    Previous,
+}
+
+pub(crate) enum CommandOutcome {
+    Done,
+    AssistSet(bool),
+    /// The autopilot was flying, and the pilot now has the ship.
+    TookOver,
+    AutopilotEngaged(Task),
+    AutopilotStopped,
+    /// There was no target to go to, so the cruise drive was started along the nose.
+    CruisingAhead,
+    Targeted,
+    WonderTargeted {
+        kind: Marvel,
+        range_in_sectors: f64,
+    },
+    Marked,
+    Respawned,
+    Rejected(Rejection),
+}
+
+/// Why a command was not carried out.
+pub(crate) enum Rejection {
+    Autopilot(Refusal),
+    AlreadyAtTarget,
+    NothingToTarget,
+    NoWonderInRange,
+    NoMark,
+    TooLowToMatchVelocity,
+    /// The host allows no higher step than this warp.
+    WarpCapped(u32),
+    /// No higher step than this warp is safe now.
+    WarpUnsafe(u32),
+}
+
+impl Simulation {
+    pub(crate) fn apply(&mut self, command: SimCommand) -> CommandOutcome {
+        let Self { flight, helm, .. } = self;
+        match command {
+            SimCommand::SetThrottle(throttle) => helm.throttle = throttle,
+            SimCommand::SetAssist(is_on) => {
+                helm.set_assist(is_on, flight);
+                return CommandOutcome::AssistSet(is_on);
+            }
+            SimCommand::SetCruise(is_on) => {
+                flight.set_cruise(is_on);
+                helm.throttle = f64::from(is_on);
+                helm.release_brake();
+            }
+            SimCommand::Stop(hold) => helm.stop(flight, hold),
+            SimCommand::ToggleVelocityHold(hold) => return self.toggle_velocity_hold(hold),
+            SimCommand::ReleaseBrake => helm.release_brake(),
+            SimCommand::SetAttitudeHold(hold) => helm.attitude_hold = hold,
+            SimCommand::ToggleAttitudeHold(hold) => {
+                helm.attitude_hold = (helm.attitude_hold != Some(hold)).then_some(hold);
+                return self.disengage_autopilot();
+            }
+            SimCommand::TakeOver => {
+                helm.warp = 1;
+                return self.disengage_autopilot();
+            }
+            SimCommand::EngageAutopilot(task) => return self.engage_autopilot(task),
+            SimCommand::ToggleAutopilot(task) => return self.toggle_autopilot(task),
+            SimCommand::SetWarp(warp) => helm.warp = warp,
+            SimCommand::StepWarp(direction) => return self.step_warp(direction),
+            SimCommand::SetMaxWarp(warp) => helm.max_warp = warp,
+            SimCommand::SetTarget(target) => return self.set_target(Some(target)),
+            SimCommand::CycleTarget(direction) => {
+                helm.target =
+                    targeting::cycle(helm.target.as_ref(), helm.mark.as_ref(), direction, flight);
+                return CommandOutcome::Targeted;
+            }
+            SimCommand::TargetAlong { direction, is_repeat } => {
+                let rejected = helm.target.as_ref().filter(|_| is_repeat);
+                let target = targeting::along(direction, rejected, flight);
+                return self.set_target(target);
+            }
+            SimCommand::Scan { found } => return self.scan(&found),
+            SimCommand::Mark => {
+                helm.mark = Some(Target::mark("the mark", flight));
+                return CommandOutcome::Marked;
+            }
+            SimCommand::TargetMark | SimCommand::ReturnToMark if helm.mark.is_none() => {
+                return CommandOutcome::Rejected(Rejection::NoMark);
+            }
+            SimCommand::TargetMark => helm.target = helm.mark.clone(),
+            SimCommand::ReturnToMark => {
+                helm.target = helm.mark.clone();
+                return self.toggle_autopilot(Task::Go);
+            }
+            SimCommand::SetPosition(position) => {
+                let origin = flight.surroundings().reference.map(|body| body.position);
+                let ship = Ship { position: origin.unwrap_or_default() + position, ..flight.ship };
+                self.move_ship(ship);
+            }
+            SimCommand::SetVelocity(velocity) => {
+                let drift = flight.surroundings().reference.map(|body| body.velocity);
+                let ship = Ship { velocity: drift.unwrap_or_default() + velocity, ..flight.ship };
+                self.move_ship(ship);
+            }
+            SimCommand::Respawn => {
+                flight.relocate(places::respawn_point(flight));
+                helm.stop(flight, None);
+                flight.assist = true;
+                return CommandOutcome::Respawned;
+            }
+        }
+        CommandOutcome::Done
+    }
+
+    fn toggle_velocity_hold(&mut self, hold: VelocityHold) -> CommandOutcome {
+        if hold == VelocityHold::Match && helm::is_near_the_ground(&self.flight) {
+            return CommandOutcome::Rejected(Rejection::TooLowToMatchVelocity);
+        }
+        let is_switched_off = self.helm.velocity_hold == Some(hold) && hold != VelocityHold::Brake;
+        self.helm.stop(&mut self.flight, (!is_switched_off).then_some(hold));
+        CommandOutcome::Done
+    }
+
+    fn engage_autopilot(&mut self, task: Task) -> CommandOutcome {
+        match self.helm.engage(task, &self.flight) {
+            Ok(()) => CommandOutcome::AutopilotEngaged(task),
+            Err(refusal) => CommandOutcome::Rejected(Rejection::Autopilot(refusal)),
+        }
+    }
+
+    fn disengage_autopilot(&mut self) -> CommandOutcome {
+        let was_engaged = self.helm.disengage(&mut self.flight);
+        if was_engaged { CommandOutcome::TookOver } else { CommandOutcome::Done }
+    }
+
+    fn toggle_autopilot(&mut self, task: Task) -> CommandOutcome {
+        let Self { flight, helm, .. } = self;
+        let is_doing_it = helm.autopilot().is_some_and(|autopilot| autopilot.task() == task);
+        if is_doing_it && helm.is_bound_for_the_target() {
+            helm.stop(flight, Some(VelocityHold::Brake));
+            return CommandOutcome::AutopilotStopped;
+        }
+        match (task, &helm.target) {
+            (Task::Go, None) if !flight.is_cruising() => {
+                (helm.throttle, helm.velocity_hold) = (1.0, None);
+                flight.set_cruise(true);
+                CommandOutcome::CruisingAhead
+            }
+            (Task::Go, Some(target)) if target.is_reached(flight) => {
+                CommandOutcome::Rejected(Rejection::AlreadyAtTarget)
+            }
+            _ => self.engage_autopilot(task),
+        }
+    }
+
+    fn step_warp(&mut self, direction: Direction) -> CommandOutcome {
+        let present = self.helm.warp;
+        let step = match direction {
+            Direction::Next => WARP_STEPS.into_iter().find(|&step| step > present),
+            Direction::Previous => WARP_STEPS.into_iter().rfind(|&step| step < present),
+        };
+        let Some(wanted) = step else { return CommandOutcome::Done };
+        if wanted > self.helm.max_warp {
+            return CommandOutcome::Rejected(Rejection::WarpCapped(present));
+        }
+        self.helm.warp = wanted;
+        match self.limit_warp() {
+            allowed if allowed < wanted => CommandOutcome::Rejected(Rejection::WarpUnsafe(allowed)),
+            _ => CommandOutcome::Done,
+        }
+    }
+
+    fn set_target(&mut self, target: Option<Target>) -> CommandOutcome {
+        if target.is_none() {
+            return CommandOutcome::Rejected(Rejection::NothingToTarget);
+        }
+        self.helm.target = target;
+        CommandOutcome::Targeted
+    }
+
+    fn scan(&mut self, found: &HashSet<Sector>) -> CommandOutcome {
+        let offered = self.scanned.as_ref().filter(|&scanned| Some(scanned) == self.target());
+        let Some((kind, target)) = scanner::scan(&self.flight, found, offered.map(Target::sector))
+        else {
+            return CommandOutcome::Rejected(Rejection::NoWonderInRange);
+        };
+        let range_in_sectors = target.range(&self.flight) / SECTOR_SIZE;
+        (self.scanned, self.helm.target) = (Some(target.clone()), Some(target));
+        CommandOutcome::WonderTargeted { kind, range_in_sectors }
+    }
+
+    fn move_ship(&mut self, ship: Ship) {
+        if !self.is_wrecked() {
+            self.flight.relocate(ship);
+            self.helm.velocity_hold = None;
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! The cockpit's settings that stay as they are put: the throttle, the holds, the autopilot, the
+//! target and the warp. Each tick, the helm turns them into the flight's controls.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::targeting;
+use crate::flight::{
+    Autopilot, BUSY_WARP, Controls, Event, Flight, Hold, Progress, Refusal, TOP_WARP, Target, Task,
+    Whereabouts, is_low, match_velocity, warp_limit,
+};
+use crate::universe::Universe;
+
+/// The warp keys go through these steps, and danger lowers the warp to one of them.
+pub(super) const WARP_STEPS: [u32; 7] = [1, 3, 10, 30, 100, 300, TOP_WARP];
+
+pub(crate) struct Helm {
+    /// In `0..=1`.
+    pub(crate) throttle: f64,
+    pub(crate) velocity_hold: Option<VelocityHold>,
+    pub(crate) attitude_hold: Option<Hold>,
+    pub(crate) target: Option<Target>,
+    /// A spot that the pilot has marked, to fly back to.
+    pub(crate) mark: Option<Target>,
+    /// Flight ticks to fly in each real tick.
+    pub(crate) warp: u32,
+    /// The highest warp that the host allows.
+    pub(crate) max_warp: u32,
+    autopilot: Option<Autopilot>,
+    /// The target with which the autopilot was last engaged.
+    destination: Option<Target>,
+    /// How many times the autopilot has been engaged.
+    trip_count: u64,
+}
+
+/// An aid that fires the thrusters to keep a velocity. The variants' names are stored in saves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum VelocityHold {
+    /// Stays still relative to the surroundings.
+    Brake,
+    /// Keeps the height, and leaves level motion to the pilot.
+    Hover,
+    /// Matches the target's velocity.
+    Match,
+}
+
+/// Something that happened during a tick, which the pilot should be told.
+#[derive(Clone)]
+pub(crate) enum Notice {
+    Flight(Event),
+    AutopilotFinished { task: Task, goal: Box<Target> },
+    AutopilotGaveUp { reason: &'static str },
+}
+
+/// A helm as saves store it. Warp is left out, so that a resumed flight starts in real time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct HelmSnapshot {
+    throttle: f64,
+    #[serde(rename = "keep")]
+    velocity_hold: Option<VelocityHold>,
+    #[serde(rename = "hold")]
+    attitude_hold: Option<Hold>,
+    target: Option<Whereabouts>,
+    mark: Option<Whereabouts>,
+    /// The autopilot's task and destination.
+    trip: Option<(Task, Option<Whereabouts>)>,
+}
+
+impl Helm {
+    pub(super) fn new(flight: &Flight) -> Self {
+        Self {
+            throttle: 0.0,
+            velocity_hold: None,
+            attitude_hold: None,
+            target: targeting::initial(flight),
+            mark: None,
+            warp: 1,
+            max_warp: TOP_WARP,
+            autopilot: None,
+            destination: None,
+            trip_count: 0,
+        }
+    }
+
+    pub(super) fn snapshot(&self) -> HelmSnapshot {
+        let [target, mark, destination] = [&self.target, &self.mark, &self.destination]
+            .map(|target| target.as_ref().map(Target::whereabouts));
+        let trip = self.autopilot.as_ref().map(|autopilot| (autopilot.task(), destination));
+        let Self { throttle, velocity_hold, attitude_hold, .. } = *self;
+        HelmSnapshot { throttle, velocity_hold, attitude_hold, target, mark, trip }
+    }
+
+    /// If the autopilot was flying, it plans the rest of its trip again.
+    pub(super) fn restore(snapshot: HelmSnapshot, flight: &mut Flight) -> Self {
+        let HelmSnapshot { throttle, velocity_hold, attitude_hold, target, mark, trip } = snapshot;
+        let universe = Arc::clone(flight.locale().universe());
+        let load = |saved: Option<Whereabouts>| Some(Target::restore(&universe, saved?));
+        let mut helm =
+            Self { throttle, velocity_hold, attitude_hold, mark: load(mark), ..Self::new(flight) };
+        if let Some((task, destination)) = trip {
+            helm.target = load(destination);
+            if helm.engage(task, flight).is_err() {
+                helm.stop(flight, Some(VelocityHold::Brake));
+            }
+        }
+        Self { target: load(target), ..helm }
+    }
+
+    /// Finds the targets again in `universe`, which differs from theirs only in its names.
+    pub(super) fn reload_targets(&mut self, universe: &Arc<Universe>) {
+        for target in
+            [&mut self.target, &mut self.mark, &mut self.destination].into_iter().flatten()
+        {
+            *target = Target::restore(universe, target.whereabouts());
+        }
+    }
+
+    pub(super) fn tick(&mut self, flight: &mut Flight, stick: Controls) -> Option<Notice> {
+        let trip_ending = match self.autopilot.as_mut().map(|autopilot| autopilot.fly(flight)) {
+            Some(Progress::Flying(controls)) => {
+                self.throttle = controls.throttle();
+                flight.tick(controls);
+                return None;
+            }
+            Some(Progress::Arrived) => self.autopilot.take().map(|autopilot| {
+                self.stop(flight, autopilot.ends_still().then_some(VelocityHold::Brake));
+                let goal = Box::new(autopilot.goal().clone());
+                Notice::AutopilotFinished { task: autopilot.task(), goal }
+            }),
+            Some(Progress::GaveUp(reason)) => {
+                self.stop(flight, Some(VelocityHold::Brake));
+                Some(Notice::AutopilotGaveUp { reason })
+            }
+            None => None,
+        };
+        let event = flight.tick(self.controls(flight, stick));
+        if let Some(event) = event {
+            let would_fall = matches!(event, Event::Arrived(_)) && !flight.is_in_orbit();
+            self.stop(flight, would_fall.then_some(VelocityHold::Brake));
+            self.attitude_hold = None;
+        }
+        trip_ending.or(event.map(Notice::Flight))
+    }
+
+    /// Combines the stick with the throttle and the holds.
+    fn controls(&mut self, flight: &Flight, stick: Controls) -> Controls {
+        if self.velocity_hold == Some(VelocityHold::Match) && is_near_the_ground(flight) {
+            self.velocity_hold = Some(VelocityHold::Brake);
+        }
+        // When the throttle drives the engine directly, squaring it makes its first steps fine
+        // enough to trim an orbit.
+        let is_direct = !flight.assist && !flight.is_cruising() && self.velocity_hold.is_none();
+        let throttle = if is_direct { self.throttle * self.throttle } else { self.throttle };
+        let mut controls = Controls {
+            thrust: (stick.thrust - DVec3::Z * throttle).max(DVec3::NEG_ONE),
+            brake: stick.brake || self.velocity_hold == Some(VelocityHold::Brake),
+            hover: self.velocity_hold == Some(VelocityHold::Hover),
+            ..stick
+        };
+        if let (Some(VelocityHold::Match), Some(target)) = (self.velocity_hold, &self.target) {
+            controls = match_velocity(flight, target, controls);
+        }
+        self.attitude_hold
+            .map_or(controls, |hold| hold.steer(flight, self.target.as_ref(), controls))
+    }
+
+    pub(super) fn engage(&mut self, task: Task, flight: &Flight) -> Result<(), Refusal> {
+        let autopilot = Autopilot::engage(task, self.target.as_ref(), flight)?;
+        if task == Task::Asteroid {
+            self.target = Some(autopilot.goal().clone());
+        }
+        self.autopilot = Some(autopilot);
+        (self.velocity_hold, self.attitude_hold) = (None, None);
+        self.destination = self.target.clone();
+        self.trip_count += 1;
+        Ok(())
+    }
+
+    /// Switches the autopilot off, and returns whether it was on. A cruise under way goes on.
+    pub(super) fn disengage(&mut self, flight: &mut Flight) -> bool {
+        let was_engaged = self.autopilot.take().is_some();
+        if was_engaged {
+            let is_under_way = flight.is_cruising() && self.throttle > 0.5;
+            (self.throttle, self.warp) = (f64::from(is_under_way), 1);
+            flight.set_cruise(is_under_way);
+        }
+        was_engaged
+    }
+
+    /// Ends whatever was driving the ship. It then holds a velocity, or coasts.
+    pub(super) fn stop(&mut self, flight: &mut Flight, hold: Option<VelocityHold>) {
+        self.throttle = 0.0;
+        self.velocity_hold = hold;
+        self.autopilot = None;
+        self.warp = 1;
+        flight.set_cruise(false);
+    }
+
+    /// Ends any hold that would keep the ship from moving. Hover stays on.
+    pub(super) fn release_brake(&mut self) {
+        self.velocity_hold.take_if(|hold| *hold != VelocityHold::Hover);
+    }
+
+    pub(super) fn set_assist(&mut self, is_on: bool, flight: &mut Flight) {
+        flight.assist = is_on;
+        if !is_on {
+            self.velocity_hold = None;
+        }
+    }
+
+    /// Lowers the warp to what is safe now, and returns it.
+    pub(super) fn limit_warp(&mut self, flight: &Flight) -> u32 {
+        if self.warp > 1 {
+            let limit = if self.autopilot.is_some() { BUSY_WARP } else { warp_limit(flight) };
+            let limit = limit.min(self.max_warp);
+            if self.warp > limit {
+                self.warp = WARP_STEPS.into_iter().rfind(|&step| step <= limit).unwrap_or(1);
+            }
+        }
+        self.warp
+    }
+
+    /// Whether the autopilot is on, and the pilot has not picked another target since engaging it.
+    pub(super) fn is_bound_for_the_target(&self) -> bool {
+        self.autopilot.is_some() && self.destination == self.target
+    }
+
+    /// A number that identifies the autopilot's present trip. An endless skim has none.
+    pub(super) fn trip_number(&self) -> Option<u64> {
+        let has_an_end = |autopilot: &Autopilot| autopilot.task() != Task::ENDLESS_SKIM;
+        self.autopilot.as_ref().is_some_and(has_an_end).then_some(self.trip_count)
+    }
+
+    pub(crate) fn autopilot(&self) -> Option<&Autopilot> {
+        self.autopilot.as_ref()
+    }
+}
+
+impl VelocityHold {
+    pub(crate) fn label(self) -> &'static str {
+        match self {
+            Self::Brake => "Brake",
+            Self::Hover => "Hover",
+            Self::Match => "Match",
+        }
+    }
+}
+
+/// Whether the ship is so low that matching any velocity but the ground's would wreck it.
+pub(super) fn is_near_the_ground(flight: &Flight) -> bool {
+    flight.surroundings().reference.is_some_and(|world| is_low(&flight.ship, &world))
+}

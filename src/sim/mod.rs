@@ -1,0 +1,116 @@
+//! One ship's simulation: its flight, and the helm that steers it.
+//!
+//! The simulation knows nothing of keys, screens or scripts. It changes only through
+//! [`Simulation::apply`] and [`Simulation::tick`], which return typed results.
+
+mod command;
+mod helm;
+mod saved_flight;
+mod scanner;
+mod targeting;
+
+use std::sync::Arc;
+
+use crate::flight::{Controls, Flight, Rehearsal, Status, Target};
+use crate::universe::Names;
+pub(crate) use command::{CommandOutcome, Direction, Rejection, SimCommand};
+pub(crate) use helm::{Helm, Notice, VelocityHold};
+pub(crate) use saved_flight::SavedFlight;
+pub(crate) use scanner::SCANNER_RANGE_SECTORS;
+
+pub(crate) struct Simulation {
+    flight: Flight,
+    helm: Helm,
+    prediction: Option<NumberedPrediction>,
+    /// The scanner's latest offer. While this is the target, another scan moves on to the next wonder.
+    scanned: Option<Target>,
+}
+
+struct NumberedPrediction {
+    /// Which trip this predicts, from [`Helm::trip_number`].
+    trip_number: u64,
+    prediction: Rehearsal,
+}
+
+impl Simulation {
+    pub(crate) fn new(flight: Flight) -> Self {
+        Self::with_helm(Helm::new(&flight), flight)
+    }
+
+    fn with_helm(helm: Helm, flight: Flight) -> Self {
+        Self { flight, helm, prediction: None, scanned: None }
+    }
+
+    /// Flies one tick. The `stick` input is added to whatever the helm is set to do.
+    pub(crate) fn tick(&mut self, stick: Controls) -> Option<Notice> {
+        self.helm.tick(&mut self.flight, stick)
+    }
+
+    /// Lowers the warp to what is safe now, and returns the ticks to fly in the next real tick.
+    pub(crate) fn limit_warp(&mut self) -> u32 {
+        self.helm.limit_warp(&self.flight)
+    }
+
+    /// Predicts a little more of the autopilot's trip. Calling this once in each real tick spreads the work.
+    pub(crate) fn extend_prediction(&mut self) {
+        /// Half a second of the trip, so the prediction runs 60 times as fast as real time.
+        const WAYPOINTS_PER_CALL: usize = 2;
+        let trip = self.helm.trip_number().zip(self.helm.autopilot());
+        self.prediction.take_if(|old| Some(old.trip_number) != trip.map(|(number, _)| number));
+        if let Some((trip_number, autopilot)) = trip {
+            let numbered = self.prediction.get_or_insert_with(|| NumberedPrediction {
+                trip_number,
+                prediction: Rehearsal::new(autopilot, &self.flight),
+            });
+            numbered.prediction.advance(WAYPOINTS_PER_CALL);
+        }
+    }
+
+    /// As much of the autopilot's present trip as has been predicted.
+    pub(crate) fn prediction(&self) -> Option<&Rehearsal> {
+        let numbered = self.prediction.as_ref()?;
+        (Some(numbered.trip_number) == self.helm.trip_number()).then_some(&numbered.prediction)
+    }
+
+    /// The flight time at which the autopilot will arrive at the target, once that has been predicted.
+    pub(crate) fn arrival_time(&self) -> Option<f64> {
+        self.prediction().filter(|_| self.helm.is_bound_for_the_target())?.arrival()
+    }
+
+    /// Applies the names that pilots have given to bodies. The flight itself does not change.
+    pub(crate) fn rename_bodies(&mut self, names: Arc<Names>) {
+        let universe = Arc::new(self.flight.locale().universe().renamed(names));
+        self.helm.reload_targets(&universe);
+        self.flight = Flight::restore(universe, &self.flight.snapshot());
+    }
+
+    pub(crate) fn flight(&self) -> &Flight {
+        &self.flight
+    }
+
+    pub(crate) fn helm(&self) -> &Helm {
+        &self.helm
+    }
+
+    pub(crate) fn target(&self) -> Option<&Target> {
+        self.helm.target.as_ref()
+    }
+
+    pub(crate) fn is_wrecked(&self) -> bool {
+        matches!(self.flight.status(), Status::Crashed(..))
+    }
+
+    /// Whether neither the cruise drive, a velocity hold nor the autopilot is moving the ship.
+    pub(crate) fn is_coasting(&self) -> bool {
+        self.flight.status() == Status::Flying
+            && !self.flight.is_cruising()
+            && self.helm.velocity_hold.is_none()
+            && self.helm.autopilot().is_none()
+    }
+
+    /// Lets a test put the ship in any state.
+    #[cfg(test)]
+    pub(crate) fn flight_mut(&mut self) -> &mut Flight {
+        &mut self.flight
+    }
+}

@@ -1,0 +1,120 @@
+//! Picking a target from the cockpit, by cycling through nearby bodies or by pointing at one.
+
+use glam::DVec3;
+
+use super::Direction;
+use crate::flight::{Flight, Target};
+use crate::universe::{Address, Kind, SECTOR_SIZE, Sector};
+
+/// How many other stars the cycle of targets includes.
+const NEIGHBOUR_STARS: usize = 4;
+/// Stars can be seen within this many sectors.
+const SKY_RADIUS_SECTORS: i64 = 8;
+
+/// A body as seen from the ship.
+struct SkyObject {
+    address: Address,
+    /// Metres from the ship to the body's centre.
+    offset: DVec3,
+    radius: f64,
+}
+
+/// A new flight's target: the ship's reference body, or else the first body in the cycle.
+pub(super) fn initial(flight: &Flight) -> Option<Target> {
+    let near = flight.surroundings().reference.map(|state| state.body.address);
+    Target::body(flight.locale().universe(), near.or_else(|| choices(flight).first().copied())?)
+}
+
+/// The target after or before the `present` one. The `mark` comes last in the cycle.
+pub(super) fn cycle(
+    present: Option<&Target>,
+    mark: Option<&Target>,
+    direction: Direction,
+    flight: &Flight,
+) -> Option<Target> {
+    let universe = flight.locale().universe();
+    let bodies = choices(flight).into_iter().filter_map(|address| Target::body(universe, address));
+    let mut choices: Vec<Target> = bodies.chain(mark.cloned()).collect();
+    if direction == Direction::Previous {
+        choices.reverse();
+    }
+    let index = choices.iter().position(|choice| Some(choice) == present);
+    choices.into_iter().cycle().nth(index.map_or(0, |index| index + 1))
+}
+
+/// The body whose disc lies along `direction`, or else the nearby dot that the pilot most likely means.
+/// If the pilot has just `rejected` one of the likeliest dots, this gives the next one.
+pub(super) fn along(
+    direction: DVec3,
+    rejected: Option<&Target>,
+    flight: &Flight,
+) -> Option<Target> {
+    /// A world with a smaller angular radius, in radians, cannot be seen.
+    const MIN_VISIBLE_SIZE: f64 = 2e-4;
+    /// Brighter dots are likelier to be meant, up to this angular radius.
+    const FULL_BRIGHTNESS_SIZE: f64 = 1e-3;
+    /// How many of the likeliest dots repeated presses go through.
+    const MAX_CANDIDATES: usize = 4;
+    let (neighbourhood, ship) = (flight.locale(), flight.ship.position);
+    let worlds =
+        (neighbourhood.sites_around(ship).flat_map(|placed| placed.locate_all(flight.time())))
+            .map(|state| SkyObject {
+                address: state.body.address,
+                offset: state.position - ship,
+                radius: state.body.radius,
+            })
+            .filter(|dot| dot.address.planet != 0 && dot.angular_size() > MIN_VISIBLE_SIZE);
+    let mut dots: Vec<SkyObject> = worlds.chain(stars(flight)).collect();
+
+    let miss = |dot: &SkyObject| {
+        (dot.offset.angle_between(direction) - libm::asin(dot.angular_size())).max(0.0)
+            / dot.angular_size().min(FULL_BRIGHTNESS_SIZE)
+    };
+    dots.sort_by(|a, b| {
+        miss(a).total_cmp(&miss(b)).then(a.offset.length().total_cmp(&b.offset.length()))
+    });
+    let is_on_a_disc = dots.first().is_some_and(|dot| miss(dot) == 0.0);
+    dots.truncate(if is_on_a_disc { 1 } else { MAX_CANDIDATES });
+    let rejected = rejected.and_then(Target::as_body).map(|body| body.address);
+    let index = dots.iter().position(|dot| Some(dot.address) == rejected);
+    let dot = dots.iter().cycle().nth(index.map_or(0, |index| index + 1))?;
+    Target::body(neighbourhood.universe(), dot.address)
+}
+
+/// The cycle of targets: the local worlds by distance, their star, and then the nearest other stars.
+/// If the local star is the nearest body of all, it comes first, so that its worlds are next.
+fn choices(flight: &Flight) -> Vec<Address> {
+    let local = flight.nearest().and_then(|state| flight.locale().site(state.body.address.sector));
+    let mut bodies: Vec<_> =
+        local.iter().flat_map(|placed| placed.locate_all(flight.time())).collect();
+    bodies.sort_by_key(|state| state.height_of(flight.ship.position) as u64);
+    if let Some(others) = bodies.get_mut(1..) {
+        others.sort_by_key(|state| state.body.kind == Kind::Star);
+    }
+
+    let is_foreign =
+        |dot: &SkyObject| local.is_none_or(|placed| placed.system.sector != dot.address.sector);
+    let mut stars: Vec<SkyObject> =
+        stars(flight).filter(is_foreign).take(8 * NEIGHBOUR_STARS).collect();
+    stars.sort_by_key(|dot| dot.offset.length() as u64);
+    let neighbours = stars.into_iter().take(NEIGHBOUR_STARS).map(|dot| dot.address);
+    bodies.into_iter().map(|state| state.body.address).chain(neighbours).collect()
+}
+
+/// The stars in the sky, in shells outward from the ship's sector.
+fn stars(flight: &Flight) -> impl Iterator<Item = SkyObject> {
+    let star = |sector: Sector| {
+        let star = flight.locale().universe().star(sector)?;
+        let offset = flight.sector().metres_to(sector) + star.position - flight.ship.position;
+        Some(SkyObject { address: Address::star(sector), offset, radius: star.radius })
+    };
+    let stars = flight.sector().outward(SKY_RADIUS_SECTORS).filter_map(star);
+    stars.filter(|dot| dot.offset.length() < SKY_RADIUS_SECTORS as f64 * SECTOR_SIZE)
+}
+
+impl SkyObject {
+    /// The sine of the body's angular radius.
+    fn angular_size(&self) -> f64 {
+        (self.radius / self.offset.length()).min(1.0)
+    }
+}

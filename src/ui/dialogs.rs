@@ -1,0 +1,124 @@
+//! The small dialogs that open over the view, and the border that all dialogs share.
+
+use ratatui::layout::{Constraint, Rect};
+use ratatui::style::{Style, Stylize};
+use ratatui::symbols::border;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, Clear, Padding, Paragraph, Widget, Wrap};
+
+use super::Hud;
+use super::theme::{ACCENT, BACKGROUND, DANGER, DIM, LABEL, TARGET, TEXT};
+use crate::flight::{Autopilot, Crash, Flight, Status, Task};
+use crate::settings::Action;
+use crate::sim::Simulation;
+use crate::text::units;
+use crate::universe::Address;
+
+/// The room that a dialog's border and padding take.
+pub(super) const BORDER_COLUMNS: u16 = 4;
+pub(super) const BORDER_ROWS: u16 = 2;
+
+const ASCII_BORDER: border::Set = border::Set {
+    top_left: "+",
+    top_right: "+",
+    bottom_left: "+",
+    bottom_right: "+",
+    vertical_left: "|",
+    vertical_right: "|",
+    horizontal_top: "-",
+    horizontal_bottom: "-",
+};
+
+/// Lists what the autopilot can do. A task that it would refuse for this target is dimmed.
+pub(crate) fn draw_autopilot_list(hud: &mut Hud, sim: &Simulation) {
+    const TASKS: [(Action, Task, &str); 6] = [
+        (Action::Go, Task::Go, "go there"),
+        (Action::Orbit, Task::Orbit, "orbit it"),
+        (Action::Land, Task::Land, "land on it"),
+        (Action::Skim, Task::Skim(0.0), "skim its terrain"),
+        (Action::Reef, Task::Reef, "dive to a reef"),
+        (Action::Asteroid, Task::Asteroid, "visit an asteroid"),
+    ];
+    let line = |action, effect| key_line(&hud.bindings.label(&[action]), effect);
+    let mut target = line(Action::NextTarget, "target: ");
+    target.push_span(
+        format!("{:<14}", sim.target().map_or("none", |target| target.name())).fg(TARGET),
+    );
+    let mut lines = vec![target];
+    lines.extend(TASKS.map(|(action, task, effect)| {
+        match Autopilot::engage(task, sim.target(), sim.flight()) {
+            Ok(_) => line(action, effect),
+            Err(_) => line(action, effect).to_string().fg(DIM).into(),
+        }
+    }));
+    lines.extend([
+        line(Action::Scan, "scan for a wonder"),
+        line(Action::Mark, "bookmark this spot"),
+        line(Action::Return, "fly back to the mark"),
+    ]);
+    draw_dialog(hud, "Autopilot".fg(TEXT), lines);
+}
+
+pub(crate) fn draw_share_code(hud: &mut Hud, code: &str, is_on_a_server: bool) {
+    let parts = textwrap::wrap(code, usize::from(hud.buffer.area.width - BORDER_COLUMNS));
+    let mut lines: Vec<Line> =
+        parts.into_iter().map(|part| part.into_owned().fg(TARGET).into()).collect();
+    let command = if is_on_a_server { "ssh -t HOST" } else { "paledot --at" };
+    lines.extend([Line::default(), format!("{command} CODE opens this view.").into()]);
+    draw_dialog(hud, "Share".fg(TEXT), lines);
+}
+
+pub(crate) fn draw_crash_if_wrecked(hud: &mut Hud, flight: &Flight) {
+    let Status::Crashed(crash, _) = flight.status() else { return };
+    let name =
+        |address: Address| flight.locale().fix(address, 0.0).map_or("", |state| &state.body.name);
+    let cause = match crash {
+        Crash::Ground(body, speed) => {
+            format!("Hit the ground of {} at {}.", name(body), units::speed(speed))
+        }
+        Crash::Sea(body, speed) => {
+            format!("Hit the sea of {} at {}.", name(body), units::speed(speed))
+        }
+        Crash::Asteroid(speed) => format!("Hit an asteroid at {}.", units::speed(speed)),
+        Crash::Burnt(star) => format!("Burnt up in the star {}.", name(star)),
+        Crash::Crushed(giant) => format!("Crushed in the depths of {}.", name(giant)),
+    };
+    let again = key_line(&hud.bindings.label(&[Action::Confirm]), "fly again");
+    draw_dialog(hud, "Crashed".fg(DANGER), vec![cause.into(), Line::default(), again]);
+}
+
+/// Draws lines in a box. It is centred on the view if it fits there, and on the window if not.
+pub(super) fn draw_dialog(hud: &mut Hud, title: Span, lines: Vec<Line>) {
+    let (window, view) = (hud.buffer.area, hud.layout.view);
+    let longest = lines.iter().map(Line::width).max().unwrap_or(0) as u16;
+    // A box that would leave only a sliver of the instruments showing takes the full width.
+    let is_nearly_full = longest + 3 * BORDER_COLUMNS > window.width;
+    let width = if is_nearly_full { window.width } else { longest + BORDER_COLUMNS };
+    let is_wrapped = width < longest + BORDER_COLUMNS;
+    let height = lines.len() as u16 + BORDER_ROWS + u16::from(is_wrapped);
+    let within = if width <= view.width && height <= view.height { view } else { window };
+    let inside = draw_border(
+        hud,
+        title,
+        within.centered(Constraint::Length(width), Constraint::Length(height)),
+    );
+    Paragraph::new(lines).wrap(Wrap { trim: false }).render(inside, hud.buffer);
+}
+
+/// Draws an empty box, and returns the area inside it.
+pub(super) fn draw_border(hud: &mut Hud, title: Span, area: Rect) -> Rect {
+    let block = Block::bordered()
+        .border_set(if hud.is_ascii() { ASCII_BORDER } else { border::ROUNDED })
+        .border_style(LABEL)
+        .title(Line::from_iter([" ".into(), title, " ".into()]))
+        .padding(Padding::horizontal(1))
+        .style(Style::new().fg(TEXT).bg(BACKGROUND));
+    Clear.render(area, hud.buffer);
+    (&block).render(area, hud.buffer);
+    block.inner(area)
+}
+
+/// A line with keys in one column and their effect in the next.
+pub(super) fn key_line(keys: &str, effect: &str) -> Line<'static> {
+    Line::from_iter([format!("{keys:<8} ").fg(ACCENT), effect.to_owned().into()])
+}

@@ -1,0 +1,109 @@
+//! The help dialog, which lists the keys as the player has bound them.
+
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+
+use super::Hud;
+use super::dialogs::{BORDER_COLUMNS, BORDER_ROWS, draw_dialog, key_line};
+use super::theme::{LABEL, TEXT};
+use crate::settings::Action::{self, *};
+use crate::settings::KeyBindings;
+
+/// The widths of the left column and of both columns.
+const LEFT_WIDTH: usize = 39;
+const FULL_WIDTH: u16 = 72;
+
+pub(crate) fn draw_help(hud: &mut Hud) {
+    let (window, keys) = (hud.buffer.area, hud.bindings);
+    let left = left_column(keys);
+    let is_roomy = window.width >= FULL_WIDTH + BORDER_COLUMNS
+        && usize::from(window.height - BORDER_ROWS) >= left.len();
+    let lines = if is_roomy { side_by_side(left, right_column(keys)) } else { brief(keys) };
+    draw_dialog(hud, "Controls".fg(TEXT), lines);
+}
+
+fn left_column(keys: &KeyBindings) -> Vec<Line<'static>> {
+    let line = |actions: &[Action], effect: &str| key_line(&keys.label(actions), effect);
+    vec![
+        heading("FLY"),
+        line(&Action::STEER, "point the nose"),
+        line(&[ThrottleUp, ThrottleDown, ThrottleOff], "throttle up, down, off"),
+        line(&[Brake], "brake, and hold still"),
+        line(&[RollLeft, RollRight], "roll"),
+        line(&[SlideLeft, SlideRight, SlideUp, SlideDown], "slide, climb and sink"),
+        Line::default(),
+        heading("AIDS"),
+        line(&[FacePrograde, FaceRetrograde], "face prograde, retrograde"),
+        line(&[FaceTarget, FaceLevel], "face the target, level"),
+        line(&[Hover], "hover"),
+        line(&[Match], "match the target's velocity"),
+        line(&[Assist], "flight assist on, off"),
+        line(&[Mouse], "mouse steering"),
+        Line::default(),
+        heading("IN THE VIEW"),
+        key_line("white", "the nose"),
+        key_line("blue o", "prograde: where you go"),
+        key_line("blue x", "retrograde"),
+        key_line("amber", "the target"),
+    ]
+}
+
+fn right_column(keys: &KeyBindings) -> Vec<Line<'static>> {
+    let line = |actions: &[Action], effect: &str| key_line(&keys.label(actions), effect);
+    vec![
+        heading("TRAVEL"),
+        line(&[NextTarget], "next target"),
+        line(&[Point], "target what you face"),
+        line(&[Go, Orbit, Land], "go to it, orbit, land"),
+        line(&[Confirm], "more autopilot"),
+        line(&[Map], &format!("map; {} zoom", keys.label(&[ZoomIn, ZoomOut]))),
+        line(&[Faster, Slower, Pause], "warp up, down; pause"),
+        Line::default(),
+        heading("EXPLORE"),
+        line(&[Scan], "scan for a wonder"),
+        line(&[Logbook, Mark], "logbook, bookmark"),
+        line(&[Share, Photo, Record], "share, photo, record"),
+        Line::default(),
+        heading("GAME"),
+        line(&[Camera], "chase camera"),
+        line(&[Resolution, Glyphs, Color], "pixels, glyphs, colours"),
+        line(&[Mute], "mute"),
+        line(&[Menu], "menu and settings"),
+        line(&[Quit], "save and quit"),
+        Line::default(),
+    ]
+}
+
+/// The help for a small window.
+fn brief(keys: &KeyBindings) -> Vec<Line<'static>> {
+    let line = |actions: &[Action], effect: &str| key_line(&keys.label(actions), effect);
+    let key = |action| keys.label(&[action]);
+    vec![
+        line(&Action::STEER, &format!("steer; {} roll", keys.label(&[RollLeft, RollRight]))),
+        line(&[ThrottleUp, ThrottleDown, ThrottleOff], &format!("throttle; {} brake", key(Brake))),
+        line(
+            &[SlideLeft, SlideRight, SlideUp, SlideDown],
+            &format!("slide; {} hover; {} match", key(Hover), key(Match)),
+        ),
+        line(&[FacePrograde, FaceRetrograde, FaceTarget, FaceLevel], "pro, retro, target, level"),
+        line(&[NextTarget, Point, Map], "target: next, ahead, map"),
+        line(&[Go, Orbit, Land], &format!("go, orbit, land; {} more", key(Confirm))),
+        line(&[Faster, Slower, Pause], &format!("warp; pause; {} assist", key(Assist))),
+        line(&[Scan, Logbook, Mark, Share], "scan, logbook, mark, share"),
+        line(&[Camera, Photo, Record, Mute], "camera, photo, tape, mute"),
+        line(&[Quit], &format!("quit; {} settings", key(Menu))),
+    ]
+}
+
+fn heading(title: &'static str) -> Line<'static> {
+    title.fg(LABEL).into()
+}
+
+fn side_by_side(left: Vec<Line<'static>>, right: Vec<Line<'static>>) -> Vec<Line<'static>> {
+    let join = |(mut line, rest): (Line<'static>, Line<'static>)| {
+        line.push_span(" ".repeat(LEFT_WIDTH.saturating_sub(line.width()).max(1)));
+        line.extend(rest);
+        line
+    };
+    left.into_iter().zip(right).map(join).collect()
+}

@@ -1,0 +1,148 @@
+//! The header above the view, the hint line below it, and the captions and alarm that cross it.
+
+use ratatui::layout::{Constraint, Margin, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
+
+use super::theme::{ACCENT, BACKGROUND, DANGER, LABEL, TARGET, TEXT};
+use super::{Hud, Readout};
+use crate::settings::Action;
+use crate::text::units;
+
+/// The states of the game, as opposed to the ship, that the header shows.
+#[derive(Clone, Copy)]
+pub(crate) struct HeaderFlags {
+    pub(crate) is_recording: bool,
+    pub(crate) is_unsaved: bool,
+    pub(crate) is_paused: bool,
+}
+
+/// The contents of the hint line.
+pub(crate) struct Hint {
+    pub(crate) message: Option<String>,
+    /// The most useful keys come first. Those that do not fit are left out.
+    pub(crate) keys: Vec<KeyHint>,
+}
+
+#[derive(Clone)]
+pub(crate) struct KeyHint {
+    keys: String,
+    effect: String,
+}
+
+impl KeyHint {
+    pub(crate) fn new(keys: impl Into<String>, effect: impl Into<String>) -> Self {
+        Self { keys: keys.into(), effect: effect.into() }
+    }
+
+    fn spans(&self) -> Vec<Span<'static>> {
+        vec![self.keys.clone().fg(ACCENT), format!(" {}", self.effect).fg(TEXT)]
+    }
+}
+
+pub(crate) fn draw_header(hud: &mut Hud, readout: &Readout, flags: HeaderFlags) {
+    let area = hud.layout.header.inner(Margin::new(1, 0));
+    if hud.layout.left.is_none() {
+        return summary(readout, flags, area.width).render(area, hud.buffer);
+    }
+    let state = match readout.helm.autopilot() {
+        Some(autopilot) => format!("  autopilot: {}", autopilot.describe(readout.flight)),
+        None => format!("  {}", readout.situation()),
+    };
+    let title = Line::from_iter(
+        ["paledot".fg(ACCENT), state.fg(TEXT)].into_iter().chain(warnings(readout, flags)),
+    );
+    let sector =
+        Line::from_iter(["  sector ".fg(LABEL), readout.flight.sector().to_string().fg(TEXT)]);
+    if title.width() + sector.width() <= area.width.into() {
+        sector.right_aligned().render(area, hud.buffer);
+    }
+    title.render(area, hud.buffer);
+}
+
+/// Names each state that makes the game behave differently from what a newcomer would expect.
+fn warnings(readout: &Readout, flags: HeaderFlags) -> impl Iterator<Item = Span<'static>> {
+    let warnings = [
+        flags.is_recording.then(|| "  rec".fg(DANGER)),
+        flags.is_unsaved.then(|| "  not saving".fg(DANGER)),
+        flags.is_paused.then(|| "  paused".fg(TARGET)),
+        (readout.helm.warp > 1).then(|| format!("  warp {}x", readout.helm.warp).fg(TARGET)),
+        (!readout.flight.assist).then(|| "  assist off".fg(DANGER)),
+    ];
+    warnings.into_iter().flatten()
+}
+
+/// The essential figures in one line, for a window with no room for a panel.
+fn summary(readout: &Readout, flags: HeaderFlags, width: u16) -> Line<'static> {
+    let figures = [
+        readout.nearest.map_or("void".into(), |nearest| nearest.body.name.clone()).fg(TEXT),
+        readout
+            .altitude
+            .map_or(String::new(), |metres| format!(" {}", units::distance(metres)))
+            .fg(TEXT),
+        format!("  {}", units::speed(readout.velocity.length())).fg(TEXT),
+        format!("  {}", units::percent(readout.helm.throttle)).fg(ACCENT),
+    ];
+    let autopilot = readout.helm.autopilot().map(|_| "  auto".fg(ACCENT));
+    let sector = format!("  {}", readout.flight.sector()).fg(LABEL);
+    let parts =
+        figures.into_iter().chain(autopilot).chain(warnings(readout, flags)).chain([sector]);
+    join_those_that_fit(parts.map(|part| vec![part]), width.into())
+}
+
+/// Draws as much of the hint as fits, and always the key for help.
+pub(crate) fn draw_hint(hud: &mut Hud, hint: &Hint) {
+    const GAP: &str = "   ";
+    let area = hud.layout.hint.inner(Margin::new(1, 0));
+    let help = KeyHint::new(hud.bindings.label(&[Action::Help]), "help").spans();
+    let room = usize::from(area.width) - help.iter().map(Span::width).sum::<usize>();
+    let message = hint
+        .message
+        .iter()
+        .map(|text| vec![text.chars().take(room - GAP.len()).collect::<String>().fg(TARGET)]);
+    let parts = message.chain(hint.keys.iter().map(KeyHint::spans));
+    let mut line = join_those_that_fit(parts.map(|part| [part, vec![GAP.into()]].concat()), room);
+    line.extend(help);
+    line.centered().render(area, hud.buffer);
+}
+
+/// Draws a subtitle whose last line is on the view's last row.
+pub(crate) fn draw_caption(hud: &mut Hud, text: &str) {
+    let view = hud.layout.view;
+    let lines = textwrap::wrap(text, usize::from(view.width) - 2);
+    for (line, y) in lines.iter().rev().zip((view.top()..view.bottom()).rev()) {
+        draw_centred_in_view(hud, format!(" {line} ").fg(TEXT), y);
+    }
+}
+
+/// Counts down to the last moment at which braking will avoid a crash, once that is near.
+pub(crate) fn draw_brake_alarm(hud: &mut Hud, readout: &Readout) {
+    /// The countdown ends this much early, to give the pilot time to reach the key.
+    const REACTION_SECONDS: f64 = 1.5;
+    let Some(seconds) = readout.seconds_to_brake else { return };
+    let text = match (seconds - REACTION_SECONDS).ceil() {
+        ..=0.0 => format!(" BRAKE NOW: {} ", hud.bindings.label(&[Action::Brake])).fg(DANGER),
+        left => format!(" brake in {left:.0} s ").fg(TARGET),
+    };
+    draw_centred_in_view(hud, text, hud.layout.view.y + hud.layout.view.height / 4);
+}
+
+fn draw_centred_in_view(hud: &mut Hud, text: Span, y: u16) {
+    let row = Rect { y, height: 1, ..hud.layout.view };
+    let area = row.centered_horizontally(Constraint::Length(text.width() as u16));
+    text.bg(BACKGROUND).render(area, hud.buffer);
+}
+
+/// Joins the parts in order, leaving out any that would make the line wider than `width`.
+fn join_those_that_fit(
+    parts: impl Iterator<Item = Vec<Span<'static>>>,
+    width: usize,
+) -> Line<'static> {
+    parts.fold(Line::default(), |mut line, part| {
+        if line.width() + part.iter().map(Span::width).sum::<usize>() <= width {
+            line.extend(part);
+        }
+        line
+    })
+}
