@@ -1,4 +1,4 @@
-//! The path that a ship would follow if one body alone pulled it.
+//! The osculating conic: the path that a ship would follow if only one body pulled it.
 
 use std::f64::consts::{PI, TAU};
 
@@ -7,19 +7,22 @@ use glam::DVec3;
 use super::Ship;
 use crate::universe::{Body, Fix};
 
-/// Distances are in metres from the body's centre, and angles in radians from periapsis.
+/// A two-body orbit or escape path. Distances are in metres from the body's centre, and angles are
+/// in radians from periapsis.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Conic {
     mu: f64,
     /// The distance a quarter turn from periapsis.
     semi_latus_rectum: f64,
-    /// Negative for a path that never returns.
+    /// This is negative for a hyperbola.
     semi_major_axis: f64,
     eccentricity: f64,
-    /// Where the ship is, in `-π..=π`.
+    /// The ship's angle from periapsis, in `-π..=π`.
     true_anomaly: f64,
-    /// The sine and cosine of the eccentric anomaly (or their hyperbolic kin), times the eccentricity.
-    phase: (f64, f64),
+    /// `e sin E`, where `E` is the eccentric anomaly. For a hyperbola it is `e sinh E`.
+    e_sin_anomaly: f64,
+    /// `e cos E`, or `e cosh E` for a hyperbola.
+    e_cos_anomaly: f64,
 }
 
 /// How a coast along a conic ends.
@@ -27,37 +30,35 @@ pub(crate) struct Conic {
 pub(crate) enum Fate {
     Orbit,
     Escape,
-    /// It dips into the air, or among the peaks.
+    /// The path dips into the air or below the highest peaks.
     Graze,
     Impact,
 }
 
 impl Conic {
-    pub(crate) fn new(ship: &Ship, fix: &Fix) -> Self {
-        let (outward, velocity) = (ship.position - fix.position, ship.velocity - fix.velocity);
-        let (mu, distance) = (fix.body.mu, outward.length().max(1.0));
+    pub(crate) fn new(ship: &Ship, state: &Fix) -> Self {
+        let (outward, velocity) = (ship.position - state.position, ship.velocity - state.velocity);
+        let (mu, distance) = (state.body.mu, outward.length().max(1.0));
         let semi_latus_rectum = outward.cross(velocity).length_squared() / mu;
         let semi_major_axis = 1.0 / (2.0 / distance - velocity.length_squared() / mu);
-        let climb = outward.dot(velocity) / distance;
+        let radial_speed = outward.dot(velocity) / distance;
         let (sine, cosine) =
-            (climb * (semi_latus_rectum / mu).sqrt(), semi_latus_rectum / distance - 1.0);
+            (radial_speed * (semi_latus_rectum / mu).sqrt(), semi_latus_rectum / distance - 1.0);
         Self {
             mu,
             semi_latus_rectum,
             semi_major_axis,
             eccentricity: (sine * sine + cosine * cosine).sqrt(),
             true_anomaly: libm::atan2(sine, cosine),
-            phase: (
-                climb * distance / (mu * semi_major_axis.abs()).sqrt(),
-                1.0 - distance / semi_major_axis,
-            ),
+            e_sin_anomaly: radial_speed * distance / (mu * semi_major_axis.abs()).sqrt(),
+            e_cos_anomaly: 1.0 - distance / semi_major_axis,
         }
     }
 
     pub(crate) fn fate(&self, body: &Body) -> Fate {
         let returns = self.apoapsis().is_some_and(|apoapsis| apoapsis < body.reach);
         match self.periapsis() {
-            _ if !returns && self.phase.0 >= 0.0 => Fate::Escape,
+            _ if !returns && self.e_sin_anomaly >= 0.0 => Fate::Escape,
             periapsis if periapsis < body.radius => Fate::Impact,
             _ if !self.clears(body) => Fate::Graze,
             _ if returns => Fate::Orbit,
@@ -65,7 +66,7 @@ impl Conic {
         }
     }
 
-    /// Whether it passes above the body's air and its peaks.
+    /// Whether the path stays above the body's air and its peaks.
     pub(super) fn clears(&self, body: &Body) -> bool {
         self.periapsis() > body.ceiling()
     }
@@ -82,22 +83,22 @@ impl Conic {
         self.is_closed().then(|| TAU / self.mean_motion())
     }
 
-    /// Seconds until the lowest point, unless that has been passed for good.
+    /// The seconds until the lowest point, or `None` if an escaping ship has already passed it.
     pub(crate) fn time_to_periapsis(&self) -> Option<f64> {
-        let left = -self.mean_anomaly();
-        let left = if self.is_closed() { left.rem_euclid(TAU) } else { left };
-        (left >= 0.0).then(|| left / self.mean_motion())
+        let remaining = -self.mean_anomaly();
+        let remaining = if self.is_closed() { remaining.rem_euclid(TAU) } else { remaining };
+        (remaining >= 0.0).then(|| remaining / self.mean_motion())
     }
 
     pub(crate) fn time_to_apoapsis(&self) -> Option<f64> {
         self.is_closed().then(|| (PI - self.mean_anomaly()) / self.mean_motion())
     }
 
-    /// Seconds until it comes down to this distance, if it ever does.
+    /// The seconds until the ship descends to this distance from the centre, if it ever does.
     pub(crate) fn time_to_fall_to(&self, distance: f64) -> Option<f64> {
         let cosine = 1.0 - distance / self.semi_major_axis;
         let sine = -(self.eccentricity * self.eccentricity - cosine * cosine).abs().sqrt();
-        let there = Self { phase: (sine, cosine), ..*self };
+        let there = Self { e_sin_anomaly: sine, e_cos_anomaly: cosine, ..*self };
         let seconds = self.time_to_periapsis()? - there.time_to_periapsis()?;
         (self.periapsis() < distance).then_some(seconds.max(0.0))
     }
@@ -110,7 +111,8 @@ impl Conic {
         self.true_anomaly
     }
 
-    /// Points along it, with periapsis along X, out to a `limit` in metres.
+    /// Returns `count + 1` points along the path, out to `limit` metres from the centre. They lie
+    /// in the XY plane, with periapsis along X.
     pub(crate) fn outline(&self, limit: f64, count: u32) -> impl Iterator<Item = DVec3> + use<> {
         let Self { semi_major_axis: axis, eccentricity: e, .. } = *self;
         let (minor, is_closed) = ((axis.abs() * self.semi_latus_rectum).sqrt(), self.is_closed());
@@ -130,14 +132,14 @@ impl Conic {
         self.semi_major_axis > 0.0
     }
 
-    /// Radians a second.
+    /// The mean angular speed, in radians a second.
     fn mean_motion(&self) -> f64 {
         (self.mu / self.semi_major_axis.abs()).sqrt() / self.semi_major_axis.abs()
     }
 
-    /// Kepler's equation.
+    /// The mean anomaly, from Kepler's equation.
     fn mean_anomaly(&self) -> f64 {
-        let (sine, cosine) = self.phase;
+        let (sine, cosine) = (self.e_sin_anomaly, self.e_cos_anomaly);
         match self.is_closed() {
             true => libm::atan2(sine, cosine) - sine,
             false => sine - libm::asinh(sine / self.eccentricity),

@@ -1,37 +1,40 @@
-//! Gravity, as one smooth field of position and time.
+//! Gravity and the local standard of rest, as smooth fields of position and time.
 //!
-//! Bodies ride rails and do not feel each other, so a plain sum of their pulls would drag a ship
-//! out of its orbit. Within a body's reach the field is therefore corrected by the difference
-//! between how that body really accelerates and how the outer field would move it. What is left
-//! of the others is their tide. Pull and correction fade together at the edge of the reach.
+//! Bodies follow fixed orbits and do not attract each other, so a plain sum of their pulls would
+//! drag a ship out of its orbit. Within a body's reach the field is therefore corrected by the
+//! difference between the body's real acceleration and the acceleration that the outer field would
+//! give it. The other bodies then act only as tides. The pull and the correction fade together at
+//! the edge of the reach.
 
 use glam::DVec3;
 
 use crate::curve::ease64;
 use crate::universe::{BeltFix, Body, Fix, Locale};
 
-/// Heights in radii between which "at rest" stops meaning "turning with the ground".
-const COROTATION: std::ops::Range<f64> = 0.25..0.38;
+/// Below these heights, in body radii, being at rest means rotating with the ground. Above them it
+/// means moving with the body's centre.
+const COROTATION_HEIGHTS: std::ops::Range<f64> = 0.25..0.38;
 
-/// Metres outside a belt within which "at rest" comes to mean "turning with the belt".
-const BELT_REACH: f64 = 1e5;
+/// Within this distance of a belt, being at rest gradually comes to mean rotating with the belt.
+const BELT_REACH_M: f64 = 1e5;
 
-/// What a ship feels at one place and time.
+/// The gravity, the reference body and the standard of rest at one place and time.
 pub(crate) struct Surroundings<'a> {
-    /// In m/s², in the sector's frame.
+    /// The acceleration of gravity in m/s², in the sector's frame.
     pub(crate) gravity: DVec3,
-    /// The innermost body whose reach this is. It chooses coordinates, and changes no motion.
+    /// The innermost body whose reach contains the point. It chooses the frame for measurements,
+    /// and has no effect on gravity.
     pub(crate) reference: Option<Fix<'a>>,
-    /// The belt that is near enough to matter.
+    /// A belt whose edge is within [`BELT_REACH_M`] of the point.
     pub(crate) belt: Option<BeltFix<'a>>,
-    /// The velocity that counts as standing still here. It too varies smoothly.
+    /// The velocity that counts as standing still here. Like gravity, it varies smoothly.
     pub(crate) rest_velocity: DVec3,
-    /// How something that stands still here accelerates, as its world is carried along.
+    /// The acceleration of something that stands still here, as its world orbits and rotates.
     rest_acceleration: DVec3,
 }
 
 impl<'a> Surroundings<'a> {
-    pub(crate) fn at(locale: &'a Locale, point: DVec3, time: f64) -> Self {
+    pub(crate) fn at(neighbourhood: &'a Locale, point: DVec3, time: f64) -> Self {
         let mut here = Self {
             gravity: DVec3::ZERO,
             reference: None,
@@ -40,78 +43,82 @@ impl<'a> Surroundings<'a> {
             rest_acceleration: DVec3::ZERO,
         };
         let mut family = None;
-        for site in locale.sites_around(point) {
-            let hub = site.hub();
-            here.gravity += pull(&hub, point);
-            if here.reference.is_none_or(|other| hub.height_of(point) < other.height_of(point)) {
-                here.reference = Some(hub);
+        for placed in neighbourhood.sites_around(point) {
+            let primary = placed.hub();
+            here.gravity += pull(&primary, point);
+            if here.reference.is_none_or(|other| primary.height_of(point) < other.height_of(point))
+            {
+                here.reference = Some(primary);
             }
             family = family.or_else(|| {
-                let holder = |family: &'a [Body]| {
-                    Some((satellite_holding(&hub, &family[0], point, time)?, &family[1..]))
+                let locate_if_reaching = |family: &'a [Body]| {
+                    Some((satellite_reaching(&primary, &family[0], point, time)?, &family[1..]))
                 };
-                site.families().skip(1).find_map(holder)
+                placed.families().skip(1).find_map(locate_if_reaching)
             });
-            here.belt = here.belt.or_else(|| site.belt_within(BELT_REACH, point, time));
+            here.belt = here.belt.or_else(|| placed.belt_within(BELT_REACH_M, point, time));
         }
 
-        let stars = |point| -> DVec3 {
-            locale.sites_around(point).map(|site| pull(&site.hub(), point)).sum()
+        let star_gravity = |point| -> DVec3 {
+            neighbourhood.sites_around(point).map(|placed| pull(&placed.hub(), point)).sum()
         };
         if let Some((planet, moons)) = family {
-            let correction = planet.acceleration - stars(planet.position);
-            here.enter(planet, correction, point);
+            let correction = planet.acceleration - star_gravity(planet.position);
+            here.add_body(planet, correction, point);
             if let Some(moon) =
-                moons.iter().find_map(|moon| satellite_holding(&planet, moon, point, time))
+                moons.iter().find_map(|moon| satellite_reaching(&planet, moon, point, time))
             {
-                let outer = stars(moon.position) + held(&planet, correction, moon.position);
-                here.enter(moon, moon.acceleration - outer, point);
+                let outer = star_gravity(moon.position)
+                    + corrected_pull(&planet, correction, moon.position);
+                here.add_body(moon, moon.acceleration - outer, point);
             }
         }
-        here.turn_with_the_scenery(point);
+        here.apply_corotation(point);
         here
     }
 
-    /// The pull that thrusters must match for the ship to stand still here.
+    /// The acceleration that the thrusters must cancel for the ship to stand still here.
     pub(crate) fn felt_gravity(&self) -> DVec3 {
         self.gravity - self.rest_acceleration
     }
 
-    fn enter(&mut self, fix: Fix<'a>, correction: DVec3, point: DVec3) {
-        self.gravity += held(&fix, correction, point);
+    /// Adds the field of a planet or moon whose reach contains `point`, and makes it the reference.
+    fn add_body(&mut self, state: Fix<'a>, correction: DVec3, point: DVec3) {
+        self.gravity += corrected_pull(&state, correction, point);
         self.blend_rest(
-            fix.velocity,
-            fix.acceleration,
-            fix.body.grip(fix.position.distance(point)),
+            state.velocity,
+            state.acceleration,
+            state.body.grip(state.position.distance(point)),
         );
-        self.reference = Some(fix);
+        self.reference = Some(state);
     }
 
-    fn turn_with_the_scenery(&mut self, point: DVec3) {
-        if let Some(fix) = self.reference {
-            let height = fix.height_of(point) / fix.body.radius;
-            if height < COROTATION.end {
-                let velocity = fix.ground_velocity(point);
-                let inward = fix.body.angular_velocity().cross(velocity - fix.velocity);
-                let share = ease64(COROTATION.end, COROTATION.start, height);
-                self.blend_rest(velocity, fix.acceleration + inward, share);
+    /// Blends the standard of rest towards the rotation of nearby ground or of a nearby belt.
+    fn apply_corotation(&mut self, point: DVec3) {
+        if let Some(state) = self.reference {
+            let height = state.height_of(point) / state.body.radius;
+            if height < COROTATION_HEIGHTS.end {
+                let velocity = state.ground_velocity(point);
+                let inward = state.body.angular_velocity().cross(velocity - state.velocity);
+                let weight = ease64(COROTATION_HEIGHTS.end, COROTATION_HEIGHTS.start, height);
+                self.blend_rest(velocity, state.acceleration + inward, weight);
             }
         }
         if let Some(belt) = self.belt {
             let velocity = belt.velocity_at(point);
             let inward = belt.belt.angular_velocity().cross(velocity);
-            self.blend_rest(velocity, inward, ease64(BELT_REACH, 0.0, belt.gap_to(point)));
+            self.blend_rest(velocity, inward, ease64(BELT_REACH_M, 0.0, belt.gap_to(point)));
         }
     }
 
-    fn blend_rest(&mut self, velocity: DVec3, acceleration: DVec3, share: f64) {
-        self.rest_velocity = self.rest_velocity.lerp(velocity, share);
-        self.rest_acceleration = self.rest_acceleration.lerp(acceleration, share);
+    fn blend_rest(&mut self, velocity: DVec3, acceleration: DVec3, weight: f64) {
+        self.rest_velocity = self.rest_velocity.lerp(velocity, weight);
+        self.rest_acceleration = self.rest_acceleration.lerp(acceleration, weight);
     }
 }
 
-/// Where the parent's `satellite` is, if `point` is within its reach.
-fn satellite_holding<'a>(
+/// Locates the parent's `satellite`, if `point` is within that satellite's reach.
+fn satellite_reaching<'a>(
     parent: &Fix<'a>,
     satellite: &'a Body,
     point: DVec3,
@@ -119,19 +126,19 @@ fn satellite_holding<'a>(
 ) -> Option<Fix<'a>> {
     (satellite.may_come_near(parent.position.distance(point), 0.0))
         .then(|| parent.locate(satellite, time))
-        .filter(|fix| fix.position.distance(point) < satellite.reach)
+        .filter(|state| state.position.distance(point) < satellite.reach)
 }
 
 /// The inverse-square pull of a body that stands still.
-fn pull(fix: &Fix, point: DVec3) -> DVec3 {
-    held(fix, DVec3::ZERO, point)
+fn pull(state: &Fix, point: DVec3) -> DVec3 {
+    corrected_pull(state, DVec3::ZERO, point)
 }
 
-/// A body's pull and its `correction`, faded towards the edge of its reach.
-fn held(fix: &Fix, correction: DVec3, point: DVec3) -> DVec3 {
-    let inward = fix.position - point;
-    // Well inside a body the pull falls to nothing, and so is finite at its centre.
-    let distance = inward.length().max(fix.body.radius / 2.0);
-    (inward * (fix.body.mu / (distance * distance * distance)) + correction)
-        * fix.body.grip(distance)
+/// The sum of a body's pull and its `correction`, faded towards the edge of its reach.
+fn corrected_pull(state: &Fix, correction: DVec3, point: DVec3) -> DVec3 {
+    let inward = state.position - point;
+    // Deep inside a body the pull falls linearly to zero, so that it is finite at the centre.
+    let distance = inward.length().max(state.body.radius / 2.0);
+    (inward * (state.body.mu / (distance * distance * distance)) + correction)
+        * state.body.grip(distance)
 }

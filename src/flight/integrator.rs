@@ -1,17 +1,18 @@
-//! The symplectic step: kick, drift, kick.
+//! The leapfrog integrator, in its kick-drift-kick form.
 
 use glam::DVec3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Motion {
+pub(super) struct PhaseState {
     pub(super) position: DVec3,
     pub(super) velocity: DVec3,
 }
 
-impl Motion {
-    /// One leapfrog step from the `acceleration` here, asking `field` for that where it ends.
+impl PhaseState {
+    /// Takes one step, given the `acceleration` at the start. `field` gives the acceleration at the
+    /// end position, which is also returned.
     ///
-    /// It is second order and reversible, so an orbit's energy wobbles but never drifts.
+    /// The method is second order and symplectic, so an orbit's energy oscillates but never drifts.
     pub(super) fn leapfrog(
         self,
         acceleration: DVec3,
@@ -46,16 +47,16 @@ mod tests {
         position * (-MU / (position.length_squared() * position.length()))
     }
 
-    fn circular() -> Motion {
-        Motion { position: DVec3::X * RADIUS, velocity: DVec3::Y * (MU / RADIUS).sqrt() }
+    fn circular() -> PhaseState {
+        PhaseState { position: DVec3::X * RADIUS, velocity: DVec3::Y * (MU / RADIUS).sqrt() }
     }
 
     fn period() -> f64 {
         TAU * (RADIUS.powi(3) / MU).sqrt()
     }
 
-    fn path(start: Motion, seconds: f64) -> impl Iterator<Item = Motion> {
-        let step = move |&(motion, acceleration): &(Motion, DVec3)| {
+    fn path(start: PhaseState, seconds: f64) -> impl Iterator<Item = PhaseState> {
+        let step = move |&(motion, acceleration): &(PhaseState, DVec3)| {
             Some(motion.leapfrog(acceleration, seconds, gravity))
         };
         std::iter::successors(Some((start, gravity(start.position))), step)
@@ -64,18 +65,19 @@ mod tests {
 
     #[test]
     fn energy_holds_to_a_millionth_over_a_thousand_orbits() {
-        let energy = |m: Motion| m.velocity.length_squared() / 2.0 - MU / m.position.length();
+        let energy = |m: PhaseState| m.velocity.length_squared() / 2.0 - MU / m.position.length();
         let ticks = (1000.0 * period() / TICK) as usize;
         let drift = path(circular(), TICK)
             .take(ticks)
             .map(|m| (energy(m) / energy(circular()) - 1.0).abs());
-        assert!(drift.fold(0.0, f64::max) < 1e-6);
+        assert_eq!(drift.filter(|&error| error < 1e-6).count(), ticks);
     }
 
     #[test]
     fn halving_the_step_quarters_the_error() {
         let error = |steps: usize| {
-            // A quarter turn. Over a whole one, even a first-order method's errors cancel.
+            // Use a quarter turn, because over a whole turn even a first-order method's errors
+            // cancel.
             let end = path(circular(), period() / (4 * steps) as f64).nth(steps).unwrap();
             end.position.distance(DVec3::Y * RADIUS)
         };
@@ -86,7 +88,7 @@ mod tests {
 
     #[test]
     fn time_runs_backwards_to_the_start() {
-        let start = Motion { velocity: circular().velocity * 0.7, ..circular() };
+        let start = PhaseState { velocity: circular().velocity * 0.7, ..circular() };
         let end = path(start, TICK).nth(50_000).unwrap();
         assert!(path(end, -TICK).nth(50_000).unwrap().position.distance(start.position) < 1e-6);
     }

@@ -1,65 +1,68 @@
-//! How the ship moves: one fixed tick at a time, by forces and torques. Knows no key and no picture.
+//! Flight physics: moves the ship one fixed tick at a time, by forces and torques. This module
+//! knows nothing of keys or rendering.
 
-mod assist;
+mod attitude_hold;
 mod autopilot;
+mod collision;
 mod conic;
-mod contact;
-mod cruise;
-mod danger;
-mod feelers;
+mod cruise_drive;
+mod fluid;
 mod forecast;
 mod gravity;
-mod hold;
 mod integrator;
-mod medium;
 mod servo;
 mod ship;
 mod snapshot;
-mod steering;
 mod target;
+mod terrain_probe;
+mod thrust_assist;
+mod time_to_danger;
+mod turn_assist;
 
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use assist::is_low;
+pub(crate) use attitude_hold::{Hold, match_velocity};
 pub(crate) use autopilot::{Autopilot, Progress, Refusal, Rehearsal, Task};
+use collision::{Contact, Sweep};
+pub(crate) use collision::{Crash, HULL_RADIUS};
 pub(crate) use conic::{Conic, Fate};
-use contact::{Contact, Sweep};
-pub(crate) use contact::{Crash, HULL_RADIUS};
-use cruise::Cruise;
-pub(crate) use danger::{BUSY_WARP, TOP_WARP, seconds_to_brake, warp_limit};
+use cruise_drive::CruiseDrive;
+pub(crate) use fluid::Medium;
 pub(crate) use forecast::{Forecast, Waypoint};
 pub(crate) use gravity::Surroundings;
-pub(crate) use hold::{Hold, match_velocity};
-use integrator::Motion;
-pub(crate) use medium::Medium;
+use integrator::PhaseState;
 use ship::Thrust;
 pub(crate) use ship::{Controls, Ship, facing};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use target::{Target, Whereabouts};
+pub(crate) use thrust_assist::is_low;
+pub(crate) use time_to_danger::{BUSY_WARP, TOP_WARP, seconds_to_brake, warp_limit};
 
 use crate::universe::{Address, Fix, Locale, SECTOR_SIZE, Sector};
 
 pub(crate) const TICKS_PER_SECOND: u32 = 120;
-/// Seconds.
+/// The length of one tick, in seconds.
 pub(crate) const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;
 
-/// One ship in one universe. Its future depends only on this and on the controls of each tick.
+/// One ship in one universe. Its future depends only on this state and on the controls of each
+/// tick.
 #[derive(Clone)]
 pub(crate) struct Flight {
     pub(crate) ship: Ship,
     /// Whether the controls ask for speeds, rather than firing the thrusters directly.
     pub(crate) assist: bool,
-    locale: Locale,
+    neighbourhood: Locale,
     ticks: u64,
     status: Status,
-    cruise: Cruise,
-    /// The share of each thruster that fired in the last tick, in the ship's axes.
+    cruise: CruiseDrive,
+    /// The fraction of full thrust that fired along each of the ship's axes in the last tick.
     burn: DVec3,
-    /// Set by a touchdown or an arrival: a latched throttle is ignored until it has been closed once.
+    /// Set by a touchdown or an arrival. While it is set, the throttle is ignored until the pilot
+    /// has closed it once.
     throttle_cut: bool,
-    /// Whether the throttle has been used since the ship came low. On a small moon a skim is as
-    /// fast as an orbit, and only this tells them apart.
+    /// Whether the throttle has been used since the ship came low. On a small moon, skimming the
+    /// ground is as fast as orbiting, and only this flag tells the two apart.
     skimming: bool,
     /// The tick at which the ship last stood on the ground.
     grounded_at: Option<u64>,
@@ -69,19 +72,20 @@ pub(crate) struct Flight {
 pub(crate) enum Status {
     Flying,
     Landed(Anchor),
-    /// A wreck on a body stays with it; one on an asteroid drifts with the belt.
+    /// A wreck on a body is anchored to that body. A wreck on an asteroid has no anchor, and drifts
+    /// with the belt.
     Crashed(Crash, Option<Anchor>),
 }
 
-/// A spot that moves and turns with a body.
+/// A point that moves and rotates with a body.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Anchor {
     body: Address,
-    /// Metres from its centre, in its own axes.
+    /// The position in metres from the body's centre, in the body's own axes.
     spot: DVec3,
 }
 
-/// Something that a tick did which a pilot should hear of.
+/// Something that happened during a tick and that the pilot should be told about.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Event {
     /// The cruise drive switched itself off in front of this body.
@@ -91,15 +95,15 @@ pub(crate) enum Event {
 }
 
 impl Flight {
-    /// A ship in flight at time zero, with assist on.
-    pub(crate) fn new(locale: Locale, ship: Ship) -> Self {
+    /// Creates a flight at time zero, with the ship flying and assist on.
+    pub(crate) fn new(neighbourhood: Locale, ship: Ship) -> Self {
         let mut flight = Self {
             ship,
             assist: true,
-            locale,
+            neighbourhood,
             ticks: 0,
             status: Status::Flying,
-            cruise: Cruise::default(),
+            cruise: CruiseDrive::default(),
             burn: DVec3::ZERO,
             throttle_cut: false,
             skimming: false,
@@ -117,9 +121,9 @@ impl Flight {
             controls.thrust.z = 0.0;
         }
         let event = match self.status {
-            Status::Flying => self.fly(controls),
-            Status::Landed(anchor) => self.rest(anchor, controls),
-            Status::Crashed(_, anchor) => self.lie_wrecked(anchor),
+            Status::Flying => self.tick_flying(controls),
+            Status::Landed(anchor) => self.tick_landed(anchor, controls),
+            Status::Crashed(_, anchor) => self.tick_wrecked(anchor),
         };
         self.throttle_cut |= event.is_some();
         self.ticks += 1;
@@ -127,14 +131,14 @@ impl Flight {
         event
     }
 
-    fn fly(&mut self, controls: Controls) -> Option<Event> {
+    fn tick_flying(&mut self, controls: Controls) -> Option<Event> {
         let (now, next) = (self.time(), self.next_time());
-        let here = Surroundings::at(&self.locale, self.ship.position, now);
+        let here = Surroundings::at(&self.neighbourhood, self.ship.position, now);
         let medium = Medium::around(&self.ship, &here);
-        let is_low = here.reference.is_some_and(|fix| is_low(&self.ship, &fix));
+        let is_low = here.reference.is_some_and(|world| is_low(&self.ship, &world));
         self.skimming = is_low && self.assist && (self.skimming || controls.throttle() > 0.0);
         let thrust = self.thrust(controls, &here, &medium);
-        self.burn = match self.cruise.is_pulling(&self.ship, controls, &here) {
+        self.burn = match self.cruise.is_driving(&self.ship, controls, &here) {
             true => DVec3::NEG_Z * controls.throttle(),
             false => thrust.linear / Thrust::full(thrust.linear),
         };
@@ -142,16 +146,16 @@ impl Flight {
         let start = ship.position;
 
         ship.turn(thrust.angular);
-        let arrival = self.cruise.drive(ship, controls, &self.locale, &here, now);
+        let arrival = self.cruise.drive(ship, controls, &self.neighbourhood, &here, now);
         let push = ship.attitude * thrust.linear + medium.buoyancy;
-        let field = |position| Surroundings::at(&self.locale, position, next).gravity + push;
-        let motion = Motion { position: ship.position, velocity: ship.velocity };
+        let field = |position| Surroundings::at(&self.neighbourhood, position, next).gravity + push;
+        let motion = PhaseState { position: ship.position, velocity: ship.velocity };
         let (motion, _) = motion.leapfrog(here.gravity + push, TICK, field);
         ship.position = motion.position;
-        ship.velocity = medium.slow(motion.velocity);
+        ship.velocity = medium.apply_drag(motion.velocity);
 
-        let sweep = Sweep { start, now, next, cruising: self.cruise.velocity() };
-        let event = match sweep.resolve(ship, &self.locale, &here) {
+        let sweep = Sweep { start, now, next, cruise_velocity: self.cruise.velocity() };
+        let event = match sweep.resolve(ship, &self.neighbourhood, &here) {
             Contact::Free => arrival.map(Event::Arrived)?,
             Contact::Resting(anchor) => {
                 self.status = Status::Landed(anchor);
@@ -163,15 +167,16 @@ impl Flight {
             }
         };
         if self.status != Status::Flying {
-            self.cruise = Cruise::default();
+            self.cruise = CruiseDrive::default();
         }
         Some(event)
     }
 
-    /// On the ground the ship can still turn. It leaves once its thrust outweighs it.
-    fn rest(&mut self, anchor: Anchor, controls: Controls) -> Option<Event> {
-        /// The share of its spin that the ground takes from an unassisted ship each second.
-        const GROUND_GRIP: f64 = 6.0;
+    /// Runs one tick on the ground. The ship can still turn, and it takes off once its thrust
+    /// exceeds its weight.
+    fn tick_landed(&mut self, anchor: Anchor, controls: Controls) -> Option<Event> {
+        /// The rate, per second, at which the ground slows the spin of an unassisted ship.
+        const SPIN_FRICTION: f64 = 6.0;
         self.grounded_at = Some(self.ticks);
         let here = self.surroundings();
         let medium = Medium::around(&self.ship, &here);
@@ -180,18 +185,18 @@ impl Flight {
         let up = (self.ship.position - here.reference?.position).normalize();
         if lift.dot(up) > 0.0 && (lift + medium.buoyancy + here.felt_gravity()).dot(up) > 0.0 {
             self.status = Status::Flying;
-            return self.fly(controls);
+            return self.tick_flying(controls);
         }
         let is_steered = self.assist || controls.direct_turn;
-        let friction = if is_steered { DVec3::ZERO } else { self.ship.spin * GROUND_GRIP };
+        let friction = if is_steered { DVec3::ZERO } else { self.ship.spin * SPIN_FRICTION };
         self.ship.turn(thrust.angular - friction);
-        self.follow(anchor);
+        self.follow_anchor(anchor);
         None
     }
 
-    fn lie_wrecked(&mut self, anchor: Option<Anchor>) -> Option<Event> {
+    fn tick_wrecked(&mut self, anchor: Option<Anchor>) -> Option<Event> {
         match anchor {
-            Some(anchor) => self.follow(anchor),
+            Some(anchor) => self.follow_anchor(anchor),
             None => {
                 self.ship.velocity = self.surroundings().rest_velocity;
                 self.ship.position += self.ship.velocity * TICK;
@@ -200,27 +205,29 @@ impl Flight {
         None
     }
 
-    /// Carries the ship to where its anchor will be at the end of this tick.
-    fn follow(&mut self, anchor: Anchor) {
+    /// Moves the ship to where its anchor will be at the end of this tick.
+    fn follow_anchor(&mut self, anchor: Anchor) {
         let time = self.next_time();
-        let Some(fix) = self.locale.fix(anchor.body, time) else { return };
-        let turn = DQuat::from_scaled_axis(fix.body.angular_velocity() * TICK);
+        let Some(world) = self.neighbourhood.fix(anchor.body, time) else { return };
+        let turn = DQuat::from_scaled_axis(world.body.angular_velocity() * TICK);
         self.ship.attitude = (turn * self.ship.attitude).normalize();
-        self.ship.position = fix.position + fix.body.rotation(time) * anchor.spot;
-        self.ship.velocity = fix.ground_velocity(self.ship.position);
+        self.ship.position = world.position + world.body.rotation(time) * anchor.spot;
+        self.ship.velocity = world.ground_velocity(self.ship.position);
     }
 
-    /// What the thrusters do for these controls. Nothing else ever pushes the ship on its behalf.
+    /// Works out what the thrusters do for these controls. Assist acts only through the thrusters,
+    /// within their limits.
     fn thrust(&self, controls: Controls, here: &Surroundings, medium: &Medium) -> Thrust {
         let mut thrust = Thrust::manual(controls);
         let is_assisted = self.assist || controls.brake || controls.hover;
         if is_assisted && !controls.direct_turn {
-            thrust.angular = steering::torque(self, controls, here);
+            thrust.angular = turn_assist::torque(self, controls, here);
         }
         if is_assisted && !controls.direct_thrust {
-            thrust.linear = assist::thrust(self, controls, here, medium).unwrap_or(thrust.linear);
+            thrust.linear =
+                thrust_assist::thrust(self, controls, here, medium).unwrap_or(thrust.linear);
         }
-        if self.cruise.is_pulling(&self.ship, controls, here) {
+        if self.cruise.is_driving(&self.ship, controls, here) {
             thrust.linear = DVec3::ZERO;
         }
         thrust.limited()
@@ -228,8 +235,8 @@ impl Flight {
 
     /// Whether the ship is on the ground, or has only just left it.
     fn is_lifting_off(&self) -> bool {
-        const SECONDS: f64 = 1.5;
-        self.grounded_at.is_some_and(|tick| seconds(self.ticks - tick) < SECONDS)
+        const LIFT_OFF_S: f64 = 1.5;
+        self.grounded_at.is_some_and(|tick| seconds(self.ticks - tick) < LIFT_OFF_S)
     }
 
     /// Moves the origin to the corner of the sector that the ship is now in.
@@ -239,20 +246,21 @@ impl Flight {
         if !inside.all() {
             let step = (self.ship.position / SECTOR_SIZE).floor();
             self.ship.position -= step * SECTOR_SIZE;
-            self.locale = self.locale.moved_to(self.sector().offset(step.as_i64vec3()));
+            self.neighbourhood =
+                self.neighbourhood.moved_to(self.sector().offset(step.as_i64vec3()));
         }
     }
 
-    /// Puts the ship somewhere else, in flight, without turning back the clock.
+    /// Puts the ship somewhere else, in flight, and leaves the clock as it is.
     pub(crate) fn relocate(&mut self, ship: Ship) {
         (self.ship, self.status, self.grounded_at) = (ship, Status::Flying, None);
         self.skimming = false;
         self.cruise.halt();
         self.rebase();
-        contact::unearth(&mut self.ship, &self.locale, seconds(self.ticks));
+        collision::lift_above_ground(&mut self.ship, &self.neighbourhood, seconds(self.ticks));
     }
 
-    /// Switches the cruise drive, which runs only in flight.
+    /// Switches the cruise drive on or off. A wreck cannot switch it on.
     pub(crate) fn set_cruise(&mut self, engaged: bool) {
         self.cruise.engage(engaged && !matches!(self.status, Status::Crashed(..)));
     }
@@ -261,12 +269,13 @@ impl Flight {
         self.cruise.is_engaged()
     }
 
-    /// The ship's whole velocity: the Newtonian one and the cruise drive's.
+    /// The ship's total velocity: its Newtonian velocity plus that of the cruise drive.
     pub(crate) fn velocity(&self) -> DVec3 {
         self.ship.velocity + self.cruise.velocity()
     }
 
-    /// The share of each thruster that is firing, in the ship's axes. The drive shows as the main engine.
+    /// The fraction of full thrust that is firing along each of the ship's axes. The cruise drive
+    /// counts as the main engine.
     pub(crate) fn burn(&self) -> DVec3 {
         self.burn
     }
@@ -289,44 +298,47 @@ impl Flight {
     }
 
     pub(crate) fn locale(&self) -> &Locale {
-        &self.locale
+        &self.neighbourhood
     }
 
     pub(crate) fn sector(&self) -> Sector {
-        self.locale.sector()
+        self.neighbourhood.sector()
     }
 
     pub(crate) fn surroundings(&self) -> Surroundings<'_> {
-        Surroundings::at(&self.locale, self.ship.position, self.time())
+        Surroundings::at(&self.neighbourhood, self.ship.position, self.time())
     }
 
-    /// Whether the ship, left to coast, would circle its reference body above the air and the peaks.
+    /// Whether the ship, left to coast, would circle its reference body above the air and the
+    /// peaks.
     pub(crate) fn is_in_orbit(&self) -> bool {
         let reference = self.surroundings().reference;
-        reference.is_some_and(|fix| Conic::new(&self.ship, &fix).fate(fix.body) == Fate::Orbit)
+        reference
+            .is_some_and(|world| Conic::new(&self.ship, &world).fate(world.body) == Fate::Orbit)
     }
 
     pub(crate) fn is_underwater(&self) -> bool {
         Medium::around(&self.ship, &self.surroundings()).immersion > 0.5
     }
 
-    /// About how fast things move across the pilot's view, in radians a second.
+    /// An estimate of how fast things move across the pilot's view, in radians a second.
     pub(crate) fn flow(&self) -> f64 {
-        /// Metres to the nearest thing that may be seen in a belt, and anywhere else.
-        const NEAREST: (f64, f64) = (30.0, 4e3);
+        /// In a belt, and elsewhere, something visible is assumed to be no further away than this.
+        const NEAREST_IN_BELT_M: f64 = 30.0;
+        const NEAREST_ELSEWHERE_M: f64 = 4e3;
         let (here, position) = (self.surroundings(), self.ship.position);
         let is_in_a_belt = here.belt.is_some_and(|belt| belt.gap_to(position) < 0.0);
         let to_a_surface = here
             .reference
-            .map_or(f64::MAX, |fix| fix.position.distance(position) - fix.body.summit());
-        let nearest =
-            to_a_surface.clamp(HULL_RADIUS, if is_in_a_belt { NEAREST.0 } else { NEAREST.1 });
+            .map_or(f64::MAX, |world| world.position.distance(position) - world.body.summit());
+        let nearest = to_a_surface
+            .clamp(HULL_RADIUS, if is_in_a_belt { NEAREST_IN_BELT_M } else { NEAREST_ELSEWHERE_M });
         self.ship.spin.length() + self.velocity().distance(here.rest_velocity) / nearest
     }
 
-    /// The body whose surface is nearest, whether or not it holds the ship.
+    /// The body whose surface is nearest, whether or not the ship is within its reach.
     pub(crate) fn nearest(&self) -> Option<Fix<'_>> {
-        self.locale.nearest(self.ship.position, self.time())
+        self.neighbourhood.nearest(self.ship.position, self.time())
     }
 }
 

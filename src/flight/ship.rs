@@ -1,6 +1,6 @@
-//! The ship as a rigid body, what a pilot asks of it, and what its thrusters can give.
+//! The ship as a rigid body, the pilot's controls, and the limits of the thrusters.
 //!
-//! The ship's own axes have the nose along -Z, its roof along +Y and its right wing along +X.
+//! In the ship's own axes the nose is along -Z, the roof along +Y and the right wing along +X.
 
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
@@ -9,43 +9,47 @@ use super::TICK;
 use crate::curve::ease64;
 use crate::universe::Fix;
 
-/// Accelerations in m/s² and rad/s². The weakest thruster lifts twice the heaviest world's pull.
+/// The acceleration of the main engine, in m/s².
 const MAIN_ENGINE: f64 = 40.0;
+/// The acceleration of every other thruster, in m/s². It is over twice the gravity of the heaviest
+/// world.
 pub(super) const THRUSTER: f64 = 30.0;
+/// The largest angular acceleration, in rad/s².
 const TORQUE: f64 = 12.0;
-/// What a full input gives without assist, which leaves room for finesse.
+/// The angular acceleration of a full input without assist. It is low, to allow fine control.
 pub(super) const MANUAL_TORQUE: f64 = TORQUE / 8.0;
-/// Radians a second beyond which the gyros give no more.
+/// The fastest that the ship can spin, in radians a second.
 const MAX_SPIN: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Ship {
-    /// Metres from the sector's corner.
+    /// The position in metres from the sector's corner.
     pub(crate) position: DVec3,
-    /// The Newtonian velocity, without the cruise drive's.
+    /// The Newtonian velocity in m/s, which excludes that of the cruise drive.
     pub(crate) velocity: DVec3,
-    /// Turns the ship's axes into the sector's.
+    /// Rotates the ship's axes into the sector's.
     pub(crate) attitude: DQuat,
-    /// Radians a second, about the ship's own axes.
+    /// The angular velocity in radians a second, in the ship's own axes.
     pub(crate) spin: DVec3,
 }
 
-/// A pilot's whole intent for one tick, in the ship's axes, each part in `-1..=1`.
+/// The pilot's input for one tick. Vectors are in the ship's axes, with each component in `-1..=1`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Controls {
-    /// Right, up and back: the throttle is -Z.
+    /// The positive directions are right, up and back, so the throttle is -Z.
     pub(crate) thrust: DVec3,
-    /// Pitch up, yaw left and roll left.
+    /// The positive directions are pitch up, yaw left and roll left.
     pub(crate) turn: DVec3,
     pub(crate) brake: bool,
     /// Moves the ship like a helicopter: only the up and down thrust changes its height.
     pub(crate) hover: bool,
-    /// Whether the thrust, and the turn, go straight to their thrusters even with assist on.
+    /// Whether `thrust` goes straight to the thrusters even with assist on.
     pub(crate) direct_thrust: bool,
+    /// Whether `turn` goes straight to the thrusters even with assist on.
     pub(crate) direct_turn: bool,
 }
 
-/// Accelerations in the ship's axes.
+/// Linear and angular accelerations in the ship's axes, in m/s² and rad/s².
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Thrust {
     pub(super) linear: DVec3,
@@ -61,7 +65,7 @@ impl Ship {
         self.attitude * DVec3::NEG_Z
     }
 
-    /// Radians of the nose above a body's horizon.
+    /// The angle of the nose above a body's horizon, in radians.
     pub(crate) fn pitch_over(&self, body: &Fix) -> f64 {
         libm::asin(
             self.nose().dot((self.position - body.position).normalize_or_zero()).clamp(-1.0, 1.0),
@@ -70,13 +74,15 @@ impl Ship {
 
     /// The attitude with the same heading, but with the nose and the wings level.
     pub(crate) fn levelled(&self, up: DVec3) -> DQuat {
-        // With the nose straight down the roof shows the heading, and straight up the belly.
+        // With the nose straight down, the roof points along the heading. With the nose straight
+        // up, the belly does.
         let steepness = ease64(0.9, 1.0, self.nose().dot(up).abs()).copysign(self.nose().dot(up));
         let heading = self.nose() - self.attitude * DVec3::Y * steepness;
         facing(heading.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector()), up)
     }
 
-    /// One tick of rotation. The ship is as hard to turn about any axis, so nothing precesses.
+    /// Applies one tick of rotation. The moment of inertia is the same about every axis, so there
+    /// is no precession.
     pub(super) fn turn(&mut self, angular_acceleration: DVec3) {
         self.spin = (self.spin + angular_acceleration * TICK).clamp_length_max(MAX_SPIN);
         if self.spin != DVec3::ZERO {
@@ -102,7 +108,8 @@ impl Controls {
         direct_turn: false,
     };
 
-    /// These controls, with the thrust that gives an acceleration in the ship's axes.
+    /// Returns these controls with the direct thrust that gives `acceleration`, which is in the
+    /// ship's axes.
     pub(super) fn accelerating(self, acceleration: DVec3) -> Self {
         let thrust = acceleration / Thrust::full(acceleration);
         Self { thrust, direct_thrust: true, ..self }
@@ -115,7 +122,7 @@ impl Controls {
 }
 
 impl Thrust {
-    /// Each control wired straight to its thruster.
+    /// The thrust without assist, where each control drives its thruster directly.
     pub(super) fn manual(controls: Controls) -> Self {
         Self {
             linear: controls.thrust * Self::full(controls.thrust),
@@ -123,15 +130,15 @@ impl Thrust {
         }
     }
 
-    /// The most that each axis gives, in the sense that `way` has along it.
-    pub(super) fn full(way: DVec3) -> DVec3 {
-        DVec3::new(THRUSTER, THRUSTER, if way.z < 0.0 { MAIN_ENGINE } else { THRUSTER })
+    /// The largest acceleration along each axis, on the side that `direction` points to.
+    pub(super) fn full(direction: DVec3) -> DVec3 {
+        DVec3::new(THRUSTER, THRUSTER, if direction.z < 0.0 { MAIN_ENGINE } else { THRUSTER })
     }
 
     pub(super) fn limited(self) -> Self {
-        let least = -DVec3::new(THRUSTER, THRUSTER, MAIN_ENGINE);
+        let min = -DVec3::new(THRUSTER, THRUSTER, MAIN_ENGINE);
         Self {
-            linear: self.linear.clamp(least, DVec3::splat(THRUSTER)),
+            linear: self.linear.clamp(min, DVec3::splat(THRUSTER)),
             angular: self.angular.clamp(DVec3::splat(-TORQUE), DVec3::splat(TORQUE)),
         }
     }

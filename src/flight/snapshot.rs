@@ -1,15 +1,16 @@
-//! A flight as plain data. Saves hold it, so its fields and those of its parts keep their names.
+//! A flight as plain data. Saves store it by field name, so the fields of the snapshot and of its
+//! parts must keep their names.
 
 use std::sync::Arc;
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::cruise::Cruise;
+use super::cruise_drive::CruiseDrive;
 use super::{Anchor, Flight, Ship, Status};
 use crate::universe::{Locale, Sector, Universe};
 
-/// All that a flight's future depends on, but for its universe.
+/// Everything that a flight's future depends on, except its universe.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Snapshot {
     sector: Sector,
@@ -17,7 +18,7 @@ pub(crate) struct Snapshot {
     ship: Ship,
     assist: bool,
     status: Status,
-    cruise: Cruise,
+    cruise: CruiseDrive,
     throttle_cut: bool,
     skimming: bool,
     grounded_at: Option<u64>,
@@ -54,11 +55,11 @@ impl Flight {
             skimming,
             grounded_at,
         } = *snapshot;
-        let (locale, burn) = (Locale::new(universe, sector), DVec3::ZERO);
+        let (neighbourhood, burn) = (Locale::new(universe, sector), DVec3::ZERO);
         Self {
             ship,
             assist,
-            locale,
+            neighbourhood,
             ticks,
             status,
             cruise,
@@ -69,19 +70,22 @@ impl Flight {
         }
     }
 
-    /// A ship at any time, which stands on the ground if it `is_landed` and there is any near.
-    pub(crate) fn at(locale: Locale, ship: Ship, ticks: u64, is_landed: bool) -> Self {
-        /// Metres over the ground, for a ship whose place has been rounded.
-        const TOUCHING: f64 = super::HULL_RADIUS + 0.1;
-        let mut flight = Self { ticks, ..Self::new(locale, ship) };
+    /// Creates a flight at any time. If `is_landed` is set and the ship is touching the ground, it
+    /// starts landed.
+    pub(crate) fn at(neighbourhood: Locale, ship: Ship, ticks: u64, is_landed: bool) -> Self {
+        /// The margin over the hull's radius allows for a position that has been rounded.
+        const TOUCHING_ALTITUDE_M: f64 = super::HULL_RADIUS + 0.1;
+        let mut flight = Self { ticks, ..Self::new(neighbourhood, ship) };
         flight.relocate(flight.ship);
         let (position, time) = (flight.ship.position, flight.time());
-        let ground = (flight.nearest()).filter(|fix| {
-            is_landed && fix.body.is_solid() && fix.altitude_of(position, time) < TOUCHING
+        let ground = (flight.nearest()).filter(|world| {
+            is_landed
+                && world.body.is_solid()
+                && world.altitude_of(position, time) < TOUCHING_ALTITUDE_M
         });
-        if let Some(fix) = ground {
-            let spot = fix.body.rotation(time).inverse() * (position - fix.position);
-            flight.status = Status::Landed(Anchor { body: fix.body.address, spot });
+        if let Some(world) = ground {
+            let spot = world.body.rotation(time).inverse() * (position - world.position);
+            flight.status = Status::Landed(Anchor { body: world.body.address, spot });
         }
         flight
     }

@@ -1,4 +1,4 @@
-//! How sectors and bodies are named by number: `3,-1,0` and `3,-1,0/2/1`.
+//! Sector coordinates and body addresses, and their text forms: `3,-1,0` and `3,-1,0/2/1`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -13,7 +13,8 @@ pub(crate) const SECTOR_SIZE: f64 = 5e7;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Sector(pub(crate) I64Vec3);
 
-/// A body: the star is planet 0, planets count outward from 1, and moon 0 is the planet itself.
+/// Identifies a body. The star is planet 0, planets count outward from 1, and moon 0 is the planet
+/// itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Address {
     pub(crate) sector: Sector,
@@ -38,12 +39,12 @@ impl Sector {
         Self(self.0.wrapping_add(by))
     }
 
-    /// The way from this sector's corner to the other's, in metres.
+    /// The vector from this sector's corner to the other's, in metres.
     pub(crate) fn metres_to(self, other: Self) -> DVec3 {
         other.0.wrapping_sub(self.0).as_dvec3() * SECTOR_SIZE
     }
 
-    /// Every sector within `radius` of this one along each axis, itself included.
+    /// Iterates over every sector within `radius` of this one along each axis, including this one.
     pub(crate) fn cube(self, radius: i64) -> impl Iterator<Item = Self> {
         let span = move || -radius..=radius;
         span().flat_map(move |x| {
@@ -51,7 +52,7 @@ impl Sector {
         })
     }
 
-    /// Sectors in shells of growing size around this one, out to `radius`.
+    /// Iterates over the same sectors as [`Self::cube`], in cubic shells from the centre outward.
     pub(crate) fn outward(self, radius: i64) -> impl Iterator<Item = Self> {
         (0..=radius).flat_map(move |shell| {
             self.cube(shell)
@@ -131,17 +132,17 @@ mod tests {
     }
 
     #[test]
-    fn malformed_addresses_name_their_fault() {
-        let fault = |text: &str| text.parse::<Address>().unwrap_err();
-        assert_eq!(fault("1,2/1"), AddressError::NotThree);
-        assert_eq!(fault("1,2,1.5/1"), AddressError::Coordinate("1.5".into()));
+    fn malformed_addresses_give_the_matching_error() {
+        let error = |text: &str| text.parse::<Address>().unwrap_err();
+        assert_eq!(error("1,2/1"), AddressError::NotThree);
+        assert_eq!(error("1,2,1.5/1"), AddressError::Coordinate("1.5".into()));
         for text in ["1,2,3/", "1,2,3/0/1", "1,2,3/1/0", "1,2,3/1/1/1", "1,2,3/-1"] {
-            assert_eq!(fault(text), AddressError::Body, "{text}");
+            assert_eq!(error(text), AddressError::Body, "{text}");
         }
     }
 
     #[test]
-    fn the_ends_of_the_range_are_neighbours() {
+    fn sector_coordinates_wrap_at_the_ends_of_i64() {
         let last = Sector(I64Vec3::MAX);
         assert_eq!(last.metres_to(last.offset(I64Vec3::X)), DVec3::X * SECTOR_SIZE);
         assert_eq!(last.outward(2).count(), 125);

@@ -1,4 +1,4 @@
-//! A star, planet or moon: its size, mass, spin, air and rings.
+//! A star, planet or moon: its size, mass, spin, atmosphere and rings.
 
 use std::f64::consts::TAU;
 use std::ops::Range;
@@ -10,52 +10,55 @@ use super::{Address, Kind, MAX_RELIEF, Stream, Terrain, Universe};
 use crate::curve::ease64;
 use crate::lanes::{LANES, Wide, Wide3};
 
-/// `mu / radius³` in s⁻², which is density in other units: a rocky world of 5 km pulls 5 m/s².
+/// Densities are given as `mu / radius³`, in s⁻². A rocky world 5 km in radius has a surface
+/// gravity of about 5 m/s².
 const ROCK_DENSITY: Range<f64> = 1.0e-3..1.2e-3;
 const GAS_DENSITY: f64 = 5e-4;
 
-/// Radii, in metres.
-const PLANET_RADII: Range<f64> = 3e3..10e3;
-const GIANT_RADII: Range<f64> = 14e3..24e3;
-const MOON_RADII: Range<f64> = 1.2e3..2.8e3;
+const PLANET_RADII_M: Range<f64> = 3e3..10e3;
+const GIANT_RADII_M: Range<f64> = 14e3..24e3;
+const MOON_RADII_M: Range<f64> = 1.2e3..2.8e3;
 
-/// Seconds for one turn: long beside a low orbit, so that the ground moves gently.
-const DAY: Range<f64> = 1500.0..4200.0;
+/// A day is much longer than a low orbit's period, so that the ground moves gently.
+const DAY_LENGTH_S: Range<f64> = 1500.0..4200.0;
+/// The largest angle between a body's pole and its orbital axis, in radians.
 const MAX_OBLIQUITY: f64 = 0.5;
 
-/// In radii: where air has thinned to exactly nothing, and the low orbit above that.
+/// The distance from the centre, in radii, at which the air has thinned to exactly nothing.
 const AIR_TOP: f64 = 1.25;
 const GIANT_AIR_TOP: f64 = 1.1;
+/// The radius of a low orbit, in body radii. It lies above the top of the air.
 const LOW_ORBIT: f64 = 1.4;
 
-/// The fraction of its reach within which a body pulls in full.
-const FULL_GRIP: f64 = 0.7;
+/// The fraction of its reach within which a body's gravity acts at full strength.
+const FULL_INFLUENCE: f64 = 0.7;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Body {
     pub(crate) address: Address,
     pub(crate) name: String,
     pub(crate) kind: Kind,
-    /// Metres to sea level, or to the mean ground.
+    /// The distance in metres from the centre to sea level, or to the mean ground level.
     pub(crate) radius: f64,
     /// The gravitational parameter, in m³/s².
     pub(crate) mu: f64,
-    /// Metres beyond which it pulls nothing. The reaches of sibling bodies never overlap.
+    /// The distance in metres beyond which the body's gravity is zero. The reaches of sibling
+    /// bodies never overlap.
     pub(crate) reach: f64,
-    /// About its parent. A star, or a starless world, stands still.
+    /// The orbit around the parent body. A star or a starless world stands still and has none.
     pub(crate) orbit: Option<Orbit>,
-    /// Air pressure at the radius, where 1 is a temperate world's; `None` in a vacuum.
+    /// The air pressure at `radius`, where 1 is a temperate world's. `None` means a vacuum.
     pub(crate) pressure: Option<f64>,
     pub(crate) rings: Option<Rings>,
-    /// `None` where nothing is solid.
+    /// `None` for stars and gas giants, which have no solid surface.
     pub(crate) terrain: Option<Terrain>,
-    /// Turns Y to the north pole.
+    /// Rotates the Y axis to the north pole.
     pub(super) tilt: DQuat,
-    /// Radians a second about the pole.
+    /// The rate of rotation about the pole, in radians a second.
     pub(super) spin_rate: f64,
 }
 
-/// A flat ring system over the equator. Radii are in metres.
+/// A flat ring system above the equator. The radii are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rings {
     pub(crate) inner: f64,
@@ -63,16 +66,17 @@ pub(crate) struct Rings {
 }
 
 impl Body {
-    /// A planet or a moon whose pole leans from the Y axis of `plane`, not yet set in an orbit.
+    /// Generates a planet or a moon whose pole is tilted from the Y axis of `plane`. The caller
+    /// sets its orbit and its reach.
     pub(super) fn world(universe: &Universe, address: Address, kind: Kind, plane: DQuat) -> Self {
-        let dice = |stream| universe.dice(address, stream);
-        let mut size = dice(Stream::Size);
+        let rng_for = |stream| universe.dice(address, stream);
+        let mut size_rng = rng_for(Stream::Size);
         let (radius, density) = match kind {
-            Kind::GasGiant => (size.range(GIANT_RADII), GAS_DENSITY),
-            _ if address.is_moon() => (size.range(MOON_RADII), size.range(ROCK_DENSITY)),
-            _ => (size.range(PLANET_RADII), size.range(ROCK_DENSITY)),
+            Kind::GasGiant => (size_rng.range(GIANT_RADII_M), GAS_DENSITY),
+            _ if address.is_moon() => (size_rng.range(MOON_RADII_M), size_rng.range(ROCK_DENSITY)),
+            _ => (size_rng.range(PLANET_RADII_M), size_rng.range(ROCK_DENSITY)),
         };
-        let mut spin = dice(Stream::Spin);
+        let mut spin_rng = rng_for(Stream::Spin);
         Self {
             address,
             name: universe.generated_name(address),
@@ -81,12 +85,11 @@ impl Body {
             mu: density * radius * radius * radius,
             reach: 0.0,
             orbit: None,
-            pressure: pressure(universe, address, kind),
+            pressure: generate_pressure(universe, address, kind),
             rings: Rings::generate(universe, address, kind, radius),
-            terrain: (kind != Kind::GasGiant)
-                .then(|| Terrain::generate(kind, radius, &mut dice(Stream::Terrain))),
-            tilt: plane * spin.tilt(MAX_OBLIQUITY),
-            spin_rate: TAU / spin.range(DAY),
+            terrain: Terrain::generate(kind, radius, &mut rng_for(Stream::Terrain)),
+            tilt: plane * spin_rng.tilt(MAX_OBLIQUITY),
+            spin_rate: TAU / spin_rng.range(DAY_LENGTH_S),
         }
     }
 
@@ -107,7 +110,7 @@ impl Body {
         }
     }
 
-    /// Turns the body's own axes, in which its ground stands still, into the sector's.
+    /// Rotates the body's own axes, in which its ground stands still, into the sector's axes.
     pub(crate) fn rotation(&self, time: f64) -> DQuat {
         self.tilt * DQuat::from_rotation_y(self.spin_rate * time)
     }
@@ -120,17 +123,19 @@ impl Body {
         self.pole() * self.spin_rate
     }
 
-    /// The axis about which a low orbit is steadiest: that of the body's own orbit.
+    /// The axis of the body's own orbit, or its pole if it has no orbit. A low orbit around this
+    /// axis is the most stable.
     pub(crate) fn orbital_axis(&self) -> DVec3 {
         self.orbit.as_ref().map_or_else(|| self.pole(), Orbit::normal)
     }
 
-    /// How fully the body holds something `distance` from its centre: 1 nearby, 0 beyond its reach.
+    /// The strength of the body's gravity at `distance` metres from its centre, as a fraction of
+    /// the inverse-square law: 1 nearby, fading to 0 at its reach.
     pub(crate) fn grip(&self, distance: f64) -> f64 {
-        ease64(self.reach, self.reach * FULL_GRIP, distance)
+        ease64(self.reach, self.reach * FULL_INFLUENCE, distance)
     }
 
-    /// In m/s², at its radius.
+    /// The surface gravity, in m/s².
     pub(crate) fn gravity(&self) -> f64 {
         self.mu / (self.radius * self.radius)
     }
@@ -139,25 +144,26 @@ impl Body {
         self.terrain.is_some()
     }
 
-    /// The distance from the centre that no part of the surface exceeds.
+    /// An upper bound on the distance from the centre to the surface, in metres.
     pub(crate) fn summit(&self) -> f64 {
         self.radius * if self.is_solid() { 1.0 + f64::from(MAX_RELIEF) } else { 1.0 }
     }
 
-    /// The distance from the centre to the ground or sea bed, along `up` in the body's own axes.
+    /// The distance from the centre to the ground or sea bed, along the unit vector `up` in the
+    /// body's own axes.
     pub(crate) fn ground_radius(&self, up: DVec3) -> f64 {
         let height =
             self.terrain.as_ref().map_or(0.0, |terrain| terrain.ground_under(up.as_vec3a()).height);
         self.radius * (1.0 + f64::from(height))
     }
 
-    /// The same along several directions, for the price of one.
+    /// [`Self::ground_radius`] along sixteen directions, for about the cost of one.
     pub(crate) fn ground_radii(&self, ups: [DVec3; LANES]) -> [f64; LANES] {
-        let spots = Wide3::gather(|lane| ups[lane].as_vec3a());
+        let directions = Wide3::gather(|lane| ups[lane].as_vec3a());
         let heights = self
             .terrain
             .as_ref()
-            .map_or(Wide::ZERO, |terrain| terrain.ground(&spots, Wide::ZERO).height);
+            .map_or(Wide::ZERO, |terrain| terrain.ground(&directions, Wide::ZERO).height);
         heights.0.map(|height| self.radius * (1.0 + f64::from(height)))
     }
 
@@ -175,8 +181,9 @@ impl Body {
         if self.pressure.is_some() { self.air_top() } else { self.summit() }
     }
 
-    /// The density of the air `distance` from the centre, where 1 is a temperate world's at sea
-    /// level. It falls as a fourth power to exactly nothing at the top, so the air has no edge.
+    /// The density of the air at `distance` from the centre, where 1 is a temperate world's at sea
+    /// level. The density falls as a fourth power to exactly zero at the top, so the air has no
+    /// edge.
     pub(crate) fn air_density(&self, distance: f64) -> f64 {
         let Some(pressure) = self.pressure else { return 0.0 };
         let top = self.air_top() * self.air_top();
@@ -184,39 +191,36 @@ impl Body {
         pressure * (depth * depth) * (depth * depth)
     }
 
-    /// The radius within which the body outweighs the tides of a parent of `parent_mu`.
+    /// Whether this body's reach can ever come within `margin` metres of a point that is `distance`
+    /// metres from its parent.
+    pub(crate) fn may_come_near(&self, distance: f64, margin: f64) -> bool {
+        self.orbit.as_ref().is_none_or(|orbit| orbit.least_gap(distance) - self.reach < margin)
+    }
+
+    /// The radius within which the body's gravity outweighs the tides of a parent at `distance`.
     pub(super) fn hill_radius(&self, parent_mu: f64, distance: f64) -> f64 {
         distance * libm::cbrt(self.mu / (3.0 * parent_mu))
     }
 }
 
-fn pressure(universe: &Universe, address: Address, kind: Kind) -> Option<f64> {
-    let mut dice = universe.dice(address, Stream::Air);
-    dice.chance(kind.air_chance()).then(|| {
-        dice.range(match kind {
-            Kind::Toxic | Kind::GasGiant => 1.4..2.0,
-            Kind::Temperate | Kind::Ocean => 0.85..1.2,
-            _ => 0.5..0.9,
-        })
-    })
+fn generate_pressure(universe: &Universe, address: Address, kind: Kind) -> Option<f64> {
+    let mut rng = universe.dice(address, Stream::Air);
+    let properties = kind.properties();
+    rng.chance(properties.air_chance).then(|| rng.range(properties.pressure.clone()))
 }
 
 impl Rings {
-    /// In radii. They start above a low orbit, and end far inside the first moon.
+    /// The edges of the rings, in body radii. Rings start above a low orbit, and end far inside the
+    /// first moon's orbit.
     const INNER: Range<f64> = 1.45..1.65;
     const OUTER: Range<f64> = 2.15..2.6;
 
     fn generate(universe: &Universe, address: Address, kind: Kind, radius: f64) -> Option<Self> {
-        let chance = match kind {
-            _ if address.is_moon() => 0.0,
-            Kind::GasGiant => 0.6,
-            Kind::Ice => 0.15,
-            _ => 0.06,
-        };
-        let mut dice = universe.dice(address, Stream::Rings);
-        dice.chance(chance).then(|| Self {
-            inner: radius * dice.range(Self::INNER),
-            outer: radius * dice.range(Self::OUTER),
+        let chance = if address.is_moon() { 0.0 } else { kind.properties().ring_chance };
+        let mut rng = universe.dice(address, Stream::Rings);
+        rng.chance(chance).then(|| Self {
+            inner: radius * rng.range(Self::INNER),
+            outer: radius * rng.range(Self::OUTER),
         })
     }
 }

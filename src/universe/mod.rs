@@ -1,21 +1,23 @@
-//! What exists and where: a pure function of the seed and an address. Knows no ship and no picture.
+//! The procedural universe: what exists and where, as a pure function of the seed and an address.
+//! This module knows nothing of ships or rendering.
 //!
 //! Everything here is computed with `libm` and exactly rounded arithmetic, so that a seed gives the
 //! same bodies on every machine. `tests/catalogue.txt` pins them.
 
 mod address;
-mod belt;
+mod asteroid_belt;
 mod body;
-mod dice;
-mod field;
-mod kind;
-mod landform;
-mod locale;
-mod name;
+mod body_kind;
+mod body_state;
+mod dual;
+mod name_generator;
+mod neighbourhood;
 mod orbit;
-mod overlap;
+mod orbit_slots;
+mod random;
 mod simplex;
 mod system;
+mod system_overlap;
 mod terrain;
 mod voids;
 mod wonder;
@@ -26,18 +28,19 @@ use std::sync::Arc;
 use glam::DVec3;
 
 pub(crate) use address::{Address, AddressError, SECTOR_SIZE, Sector};
-pub(crate) use belt::{Asteroid, Belt, Mineral};
+pub(crate) use asteroid_belt::{Asteroid, Belt, Mineral};
 pub(crate) use body::{Body, Rings};
-pub(crate) use dice::{CellHash, Dice, Stream};
-pub(crate) use kind::Kind;
-pub(crate) use locale::{BeltFix, Fix, Locale, Site};
+pub(crate) use body_kind::Kind;
+pub(crate) use body_state::{BeltFix, Fix};
+pub(crate) use neighbourhood::{Locale, Site};
+pub(crate) use random::{CellHash, Dice, Stream};
 pub(crate) use simplex::Octaves;
 pub(crate) use system::System;
 pub(crate) use terrain::{Ground, MAX_RELIEF, Terrain};
 use voids::Voids;
 pub(crate) use wonder::{Landmark, Marvel, Wonder};
 
-/// Stars keep this fraction of a sector away from its faces, so that no two ever touch.
+/// Stars keep this fraction of a sector's width away from its faces, so that no two ever touch.
 const STAR_MARGIN: f64 = 0.01;
 
 /// The radii of the smallest and the largest star, in metres.
@@ -51,13 +54,14 @@ pub(crate) struct Universe {
     names: Arc<Names>,
 }
 
-/// What pilots have called bodies, in place of the names that they were generated with.
+/// The names that pilots have given to bodies, which replace the generated names.
 pub(crate) type Names = HashMap<Address, String>;
 
-/// The little that can be seen of a star from sectors away, which is cheap to generate.
+/// The part of a star that is visible from other sectors. This is much cheaper to generate than the
+/// star's [`System`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Star {
-    /// Metres from its sector's corner.
+    /// The star's position in metres from the corner of its sector.
     pub(crate) position: DVec3,
     pub(crate) radius: f64,
 }
@@ -67,29 +71,29 @@ impl Universe {
         Self { seed, voids: Voids::new(seed), names: Arc::default() }
     }
 
-    /// The same universe under other names.
+    /// Returns the same universe with a different set of pilot-given names.
     pub(crate) fn renamed(&self, names: Arc<Names>) -> Self {
         Self { names, ..self.clone() }
     }
 
     pub(crate) fn generated_name(&self, body: Address) -> String {
-        name::name(&mut self.dice(body, Stream::Name))
+        name_generator::generate_name(&mut self.dice(body, Stream::Name))
     }
 
     pub(crate) fn seed(&self) -> u64 {
         self.seed
     }
 
-    /// The sector's star, if it has one.
+    /// Returns the sector's star, if it has one.
     pub(crate) fn star(&self, sector: Sector) -> Option<Star> {
-        let mut dice = self.dice(Address::star(sector), Stream::Star);
-        (dice.unit() < self.voids.star_chance(sector)).then(|| Star {
-            position: dice.in_cube(STAR_MARGIN..1.0 - STAR_MARGIN) * SECTOR_SIZE,
-            radius: dice.range(STAR_RADII),
+        let mut rng = self.dice(Address::star(sector), Stream::Star);
+        (rng.unit() < self.voids.star_chance(sector)).then(|| Star {
+            position: rng.in_cube(STAR_MARGIN..1.0 - STAR_MARGIN) * SECTOR_SIZE,
+            radius: rng.range(STAR_RADII),
         })
     }
 
-    /// Everything that belongs to the sector.
+    /// Generates everything that belongs to the sector.
     pub(crate) fn system(&self, sector: Sector) -> System {
         let mut system = System::generate(self, sector);
         for body in &mut system.bodies {
@@ -100,12 +104,13 @@ impl Universe {
         system
     }
 
-    /// The sector's wonder, much sooner than its system would tell.
+    /// Returns the sector's wonder, if it has one. On average this is much faster than generating
+    /// the sector's system.
     pub(crate) fn wonder(&self, sector: Sector) -> Option<Wonder> {
         Wonder::is_possible(self, sector).then(|| self.system(sector).wonder)?
     }
 
-    /// The chance that a sector hereabouts has a star, which varies smoothly.
+    /// The probability that this sector has a star. It varies smoothly from sector to sector.
     pub(crate) fn star_chance(&self, sector: Sector) -> f64 {
         self.voids.star_chance(sector)
     }
@@ -115,7 +120,7 @@ impl Universe {
         self.voids.star_chance(sector) == 0.0
     }
 
-    /// The random stream that decides one property of the body at `address`.
+    /// Returns the random number generator that decides one property of the body at `address`.
     pub(crate) fn dice(&self, address: Address, stream: Stream) -> Dice {
         Dice::new(self.seed, address, stream)
     }

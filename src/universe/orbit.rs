@@ -1,8 +1,9 @@
-//! The Kepler ellipses that planets and moons ride.
+//! The fixed Kepler ellipses that planets and moons follow.
 
 use glam::{DQuat, DVec3};
 
-/// Newton's method from the mean anomaly is exact to rounding by then, below this eccentricity.
+/// Starting from the mean anomaly, this many steps of Newton's method are exact to rounding for any
+/// eccentricity up to [`MAX_ECCENTRICITY`].
 const NEWTON_STEPS: usize = 3;
 pub(super) const MAX_ECCENTRICITY: f64 = 0.03;
 
@@ -11,25 +12,27 @@ pub(super) const MAX_ECCENTRICITY: f64 = 0.03;
 pub(crate) struct Orbit {
     pub(crate) semi_major_axis: f64,
     pub(crate) eccentricity: f64,
-    /// Radians a second.
+    /// The mean angular speed, in radians a second.
     mean_motion: f64,
     /// The mean anomaly at time zero.
     phase: f64,
-    /// The ellipse's half axes: towards periapsis, and a quarter turn on.
+    /// The semi-major axis as a vector, which points to periapsis.
     major: DVec3,
+    /// The semi-minor axis as a vector, a quarter turn after periapsis.
     minor: DVec3,
 }
 
-/// Where something on rails is, and how that is changing.
+/// The position, velocity and acceleration of a body at one instant.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Track {
+pub(crate) struct Kinematics {
     pub(crate) position: DVec3,
     pub(crate) velocity: DVec3,
     pub(crate) acceleration: DVec3,
 }
 
 impl Orbit {
-    /// An orbit anticlockwise about the Y axis of `plane`, with periapsis along its X axis.
+    /// Creates an orbit that runs anticlockwise about the Y axis of `plane`, with periapsis along
+    /// its X axis.
     pub(super) fn new(
         parent_mu: f64,
         semi_major_axis: f64,
@@ -48,17 +51,17 @@ impl Orbit {
         }
     }
 
-    /// The state relative to the parent at `time`.
-    pub(crate) fn at(&self, time: f64) -> Track {
+    /// The position and motion relative to the parent at `time`.
+    pub(crate) fn at(&self, time: f64) -> Kinematics {
         let e = self.eccentricity;
         let (sin, cos) = eccentric_anomaly(self.phase + self.mean_motion * time, e);
-        let nearness = 1.0 / (1.0 - e * cos);
+        let axis_over_distance = 1.0 / (1.0 - e * cos);
         let position = self.major * (cos - e) + self.minor * sin;
-        let rate = self.mean_motion * nearness;
-        Track {
+        let rate = self.mean_motion * axis_over_distance;
+        Kinematics {
             position,
             velocity: (self.minor * cos - self.major * sin) * rate,
-            acceleration: position * (-rate * rate * nearness),
+            acceleration: position * (-rate * rate * axis_over_distance),
         }
     }
 
@@ -76,32 +79,33 @@ impl Orbit {
         self.semi_major_axis * (1.0 - self.eccentricity)
     }
 
-    /// How near the orbit can come to a point `distance` from the parent. It takes no trigonometry,
-    /// so most bodies are ruled out of a search without being located.
+    /// A lower bound on the distance from the orbit to a point that is `distance` from the parent.
+    /// This needs no trigonometry, so a search can rule out most bodies without locating them.
     pub(crate) fn least_gap(&self, distance: f64) -> f64 {
         (distance - self.semi_major_axis).abs() - self.semi_major_axis * self.eccentricity
     }
 }
 
-/// The sine and cosine of the `E` that solves Kepler's equation, `M = E - e sin E`.
+/// Returns the sine and cosine of the `E` that solves Kepler's equation, `M = E - e sin E`.
 ///
-/// `E` is within `e` of `M`, so one `sincos` serves: the small remainder is turned by its series.
+/// `E` is within `e` of `M`, so one call to `sincos` is enough. The sine and cosine of the small
+/// difference come from their Taylor series.
 fn eccentric_anomaly(mean_anomaly: f64, e: f64) -> (f64, f64) {
     let (sin_mean, cos_mean) = libm::sincos(mean_anomaly);
-    let (mut sin, mut cos, mut lead) = (sin_mean, cos_mean, 0.0);
+    let (mut sin, mut cos, mut delta) = (sin_mean, cos_mean, 0.0);
     for _ in 0..NEWTON_STEPS {
-        lead -= (lead - e * sin) / (1.0 - e * cos);
-        let square = lead * lead;
-        let sin_lead =
-            lead * (1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
-        let cos_lead = 1.0 - square * (0.5 - square * (1.0 / 24.0 - square * (1.0 / 720.0)));
-        sin = sin_mean * cos_lead + cos_mean * sin_lead;
-        cos = cos_mean * cos_lead - sin_mean * sin_lead;
+        delta -= (delta - e * sin) / (1.0 - e * cos);
+        let square = delta * delta;
+        let sin_delta =
+            delta * (1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
+        let cos_delta = 1.0 - square * (0.5 - square * (1.0 / 24.0 - square * (1.0 / 720.0)));
+        sin = sin_mean * cos_delta + cos_mean * sin_delta;
+        cos = cos_mean * cos_delta - sin_mean * sin_delta;
     }
     (sin, cos)
 }
 
-impl std::ops::Add for Track {
+impl std::ops::Add for Kinematics {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -118,7 +122,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn rails_obey_newton() {
+    fn orbits_obey_newtons_law_of_gravity() {
         let mu = 3e11;
         let orbit = Orbit::new(mu, 2e6, MAX_ECCENTRICITY, DQuat::from_rotation_x(0.4), 1.0);
         for step in 0..100 {

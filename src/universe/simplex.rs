@@ -1,11 +1,11 @@
-//! Simplex noise with its gradient, at sixteen points at once.
+//! Simplex noise with its gradient, evaluated at sixteen points at once.
 //!
 //! Only exactly rounded operations are used, so every instruction set gives the same bits.
 
 use glam::Vec3A;
 
 use super::Dice;
-use super::field::Field;
+use super::dual::Dual;
 use crate::lanes::{LANES, ROUNDER, Wide, Wide3, widest};
 
 /// `N` layers of noise in about `-1..1`, each with its own frequency and its own lattice.
@@ -19,39 +19,41 @@ struct Octave {
     salt: u32,
 }
 
-/// An octave fades out between these sizes of a pixel, measured in its lattice cells.
+/// An octave fades out as a pixel's footprint grows through this range, measured in the octave's
+/// lattice cells.
 const FADE: std::ops::Range<f32> = 0.2..0.42;
 
 impl<const N: usize> Octaves<N> {
-    pub(crate) fn new(frequencies: [f32; N], dice: &mut Dice) -> Self {
+    pub(crate) fn new(frequencies: [f32; N], rng: &mut Dice) -> Self {
         let octave = |frequency| Octave {
             frequency,
-            shift: dice.in_cube(0.0..1.0).as_vec3().to_array(),
-            salt: dice.bits(),
+            shift: rng.in_cube(0.0..1.0).as_vec3().to_array(),
+            salt: rng.bits(),
         };
         Self(frequencies.map(octave))
     }
 
-    /// How much of an octave a pixel of this size can show: 1 when coarse, 0 once it would shimmer.
+    /// The weight of an octave for pixels of this `footprint`: 1 when the octave is much coarser
+    /// than a pixel, and 0 once it is fine enough to shimmer.
     #[inline(always)]
     pub(crate) fn presence(&self, octave: usize, footprint: Wide) -> Wide {
         ((FADE.end - footprint * self.0[octave].frequency) * (1.0 / (FADE.end - FADE.start)))
             .within(0.0, 1.0)
     }
 
-    /// One octave, times its presence.
-    pub(crate) fn field(&self, octave: usize, point: &Wide3, footprint: Wide) -> Field {
+    /// Samples one octave, multiplied by its visibility at this `footprint`.
+    pub(crate) fn field(&self, octave: usize, point: &Wide3, footprint: Wide) -> Dual {
         widest!({
-            let mut field = Field::default();
-            add_octave(&self.0[octave], point, &self.presence(octave, footprint), &mut field);
-            field
+            let mut sum = Dual::default();
+            add_octave(&self.0[octave], point, &self.presence(octave, footprint), &mut sum);
+            sum
         })
     }
 
-    /// The weighted sum of the first few octaves, without those that are finer than `footprint`.
-    pub(crate) fn blend(&self, point: &Wide3, footprint: Wide, weights: &[f32]) -> Field {
+    /// Sums the first octaves with these weights, fading out those that are finer than `footprint`.
+    pub(crate) fn blend(&self, point: &Wide3, footprint: Wide, weights: &[f32]) -> Dual {
         widest!({
-            let mut sum = Field::default();
+            let mut sum = Dual::default();
             for (octave, &weight) in weights.iter().enumerate() {
                 add_octave(
                     &self.0[octave],
@@ -64,27 +66,29 @@ impl<const N: usize> Octaves<N> {
         })
     }
 
-    /// The value of such a sum at a single point.
+    /// Sums the first octaves with these weights at a single point, without fading or gradient.
     pub(crate) fn value(&self, point: Vec3A, weights: &[f32]) -> f32 {
         let term = |(octave, weight): (&Octave, &f32)| {
-            let place = point * octave.frequency + Vec3A::from_array(octave.shift);
-            simplex(place.to_array(), octave.salt)[0] * weight
+            let coordinate = point * octave.frequency + Vec3A::from_array(octave.shift);
+            simplex(coordinate.to_array(), octave.salt)[0] * weight
         };
         self.0.iter().zip(weights).map(term).sum()
     }
 }
 
-/// The hottest loop of the game.
+/// Adds one weighted octave to `sum`. This is the hottest loop in the game.
 #[inline(always)]
-fn add_octave(octave: &Octave, point: &Wide3, weight: &Wide, sum: &mut Field) {
+fn add_octave(octave: &Octave, point: &Wide3, weight: &Wide, sum: &mut Dual) {
     if !weight.anywhere() {
         return;
     }
     let Octave { frequency, shift, salt } = *octave;
     for lane in 0..LANES {
-        let place = |along: &Wide, axis: usize| along.0[lane] * frequency + shift[axis];
-        let [value, x, y, z] =
-            simplex([place(&point.x, 0), place(&point.y, 1), place(&point.z, 2)], salt);
+        let coordinate = |along: &Wide, axis: usize| along.0[lane] * frequency + shift[axis];
+        let [value, x, y, z] = simplex(
+            [coordinate(&point.x, 0), coordinate(&point.y, 1), coordinate(&point.z, 2)],
+            salt,
+        );
         let weight = weight.0[lane];
         sum.value.0[lane] += value * weight;
         sum.gradient.x.0[lane] += x * (weight * frequency);
@@ -93,17 +97,18 @@ fn add_octave(octave: &Octave, point: &Wide3, weight: &Wide, sum: &mut Field) {
     }
 }
 
-/// Skews space so that cubes split into regular-looking tetrahedra, and back.
+/// `SKEW` shears space so that cubes split into nearly regular tetrahedra, and `UNSKEW` undoes it.
 const SKEW: f32 = 1.0 / 3.0;
 const UNSKEW: f32 = 1.0 / 6.0;
-/// The squared distance at which a corner's influence ends: the most that leaves no seam.
+/// The squared distance at which a corner's influence ends. Any larger value would leave seams.
 const INFLUENCE: f32 = 0.5;
-/// Brings the sum of the four corners to about `-1..1`.
+/// Scales the sum of the four corners to about `-1..1`.
 const GAIN: f32 = 84.0;
 /// Large odd numbers that spread each lattice axis over the hash.
 const STRIDES: [u32; 3] = [0x8da6_b343, 0xd816_3841, 0xcb1a_b31f];
 
-/// The value and gradient at `p`. It has no branch and no table, so that a loop over it vectorises.
+/// Returns the value at `p`, followed by the three components of the gradient. There are no
+/// branches and no tables, so that a loop over this function vectorises.
 #[inline(always)]
 fn simplex(p: [f32; 3], salt: u32) -> [f32; 4] {
     let skew = (p[0] + p[1] + p[2]) * SKEW;
@@ -145,10 +150,10 @@ fn corner(offset: [f32; 3], hash: u32, steps: [bool; 3], unskew: f32) -> [f32; 4
     [t4 * ramp, t4 * gx + falloff * x, t4 * gy + falloff * y, t4 * gz + falloff * z]
 }
 
-/// The floor of `x` as a float and as integer bits, for `|x|` below 2²².
+/// Returns the floor of `x` both as a float and as bits for hashing, for `|x|` below 2²².
 ///
-/// The rounding leaves the whole number in the low bits. A whole `x` may go to
-/// the cell on either side, where the noise is the same.
+/// The rounding leaves the integer in the low bits of the float. An `x` that is already an integer
+/// may go to the cell on either side, and the noise is the same in both.
 #[inline(always)]
 fn floor(x: f32) -> (f32, u32) {
     let rounded = (x - 0.5) + ROUNDER;
@@ -157,32 +162,51 @@ fn floor(x: f32) -> (f32, u32) {
 
 #[cfg(test)]
 mod tests {
+    use glam::{DVec3, I64Vec3};
+
     use super::*;
 
-    /// The definition: sum over every lattice point near enough to matter.
-    fn plain_simplex(p: Vec3A, salt: u32) -> f32 {
-        let cell = (p + p.element_sum() * SKEW).floor();
-        let nearby =
-            (0..64).map(|n| cell + glam::ivec3(n & 3, n >> 2 & 3, n >> 4).as_vec3a() - 1.0);
-        let contribution = |lattice: Vec3A| {
-            let offset = p - (lattice - lattice.element_sum() * UNSKEW);
-            let bits = lattice.to_array().map(|whole| floor(whole + 0.5).1);
-            let terms = bits.iter().zip(STRIDES).map(|(bits, stride)| bits.wrapping_mul(stride));
-            corner(offset.to_array(), terms.fold(salt, u32::wrapping_add), [false; 3], 0.0)[0]
-        };
-        nearby.map(contribution).sum::<f32>() * GAIN
+    /// The noise by its definition: a sum in `f64` over every lattice point that is near enough to
+    /// matter. It shares no code and no constants with the implementation, and picks no
+    /// tetrahedron.
+    fn reference_simplex(point: DVec3, salt: u32) -> f64 {
+        let cell = (point + point.element_sum() / 3.0).floor().as_i64vec3();
+        let mut sum = 0.0;
+        for index in 0..64 {
+            let lattice = cell + I64Vec3::new(index % 4, index / 4 % 4, index / 16) - 1;
+            let offset = point - (lattice.as_dvec3() - lattice.element_sum() as f64 / 6.0);
+            let weight = (0.5 - offset.length_squared()).max(0.0).powi(4);
+            sum += weight * reference_gradient(lattice, salt).dot(offset);
+        }
+        84.0 * sum
+    }
+
+    /// The gradient at a lattice point, from a hash of its coordinates modulo 2³².
+    fn reference_gradient(lattice: I64Vec3, salt: u32) -> DVec3 {
+        const MODULUS: i64 = 1 << 32;
+        // Each coordinate is hashed as the bit pattern of the float `1.5 * 2²³ + coordinate`.
+        let [x, y, z] = (lattice + 0x4b40_0000).to_array().map(i128::from);
+        let sum = i128::from(salt) + x * 0x8da6_b343 + y * 0xd816_3841 + z * 0xcb1a_b31f;
+        let mut hash = (sum % i128::from(MODULUS)) as i64;
+        hash = (hash ^ (hash >> 15)) * 0x2c1b_3c6d % MODULUS;
+        hash ^= hash >> 16;
+        DVec3::from_array([0, 10, 20].map(|shift| {
+            let unsigned = 2.0 * ((hash << shift) % MODULUS) as f64 / MODULUS as f64;
+            if unsigned < 1.0 { unsigned } else { unsigned - 2.0 }
+        }))
     }
 
     #[test]
-    fn lanes_match_scalar_code_to_the_bit_and_the_plain_sum_over_the_lattice() {
-        let mut dice = Dice::loose(1);
+    fn simd_noise_matches_the_scalar_path_and_an_independent_reference() {
+        let mut rng = Dice::loose(1);
         for _ in 0..300 {
-            let octaves = Octaves::new([1.0], &mut dice);
-            let points = Wide3::gather(|_| dice.in_cube(-9.0..9.0).as_vec3a());
+            let octaves = Octaves::new([1.0], &mut rng);
+            let points = Wide3::gather(|_| rng.in_cube(-9.0..9.0).as_vec3a());
             let values = octaves.field(0, &points, Wide::ZERO).value.0;
             for (lane, value) in values.into_iter().enumerate() {
                 let shifted = points.lane(lane) + Vec3A::from_array(octaves.0[0].shift);
-                assert!((value - plain_simplex(shifted, octaves.0[0].salt)).abs() < 1e-4);
+                let expected = reference_simplex(shifted.as_dvec3(), octaves.0[0].salt);
+                assert!((f64::from(value) - expected).abs() < 1e-4, "{value} is not {expected}");
                 assert_eq!(value, octaves.value(points.lane(lane), &[1.0]));
             }
         }
@@ -190,14 +214,15 @@ mod tests {
 
     #[test]
     fn the_gradient_is_the_derivative() {
-        let mut dice = Dice::loose(2);
-        let octaves = Octaves::new([0.7, 1.0, 2.0, 3.0], &mut dice);
+        let mut rng = Dice::loose(2);
+        let octaves = Octaves::new([0.7, 1.0, 2.0, 3.0], &mut rng);
         for _ in 0..50 {
-            let point = Wide3::gather(|_| dice.in_cube(-2.0..2.0).as_vec3a());
-            let step = Wide3::gather(|_| dice.direction().as_vec3a() * 1e-3);
+            let point = Wide3::gather(|_| rng.in_cube(-2.0..2.0).as_vec3a());
+            let step = Wide3::gather(|_| rng.direction().as_vec3a() * 1e-3);
             let noise = |at: Wide3| octaves.blend(&at, Wide::ZERO, &[1.0; 4]);
             let change = (noise(point + step).value - noise(point - step).value) / 2.0;
-            assert!(!((change - noise(point).gradient.dot(step)).abs() - 5e-5).anywhere());
+            let errors = (change - noise(point).gradient.dot(step)).abs().0;
+            assert!(errors.iter().all(|&error| error <= 5e-5), "{errors:?}");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Laws that every generated system obeys.
+//! Tests of the rules that every generated system obeys.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -20,10 +20,10 @@ fn planets(system: &System) -> impl Iterator<Item = &Body> {
 fn a_sector_is_the_same_however_it_is_reached() {
     let universe = Arc::new(Universe::new(7));
     let goal = Sector(I64Vec3::new(1, 0, 1));
-    let walked = Locale::new(Arc::clone(&universe), Sector::ORIGIN).moved_to(goal);
-    assert!(walked.sites().len() > 10);
-    for site in walked.sites() {
-        assert_eq!(*site.system, Universe::new(7).system(site.system.sector));
+    let neighbourhood = Locale::new(Arc::clone(&universe), Sector::ORIGIN).moved_to(goal);
+    assert!(neighbourhood.sites().len() > 10);
+    for placed in neighbourhood.sites() {
+        assert_eq!(*placed.system, Universe::new(7).system(placed.system.sector));
     }
 }
 
@@ -47,7 +47,10 @@ fn systems_keep_to_their_stated_proportions() {
         let distance = |body: &Body| body.orbit.as_ref().unwrap().semi_major_axis;
         let distances: Vec<f64> = planets(system).map(distance).collect();
         if system.belt.is_none() {
-            assert!(distances.windows(3).all(|d| d[2] - d[1] > d[1] - d[0]), "gaps must widen");
+            assert!(
+                distances.windows(3).all(|d| d[2] - d[1] > d[1] - d[0]),
+                "the gaps between orbits must widen outward"
+            );
         }
         for planet in planets(system) {
             count += 1;
@@ -60,7 +63,7 @@ fn systems_keep_to_their_stated_proportions() {
         }
         for body in &system.bodies {
             assert!(
-                body.name.len() <= name::LONGEST
+                body.name.len() <= name_generator::MAX_NAME_LENGTH
                     && body.name.contains(['a', 'e', 'i', 'o', 'u', 'y'])
             );
         }
@@ -70,27 +73,27 @@ fn systems_keep_to_their_stated_proportions() {
 }
 
 #[test]
-fn the_reaches_of_unrelated_worlds_never_meet_even_where_systems_overlap() {
+fn unrelated_worlds_stay_out_of_each_others_reach_even_where_systems_overlap() {
     let universe = Arc::new(Universe::new(42));
     let mut overlaps = 0;
     for sector in Sector::ORIGIN.cube(4) {
-        let locale = Locale::new(Arc::clone(&universe), sector);
-        let Some(home) = locale.site(sector) else { continue };
-        let sites = || locale.sites_around(home.centre);
-        overlaps += sites().count() - 1;
-        for step in 0..if sites().count() > 1 { 300 } else { 3 } {
+        let neighbourhood = Locale::new(Arc::clone(&universe), sector);
+        let Some(home) = neighbourhood.site(sector) else { continue };
+        let nearby = || neighbourhood.sites_around(home.centre);
+        overlaps += nearby().count() - 1;
+        for step in 0..if nearby().count() > 1 { 300 } else { 3 } {
             let time = f64::from(step) * 4321.0;
-            let fixes: Vec<Fix> = sites().flat_map(|site| site.locate_all(time)).collect();
-            for (index, a) in fixes.iter().enumerate() {
-                for b in &fixes[..index] {
+            let states: Vec<Fix> = nearby().flat_map(|placed| placed.locate_all(time)).collect();
+            for (index, a) in states.iter().enumerate() {
+                for b in &states[..index] {
                     let (here, there) = (a.body.address, b.body.address);
                     let own_moon = Address { moon: 0, ..here } == there;
-                    let room = |body: &Body| match body.kind == Kind::Star || own_moon {
+                    let clearance = |body: &Body| match body.kind == Kind::Star || own_moon {
                         true => 2.0 * body.radius,
                         false => body.reach,
                     };
                     let apart = a.position.distance(b.position);
-                    assert!(apart > room(a.body) + room(b.body), "{here} meets {there}");
+                    assert!(apart > clearance(a.body) + clearance(b.body), "{here} meets {there}");
                 }
             }
         }
@@ -98,12 +101,13 @@ fn the_reaches_of_unrelated_worlds_never_meet_even_where_systems_overlap() {
     assert!(overlaps > 5, "only {overlaps} overlaps were tried");
 }
 
-/// Whether each sector of a 48x48 slice is void.
+/// Returns whether each sector of a 48x48 slice, sampled at every second sector, is in a void.
 fn void_map(universe: &Universe, corner: I64Vec3) -> Vec<bool> {
     let sector = |n: i64| Sector(corner).offset(I64Vec3::new(n % 48, n / 48, 0) * 2);
     (0..48 * 48).map(|n| universe.is_void(sector(n))).collect()
 }
 
+/// The fraction of positions at which two maps are equal.
 fn agreement(a: &[bool], b: &[bool]) -> f64 {
     a.iter().zip(b).filter(|(a, b)| a == b).count() as f64 / a.len().min(b.len()) as f64
 }
@@ -115,8 +119,11 @@ fn voids_are_large_everywhere_and_do_not_tile() {
     let shifts = [128, 256, 768, 12_347, 104_729, 1 << 32, 10_i64.pow(15), i64::MAX - 200];
     for shift in shifts {
         let there = void_map(&universe, I64Vec3::splat(50 + shift));
-        let share = there.iter().filter(|&&void| void).count() as f64 / there.len() as f64;
-        assert!((0.05..0.6).contains(&share), "{share} is void at {shift}");
+        let fraction = there.iter().filter(|&&void| void).count() as f64 / there.len() as f64;
+        assert!(
+            (0.05..0.6).contains(&fraction),
+            "a fraction {fraction} of sectors is void at offset {shift}"
+        );
         assert!(agreement(&there, &there[1..]) > 0.85, "voids are ragged at {shift}");
         assert!(agreement(&there, &home) < 0.8, "voids repeat at {shift}");
     }
@@ -134,15 +141,16 @@ fn starless_worlds_are_rare_and_alone() {
 }
 
 #[test]
-fn nearest_agrees_with_asking_every_body() {
-    let locale = Locale::new(Arc::new(Universe::new(5)), Sector::ORIGIN);
-    let mut dice = Dice::loose(5);
+fn nearest_agrees_with_a_brute_force_search() {
+    let neighbourhood = Locale::new(Arc::new(Universe::new(5)), Sector::ORIGIN);
+    let mut rng = Dice::loose(5);
     for _ in 0..500 {
-        let time = dice.range(0.0..1e5);
-        let all: Vec<Fix> = locale.sites().iter().flat_map(|site| site.locate_all(time)).collect();
-        let point = dice.pick(&all).position + dice.direction() * libm::exp(dice.range(8.0..15.0));
-        let least = all.iter().map(|fix| fix.height_of(point)).fold(f64::MAX, f64::min);
-        assert_eq!(locale.nearest(point, time).unwrap().height_of(point), least);
+        let time = rng.range(0.0..1e5);
+        let all: Vec<Fix> =
+            neighbourhood.sites().iter().flat_map(|placed| placed.locate_all(time)).collect();
+        let point = rng.pick(&all).position + rng.direction() * libm::exp(rng.range(8.0..15.0));
+        let least = all.iter().map(|state| state.height_of(point)).fold(f64::MAX, f64::min);
+        assert_eq!(neighbourhood.nearest(point, time).unwrap().height_of(point), least);
     }
 }
 
@@ -150,18 +158,18 @@ fn nearest_agrees_with_asking_every_body() {
 fn asteroids_come_in_five_sizes_and_never_touch() {
     let belt = systems(42, 1).into_iter().find_map(|system| system.belt).unwrap();
     let middle = DVec3::X * belt.radius;
-    let mut rocks = Vec::new();
+    let mut asteroids = Vec::new();
     for size in 0..Belt::SIZES {
         let cells =
             Sector::ORIGIN.cube(5).map(|step| Belt::cell_of(size, middle) + step.0.as_ivec3());
-        let before = rocks.len();
-        rocks.extend(cells.filter_map(|cell| belt.asteroid(size, cell)));
-        assert!(rocks.len() > before + 20);
+        let before = asteroids.len();
+        asteroids.extend(cells.filter_map(|cell| belt.asteroid(size, cell)));
+        assert!(asteroids.len() > before + 20);
     }
-    let mut dice = Dice::loose(6);
-    for (index, a) in rocks.iter().enumerate() {
-        assert!((0.2..=1.001).contains(&a.shape()(dice.direction().as_vec3a())));
-        for b in &rocks[..index] {
+    let mut rng = Dice::loose(6);
+    for (index, a) in asteroids.iter().enumerate() {
+        assert!((0.2..=1.001).contains(&a.shape()(rng.direction().as_vec3a())));
+        for b in &asteroids[..index] {
             assert!(a.centre.distance(b.centre) >= f64::from(a.radius + b.radius));
             assert_ne!(a.hash, b.hash);
         }
@@ -169,19 +177,20 @@ fn asteroids_come_in_five_sizes_and_never_touch() {
 }
 
 #[test]
-fn each_wonder_is_rare_and_the_quick_look_misses_none() {
+fn each_wonder_is_rare_and_the_fast_lookup_misses_none() {
     let universe = Universe::new(42);
     let systems: Vec<System> =
         Sector::ORIGIN.cube(12).map(|sector| universe.system(sector)).collect();
     assert!(systems.iter().all(|system| system.wonder == universe.wonder(system.sector)));
     let stars = systems.iter().filter(|system| system.star().is_some()).count();
-    for marvel in <Marvel as strum::VariantArray>::VARIANTS {
+    for kind in <Marvel as strum::VariantArray>::VARIANTS {
         let count = systems
             .iter()
             .filter_map(|system| system.wonder)
-            .filter(|wonder| wonder.marvel() == *marvel)
+            .filter(|wonder| wonder.marvel() == *kind)
             .count();
-        println!("{marvel:?}: one for every {} stars", stars / count);
-        assert!((60..1500).contains(&(stars / count)), "{marvel:?}: {count} among {stars} stars");
+        assert!(count > 0, "there is no {kind:?} among {stars} stars");
+        println!("{kind:?}: one for every {} stars", stars / count);
+        assert!((60..1500).contains(&(stars / count)), "{kind:?}: {count} among {stars} stars");
     }
 }

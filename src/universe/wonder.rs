@@ -1,20 +1,28 @@
-//! The rare things that a few systems hold. No system holds more than one.
+//! Wonders: the rare sights that a few systems hold. No system holds more than one.
+
+use std::ops::Range;
 
 use glam::{DMat3, DQuat, DVec3};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::{Address, Belt, Body, Dice, Kind, SECTOR_SIZE, Sector, Star, Stream, System, Universe};
 
-/// The chance that a star is offered each of the marvels that need a certain world or a belt.
-const OFFER: f64 = 0.02;
-const OFFERED: [Marvel; 5] =
+/// The probability that a star is a candidate for each of [`CANDIDATE_KINDS`]. A candidate gets its
+/// wonder only if its system has the world or belt that the wonder needs.
+const CANDIDATE_CHANCE: f64 = 0.02;
+const CANDIDATE_KINDS: [Marvel; 5] =
     [Marvel::GlowingReef, Marvel::Derelict, Marvel::Monolith, Marvel::Arch, Marvel::GreatTree];
-/// Metres within which two stars are twins.
-const TWINS: f64 = 6.5e6;
-/// Spots that are tried for a landmark.
-const TRIES: usize = 400;
+/// Two stars that are closer than this are twins.
+const TWIN_DISTANCE_M: f64 = 6.5e6;
+/// The number of random positions that are tried for a landmark.
+const PLACEMENT_TRIES: usize = 400;
 
-/// A kind of wonder.
+const DERELICT_SIZE_M: Range<f64> = 220.0..300.0;
+const MONOLITH_SIZE_M: Range<f64> = 110.0..150.0;
+const ARCH_SIZE_M: Range<f64> = 120.0..170.0;
+const GREAT_TREE_SIZE_M: Range<f64> = 130.0..180.0;
+
+/// The kinds of wonder. Their kebab-case names are place names and appear in stored data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum Marvel {
@@ -29,25 +37,27 @@ pub(crate) enum Marvel {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Wonder {
-    /// With the way to the other star, in metres.
+    /// Holds the vector to the other star, in metres.
     TwinSuns(DVec3),
+    /// A world without a star.
     LoneWorld(Address),
     /// All the reefs of this world glow.
     GlowingReef(Address),
-    /// In the axes of the system's belt.
+    /// A landmark that floats in the system's belt, in the belt's own axes.
     Adrift(Landmark),
-    /// In the axes of this world.
+    /// A landmark that stands on this world, in the world's own axes.
     Standing(Address, Landmark),
 }
 
-/// One huge thing.
+/// A wonder that is one huge object, such as an arch or a derelict ship.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Landmark {
     pub(crate) marvel: Marvel,
-    /// Metres: where it stands, and about how high and wide it is.
+    /// The position of the landmark's base, in metres.
     pub(crate) foot: DVec3,
+    /// The approximate height and width, in metres.
     pub(crate) size: f64,
-    /// Its top is along Y, and it is best seen from along Z.
+    /// The landmark's orientation. Its top is along Y, and it is best seen from along Z.
     pub(crate) axes: DQuat,
 }
 
@@ -70,31 +80,34 @@ impl Wonder {
         let Some(star) = universe.star(system.sector) else {
             return system.bodies.first().map(|world| Self::LoneWorld(world.address));
         };
-        if let Some(way) = twin(universe, system.sector, star) {
-            return Some(Self::TwinSuns(way));
+        if let Some(to_twin) = find_twin(universe, system.sector, star) {
+            return Some(Self::TwinSuns(to_twin));
         }
-        let (marvel, mut dice) = offer(universe, system.sector)?;
+        let (kind, mut rng) = candidate_kind(universe, system.sector)?;
         let planet = |kinds: &[Kind]| {
             system.bodies.iter().find(|body| kinds.contains(&body.kind) && !body.address.is_moon())
         };
-        let (world, sizes) = match marvel {
+        let (world, sizes) = match kind {
             Marvel::GlowingReef => return Some(Self::GlowingReef(planet(&[Kind::Ocean])?.address)),
-            Marvel::Derelict => return adrift(system.belt.as_ref()?, &mut dice).map(Self::Adrift),
-            Marvel::Monolith => (planet(&[Kind::Ice])?, 110.0..150.0),
-            Marvel::Arch => (planet(&[Kind::Desert])?, 120.0..170.0),
-            _ => (planet(&[Kind::Temperate])?, 130.0..180.0),
+            Marvel::Derelict => {
+                return place_in_belt(system.belt.as_ref()?, &mut rng).map(Self::Adrift);
+            }
+            Marvel::Monolith => (planet(&[Kind::Ice])?, MONOLITH_SIZE_M),
+            Marvel::Arch => (planet(&[Kind::Desert])?, ARCH_SIZE_M),
+            _ => (planet(&[Kind::Temperate])?, GREAT_TREE_SIZE_M),
         };
-        let landmark = standing(marvel, dice.range(sizes), world, &mut dice)?;
+        let landmark = place_on_ground(kind, rng.range(sizes), world, &mut rng)?;
         Some(Self::Standing(world.address, landmark))
     }
 
-    /// False for nearly every sector that has none, at a small part of the cost of its system.
+    /// A cheap test that is true for every sector with a wonder, and false for nearly all others.
     pub(super) fn is_possible(universe: &Universe, sector: Sector) -> bool {
         match universe.star(sector) {
             Some(star) => {
-                offer(universe, sector).is_some() || twin(universe, sector, star).is_some()
+                candidate_kind(universe, sector).is_some()
+                    || find_twin(universe, sector, star).is_some()
             }
-            None => super::system::starless_dice(universe, sector).is_some(),
+            None => super::system::starless_world_rng(universe, sector).is_some(),
         }
     }
 
@@ -109,7 +122,8 @@ impl Wonder {
 }
 
 impl Landmark {
-    /// In its own axes and sizes: a point with a clear view of it.
+    /// A point with a clear view of the landmark, in the landmark's own axes and in units of its
+    /// size.
     const VANTAGE: DVec3 = DVec3::new(0.0, 0.3, 1.2);
 
     pub(crate) fn vantage(&self) -> DVec3 {
@@ -120,78 +134,91 @@ impl Landmark {
         self.foot + self.axes * DVec3::Y * (0.45 * self.size)
     }
 
-    /// The same in other axes, whose origin is at `-shift`.
-    pub(super) fn carried(self, turn: DQuat, shift: DVec3) -> Self {
-        Self { foot: turn * self.foot + shift, axes: turn * self.axes, ..self }
+    /// Returns the landmark rotated by `rotation` and then moved by `translation`.
+    pub(super) fn transformed(self, rotation: DQuat, translation: DVec3) -> Self {
+        Self { foot: rotation * self.foot + translation, axes: rotation * self.axes, ..self }
     }
 }
 
-fn offer(universe: &Universe, sector: Sector) -> Option<(Marvel, Dice)> {
-    let mut dice = universe.dice(Address::star(sector), Stream::Wonder);
-    Some((*OFFERED.get((dice.unit() / OFFER) as usize)?, dice))
+/// Returns the kind of wonder that the sector's star is a candidate for, if any, and the generator
+/// that goes on to place it.
+fn candidate_kind(universe: &Universe, sector: Sector) -> Option<(Marvel, Dice)> {
+    let mut rng = universe.dice(Address::star(sector), Stream::Wonder);
+    Some((*CANDIDATE_KINDS.get((rng.unit() / CANDIDATE_CHANCE) as usize)?, rng))
 }
 
-/// The way to a star's twin. The wonder belongs to the smaller, whose sky the larger is in.
-fn twin(universe: &Universe, sector: Sector, star: Star) -> Option<DVec3> {
+/// Returns the vector to a star's twin. The wonder belongs to the smaller star, which has the
+/// larger in its sky.
+fn find_twin(universe: &Universe, sector: Sector, star: Star) -> Option<DVec3> {
     let corners = sector.cube(1).filter(|&other| other != sector);
     let near = corners.map(|other| (other, sector.metres_to(other))).filter(|&(_, corner)| {
-        star.position.clamp(corner, corner + SECTOR_SIZE).distance(star.position) < TWINS
+        star.position.clamp(corner, corner + SECTOR_SIZE).distance(star.position) < TWIN_DISTANCE_M
     });
     { near }.find_map(|(other, corner)| {
         let twin = universe.star(other)?;
-        let way = corner + twin.position - star.position;
-        (way.length() < TWINS && twin.radius > star.radius).then_some(way)
+        let to_twin = corner + twin.position - star.position;
+        (to_twin.length() < TWIN_DISTANCE_M && twin.radius > star.radius).then_some(to_twin)
     })
 }
 
-/// On level, dry ground that is open in front, and in the morning sun at time zero.
-fn standing(marvel: Marvel, size: f64, world: &Body, dice: &mut Dice) -> Option<Landmark> {
-    /// The sine of the sun's height; radians of the sun from the front; metres over the sea.
-    const SUN_HEIGHT: f64 = 0.5;
-    const SUN_ASIDE: f64 = 0.8;
-    const DRY: f64 = 6.0;
+/// Places a landmark on level, dry ground that is open in front, and in the morning sun at time
+/// zero.
+fn place_on_ground(kind: Marvel, size: f64, world: &Body, rng: &mut Dice) -> Option<Landmark> {
+    const SUN_ELEVATION_SINE: f64 = 0.5;
+    /// The angle between the sun and the landmark's front, in radians.
+    const SUN_AZIMUTH: f64 = 0.8;
+    const MIN_HEIGHT_ABOVE_SEA_M: f64 = 6.0;
+    const MAX_LATITUDE_SINE: f64 = 0.7;
+    /// The largest difference in ground height nearby, as a fraction of the landmark's size.
+    const MAX_ROUGHNESS: f64 = 0.2;
     let sun = world.rotation(0.0).inverse() * -world.orbit.as_ref()?.at(0.0).position.normalize();
-    let sites = (0..TRIES).filter_map(|_| {
-        let aside = dice.direction().reject_from_normalized(sun).normalize();
-        let up = sun * SUN_HEIGHT + aside * (1.0 - SUN_HEIGHT * SUN_HEIGHT).sqrt();
-        let front = DQuat::from_axis_angle(up, SUN_ASIDE) * sun.reject_from_normalized(up);
+    let candidates = (0..PLACEMENT_TRIES).filter_map(|_| {
+        let aside = rng.direction().reject_from_normalized(sun).normalize();
+        let up = sun * SUN_ELEVATION_SINE
+            + aside * (1.0 - SUN_ELEVATION_SINE * SUN_ELEVATION_SINE).sqrt();
+        let front = DQuat::from_axis_angle(up, SUN_AZIMUTH) * sun.reject_from_normalized(up);
         let axes = upright(up, front.normalize());
-        // A grid of four by four, from just behind it to the vantage.
+        // Sample a four by four grid, from just behind the landmark to its vantage point.
         let grounds = world.ground_radii(std::array::from_fn(|n| {
             let step = DVec3::new((n % 4) as f64 / 3.0 - 0.5, 0.0, (n / 4) as f64 * 0.5 - 0.25);
             (up * world.radius + axes * step * size).normalize()
         }));
         let ground = world.ground_radius(up);
-        let roughness = grounds.iter().fold(0.0, |most, other| (other - ground).abs().max(most));
-        let is_dry = !world.kind.is_flooded() || ground > world.radius + DRY;
+        let roughness =
+            grounds.iter().fold(0.0, |largest, other| (other - ground).abs().max(largest));
+        let is_dry = !world.kind.is_flooded() || ground > world.radius + MIN_HEIGHT_ABOVE_SEA_M;
         let is_morning = DVec3::Y.cross(up).dot(sun) > 0.0;
-        (is_dry && is_morning && up.y.abs() < 0.7 && roughness < 0.2 * size)
-            .then_some((roughness, Landmark { marvel, foot: up * ground, size, axes }))
+        (is_dry && is_morning && up.y.abs() < MAX_LATITUDE_SINE && roughness < MAX_ROUGHNESS * size)
+            .then_some((roughness, Landmark { marvel: kind, foot: up * ground, size, axes }))
     });
-    sites.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, landmark)| landmark)
+    candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, landmark)| landmark)
 }
 
-/// In a clearing on the belt's centre line.
-fn adrift(belt: &Belt, dice: &mut Dice) -> Option<Landmark> {
-    let size = dice.range(220.0..300.0);
-    let is_clear = |point: DVec3, smallest: usize, room: f64| {
-        (smallest..Belt::SIZES).all(|grid| {
-            let cells =
-                Sector::ORIGIN.cube(1).map(|step| Belt::cell_of(grid, point) + step.0.as_ivec3());
-            (cells.filter_map(|cell| belt.asteroid(grid, cell)))
-                .all(|rock| rock.centre.distance(point) > f64::from(rock.radius) + room)
+/// Places the derelict in a clearing on the belt's centre line.
+fn place_in_belt(belt: &Belt, rng: &mut Dice) -> Option<Landmark> {
+    let size = rng.range(DERELICT_SIZE_M);
+    let is_clear = |point: DVec3, smallest: usize, clearance: f64| {
+        (smallest..Belt::SIZES).all(|size_class| {
+            let cells = Sector::ORIGIN
+                .cube(1)
+                .map(|step| Belt::cell_of(size_class, point) + step.0.as_ivec3());
+            (cells.filter_map(|cell| belt.asteroid(size_class, cell))).all(|asteroid| {
+                asteroid.centre.distance(point) > f64::from(asteroid.radius) + clearance
+            })
         })
     };
-    let sites = (0..TRIES).map(|_| {
-        let outward = DQuat::from_rotation_y(dice.angle()) * DVec3::X;
+    let candidates = (0..PLACEMENT_TRIES).map(|_| {
+        let outward = DQuat::from_rotation_y(rng.angle()) * DVec3::X;
         let front = (outward.cross(DVec3::Y) * 0.8 - outward).normalize();
         let (foot, axes) = (outward * belt.radius, upright(DVec3::Y, front));
         Landmark { marvel: Marvel::Derelict, foot, size, axes }
     });
-    { sites }
-        .find(|site| is_clear(site.middle(), 2, 1.3 * size) && is_clear(site.vantage(), 0, 50.0))
+    { candidates }.find(|landmark| {
+        is_clear(landmark.middle(), 2, 1.3 * size) && is_clear(landmark.vantage(), 0, 50.0)
+    })
 }
 
+/// The orientation whose Y axis is `up` and whose Z axis is `front`.
 fn upright(up: DVec3, front: DVec3) -> DQuat {
     DQuat::from_mat3(&DMat3::from_cols(up.cross(front), up, front)).normalize()
 }

@@ -1,27 +1,28 @@
-//! The autopilot. A trip is a list of legs, each of which looks at the flight and asks for controls
-//! until it is done. It touches the ship only through those controls and the cruise switch.
+//! The autopilot. A trip is a list of legs, each of which reads the flight's state and asks for
+//! controls until it is done. The autopilot affects the ship only through those controls and the
+//! cruise switch.
 
-mod cruising;
-mod detour;
-mod guide;
-mod low;
+mod cruise_legs;
+mod leg_context;
+mod obstacle_avoidance;
 mod plan;
-mod rehearsal;
-mod site;
+mod site_selection;
+mod thruster_legs;
+mod trip_prediction;
 
 use std::collections::VecDeque;
 
 use super::{Controls, Flight, Status, Target};
 use crate::universe::Address;
-use cruising::Gate;
-use guide::{Command, Guide};
-use low::Skim;
+use cruise_legs::ArrivalSide;
+use leg_context::{LegCommand, LegContext};
 pub(crate) use plan::{Refusal, Task};
-pub(crate) use rehearsal::Rehearsal;
-use site::Purpose;
+use site_selection::SitePurpose;
+use thruster_legs::Skim;
+pub(crate) use trip_prediction::Rehearsal;
 
-/// Seconds for which anything that it says stands.
-const READING_TIME: f64 = 1.0;
+/// The reported activity changes no more often than this, so that the pilot can read it.
+const MIN_ACTIVITY_DISPLAY_S: f64 = 1.0;
 
 #[derive(Clone)]
 pub(crate) struct Autopilot {
@@ -30,31 +31,34 @@ pub(crate) struct Autopilot {
     goal: Target,
     legs: VecDeque<Leg>,
     ends_still: bool,
-    /// What it last said that it was doing, and when.
-    activity: (Activity, f64),
-    /// The time at which it gives up.
+    /// The activity that is reported to the pilot.
+    activity: Activity,
+    /// The flight time at which `activity` last changed.
+    activity_since: f64,
+    /// The flight time at which the autopilot gives up.
     deadline: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Leg {
     /// Sheds any speed that the rest of the plan could not handle.
-    Steady,
-    /// Cruises until it is this many metres from the centre of the goal's world, and within the gate.
-    Approach(f64, Gate),
+    ShedSpeed,
+    /// Cruises until the ship is this many metres from the centre of the goal's world, on the given
+    /// side.
+    Approach(f64, ArrivalSide),
     /// Cruises down or up to the height of an orbit.
-    Insert,
+    InsertIntoOrbit,
     Circularise,
     /// Chooses a site, which becomes the goal.
-    Survey(Purpose),
+    ChooseSite(SitePurpose),
     /// Cruises to within gliding range of the goal, which is a spot on or over a world.
-    Round,
-    /// Flies to that spot on thrusters, and ends within this many metres of it.
+    CircleToSpot,
+    /// Flies to the goal on thrusters, and ends within this many metres of it.
     Glide(f64),
     Touchdown,
     Skim(Skim),
     /// Cruises to a spot that is well clear of any ground.
-    Close,
+    CruiseToSpot,
     /// Stands still, and turns to face the view.
     Park,
 }
@@ -86,7 +90,7 @@ pub(crate) enum Progress {
 }
 
 impl Autopilot {
-    /// Sets the cruise switch, and gives the controls for the next tick.
+    /// Sets the cruise switch, and returns the controls for the next tick.
     pub(crate) fn fly(&mut self, flight: &mut Flight) -> Progress {
         let command = match flight.status() {
             Status::Crashed(..) => Err(Progress::GaveUp("the ship crashed")),
@@ -96,10 +100,11 @@ impl Autopilot {
         flight.set_cruise(command.as_ref().is_ok_and(|command| command.cruise));
         match command {
             Ok(command) => {
-                if command.activity != self.activity.0
-                    && flight.time() > self.activity.1 + READING_TIME
+                if command.activity != self.activity
+                    && flight.time() > self.activity_since + MIN_ACTIVITY_DISPLAY_S
                 {
-                    self.activity = (command.activity, flight.time());
+                    self.activity = command.activity;
+                    self.activity_since = flight.time();
                 }
                 Progress::Flying(command.controls)
             }
@@ -107,24 +112,27 @@ impl Autopilot {
         }
     }
 
-    /// What the first leg that is not yet done asks for.
-    fn command(&mut self, flight: &Flight) -> Option<Command> {
-        let guide = Guide::new(flight);
+    /// Returns the command of the first unfinished leg, and drops the legs before it.
+    fn command(&mut self, flight: &Flight) -> Option<LegCommand> {
+        let context = LegContext::new(flight);
         loop {
             let goal = &self.goal;
             let command = match self.legs.front_mut()? {
-                Leg::Steady => cruising::steady(&guide),
-                Leg::Approach(distance, gate) => cruising::approach(&guide, goal, *distance, *gate),
-                Leg::Insert => cruising::insert(&guide, goal),
-                Leg::Circularise => cruising::circularise(&guide, goal),
-                Leg::Round => cruising::round(&guide, goal),
-                Leg::Close => cruising::close(&guide, goal),
-                Leg::Glide(within) => low::glide(&guide, goal, *within),
-                Leg::Touchdown => low::touch_down(&guide, goal),
-                Leg::Skim(skim) => skim.fly(&guide, goal),
-                Leg::Park => guide.park(goal),
-                Leg::Survey(purpose) => {
-                    self.goal = site::on_the_ground(*purpose, goal, flight).unwrap_or(goal.clone());
+                Leg::ShedSpeed => cruise_legs::shed_speed(&context),
+                Leg::Approach(distance, side) => {
+                    cruise_legs::approach(&context, goal, *distance, *side)
+                }
+                Leg::InsertIntoOrbit => cruise_legs::insert_into_orbit(&context, goal),
+                Leg::Circularise => cruise_legs::circularise(&context, goal),
+                Leg::CircleToSpot => cruise_legs::circle_to_spot(&context, goal),
+                Leg::CruiseToSpot => cruise_legs::cruise_to_spot(&context, goal),
+                Leg::Glide(within) => thruster_legs::glide(&context, goal, *within),
+                Leg::Touchdown => thruster_legs::touch_down(&context, goal),
+                Leg::Skim(skim) => skim.fly(&context, goal),
+                Leg::Park => context.park(goal),
+                Leg::ChooseSite(purpose) => {
+                    self.goal = site_selection::on_the_ground(*purpose, goal, flight)
+                        .unwrap_or(goal.clone());
                     None
                 }
             };
@@ -139,20 +147,20 @@ impl Autopilot {
         self.task
     }
 
-    /// Whether the trip leaves the ship where only the brake will keep it.
+    /// Whether the trip ends at a place where the ship needs the brake to stay still.
     pub(crate) fn ends_still(&self) -> bool {
         self.ends_still
     }
 
-    /// Where it is really going, which for a landing becomes the site.
+    /// The trip's real destination. For a landing, this becomes the chosen site.
     pub(crate) fn goal(&self) -> &Target {
         &self.goal
     }
 
-    /// What it is doing, in a few words.
+    /// Says in a few words what the autopilot is doing.
     pub(crate) fn describe(&self, flight: &Flight) -> String {
         let name = self.goal.world().map_or(self.goal.name(), |body| &body.name);
-        match self.activity.0 {
+        match self.activity {
             Activity::Braking => "shedding speed".into(),
             Activity::Dodging => "too fast to stop, swerving".into(),
             Activity::Surfacing => "surfacing".into(),
@@ -160,7 +168,7 @@ impl Autopilot {
             Activity::Turning => format!("turning for {name}"),
             Activity::Cruising => format!("cruising to {name}"),
             Activity::Avoiding(body) => {
-                let obstacle = flight.locale().fix(body, 0.0).map_or("", |fix| &fix.body.name);
+                let obstacle = flight.locale().fix(body, 0.0).map_or("", |state| &state.body.name);
                 format!("going round {obstacle}")
             }
             Activity::AvoidingBelt => "going over the belt".into(),

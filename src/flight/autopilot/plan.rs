@@ -1,33 +1,33 @@
-//! From what is asked to the legs that do it, or to the reason why it cannot be done.
+//! Turns a task into the legs that carry it out, or into the reason why it cannot be done.
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::cruising::Gate;
-use super::site::{self, Purpose};
-use super::{Activity, Autopilot, Leg, Skim, cruising};
-use crate::flight::cruise::arrival_height;
-use crate::flight::danger::lowest_hover;
+use super::cruise_legs::ArrivalSide;
+use super::site_selection::{self, SitePurpose};
+use super::{Activity, Autopilot, Leg, Skim, cruise_legs};
+use crate::flight::cruise_drive::arrival_height;
+use crate::flight::time_to_danger::min_hover_distance;
 use crate::flight::{Flight, Status, Target, is_low};
 use crate::universe::{Body, Fix, Kind, SECTOR_SIZE};
 
-/// Sectors: the longest trip, which takes about an hour.
-const RANGE: f64 = 1e3;
-/// Seconds allowed for any trip, and for each sector of it.
-const PATIENCE: f64 = 600.0;
-const PATIENCE_BY_SECTOR: f64 = 30.0;
+/// The longest trip that the autopilot accepts, which takes about an hour.
+const MAX_RANGE_SECTORS: f64 = 1e3;
+/// The autopilot gives up after this long, plus an allowance for each sector of the trip.
+const BASE_TIME_LIMIT_S: f64 = 600.0;
+const TIME_LIMIT_PER_SECTOR_S: f64 = 30.0;
 
-/// Metres from its spot at which a glide ends: in a stop, over a landing site, and in a skim.
-const EXACTLY: f64 = 0.5;
-const OVER_THE_SITE: f64 = 5.0;
-const ON_THE_WING: f64 = 250.0;
+/// A glide ends this far from its goal before a stop, before a landing and before a skim.
+const STOP_TOLERANCE_M: f64 = 0.5;
+const LANDING_TOLERANCE_M: f64 = 5.0;
+const SKIM_TOLERANCE_M: f64 = 250.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Task {
     Go,
     Orbit,
     Land,
-    /// For so many seconds.
+    /// Flies low over the ground for this many seconds.
     Skim(f64),
     Reef,
     Sunrise,
@@ -44,7 +44,7 @@ pub(crate) enum Refusal {
     Wrecked,
     #[error("there is no target")]
     NoTarget,
-    #[error("{0} is more than {RANGE} sectors away")]
+    #[error("{0} is more than {MAX_RANGE_SECTORS} sectors away")]
     TooFar(String),
     #[error("there is no world at {0}")]
     NoWorld(String),
@@ -72,96 +72,108 @@ impl Autopilot {
             return Err(Refusal::Wrecked);
         }
         let goal = match task {
-            Task::Asteroid => site::beside_an_asteroid(target, flight).ok_or(Refusal::NoBelt)?,
+            Task::Asteroid => {
+                site_selection::beside_an_asteroid(target, flight).ok_or(Refusal::NoBelt)?
+            }
             _ => target.ok_or(Refusal::NoTarget)?.clone(),
         };
         let sectors = goal.range(flight) / SECTOR_SIZE;
-        if sectors > RANGE {
+        if sectors > MAX_RANGE_SECTORS {
             return Err(Refusal::TooFar(goal.name().into()));
         }
-        let legs = legs(task, &goal, flight)?;
-        let lingering = if let Task::Skim(seconds) = task { seconds } else { 0.0 };
+        let legs = plan_legs(task, &goal, flight)?;
+        let skim_seconds = if let Task::Skim(seconds) = task { seconds } else { 0.0 };
         Ok(Self {
             task,
             ends_still: matches!(legs.last(), Some(Leg::Park | Leg::Skim(_))),
-            legs: [Leg::Steady].into_iter().chain(legs).collect(),
-            activity: (Activity::Turning, f64::MIN),
-            deadline: flight.time() + PATIENCE + PATIENCE_BY_SECTOR * sectors + lingering,
+            legs: [Leg::ShedSpeed].into_iter().chain(legs).collect(),
+            activity: Activity::Turning,
+            activity_since: f64::MIN,
+            deadline: flight.time()
+                + BASE_TIME_LIMIT_S
+                + TIME_LIMIT_PER_SECTOR_S * sectors
+                + skim_seconds,
             goal,
         })
     }
 }
 
-fn legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Refusal> {
-    let Some(fix) = goal.fix(flight) else {
+fn plan_legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Refusal> {
+    let Some(state) = goal.body_state(flight) else {
         return match task {
-            Task::Go | Task::Asteroid => Ok(vec![Leg::Close, Leg::Park]),
+            Task::Go | Task::Asteroid => Ok(vec![Leg::CruiseToSpot, Leg::Park]),
             _ => Err(Refusal::NoWorld(goal.name().into())),
         };
     };
-    let body = fix.body;
+    let body = state.body;
     let arrival = body.radius + arrival_height(body);
-    let is_there = is_low(&flight.ship, &fix);
-    let to_a_site =
-        |purpose| [Leg::Approach(arrival, Gate::MORNING), Leg::Survey(purpose), Leg::Round];
-    let landing = [Leg::Glide(OVER_THE_SITE), Leg::Touchdown];
+    let is_already_low = is_low(&flight.ship, &state);
+    let to_a_site = |purpose| {
+        [Leg::Approach(arrival, ArrivalSide::MORNING), Leg::ChooseSite(purpose), Leg::CircleToSpot]
+    };
+    let landing = [Leg::Glide(LANDING_TOLERANCE_M), Leg::Touchdown];
 
     if matches!(task, Task::Land | Task::Skim(_) | Task::Reef | Task::Sunrise) {
-        has_ground(body)?;
+        require_ground(body)?;
     }
     Ok(match task {
-        Task::Go | Task::Asteroid => go(goal, &fix, flight)?,
+        Task::Go | Task::Asteroid => legs_to_go_to(goal, &state, flight)?,
         Task::Orbit => {
             vec![
-                Leg::Approach(cruising::insertion(body), Gate::MORNING),
-                Leg::Insert,
+                Leg::Approach(cruise_legs::insertion_distance(body), ArrivalSide::MORNING),
+                Leg::InsertIntoOrbit,
                 Leg::Circularise,
             ]
         }
         Task::Land if goal.is_grounded() => {
-            [&[Leg::Survey(Purpose::Beneath), Leg::Round], &landing[..]].concat()
+            [&[Leg::ChooseSite(SitePurpose::Beneath), Leg::CircleToSpot], &landing[..]].concat()
         }
-        Task::Land if is_there && flight.status() != Status::Flying => vec![],
-        Task::Land => [&to_a_site(Purpose::Landing)[..], &landing].concat(),
+        Task::Land if is_already_low && flight.status() != Status::Flying => vec![],
+        Task::Land => [&to_a_site(SitePurpose::Landing)[..], &landing].concat(),
         Task::Skim(seconds) => {
-            let skim = [Leg::Glide(ON_THE_WING), Leg::Skim(Skim::lasting(seconds))];
-            [&to_a_site(Purpose::Skimming)[..], &skim].concat()
+            let skim = [Leg::Glide(SKIM_TOLERANCE_M), Leg::Skim(Skim::lasting(seconds))];
+            [&to_a_site(SitePurpose::Skimming)[..], &skim].concat()
         }
         Task::Sunrise if body.orbit.is_none() => return Err(Refusal::NoSun(body.name.clone())),
         Task::Sunrise => vec![
-            Leg::Approach(cruising::insertion(body), Gate::MIDNIGHT),
-            Leg::Insert,
-            Leg::Survey(Purpose::Sunrise),
-            Leg::Round,
-            Leg::Glide(EXACTLY),
+            Leg::Approach(cruise_legs::insertion_distance(body), ArrivalSide::MIDNIGHT),
+            Leg::InsertIntoOrbit,
+            Leg::ChooseSite(SitePurpose::Sunrise),
+            Leg::CircleToSpot,
+            Leg::Glide(STOP_TOLERANCE_M),
             Leg::Park,
         ],
         Task::Reef if !body.kind.has_life() => return Err(Refusal::NoReef(body.name.clone())),
-        Task::Reef => [&to_a_site(Purpose::Reef)[..], &[Leg::Glide(EXACTLY), Leg::Park]].concat(),
+        Task::Reef => {
+            [&to_a_site(SitePurpose::Reef)[..], &[Leg::Glide(STOP_TOLERANCE_M), Leg::Park]].concat()
+        }
     })
 }
 
-/// To a body, or to a spot that moves with one.
-fn go(goal: &Target, fix: &Fix, flight: &Flight) -> Result<Vec<Leg>, Refusal> {
-    let body = fix.body;
-    let is_too_deep =
-        |point: DVec3| body.kind == Kind::Star && fix.position.distance(point) < lowest_hover(body);
+/// Plans the legs to a body, or to a spot that moves with one.
+fn legs_to_go_to(goal: &Target, state: &Fix, flight: &Flight) -> Result<Vec<Leg>, Refusal> {
+    let body = state.body;
+    let is_too_deep = |point: DVec3| {
+        body.kind == Kind::Star && state.position.distance(point) < min_hover_distance(body)
+    };
     let is_settled = flight.status() != Status::Flying || flight.is_in_orbit();
     Ok(match goal.as_body() {
         Some(_) if goal.is_reached(flight) && is_settled => vec![],
-        Some(_) if is_too_deep(flight.ship.position) => vec![Leg::Insert, Leg::Park],
+        Some(_) if is_too_deep(flight.ship.position) => vec![Leg::InsertIntoOrbit, Leg::Park],
         Some(_) => {
-            vec![Leg::Approach(body.radius + arrival_height(body), Gate::MORNING), Leg::Park]
+            vec![Leg::Approach(body.radius + arrival_height(body), ArrivalSide::MORNING), Leg::Park]
         }
         None if is_too_deep(goal.pose(flight).position) => {
             return Err(Refusal::TooDeep(body.name.clone()));
         }
-        None if goal.is_grounded() => vec![Leg::Round, Leg::Glide(EXACTLY), Leg::Park],
-        None => vec![Leg::Close, Leg::Park],
+        None if goal.is_grounded() => {
+            vec![Leg::CircleToSpot, Leg::Glide(STOP_TOLERANCE_M), Leg::Park]
+        }
+        None => vec![Leg::CruiseToSpot, Leg::Park],
     })
 }
 
-fn has_ground(body: &Body) -> Result<(), Refusal> {
+fn require_ground(body: &Body) -> Result<(), Refusal> {
     match body.kind {
         Kind::Star => Err(Refusal::Star(body.name.clone())),
         Kind::GasGiant => Err(Refusal::GasGiant(body.name.clone())),

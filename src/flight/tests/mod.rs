@@ -1,6 +1,7 @@
-//! The laws of flight, tried in the real universe.
+//! Tests of the laws of flight, run in a generated universe, and helpers that the other flight
+//! tests share.
 
-mod foresight;
+mod prediction;
 
 use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
@@ -22,11 +23,24 @@ pub(super) fn bodies() -> impl Iterator<Item = Body> {
     Sector::ORIGIN.outward(12).flat_map(move |sector| universe.system(sector).bodies)
 }
 
+/// The first `count` bodies that pass the filter. Having fewer is a failure, so a loop over the
+/// result cannot pass by being empty.
+pub(super) fn first_bodies(count: usize, filter: impl FnMut(&Body) -> bool) -> Vec<Body> {
+    let found: Vec<Body> = bodies().filter(filter).take(count).collect();
+    assert_eq!(found.len(), count, "too few bodies pass the filter");
+    found
+}
+
 pub(super) fn first(kind: Kind) -> Body {
     bodies().find(|body| body.kind == kind && !body.address.is_moon()).unwrap()
 }
 
-/// A starless world pulls alone and stands still: the two-body problem.
+pub(super) fn parent(moon: &Body) -> Body {
+    bodies().find(|body| body.address == Address { moon: 0, ..moon.address }).unwrap()
+}
+
+/// A starless, airless world. It stands still and nothing else pulls, so flight near it is the
+/// two-body problem.
 pub(super) fn starless() -> Body {
     bodies()
         .find(|body| body.orbit.is_none() && body.kind != Kind::Star && body.pressure.is_none())
@@ -35,15 +49,16 @@ pub(super) fn starless() -> Body {
 
 /// An unassisted ship with this state relative to the body, its nose along its velocity.
 pub(super) fn launch(body: &Body, position: DVec3, velocity: DVec3) -> Flight {
-    let locale = Locale::new(universe(), body.address.sector);
-    let fix = locale.fix(body.address, 0.0).unwrap();
+    let neighbourhood = Locale::new(universe(), body.address.sector);
+    let state = neighbourhood.fix(body.address, 0.0).unwrap();
     let attitude = facing(velocity.normalize_or(DVec3::X), position);
-    let ship = Ship::new(fix.position + position, fix.velocity + velocity, attitude);
-    Flight { assist: false, ..Flight::new(locale, ship) }
+    let ship = Ship::new(state.position + position, state.velocity + velocity, attitude);
+    Flight { assist: false, ..Flight::new(neighbourhood, ship) }
 }
 
-/// An unassisted ship `height` metres over the ground under `up`, turning with it.
-pub(super) fn hanging(body: &Body, up: DVec3, height: f64) -> Flight {
+/// An unassisted ship `height` metres above the ground in the direction `up`, at rest relative to
+/// the ground.
+pub(super) fn above_ground(body: &Body, up: DVec3, height: f64) -> Flight {
     let position = up * (body.ground_radius(body.rotation(0.0).inverse() * up) + height);
     let mut flight = launch(body, position, body.angular_velocity().cross(position));
     flight.ship.attitude = facing(up.any_orthonormal_vector(), up);
@@ -56,14 +71,14 @@ pub(super) fn in_low_orbit(body: &Body) -> Flight {
 }
 
 pub(super) fn offset(flight: &Flight, body: &Body) -> DVec3 {
-    flight.ship.position - flight.locale.fix(body.address, flight.time()).unwrap().position
+    flight.ship.position - flight.neighbourhood.fix(body.address, flight.time()).unwrap().position
 }
 
 fn altitude(flight: &Flight) -> f64 {
     flight.nearest().unwrap().altitude_of(flight.ship.position, flight.time())
 }
 
-/// Flies until something happens, or the time is up.
+/// Flies until an event happens or the time is up.
 pub(super) fn run(flight: &mut Flight, controls: Controls, seconds: f64) -> Option<Event> {
     (0..(seconds / TICK).round() as u64).find_map(|_| flight.tick(controls))
 }
@@ -95,8 +110,8 @@ fn an_eccentric_orbit_follows_the_analytic_ellipse() {
     }
 }
 
-/// The largest share by which a low orbit's radius strays in 100 turns.
-fn stray(body: &Body) -> f64 {
+/// The largest fraction by which the radius of a low orbit changes in 100 turns.
+fn orbit_radius_error(body: &Body) -> f64 {
     let mut flight = Flight { assist: true, ..in_low_orbit(body) };
     let period = TAU * (body.low_orbit().powi(3) / body.mu).sqrt();
     let sample = |_| {
@@ -107,34 +122,36 @@ fn stray(body: &Body) -> f64 {
 }
 
 #[test]
-fn the_most_strained_low_orbits_keep_their_radius() {
+fn low_orbits_under_the_strongest_tides_keep_their_radius() {
     for moon in [false, true] {
         let worlds = bodies().filter(|body| body.orbit.is_some() && body.address.is_moon() == moon);
         let tightest = worlds.take(300).min_by_key(|body| (1e3 * body.reach / body.radius) as u64);
-        assert!(stray(&tightest.unwrap()) < 0.1);
+        assert!(orbit_radius_error(&tightest.unwrap()) < 0.1);
     }
 }
 
 #[test]
 #[ignore = "takes several minutes; see docs/measurements.md"]
 fn two_hundred_low_orbits_keep_their_radius() {
-    let worlds = bodies().filter(|body| body.kind != Kind::Star).step_by(7).take(200);
-    let worst = worlds.map(|body| stray(&body)).fold(0.0, f64::max);
+    let worlds = first_bodies(7 * 200, |body| body.kind != Kind::Star).into_iter().step_by(7);
+    let worst = worlds.map(|body| orbit_radius_error(&body)).fold(0.0, f64::max);
     println!("the worst strayed by {:.2}%", worst * 100.0);
     assert!(worst < 0.1);
 }
 
 #[test]
-fn the_field_carries_every_world_along_its_rail_even_where_systems_overlap() {
+fn gravity_matches_each_worlds_acceleration_even_where_systems_overlap() {
     let mut shared = 0;
-    let mut locale = Locale::new(universe(), Sector::ORIGIN);
-    for body in bodies().take(2000) {
-        locale = locale.moved_to(body.address.sector);
-        let fix = locale.fix(body.address, 1234.0).unwrap();
-        if body.orbit.is_some() && locale.sites_around(fix.position).count() > 1 {
+    let mut neighbourhood = Locale::new(universe(), Sector::ORIGIN);
+    for body in first_bodies(2000, |_| true) {
+        neighbourhood = neighbourhood.moved_to(body.address.sector);
+        let state = neighbourhood.fix(body.address, 1234.0).unwrap();
+        if body.orbit.is_some() && neighbourhood.sites_around(state.position).count() > 1 {
             shared += 1;
             assert!(
-                Surroundings::at(&locale, fix.position, 1234.0).gravity.distance(fix.acceleration)
+                Surroundings::at(&neighbourhood, state.position, 1234.0)
+                    .gravity
+                    .distance(state.acceleration)
                     < 1e-12
             );
         }
@@ -146,9 +163,11 @@ fn the_field_carries_every_world_along_its_rail_even_where_systems_overlap() {
 fn leaving_a_moon_its_planet_and_their_sector_is_one_smooth_motion() {
     let moon = bodies().find(|body| body.address.is_moon()).unwrap();
     let mut flight = launch(&moon, DVec3::Y * moon.radius * 3.0, DVec3::Y * 2e3);
-    let reference = |flight: &Flight| flight.surroundings().reference.map(|fix| fix.body.address);
+    let reference =
+        |flight: &Flight| flight.surroundings().reference.map(|state| state.body.address);
     let (mut changes, mut acceleration) = (0, flight.surroundings().gravity);
     while flight.sector() == moon.address.sector {
+        assert!(flight.time() < 2e3, "the ship never left the sector");
         if reference(&flight).is_none_or(|address| address.planet == 0) {
             flight.ship.velocity = DVec3::Y * 2e5;
         }
@@ -159,17 +178,17 @@ fn leaving_a_moon_its_planet_and_their_sector_is_one_smooth_motion() {
             - before.ship.position;
         let now = (flight.ship.velocity - before.ship.velocity) / TICK;
         assert!(moved.distance((flight.ship.velocity + before.ship.velocity) * TICK / 2.0) < 1e-5);
-        assert!(now.distance(acceleration) < 0.01, "a jolt at {}", flight.time());
+        assert!(now.distance(acceleration) < 0.01, "the acceleration jumps at {} s", flight.time());
         acceleration = now;
     }
     assert!(changes >= 2);
 }
 
 #[test]
-fn flight_is_the_same_far_away_and_over_the_edge_of_the_range() {
+fn flight_is_the_same_far_away_and_where_coordinates_wrap() {
     let fly = |corner: i64| {
         let universe = universe();
-        let sectors = (0..).map(|step| Sector(I64Vec3::new(corner, step, corner)));
+        let sectors = (0..100_000).map(|step| Sector(I64Vec3::new(corner, step, corner)));
         let empty =
             |sector: &Sector| Locale::new(Arc::clone(&universe), *sector).sites().is_empty();
         let start = { sectors }.find(empty).unwrap();
@@ -186,10 +205,10 @@ fn flight_is_the_same_far_away_and_over_the_edge_of_the_range() {
 
 #[test]
 fn a_ship_set_down_on_its_roof_rests_turns_with_the_world_and_lifts_off() {
-    let mut dice = Dice::loose(1);
+    let mut rng = Dice::loose(1);
     for kind in [Kind::Temperate, Kind::Desert, Kind::Ice, Kind::Barren, Kind::Lava] {
         let body = first(kind);
-        let mut flight = hanging(&body, dice.direction(), HULL_RADIUS + 1.0);
+        let mut flight = above_ground(&body, rng.direction(), HULL_RADIUS + 1.0);
         flight.ship.attitude *= DQuat::from_rotation_z(PI);
         assert_eq!(run(&mut flight, IDLE, 20.0), Some(Event::Landed(body.address)), "{kind:?}");
 
@@ -207,11 +226,11 @@ fn a_ship_set_down_on_its_roof_rests_turns_with_the_world_and_lifts_off() {
 
 #[test]
 fn no_speed_passes_through_a_body() {
-    let mut dice = Dice::loose(2);
-    for body in bodies().take(40) {
+    let mut rng = Dice::loose(2);
+    for body in first_bodies(40, |_| true) {
         for speed in [400.0, 1e4, 1e6, 1e9] {
-            let from = dice.direction();
-            let distance = body.radius * 1.1 + speed * TICK * dice.range(0.0..0.01);
+            let from = rng.direction();
+            let distance = body.radius * 1.1 + speed * TICK * rng.range(0.0..0.01);
             let mut flight = launch(&body, from * distance, -from * speed);
             let event = run(&mut flight, IDLE, 120.0);
             if body.pressure.is_none() || speed > 1e3 {
@@ -224,12 +243,12 @@ fn no_speed_passes_through_a_body() {
 
 #[test]
 fn a_planet_stops_a_ship_that_starts_the_tick_outside_its_whole_system() {
-    let mut dice = Dice::loose(7);
+    let mut rng = Dice::loose(7);
     let outermost =
         |body: &Body| body.orbit.as_ref().is_some_and(|orbit| orbit.semi_major_axis > 7e6);
-    for body in bodies().filter(outermost).take(20) {
+    for body in first_bodies(20, outermost) {
         let outward = (body.orbit.as_ref().unwrap().at(0.0).position.normalize()
-            + dice.direction() * 0.2)
+            + rng.direction() * 0.2)
             .normalize();
         let mut flight = launch(&body, outward * 8e6, outward * -1e9);
         assert!(matches!(flight.tick(IDLE), Some(Event::Crashed(_))), "{}", body.address);
@@ -238,9 +257,9 @@ fn a_planet_stops_a_ship_that_starts_the_tick_outside_its_whole_system() {
 
 #[test]
 fn cruise_leaves_the_ship_to_the_thrusters_when_low_or_idle() {
-    let mut dice = Dice::loose(8);
-    for body in bodies().filter(Body::is_solid).take(20) {
-        let mut flight = Flight { assist: true, ..hanging(&body, dice.direction(), 20.0) };
+    let mut rng = Dice::loose(8);
+    for body in first_bodies(20, Body::is_solid) {
+        let mut flight = Flight { assist: true, ..above_ground(&body, rng.direction(), 20.0) };
         flight.set_cruise(true);
         assert!(
             !matches!(run(&mut flight, FORWARD, 30.0), Some(Event::Crashed(_))),
@@ -258,10 +277,10 @@ fn cruise_leaves_the_ship_to_the_thrusters_when_low_or_idle() {
 
 #[test]
 fn the_ship_is_never_under_the_ground_however_it_meets_a_slope() {
-    let mut dice = Dice::loose(3);
-    for body in bodies().filter(Body::is_solid).take(60) {
-        let mut flight = hanging(&body, dice.direction(), dice.range(3.0..20.0));
-        flight.ship.velocity += flight.ship.nose() * libm::exp(dice.range(0.0..7.0));
+    let mut rng = Dice::loose(3);
+    for body in first_bodies(60, Body::is_solid) {
+        let mut flight = above_ground(&body, rng.direction(), rng.range(3.0..20.0));
+        flight.ship.velocity += flight.ship.nose() * libm::exp(rng.range(0.0..7.0));
         for _ in 0..1500 {
             flight.tick(Controls { thrust: DVec3::NEG_Z * 0.2, ..IDLE });
             assert!(altitude(&flight) > HULL_RADIUS - 0.01, "{}", body.address);
@@ -271,11 +290,11 @@ fn the_ship_is_never_under_the_ground_however_it_meets_a_slope() {
 
 #[test]
 fn with_assist_any_dive_at_full_throttle_ends_in_a_landing() {
-    let mut dice = Dice::loose(4);
-    for body in bodies().filter(Body::is_solid).take(60) {
+    let mut rng = Dice::loose(4);
+    for body in first_bodies(60, Body::is_solid) {
         let mut flight = Flight { assist: true, ..in_low_orbit(&body) };
         let down = -offset(&flight, &body).normalize();
-        flight.ship.attitude = facing(down + dice.direction() * 0.45, dice.direction());
+        flight.ship.attitude = facing(down + rng.direction() * 0.45, rng.direction());
         let event = run(&mut flight, FORWARD, 200.0);
         assert_eq!(event, Some(Event::Landed(body.address)), "{:?}", body.kind);
         assert_eq!(run(&mut flight, FORWARD, 5.0), None);
@@ -285,9 +304,9 @@ fn with_assist_any_dive_at_full_throttle_ends_in_a_landing() {
 
 #[test]
 fn with_assist_level_flight_clears_the_mountains_and_letting_go_hovers() {
-    let mut dice = Dice::loose(5);
-    for body in bodies().filter(Body::is_solid).take(40) {
-        let mut flight = Flight { assist: true, ..hanging(&body, dice.direction(), 20.0) };
+    let mut rng = Dice::loose(5);
+    for body in first_bodies(40, Body::is_solid) {
+        let mut flight = Flight { assist: true, ..above_ground(&body, rng.direction(), 20.0) };
         assert_eq!(run(&mut flight, FORWARD, 90.0), None, "{} {:?}", body.address, body.kind);
         assert_eq!(run(&mut flight, IDLE, 10.0), None, "{} {:?}", body.address, body.kind);
         let height = altitude(&flight);
@@ -308,14 +327,15 @@ fn the_brake_stops_an_orbit_and_a_spin_even_without_assist() {
 #[test]
 fn air_slows_a_fall_and_the_sea_slows_it_more() {
     let body = first(Kind::Ocean);
-    let mut dice = Dice::loose(6);
+    let mut rng = Dice::loose(6);
     let deep =
         |up: &DVec3| body.ground_radius(body.rotation(0.0).inverse() * *up) < body.radius - 40.0;
-    let up = std::iter::repeat_with(|| dice.direction()).find(deep).unwrap();
+    let up = std::iter::repeat_with(|| rng.direction()).take(10_000).find(deep).unwrap();
     let position = up * (body.radius + 200.0);
     let mut flight = launch(&body, position, body.angular_velocity().cross(position));
     let speed = |flight: &Flight| flight.velocity().distance(flight.surroundings().rest_velocity);
     while offset(&flight, &body).length() > body.radius + HULL_RADIUS {
+        assert!(flight.time() < 120.0, "the ship never reached the sea");
         flight.tick(IDLE);
     }
     let in_vacuum = (2.0 * body.mu * (1.0 / body.radius - 1.0 / position.length())).sqrt();
@@ -323,15 +343,16 @@ fn air_slows_a_fall_and_the_sea_slows_it_more() {
     assert_eq!(run(&mut flight, IDLE, 120.0), Some(Event::Landed(body.address)));
 }
 
-/// Cruises with the nose held on `goal`, and returns the seconds until the drive lets go there.
+/// Cruises with the nose held on `goal`, and returns the seconds until the drive switches off
+/// there.
 fn cruise_time(from: &Body, goal: Address) -> f64 {
-    let locale = Locale::new(universe(), from.address.sector);
-    let way =
-        locale.fix(goal, 0.0).unwrap().position - locale.fix(from.address, 0.0).unwrap().position;
-    let mut flight = launch(from, way.normalize() * from.low_orbit(), DVec3::ZERO);
+    let neighbourhood = Locale::new(universe(), from.address.sector);
+    let direction = neighbourhood.fix(goal, 0.0).unwrap().position
+        - neighbourhood.fix(from.address, 0.0).unwrap().position;
+    let mut flight = launch(from, direction.normalize() * from.low_orbit(), DVec3::ZERO);
     flight.set_cruise(true);
     let event = std::iter::repeat_with(|| {
-        let goal = flight.locale.fix(goal, flight.time()).unwrap();
+        let goal = flight.neighbourhood.fix(goal, flight.time()).unwrap();
         flight.ship.attitude = facing(goal.position - flight.ship.position, DVec3::Y);
         flight.tick(FORWARD)
     });
@@ -343,11 +364,13 @@ fn cruise_time(from: &Body, goal: Address) -> f64 {
 }
 
 #[test]
-fn cruise_keeps_its_pace_between_planets_and_between_stars() {
+fn cruising_between_planets_and_between_stars_takes_the_intended_time() {
     let universe = universe();
     let systems = Sector::ORIGIN.outward(1).map(|sector| universe.system(sector));
-    for system in systems.filter(|system| system.belt.is_none() && system.bodies.len() > 3).take(5)
-    {
+    let systems: Vec<_> =
+        systems.filter(|system| system.belt.is_none() && system.bodies.len() > 3).take(5).collect();
+    assert_eq!(systems.len(), 5);
+    for system in systems {
         let seconds = cruise_time(&system.bodies[1], Address::planet(system.sector, 2));
         assert!((20.0..40.0).contains(&seconds), "{seconds} s between planets");
         let beside = system
@@ -361,26 +384,26 @@ fn cruise_keeps_its_pace_between_planets_and_between_stars() {
 
 #[test]
 fn asteroids_are_solid() {
-    let locale = Locale::new(universe(), Sector::ORIGIN);
-    let belt = locale
+    let neighbourhood = Locale::new(universe(), Sector::ORIGIN);
+    let belt = neighbourhood
         .sites()
         .iter()
-        .find_map(|site| site.belt_within(f64::MAX, site.centre, 0.0))
+        .find_map(|placed| placed.belt_within(f64::MAX, placed.centre, 0.0))
         .unwrap();
-    let points = (0..).map(|step| DVec3::new(belt.belt.radius, 0.0, f64::from(step) * 700.0));
-    let rock = points
+    let points = (0..10_000).map(|step| DVec3::new(belt.belt.radius, 0.0, f64::from(step) * 700.0));
+    let asteroid = points
         .flat_map(|point| belt.belt.asteroids_at(point))
-        .find(|rock| rock.radius > 40.0)
+        .find(|asteroid| asteroid.radius > 40.0)
         .unwrap();
     for (speed, wrecks) in [(4.0, false), (50.0, true), (1e5, true)] {
-        let position =
-            belt.centre + belt.rotation * (rock.centre + DVec3::Y * f64::from(rock.radius + 3.0));
+        let position = belt.centre
+            + belt.rotation * (asteroid.centre + DVec3::Y * f64::from(asteroid.radius + 3.0));
         let velocity = belt.velocity_at(position) + belt.rotation * DVec3::NEG_Y * speed;
         let ship = Ship::new(position, velocity, DQuat::IDENTITY);
-        let mut flight = Flight { assist: false, ..Flight::new(locale.clone(), ship) };
-        let event = run(&mut flight, IDLE, f64::from(rock.radius) / 3.0);
+        let mut flight = Flight { assist: false, ..Flight::new(neighbourhood.clone(), ship) };
+        let event = run(&mut flight, IDLE, f64::from(asteroid.radius) / 3.0);
         assert_eq!(matches!(event, Some(Event::Crashed(Crash::Asteroid(_)))), wrecks);
         let now = flight.surroundings().belt.unwrap().localise(flight.ship.position);
-        assert!(now.y > rock.centre.y, "through the rock at {speed} m/s");
+        assert!(now.y > asteroid.centre.y, "the ship passed through the asteroid at {speed} m/s");
     }
 }

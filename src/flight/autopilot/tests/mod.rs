@@ -1,40 +1,45 @@
-//! The autopilot's guarantees.
+//! Tests of the autopilot's guarantees.
 
-mod campaign;
+mod random_trips;
 
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 
 use super::*;
-use crate::flight::tests::{bodies, first, in_low_orbit, launch, offset, run, universe};
+use crate::flight::tests::{
+    bodies, first, first_bodies, in_low_orbit, launch, offset, parent, run, universe,
+};
 use crate::flight::{Conic, Fate, Ship, TICK, facing};
 use crate::universe::{Address, Asteroid, Body, Dice, Kind, Locale};
-use campaign::on_the_ground;
+use random_trips::on_the_ground;
 
 /// A trip that ended as it should.
 #[derive(Debug)]
-struct Trip {
+struct CompletedTrip {
     seconds: f64,
     has_landed: bool,
     is_sunlit: bool,
 }
 
-/// Flies a task to its end, and checks the end against the physics rather than the autopilot's word.
-fn fly(flight: &mut Flight, task: Task, target: &Target) -> Result<Trip, String> {
-    watch(flight, task, target, |_, _| ())
+/// Flies a task to its end, and checks the result from the ship's state instead of trusting the
+/// autopilot's report.
+fn fly(flight: &mut Flight, task: Task, target: &Target) -> Result<CompletedTrip, String> {
+    fly_observed(flight, task, target, |_, _| ())
 }
 
-fn watch(
+/// Like [`fly`], and calls `each_tick` before every tick.
+fn fly_observed(
     flight: &mut Flight,
     task: Task,
     target: &Target,
     mut each_tick: impl FnMut(&Flight, Controls),
-) -> Result<Trip, String> {
+) -> Result<CompletedTrip, String> {
     let began = flight.time();
     let mut autopilot =
         Autopilot::engage(task, Some(target), flight).map_err(|why| why.to_string())?;
     loop {
+        assert!(flight.time() - began < 3600.0, "the autopilot neither arrived nor gave up");
         match autopilot.fly(flight) {
             Progress::Flying(controls) => {
                 assert!(controls.thrust.abs().max(controls.turn.abs()).max_element() <= 1.0 + 1e-9);
@@ -52,15 +57,15 @@ fn watch(
         }
     }
     let here = flight.surroundings();
-    let world = here.reference.filter(|fix| Some(fix.body) == target.world());
+    let world = here.reference.filter(|state| Some(state.body) == target.world());
     let has_landed = matches!(flight.status(), Status::Landed(_));
     let is_still = flight.velocity().distance(here.rest_velocity) < 1.0;
     let is_done = match task {
         Task::Go => target.is_reached(flight) && is_still,
         Task::Land => has_landed && world.is_some(),
-        Task::Orbit => world.is_some_and(|fix| {
-            let conic = Conic::new(&flight.ship, &fix);
-            conic.fate(fix.body) == Fate::Orbit && conic.eccentricity() < 0.01
+        Task::Orbit => world.is_some_and(|state| {
+            let conic = Conic::new(&flight.ship, &state);
+            conic.fate(state.body) == Fate::Orbit && conic.eccentricity() < 0.01
         }),
         Task::Reef => flight.is_underwater() && is_still && world.is_some(),
         Task::Asteroid => {
@@ -68,10 +73,10 @@ fn watch(
         }
         Task::Skim(_) | Task::Sunrise => world.is_some() && !has_landed,
     };
-    let is_sunlit = world.zip(target.hub(flight)).is_some_and(|(fix, star)| {
-        (star - fix.position).dot(flight.ship.position - fix.position) > 0.0
+    let is_sunlit = world.zip(target.primary_position(flight)).is_some_and(|(state, star)| {
+        (star - state.position).dot(flight.ship.position - state.position) > 0.0
     });
-    let trip = Trip { seconds: flight.time() - began, has_landed, is_sunlit };
+    let trip = CompletedTrip { seconds: flight.time() - began, has_landed, is_sunlit };
     if is_done {
         Ok(trip)
     } else {
@@ -83,14 +88,10 @@ fn target(body: &Body) -> Target {
     Target::body(&universe(), body.address).unwrap()
 }
 
-fn parent(moon: &Body) -> Body {
-    bodies().find(|body| body.address == Address { moon: 0, ..moon.address }).unwrap()
-}
-
 /// The least height in radii at which a trip passes a body.
 fn closest_pass(flight: &mut Flight, task: Task, goal: &Body, obstacle: &Body) -> f64 {
     let mut closest = f64::MAX;
-    let trip = watch(flight, task, &target(goal), |flight, _| {
+    let trip = fly_observed(flight, task, &target(goal), |flight, _| {
         closest = closest.min(offset(flight, obstacle).length() / obstacle.radius - 1.0);
     });
     assert!(trip.is_ok(), "{} past {}: {trip:?}", goal.address, obstacle.address);
@@ -98,11 +99,13 @@ fn closest_pass(flight: &mut Flight, task: Task, goal: &Body, obstacle: &Body) -
 }
 
 #[test]
-fn with_a_moon_or_the_star_exactly_in_the_way_it_goes_round() {
-    let moons =
-        bodies().filter(|body| body.address.is_moon()).take(6).map(|moon| (parent(&moon), moon));
-    let planets =
-        bodies().filter(|body| body.orbit.is_some() && !body.address.is_moon()).step_by(3).take(6);
+fn a_trip_avoids_a_moon_or_star_that_is_exactly_in_the_way() {
+    let moons = first_bodies(6, |body| body.address.is_moon())
+        .into_iter()
+        .map(|moon| (parent(&moon), moon));
+    let planets = first_bodies(3 * 6, |body| body.orbit.is_some() && !body.address.is_moon())
+        .into_iter()
+        .step_by(3);
     let star =
         |planet: &Body| bodies().find(|body| body.address == Address::star(planet.address.sector));
     for (goal, obstacle) in
@@ -117,9 +120,10 @@ fn with_a_moon_or_the_star_exactly_in_the_way_it_goes_round() {
 }
 
 #[test]
-fn engaged_too_fast_to_stop_it_misses_the_body_and_comes_back() {
-    for body in bodies().take(12) {
-        // Too fast for the thrusters, and the drive stops it; then too fast even for the drive.
+fn a_ship_too_fast_to_stop_misses_the_body_and_comes_back() {
+    for body in first_bodies(12, |_| true) {
+        // The first two are too fast for the thrusters, so the drive must stop the ship. The last
+        // is too fast even for the drive.
         for (radii, seconds_to_impact) in [(3.0, 3.0), (30.0, 2.0), (300.0, 0.39)] {
             let from = body.pole() * radii * body.radius;
             let mut flight = launch(&body, from, -from / seconds_to_impact);
@@ -130,12 +134,12 @@ fn engaged_too_fast_to_stop_it_misses_the_body_and_comes_back() {
 
 #[test]
 fn landing_on_rough_ground_neither_cancels_itself_nor_slides_away() {
-    let mut dice = Dice::loose(1);
-    for body in bodies().filter(Body::is_solid).take(25) {
+    let mut rng = Dice::loose(1);
+    for body in first_bodies(25, Body::is_solid) {
         let slope =
             |up: &DVec3| body.terrain.as_ref().unwrap().ground_under(up.as_vec3a()).slope.length();
         let cliff = (0..2000)
-            .map(|_| dice.direction())
+            .map(|_| rng.direction())
             .max_by(|a, b| slope(a).total_cmp(&slope(b)))
             .unwrap();
         let mut flight = in_low_orbit(&body);
@@ -152,10 +156,9 @@ fn landing_on_rough_ground_neither_cancels_itself_nor_slides_away() {
 }
 
 #[test]
-fn it_keeps_the_pace() {
+fn hops_and_landings_take_the_intended_time() {
     let (mut hops, mut landings) = (Vec::new(), Vec::new());
-    let planets: Vec<Body> =
-        bodies().filter(|body| body.orbit.is_some() && !body.address.is_moon()).take(30).collect();
+    let planets = first_bodies(30, |body| body.orbit.is_some() && !body.address.is_moon());
     for pair in planets.windows(2) {
         let seconds =
             fly(&mut in_low_orbit(&pair[0]), Task::Go, &target(&pair[1])).unwrap().seconds;
@@ -163,7 +166,7 @@ fn it_keeps_the_pace() {
             hops.push(seconds);
         }
     }
-    for body in bodies().filter(Body::is_solid).take(30) {
+    for body in first_bodies(30, Body::is_solid) {
         landings.push(fly(&mut in_low_orbit(&body), Task::Land, &target(&body)).unwrap().seconds);
     }
     // The drive itself takes over 35 s between outer planets on opposite sides of their star.
@@ -173,13 +176,13 @@ fn it_keeps_the_pace() {
 }
 
 #[test]
-fn it_flies_by_the_pilots_controls_alone_and_faces_where_it_is_going() {
+fn a_trip_uses_only_the_pilots_controls_and_faces_forward() {
     let (from, to) = (first(Kind::Ocean), first(Kind::Desert));
     let mut flight =
         on_the_ground(Locale::new(universe(), from.address.sector), &from, &mut Dice::loose(2));
     let mut copy = flight.clone();
     let (mut moving, mut facing) = (0, 0);
-    let trip = watch(&mut flight, Task::Land, &target(&to), |flight, controls| {
+    let trip = fly_observed(&mut flight, Task::Land, &target(&to), |flight, controls| {
         copy.set_cruise(flight.is_cruising());
         copy.tick(controls);
         let velocity = flight.velocity() - flight.surroundings().rest_velocity;
@@ -194,22 +197,23 @@ fn it_flies_by_the_pilots_controls_alone_and_faces_where_it_is_going() {
 }
 
 #[test]
-fn it_dives_to_reefs_skims_hills_and_stops_beside_asteroids() {
-    let mut dice = Dice::loose(3);
-    for body in bodies().filter(|body| body.kind.has_life()).take(16) {
+fn trips_reach_reefs_skim_hills_and_stop_beside_asteroids() {
+    let mut rng = Dice::loose(3);
+    for body in first_bodies(16, |body| body.kind.has_life()) {
         let mut flight =
-            on_the_ground(Locale::new(universe(), body.address.sector), &body, &mut dice);
+            on_the_ground(Locale::new(universe(), body.address.sector), &body, &mut rng);
         let fail = |why| panic!("{}: {why}", body.address);
         assert!(fly(&mut flight, Task::Reef, &target(&body)).unwrap_or_else(fail).is_sunlit);
         let depth = body.radius - offset(&flight, &body).length();
         assert!((5.0..18.0).contains(&depth), "{depth} m deep on {}", body.address);
 
         let mut heights = Vec::new();
-        let skim = watch(&mut flight, Task::Skim(60.0), &target(&body), |flight, _| {
-            let fix = flight.nearest().unwrap();
+        let skim = fly_observed(&mut flight, Task::Skim(60.0), &target(&body), |flight, _| {
+            let state = flight.nearest().unwrap();
             heights.push(
-                fix.altitude_of(flight.ship.position, flight.time())
-                    .min(fix.height_of(flight.ship.position)),
+                state
+                    .altitude_of(flight.ship.position, flight.time())
+                    .min(state.height_of(flight.ship.position)),
             );
         });
         assert!(skim.unwrap_or_else(fail).is_sunlit);
@@ -225,25 +229,29 @@ fn it_dives_to_reefs_skims_hills_and_stops_beside_asteroids() {
             belt.localise(flight.ship.position + flight.ship.nose() * f64::from(step) * 10.0)
         });
         assert!({ ahead }.any(|point| {
-            let is_its_middle =
-                |rock: Asteroid| rock.centre.distance(point) < f64::from(rock.radius) / 4.0;
-            belt.belt.asteroids_at(point).filter(|rock| rock.radius > 100.0).any(is_its_middle)
+            let is_its_middle = |asteroid: Asteroid| {
+                asteroid.centre.distance(point) < f64::from(asteroid.radius) / 4.0
+            };
+            belt.belt
+                .asteroids_at(point)
+                .filter(|asteroid| asteroid.radius > 100.0)
+                .any(is_its_middle)
         }));
     }
 }
 
 #[test]
-fn it_returns_to_a_mark_made_anywhere() {
-    let mut dice = Dice::loose(4);
-    for (body, height) in bodies()
-        .filter(|body| body.kind != Kind::Star)
+fn a_trip_returns_to_a_mark_made_anywhere() {
+    let mut rng = Dice::loose(4);
+    for (body, height) in first_bodies(30, |body| body.kind != Kind::Star)
+        .into_iter()
         .zip([0.0, 0.1, 0.35, 1.0, 3.0, 200.0].repeat(5))
     {
-        let up = dice.direction();
+        let up = rng.direction();
         let ground = body.ground_radius(body.rotation(0.0).inverse() * up)
             + if body.is_solid() { 4.0 } else { 900.0 };
         let mut there = launch(&body, up * (ground + height * body.radius), DVec3::ZERO);
-        there.ship.attitude = facing(dice.direction(), dice.direction());
+        there.ship.attitude = facing(rng.direction(), rng.direction());
         let mark = Target::mark("the mark", &there);
         let mut flight = in_low_orbit(&first(Kind::Lava));
         fly(&mut flight, Task::Go, &mark)
@@ -253,8 +261,8 @@ fn it_returns_to_a_mark_made_anywhere() {
 }
 
 #[test]
-fn going_where_it_already_is_leaves_the_ship_safe_however_it_was_moving() {
-    for body in bodies().take(10) {
+fn a_trip_to_where_the_ship_already_is_ends_safely_at_any_speed() {
+    for body in first_bodies(10, |_| true) {
         for (radii, speed) in [(1.4, 0.0), (2.0, 1e3), (2.3, 1e4)] {
             let start = launch(
                 &body,
@@ -263,7 +271,10 @@ fn going_where_it_already_is_leaves_the_ship_safe_however_it_was_moving() {
             );
             for goal in [target(&body), Target::mark("the mark", &start)] {
                 let outcome = fly(&mut start.clone(), Task::Go, &goal);
-                let is_refused = outcome.as_ref().is_err_and(|why| why.contains("so near"));
+                // Only a spot deep in a star's gravity may be refused.
+                let is_refused = body.kind == Kind::Star
+                    && goal.as_body().is_none()
+                    && outcome.as_ref().is_err_and(|why| why.contains("so near"));
                 assert!(
                     is_refused || outcome.as_ref().is_ok_and(|trip| trip.seconds < 60.0),
                     "{}: {outcome:?}",
@@ -282,7 +293,7 @@ fn going_where_it_already_is_leaves_the_ship_safe_however_it_was_moving() {
 }
 
 #[test]
-fn it_refuses_with_the_reason() {
+fn impossible_tasks_are_refused_with_the_reason() {
     let flight = in_low_orbit(&first(Kind::Ice));
     let refusal = |task, target: &Target| {
         Autopilot::engage(task, Some(target), &flight).err().unwrap().to_string()
@@ -307,15 +318,15 @@ fn it_refuses_with_the_reason() {
 }
 
 #[test]
-fn a_rehearsal_foretells_the_trip_to_the_tick() {
+fn a_trip_prediction_is_exact_to_the_tick() {
     let (mut flight, goal) = (in_low_orbit(&first(Kind::Ice)), target(&first(Kind::Temperate)));
-    let mut rehearsal =
+    let mut prediction =
         Rehearsal::new(&Autopilot::engage(Task::Land, Some(&goal), &flight).unwrap(), &flight);
-    rehearsal.advance(usize::MAX);
+    prediction.advance(10_000);
     fly(&mut flight, Task::Land, &goal).unwrap();
-    assert_eq!(rehearsal.arrival(), Some(flight.time()));
+    assert_eq!(prediction.arrival(), Some(flight.time()));
     assert_eq!(
-        rehearsal.forecast().path.last().unwrap().seen_from(flight.sector()),
+        prediction.forecast().path.last().unwrap().seen_from(flight.sector()),
         flight.ship.position
     );
 }

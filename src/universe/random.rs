@@ -1,21 +1,25 @@
-//! Randomness that is a function of place: ChaCha streams for bodies, and a quick hash for grids.
+//! Random numbers that are a function of place: ChaCha streams for bodies, and a fast hash for grid
+//! cells.
 
 use std::f64::consts::TAU;
 use std::ops::Range;
 
 use glam::{DQuat, DVec3, IVec3, Vec3A};
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use rand_chacha::rand_core::{Rng as _, SeedableRng};
 
 use super::Address;
 
-/// The random stream of one property of one body.
+/// The random number generator for one property of one body.
 ///
-/// The seed and the three sector coordinates are exactly a ChaCha key, so no two sectors share one.
+/// The seed and the three sector coordinates exactly fill a ChaCha key, so no two sectors share a
+/// key.
 pub(crate) struct Dice(ChaCha8Rng);
 
-/// What a stream decides. Each property has its own, so that adding one moves no other.
-/// The numbers are part of every released seed: add to them, and never change them.
+/// The property that a random stream decides. Each property has its own stream, so that adding a
+/// property changes no other.
+///
+/// Every released seed depends on these numbers: add new ones, and never change the old.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Stream {
     Voids = 0,
@@ -52,7 +56,7 @@ impl Dice {
         Self(generator)
     }
 
-    /// Dice for things that belong to no body, such as the cases of a property test.
+    /// Creates a generator for things that belong to no body, such as the cases of a property test.
     pub(crate) fn loose(seed: u64) -> Self {
         Self(ChaCha8Rng::seed_from_u64(seed))
     }
@@ -61,7 +65,7 @@ impl Dice {
         self.0.next_u32()
     }
 
-    /// Uniform in `0..1`.
+    /// Returns a uniform value in `0..1`.
     pub(crate) fn unit(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
@@ -78,6 +82,7 @@ impl Dice {
         self.unit() < probability
     }
 
+    /// Returns a uniform integer in `0..count`.
     pub(crate) fn below(&mut self, count: usize) -> usize {
         (self.unit() * count as f64) as usize
     }
@@ -86,15 +91,15 @@ impl Dice {
         options[self.below(options.len())]
     }
 
-    /// One of the options, each as likely as its weight is large.
+    /// Picks one of the options, with a probability proportional to its weight.
     pub(crate) fn weighted<T: Copy>(&mut self, options: &[(T, f64)]) -> T {
-        let mut left = self.unit() * options.iter().map(|(_, weight)| weight).sum::<f64>();
+        let mut remaining = self.unit() * options.iter().map(|(_, weight)| weight).sum::<f64>();
         let mut chosen = options[0].0;
         for &(option, weight) in options {
-            if left >= 0.0 {
+            if remaining >= 0.0 {
                 chosen = option;
             }
-            left -= weight;
+            remaining -= weight;
         }
         chosen
     }
@@ -107,44 +112,46 @@ impl Dice {
         DVec3::from_array([(); 3].map(|()| self.range(side.clone())))
     }
 
-    /// Uniform over the unit sphere.
+    /// Returns a uniformly distributed unit vector.
     pub(crate) fn direction(&mut self) -> DVec3 {
         let height = self.range(-1.0..1.0);
         let (sin, cos) = libm::sincos(self.angle());
-        let girth = (1.0 - height * height).sqrt();
-        DVec3::new(girth * cos, height, girth * sin)
+        let ring_radius = (1.0 - height * height).sqrt();
+        DVec3::new(ring_radius * cos, height, ring_radius * sin)
     }
 
-    /// A turn about Y by any angle, and then a lean of Y by up to `most` radians.
-    pub(crate) fn tilt(&mut self, most: f64) -> DQuat {
+    /// Returns a rotation that spins about Y by any angle, and tilts Y in any direction by up to
+    /// `max_tilt` radians.
+    pub(crate) fn tilt(&mut self, max_tilt: f64) -> DQuat {
         DQuat::from_rotation_y(self.angle())
-            * DQuat::from_rotation_x(self.range(0.0..most))
+            * DQuat::from_rotation_x(self.range(0.0..max_tilt))
             * DQuat::from_rotation_y(self.angle())
     }
 }
 
-/// A few random numbers for one cell of a grid, for things too numerous to afford [`Dice`].
+/// A short random sequence for one cell of a grid, for things too numerous to afford an [`Rng`]
+/// each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct CellHash(u64);
 
 impl CellHash {
-    /// 2⁶⁴ over the golden ratio: the stride of the SplitMix64 generator.
-    const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
+    /// The increment of the SplitMix64 generator: 2⁶⁴ divided by the golden ratio.
+    const INCREMENT: u64 = 0x9e37_79b9_7f4a_7c15;
 
     #[inline]
     pub(crate) fn new(salt: u32, cell: IVec3) -> Self {
         let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
         let cell = cell.as_uvec3();
-        Self(scramble(pair(salt, cell.x)) ^ pair(cell.y, cell.z).wrapping_mul(Self::STRIDE))
+        Self(scramble(pair(salt, cell.x)) ^ pair(cell.y, cell.z).wrapping_mul(Self::INCREMENT))
     }
 
     #[inline]
     pub(crate) fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(Self::STRIDE);
+        self.0 = self.0.wrapping_add(Self::INCREMENT);
         scramble(self.0)
     }
 
-    /// Uniform in `0..1`.
+    /// Returns a uniform value in `0..1`.
     #[inline]
     pub(crate) fn unit(&mut self) -> f32 {
         (self.bits() >> 40) as i32 as f32 / (1 << 24) as f32
@@ -155,7 +162,7 @@ impl CellHash {
         range.start + (range.end - range.start) * self.unit()
     }
 
-    /// Uniform in the cube `-1..1`.
+    /// Returns a uniform point in the cube `-1..1`.
     #[inline]
     pub(crate) fn offset(&mut self) -> Vec3A {
         let bits = self.bits();
@@ -168,7 +175,8 @@ impl CellHash {
     }
 }
 
-/// SplitMix64's finaliser: every bit of the input flips about half of the output.
+/// The finaliser of SplitMix64. Changing any bit of the input flips about half the bits of the
+/// output.
 #[inline]
 fn scramble(mut bits: u64) -> u64 {
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -1,15 +1,15 @@
-//! Sixteen numbers, and the shaping functions of shading.
+//! `F32x16`: sixteen floats, with the usual shader functions.
 
 use std::ops::{Add, Div, Mul, MulAssign, Neg, Sub};
 
 use super::{LANES, ROUNDER};
 
-/// A number in each lane.
+/// One `f32` in each lane.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub(crate) struct Wide(pub(crate) [f32; LANES]);
 
-/// A number in each lane, from a function of the lane.
+/// Fills each lane by calling `value` with the lane's index.
 #[inline(always)]
 pub(crate) fn gather(mut value: impl FnMut(usize) -> f32) -> Wide {
     let mut numbers = Wide::ZERO;
@@ -29,27 +29,27 @@ impl Wide {
     }
 
     #[inline(always)]
-    fn zip(self, other: impl Into<Self>, join: impl Fn(f32, f32) -> f32) -> Self {
+    fn zip(self, other: impl Into<Self>, combine: impl Fn(f32, f32) -> f32) -> Self {
         let other = other.into();
         gather(
             #[inline(always)]
-            |lane| join(self.0[lane], other.0[lane]),
+            |lane| combine(self.0[lane], other.0[lane]),
         )
     }
 
     #[inline(always)]
-    pub(crate) fn at_least(self, least: impl Into<Self>) -> Self {
-        self.zip(least, |x, least| if x > least { x } else { least })
+    pub(crate) fn at_least(self, min: impl Into<Self>) -> Self {
+        self.zip(min, |x, min| if x > min { x } else { min })
     }
 
     #[inline(always)]
-    pub(crate) fn at_most(self, most: impl Into<Self>) -> Self {
-        self.zip(most, |x, most| if x < most { x } else { most })
+    pub(crate) fn at_most(self, max: impl Into<Self>) -> Self {
+        self.zip(max, |x, max| if x < max { x } else { max })
     }
 
     #[inline(always)]
-    pub(crate) fn within(self, least: f32, most: f32) -> Self {
-        self.at_least(least).at_most(most)
+    pub(crate) fn within(self, min: f32, max: f32) -> Self {
+        self.at_least(min).at_most(max)
     }
 
     #[inline(always)]
@@ -72,7 +72,8 @@ impl Wide {
         self.zip(sign, f32::copysign)
     }
 
-    /// The nearest whole number, for sizes below 2²². The oldest processors have no instruction for it.
+    /// Rounds to the nearest integer, for magnitudes below 2²². This uses addition because the
+    /// oldest supported processors have no rounding instruction.
     #[inline(always)]
     pub(crate) fn round(self) -> Self {
         (self + ROUNDER) - ROUNDER
@@ -83,27 +84,28 @@ impl Wide {
         self.round() - self.round().above(self)
     }
 
-    /// Hermite's smooth step: 0 at `from`, 1 at `to`, level at both. `to` may be the smaller.
+    /// Hermite interpolation: 0 at `from`, 1 at `to`, with zero slope at both. `to` may be smaller
+    /// than `from`.
     #[inline(always)]
     pub(crate) fn ease(self, from: f32, to: f32) -> Self {
         let t = ((self - from) * (1.0 / (to - from))).within(0.0, 1.0);
         t * t * (3.0 - 2.0 * t)
     }
 
-    /// [`Self::ease`] between edges that differ from lane to lane.
+    /// [`Self::smoothstep`] between edges that differ from lane to lane.
     #[inline(always)]
     pub(crate) fn ease_by(self, from: impl Into<Self>, to: impl Into<Self>) -> Self {
         let from = from.into();
         ((self - from) / (to.into() - from)).ease(0.0, 1.0)
     }
 
-    /// 1 where it is above the threshold, and 0 elsewhere.
+    /// Returns 1 in the lanes that exceed the threshold, and 0 in the others.
     #[inline(always)]
     pub(crate) fn above(self, threshold: impl Into<Self>) -> Self {
         self.zip(threshold, |x, threshold| if x > threshold { 1.0 } else { 0.0 })
     }
 
-    /// Whether any lane is above zero. Work that no lane needs is skipped.
+    /// Whether any lane is above zero. Callers use this to skip work that no lane needs.
     #[inline(always)]
     pub(crate) fn anywhere(self) -> bool {
         let mut is_any = false;
@@ -168,23 +170,23 @@ mod tests {
     use crate::universe::Dice;
 
     #[test]
-    fn the_widest_lanes_give_the_bits_of_plain_arithmetic() {
-        let mut dice = Dice::loose(1);
+    fn simd_results_match_scalar_arithmetic_to_the_bit() {
+        let mut rng = Dice::loose(1);
         for _ in 0..2000 {
             let [a, b] =
-                [(); 2].map(|()| gather(|_| (dice.range32(-9.0..9.0) * 64.0).round() / 64.0));
-            let wide = widest!({
+                [(); 2].map(|()| gather(|_| (rng.range32(-9.0..9.0) * 64.0).round() / 64.0));
+            let simd = widest!({
                 [a.floor(), a.round(), (a * b + a).abs().sqrt() / 3.0, a.at_least(b), a.above(b)]
             });
             for (lane, (a, b)) in a.0.into_iter().zip(b.0).enumerate() {
-                let plain = [
+                let scalar = [
                     a.floor(),
                     a.round_ties_even(),
                     (a * b + a).abs().sqrt() / 3.0,
                     a.max(b),
                     f32::from(a > b),
                 ];
-                assert_eq!(wide.map(|numbers| numbers.lane(lane)), plain);
+                assert_eq!(simd.map(|numbers| numbers.lane(lane)), scalar);
             }
         }
     }

@@ -1,16 +1,17 @@
-//! The autopilot's trip, flown ahead of time by a copy of the ship. A flight depends on nothing but
-//! its controls, so the path and the time of arrival that this finds are exact.
+//! Predicts the autopilot's trip by flying a copy of the ship ahead of time. A flight depends only
+//! on its controls, so the predicted path and time of arrival are exact.
 
 use super::{Autopilot, Progress};
 use crate::flight::{Controls, Flight, Forecast, TICKS_PER_SECOND, Waypoint};
 
-/// Ticks between waypoints, and the most waypoints: a quarter of a second, and ten minutes.
-const STRIDE: u32 = TICKS_PER_SECOND / 4;
-const LONGEST: usize = 2400;
+const TICKS_PER_WAYPOINT: u32 = TICKS_PER_SECOND / 4;
+/// This many waypoints cover ten minutes of flight.
+const MAX_WAYPOINTS: usize = 2400;
 
 pub(crate) struct Rehearsal {
-    /// `None` once the copy has got there, or flown long enough.
-    understudy: Option<(Autopilot, Flight)>,
+    /// The autopilot and ship that fly ahead. This is `None` once the trip has ended or reached
+    /// [`MAX_WAYPOINTS`].
+    copy: Option<(Autopilot, Flight)>,
     forecast: Forecast,
     arrival: Option<f64>,
 }
@@ -18,26 +19,28 @@ pub(crate) struct Rehearsal {
 impl Rehearsal {
     pub(crate) fn new(autopilot: &Autopilot, flight: &Flight) -> Self {
         Self {
-            understudy: Some((autopilot.clone(), flight.clone())),
+            copy: Some((autopilot.clone(), flight.clone())),
             forecast: Forecast { path: vec![Waypoint::of(flight)], impact: None },
             arrival: None,
         }
     }
 
-    /// Flies on by so many waypoints, which spreads the work over frames.
+    /// Extends the prediction by up to this many waypoints, so that callers can spread the work
+    /// over frames.
     pub(crate) fn advance(&mut self, waypoints: usize) {
         for _ in 0..waypoints {
-            let Some((autopilot, flight)) = &mut self.understudy else { return };
+            let Some((autopilot, flight)) = &mut self.copy else { return };
             let mut progress = Progress::Flying(Controls::IDLE);
-            for _ in 0..STRIDE {
+            for _ in 0..TICKS_PER_WAYPOINT {
                 progress = autopilot.fly(flight);
                 let Progress::Flying(controls) = progress else { break };
                 flight.tick(controls);
             }
             self.forecast.path.push(Waypoint::of(flight));
             self.arrival = matches!(progress, Progress::Arrived).then(|| flight.time());
-            if !matches!(progress, Progress::Flying(_)) || self.forecast.path.len() > LONGEST {
-                self.understudy = None;
+            if !matches!(progress, Progress::Flying(_)) || self.forecast.path.len() > MAX_WAYPOINTS
+            {
+                self.copy = None;
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Random trips in many universes, each judged by where the ship really ends up.
+//! Random trips in many universes, each checked by where the ship really ends up.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -10,93 +10,101 @@ use crate::flight::{Controls, HULL_RADIUS, Ship, facing};
 use crate::universe::{Body, Dice, Locale, Sector, System, Universe};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Start {
+enum TripStart {
     WithinASystem,
     BetweenStars,
     GroundOrSea,
 }
 
-struct Outcome {
+struct TripOutcome {
     number: u64,
-    start: Start,
+    start: TripStart,
     task: Task,
-    trip: Result<Trip, String>,
+    trip: Result<CompletedTrip, String>,
 }
 
-const STARTS: [Start; 3] = [Start::WithinASystem, Start::BetweenStars, Start::GroundOrSea];
+const STARTS: [TripStart; 3] =
+    [TripStart::WithinASystem, TripStart::BetweenStars, TripStart::GroundOrSea];
 const TASKS: [Task; 4] = [Task::Land, Task::Go, Task::Land, Task::Orbit];
 
-/// Everything about a trip follows from its number, which is also its universe's seed.
-fn outcome(number: u64) -> Outcome {
+/// Flies one trip. Everything about the trip follows from its number, which is also its universe's
+/// seed.
+fn outcome(number: u64) -> TripOutcome {
     let (start, task) = (STARTS[number as usize % 3], TASKS[number as usize / 3 % 4]);
-    let (universe, mut dice) = (Arc::new(Universe::new(number)), Dice::loose(number));
+    let (universe, mut rng) = (Arc::new(Universe::new(number)), Dice::loose(number));
     let pick =
-        |system: &System, dice: &mut Dice| system.bodies[dice.below(system.bodies.len())].clone();
+        |system: &System, rng: &mut Dice| system.bodies[rng.below(system.bodies.len())].clone();
+    let mut attempts = 0;
     let (from, to) = loop {
+        attempts += 1;
+        assert!(attempts < 10_000, "found no pair of bodies for trip {number}");
         let mut near = |sector: Sector| {
-            universe.system(sector.offset(dice.in_cube(-1.0..2.0).floor().as_i64vec3()))
+            universe.system(sector.offset(rng.in_cube(-1.0..2.0).floor().as_i64vec3()))
         };
         let home = near(Sector::ORIGIN);
         let other = near(home.sector);
-        let is_foreign =
-            start == Start::BetweenStars || (start == Start::GroundOrSea && dice.chance(0.3));
+        let is_foreign = start == TripStart::BetweenStars
+            || (start == TripStart::GroundOrSea && rng.chance(0.3));
         let away = if is_foreign { &other } else { &home };
         if home.bodies.is_empty() || away.bodies.is_empty() || is_foreign == (away == &home) {
             continue;
         }
-        let (from, to) = (pick(&home, &mut dice), pick(away, &mut dice));
-        let can_stand = from.is_solid() || start != Start::GroundOrSea;
+        let (from, to) = (pick(&home, &mut rng), pick(away, &mut rng));
+        let can_stand = from.is_solid() || start != TripStart::GroundOrSea;
         if from != to && can_stand && (to.is_solid() || task != Task::Land) {
             break (from, to);
         }
     };
-    let locale = Locale::new(Arc::clone(&universe), from.address.sector);
+    let neighbourhood = Locale::new(Arc::clone(&universe), from.address.sector);
     let mut flight = match start {
-        Start::GroundOrSea => on_the_ground(locale, &from, &mut dice),
-        _ => in_orbit(locale, &from, &mut dice),
+        TripStart::GroundOrSea => on_the_ground(neighbourhood, &from, &mut rng),
+        _ => in_orbit(neighbourhood, &from, &mut rng),
     };
     let trip = fly(&mut flight, task, &Target::body(&universe, to.address).unwrap());
-    Outcome { number, start, task, trip }
+    TripOutcome { number, start, task, trip }
 }
 
-/// In a circular orbit of any tilt, from the lowest to twice that, facing any way.
-fn in_orbit(locale: Locale, body: &Body, dice: &mut Dice) -> Flight {
-    let fix = locale.fix(body.address, 0.0).unwrap();
-    let outward = dice.direction() * body.low_orbit() * dice.range(1.0..2.0);
-    let velocity =
-        outward.cross(dice.direction()).normalize() * (body.mu / outward.length()).sqrt();
-    let attitude = DQuat::from_scaled_axis(dice.direction() * dice.angle());
-    let ship = Ship::new(fix.position + outward, fix.velocity + velocity, attitude);
-    Flight::new(locale, ship)
+/// A ship in a circular orbit of any inclination, from a low orbit to twice that radius, facing any
+/// way.
+fn in_orbit(neighbourhood: Locale, body: &Body, rng: &mut Dice) -> Flight {
+    let state = neighbourhood.fix(body.address, 0.0).unwrap();
+    let outward = rng.direction() * body.low_orbit() * rng.range(1.0..2.0);
+    let velocity = outward.cross(rng.direction()).normalize() * (body.mu / outward.length()).sqrt();
+    let attitude = DQuat::from_scaled_axis(rng.direction() * rng.angle());
+    let ship = Ship::new(state.position + outward, state.velocity + velocity, attitude);
+    Flight::new(neighbourhood, ship)
 }
 
-/// Landed at a random spot, which may be a cliff or the bed of a deep sea.
-pub(super) fn on_the_ground(locale: Locale, body: &Body, dice: &mut Dice) -> Flight {
-    let (fix, up) = (locale.fix(body.address, 0.0).unwrap(), dice.direction());
+/// A ship landed at a random spot, which may be a cliff or the bed of a deep sea.
+pub(super) fn on_the_ground(neighbourhood: Locale, body: &Body, rng: &mut Dice) -> Flight {
+    let (state, up) = (neighbourhood.fix(body.address, 0.0).unwrap(), rng.direction());
     let ground = body.ground_radius(body.rotation(0.0).inverse() * up);
-    let position = fix.position + up * (ground + HULL_RADIUS + 0.01);
-    let attitude = facing(up.cross(dice.direction()), up);
-    let mut flight =
-        Flight::new(locale.clone(), Ship::new(position, fix.ground_velocity(position), attitude));
+    let position = state.position + up * (ground + HULL_RADIUS + 0.01);
+    let attitude = facing(up.cross(rng.direction()), up);
+    let mut flight = Flight::new(
+        neighbourhood.clone(),
+        Ship::new(position, state.ground_velocity(position), attitude),
+    );
     while flight.status() == Status::Flying {
+        assert!(flight.time() < 600.0, "the ship never came to rest on {}", body.address);
         flight.tick(Controls::IDLE.accelerating(DVec3::NEG_Y));
     }
     flight
 }
 
-fn campaign(numbers: std::ops::Range<u64>) -> Vec<Outcome> {
+fn fly_trips(numbers: std::ops::Range<u64>) -> Vec<TripOutcome> {
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| {
-        let share = |first| numbers.clone().skip(first).step_by(threads).map(outcome);
+        let trips_from = |first| numbers.clone().skip(first).step_by(threads).map(outcome);
         let workers: Vec<_> = (0..threads)
-            .map(share)
+            .map(trips_from)
             .map(|trips| scope.spawn(|| trips.collect::<Vec<_>>()))
             .collect();
         workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
     })
 }
 
-fn summary(outcomes: &[Outcome]) -> String {
+fn summary(outcomes: &[TripOutcome]) -> String {
     let mut text =
         String::from("start          task   trips  least median   95%   most (seconds)\n");
     for (start, task) in STARTS
@@ -125,7 +133,7 @@ fn summary(outcomes: &[Outcome]) -> String {
         trips().count(),
         outcomes.len()
     );
-    for Outcome { number, start, task, trip } in outcomes {
+    for TripOutcome { number, start, task, trip } in outcomes {
         if let Err(failure) = trip {
             _ = writeln!(text, "trip {number}, {start:?}, {task:?}: {failure}");
         }
@@ -134,16 +142,17 @@ fn summary(outcomes: &[Outcome]) -> String {
 }
 
 #[test]
-fn a_slice_of_the_campaign_all_arrives() {
-    let outcomes = campaign(0..72);
+fn a_sample_of_random_trips_all_arrive() {
+    let outcomes = fly_trips(0..72);
+    assert_eq!(outcomes.len(), 72);
     assert!(outcomes.iter().all(|outcome| outcome.trip.is_ok()), "{}", summary(&outcomes));
 }
 
 #[test]
-#[ignore = "the whole campaign; see docs/measurements.md"]
+#[ignore = "flies a thousand trips; see docs/measurements.md"]
 fn a_thousand_trips_arrive() {
     let count = std::env::var("TRIPS").map_or(1000, |count| count.parse().unwrap());
-    let outcomes = campaign(0..count);
+    let outcomes = fly_trips(0..count);
     println!("{}", summary(&outcomes));
     assert!(outcomes.iter().all(|outcome| outcome.trip.is_ok()));
 }

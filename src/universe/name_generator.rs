@@ -1,13 +1,13 @@
-//! Pronounceable names.
+//! Generates pronounceable names for bodies.
 
 use super::Dice;
 
-const OPENINGS: &[&str] = &[
+const FIRST_CONSONANTS: &[&str] = &[
     "", "", "", "b", "br", "c", "cr", "d", "dr", "f", "g", "h", "j", "k", "l", "m", "m", "n", "p",
     "ph", "qu", "r", "s", "s", "sh", "st", "t", "th", "tr", "v", "v", "y", "z",
 ];
 const VOWELS: &[&str] = &["a", "a", "a", "e", "e", "e", "i", "i", "o", "o", "u"];
-const LINKS: &[&str] = &[
+const MIDDLE_CONSONANTS: &[&str] = &[
     "b", "d", "dr", "l", "l", "ll", "lm", "lv", "m", "m", "mb", "n", "n", "nd", "nth", "ph", "r",
     "r", "r", "rr", "rv", "s", "sk", "ss", "st", "th", "v", "x", "z",
 ];
@@ -16,25 +16,26 @@ const ENDINGS: &[&str] = &[
     "ia", "in", "io", "ion", "is", "is", "ix", "o", "on", "or", "os", "um", "une", "us", "yn",
 ];
 
-/// Syllables can meet by chance in words that nobody wants on a world.
-const UNWELCOME: &[&str] = &[
+/// Syllables can combine by chance into words that nobody wants in the name of a world.
+const BLOCKED_WORDS: &[&str] = &[
     "anus", "anal", "arse", "ass", "cum", "homo", "nazi", "penis", "piss", "semen", "sex", "puss",
     "quu",
 ];
 
 /// The most letters in a name, so that it fits an instrument panel.
-pub(super) const LONGEST: usize = 10;
+pub(super) const MAX_NAME_LENGTH: usize = 10;
 
-/// A capitalised name of two to four syllables, in which vowels and consonants take turns.
-pub(super) fn name(dice: &mut Dice) -> String {
+/// Generates a capitalised name of two to four syllables, in which vowels and consonants alternate.
+pub(super) fn generate_name(rng: &mut Dice) -> String {
     loop {
-        let mut name = dice.pick(OPENINGS).to_owned();
-        for _ in 0..dice.weighted(&[(1, 2.0), (2, 3.0)]) {
-            name += dice.pick(VOWELS);
-            name += dice.pick(LINKS);
+        let mut name = rng.pick(FIRST_CONSONANTS).to_owned();
+        for _ in 0..rng.weighted(&[(1, 2.0), (2, 3.0)]) {
+            name += rng.pick(VOWELS);
+            name += rng.pick(MIDDLE_CONSONANTS);
         }
-        name += dice.pick(ENDINGS);
-        if (4..=LONGEST).contains(&name.len()) && !UNWELCOME.iter().any(|word| name.contains(word))
+        name += rng.pick(ENDINGS);
+        if (4..=MAX_NAME_LENGTH).contains(&name.len())
+            && !BLOCKED_WORDS.iter().any(|word| name.contains(word))
         {
             name[..1].make_ascii_uppercase();
             return name;

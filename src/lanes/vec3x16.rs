@@ -1,4 +1,4 @@
-//! Sixteen vectors, or colours.
+//! `Vec3x16`: sixteen 3D vectors or colours, stored as one `F32x16` for each component.
 
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -6,7 +6,7 @@ use glam::{Mat3A, Vec3A};
 
 use super::{LANES, Wide};
 
-/// A vector or a colour in each lane.
+/// One vector or colour in each lane.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Wide3 {
     pub(crate) x: Wide,
@@ -14,7 +14,7 @@ pub(crate) struct Wide3 {
     pub(crate) z: Wide,
 }
 
-/// The same vector or colour in every lane.
+/// Copies a vector or colour into every lane.
 #[inline(always)]
 pub(crate) fn splat(vector: Vec3A) -> Wide3 {
     vector.into()
@@ -56,13 +56,13 @@ impl Wide3 {
         self.length_squared().sqrt()
     }
 
-    /// The unit vector, or zero for zero.
+    /// Scales each vector to unit length. A zero vector stays zero.
     #[inline(always)]
     pub(crate) fn normalize(self) -> Self {
         self / self.length().at_least(1e-18)
     }
 
-    /// The part at right angles to a unit vector.
+    /// Returns the component that is perpendicular to the unit vector `unit`.
     #[inline(always)]
     pub(crate) fn across(self, unit: impl Into<Self>) -> Self {
         let unit = unit.into();
@@ -70,8 +70,8 @@ impl Wide3 {
     }
 
     #[inline(always)]
-    pub(crate) fn lerp(self, to: impl Into<Self>, share: impl Into<Wide>) -> Self {
-        self + (to.into() - self) * share.into()
+    pub(crate) fn lerp(self, to: impl Into<Self>, fraction: impl Into<Wide>) -> Self {
+        self + (to.into() - self) * fraction.into()
     }
 
     #[inline(always)]

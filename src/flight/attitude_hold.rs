@@ -1,12 +1,13 @@
-//! Aids that work some of the controls, and leave the rest to the pilot.
+//! The attitude holds and velocity matching: aids that work some of the controls, and leave the
+//! rest to the pilot.
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Controls, Flight, Medium, Target, servo};
 
-/// In m/s: slower travel has no direction to hold.
-const DRIFT: f64 = 0.3;
+/// Below this speed in m/s, the direction of travel is too unsteady to hold.
+const MIN_TRAVEL_SPEED: f64 = 0.3;
 
 /// A direction that the nose is kept on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,7 +19,7 @@ pub(crate) enum Hold {
 }
 
 impl Hold {
-    /// The pilot's controls, with the stick worked for them.
+    /// Returns the pilot's controls, with the turn input replaced by one that holds this direction.
     pub(crate) fn steer(
         self,
         flight: &Flight,
@@ -26,15 +27,19 @@ impl Hold {
         controls: Controls,
     ) -> Controls {
         let (ship, here) = (&flight.ship, flight.surroundings());
-        let up = here.reference.and_then(|fix| (ship.position - fix.position).try_normalize());
-        let travel = Some(flight.velocity() - here.rest_velocity).filter(|v| v.length() > DRIFT);
+        let up = here
+            .reference
+            .and_then(|reference| (ship.position - reference.position).try_normalize());
+        let travel =
+            Some(flight.velocity() - here.rest_velocity).filter(|v| v.length() > MIN_TRAVEL_SPEED);
         let forward = match self {
             Self::Prograde => travel,
             Self::Retrograde => travel.map(|travel| -travel),
             Self::Target => target.map(|target| target.pose(flight).position - ship.position),
             Self::Level => up.map(|up| ship.levelled(up) * DVec3::NEG_Z),
         };
-        let turn = servo::stick_for(forward.unwrap_or(ship.nose()), up.unwrap_or_default(), ship);
+        let turn =
+            servo::turn_input_for(forward.unwrap_or(ship.nose()), up.unwrap_or_default(), ship);
         Controls { turn, direct_turn: true, ..controls }
     }
 
@@ -48,7 +53,8 @@ impl Hold {
     }
 }
 
-/// The pilot's controls, with the thrust that makes the ship keep pace with the target.
+/// Returns the pilot's controls, with the thrust replaced by one that matches the target's
+/// velocity.
 pub(crate) fn match_velocity(flight: &Flight, target: &Target, controls: Controls) -> Controls {
     let (ship, here) = (&flight.ship, flight.surroundings());
     let (velocity, medium) = (target.pose(flight).velocity, Medium::around(ship, &here));

@@ -1,37 +1,38 @@
-//! A value together with its gradient, so that one formula gives both height and slope.
+//! Dual numbers: a value carried with its gradient, so that one formula gives both height and
+//! slope.
 
 use std::ops::{Add, Mul, Sub};
 
 use crate::lanes::{Wide, Wide3};
 
-/// A dual number over three dimensions, in each lane.
+/// A value and its 3D gradient, in each SIMD lane.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Field {
+pub(crate) struct Dual {
     pub(crate) value: Wide,
     pub(crate) gradient: Wide3,
 }
 
-impl Field {
-    /// The chain rule: the field after a function that has this `value` and `derivative` here.
+impl Dual {
+    /// Applies the chain rule for a function that has this `value` and `derivative` at `self`.
     #[inline(always)]
     fn chain(self, value: Wide, derivative: Wide) -> Self {
         Self { value, gradient: self.gradient * derivative }
     }
 
-    /// One less this.
+    /// Returns `1 - self`.
     #[inline(always)]
     pub(super) fn complement(self) -> Self {
         self * -1.0 + 1.0
     }
 
-    /// The absolute value, with its crease rounded over `width`.
+    /// Returns the absolute value, with the crease at zero rounded off over `width`.
     #[inline(always)]
-    pub(super) fn fold(self, width: impl Into<Wide>) -> Self {
-        let folded = (self.value.squared() + width.into().squared() + 1e-20).sqrt();
-        self.chain(folded, self.value / folded)
+    pub(super) fn smooth_abs(self, width: impl Into<Wide>) -> Self {
+        let magnitude = (self.value.squared() + width.into().squared() + 1e-20).sqrt();
+        self.chain(magnitude, self.value / magnitude)
     }
 
-    /// The smooth step of [`Curves::ease`].
+    /// Hermite interpolation from 0 at `from` to 1 at `to`, as in [`F32x16::smoothstep`].
     #[inline(always)]
     pub(super) fn ease(self, from: f32, to: f32) -> Self {
         let scale = 1.0 / (to - from);
@@ -39,15 +40,16 @@ impl Field {
         self.chain(t * t * (3.0 - 2.0 * t), t * (1.0 - t) * (6.0 * scale))
     }
 
-    /// Nearly the same when small, and never as large as `limit`.
+    /// Limits the magnitude smoothly. Small values are nearly unchanged, and no value reaches
+    /// `limit`.
     #[inline(always)]
-    pub(super) fn saturate(self, limit: f32) -> Self {
-        let squeeze = 1.0 / (1.0 + (self.value * (1.0 / limit)).squared().squared()).sqrt().sqrt();
-        self.chain(self.value * squeeze, squeeze.squared().squared() * squeeze)
+    pub(super) fn soft_clamp(self, limit: f32) -> Self {
+        let scale = 1.0 / (1.0 + (self.value * (1.0 / limit)).squared().squared()).sqrt().sqrt();
+        self.chain(self.value * scale, scale.squared().squared() * scale)
     }
 }
 
-impl Add for Field {
+impl Add for Dual {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
@@ -55,7 +57,7 @@ impl Add for Field {
     }
 }
 
-impl Sub for Field {
+impl Sub for Dual {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
@@ -63,7 +65,7 @@ impl Sub for Field {
     }
 }
 
-impl Mul for Field {
+impl Mul for Dual {
     type Output = Self;
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
@@ -72,10 +74,10 @@ impl Mul for Field {
     }
 }
 
-/// Arithmetic with a number that counts as constant.
+/// Implements addition and multiplication by a value whose gradient is zero.
 macro_rules! with_constant {
     ($($constant:ty),*) => {$(
-        impl Add<$constant> for Field {
+        impl Add<$constant> for Dual {
             type Output = Self;
             #[inline(always)]
             fn add(self, constant: $constant) -> Self {
@@ -83,7 +85,7 @@ macro_rules! with_constant {
             }
         }
 
-        impl Mul<$constant> for Field {
+        impl Mul<$constant> for Dual {
             type Output = Self;
             #[inline(always)]
             fn mul(self, factor: $constant) -> Self {

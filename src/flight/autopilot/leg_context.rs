@@ -1,0 +1,136 @@
+//! The state that every leg reads, and the methods that turn a wanted course or velocity into
+//! controls.
+
+use glam::DVec3;
+
+use super::Activity;
+use crate::curve::ease64;
+use crate::flight::{Controls, Flight, Medium, Ship, Surroundings, Target, cruise_drive, servo};
+use crate::universe::Fix;
+
+/// A throttle so small that the drive goes nowhere, but still runs and so holds the ship at rest.
+pub(super) const IDLE_THROTTLE: f64 = 1e-6;
+/// The throttle opens as the angle off course, in radians, falls from the first of these to the
+/// second.
+const THROTTLE_CLOSED_ANGLE: f64 = 0.7;
+const THROTTLE_OPEN_ANGLE: f64 = 0.25;
+/// The roof turns away from a world as the height, in body radii, falls from the first of these to
+/// the second.
+const UPRIGHT_START_HEIGHT: f64 = 3.0;
+const UPRIGHT_FULL_HEIGHT: f64 = 1.0;
+
+/// The flight's state, computed once a tick for whichever leg is flying.
+pub(super) struct LegContext<'a> {
+    pub(super) flight: &'a Flight,
+    pub(super) ship: &'a Ship,
+    pub(super) here: Surroundings<'a>,
+    pub(super) medium: Medium,
+}
+
+/// The output of a leg for one tick.
+pub(super) struct LegCommand {
+    pub(super) controls: Controls,
+    pub(super) cruise: bool,
+    pub(super) activity: Activity,
+}
+
+impl<'a> LegContext<'a> {
+    pub(super) fn new(flight: &'a Flight) -> Self {
+        let here = flight.surroundings();
+        Self { flight, ship: &flight.ship, medium: Medium::around(&flight.ship, &here), here }
+    }
+
+    /// Flies along a unit `course` on the drive, at up to `speed`.
+    pub(super) fn cruise(&self, course: DVec3, speed: f64, activity: Activity) -> LegCommand {
+        let lined_up = ease64(
+            THROTTLE_CLOSED_ANGLE,
+            THROTTLE_OPEN_ANGLE,
+            self.ship.nose().angle_between(course),
+        );
+        let throttle = (lined_up * (speed / self.top_speed()).min(1.0)).max(IDLE_THROTTLE);
+        self.drive(course, throttle, if lined_up > 0.0 { activity } else { Activity::Turning })
+    }
+
+    /// Runs the drive at this throttle, while the nose turns to `course`.
+    pub(super) fn drive(&self, course: DVec3, throttle: f64, activity: Activity) -> LegCommand {
+        let roof = self.here.reference.map_or(DVec3::ZERO, |world| {
+            let height = world.height_of(self.ship.position) / world.body.radius;
+            self.up(&world) * ease64(UPRIGHT_START_HEIGHT, UPRIGHT_FULL_HEIGHT, height)
+        });
+        let thrust = DVec3::NEG_Z * throttle;
+        let controls = Controls { thrust, direct_thrust: true, ..self.turning(course, roof) };
+        LegCommand { controls, cruise: true, activity }
+    }
+
+    /// Fires the thrusters to reach `velocity`, while the nose turns to `forward` and the roof to
+    /// `roof`.
+    pub(super) fn thrust(
+        &self,
+        velocity: DVec3,
+        (forward, roof): (DVec3, DVec3),
+        activity: Activity,
+    ) -> LegCommand {
+        let up = self.here.reference.map(|world| self.up(&world));
+        // Following the curve of a world needs a centripetal acceleration. Adding it, times the
+        // servo's lag, to the wanted velocity makes the servo supply it.
+        let centripetal = self.here.reference.map_or(DVec3::ZERO, |world| {
+            let outward = self.ship.position - world.position;
+            let momentum_squared =
+                |velocity: DVec3| outward.cross(velocity - world.velocity).length_squared();
+            let excess =
+                momentum_squared(self.ship.velocity) - momentum_squared(self.here.rest_velocity);
+            outward * (-excess / (outward.length_squared() * outward.length_squared()))
+        });
+        let wanted = velocity + centripetal * servo::LAG_S;
+        let thrust = servo::thrust_for(wanted, up, self.ship, &self.here, &self.medium);
+        let controls = self.turning(forward, roof).accelerating(thrust);
+        LegCommand { controls, cruise: false, activity }
+    }
+
+    /// Stops the ship, facing the target's body or in the attitude of its spot. Returns `None` once
+    /// that is done.
+    pub(super) fn park(&self, goal: &Target) -> Option<LegCommand> {
+        /// The largest speed that counts as stopped, in m/s.
+        const SPEED_TOLERANCE: f64 = 0.5;
+        /// The largest error in attitude, in radians.
+        const ANGLE_TOLERANCE: f64 = 0.04;
+        let pose = goal.pose(self.flight);
+        let (forward, roof) = match goal.as_body() {
+            Some(_) => (pose.position - self.ship.position, self.ship.attitude * DVec3::Y),
+            None => (pose.attitude * DVec3::NEG_Z, pose.attitude * DVec3::Y),
+        };
+        let rest = self.here.rest_velocity;
+        let is_done = self.flight.velocity().distance(rest) < SPEED_TOLERANCE
+            && self.ship.nose().angle_between(forward) < ANGLE_TOLERANCE
+            && (self.ship.attitude * DVec3::Y).angle_between(roof) < ANGLE_TOLERANCE;
+        (!is_done).then(|| self.thrust(rest, (forward, roof), Activity::Stopping))
+    }
+
+    fn turning(&self, forward: DVec3, roof: DVec3) -> Controls {
+        let turn = servo::turn_input_for(forward, roof, self.ship);
+        Controls { turn, direct_turn: true, ..Controls::IDLE }
+    }
+
+    pub(super) fn up(&self, world: &Fix) -> DVec3 {
+        (self.ship.position - world.position).normalize_or(DVec3::Y)
+    }
+
+    /// The horizontal direction that is nearest to the nose.
+    pub(super) fn heading(&self, up: DVec3) -> DVec3 {
+        self.ship.levelled(up) * DVec3::NEG_Z
+    }
+
+    pub(super) fn can_cruise(&self) -> bool {
+        cruise_drive::is_above_the_peaks(self.ship, &self.here)
+    }
+
+    fn top_speed(&self) -> f64 {
+        let flight = self.flight;
+        cruise_drive::top_speed(
+            self.ship.position,
+            flight.nearest(),
+            flight.locale(),
+            flight.time(),
+        )
+    }
+}

@@ -1,0 +1,118 @@
+//! Estimates how soon the ship could hit something, which decides when to brake and how far time
+//! may be warped.
+
+use super::servo::{LAG_S, VERTICAL_THRUST_FRACTION};
+use super::ship::THRUSTER;
+use super::terrain_probe::TerrainProbe;
+use super::{Conic, Fate, Flight, HULL_RADIUS, Status, TICK, is_low};
+use crate::universe::{Body, Fix, Kind};
+
+pub(crate) const TOP_WARP: u32 = 1000;
+/// The highest warp while the ship is moving with an engine firing, or among mountains or
+/// asteroids.
+pub(crate) const BUSY_WARP: u32 = 10;
+/// The highest warp while the ship hovers.
+const HOVER_WARP: u32 = 100;
+/// A warp always leaves this much real time before the ship could hit anything.
+const WARNING_TIME_S: f64 = 3.0;
+
+/// The acceleration that the brake can apply against a fall, in m/s².
+const BRAKE_ACCELERATION: f64 = VERTICAL_THRUST_FRACTION * THRUSTER;
+/// A ship that meets the ground more slowly than this many m/s needs no braking.
+const SAFE_CONTACT_SPEED: f64 = 7.0;
+
+/// The highest time warp that is safe now, as ticks flown in the real time of one tick.
+pub(crate) fn warp_limit(flight: &Flight) -> u32 {
+    if flight.status() != Status::Flying {
+        return TOP_WARP;
+    }
+    let (ship, here) = (&flight.ship, flight.surroundings());
+    let speed = flight.velocity().distance(here.rest_velocity);
+    let is_moving = speed > 1.0;
+    let is_burning = flight.is_cruising() || flight.burn().length() > 0.0;
+    let is_low = here.reference.is_some_and(|state| is_low(ship, &state)) && !flight.is_in_orbit();
+    let max_warp = match (is_burning || is_low, is_moving) {
+        (true, true) => BUSY_WARP,
+        (true, false) => HOVER_WARP,
+        (false, _) => TOP_WARP,
+    };
+
+    let belt = flight.locale().belt_near(ship.position, flight.time()).filter(|_| is_moving);
+    let to_belt = belt.map(|belt| {
+        let speed = flight.velocity().distance(belt.velocity_at(ship.position));
+        (belt.gap_to(ship.position) / speed).max(WARNING_TIME_S * f64::from(BUSY_WARP))
+    });
+    // An engine that fires without the pilot belongs to assist or the drive, which will stop the
+    // fall.
+    let is_protected = is_burning && (flight.assist || !is_moving || flight.is_cruising());
+    let to_body =
+        flight.nearest().filter(|_| !is_protected).map(|state| seconds_clear_of(flight, &state));
+    let seconds = to_belt.into_iter().chain(to_body).fold(f64::MAX, f64::min);
+    ((seconds / WARNING_TIME_S) as u32).clamp(1, max_warp)
+}
+
+/// A lower bound on the seconds for which a coasting ship will stay clear of the nearest body.
+fn seconds_clear_of(flight: &Flight, state: &Fix) -> f64 {
+    let ship = &flight.ship;
+    let (outward, velocity) = (ship.position - state.position, ship.velocity - state.velocity);
+    let clearance = (outward.length() - state.body.summit()).max(0.0);
+    match Conic::new(ship, state).fate(state.body) {
+        Fate::Orbit => f64::MAX,
+        // The ship misses this body, but one tick of real time must not carry it far enough to hit
+        // another.
+        Fate::Escape => clearance / velocity.length() * WARNING_TIME_S / (4.0 * TICK),
+        Fate::Graze | Fate::Impact => {
+            let falling = -velocity.dot(outward) / outward.length();
+            let pull = state.body.mu / (outward.length() * state.body.radius);
+            ((falling * falling + 2.0 * pull * clearance).sqrt() - falling) / pull
+        }
+    }
+}
+
+/// The seconds until it is too late to brake. Returns `None` unless the ship is on course to hit
+/// the nearest body and assist is not going to stop it.
+pub(crate) fn seconds_to_brake(flight: &Flight) -> Option<f64> {
+    let (ship, state) = (&flight.ship, flight.nearest()?);
+    let is_star = state.body.kind == Kind::Star;
+    let is_protected = flight.is_cruising() || (flight.assist && !is_star);
+    if flight.status() != Status::Flying
+        || is_protected
+        || Conic::new(ship, &state).clears(state.body)
+    {
+        return None;
+    }
+    let up = (ship.position - state.position).normalize_or_zero();
+    let velocity = ship.velocity - flight.surroundings().rest_velocity;
+    let (sinking, horizontal) = (-velocity.dot(up), velocity.reject_from_normalized(up));
+    let probe = TerrainProbe::along(horizontal, flight, &state);
+    let floor = min_hover_distance(state.body);
+    let braking = BRAKE_ACCELERATION - state.body.mu / (floor * floor);
+
+    let distance = state.position.distance(ship.position);
+    let is_over_a_surface = is_star || (state.body.kind.has_sea() && distance > floor);
+    let clearance = if is_over_a_surface { distance - floor - HULL_RADIUS } else { f64::MAX };
+    let clearance = clearance.min(probe.readings().next()?.1) - sinking * LAG_S;
+    let pull = state.body.mu / (distance.max(floor) * floor);
+    let falling = (sinking > SAFE_CONTACT_SPEED)
+        .then(|| seconds_of_free_fall(sinking, clearance, pull, braking));
+
+    let hill = probe.readings().find(|(ahead, clearance)| *clearance < sinking * ahead);
+    let stopping = horizontal.length() / (2.0 * braking) + LAG_S;
+    let flying = hill
+        .filter(|_| horizontal.length() > SAFE_CONTACT_SPEED)
+        .map(|(ahead, _)| ahead - stopping);
+    falling.into_iter().chain(flying).reduce(f64::min)
+}
+
+/// The least distance in metres from a body's centre at which the ship can hover. This is the
+/// body's radius, or for a star the distance where gravity is half of [`BRAKE_ACCELERATION`].
+pub(super) fn min_hover_distance(body: &Body) -> f64 {
+    body.radius.max((2.0 * body.mu / BRAKE_ACCELERATION).sqrt())
+}
+
+/// The seconds for which a ship may keep falling under `pull`, if `braking` is then to stop it
+/// within `clearance` metres.
+fn seconds_of_free_fall(sinking: f64, clearance: f64, pull: f64, braking: f64) -> f64 {
+    let fastest_squared = braking * (sinking * sinking + 2.0 * pull * clearance) / (braking + pull);
+    (fastest_squared.max(0.0).sqrt() - sinking) / pull
+}

@@ -1,0 +1,178 @@
+//! The 27 sectors around a ship, with their systems placed in the coordinates of the middle sector.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::orbit::Kinematics;
+use super::{Address, BeltFix, Body, Fix, Landmark, Sector, System, Universe, Wonder};
+
+/// Everything that can pull, stop or light a ship in one sector. Positions are in metres from that
+/// sector's corner. Cloning is cheap, because the systems are shared.
+#[derive(Clone)]
+pub(crate) struct Locale {
+    universe: Arc<Universe>,
+    sector: Sector,
+    systems: Arc<[Site]>,
+}
+
+/// A system that has at least one body, placed in a neighbourhood's coordinates.
+#[derive(Clone)]
+pub(crate) struct Site {
+    pub(crate) centre: DVec3,
+    pub(crate) system: Arc<System>,
+}
+
+impl Locale {
+    pub(crate) fn new(universe: Arc<Universe>, sector: Sector) -> Self {
+        Self::alone(universe, sector).moved_to(sector)
+    }
+
+    /// Loads one sector without its neighbours. That is enough to locate its bodies, but not to fly
+    /// in it.
+    pub(crate) fn alone(universe: Arc<Universe>, sector: Sector) -> Self {
+        let system = Arc::new(universe.system(sector));
+        let placed = (!system.bodies.is_empty()).then(|| Site { centre: system.centre, system });
+        Self { universe, sector, systems: placed.into_iter().collect() }
+    }
+
+    /// Returns the neighbourhood of another sector, sharing the systems that the two have in
+    /// common.
+    pub(crate) fn moved_to(&self, sector: Sector) -> Self {
+        let load = |other: Sector| match self.site(other) {
+            Some(placed) => Arc::clone(&placed.system),
+            None => Arc::new(self.universe.system(other)),
+        };
+        let systems = (sector.cube(1).map(load))
+            .filter(|system| !system.bodies.is_empty())
+            .map(|system| Site { centre: sector.metres_to(system.sector) + system.centre, system })
+            .collect();
+        Self { universe: Arc::clone(&self.universe), sector, systems }
+    }
+
+    pub(crate) fn universe(&self) -> &Arc<Universe> {
+        &self.universe
+    }
+
+    pub(crate) fn sector(&self) -> Sector {
+        self.sector
+    }
+
+    pub(crate) fn sites(&self) -> &[Site] {
+        &self.systems
+    }
+
+    pub(crate) fn site(&self, sector: Sector) -> Option<&Site> {
+        self.systems.iter().find(|placed| placed.system.sector == sector)
+    }
+
+    /// The systems whose primary has `point` within its reach. There is seldom more than one.
+    pub(crate) fn sites_around(&self, point: DVec3) -> impl Iterator<Item = &Site> {
+        self.systems.iter().filter(move |placed| {
+            let reach = placed.system.bodies[0].reach;
+            placed.centre.distance_squared(point) < reach * reach
+        })
+    }
+
+    /// Locates the body at `address`, if it is within the neighbourhood.
+    pub(crate) fn fix(&self, address: Address, time: f64) -> Option<Fix<'_>> {
+        let placed = self.site(address.sector)?;
+        let body = placed.system.body(address)?;
+        let parent = match address.is_moon() {
+            true => self.fix(Address { moon: 0, ..address }, time)?,
+            false => placed.hub(),
+        };
+        Some(parent.locate(body, time))
+    }
+
+    /// Finds the body whose surface, taken as a sphere, is nearest to `point`. Planets count only
+    /// when `point` is within the reach of their star.
+    pub(crate) fn nearest(&self, point: DVec3, time: f64) -> Option<Fix<'_>> {
+        let by_distance = |a: &&Site, b: &&Site| {
+            a.centre.distance_squared(point).total_cmp(&b.centre.distance_squared(point))
+        };
+        let mut best = self.systems.iter().min_by(by_distance)?.hub();
+        let mut least_height = best.height_of(point);
+        for placed in self.sites_around(point) {
+            let distance = placed.centre.distance(point);
+            for family in placed.families() {
+                if !family[0].may_come_near(distance, least_height) {
+                    continue;
+                }
+                for state in placed.locate_family(family, time) {
+                    if state.height_of(point) < least_height {
+                        (best, least_height) = (state, state.height_of(point));
+                    }
+                }
+            }
+        }
+        Some(best)
+    }
+
+    /// Returns the landmark of a sector's system, in the neighbourhood's coordinates.
+    pub(crate) fn landmark(&self, sector: Sector, time: f64) -> Option<Landmark> {
+        let placed = self.site(sector)?;
+        match placed.system.wonder? {
+            Wonder::Adrift(landmark) => Some(
+                landmark.transformed(placed.system.belt.as_ref()?.rotation(time), placed.centre),
+            ),
+            Wonder::Standing(world, landmark) => {
+                let state = self.fix(world, time)?;
+                Some(landmark.transformed(state.body.rotation(time), state.position))
+            }
+            _ => None,
+        }
+    }
+
+    /// The radius in metres of a sphere around `point` that is sure to hold no body.
+    pub(crate) fn open_space(&self, point: DVec3, time: f64) -> f64 {
+        /// [`Self::nearest`] skips the planets of a star that does not reach the point. Those
+        /// planets are at least this far away.
+        const SKIPPED_PLANET_DISTANCE_M: f64 = 3e6;
+        self.nearest(point, time).map_or(SKIPPED_PLANET_DISTANCE_M, |state| {
+            state.height_of(point).min(SKIPPED_PLANET_DISTANCE_M)
+        })
+    }
+
+    /// Finds the belt nearest to `point`, among the systems whose stars reach that point.
+    pub(crate) fn belt_near(&self, point: DVec3, time: f64) -> Option<BeltFix<'_>> {
+        let belts =
+            self.sites_around(point).filter_map(|placed| placed.belt_within(f64::MAX, point, time));
+        belts.min_by(|a, b| a.gap_to(point).total_cmp(&b.gap_to(point)))
+    }
+}
+
+impl Site {
+    /// The star or starless world at the centre of the system.
+    pub(crate) fn hub(&self) -> Fix<'_> {
+        Fix::new(
+            &self.system.bodies[0],
+            Kinematics { position: self.centre, ..Kinematics::default() },
+        )
+    }
+
+    /// Groups the bodies into families: first the primary alone, then each planet with its moons.
+    pub(crate) fn families(&self) -> impl Iterator<Item = &[Body]> {
+        self.system.bodies.chunk_by(|_, next| next.address.is_moon())
+    }
+
+    /// Locates every body of the system.
+    pub(crate) fn locate_all(&self, time: f64) -> impl Iterator<Item = Fix<'_>> {
+        self.families().flat_map(move |family| self.locate_family(family, time))
+    }
+
+    /// Returns the system's belt, if its edge is within `range` metres of `point`.
+    pub(crate) fn belt_within(&self, range: f64, point: DVec3, time: f64) -> Option<BeltFix<'_>> {
+        let belt = self.system.belt.as_ref()?;
+        (belt.gap_from_star(point - self.centre) < range).then(|| BeltFix {
+            belt,
+            centre: self.centre,
+            rotation: belt.rotation(time),
+        })
+    }
+
+    fn locate_family<'a>(&'a self, family: &'a [Body], time: f64) -> impl Iterator<Item = Fix<'a>> {
+        let parent = self.hub().locate(&family[0], time);
+        std::iter::once(parent).chain(family[1..].iter().map(move |moon| parent.locate(moon, time)))
+    }
+}

@@ -1,0 +1,107 @@
+//! The noise octaves that terrain is built from: what each is for, and the mountain and hill
+//! patterns that they make.
+
+use std::ops::Range;
+
+use crate::lanes::{Wide, Wide3};
+use crate::universe::dual::Dual;
+use crate::universe::{Dice, Octaves};
+
+/// The terrain's noise at sixteen points, as seen by pixels of a given size.
+pub(super) struct NoiseLayers<'a> {
+    pub(super) octaves: &'a TerrainOctaves,
+    /// Unit vectors from the body's centre, in its own axes.
+    pub(super) up: &'a Wide3,
+    /// The width of ground that a pixel covers, in body radii.
+    pub(super) footprint: Wide,
+    /// Several features use the climate and hill octaves, so those are sampled once and kept here.
+    pub(super) climate: Dual,
+    pub(super) hills: [Dual; 3],
+}
+
+pub(super) type TerrainOctaves = Octaves<{ GRAIN.end }>;
+
+/// The weights of the first three octaves, which make the continents.
+pub(super) const CONTINENT_WEIGHTS: [f32; 3] = [0.66, 0.28, 0.12];
+// The indices of the other octaves, by purpose.
+pub(super) const REGION: usize = 3;
+pub(super) const CLIMATE: usize = 4;
+const RIDGES: Range<usize> = 5..10;
+pub(super) const HILLS: Range<usize> = 10..13;
+pub(super) const GRAIN: Range<usize> = 13..17;
+
+/// The frequencies of the landscape octaves, in lattice cells per body radius, so that the
+/// landscape scales with the world.
+const FREQUENCIES: [f32; GRAIN.start] =
+    [0.8, 1.75, 3.9, 1.7, 2.1, 4.6, 9.9, 21.0, 45.0, 97.0, 7.3, 16.1, 35.0];
+/// The lattice cell sizes of the grain octaves. Grain is the same size on every world.
+const GRAIN_CELLS_M: [f32; 4] = [34.0, 11.0, 3.4, 1.0];
+/// The height of the bumps that each grain octave adds.
+pub(super) const GRAIN_HEIGHTS_M: [f32; 4] = [0.9, 0.3, 0.09, 0.02];
+
+/// The mean absolute value of one octave.
+const MEAN_ABS_NOISE: f32 = 0.27;
+
+/// Generates a world's octaves. `scale` multiplies the landscape frequencies, and `metre` is the
+/// length of one metre in body radii.
+pub(super) fn generate_octaves(scale: f32, metre: f32, rng: &mut Dice) -> TerrainOctaves {
+    let frequency = |octave: usize| match FREQUENCIES.get(octave) {
+        Some(frequency) => frequency * scale,
+        None => 1.0 / (GRAIN_CELLS_M[octave - GRAIN.start] * metre),
+    };
+    Octaves::new(std::array::from_fn(frequency), rng)
+}
+
+impl NoiseLayers<'_> {
+    /// The weight of an octave at this footprint: 1 when fully visible, and 0 when too fine to see.
+    #[inline(always)]
+    pub(super) fn visibility(&self, octave: usize) -> Wide {
+        self.octaves.presence(octave, self.footprint)
+    }
+
+    /// The visibility of `self.hills[octave]`.
+    #[inline(always)]
+    pub(super) fn hill_visibility(&self, octave: usize) -> Wide {
+        self.visibility(HILLS.start + octave)
+    }
+
+    /// Ridged noise for mountains, in about `0..1`. The crests are sharp, and the finer spurs count
+    /// most on high ground.
+    #[inline(always)]
+    pub(super) fn ridged(&self) -> Dual {
+        const CREASE: f32 = 0.02;
+        const WEIGHTS: [f32; 5] = [1.25, 0.62, 0.27, 0.11, 0.04];
+        let mut massif = Dual::default() + 0.66;
+        for (octave, weight) in RIDGES.zip(WEIGHTS) {
+            let visibility = self.visibility(octave);
+            if visibility.anywhere() {
+                let noise = self.octaves.field(octave, self.up, self.footprint);
+                massif = massif - centred_abs(noise, visibility, CREASE) * weight;
+            }
+        }
+        massif * massif
+    }
+
+    /// Billow noise for hills, in about `-0.5..0.7`. The tops are round, with creased valleys
+    /// between them.
+    #[inline(always)]
+    pub(super) fn billowed(&self) -> Dual {
+        const CREASE: f32 = 0.08;
+        const WEIGHTS: [f32; 3] = [1.0, 0.42, 0.18];
+        let mut hills = Dual::default();
+        for (octave, weight) in WEIGHTS.into_iter().enumerate() {
+            let visibility = self.hill_visibility(octave);
+            if visibility.anywhere() {
+                hills = hills + centred_abs(self.hills[octave], visibility, CREASE) * weight;
+            }
+        }
+        hills
+    }
+}
+
+/// The smoothed absolute value of an octave, less its mean, so that the average height does not
+/// change when the octave fades with distance.
+#[inline(always)]
+fn centred_abs(noise: Dual, visibility: Wide, crease: f32) -> Dual {
+    noise.smooth_abs(visibility * crease) + visibility * -MEAN_ABS_NOISE
+}
