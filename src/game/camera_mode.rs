@@ -20,7 +20,7 @@ impl CameraMode {
     /// Lets the chase camera follow the ship up to the flight's present time.
     pub(super) fn advance(&mut self, flight: &Flight) {
         if let Self::Chase(chase) = self {
-            chase.follow(flight);
+            chase.advance(flight);
         }
     }
 
@@ -28,8 +28,8 @@ impl CameraMode {
         match self {
             Self::Cockpit => Viewpoint::cockpit(flight),
             // A new chase camera has no lag, so it does not swing in turns.
-            Self::Chase(_) if is_motion_reduced => Chase::default().follow(flight),
-            Self::Chase(chase) => { *chase }.follow(flight),
+            Self::Chase(_) if is_motion_reduced => Chase::default().viewpoint(flight),
+            Self::Chase(chase) => chase.viewpoint(flight),
         }
     }
 }

@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::viewport::TAN_HALF_FOV;
 use crate::flight::Flight;
 use crate::raster::{Camera, Framebuffer, Overlay};
-use crate::scene::{Scene, Viewpoint};
+use crate::scene::{Scene, ShipPose, View, Viewpoint};
 
 pub(crate) struct Photo {
     flight: Flight,
@@ -25,7 +25,8 @@ impl Photo {
         let (mut frame, mut overlay) = (Framebuffer::default(), Overlay::default());
         overlay.reset(size);
         let mut scene = Scene::new(self.flight.locale().universe());
-        scene.draw(&self.flight, self.viewpoint, camera, &mut frame, &mut overlay);
+        let view = View::new(&self.flight, self.viewpoint, camera, false);
+        scene.draw(&view, &[ShipPose::of(&self.flight)], &mut frame, &mut overlay);
         frame.with_overlay(&overlay)
     }
 }

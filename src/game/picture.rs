@@ -3,7 +3,7 @@
 use super::viewport::Viewport;
 use crate::flight::Flight;
 use crate::raster::{Camera, Framebuffer, Overlay};
-use crate::scene::{Scene, Viewpoint};
+use crate::scene::{Scene, ShipPose, View, Viewpoint};
 use crate::settings::Settings;
 use crate::term::{ColorDepth, Dots, Fitter, Screen};
 
@@ -53,8 +53,8 @@ impl Picture {
         let camera = viewport.camera(&viewpoint);
         self.overlay.reset(viewport.dots());
         let scene = self.scene.get_or_insert_with(|| Scene::new(flight.locale().universe()));
-        scene.is_calm = is_motion_reduced;
-        scene.draw(flight, viewpoint, camera, &mut self.frame, &mut self.overlay);
+        let view = View::new(flight, viewpoint, camera, is_motion_reduced);
+        scene.draw(&view, &[ShipPose::of(flight)], &mut self.frame, &mut self.overlay);
         camera
     }
 

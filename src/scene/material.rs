@@ -1,171 +1,233 @@
-//! What meshes are made of, and the one way in which all of them take the light.
+//! The materials of meshes, and the reflection model that they all share.
 
 use glam::Vec3A;
 
-use super::light::Lighting;
-use crate::curve::ease;
+use super::lighting::Lighting;
+use super::ramp::{Ramp, ramp};
 use crate::lanes::{Wide, Wide3, splat};
 use crate::raster::{Rgb, rgb};
 use crate::universe::Mineral;
 
-/// The weights of the octaves of every material's noise.
-pub(super) const GRAIN: [f32; 3] = [0.6, 0.45, 0.3];
-/// A texture so fine that no pixel shows it, and that therefore costs nothing.
+/// The weights of the octaves of the noise that textures every material.
+pub(super) const OCTAVE_WEIGHTS: [f32; 3] = [0.6, 0.45, 0.3];
+/// A texture scale so fine that no pixel resolves it, so that the noise is never evaluated.
 pub(super) const UNTEXTURED: f32 = 1e3;
 
+/// What a mesh is made of. A material describes the surface only, and has no say in how it is lit.
 #[derive(Clone, Copy)]
 pub(super) enum Material {
-    /// The cockpit: dark panels, and lamps from this face on.
-    Panel {
-        first_lamp: u16,
+    /// Dark panels, followed by indicator lamps from the face with this index on.
+    Cockpit {
+        first_lamp_face: u16,
     },
-    /// Two colours mottled by noise, which also roughens the surface: rock, leaf, coral, wood.
+    /// Two colours mottled by noise, which also roughens the surface: rock, leaf, coral or wood.
+    /// `scale` is in cells of the noise to a unit of the mesh.
     Mottled {
         base: Rgb,
         spots: Rgb,
         scale: f32,
     },
-    /// A dark back and a pale belly, dappled.
-    Hide {
+    /// An animal's dappled back and pale belly.
+    Skin {
         back: Rgb,
         belly: Rgb,
     },
     Asteroid(Mineral),
-    /// The ship's hull, which its own lamps keep from going black.
-    Paint(Rgb),
-    /// A derelict's hull: pale metal, streaked with rust.
-    Plating,
+    /// A ship's hull. It glows faintly, so that it never goes black.
+    HullPaint(Rgb),
+    /// Pale metal streaked with rust.
+    RustyMetal,
     Obsidian,
+    /// A surface that emits light and reflects none.
     Lamp(Rgb),
-    /// Coral that shines in patches.
-    Luminous(Rgb),
+    /// Coral that emits light in patches.
+    GlowingCoral(Rgb),
 }
 
-/// One spot of a surface.
+/// The optical properties of one point of a surface.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Texel<Color = Rgb, Number = f32> {
-    /// Of any length.
-    pub(super) normal: Color,
-    albedo: Color,
-    /// The colour of its highlight, and the exponent that narrows that.
-    sheen: Color,
-    polish: Number,
-    /// What light that has passed through the body comes out as.
-    subsurface: Color,
-    /// Its own light.
-    glow: Color,
+pub(super) struct Surface<Vector = Vec3A, Number = f32> {
+    /// The normal need not have unit length.
+    pub(super) normal: Vector,
+    albedo: Vector,
+    /// The colour of the highlight.
+    specular: Vector,
+    /// The exponent that narrows the highlight.
+    shininess: Number,
+    /// The colour of sunlight that has passed through the body.
+    subsurface: Vector,
+    emission: Vector,
 }
 
-pub(super) type Texels = Texel<Wide3, Wide>;
+/// A [`Surface`] in each lane.
+pub(super) type Surfaces = Surface<Wide3, Wide>;
+
+/// Where a point lies in the noise that textures a material.
+#[derive(Clone, Copy)]
+pub(super) struct TexturePoint {
+    /// In cells of the noise.
+    pub(super) position: Vec3A,
+    /// Cells of the noise to a metre.
+    pub(super) scale: f32,
+}
+
+/// The noise at a [`TexturePoint`].
+#[derive(Clone, Copy, Default)]
+pub(super) struct TextureSample {
+    /// In about `-1..1`.
+    pub(super) value: f32,
+    pub(super) gradient: Vec3A,
+}
 
 impl Material {
+    /// Cells of the noise to a unit of the mesh.
     pub(super) fn texture_scale(&self) -> f32 {
         match *self {
-            Self::Panel { .. } | Self::Paint(_) | Self::Obsidian | Self::Lamp(_) => UNTEXTURED,
-            Self::Plating => 6.0,
+            Self::Cockpit { .. } | Self::HullPaint(_) | Self::Obsidian | Self::Lamp(_) => {
+                UNTEXTURED
+            }
+            Self::RustyMetal => 6.0,
             Self::Mottled { scale, .. } => scale,
-            Self::Hide { .. } | Self::Luminous(_) => 2.5,
+            Self::Skin { .. } | Self::GlowingCoral(_) => 2.5,
             Self::Asteroid(_) => 1.0,
         }
     }
 
     /// The surface at a `point` with a unit `normal`, both in the mesh's own axes.
-    pub(super) fn texel(
+    pub(super) fn surface(
         &self,
         face: u16,
         point: Vec3A,
         normal: Vec3A,
-        (noise, slope): (f32, Vec3A),
-    ) -> Texel {
-        const PAINT: Rgb = rgb(0x3e4044);
-        const CABIN_LIGHT: Rgb = rgb(0x18191b);
-        const LAMP: Rgb = rgb(0x2a7c88);
-        const LAMPLIGHT: f32 = 0.07;
-        const METAL: Rgb = rgb(0xc8ccd4);
-        const RUST: Rgb = rgb(0x985030);
-        const GLASS: Rgb = rgb(0x20222c);
-        let roughened = |roughness: f32| normal - slope.reject_from_normalized(normal) * roughness;
-        let matt = |normal, albedo| Texel { normal, albedo, ..Texel::default() };
+        texture: TextureSample,
+    ) -> Surface {
+        let noise = texture.value;
+        let bumped =
+            |roughness: f32| normal - texture.gradient.reject_from_normalized(normal) * roughness;
+        let matt = |normal, albedo| Surface { normal, albedo, ..Surface::default() };
         match *self {
-            Self::Panel { first_lamp } if face >= first_lamp => {
-                Texel { glow: LAMP, ..matt(normal, Rgb::ZERO) }
+            Self::Cockpit { first_lamp_face } if face >= first_lamp_face => {
+                const INDICATOR: Rgb = rgb(0x2a7c88);
+                Surface { emission: INDICATOR, ..matt(normal, Rgb::ZERO) }
             }
-            Self::Panel { .. } => {
-                Texel { sheen: PAINT, polish: 16.0, glow: CABIN_LIGHT, ..matt(normal, PAINT) }
+            Self::Cockpit { .. } => {
+                const PANEL: Rgb = rgb(0x3e4044);
+                const CABIN_LIGHT: Rgb = rgb(0x18191b);
+                Surface {
+                    specular: PANEL,
+                    shininess: 16.0,
+                    emission: CABIN_LIGHT,
+                    ..matt(normal, PANEL)
+                }
             }
-            Self::Paint(color) => {
-                let glow = color * (LAMPLIGHT * (1.0 + 0.6 * normal.y + 0.3 * normal.x.abs()));
-                Texel { sheen: Rgb::splat(0.4), polish: 24.0, glow, ..matt(normal, color * 0.8) }
+            Self::HullPaint(color) => {
+                const GLOW: f32 = 0.07;
+                const REFLECTANCE: f32 = 0.8;
+                // The glow is brighter on top and at the sides, so that the shape shows in the
+                // dark.
+                let shaping = 1.0 + 0.6 * normal.y + 0.3 * normal.x.abs();
+                Surface {
+                    specular: Rgb::splat(0.4),
+                    shininess: 24.0,
+                    emission: color * (GLOW * shaping),
+                    ..matt(normal, color * REFLECTANCE)
+                }
             }
-            Self::Plating => {
-                let color = METAL.lerp(RUST, ease(0.0, 0.4, noise));
-                Texel { sheen: METAL * 0.4, polish: 12.0, ..matt(normal, color) }
+            Self::RustyMetal => {
+                const METAL: Rgb = rgb(0xc8ccd4);
+                const RUST: Rgb = rgb(0x985030);
+                const RUST_BY_NOISE: Ramp = ramp(0.0, 0.4);
+                let albedo = METAL.lerp(RUST, RUST_BY_NOISE.at_scalar(noise));
+                Surface { specular: METAL * 0.4, shininess: 12.0, ..matt(normal, albedo) }
             }
-            Self::Obsidian => Texel { sheen: Rgb::splat(0.5), polish: 40.0, ..matt(normal, GLASS) },
+            Self::Obsidian => {
+                const GLASS: Rgb = rgb(0x20222c);
+                Surface { specular: Rgb::splat(0.5), shininess: 40.0, ..matt(normal, GLASS) }
+            }
             Self::Lamp(color) => {
-                Texel { glow: color * (1.3 + 0.8 * normal.x), ..matt(normal, Rgb::ZERO) }
+                // One side is brighter, so that the facets show.
+                let brightness = 1.3 + 0.8 * normal.x;
+                Surface { emission: color * brightness, ..matt(normal, Rgb::ZERO) }
             }
-            Self::Luminous(color) => {
-                let glow = color * (0.1 + 1.3 * ease(-0.2, 0.5, noise + 0.25 * point.y));
-                Texel { glow, ..matt(normal, color * 0.25) }
+            Self::GlowingCoral(color) => {
+                const PATCHES_BY_NOISE: Ramp = ramp(-0.2, 0.5);
+                const BIAS_TO_TIPS: f32 = 0.25;
+                const BASE_GLOW: f32 = 0.1;
+                const PATCH_GLOW: f32 = 1.3;
+                const REFLECTANCE: f32 = 0.25;
+                let patch = PATCHES_BY_NOISE.at_scalar(noise + BIAS_TO_TIPS * point.y);
+                let emission = color * (BASE_GLOW + PATCH_GLOW * patch);
+                Surface { emission, ..matt(normal, color * REFLECTANCE) }
             }
             Self::Mottled { base, spots, .. } => {
-                let foot_shadow = 0.55 + 0.45 * ease(-0.3, 0.6, point.y);
-                matt(roughened(0.07), base.lerp(spots, ease(-0.1, 0.45, noise)) * foot_shadow)
+                const ROUGHNESS: f32 = 0.07;
+                const SPOTS_BY_NOISE: Ramp = ramp(-0.1, 0.45);
+                const OPENNESS_BY_HEIGHT: Ramp = ramp(-0.3, 0.6);
+                // The ground hides nearly half of the sky from the foot of a rock or a plant.
+                let occlusion = 0.55 + 0.45 * OPENNESS_BY_HEIGHT.at_scalar(point.y);
+                matt(
+                    bumped(ROUGHNESS),
+                    base.lerp(spots, SPOTS_BY_NOISE.at_scalar(noise)) * occlusion,
+                )
             }
-            Self::Hide { back, belly } => {
-                matt(normal, belly.lerp(back * (1.0 + 0.7 * noise), ease(-0.5, 0.1, normal.y)))
+            Self::Skin { back, belly } => {
+                const DAPPLING: f32 = 0.7;
+                const BACK_BY_NORMAL: Ramp = ramp(-0.5, 0.1);
+                let back = back * (1.0 + DAPPLING * noise);
+                matt(normal, belly.lerp(back, BACK_BY_NORMAL.at_scalar(normal.y)))
             }
             Self::Asteroid(mineral) => {
-                let finish = Finish::of(mineral);
-                let in_a_hollow = ease(0.1, 0.75, point.length());
-                Texel {
-                    sheen: finish.sheen * ease(0.35, -0.2, noise),
-                    polish: finish.polish,
+                /// Hollows are darker, because they see less of the sky.
+                const OPENNESS_BY_RADIUS: Ramp = ramp(0.1, 0.75);
+                const GLOSS_BY_NOISE: Ramp = ramp(0.35, -0.2);
+                const PALLOR_BY_NOISE: Ramp = ramp(-0.5, 0.5);
+                let finish = MineralFinish::of(mineral);
+                let albedo = finish.dark.lerp(finish.pale, PALLOR_BY_NOISE.at_scalar(noise))
+                    * OPENNESS_BY_RADIUS.at_scalar(point.length());
+                Surface {
+                    specular: finish.specular * GLOSS_BY_NOISE.at_scalar(noise),
+                    shininess: finish.shininess,
                     subsurface: finish.subsurface,
-                    ..matt(
-                        roughened(finish.roughness),
-                        finish.dark.lerp(finish.pale, ease(-0.5, 0.5, noise)) * in_a_hollow,
-                    )
+                    ..matt(bumped(finish.roughness), albedo)
                 }
             }
         }
     }
 }
 
-/// How one mineral takes the light.
-struct Finish {
+/// The optical properties of an asteroid's mineral.
+struct MineralFinish {
     dark: Rgb,
     pale: Rgb,
     roughness: f32,
-    sheen: Rgb,
-    polish: f32,
+    specular: Rgb,
+    shininess: f32,
     subsurface: Rgb,
 }
 
-impl Finish {
+impl MineralFinish {
     const METALLIC: Self = Self {
         dark: rgb(0x80563c),
         pale: rgb(0xb89468),
         roughness: 0.035,
-        sheen: rgb(0xffe2b0),
-        polish: 16.0,
+        specular: rgb(0xffe2b0),
+        shininess: 16.0,
         subsurface: Rgb::ZERO,
     };
     const CARBONIC: Self = Self {
         dark: rgb(0x645e5a),
         pale: rgb(0xa09a92),
         roughness: 0.08,
-        sheen: rgb(0x303030),
-        polish: 4.0,
+        specular: rgb(0x303030),
+        shininess: 4.0,
         subsurface: Rgb::ZERO,
     };
     const ICE: Self = Self {
         dark: rgb(0x78b0d4),
         pale: rgb(0xe4f2fa),
         roughness: 0.012,
-        sheen: rgb(0xffffff),
-        polish: 64.0,
+        specular: rgb(0xffffff),
+        shininess: 64.0,
         subsurface: rgb(0x1e5c96),
     };
 
@@ -178,32 +240,41 @@ impl Finish {
     }
 }
 
-impl Texels {
-    pub(super) fn set(&mut self, lane: usize, texel: &Texel) {
-        self.normal.set(lane, texel.normal);
-        self.albedo.set(lane, texel.albedo);
-        self.sheen.set(lane, texel.sheen);
-        self.polish.0[lane] = texel.polish;
-        self.subsurface.set(lane, texel.subsurface);
-        self.glow.set(lane, texel.glow);
+impl Surfaces {
+    pub(super) fn set(&mut self, lane: usize, surface: &Surface) {
+        self.normal.set(lane, surface.normal);
+        self.albedo.set(lane, surface.albedo);
+        self.specular.set(lane, surface.specular);
+        self.shininess.0[lane] = surface.shininess;
+        self.subsurface.set(lane, surface.subsurface);
+        self.emission.set(lane, surface.emission);
     }
 
-    /// The light that leaves them towards the eye.
+    /// The light that leaves the surfaces towards the eye.
     #[inline(always)]
-    pub(super) fn light(&self, ray: &Wide3, lighting: &Lighting) -> Wide3 {
-        /// The share of sunlight that the surroundings throw back, so that no shadow is dead black.
-        const BOUNCE: Rgb = rgb(0x343e56);
-        let (normal, sunward) = (self.normal.normalize(), lighting.sunward);
-        let facing = normal.dot(sunward);
-        let bounce_from = (sunward.any_orthonormal_vector() - sunward).normalize();
-        let bounce = splat(BOUNCE) * (normal.dot(bounce_from) * 0.5 + 0.5);
-        let indirect =
-            facing.ease(0.5, -0.2) * (0.45 + 0.3 * (ray.dot(sunward) + normal.dot(*ray).abs()));
-        let glint = lighting.glint(&normal, ray, self.polish) * facing.ease(0.0, 0.2);
+    pub(super) fn shade(&self, ray: &Wide3, lighting: &Lighting) -> Wide3 {
+        /// The share of sunlight that the surroundings reflect back, so that no shadow is dead
+        /// black.
+        const FILL_LIGHT: Rgb = rgb(0x343e56);
+        /// These two ramps take the cosine of the angle between the normal and the sun.
+        const SHADED_SIDE: Ramp = ramp(0.5, -0.2);
+        const LIT_SIDE: Ramp = ramp(0.0, 0.2);
+        /// The light that passes through a body, and what backlighting or a head-on view adds to
+        /// it.
+        const SUBSURFACE_BASE: f32 = 0.45;
+        const SUBSURFACE_BY_VIEW: f32 = 0.3;
 
-        self.albedo * lighting.on(&normal)
-            + (self.albedo * bounce + self.sheen * glint + self.subsurface * indirect)
+        let (normal, to_sun) = (self.normal.normalize(), lighting.to_sun);
+        let sun_cosine = normal.dot(to_sun);
+        let to_fill = (to_sun.any_orthonormal_vector() - to_sun).normalize();
+        let fill = splat(FILL_LIGHT) * (normal.dot(to_fill) * 0.5 + 0.5);
+        let transmitted = SHADED_SIDE.at(sun_cosine)
+            * (SUBSURFACE_BASE + SUBSURFACE_BY_VIEW * (ray.dot(to_sun) + normal.dot(*ray).abs()));
+        let highlight = lighting.specular(&normal, ray, self.shininess) * LIT_SIDE.at(sun_cosine);
+
+        self.albedo * lighting.diffuse(&normal)
+            + (self.albedo * fill + self.specular * highlight + self.subsurface * transmitted)
                 * lighting.sun
-            + self.glow
+            + self.emission
     }
 }

@@ -1,37 +1,39 @@
-//! How things look. Turns a flight into a framebuffer, and changes nothing about the flight.
+//! Draws a view of the universe, and the ships in it, into a framebuffer.
+//!
+//! A picture depends only on the [`View`] and the list of [`ShipPose`]s that [`Scene::draw`] is
+//! given. Drawing fills caches, but changes nothing that a later picture depends on.
 
 mod cache;
-mod chase;
-mod cockpit;
-mod gradient;
-mod hull;
+mod chase_camera;
+mod color_gradient;
+mod draw_list;
 mod landmarks;
-mod light;
+mod lighting;
 mod material;
 mod model;
 mod props;
+mod ramp;
+mod ship;
 mod space;
-mod stage;
+mod view;
 mod world;
 
-use glam::{DVec3, Vec3A};
-
-use crate::flight::{Flight, Medium};
-use crate::raster::{Camera, Coverage, Framebuffer, Overlay};
-use crate::universe::{Locale, Universe};
-pub(crate) use chase::{Chase, Viewpoint};
-use cockpit::Cockpit;
-use hull::Hull;
+use crate::raster::{Framebuffer, Overlay};
+use crate::universe::Universe;
+pub(crate) use chase_camera::Chase;
+use draw_list::DrawList;
 use landmarks::Landmarks;
 use props::Props;
-use space::{Asteroids, Backdrop, Dust, Stars};
-use stage::Stage;
+pub(crate) use ship::ShipPose;
+use ship::{Cockpit, Hull};
+use space::{Asteroids, BeltHaze, Dust, Galaxy, Starfield};
+pub(crate) use view::{View, Viewpoint};
 use world::Worlds;
 
-/// The painter, and what it keeps between frames. All of that is bounded.
+/// The renderer for one universe. It holds meshes and caches, all of bounded size.
 pub(crate) struct Scene {
-    backdrop: Backdrop,
-    stars: Stars,
+    galaxy: Galaxy,
+    starfield: Starfield,
     worlds: Worlds,
     props: Props,
     landmarks: Landmarks,
@@ -39,23 +41,13 @@ pub(crate) struct Scene {
     dust: Dust,
     cockpit: Cockpit,
     hull: Hull,
-    /// Whether to leave out what streams past and flickers.
-    pub(crate) is_calm: bool,
-}
-
-/// Where a frame is seen from.
-struct Eye<'a> {
-    locale: &'a Locale,
-    time: f64,
-    position: DVec3,
-    camera: Camera,
 }
 
 impl Scene {
     pub(crate) fn new(universe: &Universe) -> Self {
         Self {
-            backdrop: Backdrop::new(universe),
-            stars: Stars::default(),
+            galaxy: Galaxy::new(universe),
+            starfield: Starfield::default(),
             worlds: Worlds::default(),
             props: Props::default(),
             landmarks: Landmarks::default(),
@@ -63,70 +55,57 @@ impl Scene {
             dust: Dust::default(),
             cockpit: Cockpit::new(),
             hull: Hull::new(),
-            is_calm: false,
         }
     }
 
-    /// Draws the view of a `camera` at the viewpoint. `overlay` must be empty, and have its size.
+    /// Draws one picture. `overlay` must be empty and already have its size.
+    ///
+    /// `ships` lists every ship, including the one that the view belongs to. The hull and exhaust
+    /// of a ship that the eye is inside are left out.
     pub(crate) fn draw(
         &mut self,
-        flight: &Flight,
-        viewpoint: Viewpoint,
-        camera: Camera,
+        view: &View,
+        ships: &[ShipPose],
         frame: &mut Framebuffer,
         overlay: &mut Overlay,
     ) {
-        let eye = Eye {
-            locale: flight.locale(),
-            time: flight.time(),
-            position: flight.ship.position + viewpoint.offset,
-            camera,
-        };
-        let here = flight.surroundings();
-        let medium = Medium::around(&flight.ship, &here);
-
-        let mut stage = Stage::new(&eye, &self.backdrop, self.worlds.in_sight(&eye));
-        let mut coverage = Coverage::new(camera);
-        let is_outside = viewpoint.offset != DVec3::ZERO;
-        if is_outside {
-            self.hull.models(flight, &eye).for_each(|part| stage.add_model(part, &mut coverage));
+        // Rasterise every surface, roughly from near to far so that hidden ones are skipped.
+        let mut list = DrawList::new(view, &self.galaxy, self.worlds.in_sight(view));
+        for ship in ships.iter().filter(|ship| ship.is_hull_visible(view)) {
+            self.hull.models(ship, view).for_each(|part| list.add_ship_part(part));
         }
-        if viewpoint.is_framed {
-            stage.add_model(self.cockpit.model(&camera), &mut coverage);
+        if view.has_cockpit {
+            list.add_ship_part(self.cockpit.model(&view.camera));
         }
-        stage.draw_bodies(&mut self.worlds, &mut coverage);
-        if let Some(world) = stage.nearest_world() {
-            for model in self.props.near(world, &camera) {
-                stage.add_model(model, &mut coverage);
+        list.add_suns_and_worlds(&mut self.worlds);
+        if let Some(globe) = list.nearest_globe() {
+            for model in self.props.in_sight(globe, &view.camera) {
+                list.add_model(model);
             }
         }
-        for model in self.landmarks.in_sight(&eye, stage.nearest_world()) {
-            stage.add_model(model, &mut coverage);
+        for model in self.landmarks.in_sight(view, list.nearest_globe()) {
+            list.add_model(model);
         }
-        if let Some(belt) = eye.locale.belt_near(eye.position, eye.time) {
-            self.asteroids.draw(&belt, &eye, &mut stage, &mut coverage);
+        if let Some(belt) = space::belt_in_sight(view) {
+            list.set_belt_haze(BeltHaze::new(&belt, view, list.sunlight()));
+            self.asteroids.draw(&belt, view, &mut list);
         }
-        stage.shade(&coverage, frame);
 
-        self.stars.draw(&eye, frame, overlay);
-        if is_outside {
-            hull::add_exhaust(flight, &eye, frame);
+        list.shade(frame);
+
+        // Add what glows or is finer than a pixel. These test the shaded frame for occlusion.
+        self.starfield.draw(view, frame, overlay);
+        for ship in ships.iter().filter(|ship| ship.is_hull_visible(view)) {
+            ship::draw_exhaust(ship, view, frame);
         }
-        if self.is_calm {
+        if view.is_motion_reduced {
             return;
         }
-        if let Some(world) = stage.nearest_world() {
-            props::draw_plankton(world, &camera, frame, overlay);
+        if let Some(globe) = list.nearest_globe() {
+            props::draw_plankton(globe, &view.camera, frame, overlay);
         }
-        self.dust.draw(&eye, flight.velocity() - here.rest_velocity, &medium, frame, overlay);
-        cockpit::add_entry_glow(&eye, flight.velocity() - medium.velocity, &medium, frame);
-    }
-}
-
-impl Eye<'_> {
-    /// The way to a point. The subtraction is done before narrowing, so nothing near ever jitters.
-    fn to(&self, point: DVec3) -> Vec3A {
-        (point - self.position).as_vec3a()
+        self.dust.draw(view, frame, overlay);
+        ship::draw_entry_glow(view, frame);
     }
 }
 

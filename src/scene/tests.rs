@@ -1,68 +1,87 @@
-//! Whole pictures: round, unbroken, steady, and the same from any address.
+//! Tests of whole pictures.
 
 use std::sync::Arc;
 
-use glam::{I64Vec3, UVec2, Vec2};
+use glam::{DVec3, I64Vec3, UVec2, Vec2};
 
 use super::*;
-use crate::flight::{Controls, Ship, Status, facing};
-use crate::raster::{Pixel, Rgb, luma};
-use crate::universe::{Body, Dice, Fix, Kind, Sector};
+use crate::flight::{Controls, Flight, Ship, Status, TICKS_PER_SECOND, facing};
+use crate::raster::{Camera, Pixel, Rgb, luma};
+use crate::universe::{Body, Dice, Fix, Kind, Locale, Sector};
 
-fn find(from: Sector, wanted: impl Fn(&Body) -> bool) -> (Locale, Body) {
+/// The first body of seed 42 that is `wanted`, searching outward from a sector.
+fn find_body(from: Sector, wanted: impl Fn(&Body) -> bool) -> (Locale, Body) {
     let universe = Arc::new(Universe::new(42));
     let body =
         from.outward(9).flat_map(|sector| universe.system(sector).bodies).find(wanted).unwrap();
     (Locale::new(universe, body.address.sector), body)
 }
 
-fn plain(kind: Kind) -> (Locale, Body) {
-    find(Sector::ORIGIN, |body| {
+/// A planet of this kind that has no rings.
+fn plain_planet(kind: Kind) -> (Locale, Body) {
+    find_body(Sector::ORIGIN, |body| {
         body.kind == kind && body.rings.is_none() && !body.address.is_moon()
     })
 }
 
-fn sunward(locale: &Locale, fix: &Fix) -> DVec3 {
-    (locale.site(fix.body.address.sector).unwrap().centre - fix.position).normalize()
+/// The unit vector from a world to its star.
+fn sunward(neighbourhood: &Locale, world: &Fix) -> DVec3 {
+    (neighbourhood.site(world.body.address.sector).unwrap().centre - world.position).normalize()
 }
 
-/// A ship that stands still, `outward` from the body's centre.
-fn hover(locale: &Locale, fix: &Fix, outward: DVec3, forward: DVec3) -> Flight {
-    let position = fix.position + outward;
+/// A flight that is at rest over the ground, `outward` metres from the world's centre.
+fn hover(neighbourhood: &Locale, world: &Fix, outward: DVec3, forward: DVec3) -> Flight {
+    let position = world.position + outward;
     Flight::new(
-        locale.clone(),
-        Ship::new(position, fix.ground_velocity(position), facing(forward, outward)),
+        neighbourhood.clone(),
+        Ship::new(position, world.ground_velocity(position), facing(forward, outward)),
     )
 }
 
-fn paint_sized(scene: &mut Scene, flight: &Flight, size: UVec2, half_view: Vec2) -> Framebuffer {
+fn render_sized(scene: &mut Scene, flight: &Flight, size: UVec2, half_view: Vec2) -> Framebuffer {
+    let camera = Camera::new(flight.ship.attitude.as_quat(), size, half_view);
+    let view = View::new(flight, Viewpoint::cockpit(flight), camera, false);
+    render_view(scene, &view, &[ShipPose::of(flight)]).0
+}
+
+fn render_view(scene: &mut Scene, view: &View, ships: &[ShipPose]) -> (Framebuffer, Overlay) {
     let (mut frame, mut overlay) = (Framebuffer::default(), Overlay::default());
-    overlay.reset(size);
-    scene.draw(
-        flight,
-        Viewpoint::cockpit(flight),
-        Camera::new(flight.ship.attitude.as_quat(), size, half_view),
-        &mut frame,
-        &mut overlay,
-    );
+    overlay.reset(view.camera.size);
+    scene.draw(view, ships, &mut frame, &mut overlay);
     assert!(frame.pixels.iter().all(|pixel| pixel.light.is_finite()));
-    frame
+    (frame, overlay)
 }
 
-fn paint(scene: &mut Scene, flight: &Flight) -> Framebuffer {
-    paint_sized(scene, flight, UVec2::splat(64), Vec2::splat(0.7))
+/// A 64 by 64 view with no cockpit, from `offset` metres off a flight's ship in the sector's axes.
+fn outside_view(flight: &Flight, offset: DVec3, forward: DVec3, up: DVec3) -> View<'_> {
+    let viewpoint = Viewpoint { offset, attitude: facing(forward, up), is_framed: false };
+    let camera = Camera::new(viewpoint.attitude.as_quat(), UVec2::splat(64), Vec2::splat(0.7));
+    View::new(flight, viewpoint, camera, false)
 }
 
-fn paint_once(flight: &Flight) -> Framebuffer {
-    paint(&mut Scene::new(flight.locale().universe()), flight)
+fn render_ships(view: &View, ships: &[ShipPose]) -> Framebuffer {
+    render_view(&mut Scene::new(view.neighbourhood.universe()), view, ships).0
 }
 
-fn middle(frame: &Framebuffer) -> Rgb {
+/// The pixel that shows a point in the sector's coordinates.
+fn pixel_at(frame: &Framebuffer, view: &View, point: DVec3) -> Pixel {
+    *frame.pixel(view.camera.locate(view.offset_to(point)).expect("the point should be in view"))
+}
+
+fn render(scene: &mut Scene, flight: &Flight) -> Framebuffer {
+    render_sized(scene, flight, UVec2::splat(64), Vec2::splat(0.7))
+}
+
+fn render_fresh(flight: &Flight) -> Framebuffer {
+    render(&mut Scene::new(flight.locale().universe()), flight)
+}
+
+fn centre_tone(frame: &Framebuffer) -> Rgb {
     frame.pixel(frame.size.as_vec2() / 2.0).tone()
 }
 
-/// The mean change in tone of a pixel's most changed channel.
-fn change(a: &Framebuffer, b: &Framebuffer) -> f32 {
+/// The difference in tone of each pixel's most changed channel, averaged over the picture.
+fn mean_change(a: &Framebuffer, b: &Framebuffer) -> f32 {
     let changes =
         a.pixels.iter().zip(&b.pixels).map(|(a, b)| (a.tone() - b.tone()).abs().max_element());
     changes.sum::<f32>() / a.pixels.len() as f32
@@ -70,11 +89,11 @@ fn change(a: &Framebuffer, b: &Framebuffer) -> f32 {
 
 #[test]
 fn a_planet_is_round_in_a_wide_view() {
-    let (locale, body) = plain(Kind::Barren);
-    let fix = locale.fix(body.address, 0.0).unwrap();
-    let flight = hover(&locale, &fix, DVec3::X * 3.0 * body.radius, DVec3::NEG_X);
-    let frame = paint_sized(
-        &mut Scene::new(locale.universe()),
+    let (neighbourhood, body) = plain_planet(Kind::Barren);
+    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let flight = hover(&neighbourhood, &world, DVec3::X * 3.0 * body.radius, DVec3::NEG_X);
+    let frame = render_sized(
+        &mut Scene::new(neighbourhood.universe()),
         &flight,
         UVec2::new(200, 100),
         Vec2::new(1.4, 0.7),
@@ -88,27 +107,28 @@ fn a_planet_is_round_in_a_wide_view() {
 
 #[test]
 fn terrain_has_no_cracks_at_any_height() {
-    let mut dice = Dice::loose(1);
-    let (locale, body) = find(Sector::ORIGIN, |body| {
+    let mut rng = Dice::loose(1);
+    let (neighbourhood, body) = find_body(Sector::ORIGIN, |body| {
         body.kind == Kind::Ice && body.pressure.is_none() && body.rings.is_none()
     });
-    let (fix, mut scene) = (locale.fix(body.address, 0.0).unwrap(), Scene::new(locale.universe()));
+    let (world, mut scene) =
+        (neighbourhood.fix(body.address, 0.0).unwrap(), Scene::new(neighbourhood.universe()));
     for case in 0..400 {
         // Half of the spots are over the edges and corners of the cube.
         let local = if case % 2 == 0 {
-            dice.direction()
+            rng.direction()
         } else {
-            (dice.direction() * 2.0).round().signum().with_x(dice.pick(&[1.0, 0.3])).normalize()
+            (rng.direction() * 2.0).round().signum().with_x(rng.pick(&[1.0, 0.3])).normalize()
         };
         let up = body.rotation(0.0) * local;
-        let height = 2.5 * (body.radius / 12.0).powf(dice.unit());
+        let height = 2.5 * (body.radius / 12.0).powf(rng.unit());
         let flight = hover(
-            &locale,
-            &fix,
+            &neighbourhood,
+            &world,
             up * (body.ground_radius(local) + height),
-            dice.direction() * 0.1 - up,
+            rng.direction() * 0.1 - up,
         );
-        let frame = paint_sized(&mut scene, &flight, UVec2::splat(64), Vec2::splat(0.45));
+        let frame = render_sized(&mut scene, &flight, UVec2::splat(64), Vec2::splat(0.45));
         assert!(
             frame.pixels.iter().all(|pixel| pixel.clarity == 0.0),
             "sky shows through at {height} m"
@@ -118,62 +138,71 @@ fn terrain_has_no_cracks_at_any_height() {
 
 #[test]
 fn a_picture_does_not_depend_on_what_was_drawn_before() {
-    let (locale, body) = plain(Kind::Temperate);
-    let fix = locale.fix(body.address, 0.0).unwrap();
-    let view =
-        |up: DVec3| hover(&locale, &fix, up * body.summit(), up.any_orthonormal_vector() - up);
-    let mut scene = Scene::new(locale.universe());
-    let mut dice = Dice::loose(2);
-    (0..50).for_each(|_| drop(paint(&mut scene, &view(dice.direction()))));
-    let flight = view(sunward(&locale, &fix));
-    assert_eq!(paint(&mut scene, &flight).pixels, paint_once(&flight).pixels);
+    let (neighbourhood, body) = plain_planet(Kind::Temperate);
+    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let view = |up: DVec3| {
+        hover(&neighbourhood, &world, up * body.summit(), up.any_orthonormal_vector() - up)
+    };
+    let mut scene = Scene::new(neighbourhood.universe());
+    let mut rng = Dice::loose(2);
+    (0..50).for_each(|_| drop(render(&mut scene, &view(rng.direction()))));
+    let flight = view(sunward(&neighbourhood, &world));
+    assert_eq!(render(&mut scene, &flight).pixels, render_fresh(&flight).pixels);
 }
 
 #[test]
-fn the_ground_holds_still_in_sector_ten_to_the_fifteenth() {
-    let (locale, body) =
-        find(Sector(I64Vec3::splat(10_i64.pow(15))), |body| body.kind == Kind::Barren);
-    let fix = locale.fix(body.address, 0.0).unwrap();
-    let up = sunward(&locale, &fix);
+fn the_ground_does_not_jitter_far_from_the_origin() {
+    let (neighbourhood, body) =
+        find_body(Sector(I64Vec3::splat(10_i64.pow(15))), |body| body.kind == Kind::Barren);
+    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let up = sunward(&neighbourhood, &world);
     let ground = body.ground_radius(body.rotation(0.0).inverse() * up);
-    let mut flight = hover(&locale, &fix, up * (ground + 4.0), up.any_orthonormal_vector() - up);
-    let mut scene = Scene::new(locale.universe());
-    let mut last = paint(&mut scene, &flight);
+    let mut flight =
+        hover(&neighbourhood, &world, up * (ground + 4.0), up.any_orthonormal_vector() - up);
+    let mut scene = Scene::new(neighbourhood.universe());
+    let mut last = render(&mut scene, &flight);
     for _ in 0..60 {
         flight.tick(Controls::IDLE);
-        let frame = paint(&mut scene, &flight);
-        assert!(change(&frame, &last) < 0.001);
+        let frame = render(&mut scene, &flight);
+        assert!(mean_change(&frame, &last) < 0.001);
         last = frame;
     }
 }
 
 #[test]
-fn from_orbit_to_the_sea_bed_no_frame_jumps_but_the_splash() {
+fn a_descent_to_the_sea_bed_has_no_sudden_change_except_at_the_surface() {
     /// The most that the mean pixel may change in a sixtieth of a second, as a share of full scale.
-    /// Rushing at the waves comes near that, but only by degrees; a cut or a pop would be sudden.
-    const BOUND: f32 = 0.05;
-    const SUDDEN: f32 = 0.008;
+    const MAX_CHANGE: f32 = 0.05;
+    /// The most that this change may grow from one frame to the next. Diving at the waves changes
+    /// the picture quickly, but builds up to that gradually, which a cut or a pop would not.
+    const MAX_GROWTH: f32 = 0.008;
     /// Metres from the surface within which the eye is passing through it.
-    const SPLASH: f64 = 0.3;
-    let (locale, body) = plain(Kind::Ocean);
-    let fix = locale.fix(body.address, 0.0).unwrap();
-    let mut dice = Dice::loose(3);
+    const SPLASH_M: f64 = 0.3;
+    const TIME_LIMIT_S: f64 = 300.0;
+    let (neighbourhood, body) = plain_planet(Kind::Ocean);
+    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let mut rng = Dice::loose(3);
     let depth = |up: DVec3| body.radius - body.ground_radius(body.rotation(40.0).inverse() * up);
     let mut spots =
-        std::iter::repeat_with(|| (sunward(&locale, &fix) + dice.direction() * 0.6).normalize());
-    let up = spots.find(|&up| depth(up) > 40.0).unwrap();
-    let mut flight = hover(&locale, &fix, up * 2.0 * body.radius, dice.direction() * 0.05 - up);
+        (0..1000).map(|_| (sunward(&neighbourhood, &world) + rng.direction() * 0.6).normalize());
+    let up = spots.find(|&up| depth(up) > 40.0).expect("the day side should have deep sea");
+    let mut flight =
+        hover(&neighbourhood, &world, up * 2.0 * body.radius, rng.direction() * 0.05 - up);
 
-    let mut scene = Scene::new(locale.universe());
+    let mut scene = Scene::new(neighbourhood.universe());
     let height = |flight: &Flight| flight.nearest().unwrap().height_of(flight.ship.position);
-    let (mut last, mut last_jump) = (paint(&mut scene, &flight), None);
+    let (mut last, mut last_jump) = (render(&mut scene, &flight), None);
     while flight.status() == Status::Flying {
+        assert!(flight.time() < TIME_LIMIT_S, "the ship never reached the sea bed");
         (0..2).for_each(|_| _ = flight.tick(Controls { thrust: DVec3::NEG_Z, ..Controls::IDLE }));
-        let (frame, height) = (paint(&mut scene, &flight), height(&flight));
-        let jump = (height.abs() > SPLASH).then(|| change(&frame, &last));
+        let (frame, height) = (render(&mut scene, &flight), height(&flight));
+        let jump = (height.abs() > SPLASH_M).then(|| mean_change(&frame, &last));
         if let Some(jump) = jump {
             let growth = jump - last_jump.unwrap_or(jump);
-            assert!(jump < BOUND && growth < SUDDEN, "{last_jump:?}, then {jump} at {height} m");
+            assert!(
+                jump < MAX_CHANGE && growth < MAX_GROWTH,
+                "{last_jump:?}, then {jump} at {height} m"
+            );
         }
         (last, last_jump) = (frame, jump);
     }
@@ -186,43 +215,44 @@ fn from_orbit_to_the_sea_bed_no_frame_jumps_but_the_splash() {
 
 #[test]
 fn the_day_sky_hides_the_stars_and_the_night_sky_does_not() {
-    let (locale, body) = plain(Kind::Temperate);
-    let fix = locale.fix(body.address, 0.0).unwrap();
-    let clearest = |up: DVec3| {
-        let frame = paint_once(&hover(
-            &locale,
-            &fix,
+    let (neighbourhood, body) = plain_planet(Kind::Temperate);
+    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let max_transmittance = |up: DVec3| {
+        let frame = render_fresh(&hover(
+            &neighbourhood,
+            &world,
             up * body.summit(),
             up + up.any_orthonormal_vector() * 0.1,
         ));
         frame.pixels.iter().map(|pixel| pixel.clarity).fold(0.0, f32::max)
     };
-    let noon = sunward(&locale, &fix);
-    assert!(clearest(noon) < 0.2 && clearest(-noon) > 0.8);
+    let noon = sunward(&neighbourhood, &world);
+    assert!(max_transmittance(noon) < 0.2 && max_transmittance(-noon) > 0.8);
 }
 
 #[test]
 fn a_moon_goes_dark_in_its_planets_shadow() {
-    let (locale, moon) =
-        find(Sector::ORIGIN, |body| body.address.is_moon() && body.kind == Kind::Barren);
+    let (neighbourhood, moon) =
+        find_body(Sector::ORIGIN, |body| body.address.is_moon() && body.kind == Kind::Barren);
     let planet = crate::universe::Address { moon: 0, ..moon.address };
     let alignment = |seconds: &u32| {
-        let [moon, planet] =
-            [moon.address, planet].map(|address| locale.fix(address, f64::from(*seconds)).unwrap());
-        ((planet.position - moon.position).angle_between(sunward(&locale, &moon)) * 1e6) as u32
+        let [moon, planet] = [moon.address, planet]
+            .map(|address| neighbourhood.fix(address, f64::from(*seconds)).unwrap());
+        ((planet.position - moon.position).angle_between(sunward(&neighbourhood, &moon)) * 1e6)
+            as u32
     };
     let noon_at = |seconds: u32| {
         let mut flight = Flight::new(
-            locale.clone(),
+            neighbourhood.clone(),
             Ship::new(DVec3::ONE, DVec3::ZERO, facing(DVec3::X, DVec3::Y)),
         );
-        while flight.time() < f64::from(seconds) {
+        for _ in 0..seconds * TICKS_PER_SECOND {
             flight.tick(Controls { brake: true, ..Controls::IDLE });
         }
-        let fix = locale.fix(moon.address, flight.time()).unwrap();
-        let up = sunward(&locale, &fix);
-        flight.relocate(hover(&locale, &fix, up * 2.0 * moon.radius, -up).ship);
-        luma(middle(&paint_once(&flight)))
+        let world = neighbourhood.fix(moon.address, flight.time()).unwrap();
+        let up = sunward(&neighbourhood, &world);
+        flight.relocate(hover(&neighbourhood, &world, up * 2.0 * moon.radius, -up).ship);
+        luma(centre_tone(&render_fresh(&flight)))
     };
     let eclipse = (0..9000).min_by_key(alignment).unwrap();
     assert!(noon_at(eclipse) < 0.25 * noon_at(eclipse + 600));
@@ -230,17 +260,81 @@ fn a_moon_goes_dark_in_its_planets_shadow() {
 
 #[test]
 fn a_large_picture_is_the_same_on_any_number_of_threads() {
-    let (locale, body) = plain(Kind::Temperate);
-    let fix = locale.fix(body.address, 0.0).unwrap();
-    let up = sunward(&locale, &fix);
-    let flight =
-        hover(&locale, &fix, up * body.radius * 1.06, up.any_orthonormal_vector() - up * 0.4);
+    let (neighbourhood, body) = plain_planet(Kind::Temperate);
+    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let up = sunward(&neighbourhood, &world);
+    let flight = hover(
+        &neighbourhood,
+        &world,
+        up * body.radius * 1.06,
+        up.any_orthonormal_vector() - up * 0.4,
+    );
     let [alone, pair, many] = [1, 2, 7].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let mut scene = Scene::new(locale.universe());
+        let mut scene = Scene::new(neighbourhood.universe());
         pool.install(|| {
-            paint_sized(&mut scene, &flight, UVec2::new(400, 200), Vec2::new(1.4, 0.7)).pixels
+            render_sized(&mut scene, &flight, UVec2::new(400, 200), Vec2::new(1.4, 0.7)).pixels
         })
     });
     assert!(alone == pair && alone == many);
+}
+
+/// A flight in open space with no world near, whose nose is along -Z and whose roof is along +Y.
+fn in_open_space() -> Flight {
+    let neighbourhood = Locale::new(Arc::new(Universe::new(42)), Sector::ORIGIN);
+    Flight::new(
+        neighbourhood,
+        Ship::new(DVec3::splat(1e3), DVec3::ZERO, facing(DVec3::NEG_Z, DVec3::Y)),
+    )
+}
+
+#[test]
+fn every_ship_is_drawn_with_its_own_exhaust() {
+    let flight = in_open_space();
+    let [mut left, mut right] = [flight.clone(), flight.clone()];
+    left.ship.position += DVec3::new(-6.0, -15.0, 0.0);
+    right.ship.position += DVec3::new(6.0, -15.0, 0.0);
+    right.assist = false;
+    right.tick(Controls { thrust: DVec3::NEG_Z, ..Controls::IDLE });
+
+    let view = outside_view(&flight, DVec3::ZERO, DVec3::NEG_Y, DVec3::NEG_Z);
+    let frame = render_ships(&view, &[ShipPose::of(&left), ShipPose::of(&right)]);
+    let behind_nozzle = DVec3::new(1.0, 0.0, 4.6);
+    let [idle, burning] = [&left, &right].map(|other| {
+        let distance = 1.0 / pixel_at(&frame, &view, other.ship.position).nearness;
+        assert!((15.0..16.5).contains(&distance), "the hull is {distance} m away");
+        luma(pixel_at(&frame, &view, other.ship.position + behind_nozzle).light)
+    });
+    assert!(
+        idle < 0.05 && burning > 0.2,
+        "{idle} behind the idle ship, {burning} behind the other"
+    );
+}
+
+#[test]
+fn a_hull_that_the_eye_is_inside_is_not_drawn() {
+    let flight = in_open_space();
+    let view = outside_view(&flight, DVec3::Y * 0.9, DVec3::Z, DVec3::Y);
+    assert_eq!(
+        render_ships(&view, &[ShipPose::of(&flight)]).pixels,
+        render_ships(&view, &[]).pixels
+    );
+}
+
+#[test]
+fn the_chase_camera_lags_in_a_turn_and_then_catches_up() {
+    let (mut flight, mut chase) = (in_open_space(), Chase::default());
+    let mut lag_after = |seconds: u32, controls: Controls| {
+        for _ in 0..seconds * TICKS_PER_SECOND {
+            flight.tick(controls);
+            chase.advance(&flight);
+        }
+        chase
+            .viewpoint(&flight)
+            .attitude
+            .angle_between(Chase::default().viewpoint(&flight).attitude)
+    };
+    let in_turn = lag_after(2, Controls { turn: DVec3::Y, ..Controls::IDLE });
+    assert!((0.1..0.401).contains(&in_turn), "the camera lags by {in_turn} radians");
+    assert!(lag_after(4, Controls::IDLE) < 1e-3);
 }

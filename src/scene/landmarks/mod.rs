@@ -1,55 +1,61 @@
-//! The wonders that are one huge thing. Like other props, they are scenery that the ship does not touch.
+//! The wonders that are one huge object, such as an arch or a derelict. A ship passes through them.
 
-mod designs;
+mod meshes;
 
 use std::sync::Arc;
 
 use glam::Mat3A;
 
-use super::Eye;
+use super::View;
 use super::material::Material;
 use super::model::Model;
-use super::world::World;
+use super::world::Globe;
 use crate::raster::Mesh;
 use crate::universe::{Landmark, Marvel, Wonder};
 
-/// One that spans less of a pixel than this is left out.
-const SMALLEST: f32 = 0.5;
-
-type Part = (Arc<Mesh>, Material);
-
-/// The parts of the last one that was seen.
 #[derive(Default)]
-pub(super) struct Landmarks(Option<(Marvel, Vec<Part>)>);
+pub(super) struct Landmarks {
+    /// The kind of landmark that was seen last, and its parts.
+    cached: Option<(Marvel, Vec<LandmarkPart>)>,
+}
+
+/// All of a landmark that is made of one material.
+struct LandmarkPart {
+    mesh: Arc<Mesh>,
+    material: Material,
+}
 
 impl Landmarks {
-    pub(super) fn in_sight(&mut self, eye: &Eye, world: Option<&World>) -> Vec<Model> {
-        let is_seen = |landmark: &Landmark| {
-            landmark.size as f32
-                > SMALLEST * eye.camera.pixel_angle() * eye.to(landmark.foot).length()
+    /// The parts of the landmark that is large enough to see, if there is one.
+    pub(super) fn in_sight(&mut self, view: &View, nearest: Option<&Globe>) -> Vec<Model> {
+        const MIN_PIXELS: f32 = 0.5;
+        let is_visible = |landmark: &Landmark| {
+            view.spans_more_than(MIN_PIXELS, landmark.size as f32, landmark.foot)
         };
-        let seen = eye.locale.sites_around(eye.position).find_map(|site| {
-            let landmark = eye.locale.landmark(site.system.sector, eye.time).filter(is_seen)?;
-            Some((landmark, sinking(site.system.wonder?, world)?))
+        let visible = view.nearby_systems().find_map(|placed| {
+            let landmark =
+                view.neighbourhood.landmark(placed.system.sector, view.time).filter(is_visible)?;
+            Some((landmark, ground_drop_m(placed.system.wonder?, nearest)?))
         });
-        let Some((Landmark { marvel, foot, size, axes }, sinking)) = seen else {
+        let Some((Landmark { marvel: kind, foot, size, axes }, drop_m)) = visible else {
             return Vec::new();
         };
-        self.0.take_if(|(built, _)| *built != marvel);
-        let (_, parts) = self.0.get_or_insert_with(|| (marvel, designs::parts(marvel)));
+        self.cached.take_if(|(cached_kind, _)| *cached_kind != kind);
+        let (_, parts) = self.cached.get_or_insert_with(|| (kind, meshes::parts(kind)));
 
         let axes = Mat3A::from_quat(axes.as_quat());
-        let foot = eye.to(foot) - axes.y_axis * sinking;
-        let model = |(mesh, material): &Part| {
-            Model::new(Arc::clone(mesh), axes * size as f32, foot, *material)
+        let offset = view.offset_to(foot) - axes.y_axis * drop_m;
+        let model = |part: &LandmarkPart| {
+            Model::new(Arc::clone(&part.mesh), axes * size as f32, offset, part.material)
         };
         parts.iter().map(model).collect()
     }
 }
 
-/// Metres by which the ground under it is drawn too low, since from high up a world is a sphere.
-fn sinking(wonder: Wonder, nearest: Option<&World>) -> Option<f32> {
+/// How far the ground under a landmark is drawn below its true height, because a world's relief is
+/// flattened from high up. `None` if the landmark stands on a world other than the nearest.
+fn ground_drop_m(wonder: Wonder, nearest: Option<&Globe>) -> Option<f32> {
     let Wonder::Standing(address, landmark) = wonder else { return Some(0.0) };
-    let world = nearest.filter(|world| world.body.address == address)?;
-    Some((landmark.foot.length() - world.body.radius) as f32 * (1.0 - world.relief()))
+    let globe = nearest.filter(|globe| globe.body.address == address)?;
+    Some((landmark.foot.length() - globe.body.radius) as f32 * (1.0 - globe.relief_scale()))
 }

@@ -1,105 +1,134 @@
-//! Jellyfish and motes that drift in the water, drawn as particles.
+//! Jellyfish and motes that drift in the sea, drawn as particles.
 
 use glam::{Vec2, Vec3A};
 
-use crate::curve::ease;
 use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
-use crate::scene::world::World;
+use crate::scene::ramp::{Ramp, ramp};
+use crate::scene::world::Globe;
 use crate::universe::{CellHash, Sector};
 
-/// Metres to a cell of water, each with one particle, and the cells within which they show.
-const CELL: f32 = 6.0;
-const RANGE: i64 = 4;
-const JELLYFISH_SHARE: f32 = 0.07;
+/// The water is divided into cubic cells, each with one particle.
+const CELL_M: f32 = 6.0;
+const RANGE_CELLS: i64 = 4;
+const JELLYFISH_CHANCE: f32 = 0.07;
 
-const MOTE: Rgb = rgb(0x78a8b0);
-const BELL: Rgb = rgb(0xffb0e8);
+/// How far a particle's home is from the middle of its cell, and how far it sways about that, in
+/// cells.
+const JITTER: f32 = 0.4;
+const SWAY: f32 = 0.2;
+const SWAY_RAD_PER_S: f64 = 0.17;
+const PULSE_RAD_PER_S: f64 = 2.2;
+const PHASE_RAD: std::ops::Range<f32> = 0.0..6.0;
+
+const FADE_BY_DISTANCE_M: Ramp = ramp(RANGE_CELLS as f32 * CELL_M, 2.0 * CELL_M);
+const FADE_BY_DEPTH_CELLS: Ramp = ramp(0.0, 0.4);
+
+const MOTE_COLOR: Rgb = rgb(0x78a8b0);
+const JELLYFISH_COLOR: Rgb = rgb(0xffb0e8);
 
 pub(in crate::scene) fn draw_plankton(
-    world: &World,
+    globe: &Globe,
     camera: &Camera,
     frame: &mut Framebuffer,
     overlay: &mut Overlay,
 ) {
-    if !world.is_underwater() {
+    if !globe.is_eye_underwater() {
         return;
     }
-    let shell = world.body.radius as f32 / CELL;
-    let (viewer, to_sector) = (world.eye * shell, world.to_local.transpose());
-    let up = to_sector * world.eye.normalize();
-    let mut canvas = Canvas { camera, dots: camera.resized(overlay.size()), frame, overlay };
-    for step in Sector::ORIGIN.cube(RANGE) {
-        let cell = viewer.floor().as_ivec3() + step.0.as_ivec3();
-        let mut hash = CellHash::new(world.palette.salt, cell);
-        let (home, wander, phase) = (hash.offset(), hash.offset(), f64::from(hash.range(0.0..6.0)));
-        let wave = |rate: f64| libm::sin(world.time * rate + phase) as f32;
-        let place = cell.as_vec3a() + 0.5 + home * 0.4;
-        if canvas.dots.locate(to_sector * (place - viewer)).is_none()
-            && step.0.abs().max_element() > 1
-        {
+    let radius_cells = globe.body.radius as f32 / CELL_M;
+    let (eye, to_sector) = (globe.eye * radius_cells, globe.to_sector());
+    let up = to_sector * globe.eye.normalize();
+    let mut canvas =
+        ParticleCanvas { camera, dot_camera: camera.resized(overlay.size()), frame, overlay };
+    // The cube of sectors serves only to list the integer steps around the eye's cell.
+    for step in Sector::ORIGIN.cube(RANGE_CELLS) {
+        let cell = eye.floor().as_ivec3() + step.0.as_ivec3();
+        let mut hash = CellHash::new(globe.palette.scatter_seed, cell);
+        let (jitter, sway, phase) =
+            (hash.offset(), hash.offset(), f64::from(hash.range(PHASE_RAD)));
+        let wave = |rad_per_s: f64| libm::sin(globe.time * rad_per_s + phase) as f32;
+        let home = cell.as_vec3a() + 0.5 + jitter * JITTER;
+        // A particle next to the eye may sway into view even though its home is outside it.
+        let is_next_to_eye = step.0.abs().max_element() <= 1;
+        if canvas.dot_camera.locate(to_sector * (home - eye)).is_none() && !is_next_to_eye {
             continue;
         }
-        let place = place + wander * (0.2 * wave(0.17));
-        let way = to_sector * (place - viewer) * CELL;
-        let presence = ease(RANGE as f32 * CELL, 2.0 * CELL, way.length())
-            * ease(0.0, 0.4, shell - place.length());
-        if hash.unit() < JELLYFISH_SHARE && world.body.kind.has_life() {
-            canvas.jellyfish(way, up, wave(2.2), presence);
+        let position = home + sway * (SWAY * wave(SWAY_RAD_PER_S));
+        let offset = to_sector * (position - eye) * CELL_M;
+        let fade = FADE_BY_DISTANCE_M.at_scalar(offset.length())
+            * FADE_BY_DEPTH_CELLS.at_scalar(radius_cells - position.length());
+        if hash.unit() < JELLYFISH_CHANCE && globe.body.kind.has_life() {
+            canvas.jellyfish(offset, up, wave(PULSE_RAD_PER_S), fade);
         } else {
-            canvas.strand(way, way, MOTE * presence);
+            canvas.line(offset, offset, MOTE_COLOR * fade);
         }
     }
 }
 
-struct Canvas<'a> {
+/// Draws particles at points that are in metres from the eye, in the sector's axes.
+struct ParticleCanvas<'a> {
     camera: &'a Camera,
     /// The camera at the overlay's resolution.
-    dots: Camera,
+    dot_camera: Camera,
     frame: &'a mut Framebuffer,
     overlay: &'a mut Overlay,
 }
 
-impl Canvas<'_> {
-    /// A glowing dome that squeezes with `pulse`, and its trailing arms.
-    fn jellyfish(&mut self, way: Vec3A, up: Vec3A, pulse: f32, presence: f32) {
-        const RADIUS: f32 = 0.55;
-        let (width, height) = (RADIUS * (1.0 + 0.15 * pulse), RADIUS * (0.9 - 0.12 * pulse));
-        let Some(centre) = self.camera.locate(way) else { return };
-        let side = way.cross(up).normalize_or_zero();
-        let reach = 1.6 * RADIUS / (way.length() * self.camera.pixel_angle());
+impl ParticleCanvas<'_> {
+    /// Draws a glowing bell that squeezes with `pulse`, which is in `-1..=1`, and its trailing
+    /// tentacles.
+    fn jellyfish(&mut self, offset: Vec3A, up: Vec3A, pulse: f32, fade: f32) {
+        const RADIUS_M: f32 = 0.55;
+        const BOUND_M: f32 = 1.6 * RADIUS_M;
+        /// The bell is the upper half of a soft ellipse. These ramps take coordinates in its radii.
+        const BELL_BY_RADIUS: Ramp = ramp(1.15, 0.7);
+        const BELL_BY_HEIGHT: Ramp = ramp(-0.35, 0.1);
+        const BELL_OPACITY: f32 = 0.75;
+        /// Where the tentacles hang from, in half widths of the bell.
+        const TENTACLE_ROOTS: [f32; 3] = [-0.6, 0.0, 0.6];
+        const TENTACLE_LENGTH_M: f32 = 3.0 * RADIUS_M;
+        const TENTACLE_SWING_M: f32 = 0.2;
+        const TENTACLE_BRIGHTNESS: f32 = 0.7;
+
+        let half_width = RADIUS_M * (1.0 + 0.15 * pulse);
+        let height = RADIUS_M * (0.9 - 0.12 * pulse);
+        let Some(centre) = self.camera.locate(offset) else { return };
+        let (distance, side) = (offset.length(), offset.cross(up).normalize_or_zero());
+        let top = side.cross(offset).normalize_or_zero();
+        let bound = BOUND_M / (distance * self.camera.pixel_angle());
         let (first, end) =
-            ((centre - reach).as_uvec2(), (centre + reach + 1.0).as_uvec2().min(self.frame.size));
+            ((centre - bound).as_uvec2(), (centre + bound + 1.0).as_uvec2().min(self.frame.size));
         for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
-            let view = self.camera.unproject(Vec2::new(x as f32, y as f32) + 0.5).extend(1.0);
-            let offset = (self.camera.world() * Vec3A::from(view)).normalize() * way.length() - way;
-            let dome = Vec2::new(
-                offset.dot(side) / width,
-                offset.dot(side.cross(way).normalize_or_zero()) / height,
-            );
+            let in_view = self.camera.unproject(Vec2::new(x as f32, y as f32) + 0.5).extend(1.0);
+            let from_centre =
+                (self.camera.world() * Vec3A::from(in_view)).normalize() * distance - offset;
+            let in_bell =
+                Vec2::new(from_centre.dot(side) / half_width, from_centre.dot(top) / height);
             let pixel = &mut self.frame.pixels[(y * self.frame.size.x + x) as usize];
-            if pixel.nearness * way.length() < 1.0 {
-                let body = ease(1.15, 0.7, dome.length()) * ease(-0.35, 0.1, dome.y);
-                pixel.light = pixel.light.lerp(BELL, 0.75 * body * presence);
+            if pixel.nearness * distance < 1.0 {
+                let bell = BELL_BY_RADIUS.at_scalar(in_bell.length())
+                    * BELL_BY_HEIGHT.at_scalar(in_bell.y);
+                pixel.light = pixel.light.lerp(JELLYFISH_COLOR, BELL_OPACITY * bell * fade);
             }
         }
-        for arm in [-0.6, 0.0, 0.6] {
-            let root = way + side * (arm * width);
-            self.strand(
-                root,
-                root - up * (3.0 * RADIUS) + side * (0.2 * pulse),
-                BELL * presence * 0.7,
-            );
+        for across in TENTACLE_ROOTS {
+            let root = offset + side * (across * half_width);
+            let tip = root - up * TENTACLE_LENGTH_M + side * (TENTACLE_SWING_M * pulse);
+            self.line(root, tip, JELLYFISH_COLOR * fade * TENTACLE_BRIGHTNESS);
         }
     }
 
-    fn strand(&mut self, from: Vec3A, to: Vec3A, light: Rgb) {
-        let (Some(first), Some(last)) = (self.dots.locate(from), self.dots.locate(to)) else {
+    /// Draws a line of dots that fades towards its end, and is hidden behind nearer surfaces.
+    fn line(&mut self, from: Vec3A, to: Vec3A, light: Rgb) {
+        const FADE_AT_END: f32 = 0.7;
+        let (Some(first), Some(last)) = (self.dot_camera.locate(from), self.dot_camera.locate(to))
+        else {
             return;
         };
-        let to_pixels = self.frame.size.as_vec2() / self.dots.size.as_vec2();
-        self.overlay.line(first, last, |dot, share| {
-            let in_front = self.frame.pixel(dot * to_pixels).nearness * from.length() < 1.0;
-            in_front.then_some(Mark::Glow(light * (1.0 - 0.7 * share)))
+        let pixels_per_dot = self.frame.size.as_vec2() / self.dot_camera.size.as_vec2();
+        self.overlay.line(first, last, |dot, along| {
+            let is_in_front = self.frame.pixel(dot * pixels_per_dot).nearness * from.length() < 1.0;
+            is_in_front.then_some(Mark::Glow(light * (1.0 - FADE_AT_END * along)))
         });
     }
 }

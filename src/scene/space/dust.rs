@@ -1,32 +1,31 @@
-//! Space dust, which is how speed is felt where nothing else is near.
+//! Streaks of space dust, which show the ship's speed where nothing else is near.
 //!
-//! Each layer is a box of specks that repeats through space, and each is six times the size of the
-//! last. Only the few that suit the ship's speed are drawn, so the cost is fixed and the dust looks
-//! alive from a crawl to full cruise.
+//! Each layer is a box of specks that repeats through space, and each box is six times the size of
+//! the last. Only the few layers that suit the speed are drawn, so the cost is fixed and the dust
+//! moves visibly at anything from a crawl to full cruise.
 
 use glam::{DVec3, IVec3, Vec3A};
 
-use crate::curve::ease;
-use crate::flight::Medium;
 use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
-use crate::scene::Eye;
+use crate::scene::View;
+use crate::scene::ramp::{Ramp, ramp};
 use crate::universe::CellHash;
 
-/// Metres across the smallest box, the ratio to the next, and how many there are.
-const SMALLEST: f64 = 30.0;
-const RATIO: f64 = 6.0;
-const LAYERS: i32 = 11;
-const SPECKS: i32 = 640;
-/// Every so many specks is a soft wisp of haze instead.
+const SMALLEST_BOX_M: f64 = 30.0;
+const BOX_RATIO: f64 = 6.0;
+const LAYER_COUNT: i32 = 11;
+const SPECKS_PER_BOX: i32 = 640;
+/// One speck in this many is a soft wisp of haze instead.
 const WISP_EVERY: i32 = 80;
 
-/// Seconds of travel that a trail shows.
-const EXPOSURE: f32 = 0.075;
-/// Powers of ten of the speed in m/s between which dust appears.
-const STIRRING: std::ops::Range<f32> = 2.1..3.4;
-
-const SPECK: Rgb = rgb(0xb4c6e6);
-const WISP: Rgb = rgb(0x161c30);
+/// Dust appears by the base-10 logarithm of the speed in m/s, and vanishes in air.
+const DUST_BY_LOG_SPEED: Ramp = ramp(2.1, 3.4);
+const DUST_BY_AIR_DENSITY: Ramp = ramp(0.05, 0.0);
+/// A layer shows if its box takes between about a third of a second and half a minute to cross.
+/// These ramps take the logarithm of that time in seconds, to the base [`BOX_RATIO`].
+const NOT_TOO_FAST: Ramp = ramp(-0.7, 0.0);
+const NOT_TOO_SLOW: Ramp = ramp(2.0, 0.4);
+const MIN_LAYER_BRIGHTNESS: f32 = 0.02;
 
 #[derive(Default)]
 pub(in crate::scene) struct Dust {
@@ -35,86 +34,118 @@ pub(in crate::scene) struct Dust {
     time: f64,
 }
 
+/// One repeating box of specks, as the eye sees it.
+struct DustLayer {
+    index: i32,
+    side_m: f32,
+    /// The eye's position within the box, with each coordinate in `0..1`.
+    eye: Vec3A,
+    /// The eye's velocity through the dust, in boxes a second.
+    velocity: Vec3A,
+    speck_brightness: f32,
+    wisp_brightness: f32,
+}
+
 impl Dust {
     pub(in crate::scene) fn draw(
         &mut self,
-        eye: &Eye,
-        velocity: DVec3,
-        medium: &Medium,
+        view: &View,
         frame: &mut Framebuffer,
         overlay: &mut Overlay,
     ) {
-        let largest = DVec3::splat(SMALLEST * RATIO.powi(LAYERS - 1));
-        self.travel = (self.travel + velocity * (eye.time - self.time)).rem_euclid(largest);
-        self.time = eye.time;
-        let speed = velocity.length();
-        let stirred = ease(STIRRING.start, STIRRING.end, speed.max(1.0).log10() as f32);
-        let strength = stirred * ease(0.05, 0.0, medium.air_density as f32);
+        let velocity = view.velocity - view.rest_velocity;
+        let largest = DVec3::splat(SMALLEST_BOX_M * BOX_RATIO.powi(LAYER_COUNT - 1));
+        self.travel = (self.travel + velocity * (view.time - self.time)).rem_euclid(largest);
+        self.time = view.time;
+        let speed = velocity.length().max(1.0);
+        let by_speed = DUST_BY_LOG_SPEED.at_scalar(speed.log10() as f32);
+        let strength = by_speed * DUST_BY_AIR_DENSITY.at_scalar(view.medium.air_density as f32);
 
-        for layer in 0..LAYERS {
-            let side = SMALLEST * RATIO.powi(layer);
-            // Boxes that take between about a third of a second and a minute to cross.
-            let crossing = (side / speed.max(1.0)).log(RATIO) as f32;
-            let presence = strength * ease(-0.7, 0.0, crossing) * ease(2.0, 0.4, crossing);
-            let shift = (self.travel / side).fract_gl().as_vec3a();
-            for speck in (0..SPECKS).take_while(|_| presence > 0.02) {
-                let mut hash = CellHash::new(layer as u32, IVec3::splat(speck));
-                let place = hash.offset().abs() - shift;
-                let place = place
-                    + Vec3A::select(
-                        place.cmplt(Vec3A::ZERO),
-                        Vec3A::splat(0.5),
-                        Vec3A::splat(-0.5),
-                    );
-                if speck % WISP_EVERY != 0 && eye.camera.locate(place).is_none() {
-                    continue;
-                }
-                let twinkle =
-                    libm::sin(eye.time * f64::from(hash.range(0.4..1.3)) + f64::from(speck)) as f32;
-                let light = presence * ease(0.5, 0.3, place.length()) * ease(-0.7, 0.3, twinkle);
-                if speck % WISP_EVERY == 0 {
-                    wisp(&eye.camera, place, WISP * light * stirred, frame);
-                } else if light > 0.01 {
-                    let trail = (velocity / side).as_vec3a() * EXPOSURE;
-                    streak(
-                        &eye.camera,
-                        [place, place + trail].map(|end| end * side as f32),
-                        SPECK * light,
-                        frame,
-                        overlay,
-                    );
-                }
+        for index in 0..LAYER_COUNT {
+            let side_m = SMALLEST_BOX_M * BOX_RATIO.powi(index);
+            let log_crossing_time = (side_m / speed).log(BOX_RATIO) as f32;
+            let brightness = strength
+                * NOT_TOO_FAST.at_scalar(log_crossing_time)
+                * NOT_TOO_SLOW.at_scalar(log_crossing_time);
+            if brightness > MIN_LAYER_BRIGHTNESS {
+                let layer = DustLayer {
+                    index,
+                    side_m: side_m as f32,
+                    eye: (self.travel / side_m).fract_gl().as_vec3a(),
+                    velocity: (velocity / side_m).as_vec3a(),
+                    speck_brightness: brightness,
+                    wisp_brightness: brightness * by_speed,
+                };
+                layer.draw(view, frame, overlay);
             }
         }
     }
 }
 
-/// A speck and its fading trail, hidden wherever something solid is in the way.
-fn streak(
+impl DustLayer {
+    fn draw(&self, view: &View, frame: &mut Framebuffer, overlay: &mut Overlay) {
+        const SPECK_COLOR: Rgb = rgb(0xb4c6e6);
+        const WISP_COLOR: Rgb = rgb(0x161c30);
+        /// A speck fades before it reaches the side of the box, where it wraps around.
+        const FADE_BY_BOXES_AWAY: Ramp = ramp(0.5, 0.3);
+        const TWINKLE_RAD_PER_S: std::ops::Range<f32> = 0.4..1.3;
+        const TWINKLE_BY_SINE: Ramp = ramp(-0.7, 0.3);
+        const MIN_SPECK_BRIGHTNESS: f32 = 0.01;
+        /// A streak is as long as this much travel.
+        const EXPOSURE_S: f32 = 0.075;
+
+        for speck in 0..SPECKS_PER_BOX {
+            let mut hash = CellHash::new(self.index as u32, IVec3::splat(speck));
+            // Wrap the speck into the box that is centred on the eye.
+            let offset = hash.offset().abs() - self.eye;
+            let offset = offset
+                + Vec3A::select(offset.cmplt(Vec3A::ZERO), Vec3A::splat(0.5), Vec3A::splat(-0.5));
+            let is_wisp = speck % WISP_EVERY == 0;
+            if !is_wisp && view.camera.locate(offset).is_none() {
+                continue;
+            }
+            let phase = view.time * f64::from(hash.range(TWINKLE_RAD_PER_S)) + f64::from(speck);
+            let fade = FADE_BY_BOXES_AWAY.at_scalar(offset.length())
+                * TWINKLE_BY_SINE.at_scalar(libm::sin(phase) as f32);
+            if is_wisp {
+                draw_wisp(&view.camera, offset, WISP_COLOR * (self.wisp_brightness * fade), frame);
+            } else if self.speck_brightness * fade > MIN_SPECK_BRIGHTNESS {
+                let ends =
+                    [offset, offset + self.velocity * EXPOSURE_S].map(|end| end * self.side_m);
+                let light = SPECK_COLOR * (self.speck_brightness * fade);
+                draw_streak(&view.camera, ends, light, frame, overlay);
+            }
+        }
+    }
+}
+
+/// Draws a speck and its fading trail, except over pixels that show something solid.
+fn draw_streak(
     camera: &Camera,
     [head, tail]: [Vec3A; 2],
     light: Rgb,
     frame: &Framebuffer,
     overlay: &mut Overlay,
 ) {
-    let dots = camera.resized(overlay.size());
-    let (Some(from), Some(to)) = (dots.locate(head), dots.locate(tail)) else { return };
-    let to_pixels = frame.size.as_vec2() / dots.size.as_vec2();
-    overlay.line(from, to, |dot, share| {
-        let hidden = frame.pixel(dot * to_pixels).nearness > 0.0;
-        (!hidden).then_some(Mark::Glow(light * (1.0 - 0.85 * share)))
+    const FADE_AT_TAIL: f32 = 0.85;
+    let dot_camera = camera.resized(overlay.size());
+    let (Some(from), Some(to)) = (dot_camera.locate(head), dot_camera.locate(tail)) else { return };
+    let pixels_per_dot = frame.size.as_vec2() / dot_camera.size.as_vec2();
+    overlay.line(from, to, |dot, along| {
+        let is_hidden = frame.pixel(dot * pixels_per_dot).nearness > 0.0;
+        (!is_hidden).then_some(Mark::Glow(light * (1.0 - FADE_AT_TAIL * along)))
     });
 }
 
-/// A soft blot at `place`, in boxes from the eye.
-fn wisp(camera: &Camera, place: Vec3A, light: Rgb, frame: &mut Framebuffer) {
+/// Draws a soft patch of haze at `offset`, which is in boxes from the eye.
+fn draw_wisp(camera: &Camera, offset: Vec3A, light: Rgb, frame: &mut Framebuffer) {
     const RADIUS: f32 = 0.1;
-    let view = camera.view() * place;
-    if view.z < RADIUS || !camera.may_see(view, RADIUS) {
+    const FADE_BY_DEPTH: Ramp = ramp(RADIUS, 2.5 * RADIUS);
+    let in_view = camera.view() * offset;
+    if in_view.z < RADIUS || !camera.may_see(in_view, RADIUS) {
         return;
     }
-    let (centre, light) = (camera.project(view), light * ease(RADIUS, 2.5 * RADIUS, view.z));
-    let reach = camera.project(view + Vec3A::new(RADIUS, RADIUS, 0.0)) - centre;
-    frame
-        .blot(centre, reach, |pixel, thickness| pixel.light += light * (thickness * pixel.clarity));
+    let (centre, light) = (camera.project(in_view), light * FADE_BY_DEPTH.at_scalar(in_view.z));
+    let radii = camera.project(in_view + Vec3A::new(RADIUS, RADIUS, 0.0)) - centre;
+    frame.blot(centre, radii, |pixel, weight| pixel.light += light * (weight * pixel.clarity));
 }

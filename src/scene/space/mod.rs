@@ -1,15 +1,17 @@
-//! What is seen between the worlds: stars, the galaxy behind them, asteroids and dust.
+//! What is seen between the worlds: suns, stars, the galaxy behind them, asteroids and dust.
 
+mod asteroid_sprites;
 mod asteroids;
-mod backdrop;
+mod belt_haze;
 mod dust;
-mod sprite;
-mod stars;
+mod galaxy;
+mod starfield;
 mod sun;
 
-pub(super) use asteroids::{Asteroids, BeltHaze};
-pub(super) use backdrop::Backdrop;
+pub(super) use asteroid_sprites::AsteroidSprite;
+pub(super) use asteroids::{Asteroids, belt_in_sight};
+pub(super) use belt_haze::BeltHaze;
 pub(super) use dust::Dust;
-pub(super) use sprite::Sprite;
-pub(super) use stars::Stars;
+pub(super) use galaxy::Galaxy;
+pub(super) use starfield::Starfield;
 pub(super) use sun::Sun;

@@ -1,99 +1,115 @@
-//! A star near enough to have a disc or a glow.
+//! A star that is near enough to show a disc, a corona or glare.
 
 use glam::Vec3A;
 
-use crate::curve::ease;
 use crate::lanes::{Wide, Wide3, splat, widest};
 use crate::raster::{Fragments, Rgb, Sphere};
-use crate::scene::Eye;
-use crate::scene::light::star_color;
+use crate::scene::View;
+use crate::scene::lighting::star_color;
+use crate::scene::ramp::{Ramp, ramp};
 use crate::universe::Octaves;
 
-/// Angular radii between which a star's glow appears around its dot.
-const GLOWING: std::ops::Range<f32> = 0.0025..0.012;
-
+/// Angles here are measured as chords on the unit sphere of directions. Small chords equal radians.
 pub(in crate::scene) struct Sun {
     pub(in crate::scene) sphere: Sphere,
+    /// A unit vector from the eye, in the sector's axes.
     direction: Vec3A,
-    /// The chord of its angular radius, on the sphere of directions.
-    size: f32,
+    angular_radius: f32,
     color: Rgb,
-    presence: f32,
-    /// Moves the granules.
-    phase: f32,
+    /// The strength of the corona and the glare, which fade in around the dot of a far star.
+    glow: f32,
+    /// An offset into the noise, which makes the granules churn.
+    granule_shift: f32,
 }
 
 impl Sun {
-    pub(in crate::scene) fn in_sight(eye: &Eye) -> Vec<Self> {
-        let suns = eye.locale.sites().iter().filter_map(|site| {
-            let star = site.system.star()?;
-            let sphere = Sphere::new(site.centre - eye.position, star.radius);
+    pub(in crate::scene) fn in_sight(view: &View) -> Vec<Self> {
+        /// This takes the sine of the star's angular radius.
+        const GLOW_BY_SIZE: Ramp = ramp(0.0025, 0.012);
+        const CHURN_S_PER_RAD: f64 = 200.0;
+        const CHURN_CELLS: f32 = 3.0;
+        let suns = view.neighbourhood.sites().iter().filter_map(|placed| {
+            let star = placed.system.star()?;
+            let sphere = Sphere::new(placed.centre - view.eye, star.radius);
             let distance = sphere.centre.length();
             let sine = (sphere.radius / distance).min(1.0);
-            (sine > GLOWING.start).then(|| Self {
+            (sine > GLOW_BY_SIZE.zero_at).then(|| Self {
                 sphere,
                 direction: sphere.centre / distance,
-                size: 2.0 * (sine.asin() / 2.0).sin(),
+                angular_radius: 2.0 * (sine.asin() / 2.0).sin(),
                 color: star_color(star.radius),
-                presence: ease(GLOWING.start, GLOWING.end, sine),
-                phase: libm::sin(eye.time / 200.0) as f32 * 3.0,
+                glow: GLOW_BY_SIZE.at_scalar(sine),
+                granule_shift: libm::sin(view.time / CHURN_S_PER_RAD) as f32 * CHURN_CELLS,
             })
         });
         suns.collect()
     }
 
-    /// The disc: white hot from afar, and a boiling surface with a darker limb from near.
+    /// Shades the disc. It is white hot from afar, and has granules and a darker limb from near by.
     pub(in crate::scene) fn shade(
         &self,
         fragments: &Fragments,
         pixel_angle: f32,
-        grain: &Octaves<4>,
+        noise: &Octaves<4>,
     ) -> Wide3 {
-        /// Cells of the noise to a radius, and the weights of its octaves.
-        const GRANULES: f32 = 2.2;
-        const BOILING: [f32; 4] = [0.35, 0.4, 0.35, 0.3];
+        const CELLS_PER_RADIUS: f32 = 2.2;
+        const OCTAVE_WEIGHTS: [f32; 4] = [0.35, 0.4, 0.35, 0.3];
+        const DAZZLE_BY_SIZE: Ramp = ramp(0.2, 0.04);
         widest!({
+            let limb_color = self.color * self.color * 1.1;
+            let centre_color = self.color * 2.2 + 0.4;
+            let dazzling_color = self.color * 9.0 + 3.0;
+
             let normal = (fragments.ray * fragments.distance - self.sphere.centre)
                 * (1.0 / self.sphere.radius);
-            let footprint = fragments.distance * (pixel_angle * GRANULES / self.sphere.radius);
-            let granules =
-                grain.blend(&(normal * GRANULES + self.phase), footprint, &BOILING).value;
+            let footprint =
+                fragments.distance * (pixel_angle * CELLS_PER_RADIUS / self.sphere.radius);
+            let in_noise = normal * CELLS_PER_RADIUS + self.granule_shift;
+            let granules = noise.blend(&in_noise, footprint, &OCTAVE_WEIGHTS).value;
             let heat = (-normal.dot(fragments.ray)).at_least(0.0) * (1.0 + granules);
-            let near =
-                splat(self.color * self.color * 1.1).lerp(self.color * 2.2 + 0.4, heat.squared());
-            near.lerp(self.color * 9.0 + 3.0, ease(0.2, 0.04, self.size))
+            splat(limb_color)
+                .lerp(centre_color, heat.squared())
+                .lerp(dazzling_color, DAZZLE_BY_SIZE.at_scalar(self.angular_radius))
         })
     }
 
     /// Adds the glow around the disc, which is behind everything else.
     #[inline(always)]
     pub(in crate::scene) fn add_corona(&self, ray: &Wide3, light: &mut Wide3) {
-        /// Radians: even a far star's glow is this wide. And the widths at which it ends.
-        const LEAST_WIDTH: f32 = 0.014;
-        const EXTENT: f32 = 24.0;
-        let width = LEAST_WIDTH + 0.3 * self.size / (1.0 + self.size);
-        let reach = self.size + EXTENT * width;
-        if !(reach * reach - (*ray - self.direction).length_squared()).anywhere() {
+        /// The corona's width is a fixed angle, plus a share of the disc's radius.
+        const MIN_WIDTH: f32 = 0.014;
+        const WIDTH_PER_RADIUS: f32 = 0.3;
+        const FALLOFF_PER_WIDTH: f32 = 0.55;
+        const CUTOFF_BY_WIDTHS: Ramp = ramp(24.0, 5.0);
+        const BRIGHTNESS: f32 = 1.1;
+        let width =
+            MIN_WIDTH + WIDTH_PER_RADIUS * self.angular_radius / (1.0 + self.angular_radius);
+        let extent = self.angular_radius + CUTOFF_BY_WIDTHS.zero_at * width;
+        if !(extent * extent - (*ray - self.direction).length_squared()).anywhere() {
             return;
         }
-        let beyond = self.beyond_limb(ray).at_least(0.0) * (1.0 / width);
-        let falloff = 1.0 / (1.0 + beyond * 0.55);
-        let glow = falloff.squared() * falloff * beyond.ease(EXTENT, 5.0) * (self.presence * 1.1);
+        let widths = self.angle_past_limb(ray).at_least(0.0) * (1.0 / width);
+        let falloff = 1.0 / (1.0 + widths * FALLOFF_PER_WIDTH);
+        let glow =
+            falloff.squared() * falloff * CUTOFF_BY_WIDTHS.at(widths) * (self.glow * BRIGHTNESS);
         *light = *light + splat(self.color * self.color).lerp(self.color, falloff) * glow;
     }
 
-    /// The dazzle of looking at the sun through air, as a multiple of the light that it gives.
+    /// The glare of the sun seen through air, as a multiple of the sunlight at the eye.
     #[inline(always)]
     pub(in crate::scene) fn glare(&self, ray: &Wide3) -> Wide {
-        /// Radians.
-        const WIDEST: f32 = 0.25;
-        let beyond = self.beyond_limb(ray);
-        let halo = beyond.ease(WIDEST, -WIDEST);
-        (5.0 * beyond.ease(0.014, -0.006) + 3.0 * halo.squared() * halo) * self.presence
+        const CORE_BY_ANGLE: Ramp = ramp(0.014, -0.006);
+        const CORE_BRIGHTNESS: f32 = 5.0;
+        const HALO_BY_ANGLE: Ramp = ramp(0.25, -0.25);
+        const HALO_BRIGHTNESS: f32 = 3.0;
+        let angle = self.angle_past_limb(ray);
+        let halo = HALO_BY_ANGLE.at(angle);
+        (CORE_BRIGHTNESS * CORE_BY_ANGLE.at(angle) + HALO_BRIGHTNESS * halo.squared() * halo)
+            * self.glow
     }
 
     #[inline(always)]
-    fn beyond_limb(&self, ray: &Wide3) -> Wide {
-        (*ray - self.direction).length() - self.size
+    fn angle_past_limb(&self, ray: &Wide3) -> Wide {
+        (*ray - self.direction).length() - self.angular_radius
     }
 }

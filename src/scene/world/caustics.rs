@@ -1,31 +1,34 @@
-//! The net of light that waves cast on whatever is under them.
+//! Caustics: the moving net of light that waves cast on whatever is under them.
 
 use crate::lanes::{LANES, Wide, Wide3, widest};
+use crate::scene::ramp::{Ramp, ramp};
 
-/// Cells: how far a seed wanders from its cell's middle. So near, the eight cells around a point
-/// hold its two nearest seeds.
-const WANDER: f32 = 0.27;
+/// How far a seed moves from the middle of its cell, in cells. This is small enough that the eight
+/// cells around a point hold its two nearest seeds.
+const JITTER: f32 = 0.27;
 
 /// Worley noise in `0..1`, bright where a point is nearly as far from its second nearest seed as
-/// from its nearest. It depends only on the point, so the same net runs unbroken over sand, coral
-/// and creatures.
+/// from its nearest. `point` is in cells. The result depends only on the point and the time, so
+/// the same net runs unbroken over sand, coral and creatures.
 #[inline(always)]
 pub(super) fn caustics(point: &Wide3, time: f64) -> Wide {
-    const RADIANS_A_SECOND: f64 = 0.9;
-    let phase = (time * RADIANS_A_SECOND % std::f64::consts::TAU) as f32;
+    const RAD_PER_S: f64 = 0.9;
+    const BRIGHTNESS_BY_GAP: Ramp = ramp(0.42, -0.08);
+    let phase = (time * RAD_PER_S % std::f64::consts::TAU) as f32;
     let corner = Wide3 {
         x: (point.x - 0.5).floor(),
         y: (point.y - 0.5).floor(),
         z: (point.z - 0.5).floor(),
     };
-    let [nearest, second] = two_nearest(&corner, &(*point - corner - 0.5), phase.sin_cos());
-    // Dividing by their sum bends the straight walls of the cells, and swells their junctions.
-    ((second.sqrt() - nearest.sqrt()) / (nearest + second)).ease(0.42, -0.08).squared()
+    let [nearest, second] = two_nearest_seeds(&corner, &(*point - corner - 0.5), phase.sin_cos());
+    // Dividing by the sum bends the straight walls of the cells, and swells their junctions.
+    BRIGHTNESS_BY_GAP.at((second.sqrt() - nearest.sqrt()) / (nearest + second)).squared()
 }
 
-/// The squared distances to the two nearest seeds, from `offset` past the middle of the cell at `corner`.
-fn two_nearest(corner: &Wide3, offset: &Wide3, (sin, cos): (f32, f32)) -> [Wide; 2] {
-    const STRIDES: [i32; 3] = [0x1b87_3593, 0x2c9e_2d51, 0x45d9_f3b3];
+/// The squared distances to the two nearest seeds, from a point that lies `offset` past the middle
+/// of the cell at `corner`. The sine and cosine of the phase move each seed around an ellipse.
+fn two_nearest_seeds(corner: &Wide3, offset: &Wide3, (sin, cos): (f32, f32)) -> [Wide; 2] {
+    const HASH_MULTIPLIERS: [i32; 3] = [0x1b87_3593, 0x2c9e_2d51, 0x45d9_f3b3];
     widest!({
         let cells = [corner.x, corner.y, corner.z].map(|along| along.0.map(|whole| whole as i32));
         let offsets = [&offset.x.0, &offset.y.0, &offset.z.0];
@@ -33,11 +36,12 @@ fn two_nearest(corner: &Wide3, offset: &Wide3, (sin, cos): (f32, f32)) -> [Wide;
         for neighbour in 0..8 {
             for lane in 0..LANES {
                 let step = |axis: usize| neighbour >> axis & 1;
-                let term =
-                    |axis: usize| (cells[axis][lane] + step(axis)).wrapping_mul(STRIDES[axis]);
+                let term = |axis: usize| {
+                    (cells[axis][lane] + step(axis)).wrapping_mul(HASH_MULTIPLIERS[axis])
+                };
                 let hash = term(0) ^ term(1) ^ term(2);
-                let hash = (hash ^ hash >> 15).wrapping_mul(STRIDES[1]);
-                let random = |shift: usize| (hash << shift) as f32 * (WANDER / i32::MAX as f32);
+                let hash = (hash ^ hash >> 15).wrapping_mul(HASH_MULTIPLIERS[1]);
+                let random = |shift: usize| (hash << shift) as f32 * (JITTER / i32::MAX as f32);
                 let along = |axis: usize| {
                     step(axis) as f32 + random(5 * axis) * sin + random(5 * axis + 13) * cos
                         - offsets[axis][lane]

@@ -1,80 +1,138 @@
-//! One drifting shell of cloud, seen from above and from below.
+//! The one drifting shell of cloud over a solid world, seen from above and from below.
 
 use glam::{Mat3A, Vec3A};
 
-use super::World;
-use crate::curve::ease;
+use super::daylight::Daylight;
+use super::globe::Globe;
 use crate::lanes::{Wide, Wide3, splat};
+use crate::scene::ramp::{Ramp, ramp};
 
-/// In radii: just over the highest peak.
-const SHELL: f32 = 1.062;
-/// Cloud dissolves between these distances from the eye, so that passing through it is no flash.
-const PARTING: std::ops::Range<f32> = 0.004..0.035;
+/// The radius of the shell, which is just over the highest peak.
+const SHELL_RADIUS: f32 = 1.062;
 
-const OCTAVE_WEIGHTS: [f32; 8] = [0.6, 0.42, 0.26, 0.19, 0.14, 0.09, 0.05, 0.03];
-/// Weather lies in belts, so it is drawn out from east to west.
-const BELTS: Vec3A = Vec3A::new(0.85, 1.7, 0.85);
+pub(super) struct CloudLayer {
+    /// Turns the world's axes into those of the drifting clouds.
+    drift: Mat3A,
+    is_overhead: bool,
+    /// This falls to 0 as the eye nears the shell's own height, from where the shell would end in a
+    /// line.
+    visibility: f32,
+}
 
-pub(super) struct Cloud {
+/// The cloud where rays first meet the shell.
+pub(super) struct CloudCrossing {
     pub(super) distance: Wide,
     pub(super) light: Wide3,
     pub(super) opacity: Wide,
 }
 
-/// Turns a world's axes into those of its clouds.
-pub(super) fn wind(time: f64) -> Mat3A {
-    const RADIANS_A_SECOND: f64 = 9e-4;
-    Mat3A::from_rotation_y((time * RADIANS_A_SECOND % std::f64::consts::TAU) as f32)
-}
+impl CloudLayer {
+    /// The clouds of a world, if it has both air and ground.
+    pub(super) fn new(globe: &Globe) -> Option<Self> {
+        const DRIFT_RAD_PER_S: f64 = 9e-4;
+        const VISIBILITY_BY_GAP: Ramp = ramp(0.0, 0.012);
+        let angle = globe.time * DRIFT_RAD_PER_S % std::f64::consts::TAU;
+        (globe.body.pressure.is_some() && globe.body.is_solid()).then(|| Self {
+            drift: Mat3A::from_rotation_y(angle as f32),
+            is_overhead: globe.eye.length() < SHELL_RADIUS,
+            visibility: VISIBILITY_BY_GAP.at_scalar((globe.eye.length() - SHELL_RADIUS).abs()),
+        })
+    }
 
-impl World<'_> {
-    /// The cloud that rays first meet within `limit`, if any of them does.
+    /// The cloud that rays meet within the distance `limit`, if any of them meets some.
     #[inline(always)]
-    pub(super) fn cloud(&self, ray: &Wide3, limit: Wide) -> Option<Cloud> {
-        /// Radii from the shell within which it fades: from its own height it would end in a line.
-        const THICKNESS: f32 = 0.012;
-        let from_below = self.eye.length() < SHELL;
-        let half_chord =
-            (SHELL * SHELL - splat(self.eye).across(*ray).length_squared()).at_least(0.0).sqrt();
-        let distance =
-            (if from_below { half_chord } else { -half_chord } - ray.dot(self.eye)).at_least(0.0);
-        let slant = half_chord * (1.0 / SHELL);
-        let presence = slant.ease(0.02, 0.22)
-            * distance.ease(PARTING.start, PARTING.end)
+    pub(super) fn crossing(
+        &self,
+        globe: &Globe,
+        daylight: &Daylight,
+        ray: &Wide3,
+        limit: Wide,
+    ) -> Option<CloudCrossing> {
+        /// Cloud fades where a ray grazes the shell, so that the shell has no hard outline.
+        const FADE_BY_INCIDENCE: Ramp = ramp(0.02, 0.22);
+        /// Cloud also fades near the eye, so that flying through it does not flash.
+        const FADE_BY_DISTANCE: Ramp = ramp(0.004, 0.035);
+        const OCTAVE_WEIGHTS: [f32; 8] = [0.6, 0.42, 0.26, 0.19, 0.14, 0.09, 0.05, 0.03];
+        /// Weather lies in belts, so the noise is stretched from east to west.
+        const STRETCH: Vec3A = Vec3A::new(0.85, 1.7, 0.85);
+        const BLUR: f32 = 1.4;
+        /// The thicknesses at which a cloud starts to show and is solid. A wider pixel softens the
+        /// edge.
+        const EDGE_START: f32 = -0.04;
+        const EDGE_END: f32 = 0.14;
+        const EDGE_PER_FOOTPRINT: f32 = 7.0;
+        const MAX_OPACITY: f32 = 0.95;
+
+        let closest_squared = splat(globe.eye).across(*ray).length_squared();
+        let half_chord = (SHELL_RADIUS * SHELL_RADIUS - closest_squared).at_least(0.0).sqrt();
+        let past_closest = if self.is_overhead { half_chord } else { -half_chord };
+        let distance = (past_closest - ray.dot(globe.eye)).at_least(0.0);
+        let incidence = half_chord * (1.0 / SHELL_RADIUS);
+        let fade = FADE_BY_INCIDENCE.at(incidence)
+            * FADE_BY_DISTANCE.at(distance)
             * limit.above(distance)
-            * ease(0.0, THICKNESS, (self.eye.length() - SHELL).abs());
-        if !presence.anywhere() || !self.body.is_solid() {
+            * self.visibility;
+        if !fade.anywhere() {
             return None;
         }
 
-        let point = *ray * distance + self.eye;
-        let (up, footprint) = (point * (1.0 / SHELL), self.footprint(distance, slant));
-        let noise = self.palette.weather.blend(
-            &(up.turned(self.wind) * BELTS),
-            footprint * 1.4,
+        let point = *ray * distance + globe.eye;
+        let (up, footprint) = (point * (1.0 / SHELL_RADIUS), globe.footprint(distance, incidence));
+        let noise = globe.palette.weather_noise.blend(
+            &(up.turned(self.drift) * STRETCH),
+            footprint * BLUR,
             &OCTAVE_WEIGHTS,
         );
-        let thickness = noise.value - self.palette.clear_below;
-        let opacity = thickness.ease_by(-0.04, 0.14 + 7.0 * footprint) * presence * 0.95;
+        let thickness = noise.value - globe.palette.cloud_threshold;
+        let opacity = thickness.ease_by(EDGE_START, EDGE_END + EDGE_PER_FOOTPRINT * footprint)
+            * fade
+            * MAX_OPACITY;
         if !opacity.anywhere() {
             return None;
         }
 
-        let lighting = self.daylight(&point, &up);
-        let sunny_side =
-            (noise.gradient.dot(self.wind * self.sun.direction) * -0.045).within(-0.2, 0.2);
-        let lit = match from_below {
-            true => 0.75 - 0.35 * thickness.ease(0.05, 0.55),
-            false => {
-                (0.2 + 0.75 * up.dot(self.sun.direction).at_least(0.0))
-                    * (0.75 + 0.5 * thickness.ease(0.0, 0.45))
-            }
-        };
-        // Light that has grazed the world on its way up to a cloud is redder than the ground's.
-        let afterglow = splat(Vec3A::ONE)
-            .lerp(self.palette.sky.dusk + 0.12, up.dot(self.sun.direction).ease(0.25, -0.08));
-        let light = (lighting.sun * afterglow * (lit + sunny_side) + lighting.ambient)
-            * self.palette.sky.cloud;
-        Some(Cloud { distance, light, opacity })
+        let lighting = daylight.at(globe, &point, &up);
+        let sun_cosine = up.dot(globe.sun.direction);
+        let reflectance =
+            self.reflectance(thickness, sun_cosine) + self.relief(globe, &noise.gradient);
+        let light = (lighting.sun * afterglow(globe, sun_cosine) * reflectance + lighting.ambient)
+            * globe.palette.sky.cloud;
+        Some(CloudCrossing { distance, light, opacity })
     }
+
+    /// The share of sunlight that a cloud sends to the eye. A thicker one is darker from below, and
+    /// brighter from above.
+    #[inline(always)]
+    fn reflectance(&self, thickness: Wide, sun_cosine: Wide) -> Wide {
+        const THIN_CLOUD: f32 = 0.75;
+        const THICK_BASE: Ramp = ramp(0.05, 0.55);
+        const THICK_BASE_LOSS: f32 = 0.35;
+        const THICK_TOP: Ramp = ramp(0.0, 0.45);
+        const THICK_TOP_GAIN: f32 = 0.5;
+        /// The light on the tops under a sun at the horizon, and what a sun overhead adds to it.
+        const LOW_SUN: f32 = 0.2;
+        const HIGH_SUN: f32 = 0.75;
+        if self.is_overhead {
+            THIN_CLOUD - THICK_BASE_LOSS * THICK_BASE.at(thickness)
+        } else {
+            (LOW_SUN + HIGH_SUN * sun_cosine.at_least(0.0))
+                * (THIN_CLOUD + THICK_TOP_GAIN * THICK_TOP.at(thickness))
+        }
+    }
+
+    /// What to add to the reflectance so that the side of a cloud that faces the sun is brighter.
+    #[inline(always)]
+    fn relief(&self, globe: &Globe, thickness_gradient: &Wide3) -> Wide {
+        const GAIN: f32 = 0.045;
+        const LIMIT: f32 = 0.2;
+        (thickness_gradient.dot(self.drift * globe.sun.direction) * -GAIN).within(-LIMIT, LIMIT)
+    }
+}
+
+/// The extra tint of sunlight that has grazed the world on its way up to a cloud.
+#[inline(always)]
+fn afterglow(globe: &Globe, sun_cosine: Wide) -> Wide3 {
+    const TINT_BY_SUN_COSINE: Ramp = ramp(0.25, -0.08);
+    const WHITE: f32 = 0.12;
+    splat(Vec3A::ONE).lerp(globe.palette.sky.dusk + WHITE, TINT_BY_SUN_COSINE.at(sun_cosine))
 }

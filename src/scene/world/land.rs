@@ -1,92 +1,183 @@
-//! The colour of the ground: by height, slope, latitude and climate, with grain up close.
+//! The colour of the ground, by height, slope, latitude and climate, with fine grain up close.
 
-use super::{Spot, World};
+use super::globe::{Globe, RayHit};
 use crate::lanes::{Wide, Wide3, splat};
-use crate::universe::{Ground, Kind, Terrain};
+use crate::scene::lighting::Lighting;
+use crate::scene::ramp::{Ramp, ramp};
+use crate::universe::Ground;
 
-/// Heights in radii between which low ground becomes upland, and below which there is beach.
-const UPLAND: std::ops::Range<f32> = 0.011..0.024;
-const BEACH: f32 = 0.0011;
-/// Tangents of the incline between which soil gives way to bare cliff.
-const STEEP: std::ops::Range<f32> = 0.55..1.1;
+/// The ground at a point in each lane, seen from above the water.
+pub(super) struct Land<'a> {
+    globe: &'a Globe<'a>,
+    ground: &'a Ground,
+    hit: &'a RayHit,
+    /// The tangent of the incline.
+    steepness: Wide,
+    /// The share of the pixel that is below sea level, on a world with a sea.
+    flooded: Wide,
+    /// The share of the pixel that a polar cap covers.
+    polar_ice: Wide,
+}
 
-impl World<'_> {
-    /// The surface from above the water: ground, sea, or the coast between.
+impl<'a> Land<'a> {
     #[inline(always)]
-    pub(super) fn land_or_sea(&self, terrain: &Terrain, spot: &Spot) -> Wide3 {
-        let ground = terrain.ground(&spot.up, spot.footprint);
-        let lighting = self.lighting(spot);
-        let (steepness, polar) = (ground.slope.length(), self.polar_ice(&ground, spot));
-        let coast = 1e-5 + 0.5 * spot.footprint * steepness.at_most(0.2);
-        let flooded = if self.body.kind.has_sea() {
-            ground.height.ease_by(coast, -coast)
-        } else {
-            Wide::ZERO
-        };
-        let wet = flooded * (1.0 - polar);
+    pub(super) fn new(globe: &'a Globe<'a>, ground: &'a Ground, hit: &'a RayHit) -> Self {
+        let steepness = ground.slope.length();
+        let flooded =
+            if globe.body.kind.has_sea() { flooded(ground, hit, steepness) } else { Wide::ZERO };
+        Self { globe, ground, hit, steepness, flooded, polar_ice: polar_ice(globe, ground, hit) }
+    }
 
-        let mut light = Wide3::default();
-        if (1.0 - wet).anywhere() {
-            // From orbit full relief would only be speckle.
-            let relief =
-                (1.0 - flooded) * (1.0 - spot.footprint.ease(0.004, 0.03) * self.palette.smoothing);
-            let normal = (spot.up - ground.slope * relief).normalize();
-            light = self.albedo(&ground, spot, steepness * relief, polar) * lighting.on(&normal);
-            if self.body.kind == Kind::Lava {
-                light = light + self.molten_rock(&ground);
-            }
-        }
-        if wet.anywhere() {
-            light = light.lerp(self.sea_from_above(&ground, spot, &lighting), wet);
-        }
-        light
+    /// The share of the pixel that is unfrozen sea, which [`Self::shade`] does not draw.
+    #[inline(always)]
+    pub(super) fn open_water(&self) -> Wide {
+        self.flooded * (1.0 - self.polar_ice)
     }
 
     #[inline(always)]
-    fn polar_ice(&self, ground: &Ground, spot: &Spot) -> Wide {
-        let edge = 0.004 + 0.4 * spot.footprint;
-        (spot.up.y.abs() + 0.05 * ground.climate + 0.006 * ground.grain - self.palette.caps)
-            .ease_by(-edge, edge)
+    pub(super) fn shade(&self, lighting: &Lighting) -> Wide3 {
+        /// Slopes are flattened where a pixel is wide, because from orbit they would only be
+        /// speckle.
+        const SMOOTHING_BY_FOOTPRINT: Ramp = ramp(0.004, 0.03);
+        let palette = &self.globe.palette;
+        let smoothing = SMOOTHING_BY_FOOTPRINT.at(self.hit.footprint) * palette.orbit_smoothing;
+        let relief = (1.0 - self.flooded) * (1.0 - smoothing);
+        let normal = (self.hit.up - self.ground.slope * relief).normalize();
+        let light = self.albedo(self.steepness * relief) * lighting.diffuse(&normal);
+        if palette.style.has_lava { light + self.lava_emission() } else { light }
     }
 
+    /// Layers soil, upland, beach or landform, cliff and snow, in that order.
     #[inline(always)]
-    fn albedo(&self, ground: &Ground, spot: &Spot, steepness: Wide, polar: Wide) -> Wide3 {
-        let land = &self.palette.land;
-        let Ground { climate, grain, feature, .. } = *ground;
-        let height = ground.height * (1.0 + 0.12 * climate + 0.1 * grain);
-        let steep = (steepness + 0.15 * grain).ease(STEEP.start, STEEP.end);
-        let accent = match self.body.kind.has_sea() {
-            true => height.ease(BEACH, 0.5 * BEACH) * spot.footprint.ease(0.05, 0.005),
-            false => feature * 0.85,
-        };
-        let snowline = self.palette.snowline * (1.0 - 0.55 * spot.up.y.squared());
-        let snow = (height - snowline).ease(-0.002, 0.002).at_least(polar) * (1.0 - 0.5 * steep);
+    fn albedo(&self, steepness: Wide) -> Wide3 {
+        const DRY_BY_CLIMATE: Ramp = ramp(-0.4, 0.6);
+        const UPLAND_BY_HEIGHT: Ramp = ramp(0.011, 0.024);
+        const CLIFF_BY_STEEPNESS: Ramp = ramp(0.55, 1.1);
+        /// How far noise shifts the inputs of those ramps, so that no boundary is a clean contour
+        /// line.
+        const HEIGHT_PER_CLIMATE: f32 = 0.12;
+        const HEIGHT_PER_GRAIN: f32 = 0.1;
+        const CLIMATE_PER_GRAIN: f32 = 0.45;
+        const STEEPNESS_PER_GRAIN: f32 = 0.15;
+        const STRATA_CONTRAST: f32 = 0.3;
+        const ROCK_GRAIN_CONTRAST: f32 = 0.5;
+        const ROCK_MIN_BRIGHTNESS: f32 = 0.3;
+        const SNOW_BRIGHTNESS: f32 = 0.86;
+        const SNOW_GRAIN_CONTRAST: f32 = 0.16;
+        const SNOW_LOST_ON_CLIFFS: f32 = 0.5;
 
-        let soil = splat(land.wet).lerp(land.dry, (climate + 0.45 * grain).ease(-0.4, 0.6));
-        let cliff = splat(land.cliff) * (1.0 + 0.3 * strata(height, spot.footprint));
+        let colors = &self.globe.palette.ground;
+        let Ground { climate, grain, height, .. } = *self.ground;
+        let height = height * (1.0 + HEIGHT_PER_CLIMATE * climate + HEIGHT_PER_GRAIN * grain);
+        let cliff_share = CLIFF_BY_STEEPNESS.at(steepness + STEEPNESS_PER_GRAIN * grain);
+        let snow_share = self.snow(height) * (1.0 - SNOW_LOST_ON_CLIFFS * cliff_share);
+
+        let soil = splat(colors.wet)
+            .lerp(colors.dry, DRY_BY_CLIMATE.at(climate + CLIMATE_PER_GRAIN * grain));
+        let cliff =
+            splat(colors.cliff) * (1.0 + STRATA_CONTRAST * strata(height, self.hit.footprint));
+        let snow = splat(colors.peak) * (SNOW_BRIGHTNESS + SNOW_GRAIN_CONTRAST * grain);
         let rock = soil
-            .lerp(land.upland, height.ease(UPLAND.start, UPLAND.end))
-            .lerp(land.accent, accent)
-            .lerp(cliff, steep);
-        (rock * (1.0 + 0.5 * grain).at_least(0.3))
-            .lerp(splat(land.peak) * (0.86 + 0.16 * grain), snow)
+            .lerp(colors.upland, UPLAND_BY_HEIGHT.at(height))
+            .lerp(colors.accent, self.accent(height))
+            .lerp(cliff, cliff_share);
+        (rock * (1.0 + ROCK_GRAIN_CONTRAST * grain).at_least(ROCK_MIN_BRIGHTNESS))
+            .lerp(snow, snow_share)
     }
 
-    /// The light of lava, which a crust partly hides, and which warms the ground beside it.
+    /// The share of the accent colour: beaches on a world with a sea, and its landform on any
+    /// other.
     #[inline(always)]
-    fn molten_rock(&self, ground: &Ground) -> Wide3 {
-        let land = &self.palette.land;
-        let molten = ground.feature * (0.8 + 0.5 * ground.grain + 0.25 * ground.climate);
-        let firelight = 0.03 * ground.height.ease(0.008, 0.0);
-        splat(land.deep).lerp(land.shallows, molten.ease(0.5, 1.2))
-            * (1.2 * molten.ease(0.0, 0.8) + firelight)
+    fn accent(&self, height: Wide) -> Wide {
+        const BEACH_BY_HEIGHT: Ramp = ramp(0.0011, 0.00055);
+        const BEACH_BY_FOOTPRINT: Ramp = ramp(0.05, 0.005);
+        const LANDFORM_OPACITY: f32 = 0.85;
+        if self.globe.body.kind.has_sea() {
+            BEACH_BY_HEIGHT.at(height) * BEACH_BY_FOOTPRINT.at(self.hit.footprint)
+        } else {
+            self.ground.feature * LANDFORM_OPACITY
+        }
+    }
+
+    /// The share of level ground that is covered by snow or by a polar cap.
+    #[inline(always)]
+    fn snow(&self, height: Wide) -> Wide {
+        const SNOWLINE_DROP_AT_POLES: f32 = 0.55;
+        const SNOW_BY_HEIGHT_OVER_LINE: Ramp = ramp(-0.002, 0.002);
+        let snowline =
+            self.globe.palette.snowline * (1.0 - SNOWLINE_DROP_AT_POLES * self.hit.up.y.squared());
+        SNOW_BY_HEIGHT_OVER_LINE.at(height - snowline).at_least(self.polar_ice)
+    }
+
+    /// The light of lava, which a crust partly hides, and its glow on the low ground beside it.
+    #[inline(always)]
+    fn lava_emission(&self) -> Wide3 {
+        const MEAN_HEAT: f32 = 0.8;
+        const HEAT_PER_GRAIN: f32 = 0.5;
+        const HEAT_PER_CLIMATE: f32 = 0.25;
+        const YELLOW_BY_HEAT: Ramp = ramp(0.5, 1.2);
+        const EMISSION_BY_HEAT: Ramp = ramp(0.0, 0.8);
+        const BRIGHTNESS: f32 = 1.2;
+        const SPILL_BY_HEIGHT: Ramp = ramp(0.008, 0.0);
+        const SPILL_BRIGHTNESS: f32 = 0.03;
+        let (colors, ground) = (&self.globe.palette.ground, self.ground);
+        let heat = ground.feature
+            * (MEAN_HEAT + HEAT_PER_GRAIN * ground.grain + HEAT_PER_CLIMATE * ground.climate);
+        let spill = SPILL_BRIGHTNESS * SPILL_BY_HEIGHT.at(ground.height);
+        splat(colors.deep).lerp(colors.shallows, YELLOW_BY_HEAT.at(heat))
+            * (BRIGHTNESS * EMISSION_BY_HEAT.at(heat) + spill)
     }
 }
 
-/// Level beds of rock, in `-1..1`.
+/// The light from the sea bed, seen from under the water. It is sand, with weed on rough or steep
+/// ground.
+#[inline(always)]
+pub(super) fn shade_sea_bed(
+    globe: &Globe,
+    ground: &Ground,
+    hit: &RayHit,
+    lighting: &Lighting,
+) -> Wide3 {
+    const WEED_BY_GRAIN: Ramp = ramp(0.2, 0.9);
+    const GRAIN_PER_STEEPNESS: f32 = 0.5;
+    const SAND_WATER_TINT: f32 = 0.6;
+    const SAND_BRIGHTNESS: f32 = 0.8;
+    let colors = &globe.palette.ground;
+    let sand = colors.accent.lerp(colors.shallows, SAND_WATER_TINT) * SAND_BRIGHTNESS;
+    let weed = colors.cliff.lerp(colors.wet, 0.5);
+    let weed_share = WEED_BY_GRAIN.at(ground.grain + GRAIN_PER_STEEPNESS * ground.slope.length());
+    splat(sand).lerp(weed, weed_share) * lighting.diffuse(&(hit.up - ground.slope).normalize())
+}
+
+/// The share of a pixel that is below sea level. The coast is blurred over about one pixel.
+#[inline(always)]
+fn flooded(ground: &Ground, hit: &RayHit, steepness: Wide) -> Wide {
+    const MIN_BLUR: f32 = 1e-5;
+    const MAX_STEEPNESS: f32 = 0.2;
+    let blur = MIN_BLUR + 0.5 * hit.footprint * steepness.at_most(MAX_STEEPNESS);
+    ground.height.ease_by(blur, -blur)
+}
+
+#[inline(always)]
+fn polar_ice(globe: &Globe, ground: &Ground, hit: &RayHit) -> Wide {
+    /// These are in sines of latitude. Noise makes the edge of a cap ragged.
+    const SHIFT_PER_CLIMATE: f32 = 0.05;
+    const SHIFT_PER_GRAIN: f32 = 0.006;
+    const MIN_BLUR: f32 = 0.004;
+    const BLUR_PER_FOOTPRINT: f32 = 0.4;
+    let latitude =
+        hit.up.y.abs() + SHIFT_PER_CLIMATE * ground.climate + SHIFT_PER_GRAIN * ground.grain;
+    let blur = MIN_BLUR + BLUR_PER_FOOTPRINT * hit.footprint;
+    (latitude - globe.palette.ice_cap_latitude).ease_by(-blur, blur)
+}
+
+/// Level beds of rock, as a triangle wave of the height in `-1..1`. They fade when finer than a
+/// pixel.
 #[inline(always)]
 fn strata(height: Wide, footprint: Wide) -> Wide {
-    const BEDS_TO_A_RADIUS: f32 = 330.0;
-    let place = height * BEDS_TO_A_RADIUS;
-    ((place - place.round()).abs() * 4.0 - 1.0) * (footprint * BEDS_TO_A_RADIUS).ease(0.5, 0.2)
+    const BEDS_PER_RADIUS: f32 = 330.0;
+    const FADE_BY_BEDS_PER_PIXEL: Ramp = ramp(0.5, 0.2);
+    let beds = height * BEDS_PER_RADIUS;
+    ((beds - beds.round()).abs() * 4.0 - 1.0)
+        * FADE_BY_BEDS_PER_PIXEL.at(footprint * BEDS_PER_RADIUS)
 }

@@ -1,237 +1,304 @@
-//! A planet or moon, from a dot in the sky to the sea bed.
+//! Draws a planet or moon, from a dot in the sky down to the sea bed.
 //!
 //! A world is shaded by direction from its centre, whether a sphere or a terrain chunk covered the
-//! pixel, so the continent seen from orbit is the one landed on. Within this module lengths are in
-//! the world's radii and vectors are in its own turning axes, with the pole along Y.
+//! pixel, so the continent seen from orbit is the one landed on. Unless a name says otherwise,
+//! lengths in this module are in the world's radii, and vectors are in its own rotating axes, with
+//! the pole along Y.
 
-mod air;
-mod bands;
+mod atmosphere;
 mod caustics;
-mod chunks;
 mod clouds;
 mod daylight;
+mod eclipse;
+mod gas_giant;
+mod globe;
 mod land;
+mod ocean;
 mod palette;
 mod rings;
-mod sea;
+mod ship_light;
+mod stripes;
+mod style;
+mod terrain_mesh;
 
 use std::sync::Arc;
 
-use glam::{DVec3, Mat3A, Vec3A};
+use glam::Vec3A;
 
-use super::Eye;
+use super::View;
 use super::cache::Cache;
-use super::light::Sunlight;
-use crate::curve::ease;
-use crate::lanes::{Wide, Wide3, widest};
-use crate::raster::{Coverage, Seen, Sphere, Tag};
-use crate::universe::{Address, Body, Fix, Kind, MAX_RELIEF, Wonder};
-use air::Air;
-use chunks::Chunks;
-pub(super) use palette::Palette;
+use super::lighting::{Lighting, STARLIGHT, Sunlight};
+use super::ramp::{Ramp, ramp};
+use crate::lanes::{Wide, Wide3, splat, widest};
+use crate::raster::{Coverage, Fragments, Rgb, Seen, Tag};
+use crate::universe::{Address, Fix, Terrain};
+use atmosphere::Atmosphere;
+use clouds::CloudLayer;
+use daylight::Daylight;
+use eclipse::Occluder;
+pub(super) use globe::Globe;
+use globe::RayHit;
+use land::Land;
+use ocean::Ocean;
+use palette::WorldPalette;
+use rings::PlanetRings;
+use ship_light::ShipLights;
+pub(super) use style::PlantShape;
+use terrain_mesh::TerrainMesh;
 
-/// A world that spans less of a pixel than this is left to be a dot.
-const SMALLEST: f32 = 0.15;
+/// How far the light of open space replaces a world's own, by the height in radii.
+const SPACE_LIGHT_BY_HEIGHT: Ramp = ramp(0.1, 0.3);
 
-/// Heights in radii between which the mountains rise out of the sphere.
-const RISING: std::ops::Range<f32> = 0.2..0.38;
-
-/// What is kept of worlds between frames.
-#[derive(Default)]
-pub(super) struct Worlds {
-    palettes: Cache<Address, Arc<Palette>, 32>,
-    chunks: Chunks,
+/// A world in one frame. It combines the parts that shade its surface and what lies above that.
+pub(super) struct World<'a> {
+    globe: Globe<'a>,
+    daylight: Daylight,
+    ship_lights: ShipLights,
+    ocean: Option<Ocean>,
+    atmosphere: Option<Atmosphere>,
+    clouds: Option<CloudLayer>,
+    rings: Option<PlanetRings>,
+    /// A unit vector from the eye to the world's centre, in the sector's axes.
+    to_centre: Vec3A,
+    /// A ray whose cosine with `to_centre` is below this misses the air and the rings.
+    media_cosine: f32,
 }
 
-/// A world in one frame.
-pub(super) struct World<'a> {
-    pub(super) body: &'a Body,
-    pub(super) palette: Arc<Palette>,
-    /// Whether its reefs glow.
-    pub(super) is_luminous: bool,
-    /// From the sector's axes into the world's.
-    pub(super) to_local: Mat3A,
-    pub(super) eye: Vec3A,
-    /// Seconds.
-    pub(super) time: f64,
-    /// At sea level, in metres from the eye and the sector's axes.
-    sphere: Sphere,
-    /// One metre, in radii.
-    metre: f32,
-    pixel_angle: f32,
-    /// From the ship's view space into the world's axes.
-    ship: Mat3A,
-    sun: Sunlight,
-    /// The centre and radius of each body that may eclipse it.
-    eclipsers: Vec<(Vec3A, f32)>,
-    air: Option<Air>,
-    /// Turns the world's axes into those of its drifting clouds.
-    wind: Mat3A,
-    /// A ray at less than this cosine from the centre misses its air and rings.
-    veil_cosine: f32,
-    inward: Vec3A,
+/// What is cached of all worlds between frames.
+#[derive(Default)]
+pub(super) struct Worlds {
+    palettes: Cache<Address, Arc<WorldPalette>, 32>,
+    terrain: TerrainMesh,
 }
 
 impl Worlds {
-    /// The worlds that are more than a dot, the nearest last.
-    pub(super) fn in_sight<'a>(&mut self, eye: &Eye<'a>) -> Vec<World<'a>> {
+    /// The worlds that are more than a dot, sorted from far to near.
+    pub(super) fn in_sight<'a>(&mut self, view: &View<'a>) -> Vec<World<'a>> {
+        /// A world with a smaller radius than this is left to the starfield.
+        const MIN_PIXELS: f32 = 0.15;
         let mut worlds = Vec::new();
-        for site in eye.locale.sites_around(eye.position) {
-            let all: Vec<Fix> =
-                site.locate_all(eye.time).filter(|fix| fix.body.kind != Kind::Star).collect();
-            for fix in &all {
-                if fix.body.radius as f32
-                    > SMALLEST * eye.camera.pixel_angle() * eye.to(fix.position).length()
-                {
-                    let make = || Arc::new(Palette::generate(eye.locale.universe(), fix.body));
-                    worlds.push(World::new(
-                        eye,
-                        fix,
-                        self.palettes.get_or(fix.body.address, make),
-                        &all,
-                    ));
+        for system in view.nearby_systems() {
+            let states: Vec<Fix> = view.worlds_of(system).collect();
+            for state in &states {
+                if view.spans_more_than(MIN_PIXELS, state.body.radius as f32, state.position) {
+                    let palette = self.palettes.get_or_insert_with(state.body.address, || {
+                        Arc::new(WorldPalette::generate(view.neighbourhood.universe(), state.body))
+                    });
+                    worlds.push(World::new(view, state, palette, &states));
                 }
             }
         }
-        let metres_up = |world: &World| world.height() / world.metre;
-        worlds.sort_by(|a, b| metres_up(b).total_cmp(&metres_up(a)));
+        let height_m = |world: &World| world.globe.eye_height() / world.globe.metre;
+        worlds.sort_by(|a, b| height_m(b).total_cmp(&height_m(a)));
         worlds
     }
 
-    /// Draws the world as a sphere, and from near by as terrain over a sphere of sea.
-    pub(super) fn draw(&mut self, world: &World, coverage: &mut Coverage, tag: Tag) {
-        let relief = world.relief();
-        match &world.body.terrain {
-            Some(terrain) if relief > 0.0 => {
-                self.chunks.draw(world, terrain, relief, coverage, tag);
-                if world.body.kind.has_sea() {
-                    coverage.sphere(&world.sphere, tag);
+    /// Rasterises a world as a sphere or, from near by, as terrain that rises out of a sphere of
+    /// sea.
+    pub(super) fn rasterise(&mut self, globe: &Globe, coverage: &mut Coverage, tag: Tag) {
+        match &globe.body.terrain {
+            Some(terrain) if globe.relief_scale() > 0.0 => {
+                self.terrain.rasterise(globe, terrain, coverage, tag);
+                if globe.body.kind.has_sea() {
+                    coverage.sphere(&globe.sphere, tag);
                 }
             }
-            _ => coverage.sphere(&world.sphere, tag),
+            _ => coverage.sphere(&globe.sphere, tag),
         }
     }
 }
 
 impl<'a> World<'a> {
-    fn new(eye: &Eye, fix: &Fix<'a>, palette: Arc<Palette>, neighbours: &[Fix]) -> Self {
-        let body = fix.body;
-        let rotation = body.rotation(eye.time).inverse();
-        let localise = |point: DVec3| (rotation * (point - fix.position) / body.radius).as_vec3a();
-        let to_local = Mat3A::from_quat(rotation.as_quat());
-        let viewer = localise(eye.position);
-        let sun = Sunlight::at(eye.locale, fix.position);
-        let sun = Sunlight { direction: to_local * sun.direction, ..sun };
+    /// `system` lists all the worlds of the same system, which may eclipse this one.
+    fn new(view: &View, state: &Fix<'a>, palette: Arc<WorldPalette>, system: &[Fix]) -> Self {
+        /// No cosine is below this, so every ray is tested against the media.
+        const INSIDE_MEDIA: f32 = -2.0;
+        let (body, globe) = (state.body, Globe::new(view, state, palette));
+        let rings = body.rings.map(|rings| PlanetRings::new(&globe, rings));
+        let eclipsers = Occluder::eclipsing(state, system, view.time, &globe.sun);
 
-        let others = neighbours.iter().filter(|other| other.body.address != body.address);
-        let balls = others
-            .map(|other| (localise(other.position), (other.body.radius / body.radius) as f32));
         let air_top = if body.pressure.is_some() { body.air_top() } else { 0.0 };
-        let veil = (body.rings.map_or(air_top, |rings| rings.outer) / body.radius) as f32
-            / viewer.length();
-        let wonder = eye.locale.site(body.address.sector).and_then(|site| site.system.wonder);
+        let media_radius = (body.rings.map_or(air_top, |rings| rings.outer) / body.radius) as f32;
+        let sine = media_radius / globe.eye.length();
         Self {
-            body,
-            is_luminous: wonder == Some(Wonder::GlowingReef(body.address)),
-            to_local,
-            eye: viewer,
-            time: eye.time,
-            sphere: Sphere::new(fix.position - eye.position, body.radius),
-            metre: 1.0 / body.radius as f32,
-            pixel_angle: eye.camera.pixel_angle(),
-            ship: to_local * eye.camera.world(),
-            sun,
-            eclipsers: balls.filter(|&ball| daylight::may_eclipse(ball, &sun)).collect(),
-            air: Air::new(body, viewer.length()),
-            wind: clouds::wind(eye.time),
-            veil_cosine: if veil < 1.0 { (1.0 - veil * veil).sqrt() } else { -2.0 },
-            inward: eye.to(fix.position).normalize_or_zero(),
-            palette,
+            daylight: Daylight::new(&globe, eclipsers, rings),
+            ship_lights: ShipLights::new(&globe, view),
+            ocean: Ocean::new(&globe),
+            atmosphere: Atmosphere::new(body, globe.eye.length()),
+            clouds: CloudLayer::new(&globe),
+            rings,
+            to_centre: view.offset_to(state.position).normalize_or_zero(),
+            media_cosine: if sine < 1.0 { (1.0 - sine * sine).sqrt() } else { INSIDE_MEDIA },
+            globe,
         }
     }
 
-    /// The eye's height above sea level, in radii.
-    pub(super) fn height(&self) -> f32 {
-        self.eye.length() - 1.0
+    pub(super) fn globe(&self) -> &Globe<'a> {
+        &self.globe
     }
 
-    /// The share of their height at which its mountains are drawn.
-    pub(super) fn relief(&self) -> f32 {
-        ease(RISING.end, RISING.start, self.height())
-    }
-
-    pub(super) fn is_underwater(&self) -> bool {
-        self.body.kind.has_sea() && self.sphere.holds_eye()
-    }
-
-    /// Whether any ground is within `metres` of the eye.
-    pub(super) fn may_be_within(&self, metres: f32) -> bool {
-        self.height() < MAX_RELIEF + metres * self.metre
-    }
-
-    /// How much the eye is under an open sky: 0 in space or under the sea, 1 on the ground.
-    pub(super) fn air_around_eye(&self) -> f32 {
-        self.air.as_ref().filter(|_| !self.is_underwater()).map_or(0.0, |air| air.immersion)
-    }
-
-    /// The light from the surface, `distance` metres along rays in the sector's axes.
+    /// The light that leaves the surface, `distance` metres along rays in the sector's axes.
     pub(super) fn shade(&self, ray: &Wide3, distance: Wide) -> Wide3 {
         widest!({
-            let spot = self.spot(ray, distance);
-            match &self.body.terrain {
-                None => self.cloud_deck(&spot),
-                Some(terrain) if self.is_underwater() => self.under_the_sea(terrain, &spot),
-                Some(terrain) => self.land_or_sea(terrain, &spot),
+            let (globe, hit) = (&self.globe, self.globe.hit(ray, distance));
+            match (&globe.body.terrain, self.ocean_around_eye()) {
+                (None, _) => {
+                    gas_giant::shade(globe, &hit, &self.daylight.at(globe, &hit.point, &hit.up))
+                }
+                (Some(terrain), Some(ocean)) => self.shade_underwater(terrain, ocean, &hit),
+                (Some(terrain), None) => self.shade_from_above(terrain, &hit),
             }
         })
     }
 
-    /// Lays on whatever of the world lies in the first `distance` metres of rays: sea, air, rings.
-    pub(super) fn veil(&self, seen: &mut Seen, ray: &Wide3, distance: Wide) {
+    /// Shades the ground, the sea, or the coast between them.
+    #[inline(always)]
+    fn shade_from_above(&self, terrain: &Terrain, hit: &RayHit) -> Wide3 {
+        let ground = terrain.ground(&hit.up, hit.footprint);
+        let lighting = self.lighting(hit);
+        let land = Land::new(&self.globe, &ground, hit);
+        let water = land.open_water();
+        let mut light = Wide3::default();
+        if (1.0 - water).anywhere() {
+            light = land.shade(&lighting);
+        }
+        if let Some(ocean) = &self.ocean
+            && water.anywhere()
+        {
+            light = light.lerp(ocean.shade_from_above(&self.globe, &ground, hit, &lighting), water);
+        }
+        light
+    }
+
+    /// Shades the sea bed, or the underside of the sea's surface.
+    fn shade_underwater(&self, terrain: &Terrain, ocean: &Ocean, hit: &RayHit) -> Wide3 {
         widest!({
-            if !(ray.dot(self.inward) - self.veil_cosine).anywhere() {
+            let globe = &self.globe;
+            let is_surface = ocean::is_surface_from_below(globe, hit);
+            let mut light = Wide3::default();
+            if (1.0 - is_surface).anywhere() {
+                let ground = terrain.ground(&hit.up, hit.footprint);
+                light = land::shade_sea_bed(globe, &ground, hit, &self.lighting(hit));
+            }
+            if is_surface.anywhere() {
+                let daylight = self.daylight.at(globe, &hit.point, &hit.up);
+                light = light.lerp(ocean.shade_from_below(globe, hit, &daylight), is_surface);
+            }
+            light
+        })
+    }
+
+    /// Composites the water, air, clouds and rings that lie in the first `distance` metres of rays
+    /// in the sector's axes.
+    pub(super) fn apply_media(&self, radiance: &mut Seen, ray: &Wide3, distance: Wide) {
+        widest!({
+            if !(ray.dot(self.to_centre) - self.media_cosine).anywhere() {
                 return;
             }
-            let (ray, distance) = (ray.turned(self.to_local), distance * self.metre);
-            if self.is_underwater() {
-                return self.veil_with_water(seen, &ray, distance);
+            let globe = &self.globe;
+            let (ray, distance) = (ray.turned(globe.to_local), distance * globe.metre);
+            if let Some(ocean) = self.ocean_around_eye() {
+                return ocean.apply(globe, radiance, &ray, distance);
             }
-            let ring = self.ring_crossing(&ray, distance);
+            let ring = match &self.rings {
+                Some(rings) => rings.crossing(globe, &ray, distance),
+                None => None,
+            };
             if let Some(ring) = &ring {
-                seen.cover(ring.light, ring.opacity * ring.is_behind);
+                radiance.cover(ring.light, ring.opacity * ring.is_behind);
             }
-            if let Some(air) = &self.air {
-                self.veil_with_air(air, seen, &ray, distance);
+            if let Some(atmosphere) = &self.atmosphere {
+                atmosphere.apply(
+                    globe,
+                    &self.daylight,
+                    self.clouds.as_ref(),
+                    radiance,
+                    &ray,
+                    distance,
+                );
             }
             if let Some(ring) = &ring {
-                seen.cover(ring.light, ring.opacity * (1.0 - ring.is_behind));
+                radiance.cover(ring.light, ring.opacity * (1.0 - ring.is_behind));
             }
         })
     }
 
-    #[inline(always)]
-    fn spot(&self, ray: &Wide3, distance: Wide) -> Spot {
-        let (ray, distance) = (ray.turned(self.to_local), distance * self.metre);
-        let point = ray * distance + self.eye;
-        let up = point.normalize();
-        Spot { ray, distance, point, up, footprint: self.footprint(distance, ray.dot(up).abs()) }
+    /// The colour of the glare around the sun, if the eye is in this world's air. `in_space` is the
+    /// sunlight that would reach the eye if the world were not there.
+    pub(super) fn glare_color(&self, in_space: Sunlight) -> Option<Rgb> {
+        /// The share of the sunlight's red that is added as white, so that a setting sun has a pale
+        /// core.
+        const WHITENING: f32 = 0.06;
+        let immersion = self.atmosphere.as_ref()?.immersion;
+        if immersion == 0.0 || self.globe.is_eye_underwater() {
+            return None;
+        }
+        let sun = self.lighting_at_eye(in_space).sun.lane(0);
+        Some((sun + sun.x * WHITENING) * immersion)
     }
 
-    /// The size of a pixel on a surface that it meets at this sine.
-    #[inline(always)]
-    fn footprint(&self, distance: Wide, slant: Wide) -> Wide {
-        /// A slanting pixel covers a long strip. Blurring by all of it would smear the ground.
-        const MOST_SLANT: f32 = 0.15;
-        distance * self.pixel_angle / slant.at_least(MOST_SLANT).sqrt()
+    /// The light on any mesh or sprite, in the sector's axes. It is this world's light near the
+    /// surface, and blends into the sunlight `in_space` higher up.
+    pub(super) fn lighting_of_solids(&self, fragments: &Fragments, in_space: Sunlight) -> Lighting {
+        widest!({
+            let hit = self.globe.hit(&fragments.ray, fragments.distance);
+            let space_share = SPACE_LIGHT_BY_HEIGHT.at(hit.point.length() - 1.0);
+            let near_surface = if (1.0 - space_share).anywhere() {
+                self.lighting(&hit)
+            } else {
+                Lighting { up: hit.up, ..Lighting::in_space(self.globe.sun) }
+            };
+            self.blend_into_space(near_surface, &hit.point, space_share, in_space)
+        })
     }
-}
 
-/// Where a ray meets the surface, in each lane.
-struct Spot {
-    ray: Wide3,
-    distance: Wide,
-    point: Wide3,
-    up: Wide3,
-    /// The size of a pixel there.
-    footprint: Wide,
+    /// The light at the eye, leaving out the sea and the ships, in the sector's axes.
+    pub(super) fn lighting_at_eye(&self, in_space: Sunlight) -> Lighting {
+        let eye = splat(self.globe.eye);
+        let daylight = self.daylight.at(&self.globe, &eye, &eye.normalize());
+        let space_share = SPACE_LIGHT_BY_HEIGHT.at_scalar(self.globe.eye_height());
+        self.blend_into_space(daylight, &eye, space_share.into(), in_space)
+    }
+
+    /// Mixes lighting in the world's axes with the sunlight `in_space`, and turns it into the
+    /// sector's.
+    #[inline(always)]
+    fn blend_into_space(
+        &self,
+        mut lighting: Lighting,
+        point: &Wide3,
+        space_share: Wide,
+        in_space: Sunlight,
+    ) -> Lighting {
+        let (globe, to_sector) = (&self.globe, self.globe.to_sector());
+        if space_share.anywhere() {
+            let sun =
+                splat(in_space.color) * Occluder::THIS_WORLD.sun_visibility(&globe.sun, point);
+            lighting.sun = lighting.sun.lerp(sun, space_share);
+            lighting.ambient = lighting.ambient.lerp(STARLIGHT, space_share);
+        }
+        // All lanes share one direction, so it follows the height of the eye rather than their own.
+        let eye_share = SPACE_LIGHT_BY_HEIGHT.at_scalar(globe.eye_height());
+        lighting.to_sun = (to_sector * lighting.to_sun).lerp(in_space.direction, eye_share);
+        lighting.up = lighting.up.turned(to_sector);
+        lighting
+    }
+
+    /// The light on or near the surface: daylight, filtered by the sea, with ships' shadows and
+    /// lamps.
+    fn lighting(&self, hit: &RayHit) -> Lighting {
+        widest!({
+            let mut lighting = self.daylight.at(&self.globe, &hit.point, &hit.up);
+            if let Some(ocean) = self.ocean_around_eye() {
+                ocean.filter_light(&self.globe, hit, &mut lighting);
+            }
+            self.ship_lights.apply(&self.globe, hit, &mut lighting);
+            lighting
+        })
+    }
+
+    #[inline(always)]
+    fn ocean_around_eye(&self) -> Option<&Ocean> {
+        self.ocean.as_ref().filter(|_| self.globe.is_eye_underwater())
+    }
 }

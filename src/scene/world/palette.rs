@@ -1,276 +1,87 @@
-//! The colours of each kind of world, and the draw that makes one world's its own.
+//! One world's own colours and noise, drawn at random from the style of its kind.
 
-use super::bands::Bands;
+use std::ops::Range;
+
+use glam::Vec3A;
+
+use super::stripes::Stripes;
+use super::style::{GroundColors, SkyColors, WorldStyle};
 use crate::raster::Rgb;
-use crate::scene::gradient::{self, Gradient};
-use crate::universe::{Body, Kind, Octaves, Stream, Universe};
+use crate::scene::color_gradient;
+use crate::universe::{Body, Octaves, Stream, Universe};
 
-/// One world's colours, as linear light, and the noise of its weather.
-pub(in crate::scene) struct Palette {
-    pub(in crate::scene) land: Land<Rgb>,
-    pub(super) sky: Sky<Rgb>,
-    /// The height in radii above which the equator wears its `peak` colour.
+/// Colours are in linear light.
+pub(in crate::scene) struct WorldPalette {
+    pub(in crate::scene) style: &'static WorldStyle,
+    pub(in crate::scene) ground: GroundColors<Rgb>,
+    pub(super) sky: SkyColors<Rgb>,
+    /// The height in radii above which ground at the equator has the `peak` colour.
     pub(super) snowline: f32,
     /// The sine of the latitude at which the polar caps begin.
-    pub(super) caps: f32,
-    /// The cloud noise above which there is cloud.
-    pub(super) clear_below: f32,
-    /// The share of its relief that is left out of its shading from orbit.
-    pub(super) smoothing: f32,
-    pub(super) weather: Octaves<8>,
-    pub(super) waves: Octaves<4>,
-    /// Stripes of latitude for a giant, and of radius for rings.
-    pub(super) bands: Bands,
-    /// Places the rocks and plants.
-    pub(in crate::scene) salt: u32,
+    pub(super) ice_cap_latitude: f32,
+    /// The value of the weather noise above which there is cloud.
+    pub(super) cloud_threshold: f32,
+    /// The share of the ground's slope that is left out of its shading from orbit.
+    pub(super) orbit_smoothing: f32,
+    pub(super) weather_noise: Octaves<8>,
+    pub(super) wave_noise: Octaves<4>,
+    /// These run along latitudes on a gas giant, and along radii in rings.
+    pub(super) stripes: Stripes,
+    /// A unit vector to the centre of a gas giant's great storm.
+    pub(super) storm_centre: Vec3A,
+    /// The seed that places rocks, plants and animals.
+    pub(in crate::scene) scatter_seed: u32,
 }
 
-pub(in crate::scene) struct Land<C> {
-    /// Low ground where the climate is wet, and where it is dry.
-    pub(in crate::scene) wet: C,
-    pub(in crate::scene) dry: C,
-    pub(in crate::scene) upland: C,
-    pub(in crate::scene) cliff: C,
-    pub(in crate::scene) peak: C,
-    /// The landform's own colour, or the beach's.
-    pub(in crate::scene) accent: C,
-    pub(in crate::scene) shallows: C,
-    pub(in crate::scene) deep: C,
-}
+/// How far a world may differ from its style. The snowline is multiplied, and the others are added
+/// to.
+const SNOWLINE_FACTOR: Range<f32> = 0.9..1.1;
+const ICE_CAP_SHIFT: Range<f32> = -0.04..0.02;
+const CLOUD_THRESHOLD_SHIFT: Range<f32> = -0.05..0.05;
 
-pub(super) struct Sky<C> {
-    pub(super) zenith: C,
-    pub(super) horizon: C,
-    pub(super) dusk: C,
-    pub(super) cloud: C,
-}
+const ORBIT_SMOOTHING_UNDER_AIR: f32 = 0.6;
+const WEATHER_CELLS_PER_RADIUS: [f32; 8] = [1.2, 2.5, 5.2, 11.0, 23.0, 47.0, 97.0, 199.0];
+const WAVE_CELLS_PER_METRE: [f32; 4] = [0.021, 0.06, 0.17, 0.47];
+/// This pulls the storm towards the equator.
+const STORM_SQUASH: Vec3A = Vec3A::new(1.0, 0.3, 1.0);
 
-struct Scheme {
-    land: Land<Gradient>,
-    sky: Sky<Gradient>,
-    snowline: f32,
-    caps: f32,
-    clear_below: f32,
-}
-
-/// A threshold that is never reached.
-const NEVER: f32 = 9.0;
-const DRY: Gradient = &[0];
-
-const TEMPERATE: Scheme = Scheme {
-    land: Land {
-        wet: &[0x1f6a48, 0x2a7432, 0x2a7432, 0x3c7a28, 0x6a7a22],
-        dry: &[0x7ab064, 0x84b048, 0x9ab44c, 0xb0b456, 0xd0a84e],
-        upland: &[0x647458, 0x7c7c50, 0x8c7850, 0x966e48],
-        cliff: &[0x6c6c74, 0x7c7068, 0x846650],
-        peak: &[0xf2f6fc],
-        accent: &[0xe4d8a8, 0xe8cc90],
-        shallows: &[0x38a8b4, 0x3498bc],
-        deep: &[0x123e86, 0x164690, 0x183878],
-    },
-    sky: Sky {
-        zenith: &[0x3470cc, 0x3a7cd8, 0x3a7cd8, 0x5070d0],
-        horizon: &[0xb4d8f0, 0xc4dcf0, 0xd4dcec],
-        dusk: &[0xff8c3c, 0xff7c48, 0xff7868],
-        cloud: &[0xffffff],
-    },
-    snowline: 0.034,
-    caps: 0.9,
-    clear_below: 0.24,
-};
-
-const OCEAN: Scheme = Scheme {
-    land: Land {
-        wet: &[0x1c8444, 0x2c9040, 0x48962c],
-        dry: &[0x7cc05c, 0x9cc458, 0xbcc060],
-        upland: &[0x3c7c40, 0x5c8040],
-        cliff: &[0x645c58, 0x7c6854],
-        peak: &[0xf2f6fc],
-        accent: &[0xf8ecc4, 0xf4e0b0],
-        shallows: &[0x34d8cc, 0x3cd0d8, 0x44c8e0],
-        deep: &[0x0c58ac, 0x1054b8, 0x1848b0],
-    },
-    sky: Sky {
-        zenith: &[0x2888dc, 0x2c7ce0, 0x3c74e0],
-        horizon: &[0xb0e8f4, 0xbce0f8],
-        dusk: &[0xff9448, 0xff8060, 0xff7890],
-        cloud: &[0xffffff],
-    },
-    snowline: 0.045,
-    caps: 0.96,
-    clear_below: 0.22,
-};
-
-const DESERT: Scheme = Scheme {
-    land: Land {
-        wet: &[0xa85430, 0xbc7440, 0xbc7c48, 0xb08858],
-        dry: &[0xd08050, 0xdc9c58, 0xe0ac68, 0xdcbc84],
-        upland: &[0x944828, 0xac5c34, 0xa86840],
-        cliff: &[0x6c3020, 0x884028, 0x805038],
-        peak: &[0xe8c8a4],
-        accent: &[0xe49860, 0xf0bc70, 0xf4cc84, 0xf0d8a0],
-        shallows: DRY,
-        deep: DRY,
-    },
-    sky: Sky {
-        zenith: &[0xa86858, 0xb87860, 0xc08868, 0xb88088],
-        horizon: &[0xf4c898, 0xf4d4a4, 0xf0dcb4],
-        dusk: &[0xff7838, 0xff6c34],
-        cloud: &[0xf8e4c8],
-    },
-    snowline: NEVER,
-    caps: 0.97,
-    clear_below: 0.62,
-};
-
-const ICE: Scheme = Scheme {
-    land: Land {
-        wet: &[0x94d8e8, 0x98ccf0, 0xa0c4f4],
-        dry: &[0xe0f8fc, 0xe4f4ff, 0xe4f0ff],
-        upland: &[0xd0e4f0, 0xdce4f4],
-        cliff: &[0x48a8c8, 0x5098d4, 0x5c8cd8],
-        peak: &[0xf4f8fc],
-        accent: &[0x14788c, 0x1c64a8, 0x1c64a8, 0x3058b4],
-        shallows: DRY,
-        deep: DRY,
-    },
-    sky: Sky {
-        zenith: &[0x285888, 0x344c98, 0x50489c],
-        horizon: &[0xc8e8ec, 0xd0dcf4, 0xe4d8f0],
-        dusk: &[0xffa078, 0xff90a0],
-        cloud: &[0xf0f4ff],
-    },
-    snowline: 0.025,
-    caps: 0.85,
-    clear_below: 0.5,
-};
-
-const LAVA: Scheme = Scheme {
-    land: Land {
-        wet: &[0x483434, 0x403840, 0x503028],
-        dry: &[0x685048, 0x605460, 0x744834],
-        upland: &[0x604c48, 0x685040],
-        cliff: &[0x4c3c3c, 0x583c34],
-        peak: &[0x787070, 0x847468],
-        accent: &[0x180c08],
-        shallows: &[0xffc848, 0xffb030],
-        deep: &[0xe83c08, 0xd82810],
-    },
-    sky: Sky {
-        zenith: &[0x401c20, 0x48241c],
-        horizon: &[0xb4502c, 0xa8603c],
-        dusk: &[0xff5420],
-        cloud: &[0x584844],
-    },
-    snowline: 0.034,
-    caps: NEVER,
-    clear_below: 0.4,
-};
-
-const BARREN: Scheme = Scheme {
-    land: Land {
-        wet: &[0x606470, 0x686868, 0x6c6660, 0x706058],
-        dry: &[0x989ca8, 0xa4a4a4, 0xaca498, 0xb4a08c],
-        upland: &[0xa8acb4, 0xb0b0ac, 0xb8ac9c],
-        cliff: &[0x80848c, 0x888480, 0x8c7c70],
-        peak: &[0xc8c8c8],
-        accent: &[0xccd0d8, 0xd4d4d0, 0xdcd0c0],
-        shallows: DRY,
-        deep: DRY,
-    },
-    sky: Sky { zenith: DRY, horizon: DRY, dusk: DRY, cloud: DRY },
-    snowline: NEVER,
-    caps: NEVER,
-    clear_below: NEVER,
-};
-
-const TOXIC: Scheme = Scheme {
-    land: Land {
-        wet: &[0x6428a0, 0x782c94, 0x882c80],
-        dry: &[0xa058d0, 0xb458c0, 0xc45ca8],
-        upland: &[0x8450b0, 0xa05490],
-        cliff: &[0x482470, 0x5c2458],
-        peak: &[0xd8cc60],
-        accent: &[0xdcdc48, 0xe8d040],
-        shallows: &[0xb0f040, 0xd0ec38],
-        deep: &[0x38a030, 0x68a41c],
-    },
-    sky: Sky {
-        zenith: &[0x487c40, 0x70882c, 0x8c8428],
-        horizon: &[0xbce078, 0xd8e070, 0xe8d868],
-        dusk: &[0xf0a028, 0xe88430],
-        cloud: &[0xd8f098, 0xf0e888],
-    },
-    snowline: 0.022,
-    caps: NEVER,
-    clear_below: 0.2,
-};
-
-/// A giant's belts run from `wet` through `upland` to `dry`, and its storm is the `accent`.
-const GAS_GIANT: Scheme = Scheme {
-    land: Land {
-        wet: &[0x1c3c9c, 0x2c7c8c, 0x9c7038, 0x944c2c, 0x944c2c, 0x7c3864],
-        dry: &[0xa8d4f8, 0xd0f0e4, 0xf8ecc0, 0xf8e8d0, 0xf8e8d0, 0xf4d8e0],
-        upland: &[0x4078d8, 0x68b8b4, 0xdcb870, 0xd89c64, 0xd89c64, 0xc8809c],
-        cliff: DRY,
-        peak: DRY,
-        accent: &[0xe8f4ff, 0x1c5878, 0xc07030, 0xc84828, 0xc84828, 0x5c2870],
-        shallows: DRY,
-        deep: DRY,
-    },
-    sky: Sky {
-        zenith: &[0x2c50c0, 0x3c8ca8, 0x5078b8, 0x5868b8, 0x6860b8, 0x8060b0],
-        horizon: &[0x98c4f8, 0xb4e8e0, 0xf0e0b0, 0xf0d8b8, 0xf0d8b8, 0xecc4dc],
-        dusk: &[0xff9060, 0xff8040],
-        cloud: &[0xffffff],
-    },
-    snowline: NEVER,
-    caps: NEVER,
-    clear_below: NEVER,
-};
-
-impl Palette {
+impl WorldPalette {
+    /// The order of the random draws decides every world's look, so it must not change.
     pub(super) fn generate(universe: &Universe, body: &Body) -> Self {
-        let Scheme { land, sky, snowline, caps, clear_below } = match body.kind {
-            Kind::Temperate => TEMPERATE,
-            Kind::Ocean => OCEAN,
-            Kind::Desert => DESERT,
-            Kind::Ice => ICE,
-            Kind::Lava => LAVA,
-            Kind::Barren => BARREN,
-            Kind::Toxic => TOXIC,
-            Kind::GasGiant | Kind::Star => GAS_GIANT,
-        };
-        let dice = |stream| universe.dice(body.address, stream);
-        let (mut colors, mut clouds) = (dice(Stream::Palette), dice(Stream::Clouds));
-        // One draw for all of the gradients, which were written to go together.
-        let draw = colors.range32(0.0..1.0);
-        let pick = |gradient| gradient::sample(gradient, draw);
+        let style = WorldStyle::of(body.kind);
+        let WorldStyle { ground, sky, .. } = style;
+        let rng = |stream| universe.dice(body.address, stream);
+        let (mut color_rng, mut weather_rng) = (rng(Stream::Palette), rng(Stream::Clouds));
+        // All the gradients are sampled at one place, because they were written to go together.
+        let fraction = color_rng.range32(0.0..1.0);
+        let pick = |gradient| color_gradient::sample(gradient, fraction);
         Self {
-            land: Land {
-                wet: pick(land.wet),
-                dry: pick(land.dry),
-                upland: pick(land.upland),
-                cliff: pick(land.cliff),
-                peak: pick(land.peak),
-                accent: pick(land.accent),
-                shallows: pick(land.shallows),
-                deep: pick(land.deep),
+            style,
+            ground: GroundColors {
+                wet: pick(ground.wet),
+                dry: pick(ground.dry),
+                upland: pick(ground.upland),
+                cliff: pick(ground.cliff),
+                peak: pick(ground.peak),
+                accent: pick(ground.accent),
+                shallows: pick(ground.shallows),
+                deep: pick(ground.deep),
             },
-            sky: Sky {
+            sky: SkyColors {
                 zenith: pick(sky.zenith),
                 horizon: pick(sky.horizon),
                 dusk: pick(sky.dusk),
                 cloud: pick(sky.cloud),
             },
-            snowline: snowline * colors.range32(0.9..1.1),
-            caps: caps + colors.range32(-0.04..0.02),
-            clear_below: clear_below + clouds.range32(-0.05..0.05),
-            smoothing: if body.pressure.is_some() { 0.6 } else { 0.0 },
-            weather: Octaves::new([1.2, 2.5, 5.2, 11.0, 23.0, 47.0, 97.0, 199.0], &mut clouds),
-            waves: Octaves::new([0.021, 0.06, 0.17, 0.47], &mut clouds),
-            bands: Bands::generate(&mut colors),
-            salt: dice(Stream::Scatter).bits(),
+            snowline: style.snowline * color_rng.range32(SNOWLINE_FACTOR),
+            ice_cap_latitude: style.ice_cap_latitude + color_rng.range32(ICE_CAP_SHIFT),
+            cloud_threshold: style.cloud_threshold + weather_rng.range32(CLOUD_THRESHOLD_SHIFT),
+            orbit_smoothing: if body.pressure.is_some() { ORBIT_SMOOTHING_UNDER_AIR } else { 0.0 },
+            weather_noise: Octaves::new(WEATHER_CELLS_PER_RADIUS, &mut weather_rng),
+            wave_noise: Octaves::new(WAVE_CELLS_PER_METRE, &mut weather_rng),
+            stripes: Stripes::generate(&mut color_rng),
+            storm_centre: (color_rng.direction().as_vec3a() * STORM_SQUASH).normalize(),
+            scatter_seed: rng(Stream::Scatter).bits(),
         }
     }
 }

@@ -1,75 +1,121 @@
-//! Rings: a thin, striped, partly clear sheet over the equator.
+//! A planet's rings: a thin, striped, translucent sheet over the equator.
 
-use glam::Vec3A;
-
-use super::World;
+use super::eclipse::Occluder;
+use super::globe::Globe;
 use crate::lanes::{Wide, Wide3, splat, widest};
 use crate::raster::{Rgb, rgb};
-use crate::scene::light::Lighting;
+use crate::scene::lighting::STARLIGHT;
+use crate::scene::ramp::{Ramp, ramp};
 use crate::universe::Rings;
 
-const ICE: Rgb = rgb(0xffe8b4);
-const DUST: Rgb = rgb(0x98602c);
+/// A ray that runs along the ring plane is cut off at this distance, to keep it finite.
+const MAX_DISTANCE: f32 = 1e4;
 
-/// Where rays pass through the rings.
-pub(super) struct Crossing {
+#[derive(Clone, Copy)]
+pub(super) struct PlanetRings {
+    inner_radius: f32,
+    width: f32,
+}
+
+/// The rings where rays pass through their plane.
+pub(super) struct RingCrossing {
     pub(super) light: Wide3,
     pub(super) opacity: Wide,
-    /// 1 where that is beyond the planet and its air.
+    /// 1 where the crossing is on the far side of the planet and its air, and 0 elsewhere.
     pub(super) is_behind: Wide,
 }
 
-impl World<'_> {
-    #[inline(always)]
-    pub(super) fn ring_crossing(&self, ray: &Wide3, limit: Wide) -> Option<Crossing> {
-        /// The rings thin out this near the eye, so that flying through them is no flash.
-        const PARTING: f32 = 0.12;
-        let rings = self.body.rings?;
-        let distance = (-self.eye.y / ray.y).within(0.0, 1e4);
-        let point = *ray * distance + self.eye;
-        let blur = distance * self.pixel_angle * (0.5 + 0.4 / ray.y.abs().at_least(0.05));
-        let (tone, opacity) = self.ring_at(rings, point.length(), blur)?;
+/// The rings at some distance from the planet's centre.
+struct RingSample {
+    /// From 0 for dark dust to 1 for bright ice.
+    iciness: Wide,
+    opacity: Wide,
+}
 
-        let lit_side = self.eye.y * self.sun.direction.y > 0.0;
-        let sunlight = splat(self.sun.color * if lit_side { 0.75 } else { 0.4 })
-            * self.sun_past((Vec3A::ZERO, 1.0), &point);
-        let albedo = splat(self.palette.land.upland.lerp(DUST, 0.75)).lerp(ICE, tone);
-        Some(Crossing {
-            light: albedo * (sunlight + Lighting::STARLIGHT * 0.5),
-            opacity: opacity * distance.ease(0.0, PARTING) * limit.above(distance),
-            is_behind: distance.above(-ray.dot(self.eye)),
+impl PlanetRings {
+    pub(super) fn new(globe: &Globe, rings: Rings) -> Self {
+        Self {
+            inner_radius: rings.inner as f32 * globe.metre,
+            width: (rings.outer - rings.inner) as f32 * globe.metre,
+        }
+    }
+
+    /// The rings that rays meet within the distance `limit`. `None` if every ray misses them.
+    #[inline(always)]
+    pub(super) fn crossing(&self, globe: &Globe, ray: &Wide3, limit: Wide) -> Option<RingCrossing> {
+        const ICE: Rgb = rgb(0xffe8b4);
+        const DUST: Rgb = rgb(0x98602c);
+        /// The rest of the dust's colour comes from the planet's own.
+        const DUST_SHARE: f32 = 0.75;
+        const LIT_FACE: f32 = 0.75;
+        const BACKLIT_FACE: f32 = 0.4;
+        const STARLIGHT_SHARE: f32 = 0.5;
+        /// The rings fade near the eye, so that flying through them does not flash.
+        const FADE_BY_DISTANCE: Ramp = ramp(0.0, 0.12);
+        /// The blur in pixels has a fixed part, and a part that grows as a ray grazes the plane.
+        const BLUR_PIXELS: f32 = 0.5;
+        const GRAZING_BLUR_PIXELS: f32 = 0.4;
+        const MIN_INCIDENCE: f32 = 0.05;
+
+        let distance = (-globe.eye.y / ray.y).within(0.0, MAX_DISTANCE);
+        let point = *ray * distance + globe.eye;
+        let blur_pixels = BLUR_PIXELS + GRAZING_BLUR_PIXELS / ray.y.abs().at_least(MIN_INCIDENCE);
+        let ring =
+            self.sample(globe, point.length(), distance * globe.pixel_angle * blur_pixels)?;
+
+        let is_lit_face = globe.eye.y * globe.sun.direction.y > 0.0;
+        let sunlight = splat(globe.sun.color * if is_lit_face { LIT_FACE } else { BACKLIT_FACE })
+            * Occluder::THIS_WORLD.sun_visibility(&globe.sun, &point);
+        let albedo =
+            splat(globe.palette.ground.upland.lerp(DUST, DUST_SHARE)).lerp(ICE, ring.iciness);
+        Some(RingCrossing {
+            light: albedo * (sunlight + STARLIGHT * STARLIGHT_SHARE),
+            opacity: ring.opacity * FADE_BY_DISTANCE.at(distance) * limit.above(distance),
+            is_behind: distance.above(-ray.dot(globe.eye)),
         })
     }
 
     /// The share of sunlight that reaches `point` through the rings.
     #[inline(always)]
-    pub(super) fn sun_past_rings(&self, point: &Wide3) -> Wide {
-        let Some(rings) = self.body.rings else { return Wide::ONE };
-        let distance = (-point.y / self.sun.direction.y).within(0.0, 1e4);
-        let blur = 0.02 + distance * self.sun.angular_radius;
-        let ring =
-            self.ring_at(rings, (*point + splat(self.sun.direction) * distance).length(), blur);
-        let Some((_, opacity)) = ring else { return Wide::ONE };
-        1.0 - 0.8 * opacity * distance.above(0.0)
+    pub(super) fn sun_transmittance(&self, globe: &Globe, point: &Wide3) -> Wide {
+        const MIN_PENUMBRA: f32 = 0.02;
+        const SHADOW_DARKNESS: f32 = 0.8;
+        let distance = (-point.y / globe.sun.direction.y).within(0.0, MAX_DISTANCE);
+        let penumbra = MIN_PENUMBRA + distance * globe.sun.angular_radius;
+        let radius = (*point + splat(globe.sun.direction) * distance).length();
+        let Some(ring) = self.sample(globe, radius, penumbra) else { return Wide::ONE };
+        1.0 - SHADOW_DARKNESS * ring.opacity * distance.above(0.0)
     }
 
-    /// The tone and opacity at distances from the centre, if any of them is within the rings.
-    fn ring_at(&self, rings: Rings, radius: Wide, blur: Wide) -> Option<(Wide, Wide)> {
-        /// Shares of the width: where the great gap lies, and half its breadth.
-        const GAP: (f32, f32) = (0.64, 0.045);
+    /// The rings at each `radius`, averaged over the length `blur`. `None` if every lane is outside
+    /// them.
+    fn sample(&self, globe: &Globe, radius: Wide, blur: Wide) -> Option<RingSample> {
+        /// These five are fractions of the rings' width, from the inner edge outward.
+        const INNER_FADE_END: f32 = 0.15;
+        const OUTER_FADE_START: f32 = 0.98;
+        const GAP_CENTRE: f32 = 0.64;
+        const GAP_HALF_WIDTH: f32 = 0.045;
+        const MAX_BLUR: f32 = 0.3;
+        /// The gap stays fully clear until blur has widened it by this factor.
+        const GAP_CONTRAST: f32 = 1.6;
+        /// The share of the world's stripe pattern that is spread across the rings.
+        const STRIPE_SHARE: f32 = 0.33;
+        const DUST_OPACITY: f32 = 0.62;
+        const ICE_EXTRA_OPACITY: f32 = 0.36;
         widest!({
-            let (inner, width) =
-                (rings.inner as f32 * self.metre, (rings.outer - rings.inner) as f32 * self.metre);
-            let (share, blur) = ((radius - inner) / width, (blur / width).at_most(0.3));
-            let edges = share.ease_by(0.0, 0.15 + blur) * share.ease_by(1.0, 0.98 - blur);
-            if !edges.anywhere() {
+            let fraction = (radius - self.inner_radius) / self.width;
+            let blur = (blur / self.width).at_most(MAX_BLUR);
+            let within_edges = fraction.ease_by(0.0, INNER_FADE_END + blur)
+                * fraction.ease_by(1.0, OUTER_FADE_START - blur);
+            if !within_edges.anywhere() {
                 return None;
             }
 
-            let tone = self.palette.bands.tone(share * 0.33, blur * 0.33);
-            let gap = (share - GAP.0).abs().ease_by(GAP.1 + blur, 0.0)
-                * (1.6 * GAP.1 / (GAP.1 + blur)).at_most(1.0);
-            Some((tone, edges * (1.0 - gap) * (0.62 + 0.36 * tone)))
+            let iciness = globe.palette.stripes.tone(fraction * STRIPE_SHARE, blur * STRIPE_SHARE);
+            let gap = (fraction - GAP_CENTRE).abs().ease_by(GAP_HALF_WIDTH + blur, 0.0)
+                * (GAP_CONTRAST * GAP_HALF_WIDTH / (GAP_HALF_WIDTH + blur)).at_most(1.0);
+            let opacity = within_edges * (1.0 - gap) * (DUST_OPACITY + ICE_EXTRA_OPACITY * iciness);
+            Some(RingSample { iciness, opacity })
         })
     }
 }

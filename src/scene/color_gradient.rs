@@ -1,0 +1,15 @@
+//! Colour gradients written as lists of colours.
+
+use crate::raster::{Rgb, rgb};
+
+/// Evenly spaced colours, written `0xRRGGBB`. Repeating a colour makes a random sample likelier to
+/// hit it.
+pub(super) type ColorGradient = &'static [u32];
+
+/// The colour at `fraction` of the way along the gradient, in linear light.
+pub(super) fn sample(gradient: ColorGradient, fraction: f32) -> Rgb {
+    let last = gradient.len() - 1;
+    let position = fraction.clamp(0.0, 1.0) * last as f32;
+    let index = position as usize;
+    rgb(gradient[index]).lerp(rgb(gradient[(index + 1).min(last)]), position - index as f32)
+}

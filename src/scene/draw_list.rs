@@ -1,0 +1,238 @@
+//! The surfaces of one frame. They are rasterised as they are added, and shaded together at the
+//! end.
+
+use glam::Vec3A;
+
+use super::View;
+use super::lighting::{Lighting, Sunlight};
+use super::material::{self, Surfaces, TexturePoint, TextureSample};
+use super::model::Model;
+use super::space::{AsteroidSprite, BeltHaze, Galaxy, Sun};
+use super::world::{Globe, World, Worlds};
+use crate::lanes::{LANES, Wide3, gather, splat, widest};
+use crate::raster::{Coverage, Fragments, Framebuffer, Rgb, Seen, Tag};
+
+pub(super) struct DrawList<'a> {
+    coverage: Coverage,
+    galaxy: &'a Galaxy,
+    suns: Vec<Sun>,
+    /// Sorted from far to near, which is the order in which their air and rings are composited.
+    worlds: Vec<World<'a>>,
+    belt_haze: Option<BeltHaze>,
+    /// The sunlight at the eye, in the sector's axes, before any world shades or colours it.
+    sunlight: Sunlight,
+    /// The colour of the glare around a sun, if the eye is in an atmosphere.
+    glare_color: Option<Rgb>,
+    pixel_angle: f32,
+    /// The distinct shaders in use. Fragments are batched by their index in this list.
+    shaders: Vec<Shader>,
+    /// For each surface, the index of its shader.
+    shader_indices: Vec<usize>,
+    /// For each surface, the solid that it belongs to, if it is not the sky, a sun or a world.
+    solids: Vec<Option<Solid>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shader {
+    Sky,
+    /// The disc of the sun with this index.
+    Sun(usize),
+    /// The ground, sea or cloud tops of the world with this index.
+    World(usize),
+    /// A hull or the cockpit.
+    Ship,
+    /// Any other mesh or sprite.
+    Solid,
+}
+
+enum Solid {
+    Model(Model),
+    Sprite(AsteroidSprite),
+}
+
+impl<'a> DrawList<'a> {
+    /// A list that holds only the sky, which is surface 0.
+    pub(super) fn new(view: &View, galaxy: &'a Galaxy, worlds: Vec<World<'a>>) -> Self {
+        let sunlight = Sunlight::at(view.neighbourhood, view.eye);
+        Self {
+            coverage: Coverage::new(view.camera),
+            galaxy,
+            suns: Sun::in_sight(view),
+            glare_color: worlds.last().and_then(|world| world.glare_color(sunlight)),
+            worlds,
+            belt_haze: None,
+            sunlight,
+            pixel_angle: view.camera.pixel_angle(),
+            shaders: vec![Shader::Sky],
+            shader_indices: vec![0],
+            solids: vec![None],
+        }
+    }
+
+    pub(super) fn nearest_globe(&self) -> Option<&Globe<'a>> {
+        self.worlds.last().map(World::globe)
+    }
+
+    pub(super) fn sunlight(&self) -> Sunlight {
+        self.sunlight
+    }
+
+    pub(super) fn set_belt_haze(&mut self, haze: BeltHaze) {
+        self.belt_haze = Some(haze);
+    }
+
+    pub(super) fn add_suns_and_worlds(&mut self, worlds: &mut Worlds) {
+        for index in 0..self.suns.len() {
+            let tag = self.add_surface(Shader::Sun(index), None);
+            self.coverage.sphere(&self.suns[index].sphere, tag);
+        }
+        for index in 0..self.worlds.len() {
+            let tag = self.add_surface(Shader::World(index), None);
+            worlds.rasterise(self.worlds[index].globe(), &mut self.coverage, tag);
+        }
+    }
+
+    pub(super) fn add_model(&mut self, model: Model) {
+        self.add_solid(Solid::Model(model), Shader::Solid);
+    }
+
+    pub(super) fn add_ship_part(&mut self, model: Model) {
+        self.add_solid(Solid::Model(model), Shader::Ship);
+    }
+
+    pub(super) fn add_sprite(&mut self, sprite: AsteroidSprite) {
+        self.add_solid(Solid::Sprite(sprite), Shader::Solid);
+    }
+
+    fn add_solid(&mut self, solid: Solid, shader: Shader) {
+        let surface = self.solids.len() as u16;
+        match &solid {
+            Solid::Model(model) => model.rasterise(&mut self.coverage, surface),
+            Solid::Sprite(sprite) => sprite.rasterise(&mut self.coverage, surface),
+        }
+        self.add_surface(shader, Some(solid));
+    }
+
+    fn add_surface(&mut self, shader: Shader, solid: Option<Solid>) -> Tag {
+        let index = self.shaders.iter().position(|&other| other == shader);
+        self.shader_indices.push(index.unwrap_or(self.shaders.len()));
+        if index.is_none() {
+            self.shaders.push(shader);
+        }
+        self.solids.push(solid);
+        Tag { surface: self.solids.len() as u16 - 1, face: 0 }
+    }
+
+    /// Shades every visible surface into the frame.
+    pub(super) fn shade(&self, frame: &mut Framebuffer) {
+        self.coverage.resolve(frame, &self.shader_indices, |index, fragments| {
+            self.radiance(self.shaders[index], fragments)
+        });
+    }
+
+    /// The light that reaches the eye: that which leaves a surface, through the media in front of
+    /// it.
+    fn radiance(&self, shader: Shader, fragments: &Fragments) -> Seen {
+        widest!({
+            let Fragments { ray, distance, .. } = fragments;
+            let mut radiance = match shader {
+                Shader::Sky => Seen { light: self.shade_sky(ray), clarity: 1.0.into() },
+                Shader::Sun(index) => Seen::opaque(self.suns[index].shade(
+                    fragments,
+                    self.pixel_angle,
+                    self.galaxy.noise(),
+                )),
+                Shader::World(index) => Seen::opaque(self.worlds[index].shade(ray, *distance)),
+                Shader::Solid => {
+                    Seen::opaque(self.shade_solids(fragments, &self.lighting(fragments)))
+                }
+                Shader::Ship => {
+                    return Seen::opaque(self.shade_solids(fragments, &self.lighting_at_eye()));
+                }
+            };
+            if let Some(haze) = &self.belt_haze {
+                haze.apply(&mut radiance, ray, *distance);
+            }
+            for world in &self.worlds {
+                world.apply_media(&mut radiance, ray, *distance);
+            }
+            if matches!(shader, Shader::Sky | Shader::Sun(_)) {
+                self.add_sun_glare(ray, &mut radiance.light);
+            }
+            radiance
+        })
+    }
+
+    #[inline(always)]
+    fn shade_sky(&self, ray: &Wide3) -> Wide3 {
+        let mut light = self.galaxy.shade(ray);
+        for sun in &self.suns {
+            sun.add_corona(ray, &mut light);
+        }
+        light
+    }
+
+    #[inline(always)]
+    fn add_sun_glare(&self, ray: &Wide3, light: &mut Wide3) {
+        let Some(color) = self.glare_color else { return };
+        for sun in &self.suns {
+            *light = *light + splat(color) * sun.glare(ray);
+        }
+    }
+
+    /// The light that falls on the points that the fragments show, in the sector's axes.
+    #[inline(always)]
+    fn lighting(&self, fragments: &Fragments) -> Lighting {
+        match self.worlds.last() {
+            Some(world) => world.lighting_of_solids(fragments, self.sunlight),
+            None => Lighting::in_space(self.sunlight),
+        }
+    }
+
+    fn lighting_at_eye(&self) -> Lighting {
+        match self.worlds.last() {
+            Some(world) => world.lighting_at_eye(self.sunlight),
+            None => Lighting::in_space(self.sunlight),
+        }
+    }
+
+    /// Looks up the surface under each fragment one lane at a time, and then lights them all
+    /// together.
+    fn shade_solids(&self, fragments: &Fragments, lighting: &Lighting) -> Wide3 {
+        widest!({
+            let points = fragments.ray * fragments.distance;
+            let solid_and_face = |lane: usize| {
+                let tag = fragments.tags.get(lane)?;
+                Some((self.solids[usize::from(tag.surface)].as_ref()?, tag.face))
+            };
+            let texture_points: [TexturePoint; LANES] =
+                std::array::from_fn(|lane| match solid_and_face(lane) {
+                    Some((Solid::Model(model), _)) => model.texture_point(points.lane(lane)),
+                    _ => TexturePoint { position: Vec3A::ZERO, scale: material::UNTEXTURED },
+                });
+            let noise = self.galaxy.noise().blend(
+                &Wide3::gather(|lane| texture_points[lane].position),
+                fragments.distance * self.pixel_angle * gather(|lane| texture_points[lane].scale),
+                &material::OCTAVE_WEIGHTS,
+            );
+
+            let mut surfaces = Surfaces::default();
+            for lane in 0..fragments.tags.len() {
+                let texture = TextureSample {
+                    value: noise.value.lane(lane),
+                    gradient: noise.gradient.lane(lane),
+                };
+                match solid_and_face(lane) {
+                    Some((Solid::Model(model), face)) => {
+                        surfaces.set(lane, &model.surface(face, points.lane(lane), texture));
+                    }
+                    Some((Solid::Sprite(sprite), _)) => {
+                        surfaces.set(lane, &sprite.surface(points.lane(lane)));
+                    }
+                    None => {}
+                }
+            }
+            surfaces.shade(&fragments.ray, lighting)
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! The mesh and paint of a ship as seen from outside. Lengths are in metres, in the ship's axes.
+
+use std::sync::Arc;
+
+use glam::{Mat3A, Vec3A};
+
+use super::ShipPose;
+use crate::raster::{Mesh, Rgb, rgb};
+use crate::scene::View;
+use crate::scene::material::Material;
+use crate::scene::model::Model;
+
+/// One mesh for each entry of [`LIVERY`]. Every ship shares them.
+pub(in crate::scene) struct Hull {
+    meshes: [Arc<Mesh>; LIVERY.len()],
+}
+
+/// The corners, in any order, of a convex piece of the ship's right half.
+type HullPiece = &'static [[f32; 3]];
+
+/// The pieces that are painted one colour.
+struct PaintGroup {
+    pieces: &'static [HullPiece],
+    color: Rgb,
+}
+
+const LIVERY: [PaintGroup; 5] = [
+    PaintGroup { pieces: &[BODY], color: rgb(0xe4e6ea) },
+    PaintGroup { pieces: &[WING], color: rgb(0x46587c) },
+    PaintGroup { pieces: &[WING_TIP, FIN], color: rgb(0xf06828) },
+    PaintGroup { pieces: &[CANOPY], color: rgb(0x1c5068) },
+    PaintGroup { pieces: &[ENGINE], color: rgb(0x585c66) },
+];
+
+const BODY: HullPiece = &[
+    [0.0, -0.15, -4.6],
+    [0.0, 0.55, -1.2],
+    [0.0, 0.62, 1.2],
+    [0.0, 0.3, 2.9],
+    [0.0, -0.35, 2.9],
+    [0.0, -0.6, 0.0],
+    [0.8, -0.1, -1.2],
+    [0.6, 0.35, 1.0],
+    [1.0, -0.1, 2.7],
+];
+const WING: HullPiece =
+    &[[0.6, -0.1, -1.7], [0.7, 0.1, 2.3], [0.7, -0.3, 2.3], [3.1, -0.42, 1.5], [3.1, -0.42, 2.7]];
+const WING_TIP: HullPiece =
+    &[[3.05, -0.32, 1.4], [3.05, -0.32, 2.7], [3.05, -0.52, 2.0], [3.9, 0.3, 2.6], [3.9, 0.3, 3.3]];
+const FIN: HullPiece =
+    &[[0.75, 0.3, 0.9], [0.62, 0.3, 2.7], [0.9, 0.3, 2.7], [1.4, 1.65, 2.6], [1.4, 1.65, 3.3]];
+const CANOPY: HullPiece =
+    &[[0.0, 0.25, -2.8], [0.0, 0.95, -1.1], [0.0, 0.6, 0.7], [0.48, 0.3, -1.0], [0.0, 0.2, -1.0]];
+const ENGINE: HullPiece = &[
+    [1.0, 0.0, 0.2],
+    [0.45, 0.0, 3.1],
+    [0.72, 0.45, 3.1],
+    [1.28, 0.45, 3.1],
+    [1.55, 0.0, 3.1],
+    [1.28, -0.45, 3.1],
+    [0.72, -0.45, 3.1],
+];
+
+impl Hull {
+    pub(in crate::scene) fn new() -> Self {
+        let meshes = LIVERY.map(|group| {
+            let mut mesh = Mesh::default();
+            for piece in group.pieces {
+                for side in [1.0, -1.0] {
+                    let corners = piece.iter().map(|&[x, y, z]| Vec3A::new(x * side, y, z));
+                    mesh.append(&Mesh::convex(corners.collect()));
+                }
+            }
+            Arc::new(mesh)
+        });
+        Self { meshes }
+    }
+
+    pub(in crate::scene) fn models(
+        &self,
+        ship: &ShipPose,
+        view: &View,
+    ) -> impl Iterator<Item = Model> {
+        let (axes, offset) = (Mat3A::from_quat(ship.attitude), view.offset_to(ship.position));
+        self.meshes.iter().zip(LIVERY).map(move |(mesh, group)| {
+            Model::new(Arc::clone(mesh), axes, offset, Material::HullPaint(group.color))
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! How ships look: their hulls and exhaust from outside, and the cockpit and entry glow from
+//! inside.
+
+mod cockpit;
+mod entry_glow;
+mod exhaust;
+mod hull;
+
+use glam::{DVec3, Quat, Vec3A};
+
+use super::View;
+use crate::flight::{Flight, HULL_RADIUS};
+pub(super) use cockpit::Cockpit;
+pub(super) use entry_glow::draw_entry_glow;
+pub(super) use exhaust::draw_exhaust;
+pub(super) use hull::Hull;
+
+/// All that the scene needs to know of a ship. The ship's own axes have the nose along -Z, the roof
+/// along +Y and the right wing along +X.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ShipPose {
+    /// Metres from the corner of the sector that the view is in.
+    pub(super) position: DVec3,
+    /// Turns the ship's axes into the sector's.
+    pub(super) attitude: Quat,
+    /// The share of each thruster that is firing, in the ship's axes.
+    thrust: Vec3A,
+    is_cruising: bool,
+}
+
+impl ShipPose {
+    /// The ship of a flight, for a view in the same sector.
+    pub(crate) fn of(flight: &Flight) -> Self {
+        Self {
+            position: flight.ship.position,
+            attitude: flight.ship.attitude.as_quat(),
+            thrust: flight.burn().as_vec3a(),
+            is_cruising: flight.is_cruising(),
+        }
+    }
+
+    pub(super) fn contains_eye(&self, view: &View) -> bool {
+        self.position.distance(view.eye) < HULL_RADIUS
+    }
+
+    /// Whether the eye is outside the hull, and near enough for it to show.
+    pub(super) fn is_hull_visible(&self, view: &View) -> bool {
+        const MIN_PIXELS: f32 = 0.05;
+        !self.contains_eye(view)
+            && view.spans_more_than(MIN_PIXELS, HULL_RADIUS as f32, self.position)
+    }
+}

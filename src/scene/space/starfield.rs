@@ -1,0 +1,169 @@
+//! The dots in the sky: the stars of the surrounding sectors, and the worlds and belt of the
+//! nearest one.
+
+use glam::{DVec3, Vec3A};
+
+use crate::curve::ease;
+use crate::lanes::{LANES, Wide3, widest};
+use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
+use crate::scene::View;
+use crate::scene::cache::Cache;
+use crate::scene::lighting::star_color;
+use crate::scene::ramp::{Ramp, ramp};
+use crate::universe::{SECTOR_SIZE, Sector, Site, Star};
+
+/// Stars fade out by this distance, so that none pops as its sector is loaded or dropped.
+const RANGE_SECTORS: i64 = 8;
+/// The share of that distance at which stars start to fade.
+const FADE_START: f32 = 0.6;
+/// The angular radius of a star that is drawn at full brightness.
+const FULL_BRIGHTNESS_RAD: f32 = 1.05e-3;
+
+const WORLD_COLOR: Rgb = rgb(0xa8c8f0);
+const BELT_COLOR: Rgb = rgb(0x54483c);
+
+#[derive(Default)]
+pub(in crate::scene) struct Starfield {
+    /// The star of each sector that has been in range lately, if it has one.
+    cache: Cache<Sector, Option<Star>, 6000>,
+    /// The sector whose coordinates `stars` is in.
+    origin: Option<Sector>,
+    stars: Vec<PointStar>,
+    /// The positions of the same stars in lanes, in sectors from the origin, for fast frustum
+    /// culling.
+    position_lanes: Vec<Wide3>,
+}
+
+struct PointStar {
+    position: DVec3,
+    radius: f32,
+    color: Rgb,
+}
+
+impl Starfield {
+    pub(in crate::scene) fn draw(
+        &mut self,
+        view: &View,
+        frame: &Framebuffer,
+        overlay: &mut Overlay,
+    ) {
+        widest!({
+            if self.origin != Some(view.neighbourhood.sector()) {
+                self.load(view);
+            }
+            let dot_camera = view.camera.resized(overlay.size());
+            let mut canvas = StarCanvas { dot_camera, frame, overlay };
+            let range_m = RANGE_SECTORS as f32 * SECTOR_SIZE as f32;
+            let eye = (view.eye / SECTOR_SIZE).as_vec3a();
+            for (stars, &position_lanes) in self.stars.chunks(LANES).zip(&self.position_lanes) {
+                let in_view = (position_lanes - eye).turned(dot_camera.view());
+                let inside = (in_view.z * dot_camera.half_view.x - in_view.x.abs())
+                    .at_most(in_view.z * dot_camera.half_view.y - in_view.y.abs());
+                for (star, _) in stars.iter().zip(inside.0).filter(|(_, inside)| *inside > 0.0) {
+                    let offset = view.offset_to(star.position);
+                    let distance = offset.length();
+                    let size = (star.radius / distance / FULL_BRIGHTNESS_RAD).min(1.0);
+                    canvas.dot(
+                        offset,
+                        star.color
+                            * (size * size.sqrt() * ease(range_m, FADE_START * range_m, distance)),
+                    );
+                }
+            }
+            for system in view.nearby_systems() {
+                canvas.worlds(view, system);
+                canvas.belt(view, system);
+            }
+        })
+    }
+
+    /// Lists the stars around the view's sector.
+    fn load(&mut self, view: &View) {
+        const SATURATION: f32 = 0.85;
+        const BRIGHTNESS: f32 = 1.2;
+        let origin = view.neighbourhood.sector();
+        // A sector counts if any point of it is within range of any point of the view's sector.
+        let in_range = |sector: &Sector| {
+            let gap = (origin.metres_to(*sector).abs() - SECTOR_SIZE).max(DVec3::ZERO);
+            gap.length() < RANGE_SECTORS as f64 * SECTOR_SIZE
+        };
+        let stars = origin.cube(RANGE_SECTORS).filter(in_range).filter_map(|sector| {
+            let star = self
+                .cache
+                .get_or_insert_with(sector, || view.neighbourhood.universe().star(sector))?;
+            let position = origin.metres_to(sector) + star.position;
+            Some(PointStar {
+                position,
+                radius: star.radius as f32,
+                color: Rgb::ONE.lerp(star_color(star.radius), SATURATION) * BRIGHTNESS,
+            })
+        });
+        self.stars = stars.collect();
+        let position_lanes = |stars: &[PointStar]| {
+            Wide3::gather(|lane| (stars[lane % stars.len()].position / SECTOR_SIZE).as_vec3a())
+        };
+        self.position_lanes = self.stars.chunks(LANES).map(position_lanes).collect();
+        self.origin = Some(origin);
+    }
+}
+
+/// Draws points of light into the overlay.
+struct StarCanvas<'a> {
+    /// The camera at the overlay's resolution.
+    dot_camera: Camera,
+    frame: &'a Framebuffer,
+    overlay: &'a mut Overlay,
+}
+
+impl StarCanvas<'_> {
+    /// Draws a point of light at `offset` from the eye, dimmed by whatever was drawn in front of
+    /// it.
+    fn dot(&mut self, offset: Vec3A, light: Rgb) {
+        const VISIBILITY_BY_TRANSMITTANCE: Ramp = ramp(0.3, 1.0);
+        let Some(dot) = self.dot_camera.locate(offset) else { return };
+        let transmittance = self
+            .frame
+            .pixel(dot / self.dot_camera.size.as_vec2() * self.frame.size.as_vec2())
+            .clarity;
+        let visible = VISIBILITY_BY_TRANSMITTANCE.at_scalar(transmittance);
+        if visible > 0.0 {
+            self.overlay.point(dot.as_ivec2(), Mark::Glow(light * visible));
+        }
+    }
+
+    /// Each world is a pale dot until it is large enough to cover its own pixel.
+    fn worlds(&mut self, view: &View, system: &Site) {
+        const BRIGHTNESS_BY_ANGULAR_RADIUS: Ramp = ramp(2e-4, 2.5e-3);
+        for world in view.worlds_of(system) {
+            let offset = view.offset_to(world.position);
+            let size = world.body.radius as f32 / offset.length();
+            let approach_fade = system.hub().body.grip(system.centre.distance(view.eye)) as f32;
+            self.dot(
+                offset,
+                WORLD_COLOR * BRIGHTNESS_BY_ANGULAR_RADIUS.at_scalar(size).sqrt() * approach_fade,
+            );
+        }
+    }
+
+    /// A belt shows from afar as a faint dotted ring.
+    fn belt(&mut self, view: &View, system: &Site) {
+        const DOTS: u16 = 240;
+        const GOLDEN_ANGLE: f32 = 2.399_963;
+        /// How far the dots stray from the plane, in radii of the belt.
+        const HALF_THICKNESS: f32 = 0.008;
+        let Some(state) = system.belt_within(f64::MAX, view.eye, view.time) else { return };
+        let radius = state.belt.radius as f32;
+        let (centre, rotation) = (view.offset_to(state.centre), state.rotation.as_quat());
+        // The ring fades in as the eye comes within three of its radii.
+        let approach_fade = ease(3.0 * radius, 1.2 * radius, centre.length());
+        for dot in 0..DOTS {
+            // Golden-angle steps fill the ring evenly without looking regular.
+            let (sin, cos) = (f32::from(dot) * GOLDEN_ANGLE).sin_cos();
+            let scatter = Vec3A::new(0.0, (f32::from(dot) * 7.3).sin() * HALF_THICKNESS, 0.0);
+            let offset = centre + rotation * (Vec3A::new(cos, 0.0, sin) + scatter) * radius;
+            // The nearest dots fade out, because the real asteroids take over there.
+            let near_fade = ease(0.02 * radius, 0.1 * radius, offset.length());
+            self.dot(offset, BELT_COLOR * approach_fade * near_fade);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Where, when and how a picture is taken.
+
+use glam::{DQuat, DVec3, Vec3A};
+
+use crate::flight::{Flight, Medium};
+use crate::raster::Camera;
+use crate::universe::{Fix, Kind, Locale, Site};
+
+/// Everything that a picture depends on, apart from the ships in it. Vectors are in the sector's
+/// axes.
+pub(crate) struct View<'a> {
+    pub(super) neighbourhood: &'a Locale,
+    /// Seconds since the flight began.
+    pub(super) time: f64,
+    /// The position of the eye, in metres from the sector's corner.
+    pub(super) eye: DVec3,
+    /// The velocity of the eye, in m/s.
+    pub(super) velocity: DVec3,
+    /// The velocity that counts as standing still here, in m/s.
+    pub(super) rest_velocity: DVec3,
+    /// The air or water that the eye is moving through.
+    pub(super) medium: Medium,
+    pub(super) camera: Camera,
+    /// Whether the cockpit frames the picture.
+    pub(super) has_cockpit: bool,
+    /// Whether to leave out what streams past or flickers: dust, plankton and the entry glow.
+    pub(super) is_motion_reduced: bool,
+}
+
+/// The place of a camera relative to the ship that it travels with.
+#[derive(Clone, Copy)]
+pub(crate) struct Viewpoint {
+    /// Metres from the ship, in the sector's axes. Zero is the pilot's seat.
+    pub(super) offset: DVec3,
+    /// Turns the camera's axes into the sector's.
+    pub(crate) attitude: DQuat,
+    /// Whether the cockpit frames the view.
+    pub(crate) is_framed: bool,
+}
+
+impl<'a> View<'a> {
+    /// The view from a camera that travels with a flight. `camera` must have the viewpoint's
+    /// attitude.
+    pub(crate) fn new(
+        flight: &'a Flight,
+        viewpoint: Viewpoint,
+        camera: Camera,
+        is_motion_reduced: bool,
+    ) -> Self {
+        let surroundings = flight.surroundings();
+        Self {
+            neighbourhood: flight.locale(),
+            time: flight.time(),
+            eye: flight.ship.position + viewpoint.offset,
+            velocity: flight.velocity(),
+            rest_velocity: surroundings.rest_velocity,
+            medium: Medium::around(&flight.ship, &surroundings),
+            camera,
+            has_cockpit: viewpoint.is_framed,
+            is_motion_reduced,
+        }
+    }
+
+    /// Metres from the eye to a point. Subtracting before narrowing to `f32` keeps near things
+    /// steady.
+    pub(super) fn offset_to(&self, point: DVec3) -> Vec3A {
+        (point - self.eye).as_vec3a()
+    }
+
+    /// Whether a length of `metres` at `point` spans more than so many `pixels`.
+    pub(super) fn spans_more_than(&self, pixels: f32, metres: f32, point: DVec3) -> bool {
+        metres > pixels * self.camera.pixel_angle() * self.offset_to(point).length()
+    }
+
+    /// The systems whose gravity reaches the eye. There is seldom more than one.
+    pub(super) fn nearby_systems(&self) -> impl Iterator<Item = &'a Site> + use<'a> {
+        self.neighbourhood.sites_around(self.eye)
+    }
+
+    /// The planets and moons of a system, at the time of this view.
+    pub(super) fn worlds_of(&self, system: &'a Site) -> impl Iterator<Item = Fix<'a>> + use<'a> {
+        system.locate_all(self.time).filter(|state| state.body.kind != Kind::Star)
+    }
+
+    /// Seconds for driving a flicker. They wrap, so that `f32` stays precise on a long flight.
+    pub(super) fn flicker_time(&self) -> f32 {
+        const PERIOD_S: f64 = 1e3;
+        (self.time % PERIOD_S) as f32
+    }
+}
+
+impl Viewpoint {
+    /// The view from the pilot's seat.
+    pub(crate) fn cockpit(flight: &Flight) -> Self {
+        Self { offset: DVec3::ZERO, attitude: flight.ship.attitude, is_framed: true }
+    }
+}

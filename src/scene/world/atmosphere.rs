@@ -1,0 +1,246 @@
+//! Light scattered by air. The rim seen from space, the haze on far ridges and the sky overhead are
+//! all one integral.
+//!
+//! Density is `u⁴` with `u = (top² - r²) / (top² - 1)`, the law that also slows the ship. Measure
+//! `s` along a ray from its closest approach to the centre, and let `c` be the `s` at which it
+//! leaves the air. Then `u = (c² - s²) / (top² - 1)`, a polynomial, so both the amount of air along
+//! any stretch and the place of its centre of mass have closed forms. The amount sets the opacity,
+//! and the sun's elevation at the centre of mass sets the colour.
+
+use glam::Vec3A;
+
+use super::clouds::CloudLayer;
+use super::daylight::{Daylight, sun_elevation};
+use super::globe::Globe;
+use crate::curve::ease;
+use crate::lanes::{Wide, Wide3, splat, widest};
+use crate::raster::Seen;
+use crate::scene::ramp::{Ramp, ramp};
+use crate::universe::{Body, MAX_RELIEF};
+
+/// The optical depth of one radius of sea-level air in front of a surface.
+const HAZE_FROM_ORBIT: f32 = 1.1;
+const HAZE_FROM_GROUND: f32 = 2.2;
+/// The optical depth of one radius of sea-level air in front of space. A real sky is a thousand
+/// times deeper than its mountains are far. These worlds are too small for that, so the sky is
+/// thickened as the eye sinks into it.
+const SKY_FROM_ORBIT: f32 = 3.0;
+const SKY_FROM_GROUND: f32 = 60.0;
+
+pub(super) struct Atmosphere {
+    /// The radius at which the air ends.
+    top: f32,
+    /// Density divided by `(c² - s²)⁴`, scaled so that shallow and tall atmospheres look equally
+    /// deep.
+    density_scale: f32,
+    /// The pressure at sea level, where 1 is a temperate world's.
+    pressure: f32,
+    /// How deep in the air the eye is: 0 above it, and 1 near the ground.
+    pub(super) immersion: f32,
+}
+
+/// The air along part of a ray.
+#[derive(Debug)]
+struct AirColumn {
+    /// The amount of air, in radii of air at sea-level density.
+    depth: Wide,
+    /// The distance from the eye to the column's centre of mass.
+    centroid: Wide,
+}
+
+/// The light that a column of air scatters towards the eye.
+struct Inscatter {
+    color: Wide3,
+    /// How sunlit the column is: 0 at night, and 1 by day.
+    sunlit: Wide,
+}
+
+impl Atmosphere {
+    /// The air of a body, if it has any, for an eye `eye_radius` radii from its centre.
+    pub(super) fn new(body: &Body, eye_radius: f32) -> Option<Self> {
+        /// The eye is fully immersed below this share of the air's height.
+        const FULL_IMMERSION: f32 = 0.2;
+        /// For a solid world's air, this brings the density at sea level to 1.
+        const NORMALISATION: f32 = 0.75;
+        let pressure = body.pressure? as f32;
+        let top = (body.air_top() / body.radius) as f32;
+        Some(Self {
+            top,
+            density_scale: NORMALISATION / (top * top - 1.0).powf(4.5),
+            pressure,
+            immersion: ease(top, 1.0 + FULL_IMMERSION * (top - 1.0), eye_radius),
+        })
+    }
+
+    /// Composites the air, and the clouds in it, that lie in the first `distance` of rays.
+    pub(super) fn apply(
+        &self,
+        globe: &Globe,
+        daylight: &Daylight,
+        clouds: Option<&CloudLayer>,
+        radiance: &mut Seen,
+        ray: &Wide3,
+        distance: Wide,
+    ) {
+        /// From above the air, this share of a column is taken to lie in front of the clouds.
+        const AIR_ABOVE_CLOUDS: f32 = 0.4;
+        widest!({
+            let column = self.column(globe.eye, ray, distance);
+            let inscatter = column.inscatter(globe, daylight, ray);
+            let haze = self.pressure
+                * (HAZE_FROM_ORBIT + (HAZE_FROM_GROUND - HAZE_FROM_ORBIT) * self.immersion);
+
+            // A batch of rays ends either all on this world or all beyond it.
+            let end = ray.lane(0) * distance.lane(0) + globe.eye;
+            if end.length() > 1.0 + 2.0 * MAX_RELIEF {
+                self.apply_sky(radiance, column.depth, &inscatter);
+            } else {
+                radiance.cover(inscatter.color, opacity(column.depth * haze));
+            }
+
+            if let Some(clouds) = clouds
+                && let Some(cloud) = clouds.crossing(globe, daylight, ray, distance)
+            {
+                let exact = if self.immersion > 0.0 {
+                    self.column(globe.eye, ray, cloud.distance).depth
+                } else {
+                    Wide::ZERO
+                };
+                let air_in_front = exact * self.immersion
+                    + column.depth * (AIR_ABOVE_CLOUDS - AIR_ABOVE_CLOUDS * self.immersion);
+                let light = cloud.light.lerp(inscatter.color, opacity(air_in_front * haze));
+                radiance.cover(light, cloud.opacity);
+            }
+        })
+    }
+
+    /// Composites `depth` radii of sea-level air in front of space.
+    #[inline(always)]
+    fn apply_sky(&self, radiance: &mut Seen, depth: Wide, inscatter: &Inscatter) {
+        /// The sky dims what is behind it by less than it adds, so that moons show through by day.
+        const MOON_DIMMING: f32 = 0.25;
+        /// A sunlit sky hides the stars by outshining them. At night they show through.
+        const STAR_DIMMING: f32 = 3.0;
+        let rim = depth * (SKY_FROM_ORBIT * self.pressure);
+        let sky = depth * (SKY_FROM_GROUND * self.immersion * self.immersion);
+        radiance.light = radiance.light * (1.0 - opacity(rim + sky * MOON_DIMMING))
+            + inscatter.color * opacity(rim + sky);
+        radiance.clarity *= 1.0 - opacity(rim + STAR_DIMMING * sky * inscatter.sunlit);
+    }
+
+    /// The air in the first `length` of rays from `eye`.
+    #[inline(always)]
+    fn column(&self, eye: Vec3A, ray: &Wide3, length: Wide) -> AirColumn {
+        let start = ray.dot(eye);
+        let c2 = (self.top * self.top - splat(eye).across(*ray).length_squared()).at_least(0.0);
+        let c = c2.sqrt();
+        let from = start.at_least(-c).at_most(c);
+        let to = (start + length).at_least(from).at_most(c);
+        let mass = (mass_integral(to, c2) - mass_integral(from, c2)).at_least(1e-12);
+        let moment = moment_integral(to, c2) - moment_integral(from, c2);
+        let centroid = (moment / mass).at_least(from).at_most(to);
+        AirColumn { depth: mass * self.density_scale, centroid: centroid - start }
+    }
+}
+
+impl AirColumn {
+    #[inline(always)]
+    fn inscatter(&self, globe: &Globe, daylight: &Daylight, ray: &Wide3) -> Inscatter {
+        /// A deeper column pales from the zenith's colour to the horizon's.
+        const PALLOR_BY_DEPTH: Ramp = ramp(0.03, 0.36);
+        const PALLOR_OF_HALO: f32 = 0.12;
+        const PALLOR_OF_DUSK: f32 = 0.5;
+        const DUSK_BY_SUN_ELEVATION: Ramp = ramp(0.62, 0.12);
+        /// The strength of the dusk colour opposite the sun, and what facing the sun adds to it.
+        const DUSK_AWAY: f32 = 0.3;
+        const DUSK_TOWARDS: f32 = 0.7;
+        /// The brightness of the dusk colour, and what the sun's halo adds to it.
+        const DUSK_BRIGHTNESS: f32 = 0.8;
+        const DUSK_HALO: f32 = 0.6;
+        /// Sines of the sun's elevation. Full day comes earlier to the horizon on the sun's side.
+        const FULL_NIGHT: f32 = -0.32;
+        const FULL_DAY: f32 = 0.6;
+        const EARLY_DAWN: f32 = 0.4;
+        const DAY_BRIGHTNESS: f32 = 0.78;
+        const NIGHT_BRIGHTNESS: f32 = 0.012;
+
+        let sky = &globe.palette.sky;
+        let centroid = *ray * self.centroid + globe.eye;
+        let elevation = sun_elevation(globe, &centroid, &centroid.normalize());
+        let sunward = 0.5 + 0.5 * ray.dot(globe.sun.direction);
+        let halo = sunward.squared().squared().squared();
+
+        let pallor = PALLOR_BY_DEPTH.at(self.depth);
+        let dusk =
+            DUSK_BY_SUN_ELEVATION.at(elevation) * (DUSK_AWAY + DUSK_TOWARDS * sunward.squared());
+        let horizon =
+            splat(sky.horizon).lerp(splat(sky.dusk) * (DUSK_BRIGHTNESS + DUSK_HALO * halo), dusk);
+        let horizon_share = pallor + PALLOR_OF_HALO * halo + PALLOR_OF_DUSK * dusk * pallor;
+        let color = splat(sky.zenith).lerp(horizon, horizon_share.at_most(1.0));
+        let sunlit = elevation.ease_by(FULL_NIGHT, FULL_DAY - EARLY_DAWN * pallor * sunward)
+            * daylight.uneclipsed_share(globe, &centroid);
+        let color =
+            color * (globe.sun.color * DAY_BRIGHTNESS) * sunlit + sky.zenith * NIGHT_BRIGHTNESS;
+        Inscatter { color, sunlit }
+    }
+}
+
+/// The integral of `(c² - s²)⁴` with respect to `s`.
+#[inline(always)]
+fn mass_integral(s: Wide, c2: Wide) -> Wide {
+    let (s2, c4) = (s * s, c2 * c2);
+    let inner = (s2 * (1.0 / 9.0) - c2 * (4.0 / 7.0)) * s2 + c4 * (6.0 / 5.0);
+    s * ((inner * s2 - c4 * c2 * (4.0 / 3.0)) * s2 + c4 * c4)
+}
+
+/// The integral of `s (c² - s²)⁴` with respect to `s`.
+#[inline(always)]
+fn moment_integral(s: Wide, c2: Wide) -> Wide {
+    (c2 - s * s).squared().squared() * (c2 - s * s) * -0.1
+}
+
+/// A cheap approximation of `1 - exp(-optical_depth)`, which is one minus the transmittance.
+#[inline(always)]
+pub(super) fn opacity(optical_depth: Wide) -> Wide {
+    let x = optical_depth;
+    1.0 - 1.0 / (1.0 + x * (1.0 + x * (0.5 + x * 0.24)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::universe::{Dice, Sector, Universe};
+
+    #[test]
+    fn the_closed_form_matches_marching_through_the_air_that_the_ship_feels() {
+        let universe = Universe::new(42);
+        let bodies = Sector::ORIGIN.outward(2).flat_map(|sector| universe.system(sector).bodies);
+        let mut rng = Dice::loose(1);
+        let mut compared = 0;
+        for body in bodies.filter(|body| body.pressure.is_some() && body.is_solid()).take(300) {
+            let (eye, ray) = (rng.direction() * rng.range(1.0..1.5), rng.direction());
+            let (length, steps) = (rng.range(0.01..1.5), 4000);
+            let samples =
+                (0..steps).map(|step| length * (f64::from(step) + 0.5) / f64::from(steps));
+            let density = |at: f64| {
+                body.air_density((eye + ray * at).length() * body.radius) / body.pressure.unwrap()
+            };
+            let (sum, moment) = samples.fold((0.0, 0.0), |(sum, moment), at| {
+                (sum + density(at), moment + at * density(at))
+            });
+            let depth = (sum * length / f64::from(steps)) as f32;
+
+            let column = Atmosphere::new(&body, 2.0).unwrap().column(
+                eye.as_vec3a(),
+                &splat(ray.as_vec3a()),
+                (length as f32).into(),
+            );
+            assert!((column.depth.lane(0) - depth).abs() < 1e-4 + 1e-3 * depth);
+            if depth > 0.01 {
+                assert!((column.centroid.lane(0) - (moment / sum) as f32).abs() < 0.005);
+                compared += 1;
+            }
+        }
+        assert!(compared > 20);
+    }
+}
