@@ -70,7 +70,7 @@ impl Scene {
         overlay: &mut Overlay,
     ) {
         // Rasterise every surface, roughly from near to far so that hidden ones are skipped.
-        let mut list = DrawList::new(view, &self.galaxy, self.worlds.in_sight(view));
+        let mut list = DrawList::new(view, &self.galaxy, self.worlds.in_sight(view, ships));
         for ship in ships.iter().filter(|ship| ship.is_hull_visible(view)) {
             self.hull.models(ship, view).for_each(|part| list.add_ship_part(part));
         }

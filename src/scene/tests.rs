@@ -338,3 +338,63 @@ fn the_chase_camera_lags_in_a_turn_and_then_catches_up() {
     assert!((0.1..0.401).contains(&in_turn), "the camera lags by {in_turn} radians");
     assert!(lag_after(4, Controls::IDLE) < 1e-3);
 }
+
+/// The point of the ground in the direction `up` from a world's centre, at time zero.
+fn ground_point(world: &Fix, up: DVec3) -> DVec3 {
+    world.position + up * world.body.ground_radius(world.body.rotation(0.0).inverse() * up)
+}
+
+/// A ship 10 m over a point of the ground.
+fn ship_over(neighbourhood: &Locale, world: &Fix, ground: DVec3, forward: DVec3) -> Flight {
+    let outward = ground - world.position;
+    hover(neighbourhood, world, outward + outward.normalize() * 10.0, forward)
+}
+
+/// The factor by which the ships change the brightness of a point, seen from `eye`.
+fn brightening(flight: &Flight, ships: &[ShipPose], eye: DVec3, point: DVec3) -> f32 {
+    let forward = (point - eye).normalize();
+    let view =
+        outside_view(flight, eye - flight.ship.position, forward, forward.any_orthonormal_vector());
+    let [with, without] =
+        [ships, &[]].map(|ships| luma(pixel_at(&render_ships(&view, ships), &view, point).light));
+    with / without
+}
+
+#[test]
+fn each_ship_casts_its_shadow_under_itself_and_not_under_the_camera() {
+    let (neighbourhood, body) = plain_planet(Kind::Barren);
+    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let noon = sunward(&neighbourhood, &world);
+    let (east, north) = noon.any_orthonormal_pair();
+    let ground_at = |offset: DVec3| ground_point(&world, (noon * body.radius + offset).normalize());
+    let spots = [ground_at(DVec3::ZERO), ground_at(north * 20.0)];
+    let flights = spots.map(|spot| ship_over(&neighbourhood, &world, spot, north));
+    let ships = flights.each_ref().map(ShipPose::of);
+
+    let under_eye = ground_at(east * 25.0);
+    let eye = under_eye + noon * 30.0;
+    for spot in spots {
+        let factor = brightening(&flights[0], &ships, eye, spot);
+        assert!(factor < 0.3, "the ground under a ship keeps {factor} of its light");
+    }
+    assert_eq!(brightening(&flights[0], &ships, eye, under_eye), 1.0);
+}
+
+#[test]
+fn the_lamp_lights_what_the_ship_faces_and_not_what_the_camera_faces() {
+    let (neighbourhood, body) = plain_planet(Kind::Barren);
+    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let midnight = -sunward(&neighbourhood, &world);
+    let (ground, east) = (ground_point(&world, midnight), midnight.any_orthonormal_vector());
+    let [facing_down, facing_up] = [-midnight, midnight].map(|forward| {
+        let flight = ship_over(&neighbourhood, &world, ground, forward + east * 0.05);
+        brightening(
+            &flight,
+            &[ShipPose::of(&flight)],
+            ground + midnight * 25.0 + east * 25.0,
+            ground,
+        )
+    });
+    assert!(facing_down > 3.0, "the lamp brightens the ground by a factor of {facing_down}");
+    assert_eq!(facing_up, 1.0);
+}

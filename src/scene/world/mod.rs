@@ -25,10 +25,10 @@ use std::sync::Arc;
 
 use glam::Vec3A;
 
-use super::View;
 use super::cache::Cache;
 use super::lighting::{Lighting, STARLIGHT, Sunlight};
 use super::ramp::{Ramp, ramp};
+use super::{ShipPose, View};
 use crate::lanes::{Wide, Wide3, splat, widest};
 use crate::raster::{Coverage, Fragments, Rgb, Seen, Tag};
 use crate::universe::{Address, Fix, Terrain};
@@ -73,7 +73,7 @@ pub(super) struct Worlds {
 
 impl Worlds {
     /// The worlds that are more than a dot, sorted from far to near.
-    pub(super) fn in_sight<'a>(&mut self, view: &View<'a>) -> Vec<World<'a>> {
+    pub(super) fn in_sight<'a>(&mut self, view: &View<'a>, ships: &[ShipPose]) -> Vec<World<'a>> {
         /// A world with a smaller radius than this is left to the starfield.
         const MIN_PIXELS: f32 = 0.15;
         let mut worlds = Vec::new();
@@ -84,7 +84,7 @@ impl Worlds {
                     let palette = self.palettes.get_or_insert_with(state.body.address, || {
                         Arc::new(WorldPalette::generate(view.neighbourhood.universe(), state.body))
                     });
-                    worlds.push(World::new(view, state, palette, &states));
+                    worlds.push(World::new(view, ships, state, palette, &states));
                 }
             }
         }
@@ -110,7 +110,13 @@ impl Worlds {
 
 impl<'a> World<'a> {
     /// `system` lists all the worlds of the same system, which may eclipse this one.
-    fn new(view: &View, state: &Fix<'a>, palette: Arc<WorldPalette>, system: &[Fix]) -> Self {
+    fn new(
+        view: &View,
+        ships: &[ShipPose],
+        state: &Fix<'a>,
+        palette: Arc<WorldPalette>,
+        system: &[Fix],
+    ) -> Self {
         /// No cosine is below this, so every ray is tested against the media.
         const INSIDE_MEDIA: f32 = -2.0;
         let (body, globe) = (state.body, Globe::new(view, state, palette));
@@ -122,7 +128,7 @@ impl<'a> World<'a> {
         let sine = media_radius / globe.eye.length();
         Self {
             daylight: Daylight::new(&globe, eclipsers, rings),
-            ship_lights: ShipLights::new(&globe, view),
+            ship_lights: ShipLights::new(&globe, view, ships),
             ocean: Ocean::new(&globe),
             atmosphere: Atmosphere::new(body, globe.eye.length()),
             clouds: CloudLayer::new(&globe),

@@ -6,9 +6,9 @@ use glam::{Mat3A, Vec3A};
 use super::globe::{Globe, RayHit};
 use crate::lanes::{Wide, Wide3, splat};
 use crate::raster::{Rgb, rgb};
-use crate::scene::View;
 use crate::scene::lighting::{Lighting, Sunlight};
 use crate::scene::ramp::{Ramp, ramp};
+use crate::scene::{ShipPose, View};
 
 /// The strength of the shadow and the lamp, by the distance from the ship in metres.
 const STRENGTH_BY_DISTANCE: Ramp = ramp(400.0, 0.0);
@@ -26,9 +26,12 @@ struct ShipLight {
 }
 
 impl ShipLights {
-    pub(super) fn new(globe: &Globe, view: &View) -> Self {
-        let attitude = view.camera.world() * Mat3A::from_diagonal([1.0, -1.0, -1.0].into());
-        Self(vec![ShipLight { offset: Vec3A::ZERO, axes: globe.to_local * attitude }])
+    pub(super) fn new(globe: &Globe, view: &View, ships: &[ShipPose]) -> Self {
+        let light = |ship: &ShipPose| ShipLight {
+            offset: globe.to_local * view.offset_to(ship.position),
+            axes: globe.to_local * Mat3A::from_quat(ship.attitude),
+        };
+        Self(ships.iter().map(light).collect())
     }
 
     #[inline(always)]
