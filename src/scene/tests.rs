@@ -6,7 +6,8 @@ use glam::{DVec3, I64Vec3, UVec2, Vec2};
 
 use super::*;
 use crate::flight::{Controls, Flight, Ship, Status, TICKS_PER_SECOND, facing};
-use crate::raster::{Camera, Pixel, Rgb, luma};
+use crate::lanes::{LANES, Wide, gather, splat};
+use crate::raster::{Camera, Pixel, Rgb, Seen, luma};
 use crate::universe::{Body, Dice, Fix, Kind, Locale, Sector};
 
 /// The first body of seed 42 that is `wanted`, searching outward from a sector.
@@ -397,4 +398,38 @@ fn the_lamp_lights_what_the_ship_faces_and_not_what_the_camera_faces() {
     });
     assert!(facing_down > 3.0, "the lamp brightens the ground by a factor of {facing_down}");
     assert_eq!(facing_up, 1.0);
+}
+
+/// What the air at noon does to grey light that comes from `distance` metres along a rising ray.
+/// The eye is `height` radii over a temperate world.
+fn seen_through_air(height: f64, distance: Wide) -> Seen {
+    let (neighbourhood, body) = plain_planet(Kind::Temperate);
+    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let up = sunward(&neighbourhood, &world);
+    let ray = (up.any_orthonormal_vector() + up * 0.1).normalize();
+    let flight = hover(&neighbourhood, &world, up * body.radius * (1.0 + height), ray);
+    let view = outside_view(&flight, DVec3::ZERO, ray, up);
+    let mut radiance = Seen { light: 0.2.into(), clarity: Wide::ONE };
+    let worlds = Worlds::default().in_sight(&view, &[]);
+    worlds.last().unwrap().apply_media(&mut radiance, &splat(ray.as_vec3a()), distance);
+    radiance
+}
+
+#[test]
+fn the_air_in_front_of_a_fragment_does_not_depend_on_the_others_in_its_batch() {
+    const HEIGHT: f64 = 0.07;
+    for distances in [[100.0, 1e12], [1e12, 100.0]] {
+        let mixed = seen_through_air(HEIGHT, gather(|lane| distances[lane % 2]));
+        let alone = distances.map(|distance| seen_through_air(HEIGHT, distance.into()));
+        for lane in 0..LANES {
+            assert_eq!(mixed.light.lane(lane), alone[lane % 2].light.lane(lane));
+            assert_eq!(mixed.clarity.lane(lane), alone[lane % 2].clarity.lane(lane));
+        }
+    }
+}
+
+#[test]
+fn something_near_in_high_air_is_seen_through_haze_and_not_through_the_sky() {
+    let transmittance = seen_through_air(0.12, 100.0.into()).clarity.lane(0);
+    assert!(transmittance > 0.97, "100 m of thin air passes {transmittance} of the light");
 }

@@ -16,7 +16,7 @@ use crate::curve::ease;
 use crate::lanes::{Wide, Wide3, splat, widest};
 use crate::raster::Seen;
 use crate::scene::ramp::{Ramp, ramp};
-use crate::universe::{Body, MAX_RELIEF};
+use crate::universe::Body;
 
 /// The optical depth of one radius of sea-level air in front of a surface.
 const HAZE_FROM_ORBIT: f32 = 1.1;
@@ -90,12 +90,13 @@ impl Atmosphere {
             let haze = self.pressure
                 * (HAZE_FROM_ORBIT + (HAZE_FROM_GROUND - HAZE_FROM_ORBIT) * self.immersion);
 
-            // A batch of rays ends either all on this world or all beyond it.
-            let end = ray.lane(0) * distance.lane(0) + globe.eye;
-            if end.length() > 1.0 + 2.0 * MAX_RELIEF {
-                self.apply_sky(radiance, column.depth, &inscatter);
-            } else {
-                radiance.cover(inscatter.color, opacity(column.depth * haze));
+            // A ray that ends outside the air sees the sky, and one that ends within it sees haze.
+            let is_sky = (*ray * distance + globe.eye).length_squared().above(self.top * self.top);
+            if is_sky.anywhere() {
+                self.apply_sky(radiance, column.depth * is_sky, &inscatter);
+            }
+            if (1.0 - is_sky).anywhere() {
+                radiance.cover(inscatter.color, opacity(column.depth * (1.0 - is_sky) * haze));
             }
 
             if let Some(clouds) = clouds
