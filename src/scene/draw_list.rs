@@ -39,10 +39,11 @@ enum Shader {
     Sun(usize),
     /// The ground, sea or cloud tops of the world with this index.
     World(usize),
-    /// A hull or the cockpit.
-    Ship,
-    /// Any other mesh or sprite.
-    Solid,
+    /// Any mesh or sprite. If it is part of a ship, `ship` is that ship's index in the frame's
+    /// list.
+    Solid {
+        ship: Option<usize>,
+    },
 }
 
 enum Solid {
@@ -93,15 +94,16 @@ impl<'a> DrawList<'a> {
     }
 
     pub(super) fn add_model(&mut self, model: Model) {
-        self.add_solid(Solid::Model(model), Shader::Solid);
+        self.add_solid(Solid::Model(model), Shader::Solid { ship: None });
     }
 
-    pub(super) fn add_ship_part(&mut self, model: Model) {
-        self.add_solid(Solid::Model(model), Shader::Ship);
+    /// Adds a model that is spared the shadow and the lamp of the ship with this index.
+    pub(super) fn add_ship_part(&mut self, model: Model, ship: Option<usize>) {
+        self.add_solid(Solid::Model(model), Shader::Solid { ship });
     }
 
     pub(super) fn add_sprite(&mut self, sprite: AsteroidSprite) {
-        self.add_solid(Solid::Sprite(sprite), Shader::Solid);
+        self.add_solid(Solid::Sprite(sprite), Shader::Solid { ship: None });
     }
 
     fn add_solid(&mut self, solid: Solid, shader: Shader) {
@@ -143,11 +145,8 @@ impl<'a> DrawList<'a> {
                     self.galaxy.noise(),
                 )),
                 Shader::World(index) => Seen::opaque(self.worlds[index].shade(ray, *distance)),
-                Shader::Solid => {
-                    Seen::opaque(self.shade_solids(fragments, &self.lighting(fragments)))
-                }
-                Shader::Ship => {
-                    return Seen::opaque(self.shade_solids(fragments, &self.lighting_at_eye()));
+                Shader::Solid { ship } => {
+                    Seen::opaque(self.shade_solids(fragments, &self.lighting(fragments, ship)))
                 }
             };
             if let Some(haze) = &self.belt_haze {
@@ -182,16 +181,9 @@ impl<'a> DrawList<'a> {
 
     /// The light that falls on the points that the fragments show, in the sector's axes.
     #[inline(always)]
-    fn lighting(&self, fragments: &Fragments) -> Lighting {
+    fn lighting(&self, fragments: &Fragments, ship: Option<usize>) -> Lighting {
         match self.worlds.last() {
-            Some(world) => world.lighting_of_solids(fragments, self.sunlight),
-            None => Lighting::in_space(self.sunlight),
-        }
-    }
-
-    fn lighting_at_eye(&self) -> Lighting {
-        match self.worlds.last() {
-            Some(world) => world.lighting_at_eye(self.sunlight),
+            Some(world) => world.lighting_of_solids(fragments, self.sunlight, ship),
             None => Lighting::in_space(self.sunlight),
         }
     }

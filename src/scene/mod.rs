@@ -71,11 +71,13 @@ impl Scene {
     ) {
         // Rasterise every surface, roughly from near to far so that hidden ones are skipped.
         let mut list = DrawList::new(view, &self.galaxy, self.worlds.in_sight(view, ships));
-        for ship in ships.iter().filter(|ship| ship.is_hull_visible(view)) {
-            self.hull.models(ship, view).for_each(|part| list.add_ship_part(part));
+        for (index, ship) in ships.iter().enumerate().filter(|(_, ship)| ship.is_hull_visible(view))
+        {
+            self.hull.models(ship, view).for_each(|part| list.add_ship_part(part, Some(index)));
         }
         if view.has_cockpit {
-            list.add_ship_part(self.cockpit.model(&view.camera));
+            let ship = ships.iter().position(|ship| ship.contains_eye(view));
+            list.add_ship_part(self.cockpit.model(&view.camera), ship);
         }
         list.add_suns_and_worlds(&mut self.worlds);
         if let Some(globe) = list.nearest_globe() {

@@ -433,3 +433,39 @@ fn something_near_in_high_air_is_seen_through_haze_and_not_through_the_sky() {
     let transmittance = seen_through_air(0.12, 100.0.into()).clarity.lane(0);
     assert!(transmittance > 0.97, "100 m of thin air passes {transmittance} of the light");
 }
+
+/// The light from a point of a hull, in the ship's axes, seen from above at noon. The ship is
+/// level, and `height` metres over the surface of a deep sea.
+fn hull_light(height: f64, point: DVec3) -> Rgb {
+    let (neighbourhood, body) = plain_planet(Kind::Ocean);
+    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let mut rng = Dice::loose(4);
+    let up = (0..1000)
+        .map(|_| (sunward(&neighbourhood, &world) + rng.direction() * 0.4).normalize())
+        .find(|&up| world.height_of(ground_point(&world, up)) < -50.0)
+        .expect("the day side should have deep sea");
+    let forward = up.any_orthonormal_vector();
+    let flight = hover(&neighbourhood, &world, up * (body.radius + height), forward);
+    let view = outside_view(&flight, up * 8.0, -up, forward);
+    let frame = render_ships(&view, &[ShipPose::of(&flight)]);
+    pixel_at(&frame, &view, flight.ship.position + flight.ship.attitude * point).light
+}
+
+#[test]
+fn under_water_the_hull_loses_red_light_as_the_water_absorbs_it() {
+    const WHITE_ROOF: DVec3 = DVec3::new(0.2, 0.5, 1.8);
+    let [in_air, in_water] = [30.0, -40.0].map(|height| hull_light(height, WHITE_ROOF));
+    // At this depth the water passes 35% of the red and 73% of the blue.
+    let kept = in_water / in_air;
+    assert!(
+        (0.2..0.55).contains(&kept.x) && kept.x < 0.7 * kept.z,
+        "the hull keeps {kept} of its light"
+    );
+}
+
+#[test]
+fn a_hull_is_not_darkened_by_its_own_shadow() {
+    const WING: DVec3 = DVec3::new(2.4, -0.3, 1.8);
+    let [low, in_space] = [30.0, 1e4].map(|height| luma(hull_light(height, WING)));
+    assert!(low > 0.9 * in_space, "the wing has {low} near the sea, and {in_space} in space");
+}

@@ -161,7 +161,7 @@ impl<'a> World<'a> {
     #[inline(always)]
     fn shade_from_above(&self, terrain: &Terrain, hit: &RayHit) -> Wide3 {
         let ground = terrain.ground(&hit.up, hit.footprint);
-        let lighting = self.lighting(hit);
+        let lighting = self.lighting(hit, None);
         let land = Land::new(&self.globe, &ground, hit);
         let water = land.open_water();
         let mut light = Wide3::default();
@@ -184,7 +184,7 @@ impl<'a> World<'a> {
             let mut light = Wide3::default();
             if (1.0 - is_surface).anywhere() {
                 let ground = terrain.ground(&hit.up, hit.footprint);
-                light = land::shade_sea_bed(globe, &ground, hit, &self.lighting(hit));
+                light = land::shade_sea_bed(globe, &ground, hit, &self.lighting(hit, None));
             }
             if is_surface.anywhere() {
                 let daylight = self.daylight.at(globe, &hit.point, &hit.up);
@@ -244,13 +244,19 @@ impl<'a> World<'a> {
     }
 
     /// The light on any mesh or sprite, in the sector's axes. It is this world's light near the
-    /// surface, and blends into the sunlight `in_space` higher up.
-    pub(super) fn lighting_of_solids(&self, fragments: &Fragments, in_space: Sunlight) -> Lighting {
+    /// surface, and blends into the sunlight `in_space` higher up. `ship` is the index of the ship
+    /// that the solids are part of, if any.
+    pub(super) fn lighting_of_solids(
+        &self,
+        fragments: &Fragments,
+        in_space: Sunlight,
+        ship: Option<usize>,
+    ) -> Lighting {
         widest!({
             let hit = self.globe.hit(&fragments.ray, fragments.distance);
             let space_share = SPACE_LIGHT_BY_HEIGHT.at(hit.point.length() - 1.0);
             let near_surface = if (1.0 - space_share).anywhere() {
-                self.lighting(&hit)
+                self.lighting(&hit, ship)
             } else {
                 Lighting { up: hit.up, ..Lighting::in_space(self.globe.sun) }
             };
@@ -259,7 +265,7 @@ impl<'a> World<'a> {
     }
 
     /// The light at the eye, leaving out the sea and the ships, in the sector's axes.
-    pub(super) fn lighting_at_eye(&self, in_space: Sunlight) -> Lighting {
+    fn lighting_at_eye(&self, in_space: Sunlight) -> Lighting {
         let eye = splat(self.globe.eye);
         let daylight = self.daylight.at(&self.globe, &eye, &eye.normalize());
         let space_share = SPACE_LIGHT_BY_HEIGHT.at_scalar(self.globe.eye_height());
@@ -292,13 +298,13 @@ impl<'a> World<'a> {
 
     /// The light on or near the surface: daylight, filtered by the sea, with ships' shadows and
     /// lamps.
-    fn lighting(&self, hit: &RayHit) -> Lighting {
+    fn lighting(&self, hit: &RayHit, except_ship: Option<usize>) -> Lighting {
         widest!({
             let mut lighting = self.daylight.at(&self.globe, &hit.point, &hit.up);
             if let Some(ocean) = self.ocean_around_eye() {
                 ocean.filter_light(&self.globe, hit, &mut lighting);
             }
-            self.ship_lights.apply(&self.globe, hit, &mut lighting);
+            self.ship_lights.apply(&self.globe, hit, except_ship, &mut lighting);
             lighting
         })
     }

@@ -34,11 +34,22 @@ impl ShipLights {
         Self(ships.iter().map(light).collect())
     }
 
+    /// Adds the shadows and lamps. `except_ship` is the index of a ship to leave out, because the
+    /// shadow is too rough a shape to fall on its own hull, and the lamp shines from inside it.
     #[inline(always)]
-    pub(super) fn apply(&self, globe: &Globe, hit: &RayHit, lighting: &mut Lighting) {
+    pub(super) fn apply(
+        &self,
+        globe: &Globe,
+        hit: &RayHit,
+        except_ship: Option<usize>,
+        lighting: &mut Lighting,
+    ) {
         let darkness = LAMP_BY_DAYLIGHT.at(lighting.sun.y + lighting.ambient.y);
         let from_eye = hit.ray * globe.metres(hit.distance);
-        for ship in &self.0 {
+        for (index, ship) in self.0.iter().enumerate() {
+            if Some(index) == except_ship {
+                continue;
+            }
             let offset = from_eye - ship.offset;
             if !(STRENGTH_BY_DISTANCE.zero_at.powi(2) - offset.length_squared()).anywhere() {
                 continue;
