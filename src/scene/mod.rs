@@ -26,7 +26,7 @@ use landmarks::Landmarks;
 use props::Props;
 pub(crate) use ship::ShipPose;
 use ship::{Cockpit, Hull};
-use space::{Asteroids, BeltHaze, Dust, Galaxy, Starfield};
+use space::{Asteroids, BeltHaze, Galaxy, Starfield};
 pub(crate) use view::{View, Viewpoint};
 use world::Worlds;
 
@@ -38,7 +38,6 @@ pub(crate) struct Scene {
     props: Props,
     landmarks: Landmarks,
     asteroids: Asteroids,
-    dust: Dust,
     cockpit: Cockpit,
     hull: Hull,
 }
@@ -52,7 +51,6 @@ impl Scene {
             props: Props::default(),
             landmarks: Landmarks::default(),
             asteroids: Asteroids::default(),
-            dust: Dust::default(),
             cockpit: Cockpit::new(),
             hull: Hull::new(),
         }
@@ -106,7 +104,7 @@ impl Scene {
         if let Some(globe) = list.nearest_globe() {
             props::draw_plankton(globe, &view.camera, frame, overlay);
         }
-        self.dust.draw(view, frame, overlay);
+        space::draw_dust(view, frame, overlay);
         ship::draw_entry_glow(view, frame);
     }
 }

@@ -138,7 +138,7 @@ fn terrain_has_no_cracks_at_any_height() {
 }
 
 #[test]
-fn a_picture_does_not_depend_on_what_was_drawn_before() {
+fn a_picture_at_rest_does_not_depend_on_what_was_drawn_before() {
     let (neighbourhood, body) = plain_planet(Kind::Temperate);
     let world = neighbourhood.fix(body.address, 0.0).unwrap();
     let view = |up: DVec3| {
@@ -149,6 +149,45 @@ fn a_picture_does_not_depend_on_what_was_drawn_before() {
     (0..50).for_each(|_| drop(render(&mut scene, &view(rng.direction()))));
     let flight = view(sunward(&neighbourhood, &world));
     assert_eq!(render(&mut scene, &flight).pixels, render_fresh(&flight).pixels);
+}
+
+#[test]
+fn a_picture_in_motion_does_not_depend_on_the_frame_rate() {
+    let (neighbourhood, body) = plain_planet(Kind::Barren);
+    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    for is_cruising in [false, true] {
+        let mut flight = hover(&neighbourhood, &world, DVec3::Y * 3.0 * body.radius, DVec3::X);
+        flight.ship.velocity += DVec3::X * 800.0;
+        flight.assist = false;
+        flight.set_cruise(is_cruising);
+        let picture = |scene: &mut Scene, flight: &Flight, is_motion_reduced: bool| {
+            let mut view = outside_view(flight, DVec3::ZERO, flight.ship.nose(), DVec3::Y);
+            view.is_motion_reduced = is_motion_reduced;
+            let (frame, overlay) = render_view(scene, &view, &[ShipPose::of(flight)]);
+            frame.with_overlay(&overlay).pixels
+        };
+        let [mut fresh, mut slow, mut fast] =
+            [(); 3].map(|()| Scene::new(neighbourhood.universe()));
+        for tick in 0..3 * TICKS_PER_SECOND {
+            for (scene, frames_per_second) in [(&mut slow, 1), (&mut fast, 30)] {
+                if tick % (TICKS_PER_SECOND / frames_per_second) == 0 {
+                    picture(scene, &flight, false);
+                }
+            }
+            flight.tick(Controls { thrust: DVec3::NEG_Z, ..Controls::IDLE });
+        }
+        assert_eq!(flight.is_cruising(), is_cruising);
+        let expected = picture(&mut fresh, &flight, false);
+        assert!(expected != picture(&mut fresh, &flight, true), "the picture should show dust");
+        assert!(
+            picture(&mut slow, &flight, false) == expected,
+            "the picture differs at 1 frame a second"
+        );
+        assert!(
+            picture(&mut fast, &flight, false) == expected,
+            "the picture differs at 30 frames a second"
+        );
+    }
 }
 
 #[test]

@@ -3,13 +3,19 @@
 //! Each layer is a box of specks that repeats through space, and each box is six times the size of
 //! the last. Only the few layers that suit the speed are drawn, so the cost is fixed and the dust
 //! moves visibly at anything from a crawl to full cruise.
+//!
+//! Dust must stand still for a ship that is at rest, which near a planet means moving with the
+//! planet. So open space, each world and each belt carry dust fields of their own, and these fade
+//! into each other. Where the eye is in a field follows from its position alone, so nothing is kept
+//! between frames.
 
-use glam::{DVec3, IVec3, Vec3A};
+use glam::{DQuat, DVec3, IVec3, Mat3A, Vec3A};
 
+use crate::flight::Surroundings;
 use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
 use crate::scene::View;
 use crate::scene::ramp::{Ramp, ramp};
-use crate::universe::CellHash;
+use crate::universe::{Address, CellHash, SECTOR_SIZE};
 
 const SMALLEST_BOX_M: f64 = 30.0;
 const BOX_RATIO: f64 = 6.0;
@@ -27,11 +33,16 @@ const NOT_TOO_FAST: Ramp = ramp(-0.7, 0.0);
 const NOT_TOO_SLOW: Ramp = ramp(2.0, 0.4);
 const MIN_LAYER_BRIGHTNESS: f32 = 0.02;
 
-#[derive(Default)]
-pub(in crate::scene) struct Dust {
-    /// Metres travelled through the dust, modulo the largest box.
-    travel: DVec3,
-    time: f64,
+/// Dust that moves as one: with a world, with a belt, or not at all.
+struct DustField {
+    /// The eye's position in the field's own coordinates, in metres.
+    eye: DVec3,
+    /// Turns the field's axes into the sector's.
+    to_sector: DQuat,
+    /// The eye's velocity through the field, in m/s and the sector's axes.
+    velocity: DVec3,
+    /// The weights of all the fields around the eye add up to 1.
+    weight: f32,
 }
 
 /// One repeating box of specks, as the eye sees it.
@@ -40,44 +51,98 @@ struct DustLayer {
     side_m: f32,
     /// The eye's position within the box, with each coordinate in `0..1`.
     eye: Vec3A,
-    /// The eye's velocity through the dust, in boxes a second.
+    /// Turns the box's axes into the sector's.
+    to_sector: Mat3A,
+    /// The eye's velocity through the dust, in boxes a second and the sector's axes.
     velocity: Vec3A,
     speck_brightness: f32,
     wisp_brightness: f32,
 }
 
-impl Dust {
-    pub(in crate::scene) fn draw(
-        &mut self,
-        view: &View,
-        frame: &mut Framebuffer,
-        overlay: &mut Overlay,
-    ) {
-        let velocity = view.velocity - view.rest_velocity;
-        let largest = DVec3::splat(SMALLEST_BOX_M * BOX_RATIO.powi(LAYER_COUNT - 1));
-        self.travel = (self.travel + velocity * (view.time - self.time)).rem_euclid(largest);
-        self.time = view.time;
-        let speed = velocity.length().max(1.0);
-        let by_speed = DUST_BY_LOG_SPEED.at_scalar(speed.log10() as f32);
-        let strength = by_speed * DUST_BY_AIR_DENSITY.at_scalar(view.medium.air_density as f32);
-
+pub(in crate::scene) fn draw_dust(view: &View, frame: &mut Framebuffer, overlay: &mut Overlay) {
+    let speed = view.velocity.distance(view.rest_velocity).max(1.0);
+    let by_speed = DUST_BY_LOG_SPEED.at_scalar(speed.log10() as f32);
+    let strength = by_speed * DUST_BY_AIR_DENSITY.at_scalar(view.medium.air_density as f32);
+    if strength <= MIN_LAYER_BRIGHTNESS {
+        return;
+    }
+    for field in DustField::around(view) {
         for index in 0..LAYER_COUNT {
-            let side_m = SMALLEST_BOX_M * BOX_RATIO.powi(index);
-            let log_crossing_time = (side_m / speed).log(BOX_RATIO) as f32;
+            let side_m = box_side_m(index);
+            let log_crossing_time =
+                (side_m / field.velocity.length().max(1.0)).log(BOX_RATIO) as f32;
             let brightness = strength
+                * field.weight
                 * NOT_TOO_FAST.at_scalar(log_crossing_time)
                 * NOT_TOO_SLOW.at_scalar(log_crossing_time);
             if brightness > MIN_LAYER_BRIGHTNESS {
                 let layer = DustLayer {
                     index,
                     side_m: side_m as f32,
-                    eye: (self.travel / side_m).fract_gl().as_vec3a(),
-                    velocity: (velocity / side_m).as_vec3a(),
+                    eye: (field.eye / side_m).fract_gl().as_vec3a(),
+                    to_sector: Mat3A::from_quat(field.to_sector.as_quat()),
+                    velocity: (field.velocity / side_m).as_vec3a(),
                     speck_brightness: brightness,
                     wisp_brightness: brightness * by_speed,
                 };
                 layer.draw(view, frame, overlay);
             }
+        }
+    }
+}
+
+fn box_side_m(layer: i32) -> f64 {
+    SMALLEST_BOX_M * BOX_RATIO.powi(layer)
+}
+
+impl DustField {
+    /// The fields around the eye, from the outermost in. Each takes over from those outside it over
+    /// the same stretch as the flight's rest velocity does.
+    fn around(view: &View) -> Vec<Self> {
+        const BELT_BY_METRES_OUTSIDE: Ramp = ramp(1e5, 0.0);
+        let mut fields = vec![Self::of_open_space(view)];
+        let mut add = |inner: Self| {
+            fields.iter_mut().for_each(|outer| outer.weight *= 1.0 - inner.weight);
+            fields.push(inner);
+        };
+        let surroundings = Surroundings::at(view.neighbourhood, view.eye, view.time);
+        let reference = surroundings.reference;
+        let parent = reference.filter(|world| world.body.address.is_moon()).and_then(|moon| {
+            view.neighbourhood.fix(Address { moon: 0, ..moon.body.address }, view.time)
+        });
+        // A body with no orbit stands still, like the dust of open space.
+        for world in parent.into_iter().chain(reference).filter(|world| world.body.orbit.is_some())
+        {
+            add(Self {
+                eye: view.eye - world.position,
+                to_sector: DQuat::IDENTITY,
+                velocity: view.velocity - world.velocity,
+                weight: world.body.grip(world.position.distance(view.eye)) as f32,
+            });
+        }
+        if let Some(belt) = surroundings.belt {
+            add(Self {
+                eye: belt.localise(view.eye),
+                to_sector: belt.rotation,
+                velocity: view.velocity - belt.velocity_at(view.eye),
+                weight: BELT_BY_METRES_OUTSIDE.at_scalar(belt.gap_to(view.eye) as f32),
+            });
+        }
+        fields
+    }
+
+    /// The field that stands still, and runs unbroken from one sector into the next.
+    fn of_open_space(view: &View) -> Self {
+        // Every box divides the largest, so the sector's corner can be wrapped into that, exactly.
+        let period_m = box_side_m(LAYER_COUNT - 1) as i128;
+        let wrap =
+            |sectors: i64| (i128::from(sectors) * SECTOR_SIZE as i128).rem_euclid(period_m) as f64;
+        let corner = DVec3::from_array(view.neighbourhood.sector().0.to_array().map(wrap));
+        Self {
+            eye: corner + view.eye,
+            to_sector: DQuat::IDENTITY,
+            velocity: view.velocity,
+            weight: 1.0,
         }
     }
 }
@@ -100,6 +165,7 @@ impl DustLayer {
             let offset = hash.offset().abs() - self.eye;
             let offset = offset
                 + Vec3A::select(offset.cmplt(Vec3A::ZERO), Vec3A::splat(0.5), Vec3A::splat(-0.5));
+            let offset = self.to_sector * offset;
             let is_wisp = speck % WISP_EVERY == 0;
             if !is_wisp && view.camera.locate(offset).is_none() {
                 continue;
@@ -148,4 +214,71 @@ fn draw_wisp(camera: &Camera, offset: Vec3A, light: Rgb, frame: &mut Framebuffer
     let (centre, light) = (camera.project(in_view), light * FADE_BY_DEPTH.at_scalar(in_view.z));
     let radii = camera.project(in_view + Vec3A::new(RADIUS, RADIUS, 0.0)) - centre;
     frame.blot(centre, radii, |pixel, weight| pixel.light += light * (weight * pixel.clarity));
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use glam::{I64Vec3, UVec2, Vec2};
+
+    use super::*;
+    use crate::flight::{Controls, Flight, Ship, TICK};
+    use crate::scene::Viewpoint;
+    use crate::universe::{Locale, Sector, Universe};
+
+    /// The strongest field around a flight's ship.
+    fn main_field(flight: &Flight) -> DustField {
+        let camera = Camera::new(glam::Quat::IDENTITY, UVec2::ONE, Vec2::ONE);
+        let fields =
+            DustField::around(&View::new(flight, Viewpoint::cockpit(flight), camera, false));
+        fields.into_iter().max_by(|a, b| a.weight.total_cmp(&b.weight)).unwrap()
+    }
+
+    /// Checks that a ship at `position` passes through the dust at its velocity relative to rest.
+    fn assert_dust_is_at_rest(neighbourhood: &Locale, position: DVec3) {
+        const VELOCITY: DVec3 = DVec3::new(900.0, 0.0, 0.0);
+        let rest = Surroundings::at(neighbourhood, position, 0.0).rest_velocity;
+        let mut flight = Flight::new(
+            neighbourhood.clone(),
+            Ship::new(position, rest + VELOCITY, DQuat::IDENTITY),
+        );
+        flight.assist = false;
+        let before = main_field(&flight);
+        flight.tick(Controls::IDLE);
+        let moved = before.to_sector * (main_field(&flight).eye - before.eye) / TICK;
+        assert!(moved.distance(VELOCITY) < 1.0, "the eye moves through the dust at {moved}");
+        assert!(
+            before.velocity.distance(VELOCITY) < 1.0,
+            "the streaks point along {}",
+            before.velocity
+        );
+    }
+
+    #[test]
+    fn dust_moves_with_planets_moons_and_belts() {
+        let universe = Arc::new(Universe::new(42));
+        let system = (Sector::ORIGIN.outward(9).map(|sector| universe.system(sector)))
+            .find(|system| {
+                system.belt.is_some() && system.bodies.iter().any(|body| body.address.is_moon())
+            })
+            .unwrap();
+        let neighbourhood = Locale::new(universe, system.sector);
+        for body in &system.bodies[1..] {
+            let world = neighbourhood.fix(body.address, 0.0).unwrap();
+            assert_dust_is_at_rest(&neighbourhood, world.position + DVec3::Y * body.low_orbit());
+        }
+        let belt = neighbourhood.belt_near(system.centre, 0.0).unwrap();
+        assert_dust_is_at_rest(
+            &neighbourhood,
+            belt.centre + belt.rotation * DVec3::X * belt.belt.radius,
+        );
+    }
+
+    #[test]
+    fn dust_does_not_jump_at_the_edge_of_a_far_sector() {
+        let sector = Sector(I64Vec3::splat(10_i64.pow(15)));
+        let neighbourhood = Locale::new(Arc::new(Universe::new(42)), sector);
+        assert_dust_is_at_rest(&neighbourhood, DVec3::new(SECTOR_SIZE - 1.0, 1e3, 1e3));
+    }
 }
