@@ -2,12 +2,11 @@
 //!
 //! The crate is a program, and its one public item runs it. `docs/architecture.md` maps the code.
 
-mod curve;
 mod flight;
 mod game;
 mod host;
-mod lanes;
 mod logbook;
+mod math;
 mod places;
 mod raster;
 mod scene;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Any module may use these.
-const FOUNDATIONS: [&str; 2] = ["lanes", "curve"];
+const FOUNDATIONS: [&str; 1] = ["math"];
 /// The ways out of the program, which only `host` takes. `store` is handed the path of its one file.
 const OUTSIDE: [&str; 7] =
     ["Instant", "SystemTime", "std::env", "std::net", "std::process", "std::thread", "static mut"];

@@ -4,21 +4,21 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Controls, Flight, Medium, Target, servo};
+use super::{Controls, Flight, Fluid, Target, servo};
 
 /// Below this speed in m/s, the direction of travel is too unsteady to hold.
 const MIN_TRAVEL_SPEED: f64 = 0.3;
 
 /// A direction that the nose is kept on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Hold {
+pub(crate) enum AttitudeHold {
     Prograde,
     Retrograde,
     Target,
     Level,
 }
 
-impl Hold {
+impl AttitudeHold {
     /// Returns the pilot's controls, with the turn input replaced by one that holds this direction.
     pub(crate) fn steer(
         self,
@@ -57,6 +57,6 @@ impl Hold {
 /// velocity.
 pub(crate) fn match_velocity(flight: &Flight, target: &Target, controls: Controls) -> Controls {
     let (ship, here) = (&flight.ship, flight.surroundings());
-    let (velocity, medium) = (target.pose(flight).velocity, Medium::around(ship, &here));
+    let (velocity, medium) = (target.pose(flight).velocity, Fluid::around(ship, &here));
     controls.accelerating(servo::thrust_for(velocity, None, ship, &here, &medium))
 }

@@ -7,7 +7,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Anchor, Ship, Surroundings, TICK};
-use crate::universe::{Address, Asteroid, BeltFix, Fix, Kind, Locale};
+use crate::universe::{Address, Asteroid, BeltState, BodyKind, BodyState, Neighbourhood};
 
 /// The ship collides as a sphere of this radius, in metres.
 pub(crate) const HULL_RADIUS: f64 = 2.5;
@@ -62,7 +62,7 @@ impl Sweep {
     pub(super) fn resolve(
         &self,
         ship: &mut Ship,
-        neighbourhood: &Locale,
+        neighbourhood: &Neighbourhood,
         here: &Surroundings,
     ) -> Contact {
         let length = self.start.distance(ship.position);
@@ -76,7 +76,7 @@ impl Sweep {
         };
         match (
             first.and_then(|state| {
-                neighbourhood.fix(state.body.address, self.next).map(|after| (state, after))
+                neighbourhood.body_state(state.body.address, self.next).map(|after| (state, after))
             }),
             belt,
         ) {
@@ -90,25 +90,26 @@ impl Sweep {
     fn first_body_hit<'a>(
         &self,
         ship: &Ship,
-        neighbourhood: &'a Locale,
+        neighbourhood: &'a Neighbourhood,
         length: f64,
-    ) -> Option<Fix<'a>> {
-        if neighbourhood.open_space(self.start, self.now) > length + SHORT_PATH_M {
+    ) -> Option<BodyState<'a>> {
+        if neighbourhood.clear_radius(self.start, self.now) > length + SHORT_PATH_M {
             return None;
         }
-        let bodies = neighbourhood.sites().iter().flat_map(|placed| placed.locate_all(self.now));
+        let bodies = neighbourhood.systems().iter().flat_map(|placed| placed.locate_all(self.now));
         let hits = bodies.filter_map(|state| Some((self.entry(ship, &state)?, state)));
         hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, state)| state)
     }
 
     /// The fraction of the path at which it enters the sphere that bounds the body's peaks.
-    fn entry(&self, ship: &Ship, state: &Fix) -> Option<f64> {
+    fn entry(&self, ship: &Ship, state: &BodyState) -> Option<f64> {
         let from = self.start - state.position;
         let to = ship.position - (state.position + state.velocity * TICK);
-        sphere_overlap(from, to, state.body.summit() + HULL_RADIUS).map(|(enter, _)| enter)
+        sphere_overlap(from, to, state.body.max_surface_radius() + HULL_RADIUS)
+            .map(|(enter, _)| enter)
     }
 
-    fn collide_with_body(&self, ship: &mut Ship, before: &Fix, after: &Fix) -> Contact {
+    fn collide_with_body(&self, ship: &mut Ship, before: &BodyState, after: &BodyState) -> Contact {
         let body = after.body;
         let rotation = body.rotation(self.next);
         let from = body.rotation(self.now).inverse() * (self.start - before.position);
@@ -124,7 +125,9 @@ impl Sweep {
         };
         let touches =
             |point: &DVec3| point.length() < surface(point.normalize_or(DVec3::Y)) + HULL_RADIUS;
-        let Some((enter, leave)) = sphere_overlap(from, to, body.summit() + HULL_RADIUS) else {
+        let Some((enter, leave)) =
+            sphere_overlap(from, to, body.max_surface_radius() + HULL_RADIUS)
+        else {
             return Contact::Free;
         };
         let Some(point) = sample_points(from.lerp(to, enter), from.lerp(to, leave)).find(touches)
@@ -138,7 +141,7 @@ impl Sweep {
         ship.velocity = after.ground_velocity(ship.position);
         let wreck = |crash| Contact::Wrecked(crash, Some(anchor));
         let Some(terrain) = &body.terrain else {
-            return wreck(if body.kind == Kind::Star { Crash::Burnt } else { Crash::Crushed }(
+            return wreck(if body.kind == BodyKind::Star { Crash::Burnt } else { Crash::Crushed }(
                 body.address,
             ));
         };
@@ -167,16 +170,16 @@ impl Sweep {
     fn collide_with_asteroids(
         &self,
         ship: &mut Ship,
-        neighbourhood: &Locale,
-        before: &BeltFix,
+        neighbourhood: &Neighbourhood,
+        before: &BeltState,
     ) -> Contact {
-        let (from, length) = (before.localise(self.start), self.start.distance(ship.position));
+        let (from, length) = (before.to_local(self.start), self.start.distance(ship.position));
         let after = neighbourhood.belt_near(ship.position, self.next);
         let Some(after) = after.filter(|_| before.gap_to(self.start) < length + SHORT_PATH_M)
         else {
             return Contact::Free;
         };
-        let (belt, to) = (after.belt, after.localise(ship.position));
+        let (belt, to) = (after.belt, after.to_local(ship.position));
         let is_cruising = self.cruise_velocity != DVec3::ZERO;
         let mut point = if is_cruising { to } else { from };
         let (asteroid, standoff) = loop {
@@ -204,7 +207,7 @@ impl Sweep {
 }
 
 /// Lifts a ship that has been placed under the ground onto the surface.
-pub(super) fn lift_above_ground(ship: &mut Ship, neighbourhood: &Locale, time: f64) {
+pub(super) fn lift_above_ground(ship: &mut Ship, neighbourhood: &Neighbourhood, time: f64) {
     if let Some(state) = neighbourhood.nearest(ship.position, time) {
         let up = (ship.position - state.position).normalize_or(state.body.pole());
         ship.position += up * (HULL_RADIUS - state.altitude_of(ship.position, time)).max(0.0);

@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use glam::DVec3;
 
 use super::Ship;
-use crate::universe::{Body, Fix};
+use crate::universe::{Body, BodyState};
 
 /// A two-body orbit or escape path. Distances are in metres from the body's centre, and angles are
 /// in radians from periapsis.
@@ -27,7 +27,7 @@ pub(crate) struct Conic {
 
 /// How a coast along a conic ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum ConicOutcome {
     Orbit,
     Escape,
     /// The path dips into the air or below the highest peaks.
@@ -36,7 +36,7 @@ pub(crate) enum Fate {
 }
 
 impl Conic {
-    pub(crate) fn new(ship: &Ship, state: &Fix) -> Self {
+    pub(crate) fn new(ship: &Ship, state: &BodyState) -> Self {
         let (outward, velocity) = (ship.position - state.position, ship.velocity - state.velocity);
         let (mu, distance) = (state.body.mu, outward.length().max(1.0));
         let semi_latus_rectum = outward.cross(velocity).length_squared() / mu;
@@ -55,20 +55,20 @@ impl Conic {
         }
     }
 
-    pub(crate) fn fate(&self, body: &Body) -> Fate {
+    pub(crate) fn outcome(&self, body: &Body) -> ConicOutcome {
         let returns = self.apoapsis().is_some_and(|apoapsis| apoapsis < body.reach);
         match self.periapsis() {
-            _ if !returns && self.e_sin_anomaly >= 0.0 => Fate::Escape,
-            periapsis if periapsis < body.radius => Fate::Impact,
-            _ if !self.clears(body) => Fate::Graze,
-            _ if returns => Fate::Orbit,
-            _ => Fate::Escape,
+            _ if !returns && self.e_sin_anomaly >= 0.0 => ConicOutcome::Escape,
+            periapsis if periapsis < body.radius => ConicOutcome::Impact,
+            _ if !self.clears(body) => ConicOutcome::Graze,
+            _ if returns => ConicOutcome::Orbit,
+            _ => ConicOutcome::Escape,
         }
     }
 
     /// Whether the path stays above the body's air and its peaks.
     pub(super) fn clears(&self, body: &Body) -> bool {
-        self.periapsis() > body.ceiling()
+        self.periapsis() > body.clear_radius()
     }
 
     pub(crate) fn periapsis(&self) -> f64 {

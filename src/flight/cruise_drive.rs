@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::terrain_probe::FLARE_DECELERATION;
 use super::{Controls, Ship, Surroundings, TICK};
-use crate::universe::{Address, Body, Fix, Kind, Locale, SECTOR_SIZE};
+use crate::universe::{Address, Body, BodyKind, BodyState, Neighbourhood, SECTOR_SIZE};
 
 /// The top speed grows by this many m/s for each metre to the nearest surface.
 const SPEED_PER_METRE: f64 = 0.48;
@@ -51,7 +51,7 @@ impl CruiseDrive {
         &mut self,
         ship: &mut Ship,
         controls: Controls,
-        neighbourhood: &Locale,
+        neighbourhood: &Neighbourhood,
         here: &Surroundings,
         time: f64,
     ) -> Option<Address> {
@@ -108,34 +108,36 @@ impl CruiseDrive {
 
 /// The height in metres at which the drive switches off in front of a body.
 pub(crate) fn arrival_height(body: &Body) -> f64 {
-    body.radius * if body.kind == Kind::Star { STAR_ARRIVAL_HEIGHT } else { WORLD_ARRIVAL_HEIGHT }
+    body.radius
+        * if body.kind == BodyKind::Star { STAR_ARRIVAL_HEIGHT } else { WORLD_ARRIVAL_HEIGHT }
 }
 
 /// The drive's top speed in m/s at `point`, given the body that is `nearest` to that point.
 pub(super) fn top_speed(
     point: DVec3,
-    nearest: Option<Fix>,
-    neighbourhood: &Locale,
+    nearest: Option<BodyState>,
+    neighbourhood: &Neighbourhood,
     time: f64,
 ) -> f64 {
     let belt = neighbourhood.belt_near(point, time);
     let to_belt = belt.map_or(MAX_DISTANCE_M, |belt| belt.gap_to(point).max(MIN_BELT_DISTANCE_M));
-    let to_body = nearest
-        .map_or(MAX_DISTANCE_M, |state| state.position.distance(point) - state.body.summit());
+    let to_body = nearest.map_or(MAX_DISTANCE_M, |state| {
+        state.position.distance(point) - state.body.max_surface_radius()
+    });
     MIN_TOP_SPEED + SPEED_PER_METRE * to_body.min(to_belt).clamp(0.0, MAX_DISTANCE_M)
 }
 
 /// Whether the ship is high enough for the drive to run.
 pub(super) fn is_above_the_peaks(ship: &Ship, here: &Surroundings) -> bool {
-    let is_clear = |state: Fix| {
-        state.position.distance(ship.position) > state.body.summit() + PEAK_CLEARANCE_M
+    let is_clear = |state: BodyState| {
+        state.position.distance(ship.position) > state.body.max_surface_radius() + PEAK_CLEARANCE_M
     };
     here.reference.is_none_or(is_clear)
 }
 
 /// Whether the drive should switch off in front of this body. It stays on while the ship is falling
 /// faster than the thrusters could stop it.
-fn has_arrived(ship: &Ship, state: &Fix, here: &Surroundings) -> bool {
+fn has_arrived(ship: &Ship, state: &BodyState, here: &Surroundings) -> bool {
     let (inward, height) = (state.position - ship.position, state.height_of(ship.position));
     let falling = (ship.velocity - here.rest_velocity).dot(inward.normalize_or_zero()).max(0.0);
     height < arrival_height(state.body)

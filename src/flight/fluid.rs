@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{HULL_RADIUS, Ship, Surroundings, TICK};
-use crate::curve::ease64;
+use crate::math::smoothstep64;
 
 /// The deceleration divided by the speed squared, per metre, in air of density 1.
 const AIR_DRAG: f64 = 4e-4;
@@ -15,7 +15,7 @@ const BUOYANCY: f64 = 0.9;
 
 /// The fluid around the ship.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Medium {
+pub(crate) struct Fluid {
     /// The density of the air, where 1 is a temperate world's at sea level.
     pub(crate) air_density: f64,
     /// The fraction of the hull that is under the sea.
@@ -25,12 +25,12 @@ pub(crate) struct Medium {
     pub(super) buoyancy: DVec3,
 }
 
-impl Medium {
+impl Fluid {
     pub(crate) fn around(ship: &Ship, here: &Surroundings) -> Self {
         let Some(world) = here.reference else { return Self::default() };
         let height = world.height_of(ship.position);
         let immersion = match world.body.kind.has_sea() {
-            true => ease64(HULL_RADIUS, -HULL_RADIUS, height),
+            true => smoothstep64(HULL_RADIUS, -HULL_RADIUS, height),
             false => 0.0,
         };
         Self {

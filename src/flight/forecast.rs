@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 
-use super::{Flight, HULL_RADIUS, Medium, Ship, Surroundings, Target};
-use crate::universe::{Address, Locale, SECTOR_SIZE, Sector};
+use super::{Flight, Fluid, HULL_RADIUS, Ship, Surroundings, Target};
+use crate::universe::{Address, Neighbourhood, SECTOR_SIZE, Sector};
 
 const MAX_STEPS: usize = 500;
 /// A step covers at most this fraction of the distance to the nearest body, or this many radians of
@@ -45,7 +45,7 @@ impl Forecast {
     /// Predicts the path with the engines off. The path ends on a surface, after one turn around a
     /// body, or a sector away.
     pub(crate) fn coasting(flight: &Flight) -> Self {
-        let (neighbourhood, start) = (flight.locale(), Waypoint::of(flight));
+        let (neighbourhood, start) = (flight.neighbourhood(), Waypoint::of(flight));
         let mut forecast = Self { path: vec![start], impact: None };
         let (mut ship, mut time) = (flight.ship, start.time);
         let (mut orbited, mut swept_angle) = (None, 0.0);
@@ -93,27 +93,27 @@ impl Forecast {
 
 /// Returns the length of the next step in seconds, and the clearance in metres between the hull and
 /// the nearest ground or sea.
-fn next_step(ship: &Ship, neighbourhood: &Locale, time: f64) -> (f64, f64) {
+fn next_step(ship: &Ship, neighbourhood: &Neighbourhood, time: f64) -> (f64, f64) {
     let Some(state) = neighbourhood.nearest(ship.position, time) else {
         return ((STEP_FRACTION * SECTOR_SIZE / ship.velocity.length()).min(MAX_STEP_S), f64::MAX);
     };
     let (body, distance) = (state.body, state.position.distance(ship.position));
     let speed = ship.velocity.distance(state.velocity).max((body.mu / distance).sqrt());
-    let clearance = match distance - body.summit() - HULL_RADIUS {
+    let clearance = match distance - body.max_surface_radius() - HULL_RADIUS {
         clearance @ 0.0.. => clearance + 0.01 * body.radius,
         _ if body.kind.has_sea() => {
             (state.altitude_of(ship.position, time) - HULL_RADIUS).min(distance - body.radius)
         }
         _ => state.altitude_of(ship.position, time) - HULL_RADIUS,
     };
-    let reach = distance.min(neighbourhood.open_space(ship.position, time) + body.radius);
+    let reach = distance.min(neighbourhood.clear_radius(ship.position, time) + body.radius);
     let metres = (STEP_FRACTION * reach).min(clearance / 2.0);
     ((metres / speed).clamp(MIN_STEP_S.min(body.radius / speed), MAX_STEP_S), clearance)
 }
 
 /// The classic fourth-order Runge-Kutta step. Over one orbit it is more accurate than leapfrog with
 /// the same step.
-fn runge_kutta(ship: Ship, neighbourhood: &Locale, time: f64, seconds: f64) -> Ship {
+fn runge_kutta(ship: Ship, neighbourhood: &Neighbourhood, time: f64, seconds: f64) -> Ship {
     let after = |(velocity, acceleration): (DVec3, DVec3), seconds: f64| Ship {
         position: ship.position + velocity * seconds,
         velocity: ship.velocity + acceleration * seconds,
@@ -122,7 +122,7 @@ fn runge_kutta(ship: Ship, neighbourhood: &Locale, time: f64, seconds: f64) -> S
     let rates = |earlier, share: f64| {
         let ship = after(earlier, share * seconds);
         let here = Surroundings::at(neighbourhood, ship.position, time + share * seconds);
-        (ship.velocity, here.gravity + Medium::around(&ship, &here).acceleration(ship.velocity))
+        (ship.velocity, here.gravity + Fluid::around(&ship, &here).acceleration(ship.velocity))
     };
     let a = rates(Default::default(), 0.0);
     let b = rates(a, 0.5);

@@ -8,8 +8,8 @@
 
 use glam::DVec3;
 
-use crate::curve::ease64;
-use crate::universe::{BeltFix, Body, Fix, Locale};
+use crate::math::smoothstep64;
+use crate::universe::{BeltState, Body, BodyState, Neighbourhood};
 
 /// Below these heights, in body radii, being at rest means rotating with the ground. Above them it
 /// means moving with the body's centre.
@@ -24,9 +24,9 @@ pub(crate) struct Surroundings<'a> {
     pub(crate) gravity: DVec3,
     /// The innermost body whose reach contains the point. It chooses the frame for measurements,
     /// and has no effect on gravity.
-    pub(crate) reference: Option<Fix<'a>>,
+    pub(crate) reference: Option<BodyState<'a>>,
     /// A belt whose edge is within [`BELT_REACH_M`] of the point.
-    pub(crate) belt: Option<BeltFix<'a>>,
+    pub(crate) belt: Option<BeltState<'a>>,
     /// The velocity that counts as standing still here. Like gravity, it varies smoothly.
     pub(crate) rest_velocity: DVec3,
     /// The acceleration of something that stands still here, as its world orbits and rotates.
@@ -34,7 +34,7 @@ pub(crate) struct Surroundings<'a> {
 }
 
 impl<'a> Surroundings<'a> {
-    pub(crate) fn at(neighbourhood: &'a Locale, point: DVec3, time: f64) -> Self {
+    pub(crate) fn at(neighbourhood: &'a Neighbourhood, point: DVec3, time: f64) -> Self {
         let mut here = Self {
             gravity: DVec3::ZERO,
             reference: None,
@@ -43,8 +43,8 @@ impl<'a> Surroundings<'a> {
             rest_acceleration: DVec3::ZERO,
         };
         let mut family = None;
-        for placed in neighbourhood.sites_around(point) {
-            let primary = placed.hub();
+        for placed in neighbourhood.systems_around(point) {
+            let primary = placed.primary();
             here.gravity += pull(&primary, point);
             if here.reference.is_none_or(|other| primary.height_of(point) < other.height_of(point))
             {
@@ -60,7 +60,7 @@ impl<'a> Surroundings<'a> {
         }
 
         let star_gravity = |point| -> DVec3 {
-            neighbourhood.sites_around(point).map(|placed| pull(&placed.hub(), point)).sum()
+            neighbourhood.systems_around(point).map(|placed| pull(&placed.primary(), point)).sum()
         };
         if let Some((planet, moons)) = family {
             let correction = planet.acceleration - star_gravity(planet.position);
@@ -83,12 +83,12 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Adds the field of a planet or moon whose reach contains `point`, and makes it the reference.
-    fn add_body(&mut self, state: Fix<'a>, correction: DVec3, point: DVec3) {
+    fn add_body(&mut self, state: BodyState<'a>, correction: DVec3, point: DVec3) {
         self.gravity += corrected_pull(&state, correction, point);
         self.blend_rest(
             state.velocity,
             state.acceleration,
-            state.body.grip(state.position.distance(point)),
+            state.body.influence(state.position.distance(point)),
         );
         self.reference = Some(state);
     }
@@ -100,14 +100,14 @@ impl<'a> Surroundings<'a> {
             if height < COROTATION_HEIGHTS.end {
                 let velocity = state.ground_velocity(point);
                 let inward = state.body.angular_velocity().cross(velocity - state.velocity);
-                let weight = ease64(COROTATION_HEIGHTS.end, COROTATION_HEIGHTS.start, height);
+                let weight = smoothstep64(COROTATION_HEIGHTS.end, COROTATION_HEIGHTS.start, height);
                 self.blend_rest(velocity, state.acceleration + inward, weight);
             }
         }
         if let Some(belt) = self.belt {
             let velocity = belt.velocity_at(point);
             let inward = belt.belt.angular_velocity().cross(velocity);
-            self.blend_rest(velocity, inward, ease64(BELT_REACH_M, 0.0, belt.gap_to(point)));
+            self.blend_rest(velocity, inward, smoothstep64(BELT_REACH_M, 0.0, belt.gap_to(point)));
         }
     }
 
@@ -119,26 +119,26 @@ impl<'a> Surroundings<'a> {
 
 /// Locates the parent's `satellite`, if `point` is within that satellite's reach.
 fn satellite_reaching<'a>(
-    parent: &Fix<'a>,
+    parent: &BodyState<'a>,
     satellite: &'a Body,
     point: DVec3,
     time: f64,
-) -> Option<Fix<'a>> {
+) -> Option<BodyState<'a>> {
     (satellite.may_come_near(parent.position.distance(point), 0.0))
         .then(|| parent.locate(satellite, time))
         .filter(|state| state.position.distance(point) < satellite.reach)
 }
 
 /// The inverse-square pull of a body that stands still.
-fn pull(state: &Fix, point: DVec3) -> DVec3 {
+fn pull(state: &BodyState, point: DVec3) -> DVec3 {
     corrected_pull(state, DVec3::ZERO, point)
 }
 
 /// The sum of a body's pull and its `correction`, faded towards the edge of its reach.
-fn corrected_pull(state: &Fix, correction: DVec3, point: DVec3) -> DVec3 {
+fn corrected_pull(state: &BodyState, correction: DVec3, point: DVec3) -> DVec3 {
     let inward = state.position - point;
     // Deep inside a body the pull falls linearly to zero, so that it is finite at the centre.
     let distance = inward.length().max(state.body.radius / 2.0);
     (inward * (state.body.mu / (distance * distance * distance)) + correction)
-        * state.body.grip(distance)
+        * state.body.influence(distance)
 }

@@ -22,24 +22,24 @@ mod turn_assist;
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use attitude_hold::{Hold, match_velocity};
-pub(crate) use autopilot::{Autopilot, Progress, Refusal, Rehearsal, Task};
+pub(crate) use attitude_hold::{AttitudeHold, match_velocity};
+pub(crate) use autopilot::{Autopilot, AutopilotProgress, AutopilotRefusal, Task, TripPrediction};
 use collision::{Contact, Sweep};
 pub(crate) use collision::{Crash, HULL_RADIUS};
-pub(crate) use conic::{Conic, Fate};
+pub(crate) use conic::{Conic, ConicOutcome};
 use cruise_drive::CruiseDrive;
-pub(crate) use fluid::Medium;
+pub(crate) use fluid::Fluid;
 pub(crate) use forecast::{Forecast, Waypoint};
 pub(crate) use gravity::Surroundings;
 use integrator::PhaseState;
 use ship::Thrust;
 pub(crate) use ship::{Controls, Ship, facing};
-pub(crate) use snapshot::Snapshot;
-pub(crate) use target::{Target, Whereabouts};
+pub(crate) use snapshot::FlightSnapshot;
+pub(crate) use target::{SavedTarget, Target};
 pub(crate) use thrust_assist::is_low;
-pub(crate) use time_to_danger::{BUSY_WARP, TOP_WARP, seconds_to_brake, warp_limit};
+pub(crate) use time_to_danger::{MANOEUVRE_WARP, MAX_WARP, seconds_to_brake, warp_limit};
 
-use crate::universe::{Address, Fix, Locale, SECTOR_SIZE, Sector};
+use crate::universe::{Address, BodyState, Neighbourhood, SECTOR_SIZE, Sector};
 
 pub(crate) const TICKS_PER_SECOND: u32 = 120;
 /// The length of one tick, in seconds.
@@ -52,7 +52,7 @@ pub(crate) struct Flight {
     pub(crate) ship: Ship,
     /// Whether the controls ask for speeds, rather than firing the thrusters directly.
     pub(crate) assist: bool,
-    neighbourhood: Locale,
+    neighbourhood: Neighbourhood,
     ticks: u64,
     status: Status,
     cruise: CruiseDrive,
@@ -87,7 +87,7 @@ pub(crate) struct Anchor {
 
 /// Something that happened during a tick and that the pilot should be told about.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Event {
+pub(crate) enum FlightEvent {
     /// The cruise drive switched itself off in front of this body.
     Arrived(Address),
     Landed(Address),
@@ -96,7 +96,7 @@ pub(crate) enum Event {
 
 impl Flight {
     /// Creates a flight at time zero, with the ship flying and assist on.
-    pub(crate) fn new(neighbourhood: Locale, ship: Ship) -> Self {
+    pub(crate) fn new(neighbourhood: Neighbourhood, ship: Ship) -> Self {
         let mut flight = Self {
             ship,
             assist: true,
@@ -114,7 +114,7 @@ impl Flight {
     }
 
     /// Advances by one [`TICK`].
-    pub(crate) fn tick(&mut self, mut controls: Controls) -> Option<Event> {
+    pub(crate) fn tick(&mut self, mut controls: Controls) -> Option<FlightEvent> {
         self.burn = DVec3::ZERO;
         self.throttle_cut &= controls.throttle() > 0.0 && !controls.direct_thrust;
         if self.throttle_cut {
@@ -131,10 +131,10 @@ impl Flight {
         event
     }
 
-    fn tick_flying(&mut self, controls: Controls) -> Option<Event> {
+    fn tick_flying(&mut self, controls: Controls) -> Option<FlightEvent> {
         let (now, next) = (self.time(), self.next_time());
         let here = Surroundings::at(&self.neighbourhood, self.ship.position, now);
-        let medium = Medium::around(&self.ship, &here);
+        let medium = Fluid::around(&self.ship, &here);
         let is_low = here.reference.is_some_and(|world| is_low(&self.ship, &world));
         self.skimming = is_low && self.assist && (self.skimming || controls.throttle() > 0.0);
         let thrust = self.thrust(controls, &here, &medium);
@@ -156,14 +156,14 @@ impl Flight {
 
         let sweep = Sweep { start, now, next, cruise_velocity: self.cruise.velocity() };
         let event = match sweep.resolve(ship, &self.neighbourhood, &here) {
-            Contact::Free => arrival.map(Event::Arrived)?,
+            Contact::Free => arrival.map(FlightEvent::Arrived)?,
             Contact::Resting(anchor) => {
                 self.status = Status::Landed(anchor);
-                Event::Landed(anchor.body)
+                FlightEvent::Landed(anchor.body)
             }
             Contact::Wrecked(crash, anchor) => {
                 self.status = Status::Crashed(crash, anchor);
-                Event::Crashed(crash)
+                FlightEvent::Crashed(crash)
             }
         };
         if self.status != Status::Flying {
@@ -174,12 +174,12 @@ impl Flight {
 
     /// Runs one tick on the ground. The ship can still turn, and it takes off once its thrust
     /// exceeds its weight.
-    fn tick_landed(&mut self, anchor: Anchor, controls: Controls) -> Option<Event> {
+    fn tick_landed(&mut self, anchor: Anchor, controls: Controls) -> Option<FlightEvent> {
         /// The rate, per second, at which the ground slows the spin of an unassisted ship.
         const SPIN_FRICTION: f64 = 6.0;
         self.grounded_at = Some(self.ticks);
         let here = self.surroundings();
-        let medium = Medium::around(&self.ship, &here);
+        let medium = Fluid::around(&self.ship, &here);
         let thrust = self.thrust(controls, &here, &medium);
         let lift = self.ship.attitude * thrust.linear;
         let up = (self.ship.position - here.reference?.position).normalize();
@@ -194,7 +194,7 @@ impl Flight {
         None
     }
 
-    fn tick_wrecked(&mut self, anchor: Option<Anchor>) -> Option<Event> {
+    fn tick_wrecked(&mut self, anchor: Option<Anchor>) -> Option<FlightEvent> {
         match anchor {
             Some(anchor) => self.follow_anchor(anchor),
             None => {
@@ -208,7 +208,7 @@ impl Flight {
     /// Moves the ship to where its anchor will be at the end of this tick.
     fn follow_anchor(&mut self, anchor: Anchor) {
         let time = self.next_time();
-        let Some(world) = self.neighbourhood.fix(anchor.body, time) else { return };
+        let Some(world) = self.neighbourhood.body_state(anchor.body, time) else { return };
         let turn = DQuat::from_scaled_axis(world.body.angular_velocity() * TICK);
         self.ship.attitude = (turn * self.ship.attitude).normalize();
         self.ship.position = world.position + world.body.rotation(time) * anchor.spot;
@@ -217,7 +217,7 @@ impl Flight {
 
     /// Works out what the thrusters do for these controls. Assist acts only through the thrusters,
     /// within their limits.
-    fn thrust(&self, controls: Controls, here: &Surroundings, medium: &Medium) -> Thrust {
+    fn thrust(&self, controls: Controls, here: &Surroundings, medium: &Fluid) -> Thrust {
         let mut thrust = Thrust::manual(controls);
         let is_assisted = self.assist || controls.brake || controls.hover;
         if is_assisted && !controls.direct_turn {
@@ -276,7 +276,7 @@ impl Flight {
 
     /// The fraction of full thrust that is firing along each of the ship's axes. The cruise drive
     /// counts as the main engine.
-    pub(crate) fn burn(&self) -> DVec3 {
+    pub(crate) fn thrust_fraction(&self) -> DVec3 {
         self.burn
     }
 
@@ -297,7 +297,7 @@ impl Flight {
         self.status
     }
 
-    pub(crate) fn locale(&self) -> &Locale {
+    pub(crate) fn neighbourhood(&self) -> &Neighbourhood {
         &self.neighbourhood
     }
 
@@ -313,31 +313,32 @@ impl Flight {
     /// peaks.
     pub(crate) fn is_in_orbit(&self) -> bool {
         let reference = self.surroundings().reference;
-        reference
-            .is_some_and(|world| Conic::new(&self.ship, &world).fate(world.body) == Fate::Orbit)
+        reference.is_some_and(|world| {
+            Conic::new(&self.ship, &world).outcome(world.body) == ConicOutcome::Orbit
+        })
     }
 
     pub(crate) fn is_underwater(&self) -> bool {
-        Medium::around(&self.ship, &self.surroundings()).immersion > 0.5
+        Fluid::around(&self.ship, &self.surroundings()).immersion > 0.5
     }
 
     /// An estimate of how fast things move across the pilot's view, in radians a second.
-    pub(crate) fn flow(&self) -> f64 {
+    pub(crate) fn apparent_motion(&self) -> f64 {
         /// In a belt, and elsewhere, something visible is assumed to be no further away than this.
         const NEAREST_IN_BELT_M: f64 = 30.0;
         const NEAREST_ELSEWHERE_M: f64 = 4e3;
         let (here, position) = (self.surroundings(), self.ship.position);
         let is_in_a_belt = here.belt.is_some_and(|belt| belt.gap_to(position) < 0.0);
-        let to_a_surface = here
-            .reference
-            .map_or(f64::MAX, |world| world.position.distance(position) - world.body.summit());
+        let to_a_surface = here.reference.map_or(f64::MAX, |world| {
+            world.position.distance(position) - world.body.max_surface_radius()
+        });
         let nearest = to_a_surface
             .clamp(HULL_RADIUS, if is_in_a_belt { NEAREST_IN_BELT_M } else { NEAREST_ELSEWHERE_M });
         self.ship.spin.length() + self.velocity().distance(here.rest_velocity) / nearest
     }
 
     /// The body whose surface is nearest, whether or not the ship is within its reach.
-    pub(crate) fn nearest(&self) -> Option<Fix<'_>> {
+    pub(crate) fn nearest(&self) -> Option<BodyState<'_>> {
         self.neighbourhood.nearest(self.ship.position, self.time())
     }
 }

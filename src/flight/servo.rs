@@ -4,7 +4,7 @@
 use glam::DVec3;
 
 use super::ship::{MANUAL_TORQUE, THRUSTER};
-use super::{Medium, Ship, Surroundings};
+use super::{Fluid, Ship, Surroundings};
 
 /// The time constant of the velocity loop, in seconds. An error falls to about a third in this
 /// time.
@@ -29,7 +29,7 @@ pub(super) fn thrust_for(
     up: Option<DVec3>,
     ship: &Ship,
     here: &Surroundings,
-    medium: &Medium,
+    medium: &Fluid,
 ) -> DVec3 {
     const MAX_VERTICAL: f64 = VERTICAL_THRUST_FRACTION * THRUSTER;
     let needed = (velocity - ship.velocity) / LAG_S

@@ -6,8 +6,8 @@ use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::TICK;
-use crate::curve::ease64;
-use crate::universe::Fix;
+use crate::math::smoothstep64;
+use crate::universe::BodyState;
 
 /// The acceleration of the main engine, in m/s².
 const MAIN_ENGINE: f64 = 40.0;
@@ -66,7 +66,7 @@ impl Ship {
     }
 
     /// The angle of the nose above a body's horizon, in radians.
-    pub(crate) fn pitch_over(&self, body: &Fix) -> f64 {
+    pub(crate) fn pitch_over(&self, body: &BodyState) -> f64 {
         libm::asin(
             self.nose().dot((self.position - body.position).normalize_or_zero()).clamp(-1.0, 1.0),
         )
@@ -76,7 +76,8 @@ impl Ship {
     pub(crate) fn levelled(&self, up: DVec3) -> DQuat {
         // With the nose straight down, the roof points along the heading. With the nose straight
         // up, the belly does.
-        let steepness = ease64(0.9, 1.0, self.nose().dot(up).abs()).copysign(self.nose().dot(up));
+        let steepness =
+            smoothstep64(0.9, 1.0, self.nose().dot(up).abs()).copysign(self.nose().dot(up));
         let heading = self.nose() - self.attitude * DVec3::Y * steepness;
         facing(heading.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector()), up)
     }

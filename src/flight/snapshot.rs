@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::cruise_drive::CruiseDrive;
 use super::{Anchor, Flight, Ship, Status};
-use crate::universe::{Locale, Sector, Universe};
+use crate::universe::{Neighbourhood, Sector, Universe};
 
 /// Everything that a flight's future depends on, except its universe.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Snapshot {
+pub(crate) struct FlightSnapshot {
     sector: Sector,
     ticks: u64,
     ship: Ship,
@@ -25,12 +25,12 @@ pub(crate) struct Snapshot {
 }
 
 impl Flight {
-    pub(crate) fn snapshot(&self) -> Snapshot {
+    pub(crate) fn snapshot(&self) -> FlightSnapshot {
         let Self {
             ship, assist, ticks, status, cruise, throttle_cut, skimming, grounded_at, ..
         } = *self;
         let sector = self.sector();
-        Snapshot {
+        FlightSnapshot {
             sector,
             ticks,
             ship,
@@ -43,8 +43,8 @@ impl Flight {
         }
     }
 
-    pub(crate) fn restore(universe: Arc<Universe>, snapshot: &Snapshot) -> Self {
-        let Snapshot {
+    pub(crate) fn restore(universe: Arc<Universe>, snapshot: &FlightSnapshot) -> Self {
+        let FlightSnapshot {
             sector,
             ticks,
             ship,
@@ -55,7 +55,7 @@ impl Flight {
             skimming,
             grounded_at,
         } = *snapshot;
-        let (neighbourhood, burn) = (Locale::new(universe, sector), DVec3::ZERO);
+        let (neighbourhood, burn) = (Neighbourhood::new(universe, sector), DVec3::ZERO);
         Self {
             ship,
             assist,
@@ -72,7 +72,12 @@ impl Flight {
 
     /// Creates a flight at any time. If `is_landed` is set and the ship is touching the ground, it
     /// starts landed.
-    pub(crate) fn at(neighbourhood: Locale, ship: Ship, ticks: u64, is_landed: bool) -> Self {
+    pub(crate) fn at(
+        neighbourhood: Neighbourhood,
+        ship: Ship,
+        ticks: u64,
+        is_landed: bool,
+    ) -> Self {
         /// The margin over the hull's radius allows for a position that has been rounded.
         const TOUCHING_ALTITUDE_M: f64 = super::HULL_RADIUS + 0.1;
         let mut flight = Self { ticks, ..Self::new(neighbourhood, ship) };

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cruise_drive::arrival_height;
 use super::{Flight, Surroundings};
-use crate::universe::{Address, BeltFix, Body, Fix, Locale, Sector, Universe};
+use crate::universe::{Address, BeltState, Body, BodyState, Neighbourhood, Sector, Universe};
 
 /// A spot below this height, in body radii, rotates with the ground.
 const GROUND_FRAME_HEIGHT: f64 = 0.3;
@@ -16,7 +16,7 @@ const GROUND_FRAME_HEIGHT: f64 = 0.3;
 #[derive(Clone)]
 pub(crate) struct Target {
     /// The target's own sector, which may be outside the ship's neighbourhood.
-    home: Locale,
+    home: Neighbourhood,
     frame: TargetFrame,
     spot: Option<TargetSpot>,
 }
@@ -24,7 +24,7 @@ pub(crate) struct Target {
 /// A target as plain data. Saves store it by field name, so the fields and variants of its parts
 /// must keep their names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Whereabouts {
+pub(crate) struct SavedTarget {
     sector: Sector,
     frame: TargetFrame,
     spot: Option<TargetSpot>,
@@ -49,7 +49,7 @@ struct TargetSpot {
 
 /// The position and motion of a target, in the coordinates of a flight's sector.
 #[derive(Clone, Copy)]
-pub(crate) struct Pose {
+pub(crate) struct TargetPose {
     pub(crate) position: DVec3,
     pub(crate) velocity: DVec3,
     /// The attitude for the ship to take on arriving at a spot.
@@ -58,26 +58,32 @@ pub(crate) struct Pose {
 
 impl Target {
     pub(crate) fn body(universe: &Arc<Universe>, address: Address) -> Option<Self> {
-        let home = Locale::alone(Arc::clone(universe), address.sector);
-        home.fix(address, 0.0)?;
+        let home = Neighbourhood::single_sector(Arc::clone(universe), address.sector);
+        home.body_state(address, 0.0)?;
         Some(Self { home, frame: TargetFrame::Centre(address), spot: None })
     }
 
     /// Creates a target at the ship's present position and attitude.
     pub(crate) fn mark(name: &str, flight: &Flight) -> Self {
-        Self::spot(name, flight.locale(), flight.time(), flight.ship.position, flight.ship.attitude)
+        Self::spot(
+            name,
+            flight.neighbourhood(),
+            flight.time(),
+            flight.ship.position,
+            flight.ship.attitude,
+        )
     }
 
     /// Creates a target at `point`, which is in the neighbourhood's coordinates at `time`.
     pub(crate) fn spot(
         name: &str,
-        neighbourhood: &Locale,
+        neighbourhood: &Neighbourhood,
         time: f64,
         point: DVec3,
         attitude: DQuat,
     ) -> Self {
         let belt = neighbourhood
-            .sites_around(point)
+            .systems_around(point)
             .find(|placed| placed.belt_within(0.0, point, time).is_some());
         let reference = Surroundings::at(neighbourhood, point, time).reference;
         let (sector, frame) = match (belt, reference) {
@@ -92,7 +98,7 @@ impl Target {
             }
             (None, None) => (neighbourhood.sector(), TargetFrame::Space),
         };
-        let home = Locale::alone(Arc::clone(neighbourhood.universe()), sector);
+        let home = Neighbourhood::single_sector(Arc::clone(neighbourhood.universe()), sector);
         let target = Self { home, frame, spot: None };
         let axes = target.pose_from(neighbourhood.sector(), time);
         let to_frame = axes.attitude.inverse();
@@ -100,13 +106,13 @@ impl Target {
         Self { spot: Some(TargetSpot { name: name.into(), offset, attitude }), ..target }
     }
 
-    pub(crate) fn whereabouts(&self) -> Whereabouts {
-        Whereabouts { sector: self.sector(), frame: self.frame, spot: self.spot.clone() }
+    pub(crate) fn saved(&self) -> SavedTarget {
+        SavedTarget { sector: self.sector(), frame: self.frame, spot: self.spot.clone() }
     }
 
-    pub(crate) fn restore(universe: &Arc<Universe>, snapshot: Whereabouts) -> Self {
-        let Whereabouts { sector, frame, spot } = snapshot;
-        Self { home: Locale::alone(Arc::clone(universe), sector), frame, spot }
+    pub(crate) fn restore(universe: &Arc<Universe>, snapshot: SavedTarget) -> Self {
+        let SavedTarget { sector, frame, spot } = snapshot;
+        Self { home: Neighbourhood::single_sector(Arc::clone(universe), sector), frame, spot }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -128,12 +134,12 @@ impl Target {
         self.home.sector()
     }
 
-    pub(crate) fn pose(&self, flight: &Flight) -> Pose {
+    pub(crate) fn pose(&self, flight: &Flight) -> TargetPose {
         self.pose_from(flight.sector(), flight.time())
     }
 
     /// The target's pose at any time, relative to the corner of any sector.
-    pub(crate) fn pose_from(&self, sector: Sector, time: f64) -> Pose {
+    pub(crate) fn pose_from(&self, sector: Sector, time: f64) -> TargetPose {
         let corner = sector.metres_to(self.home.sector());
         let (origin, drift, rotation, spin) =
             match (self.body_state_from(sector, time), self.belt(time)) {
@@ -153,7 +159,7 @@ impl Target {
                 (None, None) => (corner, DVec3::ZERO, DQuat::IDENTITY, DVec3::ZERO),
             };
         let offset = self.spot.as_ref().map_or(DVec3::ZERO, |spot| rotation * spot.offset);
-        Pose {
+        TargetPose {
             position: origin + offset,
             velocity: drift + spin.cross(offset),
             attitude: self.spot.as_ref().map_or(rotation, |spot| rotation * spot.attitude),
@@ -178,16 +184,16 @@ impl Target {
     }
 
     /// Locates [`Self::world`] now, in the coordinates of a flight.
-    pub(super) fn body_state(&self, flight: &Flight) -> Option<Fix<'_>> {
+    pub(super) fn body_state(&self, flight: &Flight) -> Option<BodyState<'_>> {
         self.body_state_from(flight.sector(), flight.time())
     }
 
     /// The position of the primary of the target's system, in the coordinates of a flight.
     pub(super) fn primary_position(&self, flight: &Flight) -> Option<DVec3> {
-        Some(flight.sector().metres_to(self.sector()) + self.home.sites().first()?.centre)
+        Some(flight.sector().metres_to(self.sector()) + self.home.systems().first()?.centre)
     }
 
-    pub(crate) fn home(&self) -> &Locale {
+    pub(crate) fn home(&self) -> &Neighbourhood {
         &self.home
     }
 
@@ -199,15 +205,15 @@ impl Target {
         self.frame == TargetFrame::Belt
     }
 
-    fn body_state_from(&self, sector: Sector, time: f64) -> Option<Fix<'_>> {
+    fn body_state_from(&self, sector: Sector, time: f64) -> Option<BodyState<'_>> {
         let (TargetFrame::Ground(address) | TargetFrame::Centre(address)) = self.frame else {
             return None;
         };
-        Some(self.home.fix(address, time)?.shifted(sector.metres_to(address.sector)))
+        Some(self.home.body_state(address, time)?.shifted(sector.metres_to(address.sector)))
     }
 
-    fn belt(&self, time: f64) -> Option<BeltFix<'_>> {
-        let placed = self.home.sites().first().filter(|_| self.is_in_a_belt())?;
+    fn belt(&self, time: f64) -> Option<BeltState<'_>> {
+        let placed = self.home.systems().first().filter(|_| self.is_in_a_belt())?;
         placed.belt_within(f64::MAX, placed.centre, time)
     }
 }

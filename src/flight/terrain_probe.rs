@@ -4,8 +4,8 @@ use glam::DVec3;
 
 use super::servo::LAG_S;
 use super::{Flight, HULL_RADIUS};
-use crate::lanes::LANES;
-use crate::universe::Fix;
+use crate::math::simd::LANES;
+use crate::universe::BodyState;
 
 /// The deceleration that descents are planned with, in m/s². It is well within the thrusters' power
 /// on any world.
@@ -34,7 +34,7 @@ pub(super) struct TerrainProbe([f64; LANES]);
 
 impl TerrainProbe {
     /// Samples the ground along `velocity`, which is horizontal and relative to the ground.
-    pub(super) fn along(velocity: DVec3, flight: &Flight, world: &Fix) -> Self {
+    pub(super) fn along(velocity: DVec3, flight: &Flight, world: &BodyState) -> Self {
         /// From this many radii above the highest peak, the ground is taken to be at the peak's
         /// height and is not sampled.
         const FAR_ABOVE: f64 = 0.06;
@@ -44,8 +44,8 @@ impl TerrainProbe {
         if !body.is_solid() {
             return Self([hull - (1.0 + GIANT_MIN_HEIGHT) * body.radius; LANES]);
         }
-        if hull > body.summit() + FAR_ABOVE * body.radius {
-            return Self([hull - body.summit(); LANES]);
+        if hull > body.max_surface_radius() + FAR_ABOVE * body.radius {
+            return Self([hull - body.max_surface_radius(); LANES]);
         }
         let to_local = body.rotation(flight.time()).inverse();
         let (here, velocity) = (to_local * outward, to_local * velocity);

@@ -10,9 +10,9 @@ use glam::DVec3;
 use super::terrain_probe::{
     FLARE_DECELERATION, TerrainProbe, safe_climb_rate, speed_fraction_while_climbing,
 };
-use super::{Conic, Controls, Flight, HULL_RADIUS, Medium, Ship, Status, Surroundings, servo};
-use crate::curve::ease64;
-use crate::universe::{Fix, Kind};
+use super::{Conic, Controls, Flight, Fluid, HULL_RADIUS, Ship, Status, Surroundings, servo};
+use crate::math::smoothstep64;
+use crate::universe::{BodyKind, BodyState};
 
 /// The speed of full throttle at zero height, in m/s.
 const GROUND_LEVEL_SPEED: f64 = 55.0;
@@ -49,10 +49,10 @@ pub(super) fn thrust(
     flight: &Flight,
     controls: Controls,
     here: &Surroundings,
-    medium: &Medium,
+    medium: &Fluid,
 ) -> Option<DVec3> {
     let ship = &flight.ship;
-    let world = here.reference.filter(|reference| reference.body.kind != Kind::Star);
+    let world = here.reference.filter(|reference| reference.body.kind != BodyKind::Star);
     let up = here
         .reference
         .map_or(DVec3::Y, |reference| (ship.position - reference.position).normalize_or(DVec3::Y));
@@ -86,7 +86,7 @@ pub(super) fn thrust(
     Some(servo::thrust_for(here.rest_velocity + wanted, world.map(|_| up), ship, here, medium))
 }
 
-fn top_speed(flight: &Flight, in_belt: bool, here: &Surroundings, medium: &Medium) -> f64 {
+fn top_speed(flight: &Flight, in_belt: bool, here: &Surroundings, medium: &Fluid) -> f64 {
     let height =
         here.reference.map_or(f64::MAX, |reference| reference.height_of(flight.ship.position));
     let open_speed = if in_belt {
@@ -99,25 +99,26 @@ fn top_speed(flight: &Flight, in_belt: bool, here: &Surroundings, medium: &Mediu
 
 /// Whether assist should hold the ship up. It does while skimming, and when the ship's path meets
 /// the air or the ground and the ship is either low or must brake now.
-fn should_hover(flight: &Flight, world: &Fix) -> bool {
+fn should_hover(flight: &Flight, world: &BodyState) -> bool {
     let body = world.body;
     let outward = flight.ship.position - world.position;
     let velocity = flight.ship.velocity - world.velocity;
     let sinking = (-velocity.dot(outward) / outward.length()).max(0.0);
     let urgent = is_low(&flight.ship, world)
-        || sinking * sinking > 2.0 * FLARE_DECELERATION * (outward.length() - body.summit());
+        || sinking * sinking
+            > 2.0 * FLARE_DECELERATION * (outward.length() - body.max_surface_radius());
     flight.skimming || urgent && !Conic::new(&flight.ship, world).clears(body)
 }
 
 /// Whether the ship is near enough to a body to fly like an aircraft.
-pub(crate) fn is_low(ship: &Ship, world: &Fix) -> bool {
+pub(crate) fn is_low(ship: &Ship, world: &BodyState) -> bool {
     world.height_of(ship.position) < HOVER_CEILING * world.body.radius
 }
 
 /// A ship near a world. Velocities are relative to the local standard of rest.
 struct SurfaceApproach<'a> {
     flight: &'a Flight,
-    world: Fix<'a>,
+    world: BodyState<'a>,
     up: DVec3,
     velocity: DVec3,
 }
@@ -130,8 +131,11 @@ impl SurfaceApproach<'_> {
         let climb_rate = requested.dot(self.up);
         let horizontal = requested - self.up * climb_rate;
         let sine = -climb_rate / requested.length().max(f64::MIN_POSITIVE);
-        let dive =
-            if body.is_solid() { ease64(DIVE_SINES.start, DIVE_SINES.end, sine) } else { 0.0 };
+        let dive = if body.is_solid() {
+            smoothstep64(DIVE_SINES.start, DIVE_SINES.end, sine)
+        } else {
+            0.0
+        };
         let is_over_sea = body.kind.has_sea() && height > 0.0;
         let cruising_floor = if body.kind.has_sea() && !is_over_sea {
             SEA_BED_CLEARANCE_M

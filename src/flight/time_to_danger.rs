@@ -4,13 +4,13 @@
 use super::servo::{LAG_S, VERTICAL_THRUST_FRACTION};
 use super::ship::THRUSTER;
 use super::terrain_probe::TerrainProbe;
-use super::{Conic, Fate, Flight, HULL_RADIUS, Status, TICK, is_low};
-use crate::universe::{Body, Fix, Kind};
+use super::{Conic, ConicOutcome, Flight, HULL_RADIUS, Status, TICK, is_low};
+use crate::universe::{Body, BodyKind, BodyState};
 
-pub(crate) const TOP_WARP: u32 = 1000;
+pub(crate) const MAX_WARP: u32 = 1000;
 /// The highest warp while the ship is moving with an engine firing, or among mountains or
 /// asteroids.
-pub(crate) const BUSY_WARP: u32 = 10;
+pub(crate) const MANOEUVRE_WARP: u32 = 10;
 /// The highest warp while the ship hovers.
 const HOVER_WARP: u32 = 100;
 /// A warp always leaves this much real time before the ship could hit anything.
@@ -24,23 +24,23 @@ const SAFE_CONTACT_SPEED: f64 = 7.0;
 /// The highest time warp that is safe now, as ticks flown in the real time of one tick.
 pub(crate) fn warp_limit(flight: &Flight) -> u32 {
     if flight.status() != Status::Flying {
-        return TOP_WARP;
+        return MAX_WARP;
     }
     let (ship, here) = (&flight.ship, flight.surroundings());
     let speed = flight.velocity().distance(here.rest_velocity);
     let is_moving = speed > 1.0;
-    let is_burning = flight.is_cruising() || flight.burn().length() > 0.0;
+    let is_burning = flight.is_cruising() || flight.thrust_fraction().length() > 0.0;
     let is_low = here.reference.is_some_and(|state| is_low(ship, &state)) && !flight.is_in_orbit();
     let max_warp = match (is_burning || is_low, is_moving) {
-        (true, true) => BUSY_WARP,
+        (true, true) => MANOEUVRE_WARP,
         (true, false) => HOVER_WARP,
-        (false, _) => TOP_WARP,
+        (false, _) => MAX_WARP,
     };
 
-    let belt = flight.locale().belt_near(ship.position, flight.time()).filter(|_| is_moving);
+    let belt = flight.neighbourhood().belt_near(ship.position, flight.time()).filter(|_| is_moving);
     let to_belt = belt.map(|belt| {
         let speed = flight.velocity().distance(belt.velocity_at(ship.position));
-        (belt.gap_to(ship.position) / speed).max(WARNING_TIME_S * f64::from(BUSY_WARP))
+        (belt.gap_to(ship.position) / speed).max(WARNING_TIME_S * f64::from(MANOEUVRE_WARP))
     });
     // An engine that fires without the pilot belongs to assist or the drive, which will stop the
     // fall.
@@ -52,16 +52,16 @@ pub(crate) fn warp_limit(flight: &Flight) -> u32 {
 }
 
 /// A lower bound on the seconds for which a coasting ship will stay clear of the nearest body.
-fn seconds_clear_of(flight: &Flight, state: &Fix) -> f64 {
+fn seconds_clear_of(flight: &Flight, state: &BodyState) -> f64 {
     let ship = &flight.ship;
     let (outward, velocity) = (ship.position - state.position, ship.velocity - state.velocity);
-    let clearance = (outward.length() - state.body.summit()).max(0.0);
-    match Conic::new(ship, state).fate(state.body) {
-        Fate::Orbit => f64::MAX,
+    let clearance = (outward.length() - state.body.max_surface_radius()).max(0.0);
+    match Conic::new(ship, state).outcome(state.body) {
+        ConicOutcome::Orbit => f64::MAX,
         // The ship misses this body, but one tick of real time must not carry it far enough to hit
         // another.
-        Fate::Escape => clearance / velocity.length() * WARNING_TIME_S / (4.0 * TICK),
-        Fate::Graze | Fate::Impact => {
+        ConicOutcome::Escape => clearance / velocity.length() * WARNING_TIME_S / (4.0 * TICK),
+        ConicOutcome::Graze | ConicOutcome::Impact => {
             let falling = -velocity.dot(outward) / outward.length();
             let pull = state.body.mu / (outward.length() * state.body.radius);
             ((falling * falling + 2.0 * pull * clearance).sqrt() - falling) / pull
@@ -73,7 +73,7 @@ fn seconds_clear_of(flight: &Flight, state: &Fix) -> f64 {
 /// the nearest body and assist is not going to stop it.
 pub(crate) fn seconds_to_brake(flight: &Flight) -> Option<f64> {
     let (ship, state) = (&flight.ship, flight.nearest()?);
-    let is_star = state.body.kind == Kind::Star;
+    let is_star = state.body.kind == BodyKind::Star;
     let is_protected = flight.is_cruising() || (flight.assist && !is_star);
     if flight.status() != Status::Flying
         || is_protected

@@ -3,8 +3,8 @@
 use glam::DVec3;
 
 use super::{Controls, Flight, Ship, Status, Surroundings, TICK};
-use crate::curve::ease64;
-use crate::universe::{Fix, Kind};
+use crate::math::smoothstep64;
+use crate::universe::{BodyKind, BodyState};
 
 /// The rates of pitch, yaw and roll at full input, in radians a second.
 const TURN_RATE: DVec3 = DVec3::new(0.873, 0.873, 1.4);
@@ -28,10 +28,10 @@ const KEEP_IN_VIEW_ANGLE: f64 = 0.6;
 pub(super) fn torque(flight: &Flight, controls: Controls, here: &Surroundings) -> DVec3 {
     let ship = &flight.ship;
     let mut wanted = controls.turn * TURN_RATE;
-    if let Some(world) = here.reference.filter(|reference| reference.body.kind != Kind::Star) {
+    if let Some(world) = here.reference.filter(|reference| reference.body.kind != BodyKind::Star) {
         let outward = ship.position - world.position;
         let up = ship.attitude.inverse() * outward.normalize_or(DVec3::Y);
-        let aircraft_weight = ease64(
+        let aircraft_weight = smoothstep64(
             LEVELLING_HEIGHTS.end,
             LEVELLING_HEIGHTS.start,
             world.height_of(ship.position) / world.body.radius,
@@ -64,7 +64,7 @@ pub(super) fn torque(flight: &Flight, controls: Controls, here: &Surroundings) -
 fn aircraft_spin(controls: Controls, up: DVec3, speed: f64) -> DVec3 {
     let asked = controls.turn * TURN_RATE;
     // With the nose straight up or down, there is no horizon to be level with.
-    let level = ease64(0.97, 0.8, up.z.abs());
+    let level = smoothstep64(0.97, 0.8, up.z.abs());
     let yaw_axis = DVec3::Y.lerp(up, level * up.y.max(0.0).sqrt());
     let roll = libm::atan2(up.x, up.y);
     let bank = MAX_BANK * controls.turn.y * (speed / FULL_BANK_SPEED).min(1.0);
@@ -76,20 +76,21 @@ fn aircraft_spin(controls: Controls, up: DVec3, speed: f64) -> DVec3 {
 
 /// Returns the spin that keeps the nose on the same point of ground as the world rotates, and the
 /// weight to give that spin. The weight is 1 in a steep dive from above the peaks.
-fn ground_tracking_spin(ship: &Ship, world: &Fix) -> (DVec3, f64) {
+fn ground_tracking_spin(ship: &Ship, world: &BodyState) -> (DVec3, f64) {
     let (inward, nose, body) = (world.position - ship.position, ship.nose(), world.body);
     let steepness =
         (1.0 - inward.cross(nose).length_squared() / (body.radius * body.radius)).max(0.0).sqrt();
     let range = (inward.dot(nose) - steepness * body.radius).max(1.0);
     let slip = world.ground_velocity(ship.position + nose * range) - ship.velocity;
-    let above_peaks = ease64(body.summit(), body.summit() * 1.03, inward.length());
+    let above_peaks =
+        smoothstep64(body.max_surface_radius(), body.max_surface_radius() * 1.03, inward.length());
     (
         nose.cross(slip) / range,
-        if inward.dot(nose) > 0.0 { ease64(0.3, 0.55, steepness) * above_peaks } else { 0.0 },
+        if inward.dot(nose) > 0.0 { smoothstep64(0.3, 0.55, steepness) * above_peaks } else { 0.0 },
     )
 }
 
-fn should_keep_in_view(ship: &Ship, world: &Fix) -> bool {
+fn should_keep_in_view(ship: &Ship, world: &BodyState) -> bool {
     let inward = world.position - ship.position;
     let sine = world.body.radius / inward.length();
     sine > 1.0 / (1.0 + KEEP_IN_VIEW_HEIGHT)

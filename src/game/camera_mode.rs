@@ -1,16 +1,16 @@
 //! Whether the player sees from the cockpit or from behind the ship.
 
 use crate::flight::Flight;
-use crate::scene::{Chase, Viewpoint};
+use crate::scene::{ChaseCamera, Viewpoint};
 
 pub(super) enum CameraMode {
     Cockpit,
-    Chase(Chase),
+    Chase(ChaseCamera),
 }
 
 impl CameraMode {
     pub(super) fn new(is_chase: bool) -> Self {
-        if is_chase { Self::Chase(Chase::default()) } else { Self::Cockpit }
+        if is_chase { Self::Chase(ChaseCamera::default()) } else { Self::Cockpit }
     }
 
     pub(super) fn is_chase(&self) -> bool {
@@ -28,7 +28,7 @@ impl CameraMode {
         match self {
             Self::Cockpit => Viewpoint::cockpit(flight),
             // A new chase camera has no lag, so it does not swing in turns.
-            Self::Chase(_) if is_motion_reduced => Chase::default().viewpoint(flight),
+            Self::Chase(_) if is_motion_reduced => ChaseCamera::default().viewpoint(flight),
             Self::Chase(chase) => chase.viewpoint(flight),
         }
     }

@@ -52,7 +52,11 @@ impl Compositor {
                     + usize::from(at.x - view_area.x);
                 let cell = view.cells[index];
                 // The terminal's default background may be light, and space must be black.
-                if cell.paper == Color::Default { Cell { paper: black, ..cell } } else { cell }
+                if cell.background == Color::Default {
+                    Cell { background: black, ..cell }
+                } else {
+                    cell
+                }
             } else if glyph == ' ' {
                 Cell::blank(background)
             } else {

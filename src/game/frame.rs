@@ -11,7 +11,7 @@ use crate::places::ShareCode;
 use crate::raster::Framebuffer;
 use crate::scene::Viewpoint;
 use crate::settings::Resolution;
-use crate::term::{Screen, ample_frame};
+use crate::term::{Screen, target_frame_bytes};
 use crate::ui::{self, HeaderFlags, Hud, Layout, MapLayout, Readout, ViewShape};
 
 /// The stages of a frame, in order.
@@ -136,7 +136,7 @@ impl Game {
             Duration::ZERO
         } else if self.mode.is_time_stopped() {
             STILL_FRAME
-        } else if self.flight().flow() * f64::from(self.sim.helm().warp) < SLOW_MOTION {
+        } else if self.flight().apparent_motion() * f64::from(self.sim.helm().warp) < SLOW_MOTION {
             SLOW_FRAME
         } else {
             Duration::ZERO
@@ -145,7 +145,7 @@ impl Game {
 
     /// The bytes that a frame needs to look good, at this size and colour depth.
     pub(crate) fn target_bytes(&self) -> f64 {
-        ample_frame(self.size().element_product(), self.settings.colors)
+        target_frame_bytes(self.size().element_product(), self.settings.colors)
     }
 
     /// Where things are on the open map at this moment, for picking one of them.

@@ -7,7 +7,7 @@
 
 use crate::flight::TICKS_PER_SECOND;
 use crate::settings::Action;
-use crate::term::{Key, Stroke};
+use crate::term::{Key, KeyEventType};
 
 const fn ticks(milliseconds: u32) -> u32 {
     milliseconds * TICKS_PER_SECOND / 1000
@@ -96,7 +96,13 @@ struct KeyState {
 }
 
 impl HeldKeys {
-    pub(super) fn on_key(&mut self, key: Option<Key>, axis: Axis, sign: Sign, stroke: Stroke) {
+    pub(super) fn on_key(
+        &mut self,
+        key: Option<Key>,
+        axis: Axis,
+        sign: Sign,
+        event_type: KeyEventType,
+    ) {
         let releases = key.is_some_and(|key| {
             if is_cursor_key(key) { self.releases_cursor_keys } else { self.releases_letters }
         });
@@ -104,14 +110,14 @@ impl HeldKeys {
         let (state, opposite) = if sign == Sign::Plus { (plus, minus) } else { (minus, plus) };
         let tap =
             if matches!(axis, Axis::Sway | Axis::Heave) { SLIDE_TAP_TICKS } else { TAP_TICKS };
-        match (stroke, state.since_press) {
-            (Stroke::Release, _) => state.held = 0,
-            (Stroke::Repeat, _) => state.held = u32::MAX,
-            (Stroke::Press, _) if releases => {
+        match (event_type, state.since_press) {
+            (KeyEventType::Release, _) => state.held = 0,
+            (KeyEventType::Repeat, _) => state.held = u32::MAX,
+            (KeyEventType::Press, _) if releases => {
                 (state.tapped, state.held) =
                     ((state.tapped + tap).min(MAX_QUEUED_TAPS * TAP_TICKS), u32::MAX)
             }
-            (Stroke::Press, gap) => {
+            (KeyEventType::Press, gap) => {
                 if state.held == 0 {
                     state.tapped = (state.tapped + tap).min(MAX_QUEUED_TAPS * TAP_TICKS);
                 }

@@ -8,7 +8,7 @@ use crate::settings::Action::{self, *};
 use crate::settings::KeyBindings;
 use crate::sim::{Simulation, VelocityHold};
 use crate::ui::{Hint, KeyHint};
-use crate::universe::Kind;
+use crate::universe::BodyKind;
 
 /// Actions, and a few words for what they do at the moment.
 type Suggestion = (&'static [Action], &'static str);
@@ -160,8 +160,8 @@ impl Heading {
             && (nearest.position - ship.position).cross(ship.nose()).length() < nearest.body.radius;
         match nearest.body.kind {
             _ if flight.is_underwater() => Self::Submerged,
-            Kind::Star if is_aimed => Self::AtStar,
-            Kind::Star | Kind::GasGiant => Self::Elsewhere,
+            BodyKind::Star if is_aimed => Self::AtStar,
+            BodyKind::Star | BodyKind::GasGiant => Self::Elsewhere,
             _ if is_aimed => Self::Down,
             _ if is_low(ship, &nearest) && pitch < LEVEL => Self::Level,
             _ => Self::Elsewhere,

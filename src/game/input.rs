@@ -8,11 +8,11 @@ use super::logbook_browser::{BrowserExit, LogbookBrowser};
 use super::menu::{self, Menu, MenuChoice};
 use super::mode::Dialog;
 use super::{Game, GameOutput, HostRequest};
-use crate::flight::{Hold, Target, Task};
+use crate::flight::{AttitudeHold, Target, Task};
 use crate::logbook::{Entry, EntryKind, Lesson};
 use crate::settings::{Action, Setting};
 use crate::sim::{CommandOutcome, Direction, SimCommand, VelocityHold};
-use crate::term::{Gesture, Input, Key, Stroke};
+use crate::term::{Input, Key, KeyEventType, MouseAction};
 use crate::ui::Map;
 
 impl Game {
@@ -21,11 +21,11 @@ impl Game {
             self.clock.note_activity();
         }
         match (input, &mut self.mode.dialog) {
-            (Input::Key(key, stroke), _) => return self.on_key(key, stroke),
+            (Input::Key(key, event_type), _) => return self.on_key(key, event_type),
             (Input::Text(glyph), Some(Dialog::Logbook(browser))) => browser.on_text(glyph),
-            (Input::Mouse(gesture, cell), None) => self.on_mouse(gesture, cell),
+            (Input::Mouse(mouse_action, cell), None) => self.on_mouse(mouse_action, cell),
             (Input::FocusLost, _) => self.manual_input.release_all(),
-            (Input::Text(_) | Input::Mouse(..) | Input::Attributes | Input::Receipt, _) => {}
+            (Input::Text(_) | Input::Mouse(..) | Input::Attributes | Input::Ack, _) => {}
         }
         None
     }
@@ -35,11 +35,11 @@ impl Game {
         (self.settings.mouse || self.mode.map.is_some()) && self.mode.dialog.is_none()
     }
 
-    pub(super) fn on_key(&mut self, key: Key, stroke: Stroke) -> Option<HostRequest> {
-        if stroke != Stroke::Press {
+    pub(super) fn on_key(&mut self, key: Key, event_type: KeyEventType) -> Option<HostRequest> {
+        if event_type != KeyEventType::Press {
             self.manual_input.note_release_reported(key);
         }
-        let (action, is_down) = (self.bindings.action(key), stroke != Stroke::Release);
+        let (action, is_down) = (self.bindings.action(key), event_type != KeyEventType::Release);
         match (action, &self.mode.dialog) {
             (Some(Action::Quit), _) if is_down => return Some(HostRequest::Quit),
             (Some(Action::Suspend), _) if is_down => return Some(HostRequest::Suspend),
@@ -48,15 +48,15 @@ impl Game {
                 return self.on_menu_key(key);
             }
             (None, _) => return None,
-            (Some(action), _) => match (Axis::of(action), action, stroke) {
-                (Some((axis, sign)), ..) => self.on_axis(Some(key), axis, sign, stroke),
-                (_, _, Stroke::Release) => return None,
-                (_, Action::Record, Stroke::Press) => return Some(HostRequest::Record),
-                (_, Action::Photo, Stroke::Press) => return Some(HostRequest::Photo),
-                (_, _, Stroke::Press) | (_, Action::ZoomIn | Action::ZoomOut, _) => {
+            (Some(action), _) => match (Axis::of(action), action, event_type) {
+                (Some((axis, sign)), ..) => self.on_axis(Some(key), axis, sign, event_type),
+                (_, _, KeyEventType::Release) => return None,
+                (_, Action::Record, KeyEventType::Press) => return Some(HostRequest::Record),
+                (_, Action::Photo, KeyEventType::Press) => return Some(HostRequest::Photo),
+                (_, _, KeyEventType::Press) | (_, Action::ZoomIn | Action::ZoomOut, _) => {
                     self.perform(action)
                 }
-                (_, _, Stroke::Repeat) => {}
+                (_, _, KeyEventType::Repeat) => {}
             },
         }
         self.last_action = action;
@@ -166,8 +166,8 @@ impl Game {
     }
 
     /// Handles a key that can be held. With no `key`, the input is the mouse's wheel.
-    fn on_axis(&mut self, key: Option<Key>, axis: Axis, sign: Sign, stroke: Stroke) {
-        if stroke == Stroke::Press {
+    fn on_axis(&mut self, key: Option<Key>, axis: Axis, sign: Sign, event_type: KeyEventType) {
+        if event_type == KeyEventType::Press {
             self.mode
                 .dialog
                 .take_if(|dialog| !matches!(dialog, Dialog::Menu(_) | Dialog::Logbook(_)));
@@ -176,7 +176,7 @@ impl Game {
             return;
         }
         if let (Some(_), Some(direction)) = (&self.mode.map, direction_on_map(axis, sign)) {
-            if stroke != Stroke::Release {
+            if event_type != KeyEventType::Release {
                 let picked =
                     self.map_layout().and_then(|layout| layout.next_target_towards(direction));
                 self.set_target(picked);
@@ -186,7 +186,7 @@ impl Game {
         if self.mode.is_paused {
             return;
         }
-        if stroke == Stroke::Press {
+        if event_type == KeyEventType::Press {
             self.interrupt_script();
         }
         match (axis, &mut self.logbook) {
@@ -195,34 +195,35 @@ impl Game {
             _ => {}
         }
         let sign = if axis == Axis::Pitch && self.settings.invert_pitch { -sign } else { sign };
-        self.manual_input.on_key(key, axis, sign, stroke, self.sim.helm().throttle);
+        self.manual_input.on_key(key, axis, sign, event_type, self.sim.helm().throttle);
     }
 
-    fn on_mouse(&mut self, gesture: Gesture, cell: UVec2) {
+    fn on_mouse(&mut self, mouse_action: MouseAction, cell: UVec2) {
         self.last_action = None;
         let point = self.viewport().and_then(|viewport| viewport.point_at(cell));
-        match (gesture, &mut self.mode.map) {
-            (Gesture::Move, Some(_)) => {}
-            (Gesture::Move, None) => {
+        match (mouse_action, &mut self.mode.map) {
+            (MouseAction::Move, Some(_)) => {}
+            (MouseAction::Move, None) => {
                 self.manual_input.pointer = point.filter(|_| self.settings.mouse)
             }
-            (Gesture::Click, Some(_)) => {
+            (MouseAction::Click, Some(_)) => {
                 let picked = point.and_then(|point| self.map_layout()?.nearest_to(point));
                 self.set_target(picked);
             }
-            (Gesture::Click, None) => {
+            (MouseAction::Click, None) => {
                 if let Some((viewport, point)) = self.viewport().zip(point) {
                     let direction = viewport.direction_of(point, &self.viewpoint());
                     self.apply(SimCommand::TargetAlong { direction, is_repeat: false });
                 }
             }
-            (Gesture::WheelUp | Gesture::WheelDown, Some(map)) => {
-                map.zoom(gesture == Gesture::WheelUp)
+            (MouseAction::WheelUp | MouseAction::WheelDown, Some(map)) => {
+                map.zoom(mouse_action == MouseAction::WheelUp)
             }
-            (Gesture::WheelUp | Gesture::WheelDown, None) => {
-                let sign = if gesture == Gesture::WheelUp { Sign::Plus } else { Sign::Minus };
-                self.on_axis(None, Axis::Throttle, sign, Stroke::Press);
-                self.on_axis(None, Axis::Throttle, sign, Stroke::Release);
+            (MouseAction::WheelUp | MouseAction::WheelDown, None) => {
+                let sign =
+                    if mouse_action == MouseAction::WheelUp { Sign::Plus } else { Sign::Minus };
+                self.on_axis(None, Axis::Throttle, sign, KeyEventType::Press);
+                self.on_axis(None, Axis::Throttle, sign, KeyEventType::Release);
             }
         }
     }
@@ -268,7 +269,7 @@ impl Game {
 
     /// Targets the body that an entry says was reached, or else the spot where the entry was made.
     fn target_entry(&mut self, entry: &Entry) {
-        let universe = self.flight().locale().universe();
+        let universe = self.flight().neighbourhood().universe();
         let target = match entry.body.filter(|_| entry.kind == EntryKind::Reached) {
             Some(body) => Target::body(universe, body),
             None => Some(Target::mark(&entry.name, &entry.spot.open(universe.clone()))),
@@ -322,10 +323,10 @@ fn ship_command(action: Action, is_assist_on: bool) -> Option<SimCommand> {
         Action::Hover => SimCommand::ToggleVelocityHold(VelocityHold::Hover),
         Action::Match => SimCommand::ToggleVelocityHold(VelocityHold::Match),
         Action::Assist => SimCommand::SetAssist(!is_assist_on),
-        Action::FacePrograde => SimCommand::ToggleAttitudeHold(Hold::Prograde),
-        Action::FaceRetrograde => SimCommand::ToggleAttitudeHold(Hold::Retrograde),
-        Action::FaceTarget => SimCommand::ToggleAttitudeHold(Hold::Target),
-        Action::FaceLevel => SimCommand::ToggleAttitudeHold(Hold::Level),
+        Action::FacePrograde => SimCommand::ToggleAttitudeHold(AttitudeHold::Prograde),
+        Action::FaceRetrograde => SimCommand::ToggleAttitudeHold(AttitudeHold::Retrograde),
+        Action::FaceTarget => SimCommand::ToggleAttitudeHold(AttitudeHold::Target),
+        Action::FaceLevel => SimCommand::ToggleAttitudeHold(AttitudeHold::Level),
         Action::NextTarget => SimCommand::CycleTarget(Direction::Next),
         Action::PreviousTarget => SimCommand::CycleTarget(Direction::Previous),
         Action::Go => SimCommand::ToggleAutopilot(Task::Go),

@@ -3,10 +3,10 @@
 use glam::{DVec3, Vec2};
 
 use super::held_keys::{Axis, HeldKeys, Sign, TAP_LEVEL};
-use crate::curve::ease64;
 use crate::flight::{Controls, TICK};
+use crate::math::smoothstep64;
 use crate::sim::{CommandOutcome, SimCommand, Simulation};
-use crate::term::{Key, Stroke};
+use crate::term::{Key, KeyEventType};
 
 /// The throttle's travel in a second of full input. At this rate a tap moves it by a tenth.
 const THROTTLE_RATE: f64 = 1.0 / TAP_LEVEL;
@@ -32,11 +32,11 @@ impl ManualInput {
         key: Option<Key>,
         axis: Axis,
         sign: Sign,
-        stroke: Stroke,
+        event_type: KeyEventType,
         throttle: f64,
     ) {
         self.is_reversing |= throttle == 0.0 && !self.keys.is_active(Axis::Throttle);
-        self.keys.on_key(key, axis, sign, stroke);
+        self.keys.on_key(key, axis, sign, event_type);
     }
 
     pub(super) fn note_release_reported(&mut self, key: Key) {
@@ -86,6 +86,6 @@ impl ManualInput {
 
 /// The turn that moves the nose towards the pointer. It is gentle near the middle of the view.
 fn turn_towards(pointer: Vec2) -> DVec3 {
-    let strength = ease64(POINTER_DEAD_ZONE, POINTER_FULL_TURN, pointer.length().into());
+    let strength = smoothstep64(POINTER_DEAD_ZONE, POINTER_FULL_TURN, pointer.length().into());
     DVec3::new(-f64::from(pointer.y), -f64::from(pointer.x), 0.0).normalize_or_zero() * strength
 }

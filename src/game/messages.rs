@@ -1,7 +1,7 @@
 //! Short-lived text: toasts in the hint line and captions over the view. This file also words the
 //! simulation's results for the player.
 
-use crate::flight::{Event, Flight, TICKS_PER_SECOND, Task};
+use crate::flight::{Flight, FlightEvent, TICKS_PER_SECOND, Task};
 use crate::settings::{Action, KeyBindings};
 use crate::sim::{CommandOutcome, Notice, Rejection, SCANNER_RANGE_SECTORS};
 use crate::universe::Address;
@@ -88,13 +88,13 @@ impl Messages {
     /// Replaces the toast with something that has happened to the ship.
     pub(super) fn show_notice(&mut self, notice: &Notice, flight: &Flight) {
         let name = |address: Address| {
-            flight.locale().fix(address, 0.0).map_or("", |state| &state.body.name)
+            flight.neighbourhood().body_state(address, 0.0).map_or("", |state| &state.body.name)
         };
         self.set_toast(&match notice {
-            Notice::Flight(Event::Arrived(body)) => format!("Arrived at {}", name(*body)),
-            Notice::Flight(Event::Landed(body)) => format!("Landed on {}", name(*body)),
+            Notice::Flight(FlightEvent::Arrived(body)) => format!("Arrived at {}", name(*body)),
+            Notice::Flight(FlightEvent::Landed(body)) => format!("Landed on {}", name(*body)),
             // A crash has a dialog of its own.
-            Notice::Flight(Event::Crashed(_)) => String::new(),
+            Notice::Flight(FlightEvent::Crashed(_)) => String::new(),
             Notice::AutopilotFinished { task, goal } => match (task, goal.world()) {
                 (Task::Land, Some(world)) => format!("Landed on {}", world.name),
                 (Task::Orbit, Some(world)) => format!("In orbit of {}", world.name),

@@ -188,7 +188,7 @@ impl Game {
         match reply {
             StoreReply::Logged(entry) => logbook.on_entry_stored(*entry),
             StoreReply::Recorded(feat, score) => logbook.on_feat_stored(feat, score),
-            StoreReply::Names(names) => self.sim.rename_bodies(names),
+            StoreReply::GivenNames(names) => self.sim.rename_bodies(names),
             StoreReply::Refused(reason) => self.notify(&reason),
             StoreReply::Unsaved(cause) => {
                 logbook.is_unsaved = true;
@@ -209,7 +209,7 @@ impl Game {
     /// The same pilot is starting another game in this seed. Saves the flight for that game to
     /// resume, and then stops saving.
     pub(crate) fn hand_over(&mut self, seed: u64) {
-        if self.flight().locale().universe().seed() == seed {
+        if self.flight().neighbourhood().universe().seed() == seed {
             self.save();
             self.stop_saving();
         }
@@ -227,15 +227,20 @@ impl Game {
         self.messages.set_toast(message);
     }
 
+    /// The text that tells the player what to press for an action.
+    pub(crate) fn key_label(&self, action: Action) -> String {
+        self.bindings.label(&[action])
+    }
+
     pub(crate) fn soundscape(&self) -> Soundscape {
         let mut sound = Soundscape::of(self.flight(), self.sim.helm().throttle);
         sound.volume =
             if self.settings.mute { 0.0 } else { f32::from(self.settings.volume) / 100.0 };
-        sound.chimes = self.messages.chime_count;
+        sound.chime_count = self.messages.chime_count;
         // The sound goes on under the menu, so that the player can judge the volume.
         let is_silenced =
             self.mode.is_time_stopped() && !matches!(self.mode.dialog, Some(Dialog::Menu(_)));
-        if is_silenced { sound.stilled() } else { sound }
+        if is_silenced { sound.ambient_only() } else { sound }
     }
 
     pub(crate) fn set_bindings(&mut self, bindings: KeyBindings) {

@@ -15,16 +15,16 @@ pub(crate) struct Photo {
 impl Photo {
     /// A photo leaves out the cockpit's frame.
     pub(super) fn new(flight: &Flight, mut viewpoint: Viewpoint) -> Self {
-        viewpoint.is_framed = false;
+        viewpoint.has_cockpit = false;
         Self { flight: flight.clone(), viewpoint }
     }
 
     pub(crate) fn render(&self, size: UVec2) -> Framebuffer {
-        let half_view = size.as_vec2() * (TAN_HALF_FOV / size.y as f32);
-        let camera = Camera::new(self.viewpoint.attitude.as_quat(), size, half_view);
+        let tan_half_fov = size.as_vec2() * (TAN_HALF_FOV / size.y as f32);
+        let camera = Camera::new(self.viewpoint.attitude.as_quat(), size, tan_half_fov);
         let (mut frame, mut overlay) = (Framebuffer::default(), Overlay::default());
         overlay.reset(size);
-        let mut scene = Scene::new(self.flight.locale().universe());
+        let mut scene = Scene::new(self.flight.neighbourhood().universe());
         let view = View::new(&self.flight, self.viewpoint, camera, false);
         scene.draw(&view, &[ShipPose::of(&self.flight)], &mut frame, &mut overlay);
         frame.with_overlay(&overlay)

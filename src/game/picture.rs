@@ -5,7 +5,7 @@ use crate::flight::Flight;
 use crate::raster::{Camera, Framebuffer, Overlay};
 use crate::scene::{Scene, ShipPose, View, Viewpoint};
 use crate::settings::Settings;
-use crate::term::{ColorDepth, Dots, Fitter, Screen};
+use crate::term::{CellFitter, ColorDepth, DotGrid, Screen};
 
 /// Everything here is a cache or a reused buffer, so no frame depends on the one before it.
 pub(super) struct Picture {
@@ -13,9 +13,9 @@ pub(super) struct Picture {
     scene: Option<Scene>,
     pub(super) frame: Framebuffer,
     pub(super) overlay: Overlay,
-    dots: Dots,
+    dots: DotGrid,
     colors: ColorDepth,
-    fitter: Fitter,
+    fitter: CellFitter,
     pub(super) cells: Screen,
 }
 
@@ -25,16 +25,16 @@ impl Picture {
             scene: None,
             frame: Framebuffer::default(),
             overlay: Overlay::default(),
-            dots: Dots::default(),
+            dots: DotGrid::default(),
             colors: settings.colors,
-            fitter: Fitter::new(settings.glyphs, settings.colors),
+            fitter: CellFitter::new(settings.glyphs, settings.colors),
             cells: Screen::default(),
         }
     }
 
     pub(super) fn configure(&mut self, settings: &Settings) {
         (self.colors, self.fitter) =
-            (settings.colors, Fitter::new(settings.glyphs, settings.colors));
+            (settings.colors, CellFitter::new(settings.glyphs, settings.colors));
     }
 
     /// Call this when the next frame may be of another universe.
@@ -52,7 +52,7 @@ impl Picture {
     ) -> Camera {
         let camera = viewport.camera(&viewpoint);
         self.overlay.reset(viewport.dots());
-        let scene = self.scene.get_or_insert_with(|| Scene::new(flight.locale().universe()));
+        let scene = self.scene.get_or_insert_with(|| Scene::new(flight.neighbourhood().universe()));
         let view = View::new(flight, viewpoint, camera, is_motion_reduced);
         scene.draw(&view, &[ShipPose::of(flight)], &mut self.frame, &mut self.overlay);
         camera
@@ -61,7 +61,7 @@ impl Picture {
     /// Converts the framebuffer and the overlay to terminal cells.
     pub(super) fn fit_cells(&mut self) {
         self.dots.compose(&self.frame, &self.overlay);
-        self.dots.exaggerate_for(self.colors);
+        self.dots.compensate_for(self.colors);
         self.fitter.fit(&self.dots, &mut self.cells);
     }
 }

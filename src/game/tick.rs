@@ -24,7 +24,7 @@ impl Game {
         self.clock.count_tick();
         self.messages.age_toast();
         if let Some(map) = &mut self.mode.map {
-            map.settle(self.settings.reduced_motion);
+            map.animate_zoom(self.settings.reduced_motion);
         }
         if !self.mode.is_time_stopped() {
             let is_by_hand = !self.is_scripted() && self.sim.helm().autopilot().is_none();

@@ -56,7 +56,7 @@ impl Viewport {
 
     /// The direction in space that a point of the view shows.
     pub(super) fn direction_of(&self, point: Vec2, viewpoint: &Viewpoint) -> DVec3 {
-        (self.camera(viewpoint).world() * (point * TAN_HALF_FOV).extend(1.0)).as_dvec3()
+        (self.camera(viewpoint).view_to_world() * (point * TAN_HALF_FOV).extend(1.0)).as_dvec3()
     }
 
     fn cells(&self) -> UVec2 {

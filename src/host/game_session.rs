@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::storage::StoreClient;
 use crate::game::{Game, GameOutput, HostRequest, Window};
 use crate::logbook::StoreRequest;
-use crate::term::{Input, Limits, Stream};
+use crate::term::{FrameStream, Input, PacingLimits};
 
 /// The most time that is simulated in one step. After a longer stall, such as a laptop's sleep, the
 /// rest is skipped.
@@ -19,7 +19,7 @@ pub(super) struct GameSession {
     pub(super) started: Instant,
     /// `None` for a game that saves nothing, such as the local tour.
     pub(super) store: Option<StoreClient>,
-    stream: Stream,
+    stream: FrameStream,
     simulated_until: Duration,
     drawn_at: Duration,
 }
@@ -33,12 +33,12 @@ pub(super) struct FramePoll {
 }
 
 impl GameSession {
-    pub(super) fn new(game: Game, store: Option<StoreClient>, limits: Limits) -> Self {
+    pub(super) fn new(game: Game, store: Option<StoreClient>, limits: PacingLimits) -> Self {
         Self {
             game,
             store,
             started: Instant::now(),
-            stream: Stream::new(limits),
+            stream: FrameStream::new(limits),
             simulated_until: Duration::ZERO,
             drawn_at: Duration::ZERO,
         }
@@ -50,17 +50,17 @@ impl GameSession {
     }
 
     /// Call this when the process continues after being stopped. The stopped time is not simulated,
-    /// and held keys and awaited receipts are forgotten, because any key release or receipt went to
+    /// and held keys and awaited acks are forgotten, because any key release or ack went to
     /// the shell in the meantime.
     pub(super) fn resume_after_stop(&mut self, now: Duration) {
         self.simulated_until = now;
         self.game.input(Input::FocusLost);
-        self.stream.forget_receipts();
+        self.stream.forget_pending_acks();
     }
 
     pub(super) fn input(&mut self, input: Input, now: Duration) -> Option<HostRequest> {
-        if input == Input::Receipt {
-            self.stream.receipt(now);
+        if input == Input::Ack {
+            self.stream.on_ack(now);
         }
         self.game.input(input)
     }
@@ -106,6 +106,6 @@ impl GameSession {
                 self.game.draw(|_| ())
             },
         );
-        FramePoll { bytes, next_poll: self.stream.next_turn().max(self.drawn_at + min_interval) }
+        FramePoll { bytes, next_poll: self.stream.next_poll().max(self.drawn_at + min_interval) }
     }
 }

@@ -5,7 +5,7 @@
 //! and the client's on a server. An unset variable reads as an empty string.
 
 use crate::settings::Settings;
-use crate::term::{ColorDepth, Glyphs, Receipts};
+use crate::term::{AckSource, ColorDepth, Glyphs};
 
 /// Substrings of `TERM` that identify terminals with RGB colour. They are needed because SSH passes
 /// on `TERM` but not `COLORTERM`.
@@ -68,16 +68,16 @@ pub(super) fn frame_rate(variable: impl Fn(&str) -> String) -> f64 {
 
 /// Says what would answer the status queries that pace the output: the terminal, a multiplexer in
 /// between, or nothing because the output is being recorded.
-pub(super) fn receipts(variable: impl Fn(&str) -> String) -> Receipts {
+pub(super) fn ack_source(variable: impl Fn(&str) -> String) -> AckSource {
     let is_any_set = |names: &[&str]| names.iter().any(|name| !variable(name).is_empty());
     if is_any_set(&["ASCIINEMA_REC", "ASCIINEMA_SESSION"]) {
-        Receipts::Unwanted
+        AckSource::None
     } else if is_any_set(&["TMUX", "STY", "ZELLIJ"])
         || ["screen", "tmux"].iter().any(|name| variable("TERM").starts_with(name))
     {
-        Receipts::Relay
+        AckSource::Relay
     } else {
-        Receipts::Terminal
+        AckSource::Terminal
     }
 }
 

@@ -7,13 +7,13 @@ use super::{Entry, EntryKind};
 use crate::flight::{Flight, Status};
 use crate::places::ShareCode;
 use crate::text::{describe_kind, units};
-use crate::universe::{Address, Body, Fix, Kind, Marvel, Site, Wonder};
+use crate::universe::{
+    Address, Body, BodyKind, BodyState, PlacedSystem, Wonder, WonderKind, habitat,
+};
 
 /// A body has been reached below these heights, in its own radii.
 const WORLD_REACHED_RADII: f64 = 3.0;
 const STAR_REACHED_RADII: f64 = 9.0;
-/// The depths of sea, in metres, in which there are both reefs and swimmers.
-const LIVING_DEPTHS: std::ops::Range<f64> = 11.0..60.0;
 /// Life can be seen from this far above the sea bed.
 const LIFE_VISIBLE_M: f64 = 20.0;
 /// A landmark has been found within this many times its own size.
@@ -29,7 +29,7 @@ impl DiscoveryDetector {
     /// Returns an entry for each thing that the ship has newly found.
     pub(crate) fn detect(&mut self, flight: &Flight) -> Vec<Entry> {
         let Some(reference) = flight.surroundings().reference else { return Vec::new() };
-        let Some(placed) = flight.locale().site(reference.body.address.sector) else {
+        let Some(placed) = flight.neighbourhood().system_in(reference.body.address.sector) else {
             return Vec::new();
         };
         let situation = Situation { flight, reference, placed };
@@ -81,8 +81,8 @@ pub(super) fn bookmark(flight: &Flight) -> Entry {
 /// The ship, its reference body, and that body's system.
 struct Situation<'a> {
     flight: &'a Flight,
-    reference: Fix<'a>,
-    placed: &'a Site,
+    reference: BodyState<'a>,
+    placed: &'a PlacedSystem,
 }
 
 impl Situation<'_> {
@@ -93,7 +93,7 @@ impl Situation<'_> {
             EntryKind::Reached => {
                 self.height()
                     < body.radius
-                        * if body.kind == Kind::Star {
+                        * if body.kind == BodyKind::Star {
                             STAR_REACHED_RADII
                         } else {
                             WORLD_REACHED_RADII
@@ -104,7 +104,7 @@ impl Situation<'_> {
             EntryKind::Life => {
                 body.kind.has_life()
                     && self.height() < 0.0
-                    && LIVING_DEPTHS.contains(&-self.elevation())
+                    && habitat::is_rich_in_life(-self.elevation() as f32)
                     && self.height() - self.elevation() < LIFE_VISIBLE_M
             }
             EntryKind::Wonder => {
@@ -117,14 +117,16 @@ impl Situation<'_> {
     fn has_found_wonder(&self, wonder: Wonder) -> bool {
         let (flight, body) = (self.flight, self.reference.body);
         match wonder {
-            Wonder::TwinSuns(_) => body.kind == Kind::Star && self.has_found(EntryKind::Reached),
+            Wonder::TwinSuns(_) => {
+                body.kind == BodyKind::Star && self.has_found(EntryKind::Reached)
+            }
             Wonder::LoneWorld(_) => self.has_found(EntryKind::Reached),
             Wonder::GlowingReef(world) => body.address == world && self.has_found(EntryKind::Life),
             Wonder::Adrift(_) | Wonder::Standing(..) => flight
-                .locale()
+                .neighbourhood()
                 .landmark(body.address.sector, flight.time())
                 .is_some_and(|landmark| {
-                    landmark.middle().distance(flight.ship.position)
+                    landmark.centre().distance(flight.ship.position)
                         < LANDMARK_SEEN_SIZES * landmark.size
                 }),
         }
@@ -134,7 +136,7 @@ impl Situation<'_> {
         let (body, spot) = (self.reference.body, ShareCode::of(self.flight));
         if let (EntryKind::Wonder, Some(wonder)) = (kind, self.placed.system.wonder) {
             let (name, category) =
-                (wonder.marvel().title().into(), <&str>::from(wonder.marvel()).replace('-', " "));
+                (wonder.kind().title().into(), <&str>::from(wonder.kind()).replace('-', " "));
             return Entry {
                 kind,
                 body: None,
@@ -146,7 +148,7 @@ impl Situation<'_> {
         }
         let (latitude, elevation) = (self.latitude(), units::distance(self.elevation().abs()));
         let facts = match kind {
-            EntryKind::Reached if body.kind == Kind::Star => self.star_facts(),
+            EntryKind::Reached if body.kind == BodyKind::Star => self.star_facts(),
             EntryKind::Reached => self.world_facts(),
             EntryKind::Landed => {
                 let side = if self.elevation() < 0.0 { "below" } else { "above" };
@@ -161,7 +163,7 @@ impl Situation<'_> {
             ),
         };
         // The entry holds the generated name. The store replaces it with any name that a pilot has given.
-        let name = self.flight.locale().universe().generated_name(body.address);
+        let name = self.flight.neighbourhood().universe().generated_name(body.address);
         Entry { kind, body: Some(body.address), name, category: describe_kind(body), facts, spot }
     }
 
@@ -196,7 +198,8 @@ impl Situation<'_> {
     }
 
     fn wonder_facts(&self, wonder: Wonder) -> String {
-        let name = self.flight.locale().universe().generated_name(self.reference.body.address);
+        let name =
+            self.flight.neighbourhood().universe().generated_name(self.reference.body.address);
         let place = format!("the {} {name}", describe_kind(self.reference.body));
         match wonder {
             Wonder::TwinSuns(way) => {
@@ -211,9 +214,9 @@ impl Situation<'_> {
                 units::distance(0.8 * ship.size)
             ),
             Wonder::Standing(_, landmark) => {
-                let thing = match landmark.marvel {
-                    Marvel::Monolith => "A black slab",
-                    Marvel::Arch => "A span of red rock",
+                let thing = match landmark.kind {
+                    WonderKind::Monolith => "A black slab",
+                    WonderKind::Arch => "A span of red rock",
                     _ => "A tree in blossom",
                 };
                 format!(

@@ -4,8 +4,8 @@
 use glam::DVec3;
 
 use super::Feat;
-use crate::flight::{Conic, Fate, Flight, HULL_RADIUS, Status};
-use crate::universe::{Address, Fix, Kind, SECTOR_SIZE, Sector};
+use crate::flight::{Conic, ConicOutcome, Flight, HULL_RADIUS, Status};
+use crate::universe::{Address, BodyKind, BodyState, SECTOR_SIZE, Sector};
 
 /// The state of every attempt that is under way. Each feat has a method that returns a score when an
 /// attempt ends, whether or not that score earns the feat.
@@ -44,7 +44,7 @@ struct SustainedRun {
 /// The ship's state relative to its reference body.
 struct Observation<'a> {
     flight: &'a Flight,
-    reference: Fix<'a>,
+    reference: BodyState<'a>,
     /// Metres from the body's centre to the ship.
     outward: DVec3,
     velocity: DVec3,
@@ -163,7 +163,9 @@ impl FeatDetector {
         /// A flyby starts and ends this far from the centre, in the world's radii.
         const FLYBY_RADIUS: f64 = 4.0;
         let (body, flyby) = (state.reference.body, self.flyby.take());
-        if !state.is_coasting() || body.kind == Kind::Star || state.conic.fate(body) != Fate::Escape
+        if !state.is_coasting()
+            || body.kind == BodyKind::Star
+            || state.conic.outcome(body) != ConicOutcome::Escape
         {
             return None;
         }
@@ -212,8 +214,8 @@ impl FeatDetector {
         const CLEAR_HEIGHT: f64 = 3.0;
         let height = state.outward.length() / state.reference.body.radius - 1.0;
         match state.reference.body.kind {
-            Kind::Star if height > CLEAR_HEIGHT => self.nearest_the_sun.replace(height),
-            Kind::Star => {
+            BodyKind::Star if height > CLEAR_HEIGHT => self.nearest_the_sun.replace(height),
+            BodyKind::Star => {
                 self.nearest_the_sun = self.nearest_the_sun.map(|nearest| nearest.min(height));
                 None
             }
@@ -223,7 +225,7 @@ impl FeatDetector {
 
     fn void_crossing(&mut self, flight: &Flight) -> Option<f64> {
         let (sector, position) = (flight.sector(), flight.ship.position);
-        let is_among_stars = !flight.locale().universe().is_void(sector);
+        let is_among_stars = !flight.neighbourhood().universe().is_void(sector);
         match (std::mem::replace(&mut self.was_among_stars, is_among_stars), is_among_stars) {
             (true, false) => self.entered_void_at = Some((sector, position)),
             (false, true) => {
@@ -253,11 +255,11 @@ fn extend_run(
 
 impl Observation<'_> {
     fn is_coasting(&self) -> bool {
-        self.flight.burn() == DVec3::ZERO && self.flight.status() == Status::Flying
+        self.flight.thrust_fraction() == DVec3::ZERO && self.flight.status() == Status::Flying
     }
 
     fn is_in_orbit(&self) -> bool {
-        self.conic.fate(self.reference.body) == Fate::Orbit
+        self.conic.outcome(self.reference.body) == ConicOutcome::Orbit
     }
 
     /// Metres from the hull to the ground or the sea; negative under the sea.

@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use crate::flight::Status;
 use crate::sim::Simulation;
-use crate::universe::Kind;
+use crate::universe::BodyKind;
 
 /// Lessons are suggested in this order. Their numbers are stored, so they must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
@@ -39,7 +39,7 @@ impl Lessons {
             target.and_then(|target| target.as_body()).is_some_and(|body| body.is_solid());
         let is_possible = |lesson: Lesson| match lesson {
             Lesson::Thrust => {
-                flight.nearest().is_some_and(|nearest| nearest.body.kind != Kind::Star)
+                flight.nearest().is_some_and(|nearest| nearest.body.kind != BodyKind::Star)
             }
             Lesson::Land => has_ground && !is_away && flight.status() == Status::Flying,
             Lesson::Travel => is_away,

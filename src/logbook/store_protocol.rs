@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Entry, EntryFilter, Feat, Lessons, Name, Page, StoredEntry};
 use crate::sim::SavedFlight;
-use crate::universe::{Names, Sector};
+use crate::universe::{GivenNames, Sector};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum StoreRequest {
@@ -37,7 +37,7 @@ pub(crate) enum StoreReply {
     /// The best score in each feat among all pilots, with the call sign of the pilot who holds it.
     Records(HashMap<Feat, (f64, String)>),
     /// The names that pilots have given to bodies have changed.
-    Names(Arc<Names>),
+    GivenNames(Arc<GivenNames>),
     /// A request was refused, for this reason.
     Refused(String),
     /// The store cannot write to its file, for this reason, so further changes will be lost at exit.
@@ -50,7 +50,7 @@ pub(crate) enum StoreReply {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct PilotData {
     pub(crate) save: Option<SavedFlight>,
-    pub(crate) names: Arc<Names>,
+    pub(crate) names: Arc<GivenNames>,
     /// The sectors whose wonders the pilot has found.
     pub(crate) wonders: HashSet<Sector>,
     pub(crate) bests: HashMap<Feat, f64>,

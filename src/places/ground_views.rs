@@ -5,14 +5,14 @@ use glam::{DQuat, DVec3};
 
 use super::search::{best, sunward};
 use crate::flight::{Flight, Ship, facing};
-use crate::lanes::LANES;
-use crate::universe::{Dice, Fix, Kind, Locale};
+use crate::math::simd::LANES;
+use crate::universe::{BodyKind, BodyState, Neighbourhood, Rng};
 
 /// How many random spots are scored for each view.
 const TRIES: usize = 1200;
 
 /// A view over water or low ground, towards a sun that has just cleared the horizon between hills.
-pub(super) fn sunrise(neighbourhood: &Locale, world: &Fix) -> Option<Ship> {
+pub(super) fn sunrise(neighbourhood: &Neighbourhood, world: &BodyState) -> Option<Ship> {
     const HEIGHT_IN_RADII: f64 = 0.016;
     /// The sine of the sun's elevation. The horizon dips below zero on a small world.
     const SUN_HEIGHT: f64 = -0.07;
@@ -25,7 +25,7 @@ pub(super) fn sunrise(neighbourhood: &Locale, world: &Fix) -> Option<Ship> {
     const MIN_DAWN_RATE: f64 = 0.6;
     const HIDDEN_SUN_PENALTY: f64 = 10.0;
     const WATER_REWARD: f64 = 0.3;
-    let (sun, mut rng) = (sunward(neighbourhood, world), Dice::loose(0));
+    let (sun, mut rng) = (sunward(neighbourhood, world), Rng::from_seed(0));
     let spots = (0..TRIES).map(|_| at_sun_height(sun, SUN_HEIGHT, &mut rng));
     let dawning = spots.filter(|&up| world.body.pole().cross(up).dot(sun) > MIN_DAWN_RATE);
     let views = dawning.map(|up| {
@@ -58,18 +58,18 @@ struct Framing {
 }
 
 impl Framing {
-    fn of(kind: Kind) -> Self {
+    fn of(kind: BodyKind) -> Self {
         match kind {
-            Kind::GasGiant => {
+            BodyKind::GasGiant => {
                 Self { height_in_radii: 0.07, sun_height: 0.7, lowland_share: 1.0, pitch: -0.6 }
             }
-            Kind::Barren => {
+            BodyKind::Barren => {
                 Self { height_in_radii: 0.035, sun_height: 0.3, lowland_share: 0.0, pitch: -0.45 }
             }
-            Kind::Ocean => {
+            BodyKind::Ocean => {
                 Self { height_in_radii: 0.012, sun_height: 0.7, lowland_share: 0.62, pitch: -0.2 }
             }
-            Kind::Temperate => {
+            BodyKind::Temperate => {
                 Self { height_in_radii: 0.006, sun_height: 0.52, lowland_share: 0.0, pitch: -0.02 }
             }
             _ => {
@@ -80,7 +80,7 @@ impl Framing {
 }
 
 /// A view in slanting light, with low ground in front and a mountain range behind it.
-pub(super) fn vista(neighbourhood: &Locale, world: &Fix) -> Option<Ship> {
+pub(super) fn vista(neighbourhood: &Neighbourhood, world: &BodyState) -> Option<Ship> {
     /// Radians between the sun and the nose, which puts the sun to one side and a little behind.
     const SUN_ASIDE: f64 = 1.85;
     const IDEAL_PEAK: Skyline = Skyline { rise: 0.26, range: 0.11 };
@@ -89,7 +89,7 @@ pub(super) fn vista(neighbourhood: &Locale, world: &Fix) -> Option<Ship> {
     /// Spots are penalised beyond this sine of the latitude, where there may be ice.
     const POLAR: f64 = 0.6;
     const HIGH_GROUND_PENALTY: f64 = 4.0;
-    let (sun, mut rng) = (sunward(neighbourhood, world), Dice::loose(0));
+    let (sun, mut rng) = (sunward(neighbourhood, world), Rng::from_seed(0));
     let Framing { height_in_radii, sun_height, lowland_share, pitch } =
         Framing::of(world.body.kind);
     let shore_weight = 0.25 * (1.0 + 4.0 * lowland_share);
@@ -114,7 +114,7 @@ pub(super) fn vista(neighbourhood: &Locale, world: &Fix) -> Option<Ship> {
 }
 
 /// A view just over a gentle sea bed at the depth where coral grows, on the side that faces `sun`.
-pub(super) fn reef(world: &Fix, sun: DVec3) -> Option<Ship> {
+pub(super) fn reef(world: &BodyState, sun: DVec3) -> Option<Ship> {
     const DEPTH_M: f64 = 16.0;
     const CLEARANCE_M: f64 = 5.2;
     /// The sine of the sun's elevation.
@@ -126,7 +126,7 @@ pub(super) fn reef(world: &Fix, sun: DVec3) -> Option<Ship> {
     const FULL_CORAL_GRAIN: f32 = 0.1;
     const CORAL_REWARD: f64 = 12.0;
     const PITCH: f64 = -0.14;
-    let (body, mut rng) = (world.body, Dice::loose(0));
+    let (body, mut rng) = (world.body, Rng::from_seed(0));
     let views = (0..2 * TRIES).filter_map(|_| {
         let up = at_sun_height(sun, rng.range(SUN_HEIGHT - 0.1..SUN_HEIGHT + 0.1), &mut rng);
         let ahead = up.cross(sun).normalize();
@@ -150,7 +150,7 @@ pub(super) fn reef(world: &Fix, sun: DVec3) -> Option<Ship> {
 }
 
 /// A level ship above a wreck, facing the way that the wreck does.
-pub(super) fn over_the_wreck(flight: &Flight, world: &Fix) -> Ship {
+pub(super) fn over_the_wreck(flight: &Flight, world: &BodyState) -> Ship {
     const HEIGHT_IN_RADII: f64 = 0.03;
     let outward = flight.ship.position - world.position;
     let up = outward.normalize();
@@ -162,13 +162,13 @@ pub(super) fn over_the_wreck(flight: &Flight, world: &Fix) -> Ship {
 }
 
 /// A random direction from a world's centre, to a spot where the sun's elevation has this sine.
-fn at_sun_height(sun: DVec3, sine: f64, rng: &mut Dice) -> DVec3 {
+fn at_sun_height(sun: DVec3, sine: f64, rng: &mut Rng) -> DVec3 {
     sun * sine
         + rng.direction().reject_from_normalized(sun).normalize() * (1.0 - sine * sine).sqrt()
 }
 
 /// Metres from the centre to the ground in a direction of the sector's axes, at time zero.
-fn ground(world: &Fix, direction: DVec3) -> f64 {
+fn ground(world: &BodyState, direction: DVec3) -> f64 {
     world.body.ground_radius(world.body.rotation(0.0).inverse() * direction.normalize())
 }
 
@@ -183,7 +183,7 @@ struct Skyline {
 
 /// A level view along `ahead`, from `radius` metres above a world's centre in the direction `up`.
 struct GroundView<'a> {
-    world: &'a Fix<'a>,
+    world: &'a BodyState<'a>,
     up: DVec3,
     ahead: DVec3,
     radius: f64,
@@ -197,7 +197,7 @@ impl<'a> GroundView<'a> {
     ];
 
     /// A view from `height` radii over the ground or the sea.
-    fn new(world: &'a Fix<'a>, up: DVec3, ahead: DVec3, height: f64) -> Self {
+    fn new(world: &'a BodyState<'a>, up: DVec3, ahead: DVec3, height: f64) -> Self {
         let mut view = Self { world, up, ahead, radius: 0.0 };
         view.radius = view.surface(ground(world, up)) + height * world.body.radius;
         view

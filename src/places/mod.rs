@@ -15,7 +15,9 @@ use strum::VariantArray;
 
 use crate::flight::{Flight, Ship, Target};
 use crate::text::look_up;
-use crate::universe::{Address, AddressError, Kind, Locale, Marvel, Sector, Universe};
+use crate::universe::{
+    Address, AddressError, BodyKind, Neighbourhood, Sector, Universe, WonderKind,
+};
 pub(crate) use share_code::ShareCode;
 use share_code::ShareCodeError;
 pub(crate) use wonder_views::view_of_wonder;
@@ -25,8 +27,8 @@ pub(crate) enum Place {
     Sector(Sector),
     Body(Address),
     /// Scenery near the origin, on a world of the given kind if there is one.
-    Scenery(Scenery, Option<Kind>),
-    Wonder(Marvel),
+    Scenery(Scenery, Option<BodyKind>),
+    Wonder(WonderKind),
     Code(ShareCode),
 }
 
@@ -86,14 +88,15 @@ impl Place {
                 search::find_wonder(&universe, wonder_kind).ok_or(PlaceError::NotFound(seed))?
             }
             Self::Sector(sector) => {
-                let neighbourhood = Locale::new(universe, sector);
+                let neighbourhood = Neighbourhood::new(universe, sector);
                 let ship = space_views::in_sector(&neighbourhood);
                 (neighbourhood, ship)
             }
             Self::Body(address) => {
-                let neighbourhood = Locale::new(universe, address.sector);
-                let world =
-                    neighbourhood.fix(address, 0.0).ok_or(PlaceError::NoBody { address, seed })?;
+                let neighbourhood = Neighbourhood::new(universe, address.sector);
+                let world = neighbourhood
+                    .body_state(address, 0.0)
+                    .ok_or(PlaceError::NoBody { address, seed })?;
                 let ship = space_views::low_orbit(&neighbourhood, &world);
                 (neighbourhood, ship)
             }
@@ -152,7 +155,7 @@ impl FromStr for Place {
             .split_once(':')
             .map_or((&text[..], None), |(name, kind)| (name.trim_end(), Some(kind)));
         let sceneries = Scenery::ALL.map(|(name, scenery)| (name, Self::Scenery(scenery, None)));
-        let wonders = Marvel::VARIANTS
+        let wonders = WonderKind::VARIANTS
             .iter()
             .map(|&wonder_kind| (wonder_kind.into(), Self::Wonder(wonder_kind)));
         let places: Vec<(&str, Self)> = sceneries.into_iter().chain(wonders).collect();
@@ -160,13 +163,13 @@ impl FromStr for Place {
         let (Self::Scenery(scenery, _), Some(kind)) = (place, kind) else {
             return if kind.is_none() { Ok(place) } else { Err(PlaceError::has_no_kinds(name)) };
         };
-        let suits = |kind: &Kind| match scenery {
+        let suits = |kind: &BodyKind| match scenery {
             Scenery::Belt | Scenery::Void => false,
             Scenery::Reef => kind.has_life(),
             _ => true,
         };
         let kinds: Vec<_> =
-            Kind::WORLDS.into_iter().filter(suits).map(|kind| (kind.label(), kind)).collect();
+            BodyKind::WORLDS.into_iter().filter(suits).map(|kind| (kind.label(), kind)).collect();
         if kinds.is_empty() {
             return Err(PlaceError::has_no_kinds(name));
         }
@@ -188,10 +191,11 @@ pub(crate) fn respawn_point(flight: &Flight) -> Ship {
     let here = flight.surroundings();
     let belt = here.belt.and_then(|belt| space_views::among_asteroids(&belt, flight.ship.position));
     let body = here.reference.map(|world| match world.body.kind {
-        Kind::Star => space_views::facing_star(&world, flight.ship.position - world.position),
-        Kind::GasGiant => space_views::over_rings(flight.locale(), &world).unwrap_or_else(|| {
-            space_views::high_orbit(flight.locale(), &world, flight.time()).ship
-        }),
+        BodyKind::Star => space_views::facing_star(&world, flight.ship.position - world.position),
+        BodyKind::GasGiant => space_views::over_rings(flight.neighbourhood(), &world)
+            .unwrap_or_else(|| {
+                space_views::high_orbit(flight.neighbourhood(), &world, flight.time()).ship
+            }),
         _ => ground_views::over_the_wreck(flight, &world),
     });
     belt.or(body).unwrap_or(flight.ship)

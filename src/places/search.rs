@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{Scenery, ground_views, space_views, view_of_wonder};
 use crate::flight::Ship;
-use crate::universe::{Body, Fix, Kind, Locale, Marvel, Sector, Universe};
+use crate::universe::{Body, BodyKind, BodyState, Neighbourhood, Sector, Universe, WonderKind};
 
 /// The search gives up this many sectors from the origin. It nearly always ends within a few.
 pub(super) const SEARCH_RADIUS: i64 = 40;
@@ -15,16 +15,16 @@ pub(super) const SEARCH_RADIUS: i64 = 40;
 pub(super) fn find_scenery(
     universe: &Arc<Universe>,
     scenery: Scenery,
-    kind: Option<Kind>,
-) -> Option<(Locale, Ship)> {
-    let is = |usual: &[Kind], body: &Body| {
+    kind: Option<BodyKind>,
+) -> Option<(Neighbourhood, Ship)> {
+    let is = |usual: &[BodyKind], body: &Body| {
         kind.map_or(usual.contains(&body.kind), |kind| kind == body.kind)
     };
-    let (with_seas, with_forests) = ([Kind::Ocean, Kind::Temperate], [Kind::Temperate]);
+    let (with_seas, with_forests) = ([BodyKind::Ocean, BodyKind::Temperate], [BodyKind::Temperate]);
     match scenery {
         Scenery::Orbit => on_a_planet(
             universe,
-            |body| is(&[Kind::Ocean], body) && body.rings.is_none(),
+            |body| is(&[BodyKind::Ocean], body) && body.rings.is_none(),
             |neighbourhood, world| {
                 let space_views::ScoredView { score, ship } =
                     space_views::high_orbit(neighbourhood, world, 0.0);
@@ -34,7 +34,7 @@ pub(super) fn find_scenery(
         ),
         Scenery::Rings => on_a_planet(
             universe,
-            |body| is(&[Kind::GasGiant], body) && body.rings.is_some(),
+            |body| is(&[BodyKind::GasGiant], body) && body.rings.is_some(),
             space_views::over_rings,
         ),
         Scenery::Sunrise => {
@@ -52,8 +52,8 @@ pub(super) fn find_scenery(
             .outward(SEARCH_RADIUS)
             .filter(|&sector| universe.system(sector).belt.is_some())
             .find_map(|sector| {
-                let neighbourhood = Locale::new(Arc::clone(universe), sector);
-                let placed = neighbourhood.site(sector)?;
+                let neighbourhood = Neighbourhood::new(Arc::clone(universe), sector);
+                let placed = neighbourhood.system_in(sector)?;
                 let ship = space_views::among_asteroids(
                     &placed.belt_within(f64::MAX, placed.centre, 0.0)?,
                     placed.centre + 1.0,
@@ -64,12 +64,15 @@ pub(super) fn find_scenery(
     }
 }
 
-pub(super) fn find_wonder(universe: &Arc<Universe>, wonder_kind: Marvel) -> Option<(Locale, Ship)> {
+pub(super) fn find_wonder(
+    universe: &Arc<Universe>,
+    wonder_kind: WonderKind,
+) -> Option<(Neighbourhood, Ship)> {
     let has_one = |sector: &Sector| {
-        universe.wonder(*sector).is_some_and(|wonder| wonder.marvel() == wonder_kind)
+        universe.wonder(*sector).is_some_and(|wonder| wonder.kind() == wonder_kind)
     };
     Sector::ORIGIN.outward(SEARCH_RADIUS).filter(has_one).find_map(|sector| {
-        let neighbourhood = Locale::new(Arc::clone(universe), sector);
+        let neighbourhood = Neighbourhood::new(Arc::clone(universe), sector);
         Some((neighbourhood.clone(), view_of_wonder(&neighbourhood, 0.0)?))
     })
 }
@@ -78,28 +81,28 @@ pub(super) fn find_wonder(universe: &Arc<Universe>, wonder_kind: Marvel) -> Opti
 fn on_a_planet(
     universe: &Arc<Universe>,
     wanted: impl Fn(&Body) -> bool,
-    frame: impl Fn(&Locale, &Fix) -> Option<Ship>,
-) -> Option<(Locale, Ship)> {
+    frame: impl Fn(&Neighbourhood, &BodyState) -> Option<Ship>,
+) -> Option<(Neighbourhood, Ship)> {
     Sector::ORIGIN.outward(SEARCH_RADIUS).find_map(|sector| {
-        let alone = Locale::alone(Arc::clone(universe), sector);
+        let alone = Neighbourhood::single_sector(Arc::clone(universe), sector);
         let planets = alone
-            .site(sector)?
+            .system_in(sector)?
             .system
             .bodies
             .iter()
             .filter(|body| body.orbit.is_some() && !body.address.is_moon());
         let ship = planets
             .filter(|body| wanted(body))
-            .find_map(|body| frame(&alone, &alone.fix(body.address, 0.0)?))?;
+            .find_map(|body| frame(&alone, &alone.body_state(body.address, 0.0)?))?;
         Some((alone.moved_to(sector), ship))
     })
 }
 
 /// The unit vector from a body to its star. For a star or a starless world, it is any vector in the
 /// plane of the equator.
-pub(super) fn sunward(neighbourhood: &Locale, world: &Fix) -> DVec3 {
+pub(super) fn sunward(neighbourhood: &Neighbourhood, world: &BodyState) -> DVec3 {
     let star = neighbourhood
-        .site(world.body.address.sector)
+        .system_in(world.body.address.sector)
         .map_or(world.position, |placed| placed.centre);
     (star - world.position).normalize_or(world.body.pole().any_orthonormal_vector())
 }

@@ -13,7 +13,7 @@ use glam::{DQuat, DVec3, I64Vec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::flight::{Flight, Ship, Status};
-use crate::universe::{Locale, SECTOR_SIZE, Sector, Universe};
+use crate::universe::{Neighbourhood, SECTOR_SIZE, Sector, Universe};
 
 const PREFIX: &str = "pd";
 const FORMAT: char = '1';
@@ -55,7 +55,7 @@ impl ShareCode {
         let Ship { position, velocity, attitude, .. } = flight.ship;
         let rotation = (attitude * attitude.w.signum()).to_scaled_axis() * STEPS_PER_RADIAN;
         Self {
-            seed: flight.locale().universe().seed(),
+            seed: flight.neighbourhood().universe().seed(),
             sector: flight.sector(),
             ticks: flight.ticks().min(MAX_TICKS),
             position: (position.min(DVec3::splat(SECTOR_SIZE)) * STEPS_PER_METRE)
@@ -91,7 +91,7 @@ impl ShareCode {
             I64Vec3::from_array(self.rotation.map(|part| i16::from_le_bytes(part).into()));
         let attitude = DQuat::from_scaled_axis(rotation.as_dvec3() / STEPS_PER_RADIAN);
         let ship = Ship::new(self.position(), Vec3::from_array(self.velocity).as_dvec3(), attitude);
-        Flight::at(Locale::new(universe, self.sector), ship, self.ticks, self.is_landed)
+        Flight::at(Neighbourhood::new(universe, self.sector), ship, self.ticks, self.is_landed)
     }
 
     fn position(&self) -> DVec3 {
@@ -142,7 +142,7 @@ mod tests {
     fn a_flight_past_the_limits_still_has_a_code_that_opens() {
         let start = Place::default().start(42).unwrap();
         let code = ShareCode { ticks: MAX_TICKS, ..ShareCode::of(&start) };
-        let mut flight = code.open(Arc::clone(start.locale().universe()));
+        let mut flight = code.open(Arc::clone(start.neighbourhood().universe()));
         flight.tick(Controls::IDLE);
         flight.ship.velocity = DVec3::splat(2.0 * f64::from(MAX_VELOCITY));
         let code = ShareCode::of(&flight);

@@ -6,8 +6,10 @@ use glam::{DQuat, DVec3, I64Vec3};
 
 use super::search::{SEARCH_RADIUS, best, sunward};
 use crate::flight::{Ship, facing};
-use crate::lanes::LANES;
-use crate::universe::{Belt, BeltFix, Fix, Kind, Locale, Mineral, SECTOR_SIZE, Sector, Universe};
+use crate::math::simd::LANES;
+use crate::universe::{
+    Belt, BeltState, BodyKind, BodyState, Mineral, Neighbourhood, SECTOR_SIZE, Sector, Universe,
+};
 
 /// A high orbit scores more than this if its nose points at land and a typical share of land is in view.
 pub(super) const GOOD_ORBIT_SCORE: f64 = 0.22;
@@ -18,17 +20,19 @@ pub(super) struct ScoredView {
 }
 
 /// A view of the sector's star or starless world. An empty sector puts the ship in its middle.
-pub(super) fn in_sector(neighbourhood: &Locale) -> Ship {
+pub(super) fn in_sector(neighbourhood: &Neighbourhood) -> Ship {
     let middle = DVec3::splat(SECTOR_SIZE / 2.0);
-    match neighbourhood.site(neighbourhood.sector()).map(|placed| placed.hub()) {
-        Some(star) if star.body.kind == Kind::Star => facing_star(&star, middle - star.position),
+    match neighbourhood.system_in(neighbourhood.sector()).map(|placed| placed.primary()) {
+        Some(star) if star.body.kind == BodyKind::Star => {
+            facing_star(&star, middle - star.position)
+        }
         Some(world) => high_orbit(neighbourhood, &world, 0.0).ship,
         None => Ship::new(middle, DVec3::ZERO, DQuat::IDENTITY),
     }
 }
 
 /// An orbit of a star, inside its first planet's, that starts on this `side` of it.
-pub(super) fn facing_star(star: &Fix, side: DVec3) -> Ship {
+pub(super) fn facing_star(star: &BodyState, side: DVec3) -> Ship {
     /// Measured from the centre, in the star's radii.
     const DISTANCE: f64 = 7.0;
     let up = side.normalize_or(DVec3::X);
@@ -42,7 +46,7 @@ pub(super) fn facing_star(star: &Fix, side: DVec3) -> Ship {
 }
 
 /// A low orbit in the plane of the body's own, heading into the morning, with the nose just over the limb.
-pub(super) fn low_orbit(neighbourhood: &Locale, state: &Fix) -> Ship {
+pub(super) fn low_orbit(neighbourhood: &Neighbourhood, state: &BodyState) -> Ship {
     /// Radians round the orbit before noon.
     const MORNING: f64 = 1.1;
     /// Radians of the nose below the horizontal.
@@ -62,7 +66,11 @@ pub(super) fn low_orbit(neighbourhood: &Locale, state: &Fix) -> Ship {
 }
 
 /// A view of a gibbous world with its lit limb across the picture, and the nose pointing at land.
-pub(super) fn high_orbit(neighbourhood: &Locale, state: &Fix, time: f64) -> ScoredView {
+pub(super) fn high_orbit(
+    neighbourhood: &Neighbourhood,
+    state: &BodyState,
+    time: f64,
+) -> ScoredView {
     /// Measured from the centre, in the world's radii.
     const DISTANCE: f64 = 1.95;
     /// Radians round the orbit before noon.
@@ -92,7 +100,7 @@ pub(super) fn high_orbit(neighbourhood: &Locale, state: &Fix, time: f64) -> Scor
         };
         spots.chunks(LANES).map(on_land).sum::<usize>() as f64 / spots.len() as f64
     };
-    let typical_land = if body.kind == Kind::Ocean { 0.3 } else { 0.68 };
+    let typical_land = if body.kind == BodyKind::Ocean { 0.3 } else { 0.68 };
     let most_stable_axis =
         body.orbital_axis().reject_from_normalized(sun).normalize_or(sun.any_orthonormal_vector());
 
@@ -118,7 +126,7 @@ pub(super) fn high_orbit(neighbourhood: &Locale, state: &Fix, time: f64) -> Scor
 }
 
 /// A view from above the lit face of the rings, with the planet's shadow lying across them.
-pub(super) fn over_rings(neighbourhood: &Locale, state: &Fix) -> Option<Ship> {
+pub(super) fn over_rings(neighbourhood: &Neighbourhood, state: &BodyState) -> Option<Ship> {
     /// Radians round the planet from the sun.
     const PHASE: f64 = 0.95;
     /// The tangent of the ship's elevation over the rings.
@@ -146,7 +154,7 @@ pub(super) fn over_rings(neighbourhood: &Locale, state: &Fix) -> Option<Ship> {
 }
 
 /// A ship at rest among the asteroids on the part of the belt `near` a point, with several in full view.
-pub(super) fn among_asteroids(state: &BeltFix, near: DVec3) -> Option<Ship> {
+pub(super) fn among_asteroids(state: &BeltState, near: DVec3) -> Option<Ship> {
     /// Metres of empty space that the ship needs around it.
     const ROOM: f64 = 30.0;
     /// The size class of the asteroid in the foreground.
@@ -156,7 +164,7 @@ pub(super) fn among_asteroids(state: &BeltFix, near: DVec3) -> Option<Ship> {
     /// Where the foreground asteroid lies, in the ship's axes and in multiples of its own radius.
     const FOREGROUND_OFFSET: DVec3 = DVec3::new(0.9, -0.45, -3.0);
     let belt = state.belt;
-    let outward = state.localise(near).with_y(0.0).normalize_or(DVec3::X);
+    let outward = state.to_local(near).with_y(0.0).normalize_or(DVec3::X);
     let ahead = (outward * 0.7 + outward.cross(DVec3::Y)).normalize();
     let (middle, up) = (outward * belt.radius, (DVec3::Y + outward * 0.3).normalize());
     let attitude = facing(ahead, up);
@@ -195,7 +203,7 @@ pub(super) fn among_asteroids(state: &BeltFix, near: DVec3) -> Option<Ship> {
 }
 
 /// A view from well inside the nearest void, towards the stars at its edge.
-pub(super) fn void(universe: &Arc<Universe>) -> Option<(Locale, Ship)> {
+pub(super) fn void(universe: &Arc<Universe>) -> Option<(Neighbourhood, Ship)> {
     /// Voids are large, so only one sector in this many is tried along each axis.
     const STRIDE: i64 = 3;
     let is_deep = |sector: &Sector| {
@@ -208,14 +216,14 @@ pub(super) fn void(universe: &Arc<Universe>) -> Option<(Locale, Ship)> {
     let towards_stars: I64Vec3 = stars.map(|star| star.0 - sector.0).sum();
     let attitude = facing(towards_stars.as_dvec3().normalize_or(DVec3::X), DVec3::Y);
     Some((
-        Locale::new(Arc::clone(universe), sector),
+        Neighbourhood::new(Arc::clone(universe), sector),
         Ship::new(DVec3::splat(SECTOR_SIZE / 2.0), DVec3::ZERO, attitude),
     ))
 }
 
 /// A ship in a circular orbit, `outward` from the body's centre and moving along `ahead`.
 pub(super) fn in_circular_orbit(
-    state: &Fix,
+    state: &BodyState,
     outward: DVec3,
     ahead: DVec3,
     attitude: DQuat,

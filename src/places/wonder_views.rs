@@ -4,34 +4,36 @@ use glam::DVec3;
 
 use super::{ground_views, space_views};
 use crate::flight::{Ship, Surroundings, facing};
-use crate::universe::{Fix, Locale, Wonder};
+use crate::universe::{BodyState, Neighbourhood, Wonder};
 
 /// A ship at time zero in sight of the wonder of the neighbourhood's central sector. For a glowing
 /// reef, the spot is one where it will be night at `night_time`.
-pub(crate) fn view_of_wonder(neighbourhood: &Locale, night_time: f64) -> Option<Ship> {
-    let placed = neighbourhood.site(neighbourhood.sector())?;
+pub(crate) fn view_of_wonder(neighbourhood: &Neighbourhood, night_time: f64) -> Option<Ship> {
+    let placed = neighbourhood.system_in(neighbourhood.sector())?;
     match placed.system.wonder? {
-        Wonder::TwinSuns(twin) => Some(between_suns(&placed.hub(), twin)),
+        Wonder::TwinSuns(twin) => Some(between_suns(&placed.primary(), twin)),
         Wonder::LoneWorld(_) => {
-            Some(space_views::high_orbit(neighbourhood, &placed.hub(), 0.0).ship)
+            Some(space_views::high_orbit(neighbourhood, &placed.primary(), 0.0).ship)
         }
         Wonder::GlowingReef(world) => {
-            let (world, later) =
-                (neighbourhood.fix(world, 0.0)?, neighbourhood.fix(world, night_time)?);
+            let (world, later) = (
+                neighbourhood.body_state(world, 0.0)?,
+                neighbourhood.body_state(world, night_time)?,
+            );
             let turn_back = world.body.rotation(0.0) * world.body.rotation(night_time).inverse();
             ground_views::reef(&world, turn_back * (later.position - placed.centre).normalize())
         }
         Wonder::Adrift(_) | Wonder::Standing(..) => {
             let landmark = neighbourhood.landmark(neighbourhood.sector(), 0.0)?;
             let eye = landmark.vantage();
-            let attitude = facing(landmark.middle() - eye, landmark.axes * DVec3::Y);
+            let attitude = facing(landmark.centre() - eye, landmark.axes * DVec3::Y);
             Some(Ship::new(eye, Surroundings::at(neighbourhood, eye, 0.0).rest_velocity, attitude))
         }
     }
 }
 
 /// An orbit of the nearer star from which both suns are discs, side by side.
-fn between_suns(star: &Fix, twin: DVec3) -> Ship {
+fn between_suns(star: &BodyState, twin: DVec3) -> Ship {
     /// Measured from the nearer star's centre, in its radii.
     const DISTANCE: f64 = 9.0;
     /// The tangent of the angle between the two suns.

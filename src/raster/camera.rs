@@ -8,7 +8,7 @@ pub(crate) struct Camera {
     /// The size of the picture in pixels.
     pub(crate) size: UVec2,
     /// The tangents of half the horizontal and the vertical field of view.
-    pub(crate) half_view: Vec2,
+    pub(crate) tan_half_fov: Vec2,
     /// The horizontal and vertical focal lengths, in pixels.
     focal_length: Vec2,
     /// The secants of half the field of view.
@@ -26,30 +26,23 @@ impl Camera {
         let to_world = Mat3A::from_quat(attitude) * Mat3A::from_diagonal([1.0, -1.0, -1.0].into());
         let focal_length = size.as_vec2() / (2.0 * tan_half_fov);
         let secants = (tan_half_fov * tan_half_fov + 1.0).sqrt();
-        Self {
-            size,
-            half_view: tan_half_fov,
-            focal_length,
-            secants,
-            to_world,
-            to_view: to_world.transpose(),
-        }
+        Self { size, tan_half_fov, focal_length, secants, to_world, to_view: to_world.transpose() }
     }
 
     /// The same view at a different resolution.
     pub(crate) fn resized(&self, size: UVec2) -> Self {
-        Self { size, focal_length: size.as_vec2() / (2.0 * self.half_view), ..*self }
+        Self { size, focal_length: size.as_vec2() / (2.0 * self.tan_half_fov), ..*self }
     }
 
     /// The rotation from the world's axes into view space.
     #[inline]
-    pub(crate) fn view(&self) -> Mat3A {
+    pub(crate) fn world_to_view(&self) -> Mat3A {
         self.to_view
     }
 
     /// The rotation from view space into the world's axes.
     #[inline]
-    pub(crate) fn world(&self) -> Mat3A {
+    pub(crate) fn view_to_world(&self) -> Mat3A {
         self.to_world
     }
 
@@ -74,20 +67,20 @@ impl Camera {
     /// The pixel coordinates of a view-space point, which must be in front of the camera.
     #[inline]
     pub(crate) fn project(&self, view: Vec3A) -> Vec2 {
-        (Vec2::new(view.x, view.y) / view.z + self.half_view) * self.focal_length
+        (Vec2::new(view.x, view.y) / view.z + self.tan_half_fov) * self.focal_length
     }
 
     /// The X and Y of the view-space point at depth 1 that projects to `pixel`.
     #[inline]
     pub(crate) fn unproject(&self, pixel: Vec2) -> Vec2 {
-        pixel / self.focal_length - self.half_view
+        pixel / self.focal_length - self.tan_half_fov
     }
 
     /// The pixel coordinates of a point in the world's axes, if it is in the picture.
     #[inline]
-    pub(crate) fn locate(&self, point: Vec3A) -> Option<Vec2> {
+    pub(crate) fn project_visible(&self, point: Vec3A) -> Option<Vec2> {
         let view = self.to_view * point;
-        let limit = self.half_view * view.z;
+        let limit = self.tan_half_fov * view.z;
         (view.x.abs() < limit.x && view.y.abs() < limit.y).then(|| self.project(view))
     }
 
@@ -95,7 +88,7 @@ impl Camera {
     /// in view space.
     #[inline]
     pub(crate) fn may_see(&self, centre: Vec3A, radius: f32) -> bool {
-        let beyond = centre.abs().truncate() - self.half_view * centre.z;
+        let beyond = centre.abs().truncate() - self.tan_half_fov * centre.z;
         (centre.z > -radius) & beyond.cmplt(self.secants * radius).all()
     }
 }

@@ -17,7 +17,7 @@ const MAX_DEPTH_RATIO: f32 = 1.5;
 
 /// Identifies what covers a sample. Surface 0 is the background, and the caller numbers the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Tag {
+pub(crate) struct SurfaceTag {
     pub(crate) surface: u16,
     pub(crate) face: u16,
 }
@@ -58,7 +58,7 @@ pub(super) fn sample_offsets(subpixels: [i32; 4]) -> f32x4 {
 impl PixelSamples {
     /// Writes the surface to those samples in the `covered` mask where it passes the depth test.
     #[inline(always)]
-    pub(super) fn test_and_write(&mut self, covered: f32x4, inverse_depth: f32x4, tag: Tag) {
+    pub(super) fn test_and_write(&mut self, covered: f32x4, inverse_depth: f32x4, tag: SurfaceTag) {
         let passed = covered & inverse_depth.simd_gt(self.inverse_depth);
         let tag = u32x4::splat(u32::from(tag.surface) << 16 | u32::from(tag.face));
         self.inverse_depth = passed.select(inverse_depth, self.inverse_depth);
@@ -66,9 +66,9 @@ impl PixelSamples {
     }
 
     #[inline(always)]
-    pub(super) fn tag(&self, sample: usize) -> Tag {
+    pub(super) fn tag(&self, sample: usize) -> SurfaceTag {
         let bits = self.tags.as_array()[sample];
-        Tag { surface: (bits >> 16) as u16, face: bits as u16 }
+        SurfaceTag { surface: (bits >> 16) as u16, face: bits as u16 }
     }
 
     /// A bit mask of the samples that can be shaded together with `sample`, including itself.

@@ -23,9 +23,9 @@ pub(crate) struct Framebuffer {
 pub(crate) struct Pixel {
     pub(crate) light: Rgb,
     /// The fraction of light from behind everything drawn, such as a star's, that reaches the eye.
-    pub(crate) clarity: f32,
+    pub(crate) transmittance: f32,
     /// The reciprocal of the distance along the ray to the nearest surface, or 0 if there is none.
-    pub(crate) nearness: f32,
+    pub(crate) inverse_distance: f32,
 }
 
 /// The linear light of a colour written as `0xRRGGBB`.
@@ -49,7 +49,7 @@ pub(crate) fn luma(color: Rgb) -> f32 {
 /// Gamma-encodes linear light as display tones. This uses one SIMD square root, where glam would
 /// take three scalar ones.
 #[inline(always)]
-pub(crate) fn tones(light: Rgb) -> Rgb {
+pub(crate) fn gamma_encode(light: Rgb) -> Rgb {
     Rgb::from_vec4(f32x4::from_array(light.extend(0.0).to_array()).sqrt().to_array().into())
 }
 
@@ -62,7 +62,7 @@ impl Framebuffer {
 
     /// Calls `paint` for each pixel of an ellipse's bounding box, with a weight that falls smoothly
     /// from 1 at the centre to 0 at the rim. `centre` and `radii` are in pixels.
-    pub(crate) fn blot(&mut self, centre: Vec2, radii: Vec2, paint: impl Fn(&mut Pixel, f32)) {
+    pub(crate) fn splat(&mut self, centre: Vec2, radii: Vec2, paint: impl Fn(&mut Pixel, f32)) {
         let (first, end) =
             ((centre - radii).as_uvec2(), (centre + radii + 1.0).as_uvec2().min(self.size));
         for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
@@ -75,7 +75,7 @@ impl Framebuffer {
     /// A copy with the overlay's points added to the pixels under them.
     pub(crate) fn with_overlay(&self, overlay: &Overlay) -> Self {
         let mut frame = self.clone();
-        for &(dot, Mark::Glow(light) | Mark::Ink(light)) in overlay.dots() {
+        for &(dot, Mark::Glow(light) | Mark::Marker(light)) in overlay.dots() {
             let at = (2 * dot + 1) * self.size / (2 * overlay.size());
             frame.pixels[(at.y * self.size.x + at.x) as usize].light += light / 2.0;
         }
@@ -95,6 +95,6 @@ impl Pixel {
     pub(crate) fn tone(&self) -> Rgb {
         let light = self.light.max(Rgb::ZERO);
         let excess = (light - SHOULDER).max(Rgb::ZERO);
-        tones(light - excess + excess / (excess * (1.0 / (1.0 - SHOULDER)) + 1.0))
+        gamma_encode(light - excess + excess / (excess * (1.0 / (1.0 - SHOULDER)) + 1.0))
     }
 }

@@ -3,7 +3,7 @@
 use fxhash::FxHashMap;
 use glam::{Affine3A, Vec3A};
 
-use super::{Coverage, Tag, Vertex};
+use super::{Coverage, SurfaceTag, Vertex};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mesh {
@@ -139,7 +139,7 @@ impl Coverage {
     /// into eye-relative world coordinates.
     pub(crate) fn mesh(&mut self, mesh: &Mesh, pose: Affine3A, surface: u16) {
         let camera = self.camera;
-        let to_view = Affine3A { matrix3: camera.view(), translation: Vec3A::ZERO } * pose;
+        let to_view = Affine3A { matrix3: camera.world_to_view(), translation: Vec3A::ZERO } * pose;
         let project = |&point| Vertex::new(&camera, to_view.transform_point3a(point));
         let vertices: Vec<Vertex> = mesh.points.iter().map(project).collect();
         if !self.may_show(&vertices) {
@@ -148,7 +148,7 @@ impl Coverage {
         for (face, corners) in (0..).zip(&mesh.faces) {
             self.triangle(
                 corners.map(|index| &vertices[usize::from(index)]),
-                Tag { surface, face },
+                SurfaceTag { surface, face },
             );
         }
     }

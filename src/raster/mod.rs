@@ -19,12 +19,12 @@ mod sphere;
 mod triangle;
 
 pub(crate) use camera::Camera;
-pub(crate) use coverage::{Coverage, Tag};
-pub(crate) use framebuffer::{Framebuffer, Pixel, Rgb, luma, rgb, tones};
+pub(crate) use coverage::{Coverage, SurfaceTag};
+pub(crate) use framebuffer::{Framebuffer, Pixel, Rgb, gamma_encode, luma, rgb};
 pub(crate) use mesh::Mesh;
 pub(crate) use overlay::{Mark, Overlay};
 pub(crate) use parallel::parallel_map;
-pub(crate) use resolve::{Fragments, Seen};
+pub(crate) use resolve::{Fragments, Radiance};
 pub(crate) use sphere::Sphere;
 pub(crate) use triangle::Vertex;
 

@@ -17,7 +17,7 @@ pub(crate) enum Mark {
     /// Light that is added to the picture, such as a star.
     Glow(Rgb),
     /// A marker, which must be legible whatever is behind it.
-    Ink(Rgb),
+    Marker(Rgb),
 }
 
 impl Overlay {

@@ -9,8 +9,8 @@ use glam::Vec2;
 use wide::f32x4;
 
 use super::coverage::{PixelSamples, SAMPLE_X, SAMPLE_Y, sample_offsets};
-use super::{Camera, Coverage, Framebuffer, Pixel, Tag, parallel_map};
-use crate::lanes::{LANES, Wide, Wide3, widest};
+use super::{Camera, Coverage, Framebuffer, Pixel, SurfaceTag, parallel_map};
+use crate::math::simd::{F32x16, LANES, Vec3x16, simd_dispatch};
 
 /// The distance to the background in metres. It is beyond everything, but still safe to square.
 const BACKGROUND_DISTANCE: f32 = 1e12;
@@ -26,19 +26,19 @@ const MIN_PARALLEL_BANDS: usize = 4;
 pub(crate) struct Fragments<'a> {
     /// One tag for each lane in use. The other lanes repeat the first, and their results are
     /// dropped.
-    pub(crate) tags: &'a [Tag],
+    pub(crate) tags: &'a [SurfaceTag],
     /// The unit direction from the eye, in the world's axes.
-    pub(crate) ray: Wide3,
+    pub(crate) ray: Vec3x16,
     /// The distance along the ray, in metres.
-    pub(crate) distance: Wide,
+    pub(crate) distance: F32x16,
 }
 
 /// The light that reaches the eye along the ray in each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct Seen {
-    pub(crate) light: Wide3,
+pub(crate) struct Radiance {
+    pub(crate) light: Vec3x16,
     /// The fraction of light from behind everything drawn, such as a star's, that reaches the eye.
-    pub(crate) clarity: Wide,
+    pub(crate) transmittance: F32x16,
 }
 
 /// Fragments of one shader that are waiting to fill a batch.
@@ -48,9 +48,9 @@ struct FragmentBatch {
     pixels: [usize; LANES],
     /// The fraction of its pixel that each fragment covers.
     coverages: [f32; LANES],
-    tags: [Tag; LANES],
+    tags: [SurfaceTag; LANES],
     /// X and Y are the pixel coordinates of each fragment's centroid, and Z is its inverse depth.
-    centroids: Wide3,
+    centroids: Vec3x16,
 }
 
 /// A subset of a pixel's samples that is shaded as one fragment.
@@ -68,7 +68,7 @@ impl Coverage {
         &self,
         frame: &mut Framebuffer,
         shaders: &[usize],
-        shade: impl Fn(usize, &Fragments) -> Seen + Sync,
+        shade: impl Fn(usize, &Fragments) -> Radiance + Sync,
     ) {
         frame.size = self.camera.size;
         frame.pixels.resize(self.samples.len(), Pixel::default());
@@ -90,10 +90,10 @@ impl Coverage {
         top: usize,
         pixels: &mut [Pixel],
         shaders: &[usize],
-        shade: &impl Fn(usize, &Fragments) -> Seen,
+        shade: &impl Fn(usize, &Fragments) -> Radiance,
     ) {
         const ALL_SAMPLES: u32 = 0b1111;
-        widest!({
+        simd_dispatch!({
             pixels.fill(Pixel::default());
             let groups: [SampleGroup; 16] = std::array::from_fn(SampleGroup::new);
             let mut batches =
@@ -147,7 +147,7 @@ impl FragmentBatch {
         &mut self,
         pixel: usize,
         coverage: f32,
-        tag: Tag,
+        tag: SurfaceTag,
         centroid: Vec2,
         inverse_depth: f32,
     ) -> bool {
@@ -163,16 +163,16 @@ impl FragmentBatch {
         &mut self,
         camera: &Camera,
         pixels: &mut [Pixel],
-        shade: impl FnOnce(&Fragments) -> Seen,
+        shade: impl FnOnce(&Fragments) -> Radiance,
     ) {
-        widest!({
+        simd_dispatch!({
             let count = std::mem::take(&mut self.count);
             (count..LANES).for_each(|lane| self.centroids.set(lane, self.centroids.lane(0)));
             let (corner, pitch) = (camera.unproject(Vec2::ZERO), camera.pixel_pitch());
-            let view = Wide3 {
+            let view = Vec3x16 {
                 x: self.centroids.x * pitch.x + corner.x,
                 y: self.centroids.y * pitch.y + corner.y,
-                z: Wide::ONE,
+                z: F32x16::ONE,
             };
             let inverse_length = 1.0 / view.length();
             let inverse_distance = self.centroids.z * inverse_length;
@@ -180,33 +180,33 @@ impl FragmentBatch {
 
             let radiance = shade(&Fragments {
                 tags: &self.tags[..count],
-                ray: (view * inverse_length).turned(camera.world()),
+                ray: (view * inverse_length).transformed(camera.view_to_world()),
                 distance,
             });
-            let coverages = Wide(self.coverages);
+            let coverages = F32x16(self.coverages);
             let (light, transmittance) =
-                (radiance.light * coverages, (radiance.clarity * coverages).0);
+                (radiance.light * coverages, (radiance.transmittance * coverages).0);
             for (lane, &index) in self.pixels[..count].iter().enumerate() {
                 let pixel = &mut pixels[index];
                 pixel.light += light.lane(lane);
-                pixel.clarity += transmittance[lane];
-                pixel.nearness = pixel.nearness.max(inverse_distance.lane(lane));
+                pixel.transmittance += transmittance[lane];
+                pixel.inverse_distance = pixel.inverse_distance.max(inverse_distance.lane(lane));
             }
         })
     }
 }
 
-impl Seen {
+impl Radiance {
     /// The radiance of an opaque surface, which hides whatever is behind it.
     #[inline(always)]
-    pub(crate) fn opaque(light: Wide3) -> Self {
-        Self { light, clarity: Wide::ZERO }
+    pub(crate) fn opaque(light: Vec3x16) -> Self {
+        Self { light, transmittance: F32x16::ZERO }
     }
 
     /// Blends a translucent layer of this colour over the light.
     #[inline(always)]
-    pub(crate) fn cover(&mut self, color: Wide3, opacity: Wide) {
+    pub(crate) fn blend_over(&mut self, color: Vec3x16, opacity: F32x16) {
         self.light = self.light.lerp(color, opacity);
-        self.clarity *= 1.0 - opacity;
+        self.transmittance *= 1.0 - opacity;
     }
 }

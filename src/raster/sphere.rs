@@ -5,8 +5,8 @@ use glam::{DVec3, UVec2, Vec2, Vec3A};
 use wide::f32x4;
 
 use super::coverage::{SAMPLE_X, SAMPLE_Y, sample_offsets};
-use super::{Camera, Coverage, Tag};
-use crate::lanes::widest;
+use super::{Camera, Coverage, SurfaceTag};
+use crate::math::simd::simd_dispatch;
 
 /// A sphere whose centre is relative to the eye, in the world's axes.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ impl Sphere {
         Self { centre: centre.as_vec3a(), radius: radius as f32, power }
     }
 
-    pub(crate) fn holds_eye(&self) -> bool {
+    pub(crate) fn contains_eye(&self) -> bool {
         self.power < 0.0
     }
 
@@ -49,23 +49,23 @@ impl Sphere {
 
 impl Coverage {
     /// Draws the outside of a sphere, or its inside if the eye is within it.
-    pub(crate) fn sphere(&mut self, sphere: &Sphere, tag: Tag) {
-        widest!({
+    pub(crate) fn sphere(&mut self, sphere: &Sphere, tag: SurfaceTag) {
+        simd_dispatch!({
             let camera = self.camera;
-            let centre = camera.view() * sphere.centre;
+            let centre = camera.world_to_view() * sphere.centre;
             if !camera.may_see(centre, sphere.radius) {
                 return;
             }
             let pitch = camera.pixel_pitch();
-            let side = if sphere.holds_eye() { -1.0 } else { 1.0 };
+            let side = if sphere.contains_eye() { -1.0 } else { 1.0 };
             let (first, last) = sphere.bounds(&camera, centre);
             for row in first.y..=last.y {
-                let y = (sample_offsets(SAMPLE_Y) + row as f32) * pitch.y - camera.half_view.y;
+                let y = (sample_offsets(SAMPLE_Y) + row as f32) * pitch.y - camera.tan_half_fov.y;
                 for column in first.x..=last.x {
                     // Solve the quadratic for the four rays (x, y, 1), in a form that avoids
                     // catastrophic cancellation.
-                    let x =
-                        (sample_offsets(SAMPLE_X) + column as f32) * pitch.x - camera.half_view.x;
+                    let x = (sample_offsets(SAMPLE_X) + column as f32) * pitch.x
+                        - camera.tan_half_fov.x;
                     let along = x * centre.x + y * centre.y + centre.z;
                     let cross = [
                         y * centre.z - centre.y,
@@ -96,11 +96,11 @@ impl Coverage {
         &mut self,
         centre: Vec3A,
         radius: f32,
-        tag: Tag,
+        tag: SurfaceTag,
         is_solid: impl Fn(Vec3A) -> bool,
     ) {
         let camera = self.camera;
-        let view = camera.view() * centre;
+        let view = camera.world_to_view() * centre;
         let (first, last) = Sphere::new(centre.as_dvec3(), radius.into()).bounds(&camera, view);
         let [across, down] = [SAMPLE_X, SAMPLE_Y].map(|samples| sample_offsets(samples).to_array());
         for (x, y) in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y))) {
@@ -108,7 +108,8 @@ impl Coverage {
                 let pixel = Vec2::new(x as f32, y as f32) + Vec2::new(across[sample], down[sample]);
                 let ray = Vec3A::from(camera.unproject(pixel).extend(1.0));
                 let point = ray * (view.length_squared() / view.dot(ray));
-                point.distance_squared(view) < radius * radius && is_solid(camera.world() * point)
+                point.distance_squared(view) < radius * radius
+                    && is_solid(camera.view_to_world() * point)
             });
             let samples = &mut self.samples[(y * camera.size.x + x) as usize];
             let covered = f32x4::from_array(covered.map(f32::from)).simd_gt(f32x4::ZERO);

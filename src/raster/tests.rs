@@ -4,24 +4,24 @@ use glam::{Affine3A, DVec3, Quat, UVec2, Vec2, Vec3A};
 
 use super::coverage::{SAMPLE_X, SAMPLE_Y, sample_offsets};
 use super::*;
-use crate::lanes::gather;
-use crate::universe::Dice;
+use crate::math::simd::gather;
+use crate::universe::Rng;
 
 fn camera() -> Camera {
     Camera::new(Quat::IDENTITY, UVec2::splat(64), Vec2::splat(0.7))
 }
 
-fn tag(surface: u16) -> Tag {
-    Tag { surface: surface + 1, face: 0 }
+fn tag(surface: u16) -> SurfaceTag {
+    SurfaceTag { surface: surface + 1, face: 0 }
 }
 
-fn draw(coverage: &mut Coverage, corners: [Vec3A; 3], tag: Tag) {
+fn draw(coverage: &mut Coverage, corners: [Vec3A; 3], tag: SurfaceTag) {
     let [a, b, c] = corners.map(|view| Vertex::new(&camera(), view));
     coverage.triangle([&a, &b, &c], tag);
 }
 
 /// Each sample's view-space ray at depth 1, with the sample's inverse depth and tag.
-fn samples(coverage: &Coverage) -> impl Iterator<Item = (Vec3A, f32, Tag)> {
+fn samples(coverage: &Coverage) -> impl Iterator<Item = (Vec3A, f32, SurfaceTag)> {
     coverage.samples.iter().enumerate().flat_map(|(index, samples)| {
         (0..4).map(move |lane| {
             let within = Vec2::new(
@@ -40,7 +40,7 @@ fn samples(coverage: &Coverage) -> impl Iterator<Item = (Vec3A, f32, Tag)> {
 
 #[test]
 fn triangles_cover_what_rays_hit_at_the_depth_they_hit_it() {
-    let mut rng = Dice::loose(1);
+    let mut rng = Rng::from_seed(1);
     let (mut hits, mut mismatches, mut depth_error) = (0.0, 0.0, 0.0);
     for _ in 0..300 {
         // Many of these pass behind the eye, and must be clipped.
@@ -63,7 +63,7 @@ fn triangles_cover_what_rays_hit_at_the_depth_they_hit_it() {
 
 #[test]
 fn a_closed_mesh_around_the_eye_covers_every_sample_exactly_once() {
-    let mut rng = Dice::loose(2);
+    let mut rng = Rng::from_seed(2);
     for subdivisions in [0, 0, 0, 1, 1, 1, 2, 2] {
         let rotation = rng.tilt(3.0).as_quat();
         let shift = rng.in_cube(-1.0..1.0).as_vec3a();
@@ -99,7 +99,7 @@ fn surfaces_a_ten_thousandth_apart_do_not_z_fight_at_any_distance() {
 
 #[test]
 fn spheres_match_ray_casting_in_double_precision() {
-    let mut rng = Dice::loose(3);
+    let mut rng = Rng::from_seed(3);
     for case in 0..200 {
         let radius = libm::exp(rng.range(0.0..11.0));
         let distance = radius * [1.0002, 0.999, 1.5, 40.0][case % 4];
@@ -107,7 +107,7 @@ fn spheres_match_ray_casting_in_double_precision() {
         let mut coverage = Coverage::new(camera());
         coverage.sphere(&Sphere::new(centre, radius), tag(0));
         let wrong = samples(&coverage).filter(|&(view, inverse_depth, _)| {
-            let ray = (camera().world() * view).as_dvec3();
+            let ray = (camera().view_to_world() * view).as_dvec3();
             let along = ray.normalize().dot(centre);
             let half_chord = (along * along - distance * distance + radius * radius).sqrt();
             let hit = if distance < radius { along + half_chord } else { along - half_chord };
@@ -127,15 +127,15 @@ fn normals_are_interpolated_in_perspective() {
     let mut frame = Framebuffer::default();
     coverage.resolve(&mut frame, &[0, 1], |shader, fragments| {
         let points = fragments.ray * fragments.distance - centre;
-        let error = |lane: usize, tag: &Tag| {
+        let error = |lane: usize, tag: &SurfaceTag| {
             mesh.normal_at(tag.face, points.lane(lane)).angle_between(points.lane(lane))
         };
         let errors = gather(|lane| {
             fragments.tags.get(lane).filter(|_| shader == 1).map_or(0.0, |tag| error(lane, tag))
         });
-        Seen { light: errors.into(), clarity: (shader as f32).into() }
+        Radiance { light: errors.into(), transmittance: (shader as f32).into() }
     });
-    let covered: f32 = frame.pixels.iter().map(|pixel| pixel.clarity).sum();
+    let covered: f32 = frame.pixels.iter().map(|pixel| pixel.transmittance).sum();
     let error: f32 = frame.pixels.iter().map(|pixel| pixel.light.x).sum();
     assert!(covered > 3000.0 && error / covered < 0.02, "{}", error / covered);
 }
@@ -144,7 +144,7 @@ fn normals_are_interpolated_in_perspective() {
 fn a_line_is_unbroken_and_reaches_both_ends() {
     let mut overlay = Overlay::default();
     overlay.reset(UVec2::splat(40));
-    overlay.line(Vec2::new(2.2, 30.9), Vec2::new(35.5, 4.1), |_, _| Some(Mark::Ink(Rgb::ONE)));
+    overlay.line(Vec2::new(2.2, 30.9), Vec2::new(35.5, 4.1), |_, _| Some(Mark::Marker(Rgb::ONE)));
     let dots: Vec<_> = overlay.dots().iter().map(|(dot, _)| dot.as_ivec2()).collect();
     assert_eq!((dots[0].to_array(), dots[dots.len() - 1].to_array()), ([2, 30], [35, 4]));
     assert!(dots.windows(2).all(|pair| (pair[1] - pair[0]).abs().max_element() == 1));

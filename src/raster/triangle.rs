@@ -8,8 +8,8 @@ use glam::{IVec2, Vec3A, Vec4};
 use wide::{f32x4, i32x4};
 
 use super::coverage::{PixelSamples, SAMPLE_X, SAMPLE_Y, SUBPIXELS, sample_offsets};
-use super::{Camera, Coverage, Tag};
-use crate::lanes::widest;
+use super::{Camera, Coverage, SurfaceTag};
+use crate::math::simd::simd_dispatch;
 
 /// The distance to the near clipping plane, in metres.
 const NEAR_PLANE: f32 = 0.1;
@@ -45,7 +45,7 @@ impl Vertex {
         let beyond =
             |band: f32| side_distances(camera, view, band).cmplt(Vec4::ZERO).bitmask() as u16;
         let (inverse_depth, scale) = (1.0 / view.z, camera.focal_length() * SUBPIXELS as f32);
-        let screen = (view * inverse_depth + Vec3A::from(camera.half_view.extend(0.0)))
+        let screen = (view * inverse_depth + Vec3A::from(camera.tan_half_fov.extend(0.0)))
             * Vec3A::from(scale.extend(0.0));
         let [x, y, ..] =
             f32x4::from_array(screen.extend(0.0).to_array()).fast_round_int().to_array();
@@ -59,14 +59,14 @@ impl Vertex {
 /// factor `band`.
 #[inline]
 fn side_distances(camera: &Camera, view: Vec3A, band: f32) -> Vec4 {
-    let half = camera.half_view * (band * view.z);
+    let half = camera.tan_half_fov * (band * view.z);
     Vec4::new(half.x + view.x, half.x - view.x, half.y + view.y, half.y - view.y)
 }
 
 impl Coverage {
     /// Draws a triangle if it faces the eye, which is when its corners appear anticlockwise.
     #[inline]
-    pub(crate) fn triangle(&mut self, [a, b, c]: [&Vertex; 3], tag: Tag) {
+    pub(crate) fn triangle(&mut self, [a, b, c]: [&Vertex; 3], tag: SurfaceTag) {
         if a.outcode & b.outcode & c.outcode != 0 {
             return;
         }
@@ -110,7 +110,7 @@ impl Coverage {
         (pixel(low).max(IVec2::ZERO), pixel(high).min(self.camera.size.as_ivec2() - 1))
     }
 
-    fn clip_and_fill(&mut self, corners: [Vec3A; 3], tag: Tag) {
+    fn clip_and_fill(&mut self, corners: [Vec3A; 3], tag: SurfaceTag) {
         let camera = self.camera;
         let mut polygon = corners.to_vec();
         for plane in 0..CLIP_PLANES {
@@ -126,8 +126,8 @@ impl Coverage {
         }
     }
 
-    fn fill(&mut self, [a, b, c]: [&Vertex; 3], tag: Tag) {
-        widest!({
+    fn fill(&mut self, [a, b, c]: [&Vertex; 3], tag: SurfaceTag) {
+        simd_dispatch!({
             // Y runs down the picture, so anticlockwise corners have a negative cross product.
             let area = (c.screen - a.screen).perp_dot(b.screen - a.screen);
             if area <= 0 {

@@ -15,14 +15,14 @@ const GROUND_CLEARANCE_M: f64 = 1.5;
 
 /// The chase camera. Until it is first advanced, it sits squarely behind the ship.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Chase {
+pub(crate) struct ChaseCamera {
     /// The smoothed copy of the ship's attitude, as of the last advance.
     attitude: Option<DQuat>,
     /// The flight's time at the last advance, in seconds.
     time: f64,
 }
 
-impl Chase {
+impl ChaseCamera {
     /// Lets the camera catch up with the ship. Call this after each tick of the flight.
     pub(crate) fn advance(&mut self, flight: &Flight) {
         *self = Self { attitude: Some(self.smoothed_attitude(flight)), time: flight.time() };
@@ -38,7 +38,7 @@ impl Chase {
         }
         // A camera that was lifted over a hill must look down to keep the ship in the same place.
         let tilt = DQuat::from_rotation_arc((attitude * OFFSET_M).normalize(), offset.normalize());
-        Viewpoint { offset, attitude: tilt * attitude, is_framed: false }
+        Viewpoint { offset, attitude: tilt * attitude, has_cockpit: false }
     }
 
     fn smoothed_attitude(&self, flight: &Flight) -> DQuat {

@@ -9,8 +9,8 @@ use super::material::{self, Surfaces, TexturePoint, TextureSample};
 use super::model::Model;
 use super::space::{AsteroidSprite, BeltHaze, Galaxy, Sun};
 use super::world::{Globe, World, Worlds};
-use crate::lanes::{LANES, Wide3, gather, splat, widest};
-use crate::raster::{Coverage, Fragments, Framebuffer, Rgb, Seen, Tag};
+use crate::math::simd::{LANES, Vec3x16, gather, simd_dispatch, splat};
+use crate::raster::{Coverage, Fragments, Framebuffer, Radiance, Rgb, SurfaceTag};
 
 pub(super) struct DrawList<'a> {
     coverage: Coverage,
@@ -115,14 +115,14 @@ impl<'a> DrawList<'a> {
         self.add_surface(shader, Some(solid));
     }
 
-    fn add_surface(&mut self, shader: Shader, solid: Option<Solid>) -> Tag {
+    fn add_surface(&mut self, shader: Shader, solid: Option<Solid>) -> SurfaceTag {
         let index = self.shaders.iter().position(|&other| other == shader);
         self.shader_indices.push(index.unwrap_or(self.shaders.len()));
         if index.is_none() {
             self.shaders.push(shader);
         }
         self.solids.push(solid);
-        Tag { surface: self.solids.len() as u16 - 1, face: 0 }
+        SurfaceTag { surface: self.solids.len() as u16 - 1, face: 0 }
     }
 
     /// Shades every visible surface into the frame.
@@ -134,19 +134,19 @@ impl<'a> DrawList<'a> {
 
     /// The light that reaches the eye: that which leaves a surface, through the media in front of
     /// it.
-    fn radiance(&self, shader: Shader, fragments: &Fragments) -> Seen {
-        widest!({
+    fn radiance(&self, shader: Shader, fragments: &Fragments) -> Radiance {
+        simd_dispatch!({
             let Fragments { ray, distance, .. } = fragments;
             let mut radiance = match shader {
-                Shader::Sky => Seen { light: self.shade_sky(ray), clarity: 1.0.into() },
-                Shader::Sun(index) => Seen::opaque(self.suns[index].shade(
+                Shader::Sky => Radiance { light: self.shade_sky(ray), transmittance: 1.0.into() },
+                Shader::Sun(index) => Radiance::opaque(self.suns[index].shade(
                     fragments,
                     self.pixel_angle,
                     self.galaxy.noise(),
                 )),
-                Shader::World(index) => Seen::opaque(self.worlds[index].shade(ray, *distance)),
+                Shader::World(index) => Radiance::opaque(self.worlds[index].shade(ray, *distance)),
                 Shader::Solid { ship } => {
-                    Seen::opaque(self.shade_solids(fragments, &self.lighting(fragments, ship)))
+                    Radiance::opaque(self.shade_solids(fragments, &self.lighting(fragments, ship)))
                 }
             };
             if let Some(haze) = &self.belt_haze {
@@ -163,7 +163,7 @@ impl<'a> DrawList<'a> {
     }
 
     #[inline(always)]
-    fn shade_sky(&self, ray: &Wide3) -> Wide3 {
+    fn shade_sky(&self, ray: &Vec3x16) -> Vec3x16 {
         let mut light = self.galaxy.shade(ray);
         for sun in &self.suns {
             sun.add_corona(ray, &mut light);
@@ -172,7 +172,7 @@ impl<'a> DrawList<'a> {
     }
 
     #[inline(always)]
-    fn add_sun_glare(&self, ray: &Wide3, light: &mut Wide3) {
+    fn add_sun_glare(&self, ray: &Vec3x16, light: &mut Vec3x16) {
         let Some(color) = self.glare_color else { return };
         for sun in &self.suns {
             *light = *light + splat(color) * sun.glare(ray);
@@ -190,8 +190,8 @@ impl<'a> DrawList<'a> {
 
     /// Looks up the surface under each fragment one lane at a time, and then lights them all
     /// together.
-    fn shade_solids(&self, fragments: &Fragments, lighting: &Lighting) -> Wide3 {
-        widest!({
+    fn shade_solids(&self, fragments: &Fragments, lighting: &Lighting) -> Vec3x16 {
+        simd_dispatch!({
             let points = fragments.ray * fragments.distance;
             let solid_and_face = |lane: usize| {
                 let tag = fragments.tags.get(lane)?;
@@ -202,8 +202,8 @@ impl<'a> DrawList<'a> {
                     Some((Solid::Model(model), _)) => model.texture_point(points.lane(lane)),
                     _ => TexturePoint { position: Vec3A::ZERO, scale: material::UNTEXTURED },
                 });
-            let noise = self.galaxy.noise().blend(
-                &Wide3::gather(|lane| texture_points[lane].position),
+            let noise = self.galaxy.noise().weighted_sum(
+                &Vec3x16::gather(|lane| texture_points[lane].position),
                 fragments.distance * self.pixel_angle * gather(|lane| texture_points[lane].scale),
                 &material::OCTAVE_WEIGHTS,
             );

@@ -4,9 +4,9 @@ use glam::{DVec3, Vec3A};
 
 use super::color_gradient::{self, ColorGradient};
 use super::ramp::{Ramp, ramp};
-use crate::lanes::{Wide, Wide3, splat};
+use crate::math::simd::{F32x16, Vec3x16, splat};
 use crate::raster::{Rgb, rgb};
-use crate::universe::{Locale, STAR_RADII};
+use crate::universe::{Neighbourhood, STAR_RADII};
 
 /// The ambient light of open space, which is dark but leaves shapes readable.
 pub(super) const STARLIGHT: Rgb = rgb(0x283148);
@@ -17,10 +17,10 @@ pub(super) struct Lighting {
     /// A unit vector towards the sun.
     pub(super) to_sun: Vec3A,
     /// The direct light on a surface that faces the sun.
-    pub(super) sun: Wide3,
+    pub(super) sun: Vec3x16,
     /// The light from the sky or the stars on a surface that faces `up`.
-    pub(super) ambient: Wide3,
-    pub(super) up: Wide3,
+    pub(super) ambient: Vec3x16,
+    pub(super) up: Vec3x16,
 }
 
 /// A directional light.
@@ -45,7 +45,7 @@ impl Lighting {
 
     /// The light that a matt white surface with this unit normal reflects.
     #[inline(always)]
-    pub(super) fn diffuse(&self, normal: &Wide3) -> Wide3 {
+    pub(super) fn diffuse(&self, normal: &Vec3x16) -> Vec3x16 {
         /// The share of the ambient light that a vertical wall gets, and what facing up adds to it.
         const AMBIENT_SIDEWAYS: f32 = 0.7;
         const AMBIENT_UPWARD: f32 = 0.3;
@@ -56,7 +56,12 @@ impl Lighting {
     /// The Blinn-Phong highlight, in `0..=1`. It approximates `cos^shininess` of the angle between
     /// the normal and the half vector by `(1 - shininess (1 - cos) / 4)⁴`.
     #[inline(always)]
-    pub(super) fn specular(&self, normal: &Wide3, ray: &Wide3, shininess: impl Into<Wide>) -> Wide {
+    pub(super) fn specular(
+        &self,
+        normal: &Vec3x16,
+        ray: &Vec3x16,
+        shininess: impl Into<F32x16>,
+    ) -> F32x16 {
         let deviation = 1.0 - normal.dot((splat(self.to_sun) - *ray).normalize());
         (1.0 - deviation * shininess.into() * 0.25).at_least(0.0).squared().squared()
     }
@@ -66,7 +71,7 @@ impl Sunlight {
     /// The light at `point`, in the sector's axes. All the nearby stars are averaged into one
     /// source, weighted by the fourth power of their angular radii, so the light never jumps
     /// between them.
-    pub(super) fn at(neighbourhood: &Locale, point: DVec3) -> Self {
+    pub(super) fn at(neighbourhood: &Neighbourhood, point: DVec3) -> Self {
         /// The eye adapts, so every planet is lit equally brightly, and with mostly white light.
         const BRIGHTNESS: f32 = 1.25;
         const STAR_TINT: f32 = 0.3;
@@ -78,7 +83,7 @@ impl Sunlight {
         let mut total_weight = STAR_DOMINANCE.zero_at.powi(4);
         let (mut direction, mut color) = (Vec3A::Y * total_weight, Rgb::ONE * total_weight);
         let mut angular_radius = 0.0_f32;
-        for placed in neighbourhood.sites() {
+        for placed in neighbourhood.systems() {
             let Some(star) = placed.system.star() else { continue };
             let offset = (placed.centre - point).as_vec3a();
             let size = star.radius as f32 / offset.length().max(star.radius as f32);

@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 use super::lighting::Lighting;
 use super::ramp::{Ramp, ramp};
-use crate::lanes::{Wide, Wide3, splat};
+use crate::math::simd::{F32x16, Vec3x16, splat};
 use crate::raster::{Rgb, rgb};
 use crate::universe::Mineral;
 
@@ -60,7 +60,7 @@ pub(super) struct Surface<Vector = Vec3A, Number = f32> {
 }
 
 /// A [`Surface`] in each lane.
-pub(super) type Surfaces = Surface<Wide3, Wide>;
+pub(super) type Surfaces = Surface<Vec3x16, F32x16>;
 
 /// Where a point lies in the noise that textures a material.
 #[derive(Clone, Copy)]
@@ -252,7 +252,7 @@ impl Surfaces {
 
     /// The light that leaves the surfaces towards the eye.
     #[inline(always)]
-    pub(super) fn shade(&self, ray: &Wide3, lighting: &Lighting) -> Wide3 {
+    pub(super) fn shade(&self, ray: &Vec3x16, lighting: &Lighting) -> Vec3x16 {
         /// The share of sunlight that the surroundings reflect back, so that no shadow is dead
         /// black.
         const FILL_LIGHT: Rgb = rgb(0x343e56);

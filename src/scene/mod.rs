@@ -20,7 +20,7 @@ mod world;
 
 use crate::raster::{Framebuffer, Overlay};
 use crate::universe::Universe;
-pub(crate) use chase_camera::Chase;
+pub(crate) use chase_camera::ChaseCamera;
 use draw_list::DrawList;
 use landmarks::Landmarks;
 use props::Props;

@@ -1,7 +1,7 @@
 //! A smoothstep whose two edges can be named as one constant.
 
-use crate::curve::ease;
-use crate::lanes::Wide;
+use crate::math::simd::F32x16;
+use crate::math::smoothstep;
 
 /// A smooth change from 0 to 1 as some quantity goes from one value to another.
 #[derive(Clone, Copy)]
@@ -17,12 +17,12 @@ pub(super) const fn ramp(zero_at: f32, one_at: f32) -> Ramp {
 
 impl Ramp {
     #[inline(always)]
-    pub(super) fn at(self, input: Wide) -> Wide {
-        input.ease(self.zero_at, self.one_at)
+    pub(super) fn at(self, input: F32x16) -> F32x16 {
+        input.smoothstep(self.zero_at, self.one_at)
     }
 
     #[inline(always)]
     pub(super) fn at_scalar(self, input: f32) -> f32 {
-        ease(self.zero_at, self.one_at, input)
+        smoothstep(self.zero_at, self.one_at, input)
     }
 }

@@ -6,32 +6,38 @@ use glam::{DVec3, I64Vec3, UVec2, Vec2};
 
 use super::*;
 use crate::flight::{Controls, Flight, Ship, Status, TICKS_PER_SECOND, facing};
-use crate::lanes::{LANES, Wide, gather, splat};
-use crate::raster::{Camera, Pixel, Rgb, Seen, luma};
-use crate::universe::{Body, Dice, Fix, Kind, Locale, Sector};
+use crate::math::simd::{F32x16, LANES, gather, splat};
+use crate::raster::{Camera, Pixel, Radiance, Rgb, luma};
+use crate::universe::{Body, BodyKind, BodyState, Neighbourhood, Rng, Sector};
 
 /// The first body of seed 42 that is `wanted`, searching outward from a sector.
-fn find_body(from: Sector, wanted: impl Fn(&Body) -> bool) -> (Locale, Body) {
+fn find_body(from: Sector, wanted: impl Fn(&Body) -> bool) -> (Neighbourhood, Body) {
     let universe = Arc::new(Universe::new(42));
     let body =
         from.outward(9).flat_map(|sector| universe.system(sector).bodies).find(wanted).unwrap();
-    (Locale::new(universe, body.address.sector), body)
+    (Neighbourhood::new(universe, body.address.sector), body)
 }
 
 /// A planet of this kind that has no rings.
-fn plain_planet(kind: Kind) -> (Locale, Body) {
+fn plain_planet(kind: BodyKind) -> (Neighbourhood, Body) {
     find_body(Sector::ORIGIN, |body| {
         body.kind == kind && body.rings.is_none() && !body.address.is_moon()
     })
 }
 
 /// The unit vector from a world to its star.
-fn sunward(neighbourhood: &Locale, world: &Fix) -> DVec3 {
-    (neighbourhood.site(world.body.address.sector).unwrap().centre - world.position).normalize()
+fn sunward(neighbourhood: &Neighbourhood, world: &BodyState) -> DVec3 {
+    (neighbourhood.system_in(world.body.address.sector).unwrap().centre - world.position)
+        .normalize()
 }
 
 /// A flight that is at rest over the ground, `outward` metres from the world's centre.
-fn hover(neighbourhood: &Locale, world: &Fix, outward: DVec3, forward: DVec3) -> Flight {
+fn hover(
+    neighbourhood: &Neighbourhood,
+    world: &BodyState,
+    outward: DVec3,
+    forward: DVec3,
+) -> Flight {
     let position = world.position + outward;
     Flight::new(
         neighbourhood.clone(),
@@ -39,8 +45,13 @@ fn hover(neighbourhood: &Locale, world: &Fix, outward: DVec3, forward: DVec3) ->
     )
 }
 
-fn render_sized(scene: &mut Scene, flight: &Flight, size: UVec2, half_view: Vec2) -> Framebuffer {
-    let camera = Camera::new(flight.ship.attitude.as_quat(), size, half_view);
+fn render_sized(
+    scene: &mut Scene,
+    flight: &Flight,
+    size: UVec2,
+    tan_half_fov: Vec2,
+) -> Framebuffer {
+    let camera = Camera::new(flight.ship.attitude.as_quat(), size, tan_half_fov);
     let view = View::new(flight, Viewpoint::cockpit(flight), camera, false);
     render_view(scene, &view, &[ShipPose::of(flight)]).0
 }
@@ -55,7 +66,7 @@ fn render_view(scene: &mut Scene, view: &View, ships: &[ShipPose]) -> (Framebuff
 
 /// A 64 by 64 view with no cockpit, from `offset` metres off a flight's ship in the sector's axes.
 fn outside_view(flight: &Flight, offset: DVec3, forward: DVec3, up: DVec3) -> View<'_> {
-    let viewpoint = Viewpoint { offset, attitude: facing(forward, up), is_framed: false };
+    let viewpoint = Viewpoint { offset, attitude: facing(forward, up), has_cockpit: false };
     let camera = Camera::new(viewpoint.attitude.as_quat(), UVec2::splat(64), Vec2::splat(0.7));
     View::new(flight, viewpoint, camera, false)
 }
@@ -66,7 +77,9 @@ fn render_ships(view: &View, ships: &[ShipPose]) -> Framebuffer {
 
 /// The pixel that shows a point in the sector's coordinates.
 fn pixel_at(frame: &Framebuffer, view: &View, point: DVec3) -> Pixel {
-    *frame.pixel(view.camera.locate(view.offset_to(point)).expect("the point should be in view"))
+    *frame.pixel(
+        view.camera.project_visible(view.offset_to(point)).expect("the point should be in view"),
+    )
 }
 
 fn render(scene: &mut Scene, flight: &Flight) -> Framebuffer {
@@ -74,7 +87,7 @@ fn render(scene: &mut Scene, flight: &Flight) -> Framebuffer {
 }
 
 fn render_fresh(flight: &Flight) -> Framebuffer {
-    render(&mut Scene::new(flight.locale().universe()), flight)
+    render(&mut Scene::new(flight.neighbourhood().universe()), flight)
 }
 
 fn centre_tone(frame: &Framebuffer) -> Rgb {
@@ -90,8 +103,8 @@ fn mean_change(a: &Framebuffer, b: &Framebuffer) -> f32 {
 
 #[test]
 fn a_planet_is_round_in_a_wide_view() {
-    let (neighbourhood, body) = plain_planet(Kind::Barren);
-    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let (neighbourhood, body) = plain_planet(BodyKind::Barren);
+    let world = neighbourhood.body_state(body.address, 0.0).unwrap();
     let flight = hover(&neighbourhood, &world, DVec3::X * 3.0 * body.radius, DVec3::NEG_X);
     let frame = render_sized(
         &mut Scene::new(neighbourhood.universe()),
@@ -99,7 +112,8 @@ fn a_planet_is_round_in_a_wide_view() {
         UVec2::new(200, 100),
         Vec2::new(1.4, 0.7),
     );
-    let on_planet = |pixel: &Pixel| if pixel.nearness < 0.1 { 1.0 - pixel.clarity } else { 0.0 };
+    let on_planet =
+        |pixel: &Pixel| if pixel.inverse_distance < 0.1 { 1.0 - pixel.transmittance } else { 0.0 };
     let width: f32 = frame.pixels[50 * 200..][..200].iter().map(on_planet).sum();
     let height: f32 = frame.pixels[100..].iter().step_by(200).take(85).map(on_planet).sum();
     let exact = 100.0 / 0.7 / 8.0_f32.sqrt();
@@ -108,12 +122,14 @@ fn a_planet_is_round_in_a_wide_view() {
 
 #[test]
 fn terrain_has_no_cracks_at_any_height() {
-    let mut rng = Dice::loose(1);
+    let mut rng = Rng::from_seed(1);
     let (neighbourhood, body) = find_body(Sector::ORIGIN, |body| {
-        body.kind == Kind::Ice && body.pressure.is_none() && body.rings.is_none()
+        body.kind == BodyKind::Ice && body.pressure.is_none() && body.rings.is_none()
     });
-    let (world, mut scene) =
-        (neighbourhood.fix(body.address, 0.0).unwrap(), Scene::new(neighbourhood.universe()));
+    let (world, mut scene) = (
+        neighbourhood.body_state(body.address, 0.0).unwrap(),
+        Scene::new(neighbourhood.universe()),
+    );
     for case in 0..400 {
         // Half of the spots are over the edges and corners of the cube.
         let local = if case % 2 == 0 {
@@ -131,7 +147,7 @@ fn terrain_has_no_cracks_at_any_height() {
         );
         let frame = render_sized(&mut scene, &flight, UVec2::splat(64), Vec2::splat(0.45));
         assert!(
-            frame.pixels.iter().all(|pixel| pixel.clarity == 0.0),
+            frame.pixels.iter().all(|pixel| pixel.transmittance == 0.0),
             "sky shows through at {height} m"
         );
     }
@@ -139,13 +155,18 @@ fn terrain_has_no_cracks_at_any_height() {
 
 #[test]
 fn a_picture_at_rest_does_not_depend_on_what_was_drawn_before() {
-    let (neighbourhood, body) = plain_planet(Kind::Temperate);
-    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let (neighbourhood, body) = plain_planet(BodyKind::Temperate);
+    let world = neighbourhood.body_state(body.address, 0.0).unwrap();
     let view = |up: DVec3| {
-        hover(&neighbourhood, &world, up * body.summit(), up.any_orthonormal_vector() - up)
+        hover(
+            &neighbourhood,
+            &world,
+            up * body.max_surface_radius(),
+            up.any_orthonormal_vector() - up,
+        )
     };
     let mut scene = Scene::new(neighbourhood.universe());
-    let mut rng = Dice::loose(2);
+    let mut rng = Rng::from_seed(2);
     (0..50).for_each(|_| drop(render(&mut scene, &view(rng.direction()))));
     let flight = view(sunward(&neighbourhood, &world));
     assert_eq!(render(&mut scene, &flight).pixels, render_fresh(&flight).pixels);
@@ -153,8 +174,8 @@ fn a_picture_at_rest_does_not_depend_on_what_was_drawn_before() {
 
 #[test]
 fn a_picture_in_motion_does_not_depend_on_the_frame_rate() {
-    let (neighbourhood, body) = plain_planet(Kind::Barren);
-    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let (neighbourhood, body) = plain_planet(BodyKind::Barren);
+    let world = neighbourhood.body_state(body.address, 0.0).unwrap();
     for is_cruising in [false, true] {
         let mut flight = hover(&neighbourhood, &world, DVec3::Y * 3.0 * body.radius, DVec3::X);
         flight.ship.velocity += DVec3::X * 800.0;
@@ -193,8 +214,8 @@ fn a_picture_in_motion_does_not_depend_on_the_frame_rate() {
 #[test]
 fn the_ground_does_not_jitter_far_from_the_origin() {
     let (neighbourhood, body) =
-        find_body(Sector(I64Vec3::splat(10_i64.pow(15))), |body| body.kind == Kind::Barren);
-    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+        find_body(Sector(I64Vec3::splat(10_i64.pow(15))), |body| body.kind == BodyKind::Barren);
+    let world = neighbourhood.body_state(body.address, 0.0).unwrap();
     let up = sunward(&neighbourhood, &world);
     let ground = body.ground_radius(body.rotation(0.0).inverse() * up);
     let mut flight =
@@ -219,9 +240,9 @@ fn a_descent_to_the_sea_bed_has_no_sudden_change_except_at_the_surface() {
     /// Metres from the surface within which the eye is passing through it.
     const SPLASH_M: f64 = 0.3;
     const TIME_LIMIT_S: f64 = 300.0;
-    let (neighbourhood, body) = plain_planet(Kind::Ocean);
-    let world = neighbourhood.fix(body.address, 0.0).unwrap();
-    let mut rng = Dice::loose(3);
+    let (neighbourhood, body) = plain_planet(BodyKind::Ocean);
+    let world = neighbourhood.body_state(body.address, 0.0).unwrap();
+    let mut rng = Rng::from_seed(3);
     let depth = |up: DVec3| body.radius - body.ground_radius(body.rotation(40.0).inverse() * up);
     let mut spots =
         (0..1000).map(|_| (sunward(&neighbourhood, &world) + rng.direction() * 0.6).normalize());
@@ -255,16 +276,16 @@ fn a_descent_to_the_sea_bed_has_no_sudden_change_except_at_the_surface() {
 
 #[test]
 fn the_day_sky_hides_the_stars_and_the_night_sky_does_not() {
-    let (neighbourhood, body) = plain_planet(Kind::Temperate);
-    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let (neighbourhood, body) = plain_planet(BodyKind::Temperate);
+    let world = neighbourhood.body_state(body.address, 0.0).unwrap();
     let max_transmittance = |up: DVec3| {
         let frame = render_fresh(&hover(
             &neighbourhood,
             &world,
-            up * body.summit(),
+            up * body.max_surface_radius(),
             up + up.any_orthonormal_vector() * 0.1,
         ));
-        frame.pixels.iter().map(|pixel| pixel.clarity).fold(0.0, f32::max)
+        frame.pixels.iter().map(|pixel| pixel.transmittance).fold(0.0, f32::max)
     };
     let noon = sunward(&neighbourhood, &world);
     assert!(max_transmittance(noon) < 0.2 && max_transmittance(-noon) > 0.8);
@@ -273,11 +294,11 @@ fn the_day_sky_hides_the_stars_and_the_night_sky_does_not() {
 #[test]
 fn a_moon_goes_dark_in_its_planets_shadow() {
     let (neighbourhood, moon) =
-        find_body(Sector::ORIGIN, |body| body.address.is_moon() && body.kind == Kind::Barren);
+        find_body(Sector::ORIGIN, |body| body.address.is_moon() && body.kind == BodyKind::Barren);
     let planet = crate::universe::Address { moon: 0, ..moon.address };
     let alignment = |seconds: &u32| {
         let [moon, planet] = [moon.address, planet]
-            .map(|address| neighbourhood.fix(address, f64::from(*seconds)).unwrap());
+            .map(|address| neighbourhood.body_state(address, f64::from(*seconds)).unwrap());
         ((planet.position - moon.position).angle_between(sunward(&neighbourhood, &moon)) * 1e6)
             as u32
     };
@@ -289,7 +310,7 @@ fn a_moon_goes_dark_in_its_planets_shadow() {
         for _ in 0..seconds * TICKS_PER_SECOND {
             flight.tick(Controls { brake: true, ..Controls::IDLE });
         }
-        let world = neighbourhood.fix(moon.address, flight.time()).unwrap();
+        let world = neighbourhood.body_state(moon.address, flight.time()).unwrap();
         let up = sunward(&neighbourhood, &world);
         flight.relocate(hover(&neighbourhood, &world, up * 2.0 * moon.radius, -up).ship);
         luma(centre_tone(&render_fresh(&flight)))
@@ -300,8 +321,8 @@ fn a_moon_goes_dark_in_its_planets_shadow() {
 
 #[test]
 fn a_large_picture_is_the_same_on_any_number_of_threads() {
-    let (neighbourhood, body) = plain_planet(Kind::Temperate);
-    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let (neighbourhood, body) = plain_planet(BodyKind::Temperate);
+    let world = neighbourhood.body_state(body.address, 0.0).unwrap();
     let up = sunward(&neighbourhood, &world);
     let flight = hover(
         &neighbourhood,
@@ -321,7 +342,7 @@ fn a_large_picture_is_the_same_on_any_number_of_threads() {
 
 /// A flight in open space with no world near, whose nose is along -Z and whose roof is along +Y.
 fn in_open_space() -> Flight {
-    let neighbourhood = Locale::new(Arc::new(Universe::new(42)), Sector::ORIGIN);
+    let neighbourhood = Neighbourhood::new(Arc::new(Universe::new(42)), Sector::ORIGIN);
     Flight::new(
         neighbourhood,
         Ship::new(DVec3::splat(1e3), DVec3::ZERO, facing(DVec3::NEG_Z, DVec3::Y)),
@@ -341,7 +362,7 @@ fn every_ship_is_drawn_with_its_own_exhaust() {
     let frame = render_ships(&view, &[ShipPose::of(&left), ShipPose::of(&right)]);
     let behind_nozzle = DVec3::new(1.0, 0.0, 4.6);
     let [idle, burning] = [&left, &right].map(|other| {
-        let distance = 1.0 / pixel_at(&frame, &view, other.ship.position).nearness;
+        let distance = 1.0 / pixel_at(&frame, &view, other.ship.position).inverse_distance;
         assert!((15.0..16.5).contains(&distance), "the hull is {distance} m away");
         luma(pixel_at(&frame, &view, other.ship.position + behind_nozzle).light)
     });
@@ -363,7 +384,7 @@ fn a_hull_that_the_eye_is_inside_is_not_drawn() {
 
 #[test]
 fn the_chase_camera_lags_in_a_turn_and_then_catches_up() {
-    let (mut flight, mut chase) = (in_open_space(), Chase::default());
+    let (mut flight, mut chase) = (in_open_space(), ChaseCamera::default());
     let mut lag_after = |seconds: u32, controls: Controls| {
         for _ in 0..seconds * TICKS_PER_SECOND {
             flight.tick(controls);
@@ -372,7 +393,7 @@ fn the_chase_camera_lags_in_a_turn_and_then_catches_up() {
         chase
             .viewpoint(&flight)
             .attitude
-            .angle_between(Chase::default().viewpoint(&flight).attitude)
+            .angle_between(ChaseCamera::default().viewpoint(&flight).attitude)
     };
     let in_turn = lag_after(2, Controls { turn: DVec3::Y, ..Controls::IDLE });
     assert!((0.1..0.401).contains(&in_turn), "the camera lags by {in_turn} radians");
@@ -380,12 +401,17 @@ fn the_chase_camera_lags_in_a_turn_and_then_catches_up() {
 }
 
 /// The point of the ground in the direction `up` from a world's centre, at time zero.
-fn ground_point(world: &Fix, up: DVec3) -> DVec3 {
+fn ground_point(world: &BodyState, up: DVec3) -> DVec3 {
     world.position + up * world.body.ground_radius(world.body.rotation(0.0).inverse() * up)
 }
 
 /// A ship 10 m over a point of the ground.
-fn ship_over(neighbourhood: &Locale, world: &Fix, ground: DVec3, forward: DVec3) -> Flight {
+fn ship_over(
+    neighbourhood: &Neighbourhood,
+    world: &BodyState,
+    ground: DVec3,
+    forward: DVec3,
+) -> Flight {
     let outward = ground - world.position;
     hover(neighbourhood, world, outward + outward.normalize() * 10.0, forward)
 }
@@ -402,8 +428,8 @@ fn brightening(flight: &Flight, ships: &[ShipPose], eye: DVec3, point: DVec3) ->
 
 #[test]
 fn each_ship_casts_its_shadow_under_itself_and_not_under_the_camera() {
-    let (neighbourhood, body) = plain_planet(Kind::Barren);
-    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let (neighbourhood, body) = plain_planet(BodyKind::Barren);
+    let world = neighbourhood.body_state(body.address, 0.0).unwrap();
     let noon = sunward(&neighbourhood, &world);
     let (east, north) = noon.any_orthonormal_pair();
     let ground_at = |offset: DVec3| ground_point(&world, (noon * body.radius + offset).normalize());
@@ -422,8 +448,8 @@ fn each_ship_casts_its_shadow_under_itself_and_not_under_the_camera() {
 
 #[test]
 fn the_lamp_lights_what_the_ship_faces_and_not_what_the_camera_faces() {
-    let (neighbourhood, body) = plain_planet(Kind::Barren);
-    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+    let (neighbourhood, body) = plain_planet(BodyKind::Barren);
+    let world = neighbourhood.body_state(body.address, 0.0).unwrap();
     let midnight = -sunward(&neighbourhood, &world);
     let (ground, east) = (ground_point(&world, midnight), midnight.any_orthonormal_vector());
     let [facing_down, facing_up] = [-midnight, midnight].map(|forward| {
@@ -441,14 +467,14 @@ fn the_lamp_lights_what_the_ship_faces_and_not_what_the_camera_faces() {
 
 /// What the air at noon does to grey light that comes from `distance` metres along a rising ray.
 /// The eye is `height` radii over a temperate world.
-fn seen_through_air(height: f64, distance: Wide) -> Seen {
-    let (neighbourhood, body) = plain_planet(Kind::Temperate);
-    let world = neighbourhood.fix(body.address, 0.0).unwrap();
+fn seen_through_air(height: f64, distance: F32x16) -> Radiance {
+    let (neighbourhood, body) = plain_planet(BodyKind::Temperate);
+    let world = neighbourhood.body_state(body.address, 0.0).unwrap();
     let up = sunward(&neighbourhood, &world);
     let ray = (up.any_orthonormal_vector() + up * 0.1).normalize();
     let flight = hover(&neighbourhood, &world, up * body.radius * (1.0 + height), ray);
     let view = outside_view(&flight, DVec3::ZERO, ray, up);
-    let mut radiance = Seen { light: 0.2.into(), clarity: Wide::ONE };
+    let mut radiance = Radiance { light: 0.2.into(), transmittance: F32x16::ONE };
     let worlds = Worlds::default().in_sight(&view, &[]);
     worlds.last().unwrap().apply_media(&mut radiance, &splat(ray.as_vec3a()), distance);
     radiance
@@ -462,23 +488,23 @@ fn the_air_in_front_of_a_fragment_does_not_depend_on_the_others_in_its_batch() {
         let alone = distances.map(|distance| seen_through_air(HEIGHT, distance.into()));
         for lane in 0..LANES {
             assert_eq!(mixed.light.lane(lane), alone[lane % 2].light.lane(lane));
-            assert_eq!(mixed.clarity.lane(lane), alone[lane % 2].clarity.lane(lane));
+            assert_eq!(mixed.transmittance.lane(lane), alone[lane % 2].transmittance.lane(lane));
         }
     }
 }
 
 #[test]
 fn something_near_in_high_air_is_seen_through_haze_and_not_through_the_sky() {
-    let transmittance = seen_through_air(0.12, 100.0.into()).clarity.lane(0);
+    let transmittance = seen_through_air(0.12, 100.0.into()).transmittance.lane(0);
     assert!(transmittance > 0.97, "100 m of thin air passes {transmittance} of the light");
 }
 
 /// The light from a point of a hull, in the ship's axes, seen from above at noon. The ship is
 /// level, and `height` metres over the surface of a deep sea.
 fn hull_light(height: f64, point: DVec3) -> Rgb {
-    let (neighbourhood, body) = plain_planet(Kind::Ocean);
-    let world = neighbourhood.fix(body.address, 0.0).unwrap();
-    let mut rng = Dice::loose(4);
+    let (neighbourhood, body) = plain_planet(BodyKind::Ocean);
+    let world = neighbourhood.body_state(body.address, 0.0).unwrap();
+    let mut rng = Rng::from_seed(4);
     let up = (0..1000)
         .map(|_| (sunward(&neighbourhood, &world) + rng.direction() * 0.4).normalize())
         .find(|&up| world.height_of(ground_point(&world, up)) < -50.0)

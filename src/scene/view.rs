@@ -2,14 +2,14 @@
 
 use glam::{DQuat, DVec3, Vec3A};
 
-use crate::flight::{Flight, Medium};
+use crate::flight::{Flight, Fluid};
 use crate::raster::Camera;
-use crate::universe::{Fix, Kind, Locale, Site};
+use crate::universe::{BodyKind, BodyState, Neighbourhood, PlacedSystem};
 
 /// Everything that a picture depends on, apart from the ships in it. Vectors are in the sector's
 /// axes.
 pub(crate) struct View<'a> {
-    pub(super) neighbourhood: &'a Locale,
+    pub(super) neighbourhood: &'a Neighbourhood,
     /// Seconds since the flight began.
     pub(super) time: f64,
     /// The position of the eye, in metres from the sector's corner.
@@ -19,7 +19,7 @@ pub(crate) struct View<'a> {
     /// The velocity that counts as standing still here, in m/s.
     pub(super) rest_velocity: DVec3,
     /// The air or water that the eye is moving through.
-    pub(super) medium: Medium,
+    pub(super) medium: Fluid,
     pub(super) camera: Camera,
     /// Whether the cockpit frames the picture.
     pub(super) has_cockpit: bool,
@@ -35,7 +35,7 @@ pub(crate) struct Viewpoint {
     /// Turns the camera's axes into the sector's.
     pub(crate) attitude: DQuat,
     /// Whether the cockpit frames the view.
-    pub(crate) is_framed: bool,
+    pub(crate) has_cockpit: bool,
 }
 
 impl<'a> View<'a> {
@@ -49,14 +49,14 @@ impl<'a> View<'a> {
     ) -> Self {
         let surroundings = flight.surroundings();
         Self {
-            neighbourhood: flight.locale(),
+            neighbourhood: flight.neighbourhood(),
             time: flight.time(),
             eye: flight.ship.position + viewpoint.offset,
             velocity: flight.velocity(),
             rest_velocity: surroundings.rest_velocity,
-            medium: Medium::around(&flight.ship, &surroundings),
+            medium: Fluid::around(&flight.ship, &surroundings),
             camera,
-            has_cockpit: viewpoint.is_framed,
+            has_cockpit: viewpoint.has_cockpit,
             is_motion_reduced,
         }
     }
@@ -73,13 +73,16 @@ impl<'a> View<'a> {
     }
 
     /// The systems whose gravity reaches the eye. There is seldom more than one.
-    pub(super) fn nearby_systems(&self) -> impl Iterator<Item = &'a Site> + use<'a> {
-        self.neighbourhood.sites_around(self.eye)
+    pub(super) fn nearby_systems(&self) -> impl Iterator<Item = &'a PlacedSystem> + use<'a> {
+        self.neighbourhood.systems_around(self.eye)
     }
 
     /// The planets and moons of a system, at the time of this view.
-    pub(super) fn worlds_of(&self, system: &'a Site) -> impl Iterator<Item = Fix<'a>> + use<'a> {
-        system.locate_all(self.time).filter(|state| state.body.kind != Kind::Star)
+    pub(super) fn worlds_of(
+        &self,
+        system: &'a PlacedSystem,
+    ) -> impl Iterator<Item = BodyState<'a>> + use<'a> {
+        system.locate_all(self.time).filter(|state| state.body.kind != BodyKind::Star)
     }
 
     /// Seconds for driving a flicker. They wrap, so that `f32` stays precise on a long flight.
@@ -92,6 +95,6 @@ impl<'a> View<'a> {
 impl Viewpoint {
     /// The view from the pilot's seat.
     pub(crate) fn cockpit(flight: &Flight) -> Self {
-        Self { offset: DVec3::ZERO, attitude: flight.ship.attitude, is_framed: true }
+        Self { offset: DVec3::ZERO, attitude: flight.ship.attitude, has_cockpit: true }
     }
 }

@@ -1,7 +1,7 @@
 //! The script line `warp auto`, which speeds up the autopilot wherever the view hardly changes.
 
-use crate::curve::ease64;
 use crate::flight::{Flight, TICK};
+use crate::math::smoothstep64;
 use crate::sim::{SimCommand, Simulation};
 
 const OPEN_SPACE_WARP: f64 = 7.0;
@@ -54,14 +54,15 @@ fn target_warp(flight: &Flight) -> f64 {
     let warp = if flight.is_cruising() {
         let is_ahead = inward.dot(ship.nose()) > 0.0;
         let size = nearest.body.radius / inward.length();
-        let body = ease64(BODY_NOTICED, BODY_PROMINENT, size) * f64::from(is_ahead);
-        let belt =
-            here.belt.map_or(0.0, |belt| ease64(0.0, -BELT_DEPTH_M, belt.gap_to(ship.position)));
+        let body = smoothstep64(BODY_NOTICED, BODY_PROMINENT, size) * f64::from(is_ahead);
+        let belt = here
+            .belt
+            .map_or(0.0, |belt| smoothstep64(0.0, -BELT_DEPTH_M, belt.gap_to(ship.position)));
         OPEN_SPACE_WARP + (1.0 - OPEN_SPACE_WARP) * body.max(belt)
     } else {
         let speed = flight.velocity().distance(here.rest_velocity).max(1.0);
         let warp = ALTITUDES_PER_SECOND * nearest.altitude_of(ship.position, flight.time()) / speed;
         if flight.is_underwater() { 1.0 } else { warp.clamp(1.0, MAX_WARP_ON_THRUSTERS) }
     };
-    warp + (1.0 - warp) * ease64(SLOW_TURN, FAST_TURN, ship.spin.length())
+    warp + (1.0 - warp) * smoothstep64(SLOW_TURN, FAST_TURN, ship.spin.length())
 }

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 
-use crate::flight::{Controls, Hold, Task};
+use crate::flight::{AttitudeHold, Controls, Task};
 use crate::places::Place;
 use crate::sim::VelocityHold;
 pub(crate) use report::Report;
@@ -45,7 +45,7 @@ enum ScriptCommand {
     Warp(u32),
     AutoWarp,
     Keep(Option<VelocityHold>),
-    Face(Option<Hold>),
+    Face(Option<AttitudeHold>),
     Target(Place),
     Mark,
     TargetMark,

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use glam::DVec3;
 
 use super::{Deferred, Script, ScriptCommand, ScriptError, ScriptLine};
-use crate::flight::{Controls, Hold, TICKS_PER_SECOND, TOP_WARP, Task};
+use crate::flight::{AttitudeHold, Controls, MAX_WARP, TICKS_PER_SECOND, Task};
 use crate::places::PlaceError;
 use crate::sim::VelocityHold;
 use crate::text::{look_up, quoted, unknown};
@@ -59,11 +59,11 @@ const CONTROLS: [(&str, Controls); 13] = [
     ("brake", Controls { brake: true, ..control(DVec3::ZERO, DVec3::ZERO) }),
 ];
 
-const ATTITUDE_HOLDS: [(&str, Option<Hold>); 5] = [
-    ("prograde", Some(Hold::Prograde)),
-    ("retrograde", Some(Hold::Retrograde)),
-    ("target", Some(Hold::Target)),
-    ("level", Some(Hold::Level)),
+const ATTITUDE_HOLDS: [(&str, Option<AttitudeHold>); 5] = [
+    ("prograde", Some(AttitudeHold::Prograde)),
+    ("retrograde", Some(AttitudeHold::Retrograde)),
+    ("target", Some(AttitudeHold::Target)),
+    ("level", Some(AttitudeHold::Level)),
     ("off", None),
 ];
 
@@ -150,7 +150,7 @@ fn command(verb: &str, rest: &[&str]) -> Result<ScriptCommand, String> {
         ("camera", [view @ ("chase" | "cockpit")]) => ScriptCommand::ChaseCamera(*view == "chase"),
         ("warp", ["auto"]) => ScriptCommand::AutoWarp,
         ("warp", [factor]) => {
-            let factor = number(factor.trim_end_matches('x'), 1.0, TOP_WARP.into(), "times")?;
+            let factor = number(factor.trim_end_matches('x'), 1.0, MAX_WARP.into(), "times")?;
             ScriptCommand::Warp(factor.round() as u32)
         }
         ("face", [name]) => ScriptCommand::Face(look_up("direction", name, &ATTITUDE_HOLDS)?),

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::auto_warp::AutoWarp;
 use super::{Deferred, Report, Script, ScriptCommand, ScriptError, ScriptLine};
-use crate::flight::{Controls, Flight, Refusal};
+use crate::flight::{AutopilotRefusal, Controls, Flight};
 use crate::places::{Place, PlaceError};
 use crate::sim::{CommandOutcome, Notice, Rejection, SimCommand, Simulation};
 
@@ -42,7 +42,7 @@ enum LineFailure {
     #[error(transparent)]
     Place(#[from] PlaceError),
     #[error("the autopilot refuses: {0}")]
-    Refused(Refusal),
+    Refused(AutopilotRefusal),
     #[error("the autopilot gave up: {0}")]
     GaveUp(&'static str),
     #[error("no spot is marked; put a `mark` line before this one")]

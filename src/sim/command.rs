@@ -6,9 +6,9 @@ use glam::DVec3;
 
 use super::helm::{self, VelocityHold, WARP_STEPS};
 use super::{Simulation, scanner, targeting};
-use crate::flight::{Hold, Refusal, Ship, Target, Task};
+use crate::flight::{AttitudeHold, AutopilotRefusal, Ship, Target, Task};
 use crate::places;
-use crate::universe::{Marvel, SECTOR_SIZE, Sector};
+use crate::universe::{SECTOR_SIZE, Sector, WonderKind};
 
 pub(crate) enum SimCommand {
     /// Sets the throttle, in `0..=1`.
@@ -22,9 +22,9 @@ pub(crate) enum SimCommand {
     ToggleVelocityHold(VelocityHold),
     /// Ends any hold that would keep the ship from moving. Hover stays on.
     ReleaseBrake,
-    SetAttitudeHold(Option<Hold>),
+    SetAttitudeHold(Option<AttitudeHold>),
     /// Switches this hold on or off, and takes the ship from the autopilot.
-    ToggleAttitudeHold(Hold),
+    ToggleAttitudeHold(AttitudeHold),
     /// Takes the ship from the autopilot, and ends warp.
     TakeOver,
     EngageAutopilot(Task),
@@ -74,7 +74,7 @@ pub(crate) enum CommandOutcome {
     CruisingAhead,
     Targeted,
     WonderTargeted {
-        kind: Marvel,
+        kind: WonderKind,
         range_in_sectors: f64,
     },
     Marked,
@@ -84,7 +84,7 @@ pub(crate) enum CommandOutcome {
 
 /// Why a command was not carried out.
 pub(crate) enum Rejection {
-    Autopilot(Refusal),
+    Autopilot(AutopilotRefusal),
     AlreadyAtTarget,
     NothingToTarget,
     NoWonderInRange,

@@ -8,19 +8,19 @@ use serde::{Deserialize, Serialize};
 
 use super::targeting;
 use crate::flight::{
-    Autopilot, BUSY_WARP, Controls, Event, Flight, Hold, Progress, Refusal, TOP_WARP, Target, Task,
-    Whereabouts, is_low, match_velocity, warp_limit,
+    AttitudeHold, Autopilot, AutopilotProgress, AutopilotRefusal, Controls, Flight, FlightEvent,
+    MANOEUVRE_WARP, MAX_WARP, SavedTarget, Target, Task, is_low, match_velocity, warp_limit,
 };
 use crate::universe::Universe;
 
 /// The warp keys go through these steps, and danger lowers the warp to one of them.
-pub(super) const WARP_STEPS: [u32; 7] = [1, 3, 10, 30, 100, 300, TOP_WARP];
+pub(super) const WARP_STEPS: [u32; 7] = [1, 3, 10, 30, 100, 300, MAX_WARP];
 
 pub(crate) struct Helm {
     /// In `0..=1`.
     pub(crate) throttle: f64,
     pub(crate) velocity_hold: Option<VelocityHold>,
-    pub(crate) attitude_hold: Option<Hold>,
+    pub(crate) attitude_hold: Option<AttitudeHold>,
     pub(crate) target: Option<Target>,
     /// A spot that the pilot has marked, to fly back to.
     pub(crate) mark: Option<Target>,
@@ -49,7 +49,7 @@ pub(crate) enum VelocityHold {
 /// Something that happened during a tick, which the pilot should be told.
 #[derive(Clone)]
 pub(crate) enum Notice {
-    Flight(Event),
+    Flight(FlightEvent),
     AutopilotFinished { task: Task, goal: Box<Target> },
     AutopilotGaveUp { reason: &'static str },
 }
@@ -61,11 +61,11 @@ pub(super) struct HelmSnapshot {
     #[serde(rename = "keep")]
     velocity_hold: Option<VelocityHold>,
     #[serde(rename = "hold")]
-    attitude_hold: Option<Hold>,
-    target: Option<Whereabouts>,
-    mark: Option<Whereabouts>,
+    attitude_hold: Option<AttitudeHold>,
+    target: Option<SavedTarget>,
+    mark: Option<SavedTarget>,
     /// The autopilot's task and destination.
-    trip: Option<(Task, Option<Whereabouts>)>,
+    trip: Option<(Task, Option<SavedTarget>)>,
 }
 
 impl Helm {
@@ -77,7 +77,7 @@ impl Helm {
             target: targeting::initial(flight),
             mark: None,
             warp: 1,
-            max_warp: TOP_WARP,
+            max_warp: MAX_WARP,
             autopilot: None,
             destination: None,
             trip_count: 0,
@@ -86,7 +86,7 @@ impl Helm {
 
     pub(super) fn snapshot(&self) -> HelmSnapshot {
         let [target, mark, destination] = [&self.target, &self.mark, &self.destination]
-            .map(|target| target.as_ref().map(Target::whereabouts));
+            .map(|target| target.as_ref().map(Target::saved));
         let trip = self.autopilot.as_ref().map(|autopilot| (autopilot.task(), destination));
         let Self { throttle, velocity_hold, attitude_hold, .. } = *self;
         HelmSnapshot { throttle, velocity_hold, attitude_hold, target, mark, trip }
@@ -95,8 +95,8 @@ impl Helm {
     /// If the autopilot was flying, it plans the rest of its trip again.
     pub(super) fn restore(snapshot: HelmSnapshot, flight: &mut Flight) -> Self {
         let HelmSnapshot { throttle, velocity_hold, attitude_hold, target, mark, trip } = snapshot;
-        let universe = Arc::clone(flight.locale().universe());
-        let load = |saved: Option<Whereabouts>| Some(Target::restore(&universe, saved?));
+        let universe = Arc::clone(flight.neighbourhood().universe());
+        let load = |saved: Option<SavedTarget>| Some(Target::restore(&universe, saved?));
         let mut helm =
             Self { throttle, velocity_hold, attitude_hold, mark: load(mark), ..Self::new(flight) };
         if let Some((task, destination)) = trip {
@@ -113,23 +113,23 @@ impl Helm {
         for target in
             [&mut self.target, &mut self.mark, &mut self.destination].into_iter().flatten()
         {
-            *target = Target::restore(universe, target.whereabouts());
+            *target = Target::restore(universe, target.saved());
         }
     }
 
     pub(super) fn tick(&mut self, flight: &mut Flight, stick: Controls) -> Option<Notice> {
         let trip_ending = match self.autopilot.as_mut().map(|autopilot| autopilot.fly(flight)) {
-            Some(Progress::Flying(controls)) => {
+            Some(AutopilotProgress::Flying(controls)) => {
                 self.throttle = controls.throttle();
                 flight.tick(controls);
                 return None;
             }
-            Some(Progress::Arrived) => self.autopilot.take().map(|autopilot| {
+            Some(AutopilotProgress::Arrived) => self.autopilot.take().map(|autopilot| {
                 self.stop(flight, autopilot.ends_still().then_some(VelocityHold::Brake));
                 let goal = Box::new(autopilot.goal().clone());
                 Notice::AutopilotFinished { task: autopilot.task(), goal }
             }),
-            Some(Progress::GaveUp(reason)) => {
+            Some(AutopilotProgress::GaveUp(reason)) => {
                 self.stop(flight, Some(VelocityHold::Brake));
                 Some(Notice::AutopilotGaveUp { reason })
             }
@@ -137,7 +137,7 @@ impl Helm {
         };
         let event = flight.tick(self.controls(flight, stick));
         if let Some(event) = event {
-            let would_fall = matches!(event, Event::Arrived(_)) && !flight.is_in_orbit();
+            let would_fall = matches!(event, FlightEvent::Arrived(_)) && !flight.is_in_orbit();
             self.stop(flight, would_fall.then_some(VelocityHold::Brake));
             self.attitude_hold = None;
         }
@@ -166,7 +166,7 @@ impl Helm {
             .map_or(controls, |hold| hold.steer(flight, self.target.as_ref(), controls))
     }
 
-    pub(super) fn engage(&mut self, task: Task, flight: &Flight) -> Result<(), Refusal> {
+    pub(super) fn engage(&mut self, task: Task, flight: &Flight) -> Result<(), AutopilotRefusal> {
         let autopilot = Autopilot::engage(task, self.target.as_ref(), flight)?;
         if task == Task::Asteroid {
             self.target = Some(autopilot.goal().clone());
@@ -213,7 +213,7 @@ impl Helm {
     /// Lowers the warp to what is safe now, and returns it.
     pub(super) fn limit_warp(&mut self, flight: &Flight) -> u32 {
         if self.warp > 1 {
-            let limit = if self.autopilot.is_some() { BUSY_WARP } else { warp_limit(flight) };
+            let limit = if self.autopilot.is_some() { MANOEUVRE_WARP } else { warp_limit(flight) };
             let limit = limit.min(self.max_warp);
             if self.warp > limit {
                 self.warp = WARP_STEPS.into_iter().rfind(|&step| step <= limit).unwrap_or(1);

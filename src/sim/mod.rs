@@ -11,8 +11,8 @@ mod targeting;
 
 use std::sync::Arc;
 
-use crate::flight::{Controls, Flight, Rehearsal, Status, Target};
-use crate::universe::Names;
+use crate::flight::{Controls, Flight, Status, Target, TripPrediction};
+use crate::universe::GivenNames;
 pub(crate) use command::{CommandOutcome, Direction, Rejection, SimCommand};
 pub(crate) use helm::{Helm, Notice, VelocityHold};
 pub(crate) use saved_flight::SavedFlight;
@@ -29,7 +29,7 @@ pub(crate) struct Simulation {
 struct NumberedPrediction {
     /// Which trip this predicts, from [`Helm::trip_number`].
     trip_number: u64,
-    prediction: Rehearsal,
+    prediction: TripPrediction,
 }
 
 impl Simulation {
@@ -60,14 +60,14 @@ impl Simulation {
         if let Some((trip_number, autopilot)) = trip {
             let numbered = self.prediction.get_or_insert_with(|| NumberedPrediction {
                 trip_number,
-                prediction: Rehearsal::new(autopilot, &self.flight),
+                prediction: TripPrediction::new(autopilot, &self.flight),
             });
             numbered.prediction.advance(WAYPOINTS_PER_CALL);
         }
     }
 
     /// As much of the autopilot's present trip as has been predicted.
-    pub(crate) fn prediction(&self) -> Option<&Rehearsal> {
+    pub(crate) fn prediction(&self) -> Option<&TripPrediction> {
         let numbered = self.prediction.as_ref()?;
         (Some(numbered.trip_number) == self.helm.trip_number()).then_some(&numbered.prediction)
     }
@@ -78,8 +78,8 @@ impl Simulation {
     }
 
     /// Applies the names that pilots have given to bodies. The flight itself does not change.
-    pub(crate) fn rename_bodies(&mut self, names: Arc<Names>) {
-        let universe = Arc::new(self.flight.locale().universe().renamed(names));
+    pub(crate) fn rename_bodies(&mut self, names: Arc<GivenNames>) {
+        let universe = Arc::new(self.flight.neighbourhood().universe().renamed(names));
         self.helm.reload_targets(&universe);
         self.flight = Flight::restore(universe, &self.flight.snapshot());
     }

@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Simulation;
 use super::helm::{Helm, HelmSnapshot};
-use crate::flight::{Flight, Snapshot};
+use crate::flight::{Flight, FlightSnapshot};
 use crate::places::ShareCode;
 use crate::universe::Universe;
 
 /// This is stored as JSON. A field may be added with a default, but no field may change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedFlight {
-    flight: Snapshot,
+    flight: FlightSnapshot,
     helm: HelmSnapshot,
     /// Whether the chase camera was on.
     pub(crate) is_chasing: bool,

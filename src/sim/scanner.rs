@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::flight::{Flight, Target};
 use crate::places::view_of_wonder;
-use crate::universe::{Locale, Marvel, SECTOR_SIZE, Sector, Wonder};
+use crate::universe::{Neighbourhood, SECTOR_SIZE, Sector, Wonder, WonderKind};
 
 pub(crate) const SCANNER_RANGE_SECTORS: i64 = 24;
 /// The search widens through these radii, in sectors, until it finds something.
@@ -20,7 +20,7 @@ pub(super) fn scan(
     flight: &Flight,
     found: &HashSet<Sector>,
     after: Option<Sector>,
-) -> Option<(Marvel, Target)> {
+) -> Option<(WonderKind, Target)> {
     let wonders = SEARCH_RADII
         .into_iter()
         .map(|radius| nearest_of_each_kind(flight, found, radius))
@@ -28,7 +28,7 @@ pub(super) fn scan(
     let offered = wonders.iter().position(|&(sector, _)| Some(sector) == after);
     let first = offered.map_or(0, |index| index + 1);
     let mut in_turn = wonders.iter().cycle().skip(first).take(wonders.len());
-    in_turn.find_map(|&(sector, wonder)| Some((wonder.marvel(), target(flight, sector, wonder)?)))
+    in_turn.find_map(|&(sector, wonder)| Some((wonder.kind(), target(flight, sector, wonder)?)))
 }
 
 /// The result is sorted with the nearest first.
@@ -37,24 +37,24 @@ fn nearest_of_each_kind(
     found: &HashSet<Sector>,
     radius: i64,
 ) -> Vec<(Sector, Wonder)> {
-    let (here, universe) = (flight.sector(), flight.locale().universe());
+    let (here, universe) = (flight.sector(), flight.neighbourhood().universe());
     let unfound = here.cube(radius).filter(|sector| !found.contains(sector));
     let mut wonders: Vec<_> =
         unfound.filter_map(|sector| Some((sector, universe.wonder(sector)?))).collect();
     wonders.sort_by_key(|&(sector, _)| here.metres_to(sector).length() as u64);
     let mut kinds = HashSet::new();
-    wonders.retain(|(_, wonder)| kinds.insert(wonder.marvel()));
+    wonders.retain(|(_, wonder)| kinds.insert(wonder.kind()));
     wonders
 }
 
 fn target(flight: &Flight, sector: Sector, wonder: Wonder) -> Option<Target> {
-    let universe = flight.locale().universe();
+    let universe = flight.neighbourhood().universe();
     if let Wonder::LoneWorld(world) = wonder {
         return Target::body(universe, world);
     }
-    let neighbourhood = Locale::new(Arc::clone(universe), sector);
+    let neighbourhood = Neighbourhood::new(Arc::clone(universe), sector);
     let sectors = flight.sector().metres_to(sector).length() / SECTOR_SIZE;
     let arrival_time = flight.time() + TRIP_BASE_SECONDS + TRIP_SECONDS_PER_SECTOR * sectors;
     let ship = view_of_wonder(&neighbourhood, arrival_time)?;
-    Some(Target::spot(wonder.marvel().title(), &neighbourhood, 0.0, ship.position, ship.attitude))
+    Some(Target::spot(wonder.kind().title(), &neighbourhood, 0.0, ship.position, ship.attitude))
 }

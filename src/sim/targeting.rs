@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Direction;
 use crate::flight::{Flight, Target};
-use crate::universe::{Address, Kind, SECTOR_SIZE, Sector};
+use crate::universe::{Address, BodyKind, SECTOR_SIZE, Sector};
 
 /// How many other stars the cycle of targets includes.
 const NEIGHBOUR_STARS: usize = 4;
@@ -22,7 +22,10 @@ struct SkyObject {
 /// A new flight's target: the ship's reference body, or else the first body in the cycle.
 pub(super) fn initial(flight: &Flight) -> Option<Target> {
     let near = flight.surroundings().reference.map(|state| state.body.address);
-    Target::body(flight.locale().universe(), near.or_else(|| choices(flight).first().copied())?)
+    Target::body(
+        flight.neighbourhood().universe(),
+        near.or_else(|| choices(flight).first().copied())?,
+    )
 }
 
 /// The target after or before the `present` one. The `mark` comes last in the cycle.
@@ -32,7 +35,7 @@ pub(super) fn cycle(
     direction: Direction,
     flight: &Flight,
 ) -> Option<Target> {
-    let universe = flight.locale().universe();
+    let universe = flight.neighbourhood().universe();
     let bodies = choices(flight).into_iter().filter_map(|address| Target::body(universe, address));
     let mut choices: Vec<Target> = bodies.chain(mark.cloned()).collect();
     if direction == Direction::Previous {
@@ -55,9 +58,9 @@ pub(super) fn along(
     const FULL_BRIGHTNESS_SIZE: f64 = 1e-3;
     /// How many of the likeliest dots repeated presses go through.
     const MAX_CANDIDATES: usize = 4;
-    let (neighbourhood, ship) = (flight.locale(), flight.ship.position);
+    let (neighbourhood, ship) = (flight.neighbourhood(), flight.ship.position);
     let worlds =
-        (neighbourhood.sites_around(ship).flat_map(|placed| placed.locate_all(flight.time())))
+        (neighbourhood.systems_around(ship).flat_map(|placed| placed.locate_all(flight.time())))
             .map(|state| SkyObject {
                 address: state.body.address,
                 offset: state.position - ship,
@@ -84,12 +87,14 @@ pub(super) fn along(
 /// The cycle of targets: the local worlds by distance, their star, and then the nearest other stars.
 /// If the local star is the nearest body of all, it comes first, so that its worlds are next.
 fn choices(flight: &Flight) -> Vec<Address> {
-    let local = flight.nearest().and_then(|state| flight.locale().site(state.body.address.sector));
+    let local = flight
+        .nearest()
+        .and_then(|state| flight.neighbourhood().system_in(state.body.address.sector));
     let mut bodies: Vec<_> =
         local.iter().flat_map(|placed| placed.locate_all(flight.time())).collect();
     bodies.sort_by_key(|state| state.height_of(flight.ship.position) as u64);
     if let Some(others) = bodies.get_mut(1..) {
-        others.sort_by_key(|state| state.body.kind == Kind::Star);
+        others.sort_by_key(|state| state.body.kind == BodyKind::Star);
     }
 
     let is_foreign =
@@ -104,7 +109,7 @@ fn choices(flight: &Flight) -> Vec<Address> {
 /// The stars in the sky, in shells outward from the ship's sector.
 fn stars(flight: &Flight) -> impl Iterator<Item = SkyObject> {
     let star = |sector: Sector| {
-        let star = flight.locale().universe().star(sector)?;
+        let star = flight.neighbourhood().universe().star(sector)?;
         let offset = flight.sector().metres_to(sector) + star.position - flight.ship.position;
         Some(SkyObject { address: Address::star(sector), offset, radius: star.radius })
     };

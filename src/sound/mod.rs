@@ -36,7 +36,7 @@ impl Synthesiser {
         const LANDING_LEVEL: f32 = 0.5;
         const CRASH_LEVEL: f32 = 1.0;
         let previous = self.previous.replace(*soundscape).unwrap_or(*soundscape);
-        if soundscape.chimes != previous.chimes {
+        if soundscape.chime_count != previous.chime_count {
             self.chime.trigger();
         }
         match (previous.contact, soundscape.contact) {
@@ -78,7 +78,7 @@ impl Synthesiser {
 }
 
 /// Converts a sample to 16-bit PCM.
-pub(crate) fn quantised(sample: f32) -> i16 {
+pub(crate) fn to_pcm(sample: f32) -> i16 {
     (sample * f32::from(i16::MAX)).round() as i16
 }
 

@@ -1,6 +1,6 @@
 //! The synthesiser's input: the parts of a flight's state that can be heard.
 
-use crate::flight::{Flight, Medium, Status};
+use crate::flight::{Flight, Fluid, Status};
 
 /// Everything that can be heard at one moment. Levels are in `0..=1`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -8,7 +8,7 @@ pub(crate) struct Soundscape {
     pub(crate) volume: f32,
     /// The number of chimes so far. The synthesiser plays one when this changes, so a chime is not
     /// missed however seldom the soundscape is read.
-    pub(crate) chimes: u32,
+    pub(crate) chime_count: u32,
     pub(super) thrusters: f32,
     pub(super) engine: f32,
     pub(super) is_cruising: bool,
@@ -33,7 +33,8 @@ impl Soundscape {
     /// The soundscape of a flight at this throttle setting. The volume and the number of chimes are
     /// zero, for the caller to set.
     pub(crate) fn of(flight: &Flight, throttle: f64) -> Self {
-        let (burn, medium) = (flight.burn(), Medium::around(&flight.ship, &flight.surroundings()));
+        let (burn, medium) =
+            (flight.thrust_fraction(), Fluid::around(&flight.ship, &flight.surroundings()));
         Self {
             thrusters: burn.with_z(burn.z.max(0.0)).length().min(1.0) as f32,
             engine: throttle.max(-burn.z) as f32,
@@ -51,7 +52,7 @@ impl Soundscape {
     }
 
     /// The same soundscape while time is stopped: only the ambient sounds remain.
-    pub(crate) fn stilled(self) -> Self {
+    pub(crate) fn ambient_only(self) -> Self {
         Self { thrusters: 0.0, engine: 0.0, speed: 0.0, ..self }
     }
 }

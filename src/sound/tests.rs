@@ -43,7 +43,7 @@ fn all_voices() -> Soundscape {
     let (contact, is_cruising) = (GroundContact::Crashed, true);
     Soundscape {
         volume: 1.0,
-        chimes: 1,
+        chime_count: 1,
         thrusters: 1.0,
         engine: 1.0,
         is_cruising,
@@ -59,7 +59,7 @@ fn idle_space_and_no_volume_are_exact_silence() {
     let muted = Soundscape { volume: 0.0, ..all_voices() };
     for samples in [play(&[all_voices(), soundscape(|_| ())], 8), play(&[all_voices(), muted], 2)] {
         assert!(rms(&samples[..SECOND]) > 0.05);
-        assert!(samples[samples.len() - SECOND..].iter().all(|&sample| quantised(sample) == 0));
+        assert!(samples[samples.len() - SECOND..].iter().all(|&sample| to_pcm(sample) == 0));
     }
 }
 
@@ -73,10 +73,10 @@ fn nothing_clips_and_no_change_clicks() {
         soundscape(|soundscape| soundscape.engine = 1.0),
         soundscape(|soundscape| (soundscape.engine, soundscape.volume) = (1.0, 0.0)),
         soundscape(|soundscape| {
-            (soundscape.engine, soundscape.immersion, soundscape.chimes) = (1.0, 1.0, 1)
+            (soundscape.engine, soundscape.immersion, soundscape.chime_count) = (1.0, 1.0, 1)
         }),
         soundscape(|soundscape| {
-            (soundscape.contact, soundscape.chimes) = (GroundContact::Landed, 2)
+            (soundscape.contact, soundscape.chime_count) = (GroundContact::Landed, 2)
         }),
     ];
     let largest = steps(&play(&changes, 1)).into_iter().map(f32::abs).fold(0.0, f32::max);

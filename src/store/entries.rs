@@ -9,7 +9,7 @@ use super::account::Account;
 use super::columns::{parse_column, printable_column};
 use super::error::DbError;
 use crate::logbook::{Entry, EntryFilter, EntryKind, Name, Page, StoreReply, StoredEntry};
-use crate::universe::{Address, Names, Sector};
+use crate::universe::{Address, GivenNames, Sector};
 
 /// The length of the list of all pilots' recent discoveries.
 const RECENT_COUNT: usize = 100;
@@ -196,7 +196,7 @@ pub(super) fn found_wonders(db: &Connection, account: Account) -> Result<HashSet
         .collect()
 }
 
-pub(super) fn body_names(db: &Connection, seed: u64) -> Result<Names, DbError> {
+pub(super) fn body_names(db: &Connection, seed: u64) -> Result<GivenNames, DbError> {
     let mut query =
         db.prepare("SELECT body, name FROM claims WHERE seed = ? AND name IS NOT NULL")?;
     let name =

@@ -20,7 +20,7 @@ use rusqlite::{Connection, TransactionBehavior};
 
 use crate::logbook::{Feat, Name, PilotData, StoreReply, StoreRequest, StoredEntry};
 use crate::sim::SavedFlight;
-use crate::universe::Names;
+use crate::universe::GivenNames;
 pub(crate) use account::{Account, Identity};
 pub(crate) use entries::RemovedNames;
 use error::DbError;
@@ -141,7 +141,7 @@ impl Store {
     }
 
     /// The names that pilots have given to bodies in a seed.
-    pub(crate) fn names(&self, seed: u64) -> Result<Names, StoreError> {
+    pub(crate) fn names(&self, seed: u64) -> Result<GivenNames, StoreError> {
         self.read(|db| entries::body_names(db, seed))
     }
 

@@ -9,7 +9,7 @@ use crate::game::{Game, GameOutput, StartOptions, Window};
 use crate::logbook::{Entry, EntryKind, Feat, Name};
 use crate::places::{Place, ShareCode};
 use crate::settings::Settings;
-use crate::term::{Decoder, Input};
+use crate::term::{Input, InputDecoder};
 use crate::universe::{Address, Sector};
 
 /// A game whose requests are run on the store directly, with no thread in between.
@@ -38,7 +38,7 @@ impl TestPilot {
     /// string only lets the time pass.
     fn press(&mut self, store: &mut Store, keys: &[&str]) -> String {
         for bytes in keys {
-            let mut decoder = Decoder::default();
+            let mut decoder = InputDecoder::default();
             let inputs: Vec<Input> = [
                 decoder.feed(bytes.as_bytes(), Duration::ZERO),
                 decoder.feed(&[], Duration::from_secs(1)),
@@ -65,7 +65,7 @@ impl TestPilot {
         for reply in store.run(&requests).unwrap().into_iter().flatten() {
             self.game.on_store_reply(reply);
         }
-        self.game.on_store_reply(StoreReply::Names(store.names(42).unwrap().into()));
+        self.game.on_store_reply(StoreReply::GivenNames(store.names(42).unwrap().into()));
     }
 }
 
@@ -103,11 +103,8 @@ fn a_discovery_is_shown_only_once_it_is_stored_and_only_once() {
     pilot.game.advance(Duration::from_secs(2));
     assert!(!pilot.game.text().contains("Discovered"));
     assert_shows(&pilot.press(&mut store, &[""]), &["Discovered"]);
-    let kinds = store
-        .entries(pilot.account, false)
-        .unwrap()
-        .into_iter()
-        .map(|stored| stored.entry.kind);
+    let kinds =
+        store.entries(pilot.account, false).unwrap().into_iter().map(|stored| stored.entry.kind);
     assert_eq!(kinds.collect::<Vec<_>>(), [EntryKind::Life, EntryKind::Dived, EntryKind::Reached]);
     assert!(
         !TestPilot::new(&mut store, "ann", None).press(&mut store, &[""]).contains("Discovered")
@@ -272,7 +269,7 @@ fn a_flood_of_keys_makes_only_a_few_requests() {
     let mut pilot = TestPilot::new(&mut store, "ann", None);
     pilot.press(&mut store, &[""]);
     for keys in ["n".repeat(5000), format!("9{}", "x\t".repeat(5000))] {
-        let inputs = Decoder::default().feed(keys.as_bytes(), Duration::ZERO);
+        let inputs = InputDecoder::default().feed(keys.as_bytes(), Duration::ZERO);
         inputs.into_iter().for_each(|input| _ = pilot.game.input(input));
         assert!((1..20).contains(&pilot.game.take_outputs().len()));
     }

@@ -18,13 +18,13 @@ const RESTORE_MODES: &str = "\x1b[?7h\x1b[?25h";
 const MAX_TRUECOLOR_RATE: f64 = 190.0;
 const MAX_INDEXED_RATE: f64 = 30.0;
 
-pub(crate) struct Cast {
+pub(crate) struct AsciicastEncoder {
     encoder: Encoder,
     size: UVec2,
     frame_time: Duration,
 }
 
-impl Cast {
+impl AsciicastEncoder {
     /// Starts a recording, and returns the encoder with the header lines. `started` is a Unix time
     /// in seconds.
     pub(crate) fn new(size: UVec2, frame_time: Duration, started: Option<u64>) -> (Self, String) {

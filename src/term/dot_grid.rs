@@ -3,14 +3,14 @@
 use glam::UVec2;
 
 use super::ColorDepth;
-use crate::lanes::widest;
-use crate::raster::{Framebuffer, Mark, Overlay, Rgb, luma, tones};
+use crate::math::simd::simd_dispatch;
+use crate::raster::{Framebuffer, Mark, Overlay, Rgb, gamma_encode, luma};
 
 pub(crate) const DOTS_PER_CELL: UVec2 = UVec2::new(2, 4);
 
 /// The picture as one tone for each braille dot, and the overlay's marks for each cell.
 #[derive(Default)]
-pub(crate) struct Dots {
+pub(crate) struct DotGrid {
     size: UVec2,
     tones: Vec<Rgb>,
     /// For each cell, the overlay dots that fall in it.
@@ -36,7 +36,7 @@ pub(super) struct CellMarks {
     pub(super) is_marker: bool,
 }
 
-impl Dots {
+impl DotGrid {
     /// Fills the grid from a frame and its overlay. The grid takes the overlay's size.
     pub(crate) fn compose(&mut self, frame: &Framebuffer, overlay: &Overlay) {
         self.size = overlay.size();
@@ -54,7 +54,7 @@ impl Dots {
     }
 
     /// Compensates for a terminal that has few colours.
-    pub(crate) fn exaggerate_for(&mut self, depth: ColorDepth) {
+    pub(crate) fn compensate_for(&mut self, depth: ColorDepth) {
         match depth {
             ColorDepth::True | ColorDepth::Extended => {}
             ColorDepth::Basic => self.boost_saturation(),
@@ -117,7 +117,7 @@ impl Dots {
 
     /// Scales the frame to the size of the grid with a separable filter, horizontally first.
     fn resample(&mut self, frame: &Framebuffer) {
-        widest!({
+        simd_dispatch!({
             let (horizontal, vertical) = (
                 FilterTaps::catmull_rom(frame.size.x, self.size.x),
                 FilterTaps::catmull_rom(frame.size.y, self.size.y),
@@ -158,8 +158,8 @@ impl Dots {
         const MIN_GLOW: f32 = 0.07;
         let under = self.tones[(dot.y * self.size.x + dot.x) as usize];
         let (tone, is_marker) = match mark {
-            Mark::Glow(light) => (tones((under * under + light).min(Rgb::ONE)), false),
-            Mark::Ink(light) => (tones(light), true),
+            Mark::Glow(light) => (gamma_encode((under * under + light).min(Rgb::ONE)), false),
+            Mark::Marker(light) => (gamma_encode(light), true),
         };
         let (cell, within) = (dot / DOTS_PER_CELL, dot % DOTS_PER_CELL);
         let index = (cell.y * self.size_in_cells().x + cell.x) as usize;
@@ -212,14 +212,14 @@ impl FilterTaps {
 mod tests {
     use super::*;
     use crate::raster::Pixel;
-    use crate::universe::Dice;
+    use crate::universe::Rng;
 
     #[test]
     fn copying_a_frame_of_the_same_size_matches_resampling_it() {
-        let (mut rng, size) = (Dice::loose(1), UVec2::new(88, 40));
+        let (mut rng, size) = (Rng::from_seed(1), UVec2::new(88, 40));
         let pixel = |_| Pixel { light: rng.in_cube(-0.5..3.0).as_vec3a(), ..Pixel::default() };
         let frame = Framebuffer { size, pixels: (0..size.element_product()).map(pixel).collect() };
-        let (mut dots, mut overlay) = (Dots::default(), Overlay::default());
+        let (mut dots, mut overlay) = (DotGrid::default(), Overlay::default());
         overlay.reset(size);
         dots.compose(&frame, &overlay);
         let copied = dots.tones.clone();

@@ -4,15 +4,15 @@
 use std::time::Duration;
 
 use super::pacer::{Pacer, PacingDecision};
-use super::{ColorDepth, Encoder, Limits, Screen};
+use super::{ColorDepth, Encoder, PacingLimits, Screen};
 
-pub(crate) struct Stream {
+pub(crate) struct FrameStream {
     pacer: Pacer,
     encoder: Encoder,
 }
 
-impl Stream {
-    pub(crate) fn new(limits: Limits) -> Self {
+impl FrameStream {
+    pub(crate) fn new(limits: PacingLimits) -> Self {
         Self { pacer: Pacer::new(limits), encoder: Encoder::default() }
     }
 
@@ -36,17 +36,17 @@ impl Stream {
     }
 
     /// The earliest time at which [`Self::poll`] may have more to send.
-    pub(crate) fn next_turn(&self) -> Duration {
+    pub(crate) fn next_poll(&self) -> Duration {
         self.pacer.next_poll()
     }
 
-    pub(crate) fn receipt(&mut self, now: Duration) {
+    pub(crate) fn on_ack(&mut self, now: Duration) {
         self.pacer.on_ack(now);
     }
 
     /// Stops waiting for the outstanding acknowledgements, because another program may have read
     /// them.
-    pub(crate) fn forget_receipts(&mut self) {
+    pub(crate) fn forget_pending_acks(&mut self) {
         self.pacer.forget_pending_acks();
     }
 
@@ -57,7 +57,7 @@ impl Stream {
 }
 
 /// The size in bytes at which a moving frame with this many cells looks good.
-pub(crate) fn ample_frame(cells: u32, depth: ColorDepth) -> f64 {
+pub(crate) fn target_frame_bytes(cells: u32, depth: ColorDepth) -> f64 {
     const REFERENCE_CELLS: f64 = 80.0 * 24.0;
     /// The target sizes for a screen of `REFERENCE_CELLS`.
     const TRUECOLOR_BYTES: f64 = 3900.0;

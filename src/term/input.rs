@@ -6,18 +6,18 @@ use glam::UVec2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
-    Key(Key, Stroke),
+    Key(Key, KeyEventType),
     /// A character that was typed or pasted. If it was typed, the event for its key follows.
     Text(char),
     /// A mouse event and its cell, counted from zero at the top left.
-    Mouse(Gesture, UVec2),
+    Mouse(MouseAction, UVec2),
     /// The window lost focus. Key releases will not arrive, so all held keys must be released.
     FocusLost,
     /// The reply to a device-attributes query. It shows that the terminal has handled everything
     /// sent before the query.
     Attributes,
     /// The reply to the status query that ends each frame. It acknowledges that frame.
-    Receipt,
+    Ack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,14 +45,14 @@ pub(crate) enum Key {
 
 /// Most terminals report only presses, and report a repeat as another press.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stroke {
+pub(crate) enum KeyEventType {
     Press,
     Repeat,
     Release,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Gesture {
+pub(crate) enum MouseAction {
     Move,
     Click,
     WheelUp,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use glam::UVec2;
 use vte::{Params, Parser, Perform};
 
-use super::{Gesture, Input, Key, Stroke};
+use super::{Input, Key, KeyEventType, MouseAction};
 
 /// An ESC with nothing after it for this long is the Escape key.
 const ESCAPE_TIMEOUT: Duration = Duration::from_millis(100);
@@ -27,7 +27,7 @@ const NUM_LOCK: u16 = 128;
 const LOCKS: u16 = CAPS_LOCK | NUM_LOCK;
 
 #[derive(Default)]
-pub(crate) struct Decoder {
+pub(crate) struct InputDecoder {
     parser: Parser,
     handler: SequenceHandler,
     /// When the latest sequence began, or when the latest byte of a paste arrived.
@@ -57,7 +57,7 @@ enum DecoderState {
     Trailing(u8),
 }
 
-impl Decoder {
+impl InputDecoder {
     /// Decodes bytes that arrived at `now`. Call this with no bytes to let timeouts expire.
     pub(crate) fn feed(&mut self, bytes: &[u8], now: Duration) -> Vec<Input> {
         let waited = now.saturating_sub(self.timeout_start);
@@ -120,10 +120,10 @@ impl Decoder {
 
 impl SequenceHandler {
     fn press(&mut self, key: Key) {
-        self.report(Some(key), Stroke::Press);
+        self.report(Some(key), KeyEventType::Press);
     }
 
-    fn report(&mut self, key: Option<Key>, event_type: Stroke) {
+    fn report(&mut self, key: Option<Key>, event_type: KeyEventType) {
         self.inputs.extend(key.filter(|_| !self.pasting).map(|key| Input::Key(key, event_type)));
     }
 
@@ -136,12 +136,12 @@ impl SequenceHandler {
         let with_locks = field(1, 0).unwrap_or(1).saturating_sub(1);
         let modifiers = with_locks & !LOCKS;
         let event_type = match field(1, 1) {
-            None | Some(1) => Stroke::Press,
-            Some(2) => Stroke::Repeat,
-            Some(3) => Stroke::Release,
+            None | Some(1) => KeyEventType::Press,
+            Some(2) => KeyEventType::Repeat,
+            Some(3) => KeyEventType::Release,
             Some(_) => return,
         };
-        if action == 'u' && modifiers & !SHIFT == 0 && event_type != Stroke::Release {
+        if action == 'u' && modifiers & !SHIFT == 0 && event_type != KeyEventType::Release {
             self.inputs.extend(kitty_text(params[0], with_locks).map(Input::Text));
         }
         let key = match (action, params) {
@@ -159,7 +159,7 @@ impl SequenceHandler {
             (CTRL, Some(Key::Char('z'))) => Some(Key::Suspend),
             // A release always counts. Otherwise a key would stick if Ctrl went down while it was
             // held.
-            (others, _) => key.filter(|_| others == 0 || event_type == Stroke::Release),
+            (others, _) => key.filter(|_| others == 0 || event_type == KeyEventType::Release),
         };
         self.report(key, event_type);
     }
@@ -169,11 +169,11 @@ impl Perform for SequenceHandler {
     fn print(&mut self, glyph: char) {
         match self.state {
             DecoderState::SingleShift if glyph.is_ascii_digit() || glyph == ';' => return,
-            DecoderState::SingleShift => self.report(cursor_key(glyph), Stroke::Press),
+            DecoderState::SingleShift => self.report(cursor_key(glyph), KeyEventType::Press),
             _ => {
                 let is_text = !glyph.is_control() && glyph != char::REPLACEMENT_CHARACTER;
                 self.inputs.extend(is_text.then_some(Input::Text(glyph)));
-                self.report(plain_key(glyph.into()), Stroke::Press);
+                self.report(plain_key(glyph.into()), KeyEventType::Press);
             }
         }
         self.state = DecoderState::Text;
@@ -181,7 +181,7 @@ impl Perform for SequenceHandler {
 
     fn execute(&mut self, byte: u8) {
         if self.state == DecoderState::Text {
-            self.report(plain_key(byte.into()), Stroke::Press);
+            self.report(plain_key(byte.into()), KeyEventType::Press);
         }
     }
 
@@ -203,7 +203,7 @@ impl Perform for SequenceHandler {
                     mouse_action(button).map(|mouse_action| Input::Mouse(mouse_action, cell)),
                 );
             }
-            ([], [[0]], 'n') => self.inputs.push(Input::Receipt),
+            ([], [[0]], 'n') => self.inputs.push(Input::Ack),
             ([], [[0]], 'O') => self.inputs.push(Input::FocusLost),
             ([], [[bracket @ (200 | 201)]], '~') => self.pasting = *bracket == 200,
             // Skip the rest of an X10 mouse report, or of a Linux console function key.
@@ -240,13 +240,13 @@ fn cursor_key(letter: char) -> Option<Key> {
 }
 
 /// Interprets the button code of an SGR mouse report. Shift, Alt and Ctrl are ignored.
-fn mouse_action(button: u16) -> Option<Gesture> {
+fn mouse_action(button: u16) -> Option<MouseAction> {
     const MODIFIERS: u16 = 4 | 8 | 16;
     match button & !MODIFIERS {
-        0 => Some(Gesture::Click),
-        32..=35 => Some(Gesture::Move),
-        64 => Some(Gesture::WheelUp),
-        65 => Some(Gesture::WheelDown),
+        0 => Some(MouseAction::Click),
+        32..=35 => Some(MouseAction::Move),
+        64 => Some(MouseAction::WheelUp),
+        65 => Some(MouseAction::WheelDown),
         _ => None,
     }
 }
@@ -296,10 +296,10 @@ fn kitty_key(codes: &[u16], shift: bool) -> Option<Key> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::universe::Dice;
+    use crate::universe::Rng;
 
     const fn press(key: Key) -> Option<Input> {
-        Some(Input::Key(key, Stroke::Press))
+        Some(Input::Key(key, KeyEventType::Press))
     }
 
     const CASES: &[(&[u8], Option<Input>)] = &[
@@ -320,20 +320,20 @@ mod tests {
         (b"\x1b[99;197u", press(Key::Interrupt)),
         (b"\x1b[47:63;2u", press(Key::Char('?'))),
         (b"\x1b[1094::119u", press(Key::Char('w'))),
-        (b"\x1b[1;129:2B", Some(Input::Key(Key::Down, Stroke::Repeat))),
-        (b"\x1b[119:87;2:3u", Some(Input::Key(Key::Char('w'), Stroke::Release))),
-        (b"\x1b[119;5:3u", Some(Input::Key(Key::Char('w'), Stroke::Release))),
+        (b"\x1b[1;129:2B", Some(Input::Key(Key::Down, KeyEventType::Repeat))),
+        (b"\x1b[119:87;2:3u", Some(Input::Key(Key::Char('w'), KeyEventType::Release))),
+        (b"\x1b[119;5:3u", Some(Input::Key(Key::Char('w'), KeyEventType::Release))),
         (b"\x1b[O", Some(Input::FocusLost)),
         (b"\x1b[?62;4c", Some(Input::Attributes)),
-        (b"\x1b[0n", Some(Input::Receipt)),
+        (b"\x1b[0n", Some(Input::Ack)),
         (b"\x1b[?15u", None),
         (b"\x1b[57441;2u", None),
         (b"\x1b[12;40R", None),
         (b"\x1b[15~", None),
         (b"\x1b[5A", None),
-        (b"\x1b[<0;10;3M", Some(Input::Mouse(Gesture::Click, UVec2::new(9, 2)))),
-        (b"\x1b[<39;300;1M", Some(Input::Mouse(Gesture::Move, UVec2::new(299, 0)))),
-        (b"\x1b[<65;0;0M", Some(Input::Mouse(Gesture::WheelDown, UVec2::ZERO))),
+        (b"\x1b[<0;10;3M", Some(Input::Mouse(MouseAction::Click, UVec2::new(9, 2)))),
+        (b"\x1b[<39;300;1M", Some(Input::Mouse(MouseAction::Move, UVec2::new(299, 0)))),
+        (b"\x1b[<65;0;0M", Some(Input::Mouse(MouseAction::WheelDown, UVec2::ZERO))),
         (b"\x1b[<0;10;10m", None),
         (b"\x1b[Mwas", None),
         (b"\x1b[[A", None),
@@ -354,11 +354,11 @@ mod tests {
 
     #[test]
     fn sequences_decode_the_same_however_they_are_joined_or_split() {
-        let mut rng = Dice::loose(1);
+        let mut rng = Rng::from_seed(1);
         for _ in 0..3000 {
             let cases: Vec<_> = (0..6).map(|_| rng.pick(CASES)).collect();
             let bytes: Vec<u8> = cases.iter().flat_map(|case| case.0).copied().collect();
-            let mut decoder = Decoder::default();
+            let mut decoder = InputDecoder::default();
             let pieces = bytes.chunks(1 + rng.below(9)).enumerate();
             let mut inputs: Vec<_> =
                 pieces.flat_map(|(n, piece)| decoder.feed(piece, milliseconds(n * 10))).collect();
@@ -371,7 +371,7 @@ mod tests {
 
     #[test]
     fn after_any_garbage_and_a_pause_keys_work_again() {
-        let mut rng = Dice::loose(2);
+        let mut rng = Rng::from_seed(2);
         for _ in 0..5000 {
             let mut garbage: Vec<u8> = Vec::new();
             for _ in 0..rng.below(12) {
@@ -379,7 +379,7 @@ mod tests {
                 garbage.extend(&bytes[..rng.below(bytes.len() + 1)]);
                 garbage.extend(rng.chance(0.4).then(|| rng.bits() as u8));
             }
-            let mut decoder = Decoder::default();
+            let mut decoder = InputDecoder::default();
             decoder.feed(&garbage, Duration::ZERO);
             decoder.feed(&[], SEQUENCE_TIMEOUT);
             let expected =
@@ -395,7 +395,7 @@ mod tests {
 
     #[test]
     fn a_lone_escape_is_a_key_and_the_late_rest_of_a_sequence_is_not_text() {
-        let mut decoder = Decoder::default();
+        let mut decoder = InputDecoder::default();
         assert_eq!(decoder.feed(b"\x1b", milliseconds(0)), []);
         assert_eq!(decoder.feed(b"", milliseconds(110)), [press(Key::Escape).unwrap()]);
         assert_eq!(decoder.feed(b"[D", milliseconds(200)), [press(Key::Left).unwrap()]);
@@ -411,13 +411,13 @@ mod tests {
         let bytes =
             "Aé\t\u{9b}\x1b[98:66;2u\x1b[98;1:3u\x1b[99;65u\x1b[100;5u\x1b[200~青\x07 x\x1b[201~";
         let text = |input| if let Input::Text(glyph) = input { Some(glyph) } else { None };
-        let inputs = Decoder::default().feed(bytes.as_bytes(), Duration::ZERO);
+        let inputs = InputDecoder::default().feed(bytes.as_bytes(), Duration::ZERO);
         assert_eq!(inputs.into_iter().filter_map(text).collect::<String>(), "AéBC青 x");
     }
 
     #[test]
     fn ctrl_c_interrupts_an_unterminated_control_string() {
-        let mut decoder = Decoder::default();
+        let mut decoder = InputDecoder::default();
         assert_eq!(
             decoder.feed(&[b"\x1b]", &[b'w'; 100_000][..], b"\x03"].concat(), Duration::ZERO),
             [press(Key::Interrupt).unwrap()]

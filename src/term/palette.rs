@@ -164,11 +164,11 @@ fn indexed(index: u8) -> Swatch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::universe::Dice;
+    use crate::universe::Rng;
 
     #[test]
     fn the_nearest_of_256_colours_matches_an_exhaustive_search() {
-        let mut rng = Dice::loose(1);
+        let mut rng = Rng::from_seed(1);
         for tone in (0..5000).map(|_| rng.in_cube(0.0..1.0).as_vec3a()) {
             let by_levels = (FIRST_CUBE_INDEX..FIRST_GREY_INDEX)
                 .map(indexed)

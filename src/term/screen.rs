@@ -17,8 +17,8 @@ pub(crate) struct Screen {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cell {
     pub(crate) glyph: char,
-    pub(crate) ink: Color,
-    pub(crate) paper: Color,
+    pub(crate) foreground: Color,
+    pub(crate) background: Color,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,13 +52,13 @@ impl Cell {
     pub(crate) const WIDE_TAIL: char = '\0';
     /// A placeholder that differs from every cell that is ever drawn.
     pub(super) const UNKNOWN: Self =
-        Self { glyph: char::MAX, ink: Color::Default, paper: Color::Default };
+        Self { glyph: char::MAX, foreground: Color::Default, background: Color::Default };
 
     /// A space shows no foreground, so its foreground is normalised to the default. That makes all
     /// spaces on the same background compare equal.
     pub(crate) fn new(glyph: char, foreground: Color, background: Color) -> Self {
         let foreground = if glyph == ' ' { Color::Default } else { foreground };
-        Self { glyph, ink: foreground, paper: background }
+        Self { glyph, foreground, background }
     }
 
     pub(crate) fn blank(background: Color) -> Self {

@@ -15,7 +15,7 @@ fn pinned_landing_places_of_share_codes() {
         let code = case.split(' ').next().unwrap();
         let flight = code.parse::<Place>().unwrap().start(0).unwrap();
         let state = if flight.status() == Status::Flying { "flying" } else { "landed" };
-        let seed = flight.locale().universe().seed();
+        let seed = flight.neighbourhood().universe().seed();
         let summary =
             format!("seed {seed}, sector {}, {:.3} s, {state}", flight.sector(), flight.time());
         let lines = [
@@ -46,7 +46,7 @@ fn over_the_ground(flight: &Flight) -> Option<String> {
 /// The ship in the tumbling axes of the nearest asteroid.
 fn by_an_asteroid(flight: &Flight) -> Option<String> {
     let state = flight.surroundings().belt?;
-    let ship = state.localise(flight.ship.position);
+    let ship = state.to_local(flight.ship.position);
     let rocks = (0..Belt::SIZES).flat_map(|size| {
         let cells =
             Sector::ORIGIN.cube(1).map(move |step| Belt::cell_of(size, ship) + step.0.as_ivec3());
@@ -60,10 +60,10 @@ fn by_an_asteroid(flight: &Flight) -> Option<String> {
 
 /// The ship in the axes of the sector's landmark.
 fn by_a_landmark(flight: &Flight) -> Option<String> {
-    let landmark = flight.locale().landmark(flight.sector(), flight.time())?;
+    let landmark = flight.neighbourhood().landmark(flight.sector(), flight.time())?;
     let offset =
-        without_negative_zero(landmark.axes.inverse() * (flight.ship.position - landmark.foot));
-    Some(format!("{}: at {offset:.2}", landmark.marvel.title()))
+        without_negative_zero(landmark.axes.inverse() * (flight.ship.position - landmark.base));
+    Some(format!("{}: at {offset:.2}", landmark.kind.title()))
 }
 
 /// A part that prints as zero must not take its sign from rounding noise.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3, IVec3};
 
 use super::cases::check_recorded_cases;
-use crate::universe::{Belt, Locale, Sector, System, Universe, Wonder};
+use crate::universe::{Belt, Neighbourhood, Sector, System, Universe, Wonder};
 
 /// Each case reads `TOPIC SEED SECTOR RADIUS SECONDS`, and covers the cube of sectors with that
 /// centre and radius at that time.
@@ -19,7 +19,7 @@ fn pinned_survey_of_ground_spin_orbits_asteroids_and_wonders() {
         let universe = Arc::new(Universe::new(seed.parse().unwrap()));
         let time: f64 = time.parse().unwrap();
         let sectors = centre.parse::<Sector>().unwrap().cube(radius.parse().unwrap());
-        let alone = |sector| Locale::alone(Arc::clone(&universe), sector);
+        let alone = |sector| Neighbourhood::single_sector(Arc::clone(&universe), sector);
         let lines = sectors.flat_map(|sector| match topic {
             "ground" => ground(&universe.system(sector)),
             "wonders" => wonder(&universe, sector).into_iter().collect(),
@@ -53,16 +53,16 @@ fn wonder(universe: &Universe, sector: Sector) -> Option<String> {
     let wonder = universe.wonder(sector)?;
     let foot = match wonder {
         Wonder::Adrift(landmark) | Wonder::Standing(_, landmark) => {
-            format!(" {:.0}", landmark.foot)
+            format!(" {:.0}", landmark.base)
         }
         _ => String::new(),
     };
-    Some(format!("{sector} {}{foot}", wonder.marvel().title()))
+    Some(format!("{sector} {}{foot}", wonder.kind().title()))
 }
 
 /// Where each star, planet and moon is, how it moves, and how far it has turned.
-fn bodies(locale: &Locale, time: f64) -> Vec<String> {
-    let states = locale.sites().iter().flat_map(|site| site.locate_all(time));
+fn bodies(neighbourhood: &Neighbourhood, time: f64) -> Vec<String> {
+    let states = neighbourhood.systems().iter().flat_map(|site| site.locate_all(time));
     states
         .map(|state| {
             let body = state.body;
@@ -81,9 +81,11 @@ fn bodies(locale: &Locale, time: f64) -> Vec<String> {
 }
 
 /// The place, tumble and shape of two asteroids of each size.
-fn asteroids(locale: &Locale, time: f64) -> Vec<String> {
-    let belt =
-        locale.sites().first().and_then(|site| site.belt_within(f64::MAX, site.centre, time));
+fn asteroids(neighbourhood: &Neighbourhood, time: f64) -> Vec<String> {
+    let belt = neighbourhood
+        .systems()
+        .first()
+        .and_then(|site| site.belt_within(f64::MAX, site.centre, time));
     let Some(state) = belt else { return Vec::new() };
     let rocks = (0..Belt::SIZES).flat_map(|size| asteroids_of_size(state.belt, size).take(2));
     rocks
@@ -93,7 +95,7 @@ fn asteroids(locale: &Locale, time: f64) -> Vec<String> {
                 directions.map(|way| rock.shape()(way.normalize().as_vec3a())).collect();
             format!(
                 "{} mineral {} at {:.2} radius {:.2} {} shape {shape:.3?}",
-                locale.sector(),
+                neighbourhood.sector(),
                 rock.mineral as u8,
                 state.centre + state.rotation * rock.centre,
                 rock.radius,
@@ -104,13 +106,13 @@ fn asteroids(locale: &Locale, time: f64) -> Vec<String> {
 }
 
 /// Where a sector's landmark has been carried to by its world or its belt.
-fn landmark(locale: &Locale, time: f64) -> Option<String> {
-    let landmark = locale.landmark(locale.sector(), time)?;
+fn landmark(neighbourhood: &Neighbourhood, time: f64) -> Option<String> {
+    let landmark = neighbourhood.landmark(neighbourhood.sector(), time)?;
     Some(format!(
         "{} {} at {:.2} size {:.2} {}",
-        locale.sector(),
-        landmark.marvel.title(),
-        landmark.foot,
+        neighbourhood.sector(),
+        landmark.kind.title(),
+        landmark.base,
         landmark.size,
         orientation(landmark.axes),
     ))

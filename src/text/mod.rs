@@ -3,14 +3,14 @@
 mod suggestions;
 pub(crate) mod units;
 
-use crate::universe::{Body, Kind};
+use crate::universe::{Body, BodyKind};
 pub(crate) use suggestions::{look_up, quoted, unknown};
 
 /// A body's kind in everyday words, such as "ice moon".
 pub(crate) fn describe_kind(body: &Body) -> String {
     match body.kind {
-        Kind::Star => "star".into(),
-        Kind::GasGiant => "gas giant".into(),
+        BodyKind::Star => "star".into(),
+        BodyKind::GasGiant => "gas giant".into(),
         kind if body.address.is_moon() => format!("{} moon", kind.label()),
         kind => format!("{} world", kind.label()),
     }

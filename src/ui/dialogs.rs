@@ -70,8 +70,9 @@ pub(crate) fn draw_share_code(hud: &mut Hud, code: &str, is_on_a_server: bool) {
 
 pub(crate) fn draw_crash_if_wrecked(hud: &mut Hud, flight: &Flight) {
     let Status::Crashed(crash, _) = flight.status() else { return };
-    let name =
-        |address: Address| flight.locale().fix(address, 0.0).map_or("", |state| &state.body.name);
+    let name = |address: Address| {
+        flight.neighbourhood().body_state(address, 0.0).map_or("", |state| &state.body.name)
+    };
     let cause = match crash {
         Crash::Ground(body, speed) => {
             format!("Hit the ground of {} at {}.", name(body), units::speed(speed))

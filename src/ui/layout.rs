@@ -37,12 +37,12 @@ impl Layout {
         let slack = square / 8;
         let room = (window.width - square + slack) / MIN_PANEL_WIDTH;
         let panels = room.min(if shape == ViewShape::Square || room > 4 { 2 } else { 1 });
-        let widest = if shape == ViewShape::Square {
+        let max_columns = if shape == ViewShape::Square {
             square
         } else {
             (f32::from(square) * MAX_VIEW_ASPECT) as u16
         };
-        let columns = widest.min(window.width - panels * MIN_PANEL_WIDTH);
+        let columns = max_columns.min(window.width - panels * MIN_PANEL_WIDTH);
         let panel_width = ((window.width - columns) / panels.max(1)).min(MAX_PANEL_WIDTH);
 
         let width = columns + panels * panel_width;

@@ -26,7 +26,7 @@ pub(crate) fn draw_markers(
 ) {
     let (ship, middle) = (&readout.flight.ship, camera.size.as_vec2() / 2.0);
     let mut mark = |way: DVec3, quarter: &[[i32; 2]], color| {
-        if let Some(at) = camera.locate(way.as_vec3a()) {
+        if let Some(at) = camera.project_visible(way.as_vec3a()) {
             // Rounding keeps the markers from trembling when the ship goes where it points.
             draw_symmetric(overlay, middle + (at - middle).round(), quarter, marker(color));
         }
@@ -39,7 +39,7 @@ pub(crate) fn draw_markers(
     if let Some(pointer) = pointer {
         draw_symmetric(
             overlay,
-            middle + pointer * camera.half_view.y / camera.half_view * middle,
+            middle + pointer * camera.tan_half_fov.y / camera.tan_half_fov * middle,
             &POINTER,
             marker(TEXT),
         );
@@ -58,7 +58,7 @@ fn horizon(camera: &Camera, level: glam::Quat, overlay: &mut Overlay) {
     const DASH: [f32; 2] = [0.2, 0.42];
     for side in [-1.0, 1.0] {
         if let [Some(from), Some(to)] =
-            DASH.map(|across| camera.locate(level * Vec3A::new(side * across, 0.0, -1.0)))
+            DASH.map(|across| camera.project_visible(level * Vec3A::new(side * across, 0.0, -1.0)))
         {
             overlay.line(from, to, |_, _| Some(marker(TEXT)));
         }
@@ -73,10 +73,10 @@ fn target(camera: &Camera, reading: TargetReadout, overlay: &mut Overlay) {
     const MIN_MARKED_RANGE_M: f64 = 12.0;
     let way = reading.offset.as_vec3a();
     let size = reading.target.as_body().map_or(0.0, |body| body.radius as f32 / way.length());
-    match camera.locate(way) {
+    match camera.project_visible(way) {
         _ if size > MAX_MARKED_SIZE || reading.offset.length() < MIN_MARKED_RANGE_M => {}
         Some(at) => draw_brackets(overlay, at, (size / camera.pixel_angle()) as i32 + 5),
-        None => arrow(camera, camera.view() * way, overlay),
+        None => arrow(camera, camera.world_to_view() * way, overlay),
     }
 }
 

@@ -30,7 +30,7 @@ impl Peer {
     /// The peer's position in the coordinates of our `flight`.
     pub(super) fn position(&self, flight: &Flight) -> DVec3 {
         let at_a_body = self.body.and_then(|(body, offset)| {
-            Some(flight.locale().fix(body, flight.time())?.position + offset)
+            Some(flight.neighbourhood().body_state(body, flight.time())?.position + offset)
         });
         at_a_body.unwrap_or(flight.sector().metres_to(self.sector) + self.position)
     }
@@ -40,7 +40,10 @@ impl Peer {
     }
 
     pub(super) fn describe_place(&self, flight: &Flight) -> String {
-        match (self.body.and_then(|(body, _)| flight.locale().fix(body, 0.0)), self.range(flight)) {
+        match (
+            self.body.and_then(|(body, _)| flight.neighbourhood().body_state(body, 0.0)),
+            self.range(flight),
+        ) {
             (Some(state), _) => format!("at {}", state.body.name),
             (None, ..SECTOR_SIZE) => format!("{} off", units::distance(self.range(flight))),
             (None, _) => format!("in {}", self.sector),

@@ -3,10 +3,10 @@
 use glam::DVec3;
 
 use crate::flight::{
-    Conic, Fate, Flight, HULL_RADIUS, Status, Target, Task, is_low, seconds_to_brake,
+    Conic, ConicOutcome, Flight, HULL_RADIUS, Status, Target, Task, is_low, seconds_to_brake,
 };
 use crate::sim::{Helm, Simulation};
-use crate::universe::{Body, Fix, Kind};
+use crate::universe::{Body, BodyKind, BodyState};
 
 /// Below this speed, in m/s, the ship counts as standing still.
 const STILL_SPEED: f64 = 1.0;
@@ -14,7 +14,7 @@ const STILL_SPEED: f64 = 1.0;
 pub(crate) struct Readout<'a> {
     pub(super) flight: &'a Flight,
     pub(super) helm: &'a Helm,
-    pub(super) nearest: Option<Fix<'a>>,
+    pub(super) nearest: Option<BodyState<'a>>,
     /// Metres from the hull to the ground, or to the sea where there is one.
     pub(super) altitude: Option<f64>,
     /// The ship's velocity relative to its surroundings.
@@ -29,7 +29,7 @@ pub(crate) struct Readout<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Regime<'a> {
     Ground { up: DVec3, depth: Option<f64> },
-    Orbit { body: &'a Body, conic: Conic, fate: Fate },
+    Orbit { body: &'a Body, conic: Conic, outcome: ConicOutcome },
     Open,
 }
 
@@ -83,11 +83,15 @@ impl<'a> Readout<'a> {
             (Status::Crashed(..), _) => "crashed",
             _ if flight.is_cruising() => "cruising",
             _ if flight.is_underwater() => "under the sea",
-            _ if self.velocity.length() < STILL_SPEED && flight.burn() == DVec3::ZERO => "at rest",
+            _ if self.velocity.length() < STILL_SPEED
+                && flight.thrust_fraction() == DVec3::ZERO =>
+            {
+                "at rest"
+            }
             _ if self.velocity.length() < STILL_SPEED => "hovering",
-            (_, Regime::Orbit { fate: Fate::Orbit, .. }) => "in orbit",
-            (_, Regime::Orbit { fate: Fate::Escape, .. }) => "escaping",
-            (_, Regime::Orbit { .. }) if flight.burn() == DVec3::ZERO => "falling",
+            (_, Regime::Orbit { outcome: ConicOutcome::Orbit, .. }) => "in orbit",
+            (_, Regime::Orbit { outcome: ConicOutcome::Escape, .. }) => "escaping",
+            (_, Regime::Orbit { .. }) if flight.thrust_fraction() == DVec3::ZERO => "falling",
             _ => "flying",
         }
     }
@@ -99,19 +103,19 @@ impl<'a> Regime<'a> {
         let Some(state) = here.reference else { return Self::Open };
         let (ship, body) = (&flight.ship, state.body);
         let conic = Conic::new(ship, &state);
-        let fate = conic.fate(body);
+        let outcome = conic.outcome(body);
         let is_orbit_irrelevant = flight.is_cruising()
             || velocity.length() < STILL_SPEED
             || here.belt.is_some_and(|belt| belt.gap_to(ship.position) < 0.0)
             || helm.autopilot().is_some_and(|autopilot| autopilot.task() != Task::Orbit);
-        if is_low(ship, &state) && body.kind != Kind::Star && fate != Fate::Orbit {
+        if is_low(ship, &state) && body.kind != BodyKind::Star && outcome != ConicOutcome::Orbit {
             let depth = Some(-state.height_of(ship.position))
                 .filter(|&depth| depth > 0.0 && body.kind.has_sea());
             Self::Ground { up: (ship.position - state.position).normalize_or(DVec3::Y), depth }
         } else if is_orbit_irrelevant {
             Self::Open
         } else {
-            Self::Orbit { body, conic, fate }
+            Self::Orbit { body, conic, outcome }
         }
     }
 }

@@ -41,5 +41,5 @@ pub(super) fn light(color: Color) -> Rgb {
 
 /// A theme colour as the overlay draws markers in it.
 pub(super) fn marker(color: Color) -> Mark {
-    Mark::Ink(light(color))
+    Mark::Marker(light(color))
 }

@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3, IVec3, Vec3A};
 
 use super::CellHash;
 use super::orbit_slots::OrbitSlot;
-use crate::curve::ease64;
+use crate::math::smoothstep64;
 
 /// The cell size of the finest grid. Each coarser grid has cells three times as large, so cells
 /// nest.
@@ -44,7 +44,7 @@ pub(crate) enum Mineral {
 
 impl Belt {
     /// The distance from the belt's centre line to its edge, in metres.
-    pub(crate) const GIRTH: f64 = 30e3;
+    pub(crate) const HALF_WIDTH_M: f64 = 30e3;
     /// The number of size classes of asteroid. Each class has its own grid.
     pub(crate) const SIZES: usize = 5;
 
@@ -64,7 +64,7 @@ impl Belt {
     /// The distance from the belt's edge to a point in the belt's own axes. It is negative inside.
     pub(crate) fn gap_to(&self, point: DVec3) -> f64 {
         let outward = point.with_y(0.0).length() - self.radius;
-        (outward * outward + point.y * point.y).sqrt() - Self::GIRTH
+        (outward * outward + point.y * point.y).sqrt() - Self::HALF_WIDTH_M
     }
 
     /// [`Self::gap_to`] for a point given relative to the star in the sector's axes. The belt is
@@ -75,8 +75,8 @@ impl Belt {
 
     /// The relative density of asteroids at a point in the belt's own axes: 1 deep inside, and 0 at
     /// the edge.
-    pub(crate) fn thickness(&self, point: DVec3) -> f32 {
-        ease64(0.0, -Self::GIRTH / 2.0, self.gap_to(point)) as f32
+    pub(crate) fn density(&self, point: DVec3) -> f32 {
+        smoothstep64(0.0, -Self::HALF_WIDTH_M / 2.0, self.gap_to(point)) as f32
     }
 
     /// The width in metres of a cell in the grid of one size class.
@@ -123,7 +123,7 @@ impl Belt {
         let mineral =
             [Mineral::Metallic, Mineral::Carbonic, Mineral::Ice][(hash.bits() % 3) as usize];
         let radius = radius_fraction * Self::cell_size(size_class) as f32;
-        (roll < self.thickness(centre)).then_some(Asteroid { centre, radius, mineral, hash })
+        (roll < self.density(centre)).then_some(Asteroid { centre, radius, mineral, hash })
     }
 }
 

@@ -6,9 +6,9 @@ use std::ops::Range;
 use glam::{DQuat, DVec3};
 
 use super::orbit::Orbit;
-use super::{Address, Kind, MAX_RELIEF, Stream, Terrain, Universe};
-use crate::curve::ease64;
-use crate::lanes::{LANES, Wide, Wide3};
+use super::{Address, BodyKind, MAX_RELIEF, RandomStream, Terrain, Universe};
+use crate::math::simd::{F32x16, LANES, Vec3x16};
+use crate::math::smoothstep64;
 
 /// Densities are given as `mu / radius³`, in s⁻². A rocky world 5 km in radius has a surface
 /// gravity of about 5 m/s².
@@ -37,7 +37,7 @@ const FULL_INFLUENCE: f64 = 0.7;
 pub(crate) struct Body {
     pub(crate) address: Address,
     pub(crate) name: String,
-    pub(crate) kind: Kind,
+    pub(crate) kind: BodyKind,
     /// The distance in metres from the centre to sea level, or to the mean ground level.
     pub(crate) radius: f64,
     /// The gravitational parameter, in m³/s².
@@ -68,15 +68,20 @@ pub(crate) struct Rings {
 impl Body {
     /// Generates a planet or a moon whose pole is tilted from the Y axis of `plane`. The caller
     /// sets its orbit and its reach.
-    pub(super) fn world(universe: &Universe, address: Address, kind: Kind, plane: DQuat) -> Self {
-        let rng_for = |stream| universe.dice(address, stream);
-        let mut size_rng = rng_for(Stream::Size);
+    pub(super) fn world(
+        universe: &Universe,
+        address: Address,
+        kind: BodyKind,
+        plane: DQuat,
+    ) -> Self {
+        let rng_for = |stream| universe.rng(address, stream);
+        let mut size_rng = rng_for(RandomStream::Size);
         let (radius, density) = match kind {
-            Kind::GasGiant => (size_rng.range(GIANT_RADII_M), GAS_DENSITY),
+            BodyKind::GasGiant => (size_rng.range(GIANT_RADII_M), GAS_DENSITY),
             _ if address.is_moon() => (size_rng.range(MOON_RADII_M), size_rng.range(ROCK_DENSITY)),
             _ => (size_rng.range(PLANET_RADII_M), size_rng.range(ROCK_DENSITY)),
         };
-        let mut spin_rng = rng_for(Stream::Spin);
+        let mut spin_rng = rng_for(RandomStream::Spin);
         Self {
             address,
             name: universe.generated_name(address),
@@ -87,7 +92,7 @@ impl Body {
             orbit: None,
             pressure: generate_pressure(universe, address, kind),
             rings: Rings::generate(universe, address, kind, radius),
-            terrain: Terrain::generate(kind, radius, &mut rng_for(Stream::Terrain)),
+            terrain: Terrain::generate(kind, radius, &mut rng_for(RandomStream::Terrain)),
             tilt: plane * spin_rng.tilt(MAX_OBLIQUITY),
             spin_rate: TAU / spin_rng.range(DAY_LENGTH_S),
         }
@@ -97,7 +102,7 @@ impl Body {
         Self {
             address,
             name: universe.generated_name(address),
-            kind: Kind::Star,
+            kind: BodyKind::Star,
             radius,
             mu: GAS_DENSITY * radius * radius * radius,
             reach: 0.0,
@@ -131,8 +136,8 @@ impl Body {
 
     /// The strength of the body's gravity at `distance` metres from its centre, as a fraction of
     /// the inverse-square law: 1 nearby, fading to 0 at its reach.
-    pub(crate) fn grip(&self, distance: f64) -> f64 {
-        ease64(self.reach, self.reach * FULL_INFLUENCE, distance)
+    pub(crate) fn influence(&self, distance: f64) -> f64 {
+        smoothstep64(self.reach, self.reach * FULL_INFLUENCE, distance)
     }
 
     /// The surface gravity, in m/s².
@@ -145,7 +150,7 @@ impl Body {
     }
 
     /// An upper bound on the distance from the centre to the surface, in metres.
-    pub(crate) fn summit(&self) -> f64 {
+    pub(crate) fn max_surface_radius(&self) -> f64 {
         self.radius * if self.is_solid() { 1.0 + f64::from(MAX_RELIEF) } else { 1.0 }
     }
 
@@ -159,11 +164,11 @@ impl Body {
 
     /// [`Self::ground_radius`] along sixteen directions, for about the cost of one.
     pub(crate) fn ground_radii(&self, ups: [DVec3; LANES]) -> [f64; LANES] {
-        let directions = Wide3::gather(|lane| ups[lane].as_vec3a());
+        let directions = Vec3x16::gather(|lane| ups[lane].as_vec3a());
         let heights = self
             .terrain
             .as_ref()
-            .map_or(Wide::ZERO, |terrain| terrain.ground(&directions, Wide::ZERO).height);
+            .map_or(F32x16::ZERO, |terrain| terrain.ground(&directions, F32x16::ZERO).height);
         heights.0.map(|height| self.radius * (1.0 + f64::from(height)))
     }
 
@@ -172,13 +177,13 @@ impl Body {
     }
 
     /// The distance from the centre at which the air ends.
-    pub(crate) fn air_top(&self) -> f64 {
+    pub(crate) fn atmosphere_radius(&self) -> f64 {
         self.radius * if self.is_solid() { AIR_TOP } else { GIANT_AIR_TOP }
     }
 
     /// The distance from the centre beyond which a ship meets neither air nor ground.
-    pub(crate) fn ceiling(&self) -> f64 {
-        if self.pressure.is_some() { self.air_top() } else { self.summit() }
+    pub(crate) fn clear_radius(&self) -> f64 {
+        if self.pressure.is_some() { self.atmosphere_radius() } else { self.max_surface_radius() }
     }
 
     /// The density of the air at `distance` from the centre, where 1 is a temperate world's at sea
@@ -186,7 +191,7 @@ impl Body {
     /// edge.
     pub(crate) fn air_density(&self, distance: f64) -> f64 {
         let Some(pressure) = self.pressure else { return 0.0 };
-        let top = self.air_top() * self.air_top();
+        let top = self.atmosphere_radius() * self.atmosphere_radius();
         let depth = ((top - distance * distance) / (top - self.radius * self.radius)).max(0.0);
         pressure * (depth * depth) * (depth * depth)
     }
@@ -203,8 +208,8 @@ impl Body {
     }
 }
 
-fn generate_pressure(universe: &Universe, address: Address, kind: Kind) -> Option<f64> {
-    let mut rng = universe.dice(address, Stream::Air);
+fn generate_pressure(universe: &Universe, address: Address, kind: BodyKind) -> Option<f64> {
+    let mut rng = universe.rng(address, RandomStream::Air);
     let properties = kind.properties();
     rng.chance(properties.air_chance).then(|| rng.range(properties.pressure.clone()))
 }
@@ -215,9 +220,14 @@ impl Rings {
     const INNER: Range<f64> = 1.45..1.65;
     const OUTER: Range<f64> = 2.15..2.6;
 
-    fn generate(universe: &Universe, address: Address, kind: Kind, radius: f64) -> Option<Self> {
+    fn generate(
+        universe: &Universe,
+        address: Address,
+        kind: BodyKind,
+        radius: f64,
+    ) -> Option<Self> {
         let chance = if address.is_moon() { 0.0 } else { kind.properties().ring_chance };
-        let mut rng = universe.dice(address, Stream::Rings);
+        let mut rng = universe.rng(address, RandomStream::Rings);
         rng.chance(chance).then(|| Self {
             inner: radius * rng.range(Self::INNER),
             outer: radius * rng.range(Self::OUTER),

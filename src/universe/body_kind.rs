@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Dice;
+use super::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
+pub(crate) enum BodyKind {
     Star,
     Temperate,
     Ocean,
@@ -81,7 +81,7 @@ const THICK_AIR: Range<f64> = 1.4..2.0;
 const ROCKY_RING_CHANCE: f64 = 0.06;
 const ROCKY_MOON_COUNTS: &[(usize, f64)] = &[(0, 3.0), (1, 5.0), (2, 2.0)];
 
-impl Kind {
+impl BodyKind {
     /// Every kind except a star.
     pub(crate) const WORLDS: [Self; 8] = [
         Self::Temperate,
@@ -238,8 +238,8 @@ impl Kind {
 
     /// Picks the kind of a planet. `insolation` is the strength of the starlight, where 1 is the
     /// middle of the habitable zone.
-    pub(super) fn of_planet(insolation: f64, rng: &mut Dice) -> Self {
-        use Kind::*;
+    pub(super) fn of_planet(insolation: f64, rng: &mut Rng) -> Self {
+        use BodyKind::*;
         rng.weighted(match insolation {
             4.0.. => &[(Lava, 5.0), (Barren, 3.0), (Desert, 1.0), (Toxic, 1.0)],
             2.0.. => &[(Desert, 4.0), (Toxic, 3.0), (Barren, 2.0), (Lava, 1.0)],
@@ -250,8 +250,8 @@ impl Kind {
     }
 
     /// Picks the kind of a moon. Tides can melt a moon however far it is from the star.
-    pub(super) fn of_moon(insolation: f64, rng: &mut Dice) -> Self {
-        use Kind::*;
+    pub(super) fn of_moon(insolation: f64, rng: &mut Rng) -> Self {
+        use BodyKind::*;
         rng.weighted(match insolation {
             0.55.. => &[(Barren, 7.0), (Desert, 1.0), (Lava, 1.0)],
             _ => &[(Barren, 4.0), (Ice, 4.0), (Lava, 1.0), (Toxic, 0.5)],

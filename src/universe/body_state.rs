@@ -7,7 +7,7 @@ use super::{Belt, Body};
 
 /// A body's position and motion at one instant, in a neighbourhood's coordinates.
 #[derive(Clone, Copy)]
-pub(crate) struct Fix<'a> {
+pub(crate) struct BodyState<'a> {
     pub(crate) body: &'a Body,
     pub(crate) position: DVec3,
     pub(crate) velocity: DVec3,
@@ -16,14 +16,14 @@ pub(crate) struct Fix<'a> {
 
 /// A belt's position and rotation at one instant, in a neighbourhood's coordinates.
 #[derive(Clone, Copy)]
-pub(crate) struct BeltFix<'a> {
+pub(crate) struct BeltState<'a> {
     pub(crate) belt: &'a Belt,
     pub(crate) centre: DVec3,
     /// Rotates the belt's own axes, in which its asteroids stay in place, into the neighbourhood's.
     pub(crate) rotation: DQuat,
 }
 
-impl<'a> Fix<'a> {
+impl<'a> BodyState<'a> {
     pub(super) fn new(body: &'a Body, kinematics: Kinematics) -> Self {
         let Kinematics { position, velocity, acceleration } = kinematics;
         Self { body, position, velocity, acceleration }
@@ -59,9 +59,9 @@ impl<'a> Fix<'a> {
     }
 }
 
-impl BeltFix<'_> {
+impl BeltState<'_> {
     /// Converts a point from the neighbourhood's coordinates to the belt's own.
-    pub(crate) fn localise(&self, point: DVec3) -> DVec3 {
+    pub(crate) fn to_local(self, point: DVec3) -> DVec3 {
         self.rotation.inverse() * (point - self.centre)
     }
 

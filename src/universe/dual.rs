@@ -3,19 +3,19 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use crate::lanes::{Wide, Wide3};
+use crate::math::simd::{F32x16, Vec3x16};
 
 /// A value and its 3D gradient, in each SIMD lane.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Dual {
-    pub(crate) value: Wide,
-    pub(crate) gradient: Wide3,
+    pub(crate) value: F32x16,
+    pub(crate) gradient: Vec3x16,
 }
 
 impl Dual {
     /// Applies the chain rule for a function that has this `value` and `derivative` at `self`.
     #[inline(always)]
-    fn chain(self, value: Wide, derivative: Wide) -> Self {
+    fn chain(self, value: F32x16, derivative: F32x16) -> Self {
         Self { value, gradient: self.gradient * derivative }
     }
 
@@ -27,16 +27,16 @@ impl Dual {
 
     /// Returns the absolute value, with the crease at zero rounded off over `width`.
     #[inline(always)]
-    pub(super) fn smooth_abs(self, width: impl Into<Wide>) -> Self {
+    pub(super) fn smooth_abs(self, width: impl Into<F32x16>) -> Self {
         let magnitude = (self.value.squared() + width.into().squared() + 1e-20).sqrt();
         self.chain(magnitude, self.value / magnitude)
     }
 
     /// Hermite interpolation from 0 at `from` to 1 at `to`, as in [`F32x16::smoothstep`].
     #[inline(always)]
-    pub(super) fn ease(self, from: f32, to: f32) -> Self {
+    pub(super) fn smoothstep(self, from: f32, to: f32) -> Self {
         let scale = 1.0 / (to - from);
-        let t = ((self.value - from) * scale).within(0.0, 1.0);
+        let t = ((self.value - from) * scale).clamp(0.0, 1.0);
         self.chain(t * t * (3.0 - 2.0 * t), t * (1.0 - t) * (6.0 * scale))
     }
 
@@ -95,4 +95,4 @@ macro_rules! with_constant {
     )*};
 }
 
-with_constant!(f32, Wide);
+with_constant!(f32, F32x16);

@@ -2,7 +2,7 @@
 //! This module knows nothing of ships or rendering.
 //!
 //! Everything here is computed with `libm` and exactly rounded arithmetic, so that a seed gives the
-//! same bodies on every machine. `tests/catalogue.txt` pins them.
+//! same bodies on every machine. The files in `tests/pins` pin them.
 
 mod address;
 mod asteroid_belt;
@@ -10,6 +10,7 @@ mod body;
 mod body_kind;
 mod body_state;
 mod dual;
+pub(crate) mod habitat;
 mod name_generator;
 mod neighbourhood;
 mod orbit;
@@ -30,15 +31,15 @@ use glam::DVec3;
 pub(crate) use address::{Address, AddressError, SECTOR_SIZE, Sector};
 pub(crate) use asteroid_belt::{Asteroid, Belt, Mineral};
 pub(crate) use body::{Body, Rings};
-pub(crate) use body_kind::Kind;
-pub(crate) use body_state::{BeltFix, Fix};
-pub(crate) use neighbourhood::{Locale, Site};
-pub(crate) use random::{CellHash, Dice, Stream};
+pub(crate) use body_kind::BodyKind;
+pub(crate) use body_state::{BeltState, BodyState};
+pub(crate) use neighbourhood::{Neighbourhood, PlacedSystem};
+pub(crate) use random::{CellHash, RandomStream, Rng};
 pub(crate) use simplex::Octaves;
 pub(crate) use system::System;
 pub(crate) use terrain::{Ground, MAX_RELIEF, Terrain};
 use voids::Voids;
-pub(crate) use wonder::{Landmark, Marvel, Wonder};
+pub(crate) use wonder::{Landmark, Wonder, WonderKind};
 
 /// Stars keep this fraction of a sector's width away from its faces, so that no two ever touch.
 const STAR_MARGIN: f64 = 0.01;
@@ -51,11 +52,11 @@ pub(crate) const STAR_RADII: std::ops::Range<f64> = 60e3..120e3;
 pub(crate) struct Universe {
     seed: u64,
     voids: Voids,
-    names: Arc<Names>,
+    names: Arc<GivenNames>,
 }
 
 /// The names that pilots have given to bodies, which replace the generated names.
-pub(crate) type Names = HashMap<Address, String>;
+pub(crate) type GivenNames = HashMap<Address, String>;
 
 /// The part of a star that is visible from other sectors. This is much cheaper to generate than the
 /// star's [`System`].
@@ -72,12 +73,12 @@ impl Universe {
     }
 
     /// Returns the same universe with a different set of pilot-given names.
-    pub(crate) fn renamed(&self, names: Arc<Names>) -> Self {
+    pub(crate) fn renamed(&self, names: Arc<GivenNames>) -> Self {
         Self { names, ..self.clone() }
     }
 
     pub(crate) fn generated_name(&self, body: Address) -> String {
-        name_generator::generate_name(&mut self.dice(body, Stream::Name))
+        name_generator::generate_name(&mut self.rng(body, RandomStream::Name))
     }
 
     pub(crate) fn seed(&self) -> u64 {
@@ -86,7 +87,7 @@ impl Universe {
 
     /// Returns the sector's star, if it has one.
     pub(crate) fn star(&self, sector: Sector) -> Option<Star> {
-        let mut rng = self.dice(Address::star(sector), Stream::Star);
+        let mut rng = self.rng(Address::star(sector), RandomStream::Star);
         (rng.unit() < self.voids.star_chance(sector)).then(|| Star {
             position: rng.in_cube(STAR_MARGIN..1.0 - STAR_MARGIN) * SECTOR_SIZE,
             radius: rng.range(STAR_RADII),
@@ -121,8 +122,8 @@ impl Universe {
     }
 
     /// Returns the random number generator that decides one property of the body at `address`.
-    pub(crate) fn dice(&self, address: Address, stream: Stream) -> Dice {
-        Dice::new(self.seed, address, stream)
+    pub(crate) fn rng(&self, address: Address, stream: RandomStream) -> Rng {
+        Rng::new(self.seed, address, stream)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Generates pronounceable names for bodies.
 
-use super::Dice;
+use super::Rng;
 
 const FIRST_CONSONANTS: &[&str] = &[
     "", "", "", "b", "br", "c", "cr", "d", "dr", "f", "g", "h", "j", "k", "l", "m", "m", "n", "p",
@@ -26,7 +26,7 @@ const BLOCKED_WORDS: &[&str] = &[
 pub(super) const MAX_NAME_LENGTH: usize = 10;
 
 /// Generates a capitalised name of two to four syllables, in which vowels and consonants alternate.
-pub(super) fn generate_name(rng: &mut Dice) -> String {
+pub(super) fn generate_name(rng: &mut Rng) -> String {
     loop {
         let mut name = rng.pick(FIRST_CONSONANTS).to_owned();
         for _ in 0..rng.weighted(&[(1, 2.0), (2, 3.0)]) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::DQuat;
 
-use super::{Address, Sector, Star, Stream, Universe};
+use super::{Address, RandomStream, Sector, Star, Universe};
 
 /// The radius of the innermost slot, in star radii.
 const FIRST_SLOT_RADIUS: Range<f64> = 12.0..15.0;
@@ -34,7 +34,7 @@ pub(super) struct OrbitSlot {
 /// The slots that a star would have if it had no neighbours, innermost first.
 pub(super) fn candidate_slots(universe: &Universe, sector: Sector, star: Star) -> Vec<OrbitSlot> {
     let ecliptic = ecliptic(universe, sector);
-    let mut rng = universe.dice(Address::star(sector), Stream::Lanes);
+    let mut rng = universe.rng(Address::star(sector), RandomStream::OrbitSlots);
     let max_slots = 3 + rng.below(6);
     let mut radius = star.radius * rng.range(FIRST_SLOT_RADIUS);
     let mut gap = rng.range(FIRST_GAP_M) / GAP_GROWTH.start;
@@ -50,5 +50,5 @@ pub(super) fn candidate_slots(universe: &Universe, sector: Sector, star: Star) -
 
 /// The rotation that takes Y to the axis of a system's mean orbital plane.
 pub(super) fn ecliptic(universe: &Universe, sector: Sector) -> DQuat {
-    universe.dice(Address::star(sector), Stream::Plane).tilt(MAX_TILT)
+    universe.rng(Address::star(sector), RandomStream::Plane).tilt(MAX_TILT)
 }

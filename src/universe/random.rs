@@ -14,18 +14,18 @@ use super::Address;
 ///
 /// The seed and the three sector coordinates exactly fill a ChaCha key, so no two sectors share a
 /// key.
-pub(crate) struct Dice(ChaCha8Rng);
+pub(crate) struct Rng(ChaCha8Rng);
 
 /// The property that a random stream decides. Each property has its own stream, so that adding a
 /// property changes no other.
 ///
 /// Every released seed depends on these numbers: add new ones, and never change the old.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Stream {
+pub(crate) enum RandomStream {
     Voids = 0,
     Star = 1,
     Plane = 2,
-    Lanes = 3,
+    OrbitSlots = 3,
     Orbit = 4,
     Kind = 5,
     Size = 6,
@@ -44,8 +44,8 @@ pub(crate) enum Stream {
     Wonder = 19,
 }
 
-impl Dice {
-    pub(super) fn new(seed: u64, address: Address, stream: Stream) -> Self {
+impl Rng {
+    pub(super) fn new(seed: u64, address: Address, stream: RandomStream) -> Self {
         let [x, y, z] = address.sector.0.to_array().map(i64::to_le_bytes);
         let mut key = [0; 32];
         key.copy_from_slice([seed.to_le_bytes(), x, y, z].as_flattened());
@@ -57,7 +57,7 @@ impl Dice {
     }
 
     /// Creates a generator for things that belong to no body, such as the cases of a property test.
-    pub(crate) fn loose(seed: u64) -> Self {
+    pub(crate) fn from_seed(seed: u64) -> Self {
         Self(ChaCha8Rng::seed_from_u64(seed))
     }
 

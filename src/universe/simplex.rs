@@ -4,9 +4,9 @@
 
 use glam::Vec3A;
 
-use super::Dice;
+use super::Rng;
 use super::dual::Dual;
-use crate::lanes::{LANES, ROUNDER, Wide, Wide3, widest};
+use crate::math::simd::{F32x16, LANES, ROUNDING_BIAS, Vec3x16, simd_dispatch};
 
 /// `N` layers of noise in about `-1..1`, each with its own frequency and its own lattice.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +24,7 @@ struct Octave {
 const FADE: std::ops::Range<f32> = 0.2..0.42;
 
 impl<const N: usize> Octaves<N> {
-    pub(crate) fn new(frequencies: [f32; N], rng: &mut Dice) -> Self {
+    pub(crate) fn new(frequencies: [f32; N], rng: &mut Rng) -> Self {
         let octave = |frequency| Octave {
             frequency,
             shift: rng.in_cube(0.0..1.0).as_vec3().to_array(),
@@ -36,29 +36,29 @@ impl<const N: usize> Octaves<N> {
     /// The weight of an octave for pixels of this `footprint`: 1 when the octave is much coarser
     /// than a pixel, and 0 once it is fine enough to shimmer.
     #[inline(always)]
-    pub(crate) fn presence(&self, octave: usize, footprint: Wide) -> Wide {
+    pub(crate) fn visibility(&self, octave: usize, footprint: F32x16) -> F32x16 {
         ((FADE.end - footprint * self.0[octave].frequency) * (1.0 / (FADE.end - FADE.start)))
-            .within(0.0, 1.0)
+            .clamp(0.0, 1.0)
     }
 
     /// Samples one octave, multiplied by its visibility at this `footprint`.
-    pub(crate) fn field(&self, octave: usize, point: &Wide3, footprint: Wide) -> Dual {
-        widest!({
+    pub(crate) fn sample(&self, octave: usize, point: &Vec3x16, footprint: F32x16) -> Dual {
+        simd_dispatch!({
             let mut sum = Dual::default();
-            add_octave(&self.0[octave], point, &self.presence(octave, footprint), &mut sum);
+            add_octave(&self.0[octave], point, &self.visibility(octave, footprint), &mut sum);
             sum
         })
     }
 
     /// Sums the first octaves with these weights, fading out those that are finer than `footprint`.
-    pub(crate) fn blend(&self, point: &Wide3, footprint: Wide, weights: &[f32]) -> Dual {
-        widest!({
+    pub(crate) fn weighted_sum(&self, point: &Vec3x16, footprint: F32x16, weights: &[f32]) -> Dual {
+        simd_dispatch!({
             let mut sum = Dual::default();
             for (octave, &weight) in weights.iter().enumerate() {
                 add_octave(
                     &self.0[octave],
                     point,
-                    &(self.presence(octave, footprint) * weight),
+                    &(self.visibility(octave, footprint) * weight),
                     &mut sum,
                 );
             }
@@ -78,13 +78,13 @@ impl<const N: usize> Octaves<N> {
 
 /// Adds one weighted octave to `sum`. This is the hottest loop in the game.
 #[inline(always)]
-fn add_octave(octave: &Octave, point: &Wide3, weight: &Wide, sum: &mut Dual) {
-    if !weight.anywhere() {
+fn add_octave(octave: &Octave, point: &Vec3x16, weight: &F32x16, sum: &mut Dual) {
+    if !weight.any() {
         return;
     }
     let Octave { frequency, shift, salt } = *octave;
     for lane in 0..LANES {
-        let coordinate = |along: &Wide, axis: usize| along.0[lane] * frequency + shift[axis];
+        let coordinate = |along: &F32x16, axis: usize| along.0[lane] * frequency + shift[axis];
         let [value, x, y, z] = simplex(
             [coordinate(&point.x, 0), coordinate(&point.y, 1), coordinate(&point.z, 2)],
             salt,
@@ -156,8 +156,8 @@ fn corner(offset: [f32; 3], hash: u32, steps: [bool; 3], unskew: f32) -> [f32; 4
 /// may go to the cell on either side, and the noise is the same in both.
 #[inline(always)]
 fn floor(x: f32) -> (f32, u32) {
-    let rounded = (x - 0.5) + ROUNDER;
-    (rounded - ROUNDER, rounded.to_bits())
+    let rounded = (x - 0.5) + ROUNDING_BIAS;
+    (rounded - ROUNDING_BIAS, rounded.to_bits())
 }
 
 #[cfg(test)]
@@ -198,11 +198,11 @@ mod tests {
 
     #[test]
     fn simd_noise_matches_the_scalar_path_and_an_independent_reference() {
-        let mut rng = Dice::loose(1);
+        let mut rng = Rng::from_seed(1);
         for _ in 0..300 {
             let octaves = Octaves::new([1.0], &mut rng);
-            let points = Wide3::gather(|_| rng.in_cube(-9.0..9.0).as_vec3a());
-            let values = octaves.field(0, &points, Wide::ZERO).value.0;
+            let points = Vec3x16::gather(|_| rng.in_cube(-9.0..9.0).as_vec3a());
+            let values = octaves.sample(0, &points, F32x16::ZERO).value.0;
             for (lane, value) in values.into_iter().enumerate() {
                 let shifted = points.lane(lane) + Vec3A::from_array(octaves.0[0].shift);
                 let expected = reference_simplex(shifted.as_dvec3(), octaves.0[0].salt);
@@ -214,12 +214,12 @@ mod tests {
 
     #[test]
     fn the_gradient_is_the_derivative() {
-        let mut rng = Dice::loose(2);
+        let mut rng = Rng::from_seed(2);
         let octaves = Octaves::new([0.7, 1.0, 2.0, 3.0], &mut rng);
         for _ in 0..50 {
-            let point = Wide3::gather(|_| rng.in_cube(-2.0..2.0).as_vec3a());
-            let step = Wide3::gather(|_| rng.direction().as_vec3a() * 1e-3);
-            let noise = |at: Wide3| octaves.blend(&at, Wide::ZERO, &[1.0; 4]);
+            let point = Vec3x16::gather(|_| rng.in_cube(-2.0..2.0).as_vec3a());
+            let step = Vec3x16::gather(|_| rng.direction().as_vec3a() * 1e-3);
+            let noise = |at: Vec3x16| octaves.weighted_sum(&at, F32x16::ZERO, &[1.0; 4]);
             let change = (noise(point + step).value - noise(point - step).value) / 2.0;
             let errors = (change - noise(point).gradient.dot(step)).abs().0;
             assert!(errors.iter().all(|&error| error <= 5e-5), "{errors:?}");

@@ -8,7 +8,9 @@ use glam::{DQuat, DVec3};
 use super::orbit::{MAX_ECCENTRICITY, Orbit};
 use super::orbit_slots::{MAX_INCLINATION, MAX_TILT, OrbitSlot, ecliptic};
 use super::system_overlap::clear_slots;
-use super::{Address, Belt, Body, Dice, Kind, SECTOR_SIZE, Sector, Star, Stream, Universe, Wonder};
+use super::{
+    Address, Belt, Body, BodyKind, RandomStream, Rng, SECTOR_SIZE, Sector, Star, Universe, Wonder,
+};
 
 /// The distance from a star at which its gravity has faded to zero. Every planet lies where the
 /// gravity is still at full strength.
@@ -62,7 +64,7 @@ impl System {
     }
 
     pub(crate) fn star(&self) -> Option<&Body> {
-        self.bodies.first().filter(|body| body.kind == Kind::Star)
+        self.bodies.first().filter(|body| body.kind == BodyKind::Star)
     }
 
     pub(crate) fn body(&self, address: Address) -> Option<&Body> {
@@ -76,7 +78,7 @@ impl System {
         self.centre = star.position;
         self.bodies.push(Body { reach: STAR_REACH_M, ..sun });
 
-        let mut rng = universe.dice(address, Stream::Belt);
+        let mut rng = universe.rng(address, RandomStream::Belt);
         let belt_slot = rng.chance(BELT_CHANCE).then(|| 2 + rng.below(3));
         let mut planets = 0;
         for (index, slot) in clear_slots(universe, self.sector, star).into_iter().enumerate() {
@@ -99,9 +101,9 @@ impl System {
         star_mu: f64,
         insolation: f64,
     ) {
-        let kind = Kind::of_planet(insolation, &mut universe.dice(address, Stream::Kind));
+        let kind = BodyKind::of_planet(insolation, &mut universe.rng(address, RandomStream::Kind));
         let mut planet = Body::world(universe, address, kind, slot.plane);
-        let mut rng = universe.dice(address, Stream::Orbit);
+        let mut rng = universe.rng(address, RandomStream::Orbit);
         let eccentricity = rng.range(0.0..MAX_ECCENTRICITY);
         let orbit = Orbit::new(star_mu, slot.radius, eccentricity, slot.plane, rng.angle());
         let spare_width = slot.half_width - slot.radius * eccentricity;
@@ -116,7 +118,7 @@ impl System {
         let address = Address::planet(self.sector, 1);
         if let Some(mut rng) = starless_world_rng(universe, self.sector) {
             self.centre = rng.in_cube(STARLESS_ZONE) * SECTOR_SIZE;
-            let kind = rng.pick(&[Kind::Ice, Kind::Barren, Kind::Lava]);
+            let kind = rng.pick(&[BodyKind::Ice, BodyKind::Barren, BodyKind::Lava]);
             let world = Body::world(universe, address, kind, rng.tilt(MAX_TILT));
             self.bodies.push(Body { reach: STARLESS_REACH_M, ..world });
         }
@@ -125,21 +127,21 @@ impl System {
 
 /// Returns the generator that places a starless sector's world, or `None` if the sector has no
 /// world.
-pub(super) fn starless_world_rng(universe: &Universe, sector: Sector) -> Option<Dice> {
-    let mut rng = universe.dice(Address::planet(sector, 1), Stream::Starless);
+pub(super) fn starless_world_rng(universe: &Universe, sector: Sector) -> Option<Rng> {
+    let mut rng = universe.rng(Address::planet(sector, 1), RandomStream::Starless);
     rng.chance(STARLESS_CHANCE).then_some(rng)
 }
 
 /// Generates a planet's moons: a random number of them, cut short where there is no room for a
 /// stable orbit.
 fn generate_moons(universe: &Universe, planet: &Body, plane: DQuat, insolation: f64) -> Vec<Body> {
-    let mut rng = universe.dice(planet.address, Stream::Moons);
+    let mut rng = universe.rng(planet.address, RandomStream::Moons);
     let wanted = rng.weighted(planet.kind.properties().moon_counts);
     let mut distance = planet.radius * rng.range(FIRST_MOON_DISTANCE);
     let mut moons = Vec::new();
     for moon in (1..).take(wanted) {
         let address = Address { moon, ..planet.address };
-        let kind = Kind::of_moon(insolation, &mut universe.dice(address, Stream::Kind));
+        let kind = BodyKind::of_moon(insolation, &mut universe.rng(address, RandomStream::Kind));
         let mut moon = Body::world(universe, address, kind, plane);
         moon.reach = moon.hill_radius(planet.mu, distance).min(distance * MAX_MOON_REACH);
         if distance > planet.reach * MAX_MOON_DISTANCE
@@ -147,7 +149,7 @@ fn generate_moons(universe: &Universe, planet: &Body, plane: DQuat, insolation: 
         {
             break;
         }
-        let mut orbit_rng = universe.dice(address, Stream::Orbit);
+        let mut orbit_rng = universe.rng(address, RandomStream::Orbit);
         let plane = plane * orbit_rng.tilt(MAX_INCLINATION);
         moon.orbit = Some(Orbit::new(planet.mu, distance, 0.0, plane, orbit_rng.angle()));
         moons.push(moon);

@@ -20,9 +20,9 @@ fn planets(system: &System) -> impl Iterator<Item = &Body> {
 fn a_sector_is_the_same_however_it_is_reached() {
     let universe = Arc::new(Universe::new(7));
     let goal = Sector(I64Vec3::new(1, 0, 1));
-    let neighbourhood = Locale::new(Arc::clone(&universe), Sector::ORIGIN).moved_to(goal);
-    assert!(neighbourhood.sites().len() > 10);
-    for placed in neighbourhood.sites() {
+    let neighbourhood = Neighbourhood::new(Arc::clone(&universe), Sector::ORIGIN).moved_to(goal);
+    assert!(neighbourhood.systems().len() > 10);
+    for placed in neighbourhood.systems() {
         assert_eq!(*placed.system, Universe::new(7).system(placed.system.sector));
     }
 }
@@ -58,7 +58,8 @@ fn systems_keep_to_their_stated_proportions() {
             kinds.insert(planet.kind);
             assert!((3.0..=12.0).contains(&(planet.mu / planet.radius.powi(2))));
             assert!(
-                planet.low_orbit() < 0.3 * planet.reach && planet.low_orbit() > planet.air_top()
+                planet.low_orbit() < 0.3 * planet.reach
+                    && planet.low_orbit() > planet.atmosphere_radius()
             );
         }
         for body in &system.bodies {
@@ -77,18 +78,19 @@ fn unrelated_worlds_stay_out_of_each_others_reach_even_where_systems_overlap() {
     let universe = Arc::new(Universe::new(42));
     let mut overlaps = 0;
     for sector in Sector::ORIGIN.cube(4) {
-        let neighbourhood = Locale::new(Arc::clone(&universe), sector);
-        let Some(home) = neighbourhood.site(sector) else { continue };
-        let nearby = || neighbourhood.sites_around(home.centre);
+        let neighbourhood = Neighbourhood::new(Arc::clone(&universe), sector);
+        let Some(home) = neighbourhood.system_in(sector) else { continue };
+        let nearby = || neighbourhood.systems_around(home.centre);
         overlaps += nearby().count() - 1;
         for step in 0..if nearby().count() > 1 { 300 } else { 3 } {
             let time = f64::from(step) * 4321.0;
-            let states: Vec<Fix> = nearby().flat_map(|placed| placed.locate_all(time)).collect();
+            let states: Vec<BodyState> =
+                nearby().flat_map(|placed| placed.locate_all(time)).collect();
             for (index, a) in states.iter().enumerate() {
                 for b in &states[..index] {
                     let (here, there) = (a.body.address, b.body.address);
                     let own_moon = Address { moon: 0, ..here } == there;
-                    let clearance = |body: &Body| match body.kind == Kind::Star || own_moon {
+                    let clearance = |body: &Body| match body.kind == BodyKind::Star || own_moon {
                         true => 2.0 * body.radius,
                         false => body.reach,
                     };
@@ -142,12 +144,12 @@ fn starless_worlds_are_rare_and_alone() {
 
 #[test]
 fn nearest_agrees_with_a_brute_force_search() {
-    let neighbourhood = Locale::new(Arc::new(Universe::new(5)), Sector::ORIGIN);
-    let mut rng = Dice::loose(5);
+    let neighbourhood = Neighbourhood::new(Arc::new(Universe::new(5)), Sector::ORIGIN);
+    let mut rng = Rng::from_seed(5);
     for _ in 0..500 {
         let time = rng.range(0.0..1e5);
-        let all: Vec<Fix> =
-            neighbourhood.sites().iter().flat_map(|placed| placed.locate_all(time)).collect();
+        let all: Vec<BodyState> =
+            neighbourhood.systems().iter().flat_map(|placed| placed.locate_all(time)).collect();
         let point = rng.pick(&all).position + rng.direction() * libm::exp(rng.range(8.0..15.0));
         let least = all.iter().map(|state| state.height_of(point)).fold(f64::MAX, f64::min);
         assert_eq!(neighbourhood.nearest(point, time).unwrap().height_of(point), least);
@@ -166,7 +168,7 @@ fn asteroids_come_in_five_sizes_and_never_touch() {
         asteroids.extend(cells.filter_map(|cell| belt.asteroid(size, cell)));
         assert!(asteroids.len() > before + 20);
     }
-    let mut rng = Dice::loose(6);
+    let mut rng = Rng::from_seed(6);
     for (index, a) in asteroids.iter().enumerate() {
         assert!((0.2..=1.001).contains(&a.shape()(rng.direction().as_vec3a())));
         for b in &asteroids[..index] {
@@ -183,11 +185,11 @@ fn each_wonder_is_rare_and_the_fast_lookup_misses_none() {
         Sector::ORIGIN.cube(12).map(|sector| universe.system(sector)).collect();
     assert!(systems.iter().all(|system| system.wonder == universe.wonder(system.sector)));
     let stars = systems.iter().filter(|system| system.star().is_some()).count();
-    for kind in <Marvel as strum::VariantArray>::VARIANTS {
+    for kind in <WonderKind as strum::VariantArray>::VARIANTS {
         let count = systems
             .iter()
             .filter_map(|system| system.wonder)
-            .filter(|wonder| wonder.marvel() == *kind)
+            .filter(|wonder| wonder.kind() == *kind)
             .count();
         assert!(count > 0, "there is no {kind:?} among {stars} stars");
         println!("{kind:?}: one for every {} stars", stars / count);

@@ -3,8 +3,8 @@
 
 use noise::{NoiseFn, Simplex};
 
-use super::{Address, Dice, Sector, Stream};
-use crate::curve::ease64;
+use super::{Address, RandomStream, Rng, Sector};
+use crate::math::smoothstep64;
 
 /// The probability of a star in a sector of the densest star cloud.
 const MAX_STAR_CHANCE: f64 = 0.8;
@@ -45,7 +45,7 @@ pub(super) struct Voids {
 
 impl Voids {
     pub(super) fn new(seed: u64) -> Self {
-        let mut rng = Dice::new(seed, Address::star(Sector::ORIGIN), Stream::Voids);
+        let mut rng = Rng::new(seed, Address::star(Sector::ORIGIN), RandomStream::Voids);
         let layer = |_| (Simplex::new(rng.bits()), rng.in_cube(0.0..NOISE_PERIOD).to_array());
         Self { layers: std::array::from_fn(layer) }
     }
@@ -57,7 +57,7 @@ impl Voids {
             .map(|(octave, (noise, shift))| octave.weight * noise.get(octave.point(sector, shift)))
             .sum();
         MAX_STAR_CHANCE
-            * ease64(VOID_EDGE.start, VOID_EDGE.end, noise).max(origin_cloud_density(sector))
+            * smoothstep64(VOID_EDGE.start, VOID_EDGE.end, noise).max(origin_cloud_density(sector))
     }
 }
 
@@ -66,7 +66,7 @@ impl Voids {
 fn origin_cloud_density(sector: Sector) -> f64 {
     const EDGE_SECTORS: f64 = 7.0;
     const CORE_SECTORS: f64 = 2.0;
-    ease64(EDGE_SECTORS, CORE_SECTORS, sector.0.as_dvec3().length())
+    smoothstep64(EDGE_SECTORS, CORE_SECTORS, sector.0.as_dvec3().length())
 }
 
 impl VoidOctave {

@@ -5,13 +5,20 @@ use std::ops::Range;
 use glam::{DMat3, DQuat, DVec3};
 use strum::{IntoStaticStr, VariantArray};
 
-use super::{Address, Belt, Body, Dice, Kind, SECTOR_SIZE, Sector, Star, Stream, System, Universe};
+use super::{
+    Address, Belt, Body, BodyKind, RandomStream, Rng, SECTOR_SIZE, Sector, Star, System, Universe,
+};
 
 /// The probability that a star is a candidate for each of [`CANDIDATE_KINDS`]. A candidate gets its
 /// wonder only if its system has the world or belt that the wonder needs.
 const CANDIDATE_CHANCE: f64 = 0.02;
-const CANDIDATE_KINDS: [Marvel; 5] =
-    [Marvel::GlowingReef, Marvel::Derelict, Marvel::Monolith, Marvel::Arch, Marvel::GreatTree];
+const CANDIDATE_KINDS: [WonderKind; 5] = [
+    WonderKind::GlowingReef,
+    WonderKind::Derelict,
+    WonderKind::Monolith,
+    WonderKind::Arch,
+    WonderKind::GreatTree,
+];
 /// Two stars that are closer than this are twins.
 const TWIN_DISTANCE_M: f64 = 6.5e6;
 /// The number of random positions that are tried for a landmark.
@@ -25,7 +32,7 @@ const GREAT_TREE_SIZE_M: Range<f64> = 130.0..180.0;
 /// The kinds of wonder. Their kebab-case names are place names and appear in stored data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
-pub(crate) enum Marvel {
+pub(crate) enum WonderKind {
     TwinSuns,
     LoneWorld,
     GlowingReef,
@@ -52,16 +59,16 @@ pub(crate) enum Wonder {
 /// A wonder that is one huge object, such as an arch or a derelict ship.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Landmark {
-    pub(crate) marvel: Marvel,
+    pub(crate) kind: WonderKind,
     /// The position of the landmark's base, in metres.
-    pub(crate) foot: DVec3,
+    pub(crate) base: DVec3,
     /// The approximate height and width, in metres.
     pub(crate) size: f64,
     /// The landmark's orientation. Its top is along Y, and it is best seen from along Z.
     pub(crate) axes: DQuat,
 }
 
-impl Marvel {
+impl WonderKind {
     pub(crate) fn title(self) -> &'static str {
         match self {
             Self::TwinSuns => "the twin suns",
@@ -84,17 +91,19 @@ impl Wonder {
             return Some(Self::TwinSuns(to_twin));
         }
         let (kind, mut rng) = candidate_kind(universe, system.sector)?;
-        let planet = |kinds: &[Kind]| {
+        let planet = |kinds: &[BodyKind]| {
             system.bodies.iter().find(|body| kinds.contains(&body.kind) && !body.address.is_moon())
         };
         let (world, sizes) = match kind {
-            Marvel::GlowingReef => return Some(Self::GlowingReef(planet(&[Kind::Ocean])?.address)),
-            Marvel::Derelict => {
+            WonderKind::GlowingReef => {
+                return Some(Self::GlowingReef(planet(&[BodyKind::Ocean])?.address));
+            }
+            WonderKind::Derelict => {
                 return place_in_belt(system.belt.as_ref()?, &mut rng).map(Self::Adrift);
             }
-            Marvel::Monolith => (planet(&[Kind::Ice])?, MONOLITH_SIZE_M),
-            Marvel::Arch => (planet(&[Kind::Desert])?, ARCH_SIZE_M),
-            _ => (planet(&[Kind::Temperate])?, GREAT_TREE_SIZE_M),
+            WonderKind::Monolith => (planet(&[BodyKind::Ice])?, MONOLITH_SIZE_M),
+            WonderKind::Arch => (planet(&[BodyKind::Desert])?, ARCH_SIZE_M),
+            _ => (planet(&[BodyKind::Temperate])?, GREAT_TREE_SIZE_M),
         };
         let landmark = place_on_ground(kind, rng.range(sizes), world, &mut rng)?;
         Some(Self::Standing(world.address, landmark))
@@ -111,12 +120,12 @@ impl Wonder {
         }
     }
 
-    pub(crate) fn marvel(&self) -> Marvel {
+    pub(crate) fn kind(&self) -> WonderKind {
         match self {
-            Self::TwinSuns(_) => Marvel::TwinSuns,
-            Self::LoneWorld(_) => Marvel::LoneWorld,
-            Self::GlowingReef(_) => Marvel::GlowingReef,
-            Self::Adrift(landmark) | Self::Standing(_, landmark) => landmark.marvel,
+            Self::TwinSuns(_) => WonderKind::TwinSuns,
+            Self::LoneWorld(_) => WonderKind::LoneWorld,
+            Self::GlowingReef(_) => WonderKind::GlowingReef,
+            Self::Adrift(landmark) | Self::Standing(_, landmark) => landmark.kind,
         }
     }
 }
@@ -127,23 +136,23 @@ impl Landmark {
     const VANTAGE: DVec3 = DVec3::new(0.0, 0.3, 1.2);
 
     pub(crate) fn vantage(&self) -> DVec3 {
-        self.foot + self.axes * Self::VANTAGE * self.size
+        self.base + self.axes * Self::VANTAGE * self.size
     }
 
-    pub(crate) fn middle(&self) -> DVec3 {
-        self.foot + self.axes * DVec3::Y * (0.45 * self.size)
+    pub(crate) fn centre(&self) -> DVec3 {
+        self.base + self.axes * DVec3::Y * (0.45 * self.size)
     }
 
     /// Returns the landmark rotated by `rotation` and then moved by `translation`.
     pub(super) fn transformed(self, rotation: DQuat, translation: DVec3) -> Self {
-        Self { foot: rotation * self.foot + translation, axes: rotation * self.axes, ..self }
+        Self { base: rotation * self.base + translation, axes: rotation * self.axes, ..self }
     }
 }
 
 /// Returns the kind of wonder that the sector's star is a candidate for, if any, and the generator
 /// that goes on to place it.
-fn candidate_kind(universe: &Universe, sector: Sector) -> Option<(Marvel, Dice)> {
-    let mut rng = universe.dice(Address::star(sector), Stream::Wonder);
+fn candidate_kind(universe: &Universe, sector: Sector) -> Option<(WonderKind, Rng)> {
+    let mut rng = universe.rng(Address::star(sector), RandomStream::Wonder);
     Some((*CANDIDATE_KINDS.get((rng.unit() / CANDIDATE_CHANCE) as usize)?, rng))
 }
 
@@ -163,7 +172,7 @@ fn find_twin(universe: &Universe, sector: Sector, star: Star) -> Option<DVec3> {
 
 /// Places a landmark on level, dry ground that is open in front, and in the morning sun at time
 /// zero.
-fn place_on_ground(kind: Marvel, size: f64, world: &Body, rng: &mut Dice) -> Option<Landmark> {
+fn place_on_ground(kind: WonderKind, size: f64, world: &Body, rng: &mut Rng) -> Option<Landmark> {
     const SUN_ELEVATION_SINE: f64 = 0.5;
     /// The angle between the sun and the landmark's front, in radians.
     const SUN_AZIMUTH: f64 = 0.8;
@@ -189,13 +198,13 @@ fn place_on_ground(kind: Marvel, size: f64, world: &Body, rng: &mut Dice) -> Opt
         let is_dry = !world.kind.is_flooded() || ground > world.radius + MIN_HEIGHT_ABOVE_SEA_M;
         let is_morning = DVec3::Y.cross(up).dot(sun) > 0.0;
         (is_dry && is_morning && up.y.abs() < MAX_LATITUDE_SINE && roughness < MAX_ROUGHNESS * size)
-            .then_some((roughness, Landmark { marvel: kind, foot: up * ground, size, axes }))
+            .then_some((roughness, Landmark { kind, base: up * ground, size, axes }))
     });
     candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, landmark)| landmark)
 }
 
 /// Places the derelict in a clearing on the belt's centre line.
-fn place_in_belt(belt: &Belt, rng: &mut Dice) -> Option<Landmark> {
+fn place_in_belt(belt: &Belt, rng: &mut Rng) -> Option<Landmark> {
     let size = rng.range(DERELICT_SIZE_M);
     let is_clear = |point: DVec3, smallest: usize, clearance: f64| {
         (smallest..Belt::SIZES).all(|size_class| {
@@ -211,10 +220,10 @@ fn place_in_belt(belt: &Belt, rng: &mut Dice) -> Option<Landmark> {
         let outward = DQuat::from_rotation_y(rng.angle()) * DVec3::X;
         let front = (outward.cross(DVec3::Y) * 0.8 - outward).normalize();
         let (foot, axes) = (outward * belt.radius, upright(DVec3::Y, front));
-        Landmark { marvel: Marvel::Derelict, foot, size, axes }
+        Landmark { kind: WonderKind::Derelict, base: foot, size, axes }
     });
     { candidates }.find(|landmark| {
-        is_clear(landmark.middle(), 2, 1.3 * size) && is_clear(landmark.vantage(), 0, 50.0)
+        is_clear(landmark.centre(), 2, 1.3 * size) && is_clear(landmark.vantage(), 0, 50.0)
     })
 }
 

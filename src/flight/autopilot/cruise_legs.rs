@@ -9,11 +9,11 @@ use glam::{DQuat, DVec3};
 use super::leg_context::{IDLE_THROTTLE, LegCommand, LegContext};
 use super::obstacle_avoidance::avoid_obstacles;
 use super::{Activity, thruster_legs};
-use crate::curve::ease64;
 use crate::flight::Target;
 use crate::flight::cruise_drive::{REST_DAMPING_RATE, arrival_height};
 use crate::flight::terrain_probe::FLARE_DECELERATION;
-use crate::universe::{Body, Fix, Kind};
+use crate::math::smoothstep64;
+use crate::universe::{Body, BodyKind, BodyState};
 
 /// The spiral fades in between these natural logarithms of the ratio of the present distance to the
 /// final one. From further away, the target stays straight ahead.
@@ -51,14 +51,14 @@ pub(super) fn shed_speed(context: &LegContext) -> Option<LegCommand> {
     let velocity = ship.velocity - context.here.rest_velocity;
     let distance = state.position.distance(ship.position);
     let (clearance, sinking) =
-        ((distance - state.body.summit()).max(0.0), -velocity.dot(context.up(&state)));
+        ((distance - state.body.max_surface_radius()).max(0.0), -velocity.dot(context.up(&state)));
     let is_manageable = sinking < (FLARE_DECELERATION * clearance).sqrt()
         && velocity.length_squared()
             < 2.0 * state.body.mu / distance + FLARE_DECELERATION * clearance;
     if is_manageable || !context.can_cruise() {
         return None;
     }
-    let sites = context.flight.locale().sites().iter();
+    let sites = context.flight.neighbourhood().systems().iter();
     let mut bodies = sites.flat_map(|placed| placed.locate_all(context.flight.time()));
     let Some(miss) =
         bodies.find_map(|state| near_miss(&state, ship.position, velocity / REST_DAMPING_RATE))
@@ -73,12 +73,12 @@ pub(super) fn shed_speed(context: &LegContext) -> Option<LegCommand> {
 
 /// If moving by `slide` passes too close to the body, returns the closest point, in radii from the
 /// body's centre.
-fn near_miss(state: &Fix, from: DVec3, slide: DVec3) -> Option<DVec3> {
+fn near_miss(state: &BodyState, from: DVec3, slide: DVec3) -> Option<DVec3> {
     const CLEARANCE_RADII: f64 = 1.5;
     let inward = state.position - from;
     let fraction = (inward.dot(slide) / slide.length_squared()).min(1.0);
     let miss = (slide * fraction - inward) / state.body.radius;
-    let halfway = (inward.length() + state.body.summit()) / (2.0 * state.body.radius);
+    let halfway = (inward.length() + state.body.max_surface_radius()) / (2.0 * state.body.radius);
     (fraction > 0.0 && miss.length() < CLEARANCE_RADII.min(halfway)).then_some(miss)
 }
 
@@ -102,7 +102,7 @@ pub(super) fn approach(
     let course =
         spiral(context.up(&state), descent, side.unwrap_or(-inward), arrival_side.tolerance);
     let arc = out_of_the_plane(context.up(&state), state.body)
-        * ease64(SPIRAL_FULL, SPIRAL_START, descent);
+        * smoothstep64(SPIRAL_FULL, SPIRAL_START, descent);
     Some(cruise_along((course + arc).normalize(), context, goal, f64::MAX, Activity::Cruising))
 }
 
@@ -116,13 +116,14 @@ fn out_of_the_plane(up: DVec3, body: &Body) -> DVec3 {
     const CLIMB_END: f64 = 0.5;
     const CLIMB_FADE_START: f64 = 0.2;
     let Some(axis) = body.orbit.as_ref().map(|orbit| orbit.normal()) else { return DVec3::ZERO };
-    axis * (CLIMB * ease64(CLIMB_END, CLIMB_FADE_START, up.dot(axis).abs())).copysign(up.dot(axis))
+    axis * (CLIMB * smoothstep64(CLIMB_END, CLIMB_FADE_START, up.dot(axis).abs()))
+        .copysign(up.dot(axis))
 }
 
 /// The distance in metres from a body's centre at which the autopilot orbits it. A low orbit around
 /// a star would need a burn of several minutes.
 fn orbit_radius(body: &Body) -> f64 {
-    if body.kind == Kind::Star {
+    if body.kind == BodyKind::Star {
         (body.radius + arrival_height(body)) * OVERSHOOT
     } else {
         body.low_orbit()
@@ -132,7 +133,7 @@ fn orbit_radius(body: &Body) -> f64 {
 /// The distance in metres from a body's centre at which the approach ends and orbit insertion
 /// begins.
 pub(super) fn insertion_distance(body: &Body) -> f64 {
-    orbit_radius(body) * if body.kind == Kind::Star { 1.3 } else { 2.2 }
+    orbit_radius(body) * if body.kind == BodyKind::Star { 1.3 } else { 2.2 }
 }
 
 /// Flies down a tangent to the orbit, or spirals up to the orbit.
@@ -145,7 +146,8 @@ pub(super) fn insert_into_orbit(context: &LegContext, goal: &Target) -> Option<L
     if (ratio - 1.0).abs() < RADIUS_TOLERANCE {
         return None;
     }
-    let rise = if ratio < 1.0 { -(1.0 - ratio * ratio).sqrt() } else { ease64(0.9, 1.3, ratio) };
+    let rise =
+        if ratio < 1.0 { -(1.0 - ratio * ratio).sqrt() } else { smoothstep64(0.9, 1.3, ratio) };
     let course = (prograde(context, &state) * ratio.min(1.0) + up * rise).normalize();
     Some(cruise_along(course, context, goal, f64::MAX, Activity::Rounding))
 }
@@ -169,7 +171,7 @@ pub(super) fn circularise(context: &LegContext, goal: &Target) -> Option<LegComm
 
 /// The horizontal direction to orbit in: the present one if the ship is fast, and otherwise the
 /// most stable one.
-fn prograde(context: &LegContext, state: &Fix) -> DVec3 {
+fn prograde(context: &LegContext, state: &BodyState) -> DVec3 {
     let up = context.up(state);
     let horizontal = (context.ship.velocity - state.velocity).reject_from_normalized(up);
     let orbital = (state.body.mu / state.position.distance(context.ship.position)).sqrt();
@@ -195,7 +197,7 @@ pub(super) fn circle_to_spot(context: &LegContext, goal: &Target) -> Option<LegC
     let course = spiral(up, descent, spot, GLIDE_ARC * OVERSHOOT);
     let activity = if distance < 2.0 * arrival { Activity::Rounding } else { Activity::Cruising };
     // At low heights the ship must climb, whatever the spiral's course is.
-    let lift = up * ease64(body.low_orbit(), body.summit(), distance);
+    let lift = up * smoothstep64(body.low_orbit(), body.max_surface_radius(), distance);
     Some(cruise_along((course + lift).normalize(), context, goal, f64::MAX, activity))
 }
 
@@ -228,7 +230,7 @@ pub(super) fn cruise_to_spot(context: &LegContext, goal: &Target) -> Option<LegC
 /// within `tolerance` radians of the direction `arrival_side`.
 fn spiral(up: DVec3, descent: f64, arrival_side: DVec3, tolerance: f64) -> DVec3 {
     let angle = (up.angle_between(arrival_side) - tolerance).max(0.0)
-        * ease64(SPIRAL_START, SPIRAL_FULL, descent);
+        * smoothstep64(SPIRAL_START, SPIRAL_FULL, descent);
     let around = arrival_side.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
     (around * (angle * TURN_GAIN) - up * descent).normalize_or(-up)
 }

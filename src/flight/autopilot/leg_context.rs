@@ -4,9 +4,9 @@
 use glam::DVec3;
 
 use super::Activity;
-use crate::curve::ease64;
-use crate::flight::{Controls, Flight, Medium, Ship, Surroundings, Target, cruise_drive, servo};
-use crate::universe::Fix;
+use crate::flight::{Controls, Flight, Fluid, Ship, Surroundings, Target, cruise_drive, servo};
+use crate::math::smoothstep64;
+use crate::universe::BodyState;
 
 /// A throttle so small that the drive goes nowhere, but still runs and so holds the ship at rest.
 pub(super) const IDLE_THROTTLE: f64 = 1e-6;
@@ -24,7 +24,7 @@ pub(super) struct LegContext<'a> {
     pub(super) flight: &'a Flight,
     pub(super) ship: &'a Ship,
     pub(super) here: Surroundings<'a>,
-    pub(super) medium: Medium,
+    pub(super) medium: Fluid,
 }
 
 /// The output of a leg for one tick.
@@ -37,12 +37,12 @@ pub(super) struct LegCommand {
 impl<'a> LegContext<'a> {
     pub(super) fn new(flight: &'a Flight) -> Self {
         let here = flight.surroundings();
-        Self { flight, ship: &flight.ship, medium: Medium::around(&flight.ship, &here), here }
+        Self { flight, ship: &flight.ship, medium: Fluid::around(&flight.ship, &here), here }
     }
 
     /// Flies along a unit `course` on the drive, at up to `speed`.
     pub(super) fn cruise(&self, course: DVec3, speed: f64, activity: Activity) -> LegCommand {
-        let lined_up = ease64(
+        let lined_up = smoothstep64(
             THROTTLE_CLOSED_ANGLE,
             THROTTLE_OPEN_ANGLE,
             self.ship.nose().angle_between(course),
@@ -55,7 +55,7 @@ impl<'a> LegContext<'a> {
     pub(super) fn drive(&self, course: DVec3, throttle: f64, activity: Activity) -> LegCommand {
         let roof = self.here.reference.map_or(DVec3::ZERO, |world| {
             let height = world.height_of(self.ship.position) / world.body.radius;
-            self.up(&world) * ease64(UPRIGHT_START_HEIGHT, UPRIGHT_FULL_HEIGHT, height)
+            self.up(&world) * smoothstep64(UPRIGHT_START_HEIGHT, UPRIGHT_FULL_HEIGHT, height)
         });
         let thrust = DVec3::NEG_Z * throttle;
         let controls = Controls { thrust, direct_thrust: true, ..self.turning(course, roof) };
@@ -111,7 +111,7 @@ impl<'a> LegContext<'a> {
         Controls { turn, direct_turn: true, ..Controls::IDLE }
     }
 
-    pub(super) fn up(&self, world: &Fix) -> DVec3 {
+    pub(super) fn up(&self, world: &BodyState) -> DVec3 {
         (self.ship.position - world.position).normalize_or(DVec3::Y)
     }
 
@@ -129,7 +129,7 @@ impl<'a> LegContext<'a> {
         cruise_drive::top_speed(
             self.ship.position,
             flight.nearest(),
-            flight.locale(),
+            flight.neighbourhood(),
             flight.time(),
         )
     }

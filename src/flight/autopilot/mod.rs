@@ -16,10 +16,10 @@ use super::{Controls, Flight, Status, Target};
 use crate::universe::Address;
 use cruise_legs::ArrivalSide;
 use leg_context::{LegCommand, LegContext};
-pub(crate) use plan::{Refusal, Task};
+pub(crate) use plan::{AutopilotRefusal, Task};
 use site_selection::SitePurpose;
 use thruster_legs::Skim;
-pub(crate) use trip_prediction::Rehearsal;
+pub(crate) use trip_prediction::TripPrediction;
 
 /// The reported activity changes no more often than this, so that the pilot can read it.
 const MIN_ACTIVITY_DISPLAY_S: f64 = 1.0;
@@ -83,7 +83,7 @@ enum Activity {
     Stopping,
 }
 
-pub(crate) enum Progress {
+pub(crate) enum AutopilotProgress {
     Flying(Controls),
     Arrived,
     GaveUp(&'static str),
@@ -91,11 +91,13 @@ pub(crate) enum Progress {
 
 impl Autopilot {
     /// Sets the cruise switch, and returns the controls for the next tick.
-    pub(crate) fn fly(&mut self, flight: &mut Flight) -> Progress {
+    pub(crate) fn fly(&mut self, flight: &mut Flight) -> AutopilotProgress {
         let command = match flight.status() {
-            Status::Crashed(..) => Err(Progress::GaveUp("the ship crashed")),
-            _ if flight.time() > self.deadline => Err(Progress::GaveUp("it could not find a way")),
-            _ => self.command(flight).ok_or(Progress::Arrived),
+            Status::Crashed(..) => Err(AutopilotProgress::GaveUp("the ship crashed")),
+            _ if flight.time() > self.deadline => {
+                Err(AutopilotProgress::GaveUp("it could not find a way"))
+            }
+            _ => self.command(flight).ok_or(AutopilotProgress::Arrived),
         };
         flight.set_cruise(command.as_ref().is_ok_and(|command| command.cruise));
         match command {
@@ -106,7 +108,7 @@ impl Autopilot {
                     self.activity = command.activity;
                     self.activity_since = flight.time();
                 }
-                Progress::Flying(command.controls)
+                AutopilotProgress::Flying(command.controls)
             }
             Err(end) => end,
         }
@@ -168,7 +170,10 @@ impl Autopilot {
             Activity::Turning => format!("turning for {name}"),
             Activity::Cruising => format!("cruising to {name}"),
             Activity::Avoiding(body) => {
-                let obstacle = flight.locale().fix(body, 0.0).map_or("", |state| &state.body.name);
+                let obstacle = flight
+                    .neighbourhood()
+                    .body_state(body, 0.0)
+                    .map_or("", |state| &state.body.name);
                 format!("going round {obstacle}")
             }
             Activity::AvoidingBelt => "going over the belt".into(),

@@ -4,9 +4,9 @@
 use glam::DVec3;
 
 use super::Activity;
-use crate::curve::ease64;
 use crate::flight::{Flight, Target};
-use crate::universe::{Belt, BeltFix, Fix};
+use crate::math::smoothstep64;
+use crate::universe::{Belt, BeltState, BodyState};
 
 /// The distance to keep from an obstacle, as a fraction of the obstacle's distance from the goal.
 const CLEARANCE_FRACTION: f64 = 0.3;
@@ -42,7 +42,7 @@ pub(super) fn avoid_obstacles(
     flight: &Flight,
 ) -> (DVec3, Option<Activity>) {
     let (ship, end, time) = (flight.ship.position, goal.pose(flight).position, flight.time());
-    let nearby_systems = || flight.locale().sites_around(ship);
+    let nearby_systems = || flight.neighbourhood().systems_around(ship);
     let goal_world = goal
         .body_state(flight)
         .filter(|state| state.height_of(end) < (MIN_CLEARANCE - 1.0) * state.body.radius);
@@ -62,7 +62,7 @@ pub(super) fn avoid_obstacles(
     let mut bent = course;
     let (mut largest_bend, mut activity) = (MIN_REPORTED_BEND, None);
     for obstacle in &obstacles {
-        let weight = ease64(0.5, 1.0, nearest / obstacle.gap());
+        let weight = smoothstep64(0.5, 1.0, nearest / obstacle.gap());
         let bend =
             if weight > 0.0 { (obstacle.clear_of(course) - course) * weight } else { DVec3::ZERO };
         bent += bend;
@@ -74,7 +74,7 @@ pub(super) fn avoid_obstacles(
 }
 
 impl Obstacle {
-    fn body(state: &Fix, ship: DVec3, end: DVec3) -> Self {
+    fn body(state: &BodyState, ship: DVec3, end: DVec3) -> Self {
         let radius = state.body.radius;
         Self {
             inward: state.position - ship,
@@ -86,13 +86,13 @@ impl Obstacle {
         }
     }
 
-    fn belt(state: &BeltFix, ship: DVec3, end: DVec3) -> Self {
-        let outward = state.rotation * state.localise(ship).with_y(0.0).normalize_or(DVec3::X);
+    fn belt(state: &BeltState, ship: DVec3, end: DVec3) -> Self {
+        let outward = state.rotation * state.to_local(ship).with_y(0.0).normalize_or(DVec3::X);
         Self {
             inward: state.centre + outward * state.belt.radius - ship,
-            radius: Belt::GIRTH,
+            radius: Belt::HALF_WIDTH_M,
             clearance: CLEARANCE_FRACTION
-                * (state.gap_to(end) + Belt::GIRTH).min(state.belt.radius),
+                * (state.gap_to(end) + Belt::HALF_WIDTH_M).min(state.belt.radius),
             axis: (state.rotation * DVec3::Y).cross(outward),
             activity: Activity::AvoidingBelt,
         }
@@ -114,7 +114,7 @@ impl Obstacle {
     fn clear_of(&self, course: DVec3) -> DVec3 {
         let ratio = self.clearance / self.inward.length();
         let grazing = libm::asin(ratio.min(1.0)) + (ratio - 1.0).max(0.0);
-        let remoteness = ease64(
+        let remoteness = smoothstep64(
             NEAR_LOG_DISTANCE,
             FAR_LOG_DISTANCE,
             libm::log(self.inward.length() / self.radius),

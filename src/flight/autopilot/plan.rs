@@ -9,7 +9,7 @@ use super::{Activity, Autopilot, Leg, Skim, cruise_legs};
 use crate::flight::cruise_drive::arrival_height;
 use crate::flight::time_to_danger::min_hover_distance;
 use crate::flight::{Flight, Status, Target, is_low};
-use crate::universe::{Body, Fix, Kind, SECTOR_SIZE};
+use crate::universe::{Body, BodyKind, BodyState, SECTOR_SIZE};
 
 /// The longest trip that the autopilot accepts, which takes about an hour.
 const MAX_RANGE_SECTORS: f64 = 1e3;
@@ -39,7 +39,7 @@ impl Task {
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub(crate) enum Refusal {
+pub(crate) enum AutopilotRefusal {
     #[error("the ship is a wreck")]
     Wrecked,
     #[error("there is no target")]
@@ -67,19 +67,18 @@ impl Autopilot {
         task: Task,
         target: Option<&Target>,
         flight: &Flight,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self, AutopilotRefusal> {
         if matches!(flight.status(), Status::Crashed(..)) {
-            return Err(Refusal::Wrecked);
+            return Err(AutopilotRefusal::Wrecked);
         }
         let goal = match task {
-            Task::Asteroid => {
-                site_selection::beside_an_asteroid(target, flight).ok_or(Refusal::NoBelt)?
-            }
-            _ => target.ok_or(Refusal::NoTarget)?.clone(),
+            Task::Asteroid => site_selection::beside_an_asteroid(target, flight)
+                .ok_or(AutopilotRefusal::NoBelt)?,
+            _ => target.ok_or(AutopilotRefusal::NoTarget)?.clone(),
         };
         let sectors = goal.range(flight) / SECTOR_SIZE;
         if sectors > MAX_RANGE_SECTORS {
-            return Err(Refusal::TooFar(goal.name().into()));
+            return Err(AutopilotRefusal::TooFar(goal.name().into()));
         }
         let legs = plan_legs(task, &goal, flight)?;
         let skim_seconds = if let Task::Skim(seconds) = task { seconds } else { 0.0 };
@@ -98,11 +97,11 @@ impl Autopilot {
     }
 }
 
-fn plan_legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Refusal> {
+fn plan_legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, AutopilotRefusal> {
     let Some(state) = goal.body_state(flight) else {
         return match task {
             Task::Go | Task::Asteroid => Ok(vec![Leg::CruiseToSpot, Leg::Park]),
-            _ => Err(Refusal::NoWorld(goal.name().into())),
+            _ => Err(AutopilotRefusal::NoWorld(goal.name().into())),
         };
     };
     let body = state.body;
@@ -134,7 +133,9 @@ fn plan_legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Ref
             let skim = [Leg::Glide(SKIM_TOLERANCE_M), Leg::Skim(Skim::lasting(seconds))];
             [&to_a_site(SitePurpose::Skimming)[..], &skim].concat()
         }
-        Task::Sunrise if body.orbit.is_none() => return Err(Refusal::NoSun(body.name.clone())),
+        Task::Sunrise if body.orbit.is_none() => {
+            return Err(AutopilotRefusal::NoSun(body.name.clone()));
+        }
         Task::Sunrise => vec![
             Leg::Approach(cruise_legs::insertion_distance(body), ArrivalSide::MIDNIGHT),
             Leg::InsertIntoOrbit,
@@ -143,7 +144,9 @@ fn plan_legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Ref
             Leg::Glide(STOP_TOLERANCE_M),
             Leg::Park,
         ],
-        Task::Reef if !body.kind.has_life() => return Err(Refusal::NoReef(body.name.clone())),
+        Task::Reef if !body.kind.has_life() => {
+            return Err(AutopilotRefusal::NoReef(body.name.clone()));
+        }
         Task::Reef => {
             [&to_a_site(SitePurpose::Reef)[..], &[Leg::Glide(STOP_TOLERANCE_M), Leg::Park]].concat()
         }
@@ -151,10 +154,14 @@ fn plan_legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Ref
 }
 
 /// Plans the legs to a body, or to a spot that moves with one.
-fn legs_to_go_to(goal: &Target, state: &Fix, flight: &Flight) -> Result<Vec<Leg>, Refusal> {
+fn legs_to_go_to(
+    goal: &Target,
+    state: &BodyState,
+    flight: &Flight,
+) -> Result<Vec<Leg>, AutopilotRefusal> {
     let body = state.body;
     let is_too_deep = |point: DVec3| {
-        body.kind == Kind::Star && state.position.distance(point) < min_hover_distance(body)
+        body.kind == BodyKind::Star && state.position.distance(point) < min_hover_distance(body)
     };
     let is_settled = flight.status() != Status::Flying || flight.is_in_orbit();
     Ok(match goal.as_body() {
@@ -164,7 +171,7 @@ fn legs_to_go_to(goal: &Target, state: &Fix, flight: &Flight) -> Result<Vec<Leg>
             vec![Leg::Approach(body.radius + arrival_height(body), ArrivalSide::MORNING), Leg::Park]
         }
         None if is_too_deep(goal.pose(flight).position) => {
-            return Err(Refusal::TooDeep(body.name.clone()));
+            return Err(AutopilotRefusal::TooDeep(body.name.clone()));
         }
         None if goal.is_grounded() => {
             vec![Leg::CircleToSpot, Leg::Glide(STOP_TOLERANCE_M), Leg::Park]
@@ -173,10 +180,10 @@ fn legs_to_go_to(goal: &Target, state: &Fix, flight: &Flight) -> Result<Vec<Leg>
     })
 }
 
-fn require_ground(body: &Body) -> Result<(), Refusal> {
+fn require_ground(body: &Body) -> Result<(), AutopilotRefusal> {
     match body.kind {
-        Kind::Star => Err(Refusal::Star(body.name.clone())),
-        Kind::GasGiant => Err(Refusal::GasGiant(body.name.clone())),
+        BodyKind::Star => Err(AutopilotRefusal::Star(body.name.clone())),
+        BodyKind::GasGiant => Err(AutopilotRefusal::GasGiant(body.name.clone())),
         _ => Ok(()),
     }
 }

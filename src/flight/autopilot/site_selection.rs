@@ -5,11 +5,11 @@ use std::f64::consts::PI;
 use glam::{DQuat, DVec3, Vec3A};
 
 use super::cruise_legs::GLIDE_ARC;
-use crate::curve::ease64;
 use crate::flight::terrain_probe::FLARE_DECELERATION;
 use crate::flight::{Flight, HULL_RADIUS, Target, facing};
-use crate::lanes::{LANES, Wide, Wide3};
-use crate::universe::{Belt, BeltFix, Dice, Fix, Ground, Sector};
+use crate::math::simd::{F32x16, LANES, Vec3x16};
+use crate::math::smoothstep64;
+use crate::universe::{Belt, BeltState, BodyState, Ground, Rng, Sector};
 
 /// The number of batches of [`LANES`] candidate spots that are scored.
 const BATCHES: usize = 128;
@@ -61,14 +61,14 @@ pub(super) fn on_the_ground(
     };
     let direction = if purpose == SitePurpose::Sunrise { search.sun } else { up - search.below };
     let ahead = direction.reject_from_normalized(up).normalize_or(search.heading);
-    let point = target.home().fix(body.address, time)?.position + up * radius;
+    let point = target.home().body_state(body.address, time)?.position + up * radius;
     Some(Target::spot(name, target.home(), time, point, facing(ahead - up * ARRIVAL_DIP, up)))
 }
 
 /// A search for a site on one world. Directions are unit vectors from the world's centre.
 struct SiteSearch<'a> {
     purpose: SitePurpose,
-    world: Fix<'a>,
+    world: BodyState<'a>,
     time: f64,
     /// The direction of the ground under the ship.
     below: DVec3,
@@ -82,7 +82,7 @@ struct SiteSearch<'a> {
 }
 
 impl<'a> SiteSearch<'a> {
-    fn new(purpose: SitePurpose, world: Fix<'a>, star: DVec3, flight: &Flight) -> Self {
+    fn new(purpose: SitePurpose, world: BodyState<'a>, star: DVec3, flight: &Flight) -> Self {
         const MIN_GLIDE_M: f64 = 20.0;
         /// Metres flown forward for each metre of descent.
         const GLIDE_RATIO: f64 = 1.8;
@@ -112,7 +112,7 @@ impl<'a> SiteSearch<'a> {
     }
 
     fn best(&self) -> Option<DVec3> {
-        let (terrain, mut rng) = (self.world.body.terrain.as_ref()?, Dice::loose(0));
+        let (terrain, mut rng) = (self.world.body.terrain.as_ref()?, Rng::from_seed(0));
         let to_local = self.world.body.rotation(self.time).inverse();
         let candidates = (0..BATCHES).flat_map(|_| {
             // The angle's logarithm is uniform, which gives as many near candidates as far ones.
@@ -122,7 +122,7 @@ impl<'a> SiteSearch<'a> {
                 self.below * libm::cos(angle) + direction * libm::sin(angle)
             });
             let ground = terrain
-                .ground(&Wide3::gather(|lane| (to_local * spots[lane]).as_vec3a()), Wide::ZERO);
+                .ground(&Vec3x16::gather(|lane| (to_local * spots[lane]).as_vec3a()), F32x16::ZERO);
             (0..LANES).map(move |lane| {
                 (
                     self.approach_score(spots[lane]) + self.ground_score(ground.lane(lane)),
@@ -151,13 +151,13 @@ impl<'a> SiteSearch<'a> {
         let sun = spot.dot(self.sun);
         // A pilot who is already low wants to land nearby, by day or by night.
         let sunlight_weight = if self.purpose == SitePurpose::Landing {
-            ease64(0.05, 0.3, self.glide_arc)
+            smoothstep64(0.05, 0.3, self.glide_arc)
         } else {
             2.0
         };
         AHEAD_WEIGHT * ahead - distance_error
             + sunlight_weight
-                * (DAYLIGHT_WEIGHT * ease64(DAWN_START, DAWN_END, sun)
+                * (DAYLIGHT_WEIGHT * smoothstep64(DAWN_START, DAWN_END, sun)
                     - SHADOWLESS_PENALTY * (sun - SHADOWLESS_ELEVATION).max(0.0))
     }
 
@@ -227,16 +227,16 @@ impl<'a> SiteSearch<'a> {
 /// belt, and otherwise in the nearest belt.
 pub(super) fn beside_an_asteroid(target: Option<&Target>, flight: &Flight) -> Option<Target> {
     let (time, own) = (flight.time(), target.map(Target::home));
-    let belts = own.into_iter().chain([flight.locale()]).filter_map(|neighbourhood| {
+    let belts = own.into_iter().chain([flight.neighbourhood()]).filter_map(|neighbourhood| {
         let ship = neighbourhood.sector().metres_to(flight.sector()) + flight.ship.position;
         let belts = neighbourhood
-            .sites()
+            .systems()
             .iter()
             .filter_map(|placed| placed.belt_within(f64::MAX, ship, time));
         Some((neighbourhood, ship, belts.min_by(|a, b| a.gap_to(ship).total_cmp(&b.gap_to(ship)))?))
     });
     let (neighbourhood, ship, belt) = { belts }.next()?;
-    let (point, asteroid) = asteroid_viewpoint(&belt, belt.localise(ship))?;
+    let (point, asteroid) = asteroid_viewpoint(&belt, belt.to_local(ship))?;
     let attitude = belt.rotation * facing(asteroid - point, DVec3::Y);
     Some(Target::spot(
         "the asteroid",
@@ -249,7 +249,7 @@ pub(super) fn beside_an_asteroid(target: Option<&Target>, flight: &Flight) -> Op
 
 /// Returns an empty point on the lit side of a large asteroid near `ship`, and that asteroid's
 /// centre. All points are in the belt's axes.
-fn asteroid_viewpoint(state: &BeltFix, ship: DVec3) -> Option<(DVec3, DVec3)> {
+fn asteroid_viewpoint(state: &BeltState, ship: DVec3) -> Option<(DVec3, DVec3)> {
     const SIZE_CLASS: usize = 3;
     /// The distance from the asteroid's centre at which to stop, in asteroid radii.
     const STANDOFF: f64 = 3.0;
@@ -258,7 +258,7 @@ fn asteroid_viewpoint(state: &BeltFix, ship: DVec3) -> Option<(DVec3, DVec3)> {
     let belt = state.belt;
     let outward = ship.with_y(0.0).normalize_or(DVec3::X);
     let middle = outward * belt.radius;
-    let within = middle + (ship - middle).clamp_length_max(Belt::GIRTH * 0.6);
+    let within = middle + (ship - middle).clamp_length_max(Belt::HALF_WIDTH_M * 0.6);
     let cells =
         Sector::ORIGIN.outward(4).map(|step| Belt::cell_of(SIZE_CLASS, within) + step.0.as_ivec3());
     let views = cells.filter_map(|cell| belt.asteroid(SIZE_CLASS, cell)).map(|asteroid| {

@@ -5,11 +5,11 @@ use glam::{DQuat, DVec2, DVec3};
 
 use super::Activity;
 use super::leg_context::{LegCommand, LegContext};
-use crate::curve::ease64;
 use crate::flight::terrain_probe::{TerrainProbe, safe_climb_rate, speed_fraction_while_climbing};
 use crate::flight::{HULL_RADIUS, Status, TICK, Target};
-use crate::lanes::{LANES, Wide3};
-use crate::universe::Fix;
+use crate::math::simd::{LANES, Vec3x16};
+use crate::math::smoothstep64;
+use crate::universe::BodyState;
 
 /// The speed of a glide with one body radius left to go, in body radii a second.
 const GLIDE_SPEED: f64 = 0.034;
@@ -42,7 +42,7 @@ const SPLASH_BRAKING: f64 = 6.0;
 
 /// Climbs out of the sea or the valleys to where the drive can run, leaning towards the coming
 /// `course`.
-pub(super) fn climb(context: &LegContext, world: &Fix, course: DVec3) -> LegCommand {
+pub(super) fn climb(context: &LegContext, world: &BodyState, course: DVec3) -> LegCommand {
     /// The fastest climb, in m/s.
     const MAX_CLIMB_RATE: f64 = 90.0;
     /// The forward speed once the ship is clear of the ground, as a fraction of the rate of climb.
@@ -53,7 +53,7 @@ pub(super) fn climb(context: &LegContext, world: &Fix, course: DVec3) -> LegComm
     let up = context.up(world);
     let ahead = course.reject_from_normalized(up).normalize_or(context.heading(up));
     let altitude = world.altitude_of(context.ship.position, context.flight.time());
-    let clear = ease64(CLEAR_START_M, CLEAR_FULL_M, altitude);
+    let clear = smoothstep64(CLEAR_START_M, CLEAR_FULL_M, altitude);
     let lean = LEAN * clear * ahead.dot(context.heading(up)).max(0.0);
     let (speed, activity) = match context.medium.immersion > 0.0 {
         true => (SEA_SPEED * 1.4, Activity::Surfacing),
@@ -94,7 +94,8 @@ pub(super) fn glide(context: &LegContext, goal: &Target, tolerance: f64) -> Opti
     // From below, the ship climbs to a path that clears the peaks and then slopes down to the goal.
     let slope_ahead =
         spot.length() + GLIDE_SLOPE * (along - horizontal * SLOPE_JOIN_TIME_S).max(0.0);
-    let path_ahead = slope_ahead.min(spot.length().max(body.summit() + PEAK_CLEARANCE_M));
+    let path_ahead =
+        slope_ahead.min(spot.length().max(body.max_surface_radius() + PEAK_CLEARANCE_M));
     let climb_rate = (-sink).max(((path_ahead - distance) / SLOPE_JOIN_TIME_S).min(MAX_CLIMB_RATE));
 
     let clearance = world.altitude_of(pose.position, context.flight.time()) - HULL_RADIUS;
@@ -136,15 +137,16 @@ fn glide_attitude(context: &LegContext, up: DVec3, ahead: DVec3, offset: DVec3) 
     const MAX_PITCH: f64 = 0.4;
     const ARRIVAL_PITCH: f64 = -0.1;
     let (along, above) = (offset.dot(ahead), -offset.dot(up));
-    let heading = context.heading(up).lerp(ahead, ease64(HEADING_FROZEN_M, HEADING_FREE_M, along));
-    let on_the_way = ease64(LEVEL_DISTANCE_M, LEVELLING_START_M, libm::hypot(along, above));
+    let heading =
+        context.heading(up).lerp(ahead, smoothstep64(HEADING_FROZEN_M, HEADING_FREE_M, along));
+    let on_the_way = smoothstep64(LEVEL_DISTANCE_M, LEVELLING_START_M, libm::hypot(along, above));
     let pitch = libm::atan2(-above, along).clamp(MIN_PITCH, MAX_PITCH);
     let (sine, cosine) = libm::sincos(ARRIVAL_PITCH + (pitch - ARRIVAL_PITCH) * on_the_way);
     (heading.normalize_or(ahead) * cosine + up * sine, up)
 }
 
 /// The speed limit in m/s. It is low near the ground, in the sea, and on the way into the sea.
-fn speed_limit(context: &LegContext, world: &Fix, will_dive: bool) -> f64 {
+fn speed_limit(context: &LegContext, world: &BodyState, will_dive: bool) -> f64 {
     let position = context.ship.position;
     let over_ground =
         SKIM_SPEED + SPEED_PER_METRE * world.altitude_of(position, context.flight.time());
@@ -222,7 +224,12 @@ impl Skim {
 
     /// Scores how much better the terrain and the light are to the left than to the right, in
     /// `-1..=1`.
-    fn turn_bias(context: &LegContext, goal: &Target, world: &Fix, ahead: DVec3) -> Option<f64> {
+    fn turn_bias(
+        context: &LegContext,
+        goal: &Target,
+        world: &BodyState,
+        ahead: DVec3,
+    ) -> Option<f64> {
         /// The ground height that the skim prefers, in body radii.
         const BEST_HEIGHT: f32 = 0.003;
         /// The difference in height between the two sides that gives a full turn, in body radii.
@@ -237,7 +244,7 @@ impl Skim {
         let (left, to_local) =
             (up.cross(ahead), world.body.rotation(context.flight.time()).inverse());
         let side = |lane: usize| if lane.is_multiple_of(2) { 1.0 } else { -1.0 };
-        let spots = Wide3::gather(|lane| {
+        let spots = Vec3x16::gather(|lane| {
             let range = SKIM_SPEED * (2.0 + 0.4 * lane as f64 - 0.4 * (lane % 2) as f64);
             let offset = (ahead + left * (0.45 * side(lane))) * (range / world.body.radius);
             (to_local * (up + offset)).normalize().as_vec3a()
@@ -249,8 +256,8 @@ impl Skim {
         let terrain_bias = (0..LANES).map(score).sum::<f64>() / (LANES / 2) as f64;
 
         let sun = (goal.primary_position(context.flight)? - world.position).normalize_or(up);
-        let light_bias =
-            libm::atan2(sun.dot(left), sun.dot(ahead)) * ease64(DUSK_START, DUSK_END, sun.dot(up));
+        let light_bias = libm::atan2(sun.dot(left), sun.dot(ahead))
+            * smoothstep64(DUSK_START, DUSK_END, sun.dot(up));
         Some((terrain_bias.clamp(-1.0, 1.0) + light_bias).clamp(-1.0, 1.0))
     }
 }
@@ -258,7 +265,7 @@ impl Skim {
 /// The velocity nearest to the requested one that stays `floor` metres above the ground ahead.
 fn avoid_terrain(
     context: &LegContext,
-    world: &Fix,
+    world: &BodyState,
     horizontal: DVec3,
     climb_rate: f64,
     floor: f64,

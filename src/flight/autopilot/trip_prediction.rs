@@ -1,14 +1,14 @@
 //! Predicts the autopilot's trip by flying a copy of the ship ahead of time. A flight depends only
 //! on its controls, so the predicted path and time of arrival are exact.
 
-use super::{Autopilot, Progress};
+use super::{Autopilot, AutopilotProgress};
 use crate::flight::{Controls, Flight, Forecast, TICKS_PER_SECOND, Waypoint};
 
 const TICKS_PER_WAYPOINT: u32 = TICKS_PER_SECOND / 4;
 /// This many waypoints cover ten minutes of flight.
 const MAX_WAYPOINTS: usize = 2400;
 
-pub(crate) struct Rehearsal {
+pub(crate) struct TripPrediction {
     /// The autopilot and ship that fly ahead. This is `None` once the trip has ended or reached
     /// [`MAX_WAYPOINTS`].
     copy: Option<(Autopilot, Flight)>,
@@ -16,7 +16,7 @@ pub(crate) struct Rehearsal {
     arrival: Option<f64>,
 }
 
-impl Rehearsal {
+impl TripPrediction {
     pub(crate) fn new(autopilot: &Autopilot, flight: &Flight) -> Self {
         Self {
             copy: Some((autopilot.clone(), flight.clone())),
@@ -30,15 +30,16 @@ impl Rehearsal {
     pub(crate) fn advance(&mut self, waypoints: usize) {
         for _ in 0..waypoints {
             let Some((autopilot, flight)) = &mut self.copy else { return };
-            let mut progress = Progress::Flying(Controls::IDLE);
+            let mut progress = AutopilotProgress::Flying(Controls::IDLE);
             for _ in 0..TICKS_PER_WAYPOINT {
                 progress = autopilot.fly(flight);
-                let Progress::Flying(controls) = progress else { break };
+                let AutopilotProgress::Flying(controls) = progress else { break };
                 flight.tick(controls);
             }
             self.forecast.path.push(Waypoint::of(flight));
-            self.arrival = matches!(progress, Progress::Arrived).then(|| flight.time());
-            if !matches!(progress, Progress::Flying(_)) || self.forecast.path.len() > MAX_WAYPOINTS
+            self.arrival = matches!(progress, AutopilotProgress::Arrived).then(|| flight.time());
+            if !matches!(progress, AutopilotProgress::Flying(_))
+                || self.forecast.path.len() > MAX_WAYPOINTS
             {
                 self.copy = None;
             }

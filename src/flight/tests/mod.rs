@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::I64Vec3;
 
 use super::*;
-use crate::universe::{Body, Dice, Kind, Universe};
+use crate::universe::{Body, BodyKind, Rng, Universe};
 
 const IDLE: Controls = Controls::IDLE;
 const FORWARD: Controls = Controls { thrust: DVec3::NEG_Z, ..IDLE };
@@ -31,7 +31,7 @@ pub(super) fn first_bodies(count: usize, filter: impl FnMut(&Body) -> bool) -> V
     found
 }
 
-pub(super) fn first(kind: Kind) -> Body {
+pub(super) fn first(kind: BodyKind) -> Body {
     bodies().find(|body| body.kind == kind && !body.address.is_moon()).unwrap()
 }
 
@@ -43,14 +43,14 @@ pub(super) fn parent(moon: &Body) -> Body {
 /// two-body problem.
 pub(super) fn starless() -> Body {
     bodies()
-        .find(|body| body.orbit.is_none() && body.kind != Kind::Star && body.pressure.is_none())
+        .find(|body| body.orbit.is_none() && body.kind != BodyKind::Star && body.pressure.is_none())
         .unwrap()
 }
 
 /// An unassisted ship with this state relative to the body, its nose along its velocity.
 pub(super) fn launch(body: &Body, position: DVec3, velocity: DVec3) -> Flight {
-    let neighbourhood = Locale::new(universe(), body.address.sector);
-    let state = neighbourhood.fix(body.address, 0.0).unwrap();
+    let neighbourhood = Neighbourhood::new(universe(), body.address.sector);
+    let state = neighbourhood.body_state(body.address, 0.0).unwrap();
     let attitude = facing(velocity.normalize_or(DVec3::X), position);
     let ship = Ship::new(state.position + position, state.velocity + velocity, attitude);
     Flight { assist: false, ..Flight::new(neighbourhood, ship) }
@@ -71,7 +71,8 @@ pub(super) fn in_low_orbit(body: &Body) -> Flight {
 }
 
 pub(super) fn offset(flight: &Flight, body: &Body) -> DVec3 {
-    flight.ship.position - flight.neighbourhood.fix(body.address, flight.time()).unwrap().position
+    flight.ship.position
+        - flight.neighbourhood.body_state(body.address, flight.time()).unwrap().position
 }
 
 fn altitude(flight: &Flight) -> f64 {
@@ -79,7 +80,7 @@ fn altitude(flight: &Flight) -> f64 {
 }
 
 /// Flies until an event happens or the time is up.
-pub(super) fn run(flight: &mut Flight, controls: Controls, seconds: f64) -> Option<Event> {
+pub(super) fn run(flight: &mut Flight, controls: Controls, seconds: f64) -> Option<FlightEvent> {
     (0..(seconds / TICK).round() as u64).find_map(|_| flight.tick(controls))
 }
 
@@ -133,7 +134,7 @@ fn low_orbits_under_the_strongest_tides_keep_their_radius() {
 #[test]
 #[ignore = "takes several minutes; see docs/measurements.md"]
 fn two_hundred_low_orbits_keep_their_radius() {
-    let worlds = first_bodies(7 * 200, |body| body.kind != Kind::Star).into_iter().step_by(7);
+    let worlds = first_bodies(7 * 200, |body| body.kind != BodyKind::Star).into_iter().step_by(7);
     let worst = worlds.map(|body| orbit_radius_error(&body)).fold(0.0, f64::max);
     println!("the worst strayed by {:.2}%", worst * 100.0);
     assert!(worst < 0.1);
@@ -142,11 +143,11 @@ fn two_hundred_low_orbits_keep_their_radius() {
 #[test]
 fn gravity_matches_each_worlds_acceleration_even_where_systems_overlap() {
     let mut shared = 0;
-    let mut neighbourhood = Locale::new(universe(), Sector::ORIGIN);
+    let mut neighbourhood = Neighbourhood::new(universe(), Sector::ORIGIN);
     for body in first_bodies(2000, |_| true) {
         neighbourhood = neighbourhood.moved_to(body.address.sector);
-        let state = neighbourhood.fix(body.address, 1234.0).unwrap();
-        if body.orbit.is_some() && neighbourhood.sites_around(state.position).count() > 1 {
+        let state = neighbourhood.body_state(body.address, 1234.0).unwrap();
+        if body.orbit.is_some() && neighbourhood.systems_around(state.position).count() > 1 {
             shared += 1;
             assert!(
                 Surroundings::at(&neighbourhood, state.position, 1234.0)
@@ -189,12 +190,13 @@ fn flight_is_the_same_far_away_and_where_coordinates_wrap() {
     let fly = |corner: i64| {
         let universe = universe();
         let sectors = (0..100_000).map(|step| Sector(I64Vec3::new(corner, step, corner)));
-        let empty =
-            |sector: &Sector| Locale::new(Arc::clone(&universe), *sector).sites().is_empty();
+        let empty = |sector: &Sector| {
+            Neighbourhood::new(Arc::clone(&universe), *sector).systems().is_empty()
+        };
         let start = { sectors }.find(empty).unwrap();
         let ship = Ship::new(DVec3::splat(SECTOR_SIZE - 50.0), DVec3::X * 9.0, DQuat::IDENTITY);
         let mut flight =
-            Flight { assist: false, ..Flight::new(Locale::new(universe, start), ship) };
+            Flight { assist: false, ..Flight::new(Neighbourhood::new(universe, start), ship) };
         run(&mut flight, Controls { turn: DVec3::X * 0.1, ..FORWARD }, 10.0);
         (flight.sector().0.wrapping_sub(start.0), flight.ship)
     };
@@ -205,12 +207,18 @@ fn flight_is_the_same_far_away_and_where_coordinates_wrap() {
 
 #[test]
 fn a_ship_set_down_on_its_roof_rests_turns_with_the_world_and_lifts_off() {
-    let mut rng = Dice::loose(1);
-    for kind in [Kind::Temperate, Kind::Desert, Kind::Ice, Kind::Barren, Kind::Lava] {
+    let mut rng = Rng::from_seed(1);
+    for kind in
+        [BodyKind::Temperate, BodyKind::Desert, BodyKind::Ice, BodyKind::Barren, BodyKind::Lava]
+    {
         let body = first(kind);
         let mut flight = above_ground(&body, rng.direction(), HULL_RADIUS + 1.0);
         flight.ship.attitude *= DQuat::from_rotation_z(PI);
-        assert_eq!(run(&mut flight, IDLE, 20.0), Some(Event::Landed(body.address)), "{kind:?}");
+        assert_eq!(
+            run(&mut flight, IDLE, 20.0),
+            Some(FlightEvent::Landed(body.address)),
+            "{kind:?}"
+        );
 
         let spot = |flight: &Flight| body.rotation(flight.time()).inverse() * offset(flight, &body);
         let landed = spot(&flight);
@@ -226,7 +234,7 @@ fn a_ship_set_down_on_its_roof_rests_turns_with_the_world_and_lifts_off() {
 
 #[test]
 fn no_speed_passes_through_a_body() {
-    let mut rng = Dice::loose(2);
+    let mut rng = Rng::from_seed(2);
     for body in first_bodies(40, |_| true) {
         for speed in [400.0, 1e4, 1e6, 1e9] {
             let from = rng.direction();
@@ -234,7 +242,11 @@ fn no_speed_passes_through_a_body() {
             let mut flight = launch(&body, from * distance, -from * speed);
             let event = run(&mut flight, IDLE, 120.0);
             if body.pressure.is_none() || speed > 1e3 {
-                assert!(matches!(event, Some(Event::Crashed(_))), "{} at {speed}", body.address);
+                assert!(
+                    matches!(event, Some(FlightEvent::Crashed(_))),
+                    "{} at {speed}",
+                    body.address
+                );
             }
             assert!(offset(&flight, &body).dot(from) > 0.0 && altitude(&flight) > 0.0);
         }
@@ -243,7 +255,7 @@ fn no_speed_passes_through_a_body() {
 
 #[test]
 fn a_planet_stops_a_ship_that_starts_the_tick_outside_its_whole_system() {
-    let mut rng = Dice::loose(7);
+    let mut rng = Rng::from_seed(7);
     let outermost =
         |body: &Body| body.orbit.as_ref().is_some_and(|orbit| orbit.semi_major_axis > 7e6);
     for body in first_bodies(20, outermost) {
@@ -251,23 +263,23 @@ fn a_planet_stops_a_ship_that_starts_the_tick_outside_its_whole_system() {
             + rng.direction() * 0.2)
             .normalize();
         let mut flight = launch(&body, outward * 8e6, outward * -1e9);
-        assert!(matches!(flight.tick(IDLE), Some(Event::Crashed(_))), "{}", body.address);
+        assert!(matches!(flight.tick(IDLE), Some(FlightEvent::Crashed(_))), "{}", body.address);
     }
 }
 
 #[test]
 fn cruise_leaves_the_ship_to_the_thrusters_when_low_or_idle() {
-    let mut rng = Dice::loose(8);
+    let mut rng = Rng::from_seed(8);
     for body in first_bodies(20, Body::is_solid) {
         let mut flight = Flight { assist: true, ..above_ground(&body, rng.direction(), 20.0) };
         flight.set_cruise(true);
         assert!(
-            !matches!(run(&mut flight, FORWARD, 30.0), Some(Event::Crashed(_))),
+            !matches!(run(&mut flight, FORWARD, 30.0), Some(FlightEvent::Crashed(_))),
             "{}",
             body.address
         );
     }
-    let [mut armed, mut plain] = [(); 2].map(|()| in_low_orbit(&first(Kind::Ice)));
+    let [mut armed, mut plain] = [(); 2].map(|()| in_low_orbit(&first(BodyKind::Ice)));
     armed.set_cruise(true);
     for flight in [&mut armed, &mut plain] {
         run(flight, Controls { thrust: DVec3::X, ..IDLE }, 2.0);
@@ -277,7 +289,7 @@ fn cruise_leaves_the_ship_to_the_thrusters_when_low_or_idle() {
 
 #[test]
 fn the_ship_is_never_under_the_ground_however_it_meets_a_slope() {
-    let mut rng = Dice::loose(3);
+    let mut rng = Rng::from_seed(3);
     for body in first_bodies(60, Body::is_solid) {
         let mut flight = above_ground(&body, rng.direction(), rng.range(3.0..20.0));
         flight.ship.velocity += flight.ship.nose() * libm::exp(rng.range(0.0..7.0));
@@ -290,13 +302,13 @@ fn the_ship_is_never_under_the_ground_however_it_meets_a_slope() {
 
 #[test]
 fn with_assist_any_dive_at_full_throttle_ends_in_a_landing() {
-    let mut rng = Dice::loose(4);
+    let mut rng = Rng::from_seed(4);
     for body in first_bodies(60, Body::is_solid) {
         let mut flight = Flight { assist: true, ..in_low_orbit(&body) };
         let down = -offset(&flight, &body).normalize();
         flight.ship.attitude = facing(down + rng.direction() * 0.45, rng.direction());
         let event = run(&mut flight, FORWARD, 200.0);
-        assert_eq!(event, Some(Event::Landed(body.address)), "{:?}", body.kind);
+        assert_eq!(event, Some(FlightEvent::Landed(body.address)), "{:?}", body.kind);
         assert_eq!(run(&mut flight, FORWARD, 5.0), None);
         assert!(matches!(flight.status, Status::Landed(_)), "touchdown must cut the throttle");
     }
@@ -304,7 +316,7 @@ fn with_assist_any_dive_at_full_throttle_ends_in_a_landing() {
 
 #[test]
 fn with_assist_level_flight_clears_the_mountains_and_letting_go_hovers() {
-    let mut rng = Dice::loose(5);
+    let mut rng = Rng::from_seed(5);
     for body in first_bodies(40, Body::is_solid) {
         let mut flight = Flight { assist: true, ..above_ground(&body, rng.direction(), 20.0) };
         assert_eq!(run(&mut flight, FORWARD, 90.0), None, "{} {:?}", body.address, body.kind);
@@ -317,7 +329,7 @@ fn with_assist_level_flight_clears_the_mountains_and_letting_go_hovers() {
 
 #[test]
 fn the_brake_stops_an_orbit_and_a_spin_even_without_assist() {
-    let mut flight = in_low_orbit(&first(Kind::Barren));
+    let mut flight = in_low_orbit(&first(BodyKind::Barren));
     flight.ship.spin = DVec3::ONE;
     run(&mut flight, Controls { brake: true, ..IDLE }, 20.0);
     assert!(flight.velocity().distance(flight.surroundings().rest_velocity) < 0.1);
@@ -326,8 +338,8 @@ fn the_brake_stops_an_orbit_and_a_spin_even_without_assist() {
 
 #[test]
 fn air_slows_a_fall_and_the_sea_slows_it_more() {
-    let body = first(Kind::Ocean);
-    let mut rng = Dice::loose(6);
+    let body = first(BodyKind::Ocean);
+    let mut rng = Rng::from_seed(6);
     let deep =
         |up: &DVec3| body.ground_radius(body.rotation(0.0).inverse() * *up) < body.radius - 40.0;
     let up = std::iter::repeat_with(|| rng.direction()).take(10_000).find(deep).unwrap();
@@ -340,23 +352,23 @@ fn air_slows_a_fall_and_the_sea_slows_it_more() {
     }
     let in_vacuum = (2.0 * body.mu * (1.0 / body.radius - 1.0 / position.length())).sqrt();
     assert!((0.85..0.98).contains(&(speed(&flight) / in_vacuum)));
-    assert_eq!(run(&mut flight, IDLE, 120.0), Some(Event::Landed(body.address)));
+    assert_eq!(run(&mut flight, IDLE, 120.0), Some(FlightEvent::Landed(body.address)));
 }
 
 /// Cruises with the nose held on `goal`, and returns the seconds until the drive switches off
 /// there.
 fn cruise_time(from: &Body, goal: Address) -> f64 {
-    let neighbourhood = Locale::new(universe(), from.address.sector);
-    let direction = neighbourhood.fix(goal, 0.0).unwrap().position
-        - neighbourhood.fix(from.address, 0.0).unwrap().position;
+    let neighbourhood = Neighbourhood::new(universe(), from.address.sector);
+    let direction = neighbourhood.body_state(goal, 0.0).unwrap().position
+        - neighbourhood.body_state(from.address, 0.0).unwrap().position;
     let mut flight = launch(from, direction.normalize() * from.low_orbit(), DVec3::ZERO);
     flight.set_cruise(true);
     let event = std::iter::repeat_with(|| {
-        let goal = flight.neighbourhood.fix(goal, flight.time()).unwrap();
+        let goal = flight.neighbourhood.body_state(goal, flight.time()).unwrap();
         flight.ship.attitude = facing(goal.position - flight.ship.position, DVec3::Y);
         flight.tick(FORWARD)
     });
-    assert_eq!(event.take(20_000).flatten().next(), Some(Event::Arrived(goal)));
+    assert_eq!(event.take(20_000).flatten().next(), Some(FlightEvent::Arrived(goal)));
     let seconds = flight.time();
     run(&mut flight, Controls { brake: true, ..IDLE }, 4.0);
     assert!(flight.velocity().distance(flight.surroundings().rest_velocity) < 1.0);
@@ -384,9 +396,9 @@ fn cruising_between_planets_and_between_stars_takes_the_intended_time() {
 
 #[test]
 fn asteroids_are_solid() {
-    let neighbourhood = Locale::new(universe(), Sector::ORIGIN);
+    let neighbourhood = Neighbourhood::new(universe(), Sector::ORIGIN);
     let belt = neighbourhood
-        .sites()
+        .systems()
         .iter()
         .find_map(|placed| placed.belt_within(f64::MAX, placed.centre, 0.0))
         .unwrap();
@@ -402,8 +414,8 @@ fn asteroids_are_solid() {
         let ship = Ship::new(position, velocity, DQuat::IDENTITY);
         let mut flight = Flight { assist: false, ..Flight::new(neighbourhood.clone(), ship) };
         let event = run(&mut flight, IDLE, f64::from(asteroid.radius) / 3.0);
-        assert_eq!(matches!(event, Some(Event::Crashed(Crash::Asteroid(_)))), wrecks);
-        let now = flight.surroundings().belt.unwrap().localise(flight.ship.position);
+        assert_eq!(matches!(event, Some(FlightEvent::Crashed(Crash::Asteroid(_)))), wrecks);
+        let now = flight.surroundings().belt.unwrap().to_local(flight.ship.position);
         assert!(now.y > asteroid.centre.y, "the ship passed through the asteroid at {speed} m/s");
     }
 }

@@ -8,7 +8,7 @@ fn conic(flight: &Flight) -> Conic {
 
 #[test]
 fn a_conic_predicts_the_times_of_its_apsides_and_its_impact() {
-    let (body, mut rng) = (starless(), Dice::loose(11));
+    let (body, mut rng) = (starless(), Rng::from_seed(11));
     let (mut outcomes, mut checked) = (Vec::new(), 0);
     for _ in 0..40 {
         let outward = rng.direction() * body.radius * rng.range(2.0..4.0);
@@ -19,11 +19,15 @@ fn a_conic_predicts_the_times_of_its_apsides_and_its_impact() {
             run(&mut flight, IDLE, seconds);
             offset(&flight, &body).length()
         });
-        outcomes.push(conic.fate(&body));
-        let predicted = match conic.fate(&body) {
-            Fate::Impact => vec![conic.time_to_fall_to(body.summit()).zip(Some(body.summit()))],
-            Fate::Graze => vec![],
-            Fate::Orbit | Fate::Escape => vec![
+        outcomes.push(conic.outcome(&body));
+        let predicted = match conic.outcome(&body) {
+            ConicOutcome::Impact => vec![
+                conic
+                    .time_to_fall_to(body.max_surface_radius())
+                    .zip(Some(body.max_surface_radius())),
+            ],
+            ConicOutcome::Graze => vec![],
+            ConicOutcome::Orbit | ConicOutcome::Escape => vec![
                 conic.time_to_periapsis().zip(Some(conic.periapsis())),
                 conic.time_to_apoapsis().zip(conic.apoapsis()),
             ],
@@ -35,7 +39,9 @@ fn a_conic_predicts_the_times_of_its_apsides_and_its_impact() {
     }
     assert!(checked >= 20, "only {checked} predictions were checked");
     assert!(
-        [Fate::Orbit, Fate::Escape, Fate::Impact].iter().all(|outcome| outcomes.contains(outcome))
+        [ConicOutcome::Orbit, ConicOutcome::Escape, ConicOutcome::Impact]
+            .iter()
+            .all(|outcome| outcomes.contains(outcome))
     );
 }
 
@@ -65,7 +71,7 @@ fn forecast_error(mut flight: Flight, body: &Body) -> (f64, Option<Address>) {
 
 #[test]
 fn the_forecast_agrees_with_orbits_escapes_and_falls_through_air() {
-    let (mut rng, mut impacts) = (Dice::loose(12), 0);
+    let (mut rng, mut impacts) = (Rng::from_seed(12), 0);
     for body in first_bodies(40, |body| !body.kind.has_sea()) {
         let outward = rng.direction() * body.radius * rng.range(1.4..3.0);
         let speed = (body.mu / outward.length()).sqrt() * rng.range(0.6..1.5);
@@ -93,7 +99,7 @@ fn the_forecast_agrees_with_a_slingshot_which_changes_the_orbit() {
         // Orbital energy about the planet is defined whether or not the orbit is closed.
         let planet = parent(&moon);
         let energy = |flight: &Flight| {
-            let state = flight.neighbourhood.fix(planet.address, flight.time()).unwrap();
+            let state = flight.neighbourhood.body_state(planet.address, flight.time()).unwrap();
             flight.ship.velocity.distance_squared(state.velocity) / 2.0
                 - planet.mu / flight.ship.position.distance(state.position)
         };
@@ -114,9 +120,9 @@ fn the_forecast_agrees_with_a_slingshot_which_changes_the_orbit() {
 #[test]
 fn braking_on_the_cue_saves_the_ship_and_braking_well_after_it_does_not() {
     const BRAKE: Controls = Controls { brake: true, ..IDLE };
-    let (mut rng, mut too_late) = (Dice::loose(13), 0);
+    let (mut rng, mut too_late) = (Rng::from_seed(13), 0);
     for body in first_bodies(40, |_| true) {
-        let (up, height) = (rng.direction(), if body.kind == Kind::Star { 6.0 } else { 2.0 });
+        let (up, height) = (rng.direction(), if body.kind == BodyKind::Star { 6.0 } else { 2.0 });
         let speed = (body.mu / body.radius).sqrt() * rng.range(0.0..0.5);
         let mut flight =
             launch(&body, up * height * body.radius, (rng.direction() * 0.5 - up) * speed);
@@ -126,12 +132,12 @@ fn braking_on_the_cue_saves_the_ship_and_braking_well_after_it_does_not() {
         }
         let mut late = flight.clone();
         assert!(
-            !matches!(run(&mut flight, BRAKE, 200.0), Some(Event::Crashed(_))),
+            !matches!(run(&mut flight, BRAKE, 200.0), Some(FlightEvent::Crashed(_))),
             "{}",
             body.address
         );
         let event = run(&mut late, IDLE, 3.0).or_else(|| run(&mut late, BRAKE, 200.0));
-        too_late += usize::from(matches!(event, Some(Event::Crashed(_))));
+        too_late += usize::from(matches!(event, Some(FlightEvent::Crashed(_))));
     }
     assert!(too_late > 20, "only {too_late} ships crashed after braking late");
 }

@@ -7,7 +7,7 @@ use strum::VariantArray;
 
 use super::*;
 use crate::logbook::Entry;
-use crate::universe::Marvel;
+use crate::universe::WonderKind;
 
 pub(super) fn pilot_game_at(place: &str, seed: u64) -> Game {
     let options = StartOptions {
@@ -36,7 +36,7 @@ impl Game {
 #[test]
 fn every_wonder_is_a_safe_place_that_is_logged() {
     for (seed, &kind) in
-        (0..4).flat_map(|seed| Marvel::VARIANTS.iter().map(move |kind| (seed, kind)))
+        (0..4).flat_map(|seed| WonderKind::VARIANTS.iter().map(move |kind| (seed, kind)))
     {
         let mut game = pilot_game_at(kind.into(), seed);
         game.wait(20.0);
@@ -54,7 +54,7 @@ fn the_scanner_and_the_autopilot_lead_to_every_kind_of_wonder() {
         let at_the_start = game.entries();
         (0..presses).for_each(|_| game.tap(Key::Char('u')));
         let sector = game.sim.helm().target.as_ref().unwrap().sector();
-        let kind = game.flight().locale().universe().wonder(sector).unwrap().marvel();
+        let kind = game.flight().neighbourhood().universe().wonder(sector).unwrap().kind();
         game.tap(Key::Char('c'));
         game.wait_while(1.0, |game| game.sim.helm().autopilot().is_some());
         let is_found =
@@ -66,7 +66,7 @@ fn the_scanner_and_the_autopilot_lead_to_every_kind_of_wonder() {
         );
         kinds.insert(kind);
     }
-    assert_eq!(kinds.len(), Marvel::VARIANTS.len(), "{kinds:?}");
+    assert_eq!(kinds.len(), WonderKind::VARIANTS.len(), "{kinds:?}");
 }
 
 #[test]
@@ -189,10 +189,10 @@ fn an_autopilot_that_is_saved_at_any_moment_still_arrives() {
 #[test]
 fn a_target_that_only_has_a_wonders_name_does_not_make_the_scanner_skip_it() {
     let mut game = pilot_game_at("monolith", 42);
-    let namesake = crate::flight::Target::mark(Marvel::Monolith.title(), game.flight());
+    let namesake = crate::flight::Target::mark(WonderKind::Monolith.title(), game.flight());
     game.sim.apply(SimCommand::SetTarget(namesake));
-    game.on_key(Key::Char('u'), Stroke::Press);
+    game.on_key(Key::Char('u'), KeyEventType::Press);
     assert_eq!(game.sim.target().unwrap().sector(), game.flight().sector());
-    game.on_key(Key::Char('u'), Stroke::Press);
+    game.on_key(Key::Char('u'), KeyEventType::Press);
     assert_ne!(game.sim.target().unwrap().sector(), game.flight().sector());
 }

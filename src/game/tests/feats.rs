@@ -6,11 +6,11 @@ use super::exploring::pilot_game_at;
 use super::*;
 use crate::flight::{Ship, facing};
 use crate::logbook::Feat;
-use crate::universe::Fix;
+use crate::universe::BodyState;
 
 impl Game {
     /// Sets the ship's offset and velocity relative to its reference body, with the nose along the velocity.
-    fn place_ship(&mut self, relative_state: impl Fn(&Fix) -> (DVec3, DVec3)) {
+    fn place_ship(&mut self, relative_state: impl Fn(&BodyState) -> (DVec3, DVec3)) {
         let state = self.flight().surroundings().reference.unwrap();
         let (outward, velocity) = relative_state(&state);
         let ship = Ship::new(
@@ -192,7 +192,7 @@ fn a_feather_landing_a_ground_run_and_a_climb_to_orbit_can_be_flown_without_assi
 #[test]
 fn a_deep_dive_is_scored_by_the_depth_of_the_bed() {
     let mut game = pilot_game_at("orbit", 42);
-    let (body, mut rng) = (game.flight().nearest().unwrap().body.clone(), Dice::loose(1));
+    let (body, mut rng) = (game.flight().nearest().unwrap().body.clone(), Rng::from_seed(1));
     let spots = std::iter::repeat_with(|| rng.direction());
     let up = body.rotation(0.0)
         * spots.take(200).min_by_key(|&up| body.ground_radius(up) as u64).unwrap();
@@ -213,7 +213,7 @@ fn a_void_crossing_counts_only_from_edge_to_edge() {
     let mut game = pilot_game_at("void", 42);
     let velocity = game.flight().ship.nose() * 5e7;
     let mut crossing = |velocity| {
-        let universe = game.flight().locale().universe().clone();
+        let universe = game.flight().neighbourhood().universe().clone();
         game.sim.flight_mut().ship.velocity = velocity;
         let mut seconds = 0.0;
         for is_void in [false, true] {

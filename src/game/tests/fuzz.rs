@@ -3,7 +3,7 @@
 use std::panic::catch_unwind;
 
 use super::*;
-use crate::term::Decoder;
+use crate::term::InputDecoder;
 
 /// Text that a mutation may insert: extreme numbers, separators and unusual characters.
 const FRAGMENTS: [&str; 30] = [
@@ -39,7 +39,7 @@ const FRAGMENTS: [&str; 30] = [
     "-9223372036854775808",
 ];
 
-fn mutate(samples: &[&str], rng: &mut Dice) -> Vec<u8> {
+fn mutate(samples: &[&str], rng: &mut Rng) -> Vec<u8> {
     let mut bytes = rng.pick(samples).as_bytes().to_vec();
     for _ in 0..=rng.below(3) {
         let from = rng.below(bytes.len() + 1);
@@ -60,7 +60,7 @@ fn mutate(samples: &[&str], rng: &mut Dice) -> Vec<u8> {
 /// `attempt` says whether its input was accepted, which some must be. `FUZZ_TIMES` multiplies the rounds.
 fn fuzz(samples: &[&str], rounds: u32, attempt: fn(&[u8]) -> bool) {
     let times = std::env::var("FUZZ_TIMES").map_or(1, |times| times.parse().unwrap());
-    let (mut rng, mut accepted) = (Dice::loose(1), 0);
+    let (mut rng, mut accepted) = (Rng::from_seed(1), 0);
     for bytes in (0..rounds * times).map(|_| mutate(samples, &mut rng)) {
         let outcome = catch_unwind(|| attempt(&bytes));
         accepted += u32::from(
@@ -97,13 +97,13 @@ fn mutated_keys_are_handled_safely() {
         "\x1b]11;x\x07\x1b[?62c\x1b[0n",
     ];
     fuzz(&samples, 50_000, |bytes| {
-        let mut decoder = Decoder::default();
+        let mut decoder = InputDecoder::default();
         let inputs = decoder.feed(bytes, Duration::ZERO);
         assert!(
             !inputs.iter().any(|input| matches!(input, Input::Text(glyph) if glyph.is_control()))
         );
         let later = decoder.feed(b"w", Duration::from_secs(1));
-        assert_eq!(later.last(), Some(&Input::Key(Key::Char('w'), Stroke::Press)));
+        assert_eq!(later.last(), Some(&Input::Key(Key::Char('w'), KeyEventType::Press)));
         !inputs.is_empty()
     });
 }

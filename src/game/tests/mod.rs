@@ -21,8 +21,8 @@ use crate::flight::{Status, TICKS_PER_SECOND};
 use crate::places::{Scenery, ShareCode};
 use crate::script::TOUR;
 use crate::settings::{Resolution, SettingsFile};
-use crate::term::{ColorDepth, Glyphs, Input, Key, Stroke};
-use crate::universe::{Dice, Kind, Sector, Universe};
+use crate::term::{ColorDepth, Glyphs, Input, Key, KeyEventType};
+use crate::universe::{BodyKind, Rng, Sector, Universe};
 
 const SETTINGS: Settings = Settings::STANDARD;
 
@@ -37,16 +37,16 @@ impl Game {
     }
 
     fn tap(&mut self, key: Key) {
-        self.on_key(key, Stroke::Press);
+        self.on_key(key, KeyEventType::Press);
         self.wait(0.25);
     }
 
     /// Holds a key as X11 reports it: a press, a pause, and presses at 25 a second.
     fn hold_without_releases(&mut self, key: Key, seconds: f64) {
-        self.on_key(key, Stroke::Press);
+        self.on_key(key, KeyEventType::Press);
         self.wait(0.66);
         for _ in 0..((seconds - 0.66) / 0.04).round() as u32 {
-            self.on_key(key, Stroke::Press);
+            self.on_key(key, KeyEventType::Press);
             self.wait(0.04);
         }
     }
@@ -92,13 +92,13 @@ impl Game {
 
 #[test]
 fn the_flight_is_the_same_at_any_frame_rate() {
-    let fly = |frames_a_second: u32| {
+    let fly = |max_fps: u32| {
         let mut game = game_at("orbit", 42);
         for key in [Key::Char('w'), Key::Left, Key::Char('q'), Key::Char('w'), Key::Down] {
-            game.on_key(key, Stroke::Press);
-            let at = |frame: u32| Duration::from_secs(frame.into()) / frames_a_second;
-            (0..2 * frames_a_second).for_each(|frame| game.advance(at(frame + 1) - at(frame)));
-            if frames_a_second == 30 {
+            game.on_key(key, KeyEventType::Press);
+            let at = |frame: u32| Duration::from_secs(frame.into()) / max_fps;
+            (0..2 * max_fps).for_each(|frame| game.advance(at(frame + 1) - at(frame)));
+            if max_fps == 30 {
                 game.text();
             }
         }
@@ -119,9 +119,9 @@ fn a_tap_turns_three_degrees_with_or_without_releases() {
     );
     for _ in 0..2 {
         let tap = |game: &mut Game| {
-            game.on_key(Key::Right, Stroke::Press);
+            game.on_key(Key::Right, KeyEventType::Press);
             game.wait(0.06);
-            game.on_key(Key::Right, Stroke::Release);
+            game.on_key(Key::Right, KeyEventType::Release);
         };
         assert!((game.degrees_turned(tap) - 3.0).abs() < 0.05);
     }
@@ -133,7 +133,7 @@ fn a_repeating_key_turns_smoothly_and_stops_soon_after_the_last_repeat() {
     game.hold_without_releases(Key::Left, 1.5);
     let rate = game.flight().ship.spin.y;
     for gap in [0.03, 0.07, 0.04, 0.08, 0.03] {
-        game.on_key(Key::Left, Stroke::Press);
+        game.on_key(Key::Left, KeyEventType::Press);
         game.wait(gap);
         assert_eq!(game.flight().ship.spin.y, rate);
     }
@@ -143,13 +143,13 @@ fn a_repeating_key_turns_smoothly_and_stops_soon_after_the_last_repeat() {
 #[test]
 fn with_releases_two_keys_are_held_exactly_and_losing_focus_lets_go() {
     let mut game = game_at("void", 42);
-    game.on_key(Key::Enter, Stroke::Release);
-    game.on_key(Key::Down, Stroke::Release);
-    game.on_key(Key::Up, Stroke::Press);
-    game.on_key(Key::Char('q'), Stroke::Press);
+    game.on_key(Key::Enter, KeyEventType::Release);
+    game.on_key(Key::Down, KeyEventType::Release);
+    game.on_key(Key::Up, KeyEventType::Press);
+    game.on_key(Key::Char('q'), KeyEventType::Press);
     game.wait(3.0);
     assert!(game.flight().ship.spin.x > 0.8 && game.flight().ship.spin.z > 1.0);
-    game.on_key(Key::Up, Stroke::Release);
+    game.on_key(Key::Up, KeyEventType::Release);
     game.wait(0.2);
     assert!(game.flight().ship.spin.x == 0.0 && game.flight().ship.spin.z > 1.0);
     game.input(Input::FocusLost);
@@ -203,7 +203,7 @@ fn a_crash_says_why_and_enter_starts_again_safely_nearby() {
 
 #[test]
 fn every_place_is_found_in_any_seed_and_is_safe_left_alone() {
-    let kinds = Kind::WORLDS
+    let kinds = BodyKind::WORLDS
         .into_iter()
         .flat_map(|kind| ["orbit", "surface"].map(|scenery| format!("{scenery}:{}", kind.label())));
     let places = Scenery::ALL.map(|(name, _)| name.to_owned()).into_iter();
@@ -250,7 +250,10 @@ fn a_light_theme_never_shows_through() {
     for _ in Glyphs::value_variants() {
         game.tap(Key::Char('g'));
         assert!(
-            game.draw(|_| ()).cells.iter().all(|cell| cell.paper != crate::term::Color::Default)
+            game.draw(|_| ())
+                .cells
+                .iter()
+                .all(|cell| cell.background != crate::term::Color::Default)
         );
     }
 }
@@ -268,7 +271,7 @@ fn only_the_help_is_titled_controls_and_it_pauses_the_flight() {
 
 #[test]
 fn any_window_in_any_mode_is_filled_and_says_what_matters() {
-    let (mut game, mut rng) = (game_at("orbit", 42), Dice::loose(2));
+    let (mut game, mut rng) = (game_at("orbit", 42), Rng::from_seed(2));
     let sizes =
         [(1, 1), (39, 12), (40, 11), (40, 12), (40, 100), (300, 12), (300, 100), (u16::MAX, 13)];
     let random: Vec<_> =
@@ -338,7 +341,7 @@ fn drawing_changes_nothing_that_a_later_frame_or_key_depends_on() {
             Key::Right,
         ];
         for (index, key) in keys.into_iter().enumerate() {
-            game.on_key(key, Stroke::Press);
+            game.on_key(key, KeyEventType::Press);
             for _ in 0..30 {
                 game.advance(Duration::from_millis(25));
                 if is_drawn {

@@ -3,8 +3,8 @@
 use glam::{DVec3, UVec2};
 
 use super::*;
-use crate::flight::{Conic, Fate, Ship, TOP_WARP, Target, facing};
-use crate::term::Gesture;
+use crate::flight::{Conic, ConicOutcome, MAX_WARP, Ship, Target, facing};
+use crate::term::MouseAction;
 use crate::universe::{Address, Body};
 
 impl Game {
@@ -62,9 +62,9 @@ fn game_in_circular_orbit(body: &Body, outward: DVec3) -> Game {
 #[test]
 fn a_flight_ends_in_the_same_state_at_1x_and_at_top_warp() {
     let (mut slow, mut fast) = (game_at("orbit", 42), game_at("orbit", 42));
-    (0..6).for_each(|_| _ = fast.on_key(Key::Char('.'), Stroke::Press));
+    (0..6).for_each(|_| _ = fast.on_key(Key::Char('.'), KeyEventType::Press));
     fast.wait(2.0);
-    slow.wait(2.0 * f64::from(TOP_WARP));
+    slow.wait(2.0 * f64::from(MAX_WARP));
     assert!(fast.text().contains("warp 1000x"));
     assert_eq!(
         (fast.flight().time(), fast.flight().ship),
@@ -73,7 +73,7 @@ fn a_flight_ends_in_the_same_state_at_1x_and_at_top_warp() {
 
     for (game, warps) in [(&mut slow, ""), (&mut fast, "......")] {
         for key in "l".chars().chain(warps.chars()) {
-            game.on_key(Key::Char(key), Stroke::Press);
+            game.on_key(Key::Char(key), KeyEventType::Press);
         }
         game.wait_while(0.001, |game| game.sim.helm().autopilot().is_some());
     }
@@ -109,9 +109,13 @@ fn a_high_orbit_keeps_its_shape_under_warp_and_across_a_change_of_reference_body
             &moon
         );
         game.wait_while(0.05, |game| {
-            game.on_key(Key::Char('.'), Stroke::Press);
-            let centre =
-                game.flight().locale().fix(planet.address, game.flight().time()).unwrap().position;
+            game.on_key(Key::Char('.'), KeyEventType::Press);
+            let centre = game
+                .flight()
+                .neighbourhood()
+                .body_state(planet.address, game.flight().time())
+                .unwrap()
+                .position;
             let stray = centre.distance(game.flight().ship.position) / radius - 1.0;
             // The star's tide flexes any orbit, by the cube of its size.
             assert!(
@@ -122,7 +126,7 @@ fn a_high_orbit_keeps_its_shape_under_warp_and_across_a_change_of_reference_body
             references.push(game.flight().surroundings().reference.unwrap().body.address);
             game.flight().time() < 2.0 * period
         });
-        assert!(references.contains(&planet.address) && game.sim.helm().warp == TOP_WARP);
+        assert!(references.contains(&planet.address) && game.sim.helm().warp == MAX_WARP);
     }
 }
 
@@ -135,7 +139,7 @@ fn warp_falls_as_danger_nears_and_any_flight_key_ends_it() {
     let mut real_seconds_at_1x = 0.0;
     game.wait_while(0.05, |game| {
         real_seconds_at_1x += if game.sim.helm().warp == 1 { 0.05 } else { 0.0 };
-        game.on_key(Key::Char('.'), Stroke::Press);
+        game.on_key(Key::Char('.'), KeyEventType::Press);
         game.flight().status() == Status::Flying
     });
     assert!(real_seconds_at_1x > 8.0 && game.flight().time() > 40.0, "{real_seconds_at_1x}");
@@ -149,7 +153,7 @@ fn warp_falls_as_danger_nears_and_any_flight_key_ends_it() {
 
 #[test]
 fn entering_a_system_at_full_cruise_never_ends_inside_a_star_or_planet() {
-    let mut rng = Dice::loose(3);
+    let mut rng = Rng::from_seed(3);
     for (body, assist) in bodies().take(36).zip([true, false].into_iter().cycle()) {
         let mut game = game_at(&body.address.to_string(), 42);
         let centre = game.flight().surroundings().reference.unwrap().position;
@@ -165,7 +169,9 @@ fn entering_a_system_at_full_cruise_never_ends_inside_a_star_or_planet() {
         let aside =
             from.any_orthonormal_vector() * body.radius * rng.pick(&[0.0, 0.0, 0.7, 1.0, 1.07]);
         for _ in 0..6000 {
-            if let Some(state) = game.flight().locale().fix(body.address, game.flight().time()) {
+            if let Some(state) =
+                game.flight().neighbourhood().body_state(body.address, game.flight().time())
+            {
                 let attitude =
                     facing(state.position + aside - game.flight().ship.position, aside + 1.0);
                 game.sim.flight_mut().ship.attitude = attitude;
@@ -180,10 +186,11 @@ fn entering_a_system_at_full_cruise_never_ends_inside_a_star_or_planet() {
 
 #[test]
 fn two_keys_reach_any_dot_in_the_sky() {
-    let mut rng = Dice::loose(1);
+    let mut rng = Rng::from_seed(1);
     for (seed, place) in (0..).zip(["orbit", "surface", "reef", "rings", "belt", "void", "0,0,0"]) {
         let mut game = game_at(place, seed);
-        let (home, universe) = (game.flight().sector(), game.flight().locale().universe().clone());
+        let (home, universe) =
+            (game.flight().sector(), game.flight().neighbourhood().universe().clone());
         let stars: Vec<_> = home
             .outward(5)
             .filter_map(|sector| Target::body(&universe, Address::star(sector)))
@@ -191,16 +198,19 @@ fn two_keys_reach_any_dot_in_the_sky() {
         let is_picked = |game: &mut Game, star: &Target| {
             game.sim.flight_mut().ship.attitude =
                 facing(star.pose(game.flight()).position - game.flight().ship.position, DVec3::Y);
-            game.on_key(Key::Char('x'), Stroke::Press);
-            game.on_key(Key::Char('t'), Stroke::Press);
+            game.on_key(Key::Char('x'), KeyEventType::Press);
+            game.on_key(Key::Char('t'), KeyEventType::Press);
             game.sim.helm().target.as_ref() == Some(star)
         };
         // A star can be pointed at unless a nearer body's disc covers it.
         let is_covered = |game: &Game, star: &Target| {
             let (flight, ship) = (game.flight(), game.flight().ship.position);
             let to_star = star.pose(flight).position - ship;
-            let mut bodies =
-                flight.locale().sites().iter().flat_map(|placed| placed.locate_all(flight.time()));
+            let mut bodies = flight
+                .neighbourhood()
+                .systems()
+                .iter()
+                .flat_map(|placed| placed.locate_all(flight.time()));
             bodies.any(|other| {
                 let to_other = other.position - ship;
                 let angular_radius = (other.body.radius / to_other.length()).min(1.0).asin();
@@ -285,7 +295,7 @@ fn b_matches_a_moons_velocity_and_h_hovers_without_assist() {
         &planet,
         planet.pole().any_orthonormal_vector() * 4.0 * planet.radius,
     );
-    let target = Target::body(game.flight().locale().universe(), moon.address).unwrap();
+    let target = Target::body(game.flight().neighbourhood().universe(), moon.address).unwrap();
     game.sim.apply(SimCommand::SetTarget(target));
     game.keys("b");
     game.wait(20.0);
@@ -320,7 +330,7 @@ fn the_manuals_first_orbit_and_first_landing_work_on_instruments_alone() {
         game.wait_until("pitched up", |game| {
             let is_steep = game.figure("Pitch").unwrap() >= 60.0;
             if !is_steep {
-                game.on_key(Key::Up, Stroke::Press);
+                game.on_key(Key::Up, KeyEventType::Press);
             }
             is_steep
         });
@@ -339,9 +349,9 @@ fn the_manuals_first_orbit_and_first_landing_work_on_instruments_alone() {
             game.figure("Peri") > game.figure("Alt").map(|height| 0.9 * height)
         });
         game.keys("x");
-        let fate = game.conic().fate(game.flight().nearest().unwrap().body);
+        let outcome = game.conic().outcome(game.flight().nearest().unwrap().body);
         assert!(
-            fate == Fate::Orbit && game.conic().eccentricity() < 0.04,
+            outcome == ConicOutcome::Orbit && game.conic().eccentricity() < 0.04,
             "seed {seed}:\n{}",
             game.text()
         );
@@ -394,7 +404,7 @@ fn the_map_zooms_from_the_orbit_to_the_voids_and_picks_worlds_of_other_stars() {
 fn the_mouse_steers_only_when_asked_and_only_over_the_view() {
     let mut game = game_at("void", 42);
     let point = |game: &mut Game, x, y| {
-        game.input(Input::Mouse(Gesture::Move, UVec2::new(x, y)));
+        game.input(Input::Mouse(MouseAction::Move, UVec2::new(x, y)));
         game.wait(1.0);
         game.flight().ship.spin
     };
@@ -420,7 +430,7 @@ fn pausing_stops_time_and_the_chase_camera_changes_only_the_picture() {
 
 #[test]
 fn any_keys_in_any_window_leave_a_whole_screen() {
-    let mut rng = Dice::loose(9);
+    let mut rng = Rng::from_seed(9);
     let keys: Vec<Key> = "wsqexz hb1234tcol5678n.,pmm+--ijvgk?".chars().map(Key::Char).collect();
     let keys = [&keys[..], &[Key::Up, Key::Left, Key::Tab, Key::Enter, Key::Escape]].concat();
     for place in ["orbit", "reef", "belt", "void"] {

@@ -27,17 +27,20 @@ fn tour(seed: u64) -> f64 {
             let is_true = match &text[..] {
                 "Past the rings" => {
                     let world = game.sim.helm().target.as_ref().unwrap().world().unwrap();
-                    let state = flight.locale().fix(world.address, flight.time()).unwrap();
+                    let state =
+                        flight.neighbourhood().body_state(world.address, flight.time()).unwrap();
                     let is_ahead =
                         flight.ship.nose().angle_between(state.position - flight.ship.position)
                             < 0.6;
                     world.rings.is_some() && is_ahead && flight.sector() != start
                 }
                 "Through a belt" => here.belt.is_some(),
-                "Into the sunrise" | "Over the mountains" => body.unwrap().kind == Kind::Temperate,
+                "Into the sunrise" | "Over the mountains" => {
+                    body.unwrap().kind == BodyKind::Temperate
+                }
                 _ if text.starts_with("One unbroken shot") => flight.is_underwater(),
                 "Every dot in the sky is a place" => {
-                    flight.locale().universe().is_void(flight.sector())
+                    flight.neighbourhood().universe().is_void(flight.sector())
                 }
                 "Between the stars" => game.sim.target().unwrap().sector() != flight.sector(),
                 "That pale dot is a living world" => {

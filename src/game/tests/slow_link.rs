@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::*;
 use crate::term::encoder::tests::Emulator;
-use crate::term::encoder::{Look, decibels};
-use crate::term::{Budget, Encoder, Limits, Quality, Receipts, Stream};
+use crate::term::encoder::{Appearance, psnr};
+use crate::term::{AckSource, Budget, Encoder, FrameStream, PacingLimits, Quality};
 
 const STEP: Duration = Duration::from_millis(1);
 const ROUND_TRIP: Duration = Duration::from_millis(150);
@@ -14,18 +14,19 @@ const SLOW: f64 = 256e3 / 8.0;
 const FAST: f64 = 20e6 / 8.0;
 /// The window that an OpenSSH client grants.
 const BUFFER: usize = 1 << 20;
-const REMOTE: Limits = Limits { frames_a_second: 30.0, cap: None, receipts: Receipts::Terminal };
+const REMOTE: PacingLimits =
+    PacingLimits { max_fps: 30.0, max_bytes_per_second: None, acks: AckSource::Terminal };
 
 /// A game, a network link, and a player who keeps turning and nudges the throttle up and down.
 struct LinkSimulation {
     game: Game,
-    stream: Stream,
+    stream: FrameStream,
     terminal: Emulator,
     now: Duration,
     capacity: f64,
     /// The most that is added at random to a write's delay.
     jitter: Duration,
-    rng: Dice,
+    rng: Rng,
     answers: bool,
     /// Writes in the buffer, and how much of the first has left.
     buffered: VecDeque<Vec<u8>>,
@@ -40,23 +41,23 @@ struct LinkSimulation {
 
 #[derive(Debug, Default)]
 struct LinkFigures {
-    frames_a_second: f64,
+    fps: f64,
     bytes_a_second: f64,
     slowest_key: Duration,
     most_buffered: usize,
 }
 
 impl LinkSimulation {
-    fn new(place: &str, capacity: f64, limits: Limits) -> Self {
+    fn new(place: &str, capacity: f64, limits: PacingLimits) -> Self {
         let game = game_at(place, 42);
         Self {
             terminal: Emulator::new(game.size()),
             game,
-            stream: Stream::new(limits),
+            stream: FrameStream::new(limits),
             now: Duration::ZERO,
             capacity,
             jitter: Duration::ZERO,
-            rng: Dice::loose(1),
+            rng: Rng::from_seed(1),
             answers: true,
             buffered: VecDeque::new(),
             drained: 0.0,
@@ -77,7 +78,7 @@ impl LinkSimulation {
             figures.most_buffered = figures.most_buffered.max(self.backlog());
             while let Some((_, bytes)) = arrived(&mut self.down, self.now) {
                 figures.bytes_a_second += bytes.len() as f64 / seconds;
-                figures.frames_a_second += f64::from(bytes.starts_with(b"\x1b[?2026h")) / seconds;
+                figures.fps += f64::from(bytes.starts_with(b"\x1b[?2026h")) / seconds;
                 self.show(&bytes);
             }
             let waited = self.nudged.map(|nudged| self.now - nudged);
@@ -87,8 +88,9 @@ impl LinkSimulation {
     }
 
     fn press_keys(&mut self) {
-        let mut press =
-            |key| self.up.push_back((self.now + ROUND_TRIP / 2, Input::Key(key, Stroke::Press)));
+        let mut press = |key| {
+            self.up.push_back((self.now + ROUND_TRIP / 2, Input::Key(key, KeyEventType::Press)))
+        };
         if self.now.as_millis().is_multiple_of(250) {
             press(Key::Left);
         }
@@ -102,7 +104,7 @@ impl LinkSimulation {
         self.game.advance(STEP);
         while let Some((_, input)) = arrived(&mut self.up, self.now) {
             match input {
-                Input::Receipt => self.stream.receipt(self.now),
+                Input::Ack => self.stream.on_ack(self.now),
                 key => _ = self.game.input(key),
             }
         }
@@ -127,7 +129,7 @@ impl LinkSimulation {
     fn show(&mut self, bytes: &[u8]) {
         self.terminal.feed(bytes);
         if self.answers && bytes.ends_with(b"\x1b[5n") {
-            self.up.push_back((self.now + ROUND_TRIP / 2, Input::Receipt));
+            self.up.push_back((self.now + ROUND_TRIP / 2, Input::Ack));
         }
         let words = || self.terminal.text().split_whitespace().collect::<Vec<_>>().join(" ");
         self.nudged.take_if(|_| words().contains("Throttle 0%") != self.is_open);
@@ -143,10 +145,10 @@ fn arrived<T>(way: &mut VecDeque<(Duration, T)>, now: Duration) -> Option<(Durat
 }
 
 #[track_caller]
-fn assert_feels_local(figures: &LinkFigures, frames_a_second: f64) {
+fn assert_feels_local(figures: &LinkFigures, min_fps: f64) {
     println!("{figures:?}");
     assert!(figures.slowest_key <= ROUND_TRIP + Duration::from_millis(200), "{figures:?}");
-    assert!(figures.frames_a_second >= frames_a_second, "{figures:?}");
+    assert!(figures.fps >= min_fps, "{figures:?}");
 }
 
 #[test]
@@ -162,7 +164,7 @@ fn on_a_slow_link_keys_show_promptly_at_fifteen_frames_a_second() {
 
 #[test]
 fn jitter_is_not_taken_for_slowness() {
-    for (capacity, frames_a_second) in [(SLOW, 15.0), (FAST, 28.0)] {
+    for (capacity, min_fps) in [(SLOW, 15.0), (FAST, 28.0)] {
         let mut link = LinkSimulation {
             jitter: Duration::from_millis(60),
             ..LinkSimulation::new("surface", capacity, REMOTE)
@@ -170,7 +172,7 @@ fn jitter_is_not_taken_for_slowness() {
         link.run(3.0);
         let mut figures = link.run(10.0);
         figures.slowest_key -= link.jitter;
-        assert_feels_local(&figures, frames_a_second);
+        assert_feels_local(&figures, min_fps);
         assert!(figures.bytes_a_second > SLOW / 2.0, "{figures:?}");
     }
 }
@@ -224,7 +226,11 @@ fn a_terminal_that_never_answers_plays_well_and_a_cap_is_kept() {
         let capacity = if answers { FAST } else { SLOW };
         let mut link = LinkSimulation {
             answers,
-            ..LinkSimulation::new("belt", capacity, Limits { cap: Some(25e3), ..REMOTE })
+            ..LinkSimulation::new(
+                "belt",
+                capacity,
+                PacingLimits { max_bytes_per_second: Some(25e3), ..REMOTE },
+            )
         };
         link.run(1.5);
         let figures = link.run(4.0);
@@ -243,13 +249,13 @@ fn the_terminal_keeps_up_through_resizes_and_every_mode_and_is_exact_at_rest() {
         let (columns, rows) = sizes[step / 2 % sizes.len()];
         game.resize(Window::new(Size::new(columns, rows), None));
         terminal.resize(game.size());
-        game.on_key(Key::Char(key), Stroke::Press);
+        game.on_key(Key::Char(key), KeyEventType::Press);
         for _ in 0..10 {
             game.wait(1.0 / 30.0);
             terminal.show(game.draw(|_| ()), budget, &mut encoder);
         }
         let screen = game.draw(|_| ());
-        let quality = decibels(Look::picture_error(&terminal.showing(screen), screen));
+        let quality = psnr(Appearance::picture_error(&terminal.showing(screen), screen));
         assert!(quality > 28.0, "{quality} dB after {key}:\n{}", terminal.text());
         let spent = (0..30).map(|_| terminal.show(screen, budget, &mut encoder)).last();
         assert!(spent == Some(0) && terminal.showing(screen) == *screen);

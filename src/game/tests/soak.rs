@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::exploring::pilot_game_at;
 use super::*;
-use crate::term::{Budget, Encoder, Gesture, Quality};
+use crate::term::{Budget, Encoder, MouseAction, Quality};
 
 const PLACES: [&str; 10] = [
     "orbit",
@@ -23,7 +23,7 @@ const FLIGHT_KEYS: &[u8] = b"wwwws..,clo\r\t zx";
 
 /// Plays until so many seconds have been flown, checking the laws as it goes.
 fn soak(seed: u64, seconds: f64) {
-    let (mut rng, place) = (Dice::loose(seed), PLACES[seed as usize % PLACES.len()]);
+    let (mut rng, place) = (Rng::from_seed(seed), PLACES[seed as usize % PLACES.len()]);
     let (mut game, mut encoder, mut flown) = (pilot_game_at(place, seed), Encoder::default(), 0.0);
     while flown < seconds {
         game.press_anything(&mut rng);
@@ -56,20 +56,23 @@ fn soak(seed: u64, seconds: f64) {
 }
 
 impl Game {
-    fn press_anything(&mut self, rng: &mut Dice) {
+    fn press_anything(&mut self, rng: &mut Rng) {
         let glyph = match rng.below(100) {
             0 => {
                 let [width, height] = [130, 45].map(|most| rng.below(most) as u16);
                 return self.resize(Window::new(Size::new(width, height), None));
             }
             1..8 => {
-                let gesture = rng.pick(&[
-                    Gesture::Move,
-                    Gesture::Click,
-                    Gesture::WheelUp,
-                    Gesture::WheelDown,
+                let mouse_action = rng.pick(&[
+                    MouseAction::Move,
+                    MouseAction::Click,
+                    MouseAction::WheelUp,
+                    MouseAction::WheelDown,
                 ]);
-                self.input(Input::Mouse(gesture, UVec2::new(rng.bits() % 140, rng.bits() % 50)));
+                self.input(Input::Mouse(
+                    mouse_action,
+                    UVec2::new(rng.bits() % 140, rng.bits() % 50),
+                ));
                 return;
             }
             8..35 => None,
@@ -85,9 +88,12 @@ impl Game {
                 Key::Char(glyph.to_ascii_lowercase().into())
             }
         };
-        let stroke =
-            rng.weighted(&[(Stroke::Press, 8.0), (Stroke::Repeat, 1.0), (Stroke::Release, 1.0)]);
-        self.input(Input::Key(key, stroke));
+        let event_type = rng.weighted(&[
+            (KeyEventType::Press, 8.0),
+            (KeyEventType::Repeat, 1.0),
+            (KeyEventType::Release, 1.0),
+        ]);
+        self.input(Input::Key(key, event_type));
     }
 }
 

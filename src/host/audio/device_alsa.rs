@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use libloading::Library;
 
-use crate::sound::{SAMPLE_RATE, quantised};
+use crate::sound::{SAMPLE_RATE, to_pcm};
 
 /// Each write holds 20 ms of sound.
 const SAMPLES_PER_WRITE: usize = SAMPLE_RATE as usize / 50;
@@ -46,7 +46,7 @@ fn play(mut fill: impl FnMut(&mut [f32])) -> Option<()> {
                 .saturating_sub(started.elapsed() + 2 * LATENCY),
         );
         fill(&mut samples);
-        write(&samples.map(quantised))?;
+        write(&samples.map(to_pcm))?;
     }
     None
 }

@@ -10,7 +10,7 @@ use anyhow::Context;
 
 use super::numbered_file;
 use crate::game::Game;
-use crate::term::Cast;
+use crate::term::AsciicastEncoder;
 
 /// The frame rate of a recording, unless a flag says otherwise.
 pub(super) const DEFAULT_RECORDING_FPS: f64 = 30.0;
@@ -20,7 +20,7 @@ pub(super) struct CastFile {
     file: File,
     /// The number of bytes in the file that belong to complete lines.
     complete_bytes: u64,
-    cast: Cast,
+    cast: AsciicastEncoder,
 }
 
 impl CastFile {
@@ -54,7 +54,8 @@ impl CastFile {
         fps: f64,
         unix_time: Option<u64>,
     ) -> anyhow::Result<Self> {
-        let (cast, header) = Cast::new(game.size(), Duration::from_secs_f64(1.0 / fps), unix_time);
+        let (cast, header) =
+            AsciicastEncoder::new(game.size(), Duration::from_secs_f64(1.0 / fps), unix_time);
         let mut cast_file = Self { path, file, complete_bytes: 0, cast };
         cast_file.write(&header)?;
         Ok(cast_file)
@@ -67,7 +68,7 @@ impl CastFile {
     }
 
     pub(super) fn write_marker(&mut self, time: Duration, label: &str) -> anyhow::Result<()> {
-        self.write(&Cast::marker(time, label))
+        self.write(&AsciicastEncoder::marker(time, label))
     }
 
     /// Ends the recording and returns its path.

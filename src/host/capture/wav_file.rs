@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use crate::flight::TICKS_PER_SECOND;
-use crate::sound::{SAMPLE_RATE, Soundscape, Synthesiser, quantised};
+use crate::sound::{SAMPLE_RATE, Soundscape, Synthesiser, to_pcm};
 
 /// WAV stores its length in 32 bits, which limits how long a file can be.
 const MAX_HOURS: u32 = 12;
@@ -48,7 +48,7 @@ impl WavFile {
         self.synthesiser.play(&soundscape, &mut samples);
         self.last_soundscape = soundscape;
         let written =
-            samples.into_iter().try_for_each(|sample| self.file.write_sample(quantised(sample)));
+            samples.into_iter().try_for_each(|sample| self.file.write_sample(to_pcm(sample)));
         written.with_context(|| error_context(&self.path))
     }
 

@@ -20,7 +20,7 @@ use crate::game::{Game, GameOutput, HostRequest, StartOptions, Window};
 use crate::logbook::Name;
 use crate::settings::{KeyBindings, Setting, Settings, SettingsFile};
 use crate::store::{Identity, Store};
-use crate::term::Limits;
+use crate::term::PacingLimits;
 use background_jobs::BackgroundJobs;
 use terminal::{Terminal, TerminalEvent};
 
@@ -84,9 +84,13 @@ fn detected_settings() -> Settings {
     terminal_detection::default_settings(process_variable)
 }
 
-fn output_limits(fps: Option<f64>, cap: Option<f64>) -> Limits {
-    let frames_a_second = fps.unwrap_or_else(|| terminal_detection::frame_rate(process_variable));
-    Limits { frames_a_second, cap, receipts: terminal_detection::receipts(process_variable) }
+fn output_limits(fps: Option<f64>, cap: Option<f64>) -> PacingLimits {
+    let max_fps = fps.unwrap_or_else(|| terminal_detection::frame_rate(process_variable));
+    PacingLimits {
+        max_fps,
+        max_bytes_per_second: cap,
+        acks: terminal_detection::ack_source(process_variable),
+    }
 }
 
 /// Plays the game in the terminal until it ends, then saves it and restores the terminal.
@@ -95,14 +99,14 @@ fn run(
     paths: AppPaths,
     bindings: KeyBindings,
     store: Option<StoreClient>,
-    limits: Limits,
+    limits: PacingLimits,
     cast: Option<&Path>,
 ) -> anyhow::Result<()> {
     let jobs = BackgroundJobs::new()?;
     let terminal = Terminal::open(game.window()).context("cannot set up the terminal")?;
     game.resize(terminal.window());
     game.set_bindings(bindings);
-    let mut recording = LiveRecording::new(limits.frames_a_second);
+    let mut recording = LiveRecording::new(limits.max_fps);
     if cast.is_some() {
         recording.start(cast, &mut game, Duration::ZERO);
     }

@@ -16,7 +16,7 @@ use super::shared_state::ServerState;
 use super::ssh_handler::GameRequest;
 use super::start_command::StartCommand;
 use crate::host::terminal_modes;
-use crate::term::{Decoder, Input};
+use crate::term::{Input, InputDecoder};
 
 /// How long a pilot's older game is given to save before the new one loads the flight.
 const HAND_OVER_TIMEOUT: Duration = Duration::from_millis(1500);
@@ -83,7 +83,7 @@ async fn load_game(
     let login =
         server.store_thread.log_in(request.identity.clone(), request.call_sign.clone(), seed).await;
     let (store, pilot_data) = login.map_err(|_| EndReason::InternalError)?.map_err(|error| {
-        tracing::error!(%error, "cannot enrol");
+        tracing::error!(%error, "cannot register the pilot");
         EndReason::InternalError
     })?;
     let (call_sign, variables) = (request.call_sign.clone(), request.variables.clone());
@@ -148,7 +148,7 @@ async fn run_in_pool<T: Send + 'static>(
 
 /// Discards input up to the reply to the query that ends [`terminal_modes::remote_restore`].
 async fn discard_input(events: &mut UnboundedReceiver<ClientEvent>) {
-    let (mut decoder, started) = (Decoder::default(), Instant::now());
+    let (mut decoder, started) = (InputDecoder::default(), Instant::now());
     while let Some(event) = events.recv().await {
         if matches!(event, ClientEvent::Bytes(bytes, _) if decoder.feed(&bytes, started.elapsed()).contains(&Input::Attributes))
         {

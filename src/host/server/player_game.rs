@@ -17,8 +17,9 @@ use crate::host::{terminal_detection, terminal_modes};
 use crate::logbook::{Name, PilotData, StoreRequest};
 use crate::places::Place;
 use crate::script::TOUR;
+use crate::settings::Action;
 use crate::settings::{Setting, Settings, SettingsFile};
-use crate::term::{ColorDepth, Decoder, Input, Limits};
+use crate::term::{ColorDepth, Input, InputDecoder, PacingLimits};
 use crate::ui::Peer;
 
 /// Once a turn has run for this long, the remaining input waits for the next turn.
@@ -43,7 +44,7 @@ pub(super) struct PlayerGame {
     /// Events that are left when the game ends are dropped only after it has been saved, which
     /// [`ClientEvent::HandOver`] relies on.
     events: VecDeque<ClientEvent>,
-    decoder: Decoder,
+    decoder: InputDecoder,
     /// Decoded inputs, each with its arrival time, counted from the start of the session.
     inputs: VecDeque<(Input, Duration)>,
     last_key_at: Duration,
@@ -103,12 +104,13 @@ impl PlayerGame {
         game.set_max_warp(limits.max_warp);
         if is_new && settings.colors == ColorDepth::Extended {
             // SSH does not say whether a terminal has more than 256 colours, and most do.
-            game.notify("Welcome. Press k to try truecolour");
+            let key = game.key_label(Action::Color);
+            game.notify(&format!("Welcome. Press {key} to try truecolour"));
         }
-        let output_limits = Limits {
-            frames_a_second: limits.fps,
-            cap: None,
-            receipts: terminal_detection::receipts(variable),
+        let output_limits = PacingLimits {
+            max_fps: limits.fps,
+            max_bytes_per_second: None,
+            acks: terminal_detection::ack_source(variable),
         };
         Ok(Self {
             next_turn: Instant::now(),
@@ -118,7 +120,7 @@ impl PlayerGame {
             default_settings,
             settings_text,
             events: VecDeque::new(),
-            decoder: Decoder::default(),
+            decoder: InputDecoder::default(),
             inputs: VecDeque::new(),
             last_key_at: Duration::ZERO,
             cpu_limiter: RateLimiter::new(f64::from(limits.max_cpu) / 100.0, CPU_BURST),
@@ -133,7 +135,7 @@ impl PlayerGame {
     /// Publishes the ship's position on the roster, and shows the game the other players.
     pub(super) fn exchange_positions(&mut self, entry: &RosterEntry) {
         let flight = self.session.game.flight();
-        let seed = flight.locale().universe().seed();
+        let seed = flight.neighbourhood().universe().seed();
         entry.set_position(seed, Peer::new(self.call_sign.as_str(), flight));
         self.session.game.set_peers(|| entry.peers(seed));
     }

@@ -12,7 +12,7 @@ use tokio::sync::oneshot;
 
 use crate::logbook::{Name, PilotData, StoreReply, StoreRequest};
 use crate::store::{Account, Identity, Store, StoreError};
-use crate::universe::Names;
+use crate::universe::GivenNames;
 
 /// How often an idle thread checks for changes that other processes have written.
 const IDLE_POLL_INTERVAL: Duration = Duration::from_secs(1);
@@ -122,7 +122,7 @@ struct StoreWorker {
     /// For each account, the id of the one client that may save its flight.
     saving_clients: HashMap<Account, u64>,
     /// The names that players have given to bodies, by seed. All games in a seed share one copy.
-    names: HashMap<u64, Arc<Names>>,
+    names: HashMap<u64, Arc<GivenNames>>,
     /// The database's data version when it was last checked.
     data_version: i64,
     /// Why nothing is being saved. It is set when the clients are told.
@@ -222,7 +222,7 @@ impl StoreWorker {
         match requests {
             [] => Vec::new(),
             [_] => self.store.run(requests).unwrap_or_else(|error| {
-                tracing::error!(%error, "an errand failed");
+                tracing::error!(%error, "a store request failed");
                 vec![Some(StoreReply::Unsaved(DAMAGED_MESSAGE.into()))]
             }),
             _ => self.store.run(requests).unwrap_or_else(|_| {
@@ -251,7 +251,7 @@ impl StoreWorker {
             if names != old {
                 self.broadcast(
                     |account| account.seed == seed,
-                    &StoreReply::Names(Arc::clone(&names)),
+                    &StoreReply::GivenNames(Arc::clone(&names)),
                 );
                 self.names.insert(seed, names);
             }

@@ -12,16 +12,16 @@ use glam::{IVec3, Mat3A, Vec3A};
 use super::LandmarkPart;
 use crate::raster::{Mesh, Rgb, rgb};
 use crate::scene::material::Material;
-use crate::universe::{CellHash, Marvel};
+use crate::universe::{CellHash, WonderKind};
 
-pub(super) fn parts(kind: Marvel) -> Vec<LandmarkPart> {
+pub(super) fn parts(kind: WonderKind) -> Vec<LandmarkPart> {
     let mut hash = CellHash::new(0, IVec3::ZERO);
     match kind {
-        Marvel::Monolith => monolith(),
-        Marvel::Arch => arch(&mut hash),
-        Marvel::GreatTree => great_tree(&mut hash),
-        Marvel::Derelict => derelict(&mut hash),
-        Marvel::TwinSuns | Marvel::LoneWorld | Marvel::GlowingReef => Vec::new(),
+        WonderKind::Monolith => monolith(),
+        WonderKind::Arch => arch(&mut hash),
+        WonderKind::GreatTree => great_tree(&mut hash),
+        WonderKind::Derelict => derelict(&mut hash),
+        WonderKind::TwinSuns | WonderKind::LoneWorld | WonderKind::GlowingReef => Vec::new(),
     }
 }
 

@@ -11,12 +11,12 @@ use super::material::Material;
 use super::model::Model;
 use super::world::Globe;
 use crate::raster::Mesh;
-use crate::universe::{Landmark, Marvel, Wonder};
+use crate::universe::{Landmark, Wonder, WonderKind};
 
 #[derive(Default)]
 pub(super) struct Landmarks {
     /// The kind of landmark that was seen last, and its parts.
-    cached: Option<(Marvel, Vec<LandmarkPart>)>,
+    cached: Option<(WonderKind, Vec<LandmarkPart>)>,
 }
 
 /// All of a landmark that is made of one material.
@@ -30,14 +30,14 @@ impl Landmarks {
     pub(super) fn in_sight(&mut self, view: &View, nearest: Option<&Globe>) -> Vec<Model> {
         const MIN_PIXELS: f32 = 0.5;
         let is_visible = |landmark: &Landmark| {
-            view.spans_more_than(MIN_PIXELS, landmark.size as f32, landmark.foot)
+            view.spans_more_than(MIN_PIXELS, landmark.size as f32, landmark.base)
         };
         let visible = view.nearby_systems().find_map(|placed| {
             let landmark =
                 view.neighbourhood.landmark(placed.system.sector, view.time).filter(is_visible)?;
             Some((landmark, ground_drop_m(placed.system.wonder?, nearest)?))
         });
-        let Some((Landmark { marvel: kind, foot, size, axes }, drop_m)) = visible else {
+        let Some((Landmark { kind, base: foot, size, axes }, drop_m)) = visible else {
             return Vec::new();
         };
         self.cached.take_if(|(cached_kind, _)| *cached_kind != kind);
@@ -57,5 +57,5 @@ impl Landmarks {
 fn ground_drop_m(wonder: Wonder, nearest: Option<&Globe>) -> Option<f32> {
     let Wonder::Standing(address, landmark) = wonder else { return Some(0.0) };
     let globe = nearest.filter(|globe| globe.body.address == address)?;
-    Some((landmark.foot.length() - globe.body.radius) as f32 * (1.0 - globe.relief_scale()))
+    Some((landmark.base.length() - globe.body.radius) as f32 * (1.0 - globe.relief_scale()))
 }

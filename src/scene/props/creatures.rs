@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use glam::{Mat3A, Vec3A};
 
+use super::PropKind;
 use super::meshes::PropMeshes;
 use super::scatter::{PropSite, ScatterGrid};
-use super::{PropKind, habitat};
 use crate::raster::{Mesh, rgb};
 use crate::scene::material::Material;
 use crate::scene::model::Model;
 use crate::scene::world::Globe;
+use crate::universe::habitat;
 
 pub(super) const SWIMMERS: PropKind = PropKind {
     grid: ScatterGrid {

@@ -6,7 +6,7 @@ use glam::Vec3A;
 
 use crate::raster::Mesh;
 use crate::scene::world::PlantShape;
-use crate::universe::{CellHash, Dice, Octaves};
+use crate::universe::{CellHash, Octaves, Rng};
 
 /// The number of different meshes of rock, and of coral. Each prop is also turned, stretched and
 /// tinted.
@@ -46,7 +46,7 @@ impl PropMeshes {
         const FREQUENCIES: [f32; 4] = [0.55, 1.2, 2.3, 4.4];
         /// Variants sample the noise this far apart, so that they are unrelated.
         const VARIANT_SPACING: f32 = 7.0;
-        let noise = Octaves::new(FREQUENCIES, &mut Dice::loose(0));
+        let noise = Octaves::new(FREQUENCIES, &mut Rng::from_seed(0));
         let displaced = |splits: u32, weights: &[f32]| {
             let sphere = Mesh::icosphere(splits);
             let variant = |n: u16| {

@@ -1,7 +1,6 @@
 //! Small scenery that stands on the ground or swims in the sea. A ship passes through all of it.
 
 mod creatures;
-mod habitat;
 mod meshes;
 mod plankton;
 mod rocks_and_plants;

@@ -50,7 +50,8 @@ pub(in crate::scene) fn draw_plankton(
         let home = cell.as_vec3a() + 0.5 + jitter * JITTER;
         // A particle next to the eye may sway into view even though its home is outside it.
         let is_next_to_eye = step.0.abs().max_element() <= 1;
-        if canvas.dot_camera.locate(to_sector * (home - eye)).is_none() && !is_next_to_eye {
+        if canvas.dot_camera.project_visible(to_sector * (home - eye)).is_none() && !is_next_to_eye
+        {
             continue;
         }
         let position = home + sway * (SWAY * wave(SWAY_RAD_PER_S));
@@ -92,7 +93,7 @@ impl ParticleCanvas<'_> {
 
         let half_width = RADIUS_M * (1.0 + 0.15 * pulse);
         let height = RADIUS_M * (0.9 - 0.12 * pulse);
-        let Some(centre) = self.camera.locate(offset) else { return };
+        let Some(centre) = self.camera.project_visible(offset) else { return };
         let (distance, side) = (offset.length(), offset.cross(up).normalize_or_zero());
         let top = side.cross(offset).normalize_or_zero();
         let bound = BOUND_M / (distance * self.camera.pixel_angle());
@@ -100,12 +101,13 @@ impl ParticleCanvas<'_> {
             ((centre - bound).as_uvec2(), (centre + bound + 1.0).as_uvec2().min(self.frame.size));
         for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
             let in_view = self.camera.unproject(Vec2::new(x as f32, y as f32) + 0.5).extend(1.0);
-            let from_centre =
-                (self.camera.world() * Vec3A::from(in_view)).normalize() * distance - offset;
+            let from_centre = (self.camera.view_to_world() * Vec3A::from(in_view)).normalize()
+                * distance
+                - offset;
             let in_bell =
                 Vec2::new(from_centre.dot(side) / half_width, from_centre.dot(top) / height);
             let pixel = &mut self.frame.pixels[(y * self.frame.size.x + x) as usize];
-            if pixel.nearness * distance < 1.0 {
+            if pixel.inverse_distance * distance < 1.0 {
                 let bell = BELL_BY_RADIUS.at_scalar(in_bell.length())
                     * BELL_BY_HEIGHT.at_scalar(in_bell.y);
                 pixel.light = pixel.light.lerp(JELLYFISH_COLOR, BELL_OPACITY * bell * fade);
@@ -121,13 +123,15 @@ impl ParticleCanvas<'_> {
     /// Draws a line of dots that fades towards its end, and is hidden behind nearer surfaces.
     fn line(&mut self, from: Vec3A, to: Vec3A, light: Rgb) {
         const FADE_AT_END: f32 = 0.7;
-        let (Some(first), Some(last)) = (self.dot_camera.locate(from), self.dot_camera.locate(to))
+        let (Some(first), Some(last)) =
+            (self.dot_camera.project_visible(from), self.dot_camera.project_visible(to))
         else {
             return;
         };
         let pixels_per_dot = self.frame.size.as_vec2() / self.dot_camera.size.as_vec2();
         self.overlay.line(first, last, |dot, along| {
-            let is_in_front = self.frame.pixel(dot * pixels_per_dot).nearness * from.length() < 1.0;
+            let is_in_front =
+                self.frame.pixel(dot * pixels_per_dot).inverse_distance * from.length() < 1.0;
             is_in_front.then_some(Mark::Glow(light * (1.0 - FADE_AT_END * along)))
         });
     }

@@ -7,15 +7,16 @@ use std::sync::Arc;
 
 use glam::Vec3A;
 
+use super::PropKind;
 use super::meshes::PropMeshes;
 use super::scatter::{PropSite, ScatterGrid};
-use super::{PropKind, habitat};
 use crate::raster::{Rgb, rgb};
 use crate::scene::color_gradient::{self, ColorGradient};
 use crate::scene::material::Material;
 use crate::scene::model::Model;
 use crate::scene::ramp::{Ramp, ramp};
 use crate::scene::world::Globe;
+use crate::universe::habitat;
 
 pub(super) const ROCKS: PropKind = PropKind {
     grid: ScatterGrid {

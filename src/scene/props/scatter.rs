@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::{IVec3, Mat3A, Vec3A};
 
-use crate::curve::ease;
-use crate::lanes::{LANES, Wide, Wide3};
+use crate::math::simd::{F32x16, LANES, Vec3x16};
+use crate::math::smoothstep;
 use crate::raster::{Camera, Mesh};
 use crate::scene::material::Material;
 use crate::scene::model::Model;
@@ -65,10 +65,10 @@ impl ScatterGrid {
         if altitude_m >= 2.0 * self.range_m() {
             return sites;
         }
-        let (to_view, range_m) = (camera.view() * to_sector, self.range_m());
+        let (to_view, range_m) = (camera.world_to_view() * to_sector, self.range_m());
         for batch in self.candidates(globe, camera).chunks(LANES) {
             let grounds =
-                terrain.ground(&Wide3::gather(|lane| batch[lane % batch.len()].0), Wide::ZERO);
+                terrain.ground(&Vec3x16::gather(|lane| batch[lane % batch.len()].0), F32x16::ZERO);
             for (lane, &(up, hash)) in batch.iter().enumerate() {
                 let ground = grounds.lane(lane);
                 let depth_m =
@@ -100,7 +100,8 @@ impl ScatterGrid {
         const TEST_HEIGHTS: [f32; 8] = [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0, -4.0];
         const STEPS_IN_RANGE: f32 = 4.0;
         let (radius, nadir) = (globe.body.radius as f32, globe.eye.normalize());
-        let (radius_cells, to_view) = (radius / self.cell_m, camera.view() * globe.to_sector());
+        let (radius_cells, to_view) =
+            (radius / self.cell_m, camera.world_to_view() * globe.to_sector());
         let step = to_view * nadir * (self.range_m() / STEPS_IN_RANGE);
         let bound_m = self.bound_m + self.cell_m + 0.5 * self.range_m() / STEPS_IN_RANGE;
 
@@ -195,6 +196,6 @@ impl PropSite {
         const FULL_SIZE_WITHIN: f32 = 0.7;
         /// A model's transform must stay invertible.
         const MIN_SCALE: f32 = 1e-3;
-        ease(self.range_m, FULL_SIZE_WITHIN * self.range_m, offset.length()).max(MIN_SCALE)
+        smoothstep(self.range_m, FULL_SIZE_WITHIN * self.range_m, offset.length()).max(MIN_SCALE)
     }
 }

@@ -46,8 +46,8 @@ impl Cockpit {
         /// it.
         const SCALE_M: f32 = 0.2;
         const FACES_PER_PANEL: u16 = 4;
-        let stretch = Mat3A::from_diagonal(camera.half_view.extend(1.0) * SCALE_M);
+        let stretch = Mat3A::from_diagonal(camera.tan_half_fov.extend(1.0) * SCALE_M);
         let material = Material::Cockpit { first_lamp_face: PANELS.len() as u16 * FACES_PER_PANEL };
-        Model::new(Arc::clone(&self.mesh), camera.world() * stretch, Vec3A::ZERO, material)
+        Model::new(Arc::clone(&self.mesh), camera.view_to_world() * stretch, Vec3A::ZERO, material)
     }
 }

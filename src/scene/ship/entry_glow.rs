@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3A};
 
-use crate::curve::ease;
+use crate::math::smoothstep;
 use crate::raster::{Framebuffer, Rgb, rgb};
 use crate::scene::View;
 use crate::scene::ramp::{Ramp, ramp};
@@ -29,13 +29,13 @@ pub(in crate::scene) fn draw_entry_glow(view: &View, frame: &mut Framebuffer) {
         return;
     }
     let (camera, time) = (&view.camera, view.flicker_time());
-    let ahead = camera.view() * airspeed.normalize().as_vec3a();
+    let ahead = camera.world_to_view() * airspeed.normalize().as_vec3a();
     for (index, pixel) in (0..).zip(&mut frame.pixels) {
         let at = Vec2::new((index % camera.size.x) as f32, (index / camera.size.x) as f32) + 0.5;
         let off_axis = Vec3A::from(camera.unproject(at).extend(1.0)).normalize() - ahead;
         let radius =
             off_axis.length() + TONGUE_LENGTH * tongues(off_axis.y.atan2(off_axis.x), time);
-        let glow = heat * ease(CLEAR_RADIUS - CLEAR_RADIUS_LOSS * heat, 1.0, radius);
+        let glow = heat * smoothstep(CLEAR_RADIUS - CLEAR_RADIUS_LOSS * heat, 1.0, radius);
         let color = EMBER.lerp(FLAME, glow * glow) * BRIGHTNESS;
         pixel.light = pixel.light.lerp(color, glow.min(MAX_OPACITY));
     }

@@ -87,14 +87,14 @@ impl Glow {
     /// the eye, in the sector's axes.
     fn draw(&self, camera: &Camera, frame: &mut Framebuffer) {
         let Self { centre, radius, light } = *self;
-        let in_view = camera.view() * centre;
+        let in_view = camera.world_to_view() * centre;
         if in_view.z <= radius {
             return;
         }
         let corner = in_view + Vec3A::from(Vec2::splat(radius).extend(0.0));
         let pixel_radii = camera.project(corner) - camera.project(in_view);
-        frame.blot(camera.project(in_view), pixel_radii, |pixel, weight| {
-            if pixel.nearness * (centre.length() - radius) < 1.0 {
+        frame.splat(camera.project(in_view), pixel_radii, |pixel, weight| {
+            if pixel.inverse_distance * (centre.length() - radius) < 1.0 {
                 pixel.light += light * weight;
             }
         });

@@ -34,7 +34,7 @@ impl ShipPose {
         Self {
             position: flight.ship.position,
             attitude: flight.ship.attitude.as_quat(),
-            thrust: flight.burn().as_vec3a(),
+            thrust: flight.thrust_fraction().as_vec3a(),
             is_cruising: flight.is_cruising(),
         }
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, IVec3, Mat3A, Quat, UVec2, Vec2, Vec3A};
 
-use crate::lanes::Wide3;
-use crate::raster::{Camera, Coverage, Framebuffer, Mesh, Seen, Tag};
+use crate::math::simd::Vec3x16;
+use crate::raster::{Camera, Coverage, Framebuffer, Mesh, Radiance, SurfaceTag};
 use crate::scene::material::{Material, Surface, TextureSample};
 use crate::universe::{Asteroid, CellHash, Mineral};
 
@@ -51,9 +51,9 @@ impl SpriteAtlas {
                     Some(tag) if is_asteroid == 1 => mesh.normal_at(tag.face, points.lane(lane)),
                     _ => Vec3A::ZERO,
                 };
-                Seen {
-                    light: Wide3::gather(normal).normalize(),
-                    clarity: (is_asteroid as f32).into(),
+                Radiance {
+                    light: Vec3x16::gather(normal).normalize(),
+                    transmittance: (is_asteroid as f32).into(),
                 }
             });
             Arc::new(normal_map)
@@ -93,8 +93,9 @@ impl SpriteAtlas {
 
 impl AsteroidSprite {
     pub(in crate::scene) fn rasterise(&self, coverage: &mut Coverage, surface: u16) {
-        let is_solid = |point| self.normal_map.pixel(self.texel_coordinates(point)).clarity >= 0.5;
-        coverage.billboard(self.centre, self.radius, Tag { surface, face: 0 }, is_solid);
+        let is_solid =
+            |point| self.normal_map.pixel(self.texel_coordinates(point)).transmittance >= 0.5;
+        coverage.billboard(self.centre, self.radius, SurfaceTag { surface, face: 0 }, is_solid);
     }
 
     pub(in crate::scene) fn surface(&self, point: Vec3A) -> Surface {

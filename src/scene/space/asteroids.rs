@@ -5,14 +5,14 @@ use std::sync::Arc;
 use glam::{DVec3, IVec3, Mat3A};
 
 use super::asteroid_sprites::SpriteAtlas;
-use crate::curve::ease;
+use crate::math::smoothstep;
 use crate::raster::{Camera, Mesh};
 use crate::scene::View;
 use crate::scene::cache::Cache;
 use crate::scene::draw_list::DrawList;
 use crate::scene::material::Material;
 use crate::scene::model::Model;
-use crate::universe::{Asteroid, Belt, BeltFix, CellHash, Mineral};
+use crate::universe::{Asteroid, Belt, BeltState, CellHash, Mineral};
 
 /// How far each size class of asteroid is drawn, in cells of its own grid.
 const RANGE_CELLS: [i32; Belt::SIZES] = [3, 3, 4, 5, 7];
@@ -37,20 +37,20 @@ struct AsteroidTemplates {
 }
 
 /// The belt that is near enough to be drawn as asteroids and haze, if there is one.
-pub(in crate::scene) fn belt_in_sight<'a>(view: &View<'a>) -> Option<BeltFix<'a>> {
+pub(in crate::scene) fn belt_in_sight<'a>(view: &View<'a>) -> Option<BeltState<'a>> {
     const MAX_METRES_OUTSIDE: f64 = 2e5;
     let belt = view.neighbourhood.belt_near(view.eye, view.time)?;
     (belt.gap_to(view.eye) <= MAX_METRES_OUTSIDE).then_some(belt)
 }
 
 impl Asteroids {
-    pub(in crate::scene) fn draw(&mut self, belt: &BeltFix, view: &View, list: &mut DrawList) {
+    pub(in crate::scene) fn draw(&mut self, belt: &BeltState, view: &View, list: &mut DrawList) {
         let AsteroidTemplates { spheres, sprites } = self.templates.get_or_insert_with(|| {
             let spheres = [1, 2, 3].map(Mesh::icosphere);
             let sprites = SpriteAtlas::new(|asteroid| mesh(asteroid, &spheres[1]));
             AsteroidTemplates { spheres, sprites }
         });
-        let (eye, camera) = (belt.localise(view.eye), &view.camera);
+        let (eye, camera) = (belt.to_local(view.eye), &view.camera);
         let to_sector = Mat3A::from_quat(belt.rotation.as_quat());
         let metres_outside = belt.gap_to(view.eye);
 
@@ -59,19 +59,21 @@ impl Asteroids {
             if metres_outside > f64::from(range_m) {
                 continue;
             }
-            for cell in cells_in_view(class, range, eye, camera.view() * to_sector, *camera) {
+            for cell in
+                cells_in_view(class, range, eye, camera.world_to_view() * to_sector, *camera)
+            {
                 let Some(asteroid) = belt.belt.asteroid(class, cell) else { continue };
                 let centre = to_sector * (asteroid.centre - eye).as_vec3a();
-                let radius =
-                    asteroid.radius * ease(range_m, FULL_SIZE_WITHIN * range_m, centre.length());
-                if radius == 0.0 || !camera.may_see(camera.view() * centre, radius) {
+                let radius = asteroid.radius
+                    * smoothstep(range_m, FULL_SIZE_WITHIN * range_m, centre.length());
+                if radius == 0.0 || !camera.may_see(camera.world_to_view() * centre, radius) {
                     continue;
                 }
                 let pixels = radius / (centre.length() * camera.pixel_angle());
                 let Some(detail) = DETAIL_FROM_PIXELS.iter().rposition(|&from| pixels >= from)
                 else {
                     // The drift dies away as a sprite grows, so that the mesh takes over in place.
-                    let drift = ease(DETAIL_FROM_PIXELS[0], 0.0, pixels);
+                    let drift = smoothstep(DETAIL_FROM_PIXELS[0], 0.0, pixels);
                     list.add_sprite(sprites.sprite(&asteroid, centre, radius, drift, view.time));
                     continue;
                 };

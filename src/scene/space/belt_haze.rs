@@ -2,12 +2,12 @@
 
 use glam::{DVec3, Vec3A};
 
-use crate::lanes::{Wide, Wide3, splat};
-use crate::raster::{Rgb, Seen, rgb};
+use crate::math::simd::{F32x16, Vec3x16, splat};
+use crate::raster::{Radiance, Rgb, rgb};
 use crate::scene::View;
 use crate::scene::lighting::Sunlight;
 use crate::scene::ramp::{Ramp, ramp};
-use crate::universe::BeltFix;
+use crate::universe::BeltState;
 
 pub(in crate::scene) struct BeltHaze {
     /// The unit normal of the belt's plane, in the sector's axes.
@@ -18,7 +18,7 @@ pub(in crate::scene) struct BeltHaze {
 }
 
 impl BeltHaze {
-    pub(in crate::scene) fn new(belt: &BeltFix, view: &View, sun: Sunlight) -> Self {
+    pub(in crate::scene) fn new(belt: &BeltState, view: &View, sun: Sunlight) -> Self {
         const DENSITY_BY_METRES_OUTSIDE: Ramp = ramp(5e4, -1e4);
         let density = DENSITY_BY_METRES_OUTSIDE.at_scalar(belt.gap_to(view.eye) as f32);
         Self { axis: (belt.rotation * DVec3::Y).as_vec3a(), sun, density }
@@ -26,7 +26,7 @@ impl BeltHaze {
 
     /// Composites the haze that lies in the first `distance` metres of rays.
     #[inline(always)]
-    pub(in crate::scene) fn apply(&self, radiance: &mut Seen, ray: &Wide3, distance: Wide) {
+    pub(in crate::scene) fn apply(&self, radiance: &mut Radiance, ray: &Vec3x16, distance: F32x16) {
         const COLOR: Rgb = rgb(0x382c2c);
         const MAX_OPACITY: f32 = 0.7;
         /// The distance over which the haze reaches half of its greatest opacity.
@@ -40,6 +40,6 @@ impl BeltHaze {
         let opacity =
             self.density * MAX_OPACITY * in_plane * in_plane / (1.0 + HALF_OPACITY_M / distance);
         let brightness = BACK_SCATTER + FORWARD_SCATTER * sunward * sunward;
-        radiance.cover(splat(COLOR * self.sun.color) * brightness, opacity);
+        radiance.blend_over(splat(COLOR * self.sun.color) * brightness, opacity);
     }
 }

@@ -108,7 +108,7 @@ impl DustField {
         let surroundings = Surroundings::at(view.neighbourhood, view.eye, view.time);
         let reference = surroundings.reference;
         let parent = reference.filter(|world| world.body.address.is_moon()).and_then(|moon| {
-            view.neighbourhood.fix(Address { moon: 0, ..moon.body.address }, view.time)
+            view.neighbourhood.body_state(Address { moon: 0, ..moon.body.address }, view.time)
         });
         // A body with no orbit stands still, like the dust of open space.
         for world in parent.into_iter().chain(reference).filter(|world| world.body.orbit.is_some())
@@ -117,12 +117,12 @@ impl DustField {
                 eye: view.eye - world.position,
                 to_sector: DQuat::IDENTITY,
                 velocity: view.velocity - world.velocity,
-                weight: world.body.grip(world.position.distance(view.eye)) as f32,
+                weight: world.body.influence(world.position.distance(view.eye)) as f32,
             });
         }
         if let Some(belt) = surroundings.belt {
             add(Self {
-                eye: belt.localise(view.eye),
+                eye: belt.to_local(view.eye),
                 to_sector: belt.rotation,
                 velocity: view.velocity - belt.velocity_at(view.eye),
                 weight: BELT_BY_METRES_OUTSIDE.at_scalar(belt.gap_to(view.eye) as f32),
@@ -167,7 +167,7 @@ impl DustLayer {
                 + Vec3A::select(offset.cmplt(Vec3A::ZERO), Vec3A::splat(0.5), Vec3A::splat(-0.5));
             let offset = self.to_sector * offset;
             let is_wisp = speck % WISP_EVERY == 0;
-            if !is_wisp && view.camera.locate(offset).is_none() {
+            if !is_wisp && view.camera.project_visible(offset).is_none() {
                 continue;
             }
             let phase = view.time * f64::from(hash.range(TWINKLE_RAD_PER_S)) + f64::from(speck);
@@ -195,10 +195,14 @@ fn draw_streak(
 ) {
     const FADE_AT_TAIL: f32 = 0.85;
     let dot_camera = camera.resized(overlay.size());
-    let (Some(from), Some(to)) = (dot_camera.locate(head), dot_camera.locate(tail)) else { return };
+    let (Some(from), Some(to)) =
+        (dot_camera.project_visible(head), dot_camera.project_visible(tail))
+    else {
+        return;
+    };
     let pixels_per_dot = frame.size.as_vec2() / dot_camera.size.as_vec2();
     overlay.line(from, to, |dot, along| {
-        let is_hidden = frame.pixel(dot * pixels_per_dot).nearness > 0.0;
+        let is_hidden = frame.pixel(dot * pixels_per_dot).inverse_distance > 0.0;
         (!is_hidden).then_some(Mark::Glow(light * (1.0 - FADE_AT_TAIL * along)))
     });
 }
@@ -207,13 +211,15 @@ fn draw_streak(
 fn draw_wisp(camera: &Camera, offset: Vec3A, light: Rgb, frame: &mut Framebuffer) {
     const RADIUS: f32 = 0.1;
     const FADE_BY_DEPTH: Ramp = ramp(RADIUS, 2.5 * RADIUS);
-    let in_view = camera.view() * offset;
+    let in_view = camera.world_to_view() * offset;
     if in_view.z < RADIUS || !camera.may_see(in_view, RADIUS) {
         return;
     }
     let (centre, light) = (camera.project(in_view), light * FADE_BY_DEPTH.at_scalar(in_view.z));
     let radii = camera.project(in_view + Vec3A::new(RADIUS, RADIUS, 0.0)) - centre;
-    frame.blot(centre, radii, |pixel, weight| pixel.light += light * (weight * pixel.clarity));
+    frame.splat(centre, radii, |pixel, weight| {
+        pixel.light += light * (weight * pixel.transmittance)
+    });
 }
 
 #[cfg(test)]
@@ -225,7 +231,7 @@ mod tests {
     use super::*;
     use crate::flight::{Controls, Flight, Ship, TICK};
     use crate::scene::Viewpoint;
-    use crate::universe::{Locale, Sector, Universe};
+    use crate::universe::{Neighbourhood, Sector, Universe};
 
     /// The strongest field around a flight's ship.
     fn main_field(flight: &Flight) -> DustField {
@@ -236,7 +242,7 @@ mod tests {
     }
 
     /// Checks that a ship at `position` passes through the dust at its velocity relative to rest.
-    fn assert_dust_is_at_rest(neighbourhood: &Locale, position: DVec3) {
+    fn assert_dust_is_at_rest(neighbourhood: &Neighbourhood, position: DVec3) {
         const VELOCITY: DVec3 = DVec3::new(900.0, 0.0, 0.0);
         let rest = Surroundings::at(neighbourhood, position, 0.0).rest_velocity;
         let mut flight = Flight::new(
@@ -263,9 +269,9 @@ mod tests {
                 system.belt.is_some() && system.bodies.iter().any(|body| body.address.is_moon())
             })
             .unwrap();
-        let neighbourhood = Locale::new(universe, system.sector);
+        let neighbourhood = Neighbourhood::new(universe, system.sector);
         for body in &system.bodies[1..] {
-            let world = neighbourhood.fix(body.address, 0.0).unwrap();
+            let world = neighbourhood.body_state(body.address, 0.0).unwrap();
             assert_dust_is_at_rest(&neighbourhood, world.position + DVec3::Y * body.low_orbit());
         }
         let belt = neighbourhood.belt_near(system.centre, 0.0).unwrap();
@@ -278,7 +284,7 @@ mod tests {
     #[test]
     fn dust_does_not_jump_at_the_edge_of_a_far_sector() {
         let sector = Sector(I64Vec3::splat(10_i64.pow(15)));
-        let neighbourhood = Locale::new(Arc::new(Universe::new(42)), sector);
+        let neighbourhood = Neighbourhood::new(Arc::new(Universe::new(42)), sector);
         assert_dust_is_at_rest(&neighbourhood, DVec3::new(SECTOR_SIZE - 1.0, 1e3, 1e3));
     }
 }

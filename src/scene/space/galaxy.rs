@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3A};
 
-use crate::lanes::{Wide, Wide3};
+use crate::math::simd::{F32x16, Vec3x16};
 use crate::raster::{Rgb, rgb};
 use crate::scene::ramp::{Ramp, ramp};
-use crate::universe::{Address, Octaves, Sector, Stream, Universe};
+use crate::universe::{Address, Octaves, RandomStream, Sector, Universe};
 
 /// The number of texels along each side of the octahedral environment map.
 const SIDE: usize = 80;
@@ -24,7 +24,7 @@ impl Galaxy {
     pub(in crate::scene) fn new(universe: &Universe) -> Self {
         const MAX_TILT_RAD: f64 = 1.5;
         const FREQUENCIES: [f32; 4] = [1.6, 3.5, 7.7, 17.0];
-        let mut rng = universe.dice(Address::star(Sector::ORIGIN), Stream::Backdrop);
+        let mut rng = universe.rng(Address::star(Sector::ORIGIN), RandomStream::Backdrop);
         let to_galactic = rng.tilt(MAX_TILT_RAD).as_quat();
         let noise = Octaves::new(FREQUENCIES, &mut rng);
         let texel = |index: usize| {
@@ -40,16 +40,16 @@ impl Galaxy {
 
     /// The light along rays in the sector's axes, filtered bilinearly from the map.
     #[inline(always)]
-    pub(in crate::scene) fn shade(&self, ray: &Wide3) -> Wide3 {
-        if !(MAX_LATITUDE - ray.dot(self.pole).abs()).anywhere() {
-            return Wide3::default();
+    pub(in crate::scene) fn shade(&self, ray: &Vec3x16) -> Vec3x16 {
+        if !(MAX_LATITUDE - ray.dot(self.pole).abs()).any() {
+            return Vec3x16::default();
         }
         let [x, y] = octahedral_encode(ray);
-        let x = (x * 0.5 + 0.5).within(0.0, 1.0) * (SIDE as f32 - 1.001);
-        let y = (y * 0.5 + 0.5).within(0.0, 1.0) * (SIDE as f32 - 1.001);
+        let x = (x * 0.5 + 0.5).clamp(0.0, 1.0) * (SIDE as f32 - 1.001);
+        let y = (y * 0.5 + 0.5).clamp(0.0, 1.0) * (SIDE as f32 - 1.001);
         let (corners, across, down) =
             (y.floor() * SIDE as f32 + x.floor(), (x - x.floor()).0, (y - y.floor()).0);
-        Wide3::gather(|lane| {
+        Vec3x16::gather(|lane| {
             let texels = &self.map[corners.lane(lane) as i32 as usize..][..SIDE + 2];
             let row = |first: usize| texels[first].lerp(texels[first + 1], across[lane]);
             row(0).lerp(row(SIDE), down[lane])
@@ -90,9 +90,9 @@ fn band_light(ray: Vec3A, noise: &Octaves<4>) -> Rgb {
 /// Maps a direction onto the square `-1..1`. Positive Z falls inside the diamond, and negative Z
 /// outside.
 #[inline(always)]
-fn octahedral_encode(ray: &Wide3) -> [Wide; 2] {
+fn octahedral_encode(ray: &Vec3x16) -> [F32x16; 2] {
     let scale = 1.0 / (ray.x.abs() + ray.y.abs() + ray.z.abs());
-    let (x, y, lower) = (ray.x * scale, ray.y * scale, (-ray.z).above(0.0));
+    let (x, y, lower) = (ray.x * scale, ray.y * scale, (-ray.z).step(0.0));
     [x + ((1.0 - y.abs()).copysign(x) - x) * lower, y + ((1.0 - x.abs()).copysign(y) - y) * lower]
 }
 

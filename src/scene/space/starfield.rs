@@ -3,14 +3,14 @@
 
 use glam::{DVec3, Vec3A};
 
-use crate::curve::ease;
-use crate::lanes::{LANES, Wide3, widest};
+use crate::math::simd::{LANES, Vec3x16, simd_dispatch};
+use crate::math::smoothstep;
 use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
 use crate::scene::View;
 use crate::scene::cache::Cache;
 use crate::scene::lighting::star_color;
 use crate::scene::ramp::{Ramp, ramp};
-use crate::universe::{SECTOR_SIZE, Sector, Site, Star};
+use crate::universe::{PlacedSystem, SECTOR_SIZE, Sector, Star};
 
 /// Stars fade out by this distance, so that none pops as its sector is loaded or dropped.
 const RANGE_SECTORS: i64 = 8;
@@ -31,7 +31,7 @@ pub(in crate::scene) struct Starfield {
     stars: Vec<PointStar>,
     /// The positions of the same stars in lanes, in sectors from the origin, for fast frustum
     /// culling.
-    position_lanes: Vec<Wide3>,
+    position_lanes: Vec<Vec3x16>,
 }
 
 struct PointStar {
@@ -47,7 +47,7 @@ impl Starfield {
         frame: &Framebuffer,
         overlay: &mut Overlay,
     ) {
-        widest!({
+        simd_dispatch!({
             if self.origin != Some(view.neighbourhood.sector()) {
                 self.load(view);
             }
@@ -56,9 +56,9 @@ impl Starfield {
             let range_m = RANGE_SECTORS as f32 * SECTOR_SIZE as f32;
             let eye = (view.eye / SECTOR_SIZE).as_vec3a();
             for (stars, &position_lanes) in self.stars.chunks(LANES).zip(&self.position_lanes) {
-                let in_view = (position_lanes - eye).turned(dot_camera.view());
-                let inside = (in_view.z * dot_camera.half_view.x - in_view.x.abs())
-                    .at_most(in_view.z * dot_camera.half_view.y - in_view.y.abs());
+                let in_view = (position_lanes - eye).transformed(dot_camera.world_to_view());
+                let inside = (in_view.z * dot_camera.tan_half_fov.x - in_view.x.abs())
+                    .at_most(in_view.z * dot_camera.tan_half_fov.y - in_view.y.abs());
                 for (star, _) in stars.iter().zip(inside.0).filter(|(_, inside)| *inside > 0.0) {
                     let offset = view.offset_to(star.position);
                     let distance = offset.length();
@@ -66,7 +66,9 @@ impl Starfield {
                     canvas.dot(
                         offset,
                         star.color
-                            * (size * size.sqrt() * ease(range_m, FADE_START * range_m, distance)),
+                            * (size
+                                * size.sqrt()
+                                * smoothstep(range_m, FADE_START * range_m, distance)),
                     );
                 }
             }
@@ -100,7 +102,7 @@ impl Starfield {
         });
         self.stars = stars.collect();
         let position_lanes = |stars: &[PointStar]| {
-            Wide3::gather(|lane| (stars[lane % stars.len()].position / SECTOR_SIZE).as_vec3a())
+            Vec3x16::gather(|lane| (stars[lane % stars.len()].position / SECTOR_SIZE).as_vec3a())
         };
         self.position_lanes = self.stars.chunks(LANES).map(position_lanes).collect();
         self.origin = Some(origin);
@@ -120,11 +122,11 @@ impl StarCanvas<'_> {
     /// it.
     fn dot(&mut self, offset: Vec3A, light: Rgb) {
         const VISIBILITY_BY_TRANSMITTANCE: Ramp = ramp(0.3, 1.0);
-        let Some(dot) = self.dot_camera.locate(offset) else { return };
+        let Some(dot) = self.dot_camera.project_visible(offset) else { return };
         let transmittance = self
             .frame
             .pixel(dot / self.dot_camera.size.as_vec2() * self.frame.size.as_vec2())
-            .clarity;
+            .transmittance;
         let visible = VISIBILITY_BY_TRANSMITTANCE.at_scalar(transmittance);
         if visible > 0.0 {
             self.overlay.point(dot.as_ivec2(), Mark::Glow(light * visible));
@@ -132,12 +134,13 @@ impl StarCanvas<'_> {
     }
 
     /// Each world is a pale dot until it is large enough to cover its own pixel.
-    fn worlds(&mut self, view: &View, system: &Site) {
+    fn worlds(&mut self, view: &View, system: &PlacedSystem) {
         const BRIGHTNESS_BY_ANGULAR_RADIUS: Ramp = ramp(2e-4, 2.5e-3);
         for world in view.worlds_of(system) {
             let offset = view.offset_to(world.position);
             let size = world.body.radius as f32 / offset.length();
-            let approach_fade = system.hub().body.grip(system.centre.distance(view.eye)) as f32;
+            let approach_fade =
+                system.primary().body.influence(system.centre.distance(view.eye)) as f32;
             self.dot(
                 offset,
                 WORLD_COLOR * BRIGHTNESS_BY_ANGULAR_RADIUS.at_scalar(size).sqrt() * approach_fade,
@@ -146,7 +149,7 @@ impl StarCanvas<'_> {
     }
 
     /// A belt shows from afar as a faint dotted ring.
-    fn belt(&mut self, view: &View, system: &Site) {
+    fn belt(&mut self, view: &View, system: &PlacedSystem) {
         const DOTS: u16 = 240;
         const GOLDEN_ANGLE: f32 = 2.399_963;
         /// How far the dots stray from the plane, in radii of the belt.
@@ -155,14 +158,14 @@ impl StarCanvas<'_> {
         let radius = state.belt.radius as f32;
         let (centre, rotation) = (view.offset_to(state.centre), state.rotation.as_quat());
         // The ring fades in as the eye comes within three of its radii.
-        let approach_fade = ease(3.0 * radius, 1.2 * radius, centre.length());
+        let approach_fade = smoothstep(3.0 * radius, 1.2 * radius, centre.length());
         for dot in 0..DOTS {
             // Golden-angle steps fill the ring evenly without looking regular.
             let (sin, cos) = (f32::from(dot) * GOLDEN_ANGLE).sin_cos();
             let scatter = Vec3A::new(0.0, (f32::from(dot) * 7.3).sin() * HALF_THICKNESS, 0.0);
             let offset = centre + rotation * (Vec3A::new(cos, 0.0, sin) + scatter) * radius;
             // The nearest dots fade out, because the real asteroids take over there.
-            let near_fade = ease(0.02 * radius, 0.1 * radius, offset.length());
+            let near_fade = smoothstep(0.02 * radius, 0.1 * radius, offset.length());
             self.dot(offset, BELT_COLOR * approach_fade * near_fade);
         }
     }

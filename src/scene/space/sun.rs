@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use crate::lanes::{Wide, Wide3, splat, widest};
+use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
 use crate::raster::{Fragments, Rgb, Sphere};
 use crate::scene::View;
 use crate::scene::lighting::star_color;
@@ -28,7 +28,7 @@ impl Sun {
         const GLOW_BY_SIZE: Ramp = ramp(0.0025, 0.012);
         const CHURN_S_PER_RAD: f64 = 200.0;
         const CHURN_CELLS: f32 = 3.0;
-        let suns = view.neighbourhood.sites().iter().filter_map(|placed| {
+        let suns = view.neighbourhood.systems().iter().filter_map(|placed| {
             let star = placed.system.star()?;
             let sphere = Sphere::new(placed.centre - view.eye, star.radius);
             let distance = sphere.centre.length();
@@ -51,11 +51,11 @@ impl Sun {
         fragments: &Fragments,
         pixel_angle: f32,
         noise: &Octaves<4>,
-    ) -> Wide3 {
+    ) -> Vec3x16 {
         const CELLS_PER_RADIUS: f32 = 2.2;
         const OCTAVE_WEIGHTS: [f32; 4] = [0.35, 0.4, 0.35, 0.3];
         const DAZZLE_BY_SIZE: Ramp = ramp(0.2, 0.04);
-        widest!({
+        simd_dispatch!({
             let limb_color = self.color * self.color * 1.1;
             let centre_color = self.color * 2.2 + 0.4;
             let dazzling_color = self.color * 9.0 + 3.0;
@@ -65,7 +65,7 @@ impl Sun {
             let footprint =
                 fragments.distance * (pixel_angle * CELLS_PER_RADIUS / self.sphere.radius);
             let in_noise = normal * CELLS_PER_RADIUS + self.granule_shift;
-            let granules = noise.blend(&in_noise, footprint, &OCTAVE_WEIGHTS).value;
+            let granules = noise.weighted_sum(&in_noise, footprint, &OCTAVE_WEIGHTS).value;
             let heat = (-normal.dot(fragments.ray)).at_least(0.0) * (1.0 + granules);
             splat(limb_color)
                 .lerp(centre_color, heat.squared())
@@ -75,7 +75,7 @@ impl Sun {
 
     /// Adds the glow around the disc, which is behind everything else.
     #[inline(always)]
-    pub(in crate::scene) fn add_corona(&self, ray: &Wide3, light: &mut Wide3) {
+    pub(in crate::scene) fn add_corona(&self, ray: &Vec3x16, light: &mut Vec3x16) {
         /// The corona's width is a fixed angle, plus a share of the disc's radius.
         const MIN_WIDTH: f32 = 0.014;
         const WIDTH_PER_RADIUS: f32 = 0.3;
@@ -85,7 +85,7 @@ impl Sun {
         let width =
             MIN_WIDTH + WIDTH_PER_RADIUS * self.angular_radius / (1.0 + self.angular_radius);
         let extent = self.angular_radius + CUTOFF_BY_WIDTHS.zero_at * width;
-        if !(extent * extent - (*ray - self.direction).length_squared()).anywhere() {
+        if !(extent * extent - (*ray - self.direction).length_squared()).any() {
             return;
         }
         let widths = self.angle_past_limb(ray).at_least(0.0) * (1.0 / width);
@@ -97,7 +97,7 @@ impl Sun {
 
     /// The glare of the sun seen through air, as a multiple of the sunlight at the eye.
     #[inline(always)]
-    pub(in crate::scene) fn glare(&self, ray: &Wide3) -> Wide {
+    pub(in crate::scene) fn glare(&self, ray: &Vec3x16) -> F32x16 {
         const CORE_BY_ANGLE: Ramp = ramp(0.014, -0.006);
         const CORE_BRIGHTNESS: f32 = 5.0;
         const HALO_BY_ANGLE: Ramp = ramp(0.25, -0.25);
@@ -109,7 +109,7 @@ impl Sun {
     }
 
     #[inline(always)]
-    fn angle_past_limb(&self, ray: &Wide3) -> Wide {
+    fn angle_past_limb(&self, ray: &Vec3x16) -> F32x16 {
         (*ray - self.direction).length() - self.angular_radius
     }
 }

@@ -12,9 +12,9 @@ use glam::Vec3A;
 use super::clouds::CloudLayer;
 use super::daylight::{Daylight, sun_elevation};
 use super::globe::Globe;
-use crate::curve::ease;
-use crate::lanes::{Wide, Wide3, splat, widest};
-use crate::raster::Seen;
+use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
+use crate::math::smoothstep;
+use crate::raster::Radiance;
 use crate::scene::ramp::{Ramp, ramp};
 use crate::universe::Body;
 
@@ -43,16 +43,16 @@ pub(super) struct Atmosphere {
 #[derive(Debug)]
 struct AirColumn {
     /// The amount of air, in radii of air at sea-level density.
-    depth: Wide,
+    depth: F32x16,
     /// The distance from the eye to the column's centre of mass.
-    centroid: Wide,
+    centroid: F32x16,
 }
 
 /// The light that a column of air scatters towards the eye.
 struct Inscatter {
-    color: Wide3,
+    color: Vec3x16,
     /// How sunlit the column is: 0 at night, and 1 by day.
-    sunlit: Wide,
+    sunlit: F32x16,
 }
 
 impl Atmosphere {
@@ -63,12 +63,12 @@ impl Atmosphere {
         /// For a solid world's air, this brings the density at sea level to 1.
         const NORMALISATION: f32 = 0.75;
         let pressure = body.pressure? as f32;
-        let top = (body.air_top() / body.radius) as f32;
+        let top = (body.atmosphere_radius() / body.radius) as f32;
         Some(Self {
             top,
             density_scale: NORMALISATION / (top * top - 1.0).powf(4.5),
             pressure,
-            immersion: ease(top, 1.0 + FULL_IMMERSION * (top - 1.0), eye_radius),
+            immersion: smoothstep(top, 1.0 + FULL_IMMERSION * (top - 1.0), eye_radius),
         })
     }
 
@@ -78,25 +78,25 @@ impl Atmosphere {
         globe: &Globe,
         daylight: &Daylight,
         clouds: Option<&CloudLayer>,
-        radiance: &mut Seen,
-        ray: &Wide3,
-        distance: Wide,
+        radiance: &mut Radiance,
+        ray: &Vec3x16,
+        distance: F32x16,
     ) {
         /// From above the air, this share of a column is taken to lie in front of the clouds.
         const AIR_ABOVE_CLOUDS: f32 = 0.4;
-        widest!({
+        simd_dispatch!({
             let column = self.column(globe.eye, ray, distance);
             let inscatter = column.inscatter(globe, daylight, ray);
             let haze = self.pressure
                 * (HAZE_FROM_ORBIT + (HAZE_FROM_GROUND - HAZE_FROM_ORBIT) * self.immersion);
 
             // A ray that ends outside the air sees the sky, and one that ends within it sees haze.
-            let is_sky = (*ray * distance + globe.eye).length_squared().above(self.top * self.top);
-            if is_sky.anywhere() {
+            let is_sky = (*ray * distance + globe.eye).length_squared().step(self.top * self.top);
+            if is_sky.any() {
                 self.apply_sky(radiance, column.depth * is_sky, &inscatter);
             }
-            if (1.0 - is_sky).anywhere() {
-                radiance.cover(inscatter.color, opacity(column.depth * (1.0 - is_sky) * haze));
+            if (1.0 - is_sky).any() {
+                radiance.blend_over(inscatter.color, opacity(column.depth * (1.0 - is_sky) * haze));
             }
 
             if let Some(clouds) = clouds
@@ -105,19 +105,19 @@ impl Atmosphere {
                 let exact = if self.immersion > 0.0 {
                     self.column(globe.eye, ray, cloud.distance).depth
                 } else {
-                    Wide::ZERO
+                    F32x16::ZERO
                 };
                 let air_in_front = exact * self.immersion
                     + column.depth * (AIR_ABOVE_CLOUDS - AIR_ABOVE_CLOUDS * self.immersion);
                 let light = cloud.light.lerp(inscatter.color, opacity(air_in_front * haze));
-                radiance.cover(light, cloud.opacity);
+                radiance.blend_over(light, cloud.opacity);
             }
         })
     }
 
     /// Composites `depth` radii of sea-level air in front of space.
     #[inline(always)]
-    fn apply_sky(&self, radiance: &mut Seen, depth: Wide, inscatter: &Inscatter) {
+    fn apply_sky(&self, radiance: &mut Radiance, depth: F32x16, inscatter: &Inscatter) {
         /// The sky dims what is behind it by less than it adds, so that moons show through by day.
         const MOON_DIMMING: f32 = 0.25;
         /// A sunlit sky hides the stars by outshining them. At night they show through.
@@ -126,14 +126,14 @@ impl Atmosphere {
         let sky = depth * (SKY_FROM_GROUND * self.immersion * self.immersion);
         radiance.light = radiance.light * (1.0 - opacity(rim + sky * MOON_DIMMING))
             + inscatter.color * opacity(rim + sky);
-        radiance.clarity *= 1.0 - opacity(rim + STAR_DIMMING * sky * inscatter.sunlit);
+        radiance.transmittance *= 1.0 - opacity(rim + STAR_DIMMING * sky * inscatter.sunlit);
     }
 
     /// The air in the first `length` of rays from `eye`.
     #[inline(always)]
-    fn column(&self, eye: Vec3A, ray: &Wide3, length: Wide) -> AirColumn {
+    fn column(&self, eye: Vec3A, ray: &Vec3x16, length: F32x16) -> AirColumn {
         let start = ray.dot(eye);
-        let c2 = (self.top * self.top - splat(eye).across(*ray).length_squared()).at_least(0.0);
+        let c2 = (self.top * self.top - splat(eye).reject(*ray).length_squared()).at_least(0.0);
         let c = c2.sqrt();
         let from = start.at_least(-c).at_most(c);
         let to = (start + length).at_least(from).at_most(c);
@@ -146,7 +146,7 @@ impl Atmosphere {
 
 impl AirColumn {
     #[inline(always)]
-    fn inscatter(&self, globe: &Globe, daylight: &Daylight, ray: &Wide3) -> Inscatter {
+    fn inscatter(&self, globe: &Globe, daylight: &Daylight, ray: &Vec3x16) -> Inscatter {
         /// A deeper column pales from the zenith's colour to the horizon's.
         const PALLOR_BY_DEPTH: Ramp = ramp(0.03, 0.36);
         const PALLOR_OF_HALO: f32 = 0.12;
@@ -178,7 +178,8 @@ impl AirColumn {
             splat(sky.horizon).lerp(splat(sky.dusk) * (DUSK_BRIGHTNESS + DUSK_HALO * halo), dusk);
         let horizon_share = pallor + PALLOR_OF_HALO * halo + PALLOR_OF_DUSK * dusk * pallor;
         let color = splat(sky.zenith).lerp(horizon, horizon_share.at_most(1.0));
-        let sunlit = elevation.ease_by(FULL_NIGHT, FULL_DAY - EARLY_DAWN * pallor * sunward)
+        let sunlit = elevation
+            .smoothstep_between(FULL_NIGHT, FULL_DAY - EARLY_DAWN * pallor * sunward)
             * daylight.uneclipsed_share(globe, &centroid);
         let color =
             color * (globe.sun.color * DAY_BRIGHTNESS) * sunlit + sky.zenith * NIGHT_BRIGHTNESS;
@@ -188,7 +189,7 @@ impl AirColumn {
 
 /// The integral of `(c² - s²)⁴` with respect to `s`.
 #[inline(always)]
-fn mass_integral(s: Wide, c2: Wide) -> Wide {
+fn mass_integral(s: F32x16, c2: F32x16) -> F32x16 {
     let (s2, c4) = (s * s, c2 * c2);
     let inner = (s2 * (1.0 / 9.0) - c2 * (4.0 / 7.0)) * s2 + c4 * (6.0 / 5.0);
     s * ((inner * s2 - c4 * c2 * (4.0 / 3.0)) * s2 + c4 * c4)
@@ -196,13 +197,13 @@ fn mass_integral(s: Wide, c2: Wide) -> Wide {
 
 /// The integral of `s (c² - s²)⁴` with respect to `s`.
 #[inline(always)]
-fn moment_integral(s: Wide, c2: Wide) -> Wide {
+fn moment_integral(s: F32x16, c2: F32x16) -> F32x16 {
     (c2 - s * s).squared().squared() * (c2 - s * s) * -0.1
 }
 
 /// A cheap approximation of `1 - exp(-optical_depth)`, which is one minus the transmittance.
 #[inline(always)]
-pub(super) fn opacity(optical_depth: Wide) -> Wide {
+pub(super) fn opacity(optical_depth: F32x16) -> F32x16 {
     let x = optical_depth;
     1.0 - 1.0 / (1.0 + x * (1.0 + x * (0.5 + x * 0.24)))
 }
@@ -210,13 +211,13 @@ pub(super) fn opacity(optical_depth: Wide) -> Wide {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::universe::{Dice, Sector, Universe};
+    use crate::universe::{Rng, Sector, Universe};
 
     #[test]
     fn the_closed_form_matches_marching_through_the_air_that_the_ship_feels() {
         let universe = Universe::new(42);
         let bodies = Sector::ORIGIN.outward(2).flat_map(|sector| universe.system(sector).bodies);
-        let mut rng = Dice::loose(1);
+        let mut rng = Rng::from_seed(1);
         let mut compared = 0;
         for body in bodies.filter(|body| body.pressure.is_some() && body.is_solid()).take(300) {
             let (eye, ray) = (rng.direction() * rng.range(1.0..1.5), rng.direction());

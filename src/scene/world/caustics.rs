@@ -1,6 +1,6 @@
 //! Caustics: the moving net of light that waves cast on whatever is under them.
 
-use crate::lanes::{LANES, Wide, Wide3, widest};
+use crate::math::simd::{F32x16, LANES, Vec3x16, simd_dispatch};
 use crate::scene::ramp::{Ramp, ramp};
 
 /// How far a seed moves from the middle of its cell, in cells. This is small enough that the eight
@@ -11,11 +11,11 @@ const JITTER: f32 = 0.27;
 /// from its nearest. `point` is in cells. The result depends only on the point and the time, so
 /// the same net runs unbroken over sand, coral and creatures.
 #[inline(always)]
-pub(super) fn caustics(point: &Wide3, time: f64) -> Wide {
+pub(super) fn caustics(point: &Vec3x16, time: f64) -> F32x16 {
     const RAD_PER_S: f64 = 0.9;
     const BRIGHTNESS_BY_GAP: Ramp = ramp(0.42, -0.08);
     let phase = (time * RAD_PER_S % std::f64::consts::TAU) as f32;
-    let corner = Wide3 {
+    let corner = Vec3x16 {
         x: (point.x - 0.5).floor(),
         y: (point.y - 0.5).floor(),
         z: (point.z - 0.5).floor(),
@@ -27,9 +27,9 @@ pub(super) fn caustics(point: &Wide3, time: f64) -> Wide {
 
 /// The squared distances to the two nearest seeds, from a point that lies `offset` past the middle
 /// of the cell at `corner`. The sine and cosine of the phase move each seed around an ellipse.
-fn two_nearest_seeds(corner: &Wide3, offset: &Wide3, (sin, cos): (f32, f32)) -> [Wide; 2] {
+fn two_nearest_seeds(corner: &Vec3x16, offset: &Vec3x16, (sin, cos): (f32, f32)) -> [F32x16; 2] {
     const HASH_MULTIPLIERS: [i32; 3] = [0x1b87_3593, 0x2c9e_2d51, 0x45d9_f3b3];
-    widest!({
+    simd_dispatch!({
         let cells = [corner.x, corner.y, corner.z].map(|along| along.0.map(|whole| whole as i32));
         let offsets = [&offset.x.0, &offset.y.0, &offset.z.0];
         let (mut nearest, mut second) = ([f32::MAX; LANES], [f32::MAX; LANES]);
@@ -51,6 +51,6 @@ fn two_nearest_seeds(corner: &Wide3, offset: &Wide3, (sin, cos): (f32, f32)) -> 
                 nearest[lane] = nearest[lane].min(distance);
             }
         }
-        [Wide(nearest), Wide(second)]
+        [F32x16(nearest), F32x16(second)]
     })
 }

@@ -4,7 +4,7 @@ use glam::{Mat3A, Vec3A};
 
 use super::daylight::Daylight;
 use super::globe::Globe;
-use crate::lanes::{Wide, Wide3, splat};
+use crate::math::simd::{F32x16, Vec3x16, splat};
 use crate::scene::ramp::{Ramp, ramp};
 
 /// The radius of the shell, which is just over the highest peak.
@@ -21,9 +21,9 @@ pub(super) struct CloudLayer {
 
 /// The cloud where rays first meet the shell.
 pub(super) struct CloudCrossing {
-    pub(super) distance: Wide,
-    pub(super) light: Wide3,
-    pub(super) opacity: Wide,
+    pub(super) distance: F32x16,
+    pub(super) light: Vec3x16,
+    pub(super) opacity: F32x16,
 }
 
 impl CloudLayer {
@@ -45,8 +45,8 @@ impl CloudLayer {
         &self,
         globe: &Globe,
         daylight: &Daylight,
-        ray: &Wide3,
-        limit: Wide,
+        ray: &Vec3x16,
+        limit: F32x16,
     ) -> Option<CloudCrossing> {
         /// Cloud fades where a ray grazes the shell, so that the shell has no hard outline.
         const FADE_BY_INCIDENCE: Ramp = ramp(0.02, 0.22);
@@ -63,31 +63,32 @@ impl CloudLayer {
         const EDGE_PER_FOOTPRINT: f32 = 7.0;
         const MAX_OPACITY: f32 = 0.95;
 
-        let closest_squared = splat(globe.eye).across(*ray).length_squared();
+        let closest_squared = splat(globe.eye).reject(*ray).length_squared();
         let half_chord = (SHELL_RADIUS * SHELL_RADIUS - closest_squared).at_least(0.0).sqrt();
         let past_closest = if self.is_overhead { half_chord } else { -half_chord };
         let distance = (past_closest - ray.dot(globe.eye)).at_least(0.0);
         let incidence = half_chord * (1.0 / SHELL_RADIUS);
         let fade = FADE_BY_INCIDENCE.at(incidence)
             * FADE_BY_DISTANCE.at(distance)
-            * limit.above(distance)
+            * limit.step(distance)
             * self.visibility;
-        if !fade.anywhere() {
+        if !fade.any() {
             return None;
         }
 
         let point = *ray * distance + globe.eye;
         let (up, footprint) = (point * (1.0 / SHELL_RADIUS), globe.footprint(distance, incidence));
-        let noise = globe.palette.weather_noise.blend(
-            &(up.turned(self.drift) * STRETCH),
+        let noise = globe.palette.weather_noise.weighted_sum(
+            &(up.transformed(self.drift) * STRETCH),
             footprint * BLUR,
             &OCTAVE_WEIGHTS,
         );
         let thickness = noise.value - globe.palette.cloud_threshold;
-        let opacity = thickness.ease_by(EDGE_START, EDGE_END + EDGE_PER_FOOTPRINT * footprint)
+        let opacity = thickness
+            .smoothstep_between(EDGE_START, EDGE_END + EDGE_PER_FOOTPRINT * footprint)
             * fade
             * MAX_OPACITY;
-        if !opacity.anywhere() {
+        if !opacity.any() {
             return None;
         }
 
@@ -103,7 +104,7 @@ impl CloudLayer {
     /// The share of sunlight that a cloud sends to the eye. A thicker one is darker from below, and
     /// brighter from above.
     #[inline(always)]
-    fn reflectance(&self, thickness: Wide, sun_cosine: Wide) -> Wide {
+    fn reflectance(&self, thickness: F32x16, sun_cosine: F32x16) -> F32x16 {
         const THIN_CLOUD: f32 = 0.75;
         const THICK_BASE: Ramp = ramp(0.05, 0.55);
         const THICK_BASE_LOSS: f32 = 0.35;
@@ -122,16 +123,16 @@ impl CloudLayer {
 
     /// What to add to the reflectance so that the side of a cloud that faces the sun is brighter.
     #[inline(always)]
-    fn relief(&self, globe: &Globe, thickness_gradient: &Wide3) -> Wide {
+    fn relief(&self, globe: &Globe, thickness_gradient: &Vec3x16) -> F32x16 {
         const GAIN: f32 = 0.045;
         const LIMIT: f32 = 0.2;
-        (thickness_gradient.dot(self.drift * globe.sun.direction) * -GAIN).within(-LIMIT, LIMIT)
+        (thickness_gradient.dot(self.drift * globe.sun.direction) * -GAIN).clamp(-LIMIT, LIMIT)
     }
 }
 
 /// The extra tint of sunlight that has grazed the world on its way up to a cloud.
 #[inline(always)]
-fn afterglow(globe: &Globe, sun_cosine: Wide) -> Wide3 {
+fn afterglow(globe: &Globe, sun_cosine: F32x16) -> Vec3x16 {
     const TINT_BY_SUN_COSINE: Ramp = ramp(0.25, -0.08);
     const WHITE: f32 = 0.12;
     splat(Vec3A::ONE).lerp(globe.palette.sky.dusk + WHITE, TINT_BY_SUN_COSINE.at(sun_cosine))

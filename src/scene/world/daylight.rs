@@ -4,7 +4,7 @@
 use super::eclipse::Occluder;
 use super::globe::Globe;
 use super::rings::PlanetRings;
-use crate::lanes::{Wide, Wide3, splat, widest};
+use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
 use crate::raster::Rgb;
 use crate::scene::lighting::{Lighting, STARLIGHT};
 use crate::scene::ramp::{Ramp, ramp};
@@ -44,13 +44,13 @@ impl Daylight {
     }
 
     /// The light at points in the open, on or above the ground.
-    pub(super) fn at(&self, globe: &Globe, point: &Wide3, up: &Wide3) -> Lighting {
-        widest!({
+    pub(super) fn at(&self, globe: &Globe, point: &Vec3x16, up: &Vec3x16) -> Lighting {
+        simd_dispatch!({
             let elevation = sun_elevation(globe, point, up);
             let uneclipsed = self.uneclipsed_share(globe, point);
             let past_rings = match &self.rings {
                 Some(rings) => rings.sun_transmittance(globe, point),
-                None => Wide::ONE,
+                None => F32x16::ONE,
             };
             let direct = DIRECT_SUN.at(elevation) * uneclipsed * past_rings;
             Lighting {
@@ -64,8 +64,8 @@ impl Daylight {
 
     /// The share of the sun's disc that other worlds leave uncovered at `point`.
     #[inline(always)]
-    pub(super) fn uneclipsed_share(&self, globe: &Globe, point: &Wide3) -> Wide {
-        let mut share = Wide::ONE;
+    pub(super) fn uneclipsed_share(&self, globe: &Globe, point: &Vec3x16) -> F32x16 {
+        let mut share = F32x16::ONE;
         for occluder in &self.eclipsers {
             share *= occluder.sun_visibility(&globe.sun, point);
         }
@@ -76,8 +76,8 @@ impl Daylight {
 /// The sine of the sun's elevation over the horizon, allowing for the horizon's dip seen from a
 /// height.
 #[inline(always)]
-pub(super) fn sun_elevation(globe: &Globe, point: &Wide3, up: &Wide3) -> Wide {
+pub(super) fn sun_elevation(globe: &Globe, point: &Vec3x16, up: &Vec3x16) -> F32x16 {
     const DIP_PER_RADIUS: f32 = 3.0;
     const MAX_HEIGHT: f32 = 0.06;
-    up.dot(globe.sun.direction) + DIP_PER_RADIUS * (point.dot(*up) - 1.0).within(0.0, MAX_HEIGHT)
+    up.dot(globe.sun.direction) + DIP_PER_RADIUS * (point.dot(*up) - 1.0).clamp(0.0, MAX_HEIGHT)
 }

@@ -3,7 +3,7 @@
 use glam::Vec3A;
 
 use super::globe::{Globe, RayHit};
-use crate::lanes::{Wide3, splat, widest};
+use crate::math::simd::{Vec3x16, simd_dispatch, splat};
 use crate::scene::lighting::Lighting;
 use crate::scene::ramp::{Ramp, ramp};
 
@@ -27,11 +27,11 @@ const BELTS_BENT_BY_STORM: Ramp = ramp(2.0, 0.8);
 
 const BRIGHTNESS: f32 = 0.85;
 
-pub(super) fn shade(globe: &Globe, hit: &RayHit, daylight: &Lighting) -> Wide3 {
-    widest!({
+pub(super) fn shade(globe: &Globe, hit: &RayHit, daylight: &Lighting) -> Vec3x16 {
+    simd_dispatch!({
         let palette = &*globe.palette;
         let (colors, storm) = (&palette.ground, palette.storm_centre);
-        let eddy = palette.weather_noise.blend(
+        let eddy = palette.weather_noise.weighted_sum(
             &(hit.up * STRETCH),
             hit.footprint * EDDY_BLUR,
             &EDDY_OCTAVE_WEIGHTS,
@@ -49,13 +49,13 @@ pub(super) fn shade(globe: &Globe, hit: &RayHit, daylight: &Lighting) -> Wide3 {
             hit.footprint * 0.5,
         );
         let albedo = splat(colors.wet)
-            .lerp(colors.upland, tone.ease(0.0, 0.5))
-            .lerp(colors.dry, tone.ease(0.5, 1.0))
+            .lerp(colors.upland, tone.smoothstep(0.0, 0.5))
+            .lerp(colors.dry, tone.smoothstep(0.5, 1.0))
             .lerp(colors.dry, STORM_COLLAR.at(from_storm))
             .lerp(colors.accent, STORM_CORE.at(from_storm));
 
         let normal =
-            (hit.up - eddy.gradient.across(hit.up) * (close_up * CLOSE_UP_BUMP)).normalize();
+            (hit.up - eddy.gradient.reject(hit.up) * (close_up * CLOSE_UP_BUMP)).normalize();
         albedo * daylight.diffuse(&normal) * BRIGHTNESS
     })
 }

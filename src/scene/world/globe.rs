@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::{DVec3, Mat3A, Vec3A};
 
 use super::palette::WorldPalette;
-use crate::lanes::{Wide, Wide3};
+use crate::math::simd::{F32x16, Vec3x16};
 use crate::raster::Sphere;
 use crate::scene::View;
 use crate::scene::lighting::Sunlight;
 use crate::scene::ramp::{Ramp, ramp};
-use crate::universe::{Body, Fix, MAX_RELIEF, Wonder};
+use crate::universe::{Body, BodyState, MAX_RELIEF, Wonder};
 
 /// A world as the eye sees it at one moment.
 pub(in crate::scene) struct Globe<'a> {
@@ -36,22 +36,24 @@ pub(in crate::scene) struct Globe<'a> {
 /// Where a ray from the eye meets a surface, in each lane.
 pub(super) struct RayHit {
     /// The ray's unit direction.
-    pub(super) ray: Wide3,
-    pub(super) distance: Wide,
-    pub(super) point: Wide3,
+    pub(super) ray: Vec3x16,
+    pub(super) distance: F32x16,
+    pub(super) point: Vec3x16,
     /// The unit vector from the world's centre through `point`.
-    pub(super) up: Wide3,
+    pub(super) up: Vec3x16,
     /// The width that a pixel covers at `point`.
-    pub(super) footprint: Wide,
+    pub(super) footprint: F32x16,
 }
 
 impl<'a> Globe<'a> {
-    pub(super) fn new(view: &View, state: &Fix<'a>, palette: Arc<WorldPalette>) -> Self {
+    pub(super) fn new(view: &View, state: &BodyState<'a>, palette: Arc<WorldPalette>) -> Self {
         let body = state.body;
         let to_local = Mat3A::from_quat(body.rotation(view.time).inverse().as_quat());
         let sun = Sunlight::at(view.neighbourhood, state.position);
-        let wonder =
-            view.neighbourhood.site(body.address.sector).and_then(|placed| placed.system.wonder);
+        let wonder = view
+            .neighbourhood
+            .system_in(body.address.sector)
+            .and_then(|placed| placed.system.wonder);
         Self {
             body,
             palette,
@@ -85,7 +87,7 @@ impl<'a> Globe<'a> {
     }
 
     pub(in crate::scene) fn is_eye_underwater(&self) -> bool {
-        self.body.kind.has_sea() && self.sphere.holds_eye()
+        self.body.kind.has_sea() && self.sphere.contains_eye()
     }
 
     /// Whether the eye is low enough that some ground could be within `metres` of it.
@@ -95,14 +97,14 @@ impl<'a> Globe<'a> {
 
     /// Converts a length in radii to metres.
     #[inline(always)]
-    pub(super) fn metres(&self, radii: Wide) -> Wide {
+    pub(super) fn metres(&self, radii: F32x16) -> F32x16 {
         radii * (1.0 / self.metre)
     }
 
     /// The points that lie `distance` metres along rays in the sector's axes.
     #[inline(always)]
-    pub(super) fn hit(&self, ray: &Wide3, distance: Wide) -> RayHit {
-        let (ray, distance) = (ray.turned(self.to_local), distance * self.metre);
+    pub(super) fn hit(&self, ray: &Vec3x16, distance: F32x16) -> RayHit {
+        let (ray, distance) = (ray.transformed(self.to_local), distance * self.metre);
         let point = ray * distance + self.eye;
         let up = point.normalize();
         RayHit { ray, distance, point, up, footprint: self.footprint(distance, ray.dot(up).abs()) }
@@ -111,7 +113,7 @@ impl<'a> Globe<'a> {
     /// The width that a pixel covers on a surface. `incidence` is the cosine of the angle between
     /// the ray and the surface's normal.
     #[inline(always)]
-    pub(super) fn footprint(&self, distance: Wide, incidence: Wide) -> Wide {
+    pub(super) fn footprint(&self, distance: F32x16, incidence: F32x16) -> F32x16 {
         /// A grazing pixel covers a long strip. Blurring by all of its length would smear the
         /// ground.
         const MIN_INCIDENCE: f32 = 0.15;
@@ -120,6 +122,6 @@ impl<'a> Globe<'a> {
 }
 
 /// Converts a point from the sector's coordinates to radii in a world's axes.
-pub(super) fn local_position(world: &Fix, time: f64, point: DVec3) -> Vec3A {
+pub(super) fn local_position(world: &BodyState, time: f64, point: DVec3) -> Vec3A {
     (world.body.rotation(time).inverse() * (point - world.position) / world.body.radius).as_vec3a()
 }

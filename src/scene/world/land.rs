@@ -1,7 +1,7 @@
 //! The colour of the ground, by height, slope, latitude and climate, with fine grain up close.
 
 use super::globe::{Globe, RayHit};
-use crate::lanes::{Wide, Wide3, splat};
+use crate::math::simd::{F32x16, Vec3x16, splat};
 use crate::scene::lighting::Lighting;
 use crate::scene::ramp::{Ramp, ramp};
 use crate::universe::Ground;
@@ -12,11 +12,11 @@ pub(super) struct Land<'a> {
     ground: &'a Ground,
     hit: &'a RayHit,
     /// The tangent of the incline.
-    steepness: Wide,
+    steepness: F32x16,
     /// The share of the pixel that is below sea level, on a world with a sea.
-    flooded: Wide,
+    flooded: F32x16,
     /// The share of the pixel that a polar cap covers.
-    polar_ice: Wide,
+    polar_ice: F32x16,
 }
 
 impl<'a> Land<'a> {
@@ -24,18 +24,18 @@ impl<'a> Land<'a> {
     pub(super) fn new(globe: &'a Globe<'a>, ground: &'a Ground, hit: &'a RayHit) -> Self {
         let steepness = ground.slope.length();
         let flooded =
-            if globe.body.kind.has_sea() { flooded(ground, hit, steepness) } else { Wide::ZERO };
+            if globe.body.kind.has_sea() { flooded(ground, hit, steepness) } else { F32x16::ZERO };
         Self { globe, ground, hit, steepness, flooded, polar_ice: polar_ice(globe, ground, hit) }
     }
 
     /// The share of the pixel that is unfrozen sea, which [`Self::shade`] does not draw.
     #[inline(always)]
-    pub(super) fn open_water(&self) -> Wide {
+    pub(super) fn open_water(&self) -> F32x16 {
         self.flooded * (1.0 - self.polar_ice)
     }
 
     #[inline(always)]
-    pub(super) fn shade(&self, lighting: &Lighting) -> Wide3 {
+    pub(super) fn shade(&self, lighting: &Lighting) -> Vec3x16 {
         /// Slopes are flattened where a pixel is wide, because from orbit they would only be
         /// speckle.
         const SMOOTHING_BY_FOOTPRINT: Ramp = ramp(0.004, 0.03);
@@ -49,7 +49,7 @@ impl<'a> Land<'a> {
 
     /// Layers soil, upland, beach or landform, cliff and snow, in that order.
     #[inline(always)]
-    fn albedo(&self, steepness: Wide) -> Wide3 {
+    fn albedo(&self, steepness: F32x16) -> Vec3x16 {
         const DRY_BY_CLIMATE: Ramp = ramp(-0.4, 0.6);
         const UPLAND_BY_HEIGHT: Ramp = ramp(0.011, 0.024);
         const CLIFF_BY_STEEPNESS: Ramp = ramp(0.55, 1.1);
@@ -88,7 +88,7 @@ impl<'a> Land<'a> {
     /// The share of the accent colour: beaches on a world with a sea, and its landform on any
     /// other.
     #[inline(always)]
-    fn accent(&self, height: Wide) -> Wide {
+    fn accent(&self, height: F32x16) -> F32x16 {
         const BEACH_BY_HEIGHT: Ramp = ramp(0.0011, 0.00055);
         const BEACH_BY_FOOTPRINT: Ramp = ramp(0.05, 0.005);
         const LANDFORM_OPACITY: f32 = 0.85;
@@ -101,7 +101,7 @@ impl<'a> Land<'a> {
 
     /// The share of level ground that is covered by snow or by a polar cap.
     #[inline(always)]
-    fn snow(&self, height: Wide) -> Wide {
+    fn snow(&self, height: F32x16) -> F32x16 {
         const SNOWLINE_DROP_AT_POLES: f32 = 0.55;
         const SNOW_BY_HEIGHT_OVER_LINE: Ramp = ramp(-0.002, 0.002);
         let snowline =
@@ -111,7 +111,7 @@ impl<'a> Land<'a> {
 
     /// The light of lava, which a crust partly hides, and its glow on the low ground beside it.
     #[inline(always)]
-    fn lava_emission(&self) -> Wide3 {
+    fn lava_emission(&self) -> Vec3x16 {
         const MEAN_HEAT: f32 = 0.8;
         const HEAT_PER_GRAIN: f32 = 0.5;
         const HEAT_PER_CLIMATE: f32 = 0.25;
@@ -137,7 +137,7 @@ pub(super) fn shade_sea_bed(
     ground: &Ground,
     hit: &RayHit,
     lighting: &Lighting,
-) -> Wide3 {
+) -> Vec3x16 {
     const WEED_BY_GRAIN: Ramp = ramp(0.2, 0.9);
     const GRAIN_PER_STEEPNESS: f32 = 0.5;
     const SAND_WATER_TINT: f32 = 0.6;
@@ -151,15 +151,15 @@ pub(super) fn shade_sea_bed(
 
 /// The share of a pixel that is below sea level. The coast is blurred over about one pixel.
 #[inline(always)]
-fn flooded(ground: &Ground, hit: &RayHit, steepness: Wide) -> Wide {
+fn flooded(ground: &Ground, hit: &RayHit, steepness: F32x16) -> F32x16 {
     const MIN_BLUR: f32 = 1e-5;
     const MAX_STEEPNESS: f32 = 0.2;
     let blur = MIN_BLUR + 0.5 * hit.footprint * steepness.at_most(MAX_STEEPNESS);
-    ground.height.ease_by(blur, -blur)
+    ground.height.smoothstep_between(blur, -blur)
 }
 
 #[inline(always)]
-fn polar_ice(globe: &Globe, ground: &Ground, hit: &RayHit) -> Wide {
+fn polar_ice(globe: &Globe, ground: &Ground, hit: &RayHit) -> F32x16 {
     /// These are in sines of latitude. Noise makes the edge of a cap ragged.
     const SHIFT_PER_CLIMATE: f32 = 0.05;
     const SHIFT_PER_GRAIN: f32 = 0.006;
@@ -168,13 +168,13 @@ fn polar_ice(globe: &Globe, ground: &Ground, hit: &RayHit) -> Wide {
     let latitude =
         hit.up.y.abs() + SHIFT_PER_CLIMATE * ground.climate + SHIFT_PER_GRAIN * ground.grain;
     let blur = MIN_BLUR + BLUR_PER_FOOTPRINT * hit.footprint;
-    (latitude - globe.palette.ice_cap_latitude).ease_by(-blur, blur)
+    (latitude - globe.palette.ice_cap_latitude).smoothstep_between(-blur, blur)
 }
 
 /// Level beds of rock, as a triangle wave of the height in `-1..1`. They fade when finer than a
 /// pixel.
 #[inline(always)]
-fn strata(height: Wide, footprint: Wide) -> Wide {
+fn strata(height: F32x16, footprint: F32x16) -> F32x16 {
     const BEDS_PER_RADIUS: f32 = 330.0;
     const FADE_BY_BEDS_PER_PIXEL: Ramp = ramp(0.5, 0.2);
     let beds = height * BEDS_PER_RADIUS;

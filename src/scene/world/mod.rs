@@ -29,9 +29,9 @@ use super::cache::Cache;
 use super::lighting::{Lighting, STARLIGHT, Sunlight};
 use super::ramp::{Ramp, ramp};
 use super::{ShipPose, View};
-use crate::lanes::{Wide, Wide3, splat, widest};
-use crate::raster::{Coverage, Fragments, Rgb, Seen, Tag};
-use crate::universe::{Address, Fix, Terrain};
+use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
+use crate::raster::{Coverage, Fragments, Radiance, Rgb, SurfaceTag};
+use crate::universe::{Address, BodyState, Terrain};
 use atmosphere::Atmosphere;
 use clouds::CloudLayer;
 use daylight::Daylight;
@@ -78,7 +78,7 @@ impl Worlds {
         const MIN_PIXELS: f32 = 0.15;
         let mut worlds = Vec::new();
         for system in view.nearby_systems() {
-            let states: Vec<Fix> = view.worlds_of(system).collect();
+            let states: Vec<BodyState> = view.worlds_of(system).collect();
             for state in &states {
                 if view.spans_more_than(MIN_PIXELS, state.body.radius as f32, state.position) {
                     let palette = self.palettes.get_or_insert_with(state.body.address, || {
@@ -95,7 +95,7 @@ impl Worlds {
 
     /// Rasterises a world as a sphere or, from near by, as terrain that rises out of a sphere of
     /// sea.
-    pub(super) fn rasterise(&mut self, globe: &Globe, coverage: &mut Coverage, tag: Tag) {
+    pub(super) fn rasterise(&mut self, globe: &Globe, coverage: &mut Coverage, tag: SurfaceTag) {
         match &globe.body.terrain {
             Some(terrain) if globe.relief_scale() > 0.0 => {
                 self.terrain.rasterise(globe, terrain, coverage, tag);
@@ -113,9 +113,9 @@ impl<'a> World<'a> {
     fn new(
         view: &View,
         ships: &[ShipPose],
-        state: &Fix<'a>,
+        state: &BodyState<'a>,
         palette: Arc<WorldPalette>,
-        system: &[Fix],
+        system: &[BodyState],
     ) -> Self {
         /// No cosine is below this, so every ray is tested against the media.
         const INSIDE_MEDIA: f32 = -2.0;
@@ -123,7 +123,7 @@ impl<'a> World<'a> {
         let rings = body.rings.map(|rings| PlanetRings::new(&globe, rings));
         let eclipsers = Occluder::eclipsing(state, system, view.time, &globe.sun);
 
-        let air_top = if body.pressure.is_some() { body.air_top() } else { 0.0 };
+        let air_top = if body.pressure.is_some() { body.atmosphere_radius() } else { 0.0 };
         let media_radius = (body.rings.map_or(air_top, |rings| rings.outer) / body.radius) as f32;
         let sine = media_radius / globe.eye.length();
         Self {
@@ -144,8 +144,8 @@ impl<'a> World<'a> {
     }
 
     /// The light that leaves the surface, `distance` metres along rays in the sector's axes.
-    pub(super) fn shade(&self, ray: &Wide3, distance: Wide) -> Wide3 {
-        widest!({
+    pub(super) fn shade(&self, ray: &Vec3x16, distance: F32x16) -> Vec3x16 {
+        simd_dispatch!({
             let (globe, hit) = (&self.globe, self.globe.hit(ray, distance));
             match (&globe.body.terrain, self.ocean_around_eye()) {
                 (None, _) => {
@@ -159,17 +159,17 @@ impl<'a> World<'a> {
 
     /// Shades the ground, the sea, or the coast between them.
     #[inline(always)]
-    fn shade_from_above(&self, terrain: &Terrain, hit: &RayHit) -> Wide3 {
+    fn shade_from_above(&self, terrain: &Terrain, hit: &RayHit) -> Vec3x16 {
         let ground = terrain.ground(&hit.up, hit.footprint);
         let lighting = self.lighting(hit, None);
         let land = Land::new(&self.globe, &ground, hit);
         let water = land.open_water();
-        let mut light = Wide3::default();
-        if (1.0 - water).anywhere() {
+        let mut light = Vec3x16::default();
+        if (1.0 - water).any() {
             light = land.shade(&lighting);
         }
         if let Some(ocean) = &self.ocean
-            && water.anywhere()
+            && water.any()
         {
             light = light.lerp(ocean.shade_from_above(&self.globe, &ground, hit, &lighting), water);
         }
@@ -177,16 +177,16 @@ impl<'a> World<'a> {
     }
 
     /// Shades the sea bed, or the underside of the sea's surface.
-    fn shade_underwater(&self, terrain: &Terrain, ocean: &Ocean, hit: &RayHit) -> Wide3 {
-        widest!({
+    fn shade_underwater(&self, terrain: &Terrain, ocean: &Ocean, hit: &RayHit) -> Vec3x16 {
+        simd_dispatch!({
             let globe = &self.globe;
             let is_surface = ocean::is_surface_from_below(globe, hit);
-            let mut light = Wide3::default();
-            if (1.0 - is_surface).anywhere() {
+            let mut light = Vec3x16::default();
+            if (1.0 - is_surface).any() {
                 let ground = terrain.ground(&hit.up, hit.footprint);
                 light = land::shade_sea_bed(globe, &ground, hit, &self.lighting(hit, None));
             }
-            if is_surface.anywhere() {
+            if is_surface.any() {
                 let daylight = self.daylight.at(globe, &hit.point, &hit.up);
                 light = light.lerp(ocean.shade_from_below(globe, hit, &daylight), is_surface);
             }
@@ -196,13 +196,13 @@ impl<'a> World<'a> {
 
     /// Composites the water, air, clouds and rings that lie in the first `distance` metres of rays
     /// in the sector's axes.
-    pub(super) fn apply_media(&self, radiance: &mut Seen, ray: &Wide3, distance: Wide) {
-        widest!({
-            if !(ray.dot(self.to_centre) - self.media_cosine).anywhere() {
+    pub(super) fn apply_media(&self, radiance: &mut Radiance, ray: &Vec3x16, distance: F32x16) {
+        simd_dispatch!({
+            if !(ray.dot(self.to_centre) - self.media_cosine).any() {
                 return;
             }
             let globe = &self.globe;
-            let (ray, distance) = (ray.turned(globe.to_local), distance * globe.metre);
+            let (ray, distance) = (ray.transformed(globe.to_local), distance * globe.metre);
             if let Some(ocean) = self.ocean_around_eye() {
                 return ocean.apply(globe, radiance, &ray, distance);
             }
@@ -211,7 +211,7 @@ impl<'a> World<'a> {
                 None => None,
             };
             if let Some(ring) = &ring {
-                radiance.cover(ring.light, ring.opacity * ring.is_behind);
+                radiance.blend_over(ring.light, ring.opacity * ring.is_behind);
             }
             if let Some(atmosphere) = &self.atmosphere {
                 atmosphere.apply(
@@ -224,7 +224,7 @@ impl<'a> World<'a> {
                 );
             }
             if let Some(ring) = &ring {
-                radiance.cover(ring.light, ring.opacity * (1.0 - ring.is_behind));
+                radiance.blend_over(ring.light, ring.opacity * (1.0 - ring.is_behind));
             }
         })
     }
@@ -252,10 +252,10 @@ impl<'a> World<'a> {
         in_space: Sunlight,
         ship: Option<usize>,
     ) -> Lighting {
-        widest!({
+        simd_dispatch!({
             let hit = self.globe.hit(&fragments.ray, fragments.distance);
             let space_share = SPACE_LIGHT_BY_HEIGHT.at(hit.point.length() - 1.0);
-            let near_surface = if (1.0 - space_share).anywhere() {
+            let near_surface = if (1.0 - space_share).any() {
                 self.lighting(&hit, ship)
             } else {
                 Lighting { up: hit.up, ..Lighting::in_space(self.globe.sun) }
@@ -278,12 +278,12 @@ impl<'a> World<'a> {
     fn blend_into_space(
         &self,
         mut lighting: Lighting,
-        point: &Wide3,
-        space_share: Wide,
+        point: &Vec3x16,
+        space_share: F32x16,
         in_space: Sunlight,
     ) -> Lighting {
         let (globe, to_sector) = (&self.globe, self.globe.to_sector());
-        if space_share.anywhere() {
+        if space_share.any() {
             let sun =
                 splat(in_space.color) * Occluder::THIS_WORLD.sun_visibility(&globe.sun, point);
             lighting.sun = lighting.sun.lerp(sun, space_share);
@@ -292,14 +292,14 @@ impl<'a> World<'a> {
         // All lanes share one direction, so it follows the height of the eye rather than their own.
         let eye_share = SPACE_LIGHT_BY_HEIGHT.at_scalar(globe.eye_height());
         lighting.to_sun = (to_sector * lighting.to_sun).lerp(in_space.direction, eye_share);
-        lighting.up = lighting.up.turned(to_sector);
+        lighting.up = lighting.up.transformed(to_sector);
         lighting
     }
 
     /// The light on or near the surface: daylight, filtered by the sea, with ships' shadows and
     /// lamps.
     fn lighting(&self, hit: &RayHit, except_ship: Option<usize>) -> Lighting {
-        widest!({
+        simd_dispatch!({
             let mut lighting = self.daylight.at(&self.globe, &hit.point, &hit.up);
             if let Some(ocean) = self.ocean_around_eye() {
                 ocean.filter_light(&self.globe, hit, &mut lighting);

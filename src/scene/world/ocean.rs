@@ -4,8 +4,8 @@
 use super::atmosphere::opacity;
 use super::caustics::caustics;
 use super::globe::{Globe, RayHit};
-use crate::lanes::{Wide, Wide3, splat, widest};
-use crate::raster::{Rgb, Seen, rgb};
+use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
+use crate::raster::{Radiance, Rgb, rgb};
 use crate::scene::lighting::Lighting;
 use crate::scene::ramp::{Ramp, ramp};
 use crate::universe::Ground;
@@ -27,9 +27,9 @@ pub(super) struct Ocean {
 
 /// The sea's surface at a point in each lane.
 struct Waves {
-    normal: Wide3,
+    normal: Vec3x16,
     /// In about `-1..1`.
-    height: Wide,
+    height: F32x16,
 }
 
 impl Ocean {
@@ -50,7 +50,7 @@ impl Ocean {
         ground: &Ground,
         hit: &RayHit,
         lighting: &Lighting,
-    ) -> Wide3 {
+    ) -> Vec3x16 {
         /// The depth in radii at which the colour is halfway from the shallows' to the deep's.
         const HALF_DEEP: f32 = 0.0019;
         /// Waves, sand and surf show only where a pixel covers few enough metres.
@@ -68,14 +68,14 @@ impl Ocean {
         const HIGHLIGHT: f32 = 0.2;
         const HIGHLIGHT_GRAZING: f32 = 2.2;
         const HIGHLIGHT_ON_WAVES: f32 = 0.9;
-        widest!({
+        simd_dispatch!({
             let (colors, sky) = (&globe.palette.ground, &globe.palette.sky);
             let depth_m = globe.metres(-ground.height).at_least(0.0);
             let detail = DETAIL_BY_FOOTPRINT_M.at(globe.metres(hit.footprint));
             let deep_share = opacity(ground.height.at_most(0.0) * (-HALVING_DEPTH / HALF_DEEP));
             let mut albedo = splat(colors.shallows).lerp(colors.deep, deep_share);
             let mut normal = hit.up;
-            if detail.anywhere() {
+            if detail.any() {
                 let waves = self.waves(globe, hit);
                 let surf = SURF_BY_DEPTH_M.at(depth_m + SWELL_M * waves.height);
                 normal = waves.normal;
@@ -107,7 +107,7 @@ impl Ocean {
         globe: &Globe,
         hit: &RayHit,
         daylight: &Lighting,
-    ) -> Wide3 {
+    ) -> Vec3x16 {
         /// Refraction makes the waves look steeper from below.
         const STEEPENING: f32 = 2.5;
         /// Snell's window: only steep rays leave the water, and flatter ones are reflected back
@@ -128,12 +128,12 @@ impl Ocean {
     fn waves(&self, globe: &Globe, hit: &RayHit) -> Waves {
         const OCTAVE_HEIGHTS_M: [f32; 4] = [1.1, 0.5, 0.2, 0.06];
         const BLUR: f32 = 0.6;
-        let noise = globe.palette.wave_noise.blend(
+        let noise = globe.palette.wave_noise.weighted_sum(
             &(hit.up * self.wave_radius_m),
             hit.footprint * (BLUR / globe.metre),
             &OCTAVE_HEIGHTS_M,
         );
-        Waves { normal: (hit.up - noise.gradient.across(hit.up)).normalize(), height: noise.value }
+        Waves { normal: (hit.up - noise.gradient.reject(hit.up)).normalize(), height: noise.value }
     }
 
     /// Dims, tints and dapples daylight on its way down to points under the sea.
@@ -149,15 +149,15 @@ impl Ocean {
         const DIRECT_SHARE: f32 = 0.85;
         const SCATTERED_SHARE: f32 = 0.16;
         const REEF_AMBIENT: f32 = 0.14;
-        widest!({
+        simd_dispatch!({
             let depth_m = globe.metres((1.0 - hit.point.length()).at_least(0.0));
             let transmittance = transmittance(depth_m);
             let dappling = CAUSTICS_BY_FOOTPRINT_M.at(globe.metres(hit.footprint))
                 * CAUSTICS_BY_DEPTH_M.at(depth_m);
-            let caustic = if dappling.anywhere() {
+            let caustic = if dappling.any() {
                 caustics(&(hit.up * (1.0 / (globe.metre * CAUSTIC_CELL_M))), globe.time)
             } else {
-                Wide::ZERO
+                F32x16::ZERO
             };
             lighting.ambient = (lighting.ambient + lighting.sun * SCATTERED_SHARE) * transmittance;
             if globe.has_glowing_reefs {
@@ -173,7 +173,13 @@ impl Ocean {
 
     /// Composites the water that lies in the first `distance` of rays from an eye under the sea.
     #[inline(always)]
-    pub(super) fn apply(&self, globe: &Globe, radiance: &mut Seen, ray: &Wide3, distance: Wide) {
+    pub(super) fn apply(
+        &self,
+        globe: &Globe,
+        radiance: &mut Radiance,
+        ray: &Vec3x16,
+        distance: F32x16,
+    ) {
         const MAX_DISTANCE_M: f32 = 1e4;
         const DAY_BY_SUN_ELEVATION: Ramp = ramp(-0.25, 0.9);
         const NIGHT_BRIGHTNESS: f32 = 0.04;
@@ -194,7 +200,7 @@ impl Ocean {
             colors.shallows * SHALLOWS_BRIGHTNESS,
             UPWARD_BY_SINE.at(rise) * SHALLOWS_SHARE_UPWARD + SHALLOWS_SHARE,
         );
-        radiance.cover(
+        radiance.blend_over(
             color * (globe.sun.color * day + NIGHT_BRIGHTNESS) * transmittance(depth_m),
             opacity(distance_m * (HALVING_DEPTH / VISIBILITY_M)),
         );
@@ -203,14 +209,14 @@ impl Ocean {
 
 /// 1 where a ray from under the sea has hit the surface, and 0 where it has hit the bed.
 #[inline(always)]
-pub(super) fn is_surface_from_below(globe: &Globe, hit: &RayHit) -> Wide {
+pub(super) fn is_surface_from_below(globe: &Globe, hit: &RayHit) -> F32x16 {
     const TOLERANCE_M: f32 = 0.1;
-    hit.ray.dot(hit.up).above(0.0) * hit.point.length().above(1.0 - TOLERANCE_M * globe.metre)
+    hit.ray.dot(hit.up).step(0.0) * hit.point.length().step(1.0 - TOLERANCE_M * globe.metre)
 }
 
 /// The light of glowing reefs, which shows through the surface at night.
 #[inline(always)]
-fn reef_glow(ground: &Ground, depth_m: Wide, lighting: &Lighting) -> Wide3 {
+fn reef_glow(ground: &Ground, depth_m: F32x16, lighting: &Lighting) -> Vec3x16 {
     const GLOW_BY_DEPTH_M: Ramp = ramp(70.0, 8.0);
     const GLOW_BY_GRAIN: Ramp = ramp(-0.9, 0.5);
     const GLOW_BY_DAYLIGHT: Ramp = ramp(0.5, 0.0);
@@ -220,9 +226,9 @@ fn reef_glow(ground: &Ground, depth_m: Wide, lighting: &Lighting) -> Wide3 {
 
 /// The share of each colour of daylight that reaches a depth.
 #[inline(always)]
-fn transmittance(depth_m: Wide) -> Wide3 {
+fn transmittance(depth_m: F32x16) -> Vec3x16 {
     /// Water absorbs red first.
     const ABSORPTION_PER_M: Rgb = Rgb::new(0.026, 0.011, 0.008);
-    let Wide3 { x, y, z } = splat(ABSORPTION_PER_M) * depth_m;
-    Wide3 { x: 1.0 - opacity(x), y: 1.0 - opacity(y), z: 1.0 - opacity(z) }
+    let Vec3x16 { x, y, z } = splat(ABSORPTION_PER_M) * depth_m;
+    Vec3x16 { x: 1.0 - opacity(x), y: 1.0 - opacity(y), z: 1.0 - opacity(z) }
 }

@@ -8,7 +8,7 @@ use super::stripes::Stripes;
 use super::style::{GroundColors, SkyColors, WorldStyle};
 use crate::raster::Rgb;
 use crate::scene::color_gradient;
-use crate::universe::{Body, Octaves, Stream, Universe};
+use crate::universe::{Body, Octaves, RandomStream, Universe};
 
 /// Colours are in linear light.
 pub(in crate::scene) struct WorldPalette {
@@ -50,8 +50,9 @@ impl WorldPalette {
     pub(super) fn generate(universe: &Universe, body: &Body) -> Self {
         let style = WorldStyle::of(body.kind);
         let WorldStyle { ground, sky, .. } = style;
-        let rng = |stream| universe.dice(body.address, stream);
-        let (mut color_rng, mut weather_rng) = (rng(Stream::Palette), rng(Stream::Clouds));
+        let rng = |stream| universe.rng(body.address, stream);
+        let (mut color_rng, mut weather_rng) =
+            (rng(RandomStream::Palette), rng(RandomStream::Clouds));
         // All the gradients are sampled at one place, because they were written to go together.
         let fraction = color_rng.range32(0.0..1.0);
         let pick = |gradient| color_gradient::sample(gradient, fraction);
@@ -81,7 +82,7 @@ impl WorldPalette {
             wave_noise: Octaves::new(WAVE_CELLS_PER_METRE, &mut weather_rng),
             stripes: Stripes::generate(&mut color_rng),
             storm_centre: (color_rng.direction().as_vec3a() * STORM_SQUASH).normalize(),
-            scatter_seed: rng(Stream::Scatter).bits(),
+            scatter_seed: rng(RandomStream::Scatter).bits(),
         }
     }
 }

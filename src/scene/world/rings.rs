@@ -2,7 +2,7 @@
 
 use super::eclipse::Occluder;
 use super::globe::Globe;
-use crate::lanes::{Wide, Wide3, splat, widest};
+use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
 use crate::raster::{Rgb, rgb};
 use crate::scene::lighting::STARLIGHT;
 use crate::scene::ramp::{Ramp, ramp};
@@ -19,17 +19,17 @@ pub(super) struct PlanetRings {
 
 /// The rings where rays pass through their plane.
 pub(super) struct RingCrossing {
-    pub(super) light: Wide3,
-    pub(super) opacity: Wide,
+    pub(super) light: Vec3x16,
+    pub(super) opacity: F32x16,
     /// 1 where the crossing is on the far side of the planet and its air, and 0 elsewhere.
-    pub(super) is_behind: Wide,
+    pub(super) is_behind: F32x16,
 }
 
 /// The rings at some distance from the planet's centre.
 struct RingSample {
     /// From 0 for dark dust to 1 for bright ice.
-    iciness: Wide,
-    opacity: Wide,
+    iciness: F32x16,
+    opacity: F32x16,
 }
 
 impl PlanetRings {
@@ -42,7 +42,12 @@ impl PlanetRings {
 
     /// The rings that rays meet within the distance `limit`. `None` if every ray misses them.
     #[inline(always)]
-    pub(super) fn crossing(&self, globe: &Globe, ray: &Wide3, limit: Wide) -> Option<RingCrossing> {
+    pub(super) fn crossing(
+        &self,
+        globe: &Globe,
+        ray: &Vec3x16,
+        limit: F32x16,
+    ) -> Option<RingCrossing> {
         const ICE: Rgb = rgb(0xffe8b4);
         const DUST: Rgb = rgb(0x98602c);
         /// The rest of the dust's colour comes from the planet's own.
@@ -57,7 +62,7 @@ impl PlanetRings {
         const GRAZING_BLUR_PIXELS: f32 = 0.4;
         const MIN_INCIDENCE: f32 = 0.05;
 
-        let distance = (-globe.eye.y / ray.y).within(0.0, MAX_DISTANCE);
+        let distance = (-globe.eye.y / ray.y).clamp(0.0, MAX_DISTANCE);
         let point = *ray * distance + globe.eye;
         let blur_pixels = BLUR_PIXELS + GRAZING_BLUR_PIXELS / ray.y.abs().at_least(MIN_INCIDENCE);
         let ring =
@@ -70,26 +75,26 @@ impl PlanetRings {
             splat(globe.palette.ground.upland.lerp(DUST, DUST_SHARE)).lerp(ICE, ring.iciness);
         Some(RingCrossing {
             light: albedo * (sunlight + STARLIGHT * STARLIGHT_SHARE),
-            opacity: ring.opacity * FADE_BY_DISTANCE.at(distance) * limit.above(distance),
-            is_behind: distance.above(-ray.dot(globe.eye)),
+            opacity: ring.opacity * FADE_BY_DISTANCE.at(distance) * limit.step(distance),
+            is_behind: distance.step(-ray.dot(globe.eye)),
         })
     }
 
     /// The share of sunlight that reaches `point` through the rings.
     #[inline(always)]
-    pub(super) fn sun_transmittance(&self, globe: &Globe, point: &Wide3) -> Wide {
+    pub(super) fn sun_transmittance(&self, globe: &Globe, point: &Vec3x16) -> F32x16 {
         const MIN_PENUMBRA: f32 = 0.02;
         const SHADOW_DARKNESS: f32 = 0.8;
-        let distance = (-point.y / globe.sun.direction.y).within(0.0, MAX_DISTANCE);
+        let distance = (-point.y / globe.sun.direction.y).clamp(0.0, MAX_DISTANCE);
         let penumbra = MIN_PENUMBRA + distance * globe.sun.angular_radius;
         let radius = (*point + splat(globe.sun.direction) * distance).length();
-        let Some(ring) = self.sample(globe, radius, penumbra) else { return Wide::ONE };
-        1.0 - SHADOW_DARKNESS * ring.opacity * distance.above(0.0)
+        let Some(ring) = self.sample(globe, radius, penumbra) else { return F32x16::ONE };
+        1.0 - SHADOW_DARKNESS * ring.opacity * distance.step(0.0)
     }
 
     /// The rings at each `radius`, averaged over the length `blur`. `None` if every lane is outside
     /// them.
-    fn sample(&self, globe: &Globe, radius: Wide, blur: Wide) -> Option<RingSample> {
+    fn sample(&self, globe: &Globe, radius: F32x16, blur: F32x16) -> Option<RingSample> {
         /// These five are fractions of the rings' width, from the inner edge outward.
         const INNER_FADE_END: f32 = 0.15;
         const OUTER_FADE_START: f32 = 0.98;
@@ -102,17 +107,17 @@ impl PlanetRings {
         const STRIPE_SHARE: f32 = 0.33;
         const DUST_OPACITY: f32 = 0.62;
         const ICE_EXTRA_OPACITY: f32 = 0.36;
-        widest!({
+        simd_dispatch!({
             let fraction = (radius - self.inner_radius) / self.width;
             let blur = (blur / self.width).at_most(MAX_BLUR);
-            let within_edges = fraction.ease_by(0.0, INNER_FADE_END + blur)
-                * fraction.ease_by(1.0, OUTER_FADE_START - blur);
-            if !within_edges.anywhere() {
+            let within_edges = fraction.smoothstep_between(0.0, INNER_FADE_END + blur)
+                * fraction.smoothstep_between(1.0, OUTER_FADE_START - blur);
+            if !within_edges.any() {
                 return None;
             }
 
             let iciness = globe.palette.stripes.tone(fraction * STRIPE_SHARE, blur * STRIPE_SHARE);
-            let gap = (fraction - GAP_CENTRE).abs().ease_by(GAP_HALF_WIDTH + blur, 0.0)
+            let gap = (fraction - GAP_CENTRE).abs().smoothstep_between(GAP_HALF_WIDTH + blur, 0.0)
                 * (GAP_CONTRAST * GAP_HALF_WIDTH / (GAP_HALF_WIDTH + blur)).at_most(1.0);
             let opacity = within_edges * (1.0 - gap) * (DUST_OPACITY + ICE_EXTRA_OPACITY * iciness);
             Some(RingSample { iciness, opacity })

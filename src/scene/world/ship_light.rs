@@ -4,7 +4,7 @@
 use glam::{Mat3A, Vec3A};
 
 use super::globe::{Globe, RayHit};
-use crate::lanes::{Wide, Wide3, splat};
+use crate::math::simd::{F32x16, Vec3x16, splat};
 use crate::raster::{Rgb, rgb};
 use crate::scene::lighting::{Lighting, Sunlight};
 use crate::scene::ramp::{Ramp, ramp};
@@ -51,13 +51,13 @@ impl ShipLights {
                 continue;
             }
             let offset = from_eye - ship.offset;
-            if !(STRENGTH_BY_DISTANCE.zero_at.powi(2) - offset.length_squared()).anywhere() {
+            if !(STRENGTH_BY_DISTANCE.zero_at.powi(2) - offset.length_squared()).any() {
                 continue;
             }
             let distance = offset.length();
             let strength = STRENGTH_BY_DISTANCE.at(distance);
             lighting.sun = lighting.sun * (1.0 - ship.shadow(&globe.sun, &offset) * strength);
-            if darkness.anywhere() {
+            if darkness.any() {
                 lighting.ambient =
                     lighting.ambient + ship.lamp(&offset, distance) * (darkness * strength);
             }
@@ -69,7 +69,7 @@ impl ShipLight {
     /// The share of sunlight that the ship blocks at points `offset` metres from it. The ship is
     /// taken to be a thin triangle.
     #[inline(always)]
-    fn shadow(&self, sun: &Sunlight, offset: &Wide3) -> Wide {
+    fn shadow(&self, sun: &Sunlight, offset: &Vec3x16) -> F32x16 {
         const HALF_LENGTH_M: f32 = 4.5;
         const HALF_SPAN_M: f32 = 4.0;
         const HALF_HEIGHT_M: f32 = 1.5;
@@ -78,14 +78,14 @@ impl ShipLight {
         /// This keeps the projection finite for sunlight that runs along the plane of the wings.
         const GRAZING_GUARD: f32 = 0.1;
 
-        let (behind, off_axis) = (-offset.dot(sun.direction), offset.across(sun.direction));
+        let (behind, off_axis) = (-offset.dot(sun.direction), offset.reject(sun.direction));
         let penumbra = MIN_PENUMBRA_M + behind.at_least(0.0) * sun.angular_radius;
-        if !((penumbra + 2.0 * HALF_LENGTH_M).squared() - off_axis.length_squared()).anywhere() {
-            return Wide::ZERO;
+        if !((penumbra + 2.0 * HALF_LENGTH_M).squared() - off_axis.length_squared()).any() {
+            return F32x16::ZERO;
         }
         // Follow each ray of sunlight to the plane of the wings, in the ship's axes.
         let to_ship = self.axes.transpose();
-        let (to_sun, off_axis) = (to_ship * sun.direction, off_axis.turned(to_ship));
+        let (to_sun, off_axis) = (to_ship * sun.direction, off_axis.transformed(to_ship));
         let slide = off_axis.y * (to_sun.y / (to_sun.y * to_sun.y + GRAZING_GUARD));
         let crossing = off_axis - splat(to_sun) * slide;
 
@@ -94,14 +94,14 @@ impl ShipLight {
         let outside = past_wing
             .at_least(crossing.z - HALF_LENGTH_M)
             .at_least(crossing.y.abs() - HALF_HEIGHT_M);
-        outside.ease_by(penumbra, -penumbra)
+        outside.smoothstep_between(penumbra, -penumbra)
             * (HALF_SPAN_M / penumbra).at_most(MAX_DARKNESS)
-            * behind.above(0.0)
+            * behind.step(0.0)
     }
 
     /// The light of the landing lamp at points `offset` metres from the ship.
     #[inline(always)]
-    fn lamp(&self, offset: &Wide3, distance: Wide) -> Wide3 {
+    fn lamp(&self, offset: &Vec3x16, distance: F32x16) -> Vec3x16 {
         const COLOR: Rgb = rgb(0xfff0d8);
         /// The lamp points a little below the nose.
         const AIM: Vec3A = Vec3A::new(0.0, -0.2, -0.98);

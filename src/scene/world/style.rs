@@ -3,7 +3,7 @@
 
 use crate::raster::Rgb;
 use crate::scene::color_gradient::ColorGradient;
-use crate::universe::Kind;
+use crate::universe::BodyKind;
 
 /// The look of one kind of world. Each world varies it into a `WorldPalette` of its own.
 pub(in crate::scene) struct WorldStyle {
@@ -59,17 +59,17 @@ pub(in crate::scene) enum PlantShape {
 }
 
 impl WorldStyle {
-    pub(super) fn of(kind: Kind) -> &'static Self {
+    pub(super) fn of(kind: BodyKind) -> &'static Self {
         match kind {
-            Kind::Temperate => &TEMPERATE,
-            Kind::Ocean => &OCEAN,
-            Kind::Desert => &DESERT,
-            Kind::Ice => &ICE,
-            Kind::Lava => &LAVA,
-            Kind::Barren => &BARREN,
-            Kind::Toxic => &TOXIC,
+            BodyKind::Temperate => &TEMPERATE,
+            BodyKind::Ocean => &OCEAN,
+            BodyKind::Desert => &DESERT,
+            BodyKind::Ice => &ICE,
+            BodyKind::Lava => &LAVA,
+            BodyKind::Barren => &BARREN,
+            BodyKind::Toxic => &TOXIC,
             // A star is drawn as a `Sun`, so its style is never used.
-            Kind::GasGiant | Kind::Star => &GAS_GIANT,
+            BodyKind::GasGiant | BodyKind::Star => &GAS_GIANT,
         }
     }
 }

@@ -11,9 +11,9 @@ use glam::{Mat3A, Vec2, Vec3A};
 
 use super::globe::Globe;
 use super::ocean;
-use crate::curve::ease;
-use crate::lanes::{LANES, Wide, Wide3, widest};
-use crate::raster::{Camera, Coverage, Tag, Vertex};
+use crate::math::simd::{F32x16, LANES, Vec3x16, simd_dispatch};
+use crate::math::smoothstep;
+use crate::raster::{Camera, Coverage, SurfaceTag, Vertex};
 use crate::scene::cache::Cache;
 use crate::universe::{Address, MAX_RELIEF, Terrain};
 
@@ -76,7 +76,7 @@ struct TerrainView<'a> {
     relief_scale: f32,
     /// A chunk splits when it is nearer than this many of its own widths.
     split_ratio: f32,
-    tag: Tag,
+    tag: SurfaceTag,
 }
 
 impl TerrainMesh {
@@ -85,7 +85,7 @@ impl TerrainMesh {
         globe: &Globe,
         terrain: &Terrain,
         coverage: &mut Coverage,
-        tag: Tag,
+        tag: SurfaceTag,
     ) {
         let (camera, nadir) = (*coverage.camera(), globe.eye.normalize());
         let quad_pixels =
@@ -94,7 +94,7 @@ impl TerrainMesh {
             globe,
             terrain,
             camera,
-            to_view: camera.view() * globe.to_sector() * (1.0 / globe.metre),
+            to_view: camera.world_to_view() * globe.to_sector() * (1.0 / globe.metre),
             nadir,
             altitude: globe.eye_height() - terrain.ground_under(nadir).height,
             relief_scale: globe.relief_scale(),
@@ -185,7 +185,7 @@ impl TerrainView<'_> {
 
     /// The chunk's vertices in the picture, with the odd ones morphed towards its parent's surface.
     fn vertices(&self, node: QuadtreeNode, chunk: &TerrainChunk) -> [Vertex; SIDE * SIDE] {
-        widest!({
+        simd_dispatch!({
             let merge_distance = 2.0 * self.split_ratio * node.width();
             let (mut points, mut morphs) = ([Vec3A::ZERO; SIDE * SIDE], [0.0; SIDE * SIDE]);
             for (index, &(up, height)) in chunk.vertices.iter().enumerate() {
@@ -194,7 +194,7 @@ impl TerrainView<'_> {
                 morphs[index] = up.distance_squared(self.nadir);
             }
             for morph in &mut morphs {
-                *morph = ease(
+                *morph = smoothstep(
                     MORPH_START * merge_distance,
                     merge_distance,
                     (*morph + self.altitude * self.altitude).sqrt(),
@@ -267,7 +267,7 @@ impl TerrainChunk {
             std::array::from_fn(|index| (node.direction(index), 0.0));
         for batch in vertices.chunks_mut(LANES) {
             let ground =
-                terrain.ground(&Wide3::gather(|lane| batch[lane % batch.len()].0), Wide::ZERO);
+                terrain.ground(&Vec3x16::gather(|lane| batch[lane % batch.len()].0), F32x16::ZERO);
             batch.iter_mut().zip(ground.height.0).for_each(|(vertex, height)| vertex.1 = height);
         }
         let middle = vertices[SIDE * SIDE / 2].0;

@@ -2,8 +2,8 @@
 
 use glam::UVec2;
 
-use super::{Fitter, ToneSplit, dither_threshold, mark_colors, mean};
-use crate::curve::ease;
+use super::{CellFitter, ToneSplit, dither_threshold, mark_colors, mean};
+use crate::math::smoothstep;
 use crate::raster::{Rgb, luma};
 use crate::term::dot_grid::{CellDots, CellMarks};
 use crate::term::{Cell, Color, ColorDepth};
@@ -15,7 +15,7 @@ const QUADRANTS: [char; 16] =
 const SHADES: [char; 5] = [' ', '░', '▒', '▓', '█'];
 const ASCII_RAMP: [char; 10] = [' ', '.', ':', ';', 'c', 'x', 'X', '%', '#', '@'];
 
-impl Fitter {
+impl CellFitter {
     pub(super) fn blocks(&mut self, cell_dots: &CellDots, at: UVec2) -> Cell {
         /// Below this contrast, a shade looks better than an edge when the palette is small.
         const EDGE_CONTRAST: f32 = 0.12;
@@ -76,7 +76,7 @@ impl Fitter {
 }
 
 fn from_ramp(ramp: &[char], tone: f32, at: UVec2) -> char {
-    let level = ease(-0.05, 1.1, tone) * (ramp.len() - 1) as f32 - 0.35;
+    let level = smoothstep(-0.05, 1.1, tone) * (ramp.len() - 1) as f32 - 0.35;
     ramp[((level + 0.25 + 0.5 * dither_threshold(at)) as usize).min(ramp.len() - 1)]
 }
 

@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 
 use glam::UVec2;
 
-use super::{Fitter, ToneSplit, dither_threshold, mark_colors, mean};
-use crate::curve::ease;
+use super::{CellFitter, ToneSplit, dither_threshold, mark_colors, mean};
+use crate::math::smoothstep;
 use crate::raster::{Rgb, luma};
 use crate::term::dot_grid::CellDots;
 use crate::term::{Cell, Color, ColorDepth, DOTS_PER_CELL};
@@ -33,7 +33,7 @@ const GRAIN_FADE_END: f32 = 0.2;
 /// For each number of dots, a pattern that spreads them evenly over the cell.
 const EVEN_PATTERNS: [u8; 9] = [0, 0x01, 0x21, 0x29, 0x69, 0x79, 0x7b, 0xfb, 0xff];
 
-impl Fitter {
+impl CellFitter {
     #[inline(always)]
     pub(super) fn braille(&mut self, cell_dots: &CellDots, at: UVec2) -> Cell {
         let mean = mean(&cell_dots.tones);
@@ -64,8 +64,8 @@ impl Fitter {
             );
         }
         let pattern = grain(luma(mean), at);
-        let lift =
-            (mean * GRAIN_GAIN + GRAIN_OFFSET) * ease(GRAIN_FADE_START, GRAIN_FADE_END, luma(mean));
+        let lift = (mean * GRAIN_GAIN + GRAIN_OFFSET)
+            * smoothstep(GRAIN_FADE_START, GRAIN_FADE_END, luma(mean));
         let background = mean - lift * (BRAILLE_COVERAGE * pattern.count_ones() as f32 / 8.0);
         Cell::new(glyph(pattern), self.color(background + lift), self.color(background))
     }
@@ -101,8 +101,8 @@ impl Fitter {
         const BRIGHTENING_EXPONENT: f32 = 0.8;
         let colored = self.depth != ColorDepth::None;
         let density = |tone: Rgb| match colored {
-            true => ease(0.08, 0.7, tone.max_element()),
-            false => ease(0.1, 0.95, luma(tone)),
+            true => smoothstep(0.08, 0.7, tone.max_element()),
+            false => smoothstep(0.1, 0.95, luma(tone)),
         };
         let pattern = dithered(at, |dot| density(cell_dots.tones[dot]));
         let sum: Rgb =

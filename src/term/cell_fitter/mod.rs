@@ -7,8 +7,8 @@ mod palette_mix;
 use glam::UVec2;
 
 use super::dot_grid::{CellDots, CellMarks};
-use super::{Cell, Color, ColorDepth, Dots, Screen};
-use crate::lanes::widest;
+use super::{Cell, Color, ColorDepth, DotGrid, Screen};
+use crate::math::simd::simd_dispatch;
 use crate::raster::{Rgb, luma};
 pub(super) use braille::BRAILLE_COVERAGE;
 use palette_mix::MixTable;
@@ -26,21 +26,21 @@ pub(crate) enum Glyphs {
 }
 
 /// Converts pictures to cells for one glyph set and colour depth.
-pub(crate) struct Fitter {
+pub(crate) struct CellFitter {
     glyphs: Glyphs,
     depth: ColorDepth,
     mixes: MixTable,
 }
 
-impl Fitter {
+impl CellFitter {
     pub(crate) fn new(glyphs: Glyphs, depth: ColorDepth) -> Self {
         Self { glyphs, depth, mixes: MixTable::new(glyphs, depth) }
     }
 
-    pub(crate) fn fit(&mut self, grid: &Dots, screen: &mut Screen) {
+    pub(crate) fn fit(&mut self, grid: &DotGrid, screen: &mut Screen) {
         screen.size = grid.size_in_cells();
         screen.cells.clear();
-        widest!({
+        simd_dispatch!({
             for y in 0..screen.size.y {
                 for at in (0..screen.size.x).map(|x| UVec2::new(x, y)) {
                     screen.cells.push(self.fit_cell(&grid.cell_dots(at), at));

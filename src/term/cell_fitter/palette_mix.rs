@@ -5,8 +5,8 @@ use glam::UVec2;
 
 use super::braille::BRAILLE_COVERAGE;
 use super::{Glyphs, dither_threshold};
-use crate::curve::ease;
-use crate::raster::{Rgb, luma, tones};
+use crate::math::smoothstep;
+use crate::raster::{Rgb, gamma_encode, luma};
 use crate::term::palette::{Swatch, perceptual_distance};
 use crate::term::{Color, ColorDepth};
 
@@ -77,9 +77,9 @@ fn adjust_saturation(tone: Rgb) -> Rgb {
     /// Dark blues get more, because the colour cube has nothing between black and a strong blue.
     const DARK_BLUE_BOOST: f32 = 0.25;
     let tint = tone - luma(tone);
-    let (blueness, darkness) = (ease(0.0, 0.1, tint.z), ease(0.3, 0.15, luma(tone)));
+    let (blueness, darkness) = (smoothstep(0.0, 0.1, tint.z), smoothstep(0.3, 0.15, luma(tone)));
     let clear_saturation = CLEAR_SATURATION + DARK_BLUE_BOOST * blueness * darkness;
-    let clearness = ease(0.03, 0.1, tint.length());
+    let clearness = smoothstep(0.03, 0.1, tint.length());
     let saturation = FAINT_SATURATION + (clear_saturation - FAINT_SATURATION) * clearness;
     (tint * saturation + luma(tone)).clamp(Rgb::ZERO, Rgb::ONE)
 }
@@ -97,7 +97,7 @@ fn best_mix(tone: Rgb, depth: ColorDepth, coverages: &[f32]) -> PaletteMix {
         let shortfall = tone * tone - linear(background);
         // Also try the foregrounds that would make up the shortfall at two typical coverages.
         let ideal = [0.15, 0.3].map(|coverage| {
-            depth.nearest(tones((linear(background) + shortfall / coverage).max(Rgb::ZERO)))
+            depth.nearest(gamma_encode((linear(background) + shortfall / coverage).max(Rgb::ZERO)))
         });
         for foreground in swatches.iter().chain(&ideal) {
             let step = linear(foreground) - linear(background);
@@ -109,7 +109,7 @@ fn best_mix(tone: Rgb, depth: ColorDepth, coverages: &[f32]) -> PaletteMix {
             let coverage = coverages[coverage_index];
             let error = BRIGHT_BACKGROUND_WEIGHT
                 * (background.tone.max_element() - tone.max_element()).max(0.0).powi(2)
-                + perceptual_distance(tones(linear(background) + step * coverage), tone)
+                + perceptual_distance(gamma_encode(linear(background) + step * coverage), tone)
                 + TEXTURE_WEIGHT
                     * coverage.sqrt()
                     * perceptual_distance(foreground.tone, background.tone);

@@ -5,7 +5,7 @@ use glam::IVec2;
 
 use super::*;
 use crate::raster::{Framebuffer, Mark, Overlay, Pixel};
-use crate::universe::Dice;
+use crate::universe::Rng;
 
 fn fit(
     glyphs: Glyphs,
@@ -15,17 +15,17 @@ fn fit(
 ) -> Screen {
     let pixels = (0..64 * 64).map(light).map(|light| Pixel { light, ..Pixel::default() }).collect();
     let (mut overlay, mut dots, mut screen) =
-        (Overlay::default(), Dots::default(), Screen::default());
+        (Overlay::default(), DotGrid::default(), Screen::default());
     overlay.reset(UVec2::splat(88));
     marks.iter().for_each(|&(dot, mark)| overlay.point(dot, mark));
     dots.compose(&Framebuffer { size: UVec2::splat(64), pixels }, &overlay);
-    Fitter::new(glyphs, depth).fit(&dots, &mut screen);
+    CellFitter::new(glyphs, depth).fit(&dots, &mut screen);
     screen
 }
 
 #[test]
 fn each_mode_uses_only_its_own_glyphs_and_colours() {
-    let mut rng = Dice::loose(1);
+    let mut rng = Rng::from_seed(1);
     for &glyphs in Glyphs::value_variants() {
         for &depth in ColorDepth::value_variants() {
             let light = |pixel: u32| {
@@ -42,9 +42,11 @@ fn each_mode_uses_only_its_own_glyphs_and_colours() {
                     Glyphs::Ascii => cell.glyph.is_ascii_graphic(),
                 };
                 assert!(is_in_glyph_set || cell.glyph == ' ');
-                assert!(glyphs != Glyphs::Dots || cell.paper == Color::Default);
-                let background = (glyphs != Glyphs::Dots).then_some(cell.paper);
-                for color in background.into_iter().chain((cell.glyph != ' ').then_some(cell.ink)) {
+                assert!(glyphs != Glyphs::Dots || cell.background == Color::Default);
+                let background = (glyphs != Glyphs::Dots).then_some(cell.background);
+                for color in
+                    background.into_iter().chain((cell.glyph != ' ').then_some(cell.foreground))
+                {
                     let allowed = match color {
                         Color::Default => ColorDepth::None,
                         Color::Indexed(..16) => ColorDepth::Basic,
@@ -73,7 +75,7 @@ fn a_star_is_exactly_one_dot_in_its_place() {
 
 #[test]
 fn foreground_and_background_average_to_a_flat_tone() {
-    let mut rng = Dice::loose(2);
+    let mut rng = Rng::from_seed(2);
     for _ in 0..50 {
         let tone = rng.in_cube(0.0..0.75).as_vec3a();
         let cell = fit(Glyphs::Braille, ColorDepth::True, |_| tone * tone, &[]).cells[100];
@@ -83,8 +85,8 @@ fn foreground_and_background_average_to_a_flat_tone() {
         };
         let dots = u32::from(cell.glyph).saturating_sub(0x2800).count_ones() as f32;
         assert!(
-            shown(cell.paper)
-                .lerp(shown(cell.ink), braille::BRAILLE_COVERAGE * dots / 8.0)
+            shown(cell.background)
+                .lerp(shown(cell.foreground), braille::BRAILLE_COVERAGE * dots / 8.0)
                 .distance(tone)
                 < 0.01
         );

@@ -7,7 +7,7 @@
 
 use wide::f32x4;
 
-use crate::raster::{Rgb, tones};
+use crate::raster::{Rgb, gamma_encode};
 use crate::term::Cell;
 use crate::term::cell_fitter::BRAILLE_COVERAGE;
 
@@ -17,7 +17,7 @@ const PEAK_LEVEL: f32 = 255.0;
 const HALF_PATTERN: u8 = 0x0f;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Look {
+pub(crate) struct Appearance {
     shape: GlyphShape,
     /// The tones of a patch whose dot is on, and of one whose dot is off.
     on: Rgb,
@@ -59,14 +59,19 @@ impl GlyphShape {
     }
 }
 
-impl Look {
+impl Appearance {
     #[inline(always)]
     pub(super) fn of(cell: &Cell) -> Self {
-        let (shape, foreground, background) =
-            (GlyphShape::of(cell.glyph), cell.ink.tone(Rgb::ONE), cell.paper.tone(Rgb::ZERO));
+        let (shape, foreground, background) = (
+            GlyphShape::of(cell.glyph),
+            cell.foreground.tone(Rgb::ONE),
+            cell.background.tone(Rgb::ZERO),
+        );
         let (on, dots) = match shape {
             GlyphShape::Dots(dots) => (
-                tones((background * background).lerp(foreground * foreground, BRAILLE_COVERAGE)),
+                gamma_encode(
+                    (background * background).lerp(foreground * foreground, BRAILLE_COVERAGE),
+                ),
                 dots,
             ),
             GlyphShape::Glyph(_) => (foreground, HALF_PATTERN),
@@ -128,7 +133,7 @@ fn weight(dots: u8) -> f32 {
 }
 
 /// The peak signal-to-noise ratio in decibels for a mean squared error. It is infinite for zero.
-pub(crate) fn decibels(error: f32) -> f32 {
+pub(crate) fn psnr(error: f32) -> f32 {
     // The sum of no errors is negative zero, which would give NaN without `abs`.
     10.0 * (PEAK_LEVEL * PEAK_LEVEL / error.abs()).log10()
 }
@@ -137,15 +142,15 @@ pub(crate) fn decibels(error: f32) -> f32 {
 mod tests {
     use super::*;
     use crate::term::Color;
-    use crate::universe::Dice;
+    use crate::universe::Rng;
 
     #[test]
     fn simd_errors_match_scalar_errors() {
-        let mut rng = Dice::loose(1);
+        let mut rng = Rng::from_seed(1);
         for glyph in [' ', '⠡', '⣷', '⣿', '▀'].repeat(200) {
             let mut color = || Color::Rgb([(); 3].map(|()| rng.bits() as u8));
             let (appearance, others) = (
-                Look::of(&Cell::new(glyph, color(), color())),
+                Appearance::of(&Cell::new(glyph, color(), color())),
                 [(); 4].map(|()| (color(), color())),
             );
             let tones = |colors: [Color; 4]| TonesX4::new(colors.map(|color| color.tone(Rgb::ONE)));
@@ -154,7 +159,8 @@ mod tests {
             for ((foreground, background), error) in others.into_iter().zip(errors.to_array()) {
                 assert!(
                     (error
-                        / appearance.error(&Look::of(&Cell::new(glyph, foreground, background)))
+                        / appearance
+                            .error(&Appearance::of(&Cell::new(glyph, foreground, background)))
                         - 1.0)
                         .abs()
                         < 1e-4

@@ -40,16 +40,16 @@ impl Pen {
             // The wide glyph before this cell has already covered it.
             return self.cursor = None;
         }
-        let new_foreground = cell.glyph != ' ' && cell.ink != self.foreground;
-        if new_foreground || cell.paper != self.background {
+        let new_foreground = cell.glyph != ' ' && cell.foreground != self.foreground;
+        if new_foreground || cell.background != self.background {
             out.extend(b"\x1b[");
             if new_foreground {
-                self.foreground = cell.ink;
-                write_color(SGR_FOREGROUND, cell.ink, out);
+                self.foreground = cell.foreground;
+                write_color(SGR_FOREGROUND, cell.foreground, out);
             }
-            if cell.paper != self.background {
-                self.background = cell.paper;
-                write_color(SGR_BACKGROUND, cell.paper, out);
+            if cell.background != self.background {
+                self.background = cell.background;
+                write_color(SGR_BACKGROUND, cell.background, out);
             }
             out.pop();
             out.push(b'm');

@@ -13,8 +13,8 @@ mod escape_codes;
 mod trellis;
 
 use super::{Cell, Color, Screen};
-use crate::lanes::widest;
-pub(crate) use appearance::{Look, decibels};
+use crate::math::simd::simd_dispatch;
+pub(crate) use appearance::{Appearance, psnr};
 use escape_codes::Pen;
 use trellis::{DirtyCell, WritePlan};
 
@@ -103,7 +103,7 @@ impl Encoder {
                 pen.write(&cell, out);
                 self.shown.cells[dirty.index] = cell;
                 self.error_ages[dirty.index] = 0;
-                dirty.error = Look::of(&cell).error(&dirty.appearance);
+                dirty.error = Appearance::of(&cell).error(&dirty.appearance);
             }
             pen.reset_colors(out);
             out.extend(END_FRAME);
@@ -115,7 +115,7 @@ impl Encoder {
 
     /// Lists the cells that differ from `screen`, each with its error and the weight of that error.
     fn find_dirty_cells(&mut self, screen: &Screen, budget: Budget) -> Vec<DirtyCell> {
-        widest!({
+        simd_dispatch!({
             if self.shown.size != screen.size {
                 (self.shown.size, self.shown.cells) =
                     (screen.size, vec![Cell::UNKNOWN; screen.cells.len()]);
@@ -146,9 +146,9 @@ impl Encoder {
                 let weight = (!screen.is_text(index) && exact_quota == 0)
                     .then_some(1.0 + f32::from(*age) / f32::from(FRAMES_PER_EXTRA_WEIGHT));
                 exact_quota = exact_quota.saturating_sub(1);
-                let appearance = Look::of(&cell);
+                let appearance = Appearance::of(&cell);
                 let error = if may_approximate(shown, &cell) {
-                    Look::of(shown).error(&appearance)
+                    Appearance::of(shown).error(&appearance)
                 } else {
                     f32::INFINITY
                 };
@@ -215,7 +215,7 @@ impl Encoder {
             Quality::Fine => 46.0,
             Quality::Lean => 36.6,
         };
-        let surplus = (decibels(error) - target_psnr).clamp(-MAX_SHORTFALL_DB, MAX_SURPLUS_DB);
+        let surplus = (psnr(error) - target_psnr).clamp(-MAX_SHORTFALL_DB, MAX_SURPLUS_DB);
         let ratio = 10_f32.powf(GAIN * surplus / 10.0);
         self.quality_lambda =
             (self.quality_lambda * ratio).clamp(MIN_QUALITY_LAMBDA, MAX_QUALITY_LAMBDA);
@@ -238,8 +238,8 @@ impl Encoder {
 /// unknown, and its background may be white, so they never approximate other colours.
 fn may_approximate(shown: &Cell, wanted: &Cell) -> bool {
     let agree = |a, b| (a == Color::Default) == (b == Color::Default);
-    agree(shown.paper, wanted.paper)
-        && (shown.glyph == ' ' || wanted.glyph == ' ' || agree(shown.ink, wanted.ink))
+    agree(shown.background, wanted.background)
+        && (shown.glyph == ' ' || wanted.glyph == ' ' || agree(shown.foreground, wanted.foreground))
 }
 
 #[cfg(test)]

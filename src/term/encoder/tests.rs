@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use super::*;
-use crate::universe::Dice;
+use crate::universe::Rng;
 
 const UNLIMITED: Budget = Budget { bytes: usize::MAX, quality: Quality::Lean };
 
@@ -68,7 +68,7 @@ impl Emulator {
     }
 }
 
-fn random_cell(rng: &mut Dice) -> Cell {
+fn random_cell(rng: &mut Rng) -> Cell {
     let mut color = || {
         let [index, red, green, blue] = rng.bits().to_le_bytes();
         rng.pick(&[
@@ -98,7 +98,7 @@ fn gradient(shift: f32) -> Screen {
 
 #[test]
 fn text_is_always_exact_and_a_still_picture_becomes_exact_and_then_costs_nothing() {
-    let mut rng = Dice::loose(1);
+    let mut rng = Rng::from_seed(1);
     let (mut terminal, mut encoder) = (Emulator::new(UVec2::ONE), Encoder::default());
     let mut screen = Screen::default();
     for _ in 0..25 {
@@ -137,9 +137,9 @@ fn a_moving_picture_stays_within_its_budget_and_improves_with_a_larger_one() {
             let screen = gradient(frame as f32 * 0.3);
             let spent = terminal.show(&screen, budget, &mut encoder);
             assert!(spent <= bytes, "a frame took {spent} bytes of a budget of {bytes}");
-            Look::picture_error(&terminal.showing(&screen), &screen)
+            Appearance::picture_error(&terminal.showing(&screen), &screen)
         });
-        decibels(errors.sum::<f32>() / 40.0)
+        psnr(errors.sum::<f32>() / 40.0)
     };
     let qualities = [300, 1500, 5000, 20_000].map(quality);
     assert!(qualities.is_sorted() && qualities[3] > 40.0, "{qualities:?}");
@@ -166,13 +166,13 @@ fn a_slight_error_does_not_linger_because_something_else_keeps_moving() {
         screen.cells[0] = Cell::blank(Color::Rgb([frame, 0, 0]));
         terminal.show(&screen, UNLIMITED, &mut encoder);
     }
-    let quality = decibels(Look::picture_error(&terminal.showing(&screen), &screen));
+    let quality = psnr(Appearance::picture_error(&terminal.showing(&screen), &screen));
     assert!(quality > 36.0, "{quality}");
 }
 
 #[test]
 fn the_error_between_cells_matches_a_sum_over_their_patches() {
-    let mut rng = Dice::loose(2);
+    let mut rng = Rng::from_seed(2);
     let mut random = || {
         let [dots, red, green, blue] = rng.bits().to_le_bytes();
         (dots, [red, green, blue], rng.bits().to_le_bytes()[..3].try_into().unwrap())
@@ -185,7 +185,7 @@ fn the_error_between_cells_matches_a_sum_over_their_patches() {
     };
     let appearance = |(dots, foreground, background)| {
         let glyph = char::from_u32(0x2800 + u32::from(dots)).unwrap();
-        Look::of(&Cell::new(glyph, Color::Rgb(foreground), Color::Rgb(background)))
+        Appearance::of(&Cell::new(glyph, Color::Rgb(foreground), Color::Rgb(background)))
     };
     for _ in 0..200 {
         let (a, b) = (random(), random());
@@ -206,7 +206,8 @@ fn default_colours_are_never_substituted_for_black_and_white() {
             ..gradient(0.0)
         };
         terminal.show(&screen, UNLIMITED, &mut encoder);
-        let is_default = |cell: &Cell| [cell.ink, cell.paper].map(|color| color == Color::Default);
+        let is_default =
+            |cell: &Cell| [cell.foreground, cell.background].map(|color| color == Color::Default);
         assert!(
             terminal
                 .showing(&screen)
@@ -219,7 +220,7 @@ fn default_colours_are_never_substituted_for_black_and_white() {
 
 #[test]
 fn a_screen_planned_in_chunks_is_the_same_on_any_number_of_threads() {
-    let (mut rng, size) = (Dice::loose(3), UVec2::new(200, 50));
+    let (mut rng, size) = (Rng::from_seed(3), UVec2::new(200, 50));
     let cells = (0..size.element_product()).map(|_| random_cell(&mut rng)).collect();
     let screen = Screen { size, cells, text: Vec::new() };
     let [one_thread, three_threads] = [1, 3].map(|threads| {
@@ -233,7 +234,7 @@ fn a_screen_planned_in_chunks_is_the_same_on_any_number_of_threads() {
 
 #[test]
 fn wide_glyphs_replace_each_other_and_narrow_ones_in_place() {
-    let (mut rng, size) = (Dice::loose(4), UVec2::new(12, 1));
+    let (mut rng, size) = (Rng::from_seed(4), UVec2::new(12, 1));
     let (mut terminal, mut encoder) = (Emulator::new(size), Encoder::default());
     for _ in 0..300 {
         let pairs = [(); 5].map(|()| {

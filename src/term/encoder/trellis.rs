@@ -10,9 +10,9 @@
 
 use wide::f32x4;
 
-use super::appearance::{Look, TonesX4};
+use super::appearance::{Appearance, TonesX4};
 use super::escape_codes::{CursorMove, color_change_bytes};
-use crate::lanes::widest;
+use crate::math::simd::simd_dispatch;
 use crate::raster::{Rgb, parallel_map};
 use crate::term::palette::Swatch;
 use crate::term::{Cell, Color, ColorDepth};
@@ -29,7 +29,7 @@ pub(super) struct DirtyCell {
     pub(super) index: usize,
     /// What the terminal should show.
     pub(super) cell: Cell,
-    pub(super) appearance: Look,
+    pub(super) appearance: Appearance,
     /// The error of what the terminal shows now.
     pub(super) error: f32,
     /// The weight of the error, or `None` if the cell must be written exactly.
@@ -85,7 +85,7 @@ pub(super) fn plan(dirty_cells: &[DirtyCell], width: usize, lambda: f32) -> Writ
 }
 
 fn plan_chunk(dirty_cells: &[DirtyCell], width: usize, lambda: f32) -> WritePlan {
-    widest!({
+    simd_dispatch!({
         let default_swatch = |tone| Swatch { color: Color::Default, tone };
         let start = Path {
             foreground: default_swatch(Rgb::ONE),
@@ -212,19 +212,21 @@ impl<'a> CellOptions<'a> {
     fn new(dirty: &'a DirtyCell, next: Option<&Cell>, bytes_per_error: Option<f32>) -> Self {
         let swatch = |color: Color, default_tone| Swatch { color, tone: color.tone(default_tone) };
         let (mut foreground, mut background) =
-            (swatch(dirty.cell.ink, Rgb::ONE), swatch(dirty.cell.paper, Rgb::ZERO));
+            (swatch(dirty.cell.foreground, Rgb::ONE), swatch(dirty.cell.background, Rgb::ZERO));
         if let (Some(bytes_per_error), Color::Rgb(_)) = (bytes_per_error, background.color) {
             let errors = |foregrounds, backgrounds| {
                 dirty.appearance.errors(&TonesX4::new(foregrounds), &TonesX4::new(backgrounds))
                     * bytes_per_error
             };
-            background = cheapest_color(background, next.map(|next| next.paper), |backgrounds| {
-                errors([foreground.tone; 4], backgrounds)
-            });
-            if dirty.cell.glyph != ' ' {
-                foreground = cheapest_color(foreground, next.map(|next| next.ink), |foregrounds| {
-                    errors(foregrounds, [background.tone; 4])
+            background =
+                cheapest_color(background, next.map(|next| next.background), |backgrounds| {
+                    errors([foreground.tone; 4], backgrounds)
                 });
+            if dirty.cell.glyph != ' ' {
+                foreground =
+                    cheapest_color(foreground, next.map(|next| next.foreground), |foregrounds| {
+                        errors(foregrounds, [background.tone; 4])
+                    });
             }
         }
         Self {

@@ -40,7 +40,7 @@ const REPROBE_TIMEOUT: Duration = Duration::from_secs(1);
 const CONGESTED_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 pub(super) struct Pacer {
-    limits: Limits,
+    limits: PacingLimits,
     link: LinkEstimator,
     next_frame: Duration,
     next_probe: Duration,
@@ -49,22 +49,22 @@ pub(super) struct Pacer {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
-    pub(crate) frames_a_second: f64,
+pub(crate) struct PacingLimits {
+    pub(crate) max_fps: f64,
     /// The user's limit on bandwidth, if any.
-    pub(crate) cap: Option<f64>,
-    pub(crate) receipts: Receipts,
+    pub(crate) max_bytes_per_second: Option<f64>,
+    pub(crate) acks: AckSource,
 }
 
 /// What would answer the status query that ends a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Receipts {
+pub(crate) enum AckSource {
     Terminal,
     /// A program in between, such as tmux. Its acks say nothing about the link beyond it.
     Relay,
     /// No query is sent. The output is being recorded, and any terminal that replayed it would
     /// answer.
-    Unwanted,
+    None,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,7 +76,7 @@ pub(super) enum PacingDecision {
 }
 
 impl Pacer {
-    pub(super) fn new(limits: Limits) -> Self {
+    pub(super) fn new(limits: PacingLimits) -> Self {
         let [next_frame, next_probe, last_traffic] = [Duration::ZERO; 3];
         Self { limits, link: LinkEstimator::default(), next_frame, next_probe, last_traffic }
     }
@@ -98,7 +98,7 @@ impl Pacer {
             (self.next_probe, self.next_frame) = (now + PROBE_INTERVAL, now + PROBE_HEAD_START);
             return PacingDecision::Probe;
         }
-        let (rate, max_fps) = (self.rate(now, target_bytes), self.limits.frames_a_second);
+        let (rate, max_fps) = (self.rate(now, target_bytes), self.limits.max_fps);
         let frame_time = 1.0
             / (rate / target_bytes)
                 .max(PREFERRED_MIN_FPS)
@@ -117,7 +117,7 @@ impl Pacer {
     /// Appends the status query to bytes that are about to be sent, and accounts for sending them.
     pub(super) fn finish_write(&mut self, bytes: &mut Vec<u8>, now: Duration, target_bytes: f64) {
         const STATUS_QUERY: &[u8] = b"\x1b[5n";
-        if self.limits.receipts != Receipts::Unwanted {
+        if self.limits.acks != AckSource::None {
             bytes.extend(STATUS_QUERY);
             self.link.on_send(bytes.len(), now);
         }
@@ -147,9 +147,10 @@ impl Pacer {
         /// Where the link cannot be measured, the rate allows this many frames of the target size a
         /// second.
         const UNMEASURED_FPS: f64 = 30.0;
-        let fallback_rate = self.limits.cap.unwrap_or(UNMEASURED_FPS * target_bytes);
+        let fallback_rate =
+            self.limits.max_bytes_per_second.unwrap_or(UNMEASURED_FPS * target_bytes);
         let rate = match self.link.rtt_and_capacity() {
-            Some((_, capacity)) if self.limits.receipts == Receipts::Relay => {
+            Some((_, capacity)) if self.limits.acks == AckSource::Relay => {
                 fallback_rate.min(UTILISATION * capacity)
             }
             Some((_, capacity)) => UTILISATION * capacity,
@@ -158,6 +159,6 @@ impl Pacer {
             }
             None => fallback_rate,
         };
-        rate.max(MIN_RATE).min(self.limits.cap.unwrap_or(f64::MAX))
+        rate.max(MIN_RATE).min(self.limits.max_bytes_per_second.unwrap_or(f64::MAX))
     }
 }

@@ -13,7 +13,7 @@ mod star_density;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use crate::flight::{Conic, Fate, Flight, Target};
+use crate::flight::{Conic, ConicOutcome, Flight, Target};
 use crate::universe::Universe;
 pub(crate) use layout::MapLayout;
 use star_density::StarDensity;
@@ -45,7 +45,8 @@ impl Map {
         let (ship, reference) = (&flight.ship, flight.surroundings().reference);
         let orbit_radius = reference.map_or(0.0, |reference| {
             let conic = Conic::new(ship, &reference);
-            let apoapsis = conic.apoapsis().filter(|_| conic.fate(reference.body) != Fate::Escape);
+            let apoapsis =
+                conic.apoapsis().filter(|_| conic.outcome(reference.body) != ConicOutcome::Escape);
             apoapsis.unwrap_or(0.0).max(reference.position.distance(ship.position))
         });
         let target_distance =
@@ -53,7 +54,7 @@ impl Map {
         let half_height = (orbit_radius.max(target_distance) * MARGIN)
             .clamp(MIN_HALF_HEIGHT_M, MAX_HALF_HEIGHT_M);
         Self {
-            universe: Arc::clone(flight.locale().universe()),
+            universe: Arc::clone(flight.neighbourhood().universe()),
             half_height,
             goal_half_height: half_height,
             focus: None,
@@ -71,7 +72,7 @@ impl Map {
     }
 
     /// Advances the zoom animation by one real-time tick, or finishes it if `at_once` is set.
-    pub(crate) fn settle(&mut self, at_once: bool) {
+    pub(crate) fn animate_zoom(&mut self, at_once: bool) {
         let ratio = self.goal_half_height / self.half_height;
         self.half_height = if at_once || ratio.ln().abs() < 0.01 {
             self.goal_half_height

@@ -9,14 +9,14 @@ use super::labels::CoastOutcome;
 use super::layout::MapFeature;
 use super::projection::MapProjection;
 use super::{Map, MapLayout};
-use crate::curve::ease;
 use crate::flight::{Flight, Forecast, Target};
+use crate::math::smoothstep;
 use crate::raster::{Framebuffer, Mark, Overlay, Pixel, Rgb, rgb};
 use crate::sim::Simulation;
 use crate::ui::Peer;
 use crate::ui::markers::{draw_brackets, draw_symmetric};
 use crate::ui::theme::{ACCENT, BACKGROUND, DANGER, DIM, PEER, TARGET, light, marker};
-use crate::universe::{Address, Fix, Kind, SECTOR_SIZE, STAR_RADII, Site};
+use crate::universe::{Address, BodyKind, BodyState, PlacedSystem, SECTOR_SIZE, STAR_RADII};
 
 /// An orbit with a radius of fewer dots than this is not drawn, and neither is its body.
 const MIN_ORBIT_DOTS: f32 = 4.0;
@@ -92,8 +92,8 @@ impl Map {
         let is_close = self.half_height < DETAIL_SECTORS * SECTOR_SIZE;
         let chosen = self.focus.iter().chain(sim.target()).map(Target::home);
         let mut drawn = Vec::new();
-        for neighbourhood in chosen.chain(is_close.then_some(flight.locale())) {
-            for placed in neighbourhood.sites() {
+        for neighbourhood in chosen.chain(is_close.then_some(flight.neighbourhood())) {
+            for placed in neighbourhood.systems() {
                 if !drawn.contains(&placed.system.sector) {
                     drawn.push(placed.system.sector);
                     painter.draw_system(placed, flight.sector().metres_to(neighbourhood.sector()));
@@ -144,8 +144,8 @@ impl Map {
 
 impl MapPainter<'_> {
     /// Draws a system's bodies, orbits and belt. `shift` converts its coordinates to the flight's.
-    fn draw_system(&mut self, placed: &Site, shift: DVec3) {
-        let (time, primary) = (self.flight.time(), placed.hub().shifted(shift));
+    fn draw_system(&mut self, placed: &PlacedSystem, shift: DVec3) {
+        let (time, primary) = (self.flight.time(), placed.primary().shifted(shift));
         let mut planet = primary;
         for body_state in placed.locate_all(time).map(|body_state| body_state.shifted(shift)) {
             let parent = if body_state.body.address.is_moon() { planet } else { primary };
@@ -176,7 +176,7 @@ impl MapPainter<'_> {
     }
 
     /// Draws a body as a lit disc with its air and rings, or as a spot if it is small.
-    fn draw_body(&mut self, body_state: &Fix, star: DVec3) {
+    fn draw_body(&mut self, body_state: &BodyState, star: DVec3) {
         /// The brightness of the night side, and what full daylight adds to it.
         const NIGHT_LIGHT: f32 = 0.07;
         const DAYLIGHT: f32 = 0.8;
@@ -209,16 +209,16 @@ impl MapPainter<'_> {
         });
         let sun = self.projection.project_vector((star - body_state.position).normalize_or_zero());
         let (radius_dots, air_top) =
-            (self.to_dots(body.radius), (body.ceiling() / body.radius) as f32);
+            (self.to_dots(body.radius), (body.clear_radius() / body.radius) as f32);
         if radius_dots < MIN_DISC_DOTS {
             let spot_radius = if body.address.is_moon() || is_remote {
                 MOON_SPOT_DOTS
-            } else if body.kind == Kind::Star {
+            } else if body.kind == BodyKind::Star {
                 STAR_SPOT_DOTS
             } else {
                 PLANET_SPOT_DOTS
             };
-            return self.draw_spot(at, spot_radius, Mark::Ink(color));
+            return self.draw_spot(at, spot_radius, Mark::Marker(color));
         }
         self.shade(at, radius * air_top.max(1.0) + 0.05, |offset, under| {
             // These two are in units of the body's radius, as is `air_top`.
@@ -226,12 +226,13 @@ impl MapPainter<'_> {
             let normal = Vec3A::from(offset.extend((1.0 - distance * distance).max(0.0).sqrt()));
             let sun_cosine = normal.dot(sun.extend(SUN_ELEVATION).into());
             let brightness = match body.kind {
-                Kind::Star => STAR_LIMB + STAR_CENTRE_BOOST * normal.z,
-                _ => NIGHT_LIGHT + ease(-0.1, 0.8, sun_cosine) * DAYLIGHT,
+                BodyKind::Star => STAR_LIMB + STAR_CENTRE_BOOST * normal.z,
+                _ => NIGHT_LIGHT + smoothstep(-0.1, 0.8, sun_cosine) * DAYLIGHT,
             };
             let has_air = body.pressure.is_some();
-            let glow = if has_air { AIR_GLOW * ease(air_top + 0.05, 0.9, distance) } else { 0.0 };
-            let coverage = ease(EDGE_DOTS, -EDGE_DOTS, (distance - 1.0) * radius_dots);
+            let glow =
+                if has_air { AIR_GLOW * smoothstep(air_top + 0.05, 0.9, distance) } else { 0.0 };
+            let coverage = smoothstep(EDGE_DOTS, -EDGE_DOTS, (distance - 1.0) * radius_dots);
             (under + color * glow).lerp(color * brightness, coverage)
         });
         if let Some(rings) = body.rings {
@@ -258,7 +259,7 @@ impl MapPainter<'_> {
     }
 
     fn draw_haze(&mut self, density: impl Fn(DVec3) -> f32) {
-        let strength = ease(
+        let strength = smoothstep(
             HAZE_START_SECTORS,
             HAZE_FULL_SECTORS,
             (self.projection.half_height / SECTOR_SIZE) as f32,
@@ -291,7 +292,7 @@ impl MapPainter<'_> {
         let Route::Coasting(_) = route else { return None };
         if let Some(body) = forecast.impact {
             draw_symmetric(self.overlay, self.to_overlay(from), &IMPACT_MARKER, marker(DANGER));
-            let name = self.flight.locale().fix(body, 0.0)?.body.name.clone();
+            let name = self.flight.neighbourhood().body_state(body, 0.0)?.body.name.clone();
             return Some(CoastOutcome::Impact {
                 name,
                 seconds: forecast.path.last()?.time - self.flight.time(),
@@ -414,16 +415,16 @@ impl MapPainter<'_> {
     }
 }
 
-fn body_color(kind: Kind) -> Rgb {
+fn body_color(kind: BodyKind) -> Rgb {
     rgb(match kind {
-        Kind::Star => 0xffe2a0,
-        Kind::Temperate => 0x6cb86c,
-        Kind::Ocean => 0x4c90e8,
-        Kind::Desert => 0xe0a868,
-        Kind::Ice => 0xd4e8f4,
-        Kind::Lava => 0xe86038,
-        Kind::Barren => 0xa8a29a,
-        Kind::Toxic => 0xb8c848,
-        Kind::GasGiant => 0xc8a0d0,
+        BodyKind::Star => 0xffe2a0,
+        BodyKind::Temperate => 0x6cb86c,
+        BodyKind::Ocean => 0x4c90e8,
+        BodyKind::Desert => 0xe0a868,
+        BodyKind::Ice => 0xd4e8f4,
+        BodyKind::Lava => 0xe86038,
+        BodyKind::Barren => 0xa8a29a,
+        BodyKind::Toxic => 0xb8c848,
+        BodyKind::GasGiant => 0xc8a0d0,
     })
 }

@@ -2,9 +2,9 @@
 
 use glam::{DVec2, DVec3, Vec2};
 
-use crate::curve::ease64;
 use crate::flight::{Flight, Target, Waypoint};
-use crate::universe::{Address, Fix, Locale, Sector};
+use crate::math::smoothstep64;
+use crate::universe::{Address, BodyState, Neighbourhood, Sector};
 
 /// As a body comes nearer to the focus than the first of these distances, in map units, the map's
 /// centre starts to slide to it. By the second distance, the map is centred on the body.
@@ -19,7 +19,7 @@ pub(super) struct MapProjection<'a> {
     /// The length of one map unit, in metres.
     pub(super) half_height: f64,
     /// The body that paths are drawn relative to, and the neighbourhood that contains it.
-    anchor: Option<(&'a Locale, Address)>,
+    anchor: Option<(&'a Neighbourhood, Address)>,
     sector: Sector,
     time: f64,
 }
@@ -30,7 +30,7 @@ impl<'a> MapProjection<'a> {
         let (neighbourhood, point, innermost) = match focus {
             Some(target) => (target.home(), target.pose(flight).position, target.world()),
             None => (
-                flight.locale(),
+                flight.neighbourhood(),
                 ship.position,
                 flight.surroundings().reference.map(|body_state| body_state.body),
             ),
@@ -53,13 +53,13 @@ impl<'a> MapProjection<'a> {
             planet,
             moon,
         });
-        let lineage: Vec<Fix> = lineage
+        let lineage: Vec<BodyState> = lineage
             .iter()
             .filter_map(|&address| projection.body_state(neighbourhood, address, time))
             .collect();
         let mut anchor = lineage[0];
         for body_state in &lineage {
-            let blend = ease64(
+            let blend = smoothstep64(
                 CAPTURE_START,
                 CAPTURE_END,
                 body_state.position.distance(point) / half_height,
@@ -120,25 +120,25 @@ impl<'a> MapProjection<'a> {
 
     fn body_state(
         &self,
-        neighbourhood: &'a Locale,
+        neighbourhood: &'a Neighbourhood,
         address: Address,
         time: f64,
-    ) -> Option<Fix<'a>> {
-        let state = neighbourhood.fix(address, time)?;
+    ) -> Option<BodyState<'a>> {
+        let state = neighbourhood.body_state(address, time)?;
         Some(state.shifted(self.sector.metres_to(neighbourhood.sector())))
     }
 }
 
 /// The normal of a plane through the body and the ship, on the same side as `pole`. It is the plane
 /// of the ship's orbit if the ship is moving fast enough to define one.
-fn orbital_plane(flight: &Flight, body_state: &Fix, pole: DVec3) -> DVec3 {
+fn orbital_plane(flight: &Flight, body_state: &BodyState, pole: DVec3) -> DVec3 {
     /// The fractions of circular orbital speed over which the plane turns to that of the orbit.
     const BLEND_START: f64 = 0.1;
     const BLEND_END: f64 = 0.3;
     let outward = flight.ship.position - body_state.position;
     let upright = pole.reject_from(outward).normalize_or(pole);
     let momentum = outward.cross(flight.ship.velocity - flight.surroundings().rest_velocity);
-    let blend = ease64(
+    let blend = smoothstep64(
         BLEND_START,
         BLEND_END,
         momentum.length() / (body_state.body.mu * outward.length()).sqrt(),

@@ -4,7 +4,7 @@ use fxhash::FxHashSet;
 use glam::{DVec3, IVec2, Vec2};
 
 use super::projection::MapProjection;
-use crate::universe::{Dice, SECTOR_SIZE, Sector, Star, Universe};
+use crate::universe::{Rng, SECTOR_SIZE, Sector, Star, Universe};
 
 /// The number of grid samples in one map unit.
 const SAMPLES_PER_UNIT: i32 = 20;
@@ -72,7 +72,7 @@ impl StarDensity {
         // When zoomed out there are more stars than dots, so only a random sample is shown.
         let is_close = self.spacing < SECTOR_SIZE / 3.0;
         let (tries, chance) = if is_close { (4, 1.0) } else { (1, 0.3) };
-        let (mut rng, mut seen) = (Dice::loose(0), FxHashSet::default());
+        let (mut rng, mut seen) = (Rng::from_seed(0), FxHashSet::default());
         let spread = [
             right * self.spacing,
             down * self.spacing,

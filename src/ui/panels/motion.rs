@@ -5,7 +5,7 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use super::{CIRCULAR_ECCENTRICITY, Panel, Section};
-use crate::flight::{Conic, Fate};
+use crate::flight::{Conic, ConicOutcome};
 use crate::text::{describe_kind, units};
 use crate::ui::readout::Regime;
 use crate::ui::theme::{ACCENT, DANGER, LABEL, RULE, TEXT};
@@ -44,9 +44,9 @@ impl Panel<'_> {
     /// The instruments for an orbit or for low flight, whichever the ship is in.
     pub(super) fn regime(&self, with_diagram: bool) -> Section {
         let (heading, diagram, figures) = match self.readout.regime {
-            Regime::Orbit { body, conic, fate } => {
+            Regime::Orbit { body, conic, outcome } => {
                 let diagram = with_diagram.then(|| self.orbit_diagram(body, &conic));
-                (self.fate(fate), diagram, self.orbit(body, &conic, fate))
+                (self.outcome(outcome), diagram, self.orbit(body, &conic, outcome))
             }
             Regime::Ground { up, depth } => {
                 let diagram = with_diagram.then(|| self.horizon(up));
@@ -58,18 +58,18 @@ impl Panel<'_> {
     }
 
     /// The heading that says where the orbit leads. It is red only if nothing will save the ship.
-    fn fate(&self, fate: Fate) -> Line<'static> {
+    fn outcome(&self, outcome: ConicOutcome) -> Line<'static> {
         let is_controlled = self.readout.flight.assist || self.readout.helm.autopilot().is_some();
         let warning = if is_controlled { TEXT } else { DANGER };
-        match fate {
-            Fate::Orbit => self.heading("ORBIT", ACCENT),
-            Fate::Escape => self.heading("ESCAPE", TEXT),
-            Fate::Graze => self.heading("GRAZING", warning),
-            Fate::Impact => self.heading("IMPACT", warning),
+        match outcome {
+            ConicOutcome::Orbit => self.heading("ORBIT", ACCENT),
+            ConicOutcome::Escape => self.heading("ESCAPE", TEXT),
+            ConicOutcome::Graze => self.heading("GRAZING", warning),
+            ConicOutcome::Impact => self.heading("IMPACT", warning),
         }
     }
 
-    fn orbit(&self, body: &Body, conic: &Conic, fate: Fate) -> Section {
+    fn orbit(&self, body: &Body, conic: &Conic, outcome: ConicOutcome) -> Section {
         let height = |distance: f64| units::distance(distance - body.radius);
         let returns = |_: &f64| conic.apoapsis().is_some_and(|apoapsis| apoapsis < body.reach);
         let (to_apoapsis, to_periapsis) =
@@ -79,7 +79,7 @@ impl Panel<'_> {
                 self.colored_row("Shape", "circular", ACCENT)
             }
             (Some(high), Some(low)) if high < low => self.row("Apo in", units::duration(high)),
-            _ if fate == Fate::Impact => {
+            _ if outcome == ConicOutcome::Impact => {
                 self.row("Hit in", conic.time_to_fall_to(body.radius).map(units::duration))
             }
             _ => self.row(

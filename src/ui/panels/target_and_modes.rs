@@ -4,7 +4,7 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use super::{Panel, Section};
-use crate::flight::{Hold, Target};
+use crate::flight::{AttitudeHold, Target};
 use crate::settings::{Action, KeyBindings, Setting, Settings};
 use crate::sim::VelocityHold;
 use crate::text::{describe_kind, units};
@@ -86,7 +86,7 @@ impl Panel<'_> {
         vec![
             mode("Assist", flight.assist.then_some("on")),
             mode("Cruise", flight.is_cruising().then_some("on")),
-            mode("Hold", helm.attitude_hold.map(Hold::label)),
+            mode("Hold", helm.attitude_hold.map(AttitudeHold::label)),
             mode(
                 helm.velocity_hold.unwrap_or(VelocityHold::Brake).label(),
                 helm.velocity_hold.map(|_| "on"),

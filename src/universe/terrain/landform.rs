@@ -4,10 +4,10 @@
 use glam::Vec3A;
 
 use super::noise_layers::NoiseLayers;
-use crate::lanes::{LANES, Wide, Wide3, splat, widest};
+use crate::math::simd::{F32x16, LANES, Vec3x16, simd_dispatch, splat};
 use crate::universe::body_kind::LandformKind;
 use crate::universe::dual::Dual;
-use crate::universe::{CellHash, Dice};
+use crate::universe::{CellHash, Rng};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Landform {
@@ -24,7 +24,7 @@ pub(super) enum Landform {
 }
 
 impl Landform {
-    pub(super) fn generate(kind: LandformKind, rng: &mut Dice) -> Self {
+    pub(super) fn generate(kind: LandformKind, rng: &mut Rng) -> Self {
         match kind {
             LandformKind::Mesas => Self::Mesas { wind: rng.direction().as_vec3a() },
             LandformKind::Crevasses => Self::Crevasses,
@@ -36,12 +36,12 @@ impl Landform {
 
     /// Cuts the landform into `land`. Returns the new height in body radii, and how strongly the
     /// landform shows, in `0..1`.
-    pub(super) fn shape(&self, land: Dual, highland: Dual, layers: &NoiseLayers) -> (Dual, Wide) {
-        widest!({
+    pub(super) fn shape(&self, land: Dual, highland: Dual, layers: &NoiseLayers) -> (Dual, F32x16) {
+        simd_dispatch!({
             match *self {
-                Self::Eroded => (land, Wide::ZERO),
+                Self::Eroded => (land, F32x16::ZERO),
                 Self::Mesas { wind } => {
-                    let dune_field = highland.ease(0.35, 0.0);
+                    let dune_field = highland.smoothstep(0.35, 0.0);
                     (
                         terraced(land, highland, layers.footprint)
                             + dunes(layers, wind) * dune_field,
@@ -54,7 +54,7 @@ impl Landform {
                 }
                 Self::Fissures => {
                     let crack = cracks(layers) * (highland * 0.7).complement();
-                    let lake = land.value.ease(SHORE_BLEND, -SHORE_BLEND);
+                    let lake = land.value.smoothstep(SHORE_BLEND, -SHORE_BLEND);
                     (levelled(land - crack * CRACK_DEPTH), crack.value.at_least(lake))
                 }
                 Self::Craters { salt } => craters(salt, land, layers),
@@ -80,14 +80,14 @@ fn levelled(land: Dual) -> Dual {
 fn cracks(layers: &NoiseLayers) -> Dual {
     struct CrackNetwork {
         noise: Dual,
-        visibility: Wide,
+        visibility: F32x16,
         /// Half the width of a crack, in units of the noise's value.
         width: f32,
         /// The typical magnitude of the noise's gradient, per body radius.
         gradient: f32,
     }
     let networks = [
-        CrackNetwork { noise: layers.climate, visibility: Wide::ONE, width: 0.05, gradient: 3.0 },
+        CrackNetwork { noise: layers.climate, visibility: F32x16::ONE, width: 0.05, gradient: 3.0 },
         CrackNetwork {
             noise: layers.hills[0],
             visibility: layers.hill_visibility(0),
@@ -104,23 +104,26 @@ fn cracks(layers: &NoiseLayers) -> Dual {
     let mut intact = Dual::default() + 1.0;
     for CrackNetwork { noise, visibility, width, gradient } in networks {
         let sharpness = width / (width + layers.footprint * (0.6 * gradient));
-        let line = (noise.smooth_abs(0.1 * width) * sharpness).ease(width, 0.0);
-        intact = intact * (line * (sharpness.sqrt() * visibility.ease(0.75, 1.0))).complement();
+        let line = (noise.smooth_abs(0.1 * width) * sharpness).smoothstep(width, 0.0);
+        intact =
+            intact * (line * (sharpness.sqrt() * visibility.smoothstep(0.75, 1.0))).complement();
     }
     intact.complement()
 }
 
 /// Cuts the highland into level terraces with cliffs between them.
 #[inline(always)]
-fn terraced(land: Dual, highland: Dual, footprint: Wide) -> Dual {
+fn terraced(land: Dual, highland: Dual, footprint: F32x16) -> Dual {
     /// The height of one terrace, in body radii.
     const TERRACE_HEIGHT: f32 = 0.0105;
     /// The pixel footprint, in body radii, beyond which a cliff is too thin to see.
     const MAX_FOOTPRINT: f32 = 0.011;
     let terraces = land * (1.0 / TERRACE_HEIGHT);
     let whole = terraces.value.floor();
-    let stepped = ((terraces + -whole).ease(0.3, 0.7) + whole) * TERRACE_HEIGHT;
-    land + (stepped - land) * highland.ease(0.0, 0.4) * (footprint.ease(MAX_FOOTPRINT, 0.0) * 0.9)
+    let stepped = ((terraces + -whole).smoothstep(0.3, 0.7) + whole) * TERRACE_HEIGHT;
+    land + (stepped - land)
+        * highland.smoothstep(0.0, 0.4)
+        * (footprint.smoothstep(MAX_FOOTPRINT, 0.0) * 0.9)
 }
 
 /// The height of a dune field: roughly parallel crests that lie across the wind.
@@ -133,7 +136,7 @@ fn dunes(layers: &NoiseLayers, wind: Vec3A) -> Dual {
     let wander = layers.hills[0] * 1.3 + layers.hills[1] * 0.55;
     let phase = Dual { value: layers.up.dot(wind), gradient: splat(wind) } * FREQUENCY + wander;
     let flank = ((phase + (-phase.value.floor() - 0.5)).smooth_abs(0.02) * 2.0).complement();
-    (flank * flank + -0.33) * ((layers.footprint * FREQUENCY).ease(0.45, 0.2) * HEIGHT)
+    (flank * flank + -0.33) * ((layers.footprint * FREQUENCY).smoothstep(0.45, 0.2) * HEIGHT)
 }
 
 /// Adds craters to `land`, and returns the new height and the strength of the rims.
@@ -141,7 +144,7 @@ fn dunes(layers: &NoiseLayers, wind: Vec3A) -> Dual {
 /// Each cell of several cubic grids holds a sphere, and there is a crater wherever a sphere meets
 /// the surface. A sphere never leaves its cell, so neighbouring cells need not be checked.
 #[inline(always)]
-fn craters(salt: u32, land: Dual, layers: &NoiseLayers) -> (Dual, Wide) {
+fn craters(salt: u32, land: Dual, layers: &NoiseLayers) -> (Dual, F32x16) {
     /// The frequency of each grid, in cells per body radius.
     const GRID_FREQUENCIES: [f32; 9] = [1.3, 1.9, 2.7, 3.9, 6.1, 10.3, 17.0, 29.0, 61.0];
     /// The rim's radius, the rim's height and the bowl's depth are fractions of the sphere's
@@ -152,10 +155,10 @@ fn craters(salt: u32, land: Dual, layers: &NoiseLayers) -> (Dual, Wide) {
     /// Large craters are no deeper than one made by a sphere of this radius, in body radii.
     const MAX_DEPTH_SCALE: f32 = 0.14;
 
-    let (mut height, mut ejecta) = (land, Wide::ZERO);
+    let (mut height, mut ejecta) = (land, F32x16::ZERO);
     for (layer, frequency) in (0..).zip(GRID_FREQUENCIES) {
-        let visibility = (layers.footprint * frequency).ease(0.26, 0.1);
-        if !visibility.anywhere() {
+        let visibility = (layers.footprint * frequency).smoothstep(0.26, 0.1);
+        if !visibility.any() {
             break;
         }
         let point = (*layers.up + 0.37) * frequency;
@@ -164,20 +167,20 @@ fn craters(salt: u32, land: Dual, layers: &NoiseLayers) -> (Dual, Wide) {
         let distance = offset.length().at_least(1e-6);
         let from_centre =
             Dual { value: distance, gradient: offset * (frequency / (radius * distance)) };
-        let wall = from_centre.ease(0.25, RIM_RADIUS + 0.04);
-        let profile =
-            (wall * wall + -1.0) * BOWL_DEPTH + from_centre.ease(1.0, RIM_RADIUS) * RIM_HEIGHT;
+        let wall = from_centre.smoothstep(0.25, RIM_RADIUS + 0.04);
+        let profile = (wall * wall + -1.0) * BOWL_DEPTH
+            + from_centre.smoothstep(1.0, RIM_RADIUS) * RIM_HEIGHT;
         height = height + profile * ((radius / frequency).at_most(MAX_DEPTH_SCALE) * visibility);
-        ejecta = ejecta.at_least((distance - RIM_RADIUS).abs().ease(0.22, 0.0) * visibility);
+        ejecta = ejecta.at_least((distance - RIM_RADIUS).abs().smoothstep(0.22, 0.0) * visibility);
     }
     (height, ejecta)
 }
 
 /// Returns the centre and radius of the sphere in the unit cell that holds each point.
 #[inline(always)]
-fn crater_spheres(salt: u32, point: &Wide3) -> (Wide3, Wide) {
-    let cells = Wide3 { x: point.x.floor(), y: point.y.floor(), z: point.z.floor() };
-    let (mut centres, mut radii) = (Wide3::default(), Wide::ZERO);
+fn crater_spheres(salt: u32, point: &Vec3x16) -> (Vec3x16, F32x16) {
+    let cells = Vec3x16 { x: point.x.floor(), y: point.y.floor(), z: point.z.floor() };
+    let (mut centres, mut radii) = (Vec3x16::default(), F32x16::ZERO);
     let mut sphere = (Vec3A::ZERO, 0.0);
     for lane in 0..LANES {
         let cell = cells.lane(lane);

@@ -10,8 +10,8 @@ use glam::Vec3A;
 
 use super::body_kind::Relief;
 use super::dual::Dual;
-use super::{Dice, Kind};
-use crate::lanes::{Wide, Wide3, widest};
+use super::{BodyKind, Rng};
+use crate::math::simd::{F32x16, Vec3x16, simd_dispatch};
 use landform::Landform;
 use noise_layers::{
     CLIMATE, CONTINENT_WEIGHTS, GRAIN, GRAIN_HEIGHTS_M, HILLS, NoiseLayers, REGION, TerrainOctaves,
@@ -47,7 +47,7 @@ pub(crate) struct Terrain {
 /// The ground at one point in each lane. Lengths are in body radii, and vectors are in the body's
 /// own axes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Ground<Number = Wide, Vector = Wide3> {
+pub(crate) struct Ground<Number = F32x16, Vector = Vec3x16> {
     /// The height above the body's radius, which is sea level.
     pub(crate) height: Number,
     /// The gradient of the height along the ground. Its length is the tangent of the incline.
@@ -65,7 +65,7 @@ pub(crate) struct Ground<Number = Wide, Vector = Wide3> {
 impl Terrain {
     /// Generates the terrain of a body of `radius` metres, or `None` if its kind has no solid
     /// surface.
-    pub(super) fn generate(kind: Kind, radius: f64, rng: &mut Dice) -> Option<Self> {
+    pub(super) fn generate(kind: BodyKind, radius: f64, rng: &mut Rng) -> Option<Self> {
         let style = kind.properties().terrain?;
         let metre = 1.0 / radius as f32;
         // Released seeds depend on the order of these random draws.
@@ -80,27 +80,28 @@ impl Terrain {
 
     /// Samples the ground at full detail under one unit vector.
     pub(crate) fn ground_under(&self, up: Vec3A) -> Ground<f32, Vec3A> {
-        self.ground(&up.into(), Wide::ZERO).lane(0)
+        self.ground(&up.into(), F32x16::ZERO).lane(0)
     }
 
     /// Samples the ground under sixteen unit vectors, leaving out detail that is too fine for
     /// pixels that cover `footprint` radii.
-    pub(crate) fn ground(&self, up: &Wide3, footprint: Wide) -> Ground {
-        widest!({
+    pub(crate) fn ground(&self, up: &Vec3x16, footprint: F32x16) -> Ground {
+        simd_dispatch!({
             let relief = self.relief;
-            let continent = self.octaves.blend(up, footprint, &CONTINENT_WEIGHTS) + relief.uplift;
+            let continent =
+                self.octaves.weighted_sum(up, footprint, &CONTINENT_WEIGHTS) + relief.uplift;
             // The floor of the deep sea is a bare plain, so most of an ocean world needs only the
             // continent noise.
             let shelf = if self.has_sea {
-                continent.ease(SHELF_EDGE.start, SHELF_EDGE.end)
+                continent.smoothstep(SHELF_EDGE.start, SHELF_EDGE.end)
             } else {
                 Dual::default() + 1.0
             };
-            if !shelf.value.anywhere() {
-                return Ground::new(continent * relief.continents, up, [Wide::ZERO; 3]);
+            if !shelf.value.any() {
+                return Ground::new(continent * relief.continents, up, [F32x16::ZERO; 3]);
             }
 
-            let sample = |octave| self.octaves.field(octave, up, footprint);
+            let sample = |octave| self.octaves.sample(octave, up, footprint);
             let hills = [0, 1, 2].map(|octave| sample(HILLS.start + octave));
             let layers = NoiseLayers {
                 octaves: &self.octaves,
@@ -109,23 +110,23 @@ impl Terrain {
                 climate: sample(CLIMATE),
                 hills,
             };
-            let highland = sample(REGION).ease(HIGHLAND_REGION.start, HIGHLAND_REGION.end)
-                * continent.ease(HIGHLAND_CONTINENT.start, HIGHLAND_CONTINENT.end);
+            let highland = sample(REGION).smoothstep(HIGHLAND_REGION.start, HIGHLAND_REGION.end)
+                * continent.smoothstep(HIGHLAND_CONTINENT.start, HIGHLAND_CONTINENT.end);
             // Hills flatten towards the coast, so that the coast is a clean line instead of many
             // islets.
             let hill_weight = highland.complement()
-                * (continent.smooth_abs(0.01).ease(0.0, 0.25) * 0.8 + 0.2)
+                * (continent.smooth_abs(0.01).smoothstep(0.0, 0.25) * 0.8 + 0.2)
                 * shelf;
             let mut land =
                 continent * relief.continents + layers.billowed() * hill_weight * relief.hills;
-            if highland.value.anywhere() {
+            if highland.value.any() {
                 land = land + layers.ridged() * highland * relief.mountains;
             }
             let (mut height, feature) = self.landform.shape(land, highland, &layers);
 
             let mut grain = hills[2].value * 0.35;
             for (octave, metres) in GRAIN.zip(GRAIN_HEIGHTS_M) {
-                if layers.visibility(octave).anywhere() {
+                if layers.visibility(octave).any() {
                     let bump = sample(octave);
                     (height, grain) =
                         (height + bump * shelf * (metres * self.metre), grain + bump.value * 0.55);
@@ -139,9 +140,9 @@ impl Terrain {
 
 impl Ground {
     #[inline(always)]
-    fn new(height: Dual, up: &Wide3, [climate, grain, feature]: [Wide; 3]) -> Self {
+    fn new(height: Dual, up: &Vec3x16, [climate, grain, feature]: [F32x16; 3]) -> Self {
         let height = height.soft_clamp(MAX_RELIEF);
-        Self { height: height.value, slope: height.gradient.across(*up), climate, grain, feature }
+        Self { height: height.value, slope: height.gradient.reject(*up), climate, grain, feature }
     }
 
     pub(crate) fn lane(&self, lane: usize) -> Ground<f32, Vec3A> {
@@ -159,25 +160,25 @@ impl Ground {
 mod tests {
     use super::*;
 
-    const SOLID_KINDS: [Kind; 7] = [
-        Kind::Temperate,
-        Kind::Ocean,
-        Kind::Desert,
-        Kind::Ice,
-        Kind::Lava,
-        Kind::Barren,
-        Kind::Toxic,
+    const SOLID_KINDS: [BodyKind; 7] = [
+        BodyKind::Temperate,
+        BodyKind::Ocean,
+        BodyKind::Desert,
+        BodyKind::Ice,
+        BodyKind::Lava,
+        BodyKind::Barren,
+        BodyKind::Toxic,
     ];
 
     #[test]
     fn a_height_does_not_depend_on_the_other_simd_lanes() {
-        let mut rng = Dice::loose(4);
+        let mut rng = Rng::from_seed(4);
         for kind in SOLID_KINDS {
             let terrain = Terrain::generate(kind, 5e3, &mut rng).unwrap();
             for _ in 0..50 {
-                let directions = Wide3::gather(|_| rng.direction().as_vec3a());
+                let directions = Vec3x16::gather(|_| rng.direction().as_vec3a());
                 for (lane, height) in
-                    terrain.ground(&directions, Wide::ZERO).height.0.into_iter().enumerate()
+                    terrain.ground(&directions, F32x16::ZERO).height.0.into_iter().enumerate()
                 {
                     assert_eq!(height, terrain.ground_under(directions.lane(lane)).height);
                 }
@@ -187,7 +188,7 @@ mod tests {
 
     #[test]
     fn relief_is_bounded_and_continuous_and_its_slope_is_the_derivative() {
-        let mut rng = Dice::loose(3);
+        let mut rng = Rng::from_seed(3);
         for kind in SOLID_KINDS {
             let terrain = Terrain::generate(kind, 5e3, &mut rng).unwrap();
             let (mut mean_error, mut highest) = (0.0, 0.0_f32);

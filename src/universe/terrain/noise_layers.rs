@@ -3,17 +3,17 @@
 
 use std::ops::Range;
 
-use crate::lanes::{Wide, Wide3};
+use crate::math::simd::{F32x16, Vec3x16};
 use crate::universe::dual::Dual;
-use crate::universe::{Dice, Octaves};
+use crate::universe::{Octaves, Rng};
 
 /// The terrain's noise at sixteen points, as seen by pixels of a given size.
 pub(super) struct NoiseLayers<'a> {
     pub(super) octaves: &'a TerrainOctaves,
     /// Unit vectors from the body's centre, in its own axes.
-    pub(super) up: &'a Wide3,
+    pub(super) up: &'a Vec3x16,
     /// The width of ground that a pixel covers, in body radii.
-    pub(super) footprint: Wide,
+    pub(super) footprint: F32x16,
     /// Several features use the climate and hill octaves, so those are sampled once and kept here.
     pub(super) climate: Dual,
     pub(super) hills: [Dual; 3],
@@ -44,7 +44,7 @@ const MEAN_ABS_NOISE: f32 = 0.27;
 
 /// Generates a world's octaves. `scale` multiplies the landscape frequencies, and `metre` is the
 /// length of one metre in body radii.
-pub(super) fn generate_octaves(scale: f32, metre: f32, rng: &mut Dice) -> TerrainOctaves {
+pub(super) fn generate_octaves(scale: f32, metre: f32, rng: &mut Rng) -> TerrainOctaves {
     let frequency = |octave: usize| match FREQUENCIES.get(octave) {
         Some(frequency) => frequency * scale,
         None => 1.0 / (GRAIN_CELLS_M[octave - GRAIN.start] * metre),
@@ -55,13 +55,13 @@ pub(super) fn generate_octaves(scale: f32, metre: f32, rng: &mut Dice) -> Terrai
 impl NoiseLayers<'_> {
     /// The weight of an octave at this footprint: 1 when fully visible, and 0 when too fine to see.
     #[inline(always)]
-    pub(super) fn visibility(&self, octave: usize) -> Wide {
-        self.octaves.presence(octave, self.footprint)
+    pub(super) fn visibility(&self, octave: usize) -> F32x16 {
+        self.octaves.visibility(octave, self.footprint)
     }
 
     /// The visibility of `self.hills[octave]`.
     #[inline(always)]
-    pub(super) fn hill_visibility(&self, octave: usize) -> Wide {
+    pub(super) fn hill_visibility(&self, octave: usize) -> F32x16 {
         self.visibility(HILLS.start + octave)
     }
 
@@ -74,8 +74,8 @@ impl NoiseLayers<'_> {
         let mut massif = Dual::default() + 0.66;
         for (octave, weight) in RIDGES.zip(WEIGHTS) {
             let visibility = self.visibility(octave);
-            if visibility.anywhere() {
-                let noise = self.octaves.field(octave, self.up, self.footprint);
+            if visibility.any() {
+                let noise = self.octaves.sample(octave, self.up, self.footprint);
                 massif = massif - centred_abs(noise, visibility, CREASE) * weight;
             }
         }
@@ -91,7 +91,7 @@ impl NoiseLayers<'_> {
         let mut hills = Dual::default();
         for (octave, weight) in WEIGHTS.into_iter().enumerate() {
             let visibility = self.hill_visibility(octave);
-            if visibility.anywhere() {
+            if visibility.any() {
                 hills = hills + centred_abs(self.hills[octave], visibility, CREASE) * weight;
             }
         }
@@ -102,6 +102,6 @@ impl NoiseLayers<'_> {
 /// The smoothed absolute value of an octave, less its mean, so that the average height does not
 /// change when the octave fades with distance.
 #[inline(always)]
-fn centred_abs(noise: Dual, visibility: Wide, crease: f32) -> Dual {
+fn centred_abs(noise: Dual, visibility: F32x16, crease: f32) -> Dual {
     noise.smooth_abs(visibility * crease) + visibility * -MEAN_ABS_NOISE
 }

@@ -10,8 +10,8 @@ use super::*;
 use crate::flight::tests::{
     bodies, first, first_bodies, in_low_orbit, launch, offset, parent, run, universe,
 };
-use crate::flight::{Conic, Fate, Ship, TICK, facing};
-use crate::universe::{Address, Asteroid, Body, Dice, Kind, Locale};
+use crate::flight::{Conic, ConicOutcome, Ship, TICK, facing};
+use crate::universe::{Address, Asteroid, Body, BodyKind, Neighbourhood, Rng};
 use random_trips::on_the_ground;
 
 /// A trip that ended as it should.
@@ -41,13 +41,13 @@ fn fly_observed(
     loop {
         assert!(flight.time() - began < 3600.0, "the autopilot neither arrived nor gave up");
         match autopilot.fly(flight) {
-            Progress::Flying(controls) => {
+            AutopilotProgress::Flying(controls) => {
                 assert!(controls.thrust.abs().max(controls.turn.abs()).max_element() <= 1.0 + 1e-9);
                 each_tick(flight, controls);
                 flight.tick(controls);
             }
-            Progress::Arrived => break,
-            Progress::GaveUp(why) => {
+            AutopilotProgress::Arrived => break,
+            AutopilotProgress::GaveUp(why) => {
                 let (leg, status) = (autopilot.legs.front(), flight.status());
                 return Err(format!(
                     "{why} in {leg:?}, {}: {status:?}",
@@ -65,7 +65,7 @@ fn fly_observed(
         Task::Land => has_landed && world.is_some(),
         Task::Orbit => world.is_some_and(|state| {
             let conic = Conic::new(&flight.ship, &state);
-            conic.fate(state.body) == Fate::Orbit && conic.eccentricity() < 0.01
+            conic.outcome(state.body) == ConicOutcome::Orbit && conic.eccentricity() < 0.01
         }),
         Task::Reef => flight.is_underwater() && is_still && world.is_some(),
         Task::Asteroid => {
@@ -134,7 +134,7 @@ fn a_ship_too_fast_to_stop_misses_the_body_and_comes_back() {
 
 #[test]
 fn landing_on_rough_ground_neither_cancels_itself_nor_slides_away() {
-    let mut rng = Dice::loose(1);
+    let mut rng = Rng::from_seed(1);
     for body in first_bodies(25, Body::is_solid) {
         let slope =
             |up: &DVec3| body.terrain.as_ref().unwrap().ground_under(up.as_vec3a()).slope.length();
@@ -145,7 +145,7 @@ fn landing_on_rough_ground_neither_cancels_itself_nor_slides_away() {
         let mut flight = in_low_orbit(&body);
         let centre = flight.ship.position - offset(&flight, &body);
         let point = centre + body.rotation(0.0) * cliff * body.ground_radius(cliff);
-        let spot = Target::spot("the cliff", flight.locale(), 0.0, point, DQuat::IDENTITY);
+        let spot = Target::spot("the cliff", flight.neighbourhood(), 0.0, point, DQuat::IDENTITY);
         assert!(slope(&cliff) > 0.5, "{:?} has no rough ground", body.kind);
         fly(&mut flight, Task::Land, &spot).unwrap();
         let range = spot.range(&flight);
@@ -177,9 +177,12 @@ fn hops_and_landings_take_the_intended_time() {
 
 #[test]
 fn a_trip_uses_only_the_pilots_controls_and_faces_forward() {
-    let (from, to) = (first(Kind::Ocean), first(Kind::Desert));
-    let mut flight =
-        on_the_ground(Locale::new(universe(), from.address.sector), &from, &mut Dice::loose(2));
+    let (from, to) = (first(BodyKind::Ocean), first(BodyKind::Desert));
+    let mut flight = on_the_ground(
+        Neighbourhood::new(universe(), from.address.sector),
+        &from,
+        &mut Rng::from_seed(2),
+    );
     let mut copy = flight.clone();
     let (mut moving, mut facing) = (0, 0);
     let trip = fly_observed(&mut flight, Task::Land, &target(&to), |flight, controls| {
@@ -198,10 +201,10 @@ fn a_trip_uses_only_the_pilots_controls_and_faces_forward() {
 
 #[test]
 fn trips_reach_reefs_skim_hills_and_stop_beside_asteroids() {
-    let mut rng = Dice::loose(3);
+    let mut rng = Rng::from_seed(3);
     for body in first_bodies(16, |body| body.kind.has_life()) {
         let mut flight =
-            on_the_ground(Locale::new(universe(), body.address.sector), &body, &mut rng);
+            on_the_ground(Neighbourhood::new(universe(), body.address.sector), &body, &mut rng);
         let fail = |why| panic!("{}: {why}", body.address);
         assert!(fly(&mut flight, Task::Reef, &target(&body)).unwrap_or_else(fail).is_sunlit);
         let depth = body.radius - offset(&flight, &body).length();
@@ -226,7 +229,7 @@ fn trips_reach_reefs_skim_hills_and_stop_beside_asteroids() {
         fly(&mut flight, Task::Asteroid, &target(&body)).unwrap_or_else(fail);
         let belt = flight.surroundings().belt.unwrap();
         let ahead = (1..100).map(|step| {
-            belt.localise(flight.ship.position + flight.ship.nose() * f64::from(step) * 10.0)
+            belt.to_local(flight.ship.position + flight.ship.nose() * f64::from(step) * 10.0)
         });
         assert!({ ahead }.any(|point| {
             let is_its_middle = |asteroid: Asteroid| {
@@ -242,8 +245,8 @@ fn trips_reach_reefs_skim_hills_and_stop_beside_asteroids() {
 
 #[test]
 fn a_trip_returns_to_a_mark_made_anywhere() {
-    let mut rng = Dice::loose(4);
-    for (body, height) in first_bodies(30, |body| body.kind != Kind::Star)
+    let mut rng = Rng::from_seed(4);
+    for (body, height) in first_bodies(30, |body| body.kind != BodyKind::Star)
         .into_iter()
         .zip([0.0, 0.1, 0.35, 1.0, 3.0, 200.0].repeat(5))
     {
@@ -253,7 +256,7 @@ fn a_trip_returns_to_a_mark_made_anywhere() {
         let mut there = launch(&body, up * (ground + height * body.radius), DVec3::ZERO);
         there.ship.attitude = facing(rng.direction(), rng.direction());
         let mark = Target::mark("the mark", &there);
-        let mut flight = in_low_orbit(&first(Kind::Lava));
+        let mut flight = in_low_orbit(&first(BodyKind::Lava));
         fly(&mut flight, Task::Go, &mark)
             .unwrap_or_else(|why| panic!("{height} over {}: {why}", body.address));
         assert!(flight.ship.attitude.angle_between(mark.pose(&flight).attitude) < 0.06);
@@ -272,7 +275,7 @@ fn a_trip_to_where_the_ship_already_is_ends_safely_at_any_speed() {
             for goal in [target(&body), Target::mark("the mark", &start)] {
                 let outcome = fly(&mut start.clone(), Task::Go, &goal);
                 // Only a spot deep in a star's gravity may be refused.
-                let is_refused = body.kind == Kind::Star
+                let is_refused = body.kind == BodyKind::Star
                     && goal.as_body().is_none()
                     && outcome.as_ref().is_err_and(|why| why.contains("so near"));
                 assert!(
@@ -284,7 +287,7 @@ fn a_trip_to_where_the_ship_already_is_ends_safely_at_any_speed() {
         }
     }
     for speed in [1e3, 1e5] {
-        let mut flight = launch(&first(Kind::Star), DVec3::Y * 2e7, DVec3::Y * speed);
+        let mut flight = launch(&first(BodyKind::Star), DVec3::Y * 2e7, DVec3::Y * speed);
         let mark = Target::mark("the mark", &flight);
         assert!(
             fly(&mut flight, Task::Go, &mark).unwrap().seconds < 40.0 && mark.range(&flight) < 12.0
@@ -294,11 +297,12 @@ fn a_trip_to_where_the_ship_already_is_ends_safely_at_any_speed() {
 
 #[test]
 fn impossible_tasks_are_refused_with_the_reason() {
-    let flight = in_low_orbit(&first(Kind::Ice));
+    let flight = in_low_orbit(&first(BodyKind::Ice));
     let refusal = |task, target: &Target| {
         Autopilot::engage(task, Some(target), &flight).err().unwrap().to_string()
     };
-    let (star, giant, desert) = (first(Kind::Star), first(Kind::GasGiant), first(Kind::Desert));
+    let (star, giant, desert) =
+        (first(BodyKind::Star), first(BodyKind::GasGiant), first(BodyKind::Desert));
     assert_eq!(
         refusal(Task::Land, &target(&star)),
         format!("{} is a star, with no ground", star.name)
@@ -309,7 +313,10 @@ fn impossible_tasks_are_refused_with_the_reason() {
     );
     assert_eq!(refusal(Task::Reef, &target(&desert)), format!("{} has no living sea", desert.name));
 
-    let far = Locale::new(Arc::clone(flight.locale().universe()), "5000,0,0".parse().unwrap());
+    let far = Neighbourhood::new(
+        Arc::clone(flight.neighbourhood().universe()),
+        "5000,0,0".parse().unwrap(),
+    );
     let far = Target::mark(
         "the mark",
         &Flight::new(far, Ship::new(DVec3::ZERO, DVec3::ZERO, DQuat::IDENTITY)),
@@ -319,9 +326,10 @@ fn impossible_tasks_are_refused_with_the_reason() {
 
 #[test]
 fn a_trip_prediction_is_exact_to_the_tick() {
-    let (mut flight, goal) = (in_low_orbit(&first(Kind::Ice)), target(&first(Kind::Temperate)));
+    let (mut flight, goal) =
+        (in_low_orbit(&first(BodyKind::Ice)), target(&first(BodyKind::Temperate)));
     let mut prediction =
-        Rehearsal::new(&Autopilot::engage(Task::Land, Some(&goal), &flight).unwrap(), &flight);
+        TripPrediction::new(&Autopilot::engage(Task::Land, Some(&goal), &flight).unwrap(), &flight);
     prediction.advance(10_000);
     fly(&mut flight, Task::Land, &goal).unwrap();
     assert_eq!(prediction.arrival(), Some(flight.time()));

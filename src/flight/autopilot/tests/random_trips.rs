@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3};
 
 use super::*;
 use crate::flight::{Controls, HULL_RADIUS, Ship, facing};
-use crate::universe::{Body, Dice, Locale, Sector, System, Universe};
+use crate::universe::{Body, Neighbourhood, Rng, Sector, System, Universe};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum TripStart {
@@ -31,9 +31,9 @@ const TASKS: [Task; 4] = [Task::Land, Task::Go, Task::Land, Task::Orbit];
 /// seed.
 fn outcome(number: u64) -> TripOutcome {
     let (start, task) = (STARTS[number as usize % 3], TASKS[number as usize / 3 % 4]);
-    let (universe, mut rng) = (Arc::new(Universe::new(number)), Dice::loose(number));
+    let (universe, mut rng) = (Arc::new(Universe::new(number)), Rng::from_seed(number));
     let pick =
-        |system: &System, rng: &mut Dice| system.bodies[rng.below(system.bodies.len())].clone();
+        |system: &System, rng: &mut Rng| system.bodies[rng.below(system.bodies.len())].clone();
     let mut attempts = 0;
     let (from, to) = loop {
         attempts += 1;
@@ -55,7 +55,7 @@ fn outcome(number: u64) -> TripOutcome {
             break (from, to);
         }
     };
-    let neighbourhood = Locale::new(Arc::clone(&universe), from.address.sector);
+    let neighbourhood = Neighbourhood::new(Arc::clone(&universe), from.address.sector);
     let mut flight = match start {
         TripStart::GroundOrSea => on_the_ground(neighbourhood, &from, &mut rng),
         _ => in_orbit(neighbourhood, &from, &mut rng),
@@ -66,8 +66,8 @@ fn outcome(number: u64) -> TripOutcome {
 
 /// A ship in a circular orbit of any inclination, from a low orbit to twice that radius, facing any
 /// way.
-fn in_orbit(neighbourhood: Locale, body: &Body, rng: &mut Dice) -> Flight {
-    let state = neighbourhood.fix(body.address, 0.0).unwrap();
+fn in_orbit(neighbourhood: Neighbourhood, body: &Body, rng: &mut Rng) -> Flight {
+    let state = neighbourhood.body_state(body.address, 0.0).unwrap();
     let outward = rng.direction() * body.low_orbit() * rng.range(1.0..2.0);
     let velocity = outward.cross(rng.direction()).normalize() * (body.mu / outward.length()).sqrt();
     let attitude = DQuat::from_scaled_axis(rng.direction() * rng.angle());
@@ -76,8 +76,8 @@ fn in_orbit(neighbourhood: Locale, body: &Body, rng: &mut Dice) -> Flight {
 }
 
 /// A ship landed at a random spot, which may be a cliff or the bed of a deep sea.
-pub(super) fn on_the_ground(neighbourhood: Locale, body: &Body, rng: &mut Dice) -> Flight {
-    let (state, up) = (neighbourhood.fix(body.address, 0.0).unwrap(), rng.direction());
+pub(super) fn on_the_ground(neighbourhood: Neighbourhood, body: &Body, rng: &mut Rng) -> Flight {
+    let (state, up) = (neighbourhood.body_state(body.address, 0.0).unwrap(), rng.direction());
     let ground = body.ground_radius(body.rotation(0.0).inverse() * up);
     let position = state.position + up * (ground + HULL_RADIUS + 0.01);
     let attitude = facing(up.cross(rng.direction()), up);

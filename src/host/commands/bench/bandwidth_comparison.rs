@@ -18,8 +18,8 @@ use crate::places::Place;
 use crate::script::TOUR;
 use crate::settings::Settings;
 use crate::term::encoder::tests::Emulator;
-use crate::term::encoder::{Look, decibels};
-use crate::term::{Cast, ColorDepth, Encoder};
+use crate::term::encoder::{Appearance, psnr};
+use crate::term::{AsciicastEncoder, ColorDepth, Encoder};
 
 const FPS: u32 = 30;
 const SEED: u64 = 42;
@@ -84,7 +84,11 @@ fn time_frames(frames: u32, game: &mut Game, encoder: &mut Encoder) -> Duration 
     for _ in 0..frames {
         game.advance(frame_time);
         let screen = game.draw(|_| ());
-        encoder.encode(screen, Cast::budget(screen, colors, frame_time), &mut Vec::new());
+        encoder.encode(
+            screen,
+            AsciicastEncoder::budget(screen, colors, frame_time),
+            &mut Vec::new(),
+        );
     }
     started.elapsed()
 }
@@ -106,9 +110,12 @@ fn measure_bytes(colors: ColorDepth, folder: &Path) -> Vec<TourSection> {
         let Some(section) = sections.last_mut().filter(|_| game.is_scripted()) else { break };
         let screen = game.draw(|_| ());
         section.frames += 1;
-        section.our_bytes +=
-            terminal.show(screen, Cast::budget(screen, colors, frame_time), &mut encoder);
-        section.error += Look::picture_error(&terminal.showing(screen), screen);
+        section.our_bytes += terminal.show(
+            screen,
+            AsciicastEncoder::budget(screen, colors, frame_time),
+            &mut encoder,
+        );
+        section.error += Appearance::picture_error(&terminal.showing(screen), screen);
 
         let (next, mut bytes) = (to_ratatui_buffer(screen, ratatui_screen.area), Vec::new());
         CrosstermBackend::new(&mut bytes).draw(ratatui_screen.diff(&next).into_iter()).unwrap();
@@ -152,7 +159,7 @@ impl TourSection {
             .map(|bytes| bytes as f64 / seconds / 1e3);
         let milliseconds =
             [self.our_time, self.chafa_time].map(|time| (time / self.frames).as_secs_f64() * 1e3);
-        let quality = decibels(self.error / self.frames as f32);
+        let quality = psnr(self.error / self.frames as f32);
         println!(
             "{:40} {seconds:5.0} {ours:6.1} {ratatui:8.1} {chafa:6.1} {quality:6.1} {:6.2} {:6.2}",
             self.name, milliseconds[0], milliseconds[1]

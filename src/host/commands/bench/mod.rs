@@ -16,10 +16,10 @@ use noise::{Fbm, MultiFractal, NoiseFn, Simplex};
 
 use crate::flight::{Flight, Status};
 use crate::host::cli::BenchArgs;
-use crate::lanes::{LANES, Wide};
+use crate::math::simd::{F32x16, LANES};
 use crate::places::{Place, Scenery};
 use crate::term::Key;
-use crate::universe::{Dice, Octaves};
+use crate::universe::{Octaves, Rng};
 use timed_game::{FrameTiming, TimedGame};
 
 const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);
@@ -155,9 +155,13 @@ fn compare_noise(out: &mut impl Write) -> io::Result<()> {
         (started.elapsed() / POINTS).as_nanos()
     };
     let (ours, theirs) =
-        (Octaves::new([1.0; 16], &mut Dice::loose(0)), Fbm::<Simplex>::new(0).set_octaves(16));
+        (Octaves::new([1.0; 16], &mut Rng::from_seed(0)), Fbm::<Simplex>::new(0).set_octaves(16));
     let ours = time(&|x| {
-        ours.blend(&glam::vec3a(x, 0.3, 0.7).into(), Wide::ZERO, &[1.0; 16]).value.0.iter().sum()
+        ours.weighted_sum(&glam::vec3a(x, 0.3, 0.7).into(), F32x16::ZERO, &[1.0; 16])
+            .value
+            .0
+            .iter()
+            .sum()
     }) / LANES as u128;
     let theirs = time(&|x| theirs.get([x.into(), 0.3, 0.7]) as f32);
     writeln!(

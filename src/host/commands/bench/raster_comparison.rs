@@ -11,9 +11,9 @@ use euc::rasterizer::Triangles;
 use euc::{Pipeline, Target};
 use glam::{Affine3A, Quat, UVec2, Vec2, Vec3A};
 
-use crate::lanes::{Wide3, splat};
-use crate::raster::{Camera, Coverage, Framebuffer, Mesh, Rgb, Seen};
-use crate::universe::Dice;
+use crate::math::simd::{Vec3x16, splat};
+use crate::raster::{Camera, Coverage, Framebuffer, Mesh, Radiance, Rgb};
+use crate::universe::Rng;
 
 const SUN_DIRECTION: Vec3A = Vec3A::new(0.48, 0.6, 0.64);
 const ROCK_COLOR: Rgb = Rgb::new(0.7, 0.5, 0.3);
@@ -27,33 +27,33 @@ const HALF_HAZE_DISTANCE_M: f32 = 60.0;
 struct Boulders {
     mesh: Mesh,
     normals: Vec<Vec3A>,
-    half_view: Vec2,
+    tan_half_fov: Vec2,
 }
 
 impl Boulders {
     fn new(size: UVec2) -> Self {
-        let (mut rng, mut mesh) = (Dice::loose(1), Mesh::default());
-        let half_view = size.as_vec2() * (0.7 / size.y as f32);
+        let (mut rng, mut mesh) = (Rng::from_seed(1), Mesh::default());
+        let tan_half_fov = size.as_vec2() * (0.7 / size.y as f32);
         for _ in 0..60 {
             let (at, depth) = (rng.in_cube(-1.0..1.0).as_vec3a(), rng.range32(12.0..30.0));
-            let centre = Vec3A::from((at.truncate() * half_view).extend(-1.0)) * depth;
+            let centre = Vec3A::from((at.truncate() * tan_half_fov).extend(-1.0)) * depth;
             let radius = rng.range32(2.5..5.0);
             mesh.append(&Mesh::icosphere(1).warped(|point| centre + point * radius));
         }
         let normals = (0..mesh.faces.len() as u16)
             .map(|face| mesh.normal_at(face, Vec3A::ZERO).normalize())
             .collect();
-        Self { mesh, normals, half_view }
+        Self { mesh, normals, tan_half_fov }
     }
 
     fn draw_with_ours(&self, size: UVec2, frame: &mut Framebuffer) {
-        let mut coverage = Coverage::new(Camera::new(Quat::IDENTITY, size, self.half_view));
+        let mut coverage = Coverage::new(Camera::new(Quat::IDENTITY, size, self.tan_half_fov));
         coverage.mesh(&self.mesh, Affine3A::IDENTITY, 1);
         coverage.resolve(frame, &[0, 1], |shader, fragments| {
             if shader == 0 {
-                return Seen::opaque(splat(HAZE_COLOR));
+                return Radiance::opaque(splat(HAZE_COLOR));
             }
-            let normal = Wide3::gather(|lane| {
+            let normal = Vec3x16::gather(|lane| {
                 fragments
                     .tags
                     .get(lane)
@@ -67,7 +67,7 @@ impl Boulders {
                 .squared();
             let light = splat(ROCK_COLOR) * (normal.dot(SUN_DIRECTION).at_least(0.0) + AMBIENT)
                 + specular * SPECULAR_STRENGTH;
-            Seen::opaque(
+            Radiance::opaque(
                 light.lerp(
                     HAZE_COLOR,
                     fragments.distance / (fragments.distance + HALF_HAZE_DISTANCE_M),
@@ -115,7 +115,7 @@ impl Pipeline for Boulders {
     type Pixel = Rgb;
 
     fn vert(&self, &(point, normal): &Self::Vertex) -> ([f32; 4], Varying) {
-        let projected = point.truncate() / self.half_view;
+        let projected = point.truncate() / self.tan_half_fov;
         ([projected.x, projected.y, -point.z - 1.0, -point.z], Varying { point, normal })
     }
 
@@ -149,7 +149,7 @@ fn our_picture_matches_the_picture_from_euc() {
         // Pixels on an edge differ, because the samples are not in the same places.
         let (mean, median) =
             (errors.iter().sum::<f32>() / errors.len() as f32, errors[errors.len() / 2]);
-        let covered = frame.pixels.iter().filter(|pixel| pixel.nearness > 0.0).count();
+        let covered = frame.pixels.iter().filter(|pixel| pixel.inverse_distance > 0.0).count();
 
         assert!(
             mean < 0.025 && median < 1e-4 && covered * 4 > errors.len() * 3,

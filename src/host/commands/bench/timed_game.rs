@@ -13,7 +13,7 @@ use crate::game::{Game, Window};
 use crate::host::cli::BenchArgs;
 use crate::places::Place;
 use crate::settings::Settings;
-use crate::term::{Budget, Color, Encoder, Input, Key, Quality, Screen, Stroke};
+use crate::term::{Budget, Color, Encoder, Input, Key, KeyEventType, Quality, Screen};
 
 pub(super) struct TimedGame {
     pub(super) game: Game,
@@ -66,7 +66,7 @@ impl TimedGame {
     }
 
     pub(super) fn press(&mut self, key: Key) {
-        self.game.input(Input::Key(key, Stroke::Press));
+        self.game.input(Input::Key(key, KeyEventType::Press));
     }
 
     pub(super) fn frame(&mut self, elapsed: Duration) -> io::Result<()> {
@@ -102,7 +102,7 @@ pub(super) fn to_ratatui_buffer(screen: &Screen, area: Rect) -> Buffer {
     };
     let mut buffer = Buffer::empty(area);
     for (theirs, ours) in buffer.content.iter_mut().zip(&screen.cells) {
-        theirs.set_char(ours.glyph).set_fg(color(ours.ink)).set_bg(color(ours.paper));
+        theirs.set_char(ours.glyph).set_fg(color(ours.foreground)).set_bg(color(ours.background));
     }
     buffer
 }

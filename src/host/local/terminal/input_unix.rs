@@ -16,7 +16,7 @@ use signal_hook::iterator::Signals;
 use super::event::TerminalEvent;
 use crate::game::HostRequest;
 use crate::host::terminal_modes::{LocalModes, QUERY_ATTRIBUTES, TerminalModes};
-use crate::term::{Decoder, Input};
+use crate::term::{Input, InputDecoder};
 
 /// How long to wait, on leaving, for input from a terminal that has never answered a query.
 const SILENT_DRAIN_TIMEOUT: Duration = Duration::from_millis(300);
@@ -28,14 +28,14 @@ static HAS_ANSWERED: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct InputReader {
     signals: Signals,
-    decoder: Decoder,
+    decoder: InputDecoder,
     started: Instant,
 }
 
 impl InputReader {
     pub(super) fn new() -> io::Result<Self> {
         let signals = Signals::new([SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH])?;
-        Ok(Self { signals, decoder: Decoder::default(), started: Instant::now() })
+        Ok(Self { signals, decoder: InputDecoder::default(), started: Instant::now() })
     }
 
     /// Returns any pending signals, or else the input that arrives within `timeout`. A request to
@@ -65,7 +65,7 @@ impl InputReader {
             return Ok(vec![TerminalEvent::Request(HostRequest::Quit)]);
         };
         let inputs = self.decoder.feed(&bytes, self.started.elapsed());
-        HAS_ANSWERED.fetch_or(inputs.contains(&Input::Receipt), Ordering::Relaxed);
+        HAS_ANSWERED.fetch_or(inputs.contains(&Input::Ack), Ordering::Relaxed);
         Ok(inputs.into_iter().map(TerminalEvent::Input).collect())
     }
 
@@ -105,12 +105,12 @@ pub(super) fn enable_key_releases() -> io::Result<()> {
 }
 
 /// Turns off key releases, then discards input up to the reply to a query, so that no release or
-/// receipt lands in the shell.
+/// ack lands in the shell.
 pub(super) fn disable_key_releases() -> io::Result<()> {
     LocalModes(io::stdout()).disable_key_releases()?;
     io::stdout().write_all(QUERY_ATTRIBUTES)?;
     io::stdout().flush()?;
-    let (asked_at, mut decoder) = (Instant::now(), Decoder::default());
+    let (asked_at, mut decoder) = (Instant::now(), InputDecoder::default());
     let timeout = if HAS_ANSWERED.load(Ordering::Relaxed) {
         ANSWERING_DRAIN_TIMEOUT
     } else {

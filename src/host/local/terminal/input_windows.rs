@@ -11,7 +11,7 @@ use glam::UVec2;
 use ratatui::layout::Size;
 
 use super::event::TerminalEvent;
-use crate::term::{Gesture, Input, Key, Stroke};
+use crate::term::{Input, Key, KeyEventType, MouseAction};
 
 pub(super) struct InputReader;
 
@@ -61,23 +61,23 @@ fn key_input(event: KeyEvent) -> Option<Input> {
         KeyCode::Esc => Key::Escape,
         _ => return None,
     };
-    let stroke = match event.kind {
-        KeyEventKind::Press => Stroke::Press,
-        KeyEventKind::Repeat => Stroke::Repeat,
-        KeyEventKind::Release => Stroke::Release,
+    let event_type = match event.kind {
+        KeyEventKind::Press => KeyEventType::Press,
+        KeyEventKind::Repeat => KeyEventType::Repeat,
+        KeyEventKind::Release => KeyEventType::Release,
     };
-    Some(Input::Key(key, stroke))
+    Some(Input::Key(key, event_type))
 }
 
 fn mouse_input(event: MouseEvent) -> Option<Input> {
-    let gesture = match event.kind {
-        MouseEventKind::Down(MouseButton::Left) => Gesture::Click,
-        MouseEventKind::Moved | MouseEventKind::Drag(_) => Gesture::Move,
-        MouseEventKind::ScrollUp => Gesture::WheelUp,
-        MouseEventKind::ScrollDown => Gesture::WheelDown,
+    let mouse_action = match event.kind {
+        MouseEventKind::Down(MouseButton::Left) => MouseAction::Click,
+        MouseEventKind::Moved | MouseEventKind::Drag(_) => MouseAction::Move,
+        MouseEventKind::ScrollUp => MouseAction::WheelUp,
+        MouseEventKind::ScrollDown => MouseAction::WheelDown,
         _ => return None,
     };
-    Some(Input::Mouse(gesture, UVec2::new(event.column.into(), event.row.into())))
+    Some(Input::Mouse(mouse_action, UVec2::new(event.column.into(), event.row.into())))
 }
 
 pub(super) fn window_size() -> Option<(Size, Option<Size>)> {

@@ -2,24 +2,24 @@
 
 use std::ops::{Add, Div, Mul, MulAssign, Neg, Sub};
 
-use super::{LANES, ROUNDER};
+use super::{LANES, ROUNDING_BIAS};
 
 /// One `f32` in each lane.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
-pub(crate) struct Wide(pub(crate) [f32; LANES]);
+pub(crate) struct F32x16(pub(crate) [f32; LANES]);
 
 /// Fills each lane by calling `value` with the lane's index.
 #[inline(always)]
-pub(crate) fn gather(mut value: impl FnMut(usize) -> f32) -> Wide {
-    let mut numbers = Wide::ZERO;
+pub(crate) fn gather(mut value: impl FnMut(usize) -> f32) -> F32x16 {
+    let mut numbers = F32x16::ZERO;
     for lane in 0..LANES {
         numbers.0[lane] = value(lane);
     }
     numbers
 }
 
-impl Wide {
+impl F32x16 {
     pub(crate) const ZERO: Self = Self([0.0; LANES]);
     pub(crate) const ONE: Self = Self([1.0; LANES]);
 
@@ -48,7 +48,7 @@ impl Wide {
     }
 
     #[inline(always)]
-    pub(crate) fn within(self, min: f32, max: f32) -> Self {
+    pub(crate) fn clamp(self, min: f32, max: f32) -> Self {
         self.at_least(min).at_most(max)
     }
 
@@ -76,38 +76,38 @@ impl Wide {
     /// oldest supported processors have no rounding instruction.
     #[inline(always)]
     pub(crate) fn round(self) -> Self {
-        (self + ROUNDER) - ROUNDER
+        (self + ROUNDING_BIAS) - ROUNDING_BIAS
     }
 
     #[inline(always)]
     pub(crate) fn floor(self) -> Self {
-        self.round() - self.round().above(self)
+        self.round() - self.round().step(self)
     }
 
     /// Hermite interpolation: 0 at `from`, 1 at `to`, with zero slope at both. `to` may be smaller
     /// than `from`.
     #[inline(always)]
-    pub(crate) fn ease(self, from: f32, to: f32) -> Self {
-        let t = ((self - from) * (1.0 / (to - from))).within(0.0, 1.0);
+    pub(crate) fn smoothstep(self, from: f32, to: f32) -> Self {
+        let t = ((self - from) * (1.0 / (to - from))).clamp(0.0, 1.0);
         t * t * (3.0 - 2.0 * t)
     }
 
     /// [`Self::smoothstep`] between edges that differ from lane to lane.
     #[inline(always)]
-    pub(crate) fn ease_by(self, from: impl Into<Self>, to: impl Into<Self>) -> Self {
+    pub(crate) fn smoothstep_between(self, from: impl Into<Self>, to: impl Into<Self>) -> Self {
         let from = from.into();
-        ((self - from) / (to.into() - from)).ease(0.0, 1.0)
+        ((self - from) / (to.into() - from)).smoothstep(0.0, 1.0)
     }
 
     /// Returns 1 in the lanes that exceed the threshold, and 0 in the others.
     #[inline(always)]
-    pub(crate) fn above(self, threshold: impl Into<Self>) -> Self {
+    pub(crate) fn step(self, threshold: impl Into<Self>) -> Self {
         self.zip(threshold, |x, threshold| if x > threshold { 1.0 } else { 0.0 })
     }
 
     /// Whether any lane is above zero. Callers use this to skip work that no lane needs.
     #[inline(always)]
-    pub(crate) fn anywhere(self) -> bool {
+    pub(crate) fn any(self) -> bool {
         let mut is_any = false;
         for lane in 0..LANES {
             is_any |= self.0[lane] > 0.0;
@@ -116,14 +116,14 @@ impl Wide {
     }
 }
 
-impl From<f32> for Wide {
+impl From<f32> for F32x16 {
     #[inline(always)]
     fn from(value: f32) -> Self {
         Self([value; LANES])
     }
 }
 
-impl Neg for Wide {
+impl Neg for F32x16 {
     type Output = Self;
 
     #[inline(always)]
@@ -132,7 +132,7 @@ impl Neg for Wide {
     }
 }
 
-impl MulAssign for Wide {
+impl MulAssign for F32x16 {
     #[inline(always)]
     fn mul_assign(&mut self, other: Self) {
         *self = *self * other;
@@ -141,7 +141,7 @@ impl MulAssign for Wide {
 
 macro_rules! lanewise {
     ($($operator:ident $method:ident),*) => {$(
-        impl<T: Into<Self>> $operator<T> for Wide {
+        impl<T: Into<Self>> $operator<T> for F32x16 {
             type Output = Self;
 
             #[inline(always)]
@@ -150,12 +150,12 @@ macro_rules! lanewise {
             }
         }
 
-        impl $operator<Wide> for f32 {
-            type Output = Wide;
+        impl $operator<F32x16> for f32 {
+            type Output = F32x16;
 
             #[inline(always)]
-            fn $method(self, other: Wide) -> Wide {
-                Wide::from(self).$method(other)
+            fn $method(self, other: F32x16) -> F32x16 {
+                F32x16::from(self).$method(other)
             }
         }
     )*};
@@ -166,17 +166,17 @@ lanewise!(Add add, Sub sub, Mul mul, Div div);
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lanes::widest;
-    use crate::universe::Dice;
+    use crate::math::simd::simd_dispatch;
+    use crate::universe::Rng;
 
     #[test]
     fn simd_results_match_scalar_arithmetic_to_the_bit() {
-        let mut rng = Dice::loose(1);
+        let mut rng = Rng::from_seed(1);
         for _ in 0..2000 {
             let [a, b] =
                 [(); 2].map(|()| gather(|_| (rng.range32(-9.0..9.0) * 64.0).round() / 64.0));
-            let simd = widest!({
-                [a.floor(), a.round(), (a * b + a).abs().sqrt() / 3.0, a.at_least(b), a.above(b)]
+            let simd = simd_dispatch!({
+                [a.floor(), a.round(), (a * b + a).abs().sqrt() / 3.0, a.at_least(b), a.step(b)]
             });
             for (lane, (a, b)) in a.0.into_iter().zip(b.0).enumerate() {
                 let scalar = [

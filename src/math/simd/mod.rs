@@ -11,18 +11,18 @@
 mod f32x16;
 mod vec3x16;
 
-pub(crate) use f32x16::{Wide, gather};
-pub(crate) use vec3x16::{Wide3, splat};
+pub(crate) use f32x16::{F32x16, gather};
+pub(crate) use vec3x16::{Vec3x16, splat};
 
 pub(crate) const LANES: usize = 16;
 
 /// Adding this to a number of magnitude below 2²² rounds that number to an integer, because the sum
 /// has no bits left for a fraction.
-pub(crate) const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+pub(crate) const ROUNDING_BIAS: f32 = 1.5 * (1 << 23) as f32;
 
 /// Compiles a block for several instruction sets, and at run time picks the widest one that the
 /// processor supports.
-macro_rules! widest {
+macro_rules! simd_dispatch {
     ($block:block) => {{
         #[multiversion::multiversion(targets(
             "x86_64+avx512f+avx512vl+avx512dq+avx512bw+bmi1+bmi2+popcnt",
@@ -37,4 +37,4 @@ macro_rules! widest {
         )
     }};
 }
-pub(crate) use widest;
+pub(crate) use simd_dispatch;

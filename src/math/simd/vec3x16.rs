@@ -4,23 +4,23 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use glam::{Mat3A, Vec3A};
 
-use super::{LANES, Wide};
+use super::{F32x16, LANES};
 
 /// One vector or colour in each lane.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Wide3 {
-    pub(crate) x: Wide,
-    pub(crate) y: Wide,
-    pub(crate) z: Wide,
+pub(crate) struct Vec3x16 {
+    pub(crate) x: F32x16,
+    pub(crate) y: F32x16,
+    pub(crate) z: F32x16,
 }
 
 /// Copies a vector or colour into every lane.
 #[inline(always)]
-pub(crate) fn splat(vector: Vec3A) -> Wide3 {
+pub(crate) fn splat(vector: Vec3A) -> Vec3x16 {
     vector.into()
 }
 
-impl Wide3 {
+impl Vec3x16 {
     #[inline(always)]
     pub(crate) fn gather(mut vector: impl FnMut(usize) -> Vec3A) -> Self {
         let mut vectors = Self::default();
@@ -41,18 +41,18 @@ impl Wide3 {
     }
 
     #[inline(always)]
-    pub(crate) fn dot(self, other: impl Into<Self>) -> Wide {
+    pub(crate) fn dot(self, other: impl Into<Self>) -> F32x16 {
         let product = self * other;
         product.x + product.y + product.z
     }
 
     #[inline(always)]
-    pub(crate) fn length_squared(self) -> Wide {
+    pub(crate) fn length_squared(self) -> F32x16 {
         self.dot(self)
     }
 
     #[inline(always)]
-    pub(crate) fn length(self) -> Wide {
+    pub(crate) fn length(self) -> F32x16 {
         self.length_squared().sqrt()
     }
 
@@ -64,48 +64,48 @@ impl Wide3 {
 
     /// Returns the component that is perpendicular to the unit vector `unit`.
     #[inline(always)]
-    pub(crate) fn across(self, unit: impl Into<Self>) -> Self {
+    pub(crate) fn reject(self, unit: impl Into<Self>) -> Self {
         let unit = unit.into();
         self - unit * self.dot(unit)
     }
 
     #[inline(always)]
-    pub(crate) fn lerp(self, to: impl Into<Self>, fraction: impl Into<Wide>) -> Self {
+    pub(crate) fn lerp(self, to: impl Into<Self>, fraction: impl Into<F32x16>) -> Self {
         self + (to.into() - self) * fraction.into()
     }
 
     #[inline(always)]
-    pub(crate) fn turned(self, matrix: Mat3A) -> Self {
+    pub(crate) fn transformed(self, matrix: Mat3A) -> Self {
         splat(matrix.x_axis) * self.x
             + splat(matrix.y_axis) * self.y
             + splat(matrix.z_axis) * self.z
     }
 }
 
-impl From<Vec3A> for Wide3 {
+impl From<Vec3A> for Vec3x16 {
     #[inline(always)]
     fn from(vector: Vec3A) -> Self {
         Self { x: vector.x.into(), y: vector.y.into(), z: vector.z.into() }
     }
 }
 
-impl From<Wide> for Wide3 {
+impl From<F32x16> for Vec3x16 {
     #[inline(always)]
-    fn from(value: Wide) -> Self {
+    fn from(value: F32x16) -> Self {
         Self { x: value, y: value, z: value }
     }
 }
 
-impl From<f32> for Wide3 {
+impl From<f32> for Vec3x16 {
     #[inline(always)]
     fn from(value: f32) -> Self {
-        Wide::from(value).into()
+        F32x16::from(value).into()
     }
 }
 
 macro_rules! componentwise {
     ($($operator:ident $method:ident),*) => {$(
-        impl<T: Into<Self>> $operator<T> for Wide3 {
+        impl<T: Into<Self>> $operator<T> for Vec3x16 {
             type Output = Self;
 
             #[inline(always)]
@@ -119,11 +119,11 @@ macro_rules! componentwise {
 
 componentwise!(Add add, Sub sub, Mul mul);
 
-impl Div<Wide> for Wide3 {
+impl Div<F32x16> for Vec3x16 {
     type Output = Self;
 
     #[inline(always)]
-    fn div(self, divisor: Wide) -> Self {
+    fn div(self, divisor: F32x16) -> Self {
         self * (1.0 / divisor)
     }
 }
