@@ -7,6 +7,8 @@ mod game;
 mod host;
 mod logbook;
 mod math;
+#[cfg(test)]
+mod pins;
 mod places;
 mod raster;
 mod scene;
@@ -16,8 +18,6 @@ mod sim;
 mod sound;
 mod store;
 mod term;
-#[cfg(test)]
-mod tests;
 mod text;
 mod ui;
 mod universe;

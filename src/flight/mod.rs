@@ -14,7 +14,7 @@ mod servo;
 mod ship;
 mod snapshot;
 mod target;
-mod terrain_probe;
+mod terrain_lookahead;
 mod thrust_assist;
 mod time_to_danger;
 mod turn_assist;

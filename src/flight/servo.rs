@@ -42,7 +42,7 @@ pub(super) fn thrust_for(
     ship.attitude.inverse() * (up * vertical + horizontal)
 }
 
-/// Returns the direct turn input that swings the nose to `forward` and rolls the roof towards
+/// Returns the fraction of full torque that swings the nose to `forward` and rolls the roof towards
 /// `roof`. A shorter `roof` gives a weaker roll, and zero gives none.
 pub(super) fn turn_input_for(forward: DVec3, roof: DVec3, ship: &Ship) -> DVec3 {
     let to_ship = ship.attitude.inverse();

@@ -7,8 +7,8 @@
 
 use glam::DVec3;
 
-use super::terrain_probe::{
-    FLARE_DECELERATION, TerrainProbe, safe_climb_rate, speed_fraction_while_climbing,
+use super::terrain_lookahead::{
+    FLARE_DECELERATION, TerrainLookahead, safe_climb_rate, speed_fraction_while_climbing,
 };
 use super::{Conic, Controls, Flight, Fluid, HULL_RADIUS, Ship, Status, Surroundings, servo};
 use crate::math::smoothstep64;
@@ -150,7 +150,7 @@ impl SurfaceApproach<'_> {
 
         let headings = [self.velocity.reject_from_normalized(self.up), horizontal * (1.0 - dive)];
         let [for_current, for_requested] = headings.map(|heading| {
-            TerrainProbe::along(heading, self.flight, &self.world).min_climb_rate(floor)
+            TerrainLookahead::along(heading, self.flight, &self.world).min_climb_rate(floor)
         });
         let mut min_climb_rate = for_current.max(for_requested) - TOUCHDOWN_SPEED * dive;
         if is_over_sea {

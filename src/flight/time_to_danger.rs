@@ -3,7 +3,7 @@
 
 use super::servo::{LAG_S, VERTICAL_THRUST_FRACTION};
 use super::ship::THRUSTER;
-use super::terrain_probe::TerrainProbe;
+use super::terrain_lookahead::TerrainLookahead;
 use super::{Conic, ConicOutcome, Flight, HULL_RADIUS, Status, TICK, is_low};
 use crate::universe::{Body, BodyKind, BodyState};
 
@@ -84,7 +84,7 @@ pub(crate) fn seconds_to_brake(flight: &Flight) -> Option<f64> {
     let up = (ship.position - state.position).normalize_or_zero();
     let velocity = ship.velocity - flight.surroundings().rest_velocity;
     let (sinking, horizontal) = (-velocity.dot(up), velocity.reject_from_normalized(up));
-    let probe = TerrainProbe::along(horizontal, flight, &state);
+    let probe = TerrainLookahead::along(horizontal, flight, &state);
     let floor = min_hover_distance(state.body);
     let braking = BRAKE_ACCELERATION - state.body.mu / (floor * floor);
 

@@ -92,7 +92,9 @@ impl Game {
         ui::draw_brake_alarm(hud, &readout);
         let flags = HeaderFlags {
             is_recording: host.is_recording,
-            is_unsaved: logbook.as_ref().is_some_and(|logbook| logbook.is_unsaved),
+            is_store_unwritable: logbook
+                .as_ref()
+                .is_some_and(|logbook| logbook.is_store_unwritable),
             is_paused: self.mode.is_paused,
         };
         ui::draw_header(hud, &readout, flags);

@@ -79,8 +79,8 @@ pub(super) struct HeldKeys {
     keys: [[KeyState; 2]; 6],
     /// Whether the terminal has been seen to report releases of each sort of key. Some terminals report
     /// them only for the cursor keys.
-    releases_letters: bool,
-    releases_cursor_keys: bool,
+    reports_letter_releases: bool,
+    reports_cursor_releases: bool,
 }
 
 /// The timers of one key, all in ticks.
@@ -104,7 +104,11 @@ impl HeldKeys {
         event_type: KeyEventType,
     ) {
         let releases = key.is_some_and(|key| {
-            if is_cursor_key(key) { self.releases_cursor_keys } else { self.releases_letters }
+            if is_cursor_key(key) {
+                self.reports_cursor_releases
+            } else {
+                self.reports_letter_releases
+            }
         });
         let [plus, minus] = &mut self.keys[axis as usize];
         let (state, opposite) = if sign == Sign::Plus { (plus, minus) } else { (minus, plus) };
@@ -136,8 +140,8 @@ impl HeldKeys {
     /// Records that the terminal reported a repeat or a release of this key, so it will for others like it.
     pub(super) fn note_release_reported(&mut self, key: Key) {
         // A terminal that releases letters releases everything.
-        self.releases_letters |= !is_cursor_key(key);
-        self.releases_cursor_keys = true;
+        self.reports_letter_releases |= !is_cursor_key(key);
+        self.reports_cursor_releases = true;
     }
 
     /// Each axis's level for the next tick, in `-1..=1`.

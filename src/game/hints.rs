@@ -79,9 +79,9 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
         _ if mode.is_paused => only(&[(&[Pause], "fly on"), MAP, TARGET]),
         _ if game.is_scripted() => only(&[(STEER, "take over"), CAMERA, QUIT]),
         _ if helm.autopilot().is_some() => {
-            only(&[STOP, (STEER, "take over"), (&[Faster, Slower], "warp"), CAMERA, MAP])
+            only(&[STOP, (STEER, "take over"), (&[WarpUp, WarpDown], "warp"), CAMERA, MAP])
         }
-        _ if helm.warp > 1 => only(&[(&[Slower], "slower"), (&[Faster], "faster"), MAP]),
+        _ if helm.warp > 1 => only(&[(&[WarpDown], "slower"), (&[WarpUp], "faster"), MAP]),
         Status::Landed(_) if flight.assist => {
             and_travel(&[(&[ThrottleUp], "lift off"), (STEER, "look")])
         }

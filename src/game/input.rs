@@ -92,8 +92,8 @@ impl Game {
                 let outcome = self.apply(SimCommand::Scan { found: found.unwrap_or_default() });
                 self.messages.show_outcome(&outcome, &self.bindings);
             }
-            Action::Point => {
-                let is_repeat = self.last_action == Some(Action::Point);
+            Action::TargetAhead => {
+                let is_repeat = self.last_action == Some(Action::TargetAhead);
                 self.apply(SimCommand::TargetAlong {
                     direction: self.flight().ship.nose(),
                     is_repeat,
@@ -232,7 +232,7 @@ impl Game {
         let Some(Dialog::Menu(menu)) = &mut self.mode.dialog else { return None };
         match menu.on_key(key, self.logbook.as_ref())? {
             MenuChoice::Close => self.mode.dialog = None,
-            MenuChoice::KeepVisit => {
+            MenuChoice::AdoptVisitedFlight => {
                 self.logbook.iter_mut().for_each(|logbook| logbook.is_visiting = false);
                 self.mode.dialog = None;
                 self.notify("This is your flight now");
@@ -336,9 +336,9 @@ fn ship_command(action: Action, is_assist_on: bool) -> Option<SimCommand> {
         Action::Reef => SimCommand::ToggleAutopilot(Task::Reef),
         Action::Asteroid => SimCommand::ToggleAutopilot(Task::Asteroid),
         Action::Mark => SimCommand::Mark,
-        Action::Return => SimCommand::ReturnToMark,
-        Action::Faster => SimCommand::StepWarp(Direction::Next),
-        Action::Slower => SimCommand::StepWarp(Direction::Previous),
+        Action::ReturnToMark => SimCommand::ReturnToMark,
+        Action::WarpUp => SimCommand::StepWarp(Direction::Next),
+        Action::WarpDown => SimCommand::StepWarp(Direction::Previous),
         _ => return None,
     })
 }

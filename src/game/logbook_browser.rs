@@ -185,7 +185,7 @@ impl LogbookBrowser {
     }
 
     fn change(&mut self, request: StoreRequest, logbook: &mut Logbook) {
-        logbook.request_for_key(request);
+        logbook.queue_rate_limited(request);
         self.read(logbook);
     }
 

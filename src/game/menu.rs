@@ -16,7 +16,7 @@ pub(super) struct Menu {
 pub(super) enum MenuChoice {
     Close,
     /// Makes a visit the pilot's own saved flight.
-    KeepVisit,
+    AdoptVisitedFlight,
     StepSetting {
         setting: Setting,
         is_forward: bool,
@@ -29,7 +29,7 @@ pub(super) enum MenuChoice {
 #[derive(Clone, Copy, PartialEq)]
 enum MenuItem {
     FlyOn,
-    KeepVisit,
+    AdoptVisitedFlight,
     Setting(Setting),
     Logbook,
     Keys,
@@ -45,7 +45,9 @@ impl Menu {
                 return Some(MenuChoice::StepSetting { setting, is_forward: key != Key::Left });
             }
             (MenuItem::FlyOn, Key::Enter) => return Some(MenuChoice::Close),
-            (MenuItem::KeepVisit, Key::Enter) => return Some(MenuChoice::KeepVisit),
+            (MenuItem::AdoptVisitedFlight, Key::Enter) => {
+                return Some(MenuChoice::AdoptVisitedFlight);
+            }
             (MenuItem::Logbook, Key::Enter) => return Some(MenuChoice::OpenLogbook),
             (MenuItem::Keys, Key::Enter) => return Some(MenuChoice::OpenHelp),
             (MenuItem::Quit, Key::Enter) => return Some(MenuChoice::Quit),
@@ -60,7 +62,7 @@ impl Menu {
         let row = |item: MenuItem| {
             let (label, value) = match item {
                 MenuItem::FlyOn => ("Fly on", String::new()),
-                MenuItem::KeepVisit => ("Save me here", String::new()),
+                MenuItem::AdoptVisitedFlight => ("Save me here", String::new()),
                 MenuItem::Setting(setting) => (setting.label(), settings.display_value(setting)),
                 MenuItem::Logbook => ("Logbook", String::new()),
                 MenuItem::Keys => ("Keys", String::new()),
@@ -75,7 +77,9 @@ impl Menu {
 
 fn items(logbook: Option<&Logbook>) -> Vec<MenuItem> {
     let mut items = vec![MenuItem::FlyOn];
-    items.extend(logbook.filter(|logbook| logbook.is_visiting).map(|_| MenuItem::KeepVisit));
+    items.extend(
+        logbook.filter(|logbook| logbook.is_visiting).map(|_| MenuItem::AdoptVisitedFlight),
+    );
     items.extend(Setting::VARIANTS.iter().copied().map(MenuItem::Setting));
     items.extend(logbook.map(|_| MenuItem::Logbook));
     items.extend([MenuItem::Keys, MenuItem::Quit]);

@@ -79,7 +79,7 @@ impl Messages {
                 key(Action::Go)
             ),
             CommandOutcome::Marked => {
-                format!("Marked this spot: {} flies back to it", key(Action::Return))
+                format!("Marked this spot: {} flies back to it", key(Action::ReturnToMark))
             }
             CommandOutcome::Rejected(rejection) => describe_rejection(rejection, bindings),
         });

@@ -4,7 +4,6 @@
 //! Its work has three phases, each in its own file: [`input`], [`tick`] and [`frame`].
 
 mod camera_mode;
-mod clock;
 mod compose;
 mod frame;
 mod held_keys;
@@ -17,9 +16,10 @@ mod messages;
 mod mode;
 mod photo;
 mod picture;
+mod real_clock;
 mod tick;
 mod viewport;
-mod window;
+mod window_size;
 
 use std::sync::Arc;
 
@@ -35,14 +35,14 @@ use crate::sound::Soundscape;
 use crate::ui::Peer;
 use crate::universe::Universe;
 use camera_mode::CameraMode;
-use clock::RealClock;
 use compose::Compositor;
 use manual_input::ManualInput;
 use messages::Messages;
 use mode::{Dialog, Mode};
 pub(crate) use photo::Photo;
 use picture::Picture;
-pub(crate) use window::Window;
+use real_clock::RealClock;
+pub(crate) use window_size::Window;
 
 pub(crate) struct Game {
     sim: Simulation,
@@ -191,7 +191,7 @@ impl Game {
             StoreReply::GivenNames(names) => self.sim.rename_bodies(names),
             StoreReply::Refused(reason) => self.notify(&reason),
             StoreReply::Unsaved(cause) => {
-                logbook.is_unsaved = true;
+                logbook.is_store_unwritable = true;
                 self.notify(&format!("Not saving: {cause}"));
             }
             StoreReply::Superseded => self.stop_saving(),

@@ -8,7 +8,7 @@ use crate::flight::{Flight, Status};
 use crate::places::ShareCode;
 use crate::text::{describe_kind, units};
 use crate::universe::{
-    Address, Body, BodyKind, BodyState, PlacedSystem, Wonder, WonderKind, habitat,
+    Address, Body, BodyKind, BodyState, PlacedSystem, Wonder, WonderKind, sea_habitat,
 };
 
 /// A body has been reached below these heights, in its own radii.
@@ -104,7 +104,7 @@ impl Situation<'_> {
             EntryKind::Life => {
                 body.kind.has_life()
                     && self.height() < 0.0
-                    && habitat::is_rich_in_life(-self.elevation() as f32)
+                    && sea_habitat::is_rich_in_life(-self.elevation() as f32)
                     && self.height() - self.elevation() < LIFE_VISIBLE_M
             }
             EntryKind::Wonder => {

@@ -35,7 +35,7 @@ pub(crate) struct Logbook {
     /// Whether the pilot's own flight is somewhere else, so that this one must not be saved over it.
     pub(crate) is_visiting: bool,
     /// Whether the store has reported that it cannot write to its file.
-    pub(crate) is_unsaved: bool,
+    pub(crate) is_store_unwritable: bool,
     requests: Vec<StoreRequest>,
     /// Stored discoveries and feats that the pilot has not yet been shown, oldest first.
     announcements: VecDeque<String>,
@@ -62,11 +62,11 @@ impl Logbook {
     }
 
     pub(crate) fn bookmark(&mut self, flight: &Flight) {
-        self.request_for_key(StoreRequest::Log(discoveries::bookmark(flight)));
+        self.queue_rate_limited(StoreRequest::Log(discoveries::bookmark(flight)));
     }
 
     /// Queues a request that a key caused. It is dropped if keys come faster than anyone can type.
-    pub(crate) fn request_for_key(&mut self, request: StoreRequest) {
+    pub(crate) fn queue_rate_limited(&mut self, request: StoreRequest) {
         const MAX_REQUESTS_PER_FRAME: usize = 16;
         if self.requests.len() < MAX_REQUESTS_PER_FRAME {
             self.requests.push(request);

@@ -5,7 +5,8 @@ use strum::IntoStaticStr;
 use crate::term::Key;
 use crate::text::{look_up, quoted};
 
-/// The variants' names, in kebab case, are the actions' names in the settings file.
+/// The variants' names, in kebab case, are the actions' names in the settings file, unless
+/// another is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum Action {
@@ -33,8 +34,8 @@ pub(crate) enum Action {
     FaceLevel,
     NextTarget,
     PreviousTarget,
-    /// Targets what the nose points at.
-    Point,
+    #[strum(serialize = "point")]
+    TargetAhead,
     Scan,
     Go,
     Orbit,
@@ -44,12 +45,12 @@ pub(crate) enum Action {
     Asteroid,
     /// Marks and bookmarks the present spot.
     Mark,
-    /// Flies back to the mark.
-    Return,
-    /// Raises the time warp.
-    Faster,
-    /// Lowers the time warp.
-    Slower,
+    #[strum(serialize = "return")]
+    ReturnToMark,
+    #[strum(serialize = "faster")]
+    WarpUp,
+    #[strum(serialize = "slower")]
+    WarpDown,
     Pause,
     Map,
     ZoomIn,
@@ -105,7 +106,7 @@ const DEFAULT_KEYS: &[(Action, &[Key])] = &[
     (Action::FaceLevel, &[Key::Char('4')]),
     (Action::NextTarget, &[Key::Tab]),
     (Action::PreviousTarget, &[Key::BackTab]),
-    (Action::Point, &[Key::Char('t')]),
+    (Action::TargetAhead, &[Key::Char('t')]),
     (Action::Scan, &[Key::Char('u')]),
     (Action::Go, &[Key::Char('c')]),
     (Action::Orbit, &[Key::Char('o')]),
@@ -114,9 +115,9 @@ const DEFAULT_KEYS: &[(Action, &[Key])] = &[
     (Action::Reef, &[Key::Char('6')]),
     (Action::Asteroid, &[Key::Char('7')]),
     (Action::Mark, &[Key::Char('n')]),
-    (Action::Return, &[Key::Char('8')]),
-    (Action::Faster, &[Key::Char('.'), Key::Char('>')]),
-    (Action::Slower, &[Key::Char(','), Key::Char('<')]),
+    (Action::ReturnToMark, &[Key::Char('8')]),
+    (Action::WarpUp, &[Key::Char('.'), Key::Char('>')]),
+    (Action::WarpDown, &[Key::Char(','), Key::Char('<')]),
     (Action::Pause, &[Key::Char('p')]),
     (Action::Map, &[Key::Char('m')]),
     (Action::ZoomIn, &[Key::Char('+'), Key::Char('=')]),

@@ -18,7 +18,7 @@ pub(crate) enum SimCommand {
     SetCruise(bool),
     /// Closes the throttle and ends cruise, warp and the autopilot. The ship then holds a velocity, or coasts.
     Stop(Option<VelocityHold>),
-    /// Stops with this hold, or coasts if it is already on. The brake always stays on.
+    /// Stops with this hold, or coasts if it is already on. Repeating the brake does not release it.
     ToggleVelocityHold(VelocityHold),
     /// Ends any hold that would keep the ship from moving. Hover stays on.
     ReleaseBrake,

@@ -1,4 +1,4 @@
-//! The cockpit's settings that stay as they are put: the throttle, the holds, the autopilot, the
+//! The cockpit's settings that keep their setting between ticks: the throttle, the holds, the autopilot, the
 //! target and the warp. Each tick, the helm turns them into the flight's controls.
 
 use std::sync::Arc;

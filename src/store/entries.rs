@@ -5,9 +5,9 @@ use std::collections::HashSet;
 
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 
-use super::account::Account;
 use super::columns::{parse_column, printable_column};
 use super::error::DbError;
+use super::pilot_identity::Account;
 use crate::logbook::{Entry, EntryFilter, EntryKind, Name, Page, StoreReply, StoredEntry};
 use crate::universe::{Address, GivenNames, Sector};
 

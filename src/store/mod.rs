@@ -3,10 +3,10 @@
 //! Each change is a transaction that reaches the disk before it is acknowledged. If the file cannot
 //! be written, a copy in memory takes its place, so that the game can carry on.
 
-mod account;
 mod columns;
 mod entries;
 mod error;
+mod pilot_identity;
 mod pilots;
 mod requests;
 mod schema;
@@ -21,10 +21,10 @@ use rusqlite::{Connection, TransactionBehavior};
 use crate::logbook::{Feat, Name, PilotData, StoreReply, StoreRequest, StoredEntry};
 use crate::sim::SavedFlight;
 use crate::universe::GivenNames;
-pub(crate) use account::{Account, Identity};
 pub(crate) use entries::RemovedNames;
 use error::DbError;
 pub(crate) use error::StoreError;
+pub(crate) use pilot_identity::{Account, Identity};
 
 /// How long to wait for another process to release its lock on the file.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(10);

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::account::{Account, Identity};
 use super::columns::{parse_column, printable_column};
 use super::entries;
 use super::error::DbError;
+use super::pilot_identity::{Account, Identity};
 use crate::logbook::{Feat, Lessons, Name, PilotData};
 use crate::sim::SavedFlight;
 

@@ -2,8 +2,8 @@
 
 use rusqlite::Connection;
 
-use super::account::Account;
 use super::error::DbError;
+use super::pilot_identity::Account;
 use super::{entries, pilots};
 use crate::logbook::{StoreReply, StoreRequest};
 

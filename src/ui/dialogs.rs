@@ -54,7 +54,7 @@ pub(crate) fn draw_autopilot_list(hud: &mut Hud, sim: &Simulation) {
     lines.extend([
         line(Action::Scan, "scan for a wonder"),
         line(Action::Mark, "bookmark this spot"),
-        line(Action::Return, "fly back to the mark"),
+        line(Action::ReturnToMark, "fly back to the mark"),
     ]);
     draw_dialog(hud, "Autopilot".fg(TEXT), lines);
 }

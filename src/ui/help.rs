@@ -53,11 +53,11 @@ fn right_column(keys: &KeyBindings) -> Vec<Line<'static>> {
     vec![
         heading("TRAVEL"),
         line(&[NextTarget], "next target"),
-        line(&[Point], "target what you face"),
+        line(&[TargetAhead], "target what you face"),
         line(&[Go, Orbit, Land], "go to it, orbit, land"),
         line(&[Confirm], "more autopilot"),
         line(&[Map], &format!("map; {} zoom", keys.label(&[ZoomIn, ZoomOut]))),
-        line(&[Faster, Slower, Pause], "warp up, down; pause"),
+        line(&[WarpUp, WarpDown, Pause], "warp up, down; pause"),
         Line::default(),
         heading("EXPLORE"),
         line(&[Scan], "scan for a wonder"),
@@ -70,7 +70,6 @@ fn right_column(keys: &KeyBindings) -> Vec<Line<'static>> {
         line(&[Mute], "mute"),
         line(&[Menu], "menu and settings"),
         line(&[Quit], "save and quit"),
-        Line::default(),
     ]
 }
 
@@ -86,11 +85,11 @@ fn brief(keys: &KeyBindings) -> Vec<Line<'static>> {
             &format!("slide; {} hover; {} match", key(Hover), key(Match)),
         ),
         line(&[FacePrograde, FaceRetrograde, FaceTarget, FaceLevel], "pro, retro, target, level"),
-        line(&[NextTarget, Point, Map], "target: next, ahead, map"),
+        line(&[NextTarget, TargetAhead, Map], "target: next, ahead, map"),
         line(&[Go, Orbit, Land], &format!("go, orbit, land; {} more", key(Confirm))),
-        line(&[Faster, Slower, Pause], &format!("warp; pause; {} assist", key(Assist))),
+        line(&[WarpUp, WarpDown, Pause], &format!("warp; pause; {} assist", key(Assist))),
         line(&[Scan, Logbook, Mark, Share], "scan, logbook, mark, share"),
-        line(&[Camera, Photo, Record, Mute], "camera, photo, tape, mute"),
+        line(&[Camera, Photo, Record, Mute], "camera, photo, rec, mute"),
         line(&[Quit], &format!("quit; {} settings", key(Menu))),
     ]
 }
@@ -105,5 +104,8 @@ fn side_by_side(left: Vec<Line<'static>>, right: Vec<Line<'static>>) -> Vec<Line
         line.extend(rest);
         line
     };
-    left.into_iter().zip(right).map(join).collect()
+    let rows = left.len().max(right.len());
+    let padded =
+        |column: Vec<Line<'static>>| column.into_iter().chain(std::iter::repeat(Line::default()));
+    padded(left).zip(padded(right)).take(rows).map(join).collect()
 }

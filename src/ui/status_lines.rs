@@ -14,7 +14,7 @@ use crate::text::units;
 #[derive(Clone, Copy)]
 pub(crate) struct HeaderFlags {
     pub(crate) is_recording: bool,
-    pub(crate) is_unsaved: bool,
+    pub(crate) is_store_unwritable: bool,
     pub(crate) is_paused: bool,
 }
 
@@ -65,7 +65,7 @@ pub(crate) fn draw_header(hud: &mut Hud, readout: &Readout, flags: HeaderFlags) 
 fn warnings(readout: &Readout, flags: HeaderFlags) -> impl Iterator<Item = Span<'static>> {
     let warnings = [
         flags.is_recording.then(|| "  rec".fg(DANGER)),
-        flags.is_unsaved.then(|| "  not saving".fg(DANGER)),
+        flags.is_store_unwritable.then(|| "  not saving".fg(DANGER)),
         flags.is_paused.then(|| "  paused".fg(TARGET)),
         (readout.helm.warp > 1).then(|| format!("  warp {}x", readout.helm.warp).fg(TARGET)),
         (!readout.flight.assist).then(|| "  assist off".fg(DANGER)),

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glam::{DQuat, DVec3, Vec3A};
 
 use super::cruise_legs::GLIDE_ARC;
-use crate::flight::terrain_probe::FLARE_DECELERATION;
+use crate::flight::terrain_lookahead::FLARE_DECELERATION;
 use crate::flight::{Flight, HULL_RADIUS, Target, facing};
 use crate::math::simd::{F32x16, LANES, Vec3x16};
 use crate::math::smoothstep64;

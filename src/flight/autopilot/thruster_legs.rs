@@ -5,7 +5,9 @@ use glam::{DQuat, DVec2, DVec3};
 
 use super::Activity;
 use super::leg_context::{LegCommand, LegContext};
-use crate::flight::terrain_probe::{TerrainProbe, safe_climb_rate, speed_fraction_while_climbing};
+use crate::flight::terrain_lookahead::{
+    TerrainLookahead, safe_climb_rate, speed_fraction_while_climbing,
+};
 use crate::flight::{HULL_RADIUS, Status, TICK, Target};
 use crate::math::simd::{LANES, Vec3x16};
 use crate::math::smoothstep64;
@@ -272,8 +274,10 @@ fn avoid_terrain(
 ) -> DVec3 {
     let up = context.up(world);
     let drift = context.ship.velocity - world.ground_velocity(context.ship.position);
-    let [for_current, for_requested] = [drift.reject_from_normalized(up), horizontal]
-        .map(|heading| TerrainProbe::along(heading, context.flight, world).min_climb_rate(floor));
+    let [for_current, for_requested] =
+        [drift.reject_from_normalized(up), horizontal].map(|heading| {
+            TerrainLookahead::along(heading, context.flight, world).min_climb_rate(floor)
+        });
     let min_rate = for_current.max(for_requested);
     horizontal * speed_fraction_while_climbing(min_rate) + up * climb_rate.max(min_rate)
 }

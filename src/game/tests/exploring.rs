@@ -48,13 +48,17 @@ fn every_wonder_is_a_safe_place_that_is_logged() {
 #[test]
 fn the_scanner_and_the_autopilot_lead_to_every_kind_of_wonder() {
     let mut kinds = std::collections::HashSet::new();
-    for (seed, presses) in (0..4).flat_map(|seed| (1..=7).map(move |presses| (seed, presses))) {
+    for (seed, presses) in (0..30).flat_map(|seed| (1..=7).map(move |presses| (seed, presses))) {
         let mut game = pilot_game_at("orbit", seed);
         game.wait(0.1);
         let at_the_start = game.entries();
         (0..presses).for_each(|_| game.tap(Key::Char('u')));
         let sector = game.sim.helm().target.as_ref().unwrap().sector();
         let kind = game.flight().neighbourhood().universe().wonder(sector).unwrap().kind();
+        // The later seeds are there to supply the rare kinds.
+        if seed >= 4 && kinds.contains(&kind) {
+            continue;
+        }
         game.tap(Key::Char('c'));
         game.wait_while(1.0, |game| game.sim.helm().autopilot().is_some());
         let is_found =

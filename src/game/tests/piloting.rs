@@ -193,6 +193,8 @@ fn two_keys_reach_any_dot_in_the_sky() {
             (game.flight().sector(), game.flight().neighbourhood().universe().clone());
         let stars: Vec<_> = home
             .outward(5)
+            // Stars fade out of the sky at eight sectors.
+            .filter(|&sector| home.metres_to(sector).length() < 6.0 * crate::universe::SECTOR_SIZE)
             .filter_map(|sector| Target::body(&universe, Address::star(sector)))
             .collect();
         let is_picked = |game: &mut Game, star: &Target| {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::exploring::pilot_game_at;
 use super::*;
-use crate::tests::cases::is_accepting;
+use crate::pins::cases::is_accepting;
 
 #[test]
 fn pinned_screens() {

@@ -81,7 +81,7 @@ impl ConnectionTable {
 }
 
 impl RosterEntry<'_> {
-    /// How many connections come from this one's address, including itself.
+    /// How many connections come from this one's IPv4 address or IPv6 /64 network, including itself.
     pub(super) fn connections_from_address(&self) -> usize {
         let table = self.roster.lock();
         let network = table.by_id[&self.id].network;

@@ -13,7 +13,7 @@ use crate::raster::{Mesh, rgb};
 use crate::scene::material::Material;
 use crate::scene::model::Model;
 use crate::scene::world::Globe;
-use crate::universe::habitat;
+use crate::universe::sea_habitat;
 
 pub(super) const SWIMMERS: PropKind = PropKind {
     grid: ScatterGrid {
@@ -89,7 +89,7 @@ fn swimmer(meshes: &PropMeshes, globe: &Globe, mut site: PropSite) -> Option<Mod
     const CIRCLE_RADIUS_M: Range<f32> = 7.0..12.0;
     const HEIGHT_OVER_BED_M: Range<f32> = 4.5..9.0;
     const MIN_DEPTH_M: f32 = 2.0;
-    if !habitat::suits_swimmers(site.depth_m) {
+    if !sea_habitat::suits_swimmers(site.depth_m) {
         return None;
     }
     let is_shark = site.hash.unit() < SHARK_CHANCE;

@@ -1,4 +1,5 @@
-//! The meshes of rocks and plants, each about one unit in size with its foot at the origin.
+//! The meshes of rocks and plants, each about one unit in size. Plants have their foot at the origin,
+//! and rocks and coral are centred on it.
 
 use std::sync::Arc;
 

@@ -1,6 +1,6 @@
 //! The props that are fixed to the ground: rocks, land vegetation, coral and kelp.
 //!
-//! Each takes its random numbers from its site's hash, so the order of the draws decides its look.
+//! Each takes its random numbers from its site's hash, so reordering those calls changes its look.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::scene::material::Material;
 use crate::scene::model::Model;
 use crate::scene::ramp::{Ramp, ramp};
 use crate::scene::world::Globe;
-use crate::universe::habitat;
+use crate::universe::sea_habitat;
 
 pub(super) const ROCKS: PropKind = PropKind {
     grid: ScatterGrid {
@@ -71,14 +71,14 @@ fn rock(meshes: &PropMeshes, globe: &Globe, mut site: PropSite) -> Option<Model>
     const LIFT: f32 = 0.2;
     /// Rocks are commoner where the climate is dry.
     const CHANCE: f32 = 0.65;
-    const CHANCE_PER_CLIMATE: f32 = 0.7;
-    /// On a lava world, ground with more of the landform than this is molten.
+    const CHANCE_PER_DRYNESS: f32 = 0.7;
+    /// On a lava world, ground whose `feature` exceeds this is molten.
     const MOLTEN_FROM: f32 = 0.3;
 
     let is_molten = globe.palette.style.has_lava && site.ground.feature > MOLTEN_FROM;
     let is_hidden_by_sea = site.depth_m > 0.0 && !globe.is_eye_underwater();
     let radius = MIN_RADIUS_M + MAX_EXTRA_RADIUS_M * site.hash.unit().powi(3);
-    let chance = CHANCE + CHANCE_PER_CLIMATE * site.ground.climate;
+    let chance = CHANCE + CHANCE_PER_DRYNESS * site.ground.climate;
     (site.hash.unit() < chance && !is_molten && !is_hidden_by_sea).then(|| {
         let colors = &globe.palette.ground;
         let spots = colors.cliff.lerp(colors.upland, 0.6) * 1.4;
@@ -124,7 +124,7 @@ fn coral(meshes: &PropMeshes, globe: &Globe, mut site: PropSite) -> Option<Model
     /// The height of a coral's centre over the ground, in its vertical radii.
     const LIFT: f32 = 0.4;
 
-    (site.hash.unit() < habitat::reef_density(site.depth_m, &site.ground)).then(|| {
+    (site.hash.unit() < sea_habitat::reef_density(site.depth_m, &site.ground)).then(|| {
         let hue = site.hash.unit();
         let (radius, stretch) = (site.hash.range(RADIUS_M), site.hash.range(VERTICAL_STRETCH));
         let mesh = meshes.corals.pick(site.pixels(radius), &mut site.hash);
@@ -154,7 +154,7 @@ fn kelp(meshes: &PropMeshes, globe: &Globe, mut site: PropSite) -> Option<Model>
     const PHASE_SWING: f32 = 40.0;
     const SWING_S_PER_RAD: f64 = 300.0;
 
-    (site.hash.unit() < habitat::kelp_density(site.depth_m, &site.ground)).then(|| {
+    (site.hash.unit() < sea_habitat::kelp_density(site.depth_m, &site.ground)).then(|| {
         let height = site.hash.range(HEIGHT_M).min(site.depth_m - MIN_TIP_DEPTH_M);
         let phase = site.hash.unit() * PHASE_SPREAD
             + PHASE_SWING * libm::sin(globe.time / SWING_S_PER_RAD) as f32;

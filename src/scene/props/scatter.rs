@@ -96,7 +96,7 @@ impl ScatterGrid {
     /// The unit vector and the hash of each site that may be in view, before its ground is known.
     fn candidates(&self, globe: &Globe, camera: &Camera) -> Vec<(Vec3A, CellHash)> {
         /// A site could be at any height, so a column is tested at these heights from the eye's
-        /// level. They are in steps, of which this many make up the range.
+        /// level. They are in steps of the grid's range divided by `STEPS_IN_RANGE`.
         const TEST_HEIGHTS: [f32; 8] = [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0, -4.0];
         const STEPS_IN_RANGE: f32 = 4.0;
         let (radius, nadir) = (globe.body.radius as f32, globe.eye.normalize());

@@ -16,7 +16,7 @@ mod land;
 mod ocean;
 mod palette;
 mod rings;
-mod ship_light;
+mod ship_lamp_and_shadow;
 mod stripes;
 mod style;
 mod terrain_mesh;
@@ -42,7 +42,7 @@ use land::Land;
 use ocean::Ocean;
 use palette::WorldPalette;
 use rings::PlanetRings;
-use ship_light::ShipLights;
+use ship_lamp_and_shadow::ShipLights;
 pub(super) use style::PlantShape;
 use terrain_mesh::TerrainMesh;
 

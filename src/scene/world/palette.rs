@@ -33,8 +33,8 @@ pub(in crate::scene) struct WorldPalette {
     pub(in crate::scene) scatter_seed: u32,
 }
 
-/// How far a world may differ from its style. The snowline is multiplied, and the others are added
-/// to.
+/// How far a world may differ from its style. The snowline is scaled, and the ice cap and the cloud
+/// threshold are shifted.
 const SNOWLINE_FACTOR: Range<f32> = 0.9..1.1;
 const ICE_CAP_SHIFT: Range<f32> = -0.04..0.02;
 const CLOUD_THRESHOLD_SHIFT: Range<f32> = -0.05..0.05;

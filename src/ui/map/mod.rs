@@ -4,8 +4,8 @@
 //! Map coordinates have their origin at the centre of the map, with X to the right and Y down.
 //! Their unit is half of the map's height.
 
+mod feature_positions;
 mod labels;
-mod layout;
 mod painter;
 mod projection;
 mod star_density;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use crate::flight::{Conic, ConicOutcome, Flight, Target};
 use crate::universe::Universe;
-pub(crate) use layout::MapLayout;
+pub(crate) use feature_positions::MapLayout;
 use star_density::StarDensity;
 
 /// The distance from the centre of the map to its top, at the closest zoom and at the widest.

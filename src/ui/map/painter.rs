@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use glam::{DVec3, UVec2, Vec2, Vec3A};
 use ratatui::style::Color;
 
+use super::feature_positions::MapFeature;
 use super::labels::CoastOutcome;
-use super::layout::MapFeature;
 use super::projection::MapProjection;
 use super::{Map, MapLayout};
 use crate::flight::{Flight, Forecast, Target};

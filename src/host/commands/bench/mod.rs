@@ -1,11 +1,11 @@
 //! `paledot bench`: measures how long each stage of a frame takes, and how much memory flying
 //! needs. Everything runs through the same `Game` that is played.
 
-#[cfg(test)]
-mod bandwidth_comparison;
-#[cfg(test)]
-mod raster_comparison;
 mod timed_game;
+#[cfg(test)]
+mod versus_euc;
+#[cfg(test)]
+mod versus_ratatui_and_chafa;
 
 use std::hint::black_box;
 use std::io::{self, Write};

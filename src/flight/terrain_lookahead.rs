@@ -30,9 +30,9 @@ const MAX_CLIMB_RATE: f64 = 22.0;
 
 /// The clearance in metres between the hull and the ground at each time ahead, if the ship flew on
 /// level.
-pub(super) struct TerrainProbe([f64; LANES]);
+pub(super) struct TerrainLookahead([f64; LANES]);
 
-impl TerrainProbe {
+impl TerrainLookahead {
     /// Samples the ground along `velocity`, which is horizontal and relative to the ground.
     pub(super) fn along(velocity: DVec3, flight: &Flight, world: &BodyState) -> Self {
         /// From this many radii above the highest peak, the ground is taken to be at the peak's

@@ -3,4 +3,4 @@
 #[path = "../../tests/pins/cases.rs"]
 pub(crate) mod cases;
 mod share_codes;
-mod survey;
+mod universe_survey;

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::cases::check_recorded_cases;
-use super::survey::orientation;
+use super::universe_survey::orientation;
 use crate::flight::{Flight, Status};
 use crate::places::Place;
 use crate::universe::{Belt, Sector};
