@@ -42,7 +42,7 @@ fn each_module_uses_only_what_the_code_map_allows() {
     for file in files(source.clone()) {
         let path = file.strip_prefix(&source).unwrap().with_extension("");
         let module = path.iter().next().unwrap().to_str().unwrap();
-        if ["lib", "main"].contains(&module) || path.iter().any(|part| part == "tests") {
+        if ["lib", "main", "pins"].contains(&module) || path.iter().any(|part| part == "tests") {
             continue;
         }
         let (_, uses) = map.iter().find(|(name, _)| name == module).expect("it is on the map");

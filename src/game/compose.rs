@@ -7,7 +7,7 @@ use ratatui::style::Color as UiColor;
 use unicode_width::UnicodeWidthChar;
 
 use crate::settings::Settings;
-use crate::term::{Cell, Color, ColorDepth, Glyphs, Screen};
+use crate::term::{Cell, CellRole, Color, ColorDepth, Glyphs, Screen};
 use crate::ui;
 
 #[derive(Default)]
@@ -24,55 +24,61 @@ impl Compositor {
         self.text.reset();
     }
 
-    /// Lays the text over the cells of the `view`, which fill `view_area`.
-    pub(super) fn compose(
-        &mut self,
-        view: &Screen,
-        view_area: Rect,
-        settings: &Settings,
-    ) -> &Screen {
+    /// The last screen that was composed.
+    pub(super) fn screen(&self) -> &Screen {
+        &self.screen
+    }
+
+    /// Lays the text over the view, whose `view` field says where it goes.
+    pub(super) fn compose(&mut self, view: &mut Screen, settings: &Settings) -> &Screen {
         let (area, depth) = (self.text.area, settings.colors);
         let (background, black) = (terminal_color(ui::BACKGROUND, depth), depth.color([0; 3]));
-        self.screen.size = UVec2::new(area.width.into(), area.height.into());
-        self.screen.cells.clear();
-        self.screen.text.clear();
+        let screen = &mut self.screen;
+        screen.size = UVec2::new(area.width.into(), area.height.into());
+        (screen.view, screen.image) = (view.view, view.image.take());
+        screen.cells.clear();
+        screen.roles.clear();
         let mut follows_wide_glyph = false;
-        for (at, cell) in area.positions().zip(&self.text.content) {
-            let is_text =
-                follows_wide_glyph || cell.bg != UiColor::Reset || !view_area.contains(at);
-            let glyph = cell.symbol().chars().next().unwrap_or(' ');
+        for (at, text) in area.positions().zip(&self.text.content) {
+            let in_view =
+                view.view.and_then(|view| view.index_of(UVec2::new(at.x.into(), at.y.into())));
+            let glyph = text.symbol().chars().next().unwrap_or(' ');
             // Captions and names may be in any script, which an ASCII terminal cannot show.
             let glyph =
                 if glyph.is_ascii() || settings.glyphs != Glyphs::Ascii { glyph } else { '?' };
-            self.screen.text.push(is_text);
-            self.screen.cells.push(if follows_wide_glyph {
-                Cell::new(Cell::WIDE_TAIL, Color::Default, background)
-            } else if !is_text {
-                let index = usize::from(at.y - view_area.y) * usize::from(view_area.width)
-                    + usize::from(at.x - view_area.x);
-                let cell = view.cells[index];
-                // The terminal's default background may be light, and space must be black.
-                if cell.background == Color::Default {
-                    Cell { background: black, ..cell }
-                } else {
-                    cell
+            let (cell, role) = match in_view.filter(|_| text.bg == UiColor::Reset) {
+                _ if follows_wide_glyph => {
+                    (Cell::new(Cell::WIDE_TAIL, Color::Default, background), CellRole::Text)
                 }
-            } else if glyph == ' ' {
-                Cell::blank(background)
-            } else {
-                Cell::new(glyph, terminal_color(cell.fg, depth), background)
-            });
+                None if glyph == ' ' => (Cell::blank(background), CellRole::Text),
+                None => {
+                    (Cell::new(glyph, terminal_color(text.fg, depth), background), CellRole::Text)
+                }
+                Some(index) => match (view.cells[index], view.roles[index]) {
+                    // The terminal's default background may be light, and space must be black.
+                    (cell @ Cell { background: Color::Default, .. }, role) => {
+                        (Cell { background: black, ..cell }, role)
+                    }
+                    cell_and_role => cell_and_role,
+                },
+            };
+            screen.cells.push(cell);
+            screen.roles.push(role);
             follows_wide_glyph =
                 !follows_wide_glyph && !glyph.is_ascii() && glyph.width() == Some(2);
         }
-        &self.screen
+        screen
     }
 }
 
+/// Text keeps to the 256-colour palette even in truecolour, because its codes are half as long.
+#[inline]
 fn terminal_color(color: UiColor, depth: ColorDepth) -> Color {
     match (color, depth) {
         (_, ColorDepth::Basic) => Color::Indexed(ui::basic_color(color)),
-        (UiColor::Rgb(red, green, blue), _) => depth.color([red, green, blue]),
+        (UiColor::Rgb(red, green, blue), ColorDepth::True | ColorDepth::Extended) => {
+            ColorDepth::Extended.color([red, green, blue])
+        }
         _ => Color::Default,
     }
 }

@@ -54,6 +54,7 @@ fn lesson_prompt(Game { sim, mode, logbook, bindings, .. }: &Game) -> Option<Str
         Lesson::Travel => format!("Press {} to travel there", key(Go)),
         Lesson::Logbook => format!("Press {} to see and name your finds", key(Logbook)),
         Lesson::Scan => format!("Press {} to scan for a wonder", key(Scan)),
+        Lesson::SharperLook => return None,
     })
 }
 

@@ -10,9 +10,9 @@ use super::mode::Dialog;
 use super::{Game, GameOutput, HostRequest};
 use crate::flight::{AttitudeHold, Target, Task};
 use crate::logbook::{Entry, EntryKind, Lesson};
-use crate::settings::{Action, Setting};
+use crate::settings::{Action, HudMode, Setting};
 use crate::sim::{CommandOutcome, Direction, SimCommand, VelocityHold};
-use crate::term::{Input, Key, KeyEventType, MouseAction};
+use crate::term::{Glyphs, Input, Key, KeyEventType, MouseAction};
 use crate::ui::Map;
 
 impl Game {
@@ -25,7 +25,7 @@ impl Game {
             (Input::Text(glyph), Some(Dialog::Logbook(browser))) => browser.on_text(glyph),
             (Input::Mouse(mouse_action, cell), None) => self.on_mouse(mouse_action, cell),
             (Input::FocusLost, _) => self.manual_input.release_all(),
-            (Input::Text(_) | Input::Mouse(..) | Input::Attributes | Input::Ack, _) => {}
+            (Input::Text(_) | Input::Mouse(..) | Input::Reply(_) | Input::Ack, _) => {}
         }
         None
     }
@@ -77,6 +77,7 @@ impl Game {
             Action::Resolution => self.step_setting(Setting::Resolution, true),
             Action::Glyphs => self.step_setting(Setting::Glyphs, true),
             Action::Color => self.step_setting(Setting::Color, true),
+            Action::Hud => self.step_setting(Setting::Hud, true),
             Action::Mute => self.step_setting(Setting::Mute, true),
             // Only the actions above work while the menu is open.
             _ if matches!(dialog, Some(Dialog::Menu(_))) => {}
@@ -300,9 +301,19 @@ impl Game {
 
     fn step_setting(&mut self, setting: Setting, is_forward: bool) {
         self.settings.step(setting, is_forward);
-        self.picture.configure(&self.settings);
+        if setting == Setting::Glyphs
+            && self.settings.glyphs == Glyphs::Pixels
+            && !self.can_show_pixels()
+        {
+            self.settings.step(setting, is_forward);
+        }
+        self.note_setting_seen(setting);
         self.manual_input.pointer = None;
-        self.notify(&format!("{}: {}", setting.label(), self.settings.display_value(setting)));
+        let mut message = format!("{}: {}", setting.label(), self.settings.display_value(setting));
+        if setting == Setting::Hud && self.settings.hud == HudMode::Off {
+            message += &format!(". {} brings them back", self.bindings.label(&[Action::Hud]));
+        }
+        self.notify(&message);
         self.outputs.push(GameOutput::SettingChanged(setting));
     }
 

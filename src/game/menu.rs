@@ -1,15 +1,16 @@
-//! The pause menu: its items, and how keys move through them.
+//! The pause menu and its picture page: their items, and how keys move through them.
 
 use strum::VariantArray;
 
 use crate::logbook::Logbook;
-use crate::settings::{Setting, Settings};
-use crate::term::Key;
+use crate::settings::{HudMode, Resolution, Setting, Settings};
+use crate::term::{ColorDepth, Glyphs, Key};
 use crate::ui::{List, Row};
 
 #[derive(Default)]
 pub(super) struct Menu {
     selected: usize,
+    is_on_picture_page: bool,
 }
 
 /// What a key in the menu asks the game to do.
@@ -30,6 +31,8 @@ pub(super) enum MenuChoice {
 enum MenuItem {
     FlyOn,
     AdoptVisitedFlight,
+    Picture,
+    Back,
     Setting(Setting),
     Logbook,
     Keys,
@@ -39,7 +42,7 @@ enum MenuItem {
 impl Menu {
     /// `key` must be one for which [`is_list_key`] holds.
     pub(super) fn on_key(&mut self, key: Key, logbook: Option<&Logbook>) -> Option<MenuChoice> {
-        let items = items(logbook);
+        let items = self.items(logbook);
         self.selected = match (items[self.selected], key) {
             (MenuItem::Setting(setting), Key::Left | Key::Right | Key::Enter) => {
                 return Some(MenuChoice::StepSetting { setting, is_forward: key != Key::Left });
@@ -51,8 +54,13 @@ impl Menu {
             (MenuItem::Logbook, Key::Enter) => return Some(MenuChoice::OpenLogbook),
             (MenuItem::Keys, Key::Enter) => return Some(MenuChoice::OpenHelp),
             (MenuItem::Quit, Key::Enter) => return Some(MenuChoice::Quit),
-            (MenuItem::FlyOn, Key::Up) => items.len() - 1,
-            (MenuItem::Quit, Key::Down) => 0,
+            (MenuItem::Picture, Key::Enter | Key::Right)
+            | (MenuItem::Back, Key::Enter | Key::Left) => {
+                self.is_on_picture_page ^= true;
+                0
+            }
+            (_, Key::Up) if self.selected == 0 => items.len() - 1,
+            (_, Key::Down) if self.selected == items.len() - 1 => 0,
             _ => move_selection(self.selected, key, items.len()),
         };
         None
@@ -64,26 +72,89 @@ impl Menu {
                 MenuItem::FlyOn => ("Fly on", String::new()),
                 MenuItem::AdoptVisitedFlight => ("Save me here", String::new()),
                 MenuItem::Setting(setting) => (setting.label(), settings.display_value(setting)),
+                MenuItem::Picture => ("Picture...", String::new()),
+                MenuItem::Back => ("Back", String::new()),
                 MenuItem::Logbook => ("Logbook", String::new()),
                 MenuItem::Keys => ("Keys", String::new()),
                 MenuItem::Quit => ("Quit", String::new()),
             };
             Row { cells: [label.into(), value, String::new()], is_dim: false }
         };
-        let rows: Vec<Row> = items(logbook).into_iter().map(row).collect();
-        List { length: rows.len(), rows, selected: self.selected, ..List::default() }
+        let items = self.items(logbook);
+        let detail = match items[self.selected] {
+            MenuItem::Setting(setting) => describe(setting, settings),
+            MenuItem::Back => "The view shows each change at once.",
+            _ => "",
+        };
+        let rows: Vec<Row> = items.into_iter().map(row).collect();
+        List {
+            length: rows.len(),
+            rows,
+            selected: self.selected,
+            detail: detail.into(),
+            ..List::default()
+        }
+    }
+
+    pub(super) fn title(&self) -> &'static str {
+        if self.is_on_picture_page { "Picture" } else { "Paused" }
+    }
+
+    fn items(&self, logbook: Option<&Logbook>) -> Vec<MenuItem> {
+        let settings = Setting::VARIANTS
+            .iter()
+            .filter(|setting| setting.is_of_picture() == self.is_on_picture_page);
+        let settings = settings.copied().map(MenuItem::Setting);
+        if self.is_on_picture_page {
+            return settings.chain([MenuItem::Back]).collect();
+        }
+        let mut items = vec![MenuItem::FlyOn];
+        items.extend(
+            logbook.filter(|logbook| logbook.is_visiting).map(|_| MenuItem::AdoptVisitedFlight),
+        );
+        items.push(MenuItem::Picture);
+        items.extend(settings);
+        items.extend(logbook.map(|_| MenuItem::Logbook));
+        items.extend([MenuItem::Keys, MenuItem::Quit]);
+        items
     }
 }
 
-fn items(logbook: Option<&Logbook>) -> Vec<MenuItem> {
-    let mut items = vec![MenuItem::FlyOn];
-    items.extend(
-        logbook.filter(|logbook| logbook.is_visiting).map(|_| MenuItem::AdoptVisitedFlight),
-    );
-    items.extend(Setting::VARIANTS.iter().copied().map(MenuItem::Setting));
-    items.extend(logbook.map(|_| MenuItem::Logbook));
-    items.extend([MenuItem::Keys, MenuItem::Quit]);
-    items
+/// Says what the present value of a picture setting does.
+fn describe(setting: Setting, settings: &Settings) -> &'static str {
+    match setting {
+        Setting::Glyphs => match settings.glyphs {
+            Glyphs::Braille => "Dots over colour: the classic look.",
+            Glyphs::Pixels => "Real pixels: the sharpest. Recordings and slow links use blocks.",
+            Glyphs::Blocks => "Sharper than braille, and sharpest at native resolution.",
+            Glyphs::Dots => "Dots alone, on black.",
+            Glyphs::Ascii => "Plain characters, for any terminal and font.",
+        },
+        Setting::Resolution => match settings.resolution {
+            Resolution::Auto => {
+                "64x64 in a window of under 30 rows. Native in a larger one, and with pixels."
+            }
+            Resolution::Classic => "A square of 64x64 pixels, in any window.",
+            Resolution::Native => "A wide view, with all the detail that the window can show.",
+        },
+        Setting::Color => match settings.colors {
+            ColorDepth::True => "Smooth colour. If it looks garbled, choose 256.",
+            ColorDepth::Extended => "Works nearly everywhere, and suits a slow link.",
+            ColorDepth::Basic => "For the Linux console and old terminals.",
+            ColorDepth::None => "The terminal's own two colours.",
+        },
+        Setting::Hud => match settings.hud {
+            HudMode::Full => "Panels beside the view.",
+            HudMode::Minimal => "One line above the view, and one below it.",
+            HudMode::Off => "The view fills the window, with no markers.",
+        },
+        Setting::CellShape => "A cell's height over its width. Change it if worlds are not round.",
+        Setting::InvertPitch
+        | Setting::Mouse
+        | Setting::Volume
+        | Setting::Mute
+        | Setting::ReducedMotion => "",
+    }
 }
 
 /// Whether the key operates a list. These keys do so whatever actions they are bound to.

@@ -40,6 +40,11 @@ impl Messages {
         self.toast = TimedText { text: text.into(), ticks_left: TOAST_TICKS };
     }
 
+    /// Shows a toast that comes only once, and so must not be missed.
+    pub(super) fn set_long_toast(&mut self, text: &str) {
+        self.toast = TimedText { text: text.into(), ticks_left: 3 * TOAST_TICKS };
+    }
+
     /// An empty text clears the caption.
     pub(super) fn set_caption(&mut self, text: &str) {
         let ticks_left = CAPTION_BASE_TICKS + CAPTION_TICKS_PER_CHAR * text.chars().count() as u32;

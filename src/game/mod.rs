@@ -14,6 +14,7 @@ mod manual_input;
 mod menu;
 mod messages;
 mod mode;
+mod output_limits;
 mod photo;
 mod picture;
 mod real_clock;
@@ -39,6 +40,7 @@ use compose::Compositor;
 use manual_input::ManualInput;
 use messages::Messages;
 use mode::{Dialog, Mode};
+use output_limits::OutputLimits;
 pub(crate) use photo::Photo;
 use picture::Picture;
 use real_clock::RealClock;
@@ -71,6 +73,7 @@ pub(crate) struct Game {
 /// What the host has told the game about its circumstances.
 struct HostState {
     window: Window,
+    output: OutputLimits,
     /// The other pilots on a server.
     peers: Vec<Peer>,
     is_recording: bool,
@@ -125,9 +128,14 @@ impl Game {
             last_action: None,
             camera: CameraMode::Cockpit,
             messages: Messages::default(),
-            host: HostState { window, peers: Vec::new(), is_recording: false },
+            host: HostState {
+                window,
+                output: OutputLimits::default(),
+                peers: Vec::new(),
+                is_recording: false,
+            },
             outputs: Vec::new(),
-            picture: Picture::new(&settings),
+            picture: Picture::default(),
             compositor: Compositor::default(),
         }
     }
@@ -227,9 +235,9 @@ impl Game {
         self.messages.set_toast(message);
     }
 
-    /// The text that tells the player what to press for an action.
-    pub(crate) fn key_label(&self, action: Action) -> String {
-        self.bindings.label(&[action])
+    /// Shows a message for longer, because it will not come again.
+    pub(crate) fn advise(&mut self, message: &str) {
+        self.messages.set_long_toast(message);
     }
 
     pub(crate) fn soundscape(&self) -> Soundscape {

@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::viewport::TAN_HALF_FOV;
 use crate::flight::Flight;
-use crate::raster::{Camera, Framebuffer, Overlay};
+use crate::raster::{Bitmap, Camera, Framebuffer, Overlay};
 use crate::scene::{Scene, ShipPose, View, Viewpoint};
 
 pub(crate) struct Photo {
@@ -19,7 +19,7 @@ impl Photo {
         Self { flight: flight.clone(), viewpoint }
     }
 
-    pub(crate) fn render(&self, size: UVec2) -> Framebuffer {
+    pub(crate) fn render(&self, size: UVec2) -> Bitmap {
         let tan_half_fov = size.as_vec2() * (TAN_HALF_FOV / size.y as f32);
         let camera = Camera::new(self.viewpoint.attitude.as_quat(), size, tan_half_fov);
         let (mut frame, mut overlay) = (Framebuffer::default(), Overlay::default());
@@ -27,6 +27,8 @@ impl Photo {
         let mut scene = Scene::new(self.flight.neighbourhood().universe());
         let view = View::new(&self.flight, self.viewpoint, camera, false);
         scene.draw(&view, &[ShipPose::of(&self.flight)], &mut frame, &mut overlay);
-        frame.with_overlay(&overlay)
+        let mut picture = frame.to_bitmap();
+        picture.draw_overlay(&overlay);
+        picture
     }
 }

@@ -1,48 +1,41 @@
-//! The buffers through which the view passes on its way from a scene to terminal cells.
+//! The buffers through which the view passes on its way from a scene to terminal cells or an image.
+
+use glam::UVec2;
 
 use super::viewport::Viewport;
 use crate::flight::Flight;
-use crate::raster::{Camera, Framebuffer, Overlay};
+use crate::raster::{Bitmap, Camera, Framebuffer, Overlay};
 use crate::scene::{Scene, ShipPose, View, Viewpoint};
-use crate::settings::Settings;
-use crate::term::{CellFitter, ColorDepth, DotGrid, Screen};
+use crate::term::{Cell, CellFitter, CellRole, Color, ColorDepth, Glyphs, Image, Screen, ViewArea};
 
 /// Everything here is a cache or a reused buffer, so no frame depends on the one before it.
+#[derive(Default)]
 pub(super) struct Picture {
     /// A scene belongs to one universe, and is made when it is first needed.
     scene: Option<Scene>,
     pub(super) frame: Framebuffer,
     pub(super) overlay: Overlay,
-    dots: DotGrid,
-    colors: ColorDepth,
-    fitter: CellFitter,
+    /// The framebuffer after tone mapping.
+    bitmap: Bitmap,
+    fitter: Option<CellFitter>,
+    /// The view alone, as the terminal is to show it.
     pub(super) cells: Screen,
 }
 
 impl Picture {
-    pub(super) fn new(settings: &Settings) -> Self {
-        Self {
-            scene: None,
-            frame: Framebuffer::default(),
-            overlay: Overlay::default(),
-            dots: DotGrid::default(),
-            colors: settings.colors,
-            fitter: CellFitter::new(settings.glyphs, settings.colors),
-            cells: Screen::default(),
-        }
-    }
-
-    pub(super) fn configure(&mut self, settings: &Settings) {
-        (self.colors, self.fitter) =
-            (settings.colors, CellFitter::new(settings.glyphs, settings.colors));
-    }
-
     /// Call this when the next frame may be of another universe.
     pub(super) fn forget_scene(&mut self) {
         self.scene = None;
     }
 
-    /// Draws the scene into the framebuffer and the overlay. Returns the camera that it used.
+    /// Empties the overlay, ready for a new frame.
+    pub(super) fn begin(&mut self, viewport: &Viewport) {
+        let size = viewport.overlay_size();
+        self.overlay.reset(size);
+        self.overlay.set_scale((size.y as f32 / viewport.dots().y as f32).max(1.0));
+    }
+
+    /// Draws the scene, and returns the camera that it used.
     pub(super) fn render(
         &mut self,
         flight: &Flight,
@@ -51,17 +44,51 @@ impl Picture {
         is_motion_reduced: bool,
     ) -> Camera {
         let camera = viewport.camera(&viewpoint);
-        self.overlay.reset(viewport.dots());
         let scene = self.scene.get_or_insert_with(|| Scene::new(flight.neighbourhood().universe()));
         let view = View::new(flight, viewpoint, camera, is_motion_reduced);
         scene.draw(&view, &[ShipPose::of(flight)], &mut self.frame, &mut self.overlay);
+        self.tone_map();
+        if viewport.is_classic {
+            self.bitmap = self.bitmap.resized(viewport.picture_size());
+        }
         camera
     }
 
-    /// Converts the framebuffer and the overlay to terminal cells.
-    pub(super) fn fit_cells(&mut self) {
-        self.dots.compose(&self.frame, &self.overlay);
-        self.dots.compensate_for(self.colors);
-        self.fitter.fit(&self.dots, &mut self.cells);
+    /// Takes the picture from the framebuffer. [`Self::render`] does this itself.
+    pub(super) fn tone_map(&mut self) {
+        self.bitmap = self.frame.to_bitmap();
+    }
+
+    /// Converts the picture and the overlay to terminal cells, or to an image over blank cells.
+    pub(super) fn fit_to_terminal(&mut self, viewport: &Viewport, depth: ColorDepth) {
+        let size = viewport.cells();
+        let corner = UVec2::new(viewport.area.x.into(), viewport.area.y.into());
+        self.cells.view = Some(ViewArea { corner, size, glyphs: viewport.glyphs });
+        self.cells.image = viewport.image.map(|format| {
+            let mut bitmap = self.bitmap.enlarged(self.overlay.size().y / self.bitmap.size.y);
+            bitmap.draw_overlay(&self.overlay);
+            Image {
+                protocol: format.protocol,
+                size: bitmap.size,
+                pixels: bitmap.to_rgb8(),
+                cell_size: format.cell_size,
+            }
+        });
+        if viewport.glyphs == Glyphs::Pixels {
+            let count = size.element_product() as usize;
+            (self.cells.cells, self.cells.roles) =
+                (vec![Cell::blank(Color::Default); count], vec![CellRole::Image; count]);
+            return;
+        }
+        self.fitter.take_if(|fitter| !fitter.is_for(viewport.glyphs, depth));
+        let fitter = self.fitter.get_or_insert_with(|| CellFitter::new(viewport.glyphs, depth));
+        fitter.fit(&self.bitmap, &self.overlay, &mut self.cells);
+    }
+
+    /// The picture at this size, with the overlay drawn on it.
+    pub(super) fn to_bitmap(&self, size: UVec2) -> Bitmap {
+        let mut bitmap = self.bitmap.resized(size);
+        bitmap.draw_overlay(&self.overlay);
+        bitmap
     }
 }

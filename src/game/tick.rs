@@ -23,6 +23,7 @@ impl Game {
     pub(crate) fn tick(&mut self) {
         self.clock.count_tick();
         self.messages.age_toast();
+        self.offer_sharper_look();
         if let Some(map) = &mut self.mode.map {
             map.animate_zoom(self.settings.reduced_motion);
         }

@@ -3,10 +3,10 @@
 use glam::{DVec3, UVec2, Vec2};
 use ratatui::layout::{Position, Rect};
 
+use super::output_limits::ImageFormat;
 use crate::raster::Camera;
 use crate::scene::Viewpoint;
-use crate::settings::Resolution;
-use crate::term::DOTS_PER_CELL;
+use crate::term::{DOTS_PER_CELL, Glyphs, ImageProtocol};
 
 const CLASSIC_SIZE: UVec2 = UVec2::splat(64);
 /// The tangent of half the vertical field of view, which is 70 degrees.
@@ -18,7 +18,11 @@ pub(super) struct Viewport {
     pub(super) area: Rect,
     /// A cell's height over its width.
     pub(super) cell_aspect: f32,
-    pub(super) resolution: Resolution,
+    /// Whether the framebuffer is 64x64, whatever the view's size.
+    pub(super) is_classic: bool,
+    /// The glyphs that really draw the view. They are pixels only if there is an image.
+    pub(super) glyphs: Glyphs,
+    pub(super) image: Option<ImageFormat>,
 }
 
 impl Viewport {
@@ -32,16 +36,66 @@ impl Viewport {
         f32::from(self.area.width) / (f32::from(self.area.height) * self.cell_aspect)
     }
 
+    /// The size of the finished picture, before it is fitted to the terminal.
+    pub(super) fn picture_size(&self) -> UVec2 {
+        match self.image {
+            _ if self.is_classic => CLASSIC_SIZE,
+            Some(format) => self.image_size(format),
+            None => self.dots(),
+        }
+    }
+
+    /// The resolution of stars and markers, and of the map.
+    pub(super) fn overlay_size(&self) -> UVec2 {
+        /// A terminal would blur a smaller image as it scales it, so each classic pixel is sent as a square.
+        const CLASSIC_PIXEL_SIDE: u32 = 6;
+        match self.image {
+            Some(_) if self.is_classic => CLASSIC_SIZE * CLASSIC_PIXEL_SIDE,
+            Some(format) => self.image_size(format),
+            None => self.dots(),
+        }
+    }
+
+    /// The camera that shades the picture.
+    ///
+    /// A cell's shapes are finer than its dots, and a pixel that is shaded only once must leave out all
+    /// detail that could shimmer. So a small picture is shaded at a higher resolution and filtered down.
     pub(super) fn camera(&self, viewpoint: &Viewpoint) -> Camera {
-        let pixels = match self.resolution {
-            Resolution::Classic => CLASSIC_SIZE,
-            Resolution::Native => self.dots(),
+        /// Supersampling stops at this many pixels, so a large window has none.
+        const MAX_SUPERSAMPLED_PIXELS: f32 = 44e3;
+        /// The filtering averages away enough aliasing to allow detail that is finer again.
+        const DETAIL_PER_FACTOR: f32 = 3.0;
+        const MAX_DETAIL: f32 = 3.0;
+        let size = self.picture_size();
+        let wanted = match self.glyphs {
+            Glyphs::Pixels if !self.is_classic => 1.0,
+            Glyphs::Blocks if !self.is_classic => 2.0,
+            _ if self.is_classic => 1.25,
+            _ => 1.5,
         };
+        let factor =
+            (MAX_SUPERSAMPLED_PIXELS / size.element_product() as f32).sqrt().clamp(1.0, wanted);
+        let tan_half_fov = Vec2::new(self.aspect(), 1.0) * TAN_HALF_FOV;
         Camera::new(
             viewpoint.attitude.as_quat(),
-            pixels,
-            Vec2::new(self.aspect(), 1.0) * TAN_HALF_FOV,
+            (size.as_vec2() * factor).round().as_uvec2(),
+            tan_half_fov,
         )
+        .with_detail((1.0 + (factor - 1.0) * DETAIL_PER_FACTOR).min(MAX_DETAIL))
+    }
+
+    /// The largest size within the format's limit that suits its protocol.
+    fn image_size(&self, format: ImageFormat) -> UVec2 {
+        let on_screen = self.cells() * format.cell_size;
+        let reduction = (on_screen.as_vec2().element_product() / format.max_pixels.max(1) as f32)
+            .sqrt()
+            .max(1.0);
+        let reduction = match format.protocol {
+            ImageProtocol::Kitty => reduction,
+            // Sixels are scaled by repeating pixels, which looks even only by a whole factor.
+            ImageProtocol::Sixel { .. } => reduction.ceil(),
+        };
+        (on_screen.as_vec2() / reduction).ceil().as_uvec2()
     }
 
     /// The point of the view at the middle of a screen cell, or `None` if the cell is outside the view.
@@ -59,7 +113,8 @@ impl Viewport {
         (self.camera(viewpoint).view_to_world() * (point * TAN_HALF_FOV).extend(1.0)).as_dvec3()
     }
 
-    fn cells(&self) -> UVec2 {
+    /// The view's columns and rows.
+    pub(super) fn cells(&self) -> UVec2 {
         UVec2::new(self.area.width.into(), self.area.height.into())
     }
 }

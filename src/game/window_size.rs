@@ -11,6 +11,8 @@ pub(crate) struct Window {
     pub(super) size: Size,
     /// A cell's height over its width.
     pub(super) cell_aspect: f32,
+    /// The size of a cell in pixels, if the terminal reports it.
+    pub(super) cell_size: Option<UVec2>,
 }
 
 impl Window {
@@ -36,6 +38,12 @@ impl Window {
                 .map(aspect)
                 .filter(|aspect| CELL_SHAPES.contains(aspect))
                 .unwrap_or(USUAL_ASPECT),
+            cell_size: pixels.map(|pixels| {
+                UVec2::new(
+                    (pixels.width / cells.width).into(),
+                    (pixels.height / cells.height).into(),
+                )
+            }),
         }
     }
 

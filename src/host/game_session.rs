@@ -4,14 +4,35 @@
 
 use std::time::{Duration, Instant};
 
+use super::image_sizer::ImageSizer;
 use super::storage::StoreClient;
+use super::terminal_modes::Leftovers;
 use crate::game::{Game, GameOutput, HostRequest, Window};
 use crate::logbook::StoreRequest;
-use crate::term::{FrameStream, Input, PacingLimits};
+use crate::settings::Settings;
+use crate::term::{
+    AckSource, Capabilities, CapabilityProbe, ColorDepth, FrameStream, Input, PacingLimits, Reply,
+};
 
 /// The most time that is simulated in one step. After a longer stall, such as a laptop's sleep, the
 /// rest is skipped.
 const MAX_TIME_STEP: Duration = Duration::from_secs(2);
+
+/// A terminal that has not said what it can do by this time is assumed to have nothing to say.
+const PROBE_TIMEOUT: Duration = Duration::from_millis(1500);
+
+/// What the host knows of the terminal before it is asked.
+pub(super) struct SessionSetup {
+    pub(super) limits: PacingLimits,
+    /// The settings that the terminal's environment suggests.
+    pub(super) detected: Settings,
+    /// Whether the player has set the colour depth, which then overrides what the terminal says.
+    pub(super) is_color_chosen: bool,
+    /// Whether the player is connected by SSH.
+    pub(super) is_remote: bool,
+    /// The fraction of the time that the game may spend computing.
+    pub(super) cpu_share: f64,
+}
 
 /// A game with its clock and output stream. Every time given as a `Duration` counts from `started`.
 pub(super) struct GameSession {
@@ -19,6 +40,16 @@ pub(super) struct GameSession {
     pub(super) started: Instant,
     /// `None` for a game that saves nothing, such as the local tour.
     pub(super) store: Option<StoreClient>,
+    /// The settings that suit the terminal. One that has this value is left out of the settings file.
+    pub(super) detected: Settings,
+    is_color_chosen: bool,
+    probe: CapabilityProbe,
+    /// When to stop waiting for the terminal's answers, unless they have come.
+    probe_deadline: Option<Duration>,
+    leftovers: Leftovers,
+    /// Whether the player has yet to be told that SSH can compress.
+    may_suggest_compression: bool,
+    image_sizer: ImageSizer,
     stream: FrameStream,
     simulated_until: Duration,
     drawn_at: Duration,
@@ -33,10 +64,20 @@ pub(super) struct FramePoll {
 }
 
 impl GameSession {
-    pub(super) fn new(game: Game, store: Option<StoreClient>, limits: PacingLimits) -> Self {
+    pub(super) fn new(game: Game, store: Option<StoreClient>, setup: SessionSetup) -> Self {
+        let SessionSetup { limits, detected, is_color_chosen, is_remote, cpu_share } = setup;
+        // A recording's viewer would answer the queries, and a Windows console turns answers into keys.
+        let may_ask = limits.acks != AckSource::None && (cfg!(unix) || is_remote);
         Self {
             game,
             store,
+            detected,
+            is_color_chosen,
+            probe: if may_ask { CapabilityProbe::start() } else { CapabilityProbe::default() },
+            probe_deadline: Some(if may_ask { PROBE_TIMEOUT } else { Duration::ZERO }),
+            leftovers: Leftovers::default(),
+            may_suggest_compression: is_remote,
+            image_sizer: ImageSizer::new(cpu_share),
             started: Instant::now(),
             stream: FrameStream::new(limits),
             simulated_until: Duration::ZERO,
@@ -59,10 +100,38 @@ impl GameSession {
     }
 
     pub(super) fn input(&mut self, input: Input, now: Duration) -> Option<HostRequest> {
-        if input == Input::Ack {
-            self.stream.on_ack(now);
+        match input {
+            Input::Ack => {
+                self.stream.on_ack(now);
+                // A terminal answers in order, so any reply to the first queries has come by now.
+                self.leftovers.awaits_attributes = false;
+            }
+            Input::Reply(reply) => {
+                self.leftovers.awaits_attributes &= !matches!(reply, Reply::Attributes { .. });
+                if let Some(found) = self.probe.on_reply(reply) {
+                    self.adopt(found);
+                }
+            }
+            _ => {}
         }
         self.game.input(input)
+    }
+
+    fn adopt(&mut self, found: Capabilities) {
+        let is_color_a_guess = self.detected.colors == ColorDepth::Extended;
+        if found.has_truecolor && is_color_a_guess {
+            self.detected.colors = ColorDepth::True;
+        }
+        self.game.set_capabilities(found, is_color_a_guess && !self.is_color_chosen);
+        self.probe_deadline = None;
+        if self.probe.may_have_printed() {
+            self.stream.repaint();
+        }
+    }
+
+    /// What must be dealt with when the terminal is restored.
+    pub(super) fn leftovers(&self) -> Leftovers {
+        self.leftovers
     }
 
     pub(super) fn resize(&mut self, window: Window) {
@@ -94,18 +163,43 @@ impl GameSession {
     /// Draws and encodes a frame, if one is due.
     pub(super) fn poll_frame(&mut self) -> FramePoll {
         let (min_interval, now) = (self.game.min_frame_interval(), self.started.elapsed());
-        if now < self.drawn_at + min_interval {
-            return FramePoll { bytes: Vec::new(), next_poll: self.drawn_at + min_interval };
+        if self.probe_deadline.is_some_and(|deadline| now >= deadline) {
+            self.adopt(self.probe.found());
         }
-        let (target_bytes, started) = (self.game.target_bytes(), self.started);
-        let bytes = self.stream.poll(
+        let mut bytes = self.probe.take_queries();
+        self.leftovers.awaits_attributes |= !bytes.is_empty() && self.probe.is_in_first_round();
+        if now < self.drawn_at + min_interval {
+            return FramePoll { bytes, next_poll: self.drawn_at + min_interval };
+        }
+        let rate = self.stream.rate(now, self.game.target_bytes());
+        self.fit_view_to_link(rate);
+        let (target_bytes, started, mut image_pixels) =
+            (self.game.target_bytes(), self.started, None);
+        let frame = self.stream.poll(
             target_bytes,
             || started.elapsed(),
             || {
                 self.drawn_at = now;
-                self.game.draw(|_| ())
+                let screen = self.game.draw(|_| ());
+                image_pixels = screen.image.as_ref().map(|image| image.size.element_product());
+                screen
             },
         );
+        // A still image is not sent, so its time says little, and resizing it would only make it move.
+        if let Some(pixels) = image_pixels.filter(|_| !frame.is_empty()) {
+            self.image_sizer.on_frame(pixels, started.elapsed() - now, frame.len(), rate);
+            self.leftovers.image = self.game.image_protocol();
+        }
+        bytes.extend(frame);
         FramePoll { bytes, next_poll: self.stream.next_poll().max(self.drawn_at + min_interval) }
+    }
+
+    fn fit_view_to_link(&mut self, rate: f64) {
+        self.game.set_link_rate(self.stream.steady_rate());
+        self.game.set_max_image_pixels(self.image_sizer.max_pixels(rate));
+        if self.may_suggest_compression && self.game.is_link_slow() {
+            self.may_suggest_compression = false;
+            self.game.advise("Slow link: ssh -C compresses, for a better picture");
+        }
     }
 }

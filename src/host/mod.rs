@@ -6,6 +6,7 @@ mod capture;
 mod cli;
 mod commands;
 mod game_session;
+mod image_sizer;
 mod local;
 mod server;
 mod storage;

@@ -1,17 +1,16 @@
-//! Works out what a terminal can do from environment variables. The terminal itself is never
-//! queried, so the first frame does not wait for a reply.
+//! Works out what a terminal can do from environment variables. The first frame is drawn with
+//! these, because it does not wait for the terminal's own answers.
 //!
 //! Each function takes a `variable` lookup, which reads this process's environment in local play
 //! and the client's on a server. An unset variable reads as an empty string.
 
-use crate::settings::Settings;
-use crate::term::{AckSource, ColorDepth, Glyphs};
+use crate::settings::{Resolution, Settings};
+use crate::term::{AckSource, ColorDepth, Glyphs, TerminalKind};
 
 /// Substrings of `TERM` that identify terminals with RGB colour. They are needed because SSH passes
 /// on `TERM` but not `COLORTERM`.
 const TRUECOLOR_TERMS: [&str; 7] =
     ["direct", "truecolor", "kitty", "ghostty", "alacritty", "foot", "wezterm"];
-const FIRST_TRUECOLOR_XTERM_PATCH: u32 = 331;
 const BASIC_TERMS: [&str; 5] = ["linux", "ansi", "cons25", "xterm-color", "xterm-16color"];
 const COLORLESS_TERMS: [&str; 4] = ["dumb", "vt100", "vt102", "vt220"];
 
@@ -25,11 +24,16 @@ pub(super) fn default_settings(variable: impl Fn(&str) -> String) -> Settings {
     Settings { glyphs: glyphs(&variable), colors: color_depth(&variable), ..Settings::STANDARD }
 }
 
+/// The same for live play, in which the resolution follows the window.
+pub(super) fn live_settings(variable: impl Fn(&str) -> String) -> Settings {
+    Settings { resolution: Resolution::Auto, ..default_settings(variable) }
+}
+
 fn color_depth(variable: impl Fn(&str) -> String) -> ColorDepth {
     let term = variable("TERM");
     let claims_rgb = matches!(&variable("COLORTERM").to_lowercase()[..], "truecolor" | "24bit")
         || TRUECOLOR_TERMS.iter().any(|name| term.contains(name))
-        || xterm_patch(&variable("XTERM_VERSION")) >= Some(FIRST_TRUECOLOR_XTERM_PATCH)
+        || TerminalKind::named(&variable("XTERM_VERSION")) == TerminalKind::Truecolor
         || !variable("WT_SESSION").is_empty();
     if !variable("NO_COLOR").is_empty() || COLORLESS_TERMS.contains(&&term[..]) {
         ColorDepth::None
@@ -41,11 +45,6 @@ fn color_depth(variable: impl Fn(&str) -> String) -> ColorDepth {
     } else {
         ColorDepth::Extended
     }
-}
-
-/// Parses the patch number from a version such as `XTerm(379)`.
-fn xterm_patch(version: &str) -> Option<u32> {
-    version.strip_suffix(')')?.rsplit_once('(')?.1.parse().ok()
 }
 
 fn glyphs(variable: impl Fn(&str) -> String) -> Glyphs {

@@ -15,9 +15,33 @@ use crossterm::terminal::{
 };
 use crossterm::{Command, QueueableCommand, cursor};
 
+use crate::term::{ImageProtocol, Input, Reply};
+
 /// Asks for the terminal's device attributes. A terminal answers in order, so once the reply has
 /// arrived, no earlier input is still on its way to land in the player's shell.
 pub(super) const QUERY_ATTRIBUTES: &[u8] = b"\x1b[c";
+
+/// What a game has left in a terminal, apart from its modes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Leftovers {
+    /// The protocol of an image that may be on the screen.
+    pub(super) image: Option<ImageProtocol>,
+    /// Whether the reply to an earlier [`QUERY_ATTRIBUTES`] is still on its way.
+    pub(super) awaits_attributes: bool,
+}
+
+impl Leftovers {
+    pub(super) fn erase_image(&self) -> &'static [u8] {
+        self.image.map_or(&[], ImageProtocol::erase_sequence)
+    }
+
+    /// Takes account of input that is being discarded. Returns whether it has the reply to the last query.
+    pub(super) fn is_drained_by(&mut self, inputs: &[Input]) -> bool {
+        let mut replies =
+            inputs.iter().filter(|input| matches!(input, Input::Reply(Reply::Attributes { .. })));
+        replies.any(|_| !std::mem::take(&mut self.awaits_attributes))
+    }
+}
 
 /// A terminal whose modes can be changed.
 pub(super) trait TerminalModes {
@@ -102,14 +126,13 @@ pub(super) fn remote_mouse_capture(is_on: bool) -> Vec<u8> {
 
 /// The bytes that restore a client's terminal. They end with [`QUERY_ATTRIBUTES`], and the caller
 /// should discard input until the reply.
-pub(super) fn remote_restore() -> Vec<u8> {
-    let mut bytes = remote_bytes(|modes| {
+pub(super) fn remote_restore(leftovers: Leftovers) -> Vec<u8> {
+    let modes = remote_bytes(|modes| {
         modes.disable_input_reports()?;
         modes.disable_key_releases()?;
         modes.leave_game_screen()
     });
-    bytes.extend(QUERY_ATTRIBUTES);
-    bytes
+    [leftovers.erase_image(), &modes, QUERY_ATTRIBUTES].concat()
 }
 
 fn remote_bytes(change: impl FnOnce(&mut RemoteModes) -> io::Result<()>) -> Vec<u8> {
@@ -127,7 +150,7 @@ mod tests {
         let readable = |bytes| String::from_utf8(bytes).unwrap().replace("\x1b[", " ");
         assert_eq!(readable(remote_setup()), " ?1049h ?25l ?7l 0m ?1004h ?2004h >15u");
         assert_eq!(
-            readable(remote_restore()),
+            readable(remote_restore(Leftovers::default())),
             " ?2026l ?2004l ?1004l ?1006l ?1015l ?1003l ?1002l ?1000l <1u 0m ?7h ?1049l ?25h c"
         );
     }

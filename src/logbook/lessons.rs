@@ -16,6 +16,8 @@ pub(crate) enum Lesson {
     Travel = 4,
     Logbook = 5,
     Scan = 6,
+    /// This is offered once, instead of until it is done.
+    SharperLook = 7,
 }
 
 /// The set of lessons that a pilot has learnt, with one bit for each.
@@ -27,7 +29,7 @@ impl Lessons {
         Self(self.0 | 1 << lesson as u32)
     }
 
-    pub(super) fn contains(self, lesson: Lesson) -> bool {
+    pub(crate) fn contains(self, lesson: Lesson) -> bool {
         self.with(lesson) == self
     }
 
@@ -43,6 +45,7 @@ impl Lessons {
             }
             Lesson::Land => has_ground && !is_away && flight.status() == Status::Flying,
             Lesson::Travel => is_away,
+            Lesson::SharperLook => false,
             Lesson::Turn | Lesson::Target | Lesson::Logbook | Lesson::Scan => true,
         };
         Lesson::VARIANTS

@@ -11,6 +11,8 @@ pub(crate) struct Camera {
     pub(crate) tan_half_fov: Vec2,
     /// The horizontal and vertical focal lengths, in pixels.
     focal_length: Vec2,
+    /// How many times finer than a pixel the finest detail may be.
+    detail: f32,
     /// The secants of half the field of view.
     secants: Vec2,
     to_world: Mat3A,
@@ -26,12 +28,26 @@ impl Camera {
         let to_world = Mat3A::from_quat(attitude) * Mat3A::from_diagonal([1.0, -1.0, -1.0].into());
         let focal_length = size.as_vec2() / (2.0 * tan_half_fov);
         let secants = (tan_half_fov * tan_half_fov + 1.0).sqrt();
-        Self { size, tan_half_fov, focal_length, secants, to_world, to_view: to_world.transpose() }
+        Self {
+            size,
+            tan_half_fov,
+            focal_length,
+            detail: 1.0,
+            secants,
+            to_world,
+            to_view: to_world.transpose(),
+        }
     }
 
     /// The same view at a different resolution.
     pub(crate) fn resized(&self, size: UVec2) -> Self {
         Self { size, focal_length: size.as_vec2() / (2.0 * self.tan_half_fov), ..*self }
+    }
+
+    /// The same view with detail that is this many times finer. That suits a picture that will be
+    /// filtered down, which averages away the aliasing.
+    pub(crate) fn with_detail(self, detail: f32) -> Self {
+        Self { detail, ..self }
     }
 
     /// The rotation from the world's axes into view space.
@@ -50,6 +66,12 @@ impl Camera {
     #[inline]
     pub(crate) fn pixel_angle(&self) -> f32 {
         1.0 / self.focal_length.y
+    }
+
+    /// The angle of the finest detail that is worth drawing, in radians. Levels of detail use this.
+    #[inline]
+    pub(crate) fn detail_angle(&self) -> f32 {
+        self.pixel_angle() / self.detail
     }
 
     /// The focal lengths: the number of pixels in one unit of view space at depth 1.

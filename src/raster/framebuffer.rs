@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, Vec3A};
 use wide::f32x4;
 
-use super::{Mark, Overlay};
+use super::Bitmap;
 
 /// Red, green and blue: either linear light, or gamma-encoded "tones" in `0..=1`.
 pub(crate) type Rgb = Vec3A;
@@ -72,20 +72,10 @@ impl Framebuffer {
         }
     }
 
-    /// A copy with the overlay's points added to the pixels under them.
-    pub(crate) fn with_overlay(&self, overlay: &Overlay) -> Self {
-        let mut frame = self.clone();
-        for &(dot, Mark::Glow(light) | Mark::Marker(light)) in overlay.dots() {
-            let at = (2 * dot + 1) * self.size / (2 * overlay.size());
-            frame.pixels[(at.y * self.size.x + at.x) as usize].light += light / 2.0;
-        }
-        frame
-    }
-
-    /// The tone-mapped picture, as three bytes for each pixel.
-    pub(crate) fn to_rgb8(&self) -> Vec<u8> {
-        let bytes = |pixel: &Pixel| (pixel.tone() * 255.0 + 0.5).to_array().map(|tone| tone as u8);
-        self.pixels.iter().flat_map(bytes).collect()
+    /// The tone-mapped picture.
+    pub(crate) fn to_bitmap(&self) -> Bitmap {
+        let tones = self.pixels.iter().map(|pixel| pixel.tone().min(Rgb::ONE));
+        Bitmap { size: self.size, tones: tones.collect() }
     }
 }
 

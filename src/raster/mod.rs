@@ -8,6 +8,7 @@
 //! Positions are in metres from the eye. Depth is stored as its reciprocal in a float, so its error
 //! is a fixed fraction of the distance, from the cockpit out to the stars.
 
+mod bitmap;
 mod camera;
 mod coverage;
 mod framebuffer;
@@ -18,6 +19,7 @@ mod resolve;
 mod sphere;
 mod triangle;
 
+pub(crate) use bitmap::Bitmap;
 pub(crate) use camera::Camera;
 pub(crate) use coverage::{Coverage, SurfaceTag};
 pub(crate) use framebuffer::{Framebuffer, Pixel, Rgb, gamma_encode, luma, rgb};

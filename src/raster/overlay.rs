@@ -9,6 +9,8 @@ use super::Rgb;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Overlay {
     size: UVec2,
+    /// How many of the overlay's dots span one braille dot. Markers are scaled by this.
+    scale: f32,
     dots: Vec<(UVec2, Mark)>,
 }
 
@@ -22,8 +24,17 @@ pub(crate) enum Mark {
 
 impl Overlay {
     pub(crate) fn reset(&mut self, size: UVec2) {
-        self.size = size;
+        (self.size, self.scale) = (size, 1.0);
         self.dots.clear();
+    }
+
+    /// Says that the overlay is this many times finer than the terminal's braille dots.
+    pub(crate) fn set_scale(&mut self, scale: f32) {
+        self.scale = scale;
+    }
+
+    pub(crate) fn scale(&self) -> f32 {
+        self.scale
     }
 
     pub(crate) fn size(&self) -> UVec2 {

@@ -63,7 +63,7 @@ impl<'a> DrawList<'a> {
             worlds,
             belt_haze: None,
             sunlight,
-            pixel_angle: view.camera.pixel_angle(),
+            pixel_angle: view.camera.detail_angle(),
             shaders: vec![Shader::Sky],
             shader_indices: vec![0],
             solids: vec![None],

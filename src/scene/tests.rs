@@ -185,7 +185,7 @@ fn a_picture_in_motion_does_not_depend_on_the_frame_rate() {
             let mut view = outside_view(flight, DVec3::ZERO, flight.ship.nose(), DVec3::Y);
             view.is_motion_reduced = is_motion_reduced;
             let (frame, overlay) = render_view(scene, &view, &[ShipPose::of(flight)]);
-            frame.with_overlay(&overlay).pixels
+            (frame.pixels, overlay.dots().to_vec())
         };
         let [mut fresh, mut slow, mut fast] =
             [(); 3].map(|()| Scene::new(neighbourhood.universe()));

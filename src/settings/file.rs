@@ -18,6 +18,8 @@ const NEW_FILE_FOOTER: &str = "
 pub(crate) struct SettingsFile {
     pub(crate) settings: Settings,
     pub(crate) bindings: KeyBindings,
+    /// Whether the file sets the colour depth, which then overrides what the terminal says.
+    pub(crate) sets_color: bool,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -33,7 +35,8 @@ type ErrorAtOffset = (usize, String);
 impl SettingsFile {
     /// Parses the text. Settings that it does not mention keep their `defaults`.
     pub(crate) fn read(text: &str, defaults: Settings) -> Result<Self, SettingsError> {
-        let mut file = Self { settings: defaults, bindings: KeyBindings::default() };
+        let mut file =
+            Self { settings: defaults, bindings: KeyBindings::default(), sets_color: false };
         file.parse(text).map(|()| file).map_err(|(at, cause)| {
             let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
             SettingsError { line, cause: cause.replace(char::is_control, " ") }
@@ -86,6 +89,7 @@ impl SettingsFile {
                 (None, Some(keys)) => self.parse_keys(keys)?,
                 (None, None) => return Err((at, "keys should be a table, headed [keys]".into())),
                 (Some(setting), _) => {
+                    self.sets_color |= setting == Setting::Color;
                     let value = item.as_value().map(value_text).unwrap_or_default();
                     self.settings
                         .set(setting, &value)

@@ -60,6 +60,8 @@ pub(crate) enum Action {
     Resolution,
     Glyphs,
     Color,
+    /// Cycles how much of the instruments is shown.
+    Hud,
     Mute,
     Logbook,
     Share,
@@ -127,6 +129,7 @@ const DEFAULT_KEYS: &[(Action, &[Key])] = &[
     (Action::Resolution, &[Key::Char('v')]),
     (Action::Glyphs, &[Key::Char('g')]),
     (Action::Color, &[Key::Char('k')]),
+    (Action::Hud, &[Key::Char('\\')]),
     (Action::Mute, &[Key::Char('0')]),
     (Action::Logbook, &[Key::Char('9')]),
     (Action::Share, &[Key::Char('/')]),

@@ -19,6 +19,7 @@ pub(crate) struct Settings {
     pub(crate) resolution: Resolution,
     pub(crate) glyphs: Glyphs,
     pub(crate) colors: ColorDepth,
+    pub(crate) hud: HudMode,
     /// A cell's height over its width, if the player overrides what the terminal reports.
     pub(crate) cell_shape: Option<f32>,
     pub(crate) invert_pitch: bool,
@@ -31,20 +32,33 @@ pub(crate) struct Settings {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Resolution {
+    /// 64 in a window of under 30 rows, and native in a larger one
+    Auto,
+    /// A wide view, with a pixel for each braille dot
+    Native,
     /// A square view of 64x64 pixels
     #[value(name = "64")]
     Classic,
-    /// A wide view, with a pixel for each braille dot
-    Native,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum HudMode {
+    /// Panels beside the view
+    Full,
+    /// One line above the view and one below it
+    Minimal,
+    /// The view fills the window
+    Off,
 }
 
 /// The variants' names, in kebab case, are the keys of the settings file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum Setting {
-    Resolution,
     Glyphs,
+    Resolution,
     Color,
+    Hud,
     CellShape,
     InvertPitch,
     Mouse,
@@ -54,11 +68,12 @@ pub(crate) enum Setting {
 }
 
 impl Settings {
-    /// The defaults for a terminal that has braille and truecolour.
+    /// The defaults for headless runs, if the terminal has braille and truecolour.
     pub(crate) const STANDARD: Self = Self {
         resolution: Resolution::Classic,
         glyphs: Glyphs::Braille,
         colors: ColorDepth::True,
+        hud: HudMode::Full,
         cell_shape: None,
         invert_pitch: false,
         mouse: false,
@@ -73,6 +88,7 @@ impl Settings {
             Setting::Resolution => spelling(&self.resolution),
             Setting::Glyphs => spelling(&self.glyphs),
             Setting::Color => spelling(&self.colors),
+            Setting::Hud => spelling(&self.hud),
             Setting::CellShape => {
                 self.cell_shape.map_or("auto".into(), |shape| format!("{shape:?}"))
             }
@@ -96,6 +112,7 @@ impl Settings {
             Setting::Resolution => self.resolution = parse(value)?,
             Setting::Glyphs => self.glyphs = parse(value)?,
             Setting::Color => self.colors = parse(value)?,
+            Setting::Hud => self.hud = parse(value)?,
             Setting::CellShape if value == "auto" => self.cell_shape = None,
             Setting::CellShape => {
                 let shape = value.parse().ok().filter(|shape| CELL_SHAPES.contains(shape));
@@ -114,7 +131,7 @@ impl Settings {
         Ok(())
     }
 
-    /// Moves a setting to its next value, or its previous one. All but the volume wrap around.
+    /// Moves a setting to its next value, or its previous one. Most wrap around.
     pub(crate) fn step(&mut self, setting: Setting, is_forward: bool) {
         const VOLUME_STEP: u8 = 10;
         const SHAPES: [f32; 7] = [1.6, 1.8, 2.0, 2.1, 2.2, 2.4, 2.6];
@@ -123,7 +140,12 @@ impl Settings {
                 cycle(&mut self.resolution, Resolution::value_variants(), is_forward)
             }
             Setting::Glyphs => cycle(&mut self.glyphs, Glyphs::value_variants(), is_forward),
+            // Wrapping round would take a player who tries the next depth from the best to none at all.
+            Setting::Color if is_forward && self.colors == ColorDepth::True => {
+                self.colors = ColorDepth::Extended
+            }
             Setting::Color => cycle(&mut self.colors, ColorDepth::value_variants(), is_forward),
+            Setting::Hud => cycle(&mut self.hud, HudMode::value_variants(), is_forward),
             Setting::CellShape => {
                 cycle(&mut self.cell_shape, &[&[None], &SHAPES.map(Some)[..]].concat(), is_forward)
             }
@@ -152,11 +174,17 @@ impl Settings {
 }
 
 impl Setting {
+    /// Whether the setting is in the picture menu.
+    pub(crate) fn is_of_picture(self) -> bool {
+        matches!(self, Self::Glyphs | Self::Resolution | Self::Color | Self::Hud | Self::CellShape)
+    }
+
     pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Resolution => "Resolution",
             Self::Glyphs => "Glyphs",
             Self::Color => "Colour",
+            Self::Hud => "Instruments",
             Self::CellShape => "Cell shape",
             Self::InvertPitch => "Invert pitch",
             Self::Mouse => "Mouse steering",

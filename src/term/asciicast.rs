@@ -16,7 +16,7 @@ const RESTORE_MODES: &str = "\x1b[?7h\x1b[?25h";
 
 /// Rate limits in bytes a second for each cell. The busiest scenes reach them.
 const MAX_TRUECOLOR_RATE: f64 = 190.0;
-const MAX_INDEXED_RATE: f64 = 30.0;
+const MAX_INDEXED_RATE: f64 = 28.0;
 
 pub(crate) struct AsciicastEncoder {
     encoder: Encoder,

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::pacer::{Pacer, PacingDecision};
+use super::pacer::{PREFERRED_MIN_FPS, Pacer, PacingDecision};
 use super::{ColorDepth, Encoder, PacingLimits, Screen};
 
 pub(crate) struct FrameStream {
@@ -40,6 +40,16 @@ impl FrameStream {
         self.pacer.next_poll()
     }
 
+    /// The rate at which frames are being sent, in bytes a second.
+    pub(crate) fn rate(&self, now: Duration, target_bytes: f64) -> f64 {
+        self.pacer.rate(now, target_bytes)
+    }
+
+    /// The rate in bytes a second to size the view by, if frames have been known to fill the link.
+    pub(crate) fn steady_rate(&self) -> Option<f64> {
+        self.pacer.steady_rate()
+    }
+
     pub(crate) fn on_ack(&mut self, now: Duration) {
         self.pacer.on_ack(now);
     }
@@ -52,18 +62,34 @@ impl FrameStream {
 
     /// Makes the next frame a full repaint, for when the terminal may no longer show what was sent.
     pub(crate) fn repaint(&mut self) {
-        self.encoder = Encoder::default();
+        self.encoder.repaint();
     }
 }
 
-/// The size in bytes at which a moving frame with this many cells looks good.
+/// The view of an 80x24 window, in cells. The sizes below are for this, and it is never made smaller.
+const REFERENCE_CELLS: f64 = 44.0 * 22.0;
+/// A larger view has smoother cells, so its frames grow more slowly than its area.
+const AREA_EXPONENT: f64 = 0.8;
+
+/// The size in bytes at which a moving frame looks good, for a view of this many cells.
 pub(crate) fn target_frame_bytes(cells: u32, depth: ColorDepth) -> f64 {
-    const REFERENCE_CELLS: f64 = 80.0 * 24.0;
-    /// The target sizes for a screen of `REFERENCE_CELLS`.
     const TRUECOLOR_BYTES: f64 = 3900.0;
     const INDEXED_BYTES: f64 = 1550.0;
-    /// A larger screen has smoother cells, so its frames grow more slowly than its area.
-    const AREA_EXPONENT: f64 = 0.8;
     let bytes = if depth == ColorDepth::True { TRUECOLOR_BYTES } else { INDEXED_BYTES };
-    bytes * (f64::from(cells) / REFERENCE_CELLS).powf(AREA_EXPONENT)
+    bytes * (f64::from(cells) / REFERENCE_CELLS).max(1.0).powf(AREA_EXPONENT)
+}
+
+/// Whether a view of this many cells gets smaller frames than it should at this rate, in bytes a second.
+pub(crate) fn is_rate_limiting(rate: f64, cells: u32, depth: ColorDepth) -> bool {
+    rate < PREFERRED_MIN_FPS * target_frame_bytes(cells, depth)
+}
+
+/// The largest view that can move without smearing at this rate, in bytes a second. A small picture
+/// that is right is better than a large one that is wrong.
+pub(crate) fn max_view_cells(rate: f64, depth: ColorDepth) -> u32 {
+    /// The least rates at which the reference view moves well.
+    const TRUECOLOR_RATE: f64 = 17e3;
+    const INDEXED_RATE: f64 = 17e3;
+    let reference_rate = if depth == ColorDepth::True { TRUECOLOR_RATE } else { INDEXED_RATE };
+    (REFERENCE_CELLS * (rate / reference_rate).max(1.0)) as u32
 }

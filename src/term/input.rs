@@ -4,6 +4,8 @@ use std::fmt;
 
 use glam::UVec2;
 
+use super::Reply;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
     Key(Key, KeyEventType),
@@ -13,9 +15,8 @@ pub(crate) enum Input {
     Mouse(MouseAction, UVec2),
     /// The window lost focus. Key releases will not arrive, so all held keys must be released.
     FocusLost,
-    /// The reply to a device-attributes query. It shows that the terminal has handled everything
-    /// sent before the query.
-    Attributes,
+    /// The answer to a query about the terminal.
+    Reply(Reply),
     /// The reply to the status query that ends each frame. It acknowledges that frame.
     Ack,
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use glam::UVec2;
 use vte::{Params, Parser, Perform};
 
-use super::{Input, Key, KeyEventType, MouseAction};
+use super::{Input, Key, KeyEventType, MouseAction, Reply};
 
 /// An ESC with nothing after it for this long is the Escape key.
 const ESCAPE_TIMEOUT: Duration = Duration::from_millis(100);
@@ -30,6 +30,8 @@ const LOCKS: u16 = CAPS_LOCK | NUM_LOCK;
 pub(crate) struct InputDecoder {
     parser: Parser,
     handler: SequenceHandler,
+    /// The control string that is arriving. `vte` drops the text of some kinds, so it is kept here.
+    control_string: Option<Vec<u8>>,
     /// When the latest sequence began, or when the latest byte of a paste arrived.
     timeout_start: Duration,
 }
@@ -79,7 +81,25 @@ impl InputDecoder {
         std::mem::take(&mut self.handler.inputs)
     }
 
+    /// Collects the control strings that start with `ESC P` or `ESC _`, which are replies to queries.
+    fn watch_control_strings(&mut self, byte: u8) {
+        const MAX_REPLY_BYTES: usize = 128;
+        match (&mut self.control_string, byte) {
+            (None, b'P' | b'_') if self.handler.state == DecoderState::Escape => {
+                self.control_string = Some(vec![byte])
+            }
+            (None, _) => {}
+            (Some(text), ESC) => {
+                let reply = Reply::from_control_string(&String::from_utf8_lossy(text));
+                self.handler.inputs.extend(reply.map(Input::Reply));
+                self.control_string = None;
+            }
+            (Some(text), _) => text.extend((text.len() < MAX_REPLY_BYTES).then_some(byte)),
+        }
+    }
+
     fn feed_byte(&mut self, byte: u8) {
+        self.watch_control_strings(byte);
         match (self.handler.state, byte) {
             // Ctrl-C and Ctrl-Z must work in any parser state.
             (_, CTRL_C | CTRL_Z) if !self.handler.pasting => {
@@ -113,7 +133,7 @@ impl InputDecoder {
     }
 
     fn reset(&mut self) {
-        self.parser = Parser::new();
+        (self.parser, self.control_string) = (Parser::new(), None);
         (self.handler.state, self.handler.pasting) = (DecoderState::Text, false);
     }
 }
@@ -121,6 +141,10 @@ impl InputDecoder {
 impl SequenceHandler {
     fn press(&mut self, key: Key) {
         self.report(Some(key), KeyEventType::Press);
+    }
+
+    fn reply(&mut self, reply: Reply) {
+        self.inputs.push(Input::Reply(reply));
     }
 
     fn report(&mut self, key: Option<Key>, event_type: KeyEventType) {
@@ -196,7 +220,17 @@ impl Perform for SequenceHandler {
         let params: Vec<&[u16]> = params.iter().collect();
         match (intermediates, &params[..], action) {
             _ if overflowed => {}
-            (b"?", _, 'c') => self.inputs.push(Input::Attributes),
+            (b"?", features, 'c') => {
+                let has_sixel = features.iter().skip(1).any(|feature| feature == &[4]);
+                self.reply(Reply::Attributes { has_sixel });
+            }
+            (b">", &[&[model], &[version], ..], 'c') => {
+                self.reply(Reply::SecondaryAttributes { model, version })
+            }
+            (b"?", &[[1], [0], &[colors]], 'S') => self.reply(Reply::SixelColors(colors)),
+            ([], &[[6], &[height], &[width]], 't') => {
+                self.reply(Reply::CellSize(UVec2::new(width.into(), height.into())))
+            }
             (b"<", &[&[button], &[column], &[row]], 'M') if !self.pasting => {
                 let cell = UVec2::new(column.into(), row.into()).saturating_sub(UVec2::ONE);
                 self.inputs.extend(
@@ -296,6 +330,7 @@ fn kitty_key(codes: &[u16], shift: bool) -> Option<Key> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::term::TerminalKind;
     use crate::universe::Rng;
 
     const fn press(key: Key) -> Option<Input> {
@@ -324,7 +359,7 @@ mod tests {
         (b"\x1b[119:87;2:3u", Some(Input::Key(Key::Char('w'), KeyEventType::Release))),
         (b"\x1b[119;5:3u", Some(Input::Key(Key::Char('w'), KeyEventType::Release))),
         (b"\x1b[O", Some(Input::FocusLost)),
-        (b"\x1b[?62;4c", Some(Input::Attributes)),
+        (b"\x1b[?62;4c", Some(Input::Reply(Reply::Attributes { has_sixel: true }))),
         (b"\x1b[0n", Some(Input::Ack)),
         (b"\x1b[?15u", None),
         (b"\x1b[57441;2u", None),
@@ -341,7 +376,7 @@ mod tests {
         (b"\x1bw", None),
         (b"\x1b]11;rgb:aaaa/dddd/ffff\x07", None),
         (b"\x1b]52;c;d2FzZA==\x1b\\", None),
-        (b"\x1bP>|xterm(379) was\x1b\\", None),
+        (b"\x1bP>|xterm(379) was\x1b\\", Some(Input::Reply(Reply::Version(TerminalKind::Unknown)))),
         (b"\x1b_Gi=1;wasd\x1b\\", None),
         (b"\x1b[200~was pasted\r\x1b[A\x1b[201~", None),
         ("é⣿".as_bytes(), None),

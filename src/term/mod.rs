@@ -1,16 +1,19 @@
 //! Terminal protocols and encoding: input bytes to keys, pixels to character cells, cells to output
 //! bytes, and the pacing of frames. Nothing here does I/O.
 //!
-//! A frame goes from a [`DotGrid`] through a [`CellFitter`] to a [`Screen`], which a
-//! [`FrameStream`] or an [`AsciicastEncoder`] turns into bytes.
+//! A picture goes through a [`CellFitter`] to a [`Screen`], which a [`FrameStream`] or an
+//! [`AsciicastEncoder`] turns into bytes.
 //!
 //! A "tone" is a gamma-encoded colour with each channel in `0..=1`, as opposed to linear light.
 
 mod asciicast;
+mod capabilities;
 mod cell_fitter;
 mod dot_grid;
 pub(crate) mod encoder;
 mod frame_stream;
+mod glyph_shapes;
+mod image;
 mod input;
 mod input_decoder;
 mod pacer;
@@ -18,12 +21,14 @@ mod palette;
 mod screen;
 
 pub(crate) use asciicast::AsciicastEncoder;
+pub(crate) use capabilities::{Capabilities, CapabilityProbe, Reply, TerminalKind};
 pub(crate) use cell_fitter::{CellFitter, Glyphs};
-pub(crate) use dot_grid::{DOTS_PER_CELL, DotGrid};
+pub(crate) use dot_grid::DOTS_PER_CELL;
 pub(crate) use encoder::{Budget, Encoder, Quality};
-pub(crate) use frame_stream::{FrameStream, target_frame_bytes};
+pub(crate) use frame_stream::{FrameStream, is_rate_limiting, max_view_cells, target_frame_bytes};
+pub(crate) use image::{Image, ImageProtocol};
 pub(crate) use input::{Input, Key, KeyEventType, MouseAction};
 pub(crate) use input_decoder::InputDecoder;
 pub(crate) use pacer::{AckSource, PacingLimits};
 pub(crate) use palette::ColorDepth;
-pub(crate) use screen::{Cell, Color, Screen};
+pub(crate) use screen::{Cell, CellRole, Color, Screen, ViewArea};

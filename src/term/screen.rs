@@ -2,15 +2,42 @@
 
 use glam::UVec2;
 
+use super::{Glyphs, Image};
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Screen {
     /// The number of columns and rows.
     pub(crate) size: UVec2,
     /// The cells in row-major order, from the top left.
     pub(crate) cells: Vec<Cell>,
-    /// For each cell, whether it is text. Text must be shown exactly, whereas the cells of the
-    /// picture may be approximated. This is empty if the screen has no text.
-    pub(crate) text: Vec<bool>,
+    /// How exactly each cell must be shown.
+    pub(crate) roles: Vec<CellRole>,
+    /// Where the picture is, if there is one.
+    pub(crate) view: Option<ViewArea>,
+    /// Real pixels that fill the view, behind any text.
+    pub(crate) image: Option<Image>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CellRole {
+    /// The cell must be shown exactly.
+    Text,
+    /// Any glyph and colours that look alike may stand in for the cell.
+    Picture,
+    /// The glyph must be exact, but the colours may be approximated.
+    Marker,
+    /// The cell is blank, and the screen's image shows in it.
+    Image,
+}
+
+/// The rectangle of cells that shows the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ViewArea {
+    /// The column and row of the top left cell.
+    pub(crate) corner: UVec2,
+    pub(crate) size: UVec2,
+    /// The glyphs that the picture is drawn with.
+    pub(crate) glyphs: Glyphs,
 }
 
 /// A character cell, one column wide.
@@ -33,17 +60,28 @@ pub(crate) enum Color {
 }
 
 impl Screen {
-    pub(super) fn is_text(&self, index: usize) -> bool {
-        self.text.get(index).is_some_and(|&is_text| is_text)
-    }
-
-    /// The indices of the cells that are not text.
+    /// The indices of the cells that may be approximated.
     pub(super) fn picture_indices(&self) -> impl Iterator<Item = usize> {
-        (0..self.cells.len()).filter(|&index| !self.is_text(index))
+        (0..self.cells.len()).filter(|&index| !self.roles[index].is_exact())
     }
 
     pub(crate) fn rows(&self) -> impl Iterator<Item = &[Cell]> {
         self.cells.chunks(self.size.x.max(1) as usize)
+    }
+}
+
+impl ViewArea {
+    /// The index within the view of a cell of the screen, if the cell is in the view.
+    #[inline]
+    pub(crate) fn index_of(&self, cell: UVec2) -> Option<usize> {
+        let within = cell.wrapping_sub(self.corner);
+        within.cmplt(self.size).all().then(|| (within.y * self.size.x + within.x) as usize)
+    }
+}
+
+impl CellRole {
+    pub(super) fn is_exact(self) -> bool {
+        matches!(self, Self::Text | Self::Image)
     }
 }
 

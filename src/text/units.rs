@@ -6,6 +6,13 @@ pub(crate) fn distance(metres: f64) -> String {
     scaled(metres, "")
 }
 
+/// The number of whole kilometres in two significant figures, which changes seldom enough for a list.
+pub(crate) fn rough_kilometres(metres: f64) -> String {
+    let kilometres = metres / METRES_PER_KILOMETRE;
+    let step = 10_f64.powf((kilometres.log10().floor() - 1.0).max(0.0));
+    format!("{:.0}", (kilometres / step).round() * step)
+}
+
 pub(crate) fn speed(metres_per_second: f64) -> String {
     scaled(metres_per_second, "/s")
 }

@@ -6,11 +6,15 @@ use super::Readout;
 use super::readout::{Regime, TargetReadout};
 use super::theme::{ACCENT, TARGET, TEXT, marker};
 use crate::raster::{Camera, Mark, Overlay};
+use crate::term::Glyphs;
 
-/// Each marker is given as the dots of one quarter, which is rotated to make the other three.
-const NOSE: [[i32; 2]; 2] = [[3, 0], [4, 0]];
-const PROGRADE: [[i32; 2]; 3] = [[2, -1], [2, 0], [2, 1]];
-const RETROGRADE: [[i32; 2]; 3] = [[1, 1], [2, 2], [3, 3]];
+/// Each marker is given as a line through points of one quarter, which is rotated to make the other
+/// three. The points are in braille dots.
+const NOSE: [[i32; 2]; 2] = [[3, 0], [5, 0]];
+/// A quadrant is two dots high, so in blocks only this nose comes out symmetric.
+const NOSE_IN_BLOCKS: [[i32; 2]; 1] = [[4, 0]];
+const PROGRADE: [[i32; 2]; 3] = [[2, -1], [2, 1], [1, 2]];
+const RETROGRADE: [[i32; 2]; 2] = [[1, 1], [3, 3]];
 const POINTER: [[i32; 2]; 1] = [[1, 0]];
 
 /// The direction of travel is not marked below this speed, in m/s.
@@ -22,6 +26,7 @@ pub(crate) fn draw_markers(
     camera: &Camera,
     readout: &Readout,
     pointer: Option<Vec2>,
+    glyphs: Glyphs,
     overlay: &mut Overlay,
 ) {
     let (ship, middle) = (&readout.flight.ship, camera.size.as_vec2() / 2.0);
@@ -31,7 +36,7 @@ pub(crate) fn draw_markers(
             draw_symmetric(overlay, middle + (at - middle).round(), quarter, marker(color));
         }
     };
-    mark(ship.nose(), &NOSE, TEXT);
+    mark(ship.nose(), if glyphs == Glyphs::Blocks { &NOSE_IN_BLOCKS } else { &NOSE }, TEXT);
     if readout.velocity.length() > MIN_MARKED_SPEED {
         mark(readout.velocity, &PROGRADE, ACCENT);
         mark(-readout.velocity, &RETROGRADE, ACCENT);
@@ -75,13 +80,15 @@ fn target(camera: &Camera, reading: TargetReadout, overlay: &mut Overlay) {
     let size = reading.target.as_body().map_or(0.0, |body| body.radius as f32 / way.length());
     match camera.project_visible(way) {
         _ if size > MAX_MARKED_SIZE || reading.offset.length() < MIN_MARKED_RANGE_M => {}
-        Some(at) => draw_brackets(overlay, at, (size / camera.pixel_angle()) as i32 + 5),
+        Some(at) => draw_brackets(overlay, at, size / camera.pixel_angle(), 5),
         None => arrow(camera, camera.world_to_view() * way, overlay),
     }
 }
 
-pub(super) fn draw_brackets(overlay: &mut Overlay, at: Vec2, reach: i32) {
-    let corner = [[0, 0], [1, 0], [2, 0], [0, 1], [0, 2]].map(|[x, y]| [reach - x, reach - y]);
+/// Draws corner brackets that stand `gap` braille dots clear of a disc. `radius` is in the overlay's dots.
+pub(super) fn draw_brackets(overlay: &mut Overlay, at: Vec2, radius: f32, gap: i32) {
+    let reach = (radius / overlay.scale()) as i32 + gap;
+    let corner = [[reach - 3, reach], [reach, reach], [reach, reach - 3]];
     draw_symmetric(overlay, at, &corner, marker(TARGET));
 }
 
@@ -91,7 +98,7 @@ fn arrow(camera: &Camera, view: Vec3A, overlay: &mut Overlay) {
     let (way, middle) = (view.truncate().normalize_or(Vec2::X), camera.size.as_vec2() / 2.0);
     let tip = middle + way * (middle * 0.84 / way.abs()).min_element();
     for stroke in [way.perp() * 0.6 - way, -way.perp() * 0.6 - way, way * -2.2] {
-        overlay.line(tip, tip + stroke * BARB_DOTS, |_, _| Some(marker(TARGET)));
+        overlay.line(tip, tip + stroke * BARB_DOTS * overlay.scale(), |_, _| Some(marker(TARGET)));
     }
 }
 
@@ -103,8 +110,12 @@ pub(super) fn draw_symmetric(
     mark: Mark,
 ) {
     for turn in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y] {
-        for &dot in quarter {
-            overlay.point(centre.as_ivec2() + turn.rotate(dot.into()), mark);
+        let scale = overlay.scale();
+        let place = |point: [i32; 2]| {
+            centre.floor() + (turn.rotate(point.into()).as_vec2() * scale).round()
+        };
+        for (index, &point) in quarter.iter().enumerate() {
+            overlay.line(place(quarter[index.saturating_sub(1)]), place(point), |_, _| Some(mark));
         }
     }
 }

@@ -22,7 +22,7 @@ use crate::settings::KeyBindings;
 use crate::term::Glyphs;
 pub(crate) use dialogs::{draw_autopilot_list, draw_crash_if_wrecked, draw_share_code};
 pub(crate) use help::draw_help;
-pub(crate) use layout::{Layout, SMALLEST, ViewShape};
+pub(crate) use layout::{Layout, LayoutRules, SMALLEST, ViewShape};
 pub(crate) use list::{List, Row};
 pub(crate) use map::{Map, MapLayout};
 pub(crate) use markers::draw_markers;
@@ -31,6 +31,7 @@ pub(crate) use peer::Peer;
 pub(crate) use readout::Readout;
 pub(crate) use status_lines::{
     HeaderFlags, Hint, KeyHint, draw_brake_alarm, draw_caption, draw_header, draw_hint,
+    draw_notices_alone,
 };
 pub(crate) use theme::{BACKGROUND, basic_color};
 

@@ -16,6 +16,8 @@ pub(crate) struct HeaderFlags {
     pub(crate) is_recording: bool,
     pub(crate) is_store_unwritable: bool,
     pub(crate) is_paused: bool,
+    /// Whether the link to the terminal is limiting the picture.
+    pub(crate) is_link_slow: bool,
 }
 
 /// The contents of the hint line.
@@ -51,26 +53,38 @@ pub(crate) fn draw_header(hud: &mut Hud, readout: &Readout, flags: HeaderFlags) 
         None => format!("  {}", readout.situation()),
     };
     let title = Line::from_iter(
-        ["paledot".fg(ACCENT), state.fg(TEXT)].into_iter().chain(warnings(readout, flags)),
+        ["paledot".fg(ACCENT), state.fg(TEXT)].into_iter().chain(modes(readout, flags)),
     );
-    let sector =
-        Line::from_iter(["  sector ".fg(LABEL), readout.flight.sector().to_string().fg(TEXT)]);
-    if title.width() + sector.width() <= area.width.into() {
-        sector.right_aligned().render(area, hud.buffer);
+    let mut notes = Line::from_iter(slow_link_note(flags));
+    let sector = ["  sector ".fg(LABEL), readout.flight.sector().to_string().fg(TEXT)];
+    if title.width() + notes.width() + sector.iter().map(Span::width).sum::<usize>()
+        <= area.width.into()
+    {
+        notes.extend(sector);
     }
+    notes.right_aligned().render(area, hud.buffer);
     title.render(area, hud.buffer);
 }
 
-/// Names each state that makes the game behave differently from what a newcomer would expect.
-fn warnings(readout: &Readout, flags: HeaderFlags) -> impl Iterator<Item = Span<'static>> {
-    let warnings = [
+fn slow_link_note(flags: HeaderFlags) -> Option<Span<'static>> {
+    flags.is_link_slow.then(|| "  slow link".fg(LABEL))
+}
+
+/// Names each mode that is on, and so makes the game behave differently from what a newcomer expects.
+fn modes(readout: &Readout, flags: HeaderFlags) -> impl Iterator<Item = Span<'static>> {
+    let modes = [
         flags.is_recording.then(|| "  rec".fg(DANGER)),
         flags.is_store_unwritable.then(|| "  not saving".fg(DANGER)),
         flags.is_paused.then(|| "  paused".fg(TARGET)),
         (readout.helm.warp > 1).then(|| format!("  warp {}x", readout.helm.warp).fg(TARGET)),
         (!readout.flight.assist).then(|| "  assist off".fg(DANGER)),
+        readout
+            .helm
+            .velocity_hold
+            .map(|hold| format!("  {} on", hold.label().to_lowercase()).fg(ACCENT)),
+        readout.helm.attitude_hold.map(|hold| format!("  hold {}", hold.label()).fg(ACCENT)),
     ];
-    warnings.into_iter().flatten()
+    modes.into_iter().flatten()
 }
 
 /// The essential figures in one line, for a window with no room for a panel.
@@ -85,10 +99,38 @@ fn summary(readout: &Readout, flags: HeaderFlags, width: u16) -> Line<'static> {
         format!("  {}", units::percent(readout.helm.throttle)).fg(ACCENT),
     ];
     let autopilot = readout.helm.autopilot().map(|_| "  auto".fg(ACCENT));
+    let situation = autopilot.is_none().then(|| format!("  {}", readout.situation()).fg(TEXT));
+    let target = readout.target.filter(|reading| !reading.target.is_reached(readout.flight));
+    let target = target.map(|reading| {
+        format!("  {} {}", reading.target.name(), units::distance(reading.range)).fg(TARGET)
+    });
     let sector = format!("  {}", readout.flight.sector()).fg(LABEL);
-    let parts =
-        figures.into_iter().chain(autopilot).chain(warnings(readout, flags)).chain([sector]);
-    join_those_that_fit(parts.map(|part| vec![part]), width.into())
+    // The modes must always show, so the figures make do with the room that they leave.
+    let modes = Line::from_iter(modes(readout, flags));
+    let parts = figures
+        .into_iter()
+        .chain(autopilot)
+        .chain([sector])
+        .chain(situation)
+        .chain(target)
+        .chain(slow_link_note(flags));
+    let mut line = join_those_that_fit(
+        parts.map(|part| vec![part]),
+        usize::from(width).saturating_sub(modes.width()),
+    );
+    line.extend(modes);
+    line
+}
+
+/// With the instruments off, draws only what the player could not do without: a pause and a toast.
+pub(crate) fn draw_notices_alone(hud: &mut Hud, is_paused: bool, toast: Option<&str>) {
+    let top = hud.layout.header.y;
+    if is_paused {
+        draw_centred_in_view(hud, " paused ".fg(TARGET), top);
+    }
+    if let Some(toast) = toast {
+        draw_centred_in_view(hud, format!(" {toast} ").fg(TARGET), top + 1);
+    }
 }
 
 /// Draws as much of the hint as fits, and always the key for help.

@@ -44,11 +44,11 @@ fn key(number: u8) -> PrivateKey {
 async fn a_pilot_is_identified_by_key_and_not_by_user_name() {
     let (server, _home) = start("");
     let mut ann = TestPlayer::join(&server, "ann", Some(&key(1)), "").await;
-    ann.press("zg", "assist off").await.press("", "dots").await.press("\x03", "").await;
+    ann.press("zg", "assist off").await.press("", "blocks").await.press("\x03", "").await;
     assert_eq!(ann.wait_for_exit().await.0, Some(0));
 
     let mut again = TestPlayer::join(&server, "bob", Some(&key(1)), "").await;
-    again.press("", "Welcome back").await.press("", "assist off").await.press("", "dots").await;
+    again.press("", "Welcome back").await.press("", "assist off").await.press("", "▒|░").await;
     for key in [Some(&key(2)), None] {
         let mut other = TestPlayer::join(&server, "ann", key, "").await;
         assert!(!other.press("", "Look around").await.screen().contains("assist off"));
@@ -77,7 +77,14 @@ async fn each_terminal_has_its_own_colours_and_size() {
         let connection = server.log_in("ann", None).await.unwrap();
         let channel = open_game(&connection, term, "").await;
         let mut player = TestPlayer::new(connection, channel);
-        player.press("", colors).await.press("", "braille").await;
+        player.press("", "? help").await.press("\x1b", "Picture...").await;
+        player
+            .press("\x1b[B\r", colors)
+            .await
+            .press("", "braille")
+            .await
+            .press("\x1b", "arrows aim")
+            .await;
         player.channel.window_change(30, 10, 0, 0).await.unwrap();
         player.press("", "Too small: 30x10").await.emulator.resize(300, 100);
         player.channel.window_change(u32::MAX, u32::MAX, 1, 1).await.unwrap();
@@ -103,7 +110,7 @@ async fn only_one_of_two_who_arrive_together_can_name_a_world_and_the_operator_c
     };
     let (ann_won, bob_won) = (has_won(&mut ann).await, has_won(&mut bob).await);
     assert_ne!(ann_won, bob_won);
-    ann.press("m", "PILOTS").await.press("", "b[2Job").await.press("m", "PICTURE").await;
+    ann.press("m", "PILOTS").await.press("", "b[2Job").await.press("m", "Gravity").await;
 
     let (mut winner, mut loser) = if ann_won { (ann, bob) } else { (bob, ann) };
     winner.press("9", "1 of 1").await.press("nRude Word\r", "> Rude Word").await;

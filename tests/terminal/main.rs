@@ -1,6 +1,7 @@
 //! Tests of local play in a real pseudo-terminal, watched through an independent terminal emulator.
 #![cfg(unix)]
 
+mod capabilities;
 #[path = "../child_process/mod.rs"]
 mod child_process;
 mod harness;
@@ -84,8 +85,8 @@ fn keys_work_after_garbage_and_garbage_presses_nothing() {
     game.send(b"?");
     game.wait_for("Controls");
     game.send(b"?");
-    game.wait_for("Assist        on");
-    assert!(game.screen().contains(" 10%"));
+    game.wait_for("Throttle");
+    assert!(game.screen().contains(" 10%") && !game.screen().contains("assist off"));
 }
 
 #[test]

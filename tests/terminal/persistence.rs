@@ -109,7 +109,7 @@ fn the_logbook_of_every_release_opens_whole() {
         (json("log --json", "", home.path()), serde_json::from_slice(&expected).unwrap());
     assert_eq!(log, expected);
     let mut game = PtyGame::start_with("", home);
-    for text in ["Welcome back", "Blåhav", "autopilot:", "blocks"] {
+    for text in ["Welcome back", "Blåhav", "autopilot:", "▒"] {
         game.wait_for(text);
     }
 }
@@ -151,5 +151,7 @@ fn a_setting_is_remembered_and_a_photo_is_large() {
     );
     let mut game = PtyGame::start_with("", game.home.clone());
     game.send(b"\x1b");
-    game.wait_for("Resolution      native");
+    game.wait_for("Picture...");
+    game.send(b"\x1b[B\r");
+    game.wait_for("Resolution     native");
 }

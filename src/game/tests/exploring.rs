@@ -116,7 +116,7 @@ fn a_share_code_opens_to_the_same_view_in_its_own_seed() {
                 && ours.ship.velocity.distance(theirs.ship.velocity) < 0.001
         );
         let [ours, theirs] = [&mut game, &mut copy]
-            .map(|game| game.snapshot_view().render(UVec2::splat(64)).to_rgb8());
+            .map(|game| game.snapshot_view().render(UVec2::splat(64)).to_rgb8().concat());
         let difference: u32 =
             ours.iter().zip(&theirs).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
         assert!(difference < ours.len() as u32 / 4, "{place}: {difference}");

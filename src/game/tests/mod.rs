@@ -4,6 +4,7 @@
 mod exploring;
 mod feats;
 mod fuzz;
+mod picture;
 mod piloting;
 mod screens;
 mod script_playback;
@@ -24,7 +25,7 @@ use crate::settings::{Resolution, SettingsFile};
 use crate::term::{ColorDepth, Glyphs, Input, Key, KeyEventType};
 use crate::universe::{BodyKind, Rng, Sector, Universe};
 
-const SETTINGS: Settings = Settings::STANDARD;
+const SETTINGS: Settings = Settings { resolution: Resolution::Auto, ..Settings::STANDARD };
 
 fn game_at(place: &str, seed: u64) -> Game {
     let flight = place.parse::<Place>().unwrap().start(seed).unwrap();
@@ -92,13 +93,13 @@ impl Game {
 
 #[test]
 fn the_flight_is_the_same_at_any_frame_rate() {
-    let fly = |max_fps: u32| {
+    let fly = |fps: u32| {
         let mut game = game_at("orbit", 42);
         for key in [Key::Char('w'), Key::Left, Key::Char('q'), Key::Char('w'), Key::Down] {
             game.on_key(key, KeyEventType::Press);
-            let at = |frame: u32| Duration::from_secs(frame.into()) / max_fps;
-            (0..2 * max_fps).for_each(|frame| game.advance(at(frame + 1) - at(frame)));
-            if max_fps == 30 {
+            let at = |frame: u32| Duration::from_secs(frame.into()) / fps;
+            (0..2 * fps).for_each(|frame| game.advance(at(frame + 1) - at(frame)));
+            if fps == 30 {
                 game.text();
             }
         }
@@ -299,24 +300,18 @@ fn any_window_in_any_mode_is_filled_and_says_what_matters() {
 }
 
 #[test]
-fn every_picture_setting_is_reached_by_its_key() {
+fn each_picture_key_goes_round_its_choices() {
     let mut game = game_at("void", 42);
-    let mut seen = Vec::new();
-    for key in "kkkkggggvv".chars() {
-        game.tap(Key::Char(key));
-        seen.push(*game.settings());
-    }
-    assert!(
-        Glyphs::value_variants()
-            .iter()
-            .all(|glyphs| seen.iter().any(|settings| settings.glyphs == *glyphs))
-    );
-    assert!(
-        ColorDepth::value_variants()
-            .iter()
-            .all(|colors| seen.iter().any(|settings| settings.colors == *colors))
-    );
-    assert_eq!((seen[8].resolution, seen[9]), (Resolution::Native, SETTINGS));
+    let mut cycle = |key: char, setting: Setting, presses: usize| {
+        let press = |_| {
+            game.tap(Key::Char(key));
+            game.settings().get(setting)
+        };
+        Vec::from_iter((0..presses).map(press)).join(" ")
+    };
+    assert_eq!(cycle('g', Setting::Glyphs, 4), "blocks dots ascii braille");
+    assert_eq!(cycle('v', Setting::Resolution, 3), "native 64 auto");
+    assert_eq!(cycle('\\', Setting::Hud, 3), "minimal off full");
 }
 
 #[test]

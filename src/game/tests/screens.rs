@@ -18,6 +18,7 @@ fn pinned_screens() {
                 '\r' => Key::Enter,
                 '\t' => Key::Tab,
                 '\x1b' => Key::Escape,
+                '↓' => Key::Down,
                 '→' => Key::Right,
                 _ => Key::Char(glyph),
             });
@@ -56,7 +57,11 @@ fn pinned_screens() {
         ("void", typed("void", "", 0.0)),
         ("ascii", typed("orbit", "ggg", 0.0)),
         ("native", typed("orbit", "v", 0.0)),
-        ("large", resized(typed("surface", "v", 0.0), 160, 45)),
+        ("large", resized(typed("surface", "", 0.0), 160, 45)),
+        ("largest", resized(typed("orbit", "", 0.0), 200, 50)),
+        ("picture-menu", typed("orbit", "\x1b↓\r", 0.0)),
+        ("hud-minimal", typed("orbit", "\t\\", 5.0)),
+        ("hud-off", typed("orbit", "\\\\p", 0.0)),
         ("smallest", resized(typed("orbit", "", 0.0), 40, 12)),
         ("smallest-help", resized(typed("orbit", "?", 0.0), 40, 12)),
         ("rebound-keys", rebound(typed("orbit", "", 0.0))),
@@ -76,8 +81,8 @@ fn pinned_screens() {
 
 fn snapshot(mut game: Game) -> String {
     let screen = game.draw(|_| ());
-    let glyphs: Vec<char> = (screen.cells.iter().zip(&screen.text))
-        .map(|(cell, &is_text)| if is_text { cell.glyph } else { '░' })
+    let glyphs: Vec<char> = (screen.cells.iter().zip(&screen.roles))
+        .map(|(cell, &role)| if role == crate::term::CellRole::Text { cell.glyph } else { '░' })
         .collect();
     let rows = glyphs.chunks(screen.size.x as usize);
     rows.map(|row| String::from_iter(row).trim_end().to_owned() + "\n").collect()

@@ -11,9 +11,15 @@ fn read(text: &str) -> Result<SettingsFile, String> {
 #[test]
 fn every_value_that_the_menu_reaches_is_remembered() {
     let (mut game, mut text) = (game_at("void", 42), String::new());
-    game.tap(Key::Escape);
     for &setting in Setting::VARIANTS {
-        game.tap(Key::Down);
+        game.tap(Key::Escape);
+        if setting.is_of_picture() {
+            [Key::Down, Key::Enter].into_iter().for_each(|key| game.tap(key));
+        }
+        game.wait_while(0.0625, |game| {
+            game.on_key(Key::Down, KeyEventType::Press);
+            !game.text().contains(&format!("> {}", setting.label()))
+        });
         for key in [[Key::Right; 9].as_slice(), &[Key::Left; 2]].concat() {
             game.tap(key);
             assert!(
@@ -21,8 +27,13 @@ fn every_value_that_the_menu_reaches_is_remembered() {
             );
             text = SettingsFile::rewrite(&text, setting, game.settings(), &SETTINGS).unwrap();
             assert_eq!(read(&text).unwrap().settings, *game.settings(), "{text}");
-            assert!(game.text().contains(&game.settings().display_value(setting)));
+            assert!(
+                game.text().contains(&game.settings().display_value(setting)),
+                "{}",
+                game.text()
+            );
         }
+        game.on_key(Key::Escape, KeyEventType::Press);
     }
     assert_eq!(game.flight().time(), 0.0);
 }

@@ -28,6 +28,7 @@ struct LinkSimulation {
     jitter: Duration,
     rng: Rng,
     answers: bool,
+    is_turning: bool,
     /// Writes in the buffer, and how much of the first has left.
     buffered: VecDeque<Vec<u8>>,
     drained: f64,
@@ -59,6 +60,7 @@ impl LinkSimulation {
             jitter: Duration::ZERO,
             rng: Rng::from_seed(1),
             answers: true,
+            is_turning: true,
             buffered: VecDeque::new(),
             drained: 0.0,
             down: VecDeque::new(),
@@ -91,7 +93,7 @@ impl LinkSimulation {
         let mut press = |key| {
             self.up.push_back((self.now + ROUND_TRIP / 2, Input::Key(key, KeyEventType::Press)))
         };
-        if self.now.as_millis().is_multiple_of(250) {
+        if self.now.as_millis().is_multiple_of(250) && self.is_turning {
             press(Key::Left);
         }
         if self.now.as_millis().is_multiple_of(613) && self.nudged.is_none() {
@@ -109,6 +111,7 @@ impl LinkSimulation {
             }
         }
         if self.backlog() < BUFFER {
+            self.game.set_link_rate(self.stream.steady_rate());
             let bytes =
                 self.stream.poll(self.game.target_bytes(), || self.now, || self.game.draw(|_| ()));
             self.buffered.extend((!bytes.is_empty()).then_some(bytes));
@@ -192,6 +195,29 @@ fn it_follows_the_link_down_and_back_up() {
     let after = link.run(2.0);
     assert_feels_local(&after, 28.0);
     assert!(after.bytes_a_second > 1.5 * SLOW, "{after:?}");
+}
+
+#[test]
+fn the_size_of_the_view_follows_the_link_and_not_the_motion() {
+    let mut link = LinkSimulation::new("surface", SLOW, REMOTE);
+    link.game.resize(Window::new(Size::new(120, 35), None));
+    link.terminal.resize(link.game.size());
+    let cells = |link: &LinkSimulation| link.game.viewport().unwrap().area.area();
+    let full = cells(&link);
+    link.run(4.0);
+    let reduced = cells(&link);
+    assert!(
+        (900..full / 2).contains(&reduced) && link.terminal.text().contains("slow link"),
+        "{reduced}"
+    );
+    for is_turning in [false, false, true] {
+        link.is_turning = is_turning;
+        assert_feels_local(&link.run(3.0), 0.0);
+        assert_eq!(cells(&link), reduced);
+    }
+    link.capacity = FAST;
+    link.run(9.0);
+    assert!(cells(&link) == full && !link.terminal.text().contains("slow link"));
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn soak(seed: u64, seconds: f64) {
             let budget = Budget { bytes: rng.below(9000), quality: Quality::Lean };
             encoder.encode(game.draw(|_| ()), budget, &mut Vec::new());
             assert!(!game.text().contains("NaN"), "{moment}:\n{}", game.text());
-            let frame = game.render_view().map(|(_, frame)| frame).unwrap_or_default();
+            let frame = &game.picture.frame;
             assert!(frame.pixels.iter().all(|pixel| pixel.light.is_finite()), "{moment}");
         }
     }

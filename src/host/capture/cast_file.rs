@@ -63,7 +63,7 @@ impl CastFile {
 
     pub(super) fn write_frame(&mut self, time: Duration, game: &mut Game) -> anyhow::Result<()> {
         let depth = game.settings().colors;
-        let lines = self.cast.frame(time, game.draw(|_| ()), depth);
+        let lines = self.cast.frame(time, game.draw_for_recording(), depth);
         self.write(&lines)
     }
 

@@ -1,4 +1,4 @@
-//! Writes framebuffers and photos as PNG files.
+//! Writes pictures and photos as PNG files.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use glam::UVec2;
 
 use super::numbered_file;
 use crate::game::Photo;
-use crate::raster::Framebuffer;
+use crate::raster::Bitmap;
 
 const PHOTO_SIZE: UVec2 = UVec2::new(1920, 1080);
 
@@ -20,18 +20,16 @@ pub(crate) fn save_photo(photo: &Photo) -> anyhow::Result<PathBuf> {
     Ok(path)
 }
 
-/// Writes the framebuffer with each pixel `scale` times as wide and high.
-pub(crate) fn save_png(frame: &Framebuffer, scale: u32, path: &Path) -> anyhow::Result<()> {
-    std::fs::write(path, encode(frame, scale)?).with_context(|| format!("cannot write {path:?}"))
+/// Writes the picture with each pixel `scale` times as wide and high.
+pub(crate) fn save_png(picture: &Bitmap, scale: u32, path: &Path) -> anyhow::Result<()> {
+    std::fs::write(path, encode(picture, scale)?).with_context(|| format!("cannot write {path:?}"))
 }
 
-fn encode(frame: &Framebuffer, scale: u32) -> Result<Vec<u8>, png::EncodingError> {
-    let (pixels, size) = (frame.to_rgb8(), frame.size * scale);
-    let source_pixel = |n: u32| (n / size.x / scale * frame.size.x + n % size.x / scale) as usize;
-    let scaled: Vec<u8> = (0..size.element_product())
-        .flat_map(|n| &pixels[3 * source_pixel(n)..][..3])
-        .copied()
-        .collect();
+fn encode(picture: &Bitmap, scale: u32) -> Result<Vec<u8>, png::EncodingError> {
+    let (pixels, size) = (picture.to_rgb8(), picture.size * scale);
+    let source_pixel = |n: u32| (n / size.x / scale * picture.size.x + n % size.x / scale) as usize;
+    let scaled: Vec<u8> =
+        (0..size.element_product()).flat_map(|n| pixels[source_pixel(n)]).collect();
 
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, size.x, size.y);

@@ -1,6 +1,7 @@
 //! The groups of flags that several subcommands share.
 
 use std::path::PathBuf;
+use std::sync::Once;
 
 use clap::Args;
 use ratatui::layout::Size;
@@ -8,7 +9,7 @@ use ratatui::layout::Size;
 use super::value_parsers::{bandwidth, frame_rate, seed, size};
 use crate::host::terminal_detection::{self, process_variable};
 use crate::places::Place;
-use crate::settings::{Resolution, Settings};
+use crate::settings::{HudMode, Resolution, Settings};
 use crate::term::{ColorDepth, Glyphs};
 
 pub(crate) const DEFAULT_SEED: u64 = 42;
@@ -33,7 +34,7 @@ pub(crate) struct StartArgs {
 
 #[derive(Args)]
 pub(crate) struct DisplayArgs {
-    /// The framebuffer's resolution [default: 64]
+    /// The framebuffer's resolution [default: auto; 64 for shot and runs with no terminal]
     #[arg(long, ignore_case = true)]
     res: Option<Resolution>,
     /// What the view is drawn with [default: braille, or ascii without UTF-8]
@@ -41,15 +42,23 @@ pub(crate) struct DisplayArgs {
     glyphs: Option<Glyphs>,
     /// How many colours the terminal has [default: detected; NO_COLOR is honoured]
     #[arg(long, alias = "colour", ignore_case = true)]
-    color: Option<ColorDepth>,
+    pub(crate) color: Option<ColorDepth>,
+    /// How much of the instruments is shown [default: full]
+    #[arg(long, ignore_case = true)]
+    hud: Option<HudMode>,
     /// The window's size, where no terminal gives it
     #[arg(long, value_name = "COLSxROWS", default_value = "80x24", value_parser = size)]
     pub(crate) size: Size,
 }
 
 impl DisplayArgs {
-    /// The settings detected from the environment, overridden by whichever flags were given.
-    pub(crate) fn settings(&self) -> Settings {
+    /// The settings for a run with no terminal: those detected from the environment, overridden by
+    /// whichever flags were given.
+    pub(crate) fn headless_settings(&self) -> Settings {
+        if self.glyphs == Some(Glyphs::Pixels) {
+            static WARNING: Once = Once::new();
+            WARNING.call_once(|| eprintln!("Pixels need a live terminal, so this uses blocks."));
+        }
         self.apply_to(terminal_detection::default_settings(process_variable))
     }
 
@@ -59,6 +68,7 @@ impl DisplayArgs {
             resolution: self.res.unwrap_or(settings.resolution),
             glyphs: self.glyphs.unwrap_or(settings.glyphs),
             colors: self.color.unwrap_or(settings.colors),
+            hud: self.hud.unwrap_or(settings.hud),
             ..settings
         }
     }

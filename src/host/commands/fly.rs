@@ -79,7 +79,8 @@ impl<'a> LoadedScript<'a> {
 
     /// Runs the script to its end, even if the export cannot be written.
     fn run(&self, export_args: &ExportArgs) -> anyhow::Result<()> {
-        let (mut game, mut out) = (self.new_game(self.display.settings())?, io::stdout().lock());
+        let (mut game, mut out) =
+            (self.new_game(self.display.headless_settings())?, io::stdout().lock());
         let mut export = Export::new(export_args, &game);
         let progress =
             if export.is_active() { self.progress_bar()? } else { ProgressBar::hidden() };
@@ -113,7 +114,7 @@ impl<'a> LoadedScript<'a> {
         let style = ProgressStyle::with_template("{msg} [{wide_bar}] {percent:>3}%, {eta} left")?;
         let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
         if !bar.is_hidden() {
-            let (mut game, mut ticks) = (self.new_game(self.display.settings())?, 0);
+            let (mut game, mut ticks) = (self.new_game(self.display.headless_settings())?, 0);
             while game.is_scripted() {
                 game.tick();
                 game.take_outputs();

@@ -11,7 +11,8 @@ use crate::term::Encoder;
 
 pub(crate) fn shot(args: &ShotArgs) -> anyhow::Result<()> {
     let flight = args.start.at.unwrap_or_default().start(args.start.universe.seed)?;
-    let mut game = Game::new(flight, args.display.settings(), Window::new(args.display.size, None));
+    let mut game =
+        Game::new(flight, args.display.headless_settings(), Window::new(args.display.size, None));
     let (cells, frame) = game.render_view().context("the --size is too small for a view")?;
     match &args.png {
         Some(path) => save_png(&frame, args.scale, path),

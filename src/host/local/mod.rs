@@ -13,7 +13,7 @@ use anyhow::{Context, ensure};
 use super::audio::Speaker;
 use super::capture::{self, LiveRecording};
 use super::cli::{PlayArgs, TourArgs};
-use super::game_session::GameSession;
+use super::game_session::{GameSession, SessionSetup};
 use super::storage::{self, AppPaths, StoreClient, StoreThread};
 use super::terminal_detection::{self, process_variable};
 use crate::game::{Game, GameOutput, HostRequest, StartOptions, Window};
@@ -32,7 +32,7 @@ const MAX_SLEEP: Duration = Duration::from_millis(45);
 pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     require_terminal()?;
     let paths = AppPaths::find()?;
-    let SettingsFile { mut settings, bindings } =
+    let SettingsFile { mut settings, bindings, sets_color } =
         storage::load_preferences(paths.settings(), detected_settings())?;
     settings.mouse |= args.mouse;
     let (at, seed_flag) = (args.start.at, args.start.universe.seed);
@@ -53,7 +53,7 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
         paths,
         bindings,
         Some(store),
-        output_limits(args.fps, args.link.bandwidth),
+        session_setup(args.fps, args.link.bandwidth, sets_color || args.display.color.is_some()),
         args.cast.as_deref(),
     )
 }
@@ -65,10 +65,21 @@ pub(super) fn watch_script(
 ) -> anyhow::Result<()> {
     require_terminal()?;
     let paths = AppPaths::find()?;
-    let SettingsFile { settings, bindings } =
+    let SettingsFile { settings, bindings, sets_color } =
         storage::load_preferences(paths.settings(), detected_settings())?;
     let game = make_game(args.display.apply_to(settings))?;
-    run(game, paths, bindings, None, output_limits(args.export.fps, args.link.bandwidth), None)
+    run(
+        game,
+        paths,
+        bindings,
+        None,
+        session_setup(
+            args.export.fps,
+            args.link.bandwidth,
+            sets_color || args.display.color.is_some(),
+        ),
+        None,
+    )
 }
 
 fn require_terminal() -> anyhow::Result<()> {
@@ -81,15 +92,26 @@ fn require_terminal() -> anyhow::Result<()> {
 }
 
 fn detected_settings() -> Settings {
-    terminal_detection::default_settings(process_variable)
+    terminal_detection::live_settings(process_variable)
 }
 
-fn output_limits(fps: Option<f64>, cap: Option<f64>) -> PacingLimits {
-    let max_fps = fps.unwrap_or_else(|| terminal_detection::frame_rate(process_variable));
-    PacingLimits {
-        max_fps,
-        max_bytes_per_second: cap,
+fn session_setup(
+    fps: Option<f64>,
+    max_bytes_per_second: Option<f64>,
+    is_color_chosen: bool,
+) -> SessionSetup {
+    let limits = PacingLimits {
+        max_fps: fps.unwrap_or_else(|| terminal_detection::frame_rate(process_variable)),
+        max_bytes_per_second,
         acks: terminal_detection::ack_source(process_variable),
+    };
+    let is_remote = terminal_detection::is_remote(process_variable);
+    SessionSetup {
+        limits,
+        detected: detected_settings(),
+        is_color_chosen,
+        is_remote,
+        cpu_share: 1.0,
     }
 }
 
@@ -99,21 +121,19 @@ fn run(
     paths: AppPaths,
     bindings: KeyBindings,
     store: Option<StoreClient>,
-    limits: PacingLimits,
+    setup: SessionSetup,
     cast: Option<&Path>,
 ) -> anyhow::Result<()> {
     let jobs = BackgroundJobs::new()?;
     let terminal = Terminal::open(game.window()).context("cannot set up the terminal")?;
     game.resize(terminal.window());
     game.set_bindings(bindings);
-    let mut recording = LiveRecording::new(limits.max_fps);
+    let mut recording = LiveRecording::new(setup.limits.max_fps);
     if cast.is_some() {
         recording.start(cast, &mut game, Duration::ZERO);
     }
-    let speaker = (!terminal_detection::is_remote(process_variable))
-        .then(|| Speaker::new(game.soundscape()))
-        .flatten();
-    let session = GameSession::new(game, store, limits);
+    let speaker = (!setup.is_remote).then(|| Speaker::new(game.soundscape())).flatten();
+    let session = GameSession::new(game, store, setup);
     let mut local = LocalGame { terminal, session, recording, paths, jobs, speaker };
     let outcome = local.run();
     local.session.game.save();
@@ -185,9 +205,9 @@ impl LocalGame {
 
     fn save_setting(&self, setting: Setting) {
         let (path, current) = (self.paths.settings().to_owned(), *self.session.game.settings());
+        let detected = self.session.detected;
         self.jobs.add(move || {
-            let failure =
-                storage::save_setting(&path, setting, &current, &detected_settings()).err()?;
+            let failure = storage::save_setting(&path, setting, &current, &detected).err()?;
             Some(format!("Not saving settings: {}", failure.root_cause()))
         });
     }
@@ -213,7 +233,11 @@ impl LocalGame {
         now: Duration,
     ) -> io::Result<Option<HostRequest>> {
         match event {
-            TerminalEvent::Input(input) => return Ok(self.session.input(input, now)),
+            TerminalEvent::Input(input) => {
+                let request = self.session.input(input, now);
+                self.terminal.set_leftovers(self.session.leftovers());
+                return Ok(request);
+            }
             TerminalEvent::Request(request) => return Ok(Some(request)),
             TerminalEvent::Resized => {}
             TerminalEvent::Continued => self.terminal.resume()?,
@@ -230,6 +254,7 @@ impl LocalGame {
             return Ok(now + BUSY_RETRY);
         }
         let frame = self.session.poll_frame();
+        self.terminal.set_leftovers(self.session.leftovers());
         self.terminal.send(frame.bytes, self.session.game.wants_mouse())?;
         Ok(frame.next_poll)
     }

@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 use tokio::time::{sleep_until, timeout};
 use tracing::Span;
 
@@ -15,8 +15,8 @@ use super::roster::RosterEntry;
 use super::shared_state::ServerState;
 use super::ssh_handler::GameRequest;
 use super::start_command::StartCommand;
-use crate::host::terminal_modes;
-use crate::term::{Input, InputDecoder};
+use crate::host::terminal_modes::{self, Leftovers};
+use crate::term::InputDecoder;
 
 /// How long a pilot's older game is given to save before the new one loads the flight.
 const HAND_OVER_TIMEOUT: Duration = Duration::from_millis(1500);
@@ -39,15 +39,18 @@ pub(super) async fn run(
     // The queue holds one frame while the previous one is being written, so a stalled client uses
     // no more memory than that.
     let (frames, mut to_write) = mpsc::channel::<Vec<u8>>(1);
+    let (set_leftovers, leftovers) = watch::channel(Leftovers::default());
     let mut writing = std::pin::pin!(async {
         request.channel.data_bytes(terminal_modes::remote_setup()).await?;
         while let Some(bytes) = to_write.recv().await {
             request.channel.data_bytes(bytes).await?;
         }
-        request.channel.data_bytes(terminal_modes::remote_restore()).await
+        let restore = terminal_modes::remote_restore(*leftovers.borrow());
+        request.channel.data_bytes(restore).await
     });
     let reason = {
-        let mut playing = std::pin::pin!(run_turns(server, entry, player, events, frames));
+        let mut playing =
+            std::pin::pin!(run_turns(server, entry, player, events, frames, set_leftovers));
         tokio::select! {
             biased;
             reason = &mut playing => reason,
@@ -55,8 +58,8 @@ pub(super) async fn run(
         }
     };
     if reason != EndReason::Disconnected {
-        let _ =
-            timeout(RESTORE_TIMEOUT, async { tokio::join!(writing, discard_input(events)) }).await;
+        let discarding = discard_input(events, *leftovers.borrow());
+        let _ = timeout(RESTORE_TIMEOUT, async { tokio::join!(writing, discarding) }).await;
     }
     reason
 }
@@ -107,6 +110,7 @@ async fn run_turns(
     mut player: Box<PlayerGame>,
     events: &mut UnboundedReceiver<ClientEvent>,
     frames: mpsc::Sender<Vec<u8>>,
+    leftovers: watch::Sender<Leftovers>,
 ) -> EndReason {
     loop {
         tokio::select! {
@@ -122,6 +126,9 @@ async fn run_turns(
 
         let has_room = frames.capacity() > 0;
         let turn = run_in_pool(move || (player.run_turn(has_room), player)).await;
+        if let Ok((_, player)) = &turn {
+            leftovers.send_replace(player.leftovers());
+        }
         player = match turn {
             Ok((Ok(bytes), player)) => {
                 if !bytes.is_empty() {
@@ -147,10 +154,11 @@ async fn run_in_pool<T: Send + 'static>(
 }
 
 /// Discards input up to the reply to the query that ends [`terminal_modes::remote_restore`].
-async fn discard_input(events: &mut UnboundedReceiver<ClientEvent>) {
+async fn discard_input(events: &mut UnboundedReceiver<ClientEvent>, mut leftovers: Leftovers) {
     let (mut decoder, started) = (InputDecoder::default(), Instant::now());
     while let Some(event) = events.recv().await {
-        if matches!(event, ClientEvent::Bytes(bytes, _) if decoder.feed(&bytes, started.elapsed()).contains(&Input::Attributes))
+        if let ClientEvent::Bytes(bytes, _) = event
+            && leftovers.is_drained_by(&decoder.feed(&bytes, started.elapsed()))
         {
             return;
         }

@@ -151,7 +151,8 @@ fn print_greeting(address: SocketAddr, host_key: &PrivateKey, authorized_keys: &
     // The server must keep running even if its standard output is closed.
     let _ = writeln!(
         io::stdout(),
-        "Listening on {address}, for {audience}.\nPlay with: ssh -p {port} {host}\nHost key: {fingerprint}"
+        "Listening on {address}, for {audience}.\nPlay with: ssh -p {port} {host}\nHost key: {fingerprint}\n\
+         Over a slow link, ssh -C compresses and gives a better picture."
     );
 }
 

@@ -11,15 +11,15 @@ use super::roster::RosterEntry;
 use super::start_command::StartCommand;
 use crate::game::{Game, GameOutput, HostRequest, StartOptions, Window};
 use crate::host::cli::ServerLimits;
-use crate::host::game_session::GameSession;
+use crate::host::game_session::{GameSession, SessionSetup};
 use crate::host::storage::StoreClient;
-use crate::host::{terminal_detection, terminal_modes};
+use crate::host::terminal_detection;
+use crate::host::terminal_modes::{self, Leftovers};
 use crate::logbook::{Name, PilotData, StoreRequest};
 use crate::places::Place;
 use crate::script::TOUR;
-use crate::settings::Action;
-use crate::settings::{Setting, Settings, SettingsFile};
-use crate::term::{ColorDepth, Input, InputDecoder, PacingLimits};
+use crate::settings::{Setting, SettingsFile};
+use crate::term::{Input, InputDecoder, PacingLimits};
 use crate::ui::Peer;
 
 /// Once a turn has run for this long, the remaining input waits for the next turn.
@@ -37,8 +37,6 @@ pub(super) struct PlayerGame {
     session: GameSession,
     call_sign: Name,
     limits: ServerLimits,
-    /// The settings that were detected for the client's terminal.
-    default_settings: Settings,
     /// The pilot's own settings, as the TOML text that the store keeps.
     settings_text: String,
     /// Events that are left when the game ends are dropped only after it has been saved, which
@@ -80,13 +78,12 @@ impl PlayerGame {
         // Many clients send no locale, and nearly all of those have UTF-8.
         variables.entry("LANG").or_insert("C.UTF-8".into());
         let variable = |name: &str| variables.get(name).cloned().unwrap_or_default();
-        let default_settings = terminal_detection::default_settings(variable);
+        let detected = terminal_detection::live_settings(variable);
         let settings_text = pilot_data.settings.clone();
-        let settings = SettingsFile::read(&settings_text, default_settings)
-            .map_or(default_settings, |preferences| preferences.settings);
+        let (settings, is_color_chosen) = SettingsFile::read(&settings_text, detected)
+            .map_or((detected, false), |file| (file.settings, file.sets_color));
 
         let window = window.within(limits.max_size);
-        let is_new = pilot_data.save.is_none() && settings_text.is_empty();
         let at = if let StartCommand::Visit(place) = command { Some(place) } else { None };
         let game = match command {
             StartCommand::Tour => TOUR
@@ -102,28 +99,30 @@ impl PlayerGame {
         };
         let mut game = game.map_err(EndReason::BadPlace)?;
         game.set_max_warp(limits.max_warp);
-        if is_new && settings.colors == ColorDepth::Extended {
-            // SSH does not say whether a terminal has more than 256 colours, and most do.
-            let key = game.key_label(Action::Color);
-            game.notify(&format!("Welcome. Press {key} to try truecolour"));
-        }
         let output_limits = PacingLimits {
             max_fps: limits.fps,
             max_bytes_per_second: None,
             acks: terminal_detection::ack_source(variable),
         };
+        let cpu_share = f64::from(limits.max_cpu) / 100.0;
+        let setup = SessionSetup {
+            limits: output_limits,
+            detected,
+            is_color_chosen,
+            is_remote: true,
+            cpu_share,
+        };
         Ok(Self {
             next_turn: Instant::now(),
-            session: GameSession::new(game, Some(store), output_limits),
+            session: GameSession::new(game, Some(store), setup),
             call_sign,
             limits,
-            default_settings,
             settings_text,
             events: VecDeque::new(),
             decoder: InputDecoder::default(),
             inputs: VecDeque::new(),
             last_key_at: Duration::ZERO,
-            cpu_limiter: RateLimiter::new(f64::from(limits.max_cpu) / 100.0, CPU_BURST),
+            cpu_limiter: RateLimiter::new(cpu_share, CPU_BURST),
             has_mouse: false,
         })
     }
@@ -167,6 +166,10 @@ impl PlayerGame {
         self.next_turn =
             (self.session.started + next_frame).min(now + MAX_TURN_GAP).max(now + min_gap);
         Ok(bytes)
+    }
+
+    pub(super) fn leftovers(&self) -> Leftovers {
+        self.session.leftovers()
     }
 
     /// Saves the game and passes `reason` through.
@@ -237,7 +240,7 @@ impl PlayerGame {
             if let GameOutput::SettingChanged(setting) = output { Some(setting) } else { None }
         };
         let rewrite = |text: String, setting: Setting| {
-            SettingsFile::rewrite(&text, setting, &settings, &self.default_settings)
+            SettingsFile::rewrite(&text, setting, &settings, &self.session.detected)
                 .unwrap_or_default()
         };
         let text = outputs

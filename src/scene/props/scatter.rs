@@ -76,7 +76,7 @@ impl ScatterGrid {
                 let offset = (up * (1.0 + ground.height) - globe.eye) * radius;
                 let prop = if self.floats { offset + up * depth_m } else { offset };
                 if prop.length() < range_m && camera.may_see(to_view * prop, self.bound_m) {
-                    let pixel_angle = camera.pixel_angle();
+                    let pixel_angle = camera.detail_angle();
                     sites.push(PropSite {
                         hash,
                         ground,

@@ -69,7 +69,7 @@ impl Asteroids {
                 if radius == 0.0 || !camera.may_see(camera.world_to_view() * centre, radius) {
                     continue;
                 }
-                let pixels = radius / (centre.length() * camera.pixel_angle());
+                let pixels = radius / (centre.length() * camera.detail_angle());
                 let Some(detail) = DETAIL_FROM_PIXELS.iter().rposition(|&from| pixels >= from)
                 else {
                     // The drift dies away as a sprite grows, so that the mesh takes over in place.

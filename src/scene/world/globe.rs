@@ -63,7 +63,7 @@ impl<'a> Globe<'a> {
             time: view.time,
             sphere: Sphere::new(state.position - view.eye, body.radius),
             metre: 1.0 / body.radius as f32,
-            pixel_angle: view.camera.pixel_angle(),
+            pixel_angle: view.camera.detail_angle(),
             sun: Sunlight { direction: to_local * sun.direction, ..sun },
         }
     }

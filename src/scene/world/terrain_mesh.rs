@@ -90,6 +90,8 @@ impl TerrainMesh {
         let (camera, nadir) = (*coverage.camera(), globe.eye.normalize());
         let quad_pixels =
             MAX_QUAD_PIXELS * (camera.size.y as f32 / REFERENCE_HEIGHT_PIXELS).max(1.0).sqrt();
+        // Triangles cost more than octaves of noise, so they take only part of any extra detail.
+        let pixel_angle = (camera.pixel_angle() * camera.detail_angle()).sqrt();
         let view = TerrainView {
             globe,
             terrain,
@@ -98,8 +100,7 @@ impl TerrainMesh {
             nadir,
             altitude: globe.eye_height() - terrain.ground_under(nadir).height,
             relief_scale: globe.relief_scale(),
-            split_ratio: (1.0 / (QUADS as f32 * quad_pixels * camera.pixel_angle()))
-                .max(MIN_SPLIT_RATIO),
+            split_ratio: (1.0 / (QUADS as f32 * quad_pixels * pixel_angle)).max(MIN_SPLIT_RATIO),
             tag,
         };
         for face in 0..6 {

@@ -8,30 +8,26 @@ use std::sync::LazyLock;
 
 use glam::UVec2;
 
-use super::{CellFitter, ToneSplit, dither_threshold, mark_colors, mean};
+use super::marks::mark_tone;
+use super::palette_mix::{MIXING_INK, background_penalty};
+use super::{CellFitter, ToneSplit, dither_threshold, mean};
 use crate::math::smoothstep;
-use crate::raster::{Rgb, luma};
+use crate::raster::{Rgb, gamma_encode, luma};
 use crate::term::dot_grid::CellDots;
+use crate::term::glyph_shapes::{BRAILLE_INK, braille};
+use crate::term::palette::perceptual_distance;
 use crate::term::{Cell, Color, ColorDepth, DOTS_PER_CELL};
 
-/// The fraction of a cell that all eight dots cover, in common fonts.
-pub(in crate::term) const BRAILLE_COVERAGE: f32 = 0.3;
-
 /// The contrast within a cell above which it is drawn as an edge instead of as grain.
-const EDGE_CONTRAST: f32 = 0.1;
-/// The factor by which that threshold rises when colours come from a palette.
-const INDEXED_EDGE_FACTOR: f32 = 2.3;
-/// The factor by which an edge's foreground is pushed away from its background.
-const EDGE_GAIN: f32 = 2.1;
+const EDGE_CONTRAST: f32 = 0.08;
+/// The fraction of an edge's contrast that its dots aim for. All of it would make them glitter.
+const EDGE_SHARPNESS: f32 = 0.8;
 /// The grain is brighter than its background by this fraction of the tone, plus the offset.
 const GRAIN_GAIN: f32 = 0.15;
 const GRAIN_OFFSET: f32 = 0.02;
 /// The range of luma over which the grain fades in.
 const GRAIN_FADE_START: f32 = 0.08;
 const GRAIN_FADE_END: f32 = 0.2;
-
-/// For each number of dots, a pattern that spreads them evenly over the cell.
-const EVEN_PATTERNS: [u8; 9] = [0, 0x01, 0x21, 0x29, 0x69, 0x79, 0x7b, 0xfb, 0xff];
 
 impl CellFitter {
     #[inline(always)]
@@ -44,52 +40,66 @@ impl CellFitter {
         let contrast = low.distance(high);
         let marks = &cell_dots.marks;
         if marks.is_marker || (marks.dots != 0 && luma(marks.tone - mean) > contrast) {
-            let (foreground, background) = mark_colors(marks, mean);
-            return Cell::new(
-                glyph(marks.dots),
-                self.color(foreground),
-                self.background(background),
-            );
-        }
-        let edge_factor = if self.depth == ColorDepth::True { 1.0 } else { INDEXED_EDGE_FACTOR };
-        if contrast > EDGE_CONTRAST * edge_factor {
-            return self.edge(&ToneSplit::new(&cell_dots.tones), mean);
+            let background = self.depth.nearest(mean);
+            let foreground = self.color(mark_tone(marks, background.tone));
+            return Cell::new(braille(marks.dots), foreground, background.color);
         }
         if self.depth != ColorDepth::True {
-            let mix = self.mixes.get(mean, at);
+            return self.braille_from_palette(&cell_dots.tones, mean, contrast, at);
+        }
+        if contrast > EDGE_CONTRAST {
+            let split = ToneSplit::new(&cell_dots.tones);
+            let [foreground, background] = edge_tones(&split, mean);
             return Cell::new(
-                glyph(EVEN_PATTERNS[usize::from(mix.coverage_index)]),
-                mix.foreground,
-                mix.background,
+                braille(split.pattern),
+                self.color(foreground),
+                self.color(background),
             );
         }
         let pattern = grain(luma(mean), at);
         let lift = (mean * GRAIN_GAIN + GRAIN_OFFSET)
             * smoothstep(GRAIN_FADE_START, GRAIN_FADE_END, luma(mean));
-        let background = mean - lift * (BRAILLE_COVERAGE * pattern.count_ones() as f32 / 8.0);
-        Cell::new(glyph(pattern), self.color(background + lift), self.color(background))
+        let background = mean - lift * (BRAILLE_INK * pattern.count_ones() as f32 / 8.0);
+        Cell::new(braille(pattern), self.color(background + lift), self.color(background))
     }
 
-    /// Sets the dots on the light side of an edge. Setting those on the smaller side is more
-    /// accurate in a still picture, but makes cells flicker as an edge moves through them.
-    #[inline(always)]
-    fn edge(&mut self, split: &ToneSplit, mean: Rgb) -> Cell {
-        /// How far the background is moved from the dark side's tone towards the cell's mean.
-        const BLEND_TO_MEAN: f32 = 0.38;
-        let background = split.dark.lerp(mean, BLEND_TO_MEAN);
-        let foreground = background + (split.light - background) * EDGE_GAIN;
-        Cell::new(
-            glyph(split.pattern),
-            self.color(foreground / foreground.max_element().max(1.0)),
-            self.background(background),
-        )
-    }
-
-    /// The background colour that a smooth cell of this tone has, so that an edge matches its
-    /// smooth neighbours.
-    #[inline(always)]
-    fn background(&mut self, tone: Rgb) -> Color {
-        if self.depth == ColorDepth::True { self.color(tone) } else { self.mixes.background(tone) }
+    /// With a palette, the dots of a smooth cell make up the colour that its background lacks. A cell
+    /// is drawn as an edge only if that can be done without spoiling its mean, which would be a blotch.
+    fn braille_from_palette(
+        &mut self,
+        tones: &[Rgb; 8],
+        mean: Rgb,
+        contrast: f32,
+        at: UVec2,
+    ) -> Cell {
+        const MIN_CONTRAST: f32 = 0.2;
+        /// The worth of an edge's shape, relative to an error in the cell's mean.
+        const GAIN_WEIGHT: f32 = 0.25;
+        let mix = self.mixes.get(mean, at);
+        if contrast < MIN_CONTRAST {
+            return mix.cell;
+        }
+        let split = ToneSplit::new(tones);
+        let share = split.pattern.count_ones() as f32 / 8.0;
+        let (mut best, mut least_error) = (mix.cell, mix.error);
+        for background in [mix.cell.background, self.mixes.background(split.dark)] {
+            let under = background.tone(Rgb::ZERO);
+            let foreground =
+                self.depth.nearest(dot_tone(under, under + (mean - under) / share.max(0.125)));
+            let step =
+                gamma_encode((under * under).lerp(foreground.tone * foreground.tone, MIXING_INK))
+                    - under;
+            // The variance within the cell that the dots explain.
+            let gain = share * (1.0 - share) * step.dot(2.0 * (split.light - split.dark) - step);
+            let error = perceptual_distance(under + step * share, mean)
+                + background_penalty(under, mean)
+                - gain * GAIN_WEIGHT;
+            if error < least_error {
+                (best, least_error) =
+                    (Cell::new(braille(split.pattern), foreground.color, background), error);
+            }
+        }
+        best
     }
 
     /// Draws dots on the default background. The density of the dots shows part of the tone, and
@@ -113,17 +123,41 @@ impl CellFitter {
                 && pattern == 0
                 && (colored || luma(marks.tone) > MIN_MONOCHROME_GLOW))
         {
-            return Cell::new(glyph(marks.dots), self.color(marks.tone), Color::Default);
+            return Cell::new(braille(marks.dots), self.color(marks.tone), Color::Default);
         }
         let tone = sum / pattern.count_ones().max(1) as f32;
         // Small dots on black look washed out, so their saturation is raised by half.
         let saturated = (tone * 1.5 - 0.5 * luma(tone)).max(Rgb::ZERO);
         Cell::new(
-            glyph(pattern),
+            braille(pattern),
             self.color(saturated / saturated.max_element().max(0.01).powf(BRIGHTENING_EXPONENT)),
             Color::Default,
         )
     }
+}
+
+/// The foreground and background for dots on the light side of an edge. Dots on the smaller side
+/// would be a little more accurate, but would make cells flicker as an edge moves through them.
+#[inline(always)]
+fn edge_tones(split: &ToneSplit, mean: Rgb) -> [Rgb; 2] {
+    let (dark, light) =
+        (mean.lerp(split.dark, EDGE_SHARPNESS), mean.lerp(split.light, EDGE_SHARPNESS));
+    let foreground = dot_tone(dark, light);
+    // Where even white dots fall short of the light side, the background makes up the cell's mean.
+    let shown = gamma_encode((dark * dark).lerp(foreground * foreground, BRAILLE_INK));
+    [foreground, dark + (light - shown) * (split.pattern.count_ones() as f32 / 8.0)]
+}
+
+/// The tone of the dots that make a patch of this background look like `wanted`, or as nearly like it
+/// as they can without changing hue.
+#[inline(always)]
+fn dot_tone(background: Rgb, wanted: Rgb) -> Rgb {
+    /// Dots keep this much of each wanted channel. With none, they would be specks of another colour.
+    const MIN_SHARE: f32 = 0.6;
+    let base = background * background;
+    let light = base + (wanted * wanted - base) / BRAILLE_INK;
+    let light = light.max(wanted * wanted * MIN_SHARE);
+    gamma_encode(light / light.max_element().max(1.0))
 }
 
 /// An ordered-dither pattern that is continuous across cells, and denser where it is brighter.
@@ -145,18 +179,4 @@ fn dithered(at: UVec2, density: impl Fn(usize) -> f32) -> u8 {
         density(dot as usize) > dither_threshold(at * DOTS_PER_CELL + UVec2::new(dot % 2, dot / 2))
     };
     (0..8).fold(0, |pattern, dot| pattern | u8::from(is_set(dot)) << dot)
-}
-
-/// The braille character for a pattern of dots in row-major order. An empty pattern is a space.
-#[inline(always)]
-pub(super) fn glyph(pattern: u8) -> char {
-    // Unicode numbers the dots down each column, and the bottom row last.
-    let shifted =
-        |bits: u8, by: i8| if by > 0 { (pattern & bits) << by } else { (pattern & bits) >> -by };
-    let code = pattern & 0xe1
-        | shifted(0x02, 2)
-        | shifted(0x04, -1)
-        | shifted(0x08, 1)
-        | shifted(0x10, -2);
-    char::from_u32(0x2800 + u32::from(code)).filter(|_| pattern != 0).unwrap_or(' ')
 }

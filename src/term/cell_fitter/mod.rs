@@ -1,26 +1,34 @@
-//! Fits each cell's eight dots of picture with a glyph, a foreground and a background colour.
+//! Fits each cell of a picture with a glyph, a foreground and a background colour.
 
-mod blocks_and_ascii;
+mod ascii;
+mod blocks;
 mod braille;
+mod few_colors;
+mod marks;
 mod palette_mix;
+
+use std::borrow::Cow;
 
 use glam::UVec2;
 
-use super::dot_grid::{CellDots, CellMarks};
-use super::{Cell, Color, ColorDepth, DotGrid, Screen};
+use super::dot_grid::DotGrid;
+use super::{CellRole, Color, ColorDepth, Screen};
 use crate::math::simd::simd_dispatch;
-use crate::raster::{Rgb, luma};
-pub(super) use braille::BRAILLE_COVERAGE;
+use crate::math::smoothstep;
+use crate::raster::{Bitmap, Overlay, Rgb, luma};
+use blocks::Eighths;
 use palette_mix::MixTable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Glyphs {
     /// Braille dots over coloured backgrounds
     Braille,
+    /// Real pixels, by kitty graphics or sixel; blocks in a terminal that has neither
+    Pixels,
+    /// Block elements, which are sharper than braille
+    Blocks,
     /// Braille dots alone
     Dots,
-    /// Block elements, for fonts without braille
-    Blocks,
     /// Plain characters, for terminals without UTF-8
     Ascii,
 }
@@ -37,26 +45,41 @@ impl CellFitter {
         Self { glyphs, depth, mixes: MixTable::new(glyphs, depth) }
     }
 
-    pub(crate) fn fit(&mut self, grid: &DotGrid, screen: &mut Screen) {
+    pub(crate) fn is_for(&self, glyphs: Glyphs, depth: ColorDepth) -> bool {
+        (self.glyphs, self.depth) == (glyphs, depth)
+    }
+
+    /// Fills `screen` with the picture. The overlay must have one dot for each braille dot of the screen.
+    pub(crate) fn fit(&mut self, picture: &Bitmap, overlay: &Overlay, screen: &mut Screen) {
+        let mut picture = Cow::Borrowed(picture);
+        match self.depth {
+            ColorDepth::True | ColorDepth::Extended => {}
+            ColorDepth::Basic => few_colors::boost_saturation(&mut picture.to_mut().tones),
+            ColorDepth::None => few_colors::stretch_contrast(&mut picture.to_mut().tones),
+        }
+        let grid = DotGrid::new(&picture, overlay);
         screen.size = grid.size_in_cells();
+        let eighths = (self.glyphs == Glyphs::Blocks).then(|| Eighths::new(&picture, screen.size));
         screen.cells.clear();
+        screen.roles.clear();
         simd_dispatch!({
             for y in 0..screen.size.y {
                 for at in (0..screen.size.x).map(|x| UVec2::new(x, y)) {
-                    screen.cells.push(self.fit_cell(&grid.cell_dots(at), at));
+                    let dots = grid.cell_dots(at);
+                    screen.roles.push(if dots.marks.is_marker {
+                        CellRole::Marker
+                    } else {
+                        CellRole::Picture
+                    });
+                    screen.cells.push(match (&eighths, self.glyphs, self.depth) {
+                        (Some(eighths), ..) => self.blocks(&dots, eighths, at),
+                        (_, Glyphs::Ascii, _) => self.ascii(&dots, at),
+                        (_, Glyphs::Dots, _) | (.., ColorDepth::None) => self.stipple(&dots, at),
+                        _ => self.braille(&dots, at),
+                    });
                 }
             }
         })
-    }
-
-    #[inline(always)]
-    fn fit_cell(&mut self, dots: &CellDots, at: UVec2) -> Cell {
-        match (self.glyphs, self.depth) {
-            (Glyphs::Ascii, _) => self.ascii(dots, at),
-            (Glyphs::Blocks, _) => self.blocks(dots, at),
-            (Glyphs::Dots, _) | (Glyphs::Braille, ColorDepth::None) => self.stipple(dots, at),
-            (Glyphs::Braille, _) => self.braille(dots, at),
-        }
     }
 
     #[inline(always)]
@@ -65,23 +88,10 @@ impl CellFitter {
     }
 }
 
-/// The foreground and background tones for a cell's marks over a picture of the tone `background`.
-///
-/// A marker must stay legible. A mid-tone background is therefore dimmed a little, and on a bright
-/// background the foreground becomes a dark shade of its own hue.
-fn mark_colors(marks: &CellMarks, background: Rgb) -> (Rgb, Rgb) {
-    /// The luma that a mid-tone background is dimmed to.
-    const DIMMED_LUMA: f32 = 0.46;
-    /// The luma from which a background gets a dark foreground instead.
-    const BRIGHT_LUMA: f32 = 0.6;
-    const DARK_SHADE_GAIN: f32 = 1.7;
-    match luma(background) {
-        _ if !marks.is_marker => (marks.tone, background),
-        BRIGHT_LUMA.. => {
-            ((marks.tone - marks.tone.min_element()).powf(2.0) * DARK_SHADE_GAIN, background)
-        }
-        brightness => (marks.tone, background * (DIMMED_LUMA / brightness.max(DIMMED_LUMA))),
-    }
+/// The glyph of a ramp whose density matches a brightness, dithered by the cell's position.
+fn from_ramp(ramp: &[char], tone: f32, at: UVec2) -> char {
+    let level = smoothstep(-0.05, 1.1, tone) * (ramp.len() - 1) as f32 - 0.35;
+    ramp[((level + 0.25 + 0.5 * dither_threshold(at)) as usize).min(ramp.len() - 1)]
 }
 
 /// A cell's tones, split into a light and a dark group along their principal axis in colour space.
@@ -129,7 +139,7 @@ fn mean<const N: usize>(tones: &[Rgb; N]) -> Rgb {
 /// The ordered-dither threshold in `0..1` at a position. The Bayer matrix spreads any density of
 /// dots evenly, and its pattern does not move from frame to frame.
 #[inline]
-fn dither_threshold(at: UVec2) -> f32 {
+pub(super) fn dither_threshold(at: UVec2) -> f32 {
     const BAYER_MATRIX: [[u8; 4]; 4] =
         [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
     (f32::from(BAYER_MATRIX[at.y as usize % 4][at.x as usize % 4]) + 0.5) / 16.0

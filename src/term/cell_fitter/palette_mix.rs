@@ -3,46 +3,69 @@
 
 use glam::UVec2;
 
-use super::braille::BRAILLE_COVERAGE;
 use super::{Glyphs, dither_threshold};
-use crate::math::smoothstep;
 use crate::raster::{Rgb, gamma_encode, luma};
+use crate::term::glyph_shapes::{SHADES, braille};
 use crate::term::palette::{Swatch, perceptual_distance};
-use crate::term::{Color, ColorDepth};
+use crate::term::{Cell, Color, ColorDepth};
 
 /// The size of the lookup table along each channel. Each entry is computed on first use.
 const TABLE_STEPS: u32 = 48;
 
-/// The weight of a mix's visible texture, relative to the error in its mean tone.
-const TEXTURE_WEIGHT: f32 = 0.075;
-
-/// The weight of the penalty for a background that is brighter than the tone. Such a background
-/// makes a soft glow look blocky, whereas dots on a darker background do not.
-const BRIGHT_BACKGROUND_WEIGHT: f32 = 2.0;
+/// The fraction of a cell that eight dots are taken to cover when they make up a colour. It is at the low
+/// end for fonts, because dots that do too little leave the steps between backgrounds showing.
+pub(super) const MIXING_INK: f32 = 0.24;
 
 /// A cache of the best mix for each tone.
 pub(super) struct MixTable {
+    glyphs: Glyphs,
     depth: ColorDepth,
-    /// The fraction of a cell that each glyph covers, in rising order.
-    coverages: Vec<f32>,
-    table: Vec<Option<PaletteMix>>,
+    halftones: Vec<Halftone>,
+    /// For each tone, one more than the index of its mix in `mixes`, or zero if it has none yet.
+    table: Vec<u32>,
+    mixes: Vec<PaletteMix>,
+}
+
+/// A glyph that spreads its foreground evenly over the cell.
+struct Halftone {
+    glyph: char,
+    /// The fraction of the cell that has the foreground colour.
+    ink: f32,
+    /// How much a difference between the two colours shows as texture, relative to an error of tone.
+    texture: f32,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct PaletteMix {
-    pub(super) background: Color,
-    pub(super) foreground: Color,
-    /// An index into [`MixTable::coverages`], which selects the glyph.
-    pub(super) coverage_index: u8,
+    pub(super) cell: Cell,
+    /// The squared error of the mix's tone, plus a penalty for its texture.
+    pub(super) error: f32,
 }
 
 impl MixTable {
     pub(super) fn new(glyphs: Glyphs, depth: ColorDepth) -> Self {
-        let coverages = match glyphs {
-            Glyphs::Blocks => vec![0.0, 0.25, 0.5],
-            _ => (0..=8_u8).map(|dots| BRAILLE_COVERAGE * f32::from(dots) / 8.0).collect(),
+        /// All eight dots form an even grid, which is less noticeable than any other pattern.
+        const FULL_TEXTURE: f32 = 0.01;
+        const PATTERN_TEXTURE: f32 = 0.02;
+        let shade = |quarters: usize| Halftone {
+            glyph: SHADES[quarters],
+            ink: quarters as f32 / 4.0,
+            texture: PATTERN_TEXTURE,
         };
-        Self { depth, coverages, table: Vec::new() }
+        let dots = |pattern: u8, texture| Halftone {
+            glyph: braille(pattern),
+            ink: MIXING_INK * pattern.count_ones() as f32 / 8.0,
+            texture,
+        };
+        let halftones = match glyphs {
+            Glyphs::Blocks => vec![shade(1), shade(2)],
+            _ => vec![
+                dots(0x21, PATTERN_TEXTURE),
+                dots(0x69, PATTERN_TEXTURE),
+                dots(0xff, FULL_TEXTURE),
+            ],
+        };
+        Self { glyphs, depth, halftones, table: Vec::new(), mixes: Vec::new() }
     }
 
     /// The mix for a tone. The lookup is dithered by the cell's position, so that a smooth gradient
@@ -53,75 +76,82 @@ impl MixTable {
 
     /// The background of the mix for a tone, without dithering.
     pub(super) fn background(&mut self, tone: Rgb) -> Color {
-        self.look_up(tone, 0.5).background
+        self.look_up(tone, 0.5).cell.background
     }
 
     fn look_up(&mut self, tone: Rgb, dither: f32) -> PaletteMix {
-        self.table.resize(TABLE_STEPS.pow(3) as usize, None);
+        if self.table.is_empty() {
+            self.table = vec![0; TABLE_STEPS.pow(3) as usize];
+        }
         let last = (TABLE_STEPS - 1) as f32;
         let step = (tone.clamp(Rgb::ZERO, Rgb::ONE) * last + 0.25 + 0.5 * dither).as_uvec3();
         let index = ((step.x * TABLE_STEPS + step.y) * TABLE_STEPS + step.z) as usize;
-        *self.table[index]
-            .get_or_insert_with(|| best_mix(step.as_vec3a() / last, self.depth, &self.coverages))
+        if self.table[index] == 0 {
+            self.mixes.push(self.best_mix(step.as_vec3a() / last));
+            self.table[index] = self.mixes.len() as u32;
+        }
+        self.mixes[self.table[index] as usize - 1]
     }
-}
 
-/// Adjusts a tone's saturation for a small palette.
-///
-/// Such a palette has many greys and no muted colours, so the nearest entries make a picture look
-/// grey. Faint tints are therefore weakened, and clear colours are pushed towards the saturated
-/// entries.
-fn adjust_saturation(tone: Rgb) -> Rgb {
-    const FAINT_SATURATION: f32 = 0.4;
-    const CLEAR_SATURATION: f32 = 1.08;
-    /// Dark blues get more, because the colour cube has nothing between black and a strong blue.
-    const DARK_BLUE_BOOST: f32 = 0.25;
-    let tint = tone - luma(tone);
-    let (blueness, darkness) = (smoothstep(0.0, 0.1, tint.z), smoothstep(0.3, 0.15, luma(tone)));
-    let clear_saturation = CLEAR_SATURATION + DARK_BLUE_BOOST * blueness * darkness;
-    let clearness = smoothstep(0.03, 0.1, tint.length());
-    let saturation = FAINT_SATURATION + (clear_saturation - FAINT_SATURATION) * clearness;
-    (tint * saturation + luma(tone)).clamp(Rgb::ZERO, Rgb::ONE)
-}
-
-/// Searches for the mix that looks most like a tone. The foreground and background are blended in
-/// linear light, and the error is measured in tones.
-fn best_mix(tone: Rgb, depth: ColorDepth, coverages: &[f32]) -> PaletteMix {
-    let tone = adjust_saturation(tone);
-    let linear = |swatch: &Swatch| swatch.tone * swatch.tone;
-    let mut least_error = f32::MAX;
-    let mut best =
-        PaletteMix { background: Color::Default, foreground: Color::Default, coverage_index: 0 };
-    let swatches = depth.mix_candidates(tone);
-    for background in &swatches {
-        let shortfall = tone * tone - linear(background);
-        // Also try the foregrounds that would make up the shortfall at two typical coverages.
-        let ideal = [0.15, 0.3].map(|coverage| {
-            depth.nearest(gamma_encode((linear(background) + shortfall / coverage).max(Rgb::ZERO)))
-        });
-        for foreground in swatches.iter().chain(&ideal) {
-            let step = linear(foreground) - linear(background);
-            let ideal_coverage = shortfall.dot(step) / step.length_squared().max(1e-9);
-            let coverage_index = coverages
-                .windows(2)
-                .filter(|pair| pair[0] + pair[1] < 2.0 * ideal_coverage)
-                .count();
-            let coverage = coverages[coverage_index];
-            let error = BRIGHT_BACKGROUND_WEIGHT
-                * (background.tone.max_element() - tone.max_element()).max(0.0).powi(2)
-                + perceptual_distance(gamma_encode(linear(background) + step * coverage), tone)
-                + TEXTURE_WEIGHT
-                    * coverage.sqrt()
-                    * perceptual_distance(foreground.tone, background.tone);
-            if error < least_error {
-                least_error = error;
-                best = PaletteMix {
-                    background: background.color,
-                    foreground: foreground.color,
-                    coverage_index: coverage_index as u8,
-                };
+    /// Searches for the mix that looks most like a tone. The foreground and background are blended
+    /// in linear light, and the error is measured in tones.
+    fn best_mix(&self, tone: Rgb) -> PaletteMix {
+        let linear = |swatch: &Swatch| swatch.tone * swatch.tone;
+        let mut best = PaletteMix { cell: Cell::blank(Color::Default), error: f32::MAX };
+        let mut consider = |cell, error| {
+            if error < best.error {
+                best = PaletteMix { cell, error };
+            }
+        };
+        for background in self.depth.mix_candidates(tone) {
+            // A shade covers the same fraction in every font, so its background is free.
+            let penalty = if self.glyphs == Glyphs::Blocks {
+                0.0
+            } else {
+                background_penalty(background.tone, tone)
+            };
+            consider(
+                Cell::blank(background.color),
+                penalty + perceptual_distance(background.tone, tone),
+            );
+            for halftone in &self.halftones {
+                let ideal =
+                    linear(&background) + (tone * tone - linear(&background)) / halftone.ink;
+                let ideal = gamma_encode(ideal.clamp(Rgb::ZERO, Rgb::ONE));
+                for foreground in self.depth.mix_candidates(ideal) {
+                    let mixed =
+                        gamma_encode(linear(&background).lerp(linear(&foreground), halftone.ink));
+                    let texture =
+                        halftone.texture * perceptual_distance(foreground.tone, background.tone);
+                    consider(
+                        Cell::new(halftone.glyph, foreground.color, background.color),
+                        penalty + texture + perceptual_distance(mixed, tone),
+                    );
+                }
             }
         }
+        best
     }
-    best
+}
+
+/// The error that is charged for a background, however well the foreground makes up for it.
+///
+/// Fonts differ in how much their dots cover, so a background that is far from the tone, and above all
+/// one of another hue, shows as a blotch. One that is brighter than the tone makes a soft glow look blocky.
+pub(super) fn background_penalty(background: Rgb, tone: Rgb) -> f32 {
+    const BRIGHTER_WEIGHT: f32 = 3.0;
+    const DISTANCE_WEIGHT: f32 = 0.3;
+    const HUE_WEIGHT: f32 = 0.7;
+    /// A tint that is weaker than about this counts as having no hue.
+    const FAINT_TINT: f32 = 0.08;
+    let tint = |tone: Rgb| tone - luma(tone);
+    let hue = |tone: Rgb| tint(tone) / (tint(tone).length() + FAINT_TINT);
+    // The palette's darkest blue is so vivid that a grey is the better background for a dark blue.
+    let hue_error = match tint(tone).z < 0.0 {
+        true => tint(tone).length_squared() * hue(background).distance_squared(hue(tone)),
+        false => 0.0,
+    };
+    BRIGHTER_WEIGHT * (background - tone).max_element().max(0.0).powi(2)
+        + DISTANCE_WEIGHT * perceptual_distance(background, tone)
+        + HUE_WEIGHT * hue_error
 }

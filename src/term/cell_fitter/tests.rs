@@ -4,7 +4,8 @@ use clap::ValueEnum;
 use glam::IVec2;
 
 use super::*;
-use crate::raster::{Framebuffer, Mark, Overlay, Pixel};
+use crate::raster::{Framebuffer, Mark, Overlay, Pixel, rgb};
+use crate::term::glyph_shapes::BRAILLE_INK;
 use crate::universe::Rng;
 
 fn fit(
@@ -14,19 +15,18 @@ fn fit(
     marks: &[(IVec2, Mark)],
 ) -> Screen {
     let pixels = (0..64 * 64).map(light).map(|light| Pixel { light, ..Pixel::default() }).collect();
-    let (mut overlay, mut dots, mut screen) =
-        (Overlay::default(), DotGrid::default(), Screen::default());
+    let (mut overlay, mut screen) = (Overlay::default(), Screen::default());
     overlay.reset(UVec2::splat(88));
     marks.iter().for_each(|&(dot, mark)| overlay.point(dot, mark));
-    dots.compose(&Framebuffer { size: UVec2::splat(64), pixels }, &overlay);
-    CellFitter::new(glyphs, depth).fit(&dots, &mut screen);
+    let picture = Framebuffer { size: UVec2::splat(64), pixels }.to_bitmap();
+    CellFitter::new(glyphs, depth).fit(&picture, &overlay, &mut screen);
     screen
 }
 
 #[test]
 fn each_mode_uses_only_its_own_glyphs_and_colours() {
     let mut rng = Rng::from_seed(1);
-    for &glyphs in Glyphs::value_variants() {
+    for glyphs in [Glyphs::Braille, Glyphs::Dots, Glyphs::Blocks, Glyphs::Ascii] {
         for &depth in ColorDepth::value_variants() {
             let light = |pixel: u32| {
                 if pixel < 2000 {
@@ -38,7 +38,7 @@ fn each_mode_uses_only_its_own_glyphs_and_colours() {
             for cell in fit(glyphs, depth, light, &[]).cells {
                 let is_in_glyph_set = match glyphs {
                     Glyphs::Braille | Glyphs::Dots => ('⠁'..='⣿').contains(&cell.glyph),
-                    Glyphs::Blocks => ('▀'..='▟').contains(&cell.glyph),
+                    Glyphs::Blocks | Glyphs::Pixels => ('▀'..='▟').contains(&cell.glyph),
                     Glyphs::Ascii => cell.glyph.is_ascii_graphic(),
                 };
                 assert!(is_in_glyph_set || cell.glyph == ' ');
@@ -86,9 +86,60 @@ fn foreground_and_background_average_to_a_flat_tone() {
         let dots = u32::from(cell.glyph).saturating_sub(0x2800).count_ones() as f32;
         assert!(
             shown(cell.background)
-                .lerp(shown(cell.foreground), braille::BRAILLE_COVERAGE * dots / 8.0)
+                .lerp(shown(cell.foreground), BRAILLE_INK * dots / 8.0)
                 .distance(tone)
                 < 0.01
         );
+    }
+}
+
+#[test]
+fn a_cell_that_is_exactly_a_block_element_is_fitted_exactly() {
+    let (sky, land) = ([90, 140, 230], [60, 120, 30]);
+    type IsInside = Box<dyn Fn(u32, u32) -> bool>;
+    let mut shapes: Vec<(char, IsInside)> =
+        vec![('▘', Box::new(|x, y| x < 4 && y < 4)), ('▚', Box::new(|x, y| (x < 4) == (y < 4)))];
+    shapes.extend(
+        (1_u32..)
+            .zip("▁▂▃▄▅▆▇".chars())
+            .map(|(eighths, glyph)| (glyph, Box::new(move |_, y| y >= 8 - eighths) as IsInside)),
+    );
+    shapes.extend(
+        (1_u32..)
+            .zip("▏▎▍▌▋▊▉".chars())
+            .map(|(eighths, glyph)| (glyph, Box::new(move |x, _| x < eighths) as IsInside)),
+    );
+    for (glyph, is_inside) in shapes {
+        let tone = |index: u32| {
+            Color::Rgb(if is_inside(index % 8, index / 8) { land } else { sky }).tone(Rgb::ZERO)
+        };
+        let picture = Bitmap { size: UVec2::splat(8), tones: (0..64).map(tone).collect() };
+        let (mut overlay, mut screen) = (Overlay::default(), Screen::default());
+        overlay.reset(crate::term::DOTS_PER_CELL);
+        CellFitter::new(Glyphs::Blocks, ColorDepth::True).fit(&picture, &overlay, &mut screen);
+        assert_eq!(
+            screen.cells,
+            [crate::term::Cell::new(glyph, Color::Rgb(land), Color::Rgb(sky))]
+        );
+    }
+}
+
+#[test]
+fn a_marker_contrasts_with_any_ground_and_leaves_the_ground_as_it_was() {
+    let (snow, sand, cloud, grass, space) = (0xf0f4fa, 0xdcb878, 0xb4bcc8, 0x468232, 0x000000);
+    for (ground, marker) in [snow, sand, cloud, grass, space]
+        .into_iter()
+        .flat_map(|ground| [0xd7dae0, 0xffbe5f, 0x5fd7d7].map(|marker| (ground, marker)))
+    {
+        for glyphs in [Glyphs::Braille, Glyphs::Blocks] {
+            let marks = [(IVec2::ZERO, Mark::Marker(rgb(marker)))];
+            let cell = fit(glyphs, ColorDepth::True, |_| rgb(ground), &marks).cells[0];
+            let [foreground, background] =
+                [cell.foreground, cell.background].map(|color| color.tone(Rgb::ZERO));
+            assert!(
+                background.distance(Pixel { light: rgb(ground), ..Pixel::default() }.tone()) < 0.01
+            );
+            assert!(luma(foreground - background).abs() > 0.3, "{marker:06x} on {ground:06x}");
+        }
     }
 }

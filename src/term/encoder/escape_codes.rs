@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthChar;
 
 use crate::term::{Cell, Color};
 
-const RESET_COLORS: &[u8] = b"\x1b[m";
+pub(super) const RESET_COLORS: &[u8] = b"\x1b[m";
 
 /// The terminal's current colours and cursor position.
 #[derive(Default)]
@@ -16,20 +16,12 @@ pub(super) struct Pen {
 }
 
 impl Pen {
-    /// Moves the cursor forward to the cell at `index`, on a screen that is `width` cells wide.
+    /// Moves the cursor to the cell at `index`, on a screen that is `width` cells wide.
     pub(super) fn move_to(&mut self, index: usize, width: usize, out: &mut Vec<u8>) {
         match columns_ahead(self.cursor.replace(index), index, width) {
             Some(0) => {}
-            Some(1) => out.extend(b"\x1b[C"),
-            Some(columns) => {
-                out.extend(b"\x1b[");
-                write_number(columns, b'C', out);
-            }
-            None => {
-                out.extend(b"\x1b[");
-                write_number(index / width + 1, b';', out);
-                write_number(index % width + 1, b'H', out);
-            }
+            Some(columns) => write_count(columns, b'C', out),
+            None => move_cursor(index / width, index % width, out),
         }
     }
 
@@ -60,10 +52,11 @@ impl Pen {
             self.cursor.map(|cursor| cursor + 1).filter(|_| cell.glyph.width() != Some(2));
     }
 
-    pub(super) fn reset_colors(self, out: &mut Vec<u8>) {
+    pub(super) fn reset_colors(&mut self, out: &mut Vec<u8>) {
         if (self.foreground, self.background) != (Color::Default, Color::Default) {
             out.extend(RESET_COLORS);
         }
+        (self.foreground, self.background) = Default::default();
     }
 }
 
@@ -71,7 +64,7 @@ impl Pen {
 /// last written to. Otherwise the move needs an absolute position.
 #[inline]
 fn columns_ahead(cursor: Option<usize>, index: usize, width: usize) -> Option<usize> {
-    cursor.map(|cursor| index - cursor).filter(|&columns| columns < index % width)
+    cursor.and_then(|cursor| index.checked_sub(cursor)).filter(|&columns| columns < index % width)
 }
 
 /// The destination of a cursor move, prepared for costing the move from several origins.
@@ -103,10 +96,9 @@ impl CursorMove {
     }
 }
 
-/// Upper bounds on the bytes needed to change neither colour, the background, the foreground, and
-/// both, in that order.
+/// The size of the escape sequence that sets these colours.
 #[inline(always)]
-pub(super) fn color_change_bytes(foreground: Color, background: Color) -> [u8; 4] {
+pub(super) fn color_change_bytes(colors: &[Color]) -> f32 {
     let length = |color| match color {
         Color::Default | Color::Indexed(..8) => 3,
         Color::Indexed(..16) => 4,
@@ -115,7 +107,7 @@ pub(super) fn color_change_bytes(foreground: Color, background: Color) -> [u8; 4
             8 + (digits(red.into()) + digits(green.into()) + digits(blue.into())) as u8
         }
     };
-    [0, 2 + length(background), 2 + length(foreground), 2 + length(foreground) + length(background)]
+    f32::from(2 + colors.iter().copied().map(length).sum::<u8>())
 }
 
 #[inline]
@@ -164,7 +156,20 @@ fn write_parameters<const N: usize>(values: [u8; N], out: &mut Vec<u8>) {
     out.truncate(end);
 }
 
-fn write_number(value: usize, terminator: u8, out: &mut Vec<u8>) {
+/// Appends an absolute cursor move. The row and the column are counted from zero.
+pub(in crate::term) fn move_cursor(row: usize, column: usize, out: &mut Vec<u8>) {
+    out.extend(b"\x1b[");
+    write_number(row + 1, b';', out);
+    write_number(column + 1, b'H', out);
+}
+
+/// Appends a control sequence that takes a count, which is left out if it is one.
+pub(super) fn write_count(count: usize, command: u8, out: &mut Vec<u8>) {
+    out.extend(b"\x1b[");
+    if count == 1 { out.push(command) } else { write_number(count, command, out) }
+}
+
+pub(in crate::term) fn write_number(value: usize, terminator: u8, out: &mut Vec<u8>) {
     out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
     out.push(terminator);
 }

@@ -3,6 +3,7 @@
 use glam::UVec2;
 
 use super::*;
+use crate::term::{Glyphs, ViewArea};
 use crate::universe::Rng;
 
 const UNLIMITED: Budget = Budget { bytes: usize::MAX, quality: Quality::Lean };
@@ -61,10 +62,23 @@ impl Emulator {
             "the encoder's record differs from the terminal, which shows:\n{}",
             self.text()
         );
-        let is_wrong =
-            |&index: &usize| screen.is_text(index) && shown.cells[index] != screen.cells[index];
+        let is_wrong = |&index: &usize| {
+            screen.roles[index].is_exact() && shown.cells[index] != screen.cells[index]
+        };
         assert_eq!((0..screen.cells.len()).find(is_wrong), None);
         bytes.len()
+    }
+}
+
+/// A screen that is all picture, in braille.
+fn picture(size: UVec2, cells: Vec<Cell>) -> Screen {
+    let view = ViewArea { corner: UVec2::ZERO, size, glyphs: Glyphs::Braille };
+    Screen {
+        size,
+        roles: vec![CellRole::Picture; cells.len()],
+        cells,
+        view: Some(view),
+        image: None,
     }
 }
 
@@ -93,7 +107,7 @@ fn gradient(shift: f32) -> Screen {
         };
         Cell::new('⢕', tone(25.0), tone(0.0))
     };
-    Screen { size, cells: (0..size.element_product()).map(cell).collect(), text: Vec::new() }
+    picture(size, (0..size.element_product()).map(cell).collect())
 }
 
 #[test]
@@ -106,7 +120,10 @@ fn text_is_always_exact_and_a_still_picture_becomes_exact_and_then_costs_nothing
         let count = screen.size.element_product() as usize;
         terminal.resize(screen.size);
         screen.cells.resize(count, Cell::blank(Color::Default));
-        screen.text.resize(count, false);
+        screen.roles.resize(count, CellRole::Picture);
+        let glyphs = rng.pick(&[Glyphs::Braille, Glyphs::Blocks, Glyphs::Ascii]);
+        screen.view =
+            Some(ViewArea { corner: screen.size / 4, size: screen.size - screen.size / 2, glyphs });
         let budget = Budget {
             bytes: 500 + rng.below(9000),
             quality: rng.pick(&[Quality::Fine, Quality::Lean]),
@@ -114,8 +131,12 @@ fn text_is_always_exact_and_a_still_picture_becomes_exact_and_then_costs_nothing
         for _ in 0..10 {
             for _ in 0..rng.below(count) {
                 let index = rng.below(count);
-                (screen.cells[index], screen.text[index]) =
-                    (random_cell(&mut rng), rng.below(9) == 0);
+                screen.cells[index] = random_cell(&mut rng);
+                screen.roles[index] = rng.weighted(&[
+                    (CellRole::Picture, 8.0),
+                    (CellRole::Text, 1.0),
+                    (CellRole::Marker, 1.0),
+                ]);
             }
             terminal.show(&screen, budget, &mut encoder);
         }
@@ -150,7 +171,7 @@ fn a_faint_star_leaves_no_trail_even_while_the_rest_of_the_picture_is_perfect() 
     let (size, space) = (UVec2::new(60, 20), Color::Rgb([2, 2, 6]));
     let (mut terminal, mut encoder) = (Emulator::new(size), Encoder::default());
     for frame in 0..200 {
-        let mut screen = Screen { size, cells: vec![Cell::blank(space); 1200], text: Vec::new() };
+        let mut screen = picture(size, vec![Cell::blank(space); 1200]);
         screen.cells[frame * 3] = Cell::new('⠂', Color::Rgb([70, 70, 80]), space);
         terminal.show(&screen, UNLIMITED, &mut encoder);
         assert_eq!(terminal.text().matches('⠂').count(), 1, "frame {frame}:\n{}", terminal.text());
@@ -171,7 +192,7 @@ fn a_slight_error_does_not_linger_because_something_else_keeps_moving() {
 }
 
 #[test]
-fn the_error_between_cells_matches_a_sum_over_their_patches() {
+fn the_error_between_cells_matches_a_sum_over_their_patches_and_halves() {
     let mut rng = Rng::from_seed(2);
     let mut random = || {
         let [dots, red, green, blue] = rng.bits().to_le_bytes();
@@ -189,7 +210,15 @@ fn the_error_between_cells_matches_a_sum_over_their_patches() {
     };
     for _ in 0..200 {
         let (a, b) = (random(), random());
-        let expected = (0..24).map(|n| (level(a, n) - level(b, n)).powi(2)).sum::<f32>() / 24.0;
+        let difference = |n: usize| level(a, n) - level(b, n);
+        let of_patches = (0..24).map(|n| difference(n).powi(2)).sum::<f32>() / 24.0;
+        // Unicode numbers the upper half's dots 0, 1, 3 and 4.
+        let halves = [[0, 1, 3, 4], [2, 5, 6, 7]].into_iter().flat_map(|dots| {
+            (0..3).map(move |channel| {
+                dots.map(|dot| difference(3 * dot + channel)).iter().sum::<f32>() / 4.0
+            })
+        });
+        let expected = 0.4 * of_patches + 0.6 * halves.map(|mean| mean * mean).sum::<f32>() / 6.0;
         assert!((appearance(a).error(&appearance(b)) / expected - 1.0).abs() < 1e-3);
     }
 }
@@ -222,7 +251,7 @@ fn default_colours_are_never_substituted_for_black_and_white() {
 fn a_screen_planned_in_chunks_is_the_same_on_any_number_of_threads() {
     let (mut rng, size) = (Rng::from_seed(3), UVec2::new(200, 50));
     let cells = (0..size.element_product()).map(|_| random_cell(&mut rng)).collect();
-    let screen = Screen { size, cells, text: Vec::new() };
+    let screen = picture(size, cells);
     let [one_thread, three_threads] = [1, 3].map(|threads| {
         let mut terminal = Emulator::new(size);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -242,6 +271,62 @@ fn wide_glyphs_replace_each_other_and_narrow_ones_in_place() {
         });
         let glyphs = pairs.into_iter().flatten().chain(['.'; 2]);
         let cells = glyphs.map(|glyph| Cell::new(glyph, Color::Default, Color::Default)).collect();
-        terminal.show(&Screen { size, cells, text: vec![true; 12] }, UNLIMITED, &mut encoder);
+        terminal.show(
+            &Screen { size, cells, roles: vec![CellRole::Text; 12], ..Screen::default() },
+            UNLIMITED,
+            &mut encoder,
+        );
+    }
+}
+
+#[test]
+fn a_sideways_move_costs_little_and_leaves_the_text_beside_it_in_place() {
+    let (size, view) = (
+        UVec2::new(60, 12),
+        ViewArea { corner: UVec2::new(8, 1), size: UVec2::new(44, 10), glyphs: Glyphs::Blocks },
+    );
+    let panorama = |shift: i32| {
+        let cell = |index: u32| {
+            let at = UVec2::new(index % size.x, index / size.x);
+            if view.index_of(at).is_none() {
+                return (
+                    Cell::new(
+                        char::from(b'a' + (index % 26) as u8),
+                        Color::Indexed(7),
+                        Color::Indexed(0),
+                    ),
+                    CellRole::Text,
+                );
+            }
+            let mut rng =
+                Rng::from_seed(((at.x as i32 + shift + 100) * 100) as u64 + u64::from(at.y));
+            let mut color = || Color::Rgb([(); 3].map(|()| rng.bits() as u8));
+            (Cell::new('▄', color(), color()), CellRole::Picture)
+        };
+        let (cells, roles) = (0..size.element_product()).map(cell).unzip();
+        Screen { size, cells, roles, view: Some(view), image: None }
+    };
+    let (mut terminal, mut encoder) = (Emulator::new(size), Encoder::default());
+    let whole = terminal.show(&panorama(0), UNLIMITED, &mut encoder);
+    for shift in [1, 4, 2, -1, -2] {
+        let screen = panorama(shift);
+        let bytes = terminal.show(&screen, UNLIMITED, &mut encoder);
+        assert!(bytes < whole / 8, "{bytes} bytes, where the whole takes {whole}");
+        assert!(psnr(Appearance::picture_error(&terminal.showing(&screen), &screen)) > 40.0);
+    }
+}
+
+#[test]
+fn a_marker_moves_at_once_however_small_the_budget() {
+    let (mut terminal, mut encoder) = (Emulator::new(gradient(0.0).size), Encoder::default());
+    for frame in 0..40 {
+        let mut screen = gradient(frame as f32);
+        (screen.cells[frame * 7].glyph, screen.roles[frame * 7]) = ('+', CellRole::Marker);
+        terminal.show(&screen, Budget { bytes: 200, quality: Quality::Lean }, &mut encoder);
+        let shown = terminal.showing(&screen).cells;
+        assert_eq!(
+            Vec::from_iter((0..shown.len()).filter(|&index| shown[index].glyph == '+')),
+            [frame * 7]
+        );
     }
 }

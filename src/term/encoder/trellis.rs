@@ -1,46 +1,56 @@
-//! Chooses which cells to send, and in which colours, to minimise error plus lambda times bytes.
+//! Chooses which cells to send, and in which glyphs and colours, to minimise error plus lambda times bytes.
 //!
-//! A glyph costs 3 bytes and a colour change up to 19, but a colour stays set for the cells that
-//! follow. The choices therefore depend on each other, and are made with the Viterbi algorithm.
+//! A colour stays set for the cells that follow, so the choices depend on each other, and are made
+//! with the Viterbi algorithm.
 //!
 //! Four paths through the frame survive at each cell, each with its own current colours: the best
 //! that skipped the cell, and the best that wrote it with no colour change, with a new background,
-//! and with a new foreground. The four are evaluated together in SIMD lanes. Costs are measured in
-//! bytes, so errors are divided by lambda.
+//! and with a new foreground. The four paths and the four ways to change colours fill sixteen SIMD
+//! lanes. Costs are measured in bytes, so errors are divided by lambda.
 
 use wide::f32x4;
 
-use super::appearance::{Appearance, TonesX4};
+use super::appearance::Appearance;
 use super::escape_codes::{CursorMove, color_change_bytes};
-use crate::math::simd::simd_dispatch;
+use super::glyph_choice::{GlyphTarget, Substitutes};
+use super::pen_colors::NewColors;
+use crate::math::simd::{F32x16, Vec3x16, simd_dispatch};
 use crate::raster::{Rgb, parallel_map};
 use crate::term::palette::Swatch;
-use crate::term::{Cell, Color, ColorDepth};
+use crate::term::{Cell, Color};
 
 /// The cost of a choice that is not allowed.
 const FORBIDDEN: f32 = f32::INFINITY;
 /// A cell whose error is worth fewer bytes than this is skipped without a search, because a glyph
-/// and a cursor move would cost about as much.
-const NEGLIGIBLE_BYTES: f32 = 4.0;
+/// would cost as much.
+const NEGLIGIBLE_BYTES: f32 = 3.0;
 
-/// A cell that the terminal does not show correctly.
+/// A cell of the picture that the terminal does not show correctly.
 pub(super) struct DirtyCell {
     /// The cell's index in the screen.
     pub(super) index: usize,
     /// What the terminal should show.
     pub(super) cell: Cell,
     pub(super) appearance: Appearance,
-    /// The error of what the terminal shows now.
+    pub(super) substitutes: Substitutes,
+    /// The error of what the terminal shows now. It is infinite if that must be replaced.
     pub(super) error: f32,
-    /// The weight of the error, or `None` if the cell must be written exactly.
-    pub(super) weight: Option<f32>,
+    /// The factor by which this cell's errors count.
+    pub(super) weight: f32,
 }
 
 pub(super) struct WritePlan {
-    /// The cells to write, in screen order, each with its index in the list of dirty cells.
-    pub(super) writes: Vec<(usize, Cell)>,
+    /// The cells to write, in screen order.
+    pub(super) writes: Vec<PlannedWrite>,
     /// An upper bound on the size of the encoded writes.
     pub(super) bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct PlannedWrite {
+    /// The index in the list of dirty cells.
+    pub(super) dirty_index: usize,
+    pub(super) cell: Cell,
 }
 
 /// A surviving path through the cells so far, with the colours that it leaves set.
@@ -58,8 +68,17 @@ struct Path {
 /// A write made by some path, linked to that path's previous write for the traceback.
 struct PathWrite {
     dirty_index: u32,
-    colors: [Color; 2],
+    cell: Cell,
     previous: Option<u32>,
+}
+
+/// The colours that a write sets. Each has four lanes, one for each path.
+#[derive(Clone, Copy, PartialEq)]
+enum ColorChange {
+    Neither,
+    Background,
+    Foreground,
+    Both,
 }
 
 /// Plans the writes for a screen that is `width` cells wide.
@@ -78,7 +97,9 @@ pub(super) fn plan(dirty_cells: &[DirtyCell], width: usize, lambda: f32) -> Writ
         parallel_map(dirty_cells.chunks(CHUNK_CELLS), |chunk| plan_chunk(chunk, width, lambda));
     let mut whole = WritePlan { writes: Vec::with_capacity(dirty_cells.len()), bytes: 0 };
     for (first, chunk) in (0..).step_by(CHUNK_CELLS).zip(chunks) {
-        whole.writes.extend(chunk.writes.into_iter().map(|(index, cell)| (first + index, cell)));
+        let shifted =
+            |write: PlannedWrite| PlannedWrite { dirty_index: first + write.dirty_index, ..write };
+        whole.writes.extend(chunk.writes.into_iter().map(shifted));
         whole.bytes += chunk.bytes + CHUNK_OVERHEAD_BYTES;
     }
     whole
@@ -86,6 +107,28 @@ pub(super) fn plan(dirty_cells: &[DirtyCell], width: usize, lambda: f32) -> Writ
 
 fn plan_chunk(dirty_cells: &[DirtyCell], width: usize, lambda: f32) -> WritePlan {
     simd_dispatch!({
+        let mut trellis = Trellis::new(width, dirty_cells.len());
+        for (dirty_index, dirty) in dirty_cells.iter().enumerate() {
+            let bytes_per_error = dirty.weight / lambda;
+            if dirty.error * bytes_per_error >= NEGLIGIBLE_BYTES {
+                let colors = NewColors::for_run(&dirty_cells[dirty_index..], bytes_per_error);
+                trellis.extend(dirty_index, dirty, &colors, bytes_per_error);
+            }
+        }
+        trellis.trace_back()
+    })
+}
+
+struct Trellis {
+    width: usize,
+    paths: [Path; 4],
+    /// A path's cost is the bytes that it sends, plus its errors converted to bytes.
+    costs: f32x4,
+    history: Vec<PathWrite>,
+}
+
+impl Trellis {
+    fn new(width: usize, cell_count: usize) -> Self {
         let default_swatch = |tone| Swatch { color: Color::Default, tone };
         let start = Path {
             foreground: default_swatch(Rgb::ONE),
@@ -94,93 +137,130 @@ fn plan_chunk(dirty_cells: &[DirtyCell], width: usize, lambda: f32) -> WritePlan
             cursor: None,
             last_write: None,
         };
-        // A path's cost is the bytes that it sends, plus its errors converted to bytes.
-        let (mut paths, mut costs) = ([start; 4], f32x4::ZERO);
-        let mut history = Vec::with_capacity(3 * dirty_cells.len());
-
-        for (dirty_index, dirty) in dirty_cells.iter().enumerate() {
-            let bytes_per_error = dirty.weight.map(|weight| weight / lambda);
-            let skip_cost = bytes_per_error.map_or(FORBIDDEN, |rate| rate * dirty.error);
-            if skip_cost < NEGLIGIBLE_BYTES {
-                continue;
-            }
-            let next = dirty_cells
-                .get(dirty_index + 1)
-                .filter(|next| next.index == dirty.index + 1 && next.weight.is_some());
-            let options = CellOptions::new(dirty, next.map(|next| &next.cell), bytes_per_error);
-            let cursor_move = CursorMove::new(dirty.index, width);
-            let mut base_bytes = [dirty.cell.glyph.len_utf8() as f32; 4];
-            for (bytes, path) in base_bytes.iter_mut().zip(&paths) {
-                *bytes += cursor_move.bytes_from(path.cursor);
-            }
-            let base_costs = costs + f32x4::from_array(base_bytes);
-            let change_costs = options.costs(&paths);
-            let unchanged = cheapest(base_costs + change_costs[0]);
-            let new_background = cheapest(base_costs + change_costs[1]);
-            let new_foreground = cheapest(base_costs + change_costs[2]);
-            let new_both = cheapest(base_costs + change_costs[3]);
-            let skipped = cheapest(costs + skip_cost);
-
-            let mut write =
-                |Cheapest { lane: from, .. }, sets_foreground: bool, sets_background: bool| {
-                    let path = &paths[from];
-                    let change = usize::from(sets_foreground) * 2 + usize::from(sets_background);
-                    let bytes = path.bytes + base_bytes[from] + options.bytes[change];
-                    let (foreground, background) = (
-                        *[&path.foreground, &options.foreground][usize::from(sets_foreground)],
-                        *[&path.background, &options.background][usize::from(sets_background)],
-                    );
-                    history.push(PathWrite {
-                        dirty_index: dirty_index as u32,
-                        colors: [foreground.color, background.color],
-                        previous: path.last_write,
-                    });
-                    Path {
-                        foreground,
-                        background,
-                        bytes,
-                        cursor: Some(dirty.index as u32 + 1),
-                        last_write: Some(history.len() as u32 - 1),
-                    }
-                };
-            let both = new_both.cost < new_foreground.cost;
-            let recolored = [new_foreground, new_both][usize::from(both)];
-            paths = [
-                paths[skipped.lane],
-                write(unchanged, false, false),
-                write(new_background, false, true),
-                write(recolored, true, both),
-            ];
-            // Only the differences between costs matter, and small sums stay precise.
-            costs = f32x4::from_array([
-                skipped.cost,
-                unchanged.cost,
-                new_background.cost,
-                recolored.cost,
-            ]);
-            costs -= cheapest(costs).cost;
+        Self {
+            width,
+            paths: [start; 4],
+            costs: f32x4::ZERO,
+            history: Vec::with_capacity(3 * cell_count),
         }
+    }
 
-        let best = paths[cheapest(costs).lane];
-        let traceback =
-            std::iter::successors(best.last_write, |&write| history[write as usize].previous);
-        let write = |write: u32| {
-            let PathWrite { dirty_index, colors: [foreground, background], .. } =
-                history[write as usize];
-            let glyph = dirty_cells[dirty_index as usize].cell.glyph;
-            (dirty_index as usize, Cell::new(glyph, foreground, background))
+    /// Extends the paths over one more dirty cell.
+    #[inline(always)]
+    fn extend(
+        &mut self,
+        dirty_index: usize,
+        dirty: &DirtyCell,
+        new: &NewColors,
+        bytes_per_error: f32,
+    ) {
+        let paths = self.paths;
+        let pen = |change: ColorChange, path: usize| match change {
+            ColorChange::Neither => [paths[path].foreground, paths[path].background],
+            ColorChange::Background => [paths[path].foreground, new.background_alone],
+            ColorChange::Foreground => [new.foreground, paths[path].background],
+            ColorChange::Both => [new.foreground, new.background],
         };
-        let mut writes: Vec<_> = traceback.map(write).collect();
+        let change_bytes = [
+            0.0,
+            color_change_bytes(&[new.background_alone.color]),
+            color_change_bytes(&[new.foreground.color]),
+            color_change_bytes(&[new.foreground.color, new.background.color]),
+        ];
+
+        // The terminal's default colours are unknown, so they never stand in for others, nor others for them.
+        let wanted = &dirty.cell;
+        let wants_default = [
+            if wanted.glyph == ' ' { wanted.background } else { wanted.foreground },
+            wanted.background,
+        ]
+        .map(|color| color == Color::Default);
+        let (mut tones, mut penalties) = ([Vec3x16::default(); 2], [F32x16::ZERO; 2]);
+        for change in [
+            ColorChange::Neither,
+            ColorChange::Background,
+            ColorChange::Foreground,
+            ColorChange::Both,
+        ] {
+            for path in 0..4 {
+                for (side, swatch) in pen(change, path).into_iter().enumerate() {
+                    let (lane, is_allowed) = (
+                        4 * change as usize + path,
+                        (swatch.color == Color::Default) == wants_default[side],
+                    );
+                    tones[side].set(lane, swatch.tone);
+                    penalties[side].0[lane] = if is_allowed { 0.0 } else { FORBIDDEN };
+                }
+            }
+        }
+        let target = GlyphTarget::new(wanted.glyph, &dirty.appearance, dirty.substitutes);
+        let choice = target.choose(&tones[0], &tones[1], penalties[0], bytes_per_error);
+        let lane_costs = choice.cost + penalties[1];
+
+        let cursor_move = CursorMove::new(dirty.index, self.width);
+        let move_bytes = [0, 1, 2, 3].map(|path| cursor_move.bytes_from(paths[path].cursor));
+        let base_costs = self.costs + f32x4::from_array(move_bytes);
+        let best_for = |change: ColorChange| {
+            let costs = f32x4::from_array(
+                [0, 1, 2, 3].map(|path| lane_costs.lane(4 * change as usize + path)),
+            );
+            (change, cheapest(base_costs + costs + change_bytes[change as usize]))
+        };
+        let (foreground, both) = (best_for(ColorChange::Foreground), best_for(ColorChange::Both));
+        let recolored = if both.1.cost < foreground.1.cost { both } else { foreground };
+        let skipped = cheapest(self.costs + dirty.error * bytes_per_error);
+
+        let mut costs = [skipped.cost; 4];
+        self.paths[0] = paths[skipped.path];
+        for (slot, (change, Cheapest { cost, path })) in (1..).zip([
+            best_for(ColorChange::Neither),
+            best_for(ColorChange::Background),
+            recolored,
+        ]) {
+            let ([foreground, background], glyph) =
+                (pen(change, path), target.glyph(&choice, 4 * change as usize + path));
+            self.history.push(PathWrite {
+                dirty_index: dirty_index as u32,
+                cell: Cell::new(glyph, foreground.color, background.color),
+                previous: paths[path].last_write,
+            });
+            costs[slot] = cost;
+            self.paths[slot] = Path {
+                foreground,
+                background,
+                bytes: paths[path].bytes
+                    + move_bytes[path]
+                    + change_bytes[change as usize]
+                    + glyph.len_utf8() as f32,
+                cursor: Some(dirty.index as u32 + 1),
+                last_write: Some(self.history.len() as u32 - 1),
+            };
+        }
+        // Only the differences between costs matter, and small sums stay precise.
+        self.costs = f32x4::from_array(costs);
+        self.costs -= cheapest(self.costs).cost;
+    }
+
+    fn trace_back(&self) -> WritePlan {
+        let best = self.paths[cheapest(self.costs).path];
+        let write = |index: Option<u32>| Some(&self.history[index? as usize]);
+        let mut writes: Vec<_> =
+            std::iter::successors(write(best.last_write), |later| write(later.previous))
+                .map(|write| PlannedWrite {
+                    dirty_index: write.dirty_index as usize,
+                    cell: write.cell,
+                })
+                .collect();
         writes.reverse();
         WritePlan { writes, bytes: best.bytes as usize }
-    })
+    }
 }
 
-/// The lowest of the four paths' costs, and the lane of the path that has it.
+/// The lowest of the four paths' costs, and the path that has it.
 #[derive(Clone, Copy)]
 struct Cheapest {
     cost: f32,
-    lane: usize,
+    path: usize,
 }
 
 #[inline(always)]
@@ -191,130 +271,6 @@ fn cheapest(costs: f32x4) -> Cheapest {
     let minimum = pairs.fast_min(f32x4::from_array([c, d, a, b]));
     Cheapest {
         cost: minimum.to_array()[0],
-        lane: costs.simd_eq(minimum).to_bitmask().trailing_zeros() as usize % 4,
+        path: costs.simd_eq(minimum).to_bitmask().trailing_zeros() as usize % 4,
     }
-}
-
-/// The options for writing one dirty cell.
-struct CellOptions<'a> {
-    dirty: &'a DirtyCell,
-    /// The bytes that one unit of error is worth, or `None` if the cell must be written exactly.
-    bytes_per_error: Option<f32>,
-    /// The colours to set if the current ones are not kept.
-    foreground: Swatch,
-    background: Swatch,
-    /// The bytes needed to change neither colour, the background, the foreground, and both.
-    bytes: [f32; 4],
-}
-
-impl<'a> CellOptions<'a> {
-    #[inline(always)]
-    fn new(dirty: &'a DirtyCell, next: Option<&Cell>, bytes_per_error: Option<f32>) -> Self {
-        let swatch = |color: Color, default_tone| Swatch { color, tone: color.tone(default_tone) };
-        let (mut foreground, mut background) =
-            (swatch(dirty.cell.foreground, Rgb::ONE), swatch(dirty.cell.background, Rgb::ZERO));
-        if let (Some(bytes_per_error), Color::Rgb(_)) = (bytes_per_error, background.color) {
-            let errors = |foregrounds, backgrounds| {
-                dirty.appearance.errors(&TonesX4::new(foregrounds), &TonesX4::new(backgrounds))
-                    * bytes_per_error
-            };
-            background =
-                cheapest_color(background, next.map(|next| next.background), |backgrounds| {
-                    errors([foreground.tone; 4], backgrounds)
-                });
-            if dirty.cell.glyph != ' ' {
-                foreground =
-                    cheapest_color(foreground, next.map(|next| next.foreground), |foregrounds| {
-                        errors(foregrounds, [background.tone; 4])
-                    });
-            }
-        }
-        Self {
-            dirty,
-            bytes_per_error,
-            foreground,
-            background,
-            bytes: color_change_bytes(foreground.color, background.color).map(f32::from),
-        }
-    }
-
-    /// The cost to each path of writing the cell, for each colour change in the order of `bytes`.
-    #[inline(always)]
-    fn costs(&self, paths: &[Path; 4]) -> [f32x4; 4] {
-        let is_blank = self.dirty.cell.glyph == ' ';
-        // The terminal's default colours are unknown, so they never approximate other colours.
-        let keep_costs = |old: [Color; 4], new: Color| {
-            let is_allowed = |old| match self.bytes_per_error {
-                Some(_) => (old == Color::Default) == (new == Color::Default),
-                None => old == new,
-            };
-            f32x4::from_array(old.map(|old| if is_allowed(old) { 0.0 } else { FORBIDDEN }))
-        };
-        let old_background =
-            keep_costs(paths.each_ref().map(|path| path.background.color), self.background.color);
-        let (old_foreground, new_foreground) = match is_blank {
-            true => (f32x4::ZERO, FORBIDDEN),
-            false => (
-                keep_costs(
-                    paths.each_ref().map(|path| path.foreground.color),
-                    self.foreground.color,
-                ),
-                0.0,
-            ),
-        };
-        let [a, b, c, d] = paths;
-        let foregrounds = [
-            TonesX4::new([
-                a.foreground.tone,
-                b.foreground.tone,
-                c.foreground.tone,
-                d.foreground.tone,
-            ]),
-            TonesX4::new([self.foreground.tone; 4]),
-        ];
-        let backgrounds = [
-            TonesX4::new([
-                a.background.tone,
-                b.background.tone,
-                c.background.tone,
-                d.background.tone,
-            ]),
-            TonesX4::new([self.background.tone; 4]),
-        ];
-        let mut costs = [
-            old_foreground + old_background,
-            old_foreground,
-            old_background + new_foreground,
-            f32x4::splat(new_foreground),
-        ];
-        for (change, cost) in costs.iter_mut().enumerate() {
-            let errors =
-                self.dirty.appearance.errors(&foregrounds[change / 2], &backgrounds[change % 2]);
-            *cost += errors * self.bytes_per_error.unwrap_or(0.0) + self.bytes[change];
-        }
-        costs
-    }
-}
-
-/// Picks the colour to set in place of `exact`, if an alternative saves more than its error costs.
-///
-/// One alternative is halfway to the `next` cell's colour, so that it may serve that cell too. The
-/// other is the nearest of the 256 palette colours, whose escape sequence is shorter. `errors`
-/// gives the cost in bytes of each of four tones.
-#[inline(always)]
-fn cheapest_color(
-    exact: Swatch,
-    next: Option<Color>,
-    errors: impl Fn([Rgb; 4]) -> f32x4,
-) -> Swatch {
-    /// The bytes that each alternative is expected to save.
-    const MIDWAY_SAVING: f32 = 5.0;
-    const INDEXED_SAVING: f32 = 6.0;
-    let next = next.filter(|next| *next != Color::Default).unwrap_or(exact.color);
-    let midway = ColorDepth::True.nearest(exact.tone.midpoint(next.tone(exact.tone)));
-    let indexed = ColorDepth::Extended.nearest(exact.tone);
-    let [exact_error, midway_error, indexed_error, _] =
-        errors([exact.tone, midway.tone, indexed.tone, exact.tone]).to_array();
-    [exact, midway, indexed][usize::from(midway_error < exact_error + MIDWAY_SAVING)
-        .max(2 * usize::from(indexed_error < exact_error + INDEXED_SAVING))]
 }

@@ -53,6 +53,11 @@ impl LinkEstimator {
         Some((self.rtt_samples.front()?.rtt, self.capacity?))
     }
 
+    /// Whether every write has been acknowledged.
+    pub(super) fn is_idle(&self) -> bool {
+        self.pending.is_empty()
+    }
+
     /// Whether another frame now would only wait in a queue.
     pub(super) fn is_congested(&self, now: Duration) -> bool {
         let (Some((rtt, capacity)), Some(oldest)) = (self.rtt_and_capacity(), self.pending.front())
@@ -84,25 +89,35 @@ impl LinkEstimator {
         self.pending.push_back(PendingWrite { sent: now, bytes });
     }
 
-    pub(super) fn on_ack(&mut self, now: Duration) {
+    /// Returns the round trip of the write that the ack belongs to, if there is one.
+    pub(super) fn on_ack(&mut self, now: Duration) -> Option<Duration> {
         /// A write of at most this size is little more than a query, and says nothing about
         /// capacity.
         const MAX_PROBE_BYTES: usize = 64;
         // An ack that arrived before the oldest write was sent belongs to a write that was
         // forgotten.
-        let Some(&PendingWrite { sent, bytes }) =
-            self.pending.front().filter(|write| write.sent <= now)
-        else {
-            return;
-        };
+        let &PendingWrite { sent, bytes } =
+            self.pending.front().filter(|write| write.sent <= now)?;
         self.pending.pop_front();
-        self.rtt_samples
-            .retain(|sample| sample.rtt < now - sent && sample.received + RTT_WINDOW > now);
-        self.rtt_samples.push_back(RttSample { received: now, rtt: now - sent });
+        self.add_rtt_sample(now - sent, now);
         if bytes > MAX_PROBE_BYTES {
             self.update_capacity(bytes as f64, sent + self.rtt_samples[0].rtt, now);
         }
         self.last_ack = now;
+        Some(now - sent)
+    }
+
+    fn add_rtt_sample(&mut self, rtt: Duration, now: Duration) {
+        match self.rtt_samples.front_mut() {
+            // A long stall would otherwise empty the window, and the first frames after it would be
+            // taken for the RTT and so seem to have taken no time.
+            Some(least) if rtt > RTT_WINDOW / 2 => least.received = now,
+            _ => {
+                self.rtt_samples
+                    .retain(|sample| sample.rtt < rtt && sample.received + RTT_WINDOW > now);
+                self.rtt_samples.push_back(RttSample { received: now, rtt });
+            }
+        }
     }
 
     /// Updates the capacity from a frame whose ack would have arrived at `due` if the frame had
@@ -114,6 +129,13 @@ impl LinkEstimator {
     fn update_capacity(&mut self, bytes: f64, due: Duration, now: Duration) {
         /// A delay of fewer seconds than this cannot be told from none.
         const MIN_DELAY_S: f64 = 1e-4;
+        /// A frame that the link should carry in fewer seconds than this is too small to time.
+        const MIN_TIMED_S: f64 = 0.004;
+        if self.capacity.is_some_and(|capacity| bytes < capacity * MIN_TIMED_S)
+            && now - due <= LATE_THRESHOLD
+        {
+            return self.was_late = false;
+        }
         // The link started on this frame when the frame reached it, or when it finished the
         // previous one.
         let busy = now.saturating_sub(due.max(self.last_ack)).min(STALL_TIMEOUT);

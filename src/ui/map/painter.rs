@@ -151,7 +151,12 @@ impl MapPainter<'_> {
             let parent = if body_state.body.address.is_moon() { planet } else { primary };
             planet = if body_state.body.address.is_moon() { planet } else { body_state };
             match &body_state.body.orbit {
-                Some(orbit) if self.to_dots(orbit.semi_major_axis) < MIN_ORBIT_DOTS => continue,
+                Some(orbit)
+                    if self.to_dots(orbit.semi_major_axis)
+                        < MIN_ORBIT_DOTS * self.overlay.scale() =>
+                {
+                    continue;
+                }
                 Some(orbit) => {
                     self.draw_dotted_ring(orbit.semi_major_axis, ORBIT_DOT_SPACING, DIM, |angle| {
                         parent.position + orbit.point(angle)
@@ -163,7 +168,7 @@ impl MapPainter<'_> {
         }
         if let Some(belt_state) = placed
             .belt_within(f64::MAX, placed.centre, time)
-            .filter(|state| self.to_dots(state.belt.radius) > MIN_ORBIT_DOTS)
+            .filter(|state| self.to_dots(state.belt.radius) > MIN_ORBIT_DOTS * self.overlay.scale())
         {
             // A fast ripple in the radius scatters the dots, so that the belt looks rough.
             let point = |angle: f64| {
@@ -210,7 +215,7 @@ impl MapPainter<'_> {
         let sun = self.projection.project_vector((star - body_state.position).normalize_or_zero());
         let (radius_dots, air_top) =
             (self.to_dots(body.radius), (body.clear_radius() / body.radius) as f32);
-        if radius_dots < MIN_DISC_DOTS {
+        if radius_dots < MIN_DISC_DOTS * self.overlay.scale() {
             let spot_radius = if body.address.is_moon() || is_remote {
                 MOON_SPOT_DOTS
             } else if body.kind == BodyKind::Star {
@@ -355,8 +360,8 @@ impl MapPainter<'_> {
             Some(body) => (at, self.to_dots(body.radius)),
             None => (at / excess.max(1.0), 0.0),
         };
-        if radius < MAX_BRACKETED_DOTS {
-            draw_brackets(self.overlay, self.to_overlay(at), radius as i32 + BRACKET_GAP_DOTS);
+        if radius < MAX_BRACKETED_DOTS * self.overlay.scale() {
+            draw_brackets(self.overlay, self.to_overlay(at), radius, BRACKET_GAP_DOTS);
         }
         Some(at)
     }
@@ -371,8 +376,9 @@ impl MapPainter<'_> {
         point: impl Fn(f64) -> DVec3,
     ) {
         const MAX_DOTS: f32 = 3000.0;
+        let max_dots = MAX_DOTS * self.overlay.scale();
         let count = (self.to_dots(TAU * radius) / spacing).ceil();
-        for step in (0..count as u32).take_while(|_| count < MAX_DOTS) {
+        for step in (0..count as u32).take_while(|_| count < max_dots) {
             let at = self.projection.project(point(TAU * f64::from(step) / f64::from(count)));
             self.overlay.point(self.to_overlay(at).floor().as_ivec2(), Mark::Glow(light(color)));
         }
@@ -380,6 +386,7 @@ impl MapPainter<'_> {
 
     /// Draws a filled circle. `at` is in map coordinates, and `radius` is in dots.
     fn draw_spot(&mut self, at: Vec2, radius: f32, mark: Mark) {
+        let radius = radius * self.overlay.scale();
         let (centre, reach) = (self.to_overlay(at).round(), radius.ceil() as i32);
         let steps = (-reach..reach)
             .flat_map(|y| (-reach..reach).map(move |x| Vec2::new(x as f32, y as f32)));

@@ -1,6 +1,8 @@
-//! The panel's two diagrams: the orbit, and the artificial horizon.
+//! The panels' diagrams: the orbit, the artificial horizon and the system.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use std::f64::consts::TAU;
+
+use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Stylize};
@@ -9,21 +11,33 @@ use ratatui::widgets::Widget;
 use ratatui::widgets::canvas::{Canvas, Context, Points};
 
 use super::{CIRCULAR_ECCENTRICITY, Panel, Section};
-use crate::flight::Conic;
+use crate::flight::{Conic, Target};
 use crate::term::Glyphs;
-use crate::ui::theme::{ACCENT, DIM, TEXT};
-use crate::universe::Body;
+use crate::ui::theme::{ACCENT, DIM, LABEL, RULE, TARGET, TEXT};
+use crate::universe::{Address, Body, PlacedSystem};
 
-const ROWS: u16 = 5;
+pub(super) const SMALL_ROWS: u16 = 5;
 /// This many points along an orbit leave no gap between its dots.
 const POINTS: u32 = 160;
 
+/// A drawing as wide as its panel.
+pub(super) struct Diagram<'a> {
+    panel: &'a Panel<'a>,
+    rows: u16,
+}
+
 impl Panel<'_> {
+    pub(super) fn diagram(&self, rows: u16) -> Diagram<'_> {
+        Diagram { panel: self, rows }
+    }
+}
+
+impl Diagram<'_> {
     /// Draws the orbit to scale, with periapsis on the right. The ship goes anticlockwise.
-    pub(super) fn orbit_diagram(&self, body: &Body, conic: &Conic) -> Section {
+    pub(super) fn orbit(&self, body: &Body, conic: &Conic) -> Section {
         /// Multiples of the ship's distance beyond which the path is cut off.
         const MAX_EXTENT: f64 = 6.0;
-        let flight = self.readout.flight;
+        let flight = self.panel.readout.flight;
         let distance = flight
             .surroundings()
             .reference
@@ -32,7 +46,7 @@ impl Panel<'_> {
         let path: Vec<DVec2> = conic.outline(limit, POINTS).map(DVec3::xy).collect();
         // A circular orbit has no definite periapsis, so the ship is moved round it by the clock.
         let angle = match conic.period().filter(|_| conic.eccentricity() < CIRCULAR_ECCENTRICITY) {
-            Some(period) => std::f64::consts::TAU * flight.time() / period,
+            Some(period) => TAU * flight.time() / period,
             None => conic.true_anomaly(),
         };
         let corner = DVec2::splat(body.radius);
@@ -48,7 +62,7 @@ impl Panel<'_> {
             let above_ground = path.iter().filter(|point| point.length() > body.radius);
             plot(context, ACCENT, above_ground.map(|&point| place(point)));
             let ship = place(DVec2::from_angle(angle) * distance);
-            context.print(ship.x, ship.y, if self.is_ascii() { "O" } else { "●" }.fg(TEXT));
+            context.print(ship.x, ship.y, if self.panel.is_ascii() { "O" } else { "●" }.fg(TEXT));
         })
     }
 
@@ -56,31 +70,92 @@ impl Panel<'_> {
     pub(super) fn horizon(&self, up: DVec3) -> Section {
         /// Radians of pitch from the middle of the diagram to its top.
         const SPAN: f64 = 0.9;
-        /// Half the thickness of the horizon's line, in half heights of the diagram.
-        const LINE: f64 = 0.055;
-        /// Where the left wing starts, in the same unit.
-        const WING: f64 = -0.4;
-        let up = self.readout.flight.ship.attitude.inverse() * up;
+        /// Half the thickness of the horizon's line, in dots.
+        const LINE_DOTS: f64 = 0.55;
+        /// The length of each wing.
+        const WING_COLUMNS: f64 = 2.0;
+        let up = self.panel.readout.flight.ship.attitude.inverse() * up;
         let pitch = (-up.z).clamp(-1.0, 1.0).asin();
         let height = |at: DVec2| at.dot(up.xy().normalize_or(DVec2::Y)) + pitch / SPAN;
         self.sketch(|context| {
-            let is_hatched = |at: DVec2| ((at.x + at.y) * 10.0).round().rem_euclid(3.0) == 0.0;
-            self.fill(context, DIM, |at| height(at) < 0.0 && is_hatched(at));
+            let is_hatched = |at: DVec2| {
+                ((at.x + at.y) * f64::from(2 * self.rows)).round().rem_euclid(3.0) == 0.0
+            };
+            self.fill(context, DIM, |at| {
+                height(at) < 0.0 && (self.panel.glyphs == Glyphs::Blocks || is_hatched(at))
+            });
             context.layer();
-            self.fill(context, TEXT, |at| height(at).abs() < LINE);
+            self.fill(context, TEXT, |at| height(at).abs() < LINE_DOTS / f64::from(2 * self.rows));
             context.layer();
-            context.print(WING, 0.0, if self.is_ascii() { "--o--" } else { "──o──" }.fg(ACCENT));
+            context.print(
+                -WING_COLUMNS / f64::from(self.rows),
+                0.0,
+                if self.panel.is_ascii() { "--o--" } else { "──o──" }.fg(ACCENT),
+            );
+        })
+    }
+
+    /// Draws a system from above. Distances from its star are compressed, so that the inner planets
+    /// stay apart.
+    pub(super) fn system(&self, system: &PlacedSystem) -> Section {
+        const OUTERMOST: f64 = 0.9;
+        const DOTS_PER_ORBIT: f64 = 44.0;
+        let (flight, helm) = (self.panel.readout.flight, self.panel.readout.helm);
+        let planets: Vec<_> = system
+            .locate_all(flight.time())
+            .skip(1)
+            .filter(|state| !state.body.address.is_moon())
+            .collect();
+        let Some(pole) = planets.first().map(|planet| planet.body.orbital_axis()) else {
+            return Vec::new();
+        };
+        let extent = planets
+            .iter()
+            .map(|planet| planet.position.distance(system.centre))
+            .fold(0.0, f64::max);
+        let place = |point: DVec3| {
+            let offset = (DQuat::from_rotation_arc(pole, DVec3::Z) * (point - system.centre)).xy();
+            offset.normalize_or_zero() * (OUTERMOST * (offset.length() / extent).sqrt()).min(1.0)
+        };
+        let target = helm
+            .target
+            .as_ref()
+            .and_then(Target::world)
+            .map(|body| Address { moon: 0, ..body.address });
+        let [star, world, ship] =
+            if self.panel.is_ascii() { ["*", "o", "O"] } else { ["*", "•", "●"] };
+        self.sketch(|context| {
+            for radius in planets.iter().map(|planet| place(planet.position).length()) {
+                let count = (DOTS_PER_ORBIT * radius).ceil();
+                plot(
+                    context,
+                    RULE,
+                    (0..count as u32)
+                        .map(|dot| DVec2::from_angle(TAU * f64::from(dot) / count) * radius),
+                );
+            }
+            context.print(0.0, 0.0, star.fg(TEXT));
+            for planet in &planets {
+                let at = place(planet.position);
+                context.print(
+                    at.x,
+                    at.y,
+                    world.fg(if Some(planet.body.address) == target { TARGET } else { LABEL }),
+                );
+            }
+            let at = place(flight.ship.position);
+            context.print(at.x, at.y, ship.fg(ACCENT));
         })
     }
 
     /// Half the picture's width and height, in half heights.
     fn half_size(&self) -> DVec2 {
-        DVec2::new(self.width as f64 / f64::from(2 * ROWS), 1.0)
+        DVec2::new(self.panel.width as f64 / f64::from(2 * self.rows), 1.0)
     }
 
     /// Sets each dot for which `is_inside` holds.
     fn fill(&self, context: &mut Context, color: Color, is_inside: impl Fn(DVec2) -> bool) {
-        let dots = DVec2::new(2.0 * self.width as f64, f64::from(4 * ROWS));
+        let dots = DVec2::new(2.0 * self.panel.width as f64, f64::from(4 * self.rows));
         let all = (0..dots.y as u32)
             .flat_map(|y| (0..dots.x as u32).map(move |x| DVec2::new(x.into(), y.into())));
         let places = all.map(|dot| (dot / (dots - 1.0) * 2.0 - 1.0) * self.half_size());
@@ -88,19 +163,21 @@ impl Panel<'_> {
     }
 
     fn sketch(&self, paint: impl Fn(&mut Context)) -> Section {
-        let marker = match self.glyphs {
-            Glyphs::Braille | Glyphs::Dots => Marker::Braille,
+        let marker = match self.panel.glyphs {
+            Glyphs::Braille | Glyphs::Dots | Glyphs::Pixels => Marker::Braille,
             Glyphs::Blocks => Marker::Quadrant,
             Glyphs::Ascii => Marker::Custom('.'),
         };
-        let (mut buffer, edge) =
-            (Buffer::empty(Rect::new(0, 0, self.width as u16, ROWS)), self.half_size() * 1.001);
+        let (mut buffer, edge) = (
+            Buffer::empty(Rect::new(0, 0, self.panel.width as u16, self.rows)),
+            self.half_size() * 1.001,
+        );
         let canvas = Canvas::default()
             .marker(marker)
             .x_bounds([-edge.x, edge.x])
             .y_bounds([-edge.y, edge.y]);
         canvas.paint(paint).render(buffer.area, &mut buffer);
-        let rows = buffer.content.chunks(self.width);
+        let rows = buffer.content.chunks(self.panel.width);
         rows.map(|row| row.iter().map(|cell| cell.symbol().to_owned().fg(cell.fg)).collect())
             .collect()
     }

@@ -1,8 +1,8 @@
 //! The two side panels: which sections they have, and which are left out when room is short.
 
+mod destinations;
 mod diagrams;
 mod motion;
-mod target_and_modes;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -11,7 +11,6 @@ use ratatui::text::Line;
 
 use super::theme::{LABEL, RULE, TEXT};
 use super::{Hud, Peer, Readout};
-use crate::settings::Settings;
 use crate::term::Glyphs;
 
 /// An orbit with a smaller eccentricity is shown as circular, with no apsides.
@@ -28,65 +27,86 @@ struct Panel<'a> {
 }
 
 /// While there are `peers` to show, their list replaces the lower sections of the right panel.
-pub(crate) fn draw_panels(hud: &mut Hud, readout: &Readout, peers: &[Peer], settings: &Settings) {
-    /// Rows below which the left panel has no room for a diagram.
-    const MIN_ROWS_FOR_DIAGRAM: u16 = 21;
-    /// Rows below which a lone panel has no room for all of the target.
-    const MIN_ROWS_FOR_FULL_TARGET: u16 = 18;
+pub(crate) fn draw_panels(hud: &mut Hud, readout: &Readout, peers: &[Peer]) {
+    /// The heights of panel from which there is room for each thing.
+    const ROWS_FOR_DIAGRAM: u16 = 20;
+    const ROWS_FOR_LARGE_DIAGRAM: u16 = 30;
+    const LONE_ROWS_FOR_FULL_TARGET: u16 = 27;
+    const LONE_ROWS_FOR_LARGE_DIAGRAM: u16 = 36;
     let (layout, buffer) = (hud.layout, &mut *hud.buffer);
     let padded = |area: Rect| area.inner(Margin::new(1, 0));
     let Some(left) = layout.left.map(padded) else { return };
     let panel = Panel { readout, glyphs: hud.glyphs, width: left.width.into() };
+    let regime = |rows_for_large: u16| {
+        let rows =
+            if left.height >= rows_for_large { left.width / 2 } else { diagrams::SMALL_ROWS };
+        panel.regime((left.height >= ROWS_FOR_DIAGRAM).then_some(rows))
+    };
+    let with_system = |mut sections: Vec<Section>| {
+        sections.push(
+            panel.system(usize::from(left.height).saturating_sub(rows_with_gaps(&sections) + 1)),
+        );
+        sections
+    };
     match layout.right.map(padded) {
         Some(right) => {
-            let regime = panel.regime(left.height >= MIN_ROWS_FOR_DIAGRAM);
-            stack([panel.nearest(), panel.motion(), panel.throttle(), regime], left, buffer);
+            let mut sections = vec![
+                panel.nearest(),
+                panel.motion(),
+                panel.throttle(),
+                regime(ROWS_FOR_LARGE_DIAGRAM),
+                panel.horizon_in_orbit(),
+            ];
+            if rows_with_gaps(&sections) > left.height.into() {
+                sections.pop();
+            }
+            stack(sections, left, buffer);
             match peers {
-                [] => stack(
-                    [
-                        panel.target(),
-                        panel.facts(),
-                        panel.modes(),
-                        panel.picture(settings, hud.bindings),
-                    ],
-                    right,
-                    buffer,
-                ),
-                _ => stack([panel.target(), panel.peers(peers, right.height)], right, buffer),
+                [] => stack(with_system(vec![panel.target(), panel.facts()]), right, buffer),
+                _ => stack(vec![panel.target(), panel.peers(peers, right.height)], right, buffer),
             }
         }
         None => {
-            let mut motion = panel.motion();
-            motion.extend(panel.throttle().into_iter().take(1));
-            let regime = panel.regime(left.height >= 2 * MIN_ROWS_FOR_DIAGRAM);
-            if left.height < MIN_ROWS_FOR_FULL_TARGET {
-                stack([panel.nearest(), motion, panel.target_in_brief(), regime], left, buffer);
-            } else {
-                stack(
-                    [panel.nearest(), motion, regime, panel.target(), panel.modes(), panel.facts()],
-                    left,
-                    buffer,
-                );
-            }
+            let motion = [panel.motion(), panel.throttle()[..1].to_vec()].concat();
+            let regime = regime(LONE_ROWS_FOR_LARGE_DIAGRAM);
+            let sections = match left.height {
+                ..ROWS_FOR_DIAGRAM => {
+                    vec![panel.nearest(), motion, panel.target_in_brief(), regime]
+                }
+                ..LONE_ROWS_FOR_FULL_TARGET if !regime.is_empty() => {
+                    vec![panel.nearest(), motion, regime, panel.target_in_brief()]
+                }
+                _ => with_system(vec![
+                    panel.nearest(),
+                    motion,
+                    regime,
+                    panel.target(),
+                    panel.facts(),
+                ]),
+            };
+            stack(sections, left, buffer);
         }
     }
 }
 
 /// Draws as many sections as fit, with a blank line before each if there is room for that.
-fn stack<const N: usize>(sections: [Section; N], area: Rect, buffer: &mut Buffer) {
+fn stack(sections: Vec<Section>, area: Rect, buffer: &mut Buffer) {
     let height = usize::from(area.height);
-    let sections = sections.into_iter().filter(|section| !section.is_empty());
-    let roomy = sections.clone().map(|section| section.len() + 1).sum::<usize>() <= height;
+    let is_roomy = rows_with_gaps(&sections) <= height;
     let mut lines = Vec::new();
-    for section in sections {
+    for section in sections.into_iter().filter(|section| !section.is_empty()) {
         if lines.len() + section.len() <= height {
-            lines.extend(roomy.then(Line::default));
+            lines.extend(is_roomy.then(Line::default));
             lines.extend(section);
         }
     }
     for (line, row) in lines.iter().zip(area.rows()) {
         buffer.set_line(row.x, row.y, line, row.width);
     }
+}
+
+fn rows_with_gaps(sections: &[Section]) -> usize {
+    sections.iter().filter(|section| !section.is_empty()).map(|section| section.len() + 1).sum()
 }
 
 impl Panel<'_> {

@@ -42,19 +42,37 @@ impl Panel<'_> {
     }
 
     /// The instruments for an orbit or for low flight, whichever the ship is in.
-    pub(super) fn regime(&self, with_diagram: bool) -> Section {
+    pub(super) fn regime(&self, diagram_rows: Option<u16>) -> Section {
         let (heading, diagram, figures) = match self.readout.regime {
             Regime::Orbit { body, conic, outcome } => {
-                let diagram = with_diagram.then(|| self.orbit_diagram(body, &conic));
+                let diagram = diagram_rows.map(|rows| self.diagram(rows).orbit(body, &conic));
                 (self.outcome(outcome), diagram, self.orbit(body, &conic, outcome))
             }
             Regime::Ground { up, depth } => {
-                let diagram = with_diagram.then(|| self.horizon(up));
+                let diagram = diagram_rows.map(|rows| self.diagram(rows).horizon(up));
                 (self.heading("HORIZON", LABEL), diagram, self.ground(up, depth))
             }
             Regime::Open => return Vec::new(),
         };
         [vec![heading], diagram.unwrap_or_default(), figures].concat()
+    }
+
+    /// The horizon of the body below, for a panel that has room for it as well as for the orbit.
+    pub(super) fn horizon_in_orbit(&self) -> Section {
+        let flight = self.readout.flight;
+        let (Regime::Orbit { .. }, Some(below)) =
+            (self.readout.regime, flight.surroundings().reference)
+        else {
+            return Vec::new();
+        };
+        let up = (flight.ship.position - below.position).normalize_or(DVec3::Y);
+        let pitch = self.ground(up, None).swap_remove(0);
+        [
+            vec![self.heading("HORIZON", LABEL)],
+            self.diagram(self.width as u16 / 2).horizon(up),
+            vec![pitch],
+        ]
+        .concat()
     }
 
     /// The heading that says where the orbit leads. It is red only if nothing will save the ship.

@@ -15,7 +15,7 @@ use signal_hook::iterator::Signals;
 
 use super::event::TerminalEvent;
 use crate::game::HostRequest;
-use crate::host::terminal_modes::{LocalModes, QUERY_ATTRIBUTES, TerminalModes};
+use crate::host::terminal_modes::{Leftovers, LocalModes, QUERY_ATTRIBUTES, TerminalModes};
 use crate::term::{Input, InputDecoder};
 
 /// How long to wait, on leaving, for input from a terminal that has never answered a query.
@@ -106,7 +106,7 @@ pub(super) fn enable_key_releases() -> io::Result<()> {
 
 /// Turns off key releases, then discards input up to the reply to a query, so that no release or
 /// ack lands in the shell.
-pub(super) fn disable_key_releases() -> io::Result<()> {
+pub(super) fn disable_key_releases(mut leftovers: Leftovers) -> io::Result<()> {
     LocalModes(io::stdout()).disable_key_releases()?;
     io::stdout().write_all(QUERY_ATTRIBUTES)?;
     io::stdout().flush()?;
@@ -117,7 +117,7 @@ pub(super) fn disable_key_releases() -> io::Result<()> {
         SILENT_DRAIN_TIMEOUT
     };
     while let Some(bytes) = timeout.checked_sub(asked_at.elapsed()).and_then(read) {
-        if decoder.feed(&bytes, asked_at.elapsed()).contains(&Input::Attributes) {
+        if leftovers.is_drained_by(&decoder.feed(&bytes, asked_at.elapsed())) {
             break;
         }
     }

@@ -11,6 +11,7 @@ use glam::UVec2;
 use ratatui::layout::Size;
 
 use super::event::TerminalEvent;
+use crate::host::terminal_modes::Leftovers;
 use crate::term::{Input, Key, KeyEventType, MouseAction};
 
 pub(super) struct InputReader;
@@ -89,6 +90,6 @@ pub(super) fn enable_key_releases() -> io::Result<()> {
     Ok(())
 }
 
-pub(super) fn disable_key_releases() -> io::Result<()> {
+pub(super) fn disable_key_releases(_: Leftovers) -> io::Result<()> {
     Ok(())
 }

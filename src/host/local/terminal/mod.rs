@@ -8,19 +8,22 @@ mod writer_thread;
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc;
+use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use crossterm::terminal;
 
 use crate::game::Window;
-use crate::host::terminal_modes::{LocalModes, TerminalModes};
+use crate::host::terminal_modes::{Leftovers, LocalModes, TerminalModes};
 pub(super) use event::TerminalEvent;
 use input::InputReader;
 use writer_thread::WriterThread;
 
 /// Whether the terminal is in the game's modes. This is global because the panic hook needs it.
 static IS_SET_UP: AtomicBool = AtomicBool::new(false);
+
+/// What the game has left in the terminal. The panic hook needs this too.
+static LEFTOVERS: Mutex<Option<Leftovers>> = Mutex::new(None);
 
 /// How long a stalled terminal can keep the game from ending.
 const STALL_TIMEOUT: Duration = Duration::from_secs(2);
@@ -76,6 +79,10 @@ impl Terminal {
         if bytes.is_empty() { Ok(()) } else { self.writer.send(bytes) }
     }
 
+    pub(super) fn set_leftovers(&mut self, leftovers: Leftovers) {
+        *LEFTOVERS.lock().expect("nothing panics while holding the lock") = Some(leftovers);
+    }
+
     /// Restores the terminal and stops the process. Nothing may be written until [`Self::resume`],
     /// because the process may be woken in the background only to be told to quit.
     pub(super) fn suspend(&mut self) -> io::Result<()> {
@@ -126,8 +133,11 @@ fn restore() {
 
 fn undo_modes() {
     let mut modes = LocalModes(io::stdout());
+    let leftovers =
+        LEFTOVERS.lock().ok().and_then(|mut leftovers| leftovers.take()).unwrap_or_default();
+    let _ = io::stdout().write_all(leftovers.erase_image());
     let _ = modes.disable_input_reports().and_then(|()| io::stdout().flush());
-    let _ = input::disable_key_releases();
+    let _ = input::disable_key_releases(leftovers);
     let _ = modes.leave_game_screen().and_then(|()| io::stdout().flush());
 }
 

@@ -1,15 +1,14 @@
-//! The panel sections for the target, the helm's modes, other pilots and the picture settings.
+//! The panel sections for where the ship might go: the target, the bodies of the system and other pilots.
 
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use super::{Panel, Section};
-use crate::flight::{AttitudeHold, Target};
-use crate::settings::{Action, KeyBindings, Setting, Settings};
-use crate::sim::VelocityHold;
+use crate::flight::Target;
 use crate::text::{describe_kind, units};
 use crate::ui::Peer;
-use crate::ui::theme::{ACCENT, LABEL, PEER, TARGET};
+use crate::ui::theme::{LABEL, PEER, TARGET, TEXT};
+use crate::universe::BodyState;
 
 impl Panel<'_> {
     pub(super) fn target(&self) -> Section {
@@ -73,40 +72,52 @@ impl Panel<'_> {
             .collect()
     }
 
-    pub(super) fn modes(&self) -> Section {
-        let (flight, helm) = (self.readout.flight, self.readout.helm);
-        let mode = |label, state: Option<&str>| {
-            self.colored_row(
-                label,
-                state.unwrap_or("off"),
-                if state.is_some() { ACCENT } else { LABEL },
-            )
+    /// Lists the bodies of the local system outward from its centre, in at most `rows` lines. If they do
+    /// not all fit, the moons of distant planets are left out, and then the outermost planets.
+    pub(super) fn system(&self, rows: usize) -> Section {
+        const MIN_ROWS: usize = 4;
+        const UNIT: &str = " km";
+        let (flight, nearest) =
+            (self.readout.flight, self.readout.nearest.map(|state| state.body.address));
+        let system = nearest.and_then(|address| flight.neighbourhood().system_in(address.sector));
+        let mut bodies: Vec<BodyState> =
+            system.iter().flat_map(|system| system.locate_all(flight.time())).collect();
+        if bodies.len() < 2 || rows < MIN_ROWS {
+            return Vec::new();
+        }
+        let target =
+            self.readout.helm.target.as_ref().and_then(Target::world).map(|body| body.address);
+        if bodies.len() >= rows {
+            let is_of_interest =
+                |planet| [nearest, target].iter().flatten().any(|address| address.planet == planet);
+            bodies.retain(|state| {
+                !state.body.address.is_moon() || is_of_interest(state.body.address.planet)
+            });
+        }
+        let line = |state: &BodyState| {
+            let address = Some(state.body.address);
+            let range = match address == nearest {
+                true => "here".into(),
+                false => units::rough_kilometres(state.height_of(flight.ship.position)),
+            };
+            let indent = if state.body.address.is_moon() { " " } else { "" };
+            let room = self.width.saturating_sub(range.len() + 1);
+            let name = format!("{:.room$}", format!("{indent}{}", state.body.name));
+            let name = name.fg(if address == target { TARGET } else { TEXT });
+            let width = self.width.saturating_sub(name.width());
+            Line::from_iter([name, format!("{range:>width$}").fg(LABEL)])
         };
-        let warp = format!("{}x", helm.warp);
-        vec![
-            mode("Assist", flight.assist.then_some("on")),
-            mode("Cruise", flight.is_cruising().then_some("on")),
-            mode("Hold", helm.attitude_hold.map(AttitudeHold::label)),
-            mode(
-                helm.velocity_hold.unwrap_or(VelocityHold::Brake).label(),
-                helm.velocity_hold.map(|_| "on"),
-            ),
-            mode("Warp", (helm.warp > 1).then_some(&warp)),
-        ]
-    }
-
-    pub(super) fn picture(&self, settings: &Settings, bindings: &KeyBindings) -> Section {
-        let shown = [
-            (Action::Resolution, Setting::Resolution),
-            (Action::Glyphs, Setting::Glyphs),
-            (Action::Color, Setting::Color),
-        ];
-        let lines = shown.map(|(action, setting)| {
-            Line::from_iter([
-                bindings.label(&[action]).fg(ACCENT),
-                format!("  {}", settings.display_value(setting)).fg(LABEL),
-            ])
-        });
-        [self.heading("PICTURE", LABEL)].into_iter().chain(lines).collect()
+        let heading = Panel { width: self.width - UNIT.len(), ..*self }.heading("SYSTEM", LABEL)
+            + UNIT.fg(LABEL);
+        let diagram_rows = self.width / 2;
+        let diagram = system
+            .filter(|_| rows > bodies.len() + diagram_rows)
+            .map(|system| self.diagram(diagram_rows as u16).system(system));
+        [heading]
+            .into_iter()
+            .chain(diagram.unwrap_or_default())
+            .chain(bodies.iter().map(line))
+            .take(rows)
+            .collect()
     }
 }

@@ -1,0 +1,129 @@
+//! How the picture follows the window, the terminal and the player's choices.
+
+use glam::UVec2;
+
+use super::*;
+use crate::settings::HudMode;
+use crate::term::{Capabilities, ImageProtocol};
+
+const KITTY: Capabilities =
+    Capabilities { has_truecolor: true, images: Some(ImageProtocol::Kitty), cell_size: None };
+
+fn picture_size(game: &mut Game) -> UVec2 {
+    game.render_view().unwrap().1.size
+}
+
+#[test]
+fn the_automatic_resolution_is_native_from_thirty_rows() {
+    let mut game = game_at("orbit", 42);
+    game.resize(Window::new(Size::new(120, 29), None));
+    assert_eq!(picture_size(&mut game), UVec2::splat(64));
+    game.resize(Window::new(Size::new(120, 30), None));
+    assert_eq!(picture_size(&mut game), UVec2::new(2 * 102, 4 * 28));
+}
+
+#[test]
+fn native_keeps_the_orbit_diagram_and_the_horizon() {
+    for (columns, rows) in [(80, 24), (100, 30), (120, 35), (160, 45), (200, 50)] {
+        for (place, drawing) in [("orbit", "●"), ("surface", "──o──")] {
+            let mut game = game_at(place, 42);
+            game.settings.resolution = Resolution::Native;
+            game.resize(Window::new(Size::new(columns, rows), None));
+            let text = game.text();
+            assert!(text.contains(drawing) && text.contains("TARGET"), "{text}");
+        }
+    }
+}
+
+#[test]
+fn the_colour_key_never_takes_colour_away() {
+    let mut game = game_at("void", 42);
+    game.settings.colors = ColorDepth::None;
+    let depths = [(); 5].map(|()| {
+        game.tap(Key::Char('k'));
+        game.settings.colors
+    });
+    use ColorDepth::{Basic, Extended, True};
+    assert_eq!(depths, [Basic, Extended, True, Extended, True]);
+}
+
+#[test]
+fn the_top_line_says_paused_with_any_instruments_in_any_window() {
+    for &hud in HudMode::value_variants() {
+        for (columns, rows, link_rate) in
+            [(40, 12, None), (80, 24, None), (80, 60, None), (200, 50, Some(25e3))]
+        {
+            let mut game = game_at("orbit", 42);
+            game.settings.hud = hud;
+            game.resize(Window::new(Size::new(columns, rows), None));
+            game.set_link_rate(link_rate);
+            game.tap(Key::Char('p'));
+            assert!(game.text().lines().next().unwrap().contains("paused"), "{}", game.text());
+        }
+    }
+}
+
+#[test]
+fn pixels_give_way_to_blocks_in_a_recording_on_a_slow_link_and_in_a_terminal_without_them() {
+    let mut game = game_at("surface", 42);
+    game.settings.glyphs = Glyphs::Pixels;
+    game.set_max_image_pixels(20_000);
+    let glyphs =
+        |screen: &crate::term::Screen| (screen.view.unwrap().glyphs, screen.image.is_some());
+    assert_eq!(glyphs(game.draw(|_| ())), (Glyphs::Blocks, false));
+    game.set_capabilities(KITTY, true);
+    assert_eq!(glyphs(game.draw_for_recording()), (Glyphs::Blocks, false));
+    assert_eq!(glyphs(game.draw(|_| ())), (Glyphs::Pixels, true));
+    game.set_link_rate(Some(100e3));
+    assert_eq!(glyphs(game.draw(|_| ())), (Glyphs::Blocks, false));
+    assert!(game.text().contains("slow link"));
+    game.set_capabilities(Capabilities::default(), true);
+    assert!(game.text().contains("cannot show pixels"));
+}
+
+#[test]
+fn an_image_can_be_drawn_in_every_mode_and_window() {
+    for protocol in [ImageProtocol::Kitty, ImageProtocol::Sixel { colors: 16 }] {
+        let (mut game, mut encoder) = (game_at("orbit", 42), crate::term::Encoder::default());
+        game.settings.glyphs = Glyphs::Pixels;
+        game.set_capabilities(Capabilities { images: Some(protocol), ..KITTY }, true);
+        game.set_max_image_pixels(9000);
+        let windows =
+            [(80, 24, 800, 480), (41, 13, 0, 0), (200, 50, 2200, 1100), (60, 40, 65535, 65535)];
+        for (key, (columns, rows, width, height)) in
+            "mvvm?\\?\\mv\\i".chars().zip(windows.into_iter().cycle())
+        {
+            game.resize(Window::new(Size::new(columns, rows), Some(Size::new(width, height))));
+            game.tap(Key::Char(key));
+            let (screen, mut bytes) = (game.draw(|_| ()), Vec::new());
+            let (view, image) = (screen.view.unwrap(), screen.image.as_ref().unwrap());
+            assert_eq!(image.pixels.len() as u32, image.size.element_product());
+            assert!(protocol == ImageProtocol::Kitty || view.corner.y + view.size.y < rows.into());
+            encoder.encode(
+                screen,
+                crate::term::Budget { bytes: usize::MAX, quality: crate::term::Quality::Fine },
+                &mut bytes,
+            );
+            assert!(bytes.len() > 1000);
+        }
+    }
+}
+
+#[test]
+fn the_sharper_look_is_offered_once_and_its_key_shows_it() {
+    for (terminal, look, glyphs) in [
+        (KITTY, "real pixels", Glyphs::Pixels),
+        (Capabilities::default(), "blocks", Glyphs::Blocks),
+    ] {
+        let mut game = super::exploring::pilot_game_at("orbit", 42);
+        game.set_capabilities(terminal, true);
+        assert!(game.wait_for(&format!("sharper picture, in {look}"), 30) > 10);
+        game.wait(15.0);
+        for _ in 0..30 {
+            game.wait(2.0);
+            assert!(!game.text().contains("sharper"));
+        }
+        game.tap(Key::Char('g'));
+        assert_eq!(game.settings.glyphs, glyphs);
+    }
+}

@@ -1,0 +1,82 @@
+//! What the game does with a terminal's answers about itself.
+
+use std::sync::Arc;
+
+use rustix::process::{Pid, Signal, WaitOptions, waitpid};
+
+use crate::harness::{PtyGame, new_home};
+
+const RGB_BACKGROUND: &str = "48;2;";
+const SHOW_IMAGE: &str = "\x1b_Ga=T";
+const DELETE_IMAGE: &str = "\x1b_Ga=d";
+
+impl PtyGame {
+    fn find_last(&self, text: &str) -> Option<usize> {
+        String::from_utf8_lossy(&self.output).rfind(text)
+    }
+
+    /// Gives kitty's answers to both rounds of queries, and returns where in the output the second was.
+    fn answer_as_kitty(&mut self) -> usize {
+        assert!(self.find_last("\x1b[>q").is_some() && self.find_last("\x1b_G").is_none());
+        self.send(b"\x1bP>|kitty(0.26.5)\x1b\\\x1b[>1;4000;26c\x1b[?62;c");
+        let asked = self.wait_until(|game| game.find_last("\x1b_Ga=q"));
+        self.send(b"\x1b_Gi=7065;OK\x1b\\\x1b[>1;4000;26c");
+        asked
+    }
+}
+
+#[test]
+fn truecolour_is_used_unasked_unless_the_player_has_chosen_otherwise() {
+    let home = new_home();
+    let mut game = PtyGame::start_with("--at surface", Arc::clone(&home));
+    assert_eq!(game.find_last(RGB_BACKGROUND), None);
+    let asked = game.answer_as_kitty();
+    game.wait_until(|game| game.find_last(RGB_BACKGROUND).filter(|&at| at > asked));
+    game.send(b"k");
+    game.wait_for("256 colours");
+    let file = home.path().join("settings.toml");
+    game.wait_until(|_| {
+        std::fs::read_to_string(&file).ok().filter(|text| text.contains("color = 256"))
+    });
+    game.quit();
+
+    for mut game in [PtyGame::start_with("", home), PtyGame::start_with("--color 256", new_home())]
+    {
+        let asked = game.answer_as_kitty();
+        game.send(b"m");
+        game.wait_for("MAP");
+        assert!(game.find_last(RGB_BACKGROUND) < Some(asked));
+    }
+}
+
+#[test]
+fn no_image_is_left_behind_by_a_resize_a_suspend_or_quitting() {
+    let mut game = PtyGame::start_with("--glyphs pixels", new_home());
+    game.answer_as_kitty();
+    let wait_for_image = |game: &mut PtyGame| {
+        game.wait_until(|game| {
+            (game.find_last(SHOW_IMAGE) > game.find_last(DELETE_IMAGE)).then_some(())
+        })
+    };
+    wait_for_image(&mut game);
+    game.resize(70, 20);
+    game.wait_until(|game| game.find_last(DELETE_IMAGE));
+    wait_for_image(&mut game);
+    game.send(b"\x1a");
+    let pid = Pid::from_child(&game.child);
+    game.wait_until(|_| waitpid(Some(pid), WaitOptions::UNTRACED | WaitOptions::NOHANG).unwrap());
+    game.assert_terminal_restored();
+    assert!(game.find_last(DELETE_IMAGE) > game.find_last(SHOW_IMAGE));
+    game.signal(Signal::CONT);
+    wait_for_image(&mut game);
+    game.quit();
+    game.assert_terminal_restored();
+    assert!(game.find_last(DELETE_IMAGE) > game.find_last(SHOW_IMAGE));
+}
+
+#[test]
+fn a_silent_terminal_gets_blocks_and_is_told_why() {
+    let mut game = PtyGame::start_with("--glyphs pixels --at surface", new_home());
+    game.wait_for("cannot show pixels");
+    assert!(game.screen().contains('▄') && game.find_last("\x1b_G").is_none());
+}
