@@ -9,7 +9,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::terrain_lookahead::FLARE_DECELERATION;
-use super::{Controls, Ship, Surroundings, TICK};
+use super::{Controls, Flight, Ship, Surroundings, TICK, Target};
 use crate::universe::{Address, Body, BodyKind, BodyState, Neighbourhood, SECTOR_SIZE};
 
 /// The top speed grows by this many m/s for each metre to the nearest surface.
@@ -110,6 +110,22 @@ impl CruiseDrive {
 pub(crate) fn arrival_height(body: &Body) -> f64 {
     body.radius
         * if body.kind == BodyKind::Star { STAR_ARRIVAL_HEIGHT } else { WORLD_ARRIVAL_HEIGHT }
+}
+
+/// Estimates the seconds that a cruise straight to the target takes at full throttle. The speed grows
+/// exponentially as the ship leaves what is near, levels off in a void, and falls again on arrival.
+pub(crate) fn cruise_seconds(flight: &Flight, target: &Target) -> f64 {
+    /// The drive is of no more use this near to a spot.
+    const SPOT_ARRIVAL_M: f64 = 500.0;
+    let (range, end) =
+        (target.range(flight), target.as_body().map_or(SPOT_ARRIVAL_M, arrival_height));
+    // Each of these is a distance to the nearest surface, which sets the speed.
+    let start =
+        top_speed(flight.ship.position, flight.nearest(), flight.neighbourhood(), flight.time())
+            / SPEED_PER_METRE;
+    let peak = ((range + start) / 2.0).min(MAX_DISTANCE_M).max(start);
+    let level = (range + start - 2.0 * peak).max(0.0);
+    ((peak / start).ln() + level / peak + (peak.min(range) / end).max(1.0).ln()) / SPEED_PER_METRE
 }
 
 /// The drive's top speed in m/s at `point`, given the body that is `nearest` to that point.

@@ -115,6 +115,29 @@ impl Target {
         Self { home: Neighbourhood::single_sector(Arc::clone(universe), sector), frame, spot }
     }
 
+    /// Finds the target again in `universe`, which differs from its own only in its names.
+    pub(crate) fn reload(&mut self, universe: &Arc<Universe>) {
+        *self = Self::restore(universe, self.saved());
+    }
+
+    pub(crate) fn rename_spot(&mut self, old_name: &str, new_name: &str) {
+        if let Some(spot) =
+            self.spot.as_mut().filter(|spot| spot.name.eq_ignore_ascii_case(old_name))
+        {
+            spot.name = new_name.into();
+        }
+    }
+
+    /// The centre of the landmark that this spot is the vantage point of, in the coordinates of a flight.
+    pub(crate) fn landmark_centre(&self, flight: &Flight) -> Option<DVec3> {
+        /// In sizes of the landmark.
+        const VANTAGE_TOLERANCE: f64 = 0.1;
+        let landmark = self.home.landmark(self.sector(), flight.time())?;
+        let spot = self.pose_from(self.sector(), flight.time()).position;
+        (spot.distance(landmark.vantage()) < VANTAGE_TOLERANCE * landmark.size)
+            .then(|| flight.sector().metres_to(self.sector()) + landmark.centre())
+    }
+
     pub(crate) fn name(&self) -> &str {
         let name = self.spot.as_ref().map(|spot| &spot.name);
         name.or(self.world().map(|body| &body.name)).map_or("", String::as_str)

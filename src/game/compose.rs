@@ -6,6 +6,7 @@ use ratatui::layout::{Rect, Size};
 use ratatui::style::Color as UiColor;
 use unicode_width::UnicodeWidthChar;
 
+use super::text_cells::{Repertoire, split_clusters};
 use crate::settings::Settings;
 use crate::term::{Cell, CellRole, Color, ColorDepth, Glyphs, Screen};
 use crate::ui;
@@ -30,22 +31,31 @@ impl Compositor {
     }
 
     /// Lays the text over the view, whose `view` field says where it goes.
-    pub(super) fn compose(&mut self, view: &mut Screen, settings: &Settings) -> &Screen {
+    pub(super) fn compose(
+        &mut self,
+        view: &mut Screen,
+        settings: &Settings,
+        has_wide_symbols: bool,
+    ) -> &Screen {
         let (area, depth) = (self.text.area, settings.colors);
         let (background, black) = (terminal_color(ui::BACKGROUND, depth), depth.color([0; 3]));
         let screen = &mut self.screen;
         screen.size = UVec2::new(area.width.into(), area.height.into());
         (screen.view, screen.image) = (view.view, view.image.take());
+        let repertoire = match settings.glyphs {
+            Glyphs::Ascii => Repertoire::Ascii,
+            _ if has_wide_symbols => Repertoire::Unambiguous,
+            _ => Repertoire::Unicode,
+        };
+        screen.marks = split_clusters(&mut self.text);
+        screen.marks.retain(|_| repertoire != Repertoire::Ascii);
         screen.cells.clear();
         screen.roles.clear();
         let mut follows_wide_glyph = false;
         for (at, text) in area.positions().zip(&self.text.content) {
             let in_view =
                 view.view.and_then(|view| view.index_of(UVec2::new(at.x.into(), at.y.into())));
-            let glyph = text.symbol().chars().next().unwrap_or(' ');
-            // Captions and names may be in any script, which an ASCII terminal cannot show.
-            let glyph =
-                if glyph.is_ascii() || settings.glyphs != Glyphs::Ascii { glyph } else { '?' };
+            let glyph = repertoire.substitute(text.symbol().chars().next().unwrap_or(' '));
             let (cell, role) = match in_view.filter(|_| text.bg == UiColor::Reset) {
                 _ if follows_wide_glyph => {
                     (Cell::new(Cell::WIDE_TAIL, Color::Default, background), CellRole::Text)

@@ -26,14 +26,16 @@ impl Game {
         self.compositor.clear(self.host.window.size);
         let Some((layout, viewport)) = self.layout().zip(self.viewport()) else {
             ui::draw_too_small(&mut self.compositor.text);
-            return self.compositor.compose(&mut Screen::default(), &self.settings);
+            return self.compositor.compose(&mut Screen::default(), &self.settings, false);
         };
         let map_layout = self.draw_view(&viewport);
         finished(FrameStage::Scene);
         self.picture.fit_to_terminal(&viewport, self.settings.colors);
         finished(FrameStage::Cells);
         self.draw_instruments(layout, viewport.glyphs, map_layout.as_ref());
-        let screen = self.compositor.compose(&mut self.picture.cells, &self.settings);
+        let has_wide_symbols = self.has_wide_symbols();
+        let screen =
+            self.compositor.compose(&mut self.picture.cells, &self.settings, has_wide_symbols);
         finished(FrameStage::Instruments);
         screen
     }
@@ -113,9 +115,13 @@ impl Game {
             (Some(Dialog::Logbook(browser)), Some(logbook)) => {
                 browser.list(logbook).draw_as_logbook(hud)
             }
-            (Some(Dialog::Share), logbook) => {
-                let is_on_a_server = logbook.is_some_and(|logbook| logbook.is_shared);
-                ui::draw_share_code(hud, &ShareCode::of(sim.flight()).to_string(), is_on_a_server);
+            (Some(Dialog::Keys(editor)), _) => editor.list(bindings).draw_as_menu("Keys", hud),
+            (Some(Dialog::Share), _) => {
+                let code = ShareCode::of(sim.flight()).to_string();
+                match &host.ssh_command {
+                    Some(command) => ui::draw_invitation(hud, command, &code),
+                    None => ui::draw_share_code(hud, &code),
+                }
             }
             (Some(Dialog::Logbook(_)) | None, _) => ui::draw_crash_if_wrecked(hud, sim.flight()),
         }
@@ -190,6 +196,10 @@ impl Game {
             cell_aspect: self.cell_aspect(),
             is_classic: self.is_classic(),
             glyphs: match self.settings.glyphs {
+                // The block characters are among those of ambiguous width.
+                Glyphs::Pixels | Glyphs::Blocks if image.is_none() && self.has_wide_symbols() => {
+                    Glyphs::Braille
+                }
                 Glyphs::Pixels if image.is_none() => Glyphs::Blocks,
                 glyphs => glyphs,
             },

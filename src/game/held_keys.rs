@@ -131,8 +131,10 @@ impl HeldKeys {
                 {
                     state.held = state.held.max(gap.min(REPEAT_GAP_TICKS) + JITTER_ALLOWANCE_TICKS);
                 }
-                opposite.held = 0;
             }
+        }
+        if event_type == KeyEventType::Press {
+            opposite.held = 0;
         }
         state.since_press = Some(0);
     }

@@ -2,7 +2,7 @@
 
 use super::Game;
 use super::mode::Dialog;
-use crate::flight::{Flight, Status, is_low};
+use crate::flight::{Flight, Status, arrival_height, is_low};
 use crate::logbook::Lesson;
 use crate::settings::Action::{self, *};
 use crate::settings::KeyBindings;
@@ -17,6 +17,7 @@ const STEER: &[Action] = &Action::STEER;
 const THROTTLE: &[Action] = &[ThrottleUp, ThrottleDown];
 const STOP: Suggestion = (&[Brake], "stop");
 const SPEED: Suggestion = (THROTTLE, "speed");
+const CRUISE: Suggestion = (&[Cruise], "cruise");
 const MAP: Suggestion = (&[Map], "map");
 const TARGET: Suggestion = (&[NextTarget], "target");
 const CAMERA: Suggestion = (&[Camera], "camera");
@@ -28,14 +29,32 @@ pub(super) fn hint(game: &Game) -> Hint {
     };
     let keys = match &game.mode.dialog {
         Some(Dialog::Logbook(browser)) => fixed(&browser.key_hints()),
-        Some(Dialog::Menu(_)) => {
-            fixed(&[("Esc", "fly on"), ("arrows", "pick, change"), ("Ctrl-C", "quit")])
-        }
+        Some(Dialog::Menu(_) | Dialog::Keys(_)) => fixed(&[
+            ("Esc", "fly on"),
+            ("arrows, Tab", "pick"),
+            ("Enter", "change"),
+            ("Ctrl-C", "quit"),
+        ]),
         Some(_) => labelled(&[(&[Menu], "fly on"), QUIT], &game.bindings),
         None => keys_for_flight(game),
     };
     let toast = game.messages.toast().filter(|_| game.mode.dialog.is_none()).map(str::to_owned);
-    Hint { message: toast.or_else(|| lesson_prompt(game)), keys }
+    Hint { message: toast.or_else(|| explain_assist(game)).or_else(|| lesson_prompt(game)), keys }
+}
+
+/// Says why assist is holding the ship back, where the view gives no reason.
+fn explain_assist(Game { sim, mode, .. }: &Game) -> Option<String> {
+    let flight = sim.flight();
+    let giant = flight.nearest().filter(|nearest| nearest.body.kind == BodyKind::GasGiant)?;
+    let is_descending = is_low(&flight.ship, &giant)
+        && flight.ship.pitch_over(&giant) < 0.0
+        && sim.helm().throttle > 0.0;
+    (is_descending
+        && flight.assist
+        && sim.helm().autopilot().is_none()
+        && mode.dialog.is_none()
+        && !sim.is_wrecked())
+    .then(|| "A gas giant has no ground: assist keeps you above it".into())
 }
 
 /// The next thing to teach a newcomer, unless they are busy.
@@ -103,6 +122,13 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
         ]),
         Status::Flying => match (Heading::of(flight), helm.throttle > 0.0) {
             (Heading::AtStar, false) => and_travel(&[(STEER, "look")]),
+            (Heading::AtStar, true)
+                if flight.nearest().is_some_and(|star| {
+                    star.height_of(flight.ship.position) > 2.0 * arrival_height(star.body)
+                }) =>
+            {
+                and_travel(&[STOP, CRUISE])
+            }
             (Heading::AtStar, true) => only(&[(&[Brake], "stop, before you burn")]),
             (Heading::Down, false) => and_travel(&[(&[ThrottleUp], "descend"), (STEER, "aim")]),
             (Heading::Down, true) => {
@@ -114,7 +140,10 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
             (Heading::Level, true) => {
                 only(&[STOP, (nose_down, "land"), (nose_up, "climb to space"), SPEED])
             }
-            (Heading::Elsewhere, true) => and_travel(&[STOP, (STEER, "steer"), SPEED]),
+            (Heading::LevelOverSea, true) => {
+                only(&[STOP, (nose_down, "steeper, to dive"), (nose_up, "climb to space"), SPEED])
+            }
+            (Heading::Elsewhere, true) => and_travel(&[STOP, CRUISE, (STEER, "steer")]),
             (_, false) => and_travel(&[(&[ThrottleUp], "fly"), (STEER, "steer")]),
         },
     }
@@ -147,6 +176,7 @@ enum Heading {
     AtStar,
     Down,
     Level,
+    LevelOverSea,
     Submerged,
     Elsewhere,
 }
@@ -164,7 +194,15 @@ impl Heading {
             BodyKind::Star if is_aimed => Self::AtStar,
             BodyKind::Star | BodyKind::GasGiant => Self::Elsewhere,
             _ if is_aimed => Self::Down,
-            _ if is_low(ship, &nearest) && pitch < LEVEL => Self::Level,
+            _ if is_low(ship, &nearest) && pitch < LEVEL => {
+                let is_ground_below_sea_level = nearest.altitude_of(ship.position, flight.time())
+                    > nearest.height_of(ship.position);
+                if nearest.body.kind.has_sea() && is_ground_below_sea_level {
+                    Self::LevelOverSea
+                } else {
+                    Self::Level
+                }
+            }
             _ => Self::Elsewhere,
         }
     }

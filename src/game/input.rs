@@ -4,12 +4,13 @@ use glam::{UVec2, Vec2};
 
 use super::camera_mode::CameraMode;
 use super::held_keys::{Axis, Sign};
+use super::key_editor::KeyEditor;
 use super::logbook_browser::{BrowserExit, LogbookBrowser};
 use super::menu::{self, Menu, MenuChoice};
 use super::mode::Dialog;
 use super::{Game, GameOutput, HostRequest};
 use crate::flight::{AttitudeHold, Target, Task};
-use crate::logbook::{Entry, EntryKind, Lesson};
+use crate::logbook::{Entry, EntryKind, Lesson, Logbook};
 use crate::settings::{Action, HudMode, Setting};
 use crate::sim::{CommandOutcome, Direction, SimCommand, VelocityHold};
 use crate::term::{Glyphs, Input, Key, KeyEventType, MouseAction};
@@ -40,12 +41,19 @@ impl Game {
             self.manual_input.note_release_reported(key);
         }
         let (action, is_down) = (self.bindings.action(key), event_type != KeyEventType::Release);
+        let list_key = menu::list_key(key, action).filter(|_| is_down);
         match (action, &self.mode.dialog) {
             (Some(Action::Quit), _) if is_down => return Some(HostRequest::Quit),
             (Some(Action::Suspend), _) if is_down => return Some(HostRequest::Suspend),
             (_, Some(Dialog::Logbook(_))) if is_down => self.on_logbook_key(key, action),
-            (_, Some(Dialog::Menu(_))) if is_down && menu::is_list_key(key) => {
-                return self.on_menu_key(key);
+            (_, Some(Dialog::Menu(_))) if list_key.is_some() => return self.on_menu_key(list_key?),
+            (_, Some(Dialog::Keys(editor))) if editor.is_waiting() => {
+                if event_type == KeyEventType::Press {
+                    self.on_key_editor_key(key);
+                }
+            }
+            (_, Some(Dialog::Keys(_))) if action != Some(Action::Menu) => {
+                self.on_key_editor_key(list_key?)
             }
             (None, _) => return None,
             (Some(action), _) => match (Axis::of(action), action, event_type) {
@@ -112,6 +120,11 @@ impl Game {
             }
             Action::ZoomIn | Action::ZoomOut => {
                 self.mode.map.iter_mut().for_each(|map| map.zoom(action == Action::ZoomIn));
+            }
+            Action::Brake => {
+                // A key whose release was lost would otherwise stay held.
+                self.manual_input.release_all();
+                self.command_ship(SimCommand::ToggleVelocityHold(VelocityHold::Brake));
             }
             Action::Camera => self.camera = CameraMode::new(!self.camera.is_chase()),
             _ => {
@@ -205,7 +218,14 @@ impl Game {
         match (mouse_action, &mut self.mode.map) {
             (MouseAction::Move, Some(_)) => {}
             (MouseAction::Move, None) => {
-                self.manual_input.pointer = point.filter(|_| self.settings.mouse)
+                if self.manual_input.move_pointer(point.filter(|_| self.settings.mouse)) {
+                    self.take_over_by_mouse();
+                }
+            }
+            (MouseAction::Click, None)
+                if self.settings.mouse && self.sim.helm().autopilot().is_some() =>
+            {
+                self.take_over_by_mouse()
             }
             (MouseAction::Click, Some(_)) => {
                 let picked = point.and_then(|point| self.map_layout()?.nearest_to(point));
@@ -229,12 +249,27 @@ impl Game {
         }
     }
 
+    fn take_over_by_mouse(&mut self) {
+        if self.sim.helm().autopilot().is_some() && !self.mode.is_paused {
+            self.command_ship(SimCommand::TakeOver);
+        }
+    }
+
+    fn on_key_editor_key(&mut self, key: Key) {
+        let Some(Dialog::Keys(editor)) = &mut self.mode.dialog else { return };
+        let before = self.bindings.clone();
+        editor.on_key(key, &mut self.bindings);
+        if self.bindings != before {
+            self.outputs.push(GameOutput::KeysChanged);
+        }
+    }
+
     fn on_menu_key(&mut self, key: Key) -> Option<HostRequest> {
         let Some(Dialog::Menu(menu)) = &mut self.mode.dialog else { return None };
         match menu.on_key(key, self.logbook.as_ref())? {
             MenuChoice::Close => self.mode.dialog = None,
             MenuChoice::AdoptVisitedFlight => {
-                self.logbook.iter_mut().for_each(|logbook| logbook.is_visiting = false);
+                self.logbook.iter_mut().for_each(Logbook::adopt_visited_flight);
                 self.mode.dialog = None;
                 self.notify("This is your flight now");
             }
@@ -243,6 +278,7 @@ impl Game {
             }
             MenuChoice::OpenLogbook => self.toggle_logbook(),
             MenuChoice::OpenHelp => self.toggle_dialog(Dialog::Help),
+            MenuChoice::OpenKeyEditor => self.toggle_dialog(Dialog::Keys(KeyEditor::default())),
             MenuChoice::Quit => return Some(HostRequest::Quit),
         }
         None
@@ -259,6 +295,10 @@ impl Game {
                 self.perform(action)
             }
             _ => {
+                // Tab and the logbook's own letters keep their meanings there.
+                let is_own_key = browser.is_typing()
+                    || matches!(key, Key::Tab | Key::BackTab | Key::Char('n' | 'x'));
+                let key = menu::list_key(key, action).filter(|_| !is_own_key).unwrap_or(key);
                 let Some(exit) = browser.on_key(key, logbook) else { return };
                 self.mode.dialog = None;
                 if let BrowserExit::Target(entry) = exit {
@@ -330,7 +370,7 @@ impl Game {
 fn ship_command(action: Action, is_assist_on: bool) -> Option<SimCommand> {
     Some(match action {
         Action::ThrottleOff => SimCommand::Stop(None),
-        Action::Brake => SimCommand::ToggleVelocityHold(VelocityHold::Brake),
+        Action::Cruise => SimCommand::ToggleCruise,
         Action::Hover => SimCommand::ToggleVelocityHold(VelocityHold::Hover),
         Action::Match => SimCommand::ToggleVelocityHold(VelocityHold::Match),
         Action::Assist => SimCommand::SetAssist(!is_assist_on),

@@ -5,7 +5,6 @@
 use std::collections::HashMap;
 
 use strum::VariantArray;
-use unicode_width::UnicodeWidthStr;
 
 use super::menu::move_selection;
 use crate::logbook::{
@@ -67,10 +66,8 @@ impl LogbookBrowser {
     }
 
     pub(super) fn on_text(&mut self, glyph: char) {
-        if let Some((text, width)) = self.typing.as_mut().zip(Name::width_of(glyph))
-            && text.width() + width <= Name::MAX_COLUMNS
-        {
-            text.push(glyph);
+        if let Some(text) = &mut self.typing {
+            Name::append(text, glyph);
         }
     }
 
@@ -100,6 +97,7 @@ impl LogbookBrowser {
                 *self = Self::at_tab((self.tab + tab_count - 1) % tab_count, logbook)
             }
             (_, None) => {
+                let key = if key == Key::Char(' ') { Key::Down } else { key };
                 self.selected = move_selection(self.selected, key, self.length());
                 self.read_if_near_the_edge(logbook);
             }

@@ -14,6 +14,8 @@ const THROTTLE_RATE: f64 = 1.0 / TAP_LEVEL;
 /// in half heights of the view.
 const POINTER_DEAD_ZONE: f64 = 0.08;
 const POINTER_FULL_TURN: f64 = 0.9;
+/// The pointer takes the ship from the autopilot once it has moved this far, in the same unit.
+const POINTER_CLEAR_MOVE: f32 = 0.4;
 
 #[derive(Default)]
 pub(super) struct ManualInput {
@@ -24,6 +26,8 @@ pub(super) struct ManualInput {
     is_throttle_key_stale: bool,
     /// Where the mouse is steering to, in half heights rightward and downward from the middle of the view.
     pub(super) pointer: Option<Vec2>,
+    /// Where the pointer was first seen after it last stopped steering.
+    pointer_origin: Vec2,
 }
 
 impl ManualInput {
@@ -37,6 +41,15 @@ impl ManualInput {
     ) {
         self.is_reversing |= throttle == 0.0 && !self.keys.is_active(Axis::Throttle);
         self.keys.on_key(key, axis, sign, event_type);
+    }
+
+    /// Returns whether the pointer has moved too far for it to be an accident.
+    pub(super) fn move_pointer(&mut self, point: Option<Vec2>) -> bool {
+        if let (None, Some(point)) = (self.pointer, point) {
+            self.pointer_origin = point;
+        }
+        self.pointer = point;
+        point.is_some_and(|point| point.distance(self.pointer_origin) > POINTER_CLEAR_MOVE)
     }
 
     pub(super) fn note_release_reported(&mut self, key: Key) {

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use crate::logbook::Logbook;
-use crate::settings::{HudMode, Resolution, Setting, Settings};
+use crate::settings::{Action, HudMode, Resolution, Setting, Settings};
 use crate::term::{ColorDepth, Glyphs, Key};
 use crate::ui::{List, Row};
 
@@ -24,6 +24,7 @@ pub(super) enum MenuChoice {
     },
     OpenLogbook,
     OpenHelp,
+    OpenKeyEditor,
     Quit,
 }
 
@@ -36,11 +37,12 @@ enum MenuItem {
     Setting(Setting),
     Logbook,
     Keys,
+    ChangeKeys,
     Quit,
 }
 
 impl Menu {
-    /// `key` must be one for which [`is_list_key`] holds.
+    /// `key` must come from [`list_key`].
     pub(super) fn on_key(&mut self, key: Key, logbook: Option<&Logbook>) -> Option<MenuChoice> {
         let items = self.items(logbook);
         self.selected = match (items[self.selected], key) {
@@ -53,15 +55,16 @@ impl Menu {
             }
             (MenuItem::Logbook, Key::Enter) => return Some(MenuChoice::OpenLogbook),
             (MenuItem::Keys, Key::Enter) => return Some(MenuChoice::OpenHelp),
+            (MenuItem::ChangeKeys, Key::Enter | Key::Right) => {
+                return Some(MenuChoice::OpenKeyEditor);
+            }
             (MenuItem::Quit, Key::Enter) => return Some(MenuChoice::Quit),
             (MenuItem::Picture, Key::Enter | Key::Right)
             | (MenuItem::Back, Key::Enter | Key::Left) => {
                 self.is_on_picture_page ^= true;
                 0
             }
-            (_, Key::Up) if self.selected == 0 => items.len() - 1,
-            (_, Key::Down) if self.selected == items.len() - 1 => 0,
-            _ => move_selection(self.selected, key, items.len()),
+            _ => move_selection_round(self.selected, key, items.len()),
         };
         None
     }
@@ -76,6 +79,7 @@ impl Menu {
                 MenuItem::Back => ("Back", String::new()),
                 MenuItem::Logbook => ("Logbook", String::new()),
                 MenuItem::Keys => ("Keys", String::new()),
+                MenuItem::ChangeKeys => ("Change keys...", String::new()),
                 MenuItem::Quit => ("Quit", String::new()),
             };
             Row { cells: [label.into(), value, String::new()], is_dim: false }
@@ -115,12 +119,12 @@ impl Menu {
         items.push(MenuItem::Picture);
         items.extend(settings);
         items.extend(logbook.map(|_| MenuItem::Logbook));
-        items.extend([MenuItem::Keys, MenuItem::Quit]);
+        items.extend([MenuItem::Keys, MenuItem::ChangeKeys, MenuItem::Quit]);
         items
     }
 }
 
-/// Says what the present value of a picture setting does.
+/// Says what the present value of a setting does, unless its label says enough.
 fn describe(setting: Setting, settings: &Settings) -> &'static str {
     match setting {
         Setting::Glyphs => match settings.glyphs {
@@ -149,6 +153,9 @@ fn describe(setting: Setting, settings: &Settings) -> &'static str {
             HudMode::Off => "The view fills the window, with no markers.",
         },
         Setting::CellShape => "A cell's height over its width. Change it if worlds are not round.",
+        Setting::KeyReleases => {
+            "Exact held keys. If an SSH link drops, reset the terminal from its menu."
+        }
         Setting::InvertPitch
         | Setting::Mouse
         | Setting::Volume
@@ -157,10 +164,27 @@ fn describe(setting: Setting, settings: &Settings) -> &'static str {
     }
 }
 
-/// Whether the key operates a list. These keys do so whatever actions they are bound to.
-pub(super) fn is_list_key(key: Key) -> bool {
-    use Key::{Down, End, Enter, Home, Left, PageDown, PageUp, Right, Up};
-    matches!(key, Up | Down | Left | Right | Enter | Home | End | PageUp | PageDown)
+/// What a key means in a list, if anything. The cursor keys operate a list whatever they are bound to.
+/// A keyboard that has none uses Tab, or the keys that it steers with.
+pub(super) fn list_key(key: Key, action: Option<Action>) -> Option<Key> {
+    use Key::{BackTab, Down, End, Enter, Home, Left, PageDown, PageUp, Right, Tab, Up};
+    Some(match (key, action) {
+        (Up | Down | Left | Right | Enter | Home | End | PageUp | PageDown, _) => key,
+        (BackTab, _) | (_, Some(Action::PitchUp)) => Up,
+        (Tab, _) | (_, Some(Action::PitchDown)) => Down,
+        (_, Some(Action::YawLeft)) => Left,
+        (_, Some(Action::YawRight)) => Right,
+        _ => return None,
+    })
+}
+
+/// Like [`move_selection`], but a step past either end comes to the other.
+pub(super) fn move_selection_round(line: usize, key: Key, length: usize) -> usize {
+    match key {
+        Key::Up if line == 0 => length - 1,
+        Key::Down if line == length - 1 => 0,
+        _ => move_selection(line, key, length),
+    }
 }
 
 /// The line of a list that a key moves to.

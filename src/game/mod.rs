@@ -9,6 +9,7 @@ mod frame;
 mod held_keys;
 mod hints;
 mod input;
+mod key_editor;
 mod logbook_browser;
 mod manual_input;
 mod menu;
@@ -18,6 +19,7 @@ mod output_limits;
 mod photo;
 mod picture;
 mod real_clock;
+mod text_cells;
 mod tick;
 mod viewport;
 mod window_size;
@@ -27,7 +29,7 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use crate::flight::Flight;
-use crate::logbook::{DiscoveryDetector, Logbook, PilotData, StoreReply, StoreRequest};
+use crate::logbook::{Admission, DiscoveryDetector, Logbook, PilotData, StoreReply, StoreRequest};
 use crate::places::{Place, PlaceError};
 use crate::script::{Report, Script, ScriptError, ScriptRunner};
 use crate::settings::{Action, KeyBindings, Setting, Settings};
@@ -77,6 +79,8 @@ struct HostState {
     /// The other pilots on a server.
     peers: Vec<Peer>,
     is_recording: bool,
+    /// On a server, the command that connects to it, to which a share code can be added.
+    ssh_command: Option<String>,
 }
 
 /// Who is playing, and from where.
@@ -106,6 +110,7 @@ pub(crate) enum GameOutput {
     ScriptFailed(ScriptError),
     Store(StoreRequest),
     SettingChanged(Setting),
+    KeysChanged,
 }
 
 impl Game {
@@ -133,6 +138,7 @@ impl Game {
                 output: OutputLimits::default(),
                 peers: Vec::new(),
                 is_recording: false,
+                ssh_command: None,
             },
             outputs: Vec::new(),
             picture: Picture::default(),
@@ -161,6 +167,12 @@ impl Game {
         let is_visiting = at.is_some() && pilot.save.is_some();
         if is_visiting {
             game.notify("Visiting: your own flight stays saved");
+        }
+        if pilot.was_flight_damaged {
+            game.advise("Your saved flight could not be read, and has been set aside");
+        }
+        if pilot.admission == Admission::AsGuest {
+            game.advise("This server has no room for more pilots: you are a guest");
         }
         game.sim.rename_bodies(Arc::clone(&pilot.names));
         game.logbook = Some(Logbook::new(pilot, is_shared, is_visiting));
@@ -196,7 +208,18 @@ impl Game {
         match reply {
             StoreReply::Logged(entry) => logbook.on_entry_stored(*entry),
             StoreReply::Recorded(feat, score) => logbook.on_feat_stored(feat, score),
-            StoreReply::GivenNames(names) => self.sim.rename_bodies(names),
+            StoreReply::GivenNames(names) => {
+                self.sim.rename_bodies(names);
+                self.mode.map.iter_mut().for_each(|map| map.reload_focus(self.sim.flight()));
+            }
+            StoreReply::SpotRenamed(entry, name) => {
+                self.sim.rename_spot(entry.spot.sector(), &entry.name, &name)
+            }
+            StoreReply::Waiting(entry) => logbook.on_entry_waiting(*entry),
+            StoreReply::SavingAgain => {
+                logbook.is_store_unwritable = false;
+                self.notify("Saving again: nothing was lost");
+            }
             StoreReply::Refused(reason) => self.notify(&reason),
             StoreReply::Unsaved(cause) => {
                 logbook.is_store_unwritable = true;
@@ -226,7 +249,8 @@ impl Game {
     fn stop_saving(&mut self) {
         if let Some(logbook) = self.logbook.as_mut().filter(|logbook| !logbook.is_visiting) {
             logbook.is_visiting = true;
-            self.notify("Your newer connection has your saved flight now");
+            let newer = if logbook.is_shared { "connection" } else { "game" };
+            self.advise(&format!("Your newer {newer} has your saved flight now"));
         }
     }
 
@@ -249,6 +273,14 @@ impl Game {
         let is_silenced =
             self.mode.is_time_stopped() && !matches!(self.mode.dialog, Some(Dialog::Menu(_)));
         if is_silenced { sound.ambient_only() } else { sound }
+    }
+
+    pub(crate) fn bindings(&self) -> &KeyBindings {
+        &self.bindings
+    }
+
+    pub(crate) fn set_ssh_command(&mut self, command: String) {
+        self.host.ssh_command = Some(command);
     }
 
     pub(crate) fn set_bindings(&mut self, bindings: KeyBindings) {

@@ -1,5 +1,6 @@
 //! What the player has open, which decides what keys do and whether time runs.
 
+use super::key_editor::KeyEditor;
 use super::logbook_browser::LogbookBrowser;
 use super::menu::Menu;
 use crate::ui::Map;
@@ -18,6 +19,7 @@ pub(super) struct Mode {
 pub(super) enum Dialog {
     Help,
     Menu(Menu),
+    Keys(KeyEditor),
     /// The list of what the autopilot can do for the target.
     Autopilot,
     Logbook(LogbookBrowser),

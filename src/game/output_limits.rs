@@ -68,6 +68,10 @@ impl Game {
         self.image_format().map(|format| format.protocol)
     }
 
+    pub(super) fn has_wide_symbols(&self) -> bool {
+        self.host.output.terminal.is_some_and(|terminal| terminal.has_wide_symbols)
+    }
+
     pub(super) fn can_show_pixels(&self) -> bool {
         self.host.output.terminal.is_some_and(|terminal| terminal.images.is_some())
     }

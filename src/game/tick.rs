@@ -10,12 +10,22 @@ use crate::script::{ScriptEvent, ScriptRunner};
 use crate::sim::CommandOutcome;
 
 const TICKS_BETWEEN_SAVES: u64 = 3 * TICKS_PER_SECOND as u64;
+/// Entering a sector costs as much as hundreds of ticks, so warp gives way past this many in one real tick.
+const MAX_SECTORS_PER_TICK: u32 = 4;
 
 impl Game {
     /// Lets real time pass, in whole ticks. However the time is sliced, the flight is the same.
     pub(crate) fn advance(&mut self, elapsed: Duration) {
+        self.advance_while(elapsed, || true);
+    }
+
+    /// Like [`Self::advance`], but skips the remaining ticks once `has_time` returns false.
+    pub(crate) fn advance_while(&mut self, elapsed: Duration, mut has_time: impl FnMut() -> bool) {
         for _ in 0..self.clock.ticks_due(elapsed) {
             self.tick();
+            if !has_time() {
+                return;
+            }
         }
     }
 
@@ -48,10 +58,17 @@ impl Game {
         if matches!(outcome, CommandOutcome::TookOver) {
             self.messages.show_outcome(&outcome, &self.bindings);
         }
-        let ticks = self.sim.limit_warp();
-        if let Some(notice) = (0..ticks).find_map(|_| self.sim.tick(stick)) {
-            self.manual_input.ignore_held_throttle();
-            self.messages.show_notice(&notice, self.sim.flight());
+        let mut sectors_entered = 0;
+        for _ in 0..self.sim.limit_warp() {
+            let sector = self.sim.flight().sector();
+            if let Some(notice) = self.sim.tick(stick) {
+                self.manual_input.ignore_held_throttle();
+                return self.messages.show_notice(&notice, self.sim.flight());
+            }
+            sectors_entered += u32::from(self.sim.flight().sector() != sector);
+            if sectors_entered == MAX_SECTORS_PER_TICK {
+                return;
+            }
         }
     }
 

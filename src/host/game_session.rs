@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::image_sizer::ImageSizer;
 use super::storage::StoreClient;
-use super::terminal_modes::Leftovers;
+use super::terminal_modes::{InputModes, Leftovers};
 use crate::game::{Game, GameOutput, HostRequest, Window};
 use crate::logbook::StoreRequest;
-use crate::settings::Settings;
+use crate::settings::{Setting, Settings};
 use crate::term::{
     AckSource, Capabilities, CapabilityProbe, ColorDepth, FrameStream, Input, PacingLimits, Reply,
 };
@@ -17,6 +17,9 @@ use crate::term::{
 /// The most time that is simulated in one step. After a longer stall, such as a laptop's sleep, the
 /// rest is skipped.
 const MAX_TIME_STEP: Duration = Duration::from_secs(2);
+
+/// The most real time that one step may take, with a whole core. A flight that costs more runs slowly.
+const STEP_BUDGET: Duration = Duration::from_millis(80);
 
 /// A terminal that has not said what it can do by this time is assumed to have nothing to say.
 const PROBE_TIMEOUT: Duration = Duration::from_millis(1500);
@@ -28,6 +31,8 @@ pub(super) struct SessionSetup {
     pub(super) detected: Settings,
     /// Whether the player has set the colour depth, which then overrides what the terminal says.
     pub(super) is_color_chosen: bool,
+    /// Whether the output is being recorded, so that it may set no input modes.
+    pub(super) is_recorded: bool,
     /// Whether the player is connected by SSH.
     pub(super) is_remote: bool,
     /// The fraction of the time that the game may spend computing.
@@ -43,6 +48,9 @@ pub(super) struct GameSession {
     /// The settings that suit the terminal. One that has this value is left out of the settings file.
     pub(super) detected: Settings,
     is_color_chosen: bool,
+    is_recorded: bool,
+    /// The real time that one step of the simulation may take before the rest of it is skipped.
+    step_budget: Duration,
     probe: CapabilityProbe,
     /// When to stop waiting for the terminal's answers, unless they have come.
     probe_deadline: Option<Duration>,
@@ -65,17 +73,23 @@ pub(super) struct FramePoll {
 
 impl GameSession {
     pub(super) fn new(game: Game, store: Option<StoreClient>, setup: SessionSetup) -> Self {
-        let SessionSetup { limits, detected, is_color_chosen, is_remote, cpu_share } = setup;
-        // A recording's viewer would answer the queries, and a Windows console turns answers into keys.
-        let may_ask = limits.acks != AckSource::None && (cfg!(unix) || is_remote);
+        let SessionSetup { limits, detected, is_color_chosen, is_recorded, is_remote, cpu_share } =
+            setup;
+        let may_ask = limits.acks != AckSource::None;
         Self {
             game,
             store,
             detected,
             is_color_chosen,
-            probe: if may_ask { CapabilityProbe::start() } else { CapabilityProbe::default() },
+            is_recorded,
+            step_budget: STEP_BUDGET.mul_f64(cpu_share),
+            probe: if may_ask {
+                CapabilityProbe::start(detected.glyphs)
+            } else {
+                CapabilityProbe::default()
+            },
             probe_deadline: Some(if may_ask { PROBE_TIMEOUT } else { Duration::ZERO }),
-            leftovers: Leftovers::default(),
+            leftovers: Leftovers { has_queried: may_ask, ..Leftovers::default() },
             may_suggest_compression: is_remote,
             image_sizer: ImageSizer::new(cpu_share),
             started: Instant::now(),
@@ -86,7 +100,9 @@ impl GameSession {
     }
 
     pub(super) fn advance_to(&mut self, now: Duration) {
-        self.game.advance(now.saturating_sub(self.simulated_until).min(MAX_TIME_STEP));
+        let (started, elapsed) =
+            (Instant::now(), now.saturating_sub(self.simulated_until).min(MAX_TIME_STEP));
+        self.game.advance_while(elapsed, || started.elapsed() < self.step_budget);
         self.simulated_until = self.simulated_until.max(now);
     }
 
@@ -124,14 +140,25 @@ impl GameSession {
         }
         self.game.set_capabilities(found, is_color_a_guess && !self.is_color_chosen);
         self.probe_deadline = None;
-        if self.probe.may_have_printed() {
+        if self.probe.needs_repaint() {
             self.stream.repaint();
         }
     }
 
-    /// What must be dealt with when the terminal is restored.
+    /// What must be undone when the terminal is restored, given that it has the input modes that the game wants.
     pub(super) fn leftovers(&self) -> Leftovers {
-        self.leftovers
+        let input_modes = InputModes {
+            has_paste_brackets: !self.is_recorded,
+            has_key_releases: !self.is_recorded && self.game.settings().key_releases,
+            // Capture stops the player from selecting text, so it is on only while it is needed.
+            has_mouse: !self.is_recorded && self.game.wants_mouse(),
+        };
+        Leftovers { input_modes, ..self.leftovers }
+    }
+
+    /// Redraws every cell, for when something else has printed on the screen.
+    pub(super) fn repaint(&mut self) {
+        self.stream.repaint();
     }
 
     pub(super) fn resize(&mut self, window: Window) {
@@ -157,7 +184,14 @@ impl GameSession {
                 }
                 (output, _) => Some(output),
             });
-        outputs.collect()
+        let outputs: Vec<GameOutput> = outputs.collect();
+        // Cells of the old look are close enough in colour that the encoder would leave them.
+        if outputs.iter().any(|output| {
+            matches!(output, GameOutput::SettingChanged(Setting::Glyphs | Setting::Color))
+        }) {
+            self.stream.repaint();
+        }
+        outputs
     }
 
     /// Draws and encodes a frame, if one is due.

@@ -23,6 +23,7 @@ use cli::{Cli, CliCommand};
 /// Wrong usage exits with 2 and any other failure with 1, each after one message on standard error.
 pub fn run() -> ExitCode {
     let cli = Cli::from_arguments();
+    survive_file_size_limits();
     let outcome = match cli.command {
         None => local::play(&cli.play),
         Some(CliCommand::Tour(args)) => commands::tour(&args),
@@ -33,6 +34,7 @@ pub fn run() -> ExitCode {
         Some(CliCommand::Keys) => commands::keys(),
         Some(CliCommand::Serve(args)) => server::serve(&args),
         Some(CliCommand::Unname(args)) => commands::unname(&args),
+        Some(CliCommand::Ban(args)) => commands::ban(&args),
         Some(CliCommand::Completions { shell }) => commands::completions(shell),
         Some(CliCommand::Man) => commands::man(),
         Some(CliCommand::Bench(args)) => commands::bench(&args),
@@ -45,6 +47,12 @@ pub fn run() -> ExitCode {
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+/// A write past `ulimit -f` raises a signal that kills the process. With any handler, the write fails instead.
+fn survive_file_size_limits() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
 }
 
 /// A reader such as `head` may close the pipe early, which does not count as a failure.

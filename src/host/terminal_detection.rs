@@ -11,7 +11,9 @@ use crate::term::{AckSource, ColorDepth, Glyphs, TerminalKind};
 /// on `TERM` but not `COLORTERM`.
 const TRUECOLOR_TERMS: [&str; 7] =
     ["direct", "truecolor", "kitty", "ghostty", "alacritty", "foot", "wezterm"];
-const BASIC_TERMS: [&str; 5] = ["linux", "ansi", "cons25", "xterm-color", "xterm-16color"];
+const BASIC_TERMS: [&str; 7] =
+    ["linux", "linux-16color", "wsvt25", "ansi", "cons25", "xterm-color", "xterm-16color"];
+const CONSOLE_TERMS: [&str; 4] = ["linux", "linux-16color", "cons25", "wsvt25"];
 const COLORLESS_TERMS: [&str; 4] = ["dumb", "vt100", "vt102", "vt220"];
 
 /// Reads an environment variable of this process. Returns an empty string if it is not set.
@@ -26,7 +28,12 @@ pub(super) fn default_settings(variable: impl Fn(&str) -> String) -> Settings {
 
 /// The same for live play, in which the resolution follows the window.
 pub(super) fn live_settings(variable: impl Fn(&str) -> String) -> Settings {
-    Settings { resolution: Resolution::Auto, ..default_settings(variable) }
+    // If an SSH link drops while key releases are on, nothing can turn them off in the player's terminal.
+    Settings {
+        resolution: Resolution::Auto,
+        key_releases: !is_remote(&variable),
+        ..default_settings(variable)
+    }
 }
 
 fn color_depth(variable: impl Fn(&str) -> String) -> ColorDepth {
@@ -49,15 +56,22 @@ fn color_depth(variable: impl Fn(&str) -> String) -> ColorDepth {
 
 fn glyphs(variable: impl Fn(&str) -> String) -> Glyphs {
     let locale =
-        ["LC_ALL", "LC_CTYPE", "LANG"].map(variable).into_iter().find(|value| !value.is_empty());
+        ["LC_ALL", "LC_CTYPE", "LANG"].map(&variable).into_iter().find(|value| !value.is_empty());
     let is_utf8 = locale
         .map_or(cfg!(windows), |locale| locale.to_lowercase().replace('-', "").contains("utf8"));
-    if is_utf8 { Glyphs::Braille } else { Glyphs::Ascii }
+    // The fonts of text consoles have no braille and few blocks, and only eight backgrounds.
+    let is_console = CONSOLE_TERMS.contains(&&variable("TERM")[..]);
+    if is_utf8 && !is_console { Glyphs::Braille } else { Glyphs::Ascii }
 }
 
 /// Whether the player is at another machine, and would not hear this one's speaker.
 pub(super) fn is_remote(variable: impl Fn(&str) -> String) -> bool {
     ["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"].iter().any(|name| !variable(name).is_empty())
+}
+
+/// Whether the output is being recorded, so that a viewer's terminal would obey any mode or query in it.
+pub(super) fn is_recorded(variable: impl Fn(&str) -> String) -> bool {
+    ["ASCIINEMA_REC", "ASCIINEMA_SESSION"].iter().any(|name| !variable(name).is_empty())
 }
 
 /// The default frame rate, in frames per second.
@@ -69,7 +83,7 @@ pub(super) fn frame_rate(variable: impl Fn(&str) -> String) -> f64 {
 /// between, or nothing because the output is being recorded.
 pub(super) fn ack_source(variable: impl Fn(&str) -> String) -> AckSource {
     let is_any_set = |names: &[&str]| names.iter().any(|name| !variable(name).is_empty());
-    if is_any_set(&["ASCIINEMA_REC", "ASCIINEMA_SESSION"]) {
+    if is_recorded(&variable) {
         AckSource::None
     } else if is_any_set(&["TMUX", "STY", "ZELLIJ"])
         || ["screen", "tmux"].iter().any(|name| variable("TERM").starts_with(name))
@@ -115,5 +129,6 @@ mod tests {
     fn braille_needs_utf8_in_the_locale_variable_that_takes_precedence() {
         assert_eq!(glyphs(environment("LANG=en_GB.utf8")), Glyphs::Braille);
         assert_eq!(glyphs(environment("LANG=en_GB.UTF-8 LC_ALL=C")), Glyphs::Ascii);
+        assert_eq!(glyphs(environment("LANG=en_GB.UTF-8 TERM=linux")), Glyphs::Ascii);
     }
 }

@@ -8,9 +8,9 @@ use crossterm::event::{
     EnableFocusChange, EnableMouseCapture, KeyboardEnhancementFlags, PopKeyboardEnhancementFlags,
     PushKeyboardEnhancementFlags,
 };
-use crossterm::style::ResetColor;
+use crossterm::style::{Print, ResetColor};
 use crossterm::terminal::{
-    DisableLineWrap, EnableLineWrap, EndSynchronizedUpdate, EnterAlternateScreen,
+    Clear, ClearType, DisableLineWrap, EnableLineWrap, EndSynchronizedUpdate, EnterAlternateScreen,
     LeaveAlternateScreen,
 };
 use crossterm::{Command, QueueableCommand, cursor};
@@ -21,9 +21,12 @@ use crate::term::{ImageProtocol, Input, Reply};
 /// arrived, no earlier input is still on its way to land in the player's shell.
 pub(super) const QUERY_ATTRIBUTES: &[u8] = b"\x1b[c";
 
-/// What a game has left in a terminal, apart from its modes.
+/// What a game has left in a terminal.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Leftovers {
+    pub(super) input_modes: InputModes,
+    /// Whether any query has been sent. A terminal that is being recorded is sent none.
+    pub(super) has_queried: bool,
     /// The protocol of an image that may be on the screen.
     pub(super) image: Option<ImageProtocol>,
     /// Whether the reply to an earlier [`QUERY_ATTRIBUTES`] is still on its way.
@@ -31,10 +34,6 @@ pub(super) struct Leftovers {
 }
 
 impl Leftovers {
-    pub(super) fn erase_image(&self) -> &'static [u8] {
-        self.image.map_or(&[], ImageProtocol::erase_sequence)
-    }
-
     /// Takes account of input that is being discarded. Returns whether it has the reply to the last query.
     pub(super) fn is_drained_by(&mut self, inputs: &[Input]) -> bool {
         let mut replies =
@@ -43,48 +42,80 @@ impl Leftovers {
     }
 }
 
+/// The reports that a terminal can be asked to send, beyond plain keys.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct InputModes {
+    /// Pastes are bracketed, and the wheel does not type arrow keys.
+    pub(super) has_paste_brackets: bool,
+    /// Key releases, by the kitty keyboard protocol, and the loss of focus that would hide one.
+    pub(super) has_key_releases: bool,
+    pub(super) has_mouse: bool,
+}
+
 /// A terminal whose modes can be changed.
 pub(super) trait TerminalModes {
     fn apply(&mut self, command: impl Command) -> io::Result<()>;
 
-    /// Switches to the alternate screen, and asks for reports of focus changes and pastes.
+    /// Whether the terminal can be asked for key releases. A Windows console reports them unasked.
+    fn has_keyboard_flags(&self) -> bool;
+
     fn enter_game_screen(&mut self) -> io::Result<()> {
         self.apply(EnterAlternateScreen)?;
         self.apply(cursor::Hide)?;
         self.apply(DisableLineWrap)?;
-        self.apply(ResetColor)?;
-        self.apply(EnableFocusChange)?;
-        self.apply(EnableBracketedPaste)
+        self.apply(ResetColor)
     }
 
-    /// Turns on the kitty keyboard protocol. A terminal that lacks it ignores this.
-    fn enable_key_releases(&mut self) -> io::Result<()> {
+    /// A terminal that lacks a mode ignores it.
+    fn change_input_modes(&mut self, from: InputModes, to: InputModes) -> io::Result<()> {
+        /// The wheel's arrow keys are mode 1007, which most terminals start with. Mode 1 is turned off so
+        /// that real arrow keys can be told from those of a terminal that types them anyway.
+        const WHEEL_ARROWS_OFF: &str = "\x1b[?1007l\x1b[?1l";
+        const WHEEL_ARROWS_ON: &str = "\x1b[?1007h";
         let flags = KeyboardEnhancementFlags::DISAMBIGUATE_ESCAPE_CODES
             | KeyboardEnhancementFlags::REPORT_EVENT_TYPES
             | KeyboardEnhancementFlags::REPORT_ALTERNATE_KEYS
             | KeyboardEnhancementFlags::REPORT_ALL_KEYS_AS_ESCAPE_CODES;
-        self.apply(PushKeyboardEnhancementFlags(flags))
+        match (from.has_paste_brackets, to.has_paste_brackets) {
+            (false, true) => self
+                .apply(EnableBracketedPaste)
+                .and_then(|()| self.apply(Print(WHEEL_ARROWS_OFF)))?,
+            (true, false) => self
+                .apply(DisableBracketedPaste)
+                .and_then(|()| self.apply(Print(WHEEL_ARROWS_ON)))?,
+            _ => {}
+        }
+        match (from.has_key_releases, to.has_key_releases) {
+            (false, true) => self.apply(EnableFocusChange)?,
+            (true, false) => self.apply(DisableFocusChange)?,
+            _ => {}
+        }
+        match (from.has_key_releases, to.has_key_releases, self.has_keyboard_flags()) {
+            (false, true, true) => self.apply(PushKeyboardEnhancementFlags(flags))?,
+            (true, false, true) => self.apply(PopKeyboardEnhancementFlags)?,
+            _ => {}
+        }
+        match (from.has_mouse, to.has_mouse) {
+            (false, true) => self.apply(EnableMouseCapture),
+            (true, false) => self.apply(DisableMouseCapture),
+            _ => Ok(()),
+        }
     }
 
-    fn disable_key_releases(&mut self) -> io::Result<()> {
-        self.apply(PopKeyboardEnhancementFlags)
-    }
-
-    fn set_mouse_capture(&mut self, is_on: bool) -> io::Result<()> {
-        if is_on { self.apply(EnableMouseCapture) } else { self.apply(DisableMouseCapture) }
-    }
-
-    /// Ends any frame that was cut short, and stops the reports of pastes, focus and the mouse.
-    fn disable_input_reports(&mut self) -> io::Result<()> {
+    /// Ends any frame that was cut short, and removes what the game has left, apart from its screen.
+    fn clean_up(&mut self, leftovers: Leftovers) -> io::Result<()> {
         self.apply(EndSynchronizedUpdate)?;
-        self.apply(DisableBracketedPaste)?;
-        self.apply(DisableFocusChange)?;
-        self.set_mouse_capture(false)
+        self.apply(Print(String::from_utf8_lossy(
+            leftovers.image.map_or(&[][..], ImageProtocol::erase_sequence),
+        )))?;
+        self.change_input_modes(leftovers.input_modes, InputModes::default())
     }
 
-    /// Returns to the shell's screen.
+    /// Returns to the shell's screen. The game's is cleared first, because GNU screen has only the one.
     fn leave_game_screen(&mut self) -> io::Result<()> {
         self.apply(ResetColor)?;
+        self.apply(Clear(ClearType::All))?;
+        self.apply(cursor::MoveTo(0, 0))?;
         self.apply(EnableLineWrap)?;
         self.apply(LeaveAlternateScreen)?;
         self.apply(cursor::Show)
@@ -99,6 +130,10 @@ impl<W: Write> TerminalModes for LocalModes<W> {
     fn apply(&mut self, command: impl Command) -> io::Result<()> {
         self.0.queue(command).map(drop)
     }
+
+    fn has_keyboard_flags(&self) -> bool {
+        cfg!(unix)
+    }
 }
 
 /// Collects the escape sequences for a client's terminal. It never touches this machine's console.
@@ -109,30 +144,27 @@ impl TerminalModes for RemoteModes {
     fn apply(&mut self, command: impl Command) -> io::Result<()> {
         command.write_ansi(&mut self.0).map_err(io::Error::other)
     }
+
+    fn has_keyboard_flags(&self) -> bool {
+        true
+    }
 }
 
 /// The bytes that set up a client's terminal for the game.
 pub(super) fn remote_setup() -> Vec<u8> {
-    remote_bytes(|modes| {
-        modes.enter_game_screen()?;
-        modes.enable_key_releases()
-    })
+    remote_bytes(RemoteModes::enter_game_screen)
 }
 
-/// The bytes that turn a client's mouse reports on or off.
-pub(super) fn remote_mouse_capture(is_on: bool) -> Vec<u8> {
-    remote_bytes(|modes| modes.set_mouse_capture(is_on))
+pub(super) fn remote_input_modes(from: InputModes, to: InputModes) -> Vec<u8> {
+    remote_bytes(|modes| modes.change_input_modes(from, to))
 }
 
-/// The bytes that restore a client's terminal. They end with [`QUERY_ATTRIBUTES`], and the caller
-/// should discard input until the reply.
+/// The bytes that restore a client's terminal. If it has been queried, they end with
+/// [`QUERY_ATTRIBUTES`], and the caller should discard input until the reply.
 pub(super) fn remote_restore(leftovers: Leftovers) -> Vec<u8> {
-    let modes = remote_bytes(|modes| {
-        modes.disable_input_reports()?;
-        modes.disable_key_releases()?;
-        modes.leave_game_screen()
-    });
-    [leftovers.erase_image(), &modes, QUERY_ATTRIBUTES].concat()
+    let modes =
+        remote_bytes(|modes| modes.clean_up(leftovers).and_then(|()| modes.leave_game_screen()));
+    [&modes[..], if leftovers.has_queried { QUERY_ATTRIBUTES } else { &[] }].concat()
 }
 
 fn remote_bytes(change: impl FnOnce(&mut RemoteModes) -> io::Result<()>) -> Vec<u8> {
@@ -148,10 +180,20 @@ mod tests {
     #[test]
     fn a_client_is_sent_the_expected_escape_sequences() {
         let readable = |bytes| String::from_utf8(bytes).unwrap().replace("\x1b[", " ");
-        assert_eq!(readable(remote_setup()), " ?1049h ?25l ?7l 0m ?1004h ?2004h >15u");
+        let input_modes =
+            InputModes { has_paste_brackets: true, has_key_releases: true, has_mouse: false };
+        assert_eq!(readable(remote_setup()), " ?1049h ?25l ?7l 0m");
         assert_eq!(
-            readable(remote_restore(Leftovers::default())),
-            " ?2026l ?2004l ?1004l ?1006l ?1015l ?1003l ?1002l ?1000l <1u 0m ?7h ?1049l ?25h c"
+            readable(remote_input_modes(InputModes::default(), input_modes)),
+            " ?2004h ?1007l ?1l ?1004h >15u"
+        );
+        assert_eq!(
+            readable(remote_restore(Leftovers {
+                input_modes,
+                has_queried: true,
+                ..Leftovers::default()
+            })),
+            " ?2026l ?2004l ?1007h ?1004l <1u 0m 2J 1;1H ?7h ?1049l ?25h c"
         );
     }
 }

@@ -22,7 +22,7 @@ use feat_detection::FeatDetector;
 pub(crate) use feats::Feat;
 pub(crate) use lessons::{Lesson, Lessons};
 pub(crate) use name::Name;
-pub(crate) use store_protocol::{PilotData, StoreReply, StoreRequest};
+pub(crate) use store_protocol::{Admission, PilotData, StoreReply, StoreRequest};
 
 #[derive(Default)]
 pub(crate) struct Logbook {
@@ -52,9 +52,15 @@ impl Logbook {
     /// Asks for the flight to be saved, unless it is a visit or has not changed.
     pub(crate) fn save_flight(&mut self, flight: SavedFlight) {
         if !self.is_visiting && self.last_saved.as_ref() != Some(&flight) {
+            self.requests.extend(self.last_saved.is_none().then_some(StoreRequest::ClaimFlight));
             self.requests.push(StoreRequest::Save(Box::new(flight.clone())));
             self.last_saved = Some(flight);
         }
+    }
+
+    /// Makes a visit the pilot's own flight, which the next save will take from any other game.
+    pub(crate) fn adopt_visited_flight(&mut self) {
+        (self.is_visiting, self.last_saved) = (false, None);
     }
 
     pub(crate) fn log(&mut self, entries: Vec<Entry>) {
@@ -75,9 +81,7 @@ impl Logbook {
 
     /// Replaces any queued read, because only the latest one will be shown.
     pub(crate) fn replace_read(&mut self, read: Option<StoreRequest>) {
-        self.requests.retain(|request| {
-            !matches!(request, StoreRequest::Read(..) | StoreRequest::ReadRecords)
-        });
+        self.requests.retain(|request| !request.is_read());
         self.requests.extend(read);
     }
 
@@ -117,11 +121,26 @@ impl Logbook {
     }
 
     pub(crate) fn on_entry_stored(&mut self, StoredEntry { entry, finder, .. }: StoredEntry) {
-        let Entry { kind, name, category, spot, .. } = entry;
+        let announcement = self.note_entry(entry, finder);
+        self.announcements.extend(announcement);
+    }
+
+    /// Announces an entry that the store cannot write yet.
+    pub(crate) fn on_entry_waiting(&mut self, entry: Entry) {
+        let announcement = self.note_entry(entry, None);
+        self.announcements.extend(announcement.map(|text| format!("{text} (not saved yet)")));
+    }
+
+    /// Returns the words that announce the entry, if it is worth announcing.
+    fn note_entry(
+        &mut self,
+        Entry { kind, name, category, spot, .. }: Entry,
+        finder: Option<String>,
+    ) -> Option<String> {
         if kind == EntryKind::Wonder {
             self.wonders.insert(spot.sector());
         }
-        self.announcements.push_back(match (kind, finder) {
+        Some(match (kind, finder) {
             (EntryKind::Reached, Some(finder)) => {
                 format!("Logged {name}, first reached by {finder}")
             }
@@ -130,8 +149,8 @@ impl Logbook {
             (EntryKind::Dived, _) => format!("Logged: a dive on {name}"),
             (EntryKind::Life, _) => format!("Discovered life on {name}"),
             (EntryKind::Wonder, _) => format!("Discovered a wonder: {name}"),
-            (EntryKind::Bookmark, _) => return,
-        });
+            (EntryKind::Bookmark, _) => return None,
+        })
     }
 
     pub(crate) fn on_feat_stored(&mut self, feat: Feat, score: f64) {

@@ -1,8 +1,16 @@
 //! Names that pilots type, which must be safe to show on any other pilot's screen.
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthChar;
 
-/// Text that is short, not empty, and made only of visible characters and single spaces.
+use crate::text::is_visible_mark;
+
+/// Characters that take a column and show as nothing: the empty braille cell, and the Hangul fillers.
+const BLANKS: [char; 5] = ['\u{2800}', '\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
+/// No script needs more marks on one letter, and a pile of them would spill into other rows.
+const MAX_MARKS_PER_LETTER: usize = 3;
+
+/// Text that is short, not empty, and made only of visible characters, their marks and single spaces.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Name(String);
 
@@ -11,28 +19,76 @@ impl Name {
 
     /// Keeps as much of the text as a name may hold. Returns `None` if nothing is left.
     pub(crate) fn new(text: &str) -> Option<Self> {
-        let visible: String =
-            text.chars().filter(|&glyph| Self::width_of(glyph).is_some()).collect();
-        let (words, mut room) =
-            (visible.split_whitespace().collect::<Vec<_>>().join(" "), Self::MAX_COLUMNS);
-        let fits = |glyph: &char| {
-            Self::width_of(*glyph)
-                .and_then(|width| room.checked_sub(width))
-                .map(|left| room = left)
-                .is_some()
-        };
-        let name: String = words.chars().take_while(fits).collect();
+        let mut name = String::new();
+        for glyph in text.nfc() {
+            let is_extra_space = glyph == ' ' && (name.is_empty() || name.ends_with(' '));
+            if !is_extra_space && Self::append(&mut name, glyph) == Appended::NoRoom {
+                break;
+            }
+        }
         (!name.is_empty()).then(|| Self(name.trim_end().into()))
     }
 
-    /// The columns that a character takes, or `None` if it would move the cursor, reorder the line
-    /// or show as nothing.
-    pub(crate) fn width_of(glyph: char) -> Option<usize> {
+    /// Adds a character to a name that is being typed, unless it would move the cursor, reorder the
+    /// line, show as nothing or not fit.
+    pub(crate) fn append(text: &mut String, glyph: char) -> Appended {
         let is_break = glyph.is_whitespace() && glyph != ' ';
-        glyph.width().filter(|width| (1..=2).contains(width) && !glyph.is_control() && !is_break)
+        let is_allowed = match glyph.width() {
+            Some(0) => {
+                let marks =
+                    text.chars().rev().take_while(|&earlier| is_visible_mark(earlier)).count();
+                is_visible_mark(glyph)
+                    && marks < MAX_MARKS_PER_LETTER
+                    && !text.is_empty()
+                    && !text.ends_with(' ')
+            }
+            Some(1 | 2) => !glyph.is_control() && !is_break && !BLANKS.contains(&glyph),
+            _ => false,
+        };
+        if !is_allowed {
+            return Appended::Dropped;
+        }
+        if text.chars().chain([glyph]).filter_map(char::width).sum::<usize>() > Self::MAX_COLUMNS {
+            return Appended::NoRoom;
+        }
+        text.push(glyph);
+        Appended::Kept
     }
 
     pub(crate) fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// The form in which names are compared, so that letter case and full-width letters make no difference.
+    pub(crate) fn folded(&self) -> String {
+        self.0.nfkc().collect::<String>().to_lowercase()
+    }
+}
+
+/// What became of a character that was offered to a name.
+#[derive(PartialEq, Eq)]
+pub(crate) enum Appended {
+    Kept,
+    Dropped,
+    NoRoom,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_keeps_whole_letters_and_nothing_invisible() {
+        let name = |text: &str| Name::new(text).map(|name| name.0);
+        for word in ["किरण", "नमस्ते", "สวัสดี", "青い星"] {
+            assert_eq!(name(word).as_deref(), Some(word));
+        }
+        assert_eq!(name("e\u{301}le\u{300}ve").as_deref(), Some("élève"));
+        assert_eq!(name(" a \u{202e} b\u{fe0f}\x1b ").as_deref(), Some("a b"));
+        assert_eq!(name(&format!("q{}", "\u{301}".repeat(50))).unwrap().chars().count(), 4);
+        assert_eq!(name(&"青".repeat(20)), Some("青".repeat(12)));
+        for blank in ["\u{2800}\u{2800}", "\u{3164}", " \u{301}", "\u{200b}", "\u{a0}"] {
+            assert_eq!(name(blank), None);
+        }
     }
 }

@@ -9,6 +9,8 @@ use crate::universe::{GivenNames, Sector};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum StoreRequest {
+    /// Makes this game the one that saves the pilot's flight, in place of any other.
+    ClaimFlight,
     Save(Box<SavedFlight>),
     Log(Entry),
     /// Renames the entry with this id. With no name, a body gets its generated name back.
@@ -27,7 +29,13 @@ pub(crate) enum StoreRequest {
     Leave,
 }
 
-/// The store replies only after it has committed the change.
+impl StoreRequest {
+    pub(crate) fn is_read(&self) -> bool {
+        matches!(self, Self::Read(..) | Self::ReadRecords)
+    }
+}
+
+/// The store replies to a change only after it has committed it, unless the reply says otherwise.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum StoreReply {
     /// An entry was stored, and is new to this pilot.
@@ -40,8 +48,14 @@ pub(crate) enum StoreReply {
     GivenNames(Arc<GivenNames>),
     /// A request was refused, for this reason.
     Refused(String),
-    /// The store cannot write to its file, for this reason, so further changes will be lost at exit.
+    /// A wonder or a bookmark has been given this name. The entry has its old one.
+    SpotRenamed(Box<Entry>, String),
+    /// The store cannot write to its file, for this reason. It keeps the changes, and goes on trying.
     Unsaved(String),
+    /// An entry is among the changes that are being kept.
+    Waiting(Box<Entry>),
+    /// The changes that were being kept have been written.
+    SavingAgain,
     /// The pilot has started another game, which now saves their flight.
     Superseded,
 }
@@ -49,6 +63,11 @@ pub(crate) enum StoreReply {
 /// What the store holds for one pilot in one seed. Entries are read separately, a page at a time.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct PilotData {
+    pub(crate) admission: Admission,
+    /// The call sign that was asked for, unless the operator has struck it.
+    pub(crate) call_sign: String,
+    /// Whether a saved flight could not be read, and has been set aside.
+    pub(crate) was_flight_damaged: bool,
     pub(crate) save: Option<SavedFlight>,
     pub(crate) names: Arc<GivenNames>,
     /// The sectors whose wonders the pilot has found.
@@ -57,4 +76,13 @@ pub(crate) struct PilotData {
     pub(crate) lessons: Lessons,
     /// The text from the latest [`StoreRequest::SaveSettings`].
     pub(crate) settings: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Admission {
+    #[default]
+    Full,
+    /// The server has no room for another pilot, so this key plays as a guest.
+    AsGuest,
+    Banned,
 }

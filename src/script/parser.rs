@@ -104,6 +104,8 @@ impl FromStr for Script {
 /// Returns `None` for a line that is blank or only a comment.
 fn parse_line(text: &str) -> Option<Result<ScriptCommand, String>> {
     let lowered = text.split('#').next().unwrap_or_default().to_lowercase();
+    // No word needs quotes, but people add them as they would in a shell.
+    let lowered = lowered.replace(['"', '\'', '“', '”', '‘', '’'], " ");
     match lowered.split_whitespace().collect::<Vec<_>>()[..] {
         [] => None,
         ["caption", ..] => Some(caption(text)),

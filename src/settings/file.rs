@@ -1,9 +1,10 @@
 //! Parses the settings file, and changes one setting in it while keeping the player's comments.
 
 use strum::VariantArray;
-use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
+use toml_edit::{Array, Document, DocumentMut, Item, TableLike, Value};
 
 use super::{KeyBindings, Setting, Settings};
+use crate::term::Key;
 use crate::text::look_up;
 
 const NEW_FILE_FOOTER: &str = "
@@ -72,6 +73,31 @@ impl SettingsFile {
         Ok(document.to_string() + if text.is_empty() { NEW_FILE_FOOTER } else { "" })
     }
 
+    /// Returns the text with these key bindings in place of its own. Lines that still hold are kept.
+    pub(crate) fn rewrite_keys(
+        text: &str,
+        bindings: &KeyBindings,
+    ) -> Result<String, SettingsError> {
+        let old = Self::read(text, Settings::STANDARD)?.bindings;
+        let mut document: DocumentMut = text.parse().expect("the text has just been parsed");
+        let heading = document.iter().map(|(key, _)| key).find(|key| normalise_key(key) == "keys");
+        let heading = heading.unwrap_or("keys").to_owned();
+        let table = document.entry(&heading).or_insert(toml_edit::table());
+        let table = table.as_table_like_mut().expect("parsing has checked that keys is a table");
+        let still_holds = |name: &str| {
+            old.rebound().any(|line| line.0 == name && bindings.rebound().any(|new| new == line))
+        };
+        let names: Vec<String> = table.iter().map(|(name, _)| name.to_owned()).collect();
+        for name in names.iter().filter(|name| !still_holds(&normalise_key(name))) {
+            table.remove(name);
+        }
+        for (name, keys) in bindings.rebound().filter(|(name, _)| !still_holds(name)) {
+            table
+                .insert(name, toml_edit::value(keys.iter().map(Key::to_string).collect::<Array>()));
+        }
+        Ok(document.to_string())
+    }
+
     fn parse(&mut self, text: &str) -> Result<(), ErrorAtOffset> {
         let document = Document::parse(text).map_err(|error| {
             (error.span().map_or(0, |span| span.start), error.message().to_owned())
@@ -102,11 +128,20 @@ impl SettingsFile {
 
     fn parse_keys(&mut self, table: &dyn TableLike) -> Result<(), ErrorAtOffset> {
         for (at, action, item) in entries(table)? {
+            // `mute` and a few other names are both settings and actions, so the value must decide.
+            let setting =
+                Setting::VARIANTS.iter().find(|&&setting| <&str>::from(setting) == action);
+            let value = item.as_value().map(value_text).unwrap_or_default();
+            let is_misplaced_setting =
+                setting.is_some_and(|&setting| { Settings::STANDARD }.set(setting, &value).is_ok());
             let keys: Vec<String> = match item.as_array() {
                 Some(keys) => keys.iter().map(value_text).collect(),
-                None => vec![item.as_value().map(value_text).unwrap_or_default()],
+                None => vec![value],
             };
-            self.bindings.bind(&action, &keys).map_err(|cause| (at, cause))?;
+            self.bindings.bind(&action, &keys).map_err(|cause| match is_misplaced_setting {
+                true => (at, format!("{action} is a setting here, and settings go above [keys]")),
+                false => (at, cause),
+            })?;
         }
         Ok(())
     }

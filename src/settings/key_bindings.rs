@@ -38,6 +38,8 @@ pub(crate) enum Action {
     TargetAhead,
     Scan,
     Go,
+    /// Switches the cruise drive, to fly it by hand.
+    Cruise,
     Orbit,
     Land,
     Skim,
@@ -111,6 +113,7 @@ const DEFAULT_KEYS: &[(Action, &[Key])] = &[
     (Action::TargetAhead, &[Key::Char('t')]),
     (Action::Scan, &[Key::Char('u')]),
     (Action::Go, &[Key::Char('c')]),
+    (Action::Cruise, &[Key::Char(']')]),
     (Action::Orbit, &[Key::Char('o')]),
     (Action::Land, &[Key::Char('l')]),
     (Action::Skim, &[Key::Char('5')]),
@@ -138,6 +141,27 @@ const DEFAULT_KEYS: &[(Action, &[Key])] = &[
     (Action::Help, &[Key::Char('?')]),
 ];
 
+/// The changes that let a keyboard with no arrow keys steer.
+const LETTER_LAYOUT: &[(Action, &[Key])] = &[
+    (Action::PitchUp, &[Key::Char('i'), Key::Up]),
+    (Action::PitchDown, &[Key::Char('k'), Key::Down]),
+    (Action::YawLeft, &[Key::Char('j'), Key::Left]),
+    (Action::YawRight, &[Key::Char('l'), Key::Right]),
+    (Action::Land, &[Key::Char('\'')]),
+    (Action::Camera, &[Key::Char('[')]),
+    (Action::Color, &[Key::Char('`')]),
+    (Action::Mouse, &[Key::Char(':')]),
+];
+
+/// What came of giving a key to an action.
+pub(crate) enum Rebinding {
+    Done,
+    /// The key was taken from this other action.
+    TakenFrom(Action),
+    /// The key is one of those that cannot be rebound.
+    Refused,
+}
+
 /// An action that the player has not rebound keeps those of its default keys that are still free.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct KeyBindings {
@@ -149,12 +173,49 @@ impl Action {
     pub(crate) const STEER: [Self; 4] =
         [Self::PitchUp, Self::PitchDown, Self::YawLeft, Self::YawRight];
 
+    pub(crate) fn rebindable() -> impl ExactSizeIterator<Item = Self> {
+        DEFAULT_KEYS.iter().map(|&(action, _)| action)
+    }
+
     pub(crate) fn name(self) -> &'static str {
         self.into()
     }
 }
 
 impl KeyBindings {
+    pub(crate) fn letter_layout() -> Self {
+        Self {
+            rebound: LETTER_LAYOUT.iter().map(|&(action, keys)| (action, keys.to_vec())).collect(),
+        }
+    }
+
+    /// Makes `key` the action's only key. An action that this leaves with no key gets this one's old keys.
+    pub(crate) fn rebind(&mut self, action: Action, key: Key) -> Rebinding {
+        if fixed_action(key).is_some() {
+            return Rebinding::Refused;
+        }
+        let other = self.action(key).filter(|&other| other != action);
+        if let Some(other) = other {
+            let remaining: Vec<Key> =
+                self.keys(other).into_iter().filter(|&own| own != key).collect();
+            self.set_keys(other, if remaining.is_empty() { self.keys(action) } else { remaining });
+        }
+        self.set_keys(action, vec![key]);
+        other.map_or(Rebinding::Done, Rebinding::TakenFrom)
+    }
+
+    fn set_keys(&mut self, action: Action, keys: Vec<Key>) {
+        self.rebound.retain(|&(other, _)| other != action);
+        if !DEFAULT_KEYS.contains(&(action, &keys)) {
+            self.rebound.push((action, keys));
+        }
+    }
+
+    /// The name of every action that the player has rebound, with its keys.
+    pub(super) fn rebound(&self) -> impl Iterator<Item = (&'static str, &[Key])> {
+        self.rebound.iter().map(|(action, keys)| (action.name(), &keys[..]))
+    }
+
     /// Binds an action to keys. Both are given by their names in the settings file.
     pub(super) fn bind(&mut self, action: &str, keys: &[String]) -> Result<(), String> {
         let actions: Vec<_> =

@@ -8,8 +8,8 @@ use strum::{IntoStaticStr, VariantArray};
 
 use crate::term::{ColorDepth, Glyphs};
 use crate::text::{quoted, unknown};
-pub(crate) use file::SettingsFile;
-pub(crate) use key_bindings::{Action, KeyBindings};
+pub(crate) use file::{SettingsError, SettingsFile};
+pub(crate) use key_bindings::{Action, KeyBindings, Rebinding};
 
 /// The range of a cell's height over its width, in any likely font.
 pub(crate) const CELL_SHAPES: std::ops::RangeInclusive<f32> = 1.5..=2.8;
@@ -24,6 +24,8 @@ pub(crate) struct Settings {
     pub(crate) cell_shape: Option<f32>,
     pub(crate) invert_pitch: bool,
     pub(crate) mouse: bool,
+    /// Whether the terminal is asked to report key releases, which makes held keys exact.
+    pub(crate) key_releases: bool,
     /// From 0 to 100.
     pub(crate) volume: u8,
     pub(crate) mute: bool,
@@ -62,6 +64,7 @@ pub(crate) enum Setting {
     CellShape,
     InvertPitch,
     Mouse,
+    KeyReleases,
     Volume,
     Mute,
     ReducedMotion,
@@ -77,6 +80,7 @@ impl Settings {
         cell_shape: None,
         invert_pitch: false,
         mouse: false,
+        key_releases: true,
         volume: 50,
         mute: false,
         reduced_motion: false,
@@ -94,6 +98,7 @@ impl Settings {
             }
             Setting::InvertPitch => self.invert_pitch.to_string(),
             Setting::Mouse => self.mouse.to_string(),
+            Setting::KeyReleases => self.key_releases.to_string(),
             Setting::Volume => self.volume.to_string(),
             Setting::Mute => self.mute.to_string(),
             Setting::ReducedMotion => self.reduced_motion.to_string(),
@@ -121,6 +126,7 @@ impl Settings {
             }
             Setting::InvertPitch => self.invert_pitch = switch()?,
             Setting::Mouse => self.mouse = switch()?,
+            Setting::KeyReleases => self.key_releases = switch()?,
             Setting::Volume => {
                 let volume = value.parse().ok().filter(|&volume| volume <= 100);
                 self.volume = volume.ok_or_else(|| wrong("a whole number from 0 to 100"))?;
@@ -151,6 +157,7 @@ impl Settings {
             }
             Setting::InvertPitch => self.invert_pitch ^= true,
             Setting::Mouse => self.mouse ^= true,
+            Setting::KeyReleases => self.key_releases ^= true,
             Setting::Volume if is_forward => self.volume = (self.volume + VOLUME_STEP).min(100),
             Setting::Volume => self.volume = self.volume.saturating_sub(VOLUME_STEP),
             Setting::Mute => self.mute ^= true,
@@ -188,6 +195,7 @@ impl Setting {
             Self::CellShape => "Cell shape",
             Self::InvertPitch => "Invert pitch",
             Self::Mouse => "Mouse steering",
+            Self::KeyReleases => "Key releases",
             Self::Volume => "Volume",
             Self::Mute => "Mute",
             Self::ReducedMotion => "Reduced motion",

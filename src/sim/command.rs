@@ -16,6 +16,8 @@ pub(crate) enum SimCommand {
     SetAssist(bool),
     /// Switches the cruise drive, and opens or closes the throttle with it.
     SetCruise(bool),
+    /// Starts a cruise by hand, or brakes out of one.
+    ToggleCruise,
     /// Closes the throttle and ends cruise, warp and the autopilot. The ship then holds a velocity, or coasts.
     Stop(Option<VelocityHold>),
     /// Stops with this hold, or coasts if it is already on. Repeating the brake does not release it.
@@ -109,6 +111,13 @@ impl Simulation {
                 flight.set_cruise(is_on);
                 helm.throttle = f64::from(is_on);
                 helm.release_brake();
+            }
+            SimCommand::ToggleCruise if flight.is_cruising() && helm.autopilot().is_none() => {
+                helm.stop(flight, Some(VelocityHold::Brake))
+            }
+            SimCommand::ToggleCruise => {
+                helm.stop(flight, None);
+                return self.apply(SimCommand::SetCruise(true));
             }
             SimCommand::Stop(hold) => helm.stop(flight, hold),
             SimCommand::ToggleVelocityHold(hold) => return self.toggle_velocity_hold(hold),

@@ -11,7 +11,6 @@ use crate::flight::{
     AttitudeHold, Autopilot, AutopilotProgress, AutopilotRefusal, Controls, Flight, FlightEvent,
     MANOEUVRE_WARP, MAX_WARP, SavedTarget, Target, Task, is_low, match_velocity, warp_limit,
 };
-use crate::universe::Universe;
 
 /// The warp keys go through these steps, and danger lowers the warp to one of them.
 pub(super) const WARP_STEPS: [u32; 7] = [1, 3, 10, 30, 100, 300, MAX_WARP];
@@ -108,13 +107,10 @@ impl Helm {
         Self { target: load(target), ..helm }
     }
 
-    /// Finds the targets again in `universe`, which differs from theirs only in its names.
-    pub(super) fn reload_targets(&mut self, universe: &Arc<Universe>) {
-        for target in
-            [&mut self.target, &mut self.mark, &mut self.destination].into_iter().flatten()
-        {
-            *target = Target::restore(universe, target.saved());
-        }
+    /// Every target that the helm holds, for changing their names.
+    pub(super) fn targets_mut(&mut self) -> impl Iterator<Item = &mut Target> {
+        let goal = self.autopilot.as_mut().map(Autopilot::goal_mut);
+        [&mut self.target, &mut self.mark, &mut self.destination].into_iter().flatten().chain(goal)
     }
 
     pub(super) fn tick(&mut self, flight: &mut Flight, stick: Controls) -> Option<Notice> {
@@ -168,6 +164,7 @@ impl Helm {
 
     pub(super) fn engage(&mut self, task: Task, flight: &Flight) -> Result<(), AutopilotRefusal> {
         let autopilot = Autopilot::engage(task, self.target.as_ref(), flight)?;
+        autopilot.check_recovery(flight)?;
         if task == Task::Asteroid {
             self.target = Some(autopilot.goal().clone());
         }

@@ -12,7 +12,7 @@ mod targeting;
 use std::sync::Arc;
 
 use crate::flight::{Controls, Flight, Status, Target, TripPrediction};
-use crate::universe::GivenNames;
+use crate::universe::{GivenNames, Sector};
 pub(crate) use command::{CommandOutcome, Direction, Rejection, SimCommand};
 pub(crate) use helm::{Helm, Notice, VelocityHold};
 pub(crate) use saved_flight::SavedFlight;
@@ -80,8 +80,16 @@ impl Simulation {
     /// Applies the names that pilots have given to bodies. The flight itself does not change.
     pub(crate) fn rename_bodies(&mut self, names: Arc<GivenNames>) {
         let universe = Arc::new(self.flight.neighbourhood().universe().renamed(names));
-        self.helm.reload_targets(&universe);
+        self.helm.targets_mut().for_each(|target| target.reload(&universe));
         self.flight = Flight::restore(universe, &self.flight.snapshot());
+    }
+
+    /// Applies a new name for a wonder or a bookmark to any target that stands for it.
+    pub(crate) fn rename_spot(&mut self, sector: Sector, old_name: &str, new_name: &str) {
+        self.helm
+            .targets_mut()
+            .filter(|target| target.sector() == sector)
+            .for_each(|target| target.rename_spot(old_name, new_name));
     }
 
     pub(crate) fn flight(&self) -> &Flight {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use rusqlite::Row;
+use rusqlite::{Row, Rows};
 
 use super::error::DbError;
 
@@ -13,4 +13,17 @@ pub(super) fn parse_column<T: FromStr>(row: &Row, column: usize) -> Result<T, Db
 /// Reads text with its control characters replaced, so that it is safe to send to a terminal.
 pub(super) fn printable_column(row: &Row, column: usize) -> Result<String, DbError> {
     Ok(row.get::<_, String>(column)?.replace(char::is_control, "\u{fffd}"))
+}
+
+/// Collects the rows that could be understood. A row that is damaged, or that a later release wrote,
+/// stays in the file and is passed over, so that it cannot lock a pilot out of the rest.
+pub(super) fn readable_rows<T, C: FromIterator<T>>(
+    mut rows: Rows,
+    read: impl Fn(&Row) -> Result<T, DbError>,
+) -> Result<C, DbError> {
+    let mut items = Vec::new();
+    while let Some(row) = rows.next()? {
+        items.extend(read(row).ok());
+    }
+    Ok(items.into_iter().collect())
 }

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 
-use super::columns::{parse_column, printable_column};
+use super::columns::{parse_column, printable_column, readable_rows};
 use super::error::DbError;
+use super::moderation;
 use super::pilot_identity::Account;
 use crate::logbook::{Entry, EntryFilter, EntryKind, Name, Page, StoreReply, StoredEntry};
 use crate::universe::{Address, GivenNames, Sector};
@@ -26,13 +27,6 @@ const SELECT_PICKED: &str = "
     LEFT JOIN pilots AS finders ON finders.id = claims.pilot AND finders.id != entries.pilot
     ORDER BY entries.id DESC";
 
-/// How many bodies and pilots a name was removed from.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct RemovedNames {
-    pub(crate) bodies: usize,
-    pub(crate) pilots: usize,
-}
-
 pub(super) fn all(
     db: &Connection,
     account: Account,
@@ -40,23 +34,6 @@ pub(super) fn all(
 ) -> Result<Vec<StoredEntry>, DbError> {
     let values = params![account.pilot, in_every_seed, account.seed.to_string()];
     select(db, "WHERE pilot = ? AND (? OR seed = ?)", values)
-}
-
-pub(super) fn remove_name(db: &Connection, name: &Name) -> Result<RemovedNames, DbError> {
-    let (mut bodies, mut pilots) = (0, 0);
-    // The comparison is done here, because SQLite folds the case of ASCII letters only.
-    let mut query =
-        db.prepare("SELECT name FROM claims WHERE name != '' UNION SELECT call_sign FROM pilots")?;
-    let spellings: Vec<String> =
-        query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    for spelling in
-        spellings.iter().filter(|other| other.to_lowercase() == name.as_str().to_lowercase())
-    {
-        bodies += db.execute("UPDATE claims SET name = '' WHERE name = ?", [spelling])?;
-        pilots +=
-            db.execute("UPDATE pilots SET call_sign = 'someone' WHERE call_sign = ?", [spelling])?;
-    }
-    Ok(RemovedNames { bodies, pilots })
 }
 
 /// Adds an entry, and claims its body if nobody has. There is no reply if the pilot has logged it
@@ -120,6 +97,9 @@ pub(super) fn rename(
     else {
         return Ok(None);
     };
+    if name.map(|name| moderation::is_struck(db, name)).transpose()? == Some(true) {
+        return Ok(Some(StoreReply::Refused("That name is not allowed here".into())));
+    }
     let name = name.map(Name::as_str);
     let refusal = match (entry.body, finder) {
         (Some(_), Some(finder)) => {
@@ -138,7 +118,7 @@ pub(super) fn rename(
                 "UPDATE entries SET name = coalesce(?, name) WHERE id = ?",
                 params![name, id],
             )?;
-            None
+            return Ok(name.map(|name| StoreReply::SpotRenamed(Box::new(entry), name.into())));
         }
     };
     Ok(refusal.map(StoreReply::Refused))
@@ -191,9 +171,9 @@ pub(super) fn page(
 pub(super) fn found_wonders(db: &Connection, account: Account) -> Result<HashSet<Sector>, DbError> {
     let mut query =
         db.prepare("SELECT subject FROM entries WHERE pilot = ? AND seed = ? AND deed = 'wonder'")?;
-    query
-        .query_and_then((account.pilot, account.seed.to_string()), |row| parse_column(row, 0))?
-        .collect()
+    readable_rows(query.query((account.pilot, account.seed.to_string()))?, |row| {
+        parse_column(row, 0)
+    })
 }
 
 pub(super) fn body_names(db: &Connection, seed: u64) -> Result<GivenNames, DbError> {
@@ -201,8 +181,7 @@ pub(super) fn body_names(db: &Connection, seed: u64) -> Result<GivenNames, DbErr
         db.prepare("SELECT body, name FROM claims WHERE seed = ? AND name IS NOT NULL")?;
     let name =
         |row: &Row| Ok((parse_column::<Address>(row, 0)?, Name::new(&printable_column(row, 1)?)));
-    let names: Vec<_> =
-        query.query_and_then([seed.to_string()], name)?.collect::<Result<_, DbError>>()?;
+    let names: Vec<_> = readable_rows(query.query([seed.to_string()])?, name)?;
     Ok(names.into_iter().filter_map(|(body, name)| Some((body, name?.as_str().into()))).collect())
 }
 
@@ -232,5 +211,5 @@ fn select(db: &Connection, clause: &str, values: impl Params) -> Result<Vec<Stor
     let mut query = db.prepare_cached(&format!(
         "WITH picked AS (SELECT id FROM entries {clause}) {SELECT_PICKED}"
     ))?;
-    query.query_and_then(values, from_row)?.collect()
+    readable_rows(query.query(values)?, from_row)
 }

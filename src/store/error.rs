@@ -16,8 +16,27 @@ pub(crate) enum StoreError {
          or set PALEDOT_HOME to another folder"
     )]
     Newer(PathBuf),
-    #[error("cannot read the logbook {path:?}: {cause}")]
-    Unreadable { path: PathBuf, cause: String },
+    #[error("another program has locked the logbook {0:?}")]
+    Locked(PathBuf),
+    #[error("cannot use the logbook {path:?}: {cause}")]
+    Unusable { path: PathBuf, cause: String },
+}
+
+impl StoreError {
+    /// Whether the same work may succeed later, once a lock is released or the disk has room.
+    pub(crate) fn is_temporary(&self) -> bool {
+        matches!(self, Self::Locked(_) | Self::Unusable { .. })
+    }
+
+    /// The cause in a few words, for a player's screen.
+    pub(crate) fn summary(&self) -> &str {
+        match self {
+            Self::Damaged { .. } => "the logbook is damaged",
+            Self::Newer(_) => "a newer paledot has changed the logbook",
+            Self::Locked(_) => "another program has locked the logbook",
+            Self::Unusable { cause, .. } => cause,
+        }
+    }
 }
 
 /// An error from code that does not know the path of the file. It becomes a [`StoreError`].
@@ -25,6 +44,7 @@ pub(crate) enum StoreError {
 pub(super) enum DbError {
     Damaged(String),
     Newer,
+    Locked,
     /// The file is intact but cannot be used, for instance because the disk is full.
     Unusable(String),
 }
@@ -34,7 +54,8 @@ impl DbError {
         match self {
             Self::Damaged(cause) => StoreError::Damaged { path: path.into(), cause },
             Self::Newer => StoreError::Newer(path.into()),
-            Self::Unusable(cause) => StoreError::Unreadable { path: path.into(), cause },
+            Self::Locked => StoreError::Locked(path.into()),
+            Self::Unusable(cause) => StoreError::Unusable { path: path.into(), cause },
         }
     }
 
@@ -53,9 +74,7 @@ impl From<rusqlite::Error> for DbError {
                 unusable("the logbook is read-only")
             }
             Some(ErrorCode::CannotOpen) => unusable("the logbook's file cannot be opened"),
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
-                unusable("another program has locked the logbook")
-            }
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
             Some(
                 ErrorCode::SystemIoFailure
                 | ErrorCode::OutOfMemory

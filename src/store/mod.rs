@@ -1,11 +1,12 @@
 //! The SQLite database of pilots, their saved flights and their logbooks.
 //!
-//! Each change is a transaction that reaches the disk before it is acknowledged. If the file cannot
-//! be written, a copy in memory takes its place, so that the game can carry on.
+//! Each change is a transaction that reaches the disk before it is acknowledged. A change that cannot be
+//! written fails whole, and the caller may try it again.
 
 mod columns;
 mod entries;
 mod error;
+mod moderation;
 mod pilot_identity;
 mod pilots;
 mod requests;
@@ -15,87 +16,79 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::backup::Backup;
+use rusqlite::backup::{Backup, StepResult};
 use rusqlite::{Connection, TransactionBehavior};
 
 use crate::logbook::{Feat, Name, PilotData, StoreReply, StoreRequest, StoredEntry};
 use crate::sim::SavedFlight;
 use crate::universe::GivenNames;
-pub(crate) use entries::RemovedNames;
 use error::DbError;
 pub(crate) use error::StoreError;
-pub(crate) use pilot_identity::{Account, Identity};
+pub(crate) use moderation::RemovedNames;
+pub(crate) use pilot_identity::{Account, Identity, Login};
 
-/// How long to wait for another process to release its lock on the file.
-const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long one attempt waits for another process to release its lock on the file.
+const LOCK_TIMEOUT: Duration = Duration::from_millis(700);
 
 pub(crate) struct Store {
     db: Connection,
     path: PathBuf,
-    /// Why the file was given up for a copy in memory, if it has been.
-    unsaved_reason: Option<String>,
-    /// The highest id of any pilot who has logged in through this store.
-    last_pilot_id: i64,
+    /// Whether `db` is only a copy in memory, because the file could not be created or migrated. The
+    /// copy is for reading, and each write tries the file again.
+    is_copy: bool,
 }
 
 impl Store {
     /// Opens the database, creating the file if there is none. A file that is damaged or from a
     /// newer release is refused and left untouched.
     pub(crate) fn open(path: &Path) -> Result<Self, StoreError> {
-        let mut store = Self::empty_in_memory(path)?;
-        let opened = store.open_file().and_then(|()| schema::migrate(&mut store.db));
-        store.fall_back_to_memory(opened, |_| Ok(()))?;
-        Ok(store)
+        match connect(path).and_then(migrated) {
+            Err(DbError::Unusable(_)) => Self::copy_of(connect(path).ok(), path),
+            opened => Ok(Self {
+                db: opened.map_err(|error| error.at_path(path))?,
+                path: path.into(),
+                is_copy: false,
+            }),
+        }
     }
 
-    /// Like [`Self::open`], but a missing file gives an empty store in memory and is not created.
+    /// Like [`Self::open`], but a missing file reads as empty, and one that cannot be read is an error.
     pub(crate) fn open_existing(path: &Path) -> Result<Self, StoreError> {
         if !path.exists() {
-            return Self::empty_in_memory(path);
+            return Self::copy_of(None, path);
         }
-        let mut store = Self::empty_in_memory(path)?;
-        store.open_file().map_err(|error| error.at_path(path))?;
-        let migrated = schema::migrate(&mut store.db);
-        store.fall_back_to_memory(migrated, |_| Ok(()))?;
-        Ok(store)
+        connect(path).map_err(|error| error.at_path(path))?;
+        Self::open(path)
     }
 
-    fn empty_in_memory(path: &Path) -> Result<Self, StoreError> {
+    fn copy_of(file: Option<Connection>, path: &Path) -> Result<Self, StoreError> {
+        let copy = || {
+            let mut db = Connection::open_in_memory()?;
+            if let Some(file) = file
+                && Backup::new(&file, &mut db)?.step(-1)? != StepResult::Done
+            {
+                return Err(DbError::Locked);
+            }
+            migrated(db)
+        };
         Ok(Self {
-            db: copy_to_memory(None).map_err(|error| error.at_path(path))?,
+            db: copy().map_err(|error| error.at_path(path))?,
             path: path.into(),
-            unsaved_reason: None,
-            last_pilot_id: 0,
+            is_copy: true,
         })
     }
 
-    fn open_file(&mut self) -> Result<(), DbError> {
-        let folder = self.path.parent().unwrap_or(&self.path);
-        std::fs::create_dir_all(folder)
-            .map_err(|error| DbError::Unusable(error.kind().to_string()))?;
-        let db = Connection::open(&self.path)?;
-        db.busy_timeout(LOCK_TIMEOUT)?;
-        schema::check(&db)?;
-        self.db = db;
-        Ok(())
-    }
-
-    /// Why changes are not reaching the disk, if they are not.
-    pub(crate) fn unsaved_reason(&self) -> Option<&str> {
-        self.unsaved_reason.as_deref()
-    }
-
-    /// Finds or adds the pilot, and loads what is stored for them in this seed.
+    /// Finds or adds the pilot, and loads what is stored for them. A banned key gets no account.
     pub(crate) fn log_in(
         &mut self,
-        identity: &Identity,
-        call_sign: &Name,
-        seed: u64,
-    ) -> Result<(Account, PilotData), StoreError> {
-        let (account, pilot_data) =
-            self.write(|db| pilots::log_in(db, identity, call_sign, seed))?;
-        self.last_pilot_id = self.last_pilot_id.max(account.pilot);
-        Ok((account, pilot_data))
+        login: &Login,
+    ) -> Result<(Option<Account>, PilotData), StoreError> {
+        self.write(|db| pilots::log_in(db, login))
+    }
+
+    /// Loads what is stored for a pilot, for when the file cannot be written.
+    pub(crate) fn load(&self, login: &Login) -> Result<PilotData, StoreError> {
+        self.read(|db| pilots::load(db, login))
     }
 
     /// Carries out the requests in one transaction, and returns each one's reply, if it has one.
@@ -103,15 +96,38 @@ impl Store {
         &mut self,
         batch: &[(Account, StoreRequest)],
     ) -> Result<Vec<Option<StoreReply>>, StoreError> {
-        self.write(|db| {
+        let run = |db: &Connection| {
             batch.iter().map(|(account, request)| requests::run(db, *account, request)).collect()
-        })
+        };
+        if batch.iter().all(|(_, request)| request.is_read()) {
+            self.read(run)
+        } else {
+            self.write(run)
+        }
     }
 
-    /// Removes a name, in any letter case, from every body and pilot that has it. Those bodies go
-    /// back to their generated names permanently.
+    /// Removes a name, in any letter case, from every body and pilot that has it, and forbids it from
+    /// then on. Those bodies go back to their generated names permanently.
     pub(crate) fn remove_name(&mut self, name: &Name) -> Result<RemovedNames, StoreError> {
-        self.write(|db| entries::remove_name(db, name))
+        self.write(|db| moderation::strike_name(db, name))
+    }
+
+    /// The fingerprints of the keys whose pilots have this call sign.
+    pub(crate) fn keys_called(&self, call_sign: &Name) -> Result<Vec<String>, StoreError> {
+        self.read(|db| moderation::keys_called(db, call_sign))
+    }
+
+    pub(crate) fn set_banned(
+        &mut self,
+        fingerprint: &str,
+        is_banned: bool,
+    ) -> Result<(), StoreError> {
+        self.write(|db| moderation::set_banned(db, fingerprint, is_banned))
+    }
+
+    /// The seed of the flight that a pilot saved last.
+    pub(crate) fn last_seed(&self, identity: &Identity) -> Result<Option<u64>, StoreError> {
+        self.read(|db| pilots::last_seed(db, identity))
     }
 
     /// The account of the pilot with this identity, if they have ever logged in.
@@ -159,55 +175,37 @@ impl Store {
 
     fn write<T>(
         &mut self,
-        work: impl Fn(&Connection) -> Result<T, DbError>,
+        work: impl FnOnce(&Connection) -> Result<T, DbError>,
     ) -> Result<T, StoreError> {
-        let attempt = |db: &mut Connection| {
-            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let attempt = || {
+            if self.is_copy {
+                (self.db, self.is_copy) = (connect(&self.path).and_then(migrated)?, false);
+            }
+            let transaction = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            // A newer release may have migrated the file since it was opened.
+            schema::check_version(&transaction)?;
             let outcome = work(&transaction)?;
             transaction.commit()?;
             Ok(outcome)
         };
-        let outcome = attempt(&mut self.db);
-        self.fall_back_to_memory(outcome, attempt)
-    }
-
-    /// If `outcome` shows that the file is unusable, switches to a copy in memory and calls `retry`
-    /// on that.
-    fn fall_back_to_memory<T>(
-        &mut self,
-        outcome: Result<T, DbError>,
-        retry: impl FnOnce(&mut Connection) -> Result<T, DbError>,
-    ) -> Result<T, StoreError> {
-        let outcome = match outcome {
-            Err(DbError::Unusable(cause)) if self.unsaved_reason.is_none() => {
-                self.unsaved_reason = Some(cause);
-                copy_to_memory(Some(&self.db)).and_then(|copy| {
-                    // Even if the pilots could not be copied, a new pilot must not get the id of
-                    // one who is playing.
-                    copy.execute(
-                        "INSERT OR IGNORE INTO pilots (id, identity, call_sign) VALUES (?, '', '')",
-                        [self.last_pilot_id],
-                    )?;
-                    self.db = copy;
-                    retry(&mut self.db)
-                })
-            }
-            outcome => outcome,
-        };
-        outcome.map_err(|error| error.at_path(&self.path))
+        attempt().map_err(|error: DbError| error.at_path(&self.path))
     }
 }
 
-/// Creates a database in memory, holding as much of `original` as can be read.
-fn copy_to_memory(original: Option<&Connection>) -> Result<Connection, DbError> {
-    let mut db = Connection::open_in_memory()?;
-    if let Some(original) = original {
-        let _ = Backup::new(original, &mut db).and_then(|backup| backup.step(-1));
-    }
-    // A playing pilot's row may be among what could not be read.
-    db.pragma_update(None, "foreign_keys", false)?;
-    schema::migrate(&mut db)?;
+/// Opens the file and checks it, without writing to it.
+fn connect(path: &Path) -> Result<Connection, DbError> {
+    std::fs::create_dir_all(path.parent().unwrap_or(path))
+        .map_err(|error| DbError::Unusable(error.kind().to_string()))?;
+    let db = Connection::open(path)?;
+    db.busy_timeout(LOCK_TIMEOUT)?;
+    schema::check(&db)?;
+    // A commit is the deletion of the journal, and only this level makes that survive a power cut.
+    db.pragma_update(None, "synchronous", "extra")?;
     Ok(db)
+}
+
+fn migrated(mut db: Connection) -> Result<Connection, DbError> {
+    schema::migrate(&mut db).map(|()| db)
 }
 
 #[cfg(test)]

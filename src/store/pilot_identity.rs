@@ -1,5 +1,7 @@
 //! How pilots are identified.
 
+use crate::logbook::Name;
+
 /// Who a pilot is, as far as that can be proved.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Identity {
@@ -11,12 +13,24 @@ pub(crate) enum Identity {
     Guest,
 }
 
+/// Who asks to play, and where.
+#[derive(Clone)]
+pub(crate) struct Login {
+    pub(crate) identity: Identity,
+    pub(crate) call_sign: Name,
+    pub(crate) seed: u64,
+    /// The most pilots with keys that the database may hold. Past that, a new key plays as a guest.
+    pub(crate) max_pilots: usize,
+}
+
 /// One pilot in one seed. Every request to the store is made for an account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Account {
     /// The id of the pilot's row.
     pub(super) pilot: i64,
     pub(crate) seed: u64,
+    /// Tells this game from the pilot's others, so that only one of them saves a flight.
+    pub(super) game: i64,
 }
 
 impl Identity {

@@ -6,37 +6,79 @@ use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::columns::{parse_column, printable_column};
-use super::entries;
+use super::columns::{parse_column, printable_column, readable_rows};
 use super::error::DbError;
-use super::pilot_identity::{Account, Identity};
-use crate::logbook::{Feat, Lessons, Name, PilotData};
+use super::pilot_identity::{Account, Identity, Login};
+use super::{entries, moderation};
+use crate::logbook::{Admission, Feat, Lessons, PilotData, StoreReply};
 use crate::sim::SavedFlight;
 
+/// Finds or adds the pilot, and loads their data. A banned key gets no account.
 pub(super) fn log_in(
     db: &Connection,
-    identity: &Identity,
-    call_sign: &Name,
-    seed: u64,
-) -> Result<(Account, PilotData), DbError> {
+    login: &Login,
+) -> Result<(Option<Account>, PilotData), DbError> {
     const UPSERT: &str = "
-        INSERT INTO pilots (identity, call_sign) VALUES (?1, ?2)
-        ON CONFLICT (identity) DO UPDATE SET call_sign = ?2, seen = excluded.seen
-        RETURNING id, lessons, settings";
-    let (pilot, lessons, settings) =
-        db.query_row(UPSERT, (identity.column_value(), call_sign.as_str()), |row| row.try_into())?;
-    let account = Account { pilot, seed };
-    let pilot_data = PilotData {
-        save: saved_flight(db, account)?,
-        names: Arc::new(entries::body_names(db, seed)?),
-        wonders: entries::found_wonders(db, account)?,
-        bests: best_scores(db, account)?,
-        lessons: Lessons(lessons),
-        settings,
-    };
-    Ok((account, pilot_data))
+        INSERT INTO pilots (identity, call_sign, games) VALUES (?1, ?2, 1)
+        ON CONFLICT (identity) DO UPDATE SET call_sign = ?2, seen = excluded.seen, games = games + 1
+        RETURNING id, games";
+    let mut data = load(db, login)?;
+    if data.admission == Admission::Banned {
+        return Ok((None, data));
+    }
+    let is_new_key = matches!(login.identity, Identity::Key(_))
+        && find_account(db, &login.identity, login.seed)?.is_none();
+    if is_new_key && !moderation::make_room_for_a_pilot(db, login.max_pilots)? {
+        data.admission = Admission::AsGuest;
+    }
+    let identity = login.identity.column_value().filter(|_| data.admission != Admission::AsGuest);
+    let (pilot, game) = db.query_row(UPSERT, (identity, &data.call_sign), |row| row.try_into())?;
+    let account = Account { pilot, seed: login.seed, game };
+    data.was_flight_damaged = data.save.is_none() && set_flight_aside(db, account)?;
+    Ok((Some(account), data))
 }
 
+/// Loads what is stored for a pilot, without writing anything.
+pub(super) fn load(
+    db: &Connection,
+    Login { identity, call_sign, seed, .. }: &Login,
+) -> Result<PilotData, DbError> {
+    let mut data = PilotData {
+        admission: if moderation::is_banned(db, identity)? {
+            Admission::Banned
+        } else {
+            Admission::Full
+        },
+        call_sign: if moderation::is_struck(db, call_sign)? {
+            moderation::ANONYMOUS
+        } else {
+            call_sign.as_str()
+        }
+        .into(),
+        names: Arc::new(entries::body_names(db, *seed)?),
+        ..PilotData::default()
+    };
+    if let Some(account) = find_account(db, identity, *seed)? {
+        let query = "SELECT lessons, settings FROM pilots WHERE id = ?";
+        (data.lessons, data.settings) = db.query_row(query, [account.pilot], |row| {
+            Ok((Lessons(row.get(0).unwrap_or_default()), row.get(1).unwrap_or_default()))
+        })?;
+        data.save = saved_flight(db, account)?;
+        data.wonders = entries::found_wonders(db, account)?;
+        data.bests = best_scores(db, account)?;
+    }
+    Ok(data)
+}
+
+/// Moves a saved flight that cannot be read to where the next save will not replace it. Returns whether
+/// there was one.
+fn set_flight_aside(db: &Connection, account: Account) -> Result<bool, DbError> {
+    let key = (account.pilot, account.seed.to_string());
+    db.execute("INSERT INTO damaged_flights (pilot, seed, save) SELECT pilot, seed, save FROM flights WHERE pilot = ? AND seed = ?", key.clone())?;
+    Ok(db.execute("DELETE FROM flights WHERE pilot = ? AND seed = ?", key)? > 0)
+}
+
+/// An account for reading only.
 pub(super) fn find_account(
     db: &Connection,
     identity: &Identity,
@@ -44,7 +86,15 @@ pub(super) fn find_account(
 ) -> Result<Option<Account>, DbError> {
     let query = "SELECT id FROM pilots WHERE identity = ?";
     let pilot = db.query_row(query, [identity.column_value()], |row| row.get(0));
-    Ok(pilot.optional()?.map(|pilot| Account { pilot, seed }))
+    Ok(pilot.optional()?.map(|pilot| Account { pilot, seed, game: 0 }))
+}
+
+/// The seed of the flight that a pilot saved last.
+pub(super) fn last_seed(db: &Connection, identity: &Identity) -> Result<Option<u64>, DbError> {
+    let mut query = db.prepare("SELECT last_seed FROM pilots WHERE identity = ?")?;
+    let seeds: Vec<u64> =
+        readable_rows(query.query([identity.column_value()])?, |row| parse_column(row, 0))?;
+    Ok(seeds.first().copied())
 }
 
 pub(super) fn add_lessons(
@@ -83,31 +133,44 @@ pub(super) fn delete_if_guest(db: &Connection, account: Account) -> Result<(), D
     Ok(())
 }
 
+/// Makes this game the one that saves the pilot's flight in its seed.
+pub(super) fn claim_flight(db: &Connection, account: Account) -> Result<(), DbError> {
+    let values = params![account.game, account.pilot, account.seed.to_string()];
+    Ok(db.execute("UPDATE flights SET game = ? WHERE pilot = ? AND seed = ?", values).map(drop)?)
+}
+
+/// Saves the flight, unless another game has claimed it since this one did.
 pub(super) fn save_flight(
     db: &Connection,
     account: Account,
     flight: &SavedFlight,
-) -> Result<(), DbError> {
+) -> Result<Option<StoreReply>, DbError> {
+    const SAVE: &str = "
+        INSERT INTO flights (pilot, seed, save, game) VALUES (?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET save = excluded.save WHERE game = excluded.game";
+    const NOTE: &str =
+        "UPDATE pilots SET last_seed = ?, seen = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE id = ?";
     let json = serde_json::to_string(flight).map_err(|_| DbError::invalid_value("a flight"))?;
-    db.execute(
-        "REPLACE INTO flights VALUES (?, ?, ?)",
-        params![account.pilot, account.seed.to_string(), json],
-    )?;
-    Ok(())
+    let seed = account.seed.to_string();
+    if db.execute(SAVE, params![account.pilot, seed, json, account.game])? == 0 {
+        return Ok(Some(StoreReply::Superseded));
+    }
+    db.execute(NOTE, params![seed, account.pilot])?;
+    Ok(None)
 }
 
+/// Returns `None` if there is no saved flight, or if it cannot be read.
 pub(super) fn saved_flight(
     db: &Connection,
     account: Account,
 ) -> Result<Option<SavedFlight>, DbError> {
-    let query = "SELECT save FROM flights WHERE pilot = ? AND seed = ?";
-    let json: Option<String> = db
-        .query_row(query, (account.pilot, account.seed.to_string()), |row| row.get(0))
-        .optional()?;
-    json.map(|json| {
-        serde_json::from_str(&json).map_err(|_| DbError::invalid_value("a saved flight"))
-    })
-    .transpose()
+    let mut query = db.prepare("SELECT save FROM flights WHERE pilot = ? AND seed = ?")?;
+    let mut flights: Vec<SavedFlight> =
+        readable_rows(query.query((account.pilot, account.seed.to_string()))?, |row| {
+            serde_json::from_str(&row.get::<_, String>(0)?)
+                .map_err(|_| DbError::invalid_value("a saved flight"))
+        })?;
+    Ok(flights.pop())
 }
 
 /// Stores the score if it beats the pilot's best.
@@ -131,9 +194,7 @@ pub(super) fn best_scores(
     account: Account,
 ) -> Result<HashMap<Feat, f64>, DbError> {
     let mut query = db.prepare("SELECT feat, best FROM feats WHERE pilot = ?")?;
-    let rows =
-        query.query_and_then([account.pilot], |row| Ok((parse_column(row, 0)?, row.get(1)?)))?;
-    rows.collect()
+    readable_rows(query.query([account.pilot])?, |row| Ok((parse_column(row, 0)?, row.get(1)?)))
 }
 
 /// Each feat's best score among all pilots, with the call sign of its holder. Of two equal scores,
@@ -142,11 +203,13 @@ pub(super) fn records(db: &Connection) -> Result<HashMap<Feat, (f64, String)>, D
     let mut query = db.prepare(
         "SELECT feat, best, call_sign FROM feats JOIN pilots ON id = pilot ORDER BY feats.rowid",
     )?;
-    let (mut rows, mut records) = (query.query([])?, HashMap::new());
-    while let Some(row) = rows.next()? {
-        let (feat, score): (Feat, f64) = (parse_column(row, 0)?, row.get(1)?);
+    let scores: Vec<(Feat, f64, String)> = readable_rows(query.query([])?, |row| {
+        Ok((parse_column(row, 0)?, row.get(1)?, printable_column(row, 2)?))
+    })?;
+    let mut records = HashMap::new();
+    for (feat, score, holder) in scores {
         if feat.is_new_best(score, records.get(&feat).map(|&(best, _)| best)) {
-            records.insert(feat, (score, printable_column(row, 2)?));
+            records.insert(feat, (score, holder));
         }
     }
     Ok(records)

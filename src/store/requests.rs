@@ -26,7 +26,8 @@ pub(super) fn run(
             pilots::record_score(db, account, feat, score)?;
             Ok(Some(StoreReply::Recorded(feat, score)))
         }
-        StoreRequest::Save(flight) => pilots::save_flight(db, account, flight).map(no_reply),
+        StoreRequest::Save(flight) => pilots::save_flight(db, account, flight),
+        StoreRequest::ClaimFlight => pilots::claim_flight(db, account).map(no_reply),
         StoreRequest::Learn(lessons) => pilots::add_lessons(db, account, lessons).map(no_reply),
         StoreRequest::SaveSettings(settings) => {
             pilots::set_settings(db, account, settings).map(no_reply)

@@ -9,7 +9,8 @@ const APPLICATION_ID: i32 = 0x7061_6c65;
 
 /// The database's `user_version` is the number of these that have been applied. Add new ones, but
 /// never change an old one. Seeds are stored as text, because SQLite's integers are signed.
-const MIGRATIONS: [&str; 1] = ["
+const MIGRATIONS: [&str; 2] = [
+    "
     CREATE TABLE pilots (
         id INTEGER PRIMARY KEY,
         identity TEXT UNIQUE, -- 'local', or a key's fingerprint; NULL for a guest
@@ -53,7 +54,21 @@ const MIGRATIONS: [&str; 1] = ["
         best REAL NOT NULL,
         PRIMARY KEY (pilot, feat)
     ) STRICT;
-"];
+",
+    "
+    ALTER TABLE pilots ADD COLUMN games INTEGER NOT NULL DEFAULT 0; -- how many they have started
+    ALTER TABLE pilots ADD COLUMN last_seed TEXT; -- of the flight that was saved last
+    ALTER TABLE flights ADD COLUMN game INTEGER NOT NULL DEFAULT 0; -- the one that may save it
+    CREATE TABLE damaged_flights (
+        pilot INTEGER NOT NULL,
+        seed TEXT NOT NULL,
+        save ANY,
+        time TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ'))
+    ) STRICT;
+    CREATE TABLE struck_names (name TEXT PRIMARY KEY) STRICT; -- in lower case
+    CREATE TABLE banned_keys (identity TEXT PRIMARY KEY) STRICT;
+",
+];
 
 /// Checks, without writing, that the database is undamaged, is ours, and is not from a newer
 /// release.
@@ -79,6 +94,10 @@ pub(super) fn migrate(db: &mut Connection) -> Result<(), DbError> {
         transaction.commit()?;
     }
     Ok(())
+}
+
+pub(super) fn check_version(db: &Connection) -> Result<(), DbError> {
+    pending(db).map(drop)
 }
 
 fn pending(db: &Connection) -> Result<&'static [&'static str], DbError> {

@@ -6,7 +6,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::game::{Game, GameOutput, StartOptions, Window};
-use crate::logbook::{Entry, EntryKind, Feat, Name};
+use crate::logbook::{Admission, Entry, EntryKind, Feat, Name};
 use crate::places::{Place, ShareCode};
 use crate::settings::Settings;
 use crate::term::{Input, InputDecoder};
@@ -21,8 +21,7 @@ struct TestPilot {
 impl TestPilot {
     fn new(store: &mut Store, pilot: &str, at: Option<&str>) -> Self {
         let identity = if pilot == "guest" { Identity::Guest } else { Identity::Key(pilot.into()) };
-        let (account, pilot_data) =
-            store.log_in(&identity, &Name::new(pilot).unwrap(), 42).unwrap();
+        let (account, pilot_data) = store.log_in(&Login { identity, ..login(pilot) }).unwrap();
         let options = StartOptions {
             seed: 42,
             at: at.map(|at| at.parse().unwrap()),
@@ -31,7 +30,7 @@ impl TestPilot {
         };
         let game =
             Game::resume(options, Settings::STANDARD, Window::new(Window::STANDARD, None)).unwrap();
-        Self { game, account }
+        Self { game, account: account.unwrap() }
     }
 
     /// Sends each key, advances a quarter of a second after each, and returns the screen. An empty
@@ -66,6 +65,15 @@ impl TestPilot {
             self.game.on_store_reply(reply);
         }
         self.game.on_store_reply(StoreReply::GivenNames(store.names(42).unwrap().into()));
+    }
+}
+
+fn login(pilot: &str) -> Login {
+    Login {
+        identity: Identity::Key(pilot.into()),
+        call_sign: Name::new(pilot).unwrap(),
+        seed: 42,
+        max_pilots: 100,
     }
 }
 
@@ -206,23 +214,22 @@ fn only_a_better_score_replaces_a_best_and_a_guest_leaves_only_what_others_see()
 }
 
 #[test]
-fn a_full_or_read_only_disk_loses_nothing_and_stops_nothing() {
-    for (pragma, cause) in
-        [("max_page_count", "the disk is full"), ("query_only", "the logbook is read-only")]
-    {
-        let (home, mut store) = new_store();
+fn a_full_or_read_only_disk_fails_a_write_whole_and_lets_it_be_tried_again() {
+    for (pragma, normal, cause) in [
+        ("max_page_count", 1 << 20, "the disk is full"),
+        ("query_only", 0, "the logbook is read-only"),
+    ] {
+        let (_home, mut store) = new_store();
         let (account, spot) = (TestPilot::new(&mut store, "ann", None).account, any_share_code());
         store.run(&[(account, log_star(0, spot))]).unwrap();
         store.db.pragma_update(None, pragma, 1).unwrap();
-        store
-            .run(&(1..500).map(|number| (account, log_star(number, spot))).collect::<Vec<_>>())
-            .unwrap();
-        assert_eq!(
-            (store.unsaved_reason(), store.entries(account, true).unwrap().len()),
-            (Some(cause), 500)
-        );
-        let on_disk = Store::open(&home.path().join("db")).unwrap();
-        assert_eq!(on_disk.entries(account, true).unwrap().len(), 1);
+        let batch: Vec<_> = (1..500).map(|number| (account, log_star(number, spot))).collect();
+        let error = store.run(&batch).unwrap_err();
+        assert_eq!((error.summary(), error.is_temporary()), (cause, true));
+        assert_eq!(store.entries(account, true).unwrap().len(), 1);
+        store.db.pragma_update(None, pragma, normal).unwrap();
+        store.run(&batch).unwrap();
+        assert_eq!(store.entries(account, true).unwrap().len(), 500);
     }
 }
 
@@ -276,12 +283,82 @@ fn a_flood_of_keys_makes_only_a_few_requests() {
 }
 
 #[test]
-fn when_a_lock_leaves_nothing_to_copy_no_two_pilots_share_an_account() {
+fn a_lock_is_called_a_lock_and_gives_nobody_an_empty_logbook() {
     let (home, mut store) = new_store();
-    let ann = TestPilot::new(&mut store, "ann", None).account;
+    TestPilot::new(&mut store, "ann", None).press(&mut store, &["w"]);
     store.db.busy_timeout(Duration::ZERO).unwrap();
     let other = Connection::open(home.path().join("db")).unwrap();
     other.execute_batch("BEGIN EXCLUSIVE").unwrap();
-    assert_ne!(TestPilot::new(&mut store, "bob", None).account, ann);
-    assert_eq!(store.unsaved_reason(), Some("another program has locked the logbook"));
+    assert!(matches!(store.log_in(&login("ann")), Err(StoreError::Locked(_))));
+    drop(other);
+    assert!(store.log_in(&login("ann")).unwrap().1.save.is_some());
+}
+
+#[test]
+fn the_newest_game_owns_the_saved_flight_and_the_older_one_says_so() {
+    let (_home, mut store) = new_store();
+    let mut older = TestPilot::new(&mut store, "ann", None);
+    older.press(&mut store, &[""]);
+    let mut newer = TestPilot::new(&mut store, "ann", None);
+    newer.press(&mut store, &[&["w"], &[""; 16][..]].concat());
+    let saved = store.saved_flight(newer.account).unwrap();
+    assert_shows(&older.press(&mut store, &[""; 16]), &["has your saved flight now"]);
+    assert_eq!(store.saved_flight(newer.account).unwrap(), saved);
+}
+
+#[test]
+fn a_damaged_flight_is_set_aside_and_the_rest_opens() {
+    let (_home, mut store) = new_store();
+    TestPilot::new(&mut store, "ann", None).press(&mut store, &["", ""]);
+    store.db.execute("UPDATE flights SET save = '{broken'", []).unwrap();
+    let mut pilot = TestPilot::new(&mut store, "ann", None);
+    assert_shows(&pilot.press(&mut store, &[""]), &["has been set aside"]);
+    assert_eq!(store.entries(pilot.account, true).unwrap().len(), 1);
+    assert_eq!(
+        store.db.query_row("SELECT count(*) FROM damaged_flights", [], |row| row.get(0)),
+        Ok(1)
+    );
+}
+
+#[test]
+fn a_struck_call_sign_stays_struck_and_a_banned_key_stays_out() {
+    let (_home, mut store) = new_store();
+    store.log_in(&login("Rude")).unwrap();
+    store.remove_name(&Name::new("rude").unwrap()).unwrap();
+    for call_sign in ["Rude", "ＲＵＤＥ"] {
+        assert_eq!(store.log_in(&login(call_sign)).unwrap().1.call_sign, "someone");
+    }
+    for (is_banned, admission) in [(true, Admission::Banned), (false, Admission::Full)] {
+        store.set_banned("Rude", is_banned).unwrap();
+        assert_eq!(store.log_in(&login("Rude")).unwrap().1.admission, admission);
+    }
+}
+
+#[test]
+fn past_the_cap_on_pilots_a_new_key_is_a_guest() {
+    let (_home, mut store) = new_store();
+    TestPilot::new(&mut store, "ann", None).press(&mut store, &[""]);
+    let mut admission =
+        |pilot| store.log_in(&Login { max_pilots: 1, ..login(pilot) }).unwrap().1.admission;
+    assert_eq!([admission("bob"), admission("ann")], [Admission::AsGuest, Admission::Full]);
+}
+
+#[test]
+fn a_new_name_reaches_the_open_map_the_target_and_the_autopilot() {
+    let (_home, mut store) = new_store();
+    let mut pilot = TestPilot::new(&mut store, "ann", None);
+    let generated = pilot.game.flight().nearest().unwrap().body.name.clone();
+    let screen = pilot.press(&mut store, &["", "l", "m", "\r", "9", "n", "किरण", "\r", "\x1b"]);
+    assert!(
+        screen.contains("किरण")
+            && !screen
+                .replace("Discovered ", "\0")
+                .replace(&format!("\0{generated}"), "")
+                .contains(&generated),
+        "{screen}"
+    );
+
+    let mut pilot = TestPilot::new(&mut store, "bob", Some("surface"));
+    let screen = pilot.press(&mut store, &["", "n", "9", "\r", "9", "n", "Picnic", "\r", "\x1b"]);
+    assert_shows(&screen, &["Picnic"]);
 }

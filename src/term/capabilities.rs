@@ -5,10 +5,12 @@
 
 use glam::UVec2;
 
-use super::ImageProtocol;
+use super::{Glyphs, ImageProtocol};
 
 /// XTVERSION, and the secondary and primary device attributes. Every terminal answers the last.
 const FIRST_QUERIES: &[u8] = b"\x1b[>q\x1b[>c\x1b[c";
+/// Prints a rule, which the first frame then covers, and asks where that left the cursor.
+const WIDTH_QUERY: &[u8] = "\x1b[H─\x1b[6n".as_bytes();
 /// Sets an RGB background and reads it back with DECRQSS.
 const COLOR_QUERY: &[u8] = b"\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[m";
 const KITTY_GRAPHICS_QUERY: &[u8] = b"\x1b_Ga=q,i=7065,s=1,v=1,f=24;AAAA\x1b\\";
@@ -26,6 +28,8 @@ const USUAL_SIXEL_COLORS: u16 = 256;
 pub(crate) struct Capabilities {
     pub(crate) has_truecolor: bool,
     pub(crate) images: Option<ImageProtocol>,
+    /// Whether characters of ambiguous width, such as rules and block elements, take two columns.
+    pub(crate) has_wide_symbols: bool,
     /// The size of a cell in pixels.
     pub(crate) cell_size: Option<UVec2>,
 }
@@ -48,6 +52,8 @@ pub(crate) enum Reply {
     KittyGraphics,
     SixelColors(u16),
     CellSize(UVec2),
+    /// The cursor is in this column of the top row, counted from one.
+    CursorColumn(u16),
 }
 
 /// What a terminal's name and version say about it.
@@ -80,8 +86,10 @@ enum Round {
 
 impl CapabilityProbe {
     /// Starts asking. A default probe asks nothing.
-    pub(crate) fn start() -> Self {
-        Self { round: Round::First, outgoing: FIRST_QUERIES.to_vec(), ..Self::default() }
+    pub(crate) fn start(glyphs: Glyphs) -> Self {
+        let outgoing =
+            [if glyphs == Glyphs::Ascii { &[] } else { WIDTH_QUERY }, FIRST_QUERIES].concat();
+        Self { round: Round::First, outgoing, ..Self::default() }
     }
 
     /// The queries that are waiting to be sent.
@@ -111,6 +119,9 @@ impl CapabilityProbe {
             (Round::First, Reply::Attributes { has_sixel }) => {
                 return self.end_first_round(has_sixel);
             }
+            (Round::First, Reply::CursorColumn(column)) => {
+                self.found.has_wide_symbols = column == 3
+            }
             (Round::Second, Reply::Truecolor) => self.found.has_truecolor = true,
             (Round::Second, Reply::KittyGraphics) => {
                 let prefers_sixel =
@@ -138,9 +149,9 @@ impl CapabilityProbe {
         self.found
     }
 
-    /// Whether the second round went to a terminal that might have printed some of it.
-    pub(crate) fn may_have_printed(&self) -> bool {
-        self.kind == Some(TerminalKind::Unknown)
+    /// Whether the terminal might have printed a query, or misplaced the first frames' cells.
+    pub(crate) fn needs_repaint(&self) -> bool {
+        self.kind == Some(TerminalKind::Unknown) || self.found.has_wide_symbols
     }
 
     fn end_first_round(&mut self, has_sixel: bool) -> Option<Capabilities> {
@@ -207,7 +218,8 @@ mod tests {
 
     /// Plays a terminal that gives these replies to the two rounds. Returns the second round's queries too.
     fn converse(first: &str, second: &str) -> (Capabilities, String) {
-        let (mut probe, mut decoder) = (CapabilityProbe::start(), InputDecoder::default());
+        let (mut probe, mut decoder) =
+            (CapabilityProbe::start(Glyphs::Braille), InputDecoder::default());
         let (mut found, mut queries) = (None, Vec::new());
         for replies in [first, second] {
             queries = probe.take_queries();

@@ -14,6 +14,8 @@ use super::{Input, Key, KeyEventType, MouseAction, Reply};
 const ESCAPE_TIMEOUT: Duration = Duration::from_millis(100);
 /// An unfinished sequence, or a paste that has stopped arriving, is abandoned after this long.
 const SEQUENCE_TIMEOUT: Duration = Duration::from_millis(500);
+/// A paste is still arriving if this many characters come at once. Typed keys and acks never do.
+const MIN_PASTE_BURST: usize = 8;
 
 const ESC: u8 = 0x1b;
 const CTRL_C: u8 = 0x03;
@@ -32,8 +34,10 @@ pub(crate) struct InputDecoder {
     handler: SequenceHandler,
     /// The control string that is arriving. `vte` drops the text of some kinds, so it is kept here.
     control_string: Option<Vec<u8>>,
-    /// When the latest sequence began, or when the latest byte of a paste arrived.
+    /// When the latest sequence began.
     timeout_start: Duration,
+    /// When the present paste was last seen to be arriving.
+    paste_seen: Duration,
 }
 
 /// Receives the parser's callbacks, and collects the input events that they produce.
@@ -41,6 +45,9 @@ pub(crate) struct InputDecoder {
 struct SequenceHandler {
     state: DecoderState,
     pasting: bool,
+    /// Whether the terminal is known to send its arrow keys as `CSI` sequences. Any that come as `SS3`
+    /// are then turns of the wheel.
+    has_csi_arrows: bool,
     inputs: Vec<Input>,
 }
 
@@ -67,16 +74,22 @@ impl InputDecoder {
             self.handler.press(Key::Escape);
             self.handler.state = DecoderState::EscapeReported;
         }
-        if waited >= SEQUENCE_TIMEOUT
-            && (self.handler.state != DecoderState::Text || self.handler.pasting)
-        {
+        if waited >= SEQUENCE_TIMEOUT && self.handler.state != DecoderState::Text {
             self.reset();
         }
+        // The end of a paste can be lost. A Ctrl-C that comes by itself was typed.
+        self.handler.pasting &= now < self.paste_seen + SEQUENCE_TIMEOUT && bytes != [CTRL_C];
+        let was_pasting = self.handler.pasting;
         for &byte in bytes {
             self.feed_byte(byte);
-            if byte == ESC || self.handler.pasting {
+            if byte == ESC {
                 self.timeout_start = now;
             }
+        }
+        let characters =
+            self.handler.inputs.iter().filter(|input| matches!(input, Input::Text(_))).count();
+        if !was_pasting || characters >= MIN_PASTE_BURST {
+            self.paste_seen = now;
         }
         std::mem::take(&mut self.handler.inputs)
     }
@@ -91,6 +104,8 @@ impl InputDecoder {
             (None, _) => {}
             (Some(text), ESC) => {
                 let reply = Reply::from_control_string(&String::from_utf8_lossy(text));
+                // A terminal that gives its name also obeys the request for `CSI` arrows.
+                self.handler.has_csi_arrows |= matches!(reply, Some(Reply::Version(_)));
                 self.handler.inputs.extend(reply.map(Input::Reply));
                 self.control_string = None;
             }
@@ -134,7 +149,7 @@ impl InputDecoder {
 
     fn reset(&mut self) {
         (self.parser, self.control_string) = (Parser::new(), None);
-        (self.handler.state, self.handler.pasting) = (DecoderState::Text, false);
+        self.handler.state = DecoderState::Text;
     }
 }
 
@@ -168,6 +183,7 @@ impl SequenceHandler {
         if action == 'u' && modifiers & !SHIFT == 0 && event_type != KeyEventType::Release {
             self.inputs.extend(kitty_text(params[0], with_locks).map(Input::Text));
         }
+        self.has_csi_arrows |= matches!(action, 'A'..='D' | 'u');
         let key = match (action, params) {
             ('~', [[1 | 7], ..]) => Some(Key::Home),
             ('~', [[4 | 8], ..]) => Some(Key::End),
@@ -193,7 +209,13 @@ impl Perform for SequenceHandler {
     fn print(&mut self, glyph: char) {
         match self.state {
             DecoderState::SingleShift if glyph.is_ascii_digit() || glyph == ';' => return,
-            DecoderState::SingleShift => self.report(cursor_key(glyph), KeyEventType::Press),
+            DecoderState::SingleShift => {
+                let is_wheel = self.has_csi_arrows && matches!(glyph, 'A'..='D');
+                self.report(
+                    cursor_key(glyph).filter(|_| !is_wheel).or(application_keypad(glyph)),
+                    KeyEventType::Press,
+                )
+            }
             _ => {
                 let is_text = !glyph.is_control() && glyph != char::REPLACEMENT_CHARACTER;
                 self.inputs.extend(is_text.then_some(Input::Text(glyph)));
@@ -237,6 +259,7 @@ impl Perform for SequenceHandler {
                     mouse_action(button).map(|mouse_action| Input::Mouse(mouse_action, cell)),
                 );
             }
+            ([], &[&[1], &[column]], 'R') => self.reply(Reply::CursorColumn(column)),
             ([], [[0]], 'n') => self.inputs.push(Input::Ack),
             ([], [[0]], 'O') => self.inputs.push(Input::FocusLost),
             ([], [[bracket @ (200 | 201)]], '~') => self.pasting = *bracket == 200,
@@ -273,6 +296,22 @@ fn cursor_key(letter: char) -> Option<Key> {
     }
 }
 
+/// The keypad in application mode, which another program may have left on.
+fn application_keypad(letter: char) -> Option<Key> {
+    /// Each key's letter is its character plus this.
+    const OFFSET: u32 = 0x40;
+    matches!(letter, 'M' | 'j'..='y').then(|| plain_key(u32::from(letter) - OFFSET))?
+}
+
+/// The character that a key of the kitty protocol's keypad types, or else the code unchanged.
+fn keypad_character(code: u16) -> u16 {
+    const FIRST_KEYPAD_KEY: u16 = 57399;
+    let character = code
+        .checked_sub(FIRST_KEYPAD_KEY)
+        .and_then(|index| b"0123456789./*-+\r=,".get(usize::from(index)));
+    character.map_or(code, |&character| character.into())
+}
+
 /// Interprets the button code of an SGR mouse report. Shift, Alt and Ctrl are ignored.
 fn mouse_action(button: u16) -> Option<MouseAction> {
     const MODIFIERS: u16 = 4 | 8 | 16;
@@ -301,6 +340,7 @@ fn kitty_text(codes: &[u16], modifiers: u16) -> Option<char> {
     const FIRST_FUNCTION_KEY: u16 = 57344;
     let code =
         *codes.get(1).filter(|&&code| code != 0 && modifiers & SHIFT != 0).or(codes.first())?;
+    let code = keypad_character(code);
     let glyph = char::from_u32(code.into())
         .filter(|glyph| code < FIRST_FUNCTION_KEY && !glyph.is_control())?;
     if modifiers & (SHIFT | CAPS_LOCK) == CAPS_LOCK {
@@ -312,15 +352,22 @@ fn kitty_text(codes: &[u16], modifiers: u16) -> Option<char> {
 
 /// The key that is named by the kitty protocol's `unshifted : shifted : physical` key codes.
 fn kitty_key(codes: &[u16], shift: bool) -> Option<Key> {
-    const KEYPAD_ENTER: u16 = 57414;
     const KEYPAD_LEFT: u16 = 57417;
-    const KEYPAD_ARROWS: [Key; 4] = [Key::Left, Key::Right, Key::Up, Key::Down];
-    let plain = |part: usize| plain_key((*codes.get(part)?).into());
+    const KEYPAD_MOVES: [Key; 8] = [
+        Key::Left,
+        Key::Right,
+        Key::Up,
+        Key::Down,
+        Key::PageUp,
+        Key::PageDown,
+        Key::Home,
+        Key::End,
+    ];
+    let plain = |part: usize| plain_key(keypad_character(*codes.get(part)?).into());
     match *codes.first()? {
         9 if shift => Some(Key::BackTab),
         27 => Some(Key::Escape),
-        KEYPAD_ENTER => Some(Key::Enter),
-        code @ KEYPAD_LEFT.. => KEYPAD_ARROWS.get(usize::from(code - KEYPAD_LEFT)).copied(),
+        code @ KEYPAD_LEFT.. => KEYPAD_MOVES.get(usize::from(code - KEYPAD_LEFT)).copied(),
         // Shifted punctuation counts as a different key. A non-Latin layout falls back on the
         // physical key.
         _ => plain(1).filter(|_| shift).or(plain(0)).or(plain(2)),
@@ -343,7 +390,11 @@ mod tests {
         (b"\t", press(Key::Tab)),
         (b"\x03", press(Key::Interrupt)),
         (b"\x1b[A", press(Key::Up)),
-        (b"\x1bOD", press(Key::Left)),
+        (b"\x1b[57400;129u", press(Key::Char('1'))),
+        (b"\x1b[57413u", press(Key::Char('+'))),
+        (b"\x1b[57414u", press(Key::Enter)),
+        (b"\x1b[57421u", press(Key::PageUp)),
+        (b"\x1bOm", press(Key::Char('-'))),
         (b"\x1b[1;2C", press(Key::Right)),
         (b"\x1b[Z", press(Key::BackTab)),
         (b"\x7f", press(Key::Backspace)),
@@ -448,6 +499,32 @@ mod tests {
         let text = |input| if let Input::Text(glyph) = input { Some(glyph) } else { None };
         let inputs = InputDecoder::default().feed(bytes.as_bytes(), Duration::ZERO);
         assert_eq!(inputs.into_iter().filter_map(text).collect::<String>(), "AéBC青 x");
+    }
+
+    #[test]
+    fn the_wheel_is_not_an_arrow_key_once_the_terminal_has_shown_how_it_sends_those() {
+        for evidence in [&b"\x1b[A"[..], b"\x1b[119u", b"\x1bP>|kitty(0.26.5)\x1b\\"] {
+            let mut decoder = InputDecoder::default();
+            assert_eq!(decoder.feed(b"\x1bOB", Duration::ZERO), [press(Key::Down).unwrap()]);
+            decoder.feed(evidence, Duration::ZERO);
+            assert_eq!(decoder.feed(b"\x1bOB\x1bOA", Duration::ZERO), []);
+        }
+    }
+
+    #[test]
+    fn a_paste_that_loses_its_end_expires_among_acks_and_keys_but_a_long_one_does_not() {
+        let has_key =
+            |inputs: Vec<Input>| inputs.iter().any(|input| matches!(input, Input::Key(..)));
+        let mut decoder = InputDecoder::default();
+        decoder.feed(b"\x1b[200~lost", Duration::ZERO);
+        assert!(
+            (1..100).all(|n| !has_key(decoder.feed(b"more of the paste", milliseconds(100 * n))))
+        );
+        let first_key =
+            (0..60).find(|n| has_key(decoder.feed(b"\x1b[0nw", milliseconds(9900 + 30 * n))));
+        assert_eq!(first_key, Some(17));
+        decoder.feed(b"\x1b[200~lost", milliseconds(20_000));
+        assert_eq!(decoder.feed(b"\x03", milliseconds(20_010)), [press(Key::Interrupt).unwrap()]);
     }
 
     #[test]

@@ -12,6 +12,8 @@ pub(crate) struct Screen {
     pub(crate) cells: Vec<Cell>,
     /// How exactly each cell must be shown.
     pub(crate) roles: Vec<CellRole>,
+    /// Combining marks, each with the index of the text cell that it is drawn on, in order.
+    pub(crate) marks: Vec<(usize, char)>,
     /// Where the picture is, if there is one.
     pub(crate) view: Option<ViewArea>,
     /// Real pixels that fill the view, behind any text.
@@ -63,6 +65,11 @@ impl Screen {
     /// The indices of the cells that may be approximated.
     pub(super) fn picture_indices(&self) -> impl Iterator<Item = usize> {
         (0..self.cells.len()).filter(|&index| !self.roles[index].is_exact())
+    }
+
+    /// The combining marks on one cell.
+    pub(crate) fn marks_on(&self, index: usize) -> impl Iterator<Item = char> {
+        self.marks.iter().filter(move |&&(cell, _)| cell == index).map(|&(_, mark)| mark)
     }
 
     pub(crate) fn rows(&self) -> impl Iterator<Item = &[Cell]> {

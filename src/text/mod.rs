@@ -6,6 +6,13 @@ pub(crate) mod units;
 use crate::universe::{Body, BodyKind};
 pub(crate) use suggestions::{look_up, quoted, unknown};
 
+/// Whether a character is an accent or a vowel sign that is drawn on the letter before it.
+pub(crate) fn is_visible_mark(glyph: char) -> bool {
+    // These are the grapheme joiner and the variation selectors, which are marks that show nothing.
+    let is_invisible = matches!(glyph, '\u{34f}' | '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
+    unicode_normalization::char::is_combining_mark(glyph) && !is_invisible
+}
+
 /// A body's kind in everyday words, such as "ice moon".
 pub(crate) fn describe_kind(body: &Body) -> String {
     match body.kind {

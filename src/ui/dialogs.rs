@@ -4,7 +4,7 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::symbols::border;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, Clear, Padding, Paragraph, Widget, Wrap};
+use ratatui::widgets::{Block, Borders, Clear, Padding, Paragraph, Widget, Wrap};
 
 use super::Hud;
 use super::theme::{ACCENT, BACKGROUND, DANGER, DIM, LABEL, TARGET, TEXT};
@@ -52,6 +52,7 @@ pub(crate) fn draw_autopilot_list(hud: &mut Hud, sim: &Simulation) {
         }
     }));
     lines.extend([
+        line(Action::Cruise, "cruise by hand"),
         line(Action::Scan, "scan for a wonder"),
         line(Action::Mark, "bookmark this spot"),
         line(Action::ReturnToMark, "fly back to the mark"),
@@ -59,13 +60,29 @@ pub(crate) fn draw_autopilot_list(hud: &mut Hud, sim: &Simulation) {
     draw_dialog(hud, "Autopilot".fg(TEXT), lines);
 }
 
-pub(crate) fn draw_share_code(hud: &mut Hud, code: &str, is_on_a_server: bool) {
+pub(crate) fn draw_share_code(hud: &mut Hud, code: &str) {
     let parts = textwrap::wrap(code, usize::from(hud.buffer.area.width - BORDER_COLUMNS));
     let mut lines: Vec<Line> =
         parts.into_iter().map(|part| part.into_owned().fg(TARGET).into()).collect();
-    let command = if is_on_a_server { "ssh -t HOST" } else { "paledot --at" };
-    lines.extend([Line::default(), format!("{command} CODE opens this view.").into()]);
+    lines.extend([Line::default(), "paledot --at CODE opens this view.".into()]);
     draw_dialog(hud, "Share".fg(TEXT), lines);
+}
+
+/// Shows the command that brings a friend here. The box has no sides, and every line break is inside
+/// the quotes, so that the rows can be selected whole and pasted into a shell.
+pub(crate) fn draw_invitation(hud: &mut Hud, ssh_command: &str, code: &str) {
+    let (window, quoted_code) = (hud.buffer.area, format!("{code}'"));
+    let parts = textwrap::wrap(&quoted_code, usize::from(window.width - BORDER_COLUMNS));
+    let lines: Vec<Line> = [format!("{ssh_command} '")]
+        .into_iter()
+        .chain(parts.into_iter().map(String::from))
+        .map(|line| line.fg(TARGET).into())
+        .collect();
+    let area = window.centered_vertically(Constraint::Length(lines.len() as u16 + BORDER_ROWS));
+    let block = bordered_block(hud, "Share: this command opens this view".fg(TEXT))
+        .borders(Borders::TOP | Borders::BOTTOM);
+    Clear.render(area, hud.buffer);
+    Paragraph::new(lines).block(block).render(area, hud.buffer);
 }
 
 pub(crate) fn draw_crash_if_wrecked(hud: &mut Hud, flight: &Flight) {
@@ -108,15 +125,19 @@ pub(super) fn draw_dialog(hud: &mut Hud, title: Span, lines: Vec<Line>) {
 
 /// Draws an empty box, and returns the area inside it.
 pub(super) fn draw_border(hud: &mut Hud, title: Span, area: Rect) -> Rect {
-    let block = Block::bordered()
+    let block = bordered_block(hud, title);
+    Clear.render(area, hud.buffer);
+    (&block).render(area, hud.buffer);
+    block.inner(area)
+}
+
+fn bordered_block<'a>(hud: &Hud, title: Span<'a>) -> Block<'a> {
+    Block::bordered()
         .border_set(if hud.is_ascii() { ASCII_BORDER } else { border::ROUNDED })
         .border_style(LABEL)
         .title(Line::from_iter([" ".into(), title, " ".into()]))
         .padding(Padding::horizontal(1))
-        .style(Style::new().fg(TEXT).bg(BACKGROUND));
-    Clear.render(area, hud.buffer);
-    (&block).render(area, hud.buffer);
-    block.inner(area)
+        .style(Style::new().fg(TEXT).bg(BACKGROUND))
 }
 
 /// A line with keys in one column and their effect in the next.

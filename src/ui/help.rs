@@ -41,10 +41,10 @@ fn left_column(keys: &KeyBindings) -> Vec<Line<'static>> {
         line(&[Mouse], "mouse steering"),
         Line::default(),
         heading("IN THE VIEW"),
-        key_line("white", "the nose"),
+        key_line("cross", "the nose"),
         key_line("blue o", "prograde: where you go"),
         key_line("blue x", "retrograde"),
-        key_line("amber", "the target"),
+        key_line("corners", "the target"),
     ]
 }
 
@@ -55,7 +55,7 @@ fn right_column(keys: &KeyBindings) -> Vec<Line<'static>> {
         line(&[NextTarget], "next target"),
         line(&[TargetAhead], "target what you face"),
         line(&[Go, Orbit, Land], "go to it, orbit, land"),
-        line(&[Confirm], "more autopilot"),
+        line(&[Confirm, Cruise], "more autopilot; cruise"),
         line(&[Map], &format!("map; {} zoom", keys.label(&[ZoomIn, ZoomOut]))),
         line(&[WarpUp, WarpDown, Pause], "warp up, down; pause"),
         Line::default(),

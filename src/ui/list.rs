@@ -37,23 +37,24 @@ impl List {
 
     /// The menu is small and stays on the left, so that the player can see a setting's effect on the view.
     pub(crate) fn draw_as_menu(&self, title: &str, hud: &mut Hud) {
-        const LABEL_WIDTH: u16 = 14;
+        const MIN_LABEL_WIDTH: u16 = 14;
         const VALUE_WIDTH: u16 = 11;
         /// The cursor and the gaps between columns.
         const SPACING: u16 = 3;
         const DETAIL_ROWS: u16 = 3;
+        let label_width =
+            self.rows.iter().map(|row| row.cells[0].len() as u16).fold(MIN_LABEL_WIDTH, u16::max);
         let detail_rows = if self.detail.is_empty() { 0 } else { 1 + DETAIL_ROWS };
         let area = Rect {
             x: hud.layout.hint.x,
             y: hud.layout.view.y,
-            width: LABEL_WIDTH + VALUE_WIDTH + SPACING + BORDER_COLUMNS,
+            width: label_width + VALUE_WIDTH + SPACING + BORDER_COLUMNS,
             height: (self.length as u16 + detail_rows + BORDER_ROWS).min(hud.layout.view.height),
         };
         let inside = draw_border(hud, title.fg(TEXT), area);
         let [rows, detail] =
-            Split::vertical([Constraint::Length(self.length as u16), Constraint::Fill(1)])
-                .areas(inside);
-        self.draw_rows([Constraint::Length(LABEL_WIDTH), Constraint::Fill(1)], rows, hud.buffer);
+            Split::vertical([Constraint::Fill(1), Constraint::Length(detail_rows)]).areas(inside);
+        self.draw_rows([Constraint::Length(label_width), Constraint::Fill(1)], rows, hud.buffer);
         let lines = vec![Line::default(), self.detail.as_str().fg(LABEL).into()];
         Paragraph::new(lines).wrap(Wrap { trim: true }).render(detail, hud.buffer);
     }

@@ -10,12 +10,17 @@ use crate::term::Glyphs;
 
 /// Each marker is given as a line through points of one quarter, which is rotated to make the other
 /// three. The points are in braille dots.
-const NOSE: [[i32; 2]; 2] = [[3, 0], [5, 0]];
+const NOSE: [[i32; 2]; 2] = [[4, 0], [6, 0]];
 /// A quadrant is two dots high, so in blocks only this nose comes out symmetric.
 const NOSE_IN_BLOCKS: [[i32; 2]; 1] = [[4, 0]];
 const PROGRADE: [[i32; 2]; 3] = [[2, -1], [2, 1], [1, 2]];
 const RETROGRADE: [[i32; 2]; 2] = [[1, 1], [3, 3]];
 const POINTER: [[i32; 2]; 1] = [[1, 0]];
+
+/// Braille dots are small and the ground is dotted too, so there the nose and the target are drawn once
+/// at each of these offsets.
+const BROAD_PEN: [Vec2; 4] = [Vec2::ZERO, Vec2::NEG_X, Vec2::NEG_Y, Vec2::NEG_ONE];
+const FINE_PEN: [Vec2; 1] = [Vec2::ZERO];
 
 /// The direction of travel is not marked below this speed, in m/s.
 const MIN_MARKED_SPEED: f64 = 1.0;
@@ -30,16 +35,23 @@ pub(crate) fn draw_markers(
     overlay: &mut Overlay,
 ) {
     let (ship, middle) = (&readout.flight.ship, camera.size.as_vec2() / 2.0);
-    let mut mark = |way: DVec3, quarter: &[[i32; 2]], color| {
-        if let Some(at) = camera.project_visible(way.as_vec3a()) {
+    let pen: &[Vec2] = if glyphs == Glyphs::Braille { &BROAD_PEN } else { &FINE_PEN };
+    let mut mark = |way: DVec3, quarter: &[[i32; 2]], color, pen: &[Vec2]| {
+        let Some(at) = camera.project_visible(way.as_vec3a()) else { return };
+        for offset in pen {
             // Rounding keeps the markers from trembling when the ship goes where it points.
-            draw_symmetric(overlay, middle + (at - middle).round(), quarter, marker(color));
+            draw_symmetric(
+                overlay,
+                middle + (at - middle).round() + offset,
+                quarter,
+                marker(color),
+            );
         }
     };
-    mark(ship.nose(), if glyphs == Glyphs::Blocks { &NOSE_IN_BLOCKS } else { &NOSE }, TEXT);
+    mark(ship.nose(), if glyphs == Glyphs::Blocks { &NOSE_IN_BLOCKS } else { &NOSE }, TEXT, pen);
     if readout.velocity.length() > MIN_MARKED_SPEED {
-        mark(readout.velocity, &PROGRADE, ACCENT);
-        mark(-readout.velocity, &RETROGRADE, ACCENT);
+        mark(readout.velocity, &PROGRADE, ACCENT, &FINE_PEN);
+        mark(-readout.velocity, &RETROGRADE, ACCENT, &FINE_PEN);
     }
     if let Some(pointer) = pointer {
         draw_symmetric(
@@ -53,7 +65,7 @@ pub(crate) fn draw_markers(
         horizon(camera, ship.levelled(up).as_quat(), overlay);
     }
     if let Some(reading) = readout.target {
-        target(camera, reading, overlay);
+        target(camera, reading, pen, overlay);
     }
 }
 
@@ -71,7 +83,7 @@ fn horizon(camera: &Camera, level: glam::Quat, overlay: &mut Overlay) {
 }
 
 /// Draws corner brackets around the target, or an arrow if it is out of view.
-fn target(camera: &Camera, reading: TargetReadout, overlay: &mut Overlay) {
+fn target(camera: &Camera, reading: TargetReadout, pen: &[Vec2], overlay: &mut Overlay) {
     /// A body is not marked once the sine of its angular radius exceeds this.
     const MAX_MARKED_SIZE: f32 = 0.3;
     /// A target is not marked within this distance.
@@ -80,7 +92,9 @@ fn target(camera: &Camera, reading: TargetReadout, overlay: &mut Overlay) {
     let size = reading.target.as_body().map_or(0.0, |body| body.radius as f32 / way.length());
     match camera.project_visible(way) {
         _ if size > MAX_MARKED_SIZE || reading.offset.length() < MIN_MARKED_RANGE_M => {}
-        Some(at) => draw_brackets(overlay, at, size / camera.pixel_angle(), 5),
+        Some(at) => pen
+            .iter()
+            .for_each(|offset| draw_brackets(overlay, at + offset, size / camera.pixel_angle(), 6)),
         None => arrow(camera, camera.world_to_view() * way, overlay),
     }
 }

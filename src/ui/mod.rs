@@ -20,7 +20,9 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use crate::settings::KeyBindings;
 use crate::term::Glyphs;
-pub(crate) use dialogs::{draw_autopilot_list, draw_crash_if_wrecked, draw_share_code};
+pub(crate) use dialogs::{
+    draw_autopilot_list, draw_crash_if_wrecked, draw_invitation, draw_share_code,
+};
 pub(crate) use help::draw_help;
 pub(crate) use layout::{Layout, LayoutRules, SMALLEST, ViewShape};
 pub(crate) use list::{List, Row};

@@ -3,7 +3,8 @@
 use glam::DVec3;
 
 use crate::flight::{
-    Conic, ConicOutcome, Flight, HULL_RADIUS, Status, Target, Task, is_low, seconds_to_brake,
+    Conic, ConicOutcome, Flight, HULL_RADIUS, Status, Target, Task, cruise_seconds, is_low,
+    seconds_to_brake,
 };
 use crate::sim::{Helm, Simulation};
 use crate::universe::{Body, BodyKind, BodyState};
@@ -67,9 +68,7 @@ impl<'a> Readout<'a> {
             altitude,
             velocity,
             regime: Regime::of(flight, velocity, helm),
-            target: sim
-                .target()
-                .map(|target| TargetReadout::new(target, flight, body_below, sim.arrival_time())),
+            target: sim.target().map(|target| TargetReadout::new(target, sim, body_below)),
             seconds_to_brake: seconds_to_brake(flight)
                 .filter(|&seconds| seconds < BRAKE_WARNING_SECONDS && !is_controlled),
         }
@@ -121,36 +120,37 @@ impl<'a> Regime<'a> {
 }
 
 impl<'a> TargetReadout<'a> {
-    fn new(
-        target: &'a Target,
-        flight: &Flight,
-        body_below: Option<(&Body, f64)>,
-        arrival: Option<f64>,
-    ) -> Self {
+    fn new(target: &'a Target, sim: &Simulation, body_below: Option<(&Body, f64)>) -> Self {
         /// A longer estimate is not shown.
         const MAX_ESTIMATE_SECONDS: f64 = 99.0 * 3600.0;
-        let pose = target.pose(flight);
-        let offset = pose.position - flight.ship.position;
+        /// A cruise counts as heading for the target while the cosine of its error is above this.
+        const ON_COURSE: f64 = 0.95;
+        let (flight, throttle) = (sim.flight(), sim.helm().throttle);
+        let (pose, landmark) = (target.pose(flight), target.landmark_centre(flight));
+        let offset = landmark.unwrap_or(pose.position) - flight.ship.position;
         let is_below = |(body, _): &(&Body, f64)| {
             target.as_body().is_some_and(|own| own.address == body.address)
         };
-        let range = body_below
-            .filter(is_below)
-            .map_or_else(|| target.range(flight), |(_, altitude)| altitude);
-        let closing = (flight.velocity() - pose.velocity).dot(offset.normalize_or_zero());
-        // The cruise drive slows in proportion to the range, so the time grows with its logarithm.
-        let stretch = match target.as_body().filter(|_| flight.is_cruising()) {
-            Some(body) => (range / body.radius).ln().max(1.0),
-            None => 1.0,
+        let range = match (landmark, body_below.filter(is_below)) {
+            (Some(_), _) => offset.length(),
+            (None, Some((_, altitude))) => altitude,
+            (None, None) => target.range(flight),
         };
-        let estimate = Some(range / closing * stretch)
-            .filter(|&seconds| closing > STILL_SPEED && seconds < MAX_ESTIMATE_SECONDS);
+        let closing = (flight.velocity() - pose.velocity).dot(offset.normalize_or_zero());
+        let estimate = if flight.is_cruising() && throttle > 0.0 {
+            (flight.ship.nose().dot(offset.normalize_or_zero()) > ON_COURSE)
+                .then(|| cruise_seconds(flight, target) / throttle)
+        } else {
+            Some(range / closing)
+        };
+        let estimate =
+            estimate.filter(|&seconds| closing > STILL_SPEED && seconds < MAX_ESTIMATE_SECONDS);
         Self {
             target,
             offset,
             range,
             closing,
-            seconds_to_arrive: arrival.map(|time| time - flight.time()).or(estimate),
+            seconds_to_arrive: sim.arrival_time().map(|time| time - flight.time()).or(estimate),
         }
     }
 }

@@ -3,6 +3,7 @@
 
 #[path = "../child_process/mod.rs"]
 mod child_process;
+mod faults;
 mod harness;
 mod openssh;
 mod player;
@@ -73,7 +74,9 @@ async fn a_pilot_resumes_after_a_connection_that_dropped_or_is_still_open() {
 #[tokio::test]
 async fn each_terminal_has_its_own_colours_and_size() {
     let (server, _home) = start("--max-size 100x30");
-    for (term, colors) in [("xterm-kitty", "truecolour"), ("linux", "16 colours")] {
+    for (term, colors, glyphs) in
+        [("xterm-kitty", "truecolour", "braille"), ("linux", "16 colours", "ascii")]
+    {
         let connection = server.log_in("ann", None).await.unwrap();
         let channel = open_game(&connection, term, "").await;
         let mut player = TestPlayer::new(connection, channel);
@@ -81,7 +84,7 @@ async fn each_terminal_has_its_own_colours_and_size() {
         player
             .press("\x1b[B\r", colors)
             .await
-            .press("", "braille")
+            .press("", glyphs)
             .await
             .press("\x1b", "arrows aim")
             .await;
@@ -144,7 +147,7 @@ async fn the_ssh_command_can_be_a_share_code_or_the_tour() {
     let (server, _home) = start("--seed 7");
     let mut host = TestPlayer::join(&server, "ann", None, "Reef").await;
     let screen = host.press("", "under the sea").await.press("/", "opens this view").await.screen();
-    let code = screen.split_whitespace().find(|word| word.starts_with("pd1")).unwrap();
+    let code = screen.split([' ', '\'']).find(|word| word.starts_with("pd1")).unwrap();
     TestPlayer::join(&server, "bob", None, code).await.press("", "under the sea").await;
     TestPlayer::join(&server, "bob", None, "tour").await.press("", "Every dot in the sky").await;
 }

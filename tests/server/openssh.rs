@@ -66,6 +66,19 @@ fn each_kind_of_key_is_a_pilot_and_no_key_is_a_guest() {
     play(arguments(&server, None, "-t 127.0.0.1 reef"), &[("under the sea", "\x03")]);
 }
 
+#[test]
+#[ignore = "needs OpenSSH"]
+fn a_client_with_few_methods_of_login_or_key_exchange_can_play() {
+    let (server, _home) = start("--idle-time 30");
+    let guest = [("Look around", "\x03")];
+    play(arguments(&server, None, "-o BatchMode=yes guest+ann@127.0.0.1"), &guest);
+    play(arguments(&server, None, "-o KexAlgorithms=ecdh-sha2-nistp256 127.0.0.1"), &guest);
+    play(
+        arguments(&server, None, "-o PreferredAuthentications=publickey,password 127.0.0.1"),
+        &[("password:", "\r"), guest[0]],
+    );
+}
+
 #[tokio::test]
 #[ignore = "needs OpenSSH"]
 async fn the_client_shows_why_it_was_refused() {

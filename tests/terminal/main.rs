@@ -5,6 +5,7 @@ mod capabilities;
 #[path = "../child_process/mod.rs"]
 mod child_process;
 mod harness;
+mod output_files;
 mod persistence;
 
 use std::time::{Duration, Instant};
@@ -125,6 +126,15 @@ fn a_recording_that_fails_says_why_and_the_flight_goes_on() {
     game.send(b"\x03");
     assert_eq!(game.wait_for_exit().code(), Some(1));
     game.wait_for("no/such/folder");
+}
+
+#[test]
+fn changing_the_glyphs_leaves_no_cell_of_the_old_look() {
+    let mut game = PtyGame::start_with("--at surface", new_home());
+    game.send(b"g");
+    game.wait_for("Glyphs: blocks");
+    game.wait_for("Look around");
+    assert!(!game.screen().contains(|glyph| ('\u{2801}'..='\u{28ff}').contains(&glyph)));
 }
 
 #[test]

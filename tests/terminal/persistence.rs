@@ -42,15 +42,59 @@ fn quitting_saves_the_flight_and_visits_leave_it_alone() {
     PtyGame::start_with("", home).wait_for("Welcome back");
 }
 
+#[test]
+fn with_no_seed_the_last_flight_is_resumed() {
+    let mut game = PtyGame::start_with("--seed 99 --at reef", new_home());
+    game.quit();
+    PtyGame::start_with("", game.home.clone()).wait_for("under the sea");
+}
+
+#[test]
+fn saving_resumes_after_a_lock_with_all_that_was_found_meanwhile() {
+    let mut game = PtyGame::start();
+    game.wait_for("Discovered");
+    let lock = rusqlite::Connection::open(game.home.path().join("logbook.db")).unwrap();
+    lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    game.send(b"n");
+    game.wait_for("has locked the logbook");
+    let mut second = PtyGame::spawn("--at rings", game.home.clone());
+    second.wait_for("another program has locked");
+    drop(lock);
+    game.wait_for("Saving again");
+    second.wait_for("? help");
+    assert!(json("log --json", "", game.home.path()).to_string().contains("bookmark"));
+}
+
+#[test]
+fn keys_that_are_rebound_in_the_game_are_remembered() {
+    let mut game = PtyGame::start();
+    game.send(b"\x1b");
+    game.wait_for("Change keys");
+    game.send(b"\x1b[Z\x1b[Z\r\r");
+    game.wait_for("Now i k j l");
+    game.quit();
+    PtyGame::start_with("", game.home.clone()).wait_for("i k j l");
+}
+
 struct KillOutcome {
     had_shown_a_discovery: bool,
     seconds_lost: f64,
 }
 
-/// Ten games at a time share one logbook. Each plays a different seed, so each has something to
-/// discover.
 #[test]
-fn a_hundred_kills_lose_no_discovery_that_was_shown_and_under_ten_seconds_of_flight() {
+fn a_hundred_kills_lose_nothing_that_was_shown_as_saved() {
+    kill_at_random_moments(100);
+}
+
+#[test]
+#[ignore = "takes five minutes"]
+fn a_thousand_kills_lose_nothing_that_was_shown_as_saved() {
+    kill_at_random_moments(1000);
+}
+
+/// Checks that no discovery that was shown is lost, and under ten seconds of flight. Ten games at a
+/// time share one logbook. Each plays a different seed, so each has something to discover.
+fn kill_at_random_moments(count: u64) {
     let home = new_home();
     let kill = |seed: u64| {
         let chance = f64::from(ChaCha8Rng::seed_from_u64(seed).next_u32()) / f64::from(u32::MAX);
@@ -61,14 +105,11 @@ fn a_hundred_kills_lose_no_discovery_that_was_shown_and_under_ten_seconds_of_fli
         while started.elapsed().as_secs_f64() < lifetime_seconds {
             game.read_output();
             first_frame = first_frame.or(game.word_after("? help").map(|_| Instant::now()));
-            shown = shown
-                .or(game.word_after("Discovered ").filter(|_| game.screen().contains(": star")));
+            shown = shown.or(game
+                .word_after("Discovered ")
+                .filter(|_| game.screen().contains(": star") && !game.screen().contains("saved")));
         }
-        assert!(
-            game.child.try_wait().unwrap().is_none() && !game.screen().contains("not saving"),
-            "{}",
-            game.screen()
-        );
+        assert!(game.child.try_wait().unwrap().is_none(), "{}", game.screen());
         let flown = first_frame.map_or(0.0, |first| first.elapsed().as_secs_f64());
         game.signal(Signal::KILL);
         game.wait_for_exit();
@@ -85,7 +126,7 @@ fn a_hundred_kills_lose_no_discovery_that_was_shown_and_under_ten_seconds_of_fli
     };
     let kills: Vec<KillOutcome> = std::thread::scope(|scope| {
         let workers = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].map(|worker| {
-            scope.spawn(move || (10 * worker..10 * worker + 10).map(kill).collect::<Vec<_>>())
+            scope.spawn(move || (worker..count).step_by(10).map(kill).collect::<Vec<_>>())
         });
         workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
     });
@@ -100,17 +141,20 @@ fn a_hundred_kills_lose_no_discovery_that_was_shown_and_under_ten_seconds_of_fli
 #[test]
 fn the_logbook_of_every_release_opens_whole() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    let (home, expected) = (new_home(), std::fs::read(fixtures.join("logbook-1.json")).unwrap());
-    for (fixture, name) in [("logbook-1.db", "logbook.db"), ("settings-1.toml", "settings.toml")] {
-        std::fs::write(home.path().join(name), std::fs::read(fixtures.join(fixture)).unwrap())
-            .unwrap();
-    }
-    let (log, expected): (_, Value) =
-        (json("log --json", "", home.path()), serde_json::from_slice(&expected).unwrap());
-    assert_eq!(log, expected);
-    let mut game = PtyGame::start_with("", home);
-    for text in ["Welcome back", "Blåhav", "autopilot:", "▒"] {
-        game.wait_for(text);
+    let expected: Value =
+        serde_json::from_slice(&std::fs::read(fixtures.join("logbook-1.json")).unwrap()).unwrap();
+    // The second holds what the first does, in the second schema.
+    for logbook in ["logbook-1.db", "logbook-2.db"] {
+        let home = new_home();
+        for (fixture, name) in [(logbook, "logbook.db"), ("settings-1.toml", "settings.toml")] {
+            std::fs::write(home.path().join(name), std::fs::read(fixtures.join(fixture)).unwrap())
+                .unwrap();
+        }
+        assert_eq!(json("log --json", "", home.path()), expected);
+        let mut game = PtyGame::start_with("", home);
+        for text in ["Welcome back", "Blåhav", "autopilot:", "▒"] {
+            game.wait_for(text);
+        }
     }
 }
 

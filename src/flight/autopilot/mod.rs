@@ -159,6 +159,10 @@ impl Autopilot {
         &self.goal
     }
 
+    pub(crate) fn goal_mut(&mut self) -> &mut Target {
+        &mut self.goal
+    }
+
     /// Says in a few words what the autopilot is doing.
     pub(crate) fn describe(&self, flight: &Flight) -> String {
         let name = self.goal.world().map_or(self.goal.name(), |body| &body.name);

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::cruise_legs::ArrivalSide;
 use super::site_selection::{self, SitePurpose};
-use super::{Activity, Autopilot, Leg, Skim, cruise_legs};
+use super::{Activity, Autopilot, AutopilotProgress, Leg, Skim, cruise_legs};
 use crate::flight::cruise_drive::arrival_height;
 use crate::flight::time_to_danger::min_hover_distance;
-use crate::flight::{Flight, Status, Target, is_low};
+use crate::flight::{Flight, Status, TICKS_PER_SECOND, Target, is_low};
 use crate::universe::{Body, BodyKind, BodyState, SECTOR_SIZE};
 
 /// The longest trip that the autopilot accepts, which takes about an hour.
@@ -60,6 +60,8 @@ pub(crate) enum AutopilotRefusal {
     NoSun(String),
     #[error("there is no belt near")]
     NoBelt,
+    #[error("too fast and too low; climb or slow down first")]
+    TooFastAndLow,
 }
 
 impl Autopilot {
@@ -94,6 +96,29 @@ impl Autopilot {
                 + skim_seconds,
             goal,
         })
+    }
+
+    /// If the ship is low and fast, flies a copy of it ahead, and refuses a trip that starts with a crash.
+    pub(crate) fn check_recovery(&self, flight: &Flight) -> Result<(), AutopilotRefusal> {
+        /// The autopilot always recovers from a lower speed, in m/s.
+        const SAFE_SPEED: f64 = 100.0;
+        const TRIAL_TICKS: u32 = 20 * TICKS_PER_SECOND;
+        let here = flight.surroundings();
+        let is_at_risk = here.reference.is_some_and(|world| is_low(&flight.ship, &world))
+            && flight.ship.velocity.distance(here.rest_velocity) > SAFE_SPEED;
+        if !is_at_risk {
+            return Ok(());
+        }
+        let (mut autopilot, mut flight) = (self.clone(), flight.clone());
+        for _ in 0..TRIAL_TICKS {
+            let AutopilotProgress::Flying(controls) = autopilot.fly(&mut flight) else { break };
+            flight.tick(controls);
+        }
+        if matches!(flight.status(), Status::Crashed(..)) {
+            Err(AutopilotRefusal::TooFastAndLow)
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -4,6 +4,8 @@
 mod exploring;
 mod feats;
 mod fuzz;
+mod instruments;
+mod keyboards;
 mod picture;
 mod piloting;
 mod screens;

@@ -6,8 +6,12 @@ use super::*;
 use crate::settings::HudMode;
 use crate::term::{Capabilities, ImageProtocol};
 
-const KITTY: Capabilities =
-    Capabilities { has_truecolor: true, images: Some(ImageProtocol::Kitty), cell_size: None };
+const KITTY: Capabilities = Capabilities {
+    has_truecolor: true,
+    images: Some(ImageProtocol::Kitty),
+    cell_size: None,
+    has_wide_symbols: false,
+};
 
 fn picture_size(game: &mut Game) -> UVec2 {
     game.render_view().unwrap().1.size

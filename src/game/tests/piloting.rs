@@ -450,6 +450,7 @@ fn any_keys_in_any_window_leave_a_whole_screen() {
             let title = match game.mode.dialog {
                 Some(Dialog::Help) => "Controls",
                 Some(Dialog::Menu(_)) => "Paused",
+                Some(Dialog::Keys(_)) => "Keys",
                 Some(Dialog::Autopilot) => "Autopilot",
                 Some(Dialog::Logbook(_) | Dialog::Share) | None => "? help",
             };

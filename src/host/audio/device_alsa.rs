@@ -3,6 +3,7 @@
 #![expect(unsafe_code, reason = "it calls a C library")]
 
 use std::ffi::{c_char, c_int, c_long, c_uint, c_ulong, c_void};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use libloading::Library;
@@ -21,14 +22,18 @@ const ACCESS_RW_INTERLEAVED: c_int = 3;
 
 type PcmHandle = *mut c_void;
 
-/// Stands for the playback thread, which runs until the process ends.
-pub(super) struct AudioDevice;
+/// The playback thread, which runs until the device fails or the process ends.
+pub(super) struct AudioDevice(JoinHandle<Option<()>>);
 
 impl AudioDevice {
     /// Starts the playback thread, which calls `fill` for samples. The device is opened on that
     /// thread too, because a sound server can be slow to answer.
     pub(super) fn open(fill: impl FnMut(&mut [f32]) + Send + 'static) -> Option<Self> {
-        std::thread::Builder::new().name("sound".into()).spawn(|| play(fill)).ok().map(|_| Self)
+        std::thread::Builder::new().name("sound".into()).spawn(|| play(fill)).ok().map(Self)
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.0.is_finished()
     }
 }
 
@@ -94,6 +99,14 @@ fn open() -> Option<impl Fn(&[i16]) -> Option<()>> {
 
         let (mut pcm, channels, may_resample, is_silent) = (std::ptr::null_mut(), 1, 1, 1);
         set_handler(ignore_error);
+        // From version 1.2.15, messages go to a handler with another name.
+        if let Ok(set_log_handler) = alsa
+            .get::<unsafe extern "C" fn(extern "C" fn()) -> *const c_void>(
+                "snd_lib_log_set_handler",
+            )
+        {
+            set_log_handler(ignore_error);
+        }
         let is_ready = open(&raw mut pcm, c"default".as_ptr(), STREAM_PLAYBACK, OPEN_NONBLOCK) >= 0
             && set_nonblock(pcm, 0) >= 0
             && set_params(

@@ -6,4 +6,8 @@ impl AudioDevice {
     pub(super) fn open(_: impl FnMut(&mut [f32])) -> Option<Self> {
         None
     }
+
+    pub(super) fn has_failed(&self) -> bool {
+        true
+    }
 }

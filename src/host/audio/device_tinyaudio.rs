@@ -22,4 +22,9 @@ impl AudioDevice {
         };
         run_output_device(parameters, fill).ok().map(|_output| Self { _output })
     }
+
+    /// `tinyaudio` reports no failure once the device is open.
+    pub(super) fn has_failed(&self) -> bool {
+        false
+    }
 }

@@ -17,18 +17,22 @@ const FADE_TIME: Duration = Duration::from_millis(200);
 /// The open sound device. Its thread plays whichever soundscape was last set.
 pub(super) struct Speaker {
     soundscape: Arc<Mutex<Soundscape>>,
-    _device: device::AudioDevice,
+    device: device::AudioDevice,
 }
 
 impl Speaker {
     pub(super) fn new(initial: Soundscape) -> Option<Self> {
         let soundscape = Arc::new(Mutex::new(initial));
         let (shared, mut synthesiser) = (Arc::clone(&soundscape), Synthesiser::default());
-        let _device = device::AudioDevice::open(move |samples: &mut [f32]| {
+        let device = device::AudioDevice::open(move |samples: &mut [f32]| {
             let soundscape = *shared.lock().unwrap_or_else(PoisonError::into_inner);
             synthesiser.play(&soundscape, samples);
         })?;
-        Some(Self { soundscape, _device })
+        Some(Self { soundscape, device })
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.device.has_failed()
     }
 
     pub(super) fn set(&self, soundscape: Soundscape) {

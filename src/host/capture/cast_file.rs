@@ -10,6 +10,7 @@ use anyhow::Context;
 
 use super::numbered_file;
 use crate::game::Game;
+use crate::host::storage::PendingFile;
 use crate::term::AsciicastEncoder;
 
 /// The frame rate of a recording, unless a flag says otherwise.
@@ -18,22 +19,27 @@ pub(super) const DEFAULT_RECORDING_FPS: f64 = 30.0;
 pub(super) struct CastFile {
     path: PathBuf,
     file: File,
+    /// Until this is committed, the file has not replaced whatever was at its path.
+    pending: Option<PendingFile>,
     /// The number of bytes in the file that belong to complete lines.
     complete_bytes: u64,
     cast: AsciicastEncoder,
 }
 
 impl CastFile {
-    /// Replaces any file at `path`. `unix_time` is the start of the recording, in seconds since
-    /// 1970.
+    /// Any file at `path` stays until [`Self::publish`] or [`Self::finish`]. `unix_time` is the start of
+    /// the recording, in seconds since 1970.
     pub(super) fn create(
         path: &Path,
         game: &Game,
         fps: f64,
         unix_time: Option<u64>,
     ) -> anyhow::Result<Self> {
-        let file = File::create(path).with_context(|| error_context(path))?;
-        Self::with_header(path.into(), file, game, fps, unix_time)
+        let (file, pending) = PendingFile::create(path).with_context(|| error_context(path))?;
+        Ok(Self {
+            pending: Some(pending),
+            ..Self::with_header(path.into(), file, game, fps, unix_time)?
+        })
     }
 
     /// Records to the next free numbered file in the current directory.
@@ -56,7 +62,7 @@ impl CastFile {
     ) -> anyhow::Result<Self> {
         let (cast, header) =
             AsciicastEncoder::new(game.size(), Duration::from_secs_f64(1.0 / fps), unix_time);
-        let mut cast_file = Self { path, file, complete_bytes: 0, cast };
+        let mut cast_file = Self { path, file, pending: None, complete_bytes: 0, cast };
         cast_file.write(&header)?;
         Ok(cast_file)
     }
@@ -71,9 +77,18 @@ impl CastFile {
         self.write(&AsciicastEncoder::marker(time, label))
     }
 
+    /// Puts the recording at its path while it is still growing, so that it survives a kill.
+    pub(super) fn publish(&mut self) -> anyhow::Result<()> {
+        self.pending
+            .take()
+            .map_or(Ok(()), PendingFile::commit)
+            .with_context(|| error_context(&self.path))
+    }
+
     /// Ends the recording and returns its path.
     pub(super) fn finish(mut self, time: Duration) -> anyhow::Result<PathBuf> {
         self.write(&self.cast.end(time))?;
+        self.publish()?;
         Ok(self.path)
     }
 
@@ -82,6 +97,7 @@ impl CastFile {
             // A full disk may accept half a line, so cut that off. This fails harmlessly if the
             // file is a pipe or a device.
             let _ = self.file.set_len(self.complete_bytes);
+            self.pending.take().into_iter().for_each(PendingFile::keep_if_new);
             return Err(error).with_context(|| error_context(&self.path));
         }
         self.complete_bytes += lines.len() as u64;

@@ -1,6 +1,7 @@
 //! Exports a headless flight as an asciicast, numbered PNG frames and a WAV file. Time is counted
 //! in ticks, so the same flight always gives the same bytes.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -61,6 +62,7 @@ impl Export {
     pub(crate) fn finish(self) -> anyhow::Result<()> {
         let files = self.files?;
         let time = files.next_frame_time();
+        files.warn_of_stale_frames();
         files.wav.map(WavFile::finish).transpose()?;
         files.cast.map_or(Ok(()), |cast| cast.finish(time).map(drop))
     }
@@ -98,13 +100,36 @@ impl ExportFiles {
         }
         if let Some(folder) = &self.png_folder {
             let (_, frame) = game.render_view().context("the --size is too small for a view")?;
-            save_png(&frame, 1, &folder.join(format!("{:06}.png", self.frames)))?;
+            save_png(&frame, 1, &folder.join(frame_name(self.frames)))?;
         }
         self.frames += 1;
         Ok(())
     }
 
+    /// A video made from the folder would run on into the frames of an earlier, longer run.
+    fn warn_of_stale_frames(&self) {
+        let Some(folder) = &self.png_folder else { return };
+        let names =
+            folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let numbers = names.filter_map(|name| {
+            let number: u64 = name.to_str()?.strip_suffix(".png")?.parse().ok()?;
+            (number >= self.frames && name == *frame_name(number)).then_some(number)
+        });
+        let stale: Vec<u64> = numbers.collect();
+        if let Some((&first, &last)) = stale.iter().min().zip(stale.iter().max()) {
+            let (first, last) = (frame_name(first), frame_name(last));
+            let _ = writeln!(
+                io::stderr(),
+                "paledot: warning: {first} to {last} in {folder:?} are stale frames from an earlier run; delete them before making a video"
+            );
+        }
+    }
+
     fn next_frame_time(&self) -> Duration {
         Duration::from_secs_f64(self.frames as f64 / self.fps)
     }
+}
+
+fn frame_name(number: u64) -> String {
+    format!("{number:06}.png")
 }

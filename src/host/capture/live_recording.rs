@@ -59,7 +59,7 @@ impl LiveRecording {
         let Some((file, started)) = &mut self.current else { return Duration::MAX };
         if now >= self.next_frame {
             self.next_frame = (self.next_frame + Duration::from_secs_f64(1.0 / self.fps)).max(now);
-            let written = file.write_frame(now - *started, game);
+            let written = file.write_frame(now - *started, game).and_then(|()| file.publish());
             self.stop_on_error(written, game);
         }
         self.next_frame

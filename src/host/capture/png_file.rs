@@ -8,6 +8,7 @@ use glam::UVec2;
 
 use super::numbered_file;
 use crate::game::Photo;
+use crate::host::storage::replace_file;
 use crate::raster::Bitmap;
 
 const PHOTO_SIZE: UVec2 = UVec2::new(1920, 1080);
@@ -22,7 +23,7 @@ pub(crate) fn save_photo(photo: &Photo) -> anyhow::Result<PathBuf> {
 
 /// Writes the picture with each pixel `scale` times as wide and high.
 pub(crate) fn save_png(picture: &Bitmap, scale: u32, path: &Path) -> anyhow::Result<()> {
-    std::fs::write(path, encode(picture, scale)?).with_context(|| format!("cannot write {path:?}"))
+    replace_file(path, &encode(picture, scale)?).with_context(|| format!("cannot write {path:?}"))
 }
 
 fn encode(picture: &Bitmap, scale: u32) -> Result<Vec<u8>, png::EncodingError> {

@@ -8,6 +8,7 @@ use anyhow::{Context, ensure};
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use crate::flight::TICKS_PER_SECOND;
+use crate::host::storage::PendingFile;
 use crate::sound::{SAMPLE_RATE, Soundscape, Synthesiser, to_pcm};
 
 /// WAV stores its length in 32 bits, which limits how long a file can be.
@@ -16,6 +17,7 @@ const MAX_HOURS: u32 = 12;
 pub(super) struct WavFile {
     path: PathBuf,
     file: WavWriter<BufWriter<File>>,
+    pending: PendingFile,
     synthesiser: Synthesiser,
     last_soundscape: Soundscape,
 }
@@ -28,10 +30,13 @@ impl WavFile {
             bits_per_sample: 16,
             sample_format: SampleFormat::Int,
         };
-        let file = WavWriter::create(path, format).with_context(|| error_context(path))?;
+        let (file, pending) = PendingFile::create(path).with_context(|| error_context(path))?;
+        let file =
+            WavWriter::new(BufWriter::new(file), format).with_context(|| error_context(path))?;
         Ok(Self {
             path: path.into(),
             file,
+            pending,
             synthesiser: Synthesiser::default(),
             last_soundscape: Soundscape::default(),
         })
@@ -56,7 +61,8 @@ impl WavFile {
     pub(super) fn finish(mut self) -> anyhow::Result<()> {
         self.last_soundscape.volume = 0.0;
         (0..TICKS_PER_SECOND / 10).try_for_each(|_| self.write_tick(self.last_soundscape))?;
-        self.file.finalize().with_context(|| error_context(&self.path))
+        self.file.finalize().with_context(|| error_context(&self.path))?;
+        self.pending.commit().with_context(|| error_context(&self.path))
     }
 }
 

@@ -14,7 +14,7 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 
 use crate::universe::Sector;
-pub(crate) use server_args::{ServeArgs, ServerLimits, UnnameArgs};
+pub(crate) use server_args::{BanArgs, PublicAddress, ServeArgs, ServerLimits, UnnameArgs};
 use shared_args::{BandwidthArgs, SeedArgs, StartArgs};
 pub(crate) use shared_args::{DEFAULT_SEED, DisplayArgs, ExportArgs};
 use value_parsers::{frame_rate, seed};
@@ -77,6 +77,8 @@ pub(crate) enum CliCommand {
     Serve(ServeArgs),
     /// Remove a name that a player gave a body, or a call sign, from a server
     Unname(UnnameArgs),
+    /// Shut a pilot's key out of a server
+    Ban(BanArgs),
     /// Time the standard scenes, stage by stage
     Bench(BenchArgs),
     /// Print a shell's script for completing these commands

@@ -1,6 +1,6 @@
-//! The flags of `paledot serve` and `paledot unname`.
+//! The flags of `paledot serve`, `unname` and `ban`.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -15,6 +15,9 @@ pub(crate) struct ServeArgs {
     /// Where to listen; 0.0.0.0:2222 is open to other machines
     #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:2222", value_parser = address)]
     pub(crate) listen: SocketAddr,
+    /// The host, and port if it differs, that invitations name [default: the address that the pilot connected to]
+    #[arg(long, value_name = "HOST[:PORT]", value_parser = public_address)]
+    pub(crate) public_address: Option<PublicAddress>,
     #[command(flatten)]
     pub(crate) universe: SeedArgs,
     /// The server's Ed25519 key, which is made if it is not there [default: host_key, beside the logbook]
@@ -36,6 +39,9 @@ pub(crate) struct ServerLimits {
     /// Players at once
     #[arg(long, value_name = "N", default_value = "100", value_parser = count)]
     pub(crate) max_players: usize,
+    /// Pilots with keys that the logbook keeps; past this, a new key plays as a guest
+    #[arg(long, value_name = "N", default_value = "10000", value_parser = count)]
+    pub(crate) max_pilots: usize,
     /// Connections at once from one address
     #[arg(long, value_name = "N", default_value = "32", value_parser = count)]
     pub(crate) max_per_address: usize,
@@ -67,4 +73,42 @@ pub(crate) struct UnnameArgs {
     /// The name, in any letter case
     #[arg(allow_hyphen_values = true)]
     pub(crate) name: String,
+}
+
+#[derive(Args)]
+pub(crate) struct BanArgs {
+    /// The pilot's call sign, or the fingerprint of their key as the server's log gives it
+    #[arg(allow_hyphen_values = true)]
+    pub(crate) pilot: String,
+    /// Let the key in again
+    #[arg(long)]
+    pub(crate) lift: bool,
+}
+
+/// Where players reach the server, which behind a router is not where it listens.
+#[derive(Clone)]
+pub(crate) struct PublicAddress {
+    pub(crate) host: String,
+    pub(crate) port: Option<u16>,
+}
+
+fn public_address(text: &str) -> Result<PublicAddress, String> {
+    if let Ok(address) = text.parse::<SocketAddr>() {
+        return Ok(PublicAddress { host: address.ip().to_string(), port: Some(address.port()) });
+    }
+    let (host, port) = match text.split_once(':').filter(|_| text.parse::<IpAddr>().is_err()) {
+        Some((host, port)) => {
+            (host, Some(port.parse().map_err(|_| "the port is a number up to 65535")?))
+        }
+        None => (text, None),
+    };
+    // The host goes into a line that players paste into a shell.
+    let is_plain =
+        host.chars().all(|glyph| glyph.is_ascii_alphanumeric() || ".-:_".contains(glyph));
+    match is_plain && !host.is_empty() && !host.starts_with('-') {
+        true => Ok(PublicAddress { host: host.into(), port }),
+        false => {
+            Err("give a host name or an address, such as example.org or example.org:2222".into())
+        }
+    }
 }

@@ -1,12 +1,13 @@
 //! The groups of flags that several subcommands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Once;
 
 use clap::Args;
 use ratatui::layout::Size;
 
 use super::value_parsers::{bandwidth, frame_rate, seed, size};
+use crate::host::storage::AppPaths;
 use crate::host::terminal_detection::{self, process_variable};
 use crate::places::Place;
 use crate::settings::{HudMode, Resolution, Settings};
@@ -16,9 +17,15 @@ pub(crate) const DEFAULT_SEED: u64 = 42;
 
 #[derive(Args)]
 pub(crate) struct SeedArgs {
-    /// Which universe: any whole number from 0
-    #[arg(long, default_value_t = DEFAULT_SEED, allow_negative_numbers = true, value_parser = seed)]
-    pub(crate) seed: u64,
+    /// Which universe: any whole number from 0 [default: 42; in play with no --at, that of your last flight]
+    #[arg(long = "seed", value_name = "SEED", allow_negative_numbers = true, value_parser = seed)]
+    pub(crate) given_seed: Option<u64>,
+}
+
+impl SeedArgs {
+    pub(crate) fn seed(&self) -> u64 {
+        self.given_seed.unwrap_or(DEFAULT_SEED)
+    }
 }
 
 #[derive(Args)]
@@ -91,6 +98,12 @@ pub(crate) struct ExportArgs {
 }
 
 impl ExportArgs {
+    /// Refuses outputs that would overwrite each other, the `script` or the game's own files.
+    pub(crate) fn check_paths(&self, script: Option<&Path>) -> anyhow::Result<()> {
+        let outputs = [("--cast", &self.cast), ("--wav", &self.wav), ("--frames", &self.frames)];
+        AppPaths::check_outputs(&outputs.map(|(flag, path)| (flag, path.as_deref())), script)
+    }
+
     /// Whether any output file was asked for.
     pub(crate) fn has_output(&self) -> bool {
         self.cast.is_some() || self.frames.is_some() || self.wav.is_some()

@@ -2,33 +2,40 @@
 //! with no output file is shown in the terminal instead.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::flight::TICKS_PER_SECOND;
 use crate::game::{Game, GameOutput, Window};
 use crate::host::capture::Export;
 use crate::host::cli::{DisplayArgs, ExportArgs, FlyArgs, TourArgs};
 use crate::host::local;
+use crate::host::storage::read_text;
 use crate::places::Place;
 use crate::script::{Script, TOUR};
 use crate::settings::Settings;
 
-const MAX_SCRIPT_BYTES: usize = 1 << 20;
+const MAX_SCRIPT_KIBIBYTES: usize = 1024;
 
 pub(crate) fn fly(args: &FlyArgs) -> anyhow::Result<()> {
     let from_stdin = args.script == Path::new("-");
     let name = if from_stdin { "standard input".to_owned() } else { format!("{:?}", args.script) };
     let text = if from_stdin {
-        read_script(io::stdin())
+        read_text(io::stdin(), MAX_SCRIPT_KIBIBYTES)
     } else {
-        File::open(&args.script).map_err(Into::into).and_then(read_script)
+        File::open(&args.script)
+            .map_err(Into::into)
+            .and_then(|file| read_text(file, MAX_SCRIPT_KIBIBYTES))
     };
     let text = text.with_context(|| format!("cannot read {name}"))?;
-    let (seed, place) = (args.start.universe.seed, args.start.at.unwrap_or_default());
+    args.export.check_paths(Some(&args.script))?;
+    let (seed, place) = (args.start.universe.seed(), args.start.at.unwrap_or_default());
     LoadedScript::new(&text, name, seed, place, &args.display)?.run(&args.export)
 }
 
@@ -39,11 +46,12 @@ pub(crate) fn tour(args: &TourArgs) -> anyhow::Result<()> {
     let script = LoadedScript::new(
         TOUR,
         "the tour".into(),
-        args.universe.seed,
+        args.universe.seed(),
         Place::default(),
         &args.display,
     )?;
     if args.export.has_output() {
+        args.export.check_paths(None)?;
         script.run(&args.export)
     } else {
         local::watch_script(|settings| script.new_game(settings), args)
@@ -84,18 +92,27 @@ impl<'a> LoadedScript<'a> {
         let mut export = Export::new(export_args, &game);
         let progress =
             if export.is_active() { self.progress_bar()? } else { ProgressBar::hidden() };
-        let mut script_result = Ok(());
-        while game.is_scripted() {
+        let is_interrupted =
+            if export.is_active() { catch_interruptions()? } else { Arc::default() };
+        let (mut script_result, mut print_result) = (Ok(()), Ok(()));
+        // The files are finished even if the reports can no longer be printed.
+        while game.is_scripted()
+            && !is_interrupted.load(Ordering::Relaxed)
+            && (print_result.is_ok() || export.is_active())
+        {
             game.tick();
             for output in game.take_outputs() {
                 match output {
                     GameOutput::Report(report) => {
                         let line = serde_json::to_string(&report)?;
-                        progress.suspend(|| writeln!(out, "{line}"))?;
+                        print_result = print_result
+                            .and_then(|()| progress.suspend(|| writeln!(out, "{line}")));
                     }
                     GameOutput::Caption(text) => export.add_marker(&text),
                     GameOutput::ScriptFailed(error) => script_result = Err(error),
-                    GameOutput::Store(_) | GameOutput::SettingChanged(_) => {}
+                    GameOutput::Store(_)
+                    | GameOutput::SettingChanged(_)
+                    | GameOutput::KeysChanged => {}
                 }
             }
             if game.is_scripted() && export.is_active() {
@@ -105,7 +122,12 @@ impl<'a> LoadedScript<'a> {
         }
         progress.finish_and_clear();
         let export_result = export.finish();
-        script_result.with_context(|| self.name.clone()).and(export_result)
+        script_result.with_context(|| self.name.clone()).and(export_result)?;
+        ensure!(
+            !game.is_scripted() || print_result.is_err(),
+            "interrupted; the files hold the flight up to here"
+        );
+        Ok(print_result?)
     }
 
     /// A bar that counts ticks of real time. Its length is found by running the script once without
@@ -127,12 +149,13 @@ impl<'a> LoadedScript<'a> {
     }
 }
 
-fn read_script(source: impl Read) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    source.take(MAX_SCRIPT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.len() <= MAX_SCRIPT_BYTES,
-        "a script may be at most 1 MiB; split it into several"
-    );
-    String::from_utf8(bytes).context("it is not UTF-8 text; save it as UTF-8")
+/// Returns a flag that is set when the process is asked to stop, instead of it stopping at once. A
+/// second request still does.
+fn catch_interruptions() -> io::Result<Arc<AtomicBool>> {
+    let is_interrupted = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&is_interrupted))?;
+        signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
+    }
+    Ok(is_interrupted)
 }

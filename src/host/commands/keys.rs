@@ -10,7 +10,7 @@ use crate::term::Key;
 
 pub(crate) fn keys() -> anyhow::Result<()> {
     let (paths, mut out) = (AppPaths::find()?, io::stdout().lock());
-    let bindings = storage::load_preferences(paths.settings(), Settings::STANDARD)?.bindings;
+    let bindings = storage::load_settings_file(paths.settings(), Settings::STANDARD)?.bindings;
     writeln!(
         out,
         "# To change any of these, copy the heading and its line to {:?}.\n[keys]",

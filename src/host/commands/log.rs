@@ -1,14 +1,16 @@
 //! `paledot log`: prints the local pilot's logbook as text or as JSON.
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use serde::Serialize;
 use strum::VariantArray;
 
+use super::LOCK_TIMEOUT;
 use crate::host::cli::{DEFAULT_SEED, LogArgs};
-use crate::host::storage::AppPaths;
+use crate::host::storage::{AppPaths, wait_while_locked};
 use crate::logbook::{EntryKind, Feat, StoredEntry};
-use crate::store::{Identity, Store};
+use crate::store::{Identity, Store, StoreError};
 
 /// The JSON fields are a public interface: add to them, but never change one. Each list starts with
 /// its oldest item.
@@ -44,7 +46,9 @@ struct FeatReport {
 }
 
 pub(crate) fn log(args: &LogArgs) -> anyhow::Result<()> {
-    let (log, mut out) = (LogReport::read(args.seed)?, BufWriter::new(io::stdout().lock()));
+    let path = AppPaths::find()?.logbook();
+    let log = wait_while_locked(LOCK_TIMEOUT, || LogReport::read(&path, args.seed))?;
+    let mut out = BufWriter::new(io::stdout().lock());
     if args.json {
         writeln!(out, "{}", serde_json::to_string(&log)?)?;
     } else {
@@ -54,8 +58,8 @@ pub(crate) fn log(args: &LogArgs) -> anyhow::Result<()> {
 }
 
 impl LogReport {
-    fn read(seed: Option<u64>) -> anyhow::Result<Self> {
-        let store = Store::open_existing(&AppPaths::find()?.logbook())?;
+    fn read(path: &Path, seed: Option<u64>) -> Result<Self, StoreError> {
+        let store = Store::open_existing(path)?;
         let Some(account) = store.find_account(&Identity::Local, seed.unwrap_or(DEFAULT_SEED))?
         else {
             return Ok(Self::default());

@@ -5,15 +5,18 @@ mod fly;
 mod keys;
 mod log;
 mod man_and_completions;
+mod moderate;
 mod sector;
 mod shot;
-mod unname;
 
 pub(super) use bench::bench;
 pub(super) use fly::{fly, tour};
 pub(super) use keys::keys;
 pub(super) use log::log;
 pub(super) use man_and_completions::{completions, man};
+pub(super) use moderate::{ban, unname};
 pub(super) use sector::sector;
 pub(super) use shot::shot;
-pub(super) use unname::unname;
+
+/// How long a command waits for another program to release the logbook.
+const LOCK_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(10);

@@ -8,7 +8,7 @@ use crate::host::cli::SectorArgs;
 use crate::universe::{Body, System, Universe};
 
 pub(crate) fn sector(args: &SectorArgs) -> anyhow::Result<()> {
-    let universe = Universe::new(args.universe.seed);
+    let universe = Universe::new(args.universe.seed());
     let mut out = BufWriter::new(io::stdout().lock());
     for system in args.sector.cube(args.radius).map(|sector| universe.system(sector)) {
         if args.json {

@@ -7,10 +7,12 @@ use anyhow::Context;
 use crate::game::{Game, Window};
 use crate::host::capture::save_png;
 use crate::host::cli::ShotArgs;
+use crate::host::storage::AppPaths;
 use crate::term::Encoder;
 
 pub(crate) fn shot(args: &ShotArgs) -> anyhow::Result<()> {
-    let flight = args.start.at.unwrap_or_default().start(args.start.universe.seed)?;
+    AppPaths::check_outputs(&[("--png", args.png.as_deref())], None)?;
+    let flight = args.start.at.unwrap_or_default().start(args.start.universe.seed())?;
     let mut game =
         Game::new(flight, args.display.headless_settings(), Window::new(args.display.size, None));
     let (cells, frame) = game.render_view().context("the --size is too small for a view")?;

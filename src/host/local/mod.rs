@@ -14,13 +14,13 @@ use super::audio::Speaker;
 use super::capture::{self, LiveRecording};
 use super::cli::{PlayArgs, TourArgs};
 use super::game_session::{GameSession, SessionSetup};
-use super::storage::{self, AppPaths, StoreClient, StoreThread};
+use super::storage::{self, AppPaths, StoreClient, StoreThread, wait_while_locked};
 use super::terminal_detection::{self, process_variable};
 use crate::game::{Game, GameOutput, HostRequest, StartOptions, Window};
 use crate::logbook::Name;
-use crate::settings::{KeyBindings, Setting, Settings, SettingsFile};
-use crate::store::{Identity, Store};
-use crate::term::PacingLimits;
+use crate::settings::{KeyBindings, Settings, SettingsError, SettingsFile};
+use crate::store::{Identity, Login, Store};
+use crate::term::{AckSource, PacingLimits};
 use background_jobs::BackgroundJobs;
 use terminal::{Terminal, TerminalEvent};
 
@@ -33,15 +33,27 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     require_terminal()?;
     let paths = AppPaths::find()?;
     let SettingsFile { mut settings, bindings, sets_color } =
-        storage::load_preferences(paths.settings(), detected_settings())?;
+        storage::load_settings_file(paths.settings(), detected_settings())?;
     settings.mouse |= args.mouse;
-    let (at, seed_flag) = (args.start.at, args.start.universe.seed);
-    let seed = at.map_or(seed_flag, |place| place.seed(seed_flag));
+    AppPaths::check_outputs(&[("--cast", args.cast.as_deref())], None)?;
 
-    let store_thread = StoreThread::new(Store::open(&paths.logbook())?)?;
+    let store = wait_while_locked(Duration::MAX, || Store::open(&paths.logbook()))?;
+    let (at, universe) = (args.start.at, &args.start.universe);
+    let seed = match (at, universe.given_seed) {
+        (Some(place), _) => place.seed(universe.seed()),
+        (None, Some(seed)) => seed,
+        (None, None) => wait_while_locked(Duration::MAX, || store.last_seed(&Identity::Local))?
+            .unwrap_or(universe.seed()),
+    };
+    let store_thread = StoreThread::new(store)?;
     let call_sign = Name::new(LOCAL_CALL_SIGN).expect("the call sign is a valid name");
-    let (store, pilot_data) =
-        store_thread.log_in(Identity::Local, call_sign, seed).blocking_recv()??;
+    let login = Login { identity: Identity::Local, call_sign, seed, max_pilots: usize::MAX };
+    let (store, pilot_data) = wait_while_locked(Duration::MAX, || {
+        store_thread
+            .log_in(login.clone())
+            .blocking_recv()
+            .expect("the store thread answers every login")
+    })?;
     let options = StartOptions { seed, at, pilot: pilot_data, is_shared: false };
     let game = Game::resume(
         options,
@@ -66,7 +78,7 @@ pub(super) fn watch_script(
     require_terminal()?;
     let paths = AppPaths::find()?;
     let SettingsFile { settings, bindings, sets_color } =
-        storage::load_preferences(paths.settings(), detected_settings())?;
+        storage::load_settings_file(paths.settings(), detected_settings())?;
     let game = make_game(args.display.apply_to(settings))?;
     run(
         game,
@@ -103,13 +115,19 @@ fn session_setup(
     let limits = PacingLimits {
         max_fps: fps.unwrap_or_else(|| terminal_detection::frame_rate(process_variable)),
         max_bytes_per_second,
-        acks: terminal_detection::ack_source(process_variable),
+        // A Windows console would turn each reply into key presses.
+        acks: if cfg!(unix) {
+            terminal_detection::ack_source(process_variable)
+        } else {
+            AckSource::None
+        },
     };
     let is_remote = terminal_detection::is_remote(process_variable);
     SessionSetup {
         limits,
         detected: detected_settings(),
         is_color_chosen,
+        is_recorded: terminal_detection::is_recorded(process_variable),
         is_remote,
         cpu_share: 1.0,
     }
@@ -195,19 +213,34 @@ impl LocalGame {
                 GameOutput::Caption(text) => {
                     self.recording.add_marker(&text, &mut self.session.game, now)
                 }
-                GameOutput::SettingChanged(setting) => self.save_setting(setting),
+                GameOutput::SettingChanged(setting) => {
+                    let (chosen, detected) = (*self.session.game.settings(), self.session.detected);
+                    self.edit_settings(move |text| {
+                        SettingsFile::rewrite(text, setting, &chosen, &detected)
+                    });
+                }
+                GameOutput::KeysChanged => {
+                    let bindings = self.session.game.bindings().clone();
+                    self.edit_settings(move |text| SettingsFile::rewrite_keys(text, &bindings));
+                }
                 _ => {}
             }
         }
         self.jobs.messages().for_each(|text| self.session.game.notify(&text));
+        // The sound library may have printed its errors over the game.
+        if self.speaker.take_if(|speaker| speaker.has_failed()).is_some() {
+            self.session.repaint();
+        }
         self.speaker.iter().for_each(|speaker| speaker.set(self.session.game.soundscape()));
     }
 
-    fn save_setting(&self, setting: Setting) {
-        let (path, current) = (self.paths.settings().to_owned(), *self.session.game.settings());
-        let detected = self.session.detected;
+    fn edit_settings(
+        &self,
+        edit: impl FnOnce(&str) -> Result<String, SettingsError> + Send + 'static,
+    ) {
+        let path = self.paths.settings().to_owned();
         self.jobs.add(move || {
-            let failure = storage::save_setting(&path, setting, &current, &detected).err()?;
+            let failure = storage::edit_settings_file(&path, edit).err()?;
             Some(format!("Not saving settings: {}", failure.root_cause()))
         });
     }
@@ -254,8 +287,7 @@ impl LocalGame {
             return Ok(now + BUSY_RETRY);
         }
         let frame = self.session.poll_frame();
-        self.terminal.set_leftovers(self.session.leftovers());
-        self.terminal.send(frame.bytes, self.session.game.wants_mouse())?;
+        self.terminal.send(&frame.bytes, self.session.leftovers())?;
         Ok(frame.next_poll)
     }
 }

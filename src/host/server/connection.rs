@@ -44,9 +44,11 @@ pub(super) async fn handle(server: Arc<ServerState>, socket: TcpStream, from: Ip
         let Ok(_permit) = server.refusal_permits.try_acquire() else { return };
         return refuse(socket, &reason).await;
     }
+    let Ok(local_address) = socket.local_addr() else { return };
     let (socket_end, ssh_end) = io::duplex(BUFFER_BYTES);
     let mut relay = std::pin::pin!(relay_bytes(socket, socket_end, limits.max_input));
-    let mut ssh = std::pin::pin!(run_ssh(&server, ssh_end, &entry));
+    let mut ssh =
+        std::pin::pin!(run_ssh(&server, ssh_end, &entry, server.ssh_command(local_address)));
     tokio::select! {
         // The SSH side must run on, to see that the socket has closed and to save the flight.
         () = &mut relay => ssh.await,
@@ -108,7 +110,12 @@ async fn relay_bytes(mut socket: TcpStream, ssh_stream: DuplexStream, input_rate
 }
 
 /// Runs the SSH login, then the game, and then tells the client why the game ended.
-async fn run_ssh(server: &ServerState, stream: DuplexStream, entry: &RosterEntry<'_>) {
+async fn run_ssh(
+    server: &ServerState,
+    stream: DuplexStream,
+    entry: &RosterEntry<'_>,
+    ssh_command: String,
+) {
     let (request_sender, request_receiver) = oneshot::channel();
     let (event_sender, mut events) = mpsc::unbounded_channel();
     let handler = SshHandler::new(
@@ -138,7 +145,8 @@ async fn run_ssh(server: &ServerState, stream: DuplexStream, entry: &RosterEntry
     info!(identity = ?request.identity, "joined");
 
     let started = Instant::now();
-    let reason = game_loop::run(server, entry, &request, event_sender, &mut events).await;
+    let reason =
+        game_loop::run(server, entry, &request, ssh_command, event_sender, &mut events).await;
     info!(reason = %reason, seconds = started.elapsed().as_secs(), "left");
     let _ = timeout(CLOSE_TIMEOUT, async {
         let channel = &request.channel;

@@ -11,6 +11,8 @@ pub(super) enum EndReason {
     NoTerminal,
     #[error("the server is full, with {0} players; try again later")]
     ServerFull(usize),
+    #[error("this key is banned from this server")]
+    Banned,
     #[error("{0}")]
     BadPlace(String),
     #[error("no key was pressed for {0} s")]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::sync::{oneshot, watch};
-use tokio::time::{sleep_until, timeout};
+use tokio::time::{sleep, sleep_until, timeout};
 use tracing::Span;
 
 use super::client_event::ClientEvent;
@@ -15,13 +15,19 @@ use super::roster::RosterEntry;
 use super::shared_state::ServerState;
 use super::ssh_handler::GameRequest;
 use super::start_command::StartCommand;
+use crate::game::Window;
+use crate::host::storage::StoreClient;
 use crate::host::terminal_modes::{self, Leftovers};
+use crate::logbook::{Admission, PilotData};
+use crate::store::{Login, StoreError};
 use crate::term::InputDecoder;
 
 /// How long a pilot's older game is given to save before the new one loads the flight.
 const HAND_OVER_TIMEOUT: Duration = Duration::from_millis(1500);
 /// How long a terminal is given to receive its last bytes and to answer the last query.
 const RESTORE_TIMEOUT: Duration = Duration::from_millis(1500);
+/// The pause between attempts to log in while the logbook is locked.
+const LOGIN_RETRY_DELAY: Duration = Duration::from_secs(2);
 
 /// Plays the requested game, and restores the client's terminal afterwards. `event_sender` feeds
 /// `events`, and goes on the roster so that a newer game of the same pilot can reach this one.
@@ -29,10 +35,11 @@ pub(super) async fn run(
     server: &ServerState,
     entry: &RosterEntry<'_>,
     request: &GameRequest,
+    ssh_command: String,
     event_sender: UnboundedSender<ClientEvent>,
     events: &mut UnboundedReceiver<ClientEvent>,
 ) -> EndReason {
-    let player = match load_game(server, entry, request, event_sender).await {
+    let player = match load_game(server, entry, request, ssh_command, event_sender, events).await {
         Ok(player) => player,
         Err(reason) => return reason,
     };
@@ -69,9 +76,11 @@ async fn load_game(
     server: &ServerState,
     entry: &RosterEntry<'_>,
     request: &GameRequest,
+    ssh_command: String,
     event_sender: UnboundedSender<ClientEvent>,
+    events: &mut UnboundedReceiver<ClientEvent>,
 ) -> Result<Box<PlayerGame>, EndReason> {
-    let window = request.window.ok_or(EndReason::NoTerminal)?;
+    let mut window = request.window.ok_or(EndReason::NoTerminal)?;
     let command = StartCommand::parse(&request.command)?;
     let max_players = server.limits.max_players;
     let older_games = entry
@@ -83,24 +92,90 @@ async fn load_game(
         let _ = timeout(HAND_OVER_TIMEOUT, saved).await;
     }
     let seed = command.seed(server.seed);
-    let login =
-        server.store_thread.log_in(request.identity.clone(), request.call_sign.clone(), seed).await;
-    let (store, pilot_data) = login.map_err(|_| EndReason::InternalError)?.map_err(|error| {
-        tracing::error!(%error, "cannot register the pilot");
-        EndReason::InternalError
-    })?;
-    let (call_sign, variables) = (request.call_sign.clone(), request.variables.clone());
+    let (store, pilot_data) = tokio::select! {
+        biased;
+        login = log_in(server, request, seed) => login?,
+        reason = wait_for_giving_up(server, events, &mut window) => return Err(reason),
+    };
+    if pilot_data.admission == Admission::Banned {
+        return Err(EndReason::Banned);
+    }
     let setup = PlayerSetup {
         command,
         seed,
-        call_sign,
-        variables,
+        ssh_command,
+        variables: request.variables.clone(),
         window,
         store,
         pilot_data,
         limits: server.limits,
     };
     run_in_pool(|| PlayerGame::new(setup).map(Box::new)).await?
+}
+
+/// Loads the pilot's data. While another program has locked the logbook, it says so and waits.
+async fn log_in(
+    server: &ServerState,
+    request: &GameRequest,
+    seed: u64,
+) -> Result<(StoreClient, PilotData), EndReason> {
+    const MESSAGE: &str = "paledot: the logbook is locked. Waiting for it; Ctrl-C gives up.\r\n";
+    let (identity, call_sign) = (request.identity.clone(), request.call_sign.clone());
+    let (login, mut has_said) =
+        (Login { identity, call_sign, seed, max_pilots: server.limits.max_pilots }, false);
+    loop {
+        match server
+            .store_thread
+            .log_in(login.clone())
+            .await
+            .map_err(|_| EndReason::InternalError)?
+        {
+            Ok(loaded) => return Ok(loaded),
+            Err(StoreError::Locked(_)) => {
+                if !std::mem::replace(&mut has_said, true) {
+                    request
+                        .channel
+                        .data_bytes(MESSAGE)
+                        .await
+                        .map_err(|_| EndReason::Disconnected)?;
+                }
+                sleep(LOGIN_RETRY_DELAY).await;
+            }
+            Err(error) => {
+                tracing::error!(%error, "cannot register the pilot");
+                return Err(EndReason::InternalError);
+            }
+        }
+    }
+}
+
+/// Completes when a player who is waiting for the logbook leaves or must leave. Keys that come before
+/// any wait could have been announced are left for the game.
+async fn wait_for_giving_up(
+    server: &ServerState,
+    events: &mut UnboundedReceiver<ClientEvent>,
+    window: &mut Window,
+) -> EndReason {
+    const CTRL_C: u8 = 3;
+    let leaving = async {
+        sleep(LOGIN_RETRY_DELAY).await;
+        loop {
+            match events.recv().await {
+                Some(ClientEvent::Bytes(bytes, _)) if bytes.contains(&CTRL_C) => {
+                    return EndReason::Quit;
+                }
+                Some(ClientEvent::Resized(resized)) => *window = resized,
+                Some(ClientEvent::TooMuchInput) => return EndReason::TooMuchInput,
+                Some(ClientEvent::Closed) | None => return EndReason::Disconnected,
+                Some(ClientEvent::Bytes(..) | ClientEvent::HandOver { .. }) => {}
+            }
+        }
+    };
+    let idle_time = server.limits.idle_time;
+    tokio::select! {
+        reason = timeout(idle_time, leaving) => reason.unwrap_or(EndReason::Idle(idle_time.as_secs())),
+        () = server.closing() => EndReason::ServerClosing,
+    }
 }
 
 /// Runs turns until the game ends, and saves it then.
@@ -156,7 +231,9 @@ async fn run_in_pool<T: Send + 'static>(
 /// Discards input up to the reply to the query that ends [`terminal_modes::remote_restore`].
 async fn discard_input(events: &mut UnboundedReceiver<ClientEvent>, mut leftovers: Leftovers) {
     let (mut decoder, started) = (InputDecoder::default(), Instant::now());
-    while let Some(event) = events.recv().await {
+    while leftovers.has_queried
+        && let Some(event) = events.recv().await
+    {
         if let ClientEvent::Bytes(bytes, _) = event
             && leftovers.is_drained_by(&decoder.feed(&bytes, started.elapsed()))
         {

@@ -16,6 +16,7 @@ mod shared_state;
 mod ssh_handler;
 mod ssh_keys;
 mod start_command;
+mod stop_signal;
 
 use std::io::{self, Write};
 use std::net::SocketAddr;
@@ -26,7 +27,7 @@ use std::time::Duration;
 use anyhow::Context;
 use russh::keys::{HashAlg, PrivateKey};
 use russh::server::Config;
-use russh::{MethodKind, MethodSet, SshId};
+use russh::{MethodKind, MethodSet, SshId, kex};
 use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, watch};
 use tokio::task::JoinSet;
@@ -38,6 +39,7 @@ use crate::store::Store;
 use roster::Roster;
 use shared_state::ServerState;
 use ssh_keys::AuthorizedKeys;
+use stop_signal::stop_signal;
 
 /// How long the players' terminals are given to answer, once the server is told to stop.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(4);
@@ -76,8 +78,9 @@ pub(super) fn serve(args: &ServeArgs) -> anyhow::Result<()> {
         })?;
         print_greeting(listener.local_addr()?, &host_key, &authorized_keys);
         let server = ServerState {
-            seed: args.universe.seed,
+            seed: args.universe.seed(),
             limits: args.limits,
+            public_address: args.public_address.clone(),
             ssh_config: Arc::new(ssh_config(host_key)),
             authorized_keys,
             store_thread: StoreThread::new(store)?,
@@ -130,8 +133,16 @@ fn ssh_config(host_key: PrivateKey) -> Config {
     config.server_id = SshId::Standard("SSH-2.0-paledot".into());
     config.keys = vec![host_key];
     // A client tries the `none` method before its keys, so accepting `none` would make everyone a
-    // guest. Guests use keyboard-interactive instead, which a client tries after its keys.
-    config.methods = MethodSet::from(&[MethodKind::PublicKey, MethodKind::KeyboardInteractive][..]);
+    // guest. Guests use keyboard-interactive or any password, which a client tries after its keys.
+    config.methods = MethodSet::from(
+        &[MethodKind::PublicKey, MethodKind::KeyboardInteractive, MethodKind::Password][..],
+    );
+    // russh offers these only when asked, and a client in FIPS mode has no others.
+    config.preferred.kex.to_mut().extend([
+        kex::ECDH_SHA2_NISTP256,
+        kex::ECDH_SHA2_NISTP384,
+        kex::ECDH_SHA2_NISTP521,
+    ]);
     config.auth_rejection_time = Duration::from_millis(50);
     config.auth_rejection_time_initial = Some(Duration::ZERO);
     config.max_channels = 1;
@@ -154,22 +165,4 @@ fn print_greeting(address: SocketAddr, host_key: &PrivateKey, authorized_keys: &
         "Listening on {address}, for {audience}.\nPlay with: ssh -p {port} {host}\nHost key: {fingerprint}\n\
          Over a slow link, ssh -C compresses and gives a better picture."
     );
-}
-
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

@@ -14,11 +14,11 @@ use crate::host::cli::ServerLimits;
 use crate::host::game_session::{GameSession, SessionSetup};
 use crate::host::storage::StoreClient;
 use crate::host::terminal_detection;
-use crate::host::terminal_modes::{self, Leftovers};
-use crate::logbook::{Name, PilotData, StoreRequest};
+use crate::host::terminal_modes::{self, InputModes, Leftovers};
+use crate::logbook::{PilotData, StoreRequest};
 use crate::places::Place;
 use crate::script::TOUR;
-use crate::settings::{Setting, SettingsFile};
+use crate::settings::{KeyBindings, Settings, SettingsFile};
 use crate::term::{Input, InputDecoder, PacingLimits};
 use crate::ui::Peer;
 
@@ -35,7 +35,7 @@ const CPU_BURST: Duration = Duration::from_secs(1);
 pub(super) struct PlayerGame {
     pub(super) next_turn: Instant,
     session: GameSession,
-    call_sign: Name,
+    call_sign: String,
     limits: ServerLimits,
     /// The pilot's own settings, as the TOML text that the store keeps.
     settings_text: String,
@@ -48,14 +48,16 @@ pub(super) struct PlayerGame {
     last_key_at: Duration,
     /// Limits the processor time that the game uses, in seconds of one core.
     cpu_limiter: RateLimiter,
-    has_mouse: bool,
+    /// The modes that the client's terminal has been sent.
+    input_modes: InputModes,
 }
 
 /// Everything that is needed to create a [`PlayerGame`].
 pub(super) struct PlayerSetup {
     pub(super) command: StartCommand,
     pub(super) seed: u64,
-    pub(super) call_sign: Name,
+    /// The command that connects to this server.
+    pub(super) ssh_command: String,
     pub(super) variables: HashMap<&'static str, String>,
     pub(super) window: Window,
     pub(super) store: StoreClient,
@@ -68,7 +70,7 @@ impl PlayerGame {
         let PlayerSetup {
             command,
             seed,
-            call_sign,
+            ssh_command,
             mut variables,
             window,
             store,
@@ -78,10 +80,16 @@ impl PlayerGame {
         // Many clients send no locale, and nearly all of those have UTF-8.
         variables.entry("LANG").or_insert("C.UTF-8".into());
         let variable = |name: &str| variables.get(name).cloned().unwrap_or_default();
-        let detected = terminal_detection::live_settings(variable);
-        let settings_text = pilot_data.settings.clone();
-        let (settings, is_color_chosen) = SettingsFile::read(&settings_text, detected)
-            .map_or((detected, false), |file| (file.settings, file.sets_color));
+        let detected =
+            Settings { key_releases: false, ..terminal_detection::live_settings(variable) };
+        let (settings_text, call_sign) =
+            (pilot_data.settings.clone(), pilot_data.call_sign.clone());
+        let SettingsFile { settings, bindings, sets_color } =
+            SettingsFile::read(&settings_text, detected).unwrap_or(SettingsFile {
+                settings: detected,
+                bindings: KeyBindings::default(),
+                sets_color: false,
+            });
 
         let window = window.within(limits.max_size);
         let at = if let StartCommand::Visit(place) = command { Some(place) } else { None };
@@ -98,6 +106,8 @@ impl PlayerGame {
             .map_err(|error| error.to_string()),
         };
         let mut game = game.map_err(EndReason::BadPlace)?;
+        game.set_bindings(bindings);
+        game.set_ssh_command(ssh_command);
         game.set_max_warp(limits.max_warp);
         let output_limits = PacingLimits {
             max_fps: limits.fps,
@@ -108,7 +118,8 @@ impl PlayerGame {
         let setup = SessionSetup {
             limits: output_limits,
             detected,
-            is_color_chosen,
+            is_color_chosen: sets_color,
+            is_recorded: terminal_detection::is_recorded(variable),
             is_remote: true,
             cpu_share,
         };
@@ -123,7 +134,7 @@ impl PlayerGame {
             inputs: VecDeque::new(),
             last_key_at: Duration::ZERO,
             cpu_limiter: RateLimiter::new(cpu_share, CPU_BURST),
-            has_mouse: false,
+            input_modes: InputModes::default(),
         })
     }
 
@@ -135,7 +146,7 @@ impl PlayerGame {
     pub(super) fn exchange_positions(&mut self, entry: &RosterEntry) {
         let flight = self.session.game.flight();
         let seed = flight.neighbourhood().universe().seed();
-        entry.set_position(seed, Peer::new(self.call_sign.as_str(), flight));
+        entry.set_position(seed, Peer::new(&self.call_sign, flight));
         self.session.game.set_peers(|| entry.peers(seed));
     }
 
@@ -157,9 +168,10 @@ impl PlayerGame {
         } else {
             (Vec::new(), self.session.started.elapsed() + MAX_TURN_GAP)
         };
-        if has_room && self.has_mouse != self.session.game.wants_mouse() {
-            self.has_mouse = !self.has_mouse;
-            bytes.extend(terminal_modes::remote_mouse_capture(self.has_mouse));
+        if has_room {
+            let wanted = self.session.leftovers().input_modes;
+            bytes.splice(..0, terminal_modes::remote_input_modes(self.input_modes, wanted));
+            self.input_modes = wanted;
         }
         let now = Instant::now();
         let min_gap = self.cpu_limiter.spend((now - started).as_secs_f64(), now).max(MIN_TURN_GAP);
@@ -169,7 +181,7 @@ impl PlayerGame {
     }
 
     pub(super) fn leftovers(&self) -> Leftovers {
-        self.session.leftovers()
+        Leftovers { input_modes: self.input_modes, ..self.session.leftovers() }
     }
 
     /// Saves the game and passes `reason` through.
@@ -213,11 +225,12 @@ impl PlayerGame {
             match self.session.input(input, at) {
                 Some(HostRequest::Quit) => return Err(EndReason::Quit),
                 Some(HostRequest::Suspend) => {
-                    self.session.game.notify("Enter, ~ and Ctrl-Z suspend ssh")
+                    self.session.game.notify("No suspending on a server: Ctrl-C saves and quits")
                 }
-                Some(HostRequest::Record) => {
-                    self.session.game.notify("To record here, run ssh inside asciinema")
-                }
+                Some(HostRequest::Record) => self
+                    .session
+                    .game
+                    .advise("To record, run ssh -o SetEnv=ASCIINEMA_REC=1 inside asciinema"),
                 Some(HostRequest::Photo) => {
                     self.session.game.notify("No photos on a server: take a share code home")
                 }
@@ -235,18 +248,18 @@ impl PlayerGame {
 
     /// Exchanges messages with the store, and stores any settings that the player has changed.
     fn pump_messages(&mut self) {
-        let (outputs, settings) = (self.session.pump_messages(), *self.session.game.settings());
-        let changed_setting = |output| {
-            if let GameOutput::SettingChanged(setting) = output { Some(setting) } else { None }
+        let outputs = self.session.pump_messages();
+        let GameSession { game, detected, .. } = &self.session;
+        let rewrite = |text: String, output: GameOutput| match output {
+            GameOutput::SettingChanged(setting) => {
+                SettingsFile::rewrite(&text, setting, game.settings(), detected).unwrap_or_default()
+            }
+            GameOutput::KeysChanged => {
+                SettingsFile::rewrite_keys(&text, game.bindings()).unwrap_or_default()
+            }
+            _ => text,
         };
-        let rewrite = |text: String, setting: Setting| {
-            SettingsFile::rewrite(&text, setting, &settings, &self.session.detected)
-                .unwrap_or_default()
-        };
-        let text = outputs
-            .into_iter()
-            .filter_map(changed_setting)
-            .fold(self.settings_text.clone(), rewrite);
+        let text = outputs.into_iter().fold(self.settings_text.clone(), rewrite);
         if let Some(store) = self.session.store.as_ref().filter(|_| text != self.settings_text) {
             store.send(StoreRequest::SaveSettings(text.clone()));
             self.settings_text = text;

@@ -1,5 +1,6 @@
 //! The state that all of the server's connections share.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use russh::server::Config;
@@ -7,12 +8,13 @@ use tokio::sync::{Semaphore, watch};
 
 use super::roster::Roster;
 use super::ssh_keys::AuthorizedKeys;
-use crate::host::cli::ServerLimits;
+use crate::host::cli::{PublicAddress, ServerLimits};
 use crate::host::storage::StoreThread;
 
 pub(super) struct ServerState {
     pub(super) seed: u64,
     pub(super) limits: ServerLimits,
+    pub(super) public_address: Option<PublicAddress>,
     pub(super) ssh_config: Arc<Config>,
     pub(super) authorized_keys: AuthorizedKeys,
     pub(super) store_thread: StoreThread,
@@ -23,6 +25,15 @@ pub(super) struct ServerState {
 }
 
 impl ServerState {
+    /// The command that connects a friend to this server, for a pilot who reached it at `local_address`.
+    pub(super) fn ssh_command(&self, local_address: SocketAddr) -> String {
+        let public = self.public_address.as_ref();
+        let host = public
+            .map_or(local_address.ip().to_canonical().to_string(), |public| public.host.clone());
+        let port = public.and_then(|public| public.port).unwrap_or(local_address.port());
+        format!("ssh -t -p {port} {host}")
+    }
+
     /// Completes once the server has been told to stop.
     pub(super) async fn closing(&self) {
         let _ = self.is_closing.subscribe().wait_for(|&is_closing| is_closing).await;

@@ -20,12 +20,18 @@ use crate::logbook::Name;
 use crate::store::Identity;
 
 /// The environment variables that a client may set to describe its terminal.
-const ACCEPTED_VARIABLES: [&str; 5] = ["COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"];
+const ACCEPTED_VARIABLES: [&str; 6] =
+    ["ASCIINEMA_REC", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"];
 const MAX_VARIABLE_CHARS: usize = 64;
 /// A client may send this much time's worth of its input limit in one burst.
 const INPUT_BURST: Duration = Duration::from_secs(4);
 /// A resize counts as this many bytes of input.
 const RESIZE_COST_BYTES: usize = 64;
+/// A user name that starts with this is a guest, with no method of login at all.
+const GUEST_PREFIX: &str = "guest+";
+/// SSH shows this before the login, which is the only chance to reach a client that will fail it.
+const GUEST_BANNER: &str =
+    "paledot: no key is needed. Any password will do; if refused, connect as guest+NAME@HOST.\r\n";
 
 pub(super) struct SshHandler {
     authorized_keys: AuthorizedKeys,
@@ -124,6 +130,19 @@ impl SshHandler {
 
 impl Handler for SshHandler {
     type Error = Error;
+
+    async fn authentication_banner(&mut self) -> Result<Option<String>, Error> {
+        Ok((!self.authorized_keys.is_private()).then(|| GUEST_BANNER.into()))
+    }
+
+    async fn auth_none(&mut self, user: &str) -> Result<Auth, Error> {
+        let Some(call_sign) = user.strip_prefix(GUEST_PREFIX) else { return Ok(Auth::reject()) };
+        Ok(self.finish_login(!self.authorized_keys.is_private(), Identity::Guest, call_sign))
+    }
+
+    async fn auth_password(&mut self, user: &str, _: &str) -> Result<Auth, Error> {
+        Ok(self.finish_login(!self.authorized_keys.is_private(), Identity::Guest, user))
+    }
 
     async fn auth_publickey_offered(
         &mut self,

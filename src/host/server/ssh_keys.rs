@@ -81,15 +81,59 @@ impl AuthorizedKeys {
     /// Reads the file. Options such as `from=` are an error, because ignoring one would allow more
     /// than the operator intended.
     fn read_keys(&self) -> anyhow::Result<Vec<PublicKey>> {
-        let text = std::fs::read_to_string(&self.path)
-            .with_context(|| format!("cannot read {:?}", self.path))?;
-        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+        let path = &self.path;
+        let bytes = std::fs::read(path).with_context(|| format!("cannot read {path:?}"))?;
+        // Text in UTF-16 is full of zero bytes.
+        anyhow::ensure!(!bytes.contains(&0), "in {path:?}: it is not UTF-8 text; save it as UTF-8");
+        // Keys are ASCII, so any other byte can only be in a comment.
+        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+        let lines =
+            (1..).zip(text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim));
         let key = |(number, line): (usize, &str)| {
-            let words: Vec<&str> = line.split_whitespace().take(2).collect();
-            PublicKey::from_openssh(&words.join(" ")).map_err(|_| {
-                anyhow!("in {:?}: line {number} is not a public key; give one a line, as in a .pub file, with no options", self.path)
+            let words: Vec<&str> = line.split_whitespace().collect();
+            // The Base64 of every kind of key starts like this, even if `cat` has joined its type to a comment.
+            let has_second_key =
+                words.iter().skip(2).any(|word| word.starts_with("AAAA") && word.len() > 60);
+            anyhow::ensure!(
+                !has_second_key,
+                "in {path:?}: line {number} has more than one key, or options; give one key a line, with no options"
+            );
+            PublicKey::from_openssh(&words[..words.len().min(2)].join(" ")).map_err(|_| {
+                anyhow!("in {path:?}: line {number} is not a public key; give one a line, as in a .pub file, with no options")
             })
         };
         lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).map(key).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn authorized_keys_are_read_as_people_save_them_or_refused_with_the_cause() {
+        let [first, second] = [1, 2].map(|number| {
+            PrivateKey::from(Ed25519Keypair::from_seed(&[number; 32]))
+                .public_key()
+                .to_openssh()
+                .unwrap()
+        });
+        let read = |bytes: Vec<u8>| {
+            let file = NamedTempFile::new().unwrap();
+            std::fs::write(&file, bytes).unwrap();
+            let list = AuthorizedKeys { path: file.path().into(), started_private: true };
+            list.read_keys()
+                .map_or_else(|error| error.to_string(), |keys| format!("{} keys", keys.len()))
+        };
+        assert_eq!(read([first.as_bytes(), b" Andr\xe9\n"].concat()), "1 keys");
+        assert_eq!(read(format!("{first} ann\r{second} bob\r").into()), "2 keys");
+        assert!(
+            read(format!("\r\n{first} ann{second} bob").into())
+                .contains("line 2 has more than one key")
+        );
+        assert!(
+            read(first.encode_utf16().flat_map(u16::to_le_bytes).collect())
+                .contains("save it as UTF-8")
+        );
     }
 }

@@ -14,7 +14,8 @@ pub(super) enum StartCommand {
 impl StartCommand {
     pub(super) fn parse(command: &str) -> Result<Self, EndReason> {
         const MAX_BYTES: usize = 200;
-        match &command.trim().to_lowercase()[..] {
+        // A share code that was copied from a screen has the ends of its rows in it.
+        match &command.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()[..] {
             "" => Ok(Self::Resume),
             "tour" => Ok(Self::Tour),
             place if place.len() > MAX_BYTES => {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use directories::ProjectDirs;
 
+use super::output_file::ensure_distinct;
+
 pub(crate) struct AppPaths {
     settings_file: PathBuf,
     data_folder: PathBuf,
@@ -27,6 +29,22 @@ impl AppPaths {
 
     pub(crate) fn logbook(&self) -> PathBuf {
         self.data_folder.join("logbook.db")
+    }
+
+    /// Refuses outputs that would overwrite each other, the `script`, or one of the game's own files.
+    pub(crate) fn check_outputs(
+        outputs: &[(&str, Option<&Path>)],
+        script: Option<&Path>,
+    ) -> anyhow::Result<()> {
+        let own = Self::find()
+            .ok()
+            .map(|paths| [("the logbook", paths.logbook()), ("the settings", paths.settings_file)]);
+        let inputs = own
+            .iter()
+            .flatten()
+            .map(|(name, path)| (*name, path.as_path()))
+            .chain(script.map(|path| ("the script", path)));
+        ensure_distinct(outputs, &inputs.collect::<Vec<_>>())
     }
 
     pub(crate) fn host_key(&self) -> PathBuf {

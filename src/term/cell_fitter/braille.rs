@@ -40,9 +40,13 @@ impl CellFitter {
         let contrast = low.distance(high);
         let marks = &cell_dots.marks;
         if marks.is_marker || (marks.dots != 0 && luma(marks.tone - mean) > contrast) {
-            let background = self.depth.nearest(mean);
-            let foreground = self.color(mark_tone(marks, background.tone));
-            return Cell::new(braille(marks.dots), foreground, background.color);
+            // A palette's nearest colour may differ in hue from the background that the cells around have.
+            let background = match self.depth {
+                ColorDepth::Extended if marks.is_marker => self.mixes.get(mean, at).cell.background,
+                _ => self.color(mean),
+            };
+            let foreground = self.color(mark_tone(marks, background.tone(Rgb::ZERO)));
+            return Cell::new(braille(marks.dots), foreground, background);
         }
         if self.depth != ColorDepth::True {
             return self.braille_from_palette(&cell_dots.tones, mean, contrast, at);

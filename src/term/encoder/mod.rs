@@ -83,7 +83,9 @@ impl Encoder {
             self.forget_cells(screen);
         }
         self.count_still_frames(screen);
-        if budget.quality == Quality::Lean && self.still_frames == 0 {
+        self.forget_cells_whose_marks_change(screen);
+        // Terminals differ in whether marks move with their cells.
+        if budget.quality == Quality::Lean && self.still_frames == 0 && screen.marks.is_empty() {
             self.shift_rows(screen, out);
         }
         let has_written_under_image = self.write_exact_cells(screen, budget, &mut pen, out);
@@ -115,6 +117,15 @@ impl Encoder {
             ..Screen::default()
         };
         (self.error_ages, self.previous) = (vec![0; count], Vec::new());
+    }
+
+    fn forget_cells_whose_marks_change(&mut self, screen: &Screen) {
+        let old_marks = std::mem::replace(&mut self.shown.marks, screen.marks.clone());
+        if old_marks != screen.marks {
+            for &(index, _) in old_marks.iter().chain(&screen.marks) {
+                self.shown.cells[index] = Cell::UNKNOWN;
+            }
+        }
     }
 
     fn count_still_frames(&mut self, screen: &Screen) {
@@ -157,6 +168,7 @@ impl Encoder {
                 is_under_image |=
                     role == CellRole::Image || self.shown.roles[index] == CellRole::Image;
                 self.write_cell(index, cell, role, pen, out);
+                out.extend(String::from_iter(screen.marks_on(index)).bytes());
             }
         }
         is_under_image

@@ -74,6 +74,7 @@ impl Emulator {
 fn picture(size: UVec2, cells: Vec<Cell>) -> Screen {
     let view = ViewArea { corner: UVec2::ZERO, size, glyphs: Glyphs::Braille };
     Screen {
+        marks: Vec::new(),
         size,
         roles: vec![CellRole::Picture; cells.len()],
         cells,
@@ -304,7 +305,7 @@ fn a_sideways_move_costs_little_and_leaves_the_text_beside_it_in_place() {
             (Cell::new('▄', color(), color()), CellRole::Picture)
         };
         let (cells, roles) = (0..size.element_product()).map(cell).unzip();
-        Screen { size, cells, roles, view: Some(view), image: None }
+        Screen { size, cells, roles, view: Some(view), ..Screen::default() }
     };
     let (mut terminal, mut encoder) = (Emulator::new(size), Encoder::default());
     let whole = terminal.show(&panorama(0), UNLIMITED, &mut encoder);

@@ -14,6 +14,8 @@ const LOOKUP_BITS: u32 = 6;
 const LOOKUP_STEP: f32 = (256 >> LOOKUP_BITS) as f32;
 /// The most pixels that a step of k-means looks at.
 const MAX_SAMPLES: usize = 4096;
+/// The markers are too small to be sampled reliably, so their white and amber are always there.
+const FIXED_COLORS: [Rgb; 2] = [Rgb::new(215.0, 218.0, 224.0), Rgb::new(255.0, 190.0, 95.0)];
 
 /// Colours are in levels from 0 to 255.
 #[derive(Default)]
@@ -33,7 +35,10 @@ impl AdaptivePalette {
         if self.colors.len() != size {
             self.colors = (0..size).map(|entry| samples[entry * samples.len() / size]).collect();
         }
-        (0..steps).for_each(|_| self.step(&samples));
+        for _ in 0..steps {
+            self.step(&samples);
+            self.colors.iter_mut().zip(FIXED_COLORS).for_each(|(color, fixed)| *color = fixed);
+        }
     }
 
     /// The palette entry for each pixel, with an ordered dither to hide banding.

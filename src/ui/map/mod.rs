@@ -11,10 +11,8 @@ mod projection;
 mod star_density;
 
 use std::cell::RefCell;
-use std::sync::Arc;
 
 use crate::flight::{Conic, ConicOutcome, Flight, Target};
-use crate::universe::Universe;
 pub(crate) use feature_positions::MapLayout;
 use star_density::StarDensity;
 
@@ -27,7 +25,6 @@ const ZOOM_STEP: f64 = 2.5;
 const ZOOM_RATE: f64 = 0.12;
 
 pub(crate) struct Map {
-    universe: Arc<Universe>,
     /// The distance in metres from the centre of the map to its top, as it is shown now.
     half_height: f64,
     /// The half height that the zoom is moving towards.
@@ -54,7 +51,6 @@ impl Map {
         let half_height = (orbit_radius.max(target_distance) * MARGIN)
             .clamp(MIN_HALF_HEIGHT_M, MAX_HALF_HEIGHT_M);
         Self {
-            universe: Arc::clone(flight.neighbourhood().universe()),
             half_height,
             goal_half_height: half_height,
             focus: None,
@@ -79,6 +75,11 @@ impl Map {
         } else {
             self.half_height * ratio.powf(ZOOM_RATE)
         };
+    }
+
+    /// Finds the focus again in the flight's universe, whose names have changed.
+    pub(crate) fn reload_focus(&mut self, flight: &Flight) {
+        self.focus.iter_mut().for_each(|focus| focus.reload(flight.neighbourhood().universe()));
     }
 
     /// Centres the map on the target, or back on the ship if it is already on the target.

@@ -103,7 +103,7 @@ impl Map {
         if self.half_height > SECTOR_SIZE / 2.0 {
             let mut star_density = self.star_density.borrow_mut();
             star_density.update(
-                &self.universe,
+                flight.neighbourhood().universe(),
                 flight.sector(),
                 &painter.projection,
                 self.goal_half_height,
@@ -128,7 +128,7 @@ impl Map {
         let place_peer =
             |peer: &Peer| (peer.call_sign.clone(), projection.project(peer.position(flight)));
         MapLayout {
-            universe: self.universe.clone(),
+            universe: flight.neighbourhood().universe().clone(),
             aspect_ratio,
             features,
             cursor,

@@ -81,11 +81,12 @@ impl Diagram<'_> {
             let is_hatched = |at: DVec2| {
                 ((at.x + at.y) * f64::from(2 * self.rows)).round().rem_euclid(3.0) == 0.0
             };
-            self.fill(context, DIM, |at| {
-                height(at) < 0.0 && (self.panel.glyphs == Glyphs::Blocks || is_hatched(at))
-            });
+            // Solid blocks look much brighter than dots of the same colour.
+            let is_solid = self.panel.glyphs == Glyphs::Blocks;
+            let (ground, line) = if is_solid { (RULE, LABEL) } else { (DIM, TEXT) };
+            self.fill(context, ground, |at| height(at) < 0.0 && (is_solid || is_hatched(at)));
             context.layer();
-            self.fill(context, TEXT, |at| height(at).abs() < LINE_DOTS / f64::from(2 * self.rows));
+            self.fill(context, line, |at| height(at).abs() < LINE_DOTS / f64::from(2 * self.rows));
             context.layer();
             context.print(
                 -WING_COLUMNS / f64::from(self.rows),

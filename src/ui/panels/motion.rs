@@ -24,7 +24,8 @@ impl Panel<'_> {
         let (readout, ship) = (self.readout, &self.readout.flight.ship);
         let below = readout.nearest.filter(|_| !readout.flight.is_cruising());
         let climb = below.map(|state| {
-            readout.velocity.dot((ship.position - state.position).normalize_or_zero())
+            (ship.velocity - state.velocity)
+                .dot((ship.position - state.position).normalize_or_zero())
         });
         let is_low = matches!(readout.regime, Regime::Ground { .. });
         vec![
@@ -54,7 +55,16 @@ impl Panel<'_> {
             }
             Regime::Open => return Vec::new(),
         };
-        [vec![heading], diagram.unwrap_or_default(), figures].concat()
+        // The orbit is round the body whose gravity rules, and the altitude is over the nearest.
+        let nearest = self.readout.nearest.map(|state| state.body.address);
+        let ruling = self
+            .readout
+            .flight
+            .surroundings()
+            .reference
+            .filter(|state| Some(state.body.address) != nearest);
+        let name = ruling.map(|state| format!("of {}", state.body.name).fg(TEXT).into());
+        [vec![heading], Vec::from_iter(name), diagram.unwrap_or_default(), figures].concat()
     }
 
     /// The horizon of the body below, for a panel that has room for it as well as for the orbit.

@@ -60,7 +60,7 @@ pub(crate) fn bench(args: &BenchArgs) -> anyhow::Result<()> {
     }
     writeln!(out, "\nMemory after these scenes: {}", resident_memory())?;
 
-    cross_sectors(Place::default().start(args.universe.seed)?, args, &mut out)?;
+    cross_sectors(Place::default().start(args.universe.seed())?, args, &mut out)?;
     Ok(compare_noise(&mut out)?)
 }
 

@@ -43,7 +43,7 @@ impl TimedGame {
     /// place.
     pub(super) fn at(place: Place, args: &BenchArgs) -> anyhow::Result<Self> {
         let started = Instant::now();
-        let mut run = Self::new(place.start(args.universe.seed)?, args);
+        let mut run = Self::new(place.start(args.universe.seed())?, args);
         let setting_up = started.elapsed();
         run.frame(Duration::ZERO)?;
         run.frames[0].stages[0] += setting_up;

@@ -15,7 +15,7 @@ use signal_hook::iterator::Signals;
 
 use super::event::TerminalEvent;
 use crate::game::HostRequest;
-use crate::host::terminal_modes::{Leftovers, LocalModes, QUERY_ATTRIBUTES, TerminalModes};
+use crate::host::terminal_modes::{Leftovers, QUERY_ATTRIBUTES};
 use crate::term::{Input, InputDecoder};
 
 /// How long to wait, on leaving, for input from a terminal that has never answered a query.
@@ -99,15 +99,8 @@ pub(super) fn window_size() -> Option<(Size, Option<Size>)> {
     Some((Size::new(size.columns, size.rows), Some(Size::new(size.width, size.height))))
 }
 
-pub(super) fn enable_key_releases() -> io::Result<()> {
-    LocalModes(io::stdout()).enable_key_releases()?;
-    io::stdout().flush()
-}
-
-/// Turns off key releases, then discards input up to the reply to a query, so that no release or
-/// ack lands in the shell.
-pub(super) fn disable_key_releases(mut leftovers: Leftovers) -> io::Result<()> {
-    LocalModes(io::stdout()).disable_key_releases()?;
+/// Discards input up to the reply to a query, so that no key release or ack lands in the shell.
+pub(super) fn discard_pending(mut leftovers: Leftovers) -> io::Result<()> {
     io::stdout().write_all(QUERY_ATTRIBUTES)?;
     io::stdout().flush()?;
     let (asked_at, mut decoder) = (Instant::now(), InputDecoder::default());

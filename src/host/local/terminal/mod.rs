@@ -1,5 +1,7 @@
 //! The local terminal: puts it into the game's modes, and restores it however the game ends.
 
+#[cfg(any(not(unix), test))]
+mod console_events;
 mod event;
 #[cfg_attr(unix, path = "input_unix.rs")]
 #[cfg_attr(not(unix), path = "input_windows.rs")]
@@ -14,7 +16,7 @@ use std::time::{Duration, Instant};
 use crossterm::terminal;
 
 use crate::game::Window;
-use crate::host::terminal_modes::{Leftovers, LocalModes, TerminalModes};
+use crate::host::terminal_modes::{InputModes, Leftovers, LocalModes, TerminalModes};
 pub(super) use event::TerminalEvent;
 use input::InputReader;
 use writer_thread::WriterThread;
@@ -33,7 +35,7 @@ pub(super) struct Terminal {
     writer: WriterThread,
     /// The window to assume if the terminal does not know its size.
     fallback_window: Window,
-    has_mouse: bool,
+    input_modes: InputModes,
 }
 
 impl Terminal {
@@ -47,7 +49,7 @@ impl Terminal {
             input: InputReader::new()?,
             writer: WriterThread::new()?,
             fallback_window,
-            has_mouse: false,
+            input_modes: InputModes::default(),
         };
         set_up()?;
         Ok(terminal)
@@ -69,17 +71,19 @@ impl Terminal {
         Ok(self.writer.is_ready()? && IS_SET_UP.load(Ordering::SeqCst))
     }
 
-    /// Sends a frame in one write, without waiting. [`Self::is_ready`] must be true. The mouse is
-    /// captured only while the game wants it, because capture stops the user from selecting text.
-    pub(super) fn send(&mut self, mut bytes: Vec<u8>, wants_mouse: bool) -> io::Result<()> {
-        if self.has_mouse != wants_mouse {
-            self.has_mouse = wants_mouse;
-            LocalModes(&mut bytes).set_mouse_capture(wants_mouse)?;
-        }
+    /// Sends a frame in one write, without waiting. [`Self::is_ready`] must be true. The terminal's
+    /// input modes become those of `leftovers`.
+    pub(super) fn send(&mut self, frame: &[u8], leftovers: Leftovers) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        LocalModes(&mut bytes).change_input_modes(self.input_modes, leftovers.input_modes)?;
+        self.input_modes = leftovers.input_modes;
+        self.set_leftovers(leftovers);
+        bytes.extend(frame);
         if bytes.is_empty() { Ok(()) } else { self.writer.send(bytes) }
     }
 
     pub(super) fn set_leftovers(&mut self, leftovers: Leftovers) {
+        let leftovers = Leftovers { input_modes: self.input_modes, ..leftovers };
         *LEFTOVERS.lock().expect("nothing panics while holding the lock") = Some(leftovers);
     }
 
@@ -95,7 +99,7 @@ impl Terminal {
     pub(super) fn resume(&mut self) -> io::Result<()> {
         self.writer.finish(STALL_TIMEOUT);
         restore();
-        self.has_mouse = false;
+        self.input_modes = InputModes::default();
         set_up()
     }
 }
@@ -111,8 +115,7 @@ fn set_up() -> io::Result<()> {
     terminal::enable_raw_mode()?;
     IS_SET_UP.store(true, Ordering::SeqCst);
     LocalModes(io::stdout()).enter_game_screen()?;
-    io::stdout().flush()?;
-    input::enable_key_releases()
+    io::stdout().flush()
 }
 
 /// Undoes [`set_up`]. It may be called twice, or after the terminal has closed, so it ignores every
@@ -135,9 +138,10 @@ fn undo_modes() {
     let mut modes = LocalModes(io::stdout());
     let leftovers =
         LEFTOVERS.lock().ok().and_then(|mut leftovers| leftovers.take()).unwrap_or_default();
-    let _ = io::stdout().write_all(leftovers.erase_image());
-    let _ = modes.disable_input_reports().and_then(|()| io::stdout().flush());
-    let _ = input::disable_key_releases(leftovers);
+    let _ = modes.clean_up(leftovers).and_then(|()| io::stdout().flush());
+    if leftovers.has_queried {
+        let _ = input::discard_pending(leftovers);
+    }
     let _ = modes.leave_game_screen().and_then(|()| io::stdout().flush());
 }
 

@@ -1,0 +1,55 @@
+//! `paledot unname` and `paledot ban`, with which a server's operator removes a name or shuts out a key.
+//! A running server notices either by itself.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, bail, ensure};
+use russh::keys::ssh_key::Fingerprint;
+
+use super::LOCK_TIMEOUT;
+use crate::host::cli::{BanArgs, UnnameArgs};
+use crate::host::storage::{AppPaths, wait_while_locked};
+use crate::logbook::Name;
+use crate::store::{RemovedNames, Store};
+
+pub(crate) fn unname(args: &UnnameArgs) -> anyhow::Result<()> {
+    let name = Name::new(&args.name).context("a name cannot be blank")?;
+    let (mut store, path) = open_logbook(name.as_str())?;
+    let RemovedNames { bodies, pilots } =
+        wait_while_locked(LOCK_TIMEOUT, || store.remove_name(&name))?;
+    ensure!(bodies + pilots > 0, nothing_called(name.as_str(), &path));
+    Ok(writeln!(
+        io::stdout(),
+        "Removed {:?}. Bodies: {bodies}. Call signs: {pilots}.",
+        name.as_str()
+    )?)
+}
+
+pub(crate) fn ban(args: &BanArgs) -> anyhow::Result<()> {
+    let (mut store, path) = open_logbook(&args.pilot)?;
+    let key = match args.pilot.trim().parse::<Fingerprint>() {
+        Ok(fingerprint) => fingerprint.to_string(),
+        Err(_) => {
+            let call_sign = Name::new(&args.pilot).context("a call sign cannot be blank")?;
+            match &wait_while_locked(LOCK_TIMEOUT, || store.keys_called(&call_sign))?[..] {
+                [] => bail!(nothing_called(&args.pilot, &path)),
+                [key] => key.clone(),
+                // Anyone can take any call sign, so banning them all could hit the pilot who was imitated.
+                keys => bail!("several keys have that call sign; give one of {}", keys.join(", ")),
+            }
+        }
+    };
+    wait_while_locked(LOCK_TIMEOUT, || store.set_banned(&key, !args.lift))?;
+    Ok(writeln!(io::stdout(), "{} {key}.", if args.lift { "Lifted the ban on" } else { "Banned" })?)
+}
+
+fn open_logbook(name: &str) -> anyhow::Result<(Store, PathBuf)> {
+    let path = AppPaths::find()?.logbook();
+    ensure!(path.exists(), nothing_called(name, &path));
+    Ok((wait_while_locked(LOCK_TIMEOUT, || Store::open_existing(&path))?, path))
+}
+
+fn nothing_called(name: &str, path: &std::path::Path) -> String {
+    format!("nothing in {path:?} is called {name:?}; is PALEDOT_HOME the server's?")
+}

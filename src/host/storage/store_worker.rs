@@ -1,0 +1,296 @@
+//! The work of the store thread: batches the games' requests, and keeps those that cannot be written
+//! yet, so that a lock or a full disk loses nothing once it has passed.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use super::store_thread::{LoginRequest, StoreClient, WorkerMessage};
+use crate::logbook::{StoreReply, StoreRequest};
+use crate::store::{Account, Identity, Login, Store, StoreError};
+use crate::universe::GivenNames;
+
+/// How often the thread tries a failed write again, and checks what other processes have written.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
+/// How long the thread waits for a lock, once the last game has ended.
+const EXIT_TIMEOUT: Duration = Duration::from_secs(10);
+/// The most messages that are taken from the queue at once.
+const MAX_BATCH: usize = 1024;
+/// The most changes that are kept for one game while they cannot be written.
+const MAX_WAITING: usize = 2000;
+
+pub(super) struct StoreWorker {
+    store: Store,
+    clients: HashMap<u64, Client>,
+    last_client_id: u64,
+    /// The requests that have not been carried out, oldest first, each with its client's id.
+    waiting: Vec<(u64, StoreRequest)>,
+    /// Why the last write failed, and when. The clients have been told.
+    failure: Option<(String, Instant)>,
+    /// The names that players have given to bodies, by seed. All games in a seed share one copy.
+    names: HashMap<u64, Arc<GivenNames>>,
+    /// The database's data version when it was last checked.
+    data_version: i64,
+}
+
+struct Client {
+    login: Login,
+    /// `None` until the login has been written.
+    account: Option<Account>,
+    /// Whether the game was given a saved flight.
+    had_save: bool,
+    replies: Sender<StoreReply>,
+}
+
+impl StoreWorker {
+    pub(super) fn new(store: Store) -> Self {
+        Self {
+            store,
+            clients: HashMap::new(),
+            last_client_id: 0,
+            waiting: Vec::new(),
+            failure: None,
+            names: HashMap::new(),
+            data_version: 0,
+        }
+    }
+
+    /// Serves until every sender has been dropped. Whatever queued up while the disk was busy goes
+    /// into one transaction.
+    pub(super) fn run(mut self, queue: &Receiver<WorkerMessage>) {
+        loop {
+            let first = match queue.recv_timeout(POLL_INTERVAL) {
+                Err(RecvTimeoutError::Disconnected) => return self.finish(),
+                first => first.ok(),
+            };
+            let mut logins = Vec::new();
+            for message in first.into_iter().chain(queue.try_iter()).take(MAX_BATCH) {
+                match message {
+                    WorkerMessage::Request { client_id, request } => {
+                        self.accept(client_id, request)
+                    }
+                    WorkerMessage::LogIn(login) => logins.push(login),
+                }
+            }
+            let mut is_locked = false;
+            if self
+                .failure
+                .as_ref()
+                .is_none_or(|(_, failed_at)| failed_at.elapsed() >= POLL_INTERVAL)
+            {
+                let outcome = self.write_waiting();
+                is_locked = matches!(outcome, Err(StoreError::Locked(_)));
+                self.report(outcome);
+            }
+            if !is_locked {
+                self.answer_waiting_reads();
+            }
+            logins.into_iter().for_each(|login| self.log_in(login));
+        }
+    }
+
+    fn finish(mut self) {
+        let started = Instant::now();
+        while let Err(error) = self.write_waiting() {
+            if !matches!(error, StoreError::Locked(_)) || started.elapsed() > EXIT_TIMEOUT {
+                let _ = writeln!(
+                    io::stderr(),
+                    "paledot: the end of this flight was not saved: {error}"
+                );
+                return;
+            }
+        }
+    }
+
+    fn accept(&mut self, client_id: u64, request: StoreRequest) {
+        if self.failure.is_some() {
+            // Only the latest flight and the latest page matter.
+            let replaces = |old: &StoreRequest| match (old, &request) {
+                (StoreRequest::Save(_), StoreRequest::Save(_)) => true,
+                (old, new) => old.is_read() && new.is_read(),
+            };
+            self.waiting.retain(|(id, old)| *id != client_id || !replaces(old));
+            let is_full =
+                self.waiting.iter().filter(|(id, _)| *id == client_id).count() >= MAX_WAITING;
+            if is_full && !matches!(request, StoreRequest::Save(_) | StoreRequest::Leave) {
+                return self.reply(
+                    client_id,
+                    StoreReply::Refused("Not kept: too much is waiting to be saved".into()),
+                );
+            }
+            self.tell_if_entry_waits(client_id, &request);
+        }
+        self.waiting.push((client_id, request));
+    }
+
+    fn tell_if_entry_waits(&self, client_id: u64, request: &StoreRequest) {
+        if let StoreRequest::Log(entry) = request {
+            self.reply(client_id, StoreReply::Waiting(Box::new(entry.clone())));
+        }
+    }
+
+    /// Tells the games when saving stops, and when it resumes.
+    fn report(&mut self, outcome: Result<(), StoreError>) {
+        match (outcome, self.failure.take()) {
+            (Ok(()), None) => {}
+            (Ok(()), Some(_)) => {
+                tracing::info!("saving again");
+                self.clients.keys().for_each(|&id| self.reply(id, StoreReply::SavingAgain));
+            }
+            (Err(error), earlier) => {
+                let cause = error.summary().to_owned();
+                if earlier.as_ref().is_none_or(|(old_cause, _)| *old_cause != cause) {
+                    tracing::error!(cause, "not saving");
+                    self.clients
+                        .keys()
+                        .for_each(|&id| self.reply(id, StoreReply::Unsaved(cause.clone())));
+                }
+                if earlier.is_none() {
+                    self.waiting
+                        .iter()
+                        .for_each(|(id, request)| self.tell_if_entry_waits(*id, request));
+                }
+                self.failure = Some((cause, Instant::now()));
+            }
+        }
+    }
+
+    /// Carries out every waiting request, or else keeps those that it could not.
+    fn write_waiting(&mut self) -> Result<(), StoreError> {
+        self.write_late_logins()?;
+        let has_rename =
+            self.waiting.iter().any(|(_, request)| matches!(request, StoreRequest::Rename(..)));
+        let mut batch_length = self.waiting.len();
+        while !self.waiting.is_empty() {
+            let batch = self.waiting[..batch_length].to_vec();
+            match self.run_requests(&batch) {
+                Err(error) if error.is_temporary() || matches!(error, StoreError::Newer(_)) => {
+                    return Err(error);
+                }
+                // The requests are tried one at a time, so that one pilot's bad request loses no others.
+                Err(_) if batch_length > 1 => {
+                    batch_length = 1;
+                    continue;
+                }
+                Err(error) => {
+                    tracing::error!(%error, "a store request failed");
+                    self.reply(self.waiting[0].0, StoreReply::Unsaved(error.summary().into()));
+                }
+                Ok(()) => {}
+            }
+            for (client_id, request) in self.waiting.drain(..batch_length) {
+                if request == StoreRequest::Leave {
+                    self.clients.remove(&client_id);
+                }
+            }
+        }
+        // Names that cannot be read now are sent after a later poll.
+        let _ = self.refresh_names(has_rename);
+        Ok(())
+    }
+
+    /// The requests of a client that has no account, because it is banned, are dropped.
+    fn run_requests(&mut self, requests: &[(u64, StoreRequest)]) -> Result<(), StoreError> {
+        let with_account = |(id, request): &(u64, StoreRequest)| {
+            Some((*id, (self.clients[id].account?, request.clone())))
+        };
+        let (client_ids, batch): (Vec<u64>, Vec<_>) =
+            requests.iter().filter_map(with_account).unzip();
+        for (client_id, reply) in client_ids.into_iter().zip(self.store.run(&batch)?) {
+            reply.into_iter().for_each(|reply| self.reply(client_id, reply));
+        }
+        Ok(())
+    }
+
+    /// A full disk stops no reading, so reads need not wait behind the changes.
+    fn answer_waiting_reads(&mut self) {
+        let reads: Vec<_> =
+            self.waiting.iter().filter(|(_, request)| request.is_read()).cloned().collect();
+        if !reads.is_empty() && self.run_requests(&reads).is_ok() {
+            self.waiting.retain(|(_, request)| !request.is_read());
+        }
+    }
+
+    /// Writes the logins of the games that started while the file could only be read.
+    fn write_late_logins(&mut self) -> Result<(), StoreError> {
+        if self.failure.is_none() {
+            return Ok(());
+        }
+        for (id, client) in self.clients.iter_mut().filter(|(_, client)| client.account.is_none()) {
+            let (account, data) = self.store.log_in(&client.login)?;
+            client.account = account;
+            // A game that could not read the pilot's flight must not replace it with a new one.
+            if data.save.is_some() && !client.had_save {
+                self.waiting.retain(|(other, request)| {
+                    other != id || *request != StoreRequest::ClaimFlight
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn log_in(&mut self, LoginRequest { login, to_worker, answer }: LoginRequest) {
+        if answer.is_closed() {
+            return;
+        }
+        let loaded = match self.store.log_in(&login) {
+            Err(error @ StoreError::Unusable { .. }) => {
+                self.report(Err(error));
+                self.store.load(&login).map(|data| (None, data))
+            }
+            loaded => loaded,
+        };
+        let _ = answer.send(loaded.map(|(account, mut data)| {
+            // The pilot's last game may have left a later flight that has not been written yet.
+            let is_same_flight = |id: &u64| {
+                let other = &self.clients[id].login;
+                other.identity == login.identity
+                    && other.identity != Identity::Guest
+                    && other.seed == login.seed
+            };
+            for (id, request) in &self.waiting {
+                if let (StoreRequest::Save(flight), true) = (request, is_same_flight(id)) {
+                    data.save = Some((**flight).clone());
+                }
+            }
+            let had_save = data.save.is_some();
+            data.names = Arc::clone(self.names.entry(login.seed).or_insert(data.names));
+            let (sender, replies) = mpsc::channel();
+            self.last_client_id += 1;
+            self.clients
+                .insert(self.last_client_id, Client { login, account, had_save, replies: sender });
+            if let Some((cause, _)) = &self.failure {
+                self.reply(self.last_client_id, StoreReply::Unsaved(cause.clone()));
+            }
+            (StoreClient { id: self.last_client_id, to_worker, replies }, data)
+        }));
+    }
+
+    /// Reloads the names of each seed in play if they may have changed, and sends them to its games.
+    fn refresh_names(&mut self, has_rename: bool) -> Result<(), StoreError> {
+        self.names.retain(|&seed, _| self.clients.values().any(|client| client.login.seed == seed));
+        let version = self.store.data_version()?;
+        if version == self.data_version && !has_rename {
+            return Ok(());
+        }
+        for (seed, old) in self.names.clone() {
+            let names = Arc::new(self.store.names(seed)?);
+            if names != old {
+                for (&id, _) in self.clients.iter().filter(|(_, client)| client.login.seed == seed)
+                {
+                    self.reply(id, StoreReply::GivenNames(Arc::clone(&names)));
+                }
+                self.names.insert(seed, names);
+            }
+        }
+        self.data_version = version;
+        Ok(())
+    }
+
+    fn reply(&self, client_id: u64, reply: StoreReply) {
+        // A game that has ended needs no reply.
+        let _ = self.clients[&client_id].replies.send(reply);
+    }
+}
