@@ -112,6 +112,12 @@ pub(crate) fn arrival_height(body: &Body) -> f64 {
         * if body.kind == BodyKind::Star { STAR_ARRIVAL_HEIGHT } else { WORLD_ARRIVAL_HEIGHT }
 }
 
+/// The body that the ship faces from so near that the drive would switch off at once.
+pub(crate) fn body_blocking_cruise(flight: &Flight) -> Option<&Body> {
+    let nearest = flight.nearest()?;
+    has_arrived(&flight.ship, &nearest, &flight.surroundings()).then_some(nearest.body)
+}
+
 /// Estimates the seconds that a cruise straight to the target takes at full throttle. The speed grows
 /// exponentially as the ship leaves what is near, levels off in a void, and falls again on arrival.
 pub(crate) fn cruise_seconds(flight: &Flight, target: &Target) -> f64 {

@@ -28,7 +28,7 @@ use collision::{Contact, Sweep};
 pub(crate) use collision::{Crash, HULL_RADIUS};
 pub(crate) use conic::{Conic, ConicOutcome};
 use cruise_drive::CruiseDrive;
-pub(crate) use cruise_drive::{arrival_height, cruise_seconds};
+pub(crate) use cruise_drive::{arrival_height, body_blocking_cruise, cruise_seconds};
 pub(crate) use fluid::Fluid;
 pub(crate) use forecast::{Forecast, Waypoint};
 pub(crate) use gravity::Surroundings;

@@ -27,11 +27,12 @@ pub(super) fn hint(game: &Game) -> Hint {
     let fixed = |keys: &[(&str, &str)]| {
         keys.iter().map(|&(keys, effect)| KeyHint::new(keys, effect)).collect()
     };
+    let steering_keys = game.bindings.label(STEER);
     let keys = match &game.mode.dialog {
-        Some(Dialog::Logbook(browser)) => fixed(&browser.key_hints()),
+        Some(Dialog::Logbook(browser)) => fixed(&browser.key_hints(&steering_keys)),
         Some(Dialog::Menu(_) | Dialog::Keys(_)) => fixed(&[
             ("Esc", "fly on"),
-            ("arrows, Tab", "pick"),
+            (&format!("{steering_keys}, Tab"), "pick"),
             ("Enter", "change"),
             ("Ctrl-C", "quit"),
         ]),

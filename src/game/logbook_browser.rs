@@ -113,6 +113,7 @@ impl LogbookBrowser {
                 self.read_if_near_the_edge(logbook);
             }
             StoreReply::Records(records) => self.records.clone_from(records),
+            StoreReply::GivenNames(_) => self.read(logbook),
             StoreReply::Refused(reason) => self.refusal = Some(reason.clone()),
             _ => {}
         }
@@ -146,8 +147,8 @@ impl LogbookBrowser {
         }
     }
 
-    /// The keys that do something now, each with what it does. They cannot be rebound.
-    pub(super) fn key_hints(&self) -> Vec<(&'static str, &'static str)> {
+    /// The keys that do something now, each with what it does.
+    pub(super) fn key_hints<'a>(&self, steering_keys: &'a str) -> Vec<(&'a str, &'static str)> {
         if self.is_typing() {
             return vec![("Enter", "name it"), ("Esc", "leave it")];
         }
@@ -155,9 +156,11 @@ impl LogbookBrowser {
         let keys = [
             Some(("Esc", "close")),
             self.selected_entry().map(|_| ("Enter", "target")),
-            own.map(|_| ("n", "name")),
+            own.filter(|stored| stored.entry.body.is_none() || stored.finder.is_none())
+                .map(|_| ("n", "name")),
             own.filter(|stored| stored.entry.kind == EntryKind::Bookmark).map(|_| ("x", "erase")),
-            Some(("arrows", "pick, turn")),
+            Some((steering_keys, "pick")),
+            Some(("Tab", "page")),
         ];
         keys.into_iter().flatten().collect()
     }

@@ -133,6 +133,9 @@ fn describe_rejection(rejection: &Rejection, bindings: &KeyBindings) -> String {
         Rejection::TooLowToMatchVelocity => {
             format!("Too near the ground to match velocity: {} stops", key(Action::Brake))
         }
+        Rejection::TooNearToCruise(body) => {
+            format!("Turn away from {body} to cruise, or {} flies to the target", key(Action::Go))
+        }
         Rejection::WarpCapped(warp) => format!("This server allows no more than {warp}x"),
         Rejection::WarpUnsafe(warp) => format!("More than {warp}x is not safe now"),
     }

@@ -8,7 +8,7 @@ use super::image_sizer::ImageSizer;
 use super::storage::StoreClient;
 use super::terminal_modes::{InputModes, Leftovers};
 use crate::game::{Game, GameOutput, HostRequest, Window};
-use crate::logbook::StoreRequest;
+use crate::logbook::{StoreReply, StoreRequest};
 use crate::settings::{Setting, Settings};
 use crate::term::{
     AckSource, Capabilities, CapabilityProbe, ColorDepth, FrameStream, Input, PacingLimits, Reply,
@@ -169,10 +169,12 @@ impl GameSession {
     /// Delivers the store's replies to the game and the game's requests to the store. Returns the
     /// game's other outputs.
     pub(super) fn pump_messages(&mut self) -> Vec<GameOutput> {
-        self.store
-            .iter()
-            .flat_map(StoreClient::replies)
-            .for_each(|reply| self.game.on_store_reply(reply));
+        for reply in self.store.iter().flat_map(StoreClient::replies) {
+            if let StoreReply::Refused(reason) = &reply {
+                tracing::info!(reason, "the change was refused");
+            }
+            self.game.on_store_reply(reply);
+        }
         let outputs =
             self.game.take_outputs().into_iter().filter_map(|output| match (output, &self.store) {
                 (GameOutput::Store(request), Some(store)) => {

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::helm::{self, VelocityHold, WARP_STEPS};
 use super::{Simulation, scanner, targeting};
-use crate::flight::{AttitudeHold, AutopilotRefusal, Ship, Target, Task};
+use crate::flight::{AttitudeHold, AutopilotRefusal, Ship, Target, Task, body_blocking_cruise};
 use crate::places;
 use crate::universe::{SECTOR_SIZE, Sector, WonderKind};
 
@@ -92,6 +92,8 @@ pub(crate) enum Rejection {
     NoWonderInRange,
     NoMark,
     TooLowToMatchVelocity,
+    /// The nose is on this body, which is too near for the cruise drive.
+    TooNearToCruise(String),
     /// The host allows no higher step than this warp.
     WarpCapped(u32),
     /// No higher step than this warp is safe now.
@@ -116,6 +118,9 @@ impl Simulation {
                 helm.stop(flight, Some(VelocityHold::Brake))
             }
             SimCommand::ToggleCruise => {
+                if let Some(body) = body_blocking_cruise(flight) {
+                    return CommandOutcome::Rejected(Rejection::TooNearToCruise(body.name.clone()));
+                }
                 helm.stop(flight, None);
                 return self.apply(SimCommand::SetCruise(true));
             }

@@ -26,7 +26,7 @@ fn left_column(keys: &KeyBindings) -> Vec<Line<'static>> {
     let line = |actions: &[Action], effect: &str| key_line(&keys.label(actions), effect);
     vec![
         heading("FLY"),
-        line(&Action::STEER, "point the nose"),
+        line(&Action::STEER, &format!("point the nose ({} rebinds)", keys.label(&[Menu]))),
         line(&[ThrottleUp, ThrottleDown, ThrottleOff], "throttle up, down, off"),
         line(&[Brake], "brake, and hold still"),
         line(&[RollLeft, RollRight], "roll"),

@@ -97,6 +97,13 @@ fn a_cruise_by_hand_to_a_star_is_offered_and_takes_about_as_long_as_it_says() {
 }
 
 #[test]
+fn a_cruise_at_a_world_that_is_already_near_is_refused_with_the_reason() {
+    let mut game = game_at("orbit", 42);
+    game.tap(Key::Char(']'));
+    assert!(game.text().contains("Turn away from") && !game.flight().is_cruising());
+}
+
+#[test]
 fn the_hint_says_how_to_dive_and_why_a_gas_giant_stops_the_ship() {
     let mut game = game_at("reef", 42);
     place_ship(&mut game, 40.0, 14.0, 0.0);

@@ -33,7 +33,10 @@ pub(crate) fn ban(args: &BanArgs) -> anyhow::Result<()> {
         Err(_) => {
             let call_sign = Name::new(&args.pilot).context("a call sign cannot be blank")?;
             match &wait_while_locked(LOCK_TIMEOUT, || store.keys_called(&call_sign))?[..] {
-                [] => bail!(nothing_called(&args.pilot, &path)),
+                [] => bail!(
+                    "no key in {path:?} has the call sign {:?}, and a guest cannot be banned",
+                    call_sign.as_str()
+                ),
                 [key] => key.clone(),
                 // Anyone can take any call sign, so banning them all could hit the pilot who was imitated.
                 keys => bail!("several keys have that call sign; give one of {}", keys.join(", ")),
@@ -41,7 +44,8 @@ pub(crate) fn ban(args: &BanArgs) -> anyhow::Result<()> {
         }
     };
     wait_while_locked(LOCK_TIMEOUT, || store.set_banned(&key, !args.lift))?;
-    Ok(writeln!(io::stdout(), "{} {key}.", if args.lift { "Lifted the ban on" } else { "Banned" })?)
+    let change = if args.lift { "Lifted the ban on" } else { "Banned" };
+    Ok(writeln!(io::stdout(), "{change} {key}, from its next login.")?)
 }
 
 fn open_logbook(name: &str) -> anyhow::Result<(Store, PathBuf)> {

@@ -2,6 +2,7 @@
 
 use ratatui::style::Stylize;
 use ratatui::text::Line;
+use unicode_width::UnicodeWidthStr;
 
 use super::{Panel, Section};
 use crate::flight::Target;
@@ -102,7 +103,10 @@ impl Panel<'_> {
             };
             let indent = if state.body.address.is_moon() { " " } else { "" };
             let room = self.width.saturating_sub(range.len() + 1);
-            let name = format!("{:.room$}", format!("{indent}{}", state.body.name));
+            let mut name = format!("{indent}{}", state.body.name);
+            while name.width() > room {
+                name.pop();
+            }
             let name = name.fg(if address == target { TARGET } else { TEXT });
             let width = self.width.saturating_sub(name.width());
             Line::from_iter([name, format!("{range:>width$}").fg(LABEL)])
