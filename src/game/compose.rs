@@ -47,8 +47,8 @@ impl Compositor {
             _ if has_wide_symbols => Repertoire::Unambiguous,
             _ => Repertoire::Unicode,
         };
-        screen.marks = split_clusters(&mut self.text);
-        screen.marks.retain(|_| repertoire != Repertoire::Ascii);
+        screen.combining_marks = split_clusters(&mut self.text);
+        screen.combining_marks.retain(|_| repertoire != Repertoire::Ascii);
         screen.cells.clear();
         screen.roles.clear();
         let mut follows_wide_glyph = false;

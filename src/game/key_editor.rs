@@ -1,6 +1,6 @@
 //! The dialog in which the player rebinds keys.
 
-use super::menu::move_selection_round;
+use super::menu::move_selection_wrapping;
 use crate::settings::{Action, KeyBindings, Rebinding};
 use crate::term::Key;
 use crate::ui::{List, Row};
@@ -57,7 +57,7 @@ impl KeyEditor {
                 Some("Every key is as it was at first.".into())
             }
             _ => {
-                self.selected = move_selection_round(self.selected, key, items.len());
+                self.selected = move_selection_wrapping(self.selected, key, items.len());
                 None
             }
         };

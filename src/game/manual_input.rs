@@ -14,7 +14,7 @@ const THROTTLE_RATE: f64 = 1.0 / TAP_LEVEL;
 /// in half heights of the view.
 const POINTER_DEAD_ZONE: f64 = 0.08;
 const POINTER_FULL_TURN: f64 = 0.9;
-/// The pointer takes the ship from the autopilot once it has moved this far, in the same unit.
+/// The pointer takes the ship from the autopilot once it has moved this many half heights of the view.
 const POINTER_CLEAR_MOVE: f32 = 0.4;
 
 #[derive(Default)]

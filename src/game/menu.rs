@@ -64,7 +64,7 @@ impl Menu {
                 self.is_on_picture_page ^= true;
                 0
             }
-            _ => move_selection_round(self.selected, key, items.len()),
+            _ => move_selection_wrapping(self.selected, key, items.len()),
         };
         None
     }
@@ -178,8 +178,8 @@ pub(super) fn list_key(key: Key, action: Option<Action>) -> Option<Key> {
     })
 }
 
-/// Like [`move_selection`], but a step past either end comes to the other.
-pub(super) fn move_selection_round(line: usize, key: Key, length: usize) -> usize {
+/// Like [`move_selection`], but a step past either end wraps to the other.
+pub(super) fn move_selection_wrapping(line: usize, key: Key, length: usize) -> usize {
     match key {
         Key::Up if line == 0 => length - 1,
         Key::Down if line == length - 1 => 0,

@@ -10,7 +10,7 @@ use crate::script::{ScriptEvent, ScriptRunner};
 use crate::sim::CommandOutcome;
 
 const TICKS_BETWEEN_SAVES: u64 = 3 * TICKS_PER_SECOND as u64;
-/// Entering a sector costs as much as hundreds of ticks, so warp gives way past this many in one real tick.
+/// Entering a sector costs as much as hundreds of ticks, so one real tick of warp enters at most this many.
 const MAX_SECTORS_PER_TICK: u32 = 4;
 
 impl Game {

@@ -13,7 +13,7 @@ pub(crate) struct Screen {
     /// How exactly each cell must be shown.
     pub(crate) roles: Vec<CellRole>,
     /// Combining marks, each with the index of the text cell that it is drawn on, in order.
-    pub(crate) marks: Vec<(usize, char)>,
+    pub(crate) combining_marks: Vec<(usize, char)>,
     /// Where the picture is, if there is one.
     pub(crate) view: Option<ViewArea>,
     /// Real pixels that fill the view, behind any text.
@@ -68,8 +68,8 @@ impl Screen {
     }
 
     /// The combining marks on one cell.
-    pub(crate) fn marks_on(&self, index: usize) -> impl Iterator<Item = char> {
-        self.marks.iter().filter(move |&&(cell, _)| cell == index).map(|&(_, mark)| mark)
+    pub(crate) fn combining_marks_on(&self, index: usize) -> impl Iterator<Item = char> {
+        self.combining_marks.iter().filter(move |&&(cell, _)| cell == index).map(|&(_, mark)| mark)
     }
 
     pub(crate) fn rows(&self) -> impl Iterator<Item = &[Cell]> {

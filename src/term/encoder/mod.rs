@@ -85,7 +85,10 @@ impl Encoder {
         self.count_still_frames(screen);
         self.forget_cells_whose_marks_change(screen);
         // Terminals differ in whether marks move with their cells.
-        if budget.quality == Quality::Lean && self.still_frames == 0 && screen.marks.is_empty() {
+        if budget.quality == Quality::Lean
+            && self.still_frames == 0
+            && screen.combining_marks.is_empty()
+        {
             self.shift_rows(screen, out);
         }
         let has_written_under_image = self.write_exact_cells(screen, budget, &mut pen, out);
@@ -120,9 +123,10 @@ impl Encoder {
     }
 
     fn forget_cells_whose_marks_change(&mut self, screen: &Screen) {
-        let old_marks = std::mem::replace(&mut self.shown.marks, screen.marks.clone());
-        if old_marks != screen.marks {
-            for &(index, _) in old_marks.iter().chain(&screen.marks) {
+        let old_marks =
+            std::mem::replace(&mut self.shown.combining_marks, screen.combining_marks.clone());
+        if old_marks != screen.combining_marks {
+            for &(index, _) in old_marks.iter().chain(&screen.combining_marks) {
                 self.shown.cells[index] = Cell::UNKNOWN;
             }
         }
@@ -168,7 +172,7 @@ impl Encoder {
                 is_under_image |=
                     role == CellRole::Image || self.shown.roles[index] == CellRole::Image;
                 self.write_cell(index, cell, role, pen, out);
-                out.extend(String::from_iter(screen.marks_on(index)).bytes());
+                out.extend(String::from_iter(screen.combining_marks_on(index)).bytes());
             }
         }
         is_under_image

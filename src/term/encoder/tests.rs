@@ -74,7 +74,7 @@ impl Emulator {
 fn picture(size: UVec2, cells: Vec<Cell>) -> Screen {
     let view = ViewArea { corner: UVec2::ZERO, size, glyphs: Glyphs::Braille };
     Screen {
-        marks: Vec::new(),
+        combining_marks: Vec::new(),
         size,
         roles: vec![CellRole::Picture; cells.len()],
         cells,

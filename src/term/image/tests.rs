@@ -27,7 +27,7 @@ fn screen(protocol: ImageProtocol, blue: u8) -> Screen {
     };
     let (cells, roles) = (0..size.element_product()).map(cell).unzip();
     Screen {
-        marks: Vec::new(),
+        combining_marks: Vec::new(),
         size,
         cells,
         roles,
