@@ -295,10 +295,8 @@ impl Game {
                 self.perform(action)
             }
             _ => {
-                // Tab and the logbook's own letters keep their meanings there.
-                let is_own_key = browser.is_typing()
-                    || matches!(key, Key::Tab | Key::BackTab | Key::Char('n' | 'x'));
-                let key = menu::list_key(key, action).filter(|_| !is_own_key).unwrap_or(key);
+                let key =
+                    menu::list_key(key, action).filter(|_| !browser.claims(key)).unwrap_or(key);
                 let Some(exit) = browser.on_key(key, logbook) else { return };
                 self.mode.dialog = None;
                 if let BrowserExit::Target(entry) = exit {

@@ -35,6 +35,9 @@ enum Tab {
     Records,
 }
 
+const RENAME_KEY: Key = Key::Char('n');
+const ERASE_KEY: Key = Key::Char('x');
+
 const TABS: [(&str, Tab); 4] = [
     ("Finds", Tab::Entries(EntryFilter::Own)),
     ("Feats", Tab::Feats),
@@ -88,8 +91,8 @@ impl LogbookBrowser {
             (Key::Enter, None) => {
                 return Some(BrowserExit::Target(self.selected_entry()?.entry.clone().into()));
             }
-            (Key::Char('n'), None) => self.typing = own_id.map(|_| String::new()),
-            (Key::Char('x'), None) => self.change(StoreRequest::Erase(own_id?), logbook),
+            (RENAME_KEY, None) => self.typing = own_id.map(|_| String::new()),
+            (ERASE_KEY, None) => self.change(StoreRequest::Erase(own_id?), logbook),
             (Key::Right | Key::Tab, None) => {
                 *self = Self::at_tab((self.tab + 1) % tab_count, logbook)
             }
@@ -163,6 +166,11 @@ impl LogbookBrowser {
             Some(("Tab", "page")),
         ];
         keys.into_iter().flatten().collect()
+    }
+
+    /// Whether the key has a meaning of its own here, whatever it is bound to.
+    pub(super) fn claims(&self, key: Key) -> bool {
+        self.is_typing() || matches!(key, Key::Tab | Key::BackTab | RENAME_KEY | ERASE_KEY)
     }
 
     fn tab(&self) -> Tab {

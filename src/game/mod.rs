@@ -216,9 +216,14 @@ impl Game {
                 self.sim.rename_spot(entry.spot.sector(), &entry.name, &name)
             }
             StoreReply::Waiting(entry) => logbook.on_entry_waiting(*entry),
-            StoreReply::SavingAgain => {
+            StoreReply::SavingAgain { lost_changes } => {
                 logbook.is_store_unwritable = false;
-                self.notify("Saving again: nothing was lost");
+                match lost_changes {
+                    0 => self.notify("Saving again: nothing was lost"),
+                    lost => {
+                        self.advise(&format!("Saving again. Changes that were not kept: {lost}"))
+                    }
+                }
             }
             StoreReply::Refused(reason) => self.notify(&reason),
             StoreReply::Unsaved(cause) => {

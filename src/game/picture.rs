@@ -63,7 +63,7 @@ impl Picture {
     pub(super) fn fit_to_terminal(&mut self, viewport: &Viewport, depth: ColorDepth) {
         let size = viewport.cells();
         let corner = UVec2::new(viewport.area.x.into(), viewport.area.y.into());
-        self.cells.view = Some(ViewArea { corner, size, glyphs: viewport.glyphs });
+        self.cells.view = Some(ViewArea { corner, size, glyphs: viewport.glyphs, colors: depth });
         self.cells.image = viewport.image.map(|format| {
             let mut bitmap = self.bitmap.enlarged(self.overlay.size().y / self.bitmap.size.y);
             bitmap.draw_overlay(&self.overlay);

@@ -9,7 +9,7 @@ use super::storage::StoreClient;
 use super::terminal_modes::{InputModes, Leftovers};
 use crate::game::{Game, GameOutput, HostRequest, Window};
 use crate::logbook::{StoreReply, StoreRequest};
-use crate::settings::{Setting, Settings};
+use crate::settings::Settings;
 use crate::term::{
     AckSource, Capabilities, CapabilityProbe, ColorDepth, FrameStream, Input, PacingLimits, Reply,
 };
@@ -186,14 +186,7 @@ impl GameSession {
                 }
                 (output, _) => Some(output),
             });
-        let outputs: Vec<GameOutput> = outputs.collect();
-        // Cells of the old look are close enough in colour that the encoder would leave them.
-        if outputs.iter().any(|output| {
-            matches!(output, GameOutput::SettingChanged(Setting::Glyphs | Setting::Color))
-        }) {
-            self.stream.repaint();
-        }
-        outputs
+        outputs.collect()
     }
 
     /// Draws and encodes a frame, if one is due.

@@ -15,6 +15,9 @@ const MAX_MARKS_PER_LETTER: usize = 3;
 pub(crate) struct Name(String);
 
 impl Name {
+    /// The call sign of a pilot whose own is not a valid name, or has been struck.
+    pub(crate) const ANONYMOUS: &str = "someone";
+
     pub(crate) const MAX_COLUMNS: usize = 24;
 
     /// Keeps as much of the text as a name may hold. Returns `None` if nothing is left.

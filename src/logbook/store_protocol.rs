@@ -54,8 +54,10 @@ pub(crate) enum StoreReply {
     Unsaved(String),
     /// An entry is among the changes that are being kept.
     Waiting(Box<Entry>),
-    /// The changes that were being kept have been written.
-    SavingAgain,
+    /// The changes that were being kept have been written. There was no room to keep this many others.
+    SavingAgain {
+        lost_changes: usize,
+    },
     /// The pilot has started another game, which now saves their flight.
     Superseded,
 }

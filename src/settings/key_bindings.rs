@@ -189,16 +189,18 @@ impl KeyBindings {
         }
     }
 
-    /// Makes `key` the action's only key. An action that this leaves with no key gets this one's old keys.
+    /// Makes `key` the action's only key. An action whose first key this was gets this one's old key
+    /// in its place, since its other keys may be ones that the keyboard lacks.
     pub(crate) fn rebind(&mut self, action: Action, key: Key) -> Rebinding {
         if fixed_action(key).is_some() {
             return Rebinding::Refused;
         }
         let other = self.action(key).filter(|&other| other != action);
         if let Some(other) = other {
-            let remaining: Vec<Key> =
-                self.keys(other).into_iter().filter(|&own| own != key).collect();
-            self.set_keys(other, if remaining.is_empty() { self.keys(action) } else { remaining });
+            let mut keys = self.keys(other);
+            let replacement = self.keys(action).first().copied().filter(|_| keys[0] == key);
+            keys.retain(|&own| own != key);
+            self.set_keys(other, replacement.into_iter().chain(keys).collect());
         }
         self.set_keys(action, vec![key]);
         other.map_or(Rebinding::Done, Rebinding::TakenFrom)

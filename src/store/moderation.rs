@@ -6,9 +6,6 @@ use super::error::DbError;
 use super::pilot_identity::Identity;
 use crate::logbook::Name;
 
-/// The call sign of a pilot whose own has been struck.
-pub(super) const ANONYMOUS: &str = "someone";
-
 /// How many bodies and pilots a name was removed from.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct RemovedNames {
@@ -23,7 +20,7 @@ pub(super) fn strike_name(db: &Connection, name: &Name) -> Result<RemovedNames, 
         bodies += db.execute("UPDATE claims SET name = '' WHERE name = ?", [&spelling])?;
         pilots += db.execute(
             "UPDATE pilots SET call_sign = ? WHERE call_sign = ?",
-            [ANONYMOUS, &spelling],
+            [Name::ANONYMOUS, &spelling],
         )?;
     }
     if bodies + pilots > 0 {

@@ -10,7 +10,7 @@ use super::columns::{parse_column, printable_column, readable_rows};
 use super::error::DbError;
 use super::pilot_identity::{Account, Identity, Login};
 use super::{entries, moderation};
-use crate::logbook::{Admission, Feat, Lessons, PilotData, StoreReply};
+use crate::logbook::{Admission, Feat, Lessons, Name, PilotData, StoreReply};
 use crate::sim::SavedFlight;
 
 /// Finds or adds the pilot, and loads their data. A banned key gets no account.
@@ -50,7 +50,7 @@ pub(super) fn load(
             Admission::Full
         },
         call_sign: if moderation::is_struck(db, call_sign)? {
-            moderation::ANONYMOUS
+            Name::ANONYMOUS
         } else {
             call_sign.as_str()
         }

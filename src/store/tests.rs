@@ -344,6 +344,23 @@ fn past_the_cap_on_pilots_a_new_key_is_a_guest() {
 }
 
 #[test]
+fn a_pilot_who_logged_nothing_expires_and_one_who_did_stays() {
+    let (_home, mut store) = new_store();
+    TestPilot::new(&mut store, "finder", None).press(&mut store, &["", "n"]);
+    for pilot in ["gone", "recent"] {
+        TestPilot::new(&mut store, pilot, None).press(&mut store, &[""]);
+    }
+    store
+        .db
+        .execute("UPDATE pilots SET seen = '2020-01-01' WHERE identity != 'recent'", [])
+        .unwrap();
+    TestPilot::new(&mut store, "new", None);
+    let pilots = "SELECT group_concat(identity, ' ' ORDER BY identity) FROM pilots";
+    let pilots: String = store.db.query_row(pilots, [], |row| row.get(0)).unwrap();
+    assert_eq!(pilots, "finder new recent");
+}
+
+#[test]
 fn a_new_name_reaches_the_open_map_the_target_and_the_autopilot() {
     let (_home, mut store) = new_store();
     let mut pilot = TestPilot::new(&mut store, "ann", None);

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::{Glyphs, Image};
+use super::{ColorDepth, Glyphs, Image};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Screen {
@@ -38,8 +38,9 @@ pub(crate) struct ViewArea {
     /// The column and row of the top left cell.
     pub(crate) corner: UVec2,
     pub(crate) size: UVec2,
-    /// The glyphs that the picture is drawn with.
+    /// The glyphs and the colours that the picture is drawn with.
     pub(crate) glyphs: Glyphs,
+    pub(crate) colors: ColorDepth,
 }
 
 /// A character cell, one column wide.

@@ -26,7 +26,7 @@ fn left_column(keys: &KeyBindings) -> Vec<Line<'static>> {
     let line = |actions: &[Action], effect: &str| key_line(&keys.label(actions), effect);
     vec![
         heading("FLY"),
-        line(&Action::STEER, &format!("point the nose ({} rebinds)", keys.label(&[Menu]))),
+        line(&Action::STEER, "point the nose"),
         line(&[ThrottleUp, ThrottleDown, ThrottleOff], "throttle up, down, off"),
         line(&[Brake], "brake, and hold still"),
         line(&[RollLeft, RollRight], "roll"),
@@ -69,7 +69,7 @@ fn right_column(keys: &KeyBindings) -> Vec<Line<'static>> {
         line(&[Glyphs, Resolution, Color], "glyphs, detail, colours"),
         line(&[Action::Hud], "fewer instruments"),
         line(&[Mute], "mute"),
-        line(&[Menu], "menu and settings"),
+        line(&[Menu], "settings, change keys"),
         line(&[Quit], "save and quit"),
     ]
 }

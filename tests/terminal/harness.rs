@@ -54,9 +54,19 @@ impl PtyGame {
     /// which the game assumes 80x24. ALSA is pointed at a configuration in `home`, which need not
     /// exist, so that no test makes a sound.
     pub(crate) fn spawn(args: &str, home: Arc<TempDir>) -> Self {
+        Self::spawn_after(":", args, home)
+    }
+
+    /// Like [`Self::spawn`], in a process that a shell command has prepared.
+    pub(crate) fn spawn_after(shell_command: &str, args: &str, home: Arc<TempDir>) -> Self {
         let (pty, pts) = open().unwrap();
         let original_modes = format!("{:?}", tcgetattr(&pty).unwrap());
-        let child = Command::new(env!("CARGO_BIN_EXE_paledot"))
+        let child = Command::new("/bin/sh")
+            .args([
+                "-c",
+                &format!("{shell_command}; exec \"$0\" \"$@\""),
+                env!("CARGO_BIN_EXE_paledot"),
+            ])
             .args(args.split_whitespace().chain(["--fps", "20"]))
             .env_clear()
             .envs([("LANG", "C.UTF-8"), ("TERM", "xterm-256color")])

@@ -129,12 +129,40 @@ fn a_recording_that_fails_says_why_and_the_flight_goes_on() {
 }
 
 #[test]
+fn a_recording_that_reaches_the_file_size_limit_ends_with_a_message() {
+    let args = "--at surface --cast a.cast --color truecolor";
+    let mut game = PtyGame::spawn_after("ulimit -f 400", args, new_home());
+    game.wait_for("? help");
+    game.send(b"5");
+    game.wait_for("Not recording: File too large");
+    game.send(b"\x03");
+    assert_eq!(game.wait_for_exit().code(), Some(1));
+    game.assert_terminal_restored();
+}
+
+#[test]
+fn under_asciinema_the_game_sends_no_query_and_sets_no_input_mode() {
+    let mut game = PtyGame::spawn_after("export ASCIINEMA_REC=1", "--mouse", new_home());
+    game.wait_for("? help");
+    game.quit();
+    let output = String::from_utf8_lossy(&game.output);
+    for sequence in ["[5n", "[c", "[>", "[?1003h", "[?1004h", "[?2004h"] {
+        assert!(!output.contains(&format!("\x1b{sequence}")), "{sequence}");
+    }
+}
+
+#[test]
 fn changing_the_glyphs_leaves_no_cell_of_the_old_look() {
-    let mut game = PtyGame::start_with("--at surface", new_home());
+    let mut game = PtyGame::start_with("--at surface --cast a.cast", new_home());
+    let has_braille =
+        |screen: String| screen.contains(|glyph| ('\u{2801}'..='\u{28ff}').contains(&glyph));
     game.send(b"g");
     game.wait_for("Glyphs: blocks");
     game.wait_for("Look around");
-    assert!(!game.screen().contains(|glyph| ('\u{2801}'..='\u{28ff}').contains(&glyph)));
+    assert!(!has_braille(game.screen()));
+    game.quit();
+    game.emulator.feed([game.recording("a.cast").as_str()]);
+    assert!(!has_braille(game.screen()));
 }
 
 #[test]

@@ -87,3 +87,11 @@ fn a_click_or_a_clear_move_of_the_mouse_takes_over_and_a_nudge_does_not() {
         assert_eq!(game.sim.helm().autopilot().is_none(), takes_over, "{action:?} to {column}");
     }
 }
+
+#[test]
+fn giving_away_a_steering_letter_leaves_a_way_to_steer_without_arrows() {
+    let mut bindings = KeyBindings::letter_layout();
+    bindings.rebind(Action::Land, Key::Char('l'));
+    assert_eq!(bindings.label(&Action::STEER), "i k j '");
+    assert_eq!(bindings.action(Key::Right), Some(Action::YawRight));
+}

@@ -114,6 +114,17 @@ fn the_flight_is_the_same_at_any_frame_rate() {
 }
 
 #[test]
+fn a_step_that_runs_out_of_time_skips_its_other_ticks_and_never_owes_them() {
+    let (mut game, mut ticks) = (game_at("orbit", 42), 0);
+    game.advance_while(Duration::from_secs(2), || {
+        ticks += 1;
+        ticks < 5
+    });
+    game.wait(1.0);
+    assert_eq!(game.flight().ticks(), 5 + u64::from(TICKS_PER_SECOND));
+}
+
+#[test]
 fn a_tap_turns_three_degrees_with_or_without_releases() {
     let mut game = game_at("void", 42);
     assert!((game.degrees_turned(|game| game.tap(Key::Up)) - 3.0).abs() < 0.05);

@@ -10,6 +10,8 @@ pub(super) enum ClientEvent {
     /// Bytes from the client's terminal, and the time at which they arrived.
     Bytes(Vec<u8>, Instant),
     Resized(Window),
+    /// The client has read some of its output, and has reopened its SSH window.
+    OutputRead,
     /// The client has sent more input than the limit allows.
     TooMuchInput,
     Closed,

@@ -167,7 +167,9 @@ async fn wait_for_giving_up(
                 Some(ClientEvent::Resized(resized)) => *window = resized,
                 Some(ClientEvent::TooMuchInput) => return EndReason::TooMuchInput,
                 Some(ClientEvent::Closed) | None => return EndReason::Disconnected,
-                Some(ClientEvent::Bytes(..) | ClientEvent::HandOver { .. }) => {}
+                Some(
+                    ClientEvent::Bytes(..) | ClientEvent::OutputRead | ClientEvent::HandOver { .. },
+                ) => {}
             }
         }
     };

@@ -15,6 +15,7 @@ mod roster;
 mod shared_state;
 mod ssh_handler;
 mod ssh_keys;
+mod stall_detector;
 mod start_command;
 mod stop_signal;
 

@@ -8,6 +8,7 @@ use super::client_event::ClientEvent;
 use super::end_reason::EndReason;
 use super::rate_limiter::RateLimiter;
 use super::roster::RosterEntry;
+use super::stall_detector::StallDetector;
 use super::start_command::StartCommand;
 use crate::game::{Game, GameOutput, HostRequest, StartOptions, Window};
 use crate::host::cli::ServerLimits;
@@ -48,6 +49,7 @@ pub(super) struct PlayerGame {
     last_key_at: Duration,
     /// Limits the processor time that the game uses, in seconds of one core.
     cpu_limiter: RateLimiter,
+    stall_detector: StallDetector,
     /// The modes that the client's terminal has been sent.
     input_modes: InputModes,
 }
@@ -134,6 +136,7 @@ impl PlayerGame {
             inputs: VecDeque::new(),
             last_key_at: Duration::ZERO,
             cpu_limiter: RateLimiter::new(cpu_share, CPU_BURST),
+            stall_detector: StallDetector::default(),
             input_modes: InputModes::default(),
         })
     }
@@ -162,6 +165,7 @@ impl PlayerGame {
         self.session.advance_to(started - self.session.started);
         self.pump_messages();
 
+        let has_room = has_room && self.stall_detector.allows_frame(started);
         let (mut bytes, next_frame) = if has_room {
             let frame = self.session.poll_frame();
             (frame.bytes, frame.next_poll)
@@ -174,6 +178,7 @@ impl PlayerGame {
             self.input_modes = wanted;
         }
         let now = Instant::now();
+        self.stall_detector.on_output(bytes.len(), now - started, now);
         let min_gap = self.cpu_limiter.spend((now - started).as_secs_f64(), now).max(MIN_TURN_GAP);
         self.next_turn =
             (self.session.started + next_frame).min(now + MAX_TURN_GAP).max(now + min_gap);
@@ -193,7 +198,11 @@ impl PlayerGame {
 
     fn handle_event(&mut self, event: ClientEvent) -> Result<(), EndReason> {
         match event {
-            ClientEvent::Bytes(bytes, at) => self.decode(&bytes, at),
+            ClientEvent::Bytes(bytes, at) => {
+                self.stall_detector.on_client_activity();
+                self.decode(&bytes, at);
+            }
+            ClientEvent::OutputRead => self.stall_detector.on_client_activity(),
             ClientEvent::Resized(window) => {
                 self.session.resize(window.within(self.limits.max_size))
             }

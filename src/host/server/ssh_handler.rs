@@ -31,7 +31,7 @@ const RESIZE_COST_BYTES: usize = 64;
 const GUEST_PREFIX: &str = "guest+";
 /// SSH shows this before the login, which is the only chance to reach a client that will fail it.
 const GUEST_BANNER: &str =
-    "paledot: no key is needed. Any password will do; if refused, connect as guest+NAME@HOST.\r\n";
+    "paledot: with no key, give any password, or connect as guest+NAME@HOST.\r\n";
 
 pub(super) struct SshHandler {
     authorized_keys: AuthorizedKeys,
@@ -82,7 +82,7 @@ impl SshHandler {
 
     fn finish_login(&mut self, is_allowed: bool, identity: Identity, user: &str) -> Auth {
         self.pilot = Name::new(user)
-            .or(Name::new("someone"))
+            .or(Name::new(Name::ANONYMOUS))
             .filter(|_| is_allowed)
             .map(|call_sign| (identity, call_sign));
         if is_allowed { Auth::Accept } else { Auth::reject() }
@@ -275,6 +275,16 @@ impl Handler for SshHandler {
 
     async fn data(&mut self, _: ChannelId, bytes: &[u8], _: &mut Session) -> Result<(), Error> {
         self.queue_event(bytes.len().max(1), ClientEvent::Bytes(bytes.into(), Instant::now()));
+        Ok(())
+    }
+
+    async fn window_adjusted(
+        &mut self,
+        _: ChannelId,
+        _: u32,
+        _: &mut Session,
+    ) -> Result<(), Error> {
+        self.queue_event(1, ClientEvent::OutputRead);
         Ok(())
     }
 

@@ -41,6 +41,8 @@ struct Client {
     account: Option<Account>,
     /// Whether the game was given a saved flight.
     had_save: bool,
+    /// The changes that there was no room to keep since writing last failed.
+    lost_changes: usize,
     replies: Sender<StoreReply>,
 }
 
@@ -115,6 +117,7 @@ impl StoreWorker {
             let is_full =
                 self.waiting.iter().filter(|(id, _)| *id == client_id).count() >= MAX_WAITING;
             if is_full && !matches!(request, StoreRequest::Save(_) | StoreRequest::Leave) {
+                self.clients.entry(client_id).and_modify(|client| client.lost_changes += 1);
                 return self.reply(
                     client_id,
                     StoreReply::Refused("Not kept: too much is waiting to be saved".into()),
@@ -137,7 +140,10 @@ impl StoreWorker {
             (Ok(()), None) => {}
             (Ok(()), Some(_)) => {
                 tracing::info!("saving again");
-                self.clients.keys().for_each(|&id| self.reply(id, StoreReply::SavingAgain));
+                for client in self.clients.values_mut() {
+                    let lost_changes = std::mem::take(&mut client.lost_changes);
+                    let _ = client.replies.send(StoreReply::SavingAgain { lost_changes });
+                }
             }
             (Err(error), earlier) => {
                 let cause = error.summary().to_owned();
@@ -259,8 +265,10 @@ impl StoreWorker {
             data.names = Arc::clone(self.names.entry(login.seed).or_insert(data.names));
             let (sender, replies) = mpsc::channel();
             self.last_client_id += 1;
-            self.clients
-                .insert(self.last_client_id, Client { login, account, had_save, replies: sender });
+            self.clients.insert(
+                self.last_client_id,
+                Client { login, account, had_save, lost_changes: 0, replies: sender },
+            );
             if let Some((cause, _)) = &self.failure {
                 self.reply(self.last_client_id, StoreReply::Unsaved(cause.clone()));
             }

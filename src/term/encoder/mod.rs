@@ -79,7 +79,11 @@ impl Encoder {
     pub(crate) fn encode(&mut self, screen: &Screen, budget: Budget, out: &mut Vec<u8>) {
         let (start, mut pen) = (out.len(), Pen::default());
         out.extend(BEGIN_FRAME);
-        if self.images.erase_if_stale(screen, out) || self.shown.size != screen.size {
+        // Cells of an old look can be so close in colour to the new that they would be left.
+        let has_new_look = (self.shown.view.zip(screen.view))
+            .is_some_and(|(old, new)| (old.glyphs, old.colors) != (new.glyphs, new.colors));
+        if self.images.erase_if_stale(screen, out) || self.shown.size != screen.size || has_new_look
+        {
             self.forget_cells(screen);
         }
         self.count_still_frames(screen);

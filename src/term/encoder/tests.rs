@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use super::*;
-use crate::term::{Glyphs, ViewArea};
+use crate::term::{ColorDepth, Glyphs, ViewArea};
 use crate::universe::Rng;
 
 const UNLIMITED: Budget = Budget { bytes: usize::MAX, quality: Quality::Lean };
@@ -72,7 +72,8 @@ impl Emulator {
 
 /// A screen that is all picture, in braille.
 fn picture(size: UVec2, cells: Vec<Cell>) -> Screen {
-    let view = ViewArea { corner: UVec2::ZERO, size, glyphs: Glyphs::Braille };
+    let view =
+        ViewArea { corner: UVec2::ZERO, size, glyphs: Glyphs::Braille, colors: ColorDepth::True };
     Screen {
         combining_marks: Vec::new(),
         size,
@@ -123,8 +124,12 @@ fn text_is_always_exact_and_a_still_picture_becomes_exact_and_then_costs_nothing
         screen.cells.resize(count, Cell::blank(Color::Default));
         screen.roles.resize(count, CellRole::Picture);
         let glyphs = rng.pick(&[Glyphs::Braille, Glyphs::Blocks, Glyphs::Ascii]);
-        screen.view =
-            Some(ViewArea { corner: screen.size / 4, size: screen.size - screen.size / 2, glyphs });
+        screen.view = Some(ViewArea {
+            corner: screen.size / 4,
+            size: screen.size - screen.size / 2,
+            glyphs,
+            colors: ColorDepth::True,
+        });
         let budget = Budget {
             bytes: 500 + rng.below(9000),
             quality: rng.pick(&[Quality::Fine, Quality::Lean]),
@@ -284,7 +289,12 @@ fn wide_glyphs_replace_each_other_and_narrow_ones_in_place() {
 fn a_sideways_move_costs_little_and_leaves_the_text_beside_it_in_place() {
     let (size, view) = (
         UVec2::new(60, 12),
-        ViewArea { corner: UVec2::new(8, 1), size: UVec2::new(44, 10), glyphs: Glyphs::Blocks },
+        ViewArea {
+            corner: UVec2::new(8, 1),
+            size: UVec2::new(44, 10),
+            glyphs: Glyphs::Blocks,
+            colors: ColorDepth::True,
+        },
     );
     let panorama = |shift: i32| {
         let cell = |index: u32| {

@@ -6,8 +6,12 @@ use super::*;
 use crate::term::{Budget, Cell, Color, Encoder, Glyphs, Quality};
 
 const CELL_SIZE: UVec2 = UVec2::new(8, 16);
-const VIEW: ViewArea =
-    ViewArea { corner: UVec2::new(2, 1), size: UVec2::new(20, 5), glyphs: Glyphs::Pixels };
+const VIEW: ViewArea = ViewArea {
+    corner: UVec2::new(2, 1),
+    size: UVec2::new(20, 5),
+    glyphs: Glyphs::Pixels,
+    colors: crate::term::ColorDepth::True,
+};
 /// A cell of the view that holds text.
 const TEXT_CELL: UVec2 = UVec2::new(3, 2);
 const SIXEL: ImageProtocol = ImageProtocol::Sixel { colors: 256 };
