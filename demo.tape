@@ -1,5 +1,5 @@
-# The README's GIF: glimpses of the tour. Run `cargo build --release`, and then `vhs demo.tape`.
-Output docs/demo.gif
+# Glimpses of the tour, filmed in a real terminal. Run `cargo build --release`, and then `vhs demo.tape`.
+Output target/demo.gif
 
 Set FontFamily "DejaVu Sans Mono"
 Set FontSize 14

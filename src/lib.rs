@@ -2,6 +2,7 @@
 //!
 //! The crate is a program, and its one public item runs it. `docs/architecture.md` maps the code.
 
+mod cameras;
 mod flight;
 mod game;
 mod host;
@@ -19,6 +20,7 @@ mod sound;
 mod store;
 mod term;
 mod text;
+mod track;
 mod ui;
 mod universe;
 

@@ -9,7 +9,7 @@ use super::{Controls, Flight, Fluid, Target, servo};
 /// Below this speed in m/s, the direction of travel is too unsteady to hold.
 const MIN_TRAVEL_SPEED: f64 = 0.3;
 
-/// A direction that the nose is kept on.
+/// A direction that the nose is kept on. Saves store the variants by name, and tracks by their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum AttitudeHold {
     Prograde,

@@ -46,6 +46,10 @@ pub(super) struct CruiseDrive {
 }
 
 impl CruiseDrive {
+    pub(super) fn new(engaged: bool, velocity: DVec3) -> Self {
+        Self { engaged, velocity }
+    }
+
     /// Moves the ship by one tick of the drive. Returns the body at which it has arrived, if any.
     pub(super) fn drive(
         &mut self,

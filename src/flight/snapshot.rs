@@ -7,7 +7,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::cruise_drive::CruiseDrive;
-use super::{Anchor, Flight, Ship, Status};
+use super::{Anchor, Crash, Flight, Ship, Status};
 use crate::universe::{Neighbourhood, Sector, Universe};
 
 /// Everything that a flight's future depends on, except its universe.
@@ -24,7 +24,54 @@ pub(crate) struct FlightSnapshot {
     grounded_at: Option<u64>,
 }
 
+/// A [`Status`] without its anchor, which the ship's position implies. Tracks store these variants,
+/// and those of [`Crash`], by their order.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Condition {
+    Flying,
+    Landed,
+    Crashed(Crash),
+}
+
+/// What a recorded ship's engines were doing.
+pub(crate) struct Propulsion {
+    pub(crate) assist: bool,
+    pub(crate) is_cruising: bool,
+    pub(crate) cruise_velocity: DVec3,
+    pub(crate) thrust_fraction: DVec3,
+}
+
 impl Flight {
+    pub(crate) fn condition(&self) -> Condition {
+        match self.status {
+            Status::Flying => Condition::Flying,
+            Status::Landed(_) => Condition::Landed,
+            Status::Crashed(crash, _) => Condition::Crashed(crash),
+        }
+    }
+
+    /// Creates a flight from a recorded moment. It can be drawn, or flown on.
+    pub(crate) fn recorded(
+        neighbourhood: Neighbourhood,
+        ship: Ship,
+        ticks: u64,
+        condition: Condition,
+        propulsion: Propulsion,
+    ) -> Self {
+        let mut flight = Self::at(neighbourhood, ship, ticks, condition != Condition::Flying);
+        if let Condition::Crashed(crash) = condition {
+            let anchor =
+                if let Status::Landed(anchor) = flight.status { Some(anchor) } else { None };
+            flight.status = Status::Crashed(crash, anchor);
+        }
+        Self {
+            assist: propulsion.assist,
+            cruise: CruiseDrive::new(propulsion.is_cruising, propulsion.cruise_velocity),
+            burn: propulsion.thrust_fraction,
+            ..flight
+        }
+    }
+
     pub(crate) fn snapshot(&self) -> FlightSnapshot {
         let Self {
             ship, assist, ticks, status, cruise, throttle_cut, skimming, grounded_at, ..

@@ -7,39 +7,28 @@ use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::cruise_drive::arrival_height;
-use super::{Flight, Surroundings};
-use crate::universe::{Address, BeltState, Body, BodyState, Neighbourhood, Sector, Universe};
-
-/// A spot below this height, in body radii, rotates with the ground.
-const GROUND_FRAME_HEIGHT: f64 = 0.3;
+use super::reference_frame::FrameKind;
+use super::{Flight, ReferenceFrame};
+use crate::universe::{Address, Body, BodyState, Neighbourhood, SECTOR_SIZE, Sector, Universe};
 
 #[derive(Clone)]
 pub(crate) struct Target {
     /// The target's own sector, which may be outside the ship's neighbourhood.
     home: Neighbourhood,
-    frame: TargetFrame,
+    frame: FrameKind,
     spot: Option<TargetSpot>,
 }
 
 /// A target as plain data. Saves store it by field name, so the fields and variants of its parts
-/// must keep their names.
+/// must keep their names. Tracks store it by position, so they must keep their order too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedTarget {
     sector: Sector,
-    frame: TargetFrame,
+    frame: FrameKind,
     spot: Option<TargetSpot>,
 }
 
-/// The reference frame that a target moves with.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum TargetFrame {
-    Ground(Address),
-    Centre(Address),
-    Belt,
-    Space,
-}
-
-/// A named position and attitude, in the axes of a [`TargetFrame`].
+/// A named position and attitude, in the axes of a [`FrameKind`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct TargetSpot {
     name: String,
@@ -60,7 +49,7 @@ impl Target {
     pub(crate) fn body(universe: &Arc<Universe>, address: Address) -> Option<Self> {
         let home = Neighbourhood::single_sector(Arc::clone(universe), address.sector);
         home.body_state(address, 0.0)?;
-        Some(Self { home, frame: TargetFrame::Centre(address), spot: None })
+        Some(Self { home, frame: FrameKind::Centre(address), spot: None })
     }
 
     /// Creates a target at the ship's present position and attitude.
@@ -82,22 +71,8 @@ impl Target {
         point: DVec3,
         attitude: DQuat,
     ) -> Self {
-        let belt = neighbourhood
-            .systems_around(point)
-            .find(|placed| placed.belt_within(0.0, point, time).is_some());
-        let reference = Surroundings::at(neighbourhood, point, time).reference;
-        let (sector, frame) = match (belt, reference) {
-            (Some(placed), _) => (placed.system.sector, TargetFrame::Belt),
-            (_, Some(state))
-                if state.height_of(point) < GROUND_FRAME_HEIGHT * state.body.radius =>
-            {
-                (state.body.address.sector, TargetFrame::Ground(state.body.address))
-            }
-            (_, Some(state)) => {
-                (state.body.address.sector, TargetFrame::Centre(state.body.address))
-            }
-            (None, None) => (neighbourhood.sector(), TargetFrame::Space),
-        };
+        let ReferenceFrame { sector, kind: frame } =
+            ReferenceFrame::around(neighbourhood, point, time);
         let home = Neighbourhood::single_sector(Arc::clone(neighbourhood.universe()), sector);
         let target = Self { home, frame, spot: None };
         let axes = target.pose_from(neighbourhood.sector(), time);
@@ -164,27 +139,13 @@ impl Target {
     /// The target's pose at any time, relative to the corner of any sector.
     pub(crate) fn pose_from(&self, sector: Sector, time: f64) -> TargetPose {
         let corner = sector.metres_to(self.home.sector());
-        let (origin, drift, rotation, spin) =
-            match (self.body_state_from(sector, time), self.belt(time)) {
-                (Some(state), _) if matches!(self.frame, TargetFrame::Ground(_)) => (
-                    state.position,
-                    state.velocity,
-                    state.body.rotation(time),
-                    state.body.angular_velocity(),
-                ),
-                (Some(state), _) => (state.position, state.velocity, DQuat::IDENTITY, DVec3::ZERO),
-                (_, Some(state)) => (
-                    corner + state.centre,
-                    DVec3::ZERO,
-                    state.rotation,
-                    state.belt.angular_velocity(),
-                ),
-                (None, None) => (corner, DVec3::ZERO, DQuat::IDENTITY, DVec3::ZERO),
-            };
+        let axes =
+            ReferenceFrame { sector: self.sector(), kind: self.frame }.axes(&self.home, time);
+        let rotation = axes.rotation;
         let offset = self.spot.as_ref().map_or(DVec3::ZERO, |spot| rotation * spot.offset);
         TargetPose {
-            position: origin + offset,
-            velocity: drift + spin.cross(offset),
+            position: corner + axes.origin + offset,
+            velocity: axes.velocity + axes.angular_velocity.cross(offset),
             attitude: self.spot.as_ref().map_or(rotation, |spot| rotation * spot.attitude),
         }
     }
@@ -206,6 +167,18 @@ impl Target {
             < self.as_body().map_or(SPOT_TOLERANCE_M + DRIFT_ALLOWANCE_S * drift, arrival_height)
     }
 
+    /// Whether the world or the belt that the target moves with is really there.
+    pub(crate) fn exists(&self) -> bool {
+        match self.frame {
+            FrameKind::Ground(_) | FrameKind::Centre(_) => self.world().is_some(),
+            FrameKind::Belt => {
+                self.spot.is_some()
+                    && self.home.systems().iter().any(|placed| placed.system.belt.is_some())
+            }
+            FrameKind::Space => self.spot.is_some(),
+        }
+    }
+
     /// Locates [`Self::world`] now, in the coordinates of a flight.
     pub(super) fn body_state(&self, flight: &Flight) -> Option<BodyState<'_>> {
         self.body_state_from(flight.sector(), flight.time())
@@ -221,23 +194,29 @@ impl Target {
     }
 
     pub(super) fn is_grounded(&self) -> bool {
-        matches!(self.frame, TargetFrame::Ground(_))
+        matches!(self.frame, FrameKind::Ground(_))
     }
 
     pub(crate) fn is_in_a_belt(&self) -> bool {
-        self.frame == TargetFrame::Belt
+        self.frame == FrameKind::Belt
     }
 
     fn body_state_from(&self, sector: Sector, time: f64) -> Option<BodyState<'_>> {
-        let (TargetFrame::Ground(address) | TargetFrame::Centre(address)) = self.frame else {
+        let (FrameKind::Ground(address) | FrameKind::Centre(address)) = self.frame else {
             return None;
         };
         Some(self.home.body_state(address, time)?.shifted(sector.metres_to(address.sector)))
     }
+}
 
-    fn belt(&self, time: f64) -> Option<BeltState<'_>> {
-        let placed = self.home.systems().first().filter(|_| self.is_in_a_belt())?;
-        placed.belt_within(f64::MAX, placed.centre, time)
+impl SavedTarget {
+    /// Whether a flight could have made this. A track may come from anyone.
+    pub(crate) fn is_plausible(&self) -> bool {
+        self.spot.as_ref().is_none_or(|spot| {
+            spot.offset.length() < 2.0 * SECTOR_SIZE
+                && spot.attitude.is_normalized()
+                && !spot.name.contains(char::is_control)
+        })
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use super::mode::Dialog;
+use super::instruments::Audience;
+use super::output_limits::OutputLimits;
 use super::viewport::Viewport;
-use super::{Game, Photo, hints};
-use crate::places::ShareCode;
+use super::{Game, Photo, Window};
+use crate::cameras::{Look, Viewpoint};
 use crate::raster::Bitmap;
-use crate::scene::Viewpoint;
-use crate::settings::{HudMode, Resolution};
-use crate::term::{Glyphs, ImageProtocol, Screen, target_frame_bytes};
-use crate::ui::{self, HeaderFlags, Hud, Layout, LayoutRules, MapLayout, Readout, ViewShape};
+use crate::settings::{HudMode, Resolution, Settings};
+use crate::term::{ColorDepth, Glyphs, ImageProtocol, Screen, target_frame_bytes};
+use crate::ui::{self, Layout, LayoutRules, MapLayout, ViewShape};
 
 /// The stages of a frame, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,11 @@ pub(crate) enum FrameStage {
 
 impl Game {
     /// Draws a frame. `finished` is called after each stage, so that a benchmark can time them.
-    pub(crate) fn draw(&mut self, mut finished: impl FnMut(FrameStage)) -> &Screen {
+    pub(crate) fn draw(&mut self, finished: impl FnMut(FrameStage)) -> &Screen {
+        self.draw_for(Audience::Player, finished)
+    }
+
+    fn draw_for(&mut self, audience: Audience, mut finished: impl FnMut(FrameStage)) -> &Screen {
         self.compositor.clear(self.host.window.size);
         let Some((layout, viewport)) = self.layout().zip(self.viewport()) else {
             ui::draw_too_small(&mut self.compositor.text);
@@ -32,7 +36,7 @@ impl Game {
         finished(FrameStage::Scene);
         self.picture.fit_to_terminal(&viewport, self.settings.colors);
         finished(FrameStage::Cells);
-        self.draw_instruments(layout, viewport.glyphs, map_layout.as_ref());
+        self.draw_instruments(audience, layout, viewport.glyphs, map_layout.as_ref());
         let has_wide_symbols = self.has_wide_symbols();
         let screen =
             self.compositor.compose(&mut self.picture.cells, &self.settings, has_wide_symbols);
@@ -43,17 +47,33 @@ impl Game {
     /// Draws a frame for a recording, which has cells only, and is not limited by the player's link.
     pub(crate) fn draw_for_recording(&mut self) -> &Screen {
         let limits = std::mem::take(&mut self.host.output);
-        self.draw(|_| ());
+        self.draw_for(Audience::Viewer, |_| ());
         self.host.output = limits;
+        self.compositor.screen()
+    }
+
+    /// Draws a frame for a video, in another window than the player's and with the view in real pixels.
+    pub(crate) fn draw_for_video(&mut self, window: Window) -> &Screen {
+        let own = (self.host.window, self.host.output, self.settings);
+        (self.host.window, self.host.output) = (window, OutputLimits::for_video());
+        self.settings = Settings {
+            glyphs: Glyphs::Pixels,
+            resolution: Resolution::Native,
+            colors: ColorDepth::True,
+            cell_shape: None,
+            ..self.settings
+        };
+        self.draw_for(Audience::Viewer, |_| ());
+        (self.host.window, self.host.output, self.settings) = own;
         self.compositor.screen()
     }
 
     /// Draws the picture and the overlay: of the map if it is open, and of the scene if not.
     fn draw_view(&mut self, viewport: &Viewport) -> Option<MapLayout> {
-        let viewpoint = self.viewpoint();
-        let Self { sim, picture, settings, .. } = self;
+        let (viewpoint, has_markers) = (self.viewpoint(), self.shown_camera().is_for_piloting());
+        let Self { sim, mode, picture, settings, .. } = self;
         picture.begin(viewport);
-        if let Some(map) = &self.mode.map {
+        if let Some(map) = mode.shown_map() {
             let layout = map.paint(
                 sim,
                 &self.host.peers,
@@ -64,13 +84,14 @@ impl Game {
             picture.tone_map();
             return Some(layout);
         }
-        let camera = picture.render(sim.flight(), viewpoint, viewport, settings.reduced_motion);
-        if settings.hud != HudMode::Off {
+        let camera =
+            picture.render(mode.shown(sim).flight(), viewpoint, viewport, settings.reduced_motion);
+        if settings.hud != HudMode::Off && has_markers {
             let (camera, pointer) =
                 (camera.resized(picture.overlay.size()), self.manual_input.pointer);
             ui::draw_markers(
                 &camera,
-                &Readout::new(sim),
+                &mode.readout(sim),
                 pointer,
                 viewport.glyphs,
                 &mut picture.overlay,
@@ -79,67 +100,26 @@ impl Game {
         None
     }
 
-    fn draw_instruments(&mut self, layout: Layout, glyphs: Glyphs, map_layout: Option<&MapLayout>) {
-        let (hint, is_link_slow) = (hints::hint(self), self.is_link_slow());
-        let Self { sim, logbook, settings, bindings, host, .. } = self;
-        let readout = Readout::new(sim);
-        let hud = &mut Hud { layout, glyphs, bindings, buffer: &mut self.compositor.text };
-        if let Some(map_layout) = map_layout {
-            map_layout.draw_labels(hud);
-        }
-        if let Some(caption) = self.messages.caption() {
-            ui::draw_caption(hud, caption);
-        }
-        ui::draw_brake_alarm(hud, &readout);
-        if settings.hud == HudMode::Off {
-            ui::draw_notices_alone(hud, self.mode.is_paused, self.messages.toast());
-        } else {
-            let flags = HeaderFlags {
-                is_recording: host.is_recording,
-                is_store_unwritable: logbook
-                    .as_ref()
-                    .is_some_and(|logbook| logbook.is_store_unwritable),
-                is_paused: self.mode.is_paused,
-                is_link_slow,
-            };
-            ui::draw_header(hud, &readout, flags);
-            ui::draw_panels(hud, &readout, if map_layout.is_some() { &host.peers } else { &[] });
-            ui::draw_hint(hud, &hint);
-        }
-        match (&self.mode.dialog, logbook.as_ref()) {
-            (Some(Dialog::Help), _) => ui::draw_help(hud),
-            (Some(Dialog::Menu(menu)), logbook) => {
-                menu.list(settings, logbook).draw_as_menu(menu.title(), hud)
-            }
-            (Some(Dialog::Autopilot), _) => ui::draw_autopilot_list(hud, sim),
-            (Some(Dialog::Logbook(browser)), Some(logbook)) => {
-                browser.list(logbook).draw_as_logbook(hud)
-            }
-            (Some(Dialog::Keys(editor)), _) => editor.list(bindings).draw_as_menu("Keys", hud),
-            (Some(Dialog::Share), _) => {
-                let code = ShareCode::of(sim.flight()).to_string();
-                match &host.ssh_command {
-                    Some(command) => ui::draw_invitation(hud, command, &code),
-                    None => ui::draw_share_code(hud, &code),
-                }
-            }
-            (Some(Dialog::Logbook(_)) | None, _) => ui::draw_crash_if_wrecked(hud, sim.flight()),
-        }
-    }
-
     /// Draws the view alone, and returns its cells and its pixels. Returns `None` if the window is too small.
     pub(crate) fn render_view(&mut self) -> Option<(&Screen, Bitmap)> {
         let (viewport, viewpoint) = (self.viewport()?, self.viewpoint());
         let picture = &mut self.picture;
         picture.begin(&viewport);
-        picture.render(self.sim.flight(), viewpoint, &viewport, self.settings.reduced_motion);
+        picture.render(
+            self.mode.shown(&self.sim).flight(),
+            viewpoint,
+            &viewport,
+            self.settings.reduced_motion,
+        );
         picture.fit_to_terminal(&viewport, self.settings.colors);
         Some((&picture.cells, picture.to_bitmap(viewport.picture_size())))
     }
 
     /// Copies what is needed to render the present view later.
-    pub(crate) fn snapshot_view(&self) -> Photo {
-        Photo::new(self.flight(), self.viewpoint())
+    pub(crate) fn snapshot_view(&mut self) -> Photo {
+        let (viewpoint, aspect) =
+            (self.viewpoint(), self.viewport().map_or(1.0, |viewport| viewport.aspect()));
+        Photo::new(self.mode.shown(&self.sim).flight(), viewpoint, aspect)
     }
 
     /// How long a frame may stay on the screen before another is worth drawing.
@@ -153,9 +133,12 @@ impl Game {
         const IMAGE_FRAME: Duration = Duration::from_millis(32);
         let interval = if self.clock.is_player_active() {
             Duration::ZERO
-        } else if self.mode.is_time_stopped() {
+        } else if self.mode.is_view_stopped() {
             STILL_FRAME
-        } else if self.flight().apparent_motion() * f64::from(self.sim.helm().warp) < SLOW_MOTION {
+        } else if self.mode.replay.is_none()
+            && self.camera.kind().is_for_piloting()
+            && self.flight().apparent_motion() * f64::from(self.sim.helm().warp) < SLOW_MOTION
+        {
             SLOW_FRAME
         } else {
             Duration::ZERO
@@ -184,8 +167,15 @@ impl Game {
         Some(map.layout(&self.sim, viewport.aspect(), viewport.dots()))
     }
 
-    pub(super) fn viewpoint(&self) -> Viewpoint {
-        self.camera.viewpoint(self.flight(), self.settings.reduced_motion)
+    pub(super) fn viewpoint(&mut self) -> Viewpoint {
+        match &mut self.mode.replay {
+            Some(replay) => replay.viewpoint(self.settings.reduced_motion),
+            None => self.camera.viewpoint(&self.sim, self.settings.reduced_motion),
+        }
+    }
+
+    pub(super) fn shown_look(&mut self) -> &mut Look {
+        self.mode.replay.as_mut().map_or(&mut self.camera.look, |replay| &mut replay.look)
     }
 
     /// Returns `None` if the window is too small.
@@ -207,7 +197,7 @@ impl Game {
         })
     }
 
-    fn layout(&self) -> Option<Layout> {
+    pub(super) fn layout(&self) -> Option<Layout> {
         self.layout_within(self.max_view_cells())
     }
 

@@ -45,6 +45,10 @@ pub(super) enum Sign {
 }
 
 impl Axis {
+    pub(super) fn is_turn(self) -> bool {
+        matches!(self, Self::Pitch | Self::Yaw | Self::Roll)
+    }
+
     /// The axis that an action moves, and which way, if it is one that can be held.
     pub(super) fn of(action: Action) -> Option<(Self, Sign)> {
         Some(match action {

@@ -21,6 +21,7 @@ const CRUISE: Suggestion = (&[Cruise], "cruise");
 const MAP: Suggestion = (&[Map], "map");
 const TARGET: Suggestion = (&[NextTarget], "target");
 const CAMERA: Suggestion = (&[Camera], "camera");
+const REPLAY: Suggestion = (&[Replay], "replay");
 const QUIT: Suggestion = (&[Quit], "quit");
 
 pub(super) fn hint(game: &Game) -> Hint {
@@ -36,7 +37,16 @@ pub(super) fn hint(game: &Game) -> Hint {
             ("Enter", "change"),
             ("Ctrl-C", "quit"),
         ]),
+        Some(Dialog::Replay(_)) => fixed(&[
+            ("Esc", "close"),
+            (&format!("{steering_keys}, Tab"), "pick"),
+            ("Enter", "choose"),
+        ]),
+        Some(_) if game.mode.replay.is_some() => {
+            labelled(&[(&[Menu], "close"), QUIT], &game.bindings)
+        }
         Some(_) => labelled(&[(&[Menu], "fly on"), QUIT], &game.bindings),
+        None if game.mode.replay.is_some() => keys_for_replay(game),
         None => keys_for_flight(game),
     };
     let toast = game.messages.toast().filter(|_| game.mode.dialog.is_none()).map(str::to_owned);
@@ -53,7 +63,7 @@ fn explain_assist(Game { sim, mode, .. }: &Game) -> Option<String> {
     (is_descending
         && flight.assist
         && sim.helm().autopilot().is_none()
-        && mode.dialog.is_none()
+        && !mode.is_time_stopped()
         && !sim.is_wrecked())
     .then(|| "A gas giant has no ground: assist keeps you above it".into())
 }
@@ -78,6 +88,28 @@ fn lesson_prompt(Game { sim, mode, logbook, bindings, .. }: &Game) -> Option<Str
     })
 }
 
+fn keys_for_replay(Game { mode, host, bindings, .. }: &Game) -> Vec<KeyHint> {
+    const SEEK: &[Action] = &[SlideLeft, SlideRight];
+    let menu: Suggestion = (&[Confirm], if host.can_export() { "save, fly" } else { "fly" });
+    let leave: Suggestion = (&[Menu], "leave");
+    let clip: Suggestion = (&[FacePrograde, FaceRetrograde], "clip");
+    let speed: Suggestion = (&[WarpDown, WarpUp], "speed");
+    let suggestions: &[Suggestion] = match mode.shows_paused() {
+        true => &[
+            (&[Brake], "play"),
+            (STEER, "look"),
+            (SEEK, "seek"),
+            menu,
+            leave,
+            clip,
+            CAMERA,
+            (&[Photo], "photo"),
+        ],
+        false => &[(&[Brake], "pause"), (SEEK, "seek"), CAMERA, menu, leave, speed, clip],
+    };
+    labelled(suggestions, bindings)
+}
+
 fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
     let Game { sim, mode, bindings, .. } = game;
     let (flight, helm) = (sim.flight(), sim.helm());
@@ -89,7 +121,7 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
     let only = |suggestions: &[Suggestion]| labelled(suggestions, bindings);
     let and_travel = |first: &[Suggestion]| [only(first), keys_for_travel(sim, bindings)].concat();
     match flight.status() {
-        Status::Crashed(..) => only(&[(&[Confirm], "fly again")]),
+        Status::Crashed(..) => only(&[(&[Confirm], "fly again"), REPLAY]),
         _ if mode.map.is_some() => only(&[
             (&[ZoomIn, ZoomOut], "zoom"),
             (STEER, "target"),
@@ -97,14 +129,21 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
             (&[Map], "close"),
             (&[Confirm], "centre"),
         ]),
-        _ if mode.is_paused => only(&[(&[Pause], "fly on"), MAP, TARGET]),
+        _ if mode.is_paused => only(&[
+            (&[Pause], "fly on"),
+            (STEER, "look"),
+            (&[ZoomIn, ZoomOut], "zoom"),
+            CAMERA,
+            (&[Photo], "photo"),
+            REPLAY,
+        ]),
         _ if game.is_scripted() => only(&[(STEER, "take over"), CAMERA, QUIT]),
         _ if helm.autopilot().is_some() => {
             only(&[STOP, (STEER, "take over"), (&[WarpUp, WarpDown], "warp"), CAMERA, MAP])
         }
         _ if helm.warp > 1 => only(&[(&[WarpDown], "slower"), (&[WarpUp], "faster"), MAP]),
         Status::Landed(_) if flight.assist => {
-            and_travel(&[(&[ThrottleUp], "lift off"), (STEER, "look")])
+            and_travel(&[(&[ThrottleUp], "lift off"), (STEER, "look"), REPLAY])
         }
         Status::Landed(_) => and_travel(&[(&[SlideUp], "lift off"), (&[Assist], "assist on")]),
         Status::Flying if helm.velocity_hold == Some(VelocityHold::Hover) => only(&[

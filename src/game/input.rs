@@ -2,7 +2,6 @@
 
 use glam::{UVec2, Vec2};
 
-use super::camera_mode::CameraMode;
 use super::held_keys::{Axis, Sign};
 use super::key_editor::KeyEditor;
 use super::logbook_browser::{BrowserExit, LogbookBrowser};
@@ -33,7 +32,8 @@ impl Game {
 
     /// Whether the host should report mouse events. Under a dialog the mouse is left free to select text.
     pub(crate) fn wants_mouse(&self) -> bool {
-        (self.settings.mouse || self.mode.map.is_some()) && self.mode.dialog.is_none()
+        (self.settings.mouse || self.mode.map.is_some() || self.mode.replay.is_some())
+            && self.mode.dialog.is_none()
     }
 
     pub(super) fn on_key(&mut self, key: Key, event_type: KeyEventType) -> Option<HostRequest> {
@@ -43,8 +43,17 @@ impl Game {
         let (action, is_down) = (self.bindings.action(key), event_type != KeyEventType::Release);
         let list_key = menu::list_key(key, action).filter(|_| is_down);
         match (action, &self.mode.dialog) {
-            (Some(Action::Quit), _) if is_down => return Some(HostRequest::Quit),
+            (Some(Action::Quit), _) if is_down => return self.request_quit(),
             (Some(Action::Suspend), _) if is_down => return Some(HostRequest::Suspend),
+            (_, None) if self.mode.replay.is_some() => {
+                return self.on_replay_key(key, action, event_type);
+            }
+            (_, Some(_)) if self.mode.replay.is_some() => {
+                return self.on_replay_dialog_key(
+                    list_key,
+                    action.filter(|_| event_type == KeyEventType::Press),
+                );
+            }
             (_, Some(Dialog::Logbook(_))) if is_down => self.on_logbook_key(key, action),
             (_, Some(Dialog::Menu(_))) if list_key.is_some() => return self.on_menu_key(list_key?),
             (_, Some(Dialog::Keys(editor))) if editor.is_waiting() => {
@@ -71,8 +80,18 @@ impl Game {
         None
     }
 
+    /// While a clip is being saved, the first request only warns.
+    pub(super) fn request_quit(&mut self) -> Option<HostRequest> {
+        if self.host.export_percent.is_none() || self.host.has_warned_of_export {
+            return Some(HostRequest::Quit);
+        }
+        (self.host.has_warned_of_export, self.mode.dialog) = (true, None);
+        self.advise("A clip is still being saved: quit again to cancel it");
+        None
+    }
+
     /// Performs an action that takes one press.
-    fn perform(&mut self, action: Action) {
+    pub(super) fn perform(&mut self, action: Action) {
         let dialog = &mut self.mode.dialog;
         match action {
             Action::Help => self.toggle_dialog(Dialog::Help),
@@ -118,15 +137,23 @@ impl Game {
                 self.mode.map = self.mode.map.is_none().then(open);
                 self.manual_input.release_all();
             }
-            Action::ZoomIn | Action::ZoomOut => {
-                self.mode.map.iter_mut().for_each(|map| map.zoom(action == Action::ZoomIn));
-            }
+            Action::ZoomIn | Action::ZoomOut => match (&mut self.mode.map, &self.mode.replay) {
+                (Some(map), None) => map.zoom(action == Action::ZoomIn),
+                _ => self.shown_look().zoom(action == Action::ZoomIn),
+            },
+            Action::Replay => self.open_replay(),
             Action::Brake => {
                 // A key whose release was lost would otherwise stay held.
                 self.manual_input.release_all();
                 self.command_ship(SimCommand::ToggleVelocityHold(VelocityHold::Brake));
             }
-            Action::Camera => self.camera = CameraMode::new(!self.camera.is_chase()),
+            Action::Camera => {
+                let kind = self.shown_camera().next();
+                self.set_camera(kind);
+                // A script's own cameras would undo the choice within seconds.
+                self.is_camera_fixed |= self.mode.replay.is_none();
+                self.notify(&format!("Camera: {}", kind.name()));
+            }
             _ => {
                 if let Some(command) = ship_command(action, self.flight().assist) {
                     self.command_ship(command);
@@ -159,6 +186,9 @@ impl Game {
     /// Applies a player's command, and records in the logbook what it achieved.
     fn apply(&mut self, command: SimCommand) -> CommandOutcome {
         let outcome = self.sim.apply(command);
+        if matches!(outcome, CommandOutcome::Respawned) {
+            self.on_ship_jumped();
+        }
         let Some(logbook) = &mut self.logbook else { return outcome };
         let flight = self.sim.flight();
         match outcome {
@@ -198,10 +228,16 @@ impl Game {
             return;
         }
         if self.mode.is_paused {
+            if axis.is_turn() {
+                self.manual_input.on_key(key, axis, sign, event_type, self.sim.helm().throttle);
+            }
             return;
         }
         if event_type == KeyEventType::Press {
             self.interrupt_script();
+            if axis.is_turn() {
+                self.camera.on_steering();
+            }
         }
         match (axis, &mut self.logbook) {
             (Axis::Pitch | Axis::Yaw, Some(logbook)) => logbook.learn(Lesson::Turn),
@@ -214,6 +250,9 @@ impl Game {
 
     fn on_mouse(&mut self, mouse_action: MouseAction, cell: UVec2) {
         self.last_action = None;
+        if self.mode.replay.is_some() {
+            return self.on_replay_mouse(mouse_action, cell);
+        }
         let point = self.viewport().and_then(|viewport| viewport.point_at(cell));
         match (mouse_action, &mut self.mode.map) {
             (MouseAction::Move, Some(_)) => {}
@@ -279,7 +318,8 @@ impl Game {
             MenuChoice::OpenLogbook => self.toggle_logbook(),
             MenuChoice::OpenHelp => self.toggle_dialog(Dialog::Help),
             MenuChoice::OpenKeyEditor => self.toggle_dialog(Dialog::Keys(KeyEditor::default())),
-            MenuChoice::Quit => return Some(HostRequest::Quit),
+            MenuChoice::OpenReplay => self.open_replay(),
+            MenuChoice::Quit => return self.request_quit(),
         }
         None
     }
@@ -325,14 +365,14 @@ impl Game {
 
     fn toggle_logbook(&mut self) {
         let Some(logbook) = &mut self.logbook else {
-            return self.notify("The tour keeps no logbook");
+            return self.notify("A flight from the tour or a track keeps no logbook");
         };
         logbook.learn(Lesson::Logbook);
         let browser = LogbookBrowser::open(logbook);
         self.toggle_dialog(Dialog::Logbook(browser));
     }
 
-    fn toggle_dialog(&mut self, dialog: Dialog) {
+    pub(super) fn toggle_dialog(&mut self, dialog: Dialog) {
         self.mode.toggle(dialog);
         self.manual_input.release_all();
     }

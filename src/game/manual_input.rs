@@ -67,6 +67,12 @@ impl ManualInput {
         (self.is_throttle_key_stale, self.pointer) = (true, None);
     }
 
+    /// Call this in place of [`Self::tick`] while the keys move the camera. Returns its pitch, yaw and roll.
+    pub(super) fn tick_camera(&mut self) -> DVec3 {
+        let [pitch, yaw, roll, ..] = self.keys.tick();
+        DVec3::new(pitch, yaw, roll)
+    }
+
     /// Moves the throttle, and ends the holds that the keys would fight. Returns the stick's
     /// position, and whether the keys took the ship from the autopilot.
     pub(super) fn tick(&mut self, sim: &mut Simulation) -> (Controls, CommandOutcome) {

@@ -22,6 +22,7 @@ pub(super) enum MenuChoice {
         setting: Setting,
         is_forward: bool,
     },
+    OpenReplay,
     OpenLogbook,
     OpenHelp,
     OpenKeyEditor,
@@ -35,6 +36,7 @@ enum MenuItem {
     Picture,
     Back,
     Setting(Setting),
+    Replay,
     Logbook,
     Keys,
     ChangeKeys,
@@ -53,6 +55,7 @@ impl Menu {
             (MenuItem::AdoptVisitedFlight, Key::Enter) => {
                 return Some(MenuChoice::AdoptVisitedFlight);
             }
+            (MenuItem::Replay, Key::Enter) => return Some(MenuChoice::OpenReplay),
             (MenuItem::Logbook, Key::Enter) => return Some(MenuChoice::OpenLogbook),
             (MenuItem::Keys, Key::Enter) => return Some(MenuChoice::OpenHelp),
             (MenuItem::ChangeKeys, Key::Enter | Key::Right) => {
@@ -77,6 +80,7 @@ impl Menu {
                 MenuItem::Setting(setting) => (setting.label(), settings.display_value(setting)),
                 MenuItem::Picture => ("Picture...", String::new()),
                 MenuItem::Back => ("Back", String::new()),
+                MenuItem::Replay => ("Replay", String::new()),
                 MenuItem::Logbook => ("Logbook", String::new()),
                 MenuItem::Keys => ("Keys", String::new()),
                 MenuItem::ChangeKeys => ("Change keys...", String::new()),
@@ -118,6 +122,7 @@ impl Menu {
         );
         items.push(MenuItem::Picture);
         items.extend(settings);
+        items.push(MenuItem::Replay);
         items.extend(logbook.map(|_| MenuItem::Logbook));
         items.extend([MenuItem::Keys, MenuItem::ChangeKeys, MenuItem::Quit]);
         items

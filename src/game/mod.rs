@@ -3,12 +3,12 @@
 //! The game reads no clock, file or environment. Hosts differ only in where those things come from.
 //! Its work has three phases, each in its own file: [`input`], [`tick`] and [`frame`].
 
-mod camera_mode;
 mod compose;
 mod frame;
 mod held_keys;
 mod hints;
 mod input;
+mod instruments;
 mod key_editor;
 mod logbook_browser;
 mod manual_input;
@@ -19,6 +19,8 @@ mod output_limits;
 mod photo;
 mod picture;
 mod real_clock;
+mod recording;
+mod replay;
 mod text_cells;
 mod tick;
 mod viewport;
@@ -28,16 +30,17 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
+use crate::cameras::{CameraKind, CameraRig};
 use crate::flight::Flight;
 use crate::logbook::{Admission, DiscoveryDetector, Logbook, PilotData, StoreReply, StoreRequest};
 use crate::places::{Place, PlaceError};
 use crate::script::{Report, Script, ScriptError, ScriptRunner};
-use crate::settings::{Action, KeyBindings, Setting, Settings};
+use crate::settings::{Action, HudMode, KeyBindings, Setting, Settings};
 use crate::sim::{SavedFlight, SimCommand, Simulation};
 use crate::sound::Soundscape;
+use crate::track::{Chunk, Recorder};
 use crate::ui::Peer;
 use crate::universe::Universe;
-use camera_mode::CameraMode;
 use compose::Compositor;
 use manual_input::ManualInput;
 use messages::Messages;
@@ -46,6 +49,7 @@ use output_limits::OutputLimits;
 pub(crate) use photo::Photo;
 use picture::Picture;
 use real_clock::RealClock;
+pub(crate) use replay::{Clip, ExportFormat};
 pub(crate) use window_size::Window;
 
 pub(crate) struct Game {
@@ -55,6 +59,8 @@ pub(crate) struct Game {
     discoveries: DiscoveryDetector,
     /// A game that starts from a script has no logbook.
     logbook: Option<Logbook>,
+    /// It is `None` only where nobody could open a replay or ask for the track.
+    recorder: Option<Recorder>,
     clock: RealClock,
 
     settings: Settings,
@@ -63,7 +69,11 @@ pub(crate) struct Game {
     manual_input: ManualInput,
     /// The action of the latest key, because pointing at a target twice offers another one.
     last_action: Option<Action>,
-    camera: CameraMode,
+    camera: CameraRig,
+    /// Whether the player or a flag chose the camera, so that a script's `camera` lines are ignored.
+    is_camera_fixed: bool,
+    /// Whether a clip that is saved from the replay shows the instruments.
+    exports_instruments: bool,
     messages: Messages,
 
     host: HostState,
@@ -81,6 +91,17 @@ struct HostState {
     is_recording: bool,
     /// On a server, the command that connects to it, to which a share code can be added.
     ssh_command: Option<String>,
+    /// How far the export of a clip has got, while one is running.
+    export_percent: Option<u8>,
+    /// Whether the player has been told that quitting would cancel that export.
+    has_warned_of_export: bool,
+}
+
+impl HostState {
+    /// A server has nowhere to put a player's files.
+    fn can_export(&self) -> bool {
+        self.ssh_command.is_none()
+    }
 }
 
 /// Who is playing, and from where.
@@ -101,6 +122,9 @@ pub(crate) enum HostRequest {
     /// Start or stop recording.
     Record,
     Photo,
+    /// Save what [`Game::clip_to_export`] returns.
+    Export(ExportFormat),
+    CancelExport,
 }
 
 /// Something that the game has produced for its host to print, store or record.
@@ -111,6 +135,8 @@ pub(crate) enum GameOutput {
     Store(StoreRequest),
     SettingChanged(Setting),
     KeysChanged,
+    /// The next part of the flight's track.
+    Track(Chunk),
 }
 
 impl Game {
@@ -120,8 +146,10 @@ impl Game {
     }
 
     fn with_simulation(sim: Simulation, settings: Settings, window: Window) -> Self {
-        Self {
+        let mut game = Self {
+            camera: CameraRig::new(CameraKind::Cockpit, &sim),
             sim,
+            recorder: None,
             script: None,
             discoveries: DiscoveryDetector::default(),
             logbook: None,
@@ -131,7 +159,8 @@ impl Game {
             mode: Mode::default(),
             manual_input: ManualInput::default(),
             last_action: None,
-            camera: CameraMode::Cockpit,
+            is_camera_fixed: false,
+            exports_instruments: settings.hud != HudMode::Off,
             messages: Messages::default(),
             host: HostState {
                 window,
@@ -139,11 +168,15 @@ impl Game {
                 peers: Vec::new(),
                 is_recording: false,
                 ssh_command: None,
+                export_percent: None,
+                has_warned_of_export: false,
             },
             outputs: Vec::new(),
             picture: Picture::default(),
             compositor: Compositor::default(),
-        }
+        };
+        game.start_recorder();
+        game
     }
 
     /// A pilot's game. If the pilot has a saved flight and starts somewhere else, the game is a
@@ -158,7 +191,11 @@ impl Game {
             Some(save) => {
                 let sim = save.restore(Arc::new(Universe::new(seed)));
                 let mut game = Self::with_simulation(sim, settings, window);
-                game.camera = CameraMode::new(save.is_chasing);
+                game.set_camera(if save.is_chasing {
+                    CameraKind::Chase
+                } else {
+                    CameraKind::Cockpit
+                });
                 game.notify("Welcome back");
                 game
             }
@@ -194,10 +231,42 @@ impl Game {
         self.script.is_some()
     }
 
+    /// Whether a script is flying or a replay is playing. A run with no terminal lasts while this holds.
+    pub(crate) fn is_running_by_itself(&self) -> bool {
+        self.mode.replay.as_ref().map_or(self.is_scripted(), |replay| replay.is_playing)
+    }
+
+    /// The report for the flight that is on the screen.
+    pub(crate) fn report(&self) -> Report {
+        Report::new(self.mode.shown(&self.sim))
+    }
+
+    /// Chooses the camera, in place of any that a script asks for.
+    pub(crate) fn fix_camera(&mut self, kind: CameraKind) {
+        self.set_camera(kind);
+        self.is_camera_fixed = true;
+    }
+
+    fn set_camera(&mut self, kind: CameraKind) {
+        match &mut self.mode.replay {
+            Some(replay) => replay.set_camera(kind),
+            None => self.camera = CameraRig::new(kind, &self.sim),
+        }
+    }
+
+    fn shown_camera(&self) -> CameraKind {
+        self.mode.replay.as_ref().map_or(self.camera.kind(), |replay| replay.camera())
+    }
+
     /// Takes everything that the game has produced since the last call.
     pub(crate) fn take_outputs(&mut self) -> Vec<GameOutput> {
         let requests = self.logbook.iter_mut().flat_map(Logbook::take_requests);
-        self.outputs.drain(..).chain(requests.map(GameOutput::Store)).collect()
+        let chunks = self.recorder.iter_mut().flat_map(Recorder::take_new_chunks);
+        self.outputs
+            .drain(..)
+            .chain(requests.map(GameOutput::Store))
+            .chain(chunks.map(GameOutput::Track))
+            .collect()
     }
 
     pub(crate) fn on_store_reply(&mut self, reply: StoreReply) {
@@ -238,7 +307,10 @@ impl Game {
     /// Asks for the flight to be saved, unless it is a visit or has not changed.
     pub(crate) fn save(&mut self) {
         if let Some(logbook) = &mut self.logbook {
-            logbook.save_flight(SavedFlight::new(&self.sim, self.camera.is_chase()));
+            logbook.save_flight(SavedFlight::new(
+                &self.sim,
+                self.camera.kind() != CameraKind::Cockpit,
+            ));
         }
     }
 
@@ -270,13 +342,14 @@ impl Game {
     }
 
     pub(crate) fn soundscape(&self) -> Soundscape {
-        let mut sound = Soundscape::of(self.flight(), self.sim.helm().throttle);
+        let sim = self.mode.shown(&self.sim);
+        let mut sound = Soundscape::of(sim.flight(), sim.helm().throttle);
         sound.volume =
             if self.settings.mute { 0.0 } else { f32::from(self.settings.volume) / 100.0 };
         sound.chime_count = self.messages.chime_count;
         // The sound goes on under the menu, so that the player can judge the volume.
         let is_silenced =
-            self.mode.is_time_stopped() && !matches!(self.mode.dialog, Some(Dialog::Menu(_)));
+            self.mode.is_view_stopped() && !matches!(self.mode.dialog, Some(Dialog::Menu(_)));
         if is_silenced { sound.ambient_only() } else { sound }
     }
 
@@ -303,6 +376,12 @@ impl Game {
 
     pub(crate) fn set_recording(&mut self, is_recording: bool) {
         self.host.is_recording = is_recording;
+    }
+
+    /// `None` says that no export is running.
+    pub(crate) fn set_export_percent(&mut self, percent: Option<u8>) {
+        self.host.export_percent = percent;
+        self.host.has_warned_of_export &= percent.is_some();
     }
 
     pub(crate) fn resize(&mut self, window: Window) {

@@ -3,16 +3,20 @@
 use super::key_editor::KeyEditor;
 use super::logbook_browser::LogbookBrowser;
 use super::menu::Menu;
-use crate::ui::Map;
+use super::replay::{Replay, ReplayMenu};
+use crate::sim::Simulation;
+use crate::ui::{Map, Readout};
 
-/// The three parts are independent: a dialog can open over the map of a paused game, and closing
-/// it leaves the other two as they were.
+/// The parts are independent: a dialog can open over the map of a paused game, and closing
+/// it leaves the others as they were.
 #[derive(Default)]
 pub(super) struct Mode {
     /// While the map is open it replaces the view, and the flight goes on.
     pub(super) map: Option<Map>,
     pub(super) dialog: Option<Dialog>,
     pub(super) is_paused: bool,
+    /// While a replay is open it is shown in place of the flight and the map, and the flight waits.
+    pub(super) replay: Option<Replay>,
 }
 
 /// A box over the view. Time stops while one is open.
@@ -24,11 +28,38 @@ pub(super) enum Dialog {
     Autopilot,
     Logbook(LogbookBrowser),
     Share,
+    Replay(ReplayMenu),
 }
 
 impl Mode {
     pub(super) fn is_time_stopped(&self) -> bool {
-        self.dialog.is_some() || self.is_paused
+        self.dialog.is_some() || self.is_paused || self.replay.is_some()
+    }
+
+    /// Whether the flight on the screen, live or replayed, is standing still.
+    pub(super) fn is_view_stopped(&self) -> bool {
+        self.dialog.is_some() || self.shows_paused()
+    }
+
+    pub(super) fn shows_paused(&self) -> bool {
+        self.replay.as_ref().map_or(self.is_paused, |replay| !replay.is_playing)
+    }
+
+    pub(super) fn shown_map(&self) -> Option<&Map> {
+        self.map.as_ref().filter(|_| self.replay.is_none())
+    }
+
+    /// The simulation that is on the screen: the replay's, or else the `live` one.
+    pub(super) fn shown<'a>(&'a self, live: &'a Simulation) -> &'a Simulation {
+        self.replay.as_ref().map_or(live, |replay| &replay.moment.sim)
+    }
+
+    /// The figures of the simulation that is on the screen.
+    pub(super) fn readout<'a>(&'a self, live: &'a Simulation) -> Readout<'a> {
+        match &self.replay {
+            Some(replay) => Readout::new(&replay.moment.sim, replay.moment.trip.clone()),
+            None => Readout::new(live, live.trip_status()),
+        }
     }
 
     /// Opens the dialog in place of any other, or closes it if one of its kind is already open.

@@ -32,6 +32,15 @@ pub(super) struct ImageFormat {
     pub(super) max_pixels: u32,
 }
 
+impl OutputLimits {
+    /// A video shows pixels as a terminal with the kitty protocol does, under the text, and at any size.
+    pub(super) fn for_video() -> Self {
+        let terminal =
+            Capabilities { images: Some(ImageProtocol::Kitty), ..Capabilities::default() };
+        Self { terminal: Some(terminal), link_rate: None, max_image_pixels: u32::MAX }
+    }
+}
+
 impl Game {
     /// `may_raise_colors` says that the colour depth is only a guess from the environment.
     pub(crate) fn set_capabilities(&mut self, found: Capabilities, may_raise_colors: bool) {
@@ -113,6 +122,7 @@ impl Game {
         let is_good_moment = self.clock.ticks() > DELAY_TICKS
             && self.messages.toast().is_none()
             && self.mode.dialog.is_none()
+            && self.mode.replay.is_none()
             && (self.sim.helm().throttle == 0.0 || self.sim.helm().autopilot().is_some())
             && self.settings.hud != HudMode::Off
             && self.settings.glyphs == Glyphs::Braille

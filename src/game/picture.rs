@@ -3,16 +3,17 @@
 use glam::UVec2;
 
 use super::viewport::Viewport;
+use crate::cameras::Viewpoint;
 use crate::flight::Flight;
 use crate::raster::{Bitmap, Camera, Framebuffer, Overlay};
-use crate::scene::{Scene, ShipPose, View, Viewpoint};
+use crate::scene::{Scene, ShipPose, View};
 use crate::term::{Cell, CellFitter, CellRole, Color, ColorDepth, Glyphs, Image, Screen, ViewArea};
 
 /// Everything here is a cache or a reused buffer, so no frame depends on the one before it.
 #[derive(Default)]
 pub(super) struct Picture {
-    /// A scene belongs to one universe, and is made when it is first needed.
-    scene: Option<Scene>,
+    /// A scene belongs to the universe with this seed, and is made when it is first needed.
+    scene: Option<(u64, Scene)>,
     pub(super) frame: Framebuffer,
     pub(super) overlay: Overlay,
     /// The framebuffer after tone mapping.
@@ -23,11 +24,6 @@ pub(super) struct Picture {
 }
 
 impl Picture {
-    /// Call this when the next frame may be of another universe.
-    pub(super) fn forget_scene(&mut self) {
-        self.scene = None;
-    }
-
     /// Empties the overlay, ready for a new frame.
     pub(super) fn begin(&mut self, viewport: &Viewport) {
         let size = viewport.overlay_size();
@@ -44,7 +40,9 @@ impl Picture {
         is_motion_reduced: bool,
     ) -> Camera {
         let camera = viewport.camera(&viewpoint);
-        let scene = self.scene.get_or_insert_with(|| Scene::new(flight.neighbourhood().universe()));
+        let universe = flight.neighbourhood().universe();
+        self.scene.take_if(|(seed, _)| *seed != universe.seed());
+        let (_, scene) = self.scene.get_or_insert_with(|| (universe.seed(), Scene::new(universe)));
         let view = View::new(flight, viewpoint, camera, is_motion_reduced);
         scene.draw(&view, &[ShipPose::of(flight)], &mut self.frame, &mut self.overlay);
         self.tone_map();

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::camera_mode::CameraMode;
 use super::{Game, GameOutput};
 use crate::flight::{Status, TICKS_PER_SECOND};
 use crate::logbook::{DiscoveryDetector, Lesson};
@@ -44,12 +43,27 @@ impl Game {
                 Some(script) => self.fly_by_script(script),
                 None => self.fly_by_player(),
             }
-            self.camera.advance(self.sim.flight());
+            self.camera.advance(&self.sim);
             self.update_logbook(is_by_hand);
+            self.record_tick();
+        } else if self.mode.dialog.is_none() {
+            let turn = self.manual_input.tick_camera();
+            self.shown_look().turn(turn);
+            self.advance_replay();
         }
         self.sim.extend_prediction();
         if self.clock.ticks() % TICKS_BETWEEN_SAVES == 1 {
             self.save();
+        }
+    }
+
+    fn advance_replay(&mut self) {
+        let Some(replay) = &mut self.mode.replay else { return };
+        let (chime_count, caption) = (replay.moment.chime_count, replay.moment.caption.clone());
+        replay.advance();
+        self.messages.chime_count += u32::from(replay.moment.chime_count > chime_count);
+        if replay.moment.caption != caption {
+            self.outputs.extend(replay.moment.caption.clone().map(GameOutput::Caption));
         }
     }
 
@@ -79,13 +93,14 @@ impl Game {
             match script.step(&mut self.sim) {
                 Ok(ScriptEvent::Ticked) => ticks -= 1,
                 Ok(ScriptEvent::Restarted) => {
-                    self.picture.forget_scene();
-                    self.camera = CameraMode::new(self.camera.is_chase());
+                    self.on_ship_jumped();
                     // The place where the ship starts is no discovery.
                     self.discoveries = DiscoveryDetector::default();
                     self.discoveries.detect(self.sim.flight());
                 }
-                Ok(ScriptEvent::ChaseCamera(is_on)) => self.camera = CameraMode::new(is_on),
+                Ok(ScriptEvent::Jumped) => self.on_ship_jumped(),
+                Ok(ScriptEvent::Camera(_)) if self.is_camera_fixed => {}
+                Ok(ScriptEvent::Camera(kind)) => self.set_camera(kind),
                 Ok(ScriptEvent::Report(report)) => self.outputs.push(GameOutput::Report(report)),
                 Ok(ScriptEvent::Caption(text)) => {
                     self.messages.set_caption(&text);

@@ -4,8 +4,8 @@ use glam::{DVec3, UVec2, Vec2};
 use ratatui::layout::{Position, Rect};
 
 use super::output_limits::ImageFormat;
+use crate::cameras::Viewpoint;
 use crate::raster::Camera;
-use crate::scene::Viewpoint;
 use crate::term::{DOTS_PER_CELL, Glyphs, ImageProtocol};
 
 const CLASSIC_SIZE: UVec2 = UVec2::splat(64);
@@ -75,7 +75,7 @@ impl Viewport {
         };
         let factor =
             (MAX_SUPERSAMPLED_PIXELS / size.element_product() as f32).sqrt().clamp(1.0, wanted);
-        let tan_half_fov = Vec2::new(self.aspect(), 1.0) * TAN_HALF_FOV;
+        let tan_half_fov = Vec2::new(self.aspect(), 1.0) * TAN_HALF_FOV / viewpoint.zoom as f32;
         Camera::new(
             viewpoint.attitude.as_quat(),
             (size.as_vec2() * factor).round().as_uvec2(),
@@ -110,7 +110,8 @@ impl Viewport {
 
     /// The direction in space that a point of the view shows.
     pub(super) fn direction_of(&self, point: Vec2, viewpoint: &Viewpoint) -> DVec3 {
-        (self.camera(viewpoint).view_to_world() * (point * TAN_HALF_FOV).extend(1.0)).as_dvec3()
+        let camera = self.camera(viewpoint);
+        (camera.view_to_world() * (point * camera.tan_half_fov.y).extend(1.0)).as_dvec3()
     }
 
     /// The view's columns and rows.

@@ -27,6 +27,7 @@ pub fn run() -> ExitCode {
     let outcome = match cli.command {
         None => local::play(&cli.play),
         Some(CliCommand::Tour(args)) => commands::tour(&args),
+        Some(CliCommand::Replay(args)) => commands::replay(&args),
         Some(CliCommand::Shot(args)) => commands::shot(&args),
         Some(CliCommand::Sector(args)) => commands::sector(&args),
         Some(CliCommand::Fly(args)) => commands::fly(&args),

@@ -4,7 +4,6 @@
 //! given. Drawing fills caches, but changes nothing that a later picture depends on.
 
 mod cache;
-mod chase_camera;
 mod color_gradient;
 mod draw_list;
 mod landmarks;
@@ -20,14 +19,13 @@ mod world;
 
 use crate::raster::{Framebuffer, Overlay};
 use crate::universe::Universe;
-pub(crate) use chase_camera::ChaseCamera;
 use draw_list::DrawList;
 use landmarks::Landmarks;
 use props::Props;
 pub(crate) use ship::ShipPose;
 use ship::{Cockpit, Hull};
 use space::{Asteroids, BeltHaze, Galaxy, Starfield};
-pub(crate) use view::{View, Viewpoint};
+pub(crate) use view::View;
 use world::Worlds;
 
 /// The renderer for one universe. It holds meshes and caches, all of bounded size.

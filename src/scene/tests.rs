@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, I64Vec3, UVec2, Vec2};
 
 use super::*;
+use crate::cameras::Viewpoint;
 use crate::flight::{Controls, Flight, Ship, Status, TICKS_PER_SECOND, facing};
 use crate::math::simd::{F32x16, LANES, gather, splat};
 use crate::raster::{Camera, Pixel, Radiance, Rgb, luma};
@@ -66,7 +67,7 @@ fn render_view(scene: &mut Scene, view: &View, ships: &[ShipPose]) -> (Framebuff
 
 /// A 64 by 64 view with no cockpit, from `offset` metres off a flight's ship in the sector's axes.
 fn outside_view(flight: &Flight, offset: DVec3, forward: DVec3, up: DVec3) -> View<'_> {
-    let viewpoint = Viewpoint { offset, attitude: facing(forward, up), has_cockpit: false };
+    let viewpoint = Viewpoint::outside(offset, facing(forward, up));
     let camera = Camera::new(viewpoint.attitude.as_quat(), UVec2::splat(64), Vec2::splat(0.7));
     View::new(flight, viewpoint, camera, false)
 }
@@ -380,24 +381,6 @@ fn a_hull_that_the_eye_is_inside_is_not_drawn() {
         render_ships(&view, &[ShipPose::of(&flight)]).pixels,
         render_ships(&view, &[]).pixels
     );
-}
-
-#[test]
-fn the_chase_camera_lags_in_a_turn_and_then_catches_up() {
-    let (mut flight, mut chase) = (in_open_space(), ChaseCamera::default());
-    let mut lag_after = |seconds: u32, controls: Controls| {
-        for _ in 0..seconds * TICKS_PER_SECOND {
-            flight.tick(controls);
-            chase.advance(&flight);
-        }
-        chase
-            .viewpoint(&flight)
-            .attitude
-            .angle_between(ChaseCamera::default().viewpoint(&flight).attitude)
-    };
-    let in_turn = lag_after(2, Controls { turn: DVec3::Y, ..Controls::IDLE });
-    assert!((0.1..0.401).contains(&in_turn), "the camera lags by {in_turn} radians");
-    assert!(lag_after(4, Controls::IDLE) < 1e-3);
 }
 
 /// The point of the ground in the direction `up` from a world's centre, at time zero.

@@ -1,7 +1,8 @@
 //! Where, when and how a picture is taken.
 
-use glam::{DQuat, DVec3, Vec3A};
+use glam::{DVec3, Vec3A};
 
+use crate::cameras::Viewpoint;
 use crate::flight::{Flight, Fluid};
 use crate::raster::Camera;
 use crate::universe::{BodyKind, BodyState, Neighbourhood, PlacedSystem};
@@ -25,17 +26,6 @@ pub(crate) struct View<'a> {
     pub(super) has_cockpit: bool,
     /// Whether to leave out what streams past or flickers: dust, plankton and the entry glow.
     pub(super) is_motion_reduced: bool,
-}
-
-/// The place of a camera relative to the ship that it travels with.
-#[derive(Clone, Copy)]
-pub(crate) struct Viewpoint {
-    /// Metres from the ship, in the sector's axes. Zero is the pilot's seat.
-    pub(super) offset: DVec3,
-    /// Turns the camera's axes into the sector's.
-    pub(crate) attitude: DQuat,
-    /// Whether the cockpit frames the view.
-    pub(crate) has_cockpit: bool,
 }
 
 impl<'a> View<'a> {
@@ -89,12 +79,5 @@ impl<'a> View<'a> {
     pub(super) fn flicker_time(&self) -> f32 {
         const PERIOD_S: f64 = 1e3;
         (self.time % PERIOD_S) as f32
-    }
-}
-
-impl Viewpoint {
-    /// The view from the pilot's seat.
-    pub(crate) fn cockpit(flight: &Flight) -> Self {
-        Self { offset: DVec3::ZERO, attitude: flight.ship.attitude, has_cockpit: true }
     }
 }

@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 
+use crate::cameras::CameraKind;
 use crate::flight::{AttitudeHold, Controls, Task};
 use crate::places::Place;
 use crate::sim::VelocityHold;
@@ -51,7 +52,7 @@ enum ScriptCommand {
     TargetMark,
     Autopilot(Task),
     Caption(String),
-    ChaseCamera(bool),
+    Camera(CameraKind),
     Within(Deferred),
     Report,
 }

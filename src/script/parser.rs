@@ -2,9 +2,12 @@
 
 use std::str::FromStr;
 
+use clap::ValueEnum;
 use glam::DVec3;
+use strum::VariantArray;
 
 use super::{Deferred, Script, ScriptCommand, ScriptError, ScriptLine};
+use crate::cameras::CameraKind;
 use crate::flight::{AttitudeHold, Controls, MAX_WARP, TICKS_PER_SECOND, Task};
 use crate::places::PlaceError;
 use crate::sim::VelocityHold;
@@ -29,7 +32,7 @@ const USAGES: [(&str, &str); 17] = [
     ("set", "set pos X Y Z, or set vel X Y Z"),
     ("warp", "warp N, or warp auto"),
     ("caption", "caption TEXT"),
-    ("camera", "camera chase, or camera cockpit"),
+    ("camera", "camera cockpit, chase, orbit, flyby, target or auto"),
     ("within", "within METRES, and then a caption, camera or warp line"),
     ("face", "face prograde, retrograde, target, level or off"),
     ("keep", "keep still, hover, match or off"),
@@ -149,7 +152,15 @@ fn command(verb: &str, rest: &[&str]) -> Result<ScriptCommand, String> {
             stick: look_up("control", name, &CONTROLS)?,
             ticks: ticks(seconds)?,
         },
-        ("camera", [view @ ("chase" | "cockpit")]) => ScriptCommand::ChaseCamera(*view == "chase"),
+        ("camera", [name]) => {
+            ScriptCommand::Camera(CameraKind::from_str(name, true).map_err(|_| {
+                unknown(
+                    "camera",
+                    name,
+                    &Vec::from_iter(CameraKind::VARIANTS.iter().map(|kind| kind.name())),
+                )
+            })?)
+        }
         ("warp", ["auto"]) => ScriptCommand::AutoWarp,
         ("warp", [factor]) => {
             let factor = number(factor.trim_end_matches('x'), 1.0, MAX_WARP.into(), "times")?;

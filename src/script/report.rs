@@ -29,7 +29,7 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(super) fn new(sim: &Simulation) -> Self {
+    pub(crate) fn new(sim: &Simulation) -> Self {
         let flight = sim.flight();
         let (ship, reference) = (&flight.ship, flight.surroundings().reference);
         let (origin, drift) =

@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::auto_warp::AutoWarp;
 use super::{Deferred, Report, Script, ScriptCommand, ScriptError, ScriptLine};
+use crate::cameras::CameraKind;
 use crate::flight::{AutopilotRefusal, Controls, Flight};
 use crate::places::{Place, PlaceError};
 use crate::sim::{CommandOutcome, Notice, Rejection, SimCommand, Simulation};
@@ -30,7 +31,9 @@ pub(crate) enum ScriptEvent {
     Ticked,
     /// It replaced the simulation with a new one.
     Restarted,
-    ChaseCamera(bool),
+    /// It put the ship somewhere else, or changed its velocity at a stroke.
+    Jumped,
+    Camera(CameraKind),
     Caption(String),
     Report(Box<Report>),
     Ended,
@@ -123,7 +126,7 @@ impl ScriptRunner {
                 return Ok(Some(ScriptEvent::Restarted));
             }
             ScriptCommand::Caption(text) => return Ok(Some(ScriptEvent::Caption(text))),
-            ScriptCommand::ChaseCamera(is_on) => return Ok(Some(ScriptEvent::ChaseCamera(is_on))),
+            ScriptCommand::Camera(kind) => return Ok(Some(ScriptEvent::Camera(kind))),
             ScriptCommand::Report => {
                 return Ok(Some(ScriptEvent::Report(Box::new(Report::new(sim)))));
             }
@@ -155,12 +158,14 @@ impl ScriptRunner {
             ScriptCommand::TargetMark => SimCommand::TargetMark,
             ScriptCommand::Autopilot(task) => SimCommand::EngageAutopilot(task),
         };
+        let is_jump =
+            matches!(sim_command, SimCommand::SetPosition(_) | SimCommand::SetVelocity(_));
         match sim.apply(sim_command) {
             CommandOutcome::Rejected(Rejection::Autopilot(refusal)) => {
                 Err(LineFailure::Refused(refusal))
             }
             CommandOutcome::Rejected(Rejection::NoMark) => Err(LineFailure::NoMark),
-            _ => Ok(None),
+            _ => Ok(is_jump.then_some(ScriptEvent::Jumped)),
         }
     }
 

@@ -69,6 +69,7 @@ pub(crate) enum Action {
     Share,
     Photo,
     Record,
+    Replay,
     Help,
     /// Flies again after a crash, centres the map, or opens the autopilot's list.
     Confirm,
@@ -138,6 +139,7 @@ const DEFAULT_KEYS: &[(Action, &[Key])] = &[
     (Action::Share, &[Key::Char('/')]),
     (Action::Photo, &[Key::Char(';')]),
     (Action::Record, &[Key::Char('y')]),
+    (Action::Replay, &[Key::Backspace]),
     (Action::Help, &[Key::Char('?')]),
 ];
 

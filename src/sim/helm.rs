@@ -34,7 +34,8 @@ pub(crate) struct Helm {
     trip_count: u64,
 }
 
-/// An aid that fires the thrusters to keep a velocity. The variants' names are stored in saves.
+/// An aid that fires the thrusters to keep a velocity. Saves store the variants by name, and tracks by
+/// their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum VelocityHold {
     /// Stays still relative to the surroundings.
@@ -69,11 +70,15 @@ pub(super) struct HelmSnapshot {
 
 impl Helm {
     pub(super) fn new(flight: &Flight) -> Self {
+        Self::with_target(targeting::initial(flight))
+    }
+
+    pub(crate) fn with_target(target: Option<Target>) -> Self {
         Self {
             throttle: 0.0,
             velocity_hold: None,
             attitude_hold: None,
-            target: targeting::initial(flight),
+            target,
             mark: None,
             warp: 1,
             max_warp: MAX_WARP,

@@ -11,7 +11,9 @@ mod targeting;
 
 use std::sync::Arc;
 
-use crate::flight::{Controls, Flight, Status, Target, TripPrediction};
+use serde::{Deserialize, Serialize};
+
+use crate::flight::{Controls, Flight, Status, Target, Task, TripPrediction};
 use crate::universe::{GivenNames, Sector};
 pub(crate) use command::{CommandOutcome, Direction, Rejection, SimCommand};
 pub(crate) use helm::{Helm, Notice, VelocityHold};
@@ -26,6 +28,16 @@ pub(crate) struct Simulation {
     scanned: Option<Target>,
 }
 
+/// What the instruments say of the autopilot's trip. Tracks store these fields by their order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TripStatus {
+    /// What the autopilot is doing, such as "climbing clear".
+    pub(crate) activity: String,
+    pub(crate) ends_in_orbit: bool,
+    /// The flight time at which it will arrive at the target, once that has been predicted.
+    pub(crate) arrival_time: Option<f64>,
+}
+
 struct NumberedPrediction {
     /// Which trip this predicts, from [`Helm::trip_number`].
     trip_number: u64,
@@ -37,7 +49,7 @@ impl Simulation {
         Self::with_helm(Helm::new(&flight), flight)
     }
 
-    fn with_helm(helm: Helm, flight: Flight) -> Self {
+    pub(crate) fn with_helm(helm: Helm, flight: Flight) -> Self {
         Self { flight, helm, prediction: None, scanned: None }
     }
 
@@ -75,6 +87,14 @@ impl Simulation {
     /// The flight time at which the autopilot will arrive at the target, once that has been predicted.
     pub(crate) fn arrival_time(&self) -> Option<f64> {
         self.prediction().filter(|_| self.helm.is_bound_for_the_target())?.arrival()
+    }
+
+    pub(crate) fn trip_status(&self) -> Option<TripStatus> {
+        self.helm.autopilot().map(|autopilot| TripStatus {
+            activity: autopilot.describe(&self.flight),
+            ends_in_orbit: autopilot.task() == Task::Orbit,
+            arrival_time: self.arrival_time(),
+        })
     }
 
     /// Applies the names that pilots have given to bodies. The flight itself does not change.

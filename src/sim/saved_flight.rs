@@ -15,7 +15,7 @@ use crate::universe::Universe;
 pub(crate) struct SavedFlight {
     flight: FlightSnapshot,
     helm: HelmSnapshot,
-    /// Whether the chase camera was on.
+    /// Whether the ship was seen from outside. It then resumes with the chase camera.
     pub(crate) is_chasing: bool,
     /// The ship's place as a share code, which `paledot log` prints.
     #[serde(with = "as_text")]

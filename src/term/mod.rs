@@ -17,6 +17,7 @@ mod image;
 mod input;
 mod input_decoder;
 mod pacer;
+mod painter;
 mod palette;
 mod screen;
 
@@ -30,5 +31,6 @@ pub(crate) use image::{Image, ImageProtocol};
 pub(crate) use input::{Input, Key, KeyEventType, MouseAction};
 pub(crate) use input_decoder::InputDecoder;
 pub(crate) use pacer::{AckSource, PacingLimits};
+pub(crate) use painter::{GifEncoder, ScreenPainter};
 pub(crate) use palette::ColorDepth;
 pub(crate) use screen::{Cell, CellRole, Color, Screen, ViewArea};

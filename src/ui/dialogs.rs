@@ -56,6 +56,7 @@ pub(crate) fn draw_autopilot_list(hud: &mut Hud, sim: &Simulation) {
         line(Action::Scan, "scan for a wonder"),
         line(Action::Mark, "bookmark this spot"),
         line(Action::ReturnToMark, "fly back to the mark"),
+        line(Action::Replay, "replay, save a clip"),
     ]);
     draw_dialog(hud, "Autopilot".fg(TEXT), lines);
 }
@@ -102,7 +103,8 @@ pub(crate) fn draw_crash_if_wrecked(hud: &mut Hud, flight: &Flight) {
         Crash::Crushed(giant) => format!("Crushed in the depths of {}.", name(giant)),
     };
     let again = key_line(&hud.bindings.label(&[Action::Confirm]), "fly again");
-    draw_dialog(hud, "Crashed".fg(DANGER), vec![cause.into(), Line::default(), again]);
+    let replay = key_line(&hud.bindings.label(&[Action::Replay]), "see the replay");
+    draw_dialog(hud, "Crashed".fg(DANGER), vec![cause.into(), Line::default(), again, replay]);
 }
 
 /// Draws lines in a box. It is centred on the view if it fits there, and on the window if not.
@@ -142,5 +144,5 @@ fn bordered_block<'a>(hud: &Hud, title: Span<'a>) -> Block<'a> {
 
 /// A line with keys in one column and their effect in the next.
 pub(super) fn key_line(keys: &str, effect: &str) -> Line<'static> {
-    Line::from_iter([format!("{keys:<8} ").fg(ACCENT), effect.to_owned().into()])
+    Line::from_iter([format!("{keys:<9} ").fg(ACCENT), effect.to_owned().into()])
 }

@@ -10,8 +10,8 @@ use crate::settings::Action::{self, *};
 use crate::settings::KeyBindings;
 
 /// The widths of the left column and of both columns.
-const LEFT_WIDTH: usize = 39;
-const FULL_WIDTH: u16 = 72;
+const LEFT_WIDTH: usize = 40;
+const FULL_WIDTH: u16 = 74;
 
 pub(crate) fn draw_help(hud: &mut Hud) {
     let (window, keys) = (hud.buffer.area, hud.bindings);
@@ -19,6 +19,24 @@ pub(crate) fn draw_help(hud: &mut Hud) {
     let is_roomy = window.width >= FULL_WIDTH + BORDER_COLUMNS
         && usize::from(window.height - BORDER_ROWS) >= left.len();
     let lines = if is_roomy { side_by_side(left, right_column(keys)) } else { brief(keys) };
+    draw_dialog(hud, "Controls".fg(TEXT), lines);
+}
+
+pub(crate) fn draw_replay_help(hud: &mut Hud) {
+    let keys = hud.bindings;
+    let line = |actions: &[Action], effect: &str| key_line(&keys.label(actions), effect);
+    let lines = vec![
+        line(&[Brake], "play, pause"),
+        line(&[SlideLeft, SlideRight], "seek; PgUp PgDn a minute"),
+        line(&[WarpDown, WarpUp], "slower, faster"),
+        line(&[Camera], "next camera"),
+        line(&Action::STEER, "move it, while paused"),
+        line(&[ZoomIn, ZoomOut, RollLeft, RollRight], "zoom it, roll it"),
+        line(&[FacePrograde, FaceRetrograde], "start, end the clip here"),
+        line(&[Photo, Share], "photo, share code"),
+        line(&[Confirm], "save clip, fly from here"),
+        line(&[Menu], "leave the replay"),
+    ];
     draw_dialog(hud, "Controls".fg(TEXT), lines);
 }
 
@@ -63,12 +81,12 @@ fn right_column(keys: &KeyBindings) -> Vec<Line<'static>> {
         line(&[Scan], "scan for a wonder"),
         line(&[Logbook, Mark], "logbook, bookmark"),
         line(&[Share, Photo, Record], "share, photo, record"),
+        line(&[Replay], "replay, save a clip"),
         Line::default(),
         heading("GAME"),
-        line(&[Camera], "chase camera"),
+        line(&[Camera, ZoomIn, ZoomOut], "next camera; zoom"),
         line(&[Glyphs, Resolution, Color], "glyphs, detail, colours"),
-        line(&[Action::Hud], "fewer instruments"),
-        line(&[Mute], "mute"),
+        line(&[Action::Hud, Mute], "fewer instruments; mute"),
         line(&[Menu], "settings, change keys"),
         line(&[Quit], "save and quit"),
     ]
@@ -87,11 +105,11 @@ fn brief(keys: &KeyBindings) -> Vec<Line<'static>> {
         ),
         line(&[FacePrograde, FaceRetrograde, FaceTarget, FaceLevel], "pro, retro, target, level"),
         line(&[NextTarget, TargetAhead, Map], "target: next, ahead, map"),
-        line(&[Go, Orbit, Land], &format!("go, orbit, land; {} more", key(Confirm))),
+        line(&[Go, Orbit, Land, Confirm], "go, orbit, land, more"),
         line(&[WarpUp, WarpDown, Pause], &format!("warp; pause; {} assist", key(Assist))),
         line(&[Scan, Logbook, Mark, Share], "scan, logbook, mark, share"),
         line(&[Camera, Photo, Record, Mute], "camera, photo, rec, mute"),
-        line(&[Quit], &format!("quit; {} settings", key(Menu))),
+        line(&[Quit], &format!("quit; {} settings, replay", key(Menu))),
     ]
 }
 

@@ -11,6 +11,7 @@ mod peer;
 mod readout;
 mod status_lines;
 mod theme;
+mod timeline;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -23,7 +24,7 @@ use crate::term::Glyphs;
 pub(crate) use dialogs::{
     draw_autopilot_list, draw_crash_if_wrecked, draw_invitation, draw_share_code,
 };
-pub(crate) use help::draw_help;
+pub(crate) use help::{draw_help, draw_replay_help};
 pub(crate) use layout::{Layout, LayoutRules, SMALLEST, ViewShape};
 pub(crate) use list::{List, Row};
 pub(crate) use map::{Map, MapLayout};
@@ -36,6 +37,7 @@ pub(crate) use status_lines::{
     draw_notices_alone,
 };
 pub(crate) use theme::{BACKGROUND, basic_color};
+pub(crate) use timeline::Timeline;
 
 /// Where and how the widgets draw. A widget that covers the view must give its cells a background.
 pub(crate) struct Hud<'a> {

@@ -3,10 +3,10 @@
 use glam::DVec3;
 
 use crate::flight::{
-    Conic, ConicOutcome, Flight, HULL_RADIUS, Status, Target, Task, cruise_seconds, is_low,
+    Conic, ConicOutcome, Flight, HULL_RADIUS, Status, Target, cruise_seconds, is_low,
     seconds_to_brake,
 };
-use crate::sim::{Helm, Simulation};
+use crate::sim::{Helm, Simulation, TripStatus};
 use crate::universe::{Body, BodyKind, BodyState};
 
 /// Below this speed, in m/s, the ship counts as standing still.
@@ -15,6 +15,7 @@ const STILL_SPEED: f64 = 1.0;
 pub(crate) struct Readout<'a> {
     pub(super) flight: &'a Flight,
     pub(super) helm: &'a Helm,
+    pub(super) trip: Option<TripStatus>,
     pub(super) nearest: Option<BodyState<'a>>,
     /// Metres from the hull to the ground, or to the sea where there is one.
     pub(super) altitude: Option<f64>,
@@ -48,7 +49,8 @@ pub(super) struct TargetReadout<'a> {
 }
 
 impl<'a> Readout<'a> {
-    pub(crate) fn new(sim: &'a Simulation) -> Self {
+    /// The `trip` is given separately, because a replayed simulation has no autopilot to ask.
+    pub(crate) fn new(sim: &'a Simulation, trip: Option<TripStatus>) -> Self {
         const BRAKE_WARNING_SECONDS: f64 = 10.0;
         let (flight, helm) = (sim.flight(), sim.helm());
         let (position, nearest) = (flight.ship.position, flight.nearest());
@@ -59,7 +61,7 @@ impl<'a> Readout<'a> {
             (state.altitude_of(position, flight.time()) - HULL_RADIUS)
                 .min(over_the_sea.unwrap_or(f64::MAX))
         });
-        let is_controlled = helm.autopilot().is_some() || helm.velocity_hold.is_some();
+        let is_controlled = trip.is_some() || helm.velocity_hold.is_some();
         let body_below = nearest.map(|state| state.body).zip(altitude);
         Self {
             flight,
@@ -67,10 +69,13 @@ impl<'a> Readout<'a> {
             nearest,
             altitude,
             velocity,
-            regime: Regime::of(flight, velocity, helm),
-            target: sim.target().map(|target| TargetReadout::new(target, sim, body_below)),
+            regime: Regime::of(flight, velocity, trip.as_ref()),
+            target: sim
+                .target()
+                .map(|target| TargetReadout::new(target, sim, trip.as_ref(), body_below)),
             seconds_to_brake: seconds_to_brake(flight)
                 .filter(|&seconds| seconds < BRAKE_WARNING_SECONDS && !is_controlled),
+            trip,
         }
     }
 
@@ -97,7 +102,7 @@ impl<'a> Readout<'a> {
 }
 
 impl<'a> Regime<'a> {
-    fn of(flight: &'a Flight, velocity: DVec3, helm: &Helm) -> Self {
+    fn of(flight: &'a Flight, velocity: DVec3, trip: Option<&TripStatus>) -> Self {
         let here = flight.surroundings();
         let Some(state) = here.reference else { return Self::Open };
         let (ship, body) = (&flight.ship, state.body);
@@ -106,7 +111,7 @@ impl<'a> Regime<'a> {
         let is_orbit_irrelevant = flight.is_cruising()
             || velocity.length() < STILL_SPEED
             || here.belt.is_some_and(|belt| belt.gap_to(ship.position) < 0.0)
-            || helm.autopilot().is_some_and(|autopilot| autopilot.task() != Task::Orbit);
+            || trip.is_some_and(|trip| !trip.ends_in_orbit);
         if is_low(ship, &state) && body.kind != BodyKind::Star && outcome != ConicOutcome::Orbit {
             let depth = Some(-state.height_of(ship.position))
                 .filter(|&depth| depth > 0.0 && body.kind.has_sea());
@@ -120,7 +125,12 @@ impl<'a> Regime<'a> {
 }
 
 impl<'a> TargetReadout<'a> {
-    fn new(target: &'a Target, sim: &Simulation, body_below: Option<(&Body, f64)>) -> Self {
+    fn new(
+        target: &'a Target,
+        sim: &Simulation,
+        trip: Option<&TripStatus>,
+        body_below: Option<(&Body, f64)>,
+    ) -> Self {
         /// A longer estimate is not shown.
         const MAX_ESTIMATE_SECONDS: f64 = 99.0 * 3600.0;
         /// A cruise counts as heading for the target while the cosine of its error is above this.
@@ -150,7 +160,10 @@ impl<'a> TargetReadout<'a> {
             offset,
             range,
             closing,
-            seconds_to_arrive: sim.arrival_time().map(|time| time - flight.time()).or(estimate),
+            seconds_to_arrive: trip
+                .and_then(|trip| trip.arrival_time)
+                .map(|time| time - flight.time())
+                .or(estimate),
         }
     }
 }

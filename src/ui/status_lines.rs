@@ -1,7 +1,7 @@
 //! The header above the view, the hint line below it, and the captions and alarm that cross it.
 
 use ratatui::layout::{Constraint, Margin, Rect};
-use ratatui::style::Stylize;
+use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
@@ -11,9 +11,12 @@ use crate::settings::Action;
 use crate::text::units;
 
 /// The states of the game, as opposed to the ship, that the header shows.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct HeaderFlags {
+    pub(crate) is_replay: bool,
     pub(crate) is_recording: bool,
+    /// How far the saving of a clip has got.
+    pub(crate) export_percent: Option<u8>,
     pub(crate) is_store_unwritable: bool,
     pub(crate) is_paused: bool,
     /// Whether the link to the terminal is limiting the picture.
@@ -48,8 +51,8 @@ pub(crate) fn draw_header(hud: &mut Hud, readout: &Readout, flags: HeaderFlags) 
     if hud.layout.left.is_none() {
         return summary(readout, flags, area.width).render(area, hud.buffer);
     }
-    let state = match readout.helm.autopilot() {
-        Some(autopilot) => format!("  autopilot: {}", autopilot.describe(readout.flight)),
+    let state = match &readout.trip {
+        Some(trip) => format!("  autopilot: {}", trip.activity),
         None => format!("  {}", readout.situation()),
     };
     let title = Line::from_iter(
@@ -73,6 +76,8 @@ fn slow_link_note(flags: HeaderFlags) -> Option<Span<'static>> {
 /// Names each mode that is on, and so makes the game behave differently from what a newcomer expects.
 fn modes(readout: &Readout, flags: HeaderFlags) -> impl Iterator<Item = Span<'static>> {
     let modes = [
+        flags.is_replay.then(|| "  replay".fg(TARGET)),
+        flags.export_percent.map(|percent| format!("  saving {percent}%").fg(ACCENT)),
         flags.is_recording.then(|| "  rec".fg(DANGER)),
         flags.is_store_unwritable.then(|| "  not saving".fg(DANGER)),
         flags.is_paused.then(|| "  paused".fg(TARGET)),
@@ -98,7 +103,7 @@ fn summary(readout: &Readout, flags: HeaderFlags, width: u16) -> Line<'static> {
         format!("  {}", units::speed(readout.velocity.length())).fg(TEXT),
         format!("  {}", units::percent(readout.helm.throttle)).fg(ACCENT),
     ];
-    let autopilot = readout.helm.autopilot().map(|_| "  auto".fg(ACCENT));
+    let autopilot = readout.trip.as_ref().map(|_| "  auto".fg(ACCENT));
     let situation = autopilot.is_none().then(|| format!("  {}", readout.situation()).fg(TEXT));
     let target = readout.target.filter(|reading| !reading.target.is_reached(readout.flight));
     let target = target.map(|reading| {
@@ -122,11 +127,17 @@ fn summary(readout: &Readout, flags: HeaderFlags, width: u16) -> Line<'static> {
     line
 }
 
-/// With the instruments off, draws only what the player could not do without: a pause and a toast.
-pub(crate) fn draw_notices_alone(hud: &mut Hud, is_paused: bool, toast: Option<&str>) {
+/// With the instruments off, draws only what the player could not do without: a pause, the
+/// progress of an export, and a toast.
+pub(crate) fn draw_notices_alone(hud: &mut Hud, flags: HeaderFlags, toast: Option<&str>) {
     let top = hud.layout.header.y;
-    if is_paused {
-        draw_centred_in_view(hud, " paused ".fg(TARGET), top);
+    let states = [
+        flags.is_paused.then(|| "paused".to_owned()),
+        flags.export_percent.map(|percent| format!("saving {percent}%")),
+    ];
+    let states = Vec::from_iter(states.into_iter().flatten()).join("  ");
+    if !states.is_empty() {
+        draw_centred_in_view(hud, format!(" {states} ").fg(TARGET), top);
     }
     if let Some(toast) = toast {
         draw_centred_in_view(hud, format!(" {toast} ").fg(TARGET), top + 1);
@@ -146,14 +157,18 @@ pub(crate) fn draw_hint(hud: &mut Hud, hint: &Hint) {
     let parts = message.chain(hint.keys.iter().map(KeyHint::spans));
     let mut line = join_those_that_fit(parts.map(|part| [part, vec![GAP.into()]].concat()), room);
     line.extend(help);
+    // With the instruments off, the hint lies over the view.
+    hud.buffer.set_style(hud.layout.hint, Style::new().bg(BACKGROUND));
     line.centered().render(area, hud.buffer);
 }
 
-/// Draws a subtitle whose last line is on the view's last row.
-pub(crate) fn draw_caption(hud: &mut Hud, text: &str) {
+/// Draws a subtitle whose last line is on the view's last row, or else just above the timeline.
+pub(crate) fn draw_caption(hud: &mut Hud, text: &str, has_timeline: bool) {
     let view = hud.layout.view;
+    let bottom =
+        if has_timeline { view.bottom().min(hud.layout.hint.y - 1) } else { view.bottom() };
     let lines = textwrap::wrap(text, usize::from(view.width) - 2);
-    for (line, y) in lines.iter().rev().zip((view.top()..view.bottom()).rev()) {
+    for (line, y) in lines.iter().rev().zip((view.top()..bottom).rev()) {
         draw_centred_in_view(hud, format!(" {line} ").fg(TEXT), y);
     }
 }

@@ -306,3 +306,11 @@ async fn an_older_game_does_not_overwrite_a_visit_that_the_pilot_chose_to_keep()
     old.wait_for_exit().await;
     TestPlayer::join(&server, "ann", Some(&key(1)), "").await.press("", "under the sea").await;
 }
+
+#[tokio::test]
+async fn the_replay_and_the_cameras_work_over_ssh() {
+    let (server, _home) = start("");
+    let mut ann = TestPlayer::join(&server, "ann", None, "surface").await;
+    ann.press("w", " 10%").await.press("\x7f", "replay  paused").await.press("iii", "flyby").await;
+    ann.press("\r", "Fly from here").await.press("\r", "on a visit").await;
+}

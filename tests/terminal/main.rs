@@ -7,6 +7,7 @@ mod child_process;
 mod harness;
 mod output_files;
 mod persistence;
+mod replay;
 
 use std::time::{Duration, Instant};
 

@@ -22,7 +22,7 @@ fn spawn(line: &str, folder: &Path) -> Child {
         .unwrap()
 }
 
-fn run(line: &str, folder: &Path) -> Output {
+pub(crate) fn run(line: &str, folder: &Path) -> Output {
     wait_for_output(spawn(line, folder), b"")
 }
 

@@ -157,7 +157,7 @@ fn a_saved_flight_carries_on_bit_for_bit() {
         let mut game = game_at(place, 42);
         keys.chars().for_each(|key| game.tap(if key == '\t' { Key::Tab } else { Key::Char(key) }));
         game.wait(seconds);
-        let save = SavedFlight::new(&game.sim, game.camera.is_chase());
+        let save = SavedFlight::new(&game.sim, game.camera.kind() == CameraKind::Chase);
         let save = serde_json::from_str(&serde_json::to_string(&save).unwrap()).unwrap();
         let options = StartOptions {
             seed: 42,
@@ -168,7 +168,7 @@ fn a_saved_flight_carries_on_bit_for_bit() {
         let mut copy = Game::resume(options, SETTINGS, game.window()).unwrap();
         let [ours, theirs] = [&mut game, &mut copy].map(|game| {
             game.wait(10.0);
-            SavedFlight::new(&game.sim, game.camera.is_chase())
+            SavedFlight::new(&game.sim, game.camera.kind() == CameraKind::Chase)
         });
         assert_eq!(ours, theirs, "{place}");
     }

@@ -8,6 +8,7 @@ mod instruments;
 mod keyboards;
 mod picture;
 mod piloting;
+mod replay;
 mod screens;
 mod script_playback;
 mod settings;

@@ -434,7 +434,9 @@ fn pausing_stops_time_and_the_chase_camera_changes_only_the_picture() {
 fn any_keys_in_any_window_leave_a_whole_screen() {
     let mut rng = Rng::from_seed(9);
     let keys: Vec<Key> = "wsqexz hb1234tcol5678n.,pmm+--ijvgk?".chars().map(Key::Char).collect();
-    let keys = [&keys[..], &[Key::Up, Key::Left, Key::Tab, Key::Enter, Key::Escape]].concat();
+    let keys =
+        [&keys[..], &[Key::Up, Key::Left, Key::Tab, Key::Enter, Key::Escape, Key::Backspace]]
+            .concat();
     for place in ["orbit", "reef", "belt", "void"] {
         let mut game = game_at(place, 42);
         for _ in 0..250 {
@@ -451,6 +453,7 @@ fn any_keys_in_any_window_leave_a_whole_screen() {
                 Some(Dialog::Help) => "Controls",
                 Some(Dialog::Menu(_)) => "Paused",
                 Some(Dialog::Keys(_)) => "Keys",
+                Some(Dialog::Replay(_)) => "Replay",
                 Some(Dialog::Autopilot) => "Autopilot",
                 Some(Dialog::Logbook(_) | Dialog::Share) | None => "? help",
             };

@@ -18,6 +18,7 @@ fn pinned_screens() {
                 '\r' => Key::Enter,
                 '\t' => Key::Tab,
                 '\x1b' => Key::Escape,
+                '⌫' => Key::Backspace,
                 '↓' => Key::Down,
                 '→' => Key::Right,
                 _ => Key::Char(glyph),
@@ -67,6 +68,10 @@ fn pinned_screens() {
         ("rebound-keys", rebound(typed("orbit", "", 0.0))),
         ("rebound-help", rebound(typed("orbit", "?", 0.0))),
         ("tour", tour),
+        ("replay", typed("surface", "wwwwwwww⌫", 0.0)),
+        ("replay-paused", typed("surface", "wwwwwwww⌫ ", 0.0)),
+        ("replay-menu", typed("surface", "wwwwwwww⌫\r", 0.0)),
+        ("replay-help", resized(typed("surface", "w⌫?", 0.0), 40, 12)),
     ];
     let failures: Vec<String> = screens
         .into_iter()

@@ -12,6 +12,7 @@ pub(super) fn scripted(script: &str, seed: u64) -> Game {
 /// Flies the tour, and returns the real seconds that it took. Each caption must be true, and there must be no cut.
 fn tour(seed: u64) -> f64 {
     let mut game = scripted(TOUR, seed);
+    game.stop_recorder();
     let (mut ticks, mut captions, start) = (0, Vec::new(), game.flight().sector());
     while game.is_scripted() {
         let before = game.flight().time();

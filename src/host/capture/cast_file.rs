@@ -1,16 +1,14 @@
 //! Writes an asciicast file. Each line is written whole as soon as it is made, so the file is
 //! playable however the process ends.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
 
+use super::growing_file::GrowingFile;
 use super::numbered_file;
 use crate::game::Game;
-use crate::host::storage::PendingFile;
 use crate::term::AsciicastEncoder;
 
 /// The frame rate of a recording, unless a flag says otherwise.
@@ -18,11 +16,7 @@ pub(super) const DEFAULT_RECORDING_FPS: f64 = 30.0;
 
 pub(super) struct CastFile {
     path: PathBuf,
-    file: File,
-    /// Until this is committed, the file has not replaced whatever was at its path.
-    pending: Option<PendingFile>,
-    /// The number of bytes in the file that belong to complete lines.
-    complete_bytes: u64,
+    file: GrowingFile,
     cast: AsciicastEncoder,
 }
 
@@ -35,11 +29,8 @@ impl CastFile {
         fps: f64,
         unix_time: Option<u64>,
     ) -> anyhow::Result<Self> {
-        let (file, pending) = PendingFile::create(path).with_context(|| error_context(path))?;
-        Ok(Self {
-            pending: Some(pending),
-            ..Self::with_header(path.into(), file, game, fps, unix_time)?
-        })
+        let file = GrowingFile::create(path).with_context(|| error_context(path))?;
+        Self::with_header(path.into(), file, game, fps, unix_time)
     }
 
     /// Records to the next free numbered file in the current directory.
@@ -50,19 +41,19 @@ impl CastFile {
     ) -> anyhow::Result<Self> {
         let (file, path) = numbered_file::create("cast");
         let file = file.with_context(|| error_context(&path))?;
-        Self::with_header(path, file, game, fps, unix_time)
+        Self::with_header(path, GrowingFile::in_place(file), game, fps, unix_time)
     }
 
     fn with_header(
         path: PathBuf,
-        file: File,
+        file: GrowingFile,
         game: &Game,
         fps: f64,
         unix_time: Option<u64>,
     ) -> anyhow::Result<Self> {
         let (cast, header) =
             AsciicastEncoder::new(game.size(), Duration::from_secs_f64(1.0 / fps), unix_time);
-        let mut cast_file = Self { path, file, pending: None, complete_bytes: 0, cast };
+        let mut cast_file = Self { path, file, cast };
         cast_file.write(&header)?;
         Ok(cast_file)
     }
@@ -79,10 +70,7 @@ impl CastFile {
 
     /// Puts the recording at its path while it is still growing, so that it survives a kill.
     pub(super) fn publish(&mut self) -> anyhow::Result<()> {
-        self.pending
-            .take()
-            .map_or(Ok(()), PendingFile::commit)
-            .with_context(|| error_context(&self.path))
+        self.file.publish().with_context(|| error_context(&self.path))
     }
 
     /// Ends the recording and returns its path.
@@ -93,15 +81,7 @@ impl CastFile {
     }
 
     fn write(&mut self, lines: &str) -> anyhow::Result<()> {
-        if let Err(error) = self.file.write_all(lines.as_bytes()) {
-            // A full disk may accept half a line, so cut that off. This fails harmlessly if the
-            // file is a pipe or a device.
-            let _ = self.file.set_len(self.complete_bytes);
-            self.pending.take().into_iter().for_each(PendingFile::keep_if_new);
-            return Err(error).with_context(|| error_context(&self.path));
-        }
-        self.complete_bytes += lines.len() as u64;
-        Ok(())
+        self.file.append(lines.as_bytes()).with_context(|| error_context(&self.path))
     }
 }
 

@@ -1,70 +1,116 @@
-//! Exports a headless flight as an asciicast, numbered PNG frames and a WAV file. Time is counted
-//! in ticks, so the same flight always gives the same bytes.
+//! Runs a script or a replay with no terminal, and writes it in any of the export formats. Time is
+//! counted in ticks, so the same flight always gives the same bytes.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
+use glam::UVec2;
+use ratatui::layout::Size;
 
 use super::cast_file::{CastFile, DEFAULT_RECORDING_FPS};
-use super::png_file::save_png;
+use super::frame_folder::FrameFolder;
+use super::gif_file::{DEFAULT_GIF_FPS, GifFile, MAX_GIF_FPS};
+use super::track_file::TrackFile;
+use super::video_file::VideoFile;
 use super::wav_file::WavFile;
 use crate::flight::TICKS_PER_SECOND;
-use crate::game::Game;
+use crate::game::{Game, GameOutput, Window};
 use crate::host::cli::ExportArgs;
+use crate::term::ScreenPainter;
+use crate::track::Chunk;
+
+pub(super) const DEFAULT_VIDEO_SIZE: UVec2 = UVec2::new(1280, 720);
 
 /// An export in progress. The first error stops it, and is kept for [`Export::finish`] to return.
+/// Dropping it cancels it, and leaves any old files as they were.
 pub(crate) struct Export {
     files: anyhow::Result<ExportFiles>,
+    has_output: bool,
 }
 
 struct ExportFiles {
     cast: Option<CastFile>,
-    png_folder: Option<PathBuf>,
+    gif: Option<GifFile>,
+    video: Option<VideoFile>,
+    /// This gets the video's frames if `has_video_frames` is set, and the framebuffers if not.
+    png_folder: Option<FrameFolder>,
+    has_video_frames: bool,
     wav: Option<WavFile>,
-    fps: f64,
+    track: Option<TrackFile>,
+    painter: ScreenPainter,
     ticks: u64,
+    clock: FrameClock,
+    gif_clock: FrameClock,
+}
+
+struct FrameClock {
+    fps: f64,
     frames: u64,
 }
 
 impl Export {
-    pub(crate) fn new(args: &ExportArgs, game: &Game) -> Self {
-        Self { files: ExportFiles::create(args, game) }
+    pub(crate) fn new(args: &ExportArgs, game: &mut Game) -> Self {
+        if args.track.is_none() {
+            game.stop_recorder();
+        }
+        Self { files: ExportFiles::create(args, game), has_output: args.has_output() }
     }
 
     /// Whether anything is being written.
     pub(crate) fn is_active(&self) -> bool {
-        self.files.as_ref().is_ok_and(|files| {
-            files.cast.is_some() || files.png_folder.is_some() || files.wav.is_some()
-        })
+        self.has_output && self.files.is_ok()
     }
 
-    /// Writes the frames and the sound that fall within the tick that was just simulated.
-    pub(crate) fn tick(&mut self, game: &mut Game) {
-        self.try_write(|files| {
-            files.ticks += 1;
-            while files.frames as f64 * f64::from(TICKS_PER_SECOND) < files.ticks as f64 * files.fps
-            {
-                files.write_frame(game)?;
-            }
-            files.wav.as_mut().map_or(Ok(()), |wav| wav.write_tick(game.soundscape()))
-        });
+    /// Runs one real tick of the game, and writes the frames and the sound that fall within it.
+    /// Returns the game's outputs that no file takes.
+    pub(crate) fn tick(&mut self, game: &mut Game) -> Vec<GameOutput> {
+        game.tick();
+        let others = self.take_outputs(game);
+        if game.is_running_by_itself() && self.has_output {
+            self.try_write(|files| files.write_tick(game));
+        }
+        others
     }
 
-    pub(crate) fn add_marker(&mut self, label: &str) {
-        self.try_write(|files| {
-            let time = files.next_frame_time();
-            files.cast.as_mut().map_or(Ok(()), |cast| cast.write_marker(time, label))
-        });
+    /// A replay records nothing, so its chunks are given to the track in this way.
+    pub(crate) fn append_to_track(&mut self, chunk: &Chunk) {
+        self.try_write(|files| files.track.as_mut().map_or(Ok(()), |track| track.append(chunk)));
     }
 
-    pub(crate) fn finish(self) -> anyhow::Result<()> {
+    pub(crate) fn finish(mut self, game: &mut Game) -> anyhow::Result<()> {
+        game.flush_track();
+        self.take_outputs(game);
         let files = self.files?;
-        let time = files.next_frame_time();
-        files.warn_of_stale_frames();
-        files.wav.map(WavFile::finish).transpose()?;
-        files.cast.map_or(Ok(()), |cast| cast.finish(time).map(drop))
+        ensure!(
+            files.ticks > 0
+                || (files.gif.is_none() && files.video.is_none() && files.track.is_none()),
+            "the flight lasts no time, so there is nothing to export"
+        );
+        files.png_folder.iter().for_each(FrameFolder::warn_of_stale_frames);
+        // Each file is finished even if another fails.
+        let outcomes = [
+            files.wav.map(WavFile::finish),
+            files.cast.map(|cast| cast.finish(files.clock.next_frame_time()).map(drop)),
+            files.track.map(|mut track| track.publish()),
+            files.gif.map(GifFile::finish),
+            files.video.map(VideoFile::finish),
+        ];
+        outcomes.into_iter().flatten().collect()
+    }
+
+    fn take_outputs(&mut self, game: &mut Game) -> Vec<GameOutput> {
+        let mut others = Vec::new();
+        for output in game.take_outputs() {
+            match output {
+                GameOutput::Caption(label) => self.try_write(|files| {
+                    let time = files.clock.next_frame_time();
+                    files.cast.as_mut().map_or(Ok(()), |cast| cast.write_marker(time, &label))
+                }),
+                GameOutput::Track(chunk) => self.append_to_track(&chunk),
+                other => others.push(other),
+            }
+        }
+        others
     }
 
     fn try_write(&mut self, work: impl FnOnce(&mut ExportFiles) -> anyhow::Result<()>) {
@@ -76,60 +122,84 @@ impl Export {
 
 impl ExportFiles {
     fn create(args: &ExportArgs, game: &Game) -> anyhow::Result<Self> {
-        let fps = args.fps.unwrap_or(DEFAULT_RECORDING_FPS);
-        if let Some(folder) = &args.frames {
-            std::fs::create_dir_all(folder)
-                .with_context(|| format!("cannot make the folder {folder:?}"))?;
-        }
-        let cast = args.cast.as_deref().map(|path| CastFile::create(path, game, fps, None));
-        let wav = args.wav.as_deref().map(WavFile::create).transpose()?;
+        let (fps, size) = (
+            args.fps.unwrap_or(DEFAULT_RECORDING_FPS),
+            args.video_size.unwrap_or(DEFAULT_VIDEO_SIZE),
+        );
         Ok(Self {
-            cast: cast.transpose()?,
-            png_folder: args.frames.clone(),
-            wav,
-            fps,
+            cast: args
+                .cast
+                .as_deref()
+                .map(|path| CastFile::create(path, game, fps, None))
+                .transpose()?,
+            gif: args
+                .gif
+                .as_deref()
+                .map(|path| GifFile::create(path, game, args.gif_rate))
+                .transpose()?,
+            video: args
+                .video
+                .as_deref()
+                .map(|path| VideoFile::create(path, size, fps))
+                .transpose()?,
+            wav: args.wav.as_deref().map(WavFile::create).transpose()?,
+            track: args.track.as_deref().map(TrackFile::create).transpose()?,
+            png_folder: args.frames.as_deref().map(FrameFolder::create).transpose()?,
+            has_video_frames: args.frames.is_some() && args.video_size.is_some(),
+            painter: ScreenPainter::new(size),
             ticks: 0,
-            frames: 0,
+            clock: FrameClock { fps, frames: 0 },
+            gif_clock: FrameClock {
+                fps: args.fps.unwrap_or(DEFAULT_GIF_FPS).min(MAX_GIF_FPS),
+                frames: 0,
+            },
         })
     }
 
-    fn write_frame(&mut self, game: &mut Game) -> anyhow::Result<()> {
-        let time = self.next_frame_time();
-        if let Some(cast) = &mut self.cast {
-            cast.write_frame(time, game)?;
+    fn write_tick(&mut self, game: &mut Game) -> anyhow::Result<()> {
+        self.ticks += 1;
+        while let Some(time) = self.clock.take_frame(self.ticks) {
+            self.write_frame(time, game)?;
         }
-        if let Some(folder) = &self.png_folder {
-            let (_, frame) = game.render_view().context("the --size is too small for a view")?;
-            save_png(&frame, 1, &folder.join(frame_name(self.frames)))?;
+        while let Some(gif) = &mut self.gif
+            && self.gif_clock.take_frame(self.ticks).is_some()
+        {
+            gif.write_frame(self.gif_clock.next_frame_time(), game)?;
         }
-        self.frames += 1;
-        Ok(())
+        self.wav.iter_mut().try_for_each(|wav| wav.write_tick(game.soundscape()))?;
+        self.video.iter_mut().try_for_each(|video| video.write_sound(game.soundscape()))
     }
 
-    /// A video made from the folder would run on into the frames of an earlier, longer run.
-    fn warn_of_stale_frames(&self) {
-        let Some(folder) = &self.png_folder else { return };
-        let names =
-            folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let numbers = names.filter_map(|name| {
-            let number: u64 = name.to_str()?.strip_suffix(".png")?.parse().ok()?;
-            (number >= self.frames && name == *frame_name(number)).then_some(number)
-        });
-        let stale: Vec<u64> = numbers.collect();
-        if let Some((&first, &last)) = stale.iter().min().zip(stale.iter().max()) {
-            let (first, last) = (frame_name(first), frame_name(last));
-            let _ = writeln!(
-                io::stderr(),
-                "paledot: warning: {first} to {last} in {folder:?} are stale frames from an earlier run; delete them before making a video"
-            );
+    fn write_frame(&mut self, time: Duration, game: &mut Game) -> anyhow::Result<()> {
+        self.cast.iter_mut().try_for_each(|cast| cast.write_frame(time, game))?;
+        if self.video.is_some() || self.has_video_frames {
+            let [cells, pixels] =
+                [self.painter.cells(), self.painter.cells() * self.painter.cell_size()]
+                    .map(|size| Size::new(size.x as u16, size.y as u16));
+            let pixels = self.painter.paint(game.draw_for_video(Window::new(cells, Some(pixels))));
+            self.video.iter_mut().try_for_each(|video| video.write_frame(&pixels))?;
+            if let Some(folder) = self.png_folder.as_mut().filter(|_| self.has_video_frames) {
+                return folder.write_frame(self.painter.size(), &pixels);
+            }
         }
+        if let Some(folder) = &mut self.png_folder {
+            let (_, frame) = game.render_view().context("the --size is too small for a view")?;
+            folder.write_frame(frame.size, &frame.to_rgb8())?;
+        }
+        Ok(())
+    }
+}
+
+impl FrameClock {
+    /// Counts the next frame and returns its time, if that is within so many ticks of the start.
+    fn take_frame(&mut self, ticks: u64) -> Option<Duration> {
+        let is_due = self.frames as f64 * f64::from(TICKS_PER_SECOND) < ticks as f64 * self.fps;
+        let time = is_due.then(|| self.next_frame_time());
+        self.frames += u64::from(is_due);
+        time
     }
 
     fn next_frame_time(&self) -> Duration {
         Duration::from_secs_f64(self.frames as f64 / self.fps)
     }
-}
-
-fn frame_name(number: u64) -> String {
-    format!("{number:06}.png")
 }

@@ -15,7 +15,7 @@ const PHOTO_SIZE: UVec2 = UVec2::new(1920, 1080);
 
 /// Renders the photo at full size into a new numbered file in the current directory.
 pub(crate) fn save_photo(photo: &Photo) -> anyhow::Result<PathBuf> {
-    let png = encode(&photo.render(PHOTO_SIZE), 1)?;
+    let png = encode(PHOTO_SIZE, &photo.render(PHOTO_SIZE).to_rgb8())?;
     let (file, path) = numbered_file::create("png");
     file?.write_all(&png).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
     Ok(path)
@@ -23,20 +23,19 @@ pub(crate) fn save_photo(photo: &Photo) -> anyhow::Result<PathBuf> {
 
 /// Writes the picture with each pixel `scale` times as wide and high.
 pub(crate) fn save_png(picture: &Bitmap, scale: u32, path: &Path) -> anyhow::Result<()> {
-    replace_file(path, &encode(picture, scale)?).with_context(|| format!("cannot write {path:?}"))
+    save_pixels(picture.size * scale, &picture.enlarged(scale).to_rgb8(), path)
 }
 
-fn encode(picture: &Bitmap, scale: u32) -> Result<Vec<u8>, png::EncodingError> {
-    let (pixels, size) = (picture.to_rgb8(), picture.size * scale);
-    let source_pixel = |n: u32| (n / size.x / scale * picture.size.x + n % size.x / scale) as usize;
-    let scaled: Vec<u8> =
-        (0..size.element_product()).flat_map(|n| pixels[source_pixel(n)]).collect();
+pub(super) fn save_pixels(size: UVec2, pixels: &[[u8; 3]], path: &Path) -> anyhow::Result<()> {
+    replace_file(path, &encode(size, pixels)?).with_context(|| format!("cannot write {path:?}"))
+}
 
+fn encode(size: UVec2, pixels: &[[u8; 3]]) -> Result<Vec<u8>, png::EncodingError> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, size.x, size.y);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&scaled)?;
+    writer.write_image_data(pixels.as_flattened())?;
     writer.finish()?;
     Ok(file)
 }

@@ -15,9 +15,10 @@ use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 
 use crate::universe::Sector;
 pub(crate) use server_args::{BanArgs, PublicAddress, ServeArgs, ServerLimits, UnnameArgs};
-use shared_args::{BandwidthArgs, SeedArgs, StartArgs};
-pub(crate) use shared_args::{DEFAULT_SEED, DisplayArgs, ExportArgs};
-use value_parsers::{frame_rate, seed};
+pub(crate) use shared_args::{BandwidthArgs, DEFAULT_SEED, DisplayArgs, ExportArgs};
+use shared_args::{SeedArgs, StartArgs};
+pub(crate) use value_parsers::MAX_VIDEO_SIZE;
+use value_parsers::{frame_rate, seed, track_time};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,6 +26,8 @@ Examples:
   paledot --at reef --seed 7       start under the sea, in another universe
   paledot tour                     watch the showcase
   paledot tour --cast tour.cast    record it, with no terminal
+  paledot replay                   watch your last flight again
+  paledot replay --from 1:05 --to 1:15 --camera auto --gif clip.gif
   paledot log                      print your logbook
   paledot serve                    host it; then ssh -p 2222 localhost
   paledot shot --at rings          print one frame
@@ -63,6 +66,8 @@ impl Cli {
 pub(crate) enum CliCommand {
     /// Watch a three-minute flight from the stars to a reef; any flight key takes over
     Tour(TourArgs),
+    /// Play a track, or your last flight; or export part of it as a GIF, a video or an asciicast
+    Replay(ReplayArgs),
     /// Print one frame of the view as terminal text, or write it as a PNG
     Shot(ShotArgs),
     /// Describe the star, planets and moons of a sector
@@ -105,6 +110,9 @@ pub(crate) struct PlayArgs {
     /// Record the game in this file, as an asciicast; the key y stops and starts recording
     #[arg(long, value_name = "FILE")]
     pub(crate) cast: Option<PathBuf>,
+    /// Write the whole flight to this file as a track, which `paledot replay` plays
+    #[arg(long, value_name = "FILE")]
+    pub(crate) track: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) link: BandwidthArgs,
 }
@@ -122,6 +130,27 @@ pub(crate) struct TourArgs {
     /// Print the tour's flight script, and do not fly it
     #[arg(long)]
     pub(crate) script: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct ReplayArgs {
+    /// The track [default: your last flight]
+    pub(crate) file: Option<PathBuf>,
+    /// Start this many seconds into the track; 1:15 also works [default: 0]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = track_time)]
+    pub(crate) from: Option<f64>,
+    /// Stop this many seconds into the track [default: its end]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = track_time)]
+    pub(crate) to: Option<f64>,
+    /// Print a line of JSON for the moment --from, as a script's `report` does, and do not play
+    #[arg(long)]
+    pub(crate) report: bool,
+    #[command(flatten)]
+    pub(crate) export: ExportArgs,
+    #[command(flatten)]
+    pub(crate) display: DisplayArgs,
+    #[command(flatten)]
+    pub(crate) link: BandwidthArgs,
 }
 
 #[derive(Args)]

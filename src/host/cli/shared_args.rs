@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 
 use clap::Args;
+use glam::UVec2;
 use ratatui::layout::Size;
 
-use super::value_parsers::{bandwidth, frame_rate, seed, size};
+use super::value_parsers::{bandwidth, frame_rate, seed, size, video_size};
+use crate::cameras::CameraKind;
 use crate::host::storage::AppPaths;
 use crate::host::terminal_detection::{self, process_variable};
 use crate::places::Place;
@@ -64,7 +66,9 @@ impl DisplayArgs {
     pub(crate) fn headless_settings(&self) -> Settings {
         if self.glyphs == Some(Glyphs::Pixels) {
             static WARNING: Once = Once::new();
-            WARNING.call_once(|| eprintln!("Pixels need a live terminal, so this uses blocks."));
+            WARNING.call_once(|| {
+                eprintln!("Pixels need a live terminal or --video, so cells use blocks.")
+            });
         }
         self.apply_to(terminal_detection::default_settings(process_variable))
     }
@@ -81,32 +85,62 @@ impl DisplayArgs {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct ExportArgs {
     /// With no terminal, record an asciicast in this file
     #[arg(long, value_name = "FILE")]
     pub(crate) cast: Option<PathBuf>,
+    /// With no terminal, write a GIF of what a terminal would show
+    #[arg(long, value_name = "FILE")]
+    pub(crate) gif: Option<PathBuf>,
+    /// With no terminal, write a video in real pixels, with sound; it needs ffmpeg
+    #[arg(long, value_name = "FILE")]
+    pub(crate) video: Option<PathBuf>,
     /// With no terminal, write each framebuffer into this folder as a numbered PNG
     #[arg(long, value_name = "DIR")]
     pub(crate) frames: Option<PathBuf>,
     /// With no terminal, write the sound to this file
     #[arg(long, value_name = "FILE")]
     pub(crate) wav: Option<PathBuf>,
-    /// Frames a second, from 1 to 240; it never changes the flight [default: 30 in a recording]
+    /// With no terminal, write the flight as a track, which `paledot replay` plays
+    #[arg(long, value_name = "FILE")]
+    pub(crate) track: Option<PathBuf>,
+    /// Film with this camera [default: the one that the pilot or the script chose]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    pub(crate) camera: Option<CameraKind>,
+    /// Frames a second, from 1 to 240; it never changes the flight [default: 30 in a recording, and 24 in a GIF]
     #[arg(long, value_parser = frame_rate)]
     pub(crate) fps: Option<f64>,
+    /// The video's size in pixels, up to 1920x1080; with it, --frames writes the video's frames [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = video_size)]
+    pub(crate) video_size: Option<UVec2>,
+    /// The most that a second of the GIF may take, such as 400kB [default: 720kB]
+    #[arg(long, value_name = "RATE", requires = "gif", value_parser = bandwidth)]
+    pub(crate) gif_rate: Option<f64>,
 }
 
 impl ExportArgs {
-    /// Refuses outputs that would overwrite each other, the `script` or the game's own files.
-    pub(crate) fn check_paths(&self, script: Option<&Path>) -> anyhow::Result<()> {
-        let outputs = [("--cast", &self.cast), ("--wav", &self.wav), ("--frames", &self.frames)];
-        AppPaths::check_outputs(&outputs.map(|(flag, path)| (flag, path.as_deref())), script)
+    /// Refuses outputs that would overwrite each other, the named `input` or the game's own files.
+    pub(crate) fn check_paths(&self, input: Option<(&str, &Path)>) -> anyhow::Result<()> {
+        AppPaths::check_outputs(&self.outputs(), input)
     }
 
     /// Whether any output file was asked for.
     pub(crate) fn has_output(&self) -> bool {
-        self.cast.is_some() || self.frames.is_some() || self.wav.is_some()
+        self.outputs().iter().any(|(_, path)| path.is_some())
+    }
+
+    fn outputs(&self) -> [(&'static str, Option<&Path>); 6] {
+        let Self { cast, gif, video, frames, wav, track, .. } = self;
+        [
+            ("--cast", cast),
+            ("--gif", gif),
+            ("--video", video),
+            ("--wav", wav),
+            ("--frames", frames),
+            ("--track", track),
+        ]
+        .map(|(flag, path)| (flag, path.as_deref()))
     }
 }
 

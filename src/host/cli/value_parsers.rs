@@ -3,10 +3,13 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use glam::UVec2;
 use ratatui::layout::Size;
 
 use crate::game::Window;
 use crate::ui::SMALLEST;
+
+pub(crate) const MAX_VIDEO_SIZE: UVec2 = UVec2::new(1920, 1080);
 
 pub(super) fn size(text: &str) -> Result<Size, String> {
     let (min, max) = (SMALLEST, Window::LARGEST);
@@ -17,6 +20,35 @@ pub(super) fn size(text: &str) -> Result<Size, String> {
         Some(Size::new(parse(columns, min.width, max.width)?, parse(rows, min.height, max.height)?))
     });
     size.ok_or_else(|| format!("a size is columns and rows, such as 80x24, from {min} to {max}"))
+}
+
+/// The common video codecs need even sizes.
+pub(super) fn video_size(text: &str) -> Result<UVec2, &'static str> {
+    let size = text.split_once(['x', 'X']).and_then(|(width, height)| {
+        Some(UVec2::new(width.trim().parse().ok()?, height.trim().parse().ok()?))
+    });
+    let is_usable = |size: &UVec2| {
+        size.cmpge(UVec2::new(480, 270)).all()
+            && size.cmple(MAX_VIDEO_SIZE).all()
+            && size % 2 == UVec2::ZERO
+    };
+    size.filter(is_usable)
+        .ok_or("a size is an even width and height in pixels, from 480x270 to 1920x1080")
+}
+
+/// Returns seconds. The replay shows times as minutes and seconds, so that form is taken too.
+pub(super) fn track_time(text: &str) -> Result<f64, &'static str> {
+    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
+    let seconds = seconds
+        .trim()
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..1e9).contains(seconds));
+    let time = minutes.trim().parse::<u16>().ok().zip(seconds);
+    time.map(|(minutes, seconds): (u16, f64)| f64::from(minutes) * 60.0 + seconds).ok_or(
+        "use seconds from the track's start, such as 75.5, or minutes and seconds, such as 1:15",
+    )
 }
 
 pub(super) fn seed(text: &str) -> Result<u64, String> {

@@ -4,14 +4,11 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::flight::TICKS_PER_SECOND;
+use super::export_progress::{ExportProgress, INTERRUPTED};
+use crate::cameras::CameraKind;
 use crate::game::{Game, GameOutput, Window};
 use crate::host::capture::Export;
 use crate::host::cli::{DisplayArgs, ExportArgs, FlyArgs, TourArgs};
@@ -34,7 +31,7 @@ pub(crate) fn fly(args: &FlyArgs) -> anyhow::Result<()> {
             .and_then(|file| read_text(file, MAX_SCRIPT_KIBIBYTES))
     };
     let text = text.with_context(|| format!("cannot read {name}"))?;
-    args.export.check_paths(Some(&args.script))?;
+    args.export.check_paths(Some(("the script", &args.script)))?;
     let (seed, place) = (args.start.universe.seed(), args.start.at.unwrap_or_default());
     LoadedScript::new(&text, name, seed, place, &args.display)?.run(&args.export)
 }
@@ -54,7 +51,8 @@ pub(crate) fn tour(args: &TourArgs) -> anyhow::Result<()> {
         args.export.check_paths(None)?;
         script.run(&args.export)
     } else {
-        local::watch_script(|settings| script.new_game(settings), args)
+        let new_game = |settings| script.new_game(settings, args.export.camera);
+        local::watch(new_game, &args.display, args.export.fps, &args.link)
     }
 }
 
@@ -79,83 +77,64 @@ impl<'a> LoadedScript<'a> {
         Ok(Self { script: text.parse().with_context(|| name.clone())?, name, seed, place, display })
     }
 
-    fn new_game(&self, settings: Settings) -> anyhow::Result<Game> {
+    fn new_game(&self, settings: Settings, camera: Option<CameraKind>) -> anyhow::Result<Game> {
         let window = Window::new(self.display.size, None);
-        Game::scripted(self.script.clone(), (self.seed, self.place), settings, window)
-            .with_context(|| self.name.clone())
+        let mut game =
+            Game::scripted(self.script.clone(), (self.seed, self.place), settings, window)
+                .with_context(|| self.name.clone())?;
+        camera.into_iter().for_each(|kind| game.fix_camera(kind));
+        Ok(game)
     }
 
     /// Runs the script to its end, even if the export cannot be written.
     fn run(&self, export_args: &ExportArgs) -> anyhow::Result<()> {
-        let (mut game, mut out) =
-            (self.new_game(self.display.headless_settings())?, io::stdout().lock());
-        let mut export = Export::new(export_args, &game);
-        let progress =
-            if export.is_active() { self.progress_bar()? } else { ProgressBar::hidden() };
-        let is_interrupted =
-            if export.is_active() { catch_interruptions()? } else { Arc::default() };
+        let (mut game, mut out) = (
+            self.new_game(self.display.headless_settings(), export_args.camera)?,
+            io::stdout().lock(),
+        );
+        let mut export = Export::new(export_args, &mut game);
+        let progress = if export.is_active() {
+            ExportProgress::start(|| self.count_ticks())?
+        } else {
+            ExportProgress::hidden()
+        };
         let (mut script_result, mut print_result) = (Ok(()), Ok(()));
         // The files are finished even if the reports can no longer be printed.
         while game.is_scripted()
-            && !is_interrupted.load(Ordering::Relaxed)
+            && !progress.is_interrupted()
             && (print_result.is_ok() || export.is_active())
         {
-            game.tick();
-            for output in game.take_outputs() {
+            for output in export.tick(&mut game) {
                 match output {
                     GameOutput::Report(report) => {
                         let line = serde_json::to_string(&report)?;
                         print_result = print_result
-                            .and_then(|()| progress.suspend(|| writeln!(out, "{line}")));
+                            .and_then(|()| progress.bar.suspend(|| writeln!(out, "{line}")));
                     }
-                    GameOutput::Caption(text) => export.add_marker(&text),
                     GameOutput::ScriptFailed(error) => script_result = Err(error),
-                    GameOutput::Store(_)
-                    | GameOutput::SettingChanged(_)
-                    | GameOutput::KeysChanged => {}
+                    _ => {}
                 }
             }
-            if game.is_scripted() && export.is_active() {
-                export.tick(&mut game);
-                progress.inc(1);
+            if export.is_active() {
+                progress.bar.inc(1);
             }
         }
-        progress.finish_and_clear();
-        let export_result = export.finish();
+        progress.bar.finish_and_clear();
+        let export_result = export.finish(&mut game);
         script_result.with_context(|| self.name.clone()).and(export_result)?;
-        ensure!(
-            !game.is_scripted() || print_result.is_err(),
-            "interrupted; the files hold the flight up to here"
-        );
+        ensure!(!game.is_scripted() || print_result.is_err(), INTERRUPTED);
         Ok(print_result?)
     }
 
-    /// A bar that counts ticks of real time. Its length is found by running the script once without
-    /// drawing.
-    fn progress_bar(&self) -> anyhow::Result<ProgressBar> {
-        let style = ProgressStyle::with_template("{msg} [{wide_bar}] {percent:>3}%, {eta} left")?;
-        let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
-        if !bar.is_hidden() {
-            let (mut game, mut ticks) = (self.new_game(self.display.headless_settings())?, 0);
-            while game.is_scripted() {
-                game.tick();
-                game.take_outputs();
-                ticks += 1;
-            }
-            bar.set_length(ticks);
-            bar.set_message(format!("Recording {} s", ticks / u64::from(TICKS_PER_SECOND)));
+    /// The script's length in ticks of real time, found by running it once without drawing.
+    fn count_ticks(&self) -> anyhow::Result<u64> {
+        let (mut game, mut ticks) = (self.new_game(self.display.headless_settings(), None)?, 0);
+        game.stop_recorder();
+        while game.is_scripted() {
+            game.tick();
+            game.take_outputs();
+            ticks += 1;
         }
-        Ok(bar)
+        Ok(ticks)
     }
-}
-
-/// Returns a flag that is set when the process is asked to stop, instead of it stopping at once. A
-/// second request still does.
-fn catch_interruptions() -> io::Result<Arc<AtomicBool>> {
-    let is_interrupted = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_default(signal, Arc::clone(&is_interrupted))?;
-        signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
-    }
-    Ok(is_interrupted)
 }

@@ -1,11 +1,13 @@
 //! The subcommands that do one job and exit. Playing is in `local`, and serving is in `server`.
 
 mod bench;
+mod export_progress;
 mod fly;
 mod keys;
 mod log;
 mod man_and_completions;
 mod moderate;
+mod replay;
 mod sector;
 mod shot;
 
@@ -15,6 +17,7 @@ pub(super) use keys::keys;
 pub(super) use log::log;
 pub(super) use man_and_completions::{completions, man};
 pub(super) use moderate::{ban, unname};
+pub(super) use replay::replay;
 pub(super) use sector::sector;
 pub(super) use shot::shot;
 

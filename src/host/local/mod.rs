@@ -2,6 +2,7 @@
 //! terminal, the clock and a game.
 
 mod background_jobs;
+mod clip_saver;
 mod terminal;
 
 use std::io::{self, IsTerminal};
@@ -11,8 +12,8 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 
 use super::audio::Speaker;
-use super::capture::{self, LiveRecording};
-use super::cli::{PlayArgs, TourArgs};
+use super::capture::{self, LiveRecording, LiveTracks};
+use super::cli::{BandwidthArgs, DisplayArgs, PlayArgs};
 use super::game_session::{GameSession, SessionSetup};
 use super::storage::{self, AppPaths, StoreClient, StoreThread, wait_while_locked};
 use super::terminal_detection::{self, process_variable};
@@ -22,6 +23,7 @@ use crate::settings::{KeyBindings, Settings, SettingsError, SettingsFile};
 use crate::store::{Identity, Login, Store};
 use crate::term::{AckSource, PacingLimits};
 use background_jobs::BackgroundJobs;
+use clip_saver::ClipSaver;
 use terminal::{Terminal, TerminalEvent};
 
 /// The local pilot's name, which other pilots see if a server shares this logbook.
@@ -35,7 +37,10 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     let SettingsFile { mut settings, bindings, sets_color } =
         storage::load_settings_file(paths.settings(), detected_settings())?;
     settings.mouse |= args.mouse;
-    AppPaths::check_outputs(&[("--cast", args.cast.as_deref())], None)?;
+    AppPaths::check_outputs(
+        &[("--cast", args.cast.as_deref()), ("--track", args.track.as_deref())],
+        None,
+    )?;
 
     let store = wait_while_locked(Duration::MAX, || Store::open(&paths.logbook()))?;
     let (at, universe) = (args.start.at, &args.start.universe);
@@ -60,36 +65,36 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
         args.display.apply_to(settings),
         Window::new(args.display.size, None),
     )?;
+    let tracks = LiveTracks::start(paths.last_flight(), args.track.as_deref())?;
     run(
         game,
         paths,
         bindings,
-        Some(store),
+        Some((store, tracks)),
         session_setup(args.fps, args.link.bandwidth, sets_color || args.display.color.is_some()),
         args.cast.as_deref(),
     )
 }
 
-/// Shows a game that starts by flying a script. Nothing is saved to the logbook.
-pub(super) fn watch_script(
+/// Shows a game that starts by flying a script or playing a track. Nothing is saved to the logbook, and the
+/// last flight stays as it is.
+pub(super) fn watch(
     make_game: impl FnOnce(Settings) -> anyhow::Result<Game>,
-    args: &TourArgs,
+    display: &DisplayArgs,
+    fps: Option<f64>,
+    link: &BandwidthArgs,
 ) -> anyhow::Result<()> {
     require_terminal()?;
     let paths = AppPaths::find()?;
     let SettingsFile { settings, bindings, sets_color } =
         storage::load_settings_file(paths.settings(), detected_settings())?;
-    let game = make_game(args.display.apply_to(settings))?;
+    let game = make_game(display.apply_to(settings))?;
     run(
         game,
         paths,
         bindings,
         None,
-        session_setup(
-            args.export.fps,
-            args.link.bandwidth,
-            sets_color || args.display.color.is_some(),
-        ),
+        session_setup(fps, link.bandwidth, sets_color || display.color.is_some()),
         None,
     )
 }
@@ -138,7 +143,7 @@ fn run(
     mut game: Game,
     paths: AppPaths,
     bindings: KeyBindings,
-    store: Option<StoreClient>,
+    storage: Option<(StoreClient, LiveTracks)>,
     setup: SessionSetup,
     cast: Option<&Path>,
 ) -> anyhow::Result<()> {
@@ -151,16 +156,21 @@ fn run(
         recording.start(cast, &mut game, Duration::ZERO);
     }
     let speaker = (!setup.is_remote).then(|| Speaker::new(game.soundscape())).flatten();
-    let session = GameSession::new(game, store, setup);
-    let mut local = LocalGame { terminal, session, recording, paths, jobs, speaker };
+    let (store, tracks) = storage.unzip();
+    let (session, clips) = (GameSession::new(game, store, setup), ClipSaver::default());
+    let mut local = LocalGame { terminal, session, recording, tracks, clips, paths, jobs, speaker };
     let outcome = local.run();
     local.session.game.save();
+    local.session.game.flush_track();
     local.pump_messages(local.session.started.elapsed());
 
-    let LocalGame { terminal, recording, speaker, session, .. } = local;
+    let LocalGame { terminal, recording, tracks, clips, speaker, session, .. } = local;
     drop(terminal);
     speaker.iter().for_each(Speaker::fade_out);
-    outcome.and(recording.finish(session.started.elapsed()))
+    clips.finish();
+    outcome
+        .and(recording.finish(session.started.elapsed()))
+        .and(tracks.map_or(Ok(()), LiveTracks::finish))
 }
 
 /// A game in progress, with everything on this machine that it uses.
@@ -168,6 +178,9 @@ struct LocalGame {
     terminal: Terminal,
     session: GameSession,
     recording: LiveRecording,
+    /// `None` for a game that saves nothing.
+    tracks: Option<LiveTracks>,
+    clips: ClipSaver,
     paths: AppPaths,
     jobs: BackgroundJobs,
     speaker: Option<Speaker>,
@@ -194,6 +207,10 @@ impl LocalGame {
                     }
                     Some(HostRequest::Record) => self.recording.toggle(&mut self.session.game, now),
                     Some(HostRequest::Photo) => self.take_photo(),
+                    Some(HostRequest::Export(format)) => {
+                        self.clips.start(format, &mut self.session.game)
+                    }
+                    Some(HostRequest::CancelExport) => self.clips.cancel(),
                     None => {}
                 }
             }
@@ -223,10 +240,16 @@ impl LocalGame {
                     let bindings = self.session.game.bindings().clone();
                     self.edit_settings(move |text| SettingsFile::rewrite_keys(text, &bindings));
                 }
+                GameOutput::Track(chunk) => {
+                    self.tracks.iter().for_each(|tracks| tracks.append(chunk.clone()))
+                }
                 _ => {}
             }
         }
-        self.jobs.messages().for_each(|text| self.session.game.notify(&text));
+        let messages =
+            self.jobs.messages().chain(self.tracks.iter().flat_map(LiveTracks::messages));
+        messages.for_each(|text| self.session.game.notify(&text));
+        self.clips.poll(&mut self.session.game);
         // The sound library may have printed its errors over the game.
         if self.speaker.take_if(|speaker| speaker.has_failed()).is_some() {
             self.session.repaint();

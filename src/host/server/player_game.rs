@@ -243,7 +243,8 @@ impl PlayerGame {
                 Some(HostRequest::Photo) => {
                     self.session.game.notify("No photos on a server: take a share code home")
                 }
-                None => {}
+                // A game on a server offers no exports.
+                Some(HostRequest::Export(_) | HostRequest::CancelExport) | None => {}
             }
         }
         if self.inputs.len() > MAX_QUEUED_INPUTS {

@@ -1,4 +1,4 @@
-//! The paths of the settings file, the logbook and the server's keys.
+//! The paths of the settings file, the logbook, the last flight's track and the server's keys.
 
 use std::path::{Path, PathBuf};
 
@@ -31,19 +31,23 @@ impl AppPaths {
         self.data_folder.join("logbook.db")
     }
 
-    /// Refuses outputs that would overwrite each other, the `script`, or one of the game's own files.
+    pub(crate) fn last_flight(&self) -> PathBuf {
+        self.data_folder.join("last-flight.track")
+    }
+
+    /// Refuses outputs that would overwrite each other, the named `input`, or one of the game's own files.
     pub(crate) fn check_outputs(
         outputs: &[(&str, Option<&Path>)],
-        script: Option<&Path>,
+        input: Option<(&str, &Path)>,
     ) -> anyhow::Result<()> {
-        let own = Self::find()
-            .ok()
-            .map(|paths| [("the logbook", paths.logbook()), ("the settings", paths.settings_file)]);
-        let inputs = own
-            .iter()
-            .flatten()
-            .map(|(name, path)| (*name, path.as_path()))
-            .chain(script.map(|path| ("the script", path)));
+        let own = Self::find().ok().map(|paths| {
+            [
+                ("the logbook", paths.logbook()),
+                ("your last flight", paths.last_flight()),
+                ("the settings", paths.settings_file),
+            ]
+        });
+        let inputs = own.iter().flatten().map(|(name, path)| (*name, path.as_path())).chain(input);
         ensure_distinct(outputs, &inputs.collect::<Vec<_>>())
     }
 

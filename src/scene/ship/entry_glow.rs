@@ -9,6 +9,8 @@ use crate::scene::ramp::{Ramp, ramp};
 
 /// The heat by the airspeed in m/s, in air of density 1.
 const HEAT_BY_AIRSPEED: Ramp = ramp(70.0, 210.0);
+/// The share of it that shows, by the cosine of the angle between the view and the course.
+const HEAT_BY_COSINE_OF_COURSE: Ramp = ramp(0.7, 0.92);
 const EMBER: Rgb = rgb(0xe0481c);
 const FLAME: Rgb = rgb(0xffd890);
 const BRIGHTNESS: f32 = 1.3;
@@ -30,6 +32,9 @@ pub(in crate::scene) fn draw_entry_glow(view: &View, frame: &mut Framebuffer) {
     }
     let (camera, time) = (&view.camera, view.flicker_time());
     let ahead = camera.world_to_view() * airspeed.normalize().as_vec3a();
+    // From outside, a camera that looks back would otherwise show nothing but flame.
+    let heat =
+        if view.has_cockpit { heat } else { heat * HEAT_BY_COSINE_OF_COURSE.at_scalar(ahead.z) };
     for (index, pixel) in (0..).zip(&mut frame.pixels) {
         let at = Vec2::new((index % camera.size.x) as f32, (index / camera.size.x) as f32) + 0.5;
         let off_axis = Vec3A::from(camera.unproject(at).extend(1.0)).normalize() - ahead;

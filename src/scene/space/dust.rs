@@ -229,8 +229,8 @@ mod tests {
     use glam::{I64Vec3, UVec2, Vec2};
 
     use super::*;
+    use crate::cameras::Viewpoint;
     use crate::flight::{Controls, Flight, Ship, TICK};
-    use crate::scene::Viewpoint;
     use crate::universe::{Neighbourhood, Sector, Universe};
 
     /// The strongest field around a flight's ship.

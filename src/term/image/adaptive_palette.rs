@@ -1,4 +1,4 @@
-//! A palette that follows a moving picture, for sixel images.
+//! A palette that follows a moving picture, for sixel images and GIFs.
 //!
 //! A palette that is chosen afresh for each frame makes still areas shimmer. This one takes a single
 //! step of k-means from the last frame's, so its colours drift as smoothly as the picture's do.
@@ -19,13 +19,13 @@ const FIXED_COLORS: [Rgb; 2] = [Rgb::new(215.0, 218.0, 224.0), Rgb::new(255.0, 1
 
 /// Colours are in levels from 0 to 255.
 #[derive(Default)]
-pub(super) struct AdaptivePalette {
-    pub(super) colors: Vec<Rgb>,
+pub(in crate::term) struct AdaptivePalette {
+    pub(in crate::term) colors: Vec<Rgb>,
 }
 
 impl AdaptivePalette {
     /// Moves the palette towards the colours of a picture. `size` is at most 255.
-    pub(super) fn adapt(&mut self, pixels: &[[u8; 3]], size: usize) {
+    pub(in crate::term) fn adapt(&mut self, pixels: &[[u8; 3]], size: usize) {
         /// A new palette takes several steps at once.
         const FIRST_STEPS: usize = 8;
         // An odd stride does not fall in step with the columns of an even width.

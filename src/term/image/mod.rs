@@ -7,6 +7,7 @@ mod sixel;
 use glam::UVec2;
 
 use super::{CellRole, Screen, ViewArea};
+pub(super) use adaptive_palette::AdaptivePalette;
 use sixel::SixelEncoder;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -87,7 +87,7 @@ impl Panel<'_> {
 
     /// The heading that says where the orbit leads. It is red only if nothing will save the ship.
     fn outcome(&self, outcome: ConicOutcome) -> Line<'static> {
-        let is_controlled = self.readout.flight.assist || self.readout.helm.autopilot().is_some();
+        let is_controlled = self.readout.flight.assist || self.readout.trip.is_some();
         let warning = if is_controlled { TEXT } else { DANGER };
         match outcome {
             ConicOutcome::Orbit => self.heading("ORBIT", ACCENT),

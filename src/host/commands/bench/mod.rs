@@ -60,6 +60,7 @@ pub(crate) fn bench(args: &BenchArgs) -> anyhow::Result<()> {
     }
     writeln!(out, "\nMemory after these scenes: {}", resident_memory())?;
 
+    time_recorder(args, &mut out)?;
     cross_sectors(Place::default().start(args.universe.seed())?, args, &mut out)?;
     Ok(compare_noise(&mut out)?)
 }
@@ -118,6 +119,29 @@ fn descend(args: &BenchArgs) -> anyhow::Result<Vec<FrameTiming>> {
         run.frame(FRAME_TIME)?;
     }
     Ok(run.frames)
+}
+
+/// Times the ticks of a landing with the flight recorder and without it.
+fn time_recorder(args: &BenchArgs, out: &mut impl Write) -> anyhow::Result<()> {
+    const FRAMES: u32 = 3600;
+    let time = |has_recorder: bool| -> anyhow::Result<Duration> {
+        let mut run = TimedGame::new(Place::default().start(args.universe.seed())?, args);
+        if !has_recorder {
+            run.game.stop_recorder();
+        }
+        run.press(Key::Char('l'));
+        let started = Instant::now();
+        run.game.advance(FRAME_TIME * FRAMES);
+        Ok(started.elapsed() / FRAMES)
+    };
+    let (mut with, mut without) = (Duration::MAX, Duration::MAX);
+    for _ in 0..PASSES {
+        (with, without) = (with.min(time(true)?), without.min(time(false)?));
+    }
+    Ok(writeln!(
+        out,
+        "A frame's ticks during a landing: {with:.1?} with the flight recorder, {without:.1?} without."
+    )?)
 }
 
 /// Coasts through a thousand sectors, drawing each, and prints the memory in use along the way.

@@ -1,0 +1,89 @@
+//! Where a ship is watched from: the cockpit, the cameras that travel with it, and the director that
+//! cuts between them.
+
+mod director;
+mod fly_by;
+mod follow;
+mod look;
+mod rig;
+
+use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::flight::Flight;
+pub(crate) use look::Look;
+pub(crate) use rig::CameraRig;
+
+/// Tracks store these by their order, which is also the order in which the camera key offers them.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+    clap::ValueEnum,
+)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum CameraKind {
+    /// From the pilot's seat
+    Cockpit,
+    /// From behind the ship
+    Chase,
+    /// Circles the ship
+    Orbit,
+    /// Waits ahead, and watches the ship go past
+    #[value(alias = "fly-by")]
+    Flyby,
+    /// Keeps the target in view, or the ground when it is near
+    #[value(alias = "ground")]
+    Target,
+    /// Cuts between the others
+    Auto,
+}
+
+/// The place of a camera relative to the ship that it travels with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Viewpoint {
+    /// Metres from the ship, in the sector's axes. Zero is the pilot's seat.
+    pub(crate) offset: DVec3,
+    /// Turns the camera's axes into the sector's.
+    pub(crate) attitude: DQuat,
+    /// How many times as large things look as through the usual lens.
+    pub(crate) zoom: f64,
+    /// Whether the cockpit frames the view.
+    pub(crate) has_cockpit: bool,
+}
+
+impl CameraKind {
+    pub(crate) fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub(crate) fn next(self) -> Self {
+        Self::VARIANTS[(self as usize + 1) % Self::VARIANTS.len()]
+    }
+
+    /// Whether a pilot can steer by this camera, so that it shows the markers for steering.
+    pub(crate) fn is_for_piloting(self) -> bool {
+        matches!(self, Self::Cockpit | Self::Chase | Self::Target)
+    }
+}
+
+impl Viewpoint {
+    /// The view from the pilot's seat.
+    pub(crate) fn cockpit(flight: &Flight) -> Self {
+        Self { has_cockpit: true, ..Self::outside(DVec3::ZERO, flight.ship.attitude) }
+    }
+
+    pub(crate) fn outside(offset: DVec3, attitude: DQuat) -> Self {
+        Self { offset, attitude, zoom: 1.0, has_cockpit: false }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,167 @@
+//! The camera that is in use, with the little that it remembers.
+
+use glam::{DQuat, DVec3};
+
+use super::director::{self, SHOT_SECONDS};
+use super::fly_by::FlyBy;
+use super::follow::{self, Horizon, Lag};
+use super::{CameraKind, Look, Viewpoint};
+use crate::flight::{Flight, TICK, TICKS_PER_SECOND};
+use crate::sim::Simulation;
+
+const SHOT_TICKS: f64 = SHOT_SECONDS * TICKS_PER_SECOND as f64;
+
+#[derive(Clone)]
+pub(crate) struct CameraRig {
+    kind: CameraKind,
+    pub(crate) look: Look,
+    /// The real ticks for which the flight has run under this camera.
+    ticks: f64,
+    shot: Shot,
+}
+
+#[derive(Clone)]
+enum Shot {
+    Cockpit,
+    Chase(Lag),
+    Orbit(Lag),
+    FlyBy(FlyBy),
+    Target(Lag),
+}
+
+impl CameraRig {
+    pub(crate) fn new(kind: CameraKind, sim: &Simulation) -> Self {
+        Self { kind, look: Look::default(), ticks: 0.0, shot: Shot::plan(kind, 0, sim) }
+    }
+
+    /// The camera at one moment of a recorded flight, so many real `ticks` into it. `history` gives the
+    /// flight at any tick up to that one. The result does not depend on what was shown before.
+    pub(crate) fn replayed(
+        kind: CameraKind,
+        look: Look,
+        ticks: f64,
+        mut history: impl FnMut(f64) -> Simulation,
+    ) -> Self {
+        /// The lag is followed at the multiples of this many ticks.
+        const STEP_TICKS: f64 = 4.0;
+        let number = (ticks / SHOT_TICKS).floor();
+        let now = history(ticks);
+        let mut shot = match kind {
+            CameraKind::Flyby | CameraKind::Auto => {
+                Shot::plan(kind, number as u64, &history(number * SHOT_TICKS))
+            }
+            _ => Shot::plan(kind, 0, &now),
+        };
+        if !matches!(shot, Shot::Cockpit | Shot::FlyBy(_)) {
+            let now = now.flight();
+            let is_remembered = |past: &Simulation| {
+                let past = past.flight();
+                // Loading a sector is slow, so a very fast ship is followed only from the next one.
+                let sectors_away = past.sector().0.wrapping_sub(now.sector().0);
+                now.time() - past.time() < Lag::MEMORY_S
+                    && sectors_away.to_array().iter().all(|away| (-1..=1).contains(away))
+            };
+            let steps = (0..=(ticks / STEP_TICKS) as u64)
+                .rev()
+                .map(|step| history(step as f64 * STEP_TICKS));
+            let max_steps = (Lag::MEMORY_S / TICK / STEP_TICKS) as usize;
+            let recent: Vec<Simulation> = steps.take(max_steps).take_while(is_remembered).collect();
+            recent.iter().rev().for_each(|past| shot.follow(past));
+        }
+        Self { kind, look, ticks, shot }
+    }
+
+    pub(crate) fn kind(&self) -> CameraKind {
+        self.kind
+    }
+
+    /// Call this after each real tick in which the flight ran.
+    pub(crate) fn advance(&mut self, sim: &Simulation) {
+        self.ticks += 1.0;
+        if self.ticks % SHOT_TICKS == 0.0
+            && matches!(self.kind, CameraKind::Flyby | CameraKind::Auto)
+        {
+            self.shot = Shot::plan(self.kind, (self.ticks / SHOT_TICKS) as u64, sim);
+        }
+        self.shot.follow(sim);
+        self.look.advance();
+    }
+
+    /// A pilot who steers needs to see where to, so a camera for piloting turns back to straight ahead.
+    pub(crate) fn on_steering(&mut self) {
+        if self.kind.is_for_piloting() {
+            self.look.recentre();
+        }
+    }
+
+    /// With reduced motion, no camera swings or circles by itself.
+    pub(crate) fn viewpoint(&self, sim: &Simulation, is_motion_reduced: bool) -> Viewpoint {
+        let (flight, horizon) = (sim.flight(), Horizon::of(sim.flight()));
+        let (roof, time) = (flight.ship.attitude * DVec3::Y, flight.time());
+        let (view, up) = match &self.shot {
+            Shot::Cockpit => return self.look.apply(Viewpoint::cockpit(flight), roof),
+            Shot::Chase(_) if is_motion_reduced => (follow::chase_view(flight.ship.attitude), roof),
+            Shot::Chase(lag) => {
+                let attitude = lag.following(flight.ship.attitude, time);
+                (follow::chase_view(attitude), attitude * DVec3::Y)
+            }
+            Shot::Orbit(lag) => {
+                let (level, seconds) = (
+                    lag.following(horizon.level, time),
+                    if is_motion_reduced { 0.0 } else { self.ticks * TICK },
+                );
+                (follow::orbit_view(level, horizon.dip, seconds), level * DVec3::Y)
+            }
+            Shot::FlyBy(fly_by) => {
+                (fly_by.view(flight, (self.ticks / SHOT_TICKS).fract()), horizon.up())
+            }
+            Shot::Target(lag) => (
+                follow::target_view(lag.following(follow::towards_target(sim), time)),
+                horizon.up(),
+            ),
+        };
+        above_the_ground(self.look.apply(view, up), flight)
+    }
+}
+
+impl Shot {
+    fn plan(kind: CameraKind, number: u64, sim: &Simulation) -> Self {
+        match kind {
+            CameraKind::Cockpit => Self::Cockpit,
+            CameraKind::Chase => Self::Chase(Lag::TIGHT),
+            CameraKind::Orbit => Self::Orbit(Lag::LOOSE),
+            // The side changes with every second shot, so it does under the director too.
+            CameraKind::Flyby => Self::FlyBy(FlyBy::plan(sim, number % 4 < 2)),
+            CameraKind::Target => Self::Target(Lag::LOOSE),
+            CameraKind::Auto => Self::plan(director::choose(sim, number), number, sim),
+        }
+    }
+
+    fn follow(&mut self, sim: &Simulation) {
+        let flight = sim.flight();
+        match self {
+            Self::Cockpit | Self::FlyBy(_) => {}
+            Self::Chase(lag) => lag.advance(flight.ship.attitude, flight.time()),
+            Self::Orbit(lag) => lag.advance(Horizon::of(flight).level, flight.time()),
+            Self::Target(lag) => lag.advance(follow::towards_target(sim), flight.time()),
+        }
+    }
+}
+
+/// Lifts a camera out of the ground, and out of a sea that the ship is over.
+fn above_the_ground(view: Viewpoint, flight: &Flight) -> Viewpoint {
+    const CLEARANCE_M: f64 = 1.5;
+    /// As the ship dives, the camera may go this many times as deep.
+    const DEPTH_RATIO: f64 = 4.0;
+    let Some(world) = flight.surroundings().reference else { return view };
+    let (ship, eye) = (flight.ship.position, flight.ship.position + view.offset);
+    let mut lift = CLEARANCE_M - world.altitude_of(eye, flight.time());
+    if world.body.kind.has_sea() {
+        lift =
+            lift.max(CLEARANCE_M.min(DEPTH_RATIO * world.height_of(ship)) - world.height_of(eye));
+    }
+    let offset = view.offset + (eye - world.position).normalize_or_zero() * lift.max(0.0);
+    // A camera that was lifted must look down to keep the ship in the same place.
+    let [from, to] = [view.offset, offset].map(|offset| offset.normalize_or(DVec3::Y));
+    Viewpoint { offset, attitude: DQuat::from_rotation_arc(from, to) * view.attitude, ..view }
+}

@@ -1,0 +1,109 @@
+//! The reference frames that things move with: a world's ground, its centre, a belt, or open space.
+
+use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::Surroundings;
+use crate::universe::{Address, Neighbourhood, Sector};
+
+/// A point below this height, in body radii, rotates with the ground.
+const GROUND_FRAME_HEIGHT: f64 = 0.3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ReferenceFrame {
+    /// The sector that the world or the belt belongs to. In open space, its corner is the origin.
+    pub(crate) sector: Sector,
+    pub(super) kind: FrameKind,
+}
+
+/// Saves store these variants by name, and tracks by their order.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum FrameKind {
+    Ground(Address),
+    Centre(Address),
+    Belt,
+    Space,
+}
+
+/// Where a frame is at one instant, and how it is moving.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct FrameAxes {
+    pub(crate) origin: DVec3,
+    pub(crate) velocity: DVec3,
+    /// Turns the frame's axes into the sector's.
+    pub(crate) rotation: DQuat,
+    /// In radians a second, in the sector's axes.
+    pub(crate) angular_velocity: DVec3,
+}
+
+impl ReferenceFrame {
+    /// The frame of whatever a point is near.
+    pub(crate) fn around(neighbourhood: &Neighbourhood, point: DVec3, time: f64) -> Self {
+        let belt = neighbourhood
+            .systems_around(point)
+            .find(|placed| placed.belt_within(0.0, point, time).is_some());
+        let (sector, kind) = match (belt, Surroundings::at(neighbourhood, point, time).reference) {
+            (Some(placed), _) => (placed.system.sector, FrameKind::Belt),
+            (_, Some(state))
+                if state.height_of(point) < GROUND_FRAME_HEIGHT * state.body.radius =>
+            {
+                (state.body.address.sector, FrameKind::Ground(state.body.address))
+            }
+            (_, Some(state)) => (state.body.address.sector, FrameKind::Centre(state.body.address)),
+            (None, None) => (neighbourhood.sector(), FrameKind::Space),
+        };
+        Self { sector, kind }
+    }
+
+    /// Locates the frame in a neighbourhood's coordinates. Unless the frame is open space, the
+    /// neighbourhood must contain its sector.
+    pub(crate) fn axes(&self, neighbourhood: &Neighbourhood, time: f64) -> FrameAxes {
+        let of_body = |address, is_rotating: bool| {
+            let state = neighbourhood.body_state(address, time)?;
+            let centre = FrameAxes {
+                origin: state.position,
+                velocity: state.velocity,
+                ..FrameAxes::default()
+            };
+            Some(match is_rotating {
+                true => FrameAxes {
+                    rotation: state.body.rotation(time),
+                    angular_velocity: state.body.angular_velocity(),
+                    ..centre
+                },
+                false => centre,
+            })
+        };
+        let of_belt = || {
+            let placed = neighbourhood.system_in(self.sector)?;
+            let state = placed.belt_within(f64::MAX, placed.centre, time)?;
+            Some(FrameAxes {
+                origin: state.centre,
+                velocity: DVec3::ZERO,
+                rotation: state.rotation,
+                angular_velocity: state.belt.angular_velocity(),
+            })
+        };
+        let axes = match self.kind {
+            FrameKind::Ground(address) => of_body(address, true),
+            FrameKind::Centre(address) => of_body(address, false),
+            FrameKind::Belt => of_belt(),
+            FrameKind::Space => None,
+        };
+        axes.unwrap_or(self.corner_from(neighbourhood.sector()))
+    }
+
+    /// Axes that stand still at the corner of this frame's sector, in another sector's coordinates.
+    pub(crate) fn corner_from(&self, sector: Sector) -> FrameAxes {
+        FrameAxes { origin: sector.metres_to(self.sector), ..FrameAxes::default() }
+    }
+
+    pub(crate) fn is_open_space(&self) -> bool {
+        self.kind == FrameKind::Space
+    }
+
+    /// Whether there may be ground or asteroids close by.
+    pub(crate) fn is_near_surfaces(&self) -> bool {
+        matches!(self.kind, FrameKind::Ground(_) | FrameKind::Belt)
+    }
+}

@@ -1,0 +1,117 @@
+//! Chooses which of the `ui` widgets a frame has, and gives each what it shows.
+
+use super::mode::Dialog;
+use super::{Game, hints};
+use crate::places::ShareCode;
+use crate::settings::HudMode;
+use crate::term::Glyphs;
+use crate::ui::{self, HeaderFlags, Hud, Layout, MapLayout};
+
+/// Who a frame is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Audience {
+    Player,
+    /// Someone who watches a recording, and has no use for hints or notices.
+    Viewer,
+}
+
+impl Game {
+    pub(super) fn draw_instruments(
+        &mut self,
+        audience: Audience,
+        layout: Layout,
+        glyphs: Glyphs,
+        map_layout: Option<&MapLayout>,
+    ) {
+        let mut buffer = std::mem::take(&mut self.compositor.text);
+        let hud = &mut Hud { layout, glyphs, bindings: &self.bindings, buffer: &mut buffer };
+        let (readout, is_player) = (self.mode.readout(&self.sim), audience == Audience::Player);
+        // With the instruments off, a replay shows its controls only while it is paused.
+        let has_controls = self.settings.hud != HudMode::Off || self.mode.is_view_stopped();
+        let replay = self.mode.replay.as_ref();
+        let timeline = replay.filter(|_| is_player && has_controls).map(|replay| replay.timeline());
+        if let Some(map_layout) = map_layout {
+            map_layout.draw_labels(hud);
+        }
+        let caption = match replay {
+            Some(replay) => replay.moment.caption.as_deref(),
+            None if is_player => self.messages.caption(),
+            None => self.script_caption(),
+        };
+        if let Some(caption) = caption {
+            ui::draw_caption(hud, caption, timeline.is_some());
+        }
+        let flags = if is_player { self.header_flags() } else { HeaderFlags::default() };
+        if self.settings.hud != HudMode::Off {
+            ui::draw_header(hud, &readout, flags);
+            ui::draw_panels(
+                hud,
+                &readout,
+                if map_layout.is_some() { &self.host.peers } else { &[] },
+            );
+        } else if is_player {
+            ui::draw_notices_alone(
+                hud,
+                flags,
+                self.messages.toast().filter(|_| timeline.is_none()),
+            );
+        }
+        if let Some(timeline) = &timeline {
+            timeline.draw(hud);
+        }
+        if is_player && (self.settings.hud != HudMode::Off || timeline.is_some()) {
+            ui::draw_hint(hud, &hints::hint(self));
+        }
+        if is_player && replay.is_none() {
+            ui::draw_brake_alarm(hud, &readout);
+            // A pause clears the view, so that a wreck can be photographed.
+            if !self.mode.is_view_stopped() {
+                ui::draw_crash_if_wrecked(hud, self.flight());
+            }
+        }
+        self.draw_dialog(hud);
+        self.compositor.text = buffer;
+    }
+
+    fn header_flags(&self) -> HeaderFlags {
+        HeaderFlags {
+            is_replay: self.mode.replay.is_some(),
+            is_recording: self.host.is_recording,
+            export_percent: self.host.export_percent,
+            is_store_unwritable: self
+                .logbook
+                .as_ref()
+                .is_some_and(|logbook| logbook.is_store_unwritable),
+            is_paused: self.mode.shows_paused(),
+            is_link_slow: self.is_link_slow(),
+        }
+    }
+
+    fn draw_dialog(&self, hud: &mut Hud) {
+        let Self { sim, mode, logbook, host, .. } = self;
+        let Some(dialog) = &mode.dialog else { return };
+        match dialog {
+            Dialog::Help if mode.replay.is_some() => ui::draw_replay_help(hud),
+            Dialog::Help => ui::draw_help(hud),
+            Dialog::Menu(menu) => {
+                menu.list(&self.settings, logbook.as_ref()).draw_as_menu(menu.title(), hud)
+            }
+            Dialog::Autopilot => ui::draw_autopilot_list(hud, sim),
+            Dialog::Logbook(browser) => {
+                logbook.iter().for_each(|logbook| browser.list(logbook).draw_as_logbook(hud))
+            }
+            Dialog::Keys(editor) => editor.list(&self.bindings).draw_as_menu("Keys", hud),
+            Dialog::Replay(menu) => mode.replay.iter().for_each(|replay| {
+                menu.list(&replay.timeline(), host, self.exports_instruments)
+                    .draw_as_menu("Replay", hud)
+            }),
+            Dialog::Share => {
+                let code = ShareCode::of(mode.shown(sim).flight()).to_string();
+                match &host.ssh_command {
+                    Some(command) => ui::draw_invitation(hud, command, &code),
+                    None => ui::draw_share_code(hud, &code),
+                }
+            }
+        }
+    }
+}

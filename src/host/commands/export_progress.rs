@@ -1,0 +1,47 @@
+//! What a long export does at the command line: shows a progress bar, and stops in good order at Ctrl-C.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::flight::TICKS_PER_SECOND;
+
+/// The error of an export that was stopped.
+pub(super) const INTERRUPTED: &str = "interrupted; the files hold the flight up to here";
+
+pub(super) struct ExportProgress {
+    /// It counts ticks of real time.
+    pub(super) bar: ProgressBar,
+    is_interrupted: Arc<AtomicBool>,
+}
+
+impl ExportProgress {
+    /// For a run that writes nothing, and so may simply be killed.
+    pub(super) fn hidden() -> Self {
+        Self { bar: ProgressBar::hidden(), is_interrupted: Arc::default() }
+    }
+
+    /// From now on, the first request to stop the process only sets a flag. `count_ticks` is called only
+    /// if there is a terminal to show the bar in.
+    pub(super) fn start(count_ticks: impl FnOnce() -> anyhow::Result<u64>) -> anyhow::Result<Self> {
+        let style = ProgressStyle::with_template("{msg} [{wide_bar}] {percent:>3}%, {eta} left")?;
+        let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
+        if !bar.is_hidden() {
+            let ticks = count_ticks()?;
+            bar.set_length(ticks);
+            bar.set_message(format!("Recording {} s", ticks / u64::from(TICKS_PER_SECOND)));
+        }
+        let is_interrupted = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register_conditional_default(signal, Arc::clone(&is_interrupted))?;
+            signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
+        }
+        Ok(Self { bar, is_interrupted })
+    }
+
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.is_interrupted.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,71 @@
+//! `paledot replay`: plays a track in the terminal, or exports or reports on part of it.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use anyhow::{Context, ensure};
+
+use super::export_progress::{ExportProgress, INTERRUPTED};
+use crate::flight::{TICK, TICKS_PER_SECOND};
+use crate::game::{Clip, Game, Window};
+use crate::host::capture::{Export, read_track};
+use crate::host::cli::ReplayArgs;
+use crate::host::local;
+use crate::host::storage::AppPaths;
+use crate::settings::Settings;
+use crate::track::ParsedTrack;
+
+pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
+    let path = match &args.file {
+        Some(path) => path.clone(),
+        None => Some(AppPaths::find()?.last_flight())
+            .filter(|path| path.exists())
+            .context("there is no last flight to replay; play first, or name a track")?,
+    };
+    args.export.check_paths(Some(("the track", &path)))?;
+    let ParsedTrack { track, is_cut_short } = read_track(&path)?;
+    if is_cut_short {
+        let seconds = track.end() as f64 * TICK;
+        let _ = writeln!(
+            io::stderr(),
+            "paledot: warning: {path:?} was cut short; its first {seconds:.1} s are whole"
+        );
+    }
+    let clip = Clip { ticks: clip_ticks(args, track.end())?, track, camera: args.export.camera };
+    let new_game = |settings: Settings| {
+        Game::replaying(clip.clone(), settings, Window::new(args.display.size, None))
+            .context("the track is empty")
+    };
+    if !args.report && !args.export.has_output() {
+        return local::watch(new_game, &args.display, args.export.fps, &args.link);
+    }
+
+    let mut game = new_game(args.display.headless_settings())?;
+    if args.report {
+        writeln!(io::stdout(), "{}", serde_json::to_string(&game.report())?)?;
+    }
+    let mut export = Export::new(&args.export, &mut game);
+    clip.chunks().for_each(|chunk| export.append_to_track(chunk));
+    let progress = ExportProgress::start(|| Ok(clip.ticks.end - clip.ticks.start))?;
+    while game.is_running_by_itself() && export.is_active() && !progress.is_interrupted() {
+        export.tick(&mut game);
+        progress.bar.inc(1);
+    }
+    progress.bar.finish_and_clear();
+    export.finish(&mut game)?;
+    ensure!(!progress.is_interrupted(), INTERRUPTED);
+    Ok(())
+}
+
+/// The ticks from `--from` to `--to`, in a track of this `length`.
+fn clip_ticks(args: &ReplayArgs, length: u64) -> anyhow::Result<Range<u64>> {
+    let to_ticks = |seconds: f64| (seconds * f64::from(TICKS_PER_SECOND)).round() as u64;
+    let (start, end) = (args.from.map_or(0, to_ticks), args.to.map_or(u64::MAX, to_ticks));
+    ensure!(start < end || (args.report && start == end), "--to must be later than --from");
+    ensure!(
+        start < length || (args.report && start == length),
+        "--from must be before the end of the track, which is at {:.2} s",
+        length as f64 * TICK
+    );
+    Ok(start..end.min(length))
+}
