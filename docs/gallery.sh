@@ -3,12 +3,16 @@
 set -eu
 cd "$(dirname "$0")"
 cargo build --release --quiet
+paledot=../target/release/paledot
 mkdir -p gallery
-grep -o 'gallery/[a-z_-]*\.png' gallery.md | sort -u | while read -r picture; do
-    place=$(basename "$picture" .png | tr _ :)
-    cargo run --release --quiet -- shot --at "$place" --png "$picture" --scale 3
+
+# A picture is named PLACE.png or PLACE.SEED.png, with _ for the colon in a place.
+grep -o 'gallery/[a-z0-9_.-]*\.png' gallery.md | sort -u | while read -r picture; do
+    basename "$picture" .png | tr _ : | {
+        IFS=. read -r place seed
+        $paledot shot --at "$place" --seed "${seed:-42}" --png "$picture" --scale 3
+    }
 done
 
-cargo run --release --quiet -- fly scripts/fall.txt --track ../target/fall.track
-LANG=C.UTF-8 cargo run --release --quiet -- replay ../target/fall.track --from 3 \
-    --glyphs braille --color truecolor --gif demo.gif --gif-rate 310kB
+$paledot fly scripts/fall.txt --track ../target/fall.track
+$paledot replay ../target/fall.track --from 3 --gif demo.gif --gif-rate 310kB

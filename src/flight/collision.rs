@@ -1,12 +1,13 @@
-//! Collision with the ground, the sea and asteroids.
+//! Collision with the ground, the sea, obstacles and asteroids.
 //!
 //! The whole path of each tick is swept, so the ship cannot pass through a body at any speed. The
 //! sweep samples the height function itself, never a rendered mesh.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, Ship, Surroundings, TICK};
+use super::obstacles::{Obstacles, nearest_obstacle};
+use super::{Anchor, ObstacleKind, Ship, Surroundings, TICK};
 use crate::universe::{Address, Asteroid, BeltState, BodyKind, BodyState, Neighbourhood};
 
 /// The ship collides as a sphere of this radius, in metres.
@@ -40,6 +41,7 @@ pub(crate) enum Crash {
     Asteroid(f64),
     Burnt(Address),
     Crushed(Address),
+    Obstacle(ObstacleKind, f64),
 }
 
 pub(super) enum Contact {
@@ -65,6 +67,12 @@ impl Sweep {
         neighbourhood: &Neighbourhood,
         here: &Surroundings,
     ) -> Contact {
+        let obstacle = here
+            .reference
+            .and_then(|world| self.collide_with_obstacles(ship, neighbourhood, &world, here));
+        if let Some(contact) = obstacle {
+            return contact;
+        }
         let length = self.start.distance(ship.position);
         let (first, belt) = if length < SHORT_PATH_M {
             (here.reference.filter(|state| self.entry(ship, state).is_some()), here.belt)
@@ -165,6 +173,60 @@ impl Sweep {
         Contact::Free
     }
 
+    /// A fast ship is wrecked by an obstacle. A slow one slides along it, or comes to rest on top of a landmark,
+    /// and a cruising one is pushed aside unharmed. Returns `None` if the ship flies on.
+    fn collide_with_obstacles(
+        &self,
+        ship: &mut Ship,
+        neighbourhood: &Neighbourhood,
+        before: &BodyState,
+        here: &Surroundings,
+    ) -> Option<Contact> {
+        /// Of a longer path, only the end is tested. Such a ship is about to hit the ground, or has left it far behind.
+        const MAX_PATH_M: f64 = 40.0;
+        /// The cosine of the steepest slope that a ship can rest on.
+        const RESTING_SLOPE_COSINE: f64 = 0.8;
+        /// A ship that has been pushed out is left this far clear, so that it is not found inside when it is restored.
+        const SPARE_M: f64 = 0.01;
+        let velocity = ship.velocity + self.cruise_velocity - here.rest_velocity;
+        let path = (velocity * TICK).clamp_length_max(MAX_PATH_M);
+        let world = before.shifted(before.velocity * TICK);
+        let obstacles =
+            Obstacles::around(neighbourhood, &world, ship.position, path.length(), self.next);
+        if obstacles.is_empty() {
+            return None;
+        }
+        let touch = |point| {
+            Some((point, obstacles.nearest(point).filter(|clearance| clearance.metres < 0.0)?))
+        };
+        let (point, clearance) =
+            sample_points(ship.position - path, ship.position).find_map(touch)?;
+        ship.position = point + clearance.normal * (SPARE_M - clearance.metres);
+
+        let (body, outward) = (world.body, ship.position - world.position);
+        let anchor = body.is_solid().then(|| Anchor {
+            body: body.address,
+            spot: body.rotation(self.next).inverse() * outward,
+        });
+        let impact_speed = (-velocity.dot(clearance.normal)).max(0.0);
+        if impact_speed > MAX_IMPACT_SPEED && self.cruise_velocity == DVec3::ZERO {
+            ship.velocity = here.rest_velocity;
+            return Some(Contact::Wrecked(
+                Crash::Obstacle(clearance.kind, velocity.length()),
+                anchor,
+            ));
+        }
+        let is_level = clearance.normal.dot(outward.normalize()) > RESTING_SLOPE_COSINE;
+        let can_rest = clearance.kind != ObstacleKind::Plant && is_level && impact_speed > 0.0;
+        if let Some(anchor) = anchor.filter(|_| can_rest && velocity.length() < RESTING_SPEED) {
+            (ship.velocity, ship.spin) = (here.rest_velocity, DVec3::ZERO);
+            return Some(Contact::Resting(anchor));
+        }
+        ship.velocity +=
+            clearance.normal * (-(velocity - self.cruise_velocity).dot(clearance.normal)).max(0.0);
+        None
+    }
+
     /// A slow ship bounces off an asteroid, and a fast one is wrecked. A cruising ship is pushed
     /// aside unharmed.
     fn collide_with_asteroids(
@@ -212,6 +274,32 @@ pub(super) fn lift_above_ground(ship: &mut Ship, neighbourhood: &Neighbourhood, 
         let up = (ship.position - state.position).normalize_or(state.body.pole());
         ship.position += up * (HULL_RADIUS - state.altitude_of(ship.position, time)).max(0.0);
     }
+}
+
+/// If a hull at `point` is inside an obstacle, returns the nearest free place at the same altitude.
+pub(super) fn free_place_beside(
+    point: DVec3,
+    neighbourhood: &Neighbourhood,
+    time: f64,
+) -> Option<DVec3> {
+    /// A ship that is sliding between two obstacles may be this far into one of them.
+    const ALLOWED_OVERLAP_M: f64 = 0.3;
+    const FREE_M: f64 = 1.0;
+    /// The places that are tried lie on a spiral, each a golden angle from the last, out to about 300 m.
+    const TRIES: u32 = 2500;
+    const GOLDEN_ANGLE: f64 = 2.4;
+    const SPACING_M: f64 = 6.0;
+    nearest_obstacle(neighbourhood, point, 0.0, time)
+        .filter(|clearance| clearance.metres < -ALLOWED_OVERLAP_M)?;
+    let world = Surroundings::at(neighbourhood, point, time).reference?;
+    let (altitude, up) = (world.altitude_of(point, time), (point - world.position).normalize());
+    let places = (1..TRIES).map(|step| {
+        let way = DQuat::from_axis_angle(up, GOLDEN_ANGLE * f64::from(step))
+            * up.any_orthonormal_vector();
+        let place = point + way * SPACING_M * f64::from(step).sqrt();
+        place + (place - world.position).normalize() * (altitude - world.altitude_of(place, time))
+    });
+    { places }.find(|&place| nearest_obstacle(neighbourhood, place, FREE_M, time).is_none())
 }
 
 /// If a ship at `point` overlaps the asteroid, returns the distance from the asteroid's centre at

@@ -10,6 +10,7 @@ mod fluid;
 mod forecast;
 mod gravity;
 mod integrator;
+mod obstacles;
 mod reference_frame;
 mod servo;
 mod ship;
@@ -34,6 +35,7 @@ pub(crate) use fluid::Fluid;
 pub(crate) use forecast::{Forecast, Waypoint};
 pub(crate) use gravity::Surroundings;
 use integrator::PhaseState;
+pub(crate) use obstacles::{ObstacleKind, nearest_obstacle};
 pub(crate) use reference_frame::{FrameAxes, ReferenceFrame};
 use ship::Thrust;
 pub(crate) use ship::{Controls, Ship, facing};
@@ -261,6 +263,27 @@ impl Flight {
         self.cruise.halt();
         self.rebase();
         collision::lift_above_ground(&mut self.ship, &self.neighbourhood, seconds(self.ticks));
+        self.leave_obstacles();
+    }
+
+    /// Moves a ship that has been put inside an obstacle to the nearest free place beside it, and stops it there.
+    fn leave_obstacles(&mut self) {
+        let (time, here) = (self.time(), self.surroundings());
+        let Some(position) =
+            collision::free_place_beside(self.ship.position, &self.neighbourhood, time)
+        else {
+            return;
+        };
+        let spot = here
+            .reference
+            .map(|world| world.body.rotation(time).inverse() * (position - world.position));
+        self.ship.velocity = Surroundings::at(&self.neighbourhood, position, time).rest_velocity;
+        self.ship.position = position;
+        if let (Status::Landed(anchor) | Status::Crashed(_, Some(anchor)), Some(spot)) =
+            (&mut self.status, spot)
+        {
+            anchor.spot = spot;
+        }
     }
 
     /// Switches the cruise drive on or off. A wreck cannot switch it on.

@@ -7,7 +7,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::cruise_drive::CruiseDrive;
-use super::{Anchor, Crash, Flight, Ship, Status};
+use super::{Anchor, Crash, Flight, HULL_RADIUS, Ship, Status, nearest_obstacle};
 use crate::universe::{Neighbourhood, Sector, Universe};
 
 /// Everything that a flight's future depends on, except its universe.
@@ -58,12 +58,12 @@ impl Flight {
         condition: Condition,
         propulsion: Propulsion,
     ) -> Self {
-        let mut flight = Self::at(neighbourhood, ship, ticks, condition != Condition::Flying);
-        if let Condition::Crashed(crash) = condition {
-            let anchor =
-                if let Status::Landed(anchor) = flight.status { Some(anchor) } else { None };
-            flight.status = Status::Crashed(crash, anchor);
-        }
+        let mut flight = Self { ticks, ..Self::new(neighbourhood, ship) };
+        flight.status = match condition {
+            Condition::Flying => Status::Flying,
+            Condition::Landed => flight.support().map_or(Status::Flying, Status::Landed),
+            Condition::Crashed(crash) => Status::Crashed(crash, flight.support()),
+        };
         Self {
             assist: propulsion.assist,
             cruise: CruiseDrive::new(propulsion.is_cruising, propulsion.cruise_velocity),
@@ -103,7 +103,7 @@ impl Flight {
             grounded_at,
         } = *snapshot;
         let (neighbourhood, burn) = (Neighbourhood::new(universe, sector), DVec3::ZERO);
-        Self {
+        let mut flight = Self {
             ship,
             assist,
             neighbourhood,
@@ -114,7 +114,10 @@ impl Flight {
             throttle_cut,
             skimming,
             grounded_at,
-        }
+        };
+        // A save may be older than the obstacle that now stands in its place.
+        flight.leave_obstacles();
+        flight
     }
 
     /// Creates a flight at any time. If `is_landed` is set and the ship is touching the ground, it
@@ -125,20 +128,22 @@ impl Flight {
         ticks: u64,
         is_landed: bool,
     ) -> Self {
-        /// The margin over the hull's radius allows for a position that has been rounded.
-        const TOUCHING_ALTITUDE_M: f64 = super::HULL_RADIUS + 0.1;
         let mut flight = Self { ticks, ..Self::new(neighbourhood, ship) };
         flight.relocate(flight.ship);
-        let (position, time) = (flight.ship.position, flight.time());
-        let ground = (flight.nearest()).filter(|world| {
-            is_landed
-                && world.body.is_solid()
-                && world.altitude_of(position, time) < TOUCHING_ALTITUDE_M
-        });
-        if let Some(world) = ground {
-            let spot = world.body.rotation(time).inverse() * (position - world.position);
-            flight.status = Status::Landed(Anchor { body: world.body.address, spot });
-        }
+        flight.status =
+            flight.support().filter(|_| is_landed).map_or(Status::Flying, Status::Landed);
         flight
+    }
+
+    /// Where the ship would be anchored, if it is touching the ground or an obstacle on it.
+    fn support(&self) -> Option<Anchor> {
+        /// This margin allows for a position that has been rounded.
+        const TOUCHING_M: f64 = 0.1;
+        let (position, time) = (self.ship.position, self.time());
+        let world = self.nearest().filter(|world| world.body.is_solid())?;
+        let is_touching = world.altitude_of(position, time) < HULL_RADIUS + TOUCHING_M
+            || nearest_obstacle(&self.neighbourhood, position, TOUCHING_M, time).is_some();
+        let spot = world.body.rotation(time).inverse() * (position - world.position);
+        is_touching.then_some(Anchor { body: world.body.address, spot })
     }
 }

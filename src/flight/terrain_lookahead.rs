@@ -2,10 +2,12 @@
 
 use glam::DVec3;
 
+use super::obstacles::max_ground_obstacle_m;
 use super::servo::LAG_S;
 use super::{Flight, HULL_RADIUS};
 use crate::math::simd::LANES;
-use crate::universe::BodyState;
+use crate::math::smoothstep64;
+use crate::universe::{Body, BodyState, Boulder};
 
 /// The deceleration that descents are planned with, in m/s². It is well within the thrusters' power
 /// on any world.
@@ -28,9 +30,21 @@ const CLIMB_TIME_FRACTION: f64 = 0.65;
 /// Where the ground calls for a faster climb than this many m/s, the ship also slows down.
 const MAX_CLIMB_RATE: f64 = 22.0;
 
-/// The clearance in metres between the hull and the ground at each time ahead, if the ship flew on
-/// level.
-pub(super) struct TerrainLookahead([f64; LANES]);
+/// A ship stays above plants and boulders if its speed over the ground is above this range, in m/s. Below the
+/// range it may sink among them, because touching one then does no harm.
+const HARMLESS_SPEEDS: std::ops::Range<f64> = 3.0..6.5;
+/// The fastest that a ship sinks among them, in m/s.
+const HARMLESS_SINK_RATE: f64 = 4.5;
+const CANOPY_MARGIN_M: f64 = 3.0;
+
+/// The ground at each time ahead, if the ship flew on level.
+pub(super) struct TerrainLookahead {
+    /// The metres between the hull and the ground.
+    clearances: [f64; LANES],
+    /// The height over the ground within which there may be plants or boulders.
+    canopies: [f64; LANES],
+    speed: f64,
+}
 
 impl TerrainLookahead {
     /// Samples the ground along `velocity`, which is horizontal and relative to the ground.
@@ -41,30 +55,78 @@ impl TerrainLookahead {
         let body = world.body;
         let outward = flight.ship.position - world.position;
         let hull = outward.length() - HULL_RADIUS;
+        let (speed, canopies) = (velocity.length(), [0.0; LANES]);
         if !body.is_solid() {
-            return Self([hull - (1.0 + GIANT_MIN_HEIGHT) * body.radius; LANES]);
+            return Self {
+                clearances: [hull - (1.0 + GIANT_MIN_HEIGHT) * body.radius; LANES],
+                canopies,
+                speed,
+            };
         }
         if hull > body.max_surface_radius() + FAR_ABOVE * body.radius {
-            return Self([hull - body.max_surface_radius(); LANES]);
+            return Self { clearances: [hull - body.max_surface_radius(); LANES], canopies, speed };
         }
         let to_local = body.rotation(flight.time()).inverse();
         let (here, velocity) = (to_local * outward, to_local * velocity);
         let grounds =
             body.ground_radii(LOOKAHEAD_S.map(|ahead| (here + velocity * ahead).normalize()));
-        Self(grounds.map(|ground| hull - ground))
+        Self {
+            clearances: grounds.map(|ground| hull - ground),
+            canopies: grounds.map(|ground| canopy_m(body, ground)),
+            speed,
+        }
     }
 
-    /// The lowest rate of climb, in m/s, that stays `floor` metres clear of all the ground ahead.
+    /// The lowest rate of climb, in m/s, that stays `floor` metres clear of all the ground ahead, and does not
+    /// meet a plant or a boulder at a harmful speed.
     pub(super) fn min_climb_rate(&self, floor: f64) -> f64 {
-        let climb_rates =
-            self.readings().map(|(ahead, clearance)| safe_climb_rate(clearance - floor, ahead));
+        let harm = smoothstep64(HARMLESS_SPEEDS.start, HARMLESS_SPEEDS.end, self.speed);
+        let climb_rates = self.readings().zip(self.canopies).map(|((ahead, clearance), canopy)| {
+            let over_ground = safe_climb_rate(clearance - floor, ahead);
+            if canopy == 0.0 {
+                return over_ground;
+            }
+            let over_canopy = safe_climb_rate(clearance - canopy, ahead);
+            let into_canopy = over_canopy.min(0.0) - HARMLESS_SINK_RATE;
+            over_ground.max(into_canopy + (over_canopy - into_canopy) * harm)
+        });
         climb_rates.fold(f64::MIN, f64::max)
+    }
+
+    /// The highest safe speed over the ground, which is low until the ship has risen out of the canopy.
+    pub(super) fn max_speed(&self) -> f64 {
+        /// The speed grows by this many m/s for each metre above the tops.
+        const SPEED_PER_METRE: f64 = 25.0;
+        let above_tops = self.clearances[0] - (self.canopies[0] - CANOPY_MARGIN_M);
+        if self.canopies[0] > 0.0 {
+            HARMLESS_SPEEDS.end + SPEED_PER_METRE * above_tops.max(0.0)
+        } else {
+            f64::MAX
+        }
     }
 
     /// Iterates over the samples, as pairs of seconds ahead and metres of clearance.
     pub(super) fn readings(&self) -> impl Iterator<Item = (f64, f64)> {
-        LOOKAHEAD_S.into_iter().zip(self.0)
+        LOOKAHEAD_S.into_iter().zip(self.clearances)
     }
+}
+
+/// The height, with a margin, of the tallest plant or boulder on or beside ground that is this far from the
+/// world's centre.
+fn canopy_m(body: &Body, ground_radius: f64) -> f64 {
+    /// The canopy ends over these depths of sea, and over this height above the tree line.
+    const SHALLOWS_M: std::ops::Range<f64> = 1.0..4.0;
+    const ABOVE_TREE_LINE_M: f64 = 20.0;
+    let (height, boulder) = (ground_radius - body.radius, f64::from(Boulder::MAX_RADIUS_M));
+    let tree_line =
+        body.flora.as_ref().map_or(0.0, |flora| f64::from(flora.tree_line()) * body.radius);
+    let plants = smoothstep64(tree_line + ABOVE_TREE_LINE_M, tree_line, height);
+    let land = if body.kind.has_sea() {
+        smoothstep64(SHALLOWS_M.end, SHALLOWS_M.start, -height)
+    } else {
+        1.0
+    };
+    land * (boulder + plants * (f64::from(max_ground_obstacle_m(body)) - boulder) + CANOPY_MARGIN_M)
 }
 
 /// The lowest safe rate of climb in m/s, which is negative for a descent, given `clearance` metres

@@ -7,6 +7,7 @@
 
 use glam::DVec3;
 
+use super::obstacles::{Blocked, avoid_landmark};
 use super::terrain_lookahead::{
     FLARE_DECELERATION, TerrainLookahead, safe_climb_rate, speed_fraction_while_climbing,
 };
@@ -83,6 +84,7 @@ pub(super) fn thrust(
         return None;
     };
 
+    let wanted = avoid_landmark(flight, here, wanted, Blocked::Stop);
     Some(servo::thrust_for(here.rest_velocity + wanted, world.map(|_| up), ship, here, medium))
 }
 
@@ -149,20 +151,22 @@ impl SurfaceApproach<'_> {
         };
 
         let headings = [self.velocity.reject_from_normalized(self.up), horizontal * (1.0 - dive)];
-        let [for_current, for_requested] = headings.map(|heading| {
-            TerrainLookahead::along(heading, self.flight, &self.world).min_climb_rate(floor)
-        });
-        let mut min_climb_rate = for_current.max(for_requested) - TOUCHDOWN_SPEED * dive;
+        let [current, asked] =
+            headings.map(|heading| TerrainLookahead::along(heading, self.flight, &self.world));
+        let mut min_climb_rate =
+            current.min_climb_rate(floor).max(asked.min_climb_rate(floor)) - TOUCHDOWN_SPEED * dive;
         if is_over_sea {
             min_climb_rate = min_climb_rate
                 .max(safe_climb_rate(height - HULL_RADIUS - floor, 0.0) - SPLASHDOWN_SPEED * dive);
         }
         if climb_rate >= min_climb_rate {
-            return requested;
+            return horizontal.clamp_length_max(current.max_speed()) + self.up * climb_rate;
         }
         // A dive slows along its whole path, so the ship lands where its nose points.
         let along_dive = (min_climb_rate / climb_rate.min(-TOUCHDOWN_SPEED)).clamp(0.0, 1.0);
         let following = speed_fraction_while_climbing(min_climb_rate);
-        horizontal * (following * (1.0 - dive) + along_dive * dive) + self.up * min_climb_rate
+        (horizontal * (following * (1.0 - dive) + along_dive * dive))
+            .clamp_length_max(current.max_speed())
+            + self.up * min_climb_rate
     }
 }

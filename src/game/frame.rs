@@ -84,8 +84,7 @@ impl Game {
             picture.tone_map();
             return Some(layout);
         }
-        let camera =
-            picture.render(mode.shown(sim).flight(), viewpoint, viewport, settings.reduced_motion);
+        let camera = picture.render(mode.shown(sim), viewpoint, viewport, settings.reduced_motion);
         if settings.hud != HudMode::Off && has_markers {
             let (camera, pointer) =
                 (camera.resized(picture.overlay.size()), self.manual_input.pointer);
@@ -106,7 +105,7 @@ impl Game {
         let picture = &mut self.picture;
         picture.begin(&viewport);
         picture.render(
-            self.mode.shown(&self.sim).flight(),
+            self.mode.shown(&self.sim),
             viewpoint,
             &viewport,
             self.settings.reduced_motion,

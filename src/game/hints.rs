@@ -90,7 +90,7 @@ fn lesson_prompt(Game { sim, mode, logbook, bindings, .. }: &Game) -> Option<Str
 
 fn keys_for_replay(Game { mode, host, bindings, .. }: &Game) -> Vec<KeyHint> {
     const SEEK: &[Action] = &[SlideLeft, SlideRight];
-    let menu: Suggestion = (&[Confirm], if host.can_export() { "save, fly" } else { "fly" });
+    let menu: Suggestion = (&[Confirm], if host.can_export() { "save" } else { "fly on" });
     let leave: Suggestion = (&[Menu], "leave");
     let clip: Suggestion = (&[FacePrograde, FaceRetrograde], "clip");
     let speed: Suggestion = (&[WarpDown, WarpUp], "speed");
@@ -98,14 +98,14 @@ fn keys_for_replay(Game { mode, host, bindings, .. }: &Game) -> Vec<KeyHint> {
         true => &[
             (&[Brake], "play"),
             (STEER, "look"),
-            (SEEK, "seek"),
-            menu,
-            leave,
-            clip,
             CAMERA,
+            menu,
+            (SEEK, "seek"),
+            clip,
+            leave,
             (&[Photo], "photo"),
         ],
-        false => &[(&[Brake], "pause"), (SEEK, "seek"), CAMERA, menu, leave, speed, clip],
+        false => &[(&[Brake], "pause"), (SEEK, "seek"), CAMERA, clip, menu, leave, speed],
     };
     labelled(suggestions, bindings)
 }

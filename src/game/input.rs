@@ -99,7 +99,7 @@ impl Game {
             Action::Share => self.toggle_dialog(Dialog::Share),
             Action::Menu if dialog.is_some() => *dialog = None,
             Action::Menu if self.mode.map.is_some() => self.mode.map = None,
-            Action::Menu => self.toggle_dialog(Dialog::Menu(Menu::default())),
+            Action::Menu => self.toggle_dialog(Dialog::Menu(Menu::new(self.own_flight.is_some()))),
             Action::Mouse => self.step_setting(Setting::Mouse, true),
             Action::Resolution => self.step_setting(Setting::Resolution, true),
             Action::Glyphs => self.step_setting(Setting::Glyphs, true),
@@ -309,9 +309,10 @@ impl Game {
             MenuChoice::Close => self.mode.dialog = None,
             MenuChoice::AdoptVisitedFlight => {
                 self.logbook.iter_mut().for_each(Logbook::adopt_visited_flight);
-                self.mode.dialog = None;
+                (self.mode.dialog, self.own_flight) = (None, None);
                 self.notify("This is your flight now");
             }
+            MenuChoice::ReturnToOwnFlight => self.return_to_own_flight(),
             MenuChoice::StepSetting { setting, is_forward } => {
                 self.step_setting(setting, is_forward)
             }

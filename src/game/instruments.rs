@@ -76,6 +76,7 @@ impl Game {
     fn header_flags(&self) -> HeaderFlags {
         HeaderFlags {
             is_replay: self.mode.replay.is_some(),
+            is_visit: self.logbook.as_ref().is_some_and(|logbook| logbook.is_visiting),
             is_recording: self.host.is_recording,
             export_percent: self.host.export_percent,
             is_store_unwritable: self

@@ -239,7 +239,7 @@ fn tabs(logbook: &Logbook) -> &'static [(&'static str, Tab)] {
 
 fn entry_row(StoredEntry { entry, time, pilot, .. }: &StoredEntry, filter: EntryFilter) -> Row {
     let what = match entry.kind {
-        EntryKind::Reached => &entry.category,
+        EntryKind::Reached | EntryKind::Species => &entry.category,
         kind => <&str>::from(kind),
     };
     let date_or_pilot = match filter {

@@ -7,8 +7,8 @@ use crate::settings::{Action, HudMode, Resolution, Setting, Settings};
 use crate::term::{ColorDepth, Glyphs, Key};
 use crate::ui::{List, Row};
 
-#[derive(Default)]
 pub(super) struct Menu {
+    can_return_to_own_flight: bool,
     selected: usize,
     is_on_picture_page: bool,
 }
@@ -18,6 +18,7 @@ pub(super) enum MenuChoice {
     Close,
     /// Makes a visit the pilot's own saved flight.
     AdoptVisitedFlight,
+    ReturnToOwnFlight,
     StepSetting {
         setting: Setting,
         is_forward: bool,
@@ -33,6 +34,7 @@ pub(super) enum MenuChoice {
 enum MenuItem {
     FlyOn,
     AdoptVisitedFlight,
+    ReturnToOwnFlight,
     Picture,
     Back,
     Setting(Setting),
@@ -44,6 +46,10 @@ enum MenuItem {
 }
 
 impl Menu {
+    pub(super) fn new(can_return_to_own_flight: bool) -> Self {
+        Self { can_return_to_own_flight, selected: 0, is_on_picture_page: false }
+    }
+
     /// `key` must come from [`list_key`].
     pub(super) fn on_key(&mut self, key: Key, logbook: Option<&Logbook>) -> Option<MenuChoice> {
         let items = self.items(logbook);
@@ -54,6 +60,9 @@ impl Menu {
             (MenuItem::FlyOn, Key::Enter) => return Some(MenuChoice::Close),
             (MenuItem::AdoptVisitedFlight, Key::Enter) => {
                 return Some(MenuChoice::AdoptVisitedFlight);
+            }
+            (MenuItem::ReturnToOwnFlight, Key::Enter) => {
+                return Some(MenuChoice::ReturnToOwnFlight);
             }
             (MenuItem::Replay, Key::Enter) => return Some(MenuChoice::OpenReplay),
             (MenuItem::Logbook, Key::Enter) => return Some(MenuChoice::OpenLogbook),
@@ -77,6 +86,7 @@ impl Menu {
             let (label, value) = match item {
                 MenuItem::FlyOn => ("Fly on", String::new()),
                 MenuItem::AdoptVisitedFlight => ("Save me here", String::new()),
+                MenuItem::ReturnToOwnFlight => ("Back to my flight", String::new()),
                 MenuItem::Setting(setting) => (setting.label(), settings.display_value(setting)),
                 MenuItem::Picture => ("Picture...", String::new()),
                 MenuItem::Back => ("Back", String::new()),
@@ -91,6 +101,7 @@ impl Menu {
         let items = self.items(logbook);
         let detail = match items[self.selected] {
             MenuItem::Setting(setting) => describe(setting, settings),
+            MenuItem::AdoptVisitedFlight => "This is a visit. Make it the flight that you resume.",
             MenuItem::Back => "The view shows each change at once.",
             _ => "",
         };
@@ -120,6 +131,7 @@ impl Menu {
         items.extend(
             logbook.filter(|logbook| logbook.is_visiting).map(|_| MenuItem::AdoptVisitedFlight),
         );
+        items.extend(self.can_return_to_own_flight.then_some(MenuItem::ReturnToOwnFlight));
         items.push(MenuItem::Picture);
         items.extend(settings);
         items.push(MenuItem::Replay);

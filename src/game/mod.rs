@@ -59,6 +59,8 @@ pub(crate) struct Game {
     discoveries: DiscoveryDetector,
     /// A game that starts from a script has no logbook.
     logbook: Option<Logbook>,
+    /// The flight that the pilot left to fly on from a replay.
+    own_flight: Option<SavedFlight>,
     /// It is `None` only where nobody could open a replay or ask for the track.
     recorder: Option<Recorder>,
     clock: RealClock,
@@ -149,6 +151,7 @@ impl Game {
         let mut game = Self {
             camera: CameraRig::new(CameraKind::Cockpit, &sim),
             sim,
+            own_flight: None,
             recorder: None,
             script: None,
             discoveries: DiscoveryDetector::default(),

@@ -4,9 +4,9 @@ use glam::UVec2;
 
 use super::viewport::Viewport;
 use crate::cameras::Viewpoint;
-use crate::flight::Flight;
 use crate::raster::{Bitmap, Camera, Framebuffer, Overlay};
 use crate::scene::{Scene, ShipPose, View};
+use crate::sim::Simulation;
 use crate::term::{Cell, CellFitter, CellRole, Color, ColorDepth, Glyphs, Image, Screen, ViewArea};
 
 /// Everything here is a cache or a reused buffer, so no frame depends on the one before it.
@@ -34,16 +34,17 @@ impl Picture {
     /// Draws the scene, and returns the camera that it used.
     pub(super) fn render(
         &mut self,
-        flight: &Flight,
+        sim: &Simulation,
         viewpoint: Viewpoint,
         viewport: &Viewport,
         is_motion_reduced: bool,
     ) -> Camera {
-        let camera = viewport.camera(&viewpoint);
+        let (flight, camera) = (sim.flight(), viewport.camera(&viewpoint));
         let universe = flight.neighbourhood().universe();
         self.scene.take_if(|(seed, _)| *seed != universe.seed());
         let (_, scene) = self.scene.get_or_insert_with(|| (universe.seed(), Scene::new(universe)));
-        let view = View::new(flight, viewpoint, camera, is_motion_reduced);
+        let view = View::new(flight, viewpoint, camera, is_motion_reduced)
+            .with_time_warped(sim.helm().warp > 1);
         scene.draw(&view, &[ShipPose::of(flight)], &mut self.frame, &mut self.overlay);
         self.tone_map();
         if viewport.is_classic {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::f64::consts::TAU;
 
+use super::species::SpeciesSpotter;
 use super::{Entry, EntryKind};
 use crate::flight::{Flight, Status};
 use crate::places::ShareCode;
@@ -23,6 +24,7 @@ const LANDMARK_SEEN_SIZES: f64 = 3.0;
 #[derive(Default)]
 pub(crate) struct DiscoveryDetector {
     noticed: HashSet<(EntryKind, Address)>,
+    species: SpeciesSpotter,
 }
 
 impl DiscoveryDetector {
@@ -49,7 +51,7 @@ impl DiscoveryDetector {
             let is_new = !self.noticed.contains(&(kind, subject)) && situation.has_found(kind);
             (is_new && self.noticed.insert((kind, subject))).then(|| situation.entry(kind))
         });
-        entries.collect()
+        entries.chain(self.species.look(flight, &reference)).collect()
     }
 }
 
@@ -110,7 +112,7 @@ impl Situation<'_> {
             EntryKind::Wonder => {
                 self.placed.system.wonder.is_some_and(|wonder| self.has_found_wonder(wonder))
             }
-            EntryKind::Bookmark => false,
+            EntryKind::Bookmark | EntryKind::Species => false,
         }
     }
 
@@ -159,7 +161,7 @@ impl Situation<'_> {
                 format!("Went under at {latitude}, where the sea is {elevation} deep.")
             }
             _ => format!(
-                "Coral and kelp grow in its shallows, and turtles and sharks swim over them. Met at {latitude}, in {elevation} of water."
+                "Coral and kelp grow in its shallows, and fish swim over them. Met at {latitude}, in {elevation} of water."
             ),
         };
         // The entry holds the generated name. The store replaces it with any name that a pilot has given.

@@ -9,7 +9,7 @@ use crate::universe::Address;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entry {
     pub(crate) kind: EntryKind,
-    /// The body that the entry is about. Wonders and bookmarks have none.
+    /// The body that the entry is about. Wonders, species and bookmarks have none.
     pub(crate) body: Option<Address>,
     pub(crate) name: String,
     /// What was found, in a few words, such as "ice moon".
@@ -30,6 +30,7 @@ pub(crate) enum EntryKind {
     Life,
     Wonder,
     Bookmark,
+    Species,
 }
 
 /// An entry with what the store adds to it.

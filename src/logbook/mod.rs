@@ -9,6 +9,7 @@ mod feat_detection;
 mod feats;
 mod lessons;
 mod name;
+mod species;
 mod store_protocol;
 
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -149,6 +150,7 @@ impl Logbook {
             (EntryKind::Dived, _) => format!("Logged: a dive on {name}"),
             (EntryKind::Life, _) => format!("Discovered life on {name}"),
             (EntryKind::Wonder, _) => format!("Discovered a wonder: {name}"),
+            (EntryKind::Species, _) => format!("New species: {name}, a {category}"),
             (EntryKind::Bookmark, _) => return None,
         })
     }

@@ -61,7 +61,7 @@ impl Framing {
     fn of(kind: BodyKind) -> Self {
         match kind {
             BodyKind::GasGiant => {
-                Self { height_in_radii: 0.07, sun_height: 0.7, lowland_share: 1.0, pitch: -0.6 }
+                Self { height_in_radii: 0.024, sun_height: 0.35, lowland_share: 1.0, pitch: -0.2 }
             }
             BodyKind::Barren => {
                 Self { height_in_radii: 0.035, sun_height: 0.3, lowland_share: 0.0, pitch: -0.45 }
@@ -88,10 +88,13 @@ pub(super) fn vista(neighbourhood: &Neighbourhood, world: &BodyState) -> Option<
     const BEARINGS: [f64; 3] = [0.4, 0.0, -0.4];
     /// Spots are penalised beyond this sine of the latitude, where there may be ice.
     const POLAR: f64 = 0.6;
+    /// This clears the tallest trees.
+    const MIN_HEIGHT_M: f64 = 28.0;
     const HIGH_GROUND_PENALTY: f64 = 4.0;
     let (sun, mut rng) = (sunward(neighbourhood, world), Rng::from_seed(0));
     let Framing { height_in_radii, sun_height, lowland_share, pitch } =
         Framing::of(world.body.kind);
+    let height_in_radii = height_in_radii.max(MIN_HEIGHT_M / world.body.radius);
     let shore_weight = 0.25 * (1.0 + 4.0 * lowland_share);
     let views = (0..TRIES).map(|_| {
         let up = at_sun_height(sun, sun_height, &mut rng);

@@ -70,6 +70,14 @@ impl Mesh {
         Self::flat(points, (0..sides * (joints.len() as u16 - 1)).flat_map(quad).collect())
     }
 
+    /// One flat-shaded mesh with the faces of them all, in order.
+    pub(crate) fn joined(meshes: impl IntoIterator<Item = Self>) -> Self {
+        meshes.into_iter().fold(Self::default(), |mut whole, mesh| {
+            whole.append(&mesh);
+            whole
+        })
+    }
+
     /// A flat-shaded mesh.
     pub(crate) fn flat(points: Vec<Vec3A>, faces: Vec<[u16; 3]>) -> Self {
         Self { points, faces, normals: Vec::new() }
@@ -94,6 +102,15 @@ impl Mesh {
     /// A flat-shaded copy with `warp` applied to every point.
     pub(crate) fn warped(&self, warp: impl Fn(Vec3A) -> Vec3A) -> Self {
         Self::flat(self.points.iter().map(|&point| warp(point)).collect(), self.faces.clone())
+    }
+
+    /// Drops the faces that have no area, such as half of those where a tube ends in a point.
+    pub(crate) fn without_empty_faces(mut self) -> Self {
+        self.faces.retain(|face| {
+            let [a, b, c] = face.map(|index| self.points[usize::from(index)]);
+            a != b && b != c && c != a
+        });
+        self
     }
 
     /// The same mesh with vertex normals, for smooth shading.

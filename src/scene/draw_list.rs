@@ -7,14 +7,15 @@ use super::View;
 use super::lighting::{Lighting, Sunlight};
 use super::material::{self, Surfaces, TexturePoint, TextureSample};
 use super::model::Model;
-use super::space::{AsteroidSprite, BeltHaze, Galaxy, Sun};
-use super::world::{Globe, World, Worlds};
+use super::space::{AsteroidSprite, BeltHaze, DeepSky, Galaxy, Sun};
+use super::world::{Globe, ShadowMap, World, Worlds};
 use crate::math::simd::{LANES, Vec3x16, gather, simd_dispatch, splat};
 use crate::raster::{Coverage, Fragments, Framebuffer, Radiance, Rgb, SurfaceTag};
 
 pub(super) struct DrawList<'a> {
     coverage: Coverage,
     galaxy: &'a Galaxy,
+    deep_sky: Option<DeepSky>,
     suns: Vec<Sun>,
     /// Sorted from far to near, which is the order in which their air and rings are composited.
     worlds: Vec<World<'a>>,
@@ -58,6 +59,7 @@ impl<'a> DrawList<'a> {
         Self {
             coverage: Coverage::new(view.camera),
             galaxy,
+            deep_sky: DeepSky::new(view),
             suns: Sun::in_sight(view),
             glare_color: worlds.last().and_then(|world| world.glare_color(sunlight)),
             worlds,
@@ -72,6 +74,17 @@ impl<'a> DrawList<'a> {
 
     pub(super) fn nearest_globe(&self) -> Option<&Globe<'a>> {
         self.worlds.last().map(World::globe)
+    }
+
+    pub(super) fn nearest_world(&self) -> Option<&World<'a>> {
+        self.worlds.last()
+    }
+
+    /// Adds shadows that fall on the nearest world.
+    pub(super) fn add_shadows(&mut self, map: ShadowMap) {
+        if let Some(world) = self.worlds.last_mut() {
+            world.add_shadows(map);
+        }
     }
 
     pub(super) fn sunlight(&self) -> Sunlight {
@@ -165,6 +178,9 @@ impl<'a> DrawList<'a> {
     #[inline(always)]
     fn shade_sky(&self, ray: &Vec3x16) -> Vec3x16 {
         let mut light = self.galaxy.shade(ray);
+        if let Some(deep_sky) = &self.deep_sky {
+            light = light + deep_sky.shade(ray, self.galaxy.noise());
+        }
         for sun in &self.suns {
             sun.add_corona(ray, &mut light);
         }

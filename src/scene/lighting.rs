@@ -74,7 +74,7 @@ impl Sunlight {
     pub(super) fn at(neighbourhood: &Neighbourhood, point: DVec3) -> Self {
         /// The eye adapts, so every planet is lit equally brightly, and with mostly white light.
         const BRIGHTNESS: f32 = 1.25;
-        const STAR_TINT: f32 = 0.3;
+        const STAR_TINT: f32 = 0.36;
         /// How far the star's light replaces the galaxy's glow, by its angular radius in radians.
         const STAR_DOMINANCE: Ramp = ramp(0.001, 0.006);
         const GALACTIC_GLOW: Rgb = rgb(0x6c7896);

@@ -27,11 +27,14 @@ pub(super) enum Material {
         spots: Rgb,
         scale: f32,
     },
-    /// An animal's dappled back and pale belly.
-    Skin {
-        back: Rgb,
-        belly: Rgb,
+    /// A plant or an animal in three colours. The second and the third start at the faces with these indices, and
+    /// the third emits the share `glow` of its colour.
+    Living {
+        colors: [Rgb; 3],
+        part_starts: [u16; 2],
+        glow: f32,
     },
+    Cloud(Rgb),
     Asteroid(Mineral),
     /// A ship's hull. It glows faintly, so that it never goes black.
     HullPaint(Rgb),
@@ -88,7 +91,9 @@ impl Material {
             }
             Self::RustyMetal => 6.0,
             Self::Mottled { scale, .. } => scale,
-            Self::Skin { .. } | Self::GlowingCoral(_) => 2.5,
+            Self::Living { .. } => 4.0,
+            Self::Cloud(_) => 0.9,
+            Self::GlowingCoral(_) => 2.5,
             Self::Asteroid(_) => 1.0,
         }
     }
@@ -170,11 +175,23 @@ impl Material {
                     base.lerp(spots, SPOTS_BY_NOISE.at_scalar(noise)) * occlusion,
                 )
             }
-            Self::Skin { back, belly } => {
-                const DAPPLING: f32 = 0.7;
-                const BACK_BY_NORMAL: Ramp = ramp(-0.5, 0.1);
-                let back = back * (1.0 + DAPPLING * noise);
-                matt(normal, belly.lerp(back, BACK_BY_NORMAL.at_scalar(normal.y)))
+            Self::Living { colors, part_starts, glow } => {
+                const DAPPLING: f32 = 0.5;
+                const ROUGHNESS: f32 = 0.06;
+                const TRANSLUCENCY: f32 = 0.25;
+                let part = part_starts.iter().filter(|&&start| face >= start).count();
+                let color = colors[part] * (1.0 + DAPPLING * noise);
+                let emission = if part == 2 { color * glow } else { Rgb::ZERO };
+                Surface {
+                    emission,
+                    subsurface: color * TRANSLUCENCY,
+                    ..matt(bumped(ROUGHNESS), color)
+                }
+            }
+            Self::Cloud(color) => {
+                const ROUGHNESS: f32 = 0.045;
+                const TRANSLUCENCY: f32 = 0.55;
+                Surface { subsurface: color * TRANSLUCENCY, ..matt(bumped(ROUGHNESS), color) }
             }
             Self::Asteroid(mineral) => {
                 /// Hollows are darker, because they see less of the sky.

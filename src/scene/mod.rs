@@ -6,10 +6,12 @@
 mod cache;
 mod color_gradient;
 mod draw_list;
+mod hue;
 mod landmarks;
 mod lighting;
 mod material;
 mod model;
+mod particles;
 mod props;
 mod ramp;
 mod ship;
@@ -76,10 +78,11 @@ impl Scene {
             list.add_ship_part(self.cockpit.model(&view.camera), ship);
         }
         list.add_suns_and_worlds(&mut self.worlds);
-        if let Some(globe) = list.nearest_globe() {
-            for model in self.props.in_sight(globe, &view.camera) {
-                list.add_model(model);
-            }
+        if let Some(world) = list.nearest_world() {
+            let (models, prop_shadows) = self.props.in_sight(world, view, ships).finish();
+            let shadows = [prop_shadows, landmarks::shadow(view, world.globe())];
+            shadows.into_iter().flatten().for_each(|map| list.add_shadows(map));
+            models.into_iter().for_each(|model| list.add_model(model));
         }
         for model in self.landmarks.in_sight(view, list.nearest_globe()) {
             list.add_model(model);
@@ -92,15 +95,16 @@ impl Scene {
         list.shade(frame);
 
         // Add what glows or is finer than a pixel. These test the shaded frame for occlusion.
+        if let Some(world) = list.nearest_world() {
+            world.draw_reflections(&view.camera, frame);
+            particles::draw(world, view, ships, frame, overlay);
+        }
         self.starfield.draw(view, frame, overlay);
         for ship in ships.iter().filter(|ship| ship.is_hull_visible(view)) {
             ship::draw_exhaust(ship, view, frame);
         }
         if view.is_motion_reduced {
             return;
-        }
-        if let Some(globe) = list.nearest_globe() {
-            props::draw_plankton(globe, &view.camera, frame, overlay);
         }
         space::draw_dust(view, frame, overlay);
         ship::draw_entry_glow(view, frame);

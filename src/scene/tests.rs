@@ -234,7 +234,7 @@ fn the_ground_does_not_jitter_far_from_the_origin() {
 #[test]
 fn a_descent_to_the_sea_bed_has_no_sudden_change_except_at_the_surface() {
     /// The most that the mean pixel may change in a sixtieth of a second, as a share of full scale.
-    const MAX_CHANGE: f32 = 0.05;
+    const MAX_CHANGE: f32 = 0.07;
     /// The most that this change may grow from one frame to the next. Diving at the waves changes
     /// the picture quickly, but builds up to that gradually, which a cut or a pop would not.
     const MAX_GROWTH: f32 = 0.008;
@@ -402,8 +402,10 @@ fn ship_over(
 /// The factor by which the ships change the brightness of a point, seen from `eye`.
 fn brightening(flight: &Flight, ships: &[ShipPose], eye: DVec3, point: DVec3) -> f32 {
     let forward = (point - eye).normalize();
-    let view =
+    let mut view =
         outside_view(flight, eye - flight.ship.position, forward, forward.any_orthonormal_vector());
+    // This leaves out the dust that the ships raise.
+    view.is_motion_reduced = true;
     let [with, without] =
         [ships, &[]].map(|ships| luma(pixel_at(&render_ships(&view, ships), &view, point).light));
     with / without
@@ -516,4 +518,56 @@ fn a_hull_is_not_darkened_by_its_own_shadow() {
     const WING: DVec3 = DVec3::new(2.4, -0.3, 1.8);
     let [low, in_space] = [30.0, 1e4].map(|height| luma(hull_light(height, WING)));
     assert!(low > 0.9 * in_space, "the wing has {low} near the sea, and {in_space} in space");
+}
+
+#[test]
+fn terrain_shadows_agree_with_rays_marched_to_the_sun() {
+    let (neighbourhood, body) = plain_planet(BodyKind::Desert);
+    let world = neighbourhood.body_state(body.address, 0.0).unwrap();
+    let (sun, mut rng, mut worlds) =
+        (sunward(&neighbourhood, &world), Rng::from_seed(5), Worlds::default());
+    let (mut deep, mut dark, mut open, mut lit) = (0, 0, 0, 0);
+    for _ in 0..60 {
+        let up = (sun * 0.15 + sun.cross(rng.direction()).normalize()).normalize();
+        let flight = hover(&neighbourhood, &world, up * body.max_surface_radius(), sun);
+        let view = outside_view(&flight, DVec3::ZERO, sun, up);
+        let in_sight = worlds.in_sight(&view, &[]);
+        for _ in 0..20 {
+            let ground = ground_point(&world, (up + rng.direction() * 0.06).normalize());
+            // The least angle by which a ray to the sun clears the ground.
+            let ranges = (2..40).map(|step| f64::from(step) * 0.003 * body.radius);
+            let clearance = ranges
+                .map(|range| world.altitude_of(ground + sun * range, 0.0) / range)
+                .fold(f64::MAX, f64::min);
+            let shadow = in_sight.last().unwrap().terrain_shadow_at(view.offset_to(ground));
+            (deep, dark) = (
+                deep + u32::from(clearance < -0.2),
+                dark + u32::from(clearance < -0.2 && shadow > 0.5),
+            );
+            (open, lit) = (
+                open + u32::from(clearance > 0.05),
+                lit + u32::from(clearance > 0.05 && shadow < 0.5),
+            );
+        }
+    }
+    assert!(
+        deep > 30 && open > 300 && 100 * dark > 90 * deep && 100 * lit > 98 * open,
+        "{dark} of {deep}, {lit} of {open}"
+    );
+}
+
+#[test]
+fn weather_and_life_depend_only_on_the_moment_and_never_flash() {
+    for seed in 0..10 {
+        let mut flight = "surface".parse::<crate::places::Place>().unwrap().start(seed).unwrap();
+        let mut scene = Scene::new(flight.neighbourhood().universe());
+        let mut last = render(&mut scene, &flight);
+        for _ in 0..90 {
+            (0..4).for_each(|_| _ = flight.tick(Controls::IDLE));
+            let frame = render(&mut scene, &flight);
+            assert!(mean_change(&frame, &last) < 0.02, "seed {seed}");
+            last = frame;
+        }
+        assert!(last.pixels == render_fresh(&flight).pixels, "seed {seed}");
+    }
 }

@@ -24,8 +24,10 @@ pub(crate) struct View<'a> {
     pub(super) camera: Camera,
     /// Whether the cockpit frames the picture.
     pub(super) has_cockpit: bool,
-    /// Whether to leave out what streams past or flickers: dust, plankton and the entry glow.
+    /// Whether to leave out what streams past or flickers: dust, plankton, rain, lightning and the entry glow.
     pub(super) is_motion_reduced: bool,
+    /// Whether time passes so fast that rain and lightning would flicker.
+    pub(super) is_time_warped: bool,
 }
 
 impl<'a> View<'a> {
@@ -48,7 +50,12 @@ impl<'a> View<'a> {
             camera,
             has_cockpit: viewpoint.has_cockpit,
             is_motion_reduced,
+            is_time_warped: false,
         }
+    }
+
+    pub(crate) fn with_time_warped(self, is_time_warped: bool) -> Self {
+        Self { is_time_warped, ..self }
     }
 
     /// Metres from the eye to a point. Subtracting before narrowing to `f32` keeps near things

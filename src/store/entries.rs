@@ -50,6 +50,7 @@ pub(super) fn add(
     let subject = match body {
         Some(body) => body.to_string(),
         None if *kind == EntryKind::Wonder => spot.sector().to_string(),
+        None if *kind == EntryKind::Species => format!("{} {name}", spot.sector()),
         None => spot.to_string(),
     };
     let seed = account.seed.to_string();
@@ -189,7 +190,8 @@ pub(super) fn body_names(db: &Connection, seed: u64) -> Result<GivenNames, DbErr
 fn select(db: &Connection, clause: &str, values: impl Params) -> Result<Vec<StoredEntry>, DbError> {
     let from_row = |row: &Row| {
         let kind = parse_column(row, 1)?;
-        let has_a_body = !matches!(kind, EntryKind::Wonder | EntryKind::Bookmark);
+        let has_a_body =
+            !matches!(kind, EntryKind::Wonder | EntryKind::Bookmark | EntryKind::Species);
         let entry = Entry {
             kind,
             body: has_a_body.then(|| parse_column(row, 2)).transpose()?,

@@ -113,7 +113,9 @@ fn a_discovery_is_shown_only_once_it_is_stored_and_only_once() {
     assert_shows(&pilot.press(&mut store, &[""]), &["Discovered"]);
     let kinds =
         store.entries(pilot.account, false).unwrap().into_iter().map(|stored| stored.entry.kind);
-    assert_eq!(kinds.collect::<Vec<_>>(), [EntryKind::Life, EntryKind::Dived, EntryKind::Reached]);
+    let (species, others): (Vec<_>, Vec<_>) = kinds.partition(|&kind| kind == EntryKind::Species);
+    assert_eq!(others, [EntryKind::Life, EntryKind::Dived, EntryKind::Reached]);
+    assert!(!species.is_empty());
     assert!(
         !TestPilot::new(&mut store, "ann", None).press(&mut store, &[""]).contains("Discovered")
     );
@@ -151,7 +153,7 @@ fn the_first_to_reach_a_world_names_it_for_everyone() {
 #[test]
 fn a_bookmark_can_be_named_targeted_and_erased() {
     let (_home, mut store) = new_store();
-    let mut pilot = TestPilot::new(&mut store, "ann", Some("surface"));
+    let mut pilot = TestPilot::new(&mut store, "ann", Some("surface:barren"));
     let screen = pilot.press(&mut store, &["", "n", "9", "n", "Picnic", "\r", "\r"]);
     assert_shows(&screen, &["Target: Picnic", "Range        0 m"]);
     assert_shows(&pilot.press(&mut store, &["9", "x", "x"]), &["1 of 1"]);

@@ -219,6 +219,7 @@ fn a_forged_chunk_with_a_good_checksum_is_refused_or_plays_safely() {
         forged.push(chunk);
         let clip = Clip {
             track: forged,
+            speed: 1.0,
             ticks,
             camera: Some(rng.pick(&[CameraKind::Auto, CameraKind::Target])),
         };

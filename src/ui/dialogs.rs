@@ -8,7 +8,7 @@ use ratatui::widgets::{Block, Borders, Clear, Padding, Paragraph, Widget, Wrap};
 
 use super::Hud;
 use super::theme::{ACCENT, BACKGROUND, DANGER, DIM, LABEL, TARGET, TEXT};
-use crate::flight::{Autopilot, Crash, Flight, Status, Task};
+use crate::flight::{Autopilot, Crash, Flight, ObstacleKind, Status, Task};
 use crate::settings::Action;
 use crate::sim::Simulation;
 use crate::text::units;
@@ -99,6 +99,14 @@ pub(crate) fn draw_crash_if_wrecked(hud: &mut Hud, flight: &Flight) {
             format!("Hit the sea of {} at {}.", name(body), units::speed(speed))
         }
         Crash::Asteroid(speed) => format!("Hit an asteroid at {}.", units::speed(speed)),
+        Crash::Obstacle(kind, speed) => {
+            let thing = match kind {
+                ObstacleKind::Plant => "something that grows here",
+                ObstacleKind::Boulder => "a boulder",
+                ObstacleKind::Landmark => "the wonder",
+            };
+            format!("Hit {thing} at {}.", units::speed(speed))
+        }
         Crash::Burnt(star) => format!("Burnt up in the star {}.", name(star)),
         Crash::Crushed(giant) => format!("Crushed in the depths of {}.", name(giant)),
     };

@@ -14,6 +14,8 @@ use crate::text::units;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct HeaderFlags {
     pub(crate) is_replay: bool,
+    /// Whether the pilot's own flight is waiting somewhere else.
+    pub(crate) is_visit: bool,
     pub(crate) is_recording: bool,
     /// How far the saving of a clip has got.
     pub(crate) export_percent: Option<u8>,
@@ -77,6 +79,7 @@ fn slow_link_note(flags: HeaderFlags) -> Option<Span<'static>> {
 fn modes(readout: &Readout, flags: HeaderFlags) -> impl Iterator<Item = Span<'static>> {
     let modes = [
         flags.is_replay.then(|| "  replay".fg(TARGET)),
+        (flags.is_visit && !flags.is_replay).then(|| "  visit".fg(LABEL)),
         flags.export_percent.map(|percent| format!("  saving {percent}%").fg(ACCENT)),
         flags.is_recording.then(|| "  rec".fg(DANGER)),
         flags.is_store_unwritable.then(|| "  not saving".fg(DANGER)),

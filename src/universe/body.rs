@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::{DQuat, DVec3};
 
 use super::orbit::Orbit;
-use super::{Address, BodyKind, MAX_RELIEF, RandomStream, Terrain, Universe};
+use super::{Address, BodyKind, Flora, MAX_RELIEF, RandomStream, Terrain, Universe};
 use crate::math::simd::{F32x16, LANES, Vec3x16};
 use crate::math::smoothstep64;
 
@@ -52,6 +52,10 @@ pub(crate) struct Body {
     pub(crate) rings: Option<Rings>,
     /// `None` for stars and gas giants, which have no solid surface.
     pub(crate) terrain: Option<Terrain>,
+    /// What stands on the land, if anything does.
+    pub(crate) flora: Option<Flora>,
+    /// This places the world's boulders, and anything else that has no random stream of its own.
+    pub(crate) scatter_seed: u32,
     /// Rotates the Y axis to the north pole.
     pub(super) tilt: DQuat,
     /// The rate of rotation about the pole, in radians a second.
@@ -82,6 +86,7 @@ impl Body {
             _ => (size_rng.range(PLANET_RADII_M), size_rng.range(ROCK_DENSITY)),
         };
         let mut spin_rng = rng_for(RandomStream::Spin);
+        let pressure = generate_pressure(universe, address, kind);
         Self {
             address,
             name: universe.generated_name(address),
@@ -90,7 +95,9 @@ impl Body {
             mu: density * radius * radius * radius,
             reach: 0.0,
             orbit: None,
-            pressure: generate_pressure(universe, address, kind),
+            pressure,
+            flora: Flora::generate(kind, pressure.is_some(), &mut rng_for(RandomStream::Flora)),
+            scatter_seed: rng_for(RandomStream::Scatter).bits(),
             rings: Rings::generate(universe, address, kind, radius),
             terrain: Terrain::generate(kind, radius, &mut rng_for(RandomStream::Terrain)),
             tilt: plane * spin_rng.tilt(MAX_OBLIQUITY),
@@ -110,6 +117,8 @@ impl Body {
             pressure: None,
             rings: None,
             terrain: None,
+            flora: None,
+            scatter_seed: 0,
             tilt: plane,
             spin_rate: 0.0,
         }

@@ -9,17 +9,24 @@ mod asteroid_belt;
 mod body;
 mod body_kind;
 mod body_state;
+mod boulders;
 mod dual;
+mod fauna;
+mod flora;
+mod landmark_shape;
 mod name_generator;
 mod neighbourhood;
 mod orbit;
 mod orbit_slots;
 mod random;
+mod scatter;
 pub(crate) mod sea_habitat;
 mod simplex;
+mod solid;
 mod system;
 mod system_overlap;
 mod terrain;
+mod vents;
 mod voids;
 mod wonder;
 
@@ -33,11 +40,18 @@ pub(crate) use asteroid_belt::{Asteroid, Belt, Mineral};
 pub(crate) use body::{Body, Rings};
 pub(crate) use body_kind::BodyKind;
 pub(crate) use body_state::{BeltState, BodyState};
+pub(crate) use boulders::Boulder;
+pub(crate) use fauna::{Animal, Locomotion};
+pub(crate) use flora::{Flora, Habitat, Plant, PlantForm, PlantSpecies};
+pub(crate) use landmark_shape::{Piece, Substance, landmark_pieces};
 pub(crate) use neighbourhood::{Neighbourhood, PlacedSystem};
 pub(crate) use random::{CellHash, RandomStream, Rng};
+pub(crate) use scatter::{ScatterGrid, ScatterPoint, Site};
 pub(crate) use simplex::Octaves;
+pub(crate) use solid::Solid;
 pub(crate) use system::System;
 pub(crate) use terrain::{Ground, MAX_RELIEF, Terrain};
+pub(crate) use vents::{VentKind, Vents};
 use voids::Voids;
 pub(crate) use wonder::{Landmark, Wonder, WonderKind};
 
@@ -79,6 +93,13 @@ impl Universe {
 
     pub(crate) fn generated_name(&self, body: Address) -> String {
         name_generator::generate_name(&mut self.rng(body, RandomStream::Name))
+    }
+
+    /// The name of a world's plant or animal with this number.
+    pub(crate) fn species_name(&self, world: Address, number: usize) -> String {
+        let mut rng = self.rng(world, RandomStream::SpeciesNames);
+        (0..number).for_each(|_| drop(name_generator::generate_name(&mut rng)));
+        name_generator::generate_name(&mut rng)
     }
 
     pub(crate) fn seed(&self) -> u64 {

@@ -42,6 +42,12 @@ pub(crate) enum RandomStream {
     Backdrop = 17,
     Scatter = 18,
     Wonder = 19,
+    Flora = 20,
+    Fauna = 21,
+    SpeciesNames = 22,
+    Weather = 23,
+    Vents = 24,
+    DeepSky = 25,
 }
 
 impl Rng {

@@ -24,7 +24,7 @@ pub(crate) fn kelp_density(depth_m: f32, ground: &Ground<f32, Vec3A>) -> f32 {
     has_headroom * sunlit * (1.0 - CROWDED_OUT_BY_REEF * reef_density(depth_m, ground))
 }
 
-/// Whether the sea is deep enough for sharks and turtles.
+/// Whether the sea is deep enough for swimmers.
 pub(crate) fn suits_swimmers(depth_m: f32) -> bool {
     depth_m >= MIN_SWIMMER_DEPTH_M
 }

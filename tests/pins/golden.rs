@@ -26,8 +26,12 @@ const SHIP_VIEWS: [(&str, &str); 5] = [
 #[test]
 fn pinned_golden_images_of_the_gallery() {
     let page = include_str!("../../docs/gallery.md");
-    let places: Vec<&str> =
-        page.split("![").skip(1).map(|rest| rest.split(']').next().unwrap()).collect();
+    let places: Vec<&str> = page
+        .split("![")
+        .skip(1)
+        .map(|rest| rest.split(']').next().unwrap())
+        .filter(|title| !title.contains(" in seed "))
+        .collect();
     assert!(places.len() >= 30, "the gallery lists only {places:?}");
     let folder = tempfile::tempdir().unwrap();
     let picture = folder.path().join("shot.png");

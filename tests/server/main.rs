@@ -312,5 +312,5 @@ async fn the_replay_and_the_cameras_work_over_ssh() {
     let (server, _home) = start("");
     let mut ann = TestPlayer::join(&server, "ann", None, "surface").await;
     ann.press("w", " 10%").await.press("\x7f", "replay  paused").await.press("iii", "flyby").await;
-    ann.press("\r", "Fly from here").await.press("\r", "on a visit").await;
+    ann.press("\r", "Fly from here").await.press("\r", "Your own flight stays saved").await;
 }

@@ -4,6 +4,7 @@
 use glam::DVec3;
 
 use super::Activity;
+use crate::flight::obstacles::{Blocked, avoid_landmark};
 use crate::flight::{Controls, Flight, Fluid, Ship, Surroundings, Target, cruise_drive, servo};
 use crate::math::smoothstep64;
 use crate::universe::BodyState;
@@ -70,7 +71,11 @@ impl<'a> LegContext<'a> {
         (forward, roof): (DVec3, DVec3),
         activity: Activity,
     ) -> LegCommand {
-        let up = self.here.reference.map(|world| self.up(&world));
+        let (up, rest) =
+            (self.here.reference.map(|world| self.up(&world)), self.here.rest_velocity);
+        let blocked =
+            if activity == Activity::TouchingDown { Blocked::Stop } else { Blocked::GoRound };
+        let velocity = rest + avoid_landmark(self.flight, &self.here, velocity - rest, blocked);
         // Following the curve of a world needs a centripetal acceleration. Adding it, times the
         // servo's lag, to the wanted velocity makes the servo supply it.
         let centripetal = self.here.reference.map_or(DVec3::ZERO, |world| {

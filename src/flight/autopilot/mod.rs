@@ -3,6 +3,7 @@
 //! cruise switch.
 
 mod cruise_legs;
+mod landing_sights;
 mod leg_context;
 mod obstacle_avoidance;
 mod plan;

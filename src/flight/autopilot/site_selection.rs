@@ -5,17 +5,20 @@ use std::f64::consts::PI;
 use glam::{DQuat, DVec3, Vec3A};
 
 use super::cruise_legs::GLIDE_ARC;
+use super::landing_sights::{landscape_score, sights_near};
 use crate::flight::terrain_lookahead::FLARE_DECELERATION;
-use crate::flight::{Flight, HULL_RADIUS, Target, facing};
+use crate::flight::{Flight, HULL_RADIUS, ObstacleKind, Target, facing, nearest_obstacle};
 use crate::math::simd::{F32x16, LANES, Vec3x16};
 use crate::math::smoothstep64;
-use crate::universe::{Belt, BeltState, BodyState, Ground, Rng, Sector};
+use crate::universe::{Belt, BeltState, BodyState, Ground, Neighbourhood, Rng, Sector};
 
 /// The number of batches of [`LANES`] candidate spots that are scored.
 const BATCHES: usize = 128;
 
 /// The clearance under the hull at which the glide to a landing site ends.
 const LANDING_CLEARANCE_M: f64 = 8.0;
+/// The furthest below a pilot's spot that a landmark to land on is looked for.
+const MAX_DROP_M: usize = 1000;
 /// The clearance under the hull at a reef.
 const REEF_CLEARANCE_M: f64 = 2.7;
 /// The height over the ground or sea at which a skim starts.
@@ -45,10 +48,25 @@ pub(super) fn on_the_ground(
     let search = SiteSearch::new(purpose, world, target.primary_position(flight)?, flight);
     let up = match purpose {
         SitePurpose::Beneath => (target.pose(flight).position - world.position).normalize(),
-        _ => search.best()?,
+        SitePurpose::Landing => search.best_landing(target.home())?,
+        _ => search.candidates().max_by(|a, b| a.0.total_cmp(&b.0))?.1,
     };
     let body = world.body;
-    let ground = body.ground_radius(body.rotation(time).inverse() * up);
+    let mut ground = body.ground_radius(body.rotation(time).inverse() * up);
+    if purpose == SitePurpose::Beneath {
+        // The pilot's spot may be over the top of a landmark.
+        let top = target.pose(flight).position.distance(world.position) - HULL_RADIUS;
+        let radii = (0..)
+            .map(|metres| top - f64::from(metres))
+            .take_while(|&radius| radius > ground)
+            .take(MAX_DROP_M);
+        let is_on_landmark = |radius: &f64| {
+            let hull = world.position + up * (radius + HULL_RADIUS);
+            nearest_obstacle(flight.neighbourhood(), hull, 0.5, time)
+                .is_some_and(|near| near.kind == ObstacleKind::Landmark)
+        };
+        ground = { radii }.find(is_on_landmark).unwrap_or(ground);
+    }
     let (name, radius) = match purpose {
         SitePurpose::Landing | SitePurpose::Beneath => {
             ("the landing site", ground + HULL_RADIUS + LANDING_CLEARANCE_M)
@@ -111,26 +129,86 @@ impl<'a> SiteSearch<'a> {
         }
     }
 
-    fn best(&self) -> Option<DVec3> {
-        let (terrain, mut rng) = (self.world.body.terrain.as_ref()?, Rng::from_seed(0));
-        let to_local = self.world.body.rotation(self.time).inverse();
-        let candidates = (0..BATCHES).flat_map(|_| {
-            // The angle's logarithm is uniform, which gives as many near candidates as far ones.
-            let spots: [DVec3; LANES] = std::array::from_fn(|_| {
-                let angle = libm::exp(rng.range(libm::log(self.glide_arc / 2.0)..libm::log(PI)));
-                let direction = rng.direction().reject_from_normalized(self.below).normalize();
-                self.below * libm::cos(angle) + direction * libm::sin(angle)
+    /// The best of the good landing sites by its view, which has no obstacle near it. `home` is the world's own sector.
+    fn best_landing(&self, home: &Neighbourhood) -> Option<DVec3> {
+        /// This many of the best spots have their views scored, and sights are sought around the first few.
+        const SHORTLIST: usize = 48;
+        const SEARCHED_FOR_SIGHTS: usize = 4;
+        const MAX_SIGHT_RANGE_M: f64 = 500.0;
+        /// A site is clear if a hull could be this far from every obstacle, at each of these heights.
+        const CLEARING_M: f64 = 7.0;
+        const CLEARING_HEIGHTS_M: [f64; 3] = [HULL_RADIUS, 12.0, 60.0];
+        const OBSTRUCTED_PENALTY: f64 = 10.0;
+        let (body, rotation) = (self.world.body, self.world.body.rotation(self.time));
+        let mut shortlist: Vec<(f64, DVec3)> = self.candidates().collect();
+        shortlist.sort_by(|a, b| b.0.total_cmp(&a.0));
+        shortlist.truncate(SHORTLIST);
+
+        // A pilot who is already low wants to land nearby, whatever the view.
+        let (view_weight, range_m) =
+            (0.3 + 0.7 * self.freedom(), MAX_SIGHT_RANGE_M.min(self.glide_arc * body.radius));
+        let approach = |spot: DVec3| {
+            (spot - self.below).reject_from_normalized(spot).normalize_or(self.heading)
+        };
+        for index in 0..SEARCHED_FOR_SIGHTS.min(shortlist.len()) {
+            for sight in sights_near(home, body, rotation.inverse() * shortlist[index].1, range_m) {
+                let at = rotation * sight.up;
+                let spot = (at - approach(at) * (sight.distance_m / body.radius)).normalize();
+                let ground =
+                    body.terrain.as_ref()?.ground_under((rotation.inverse() * spot).as_vec3a());
+                let is_ahead = approach(spot).dot(approach(at)) > 0.0;
+                let interest = view_weight * sight.interest * f64::from(is_ahead);
+                shortlist
+                    .push((self.approach_score(spot) + self.ground_score(ground) + interest, spot));
+            }
+        }
+        let centre = home.body_state(body.address, self.time)?.position;
+        let scored = shortlist.into_iter().map(|(score, spot)| {
+            let local = rotation.inverse() * spot;
+            let ground = body.ground_radius(local);
+            let is_obstructed = CLEARING_HEIGHTS_M.iter().any(|height| {
+                nearest_obstacle(home, centre + spot * (ground + height), CLEARING_M, self.time)
+                    .is_some()
             });
-            let ground = terrain
-                .ground(&Vec3x16::gather(|lane| (to_local * spots[lane]).as_vec3a()), F32x16::ZERO);
-            (0..LANES).map(move |lane| {
-                (
-                    self.approach_score(spots[lane]) + self.ground_score(ground.lane(lane)),
-                    spots[lane],
-                )
-            })
+            let view = landscape_score(body, local, rotation.inverse() * approach(spot));
+            (score + view_weight * view - OBSTRUCTED_PENALTY * f64::from(is_obstructed), spot)
         });
-        candidates.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
+        scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
+    }
+
+    /// From 0 for a ship that is already low, to 1 for one that can as easily land anywhere.
+    fn freedom(&self) -> f64 {
+        smoothstep64(0.05, 0.3, self.glide_arc)
+    }
+
+    /// Random spots, each with its score. A world with no ground has none.
+    fn candidates(&self) -> impl Iterator<Item = (f64, DVec3)> {
+        let (mut rng, to_local) =
+            (Rng::from_seed(0), self.world.body.rotation(self.time).inverse());
+        self.world
+            .body
+            .terrain
+            .iter()
+            .flat_map(|terrain| std::iter::repeat_n(terrain, BATCHES))
+            .flat_map(move |terrain| {
+                // The angle's logarithm is uniform, which gives as many near candidates as far ones.
+                let spots: [DVec3; LANES] = std::array::from_fn(|_| {
+                    let angle =
+                        libm::exp(rng.range(libm::log(self.glide_arc / 2.0)..libm::log(PI)));
+                    let direction = rng.direction().reject_from_normalized(self.below).normalize();
+                    self.below * libm::cos(angle) + direction * libm::sin(angle)
+                });
+                let ground = terrain.ground(
+                    &Vec3x16::gather(|lane| (to_local * spots[lane]).as_vec3a()),
+                    F32x16::ZERO,
+                );
+                (0..LANES).map(move |lane| {
+                    (
+                        self.approach_score(spots[lane]) + self.ground_score(ground.lane(lane)),
+                        spots[lane],
+                    )
+                })
+            })
     }
 
     /// Scores a spot for being ahead of the ship, at a good gliding distance, and in sunlight.
@@ -150,11 +228,8 @@ impl<'a> SiteSearch<'a> {
         }
         let sun = spot.dot(self.sun);
         // A pilot who is already low wants to land nearby, by day or by night.
-        let sunlight_weight = if self.purpose == SitePurpose::Landing {
-            smoothstep64(0.05, 0.3, self.glide_arc)
-        } else {
-            2.0
-        };
+        let sunlight_weight =
+            if self.purpose == SitePurpose::Landing { self.freedom() } else { 2.0 };
         AHEAD_WEIGHT * ahead - distance_error
             + sunlight_weight
                 * (DAYLIGHT_WEIGHT * smoothstep64(DAWN_START, DAWN_END, sun)

@@ -274,10 +274,9 @@ fn avoid_terrain(
 ) -> DVec3 {
     let up = context.up(world);
     let drift = context.ship.velocity - world.ground_velocity(context.ship.position);
-    let [for_current, for_requested] =
-        [drift.reject_from_normalized(up), horizontal].map(|heading| {
-            TerrainLookahead::along(heading, context.flight, world).min_climb_rate(floor)
-        });
-    let min_rate = for_current.max(for_requested);
-    horizontal * speed_fraction_while_climbing(min_rate) + up * climb_rate.max(min_rate)
+    let [current, asked] = [drift.reject_from_normalized(up), horizontal]
+        .map(|heading| TerrainLookahead::along(heading, context.flight, world));
+    let min_rate = current.min_climb_rate(floor).max(asked.min_climb_rate(floor));
+    (horizontal * speed_fraction_while_climbing(min_rate)).clamp_length_max(current.max_speed())
+        + up * climb_rate.max(min_rate)
 }

@@ -1,6 +1,7 @@
 //! Tests of the laws of flight, run in a generated universe, and helpers that the other flight
 //! tests share.
 
+mod obstacles;
 mod prediction;
 
 use std::f64::consts::{PI, TAU};

@@ -12,9 +12,9 @@ use crate::flight::TICKS_PER_SECOND;
 use crate::game::held_keys::Axis;
 use crate::game::mode::Dialog;
 use crate::game::{Game, HostRequest, Window};
-use crate::logbook::DiscoveryDetector;
+use crate::logbook::{DiscoveryDetector, Logbook};
 use crate::settings::{Action, HudMode, Settings};
-use crate::sim::SimCommand;
+use crate::sim::{SavedFlight, SimCommand, VelocityHold};
 use crate::term::{Key, KeyEventType, MouseAction};
 use crate::text::units;
 use crate::ui::Timeline;
@@ -68,7 +68,9 @@ impl Game {
             self.recorder.as_ref().map(|recorder| recorder.track().clone()).unwrap_or_default();
         let ticks = track.end().saturating_sub(OPENING_TICKS).max(track.start())..track.end();
         let universe = Arc::clone(self.flight().neighbourhood().universe());
-        self.mode.replay = Replay::new(Clip { track, ticks, camera: None }, Some(universe));
+        self.mode.replay =
+            Replay::new(Clip { track, ticks, camera: None, speed: 1.0 }, Some(universe));
+        self.mode.replay.iter_mut().for_each(Replay::show_last_arrival);
         self.mode.dialog = None;
         self.manual_input.release_all();
         self.notify(if self.mode.replay.is_some() { "" } else { "Nothing to replay yet" });
@@ -126,8 +128,8 @@ impl Game {
                 replay.toggle_playing();
                 self.manual_input.release_all();
             }
-            Action::WarpUp | Action::PitchUp => replay.step_speed(1),
-            Action::WarpDown | Action::PitchDown => replay.step_speed(-1),
+            Action::WarpUp | Action::PitchUp => replay.multiply_speed(2.0),
+            Action::WarpDown | Action::PitchDown => replay.multiply_speed(0.5),
             Action::FacePrograde => return self.choose(ReplayItem::StartClip),
             Action::FaceRetrograde => return self.choose(ReplayItem::EndClip),
             Action::Menu | Action::Replay => return self.choose(ReplayItem::Leave),
@@ -209,6 +211,9 @@ impl Game {
     fn fly_from_replay(&mut self) {
         let Some(replay) = std::mem::take(&mut self.mode).replay else { return };
         self.save();
+        if self.logbook.as_ref().is_some_and(|logbook| !logbook.is_visiting) {
+            self.own_flight = Some(SavedFlight::new(&self.sim, false));
+        }
         let (camera, max_warp) = (replay.camera(), self.sim.helm().max_warp);
         (self.sim, self.script) = (replay.moment.sim, None);
         self.sim.apply(SimCommand::SetMaxWarp(max_warp));
@@ -216,7 +221,11 @@ impl Game {
         if replay.moment.trip.is_some() {
             // The autopilot's throttle means something else in a pilot's hands.
             let is_under_way = self.flight().is_cruising() && self.sim.helm().throttle > 0.5;
-            self.sim.apply(SimCommand::SetCruise(is_under_way));
+            self.sim.apply(if is_under_way {
+                SimCommand::SetCruise(true)
+            } else {
+                SimCommand::Stop(Some(VelocityHold::Brake))
+            });
         }
         self.discoveries = DiscoveryDetector::default();
         self.messages.set_caption("");
@@ -230,9 +239,31 @@ impl Game {
             Some(logbook) => {
                 logbook.is_visiting = true;
                 logbook.cancel_feat_attempts();
-                self.advise("You have the ship, on a visit: your own flight stays saved");
+                let menu = self.bindings.label(&[Action::Menu]);
+                self.advise(&format!("You have the ship. Your own flight stays saved: see {menu}"));
             }
             None => self.notify("You have the ship"),
         }
+    }
+
+    /// Ends a visit that began in a replay.
+    pub(in crate::game) fn return_to_own_flight(&mut self) {
+        let (Some(saved), Some(logbook)) = (self.own_flight.take(), &mut self.logbook) else {
+            return;
+        };
+        logbook.is_visiting = false;
+        self.mode.dialog = None;
+        self.restore_flight(&saved);
+        self.notify("Back in your own flight");
+    }
+
+    /// Puts the ship and the helm back as they were, in the same universe.
+    pub(in crate::game) fn restore_flight(&mut self, saved: &SavedFlight) {
+        let max_warp = self.sim.helm().max_warp;
+        self.sim = saved.restore(Arc::clone(self.flight().neighbourhood().universe()));
+        self.sim.apply(SimCommand::SetMaxWarp(max_warp));
+        self.manual_input.release_all();
+        self.logbook.iter_mut().for_each(Logbook::cancel_feat_attempts);
+        self.on_ship_jumped();
     }
 }

@@ -59,8 +59,8 @@ impl ReplayMenu {
         let row = |&item: &ReplayItem| {
             let (label, value) = match item {
                 ReplayItem::FlyFromHere => ("Fly from here", String::new()),
-                ReplayItem::StartClip => ("Start clip here", Timeline::format(timeline.clip.start)),
-                ReplayItem::EndClip => ("End clip here", Timeline::format(timeline.clip.end)),
+                ReplayItem::StartClip => ("Start clip here", Timeline::format(timeline.playhead)),
+                ReplayItem::EndClip => ("End clip here", Timeline::format(timeline.playhead)),
                 ReplayItem::Instruments => {
                     ("Instruments", if has_instruments { "on" } else { "off" }.into())
                 }
@@ -72,7 +72,9 @@ impl ReplayMenu {
         };
         let detail = match items[selected] {
             ReplayItem::FlyFromHere => "Take the ship at this moment. Your own flight stays saved.",
-            ReplayItem::StartClip | ReplayItem::EndClip => "The clip is the part that is saved.",
+            ReplayItem::StartClip | ReplayItem::EndClip => {
+                "The amber clip is what is saved, at the speed that it plays at."
+            }
             ReplayItem::Instruments => "Whether the saved clip shows them.",
             ReplayItem::Export(format) => format.description(),
             ReplayItem::CancelExport => "One clip is saved at a time. You can fly meanwhile.",

@@ -3,19 +3,16 @@
 mod input;
 mod menu;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use crate::cameras::{CameraKind, CameraRig, Look, Viewpoint};
-use crate::flight::{TICK, TICKS_PER_SECOND};
+use crate::flight::{Status, TICK, TICKS_PER_SECOND};
 use crate::track::{Chunk, Moment, Track, TrackReader};
 use crate::ui::Timeline;
 use crate::universe::Universe;
 pub(crate) use menu::ExportFormat;
 pub(super) use menu::ReplayMenu;
-
-/// The slowest and fastest speeds, as powers of two.
-const SPEED_EXPONENTS: std::ops::RangeInclusive<i32> = -3..=4;
 
 pub(super) struct Replay {
     reader: TrackReader,
@@ -24,7 +21,7 @@ pub(super) struct Replay {
     /// In ticks of the track. It lies between them only in slow motion.
     playhead: f64,
     pub(super) is_playing: bool,
-    speed_exponent: i32,
+    speed: f64,
     /// The ticks that an export covers. Playing stops at its end.
     clip: Range<u64>,
     /// `None` shows the camera that the pilot was using.
@@ -41,9 +38,18 @@ pub(crate) struct Clip {
     pub(crate) ticks: Range<u64>,
     /// `None` shows the camera that the pilot was using.
     pub(crate) camera: Option<CameraKind>,
+    /// How many times as fast as it was flown it plays.
+    pub(crate) speed: f64,
 }
 
 impl Clip {
+    pub(crate) const SPEEDS: RangeInclusive<f64> = 0.125..=16.0;
+
+    /// How many real ticks it takes to play.
+    pub(crate) fn playing_ticks(&self) -> u64 {
+        ((self.ticks.end - self.ticks.start) as f64 / self.speed) as u64
+    }
+
     /// The chunks that show any of the clip. They may run up to two seconds past each of its ends.
     pub(crate) fn chunks(&self) -> impl Iterator<Item = &Chunk> {
         self.track.chunks(self.ticks.clone())
@@ -54,7 +60,7 @@ impl Replay {
     /// Starts to play a clip. `live_universe` is that of the flight to go back to, if there is one. Returns
     /// `None` if the track is empty.
     pub(super) fn new(
-        Clip { track, ticks, camera }: Clip,
+        Clip { track, ticks, camera, speed }: Clip,
         live_universe: Option<Arc<Universe>>,
     ) -> Option<Self> {
         let (has_live_flight, playhead) = (live_universe.is_some(), ticks.start as f64);
@@ -64,7 +70,7 @@ impl Replay {
             reader,
             playhead,
             is_playing: true,
-            speed_exponent: 0,
+            speed,
             clip: ticks,
             camera,
             look: Look::default(),
@@ -79,7 +85,7 @@ impl Replay {
             if self.playhead <= clip_end { clip_end } else { self.reader.track().end() as f64 };
         self.is_playing &= self.playhead < end;
         if self.is_playing {
-            self.seek_to((self.playhead + self.speed()).min(end));
+            self.seek_to((self.playhead + self.speed).min(end));
         }
     }
 
@@ -110,13 +116,25 @@ impl Replay {
         );
     }
 
-    fn speed(&self) -> f64 {
-        2_f64.powi(self.speed_exponent)
+    fn multiply_speed(&mut self, by: f64) {
+        self.speed = (self.speed * by).clamp(*Clip::SPEEDS.start(), *Clip::SPEEDS.end());
     }
 
-    fn step_speed(&mut self, by: i32) {
-        self.speed_exponent =
-            (self.speed_exponent + by).clamp(*SPEED_EXPONENTS.start(), *SPEED_EXPONENTS.end());
+    /// If the ship has been standing on the ground since before the clip's last seconds, moves the clip back
+    /// to show how it got there.
+    fn show_last_arrival(&mut self) {
+        const AFTERMATH_SECONDS: u64 = 2;
+        const MAX_SECONDS_BACK: u64 = 60;
+        let (second, first) = (u64::from(TICKS_PER_SECOND), self.reader.track().start());
+        let mut was_flying = |seconds_ago: &u64| {
+            let tick = self.clip.end.saturating_sub(seconds_ago * second);
+            self.reader.moment_at(tick as f64).sim.flight().status() == Status::Flying
+        };
+        let seconds_ago = (0..MAX_SECONDS_BACK).find(&mut was_flying).unwrap_or(0);
+        let shift = seconds_ago.saturating_sub(AFTERMATH_SECONDS) * second;
+        self.clip = self.clip.start.saturating_sub(shift).max(first)
+            ..self.clip.end.saturating_sub(shift).max(first + 1);
+        self.seek_to(self.clip.start as f64);
     }
 
     /// Starts the clip at the playhead. If it had ended by then, it now runs to the end of the track.
@@ -135,7 +153,12 @@ impl Replay {
     }
 
     pub(super) fn clip(&self) -> Clip {
-        Clip { track: self.reader.track().clone(), ticks: self.clip.clone(), camera: self.camera }
+        Clip {
+            track: self.reader.track().clone(),
+            ticks: self.clip.clone(),
+            camera: self.camera,
+            speed: self.speed,
+        }
     }
 
     pub(super) fn camera(&self) -> CameraKind {
@@ -160,7 +183,7 @@ impl Replay {
             length: seconds(track.end() as f64),
             playhead: seconds(self.playhead),
             clip: seconds(self.clip.start as f64)..seconds(self.clip.end as f64),
-            speed: self.speed(),
+            speed: self.speed,
             camera: self.camera().name(),
         }
     }

@@ -6,7 +6,7 @@ use glam::UVec2;
 use strum::VariantArray;
 
 use super::*;
-use crate::logbook::Entry;
+use crate::logbook::{Entry, EntryKind};
 use crate::universe::WonderKind;
 
 pub(super) fn pilot_game_at(place: &str, seed: u64) -> Game {
@@ -199,4 +199,18 @@ fn a_target_that_only_has_a_wonders_name_does_not_make_the_scanner_skip_it() {
     assert_eq!(game.sim.target().unwrap().sector(), game.flight().sector());
     game.on_key(Key::Char('u'), KeyEventType::Press);
     assert_ne!(game.sim.target().unwrap().sector(), game.flight().sector());
+}
+
+#[test]
+fn a_landing_on_a_living_world_logs_named_species_once_each() {
+    for seed in 0..4 {
+        let mut game = pilot_game_at("surface:temperate", seed);
+        game.tap(Key::Char('l'));
+        game.wait_for("landed", 60);
+        game.wait(5.0);
+        let species: Vec<_> =
+            game.entries().into_iter().filter(|entry| entry.kind == EntryKind::Species).collect();
+        let names: std::collections::HashSet<_> = species.iter().map(|entry| &entry.name).collect();
+        assert!(!species.is_empty() && names.len() == species.len(), "seed {seed}: {names:?}");
+    }
 }

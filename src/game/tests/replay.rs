@@ -175,3 +175,41 @@ fn the_fall_in_the_readme_goes_from_space_to_a_reef_with_no_warp() {
             && flight.status() == Status::Flying
     );
 }
+
+#[test]
+fn the_replay_of_a_parked_ship_opens_on_its_landing() {
+    let mut game = game_at("surface:desert", 1);
+    game.tap(Key::Char('l'));
+    game.wait_for("landed", 60);
+    game.wait(20.0);
+    game.tap(Key::Backspace);
+    assert_eq!(game.mode.shown(&game.sim).flight().status(), Status::Flying);
+    game.wait(11.0);
+    assert!(game.mode.shows_paused() && game.text().contains("landed"));
+}
+
+#[test]
+fn a_clip_is_exported_at_the_speed_that_it_plays_at() {
+    let mut game = game_at("surface", 1);
+    game.wait(12.0);
+    [Key::Backspace, Key::Char('.'), Key::Char('.')].into_iter().for_each(|key| game.tap(key));
+    let (_, mut player) = game.clip_to_export(ExportFormat::Gif).unwrap();
+    player.wait(2.4);
+    assert!(player.is_running_by_itself());
+    player.wait(0.2);
+    assert!(!player.is_running_by_itself());
+}
+
+#[test]
+fn the_menu_leads_back_from_a_visit_that_began_in_a_replay() {
+    let mut game = exploring::pilot_game_at("orbit", 42);
+    game.wait(20.0);
+    let own = game.flight().snapshot();
+    [Key::Backspace, Key::Enter, Key::Up, Key::Up, Key::Enter]
+        .into_iter()
+        .for_each(|key| game.tap(key));
+    assert!(game.text().contains("visit") && game.flight().time() < 15.0);
+    [Key::Escape, Key::Down, Key::Down].into_iter().for_each(|key| game.tap(key));
+    game.on_key(Key::Enter, KeyEventType::Press);
+    assert!(game.flight().snapshot() == own && !game.text().contains("visit"));
+}

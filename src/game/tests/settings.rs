@@ -95,7 +95,7 @@ fn rebound_keys_fly_and_are_the_ones_shown() {
     assert!((game.degrees_turned(|game| game.tap(Key::Char('j'))) - 3.0).abs() < 0.1);
     assert!(game.text().contains("PgUp fly") && game.text().contains("w help"), "{}", game.text());
     game.tap(Key::Char('w'));
-    for line in ["Up Down j Right point the nose", "PgUp s x throttle", "none      mouse steering"]
+    for line in ["Up Down j Right point the nose", "PgUp s x  throttle", "none      mouse steering"]
     {
         assert!(game.text().contains(line), "{}", game.text());
     }

@@ -31,8 +31,7 @@ impl BackgroundExport {
         // The live game shades in the global pool, and must not queue there behind a video's frames.
         let spare_cores = (std::thread::available_parallelism().map_or(1, NonZero::get) - 1).max(1);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(spare_cores).build()?;
-        let (progress, total_ticks) =
-            (Arc::new(Progress::default()), clip.ticks.end - clip.ticks.start);
+        let (progress, total_ticks) = (Arc::new(Progress::default()), clip.playing_ticks());
         let shared = Arc::clone(&progress);
         let work = move || pool.install(|| export(format, &clip, game, &shared));
         let thread = std::thread::Builder::new().name("export".into()).spawn(work)?;

@@ -75,6 +75,9 @@ impl LastFlight {
             Some(file) if self.path.metadata()?.len() != file.length() => return Ok(false),
             Some(file) if file.length() < MAX_LAST_FLIGHT_BYTES => file.append(&chunk)?,
             _ => {
+                if self.file.is_none() {
+                    self.keep_previous_flight();
+                }
                 let mut file = TrackFile::create(&self.path)?;
                 self.recent.chunks(0..u64::MAX).try_for_each(|chunk| file.append(chunk))?;
                 file.publish()?;
@@ -82,5 +85,14 @@ impl LastFlight {
             }
         }
         Ok(true)
+    }
+
+    /// Copies the last game's track aside, unless it is only a few seconds long.
+    fn keep_previous_flight(&self) {
+        const MIN_BYTES: u64 = 3000;
+        if self.path.metadata().is_ok_and(|file| file.len() > MIN_BYTES) {
+            // Failing to keep the old track is no reason to lose the new one.
+            let _ = std::fs::copy(&self.path, self.path.with_file_name("previous-flight.track"));
+        }
     }
 }

@@ -18,7 +18,7 @@ pub(crate) use server_args::{BanArgs, PublicAddress, ServeArgs, ServerLimits, Un
 pub(crate) use shared_args::{BandwidthArgs, DEFAULT_SEED, DisplayArgs, ExportArgs};
 use shared_args::{SeedArgs, StartArgs};
 pub(crate) use value_parsers::MAX_VIDEO_SIZE;
-use value_parsers::{frame_rate, seed, track_time};
+use value_parsers::{frame_rate, replay_speed, seed, track_time};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -142,6 +142,9 @@ pub(crate) struct ReplayArgs {
     /// Stop this many seconds into the track [default: its end]
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = track_time)]
     pub(crate) to: Option<f64>,
+    /// Play this many times as fast as it was flown, from 0.125 to 16
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = replay_speed)]
+    pub(crate) speed: f64,
     /// Print a line of JSON for the moment --from, as a script's `report` does, and do not play
     #[arg(long)]
     pub(crate) report: bool,

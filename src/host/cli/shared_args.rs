@@ -130,7 +130,20 @@ impl ExportArgs {
         self.outputs().iter().any(|(_, path)| path.is_some())
     }
 
-    fn outputs(&self) -> [(&'static str, Option<&Path>); 6] {
+    /// A GIF is not shown in this terminal, so it has full colour unless a flag or a cast beside it says otherwise.
+    pub(crate) fn settings(&self, display: &DisplayArgs) -> Settings {
+        let detected = display.headless_settings();
+        match (&self.gif, &self.cast) {
+            (Some(_), None) => display.apply_to(Settings {
+                colors: ColorDepth::True,
+                glyphs: Glyphs::Braille,
+                ..detected
+            }),
+            _ => detected,
+        }
+    }
+
+    pub(crate) fn outputs(&self) -> [(&'static str, Option<&Path>); 6] {
         let Self { cast, gif, video, frames, wav, track, .. } = self;
         [
             ("--cast", cast),

@@ -51,6 +51,13 @@ pub(super) fn track_time(text: &str) -> Result<f64, &'static str> {
     )
 }
 
+pub(super) fn replay_speed(text: &str) -> Result<f64, &'static str> {
+    let speed = text.trim().trim_end_matches(['x', 'X']).parse().ok();
+    speed
+        .filter(|speed| crate::game::Clip::SPEEDS.contains(speed))
+        .ok_or("use a number from 0.125 to 16")
+}
+
 pub(super) fn seed(text: &str) -> Result<u64, String> {
     text.trim().parse().map_err(|_| format!("use a whole number from 0 to {}", u64::MAX))
 }

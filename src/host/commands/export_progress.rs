@@ -1,12 +1,14 @@
 //! What a long export does at the command line: shows a progress bar, and stops in good order at Ctrl-C.
 
+use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::flight::TICKS_PER_SECOND;
+use crate::host::cli::ExportArgs;
 
 /// The error of an export that was stopped.
 pub(super) const INTERRUPTED: &str = "interrupted; the files hold the flight up to here";
@@ -43,5 +45,19 @@ impl ExportProgress {
 
     pub(super) fn is_interrupted(&self) -> bool {
         self.is_interrupted.load(Ordering::Relaxed)
+    }
+}
+
+/// Tells a person at a terminal how large each new file is.
+pub(super) fn list_saved_files(args: &ExportArgs) {
+    for path in args
+        .outputs()
+        .into_iter()
+        .filter_map(|(_, path)| path)
+        .filter(|_| io::stderr().is_terminal())
+    {
+        if let Some(file) = path.metadata().ok().filter(|metadata| metadata.is_file()) {
+            let _ = writeln!(io::stderr(), "Saved {path:?}: {}.", DecimalBytes(file.len()));
+        }
     }
 }

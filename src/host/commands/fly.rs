@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use super::export_progress::{ExportProgress, INTERRUPTED};
+use super::export_progress::{ExportProgress, INTERRUPTED, list_saved_files};
 use crate::cameras::CameraKind;
 use crate::game::{Game, GameOutput, Window};
 use crate::host::capture::Export;
@@ -89,7 +89,7 @@ impl<'a> LoadedScript<'a> {
     /// Runs the script to its end, even if the export cannot be written.
     fn run(&self, export_args: &ExportArgs) -> anyhow::Result<()> {
         let (mut game, mut out) = (
-            self.new_game(self.display.headless_settings(), export_args.camera)?,
+            self.new_game(export_args.settings(self.display), export_args.camera)?,
             io::stdout().lock(),
         );
         let mut export = Export::new(export_args, &mut game);
@@ -122,6 +122,7 @@ impl<'a> LoadedScript<'a> {
         progress.bar.finish_and_clear();
         let export_result = export.finish(&mut game);
         script_result.with_context(|| self.name.clone()).and(export_result)?;
+        list_saved_files(export_args);
         ensure!(!game.is_scripted() || print_result.is_err(), INTERRUPTED);
         Ok(print_result?)
     }

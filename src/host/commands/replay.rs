@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use anyhow::{Context, ensure};
 
-use super::export_progress::{ExportProgress, INTERRUPTED};
+use super::export_progress::{ExportProgress, INTERRUPTED, list_saved_files};
 use crate::flight::{TICK, TICKS_PER_SECOND};
 use crate::game::{Clip, Game, Window};
 use crate::host::capture::{Export, read_track};
@@ -31,7 +31,12 @@ pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
             "paledot: warning: {path:?} was cut short; its first {seconds:.1} s are whole"
         );
     }
-    let clip = Clip { ticks: clip_ticks(args, track.end())?, track, camera: args.export.camera };
+    let clip = Clip {
+        ticks: clip_ticks(args, track.end())?,
+        track,
+        camera: args.export.camera,
+        speed: args.speed,
+    };
     let new_game = |settings: Settings| {
         Game::replaying(clip.clone(), settings, Window::new(args.display.size, None))
             .context("the track is empty")
@@ -40,19 +45,20 @@ pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
         return local::watch(new_game, &args.display, args.export.fps, &args.link);
     }
 
-    let mut game = new_game(args.display.headless_settings())?;
+    let mut game = new_game(args.export.settings(&args.display))?;
     if args.report {
         writeln!(io::stdout(), "{}", serde_json::to_string(&game.report())?)?;
     }
     let mut export = Export::new(&args.export, &mut game);
     clip.chunks().for_each(|chunk| export.append_to_track(chunk));
-    let progress = ExportProgress::start(|| Ok(clip.ticks.end - clip.ticks.start))?;
+    let progress = ExportProgress::start(|| Ok(clip.playing_ticks()))?;
     while game.is_running_by_itself() && export.is_active() && !progress.is_interrupted() {
         export.tick(&mut game);
         progress.bar.inc(1);
     }
     progress.bar.finish_and_clear();
     export.finish(&mut game)?;
+    list_saved_files(&args.export);
     ensure!(!progress.is_interrupted(), INTERRUPTED);
     Ok(())
 }

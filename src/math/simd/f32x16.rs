@@ -84,6 +84,12 @@ impl F32x16 {
         self.round() - self.round().step(self)
     }
 
+    /// A smooth wave between -1 and 1 with a period of 1, which is within 0.02 of `cos(2π self)`.
+    #[inline(always)]
+    pub(crate) fn wave(self) -> Self {
+        1.0 - 2.0 * (self - self.round()).abs().smoothstep(0.0, 0.5)
+    }
+
     /// Hermite interpolation: 0 at `from`, 1 at `to`, with zero slope at both. `to` may be smaller
     /// than `from`.
     #[inline(always)]

@@ -1,17 +1,17 @@
-//! The wonders that are one huge object, such as an arch or a derelict. A ship passes through them.
+//! The wonders that are one huge object, such as an arch or a derelict.
 
 mod meshes;
 
 use std::sync::Arc;
 
-use glam::Mat3A;
+use glam::{Mat3A, Vec3A};
 
 use super::View;
 use super::material::Material;
 use super::model::Model;
-use super::world::Globe;
+use super::world::{Caster, Globe, ShadowMap};
 use crate::raster::Mesh;
-use crate::universe::{Landmark, Wonder, WonderKind};
+use crate::universe::{Landmark, Solid, Wonder, WonderKind};
 
 #[derive(Default)]
 pub(super) struct Landmarks {
@@ -49,6 +49,52 @@ impl Landmarks {
             Model::new(Arc::clone(&part.mesh), axes * size as f32, offset, part.material)
         };
         parts.iter().map(model).collect()
+    }
+}
+
+/// The shadow of the landmark that stands on a world, if the eye is low enough to see it.
+pub(super) fn shadow(view: &View, globe: &Globe) -> Option<ShadowMap> {
+    /// The shadow is left out once the landmark spans fewer pixels than this.
+    const MIN_PIXELS: f32 = 2.0;
+    let landmark = view.neighbourhood.landmark(globe.body.address.sector, view.time)?;
+    if globe.relief_scale() == 0.0
+        || !view.spans_more_than(MIN_PIXELS, landmark.size as f32, landmark.base)
+    {
+        return None;
+    }
+    let (size, base) = (landmark.size as f32, globe.to_local * view.offset_to(landmark.base));
+    let axes = globe.to_local * Mat3A::from_quat(landmark.axes.as_quat()) * size;
+    let rods = landmark.solids().iter().flat_map(as_rods);
+    let casters: Vec<_> = rods
+        .map(|rod| Caster {
+            ends: rod.ends.map(|end| base + axes * end),
+            radii: rod.radii.map(|radius| radius * size),
+        })
+        .collect();
+    let centre = globe.to_local * view.offset_to(landmark.centre());
+    Some(ShadowMap::new(globe.sun.direction, centre, Landmark::BOUND as f32 * size, &casters))
+}
+
+/// Rods that cast about the same shadow as a solid.
+fn as_rods(solid: &Solid) -> Vec<Caster> {
+    match *solid {
+        Solid::Rod { ends, radii } => vec![Caster { ends, radii }],
+        Solid::Ellipsoid { centre, radii } => {
+            vec![Caster { ends: [centre; 2], radii: [0.9 * radii.element_sum() / 3.0; 2] }]
+        }
+        Solid::Block { centre, half_size, axes } => {
+            const RODS: i8 = 4;
+            let mut order = [0, 1, 2];
+            order.sort_by(|&a, &b| half_size[a].total_cmp(&half_size[b]));
+            let radius = half_size[order[0]];
+            let [_, across, along]: [Vec3A; 3] =
+                order.map(|axis| axes.col(axis) * (half_size[axis] - radius));
+            let rod = |step: i8| centre + across * (f32::from(step) / f32::from(RODS));
+            (-RODS..=RODS)
+                .map(rod)
+                .map(|middle| Caster { ends: [middle - along, middle + along], radii: [radius; 2] })
+                .collect()
+        }
     }
 }
 

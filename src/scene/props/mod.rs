@@ -1,54 +1,51 @@
-//! Small scenery that stands on the ground or swims in the sea. A ship passes through all of it.
+//! The things that stand on a world, live on it, or drift around it. `universe` says where those are that a
+//! ship can hit or discover, and this module says how they look.
 
-mod creatures;
-mod meshes;
-mod plankton;
-mod rocks_and_plants;
-mod scatter;
+mod animal_shapes;
+mod animals;
+mod cloud_towers;
+mod figure;
+mod land;
+mod lumps;
+mod plant_shapes;
+mod prop_list;
+mod ring_ice;
+mod sea;
+mod site_cache;
 
-use super::model::Model;
-use super::world::Globe;
-use crate::raster::Camera;
-use meshes::PropMeshes;
-pub(super) use plankton::draw_plankton;
-use scatter::{PropSite, ScatterGrid};
+use super::world::World;
+use super::{ShipPose, View};
+use animals::Animals;
+use land::LandProps;
+pub(super) use prop_list::PropList;
+use sea::SeaProps;
 
+/// The meshes and the sites that have been used lately.
 #[derive(Default)]
 pub(super) struct Props {
-    /// These are made when the eye first comes near the ground.
-    meshes: Option<PropMeshes>,
-}
-
-/// One kind of prop: where it may stand, and how it is built.
-struct PropKind {
-    grid: ScatterGrid,
-    /// Builds the prop at a site, or returns `None` to leave the site empty.
-    build: fn(&PropMeshes, &Globe, PropSite) -> Option<Model>,
+    land: LandProps,
+    sea: SeaProps,
+    animals: Animals,
 }
 
 impl Props {
-    /// The props on a world that may be in the picture.
-    pub(super) fn in_sight(&mut self, globe: &Globe, camera: &Camera) -> Vec<Model> {
-        let mut models = Vec::new();
-        let Some(terrain) = &globe.body.terrain else { return models };
-        let mut scatter = |PropKind { grid, build }: &PropKind| {
-            if globe.may_have_ground_within(grid.range_m()) {
-                let meshes = self.meshes.get_or_insert_with(PropMeshes::new);
-                let sites = grid.sites_in_view(globe, terrain, camera).into_iter();
-                models.extend(sites.filter_map(|site| build(meshes, globe, site)));
-            }
-        };
-        scatter(&rocks_and_plants::ROCKS);
-        if !globe.is_eye_underwater() {
-            scatter(&rocks_and_plants::VEGETATION);
-        } else if globe.body.kind.has_life() {
-            scatter(&rocks_and_plants::CORAL);
-            scatter(&rocks_and_plants::KELP);
-            scatter(&creatures::SWIMMERS);
+    /// The props of a world that may be in the picture, or may cast a shadow into it.
+    pub(super) fn in_sight<'a>(
+        &mut self,
+        world: &'a World,
+        view: &View,
+        ships: &[ShipPose],
+    ) -> PropList<'a> {
+        let globe = world.globe();
+        let mut list = PropList::new(globe, view.camera);
+        if globe.body.is_solid() {
+            self.animals.add_to(&mut list, view, ships);
+            self.land.add_to(&mut list);
+            self.sea.add_to(&mut list);
+        } else {
+            cloud_towers::add_to(&mut list, world);
         }
-        if globe.body.kind.has_life() {
-            scatter(&creatures::DRIFTWOOD);
-        }
-        models
+        ring_ice::add_to(&mut list, world);
+        list
     }
 }

@@ -9,7 +9,7 @@ mod hull;
 use glam::{DVec3, Quat, Vec3A};
 
 use super::View;
-use crate::flight::{Flight, HULL_RADIUS};
+use crate::flight::{Flight, HULL_RADIUS, Status};
 pub(super) use cockpit::Cockpit;
 pub(super) use entry_glow::draw_entry_glow;
 pub(super) use exhaust::draw_exhaust;
@@ -26,6 +26,9 @@ pub(crate) struct ShipPose {
     /// The share of each thruster that is firing, in the ship's axes.
     thrust: Vec3A,
     is_cruising: bool,
+    pub(super) is_landed: bool,
+    /// In m/s, relative to its surroundings.
+    pub(super) ground_velocity: Vec3A,
 }
 
 impl ShipPose {
@@ -36,6 +39,8 @@ impl ShipPose {
             attitude: flight.ship.attitude.as_quat(),
             thrust: flight.thrust_fraction().as_vec3a(),
             is_cruising: flight.is_cruising(),
+            is_landed: flight.status() != Status::Flying,
+            ground_velocity: (flight.velocity() - flight.surroundings().rest_velocity).as_vec3a(),
         }
     }
 

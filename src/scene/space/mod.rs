@@ -3,6 +3,7 @@
 mod asteroid_sprites;
 mod asteroids;
 mod belt_haze;
+mod deep_sky;
 mod dust;
 mod galaxy;
 mod starfield;
@@ -11,6 +12,7 @@ mod sun;
 pub(super) use asteroid_sprites::AsteroidSprite;
 pub(super) use asteroids::{Asteroids, belt_in_sight};
 pub(super) use belt_haze::BeltHaze;
+pub(super) use deep_sky::DeepSky;
 pub(super) use dust::draw_dust;
 pub(super) use galaxy::Galaxy;
 pub(super) use starfield::Starfield;

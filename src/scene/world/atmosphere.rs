@@ -1,14 +1,9 @@
 //! Light scattered by air. The rim seen from space, the haze on far ridges and the sky overhead are
 //! all one integral.
 //!
-//! Density is `u⁴` with `u = (top² - r²) / (top² - 1)`, the law that also slows the ship. Measure
-//! `s` along a ray from its closest approach to the centre, and let `c` be the `s` at which it
-//! leaves the air. Then `u = (c² - s²) / (top² - 1)`, a polynomial, so both the amount of air along
-//! any stretch and the place of its centre of mass have closed forms. The amount sets the opacity,
-//! and the sun's elevation at the centre of mass sets the colour.
+//! The amount of air along a ray sets the opacity, and the sun's elevation at its centre of mass sets the colour.
 
-use glam::Vec3A;
-
+use super::air_shell::{AirColumn, AirShell};
 use super::clouds::CloudLayer;
 use super::daylight::{Daylight, sun_elevation};
 use super::globe::Globe;
@@ -28,24 +23,11 @@ const SKY_FROM_ORBIT: f32 = 3.0;
 const SKY_FROM_GROUND: f32 = 60.0;
 
 pub(super) struct Atmosphere {
-    /// The radius at which the air ends.
-    top: f32,
-    /// Density divided by `(c² - s²)⁴`, scaled so that shallow and tall atmospheres look equally
-    /// deep.
-    density_scale: f32,
+    air: AirShell,
     /// The pressure at sea level, where 1 is a temperate world's.
     pressure: f32,
     /// How deep in the air the eye is: 0 above it, and 1 near the ground.
     pub(super) immersion: f32,
-}
-
-/// The air along part of a ray.
-#[derive(Debug)]
-struct AirColumn {
-    /// The amount of air, in radii of air at sea-level density.
-    depth: F32x16,
-    /// The distance from the eye to the column's centre of mass.
-    centroid: F32x16,
 }
 
 /// The light that a column of air scatters towards the eye.
@@ -60,13 +42,10 @@ impl Atmosphere {
     pub(super) fn new(body: &Body, eye_radius: f32) -> Option<Self> {
         /// The eye is fully immersed below this share of the air's height.
         const FULL_IMMERSION: f32 = 0.2;
-        /// For a solid world's air, this brings the density at sea level to 1.
-        const NORMALISATION: f32 = 0.75;
         let pressure = body.pressure? as f32;
         let top = (body.atmosphere_radius() / body.radius) as f32;
         Some(Self {
-            top,
-            density_scale: NORMALISATION / (top * top - 1.0).powf(4.5),
+            air: AirShell::new(top),
             pressure,
             immersion: smoothstep(top, 1.0 + FULL_IMMERSION * (top - 1.0), eye_radius),
         })
@@ -85,13 +64,14 @@ impl Atmosphere {
         /// From above the air, this share of a column is taken to lie in front of the clouds.
         const AIR_ABOVE_CLOUDS: f32 = 0.4;
         simd_dispatch!({
-            let column = self.column(globe.eye, ray, distance);
+            let column = self.air.column(globe.eye, ray, distance);
             let inscatter = column.inscatter(globe, daylight, ray);
             let haze = self.pressure
                 * (HAZE_FROM_ORBIT + (HAZE_FROM_GROUND - HAZE_FROM_ORBIT) * self.immersion);
 
             // A ray that ends outside the air sees the sky, and one that ends within it sees haze.
-            let is_sky = (*ray * distance + globe.eye).length_squared().step(self.top * self.top);
+            let is_sky =
+                (*ray * distance + globe.eye).length_squared().step(self.air.top * self.air.top);
             if is_sky.any() {
                 self.apply_sky(radiance, column.depth * is_sky, &inscatter);
             }
@@ -103,7 +83,7 @@ impl Atmosphere {
                 && let Some(cloud) = clouds.crossing(globe, daylight, ray, distance)
             {
                 let exact = if self.immersion > 0.0 {
-                    self.column(globe.eye, ray, cloud.distance).depth
+                    self.air.column(globe.eye, ray, cloud.distance).depth
                 } else {
                     F32x16::ZERO
                 };
@@ -127,20 +107,6 @@ impl Atmosphere {
         radiance.light = radiance.light * (1.0 - opacity(rim + sky * MOON_DIMMING))
             + inscatter.color * opacity(rim + sky);
         radiance.transmittance *= 1.0 - opacity(rim + STAR_DIMMING * sky * inscatter.sunlit);
-    }
-
-    /// The air in the first `length` of rays from `eye`.
-    #[inline(always)]
-    fn column(&self, eye: Vec3A, ray: &Vec3x16, length: F32x16) -> AirColumn {
-        let start = ray.dot(eye);
-        let c2 = (self.top * self.top - splat(eye).reject(*ray).length_squared()).at_least(0.0);
-        let c = c2.sqrt();
-        let from = start.at_least(-c).at_most(c);
-        let to = (start + length).at_least(from).at_most(c);
-        let mass = (mass_integral(to, c2) - mass_integral(from, c2)).at_least(1e-12);
-        let moment = moment_integral(to, c2) - moment_integral(from, c2);
-        let centroid = (moment / mass).at_least(from).at_most(to);
-        AirColumn { depth: mass * self.density_scale, centroid: centroid - start }
     }
 }
 
@@ -187,62 +153,9 @@ impl AirColumn {
     }
 }
 
-/// The integral of `(c² - s²)⁴` with respect to `s`.
-#[inline(always)]
-fn mass_integral(s: F32x16, c2: F32x16) -> F32x16 {
-    let (s2, c4) = (s * s, c2 * c2);
-    let inner = (s2 * (1.0 / 9.0) - c2 * (4.0 / 7.0)) * s2 + c4 * (6.0 / 5.0);
-    s * ((inner * s2 - c4 * c2 * (4.0 / 3.0)) * s2 + c4 * c4)
-}
-
-/// The integral of `s (c² - s²)⁴` with respect to `s`.
-#[inline(always)]
-fn moment_integral(s: F32x16, c2: F32x16) -> F32x16 {
-    (c2 - s * s).squared().squared() * (c2 - s * s) * -0.1
-}
-
 /// A cheap approximation of `1 - exp(-optical_depth)`, which is one minus the transmittance.
 #[inline(always)]
 pub(super) fn opacity(optical_depth: F32x16) -> F32x16 {
     let x = optical_depth;
     1.0 - 1.0 / (1.0 + x * (1.0 + x * (0.5 + x * 0.24)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::universe::{Rng, Sector, Universe};
-
-    #[test]
-    fn the_closed_form_matches_marching_through_the_air_that_the_ship_feels() {
-        let universe = Universe::new(42);
-        let bodies = Sector::ORIGIN.outward(2).flat_map(|sector| universe.system(sector).bodies);
-        let mut rng = Rng::from_seed(1);
-        let mut compared = 0;
-        for body in bodies.filter(|body| body.pressure.is_some() && body.is_solid()).take(300) {
-            let (eye, ray) = (rng.direction() * rng.range(1.0..1.5), rng.direction());
-            let (length, steps) = (rng.range(0.01..1.5), 4000);
-            let samples =
-                (0..steps).map(|step| length * (f64::from(step) + 0.5) / f64::from(steps));
-            let density = |at: f64| {
-                body.air_density((eye + ray * at).length() * body.radius) / body.pressure.unwrap()
-            };
-            let (sum, moment) = samples.fold((0.0, 0.0), |(sum, moment), at| {
-                (sum + density(at), moment + at * density(at))
-            });
-            let depth = (sum * length / f64::from(steps)) as f32;
-
-            let column = Atmosphere::new(&body, 2.0).unwrap().column(
-                eye.as_vec3a(),
-                &splat(ray.as_vec3a()),
-                (length as f32).into(),
-            );
-            assert!((column.depth.lane(0) - depth).abs() < 1e-4 + 1e-3 * depth);
-            if depth > 0.01 {
-                assert!((column.centroid.lane(0) - (moment / sum) as f32).abs() < 0.005);
-                compared += 1;
-            }
-        }
-        assert!(compared > 20);
-    }
 }

@@ -3,14 +3,17 @@
 use glam::{Mat3A, Vec3A};
 
 use super::daylight::Daylight;
-use super::globe::Globe;
+use super::globe::{Globe, RayHit};
 use crate::math::simd::{F32x16, Vec3x16, splat};
 use crate::scene::ramp::{Ramp, ramp};
 
 /// The radius of the shell, which is just over the highest peak.
-const SHELL_RADIUS: f32 = 1.062;
+pub(in crate::scene) const SHELL_RADIUS: f32 = 1.062;
+const OCTAVE_WEIGHTS: [f32; 8] = [0.6, 0.42, 0.26, 0.19, 0.14, 0.09, 0.05, 0.03];
+/// Shadows and storms follow only this many of the octaves.
+const COARSE_OCTAVES: usize = 4;
 
-pub(super) struct CloudLayer {
+pub(in crate::scene) struct CloudLayer {
     /// Turns the world's axes into those of the drifting clouds.
     drift: Mat3A,
     is_overhead: bool,
@@ -39,6 +42,35 @@ impl CloudLayer {
         })
     }
 
+    /// Turns the axes of the drifting clouds into the world's.
+    pub(in crate::scene) fn to_world_axes(&self) -> Mat3A {
+        self.drift.transpose()
+    }
+
+    /// The rough thickness of the cloud over each unit vector. It is negative under a clear sky, and
+    /// about 0.3 in the heart of a cloud.
+    #[inline(always)]
+    pub(in crate::scene) fn thickness(&self, globe: &Globe, up: &Vec3x16) -> F32x16 {
+        let weather = &globe.palette.weather;
+        let point = up.transformed(self.drift) * weather.cloud_scale;
+        weather.noise.weighted_sum(&point, F32x16::ZERO, &OCTAVE_WEIGHTS[..COARSE_OCTAVES]).value
+            - weather.cloud_threshold
+    }
+
+    /// The share of the sunlight that reaches points under the clouds.
+    #[inline(always)]
+    pub(super) fn sun_transmittance(&self, globe: &Globe, hit: &RayHit) -> F32x16 {
+        const SHADE_BY_THICKNESS: Ramp = ramp(-0.02, 0.16);
+        const DARKNESS: f32 = 0.45;
+        /// A lower sun than this sine casts shadows that are no longer.
+        const MIN_ELEVATION: f32 = 0.3;
+        const FADE_BY_GAP: Ramp = ramp(0.0, 0.01);
+        let gap = SHELL_RADIUS - hit.point.dot(hit.up);
+        let to_shell = gap / hit.up.dot(globe.sun.direction).at_least(MIN_ELEVATION);
+        let up = (hit.point + splat(globe.sun.direction) * to_shell) * (1.0 / SHELL_RADIUS);
+        1.0 - DARKNESS * SHADE_BY_THICKNESS.at(self.thickness(globe, &up)) * FADE_BY_GAP.at(gap)
+    }
+
     /// The cloud that rays meet within the distance `limit`, if any of them meets some.
     #[inline(always)]
     pub(super) fn crossing(
@@ -52,10 +84,7 @@ impl CloudLayer {
         const FADE_BY_INCIDENCE: Ramp = ramp(0.02, 0.22);
         /// Cloud also fades near the eye, so that flying through it does not flash.
         const FADE_BY_DISTANCE: Ramp = ramp(0.004, 0.035);
-        const OCTAVE_WEIGHTS: [f32; 8] = [0.6, 0.42, 0.26, 0.19, 0.14, 0.09, 0.05, 0.03];
-        /// Weather lies in belts, so the noise is stretched from east to west.
-        const STRETCH: Vec3A = Vec3A::new(0.85, 1.7, 0.85);
-        const BLUR: f32 = 1.4;
+        const BLUR: f32 = 0.85;
         /// The thicknesses at which a cloud starts to show and is solid. A wider pixel softens the
         /// edge.
         const EDGE_START: f32 = -0.04;
@@ -78,12 +107,13 @@ impl CloudLayer {
 
         let point = *ray * distance + globe.eye;
         let (up, footprint) = (point * (1.0 / SHELL_RADIUS), globe.footprint(distance, incidence));
-        let noise = globe.palette.weather_noise.weighted_sum(
-            &(up.transformed(self.drift) * STRETCH),
-            footprint * BLUR,
+        let weather = &globe.palette.weather;
+        let noise = weather.noise.weighted_sum(
+            &(up.transformed(self.drift) * weather.cloud_scale),
+            footprint * (BLUR * weather.cloud_scale.max_element()),
             &OCTAVE_WEIGHTS,
         );
-        let thickness = noise.value - globe.palette.cloud_threshold;
+        let thickness = noise.value - weather.cloud_threshold;
         let opacity = thickness
             .smoothstep_between(EDGE_START, EDGE_END + EDGE_PER_FOOTPRINT * footprint)
             * fade

@@ -16,7 +16,7 @@ const EDDY_BLUR: f32 = 1.5;
 /// billows.
 const CLOSE_UP_BY_DISTANCE: Ramp = ramp(0.6, 0.05);
 const CLOSE_UP_DISTORTION: f32 = 0.6;
-const CLOSE_UP_BUMP: f32 = 0.16;
+const CLOSE_UP_BUMP: f32 = 0.07;
 
 const STORM_RADIUS: f32 = 0.24;
 const STORM_RAGGEDNESS: f32 = 8.0;
@@ -28,10 +28,16 @@ const BELTS_BENT_BY_STORM: Ramp = ramp(2.0, 0.8);
 const BRIGHTNESS: f32 = 0.85;
 
 pub(super) fn shade(globe: &Globe, hit: &RayHit, daylight: &Lighting) -> Vec3x16 {
+    let (albedo, normal) = cloud_tops(globe, hit);
+    albedo * daylight.diffuse(&normal)
+}
+
+/// The albedo and the normal.
+pub(super) fn cloud_tops(globe: &Globe, hit: &RayHit) -> (Vec3x16, Vec3x16) {
     simd_dispatch!({
         let palette = &*globe.palette;
         let (colors, storm) = (&palette.ground, palette.storm_centre);
-        let eddy = palette.weather_noise.weighted_sum(
+        let eddy = palette.weather.noise.weighted_sum(
             &(hit.up * STRETCH),
             hit.footprint * EDDY_BLUR,
             &EDDY_OCTAVE_WEIGHTS,
@@ -56,6 +62,6 @@ pub(super) fn shade(globe: &Globe, hit: &RayHit, daylight: &Lighting) -> Vec3x16
 
         let normal =
             (hit.up - eddy.gradient.reject(hit.up) * (close_up * CLOSE_UP_BUMP)).normalize();
-        albedo * daylight.diffuse(&normal) * BRIGHTNESS
+        (albedo * BRIGHTNESS, normal)
     })
 }

@@ -26,11 +26,11 @@ pub(in crate::scene) struct Globe<'a> {
     /// The sphere at sea level, in metres from the eye and the sector's axes.
     pub(super) sphere: Sphere,
     /// One metre, in radii.
-    pub(super) metre: f32,
+    pub(in crate::scene) metre: f32,
     /// The angle that a pixel covers, in radians.
     pub(super) pixel_angle: f32,
     /// The sunlight at the world's centre, in the world's axes.
-    pub(super) sun: Sunlight,
+    pub(in crate::scene) sun: Sunlight,
 }
 
 /// Where a ray from the eye meets a surface, in each lane.
@@ -93,6 +93,16 @@ impl<'a> Globe<'a> {
     /// Whether the eye is low enough that some ground could be within `metres` of it.
     pub(in crate::scene) fn may_have_ground_within(&self, metres: f32) -> bool {
         self.eye_height() < MAX_RELIEF + metres * self.metre
+    }
+
+    /// Metres from the eye to a point that is `position_m` from the world's centre, in the world's axes.
+    pub(in crate::scene) fn offset_to(&self, position_m: Vec3A) -> Vec3A {
+        position_m - self.eye / self.metre
+    }
+
+    /// How far the time is through a cycle of this many seconds, in `0..1`.
+    pub(in crate::scene) fn phase(&self, period_s: f32) -> f32 {
+        (self.time / f64::from(period_s)).fract() as f32
     }
 
     /// Converts a length in radii to metres.

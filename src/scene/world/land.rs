@@ -81,8 +81,30 @@ impl<'a> Land<'a> {
             .lerp(colors.upland, UPLAND_BY_HEIGHT.at(height))
             .lerp(colors.accent, self.accent(height))
             .lerp(cliff, cliff_share);
-        (rock * (1.0 + ROCK_GRAIN_CONTRAST * grain).at_least(ROCK_MIN_BRIGHTNESS))
-            .lerp(snow, snow_share)
+        let bare = (rock * (1.0 + ROCK_GRAIN_CONTRAST * grain).at_least(ROCK_MIN_BRIGHTNESS))
+            .lerp(snow, snow_share);
+        self.with_forests(bare)
+    }
+
+    /// Paints the crowns of the plants over ground that is too far away for each to be drawn, and their litter
+    /// over the ground near by.
+    #[inline(always)]
+    fn with_forests(&self, bare: Vec3x16) -> Vec3x16 {
+        const CANOPY_BY_DISTANCE_M: Ramp = ramp(60.0, 380.0);
+        const LITTER_OPACITY: f32 = 0.3;
+        const CANOPY_EXTRA_OPACITY: f32 = 0.55;
+        /// A canopy is darker than its leaves, because it shades itself.
+        const BRIGHTNESS: f32 = 0.7;
+        const GRAIN_CONTRAST: f32 = 0.35;
+        let Some(flora) = &self.globe.body.flora else { return bare };
+        let [forest, lowland, highland] = flora.cover(&self.hit.up, self.ground);
+        let [of_forest, of_lowland, of_highland] = self.globe.palette.ground.foliage.map(splat);
+        let crowns = (of_forest * forest + of_lowland * lowland + of_highland * highland)
+            * (BRIGHTNESS + GRAIN_CONTRAST * self.ground.grain).at_least(0.0);
+        let opacity = (LITTER_OPACITY
+            + CANOPY_EXTRA_OPACITY * CANOPY_BY_DISTANCE_M.at(self.globe.metres(self.hit.distance)))
+            * flora.lushness;
+        bare + (crowns - bare * (forest + lowland + highland)) * opacity
     }
 
     /// The share of the accent colour: beaches on a world with a sea, and its landform on any

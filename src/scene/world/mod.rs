@@ -5,21 +5,28 @@
 //! lengths in this module are in the world's radii, and vectors are in its own rotating axes, with
 //! the pole along Y.
 
+mod air_shell;
 mod atmosphere;
+mod aurora;
 mod caustics;
 mod clouds;
 mod daylight;
 mod eclipse;
+mod fog;
 mod gas_giant;
 mod globe;
 mod land;
 mod ocean;
 mod palette;
+mod reflections;
 mod rings;
+mod shadow_map;
 mod ship_lamp_and_shadow;
 mod stripes;
 mod style;
 mod terrain_mesh;
+mod terrain_shadows;
+mod weather;
 
 use std::sync::Arc;
 
@@ -30,21 +37,24 @@ use super::lighting::{Lighting, STARLIGHT, Sunlight};
 use super::ramp::{Ramp, ramp};
 use super::{ShipPose, View};
 use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
-use crate::raster::{Coverage, Fragments, Radiance, Rgb, SurfaceTag};
+use crate::raster::{Camera, Coverage, Fragments, Framebuffer, Radiance, Rgb, SurfaceTag};
 use crate::universe::{Address, BodyState, Terrain};
 use atmosphere::Atmosphere;
-use clouds::CloudLayer;
+pub(super) use clouds::{CloudLayer, SHELL_RADIUS as CLOUD_RADIUS};
 use daylight::Daylight;
 use eclipse::Occluder;
+use fog::Fog;
 pub(super) use globe::Globe;
 use globe::RayHit;
 use land::Land;
 use ocean::Ocean;
 use palette::WorldPalette;
 use rings::PlanetRings;
+pub(super) use shadow_map::{Caster, ShadowMap};
 use ship_lamp_and_shadow::ShipLights;
-pub(super) use style::PlantShape;
 use terrain_mesh::TerrainMesh;
+use terrain_shadows::{HeightTiles, TerrainShadows};
+pub(super) use weather::Precipitation;
 
 /// How far the light of open space replaces a world's own, by the height in radii.
 const SPACE_LIGHT_BY_HEIGHT: Ramp = ramp(0.1, 0.3);
@@ -54,6 +64,9 @@ pub(super) struct World<'a> {
     globe: Globe<'a>,
     daylight: Daylight,
     ship_lights: ShipLights,
+    terrain_shadows: Option<TerrainShadows>,
+    shadow_maps: Vec<ShadowMap>,
+    fog: Option<Fog>,
     ocean: Option<Ocean>,
     atmosphere: Option<Atmosphere>,
     clouds: Option<CloudLayer>,
@@ -69,6 +82,7 @@ pub(super) struct World<'a> {
 pub(super) struct Worlds {
     palettes: Cache<Address, Arc<WorldPalette>, 32>,
     terrain: TerrainMesh,
+    height_tiles: HeightTiles,
 }
 
 impl Worlds {
@@ -90,6 +104,12 @@ impl Worlds {
         }
         let height_m = |world: &World| world.globe.eye_height() / world.globe.metre;
         worlds.sort_by(|a, b| height_m(b).total_cmp(&height_m(a)));
+        if let Some(World { globe, terrain_shadows, .. }) = worlds.last_mut() {
+            *terrain_shadows =
+                globe.body.terrain.as_ref().and_then(|terrain| {
+                    TerrainShadows::new(globe, terrain, &mut self.height_tiles)
+                });
+        }
         worlds
     }
 
@@ -126,12 +146,16 @@ impl<'a> World<'a> {
         let air_top = if body.pressure.is_some() { body.atmosphere_radius() } else { 0.0 };
         let media_radius = (body.rings.map_or(air_top, |rings| rings.outer) / body.radius) as f32;
         let sine = media_radius / globe.eye.length();
+        let (daylight, clouds) = (Daylight::new(&globe, eclipsers, rings), CloudLayer::new(&globe));
         Self {
-            daylight: Daylight::new(&globe, eclipsers, rings),
+            fog: clouds.as_ref().and_then(|clouds| Fog::around_eye(&globe, &daylight, clouds)),
+            daylight,
+            terrain_shadows: None,
+            shadow_maps: Vec::new(),
             ship_lights: ShipLights::new(&globe, view, ships),
             ocean: Ocean::new(&globe),
             atmosphere: Atmosphere::new(body, globe.eye.length()),
-            clouds: CloudLayer::new(&globe),
+            clouds,
             rings,
             to_centre: view.offset_to(state.position).normalize_or_zero(),
             media_cosine: if sine < 1.0 { (1.0 - sine * sine).sqrt() } else { INSIDE_MEDIA },
@@ -141,6 +165,53 @@ impl<'a> World<'a> {
 
     pub(super) fn globe(&self) -> &Globe<'a> {
         &self.globe
+    }
+
+    pub(super) fn clouds(&self) -> Option<&CloudLayer> {
+        self.clouds.as_ref()
+    }
+
+    /// How stormy it is at the eye, in `0..=1`.
+    pub(super) fn storm(&self) -> f32 {
+        self.fog.as_ref().map_or(0.0, |fog| fog.storm)
+    }
+
+    /// The opacity of the rings at each radius. It is zero outside them.
+    pub(super) fn ring_opacity(&self, radius: F32x16) -> F32x16 {
+        self.rings.map_or(F32x16::ZERO, |rings| rings.opacity(&self.globe, radius))
+    }
+
+    /// The colour of a gas giant's belts under each unit vector.
+    pub(super) fn belt_color(&self, up: Vec3x16) -> Vec3x16 {
+        const FOOTPRINT: f32 = 0.004;
+        let hit =
+            RayHit { ray: up, distance: F32x16::ZERO, point: up, up, footprint: FOOTPRINT.into() };
+        gas_giant::cloud_tops(&self.globe, &hit).0
+    }
+
+    /// The natural light on smoke, spray or cloud at a point.
+    pub(super) fn light_on_vapour(&self, point: Vec3A) -> Rgb {
+        const SUNLIGHT_SHARE: f32 = 0.65;
+        let light = self.daylight.at(&self.globe, &splat(point), &splat(point.normalize()));
+        (light.sun * SUNLIGHT_SHARE + light.ambient).lane(0)
+    }
+
+    /// The share of the sun that the terrain hides from a point, in metres from the eye and the sector's axes.
+    #[cfg(test)]
+    pub(super) fn terrain_shadow_at(&self, point: Vec3A) -> f32 {
+        let hit = self.globe.hit(&splat(point.normalize()), point.length().into());
+        self.terrain_shadows.as_ref().map_or(0.0, |shadows| shadows.at(&hit).lane(0))
+    }
+
+    pub(super) fn add_shadows(&mut self, map: ShadowMap) {
+        self.shadow_maps.push(map);
+    }
+
+    /// Mirrors the shaded picture in the sea.
+    pub(super) fn draw_reflections(&self, camera: &Camera, frame: &mut Framebuffer) {
+        if let Some(ocean) = &self.ocean {
+            reflections::draw(&self.globe, ocean, camera, frame);
+        }
     }
 
     /// The light that leaves the surface, `distance` metres along rays in the sector's axes.
@@ -161,7 +232,8 @@ impl<'a> World<'a> {
     #[inline(always)]
     fn shade_from_above(&self, terrain: &Terrain, hit: &RayHit) -> Vec3x16 {
         let ground = terrain.ground(&hit.up, hit.footprint);
-        let lighting = self.lighting(hit, None);
+        let open = self.daylight.at(&self.globe, &hit.point, &hit.up);
+        let lighting = self.shadowed(open, hit, None);
         let land = Land::new(&self.globe, &ground, hit);
         let water = land.open_water();
         let mut light = Vec3x16::default();
@@ -171,6 +243,8 @@ impl<'a> World<'a> {
         if let Some(ocean) = &self.ocean
             && water.any()
         {
+            // Light spreads through water, so a shadow on it is faint.
+            let lighting = Lighting { sun: lighting.sun.lerp(open.sun, 0.5), ..lighting };
             light = light.lerp(ocean.shade_from_above(&self.globe, &ground, hit, &lighting), water);
         }
         light
@@ -214,6 +288,10 @@ impl<'a> World<'a> {
                 radiance.blend_over(ring.light, ring.opacity * ring.is_behind);
             }
             if let Some(atmosphere) = &self.atmosphere {
+                if let Some(colors) = globe.palette.weather.aurora.filter(|_| self.clouds.is_some())
+                {
+                    radiance.light = radiance.light + aurora::glow(globe, colors, &ray, distance);
+                }
                 atmosphere.apply(
                     globe,
                     &self.daylight,
@@ -225,6 +303,9 @@ impl<'a> World<'a> {
             }
             if let Some(ring) = &ring {
                 radiance.blend_over(ring.light, ring.opacity * (1.0 - ring.is_behind));
+            }
+            if let Some(fog) = &self.fog {
+                fog.apply(globe, radiance, &ray, distance);
             }
         })
     }
@@ -240,7 +321,7 @@ impl<'a> World<'a> {
             return None;
         }
         let sun = self.lighting_at_eye(in_space).sun.lane(0);
-        Some((sun + sun.x * WHITENING) * immersion)
+        Some((sun + sun.x * WHITENING) * immersion * (1.0 - self.storm()))
     }
 
     /// The light on any mesh or sprite, in the sector's axes. It is this world's light near the
@@ -296,15 +377,40 @@ impl<'a> World<'a> {
         lighting
     }
 
-    /// The light on or near the surface: daylight, filtered by the sea, with ships' shadows and
-    /// lamps.
+    /// The light on or near the surface.
     fn lighting(&self, hit: &RayHit, except_ship: Option<usize>) -> Lighting {
+        self.shadowed(self.daylight.at(&self.globe, &hit.point, &hit.up), hit, except_ship)
+    }
+
+    /// Filters the light of open ground through the sea, or past the clouds and whatever casts a shadow, and
+    /// adds the ships' lamps.
+    fn shadowed(
+        &self,
+        mut lighting: Lighting,
+        hit: &RayHit,
+        except_ship: Option<usize>,
+    ) -> Lighting {
+        /// Sunlit ground near by keeps a shadow from being black.
+        const SHADOW_DARKNESS: f32 = 0.8;
         simd_dispatch!({
-            let mut lighting = self.daylight.at(&self.globe, &hit.point, &hit.up);
+            let globe = &self.globe;
             if let Some(ocean) = self.ocean_around_eye() {
-                ocean.filter_light(&self.globe, hit, &mut lighting);
+                ocean.filter_light(globe, hit, &mut lighting);
             }
-            self.ship_lights.apply(&self.globe, hit, except_ship, &mut lighting);
+            let natural_light = lighting.sun.y + lighting.ambient.y;
+            if lighting.sun.x.any() && !globe.is_eye_underwater() {
+                let mut shadow =
+                    self.terrain_shadows.as_ref().map_or(F32x16::ZERO, |shadows| shadows.at(hit));
+                for map in &self.shadow_maps {
+                    shadow = shadow.at_least(map.at(&(hit.ray * globe.metres(hit.distance))));
+                }
+                let mut share = 1.0 - SHADOW_DARKNESS * shadow;
+                if let Some(clouds) = &self.clouds {
+                    share *= clouds.sun_transmittance(globe, hit);
+                }
+                lighting.sun = lighting.sun * share;
+            }
+            self.ship_lights.apply(globe, hit, except_ship, natural_light, &mut lighting);
             lighting
         })
     }

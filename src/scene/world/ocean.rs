@@ -23,6 +23,8 @@ pub(super) struct Ocean {
     /// The radius in metres at which the waves' noise is sampled. Sliding it in and out through the
     /// noise makes the waves rise and fall without a current.
     wave_radius_m: f32,
+    /// How far the surf is through one of its periods.
+    surf_phase: f32,
 }
 
 /// The sea's surface at a point in each lane.
@@ -37,9 +39,13 @@ impl Ocean {
     pub(super) fn new(globe: &Globe) -> Option<Self> {
         const SLIDE_M: f32 = 300.0;
         const SLIDE_S_PER_RAD: f64 = 200.0;
+        const SURF_PERIOD_S: f64 = 4.5;
         globe.body.kind.has_sea().then(|| {
             let slide = SLIDE_M * libm::sin(globe.time / SLIDE_S_PER_RAD) as f32;
-            Self { wave_radius_m: 1.0 / globe.metre + slide }
+            Self {
+                wave_radius_m: 1.0 / globe.metre + slide,
+                surf_phase: (globe.time / SURF_PERIOD_S).fract() as f32,
+            }
         })
     }
 
@@ -57,9 +63,8 @@ impl Ocean {
         const DETAIL_BY_FOOTPRINT_M: Ramp = ramp(24.0, 1.0);
         const SAND_BY_DEPTH_M: Ramp = ramp(3.0, 0.0);
         const SAND_OPACITY: f32 = 0.5;
-        const SURF_BY_DEPTH_M: Ramp = ramp(0.9, 0.2);
         const SURF_OPACITY: f32 = 0.7;
-        const SWELL_M: f32 = 0.8;
+        const SWELL_M: f32 = 0.45;
         /// The brightness of the reflected sky, as a share of the sunlight.
         const SKY_BRIGHTNESS: f32 = 0.5;
         const GRAZING_REFLECTANCE: f32 = 0.6;
@@ -77,7 +82,7 @@ impl Ocean {
             let mut normal = hit.up;
             if detail.any() {
                 let waves = self.waves(globe, hit);
-                let surf = SURF_BY_DEPTH_M.at(depth_m + SWELL_M * waves.height);
+                let surf = self.surf(depth_m + SWELL_M * waves.height);
                 normal = waves.normal;
                 albedo = albedo
                     .lerp(colors.accent, SAND_OPACITY * SAND_BY_DEPTH_M.at(depth_m) * detail)
@@ -122,6 +127,22 @@ impl Ocean {
         let reflection = splat(globe.palette.ground.shallows * REFLECTION_BRIGHTNESS);
         reflection.lerp(sky, WINDOW_BY_INCIDENCE.at(hit.ray.dot(normal)))
             * daylight.diffuse(&hit.up)
+    }
+
+    /// The share of foam on water of this depth: breakers that run towards the shore, and the wash along it.
+    #[inline(always)]
+    fn surf(&self, depth_m: F32x16) -> F32x16 {
+        const WASH_BY_DEPTH_M: Ramp = ramp(0.5, 0.1);
+        const BREAKERS_BY_DEPTH_M: Ramp = ramp(3.2, 0.8);
+        const DEPTH_BETWEEN_BREAKERS_M: f32 = 1.1;
+        const CREST: Ramp = ramp(0.2, 0.95);
+        let crest = CREST.at((depth_m / DEPTH_BETWEEN_BREAKERS_M + self.surf_phase).wave());
+        WASH_BY_DEPTH_M.at(depth_m).at_least(crest * BREAKERS_BY_DEPTH_M.at(depth_m))
+    }
+
+    #[inline(always)]
+    pub(super) fn surface_normal(&self, globe: &Globe, hit: &RayHit) -> Vec3x16 {
+        self.waves(globe, hit).normal
     }
 
     #[inline(always)]
@@ -217,10 +238,13 @@ pub(super) fn is_surface_from_below(globe: &Globe, hit: &RayHit) -> F32x16 {
 /// The light of glowing reefs, which shows through the surface at night.
 #[inline(always)]
 fn reef_glow(ground: &Ground, depth_m: F32x16, lighting: &Lighting) -> Vec3x16 {
-    const GLOW_BY_DEPTH_M: Ramp = ramp(70.0, 8.0);
+    const GLOW_BY_DEPTH_M: Ramp = ramp(45.0, 2.0);
     const GLOW_BY_GRAIN: Ramp = ramp(-0.9, 0.5);
     const GLOW_BY_DAYLIGHT: Ramp = ramp(0.5, 0.0);
-    let reef = GLOW_BY_DEPTH_M.at(depth_m) * GLOW_BY_GRAIN.at(ground.grain);
+    const GLOW_BY_CLIMATE: Ramp = ramp(-0.7, 0.9);
+    let reef = GLOW_BY_DEPTH_M.at(depth_m).squared()
+        * GLOW_BY_CLIMATE.at(ground.climate)
+        * GLOW_BY_GRAIN.at(ground.grain);
     splat(REEF_GLOW) * (reef * GLOW_BY_DAYLIGHT.at(lighting.sun.y + lighting.ambient.y))
 }
 

@@ -50,8 +50,8 @@ impl PlanetRings {
     ) -> Option<RingCrossing> {
         const ICE: Rgb = rgb(0xffe8b4);
         const DUST: Rgb = rgb(0x98602c);
-        /// The rest of the dust's colour comes from the planet's own.
-        const DUST_SHARE: f32 = 0.75;
+        /// The rest of both colours comes from the planet's own.
+        const OWN_SHARE: f32 = 0.45;
         const LIT_FACE: f32 = 0.75;
         const BACKLIT_FACE: f32 = 0.4;
         const STARLIGHT_SHARE: f32 = 0.5;
@@ -71,8 +71,9 @@ impl PlanetRings {
         let is_lit_face = globe.eye.y * globe.sun.direction.y > 0.0;
         let sunlight = splat(globe.sun.color * if is_lit_face { LIT_FACE } else { BACKLIT_FACE })
             * Occluder::THIS_WORLD.sun_visibility(&globe.sun, &point);
-        let albedo =
-            splat(globe.palette.ground.upland.lerp(DUST, DUST_SHARE)).lerp(ICE, ring.iciness);
+        let colors = &globe.palette.ground;
+        let albedo = splat(colors.wet.lerp(DUST, OWN_SHARE))
+            .lerp(colors.dry.lerp(ICE, OWN_SHARE), ring.iciness);
         Some(RingCrossing {
             light: albedo * (sunlight + STARLIGHT * STARLIGHT_SHARE),
             opacity: ring.opacity * FADE_BY_DISTANCE.at(distance) * limit.step(distance),
@@ -92,6 +93,11 @@ impl PlanetRings {
         1.0 - SHADOW_DARKNESS * ring.opacity * distance.step(0.0)
     }
 
+    /// The opacity of the rings at each radius.
+    pub(super) fn opacity(&self, globe: &Globe, radius: F32x16) -> F32x16 {
+        self.sample(globe, radius, F32x16::ZERO).map_or(F32x16::ZERO, |ring| ring.opacity)
+    }
+
     /// The rings at each `radius`, averaged over the length `blur`. `None` if every lane is outside
     /// them.
     fn sample(&self, globe: &Globe, radius: F32x16, blur: F32x16) -> Option<RingSample> {
@@ -105,6 +111,10 @@ impl PlanetRings {
         const GAP_CONTRAST: f32 = 1.6;
         /// The share of the world's stripe pattern that is spread across the rings.
         const STRIPE_SHARE: f32 = 0.33;
+        /// Finer and finer ringlets show from near by. There are this many of each size across the rings.
+        const RINGLET_COUNTS: [f32; 4] = [13.0, 29.0, 47.0, 109.0];
+        const RINGLET_CONTRAST: f32 = 0.13;
+        const RINGLETS_BY_COUNT_BLURRED: Ramp = ramp(0.45, 0.15);
         const DUST_OPACITY: f32 = 0.62;
         const ICE_EXTRA_OPACITY: f32 = 0.36;
         simd_dispatch!({
@@ -116,7 +126,15 @@ impl PlanetRings {
                 return None;
             }
 
-            let iciness = globe.palette.stripes.tone(fraction * STRIPE_SHARE, blur * STRIPE_SHARE);
+            let mut iciness =
+                globe.palette.stripes.tone(fraction * STRIPE_SHARE, blur * STRIPE_SHARE);
+            for count in RINGLET_COUNTS {
+                iciness = iciness
+                    + RINGLET_CONTRAST
+                        * (fraction * count).wave()
+                        * RINGLETS_BY_COUNT_BLURRED.at(blur * count);
+            }
+            let iciness = iciness.clamp(0.0, 1.0);
             let gap = (fraction - GAP_CENTRE).abs().smoothstep_between(GAP_HALF_WIDTH + blur, 0.0)
                 * (GAP_CONTRAST * GAP_HALF_WIDTH / (GAP_HALF_WIDTH + blur)).at_most(1.0);
             let opacity = within_edges * (1.0 - gap) * (DUST_OPACITY + ICE_EXTRA_OPACITY * iciness);

@@ -42,9 +42,10 @@ impl ShipLights {
         globe: &Globe,
         hit: &RayHit,
         except_ship: Option<usize>,
+        natural_light: F32x16,
         lighting: &mut Lighting,
     ) {
-        let darkness = LAMP_BY_DAYLIGHT.at(lighting.sun.y + lighting.ambient.y);
+        let darkness = LAMP_BY_DAYLIGHT.at(natural_light);
         let from_eye = hit.ray * globe.metres(hit.distance);
         for (index, ship) in self.0.iter().enumerate() {
             if Some(index) == except_ship {

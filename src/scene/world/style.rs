@@ -1,61 +1,28 @@
-//! The table of how each kind of world looks. No other part of the scene tells the kinds apart by
-//! name.
+//! The table of how each kind of world may look. Each world picks one land, one sea and one sky from the
+//! lists of its kind. Colours are written `0xRRGGBB`.
 
-use crate::raster::Rgb;
-use crate::scene::color_gradient::ColorGradient;
+use std::ops::Range;
+
+use super::weather::Precipitation;
 use crate::universe::BodyKind;
 
-/// The look of one kind of world. Each world varies it into a `WorldPalette` of its own.
 pub(in crate::scene) struct WorldStyle {
-    pub(super) ground: GroundColors<ColorGradient>,
-    pub(super) sky: SkyColors<ColorGradient>,
+    /// The colours are those of `GroundColors`: wet, dry, upland, cliff, peak, accent, foliage and blossom.
+    pub(super) lands: &'static [[u32; 8]],
+    /// The shallows and the deep.
+    pub(super) seas: &'static [[u32; 2]],
+    /// The zenith, the horizon, the dusk and the clouds.
+    pub(super) skies: &'static [[u32; 4]],
     /// The height in radii above which ground at the equator has the `peak` colour.
     pub(super) snowline: f32,
     /// The sine of the latitude at which the polar caps begin.
     pub(super) ice_cap_latitude: f32,
-    /// The value of the weather noise above which there is cloud.
-    pub(super) cloud_threshold: f32,
+    /// The values of the weather noise above which a world may have cloud. A lower one gives more cloud.
+    pub(super) cloud_thresholds: Range<f32>,
+    /// What may fall from thick cloud.
+    pub(super) precipitation: Precipitation,
     /// Whether the landform is molten rock, which glows in the `shallows` and `deep` colours.
     pub(in crate::scene) has_lava: bool,
-    pub(in crate::scene) vegetation: Option<Vegetation>,
-}
-
-pub(in crate::scene) struct GroundColors<C> {
-    /// Low ground where the climate is wet.
-    pub(in crate::scene) wet: C,
-    /// Low ground where the climate is dry.
-    pub(in crate::scene) dry: C,
-    pub(in crate::scene) upland: C,
-    pub(in crate::scene) cliff: C,
-    pub(in crate::scene) peak: C,
-    /// Beaches on a world with a sea. On any other, its landform: cracks, crater rims or dunes.
-    pub(in crate::scene) accent: C,
-    pub(in crate::scene) shallows: C,
-    pub(in crate::scene) deep: C,
-}
-
-pub(super) struct SkyColors<C> {
-    pub(super) zenith: C,
-    pub(super) horizon: C,
-    pub(super) dusk: C,
-    pub(super) cloud: C,
-}
-
-/// What grows on dry land: trees, fungi or spires of ice.
-pub(in crate::scene) struct Vegetation {
-    pub(in crate::scene) shape: PlantShape,
-    /// The chance of a plant at a site on the most fertile ground.
-    pub(in crate::scene) density: f32,
-    /// These derive a plant's two colours from those of the world that it grows on.
-    pub(in crate::scene) base: fn(&GroundColors<Rgb>) -> Rgb,
-    pub(in crate::scene) spots: fn(&GroundColors<Rgb>) -> Rgb,
-}
-
-#[derive(Clone, Copy)]
-pub(in crate::scene) enum PlantShape {
-    Conifer,
-    Parasol,
-    Spire,
 }
 
 impl WorldStyle {
@@ -76,214 +43,244 @@ impl WorldStyle {
 
 /// A threshold that is never reached.
 const NEVER: f32 = 9.0;
-/// The colour of something that a kind of world does not have.
-const UNUSED: ColorGradient = &[0];
+const NO_SEA: &[[u32; 2]] = &[[0; 2]];
 
 const TEMPERATE: WorldStyle = WorldStyle {
-    ground: GroundColors {
-        wet: &[0x1f6a48, 0x2a7432, 0x2a7432, 0x3c7a28, 0x6a7a22],
-        dry: &[0x7ab064, 0x84b048, 0x9ab44c, 0xb0b456, 0xd0a84e],
-        upland: &[0x647458, 0x7c7c50, 0x8c7850, 0x966e48],
-        cliff: &[0x6c6c74, 0x7c7068, 0x846650],
-        peak: &[0xf2f6fc],
-        accent: &[0xe4d8a8, 0xe8cc90],
-        shallows: &[0x38a8b4, 0x3498bc],
-        deep: &[0x123e86, 0x164690, 0x183878],
-    },
-    sky: SkyColors {
-        zenith: &[0x3470cc, 0x3a7cd8, 0x3a7cd8, 0x5070d0],
-        horizon: &[0xb4d8f0, 0xc4dcf0, 0xd4dcec],
-        dusk: &[0xff8c3c, 0xff7c48, 0xff7868],
-        cloud: &[0xffffff],
-    },
+    lands: &[
+        [0x3c8838, 0x9ab44c, 0x7c7c50, 0x7c7068, 0xf2f6fc, 0xe4d8a8, 0x1f6a38, 0xf8e070], // green
+        [0xb88830, 0xe0c468, 0x9c7c50, 0x786058, 0xfcf6ec, 0xf0e0b8, 0xd85818, 0xffd040], // autumn
+        [0xa03c40, 0xd89070, 0x886058, 0x5c5060, 0xf8f0f0, 0xe8d4c0, 0xa81830, 0xffb8a0], // crimson
+        [0x6c9868, 0xc0cc98, 0x948c90, 0x706878, 0xfcf4fa, 0xf0e0d8, 0xf088b0, 0xfff0f4], // cherry
+        [0x248880, 0x88c8a8, 0x688488, 0x9c6c50, 0xf0fafc, 0xf0d8b0, 0x0c6874, 0xff9860], // teal
+        [0x7860a8, 0xc0a8d0, 0x887c98, 0x585470, 0xf4f2fc, 0xe8dcd0, 0x583898, 0x98f0f0], // lavender
+        [0xa8a030, 0xe8d880, 0xa89060, 0x98543c, 0xfcf8ec, 0xf8ecc8, 0xe8bc18, 0xfff8c8], // gold
+        [0x4870a0, 0xa0bcc4, 0x78808c, 0x545c6c, 0xf0f6fc, 0xd8d8d0, 0x284c98, 0xffe8a0], // blue
+        [0x485040, 0x90886c, 0x605c58, 0x3c3c44, 0xf0f0f0, 0x58545c, 0xd8e0d0, 0xff6848], // silver
+        [0xb06038, 0xe0a468, 0xa85c40, 0x804034, 0xf8ece0, 0xf0cc98, 0x389068, 0xd8f880], // red earth
+        [0x80b028, 0xd0dc70, 0xc0b898, 0xc8c0b0, 0xfcfcf4, 0xf8f0d8, 0x782858, 0xff88b8], // lime and plum
+        [0xc86878, 0xf0bca0, 0xb08880, 0x806070, 0xfff4f0, 0xfce8d0, 0x30a0a0, 0xf0fff0], // coral
+    ],
+    seas: &[
+        [0x38a8b4, 0x123e86],
+        [0x48c8a8, 0x0c5860],
+        [0x60a8e0, 0x202c84],
+        [0x9890e0, 0x382470],
+        [0x78b0b0, 0x183040],
+        [0xe090a0, 0x682858],
+        [0x88d8d8, 0x2478a8],
+    ],
+    skies: &[
+        [0x3a7cd8, 0xc4dcf0, 0xff7c48, 0xffffff],
+        [0x209098, 0xd0f0dc, 0xffa040, 0xf8fff8],
+        [0x7060c8, 0xf0d0e8, 0xff6878, 0xfff4fc],
+        [0x5880b8, 0xfcdcb0, 0xff7030, 0xfff8ec],
+        [0xc07098, 0xffdcc8, 0xff6050, 0xfff0ec],
+        [0x2040a0, 0x90c8ec, 0xf870a0, 0xf0f6ff],
+        [0xc89850, 0xfff0c0, 0xf85838, 0xfffae8],
+        [0x68a888, 0xf4f4c8, 0xff9038, 0xfffff0],
+    ],
     snowline: 0.034,
     ice_cap_latitude: 0.9,
-    cloud_threshold: 0.24,
+    cloud_thresholds: 0.08..0.42,
+    precipitation: Precipitation::Rain,
     has_lava: false,
-    vegetation: Some(Vegetation {
-        shape: PlantShape::Conifer,
-        density: 1.0,
-        base: |ground| ground.wet * 0.4,
-        spots: |ground| ground.wet * 0.9,
-    }),
 };
 
+/// Its seas and skies are all blues, because a new game starts at one.
 const OCEAN: WorldStyle = WorldStyle {
-    ground: GroundColors {
-        wet: &[0x1c8444, 0x2c9040, 0x48962c],
-        dry: &[0x7cc05c, 0x9cc458, 0xbcc060],
-        upland: &[0x3c7c40, 0x5c8040],
-        cliff: &[0x645c58, 0x7c6854],
-        peak: &[0xf2f6fc],
-        accent: &[0xf8ecc4, 0xf4e0b0],
-        shallows: &[0x34d8cc, 0x3cd0d8, 0x44c8e0],
-        deep: &[0x0c58ac, 0x1054b8, 0x1848b0],
-    },
-    sky: SkyColors {
-        zenith: &[0x2888dc, 0x2c7ce0, 0x3c74e0],
-        horizon: &[0xb0e8f4, 0xbce0f8],
-        dusk: &[0xff9448, 0xff8060, 0xff7890],
-        cloud: &[0xffffff],
-    },
+    lands: &[
+        [0x2c9040, 0x9cc458, 0x4c7c40, 0x706054, 0xf2f6fc, 0xf8ecc4, 0x188040, 0xff6858], // green
+        [0x50a038, 0xb8cc58, 0x586840, 0x38363c, 0xf2f6fc, 0x504c54, 0x68b820, 0xffe040], // black sand
+        [0x40a078, 0xb0d8a0, 0x80a088, 0xd8d0c0, 0xfcfcfc, 0xfcc8c4, 0xf07898, 0xfff0f0], // pink sand
+        [0xb0a038, 0xe8d478, 0xa08850, 0x985838, 0xfcf8f0, 0xfcecc0, 0xf08820, 0xffe870], // amber
+        [0x688c40, 0xb8b868, 0x806850, 0x684840, 0xf8f4f0, 0xf0d8a8, 0xc82830, 0xffc060], // scarlet
+        [0x289888, 0x90dcb8, 0x588c88, 0x586878, 0xf0fcfc, 0xf4f8ec, 0x8050c0, 0xf8c8ff], // violet
+        [0xc87048, 0xecb078, 0xa86048, 0x784038, 0xfcf0e8, 0xf8d8a8, 0x20907c, 0xe0ff98], // red earth
+        [0x90b878, 0xe0e8c0, 0xb8bca8, 0x8c9098, 0xffffff, 0xfffcf0, 0xf0d030, 0xffffff], // chalk
+    ],
+    seas: &[
+        [0x3cd0d8, 0x1054b8],
+        [0x48e0d0, 0x0c5cc0],
+        [0x48b8f0, 0x1838a0],
+        [0x88e8e8, 0x1880d0],
+        [0x38b8d8, 0x0c40a0],
+    ],
+    skies: &[
+        [0x2c7ce0, 0xb4e4f6, 0xff8060, 0xffffff],
+        [0x2088e0, 0xc8f4f8, 0xffa048, 0xffffff],
+        [0x5868d8, 0xe4d8f8, 0xff70a0, 0xfffaff],
+        [0x4080e0, 0xe8e8ec, 0xff7838, 0xfffcf4],
+        [0x1848b8, 0x88c8f8, 0xff8888, 0xf8fcff],
+    ],
     snowline: 0.045,
     ice_cap_latitude: 0.96,
-    cloud_threshold: 0.22,
+    cloud_thresholds: 0.16..0.38,
+    precipitation: Precipitation::Rain,
     has_lava: false,
-    vegetation: Some(Vegetation {
-        shape: PlantShape::Parasol,
-        density: 0.6,
-        base: |ground| ground.wet * 0.6,
-        spots: |ground| ground.dry,
-    }),
 };
 
 const DESERT: WorldStyle = WorldStyle {
-    ground: GroundColors {
-        wet: &[0xa85430, 0xbc7440, 0xbc7c48, 0xb08858],
-        dry: &[0xd08050, 0xdc9c58, 0xe0ac68, 0xdcbc84],
-        upland: &[0x944828, 0xac5c34, 0xa86840],
-        cliff: &[0x6c3020, 0x884028, 0x805038],
-        peak: &[0xe8c8a4],
-        accent: &[0xe49860, 0xf0bc70, 0xf4cc84, 0xf0d8a0],
-        shallows: UNUSED,
-        deep: UNUSED,
-    },
-    sky: SkyColors {
-        zenith: &[0xa86858, 0xb87860, 0xc08868, 0xb88088],
-        horizon: &[0xf4c898, 0xf4d4a4, 0xf0dcb4],
-        dusk: &[0xff7838, 0xff6c34],
-        cloud: &[0xf8e4c8],
-    },
+    lands: &[
+        [0xbc7440, 0xdc9c58, 0xac5c34, 0x884028, 0xe8c8a4, 0xf0bc70, 0x508848, 0xff6080], // orange
+        [0x903828, 0xc05c3c, 0x803024, 0x582420, 0xe0b098, 0xd87850, 0x88a890, 0xffe060], // red
+        [0xc0a050, 0xe8d080, 0xb08840, 0x886030, 0xf8f0d0, 0xfce8a0, 0x883838, 0xff9040], // gold
+        [0xc0b8a8, 0xe8e4d8, 0xb09888, 0x906858, 0xfcfcf8, 0xfcf8f0, 0x307888, 0xff7050], // gypsum
+        [0xb87070, 0xe8a898, 0xa06070, 0x704058, 0xf8e0d8, 0xf8c8b0, 0x388070, 0xfff0a0], // rose
+        [0x504440, 0x786458, 0xa06038, 0xb87038, 0xd8b890, 0x383438, 0xd8b040, 0xfff0c0], // black sand
+        [0x88885c, 0xb8b480, 0x986c48, 0x588878, 0xe8e8c8, 0xd8d4a0, 0xb04828, 0xffd080], // olive
+        [0x806488, 0xb894a8, 0xc08860, 0x98583c, 0xf0dcd0, 0xd8b8c0, 0xc8c858, 0xffffff], // mauve
+    ],
+    seas: NO_SEA,
+    skies: &[
+        [0xb87860, 0xf4d4a4, 0xff6c34, 0xf8e4c8],
+        [0x3878b0, 0xe8e0c8, 0xff8040, 0xfff4e4],
+        [0x389090, 0xe8ecc0, 0xff9838, 0xf8f4dc],
+        [0x805890, 0xf8c0a8, 0xff5858, 0xfce0d8],
+        [0xc8a058, 0xfcecb8, 0x78a8e8, 0xfcf0d0],
+        [0x303870, 0xd8a890, 0xff7040, 0xf0d8c8],
+        [0xc86860, 0xffc8a0, 0x9088e8, 0xffe0c8],
+    ],
     snowline: NEVER,
     ice_cap_latitude: 0.97,
-    cloud_threshold: 0.62,
+    cloud_thresholds: 0.25..0.7,
+    precipitation: Precipitation::Dust,
     has_lava: false,
-    vegetation: None,
 };
 
 const ICE: WorldStyle = WorldStyle {
-    ground: GroundColors {
-        wet: &[0x94d8e8, 0x98ccf0, 0xa0c4f4],
-        dry: &[0xe0f8fc, 0xe4f4ff, 0xe4f0ff],
-        upland: &[0xd0e4f0, 0xdce4f4],
-        cliff: &[0x48a8c8, 0x5098d4, 0x5c8cd8],
-        peak: &[0xf4f8fc],
-        accent: &[0x14788c, 0x1c64a8, 0x1c64a8, 0x3058b4],
-        shallows: UNUSED,
-        deep: UNUSED,
-    },
-    sky: SkyColors {
-        zenith: &[0x285888, 0x344c98, 0x50489c],
-        horizon: &[0xc8e8ec, 0xd0dcf4, 0xe4d8f0],
-        dusk: &[0xffa078, 0xff90a0],
-        cloud: &[0xf0f4ff],
-    },
+    lands: &[
+        [0x98ccf0, 0xe4f4ff, 0xd0e4f0, 0x5098d4, 0xf4f8fc, 0x1c64a8, 0x306878, 0xe8f8ff], // blue
+        [0x90dcc8, 0xe4fcf4, 0xc8e8e0, 0x30a098, 0xf4fcf8, 0x0c7068, 0x784870, 0xffd8f0], // mint
+        [0xe8b8c8, 0xfcecf0, 0xecd4dc, 0xb86888, 0xfff8fa, 0x902850, 0x487898, 0xd8f8ff], // rose
+        [0xb8b0ec, 0xf0ecff, 0xd8d4f0, 0x7060c0, 0xf8f8ff, 0x402890, 0x40a0b0, 0xc8fff8], // violet
+        [0xd0d8e4, 0xf8f8f8, 0xe8e8e8, 0xa88060, 0xfcfaf4, 0x984020, 0x386858, 0xfff0c8], // rust
+        [0x90a0b0, 0xe0e8ec, 0xb8c0c8, 0x383c48, 0xf8fafc, 0x181c28, 0xc03838, 0xffe0d0], // slate
+        [0xb0e8f0, 0xf4fcfc, 0xe0f0f0, 0x28a8c8, 0xfcfcfc, 0x08588c, 0xe8a030, 0xfff4d0], // turquoise
+    ],
+    seas: NO_SEA,
+    skies: &[
+        [0x285888, 0xc8e8ec, 0xffa078, 0xf0f4ff],
+        [0x50489c, 0xe4d8f0, 0xff90a0, 0xf8f0ff],
+        [0x186868, 0xc0f0d8, 0xffc070, 0xf0fff8],
+        [0x985880, 0xfcdcd8, 0xff8060, 0xfff0f0],
+        [0x141c50, 0x7898d8, 0xf078b0, 0xe0e8ff],
+        [0x788898, 0xf8ecd0, 0xff9048, 0xfffaf0],
+    ],
     snowline: 0.025,
     ice_cap_latitude: 0.85,
-    cloud_threshold: 0.5,
+    cloud_thresholds: 0.15..0.55,
+    precipitation: Precipitation::Snow,
     has_lava: false,
-    vegetation: Some(Vegetation {
-        shape: PlantShape::Spire,
-        density: 0.2,
-        base: |ground| ground.cliff * 1.5,
-        spots: |ground| ground.peak,
-    }),
 };
 
 const LAVA: WorldStyle = WorldStyle {
-    ground: GroundColors {
-        wet: &[0x483434, 0x403840, 0x503028],
-        dry: &[0x685048, 0x605460, 0x744834],
-        upland: &[0x604c48, 0x685040],
-        cliff: &[0x4c3c3c, 0x583c34],
-        peak: &[0x787070, 0x847468],
-        accent: &[0x180c08],
-        shallows: &[0xffc848, 0xffb030],
-        deep: &[0xe83c08, 0xd82810],
-    },
-    sky: SkyColors {
-        zenith: &[0x401c20, 0x48241c],
-        horizon: &[0xb4502c, 0xa8603c],
-        dusk: &[0xff5420],
-        cloud: &[0x584844],
-    },
+    lands: &[
+        [0x483434, 0x685048, 0x604c48, 0x4c3c3c, 0x787070, 0x180c08, 0x502828, 0xff7828], // basalt
+        [0x303448, 0x505870, 0x485068, 0x343850, 0x8890a8, 0x0c0c18, 0x383868, 0xa088ff], // obsidian
+        [0x706028, 0xb09c38, 0x786438, 0x504028, 0xd8cc70, 0x201008, 0xc0a020, 0xfff080], // sulphur
+        [0x682820, 0x984830, 0x783828, 0x502018, 0xa88068, 0x180808, 0x282024, 0xffb040], // rust
+        [0x686468, 0x9c9898, 0x808080, 0x484448, 0xc8c4c0, 0x141010, 0x902020, 0xff5838], // ash
+        [0x304038, 0x506850, 0x485848, 0x283430, 0x88987c, 0x081008, 0x287848, 0x98ff70], // olivine
+    ],
+    seas: &[
+        [0xffc848, 0xe83c08],
+        [0xff8030, 0xc01018],
+        [0xfff0a0, 0xff8810],
+        [0xff9878, 0xe01850],
+        [0xffb030, 0xd82810],
+    ],
+    skies: &[
+        [0x401c20, 0xb4502c, 0xff5420, 0x584844],
+        [0x281c40, 0x985070, 0xff5048, 0x584860],
+        [0x504020, 0xd0a040, 0xff6820, 0x786848],
+        [0x1c3038, 0x708878, 0xff7030, 0x485050],
+        [0x701818, 0xf07838, 0xffa030, 0x482828],
+    ],
     snowline: 0.034,
     ice_cap_latitude: NEVER,
-    cloud_threshold: 0.4,
+    cloud_thresholds: 0.15..0.5,
+    precipitation: Precipitation::Embers,
     has_lava: true,
-    vegetation: None,
 };
 
 const BARREN: WorldStyle = WorldStyle {
-    ground: GroundColors {
-        wet: &[0x606470, 0x686868, 0x6c6660, 0x706058],
-        dry: &[0x989ca8, 0xa4a4a4, 0xaca498, 0xb4a08c],
-        upland: &[0xa8acb4, 0xb0b0ac, 0xb8ac9c],
-        cliff: &[0x80848c, 0x888480, 0x8c7c70],
-        peak: &[0xc8c8c8],
-        accent: &[0xccd0d8, 0xd4d4d0, 0xdcd0c0],
-        shallows: UNUSED,
-        deep: UNUSED,
-    },
-    sky: SkyColors { zenith: UNUSED, horizon: UNUSED, dusk: UNUSED, cloud: UNUSED },
+    lands: &[
+        [0x686868, 0xa4a4a4, 0xb0b0ac, 0x888480, 0xc8c8c8, 0xd4d4d0, 0x50a8c8, 0xd0f8ff], // grey
+        [0x505870, 0x8890a8, 0xa0a8bc, 0x687088, 0xc8ccd8, 0xd0d8e8, 0xd89830, 0xfff0b0], // blue-grey
+        [0x786048, 0xb49c78, 0xc0ac8c, 0x8c7458, 0xd8d0c0, 0xe8dcc0, 0x40a878, 0xd0ffe0], // tan
+        [0x683c30, 0xa06850, 0xb08068, 0x784838, 0xd0b8a8, 0xe0c0a8, 0xc8d0d8, 0xffffff], // rust
+        [0x38383c, 0x58585c, 0x68686c, 0x48484c, 0x989898, 0xc8c8c0, 0xc83058, 0xffb8c8], // charcoal
+        [0x586048, 0x909870, 0xa8ac88, 0x6c7058, 0xd0d0b8, 0xe0e0b8, 0x9058c8, 0xf0d0ff], // olive
+        [0x685468, 0xa48ca0, 0xb8a4b0, 0x7c687c, 0xd8ccd4, 0xe8d8e0, 0x88c840, 0xf0ffc0], // mauve
+        [0x987c30, 0xd0bc60, 0xd8cc90, 0xa06030, 0xf0ecd0, 0xf4f0d8, 0x3858b8, 0xc0d8ff], // sulphur
+    ],
+    seas: NO_SEA,
+    skies: &[[0; 4]],
     snowline: NEVER,
     ice_cap_latitude: NEVER,
-    cloud_threshold: NEVER,
+    cloud_thresholds: NEVER..NEVER,
+    precipitation: Precipitation::Dust,
     has_lava: false,
-    vegetation: None,
 };
 
+/// Its seas are all lurid, and its skies murky.
 const TOXIC: WorldStyle = WorldStyle {
-    ground: GroundColors {
-        wet: &[0x6428a0, 0x782c94, 0x882c80],
-        dry: &[0xa058d0, 0xb458c0, 0xc45ca8],
-        upland: &[0x8450b0, 0xa05490],
-        cliff: &[0x482470, 0x5c2458],
-        peak: &[0xd8cc60],
-        accent: &[0xdcdc48, 0xe8d040],
-        shallows: &[0xb0f040, 0xd0ec38],
-        deep: &[0x38a030, 0x68a41c],
-    },
-    sky: SkyColors {
-        zenith: &[0x487c40, 0x70882c, 0x8c8428],
-        horizon: &[0xbce078, 0xd8e070, 0xe8d868],
-        dusk: &[0xf0a028, 0xe88430],
-        cloud: &[0xd8f098, 0xf0e888],
-    },
+    lands: &[
+        [0x782c94, 0xb458c0, 0x9050a0, 0x502468, 0xd8cc60, 0xdcdc48, 0xe070d8, 0xf8f860], // purple
+        [0x282c30, 0x505858, 0x404448, 0x1c2024, 0xc8d848, 0xb8c838, 0x30c8a0, 0xe0ff70], // black
+        [0xa83820, 0xe07830, 0x984828, 0x602018, 0xf0d870, 0xf8d040, 0x5830a0, 0x70f0ff], // rust
+        [0x186070, 0x38a0a0, 0x286878, 0x143848, 0xe8a8d0, 0xf0e0a0, 0xf05890, 0xffe070], // teal
+        [0xa89820, 0xe0d848, 0x988030, 0x605018, 0xf8f0c0, 0xe87828, 0xb02038, 0xffa8c8], // sulphur
+        [0xb0a8a0, 0xe0d8c8, 0x988888, 0x584858, 0xc03868, 0xd85078, 0xe04818, 0xfff0a0], // bone
+        [0x283890, 0x5868c8, 0x404890, 0x201c58, 0x98f0d0, 0x70e8c0, 0xf0a020, 0xfff8b0], // cobalt
+        [0x901848, 0xd04870, 0x802850, 0x481030, 0xf0c8a0, 0xf8a868, 0x98d828, 0xf8ffb0], // magenta
+    ],
+    seas: &[
+        [0xb0f040, 0x38a030],
+        [0xf8e030, 0xb07810],
+        [0xff8040, 0xa82018],
+        [0x50f8b8, 0x089070],
+        [0xf870d0, 0x801888],
+        [0xd0ec38, 0x68841c],
+    ],
+    skies: &[
+        [0x487c40, 0xbce078, 0xf0a028, 0xd8f098],
+        [0x8c8428, 0xe8d868, 0xe88430, 0xf0e888],
+        [0x582878, 0xd890c8, 0xf86868, 0xe8b8e8],
+        [0x984820, 0xf0b058, 0xe83828, 0xf8d098],
+        [0x185858, 0x78d0a8, 0xd8d030, 0xb0f0d0],
+        [0x782838, 0xe89078, 0xf8c030, 0xf0b8a0],
+    ],
     snowline: 0.022,
     ice_cap_latitude: NEVER,
-    cloud_threshold: 0.2,
+    cloud_thresholds: 0.05..0.35,
+    precipitation: Precipitation::Rain,
     has_lava: false,
-    vegetation: Some(Vegetation {
-        shape: PlantShape::Parasol,
-        density: 0.45,
-        base: |ground| ground.dry * 1.5,
-        spots: |ground| ground.accent,
-    }),
 };
 
-/// A gas giant's belts run from `wet` through `upland` to `dry`, and its storm has the `accent`
-/// colour.
+/// A gas giant's belts run from `wet` through `upland` to `dry`, and its storm has the `accent` colour.
 const GAS_GIANT: WorldStyle = WorldStyle {
-    ground: GroundColors {
-        wet: &[0x1c3c9c, 0x2c7c8c, 0x9c7038, 0x944c2c, 0x944c2c, 0x7c3864],
-        dry: &[0xa8d4f8, 0xd0f0e4, 0xf8ecc0, 0xf8e8d0, 0xf8e8d0, 0xf4d8e0],
-        upland: &[0x4078d8, 0x68b8b4, 0xdcb870, 0xd89c64, 0xd89c64, 0xc8809c],
-        cliff: UNUSED,
-        peak: UNUSED,
-        accent: &[0xe8f4ff, 0x1c5878, 0xc07030, 0xc84828, 0xc84828, 0x5c2870],
-        shallows: UNUSED,
-        deep: UNUSED,
-    },
-    sky: SkyColors {
-        zenith: &[0x2c50c0, 0x3c8ca8, 0x5078b8, 0x5868b8, 0x6860b8, 0x8060b0],
-        horizon: &[0x98c4f8, 0xb4e8e0, 0xf0e0b0, 0xf0d8b8, 0xf0d8b8, 0xecc4dc],
-        dusk: &[0xff9060, 0xff8040],
-        cloud: &[0xffffff],
-    },
+    lands: &[
+        [0x1c3c9c, 0xa8d4f8, 0x4078d8, 0, 0, 0xe8f4ff, 0, 0], // blue
+        [0x2c7c8c, 0xd0f0e4, 0x68b8b4, 0, 0, 0x1c5878, 0, 0], // teal
+        [0x9c7038, 0xf8ecc0, 0xdcb870, 0, 0, 0xc07030, 0, 0], // gold
+        [0x944c2c, 0xf8e8d0, 0xd89c64, 0, 0, 0xc84828, 0, 0], // tan
+        [0x7c3864, 0xf4d8e0, 0xc8809c, 0, 0, 0x5c2870, 0, 0], // rose
+        [0x403888, 0xf8d8b8, 0xa878b0, 0, 0, 0xf09048, 0, 0], // violet and peach
+        [0x386848, 0xf0f0c0, 0x98b868, 0, 0, 0xd89830, 0, 0], // green
+        [0x681820, 0xf8c090, 0xc85030, 0, 0, 0xffe8b0, 0, 0], // red
+        [0x285070, 0xf8e8d0, 0xc89870, 0, 0, 0xb84030, 0, 0], // slate and copper
+    ],
+    seas: NO_SEA,
+    skies: &[
+        [0x2c50c0, 0xb0d0f8, 0xff9060, 0xffffff],
+        [0x3c8ca8, 0xd0e8e0, 0xff9060, 0xffffff],
+        [0x5868b8, 0xf0d8b8, 0xff8040, 0xffffff],
+        [0x8060b0, 0xecd0dc, 0xff8040, 0xffffff],
+    ],
     snowline: NEVER,
     ice_cap_latitude: NEVER,
-    cloud_threshold: NEVER,
+    cloud_thresholds: NEVER..NEVER,
+    precipitation: Precipitation::Rain,
     has_lava: false,
-    vegetation: None,
 };

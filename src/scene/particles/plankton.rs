@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3A};
 
-use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
+use super::canvas::Canvas;
+use crate::raster::{Rgb, rgb};
 use crate::scene::ramp::{Ramp, ramp};
 use crate::scene::world::Globe;
 use crate::universe::{CellHash, Sector};
@@ -26,24 +27,14 @@ const FADE_BY_DEPTH_CELLS: Ramp = ramp(0.0, 0.4);
 const MOTE_COLOR: Rgb = rgb(0x78a8b0);
 const JELLYFISH_COLOR: Rgb = rgb(0xffb0e8);
 
-pub(in crate::scene) fn draw_plankton(
-    globe: &Globe,
-    camera: &Camera,
-    frame: &mut Framebuffer,
-    overlay: &mut Overlay,
-) {
-    if !globe.is_eye_underwater() {
-        return;
-    }
+pub(super) fn draw(globe: &Globe, canvas: &mut Canvas) {
     let radius_cells = globe.body.radius as f32 / CELL_M;
     let (eye, to_sector) = (globe.eye * radius_cells, globe.to_sector());
     let up = to_sector * globe.eye.normalize();
-    let mut canvas =
-        ParticleCanvas { camera, dot_camera: camera.resized(overlay.size()), frame, overlay };
     // The cube of sectors serves only to list the integer steps around the eye's cell.
     for step in Sector::ORIGIN.cube(RANGE_CELLS) {
         let cell = eye.floor().as_ivec3() + step.0.as_ivec3();
-        let mut hash = CellHash::new(globe.palette.scatter_seed, cell);
+        let mut hash = CellHash::new(globe.body.scatter_seed, cell);
         let (jitter, sway, phase) =
             (hash.offset(), hash.offset(), f64::from(hash.range(PHASE_RAD)));
         let wave = |rad_per_s: f64| libm::sin(globe.time * rad_per_s + phase) as f32;
@@ -66,16 +57,7 @@ pub(in crate::scene) fn draw_plankton(
     }
 }
 
-/// Draws particles at points that are in metres from the eye, in the sector's axes.
-struct ParticleCanvas<'a> {
-    camera: &'a Camera,
-    /// The camera at the overlay's resolution.
-    dot_camera: Camera,
-    frame: &'a mut Framebuffer,
-    overlay: &'a mut Overlay,
-}
-
-impl ParticleCanvas<'_> {
+impl Canvas<'_> {
     /// Draws a glowing bell that squeezes with `pulse`, which is in `-1..=1`, and its trailing
     /// tentacles.
     fn jellyfish(&mut self, offset: Vec3A, up: Vec3A, pulse: f32, fade: f32) {
@@ -118,21 +100,5 @@ impl ParticleCanvas<'_> {
             let tip = root - up * TENTACLE_LENGTH_M + side * (TENTACLE_SWING_M * pulse);
             self.line(root, tip, JELLYFISH_COLOR * fade * TENTACLE_BRIGHTNESS);
         }
-    }
-
-    /// Draws a line of dots that fades towards its end, and is hidden behind nearer surfaces.
-    fn line(&mut self, from: Vec3A, to: Vec3A, light: Rgb) {
-        const FADE_AT_END: f32 = 0.7;
-        let (Some(first), Some(last)) =
-            (self.dot_camera.project_visible(from), self.dot_camera.project_visible(to))
-        else {
-            return;
-        };
-        let pixels_per_dot = self.frame.size.as_vec2() / self.dot_camera.size.as_vec2();
-        self.overlay.line(first, last, |dot, along| {
-            let is_in_front =
-                self.frame.pixel(dot * pixels_per_dot).inverse_distance * from.length() < 1.0;
-            is_in_front.then_some(Mark::Glow(light * (1.0 - FADE_AT_END * along)))
-        });
     }
 }

@@ -1,0 +1,71 @@
+//! Curtains of light around both poles, which show at night. They hang on a double cone about the axis.
+
+use glam::Vec3A;
+
+use super::globe::Globe;
+use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
+use crate::raster::Rgb;
+use crate::scene::ramp::{Ramp, ramp};
+
+/// The squared sine of the cone's latitude.
+const CONE: f32 = 0.62;
+const FOOT_RADIUS: f32 = 1.09;
+const TOP_RADIUS: f32 = 1.23;
+
+/// The aurora's light in the first `limit` of rays.
+pub(super) fn glow(
+    globe: &Globe,
+    [foot_color, top_color]: [Rgb; 2],
+    ray: &Vec3x16,
+    limit: F32x16,
+) -> Vec3x16 {
+    const NIGHT_BY_SUN_COSINE: Ramp = ramp(0.05, -0.3);
+    const FADE_BY_DISTANCE: Ramp = ramp(0.01, 0.08);
+    /// The curtain fades where a ray grazes the cone, so that the cone has no hard outline.
+    const FADE_BY_DISCRIMINANT: Ramp = ramp(0.0, 0.002);
+    const FOLD_WEIGHTS: [f32; 3] = [0.0, 0.5, 0.5];
+    const FOLD_DEPTH: f32 = 0.22;
+    /// These two ramps take the share of the curtain's height.
+    const LOWER_EDGE: Ramp = ramp(0.15, 0.3);
+    const UPPER_EDGE: Ramp = ramp(1.0, 0.2);
+    const RAYS_PER_FOLD: f32 = 5.0;
+    const BRIGHTNESS: f32 = 0.55;
+    const DRIFT_S_PER_RAD: f64 = 90.0;
+    simd_dispatch!({
+        // A point is on the cone if y² = CONE |p|², which is a quadratic in the distance along a ray.
+        let (eye, mut light) = (globe.eye, Vec3x16::default());
+        let a = ray.y.squared() - CONE;
+        let half_b = ray.y * eye.y - ray.dot(eye) * CONE;
+        let discriminant = half_b.squared() - a * (eye.y * eye.y - CONE * eye.length_squared());
+        for sign in [-1.0, 1.0] {
+            let distance =
+                ((discriminant.at_least(0.0).sqrt() * sign - half_b) / a).clamp(0.0, 1e3);
+            let point = *ray * distance + eye;
+            let (height, up) =
+                ((point.length() - FOOT_RADIUS) / (TOP_RADIUS - FOOT_RADIUS), point.normalize());
+            let share = height.step(0.0)
+                * (1.0 - height).step(0.0)
+                * limit.step(distance)
+                * FADE_BY_DISCRIMINANT.at(discriminant)
+                * FADE_BY_DISTANCE.at(distance)
+                * NIGHT_BY_SUN_COSINE.at(up.dot(globe.sun.direction));
+            if !share.any() {
+                continue;
+            }
+            let drift = Vec3A::Y * 2.0 * libm::sin(globe.time / DRIFT_S_PER_RAD) as f32;
+            let fold = globe
+                .palette
+                .weather
+                .noise
+                .weighted_sum(&(up + drift), F32x16::ZERO, &FOLD_WEIGHTS)
+                .value;
+            let along = height + FOLD_DEPTH * fold;
+            let profile = LOWER_EDGE.at(along) * UPPER_EDGE.at(along.at_least(height)).squared();
+            let rays = (0.75 + 0.25 * (fold * RAYS_PER_FOLD).wave()) * fold.smoothstep(-0.6, 0.2);
+            light = light
+                + splat(foot_color).lerp(top_color, along.smoothstep(0.35, 0.8))
+                    * (share * profile * rays * BRIGHTNESS);
+        }
+        light
+    })
+}
