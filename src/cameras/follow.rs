@@ -86,6 +86,39 @@ pub(super) fn orbit_view(level: DQuat, dip: f64, seconds: f64) -> Viewpoint {
     Viewpoint::outside(attitude * OFFSET_M, attitude)
 }
 
+/// A docked pilot would see only the port, so this looks at the ship from the side, with the station behind it.
+pub(super) fn docked_view(flight: &Flight, is_motion_reduced: bool) -> Viewpoint {
+    const OFFSET_M: DVec3 = DVec3::new(-3.0, 2.0, 30.0);
+    const BEARING_RAD: f64 = 0.55;
+    const SWAY_RAD: f64 = 0.3;
+    const SWAY_RAD_PER_S: f64 = 0.12;
+    const PITCH_DOWN_RAD: f64 = 0.2;
+    let sway =
+        if is_motion_reduced { 0.0 } else { SWAY_RAD * (SWAY_RAD_PER_S * flight.time()).sin() };
+    let attitude = flight.ship.attitude
+        * DQuat::from_rotation_y(BEARING_RAD + sway)
+        * DQuat::from_rotation_x(-PITCH_DOWN_RAD);
+    Viewpoint { zoom: 0.8, ..Viewpoint::outside(attitude * OFFSET_M, attitude) }
+}
+
+/// Looks down on a wreck from the side that it came from, and draws back as the pieces fly.
+pub(super) fn wreck_view(flight: &Flight, is_motion_reduced: bool) -> Viewpoint {
+    const DISTANCES_M: std::ops::Range<f64> = 25.0..33.0;
+    const DRAWING_BACK_S: f64 = 3.0;
+    const BEARINGS_RAD: std::ops::Range<f64> = 0.3..0.7;
+    const PITCH_DOWN_RAD: f64 = 0.28;
+    const ABOVE_M: f64 = 6.0;
+    let age = flight.wreck_age().filter(|_| !is_motion_reduced).unwrap_or(f64::MAX);
+    let along = |range: std::ops::Range<f64>| {
+        range.end + (range.start - range.end) * (-age / DRAWING_BACK_S).exp()
+    };
+    let level = flight.wreck_up().map_or(flight.ship.attitude, |up| flight.ship.levelled(up));
+    let attitude = level
+        * DQuat::from_rotation_y(along(BEARINGS_RAD))
+        * DQuat::from_rotation_x(-PITCH_DOWN_RAD);
+    Viewpoint::outside(attitude * DVec3::new(0.0, ABOVE_M, along(DISTANCES_M)), attitude)
+}
+
 /// `attitude` follows [`towards_target`]. The ship sits below and beside the middle, so as to hide nothing.
 pub(super) fn target_view(attitude: DQuat) -> Viewpoint {
     const OFFSET_M: DVec3 = DVec3::new(3.5, 4.0, 16.0);

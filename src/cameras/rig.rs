@@ -6,7 +6,8 @@ use super::director::{self, SHOT_SECONDS};
 use super::fly_by::FlyBy;
 use super::follow::{self, Horizon, Lag};
 use super::{CameraKind, Look, Viewpoint};
-use crate::flight::{Flight, TICK, TICKS_PER_SECOND};
+use crate::flight::{Flight, Status, TICK, TICKS_PER_SECOND};
+use crate::math::smoothstep64;
 use crate::sim::Simulation;
 
 const SHOT_TICKS: f64 = SHOT_SECONDS * TICKS_PER_SECOND as f64;
@@ -98,12 +99,18 @@ impl CameraRig {
     pub(crate) fn viewpoint(&self, sim: &Simulation, is_motion_reduced: bool) -> Viewpoint {
         let (flight, horizon) = (sim.flight(), Horizon::of(sim.flight()));
         let (roof, time) = (flight.ship.attitude * DVec3::Y, flight.time());
+        let zoom = if is_motion_reduced { 1.0 } else { speed_zoom(flight) };
         let (view, up) = match &self.shot {
-            Shot::Cockpit => return self.look.apply(Viewpoint::cockpit(flight), roof),
+            _ if sim.is_wrecked() && !matches!(self.shot, Shot::FlyBy(_)) => {
+                (follow::wreck_view(flight, is_motion_reduced), horizon.up())
+            }
+            Shot::Cockpit => {
+                return self.look.apply(Viewpoint { zoom, ..Viewpoint::cockpit(flight) }, roof);
+            }
             Shot::Chase(_) if is_motion_reduced => (follow::chase_view(flight.ship.attitude), roof),
             Shot::Chase(lag) => {
                 let attitude = lag.following(flight.ship.attitude, time);
-                (follow::chase_view(attitude), attitude * DVec3::Y)
+                (Viewpoint { zoom, ..follow::chase_view(attitude) }, attitude * DVec3::Y)
             }
             Shot::Orbit(lag) => {
                 let (level, seconds) = (
@@ -146,6 +153,17 @@ impl Shot {
             Self::Target(lag) => lag.advance(follow::towards_target(sim), flight.time()),
         }
     }
+}
+
+/// In sport flight the lens widens with speed, so that the ground rushes past at the edges.
+fn speed_zoom(flight: &Flight) -> f64 {
+    const SPEEDS: std::ops::Range<f64> = 50.0..170.0;
+    const WIDEST_ZOOM: f64 = 0.76;
+    if !flight.is_in_sport_flight() {
+        return 1.0;
+    }
+    let speed = flight.velocity().distance(flight.surroundings().rest_velocity);
+    1.0 + (WIDEST_ZOOM - 1.0) * smoothstep64(SPEEDS.start, SPEEDS.end, speed)
 }
 
 /// Lifts a camera out of the ground, and out of a sea that the ship is over.

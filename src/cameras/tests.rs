@@ -81,7 +81,7 @@ fn however_it_is_moved_no_camera_goes_under_the_ground_or_loses_the_ship() {
 fn the_target_camera_shows_where_a_retrograde_ship_will_come_down() {
     let mut sim = sim_at("orbit:barren", 42);
     let mut rig = CameraRig::new(CameraKind::Target, &sim);
-    sim.apply(SimCommand::SetAssist(false));
+    sim.apply(SimCommand::SetAssist(crate::flight::Assist::Off));
     sim.apply(SimCommand::SetAttitudeHold(Some(AttitudeHold::Retrograde)));
     let mut checked = 0;
     for tick in 0.. {

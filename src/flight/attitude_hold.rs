@@ -16,6 +16,8 @@ pub(crate) enum AttitudeHold {
     Retrograde,
     Target,
     Level,
+    /// Along what is left of the planned burn.
+    Burn,
 }
 
 impl AttitudeHold {
@@ -35,7 +37,15 @@ impl AttitudeHold {
         let forward = match self {
             Self::Prograde => travel,
             Self::Retrograde => travel.map(|travel| -travel),
-            Self::Target => target.map(|target| target.pose(flight).position - ship.position),
+            Self::Target => match here.port {
+                // At a port, the useful direction is the way in.
+                Some(port) if target.is_some_and(|target| target.port(flight).is_some()) => {
+                    let turn = servo::turn_input_for(-port.outward(), port.axes * DVec3::Y, ship);
+                    return Controls { turn, direct_turn: true, ..controls };
+                }
+                _ => target.map(|target| target.pose(flight).position - ship.position),
+            },
+            Self::Burn => flight.burn().and_then(|burn| burn.remaining().try_normalize()),
             Self::Level => up.map(|up| ship.levelled(up) * DVec3::NEG_Z),
         };
         let turn =
@@ -49,6 +59,7 @@ impl AttitudeHold {
             Self::Retrograde => "retrograde",
             Self::Target => "target",
             Self::Level => "level",
+            Self::Burn => "burn",
         }
     }
 }

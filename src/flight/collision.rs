@@ -1,4 +1,4 @@
-//! Collision with the ground, the sea, obstacles and asteroids.
+//! Collision with the ground, the sea, obstacles, stations and asteroids.
 //!
 //! The whole path of each tick is swept, so the ship cannot pass through a body at any speed. The
 //! sweep samples the height function itself, never a rendered mesh.
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::obstacles::{Obstacles, nearest_obstacle};
 use super::{Anchor, ObstacleKind, Ship, Surroundings, TICK};
-use crate::universe::{Address, Asteroid, BeltState, BodyKind, BodyState, Neighbourhood};
+use crate::universe::{Address, Asteroid, BeltState, BodyKind, BodyState, Neighbourhood, Station};
 
 /// The ship collides as a sphere of this radius, in metres.
 pub(crate) const HULL_RADIUS: f64 = 2.5;
@@ -67,9 +67,10 @@ impl Sweep {
         neighbourhood: &Neighbourhood,
         here: &Surroundings,
     ) -> Contact {
-        let obstacle = here
-            .reference
-            .and_then(|world| self.collide_with_obstacles(ship, neighbourhood, &world, here));
+        let obstacle = here.reference.and_then(|world| {
+            self.collide_with_obstacles(ship, neighbourhood, &world, here)
+                .or_else(|| self.collide_with_station(ship, neighbourhood, &world))
+        });
         if let Some(contact) = obstacle {
             return contact;
         }
@@ -224,6 +225,43 @@ impl Sweep {
         }
         ship.velocity +=
             clearance.normal * (-(velocity - self.cruise_velocity).dot(clearance.normal)).max(0.0);
+        None
+    }
+
+    /// A slow ship bounces off a station, and a fast one is wrecked. A cruising ship passes unharmed.
+    fn collide_with_station(
+        &self,
+        ship: &mut Ship,
+        neighbourhood: &Neighbourhood,
+        before: &BodyState,
+    ) -> Option<Contact> {
+        /// Of a longer path, only the end is tested.
+        const MAX_PATH_M: f64 = 2.0 * Station::BOUND_M;
+        let world = before.shifted(before.velocity * TICK);
+        let station = neighbourhood.station_within(MAX_PATH_M, ship.position, &world, self.next);
+        let station = station.filter(|_| self.cruise_velocity == DVec3::ZERO)?;
+        let velocity = ship.velocity - station.velocity_at(ship.position);
+        let path = (velocity * TICK).clamp_length_max(MAX_PATH_M);
+        let touch = |point: DVec3| {
+            let gaps = station.gaps_to(point).filter(|gap| f64::from(gap.distance) < HULL_RADIUS);
+            Some((point, gaps.min_by(|a, b| a.distance.total_cmp(&b.distance))?))
+        };
+        let is_near =
+            |point: &DVec3| point.distance(station.position) < Station::BOUND_M + HULL_RADIUS;
+        let (point, gap) =
+            sample_points(ship.position - path, ship.position).filter(is_near).find_map(touch)?;
+        let normal = gap.normal.as_dvec3();
+        let impact_speed = (-velocity.dot(normal)).max(0.0);
+
+        ship.position = point + normal * (HULL_RADIUS - f64::from(gap.distance));
+        if impact_speed > MAX_IMPACT_SPEED {
+            ship.velocity -= velocity;
+            return Some(Contact::Wrecked(
+                Crash::Obstacle(ObstacleKind::Station, velocity.length()),
+                None,
+            ));
+        }
+        ship.velocity += normal * impact_speed * (1.0 + RESTITUTION);
         None
     }
 

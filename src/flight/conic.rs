@@ -17,6 +17,7 @@ pub(crate) struct Conic {
     /// This is negative for a hyperbola.
     semi_major_axis: f64,
     eccentricity: f64,
+    inclination: f64,
     /// The ship's angle from periapsis, in `-π..=π`.
     true_anomaly: f64,
     /// `e sin E`, where `E` is the eccentric anomaly. For a hyperbola it is `e sinh E`.
@@ -39,7 +40,8 @@ impl Conic {
     pub(crate) fn new(ship: &Ship, state: &BodyState) -> Self {
         let (outward, velocity) = (ship.position - state.position, ship.velocity - state.velocity);
         let (mu, distance) = (state.body.mu, outward.length().max(1.0));
-        let semi_latus_rectum = outward.cross(velocity).length_squared() / mu;
+        let (momentum, pole) = (outward.cross(velocity), state.body.pole());
+        let semi_latus_rectum = momentum.length_squared() / mu;
         let semi_major_axis = 1.0 / (2.0 / distance - velocity.length_squared() / mu);
         let radial_speed = outward.dot(velocity) / distance;
         let (sine, cosine) =
@@ -50,6 +52,7 @@ impl Conic {
             semi_major_axis,
             eccentricity: (sine * sine + cosine * cosine).sqrt(),
             true_anomaly: libm::atan2(sine, cosine),
+            inclination: libm::atan2(momentum.cross(pole).length(), momentum.dot(pole)),
             e_sin_anomaly: radial_speed * distance / (mu * semi_major_axis.abs()).sqrt(),
             e_cos_anomaly: 1.0 - distance / semi_major_axis,
         }
@@ -101,6 +104,12 @@ impl Conic {
         let there = Self { e_sin_anomaly: sine, e_cos_anomaly: cosine, ..*self };
         let seconds = self.time_to_periapsis()? - there.time_to_periapsis()?;
         (self.periapsis() < distance).then_some(seconds.max(0.0))
+    }
+
+    /// The angle between the orbit's plane and the body's equator, in radians. It is over a right angle for an
+    /// orbit that runs against the body's spin.
+    pub(crate) fn inclination(&self) -> f64 {
+        self.inclination
     }
 
     pub(crate) fn eccentricity(&self) -> f64 {

@@ -53,6 +53,11 @@ impl Fluid {
         self.buoyancy - (velocity - self.velocity) * self.loss_rate(velocity)
     }
 
+    /// The deceleration at a speed through the fluid, in m/s².
+    pub(super) fn drag_at(&self, speed: f64) -> f64 {
+        self.loss_rate(self.velocity + DVec3::X * speed) * speed
+    }
+
     /// The fraction of its speed through the fluid that the ship loses each second.
     fn loss_rate(&self, velocity: DVec3) -> f64 {
         (AIR_DRAG * self.air_density + SEA_DRAG * self.immersion) * velocity.distance(self.velocity)

@@ -8,8 +8,9 @@
 
 use glam::DVec3;
 
+use super::{Flight, docking};
 use crate::math::smoothstep64;
-use crate::universe::{BeltState, Body, BodyState, Neighbourhood};
+use crate::universe::{BeltState, Body, BodyState, Neighbourhood, Port};
 
 /// Below these heights, in body radii, being at rest means rotating with the ground. Above them it
 /// means moving with the body's centre.
@@ -27,6 +28,8 @@ pub(crate) struct Surroundings<'a> {
     pub(crate) reference: Option<BodyState<'a>>,
     /// A belt whose edge is within [`BELT_REACH_M`] of the point.
     pub(crate) belt: Option<BeltState<'a>>,
+    /// The port that a ship is keeping pace with. See [`Self::for_ship`].
+    pub(crate) port: Option<Port>,
     /// The velocity that counts as standing still here. Like gravity, it varies smoothly.
     pub(crate) rest_velocity: DVec3,
     /// The acceleration of something that stands still here, as its world orbits and rotates.
@@ -39,6 +42,7 @@ impl<'a> Surroundings<'a> {
             gravity: DVec3::ZERO,
             reference: None,
             belt: None,
+            port: None,
             rest_velocity: DVec3::ZERO,
             rest_acceleration: DVec3::ZERO,
         };
@@ -75,6 +79,20 @@ impl<'a> Surroundings<'a> {
         }
         here.apply_corotation(point);
         here
+    }
+
+    /// For a ship that is close to a port and nearly keeps pace with it, being at rest means moving with the port.
+    pub(super) fn for_ship(mut self, flight: &Flight) -> Self {
+        self.port = docking::port_in_reach(flight, &self);
+        if let Some(port) = self.port {
+            self.rest_velocity = port.velocity_at(flight.ship.position);
+            self.rest_acceleration = port.acceleration_at(flight.ship.position);
+        }
+        self
+    }
+
+    pub(crate) fn is_in_a_belt(&self, point: DVec3) -> bool {
+        self.belt.is_some_and(|belt| belt.gap_to(point) < 0.0)
     }
 
     /// The acceleration that the thrusters must cancel for the ship to stand still here.

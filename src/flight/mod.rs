@@ -1,20 +1,25 @@
 //! Flight physics: moves the ship one fixed tick at a time, by forces and torques. This module
 //! knows nothing of keys or rendering.
 
+mod assist;
 mod attitude_hold;
 mod autopilot;
+mod burn;
 mod collision;
 mod conic;
 mod cruise_drive;
+mod docking;
 mod fluid;
 mod forecast;
 mod gravity;
 mod integrator;
 mod obstacles;
+mod planner;
 mod reference_frame;
 mod servo;
 mod ship;
 mod snapshot;
+mod sport;
 mod target;
 mod terrain_lookahead;
 mod thrust_assist;
@@ -24,18 +29,24 @@ mod turn_assist;
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use assist::Assist;
 pub(crate) use attitude_hold::{AttitudeHold, match_velocity};
-pub(crate) use autopilot::{Autopilot, AutopilotProgress, AutopilotRefusal, Task, TripPrediction};
+pub(crate) use autopilot::{
+    Autopilot, AutopilotProgress, AutopilotRefusal, HOLDING_POINT_M, Task, TripPrediction,
+};
+pub(crate) use burn::{Burn, BurnParts};
 use collision::{Contact, Sweep};
 pub(crate) use collision::{Crash, HULL_RADIUS};
 pub(crate) use conic::{Conic, ConicOutcome};
 use cruise_drive::CruiseDrive;
 pub(crate) use cruise_drive::{arrival_height, body_blocking_cruise, cruise_seconds};
+pub(crate) use docking::{Approach, port_within};
 pub(crate) use fluid::Fluid;
-pub(crate) use forecast::{Forecast, Waypoint};
+pub(crate) use forecast::{Encounter, Forecast, Waypoint};
 pub(crate) use gravity::Surroundings;
 use integrator::PhaseState;
 pub(crate) use obstacles::{ObstacleKind, nearest_obstacle};
+pub(crate) use planner::{Manoeuvre, PlanRefusal};
 pub(crate) use reference_frame::{FrameAxes, ReferenceFrame};
 use ship::Thrust;
 pub(crate) use ship::{Controls, Ship, facing};
@@ -44,7 +55,7 @@ pub(crate) use target::{SavedTarget, Target};
 pub(crate) use thrust_assist::is_low;
 pub(crate) use time_to_danger::{MANOEUVRE_WARP, MAX_WARP, seconds_to_brake, warp_limit};
 
-use crate::universe::{Address, BodyState, Neighbourhood, SECTOR_SIZE, Sector};
+use crate::universe::{Address, BodyState, Neighbourhood, PortId, SECTOR_SIZE, Sector};
 
 pub(crate) const TICKS_PER_SECOND: u32 = 120;
 /// The length of one tick, in seconds.
@@ -55,22 +66,25 @@ pub(crate) const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;
 #[derive(Clone)]
 pub(crate) struct Flight {
     pub(crate) ship: Ship,
-    /// Whether the controls ask for speeds, rather than firing the thrusters directly.
-    pub(crate) assist: bool,
+    pub(crate) assist: Assist,
     neighbourhood: Neighbourhood,
     ticks: u64,
     status: Status,
     cruise: CruiseDrive,
     /// The fraction of full thrust that fired along each of the ship's axes in the last tick.
-    burn: DVec3,
+    thrust_fraction: DVec3,
     /// Set by a touchdown or an arrival. While it is set, the throttle is ignored until the pilot
     /// has closed it once.
     throttle_cut: bool,
     /// Whether the throttle has been used since the ship came low. On a small moon, skimming the
     /// ground is as fast as orbiting, and only this flag tells the two apart.
     skimming: bool,
-    /// The tick at which the ship last stood on the ground.
+    /// The tick at which the ship last stood on the ground or lay in a port.
     grounded_at: Option<u64>,
+    /// The tick at which the ship was wrecked, unless a save left that out.
+    wrecked_at: Option<u64>,
+    /// The burn that the pilot has planned.
+    burn: Option<Burn>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,6 +94,7 @@ pub(crate) enum Status {
     /// A wreck on a body is anchored to that body. A wreck on an asteroid has no anchor, and drifts
     /// with the belt.
     Crashed(Crash, Option<Anchor>),
+    Docked(PortId),
 }
 
 /// A point that moves and rotates with a body.
@@ -97,6 +112,11 @@ pub(crate) enum FlightEvent {
     Arrived(Address),
     Landed(Address),
     Crashed(Crash),
+    Docked(PortId),
+    Undocked,
+    BurnFinished,
+    /// The burn's time has passed, or the ship has left the path that it was planned on.
+    BurnDropped,
 }
 
 impl Flight {
@@ -104,15 +124,17 @@ impl Flight {
     pub(crate) fn new(neighbourhood: Neighbourhood, ship: Ship) -> Self {
         let mut flight = Self {
             ship,
-            assist: true,
+            assist: Assist::On,
             neighbourhood,
             ticks: 0,
             status: Status::Flying,
             cruise: CruiseDrive::default(),
-            burn: DVec3::ZERO,
+            thrust_fraction: DVec3::ZERO,
             throttle_cut: false,
             skimming: false,
             grounded_at: None,
+            wrecked_at: None,
+            burn: None,
         };
         flight.rebase();
         flight
@@ -120,7 +142,7 @@ impl Flight {
 
     /// Advances by one [`TICK`].
     pub(crate) fn tick(&mut self, mut controls: Controls) -> Option<FlightEvent> {
-        self.burn = DVec3::ZERO;
+        self.thrust_fraction = DVec3::ZERO;
         self.throttle_cut &= controls.throttle() > 0.0 && !controls.direct_thrust;
         if self.throttle_cut {
             controls.thrust.z = 0.0;
@@ -129,8 +151,10 @@ impl Flight {
             Status::Flying => self.tick_flying(controls),
             Status::Landed(anchor) => self.tick_landed(anchor, controls),
             Status::Crashed(_, anchor) => self.tick_wrecked(anchor),
+            Status::Docked(port) => self.tick_docked(port, controls),
         };
-        self.throttle_cut |= event.is_some();
+        let event = event.or(self.follow_burn(controls));
+        self.throttle_cut |= event.is_some_and(|event| event != FlightEvent::BurnDropped);
         self.ticks += 1;
         self.rebase();
         event
@@ -138,12 +162,13 @@ impl Flight {
 
     fn tick_flying(&mut self, controls: Controls) -> Option<FlightEvent> {
         let (now, next) = (self.time(), self.next_time());
-        let here = Surroundings::at(&self.neighbourhood, self.ship.position, now);
+        let here = Surroundings::at(&self.neighbourhood, self.ship.position, now).for_ship(self);
         let medium = Fluid::around(&self.ship, &here);
         let is_low = here.reference.is_some_and(|world| is_low(&self.ship, &world));
-        self.skimming = is_low && self.assist && (self.skimming || controls.throttle() > 0.0);
-        let thrust = self.thrust(controls, &here, &medium);
-        self.burn = match self.cruise.is_driving(&self.ship, controls, &here) {
+        self.skimming =
+            is_low && !self.assist.is_off() && (self.skimming || controls.throttle() > 0.0);
+        let (thrust, lift) = self.forces(controls, &here, &medium);
+        self.thrust_fraction = match self.cruise.is_driving(&self.ship, controls, &here) {
             true => DVec3::NEG_Z * controls.throttle(),
             false => thrust.linear / Thrust::full(thrust.linear),
         };
@@ -152,7 +177,7 @@ impl Flight {
 
         ship.turn(thrust.angular);
         let arrival = self.cruise.drive(ship, controls, &self.neighbourhood, &here, now);
-        let push = ship.attitude * thrust.linear + medium.buoyancy;
+        let push = ship.attitude * thrust.linear + medium.buoyancy + lift;
         let field = |position| Surroundings::at(&self.neighbourhood, position, next).gravity + push;
         let motion = PhaseState { position: ship.position, velocity: ship.velocity };
         let (motion, _) = motion.leapfrog(here.gravity + push, TICK, field);
@@ -161,18 +186,24 @@ impl Flight {
 
         let sweep = Sweep { start, now, next, cruise_velocity: self.cruise.velocity() };
         let event = match sweep.resolve(ship, &self.neighbourhood, &here) {
-            Contact::Free => arrival.map(FlightEvent::Arrived)?,
+            Contact::Free => match here.port.filter(|port| self.is_captured(port.id)) {
+                Some(port) => {
+                    self.status = Status::Docked(port.id);
+                    FlightEvent::Docked(port.id)
+                }
+                None => arrival.map(FlightEvent::Arrived)?,
+            },
             Contact::Resting(anchor) => {
                 self.status = Status::Landed(anchor);
                 FlightEvent::Landed(anchor.body)
             }
             Contact::Wrecked(crash, anchor) => {
-                self.status = Status::Crashed(crash, anchor);
+                (self.status, self.wrecked_at) = (Status::Crashed(crash, anchor), Some(self.ticks));
                 FlightEvent::Crashed(crash)
             }
         };
         if self.status != Status::Flying {
-            self.cruise = CruiseDrive::default();
+            (self.cruise, self.burn) = (CruiseDrive::default(), None);
         }
         Some(event)
     }
@@ -192,7 +223,7 @@ impl Flight {
             self.status = Status::Flying;
             return self.tick_flying(controls);
         }
-        let is_steered = self.assist || controls.direct_turn;
+        let is_steered = !self.assist.is_off() || controls.direct_turn;
         let friction = if is_steered { DVec3::ZERO } else { self.ship.spin * SPIN_FRICTION };
         self.ship.turn(thrust.angular - friction);
         self.follow_anchor(anchor);
@@ -220,17 +251,33 @@ impl Flight {
         self.ship.velocity = world.ground_velocity(self.ship.position);
     }
 
+    /// What the thrusters do for these controls, and the acceleration that the wings add in the sector's axes.
+    fn forces(&self, controls: Controls, here: &Surroundings, medium: &Fluid) -> (Thrust, DVec3) {
+        if !sport::is_flying(self, controls, here) {
+            return (self.thrust(controls, here, medium), DVec3::ZERO);
+        }
+        let sport::Forces { thrust, lift } = sport::forces(self, controls, here, medium);
+        (thrust.limited(), lift)
+    }
+
     /// Works out what the thrusters do for these controls. Assist acts only through the thrusters,
     /// within their limits.
     fn thrust(&self, controls: Controls, here: &Surroundings, medium: &Fluid) -> Thrust {
         let mut thrust = Thrust::manual(controls);
-        let is_assisted = self.assist || controls.brake || controls.hover;
+        let is_assisted = !self.assist.is_off() || controls.brake || controls.hover;
         if is_assisted && !controls.direct_turn {
-            thrust.angular = turn_assist::torque(self, controls, here);
+            thrust.angular = match &here.port {
+                Some(port) => docking::torque(self, controls, port),
+                None => turn_assist::torque(self, controls, here),
+            };
         }
         if is_assisted && !controls.direct_thrust {
-            thrust.linear =
-                thrust_assist::thrust(self, controls, here, medium).unwrap_or(thrust.linear);
+            let assisted = match (&here.port, self.burn_in_hand(controls)) {
+                (Some(port), _) => Some(docking::thrust(self, controls, port, here)),
+                (None, Some(burn)) => Some(burn.assisted_thrust(&self.ship, controls.throttle())),
+                (None, None) => thrust_assist::thrust(self, controls, here, medium),
+            };
+            thrust.linear = assisted.unwrap_or(thrust.linear);
         }
         if self.cruise.is_driving(&self.ship, controls, here) {
             thrust.linear = DVec3::ZERO;
@@ -238,7 +285,7 @@ impl Flight {
         thrust.limited()
     }
 
-    /// Whether the ship is on the ground, or has only just left it.
+    /// Whether the ship is on the ground or in a port, or has only just left it.
     fn is_lifting_off(&self) -> bool {
         const LIFT_OFF_S: f64 = 1.5;
         self.grounded_at.is_some_and(|tick| seconds(self.ticks - tick) < LIFT_OFF_S)
@@ -259,7 +306,7 @@ impl Flight {
     /// Puts the ship somewhere else, in flight, and leaves the clock as it is.
     pub(crate) fn relocate(&mut self, ship: Ship) {
         (self.ship, self.status, self.grounded_at) = (ship, Status::Flying, None);
-        self.skimming = false;
+        (self.skimming, self.burn, self.wrecked_at) = (false, None, None);
         self.cruise.halt();
         self.rebase();
         collision::lift_above_ground(&mut self.ship, &self.neighbourhood, seconds(self.ticks));
@@ -288,6 +335,10 @@ impl Flight {
 
     /// Switches the cruise drive on or off. A wreck cannot switch it on.
     pub(crate) fn set_cruise(&mut self, engaged: bool) {
+        if engaged {
+            self.undock();
+            self.burn = None;
+        }
         self.cruise.engage(engaged && !matches!(self.status, Status::Crashed(..)));
     }
 
@@ -303,7 +354,7 @@ impl Flight {
     /// The fraction of full thrust that is firing along each of the ship's axes. The cruise drive
     /// counts as the main engine.
     pub(crate) fn thrust_fraction(&self) -> DVec3 {
-        self.burn
+        self.thrust_fraction
     }
 
     /// Seconds since the flight began.
@@ -323,6 +374,26 @@ impl Flight {
         self.status
     }
 
+    /// The tick at which the ship was wrecked, if that is known.
+    pub(crate) fn wrecked_at(&self) -> Option<u64> {
+        self.wrecked_at
+    }
+
+    /// The seconds since the crash. A wreck from a save counts as very old.
+    pub(crate) fn wreck_age(&self) -> Option<f64> {
+        let age = self.wrecked_at.map_or(f64::MAX, |tick| seconds(self.ticks.saturating_sub(tick)));
+        matches!(self.status, Status::Crashed(..)).then_some(age)
+    }
+
+    /// The way up from a wreck that lies on a body.
+    pub(crate) fn wreck_up(&self) -> Option<DVec3> {
+        let (Status::Crashed(crash, _), Some(world)) = (self.status, self.nearest()) else {
+            return None;
+        };
+        let is_adrift = matches!(crash, Crash::Asteroid(_)) || !is_low(&self.ship, &world);
+        (self.ship.position - world.position).try_normalize().filter(|_| !is_adrift)
+    }
+
     pub(crate) fn neighbourhood(&self) -> &Neighbourhood {
         &self.neighbourhood
     }
@@ -332,7 +403,7 @@ impl Flight {
     }
 
     pub(crate) fn surroundings(&self) -> Surroundings<'_> {
-        Surroundings::at(&self.neighbourhood, self.ship.position, self.time())
+        Surroundings::at(&self.neighbourhood, self.ship.position, self.time()).for_ship(self)
     }
 
     /// Whether the ship, left to coast, would circle its reference body above the air and the
@@ -344,17 +415,22 @@ impl Flight {
         })
     }
 
+    /// Whether assist will keep the ship off the ground.
+    pub(crate) fn is_guarded(&self) -> bool {
+        !self.assist.is_off() && !self.is_in_sport_flight()
+    }
+
     pub(crate) fn is_underwater(&self) -> bool {
         Fluid::around(&self.ship, &self.surroundings()).immersion > 0.5
     }
 
     /// An estimate of how fast things move across the pilot's view, in radians a second.
     pub(crate) fn apparent_motion(&self) -> f64 {
-        /// In a belt, and elsewhere, something visible is assumed to be no further away than this.
+        /// In a belt or at a port, and elsewhere, something visible is assumed to be no further away than this.
         const NEAREST_IN_BELT_M: f64 = 30.0;
         const NEAREST_ELSEWHERE_M: f64 = 4e3;
         let (here, position) = (self.surroundings(), self.ship.position);
-        let is_in_a_belt = here.belt.is_some_and(|belt| belt.gap_to(position) < 0.0);
+        let is_in_a_belt = here.is_in_a_belt(position) || here.port.is_some();
         let to_a_surface = here.reference.map_or(f64::MAX, |world| {
             world.position.distance(position) - world.body.max_surface_radius()
         });

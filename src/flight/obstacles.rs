@@ -15,6 +15,7 @@ pub(crate) enum ObstacleKind {
     Plant,
     Boulder,
     Landmark,
+    Station,
 }
 
 /// The obstacles around one point at one instant. Points and directions are in the sector's coordinates.

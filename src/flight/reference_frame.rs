@@ -1,4 +1,4 @@
-//! The reference frames that things move with: a world's ground, its centre, a belt, or open space.
+//! The reference frames that things move with: a world's ground, its centre, a station, a belt, or open space.
 
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
@@ -8,6 +8,9 @@ use crate::universe::{Address, Neighbourhood, Sector};
 
 /// A point below this height, in body radii, rotates with the ground.
 const GROUND_FRAME_HEIGHT: f64 = 0.3;
+
+/// A point this near to a station moves with it.
+const STATION_FRAME_RANGE_M: f64 = 500.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ReferenceFrame {
@@ -23,6 +26,8 @@ pub(super) enum FrameKind {
     Centre(Address),
     Belt,
     Space,
+    /// The station of this planet.
+    Station(Address),
 }
 
 /// Where a frame is at one instant, and how it is moving.
@@ -48,6 +53,13 @@ impl ReferenceFrame {
                 if state.height_of(point) < GROUND_FRAME_HEIGHT * state.body.radius =>
             {
                 (state.body.address.sector, FrameKind::Ground(state.body.address))
+            }
+            (_, Some(state))
+                if neighbourhood
+                    .station_within(STATION_FRAME_RANGE_M, point, &state, time)
+                    .is_some() =>
+            {
+                (state.body.address.sector, FrameKind::Station(state.body.address))
             }
             (_, Some(state)) => (state.body.address.sector, FrameKind::Centre(state.body.address)),
             (None, None) => (neighbourhood.sector(), FrameKind::Space),
@@ -88,6 +100,14 @@ impl ReferenceFrame {
             FrameKind::Ground(address) => of_body(address, true),
             FrameKind::Centre(address) => of_body(address, false),
             FrameKind::Belt => of_belt(),
+            FrameKind::Station(planet) => {
+                neighbourhood.station_state(planet, time).map(|state| FrameAxes {
+                    origin: state.position,
+                    velocity: state.velocity,
+                    rotation: state.axes,
+                    angular_velocity: state.angular_velocity,
+                })
+            }
             FrameKind::Space => None,
         };
         axes.unwrap_or(self.corner_from(neighbourhood.sector()))
@@ -102,8 +122,8 @@ impl ReferenceFrame {
         self.kind == FrameKind::Space
     }
 
-    /// Whether there may be ground or asteroids close by.
+    /// Whether there may be ground, asteroids or a station close by.
     pub(crate) fn is_near_surfaces(&self) -> bool {
-        matches!(self.kind, FrameKind::Ground(_) | FrameKind::Belt)
+        matches!(self.kind, FrameKind::Ground(_) | FrameKind::Belt | FrameKind::Station(_))
     }
 }

@@ -1,4 +1,4 @@
-//! A navigation target: a body, or a spot that moves with whatever it is near. It can be any
+//! A navigation target: a body, a station, or a spot that moves with whatever it is near. It can be any
 //! distance from the ship.
 
 use std::sync::Arc;
@@ -8,8 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::cruise_drive::arrival_height;
 use super::reference_frame::FrameKind;
-use super::{Flight, ReferenceFrame};
-use crate::universe::{Address, Body, BodyState, Neighbourhood, SECTOR_SIZE, Sector, Universe};
+use super::{Flight, ReferenceFrame, facing};
+use crate::universe::{
+    Address, Body, BodyState, Neighbourhood, Port, PortId, SECTOR_SIZE, Sector, Station, Universe,
+};
+
+/// The spot of a landing site is this far above the surface, which is over any tree.
+const SITE_HEIGHT_M: f64 = 45.0;
 
 #[derive(Clone)]
 pub(crate) struct Target {
@@ -52,6 +57,12 @@ impl Target {
         Some(Self { home, frame: FrameKind::Centre(address), spot: None })
     }
 
+    /// The station of a planet, if it has one.
+    pub(crate) fn station(universe: &Arc<Universe>, planet: Address) -> Option<Self> {
+        let home = Neighbourhood::single_sector(Arc::clone(universe), planet.sector);
+        Some(Self { home, frame: FrameKind::Station(planet), spot: None }).filter(Self::exists)
+    }
+
     /// Creates a target at the ship's present position and attitude.
     pub(crate) fn mark(name: &str, flight: &Flight) -> Self {
         Self::spot(
@@ -61,6 +72,26 @@ impl Target {
             flight.ship.position,
             flight.ship.attitude,
         )
+    }
+
+    /// Creates a landing site on the surface of a solid world, in the direction `up` from its centre at `time`.
+    pub(crate) fn site(
+        universe: &Arc<Universe>,
+        world: Address,
+        up: DVec3,
+        time: f64,
+    ) -> Option<Self> {
+        let target = Self::body(universe, world)?;
+        let body = target.as_body().filter(|body| body.is_solid())?;
+        let up = body.rotation(time).inverse() * up.try_normalize()?;
+        let surface =
+            body.ground_radius(up).max(if body.kind.has_sea() { body.radius } else { 0.0 });
+        let spot = TargetSpot {
+            name: "landing site".into(),
+            offset: up * (surface + SITE_HEIGHT_M),
+            attitude: facing(up.any_orthonormal_vector(), up),
+        };
+        Some(Self { frame: FrameKind::Ground(world), spot: Some(spot), ..target })
     }
 
     /// Creates a target at `point`, which is in the neighbourhood's coordinates at `time`.
@@ -115,7 +146,9 @@ impl Target {
 
     pub(crate) fn name(&self) -> &str {
         let name = self.spot.as_ref().map(|spot| &spot.name);
-        name.or(self.world().map(|body| &body.name)).map_or("", String::as_str)
+        name.or(self.as_station().map(|station| &station.name))
+            .or(self.world().map(|body| &body.name))
+            .map_or("", String::as_str)
     }
 
     /// The target's body, or the body that its spot moves with.
@@ -123,9 +156,36 @@ impl Target {
         self.body_state_from(self.home.sector(), 0.0).map(|state| state.body)
     }
 
-    /// The target's body, or `None` if the target is a spot.
+    /// The target's body, or `None` if the target is a spot or a station.
     pub(crate) fn as_body(&self) -> Option<&Body> {
-        self.world().filter(|_| self.spot.is_none())
+        self.world().filter(|_| self.spot.is_none() && !self.moves_with_a_station())
+    }
+
+    pub(crate) fn as_station(&self) -> Option<&Station> {
+        let (FrameKind::Station(planet), None) = (self.frame, &self.spot) else { return None };
+        self.home.system_in(planet.sector)?.system.station(planet)
+    }
+
+    pub(super) fn moves_with_a_station(&self) -> bool {
+        matches!(self.frame, FrameKind::Station(_))
+    }
+
+    /// The port of the station or the derelict that the target is, or is beside, in the coordinates of a flight.
+    pub(crate) fn port(&self, flight: &Flight) -> Option<Port> {
+        self.port_at(flight, flight.time())
+    }
+
+    pub(super) fn port_at(&self, flight: &Flight, time: f64) -> Option<Port> {
+        const BESIDE_M: f64 = 1e3;
+        let id = match self.frame {
+            FrameKind::Station(planet) => PortId::Station(planet),
+            FrameKind::Belt => PortId::Derelict(self.sector()),
+            _ => return None,
+        };
+        let (port, corner) = (self.home.port(id, time)?, flight.sector().metres_to(self.sector()));
+        (port.berth.distance(self.pose_from(self.sector(), time).position) < BESIDE_M).then_some(
+            Port { berth: port.berth + corner, host_centre: port.host_centre + corner, ..port },
+        )
     }
 
     pub(crate) fn sector(&self) -> Sector {
@@ -162,6 +222,12 @@ impl Target {
         /// A spot that moves relative to the local standard of rest is allowed this much drift as
         /// well.
         const DRIFT_ALLOWANCE_S: f64 = 10.0;
+        if let Some(station) = self.as_station() {
+            return flight
+                .surroundings()
+                .port
+                .is_some_and(|port| port.id == PortId::Station(station.world));
+        }
         let drift = self.pose(flight).velocity.distance(flight.surroundings().rest_velocity);
         self.range(flight)
             < self.as_body().map_or(SPOT_TOLERANCE_M + DRIFT_ALLOWANCE_S * drift, arrival_height)
@@ -176,16 +242,17 @@ impl Target {
                     && self.home.systems().iter().any(|placed| placed.system.belt.is_some())
             }
             FrameKind::Space => self.spot.is_some(),
+            FrameKind::Station(planet) => self.home.station_state(planet, 0.0).is_some(),
         }
     }
 
     /// Locates [`Self::world`] now, in the coordinates of a flight.
-    pub(super) fn body_state(&self, flight: &Flight) -> Option<BodyState<'_>> {
+    pub(crate) fn body_state(&self, flight: &Flight) -> Option<BodyState<'_>> {
         self.body_state_from(flight.sector(), flight.time())
     }
 
     /// The position of the primary of the target's system, in the coordinates of a flight.
-    pub(super) fn primary_position(&self, flight: &Flight) -> Option<DVec3> {
+    pub(crate) fn primary_position(&self, flight: &Flight) -> Option<DVec3> {
         Some(flight.sector().metres_to(self.sector()) + self.home.systems().first()?.centre)
     }
 
@@ -193,7 +260,7 @@ impl Target {
         &self.home
     }
 
-    pub(super) fn is_grounded(&self) -> bool {
+    pub(crate) fn is_grounded(&self) -> bool {
         matches!(self.frame, FrameKind::Ground(_))
     }
 
@@ -202,7 +269,9 @@ impl Target {
     }
 
     fn body_state_from(&self, sector: Sector, time: f64) -> Option<BodyState<'_>> {
-        let (FrameKind::Ground(address) | FrameKind::Centre(address)) = self.frame else {
+        let (FrameKind::Ground(address) | FrameKind::Centre(address) | FrameKind::Station(address)) =
+            self.frame
+        else {
             return None;
         };
         Some(self.home.body_state(address, time)?.shifted(sector.metres_to(address.sector)))

@@ -57,7 +57,7 @@ pub(super) fn thrust(
     let up = here
         .reference
         .map_or(DVec3::Y, |reference| (ship.position - reference.position).normalize_or(DVec3::Y));
-    let in_belt = here.belt.is_some_and(|belt| belt.gap_to(ship.position) < 0.0);
+    let in_belt = here.is_in_a_belt(ship.position);
     let hovering =
         controls.hover || in_belt || world.is_some_and(|world| should_hover(flight, &world));
     let velocity = ship.velocity - here.rest_velocity;

@@ -16,6 +16,10 @@ const HOVER_WARP: u32 = 100;
 /// A warp always leaves this much real time before the ship could hit anything.
 const WARNING_TIME_S: f64 = 3.0;
 
+/// A warp ends this long before a planned burn, which is time enough to turn the ship round.
+const BURN_NOTICE_S: f64 = 7.0;
+/// It falls so as to leave this much real time until then.
+const BURN_WARNING_TIME_S: f64 = 0.4;
 /// The acceleration that the brake can apply against a fall, in m/s².
 const BRAKE_ACCELERATION: f64 = VERTICAL_THRUST_FRACTION * THRUSTER;
 /// A ship that meets the ground more slowly than this many m/s needs no braking.
@@ -28,6 +32,9 @@ pub(crate) fn warp_limit(flight: &Flight) -> u32 {
     }
     let (ship, here) = (&flight.ship, flight.surroundings());
     let speed = flight.velocity().distance(here.rest_velocity);
+    if here.port.is_some() && speed > 1.0 {
+        return 1;
+    }
     let is_moving = speed > 1.0;
     let is_burning = flight.is_cruising() || flight.thrust_fraction().length() > 0.0;
     let is_low = here.reference.is_some_and(|state| is_low(ship, &state)) && !flight.is_in_orbit();
@@ -44,11 +51,13 @@ pub(crate) fn warp_limit(flight: &Flight) -> u32 {
     });
     // An engine that fires without the pilot belongs to assist or the drive, which will stop the
     // fall.
-    let is_protected = is_burning && (flight.assist || !is_moving || flight.is_cruising());
+    let is_protected = is_burning && (flight.is_guarded() || !is_moving || flight.is_cruising());
     let to_body =
         flight.nearest().filter(|_| !is_protected).map(|state| seconds_clear_of(flight, &state));
     let seconds = to_belt.into_iter().chain(to_body).fold(f64::MAX, f64::min);
-    ((seconds / WARNING_TIME_S) as u32).clamp(1, max_warp)
+    let to_burn =
+        flight.burn().map_or(f64::MAX, |burn| burn.start() - flight.time() - BURN_NOTICE_S);
+    ((seconds / WARNING_TIME_S).min(to_burn / BURN_WARNING_TIME_S) as u32).clamp(1, max_warp)
 }
 
 /// A lower bound on the seconds for which a coasting ship will stay clear of the nearest body.
@@ -70,11 +79,11 @@ fn seconds_clear_of(flight: &Flight, state: &BodyState) -> f64 {
 }
 
 /// The seconds until it is too late to brake. Returns `None` unless the ship is on course to hit
-/// the nearest body and assist is not going to stop it.
+/// the nearest body with assist off. In sport mode the pilot turns away instead of braking.
 pub(crate) fn seconds_to_brake(flight: &Flight) -> Option<f64> {
     let (ship, state) = (&flight.ship, flight.nearest()?);
     let is_star = state.body.kind == BodyKind::Star;
-    let is_protected = flight.is_cruising() || (flight.assist && !is_star);
+    let is_protected = flight.is_cruising() || (!flight.assist.is_off() && !is_star);
     if flight.status() != Status::Flying
         || is_protected
         || Conic::new(ship, &state).clears(state.body)

@@ -7,7 +7,7 @@ use crate::math::smoothstep64;
 use crate::universe::{BodyKind, BodyState};
 
 /// The rates of pitch, yaw and roll at full input, in radians a second.
-const TURN_RATE: DVec3 = DVec3::new(0.873, 0.873, 1.4);
+pub(super) const TURN_RATE: DVec3 = DVec3::new(0.873, 0.873, 1.4);
 
 /// As a ship descends through these heights, in body radii, it starts to fly like an aircraft, with
 /// its wings level.
@@ -63,8 +63,7 @@ pub(super) fn torque(flight: &Flight, controls: Controls, here: &Surroundings) -
 /// The spin that yaws about the local vertical and banks into the turn. `up` is in the ship's axes.
 fn aircraft_spin(controls: Controls, up: DVec3, speed: f64) -> DVec3 {
     let asked = controls.turn * TURN_RATE;
-    // With the nose straight up or down, there is no horizon to be level with.
-    let level = smoothstep64(0.97, 0.8, up.z.abs());
+    let level = horizon_weight(up);
     let yaw_axis = DVec3::Y.lerp(up, level * up.y.max(0.0).sqrt());
     let roll = libm::atan2(up.x, up.y);
     let bank = MAX_BANK * controls.turn.y * (speed / FULL_BANK_SPEED).min(1.0);
@@ -72,6 +71,12 @@ fn aircraft_spin(controls: Controls, up: DVec3, speed: f64) -> DVec3 {
     DVec3::X * asked.x
         + yaw_axis * asked.y
         + DVec3::Z * if asked.z == 0.0 { righting } else { asked.z }
+}
+
+/// With the nose straight up or down there is no horizon to be level with, and this falls from 1 to 0. `up` is
+/// in the ship's axes.
+pub(super) fn horizon_weight(up: DVec3) -> f64 {
+    smoothstep64(0.97, 0.8, up.z.abs())
 }
 
 /// Returns the spin that keeps the nose on the same point of ground as the world rotates, and the

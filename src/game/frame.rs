@@ -7,6 +7,7 @@ use super::output_limits::OutputLimits;
 use super::viewport::Viewport;
 use super::{Game, Photo, Window};
 use crate::cameras::{Look, Viewpoint};
+use crate::flight::Status;
 use crate::raster::Bitmap;
 use crate::settings::{HudMode, Resolution, Settings};
 use crate::term::{ColorDepth, Glyphs, ImageProtocol, Screen, target_frame_bytes};
@@ -85,7 +86,10 @@ impl Game {
             return Some(layout);
         }
         let camera = picture.render(mode.shown(sim), viewpoint, viewport, settings.reduced_motion);
-        if settings.hud != HudMode::Off && has_markers {
+        if settings.hud != HudMode::Off
+            && has_markers
+            && !matches!(mode.shown(sim).flight().status(), Status::Crashed(..) | Status::Docked(_))
+        {
             let (camera, pointer) =
                 (camera.resized(picture.overlay.size()), self.manual_input.pointer);
             ui::draw_markers(

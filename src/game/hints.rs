@@ -2,7 +2,7 @@
 
 use super::Game;
 use super::mode::Dialog;
-use crate::flight::{Flight, Status, arrival_height, is_low};
+use crate::flight::{self, Approach, Flight, Status, arrival_height, is_low};
 use crate::logbook::Lesson;
 use crate::settings::Action::{self, *};
 use crate::settings::KeyBindings;
@@ -11,18 +11,19 @@ use crate::ui::{Hint, KeyHint};
 use crate::universe::BodyKind;
 
 /// Actions, and a few words for what they do at the moment.
-type Suggestion = (&'static [Action], &'static str);
+type KeyUse = (&'static [Action], &'static str);
 
 const STEER: &[Action] = &Action::STEER;
 const THROTTLE: &[Action] = &[ThrottleUp, ThrottleDown];
-const STOP: Suggestion = (&[Brake], "stop");
-const SPEED: Suggestion = (THROTTLE, "speed");
-const CRUISE: Suggestion = (&[Cruise], "cruise");
-const MAP: Suggestion = (&[Map], "map");
-const TARGET: Suggestion = (&[NextTarget], "target");
-const CAMERA: Suggestion = (&[Camera], "camera");
-const REPLAY: Suggestion = (&[Replay], "replay");
-const QUIT: Suggestion = (&[Quit], "quit");
+const STOP: KeyUse = (&[Brake], "stop");
+const SPEED: KeyUse = (THROTTLE, "speed");
+const CRUISE: KeyUse = (&[Cruise], "cruise");
+const ACTIONS: KeyUse = (&[Confirm], "actions");
+const MAP: KeyUse = (&[Map], "map");
+const TARGET: KeyUse = (&[NextTarget], "target");
+const CAMERA: KeyUse = (&[Camera], "camera");
+const REPLAY: KeyUse = (&[Replay], "replay");
+const QUIT: KeyUse = (&[Quit], "quit");
 
 pub(super) fn hint(game: &Game) -> Hint {
     let fixed = |keys: &[(&str, &str)]| {
@@ -37,6 +38,12 @@ pub(super) fn hint(game: &Game) -> Hint {
             ("Enter", "change"),
             ("Ctrl-C", "quit"),
         ]),
+        Some(Dialog::Actions(_)) => fixed(&[
+            ("Esc", "close"),
+            ("Up Down", "pick"),
+            ("Enter", "do it"),
+            ("Tab", "next target"),
+        ]),
         Some(Dialog::Replay(_)) => fixed(&[
             ("Esc", "close"),
             (&format!("{steering_keys}, Tab"), "pick"),
@@ -50,7 +57,36 @@ pub(super) fn hint(game: &Game) -> Hint {
         None => keys_for_flight(game),
     };
     let toast = game.messages.toast().filter(|_| game.mode.dialog.is_none()).map(str::to_owned);
-    Hint { message: toast.or_else(|| explain_assist(game)).or_else(|| lesson_prompt(game)), keys }
+    let message = toast.or_else(|| advice(game)).or_else(|| explain_assist(game));
+    Hint { message: message.or_else(|| lesson_prompt(game)), keys }
+}
+
+/// The next step of a burn or a docking.
+fn advice(game: &Game) -> Option<String> {
+    /// Until this long before a burn, the map needs the line for its own keys.
+    const SOON_S: f64 = 10.0;
+    let (flight, mode) = (game.flight(), &game.mode);
+    if mode.dialog.is_some() || mode.replay.is_some() || game.is_scripted() {
+        return None;
+    }
+    if mode.is_waiting {
+        return Some("Rewound. Any flight key flies on".into());
+    }
+    if mode.map.is_some() {
+        return flight
+            .burn()
+            .filter(|burn| burn.start() < flight.time() + SOON_S)
+            .map(|burn| game.burn_advice(burn));
+    }
+    let is_by_hand = flight.status() == Status::Flying && game.sim.helm().autopilot().is_none();
+    let docking = || {
+        flight
+            .surroundings()
+            .port
+            .filter(|_| is_by_hand)
+            .map(|port| game.docking_advice(&Approach::new(flight, &port)))
+    };
+    flight.burn().map(|burn| game.burn_advice(burn)).or_else(docking)
 }
 
 /// Says why assist is holding the ship back, where the view gives no reason.
@@ -61,7 +97,7 @@ fn explain_assist(Game { sim, mode, .. }: &Game) -> Option<String> {
         && flight.ship.pitch_over(&giant) < 0.0
         && sim.helm().throttle > 0.0;
     (is_descending
-        && flight.assist
+        && flight.is_guarded()
         && sim.helm().autopilot().is_none()
         && !mode.is_time_stopped()
         && !sim.is_wrecked())
@@ -69,11 +105,14 @@ fn explain_assist(Game { sim, mode, .. }: &Game) -> Option<String> {
 }
 
 /// The next thing to teach a newcomer, unless they are busy.
-fn lesson_prompt(Game { sim, mode, logbook, bindings, .. }: &Game) -> Option<String> {
+fn lesson_prompt(game: &Game) -> Option<String> {
+    let Game { sim, mode, logbook, bindings, .. } = game;
     let is_busy = mode.is_time_stopped()
+        || game.tutorial.is_some()
+        || matches!(sim.flight().status(), Status::Docked(_))
         || mode.map.is_some()
         || sim.helm().autopilot().is_some()
-        || !sim.flight().assist
+        || sim.flight().assist != flight::Assist::On
         || sim.is_wrecked();
     let key = |action| bindings.label(&[action]);
     Some(match logbook.as_ref().filter(|_| !is_busy)?.lessons.next(sim)? {
@@ -84,17 +123,17 @@ fn lesson_prompt(Game { sim, mode, logbook, bindings, .. }: &Game) -> Option<Str
         Lesson::Travel => format!("Press {} to travel there", key(Go)),
         Lesson::Logbook => format!("Press {} to see and name your finds", key(Logbook)),
         Lesson::Scan => format!("Press {} to scan for a wonder", key(Scan)),
-        Lesson::SharperLook => return None,
+        _ => return None,
     })
 }
 
 fn keys_for_replay(Game { mode, host, bindings, .. }: &Game) -> Vec<KeyHint> {
     const SEEK: &[Action] = &[SlideLeft, SlideRight];
-    let menu: Suggestion = (&[Confirm], if host.can_export() { "save" } else { "fly on" });
-    let leave: Suggestion = (&[Menu], "leave");
-    let clip: Suggestion = (&[FacePrograde, FaceRetrograde], "clip");
-    let speed: Suggestion = (&[WarpDown, WarpUp], "speed");
-    let suggestions: &[Suggestion] = match mode.shows_paused() {
+    let menu: KeyUse = (&[Confirm], if host.can_export() { "save" } else { "fly on" });
+    let leave: KeyUse = (&[Menu], "leave");
+    let clip: KeyUse = (&[FacePrograde, FaceRetrograde], "clip");
+    let speed: KeyUse = (&[WarpDown, WarpUp], "speed");
+    let uses: &[KeyUse] = match mode.shows_paused() {
         true => &[
             (&[Brake], "play"),
             (STEER, "look"),
@@ -107,7 +146,7 @@ fn keys_for_replay(Game { mode, host, bindings, .. }: &Game) -> Vec<KeyHint> {
         ],
         false => &[(&[Brake], "pause"), (SEEK, "seek"), CAMERA, clip, menu, leave, speed],
     };
-    labelled(suggestions, bindings)
+    labelled(uses, bindings)
 }
 
 fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
@@ -118,16 +157,47 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
     } else {
         (&[PitchUp], &[PitchDown])
     };
-    let only = |suggestions: &[Suggestion]| labelled(suggestions, bindings);
-    let and_travel = |first: &[Suggestion]| [only(first), keys_for_travel(sim, bindings)].concat();
+    let only = |uses: &[KeyUse]| labelled(uses, bindings);
+    let suggested = Vec::from_iter(
+        game.suggestion()
+            .map(|suggestion| KeyHint::new(bindings.label(&[Confirm]), suggestion.words)),
+    );
+    let after_suggestion = |uses: &[KeyUse]| [suggested.clone(), only(uses)].concat();
+    let and_travel = |first: &[KeyUse]| {
+        let actions = if suggested.is_empty() { only(&[ACTIONS]) } else { Vec::new() };
+        [
+            suggested.clone(),
+            only(first),
+            Vec::from_iter(trip_hint(sim, bindings)),
+            only(&[TARGET]),
+            actions,
+            only(&[MAP]),
+        ]
+        .concat()
+    };
     match flight.status() {
-        Status::Crashed(..) => only(&[(&[Confirm], "fly again"), REPLAY]),
-        _ if mode.map.is_some() => only(&[
+        Status::Crashed(..) => only(&[(&[Confirm], "rewind"), REPLAY, (&[Pause], "pause")]),
+        _ if mode.map.as_ref().is_some_and(|map| map.is_picking_site) => only(&[
+            (STEER, "move the site"),
+            (&[Land], "land there"),
+            (&[ZoomIn, ZoomOut], "zoom"),
+            (&[Map], "close"),
+        ]),
+        _ if mode.map.is_some() && flight.burn().is_some() => only(&[
+            (&[PitchUp, PitchDown], "pick"),
+            (&[YawLeft, YawRight], "adjust"),
+            (&[Go], "autopilot"),
+            (&[Confirm], "by hand"),
+            (&[Map], "close"),
+            (&[ZoomIn, ZoomOut], "zoom"),
+        ]),
+        _ if mode.is_waiting && mode.map.is_none() => after_suggestion(&[REPLAY]),
+        _ if mode.map.is_some() => after_suggestion(&[
             (&[ZoomIn, ZoomOut], "zoom"),
             (STEER, "target"),
             (&[Go], "go"),
             (&[Map], "close"),
-            (&[Confirm], "centre"),
+            (&[TargetAhead], "centre"),
         ]),
         _ if mode.is_paused => only(&[
             (&[Pause], "fly on"),
@@ -142,7 +212,17 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
             only(&[STOP, (STEER, "take over"), (&[WarpUp, WarpDown], "warp"), CAMERA, MAP])
         }
         _ if helm.warp > 1 => only(&[(&[WarpDown], "slower"), (&[WarpUp], "faster"), MAP]),
-        Status::Landed(_) if flight.assist => {
+        _ if flight.burn().is_some() => {
+            after_suggestion(&[(&[Go], "autopilot"), (&[Map], "adjust"), (&[ThrottleOff], "cut")])
+        }
+        Status::Docked(_) => and_travel(&[(&[ThrottleUp], "undock"), CAMERA]),
+        Status::Flying if flight.surroundings().port.is_some() => {
+            after_suggestion(&[STOP, (&[Land], "autodock"), CAMERA])
+        }
+        Status::Flying if flight.is_in_sport_flight() => {
+            only(&[STOP, (STEER, "steer"), SPEED, (&[Assist], "assist on"), CAMERA])
+        }
+        Status::Landed(_) if !flight.assist.is_off() => {
             and_travel(&[(&[ThrottleUp], "lift off"), (STEER, "look"), REPLAY])
         }
         Status::Landed(_) => and_travel(&[(&[SlideUp], "lift off"), (&[Assist], "assist on")]),
@@ -153,7 +233,7 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
             (&[Hover], "hover off"),
         ]),
         Status::Flying if flight.is_cruising() => and_travel(&[STOP, SPEED, (STEER, "steer")]),
-        Status::Flying if !flight.assist => only(&[
+        Status::Flying if flight.assist.is_off() => after_suggestion(&[
             (&[Assist], "assist on"),
             (&[Brake], "brake"),
             (&[ThrottleUp, ThrottleOff], "burn, cut"),
@@ -178,7 +258,7 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
                 only(&[STOP, (nose_up, "surface"), (nose_down, "to the bed"), SPEED])
             }
             (Heading::Level, true) => {
-                only(&[STOP, (nose_down, "land"), (nose_up, "climb to space"), SPEED])
+                after_suggestion(&[STOP, (nose_down, "land"), (nose_up, "climb to space"), SPEED])
             }
             (Heading::LevelOverSea, true) => {
                 only(&[STOP, (nose_down, "steeper, to dive"), (nose_up, "climb to space"), SPEED])
@@ -189,10 +269,10 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
     }
 }
 
-/// The likeliest thing to ask of the autopilot, and then the ways to choose something else.
-fn keys_for_travel(sim: &Simulation, bindings: &KeyBindings) -> Vec<KeyHint> {
+/// The likeliest thing to ask of the autopilot.
+fn trip_hint(sim: &Simulation, bindings: &KeyBindings) -> Option<KeyHint> {
     let flight = sim.flight();
-    let trip = sim.target().and_then(|target| match target.world() {
+    sim.target().and_then(|target| match target.world() {
         _ if !target.is_reached(flight) => {
             Some(KeyHint::new(bindings.label(&[Go]), format!("go to {}", target.name())))
         }
@@ -200,15 +280,11 @@ fn keys_for_travel(sim: &Simulation, bindings: &KeyBindings) -> Vec<KeyHint> {
             Some(KeyHint::new(bindings.label(&[Land]), "land"))
         }
         _ => None,
-    });
-    trip.into_iter().chain(labelled(&[TARGET, (&[Confirm], "autopilot"), MAP], bindings)).collect()
+    })
 }
 
-fn labelled(suggestions: &[Suggestion], bindings: &KeyBindings) -> Vec<KeyHint> {
-    suggestions
-        .iter()
-        .map(|&(actions, effect)| KeyHint::new(bindings.label(actions), effect))
-        .collect()
+fn labelled(uses: &[KeyUse], bindings: &KeyBindings) -> Vec<KeyHint> {
+    uses.iter().map(|&(actions, effect)| KeyHint::new(bindings.label(actions), effect)).collect()
 }
 
 /// Where opening the throttle would lead.

@@ -2,6 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
+use super::action_list::ActionList;
 use super::held_keys::{Axis, Sign};
 use super::key_editor::KeyEditor;
 use super::logbook_browser::{BrowserExit, LogbookBrowser};
@@ -23,6 +24,9 @@ impl Game {
         match (input, &mut self.mode.dialog) {
             (Input::Key(key, event_type), _) => return self.on_key(key, event_type),
             (Input::Text(glyph), Some(Dialog::Logbook(browser))) => browser.on_text(glyph),
+            (Input::Mouse(mouse_action, cell), Some(Dialog::Actions(_))) => {
+                self.on_action_list_mouse(mouse_action, cell)
+            }
             (Input::Mouse(mouse_action, cell), None) => self.on_mouse(mouse_action, cell),
             (Input::FocusLost, _) => self.manual_input.release_all(),
             (Input::Text(_) | Input::Mouse(..) | Input::Reply(_) | Input::Ack, _) => {}
@@ -30,10 +34,11 @@ impl Game {
         None
     }
 
-    /// Whether the host should report mouse events. Under a dialog the mouse is left free to select text.
+    /// Whether the host should report mouse events. Under most dialogs the mouse is left free to select text.
     pub(crate) fn wants_mouse(&self) -> bool {
         (self.settings.mouse || self.mode.map.is_some() || self.mode.replay.is_some())
             && self.mode.dialog.is_none()
+            || matches!(self.mode.dialog, Some(Dialog::Actions(_)))
     }
 
     pub(super) fn on_key(&mut self, key: Key, event_type: KeyEventType) -> Option<HostRequest> {
@@ -53,6 +58,12 @@ impl Game {
                     list_key,
                     action.filter(|_| event_type == KeyEventType::Press),
                 );
+            }
+            (_, Some(Dialog::Actions(_))) => {
+                // A held Enter must not go on to choose the first action.
+                if event_type == KeyEventType::Press || is_down && key != Key::Enter {
+                    self.on_action_list_key(key);
+                }
             }
             (_, Some(Dialog::Logbook(_))) if is_down => self.on_logbook_key(key, action),
             (_, Some(Dialog::Menu(_))) if list_key.is_some() => return self.on_menu_key(list_key?),
@@ -109,16 +120,16 @@ impl Game {
             // Only the actions above work while the menu is open.
             _ if matches!(dialog, Some(Dialog::Menu(_))) => {}
             Action::Confirm if matches!(dialog, Some(Dialog::Share)) => *dialog = None,
-            Action::Confirm if self.sim.is_wrecked() => self.command_ship(SimCommand::Respawn),
-            Action::Confirm => match &mut self.mode.map {
-                Some(map) if dialog.is_none() => map.recentre(self.sim.target()),
-                _ => self.toggle_dialog(Dialog::Autopilot),
-            },
+            Action::Confirm if self.sim.is_wrecked() => self.rewind(),
+            Action::Confirm => self.toggle_dialog(Dialog::Actions(ActionList::default())),
             Action::Scan => {
-                dialog.take_if(|dialog| !matches!(dialog, Dialog::Autopilot));
+                *dialog = None;
                 let found = self.logbook.as_ref().map(|logbook| logbook.wonders.clone());
                 let outcome = self.apply(SimCommand::Scan { found: found.unwrap_or_default() });
                 self.messages.show_outcome(&outcome, &self.bindings);
+            }
+            Action::TargetAhead if self.mode.map.is_some() => {
+                self.mode.map.iter_mut().for_each(|map| map.recentre(self.sim.target()))
             }
             Action::TargetAhead => {
                 let is_repeat = self.last_action == Some(Action::TargetAhead);
@@ -128,7 +139,8 @@ impl Game {
                 });
             }
             Action::Pause => {
-                (self.mode.is_paused, *dialog) = (!self.mode.is_paused, None);
+                (self.mode.is_paused, self.mode.is_waiting, *dialog) =
+                    (!self.mode.is_paused, false, None);
                 self.manual_input.release_all();
             }
             Action::Map => {
@@ -155,7 +167,7 @@ impl Game {
                 self.notify(&format!("Camera: {}", kind.name()));
             }
             _ => {
-                if let Some(command) = ship_command(action, self.flight().assist) {
+                if let Some(command) = self.ship_command(action) {
                     self.command_ship(command);
                 }
             }
@@ -163,28 +175,45 @@ impl Game {
     }
 
     /// Sends a key's command to the ship. This closes any dialog, and takes the ship from any script.
-    fn command_ship(&mut self, command: SimCommand) {
-        // The autopilot's list stays open while the player picks a target for it.
-        let is_picking_target = matches!(command, SimCommand::CycleTarget(_));
-        self.mode
-            .dialog
-            .take_if(|dialog| !(is_picking_target && matches!(dialog, Dialog::Autopilot)));
+    pub(super) fn command_ship(&mut self, command: SimCommand) {
+        self.mode.dialog = None;
+        self.mode.end_wait();
         if !matches!(command, SimCommand::StepWarp(_)) {
             self.interrupt_script();
         }
         if self.sim.is_wrecked() && !matches!(command, SimCommand::Respawn) {
             return;
         }
+        let is_proposed = matches!(command, SimCommand::Plan(_));
         let outcome = self.apply(command);
-        if matches!(outcome, CommandOutcome::AutopilotEngaged(_)) {
-            (self.mode.map, self.mode.is_paused) = (None, false);
-            self.manual_input.release_all();
+        match outcome {
+            CommandOutcome::AutopilotEngaged(task) => {
+                (self.mode.map, self.mode.is_paused) = (None, false);
+                self.manual_input.release_all();
+                if task == Task::Burn {
+                    self.apply(SimCommand::WarpToBurn);
+                }
+            }
+            CommandOutcome::Planned
+                if self
+                    .flight()
+                    .burn()
+                    .is_some_and(|burn| burn.start() <= self.flight().time())
+                    && is_proposed =>
+            {
+                self.mode.map = None;
+                self.apply(SimCommand::SetAttitudeHold(Some(AttitudeHold::Burn)));
+            }
+            CommandOutcome::Planned if self.mode.map.is_none() => {
+                self.mode.map = Some(Map::fitted(self.sim.flight(), self.sim.target()));
+            }
+            _ => {}
         }
         self.messages.show_outcome(&outcome, &self.bindings);
     }
 
     /// Applies a player's command, and records in the logbook what it achieved.
-    fn apply(&mut self, command: SimCommand) -> CommandOutcome {
+    pub(super) fn apply(&mut self, command: SimCommand) -> CommandOutcome {
         let outcome = self.sim.apply(command);
         if matches!(outcome, CommandOutcome::Respawned) {
             self.on_ship_jumped();
@@ -221,11 +250,12 @@ impl Game {
         }
         if let (Some(_), Some(direction)) = (&self.mode.map, direction_on_map(axis, sign)) {
             if event_type != KeyEventType::Release {
-                let picked =
-                    self.map_layout().and_then(|layout| layout.next_target_towards(direction));
-                self.set_target(picked);
+                self.on_map_direction(direction);
             }
             return;
+        }
+        if event_type != KeyEventType::Release {
+            self.mode.end_wait();
         }
         if self.mode.is_paused {
             if axis.is_turn() {
@@ -267,9 +297,9 @@ impl Game {
                 self.take_over_by_mouse()
             }
             (MouseAction::Click, Some(_)) => {
-                let picked = point.and_then(|point| self.map_layout()?.nearest_to(point));
-                self.set_target(picked);
+                point.into_iter().for_each(|point| self.on_map_click(point))
             }
+            (MouseAction::Click, None) if self.mode.is_waiting => self.mode.end_wait(),
             (MouseAction::Click, None) => {
                 if let Some((viewport, point)) = self.viewport().zip(point) {
                     let direction = viewport.direction_of(point, &self.viewpoint());
@@ -358,7 +388,7 @@ impl Game {
         self.notify(&format!("Target: {}", entry.name));
     }
 
-    fn set_target(&mut self, target: Option<Target>) {
+    pub(super) fn set_target(&mut self, target: Option<Target>) {
         if let Some(target) = target {
             self.apply(SimCommand::SetTarget(target));
         }
@@ -396,6 +426,38 @@ impl Game {
         self.outputs.push(GameOutput::SettingChanged(setting));
     }
 
+    /// The command that an action sends to the ship, if it is one of the ship's actions.
+    fn ship_command(&self, action: Action) -> Option<SimCommand> {
+        let has_burn = self.flight().burn().is_some();
+        Some(match action {
+            Action::ThrottleOff => SimCommand::Stop(None),
+            Action::Cruise => SimCommand::ToggleCruise,
+            Action::Hover => SimCommand::ToggleVelocityHold(VelocityHold::Hover),
+            Action::Match => SimCommand::ToggleVelocityHold(VelocityHold::Match),
+            Action::Assist => SimCommand::SetAssist(self.flight().assist.toggled()),
+            Action::FacePrograde => SimCommand::ToggleAttitudeHold(AttitudeHold::Prograde),
+            Action::FaceRetrograde => SimCommand::ToggleAttitudeHold(AttitudeHold::Retrograde),
+            Action::FaceTarget if has_burn => SimCommand::ToggleAttitudeHold(AttitudeHold::Burn),
+            Action::FaceTarget => SimCommand::ToggleAttitudeHold(AttitudeHold::Target),
+            Action::FaceLevel => SimCommand::ToggleAttitudeHold(AttitudeHold::Level),
+            Action::NextTarget => SimCommand::CycleTarget(Direction::Next),
+            Action::PreviousTarget => SimCommand::CycleTarget(Direction::Previous),
+            Action::Go if has_burn => SimCommand::ToggleAutopilot(Task::Burn),
+            Action::Go => SimCommand::ToggleAutopilot(Task::Go),
+            Action::Orbit => SimCommand::ToggleAutopilot(Task::Orbit),
+            Action::Land if self.has_port_to_dock_at() => SimCommand::ToggleAutopilot(Task::Dock),
+            Action::Land => SimCommand::ToggleAutopilot(Task::Land),
+            Action::Skim => SimCommand::ToggleAutopilot(Task::ENDLESS_SKIM),
+            Action::Reef => SimCommand::ToggleAutopilot(Task::Reef),
+            Action::Asteroid => SimCommand::ToggleAutopilot(Task::Asteroid),
+            Action::Mark => SimCommand::Mark,
+            Action::ReturnToMark => SimCommand::ReturnToMark,
+            Action::WarpUp => SimCommand::StepWarp(Direction::Next),
+            Action::WarpDown => SimCommand::StepWarp(Direction::Previous),
+            _ => return None,
+        })
+    }
+
     /// Ends the script, if there is one. The helm stays as the script left it, except for the warp.
     fn interrupt_script(&mut self) {
         if self.script.take().is_some() {
@@ -405,35 +467,7 @@ impl Game {
     }
 }
 
-/// The command that an action sends to the ship, if it is one of the ship's actions.
-fn ship_command(action: Action, is_assist_on: bool) -> Option<SimCommand> {
-    Some(match action {
-        Action::ThrottleOff => SimCommand::Stop(None),
-        Action::Cruise => SimCommand::ToggleCruise,
-        Action::Hover => SimCommand::ToggleVelocityHold(VelocityHold::Hover),
-        Action::Match => SimCommand::ToggleVelocityHold(VelocityHold::Match),
-        Action::Assist => SimCommand::SetAssist(!is_assist_on),
-        Action::FacePrograde => SimCommand::ToggleAttitudeHold(AttitudeHold::Prograde),
-        Action::FaceRetrograde => SimCommand::ToggleAttitudeHold(AttitudeHold::Retrograde),
-        Action::FaceTarget => SimCommand::ToggleAttitudeHold(AttitudeHold::Target),
-        Action::FaceLevel => SimCommand::ToggleAttitudeHold(AttitudeHold::Level),
-        Action::NextTarget => SimCommand::CycleTarget(Direction::Next),
-        Action::PreviousTarget => SimCommand::CycleTarget(Direction::Previous),
-        Action::Go => SimCommand::ToggleAutopilot(Task::Go),
-        Action::Orbit => SimCommand::ToggleAutopilot(Task::Orbit),
-        Action::Land => SimCommand::ToggleAutopilot(Task::Land),
-        Action::Skim => SimCommand::ToggleAutopilot(Task::ENDLESS_SKIM),
-        Action::Reef => SimCommand::ToggleAutopilot(Task::Reef),
-        Action::Asteroid => SimCommand::ToggleAutopilot(Task::Asteroid),
-        Action::Mark => SimCommand::Mark,
-        Action::ReturnToMark => SimCommand::ReturnToMark,
-        Action::WarpUp => SimCommand::StepWarp(Direction::Next),
-        Action::WarpDown => SimCommand::StepWarp(Direction::Previous),
-        _ => return None,
-    })
-}
-
-/// While the map is open, the steering keys move the target across it. Y is downward.
+/// While the map is open, the steering keys point across it. Y is downward.
 fn direction_on_map(axis: Axis, sign: Sign) -> Option<Vec2> {
     match (axis, sign) {
         (Axis::Pitch, Sign::Plus) => Some(Vec2::NEG_Y),

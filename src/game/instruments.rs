@@ -48,6 +48,7 @@ impl Game {
                 hud,
                 &readout,
                 if map_layout.is_some() { &self.host.peers } else { &[] },
+                self.mode.shown_map().filter(|map| !map.is_picking_site).map(|map| map.burn_field),
             );
         } else if is_player {
             ui::draw_notices_alone(
@@ -66,7 +67,10 @@ impl Game {
             ui::draw_brake_alarm(hud, &readout);
             // A pause clears the view, so that a wreck can be photographed.
             if !self.mode.is_view_stopped() {
-                ui::draw_crash_if_wrecked(hud, self.flight());
+                ui::draw_crash_cause(hud, self.flight());
+            }
+            if let Some(instruction) = self.instruction() {
+                ui::draw_instruction(hud, &instruction);
             }
         }
         self.draw_dialog(hud);
@@ -97,7 +101,7 @@ impl Game {
             Dialog::Menu(menu) => {
                 menu.list(&self.settings, logbook.as_ref()).draw_as_menu(menu.title(), hud)
             }
-            Dialog::Autopilot => ui::draw_autopilot_list(hud, sim),
+            Dialog::Actions(actions) => actions.list(self).draw_as_actions("Actions", hud),
             Dialog::Logbook(browser) => {
                 logbook.iter().for_each(|logbook| browser.list(logbook).draw_as_logbook(hud))
             }

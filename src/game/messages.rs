@@ -1,7 +1,7 @@
 //! Short-lived text: toasts in the hint line and captions over the view. This file also words the
 //! simulation's results for the player.
 
-use crate::flight::{Flight, FlightEvent, TICKS_PER_SECOND, Task};
+use crate::flight::{Assist, Flight, FlightEvent, TICKS_PER_SECOND, Task};
 use crate::settings::{Action, KeyBindings};
 use crate::sim::{CommandOutcome, Notice, Rejection, SCANNER_RANGE_SECTORS};
 use crate::universe::Address;
@@ -57,6 +57,12 @@ impl Messages {
         self.chime_count += 1;
     }
 
+    /// Like [`Self::announce`], for a text that needs time to read.
+    pub(super) fn announce_at_length(&mut self, text: &str) {
+        self.set_caption(text);
+        self.chime_count += 1;
+    }
+
     pub(super) fn age_toast(&mut self) {
         self.toast.ticks_left = self.toast.ticks_left.saturating_sub(1);
     }
@@ -72,9 +78,13 @@ impl Messages {
             CommandOutcome::Done
             | CommandOutcome::AutopilotEngaged(_)
             | CommandOutcome::Targeted
+            | CommandOutcome::Planned
             | CommandOutcome::Respawned => String::new(),
-            CommandOutcome::AssistSet(true) => "Assist on".into(),
-            CommandOutcome::AssistSet(false) => "Assist off: nothing will slow you".into(),
+            CommandOutcome::AssistSet(Assist::On) => "Assist on".into(),
+            CommandOutcome::AssistSet(Assist::Sport) => {
+                "Sport mode: nothing keeps you off the ground".into()
+            }
+            CommandOutcome::AssistSet(Assist::Off) => "Assist off: nothing will slow you".into(),
             CommandOutcome::TookOver => "You have the ship".into(),
             CommandOutcome::AutopilotStopped => "Autopilot off".into(),
             CommandOutcome::CruisingAhead => "No star in sight: cruising straight ahead".into(),
@@ -98,9 +108,17 @@ impl Messages {
         self.set_toast(&match notice {
             Notice::Flight(FlightEvent::Arrived(body)) => format!("Arrived at {}", name(*body)),
             Notice::Flight(FlightEvent::Landed(body)) => format!("Landed on {}", name(*body)),
-            // A crash has a dialog of its own.
+            Notice::Flight(FlightEvent::Docked(_)) => "Docked".into(),
+            Notice::Flight(FlightEvent::Undocked) => "Undocked".into(),
+            Notice::Flight(FlightEvent::BurnFinished) => "Burn complete".into(),
+            Notice::Flight(FlightEvent::BurnDropped) => {
+                "The planned burn no longer fits: plan it again".into()
+            }
+            // A crash has a caption of its own.
             Notice::Flight(FlightEvent::Crashed(_)) => String::new(),
             Notice::AutopilotFinished { task, goal } => match (task, goal.world()) {
+                (Task::Dock, _) => format!("Docked at {}", goal.name()),
+                (Task::Burn, _) => "Burn complete".into(),
                 (Task::Land, Some(world)) => format!("Landed on {}", world.name),
                 (Task::Orbit, Some(world)) => format!("In orbit of {}", world.name),
                 _ => format!("Arrived at {}", goal.name()),
@@ -120,6 +138,8 @@ fn describe_rejection(rejection: &Rejection, bindings: &KeyBindings) -> String {
     let key = |action| bindings.label(&[action]);
     match rejection {
         Rejection::Autopilot(refusal) => format!("Cannot: {refusal}"),
+        Rejection::Plan(refusal) => format!("Cannot: {refusal}"),
+        Rejection::NotDocked => "The ship is not docked".into(),
         Rejection::AlreadyAtTarget => {
             format!("Already here: {} picks another target", key(Action::NextTarget))
         }

@@ -3,6 +3,9 @@
 //! The game reads no clock, file or environment. Hosts differ only in where those things come from.
 //! Its work has three phases, each in its own file: [`input`], [`tick`] and [`frame`].
 
+mod action_list;
+mod actions;
+mod coaching;
 mod compose;
 mod frame;
 mod held_keys;
@@ -12,6 +15,7 @@ mod instruments;
 mod key_editor;
 mod logbook_browser;
 mod manual_input;
+mod map_input;
 mod menu;
 mod messages;
 mod mode;
@@ -21,8 +25,10 @@ mod picture;
 mod real_clock;
 mod recording;
 mod replay;
+mod rewind;
 mod text_cells;
 mod tick;
+mod tutorial;
 mod viewport;
 mod window_size;
 
@@ -43,6 +49,7 @@ use crate::ui::Peer;
 use crate::universe::Universe;
 use compose::Compositor;
 use manual_input::ManualInput;
+use map_input::BurnAdjustment;
 use messages::Messages;
 use mode::{Dialog, Mode};
 use output_limits::OutputLimits;
@@ -50,6 +57,8 @@ pub(crate) use photo::Photo;
 use picture::Picture;
 use real_clock::RealClock;
 pub(crate) use replay::{Clip, ExportFormat};
+use rewind::History;
+use tutorial::Tutorial;
 pub(crate) use window_size::Window;
 
 pub(crate) struct Game {
@@ -68,7 +77,11 @@ pub(crate) struct Game {
     settings: Settings,
     bindings: KeyBindings,
     mode: Mode,
+    history: History,
+    /// The lesson that the pilot is taking.
+    tutorial: Option<Tutorial>,
     manual_input: ManualInput,
+    burn_adjustment: BurnAdjustment,
     /// The action of the latest key, because pointing at a target twice offers another one.
     last_action: Option<Action>,
     camera: CameraRig,
@@ -161,6 +174,9 @@ impl Game {
             bindings: KeyBindings::default(),
             mode: Mode::default(),
             manual_input: ManualInput::default(),
+            history: History::default(),
+            tutorial: None,
+            burn_adjustment: BurnAdjustment::default(),
             last_action: None,
             is_camera_fixed: false,
             exports_instruments: settings.hud != HudMode::Off,

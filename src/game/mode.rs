@@ -1,5 +1,6 @@
 //! What the player has open, which decides what keys do and whether time runs.
 
+use super::action_list::ActionList;
 use super::key_editor::KeyEditor;
 use super::logbook_browser::LogbookBrowser;
 use super::menu::Menu;
@@ -15,6 +16,8 @@ pub(super) struct Mode {
     pub(super) map: Option<Map>,
     pub(super) dialog: Option<Dialog>,
     pub(super) is_paused: bool,
+    /// Whether the pause is one that any flight key ends, as after a rewind.
+    pub(super) is_waiting: bool,
     /// While a replay is open it is shown in place of the flight and the map, and the flight waits.
     pub(super) replay: Option<Replay>,
 }
@@ -24,8 +27,7 @@ pub(super) enum Dialog {
     Help,
     Menu(Menu),
     Keys(KeyEditor),
-    /// The list of what the autopilot can do for the target.
-    Autopilot,
+    Actions(ActionList),
     Logbook(LogbookBrowser),
     Share,
     Replay(ReplayMenu),
@@ -39,6 +41,11 @@ impl Mode {
     /// Whether the flight on the screen, live or replayed, is standing still.
     pub(super) fn is_view_stopped(&self) -> bool {
         self.dialog.is_some() || self.shows_paused()
+    }
+
+    /// Ends a pause that was only waiting for the pilot to be ready.
+    pub(super) fn end_wait(&mut self) {
+        self.is_paused &= !std::mem::take(&mut self.is_waiting);
     }
 
     pub(super) fn shows_paused(&self) -> bool {

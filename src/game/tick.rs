@@ -46,6 +46,10 @@ impl Game {
             self.camera.advance(&self.sim);
             self.update_logbook(is_by_hand);
             self.record_tick();
+            self.follow_tutorial();
+            if !self.is_scripted() {
+                self.rewind_after_crash();
+            }
         } else if self.mode.dialog.is_none() {
             let turn = self.manual_input.tick_camera();
             self.shown_look().turn(turn);
@@ -68,6 +72,7 @@ impl Game {
     }
 
     fn fly_by_player(&mut self) {
+        self.history.record(&self.sim);
         let (stick, outcome) = self.manual_input.tick(&mut self.sim);
         if matches!(outcome, CommandOutcome::TookOver) {
             self.messages.show_outcome(&outcome, &self.bindings);
@@ -77,6 +82,9 @@ impl Game {
             let sector = self.sim.flight().sector();
             if let Some(notice) = self.sim.tick(stick) {
                 self.manual_input.ignore_held_throttle();
+                if self.sim.is_wrecked() {
+                    self.mode.map = None;
+                }
                 return self.messages.show_notice(&notice, self.sim.flight());
             }
             sectors_entered += u32::from(self.sim.flight().sector() != sector);

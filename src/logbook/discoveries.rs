@@ -101,7 +101,7 @@ impl Situation<'_> {
                             WORLD_REACHED_RADII
                         }
             }
-            EntryKind::Landed => flight.status() != Status::Flying,
+            EntryKind::Landed => matches!(flight.status(), Status::Landed(_)),
             EntryKind::Dived => body.kind.has_sea() && self.height() < 0.0,
             EntryKind::Life => {
                 body.kind.has_life()

@@ -74,9 +74,9 @@ impl FeatDetector {
                     velocity: ship.velocity - reference.velocity,
                     speed: ship.velocity.distance(here.rest_velocity),
                     conic: Conic::new(ship, &reference),
-                    is_unaided: !flight.assist && !is_aided,
+                    is_unaided: flight.assist.is_off() && !is_aided,
                 };
-                let is_in_a_belt = here.belt.is_some_and(|belt| belt.gap_to(ship.position) < 0.0);
+                let is_in_a_belt = here.is_in_a_belt(ship.position);
                 scores.extend(self.all_near_a_body(&state, is_in_a_belt));
             }
             None => {
@@ -152,7 +152,7 @@ impl FeatDetector {
     }
 
     fn ground_to_orbit(&mut self, state: &Observation) -> Option<f64> {
-        if state.flight.status() != Status::Flying {
+        if matches!(state.flight.status(), Status::Landed(_)) {
             self.lifted_off_at = Some(state.flight.time());
         }
         let is_there = state.is_in_orbit() && state.reference.body.is_solid();

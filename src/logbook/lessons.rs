@@ -18,6 +18,12 @@ pub(crate) enum Lesson {
     Scan = 6,
     /// This is offered once, instead of until it is done.
     SharperLook = 7,
+    /// These are guided lessons, each of which is offered until it has been started.
+    Orbit = 8,
+    Transfer = 9,
+    LandByHand = 10,
+    Docking = 11,
+    LowFlight = 12,
 }
 
 /// The set of lessons that a pilot has learnt, with one bit for each.
@@ -45,8 +51,8 @@ impl Lessons {
             }
             Lesson::Land => has_ground && !is_away && flight.status() == Status::Flying,
             Lesson::Travel => is_away,
-            Lesson::SharperLook => false,
             Lesson::Turn | Lesson::Target | Lesson::Logbook | Lesson::Scan => true,
+            _ => false,
         };
         Lesson::VARIANTS
             .iter()

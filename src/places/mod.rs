@@ -41,6 +41,7 @@ pub(crate) enum Scenery {
     Belt,
     Reef,
     Void,
+    Station,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -62,7 +63,7 @@ pub(crate) enum PlaceError {
 }
 
 impl Scenery {
-    pub(crate) const ALL: [(&str, Self); 7] = [
+    pub(crate) const ALL: [(&str, Self); 8] = [
         ("orbit", Self::Orbit),
         ("sunrise", Self::Sunrise),
         ("surface", Self::Surface),
@@ -70,6 +71,7 @@ impl Scenery {
         ("belt", Self::Belt),
         ("reef", Self::Reef),
         ("void", Self::Void),
+        ("station", Self::Station),
     ];
 }
 
@@ -122,6 +124,12 @@ impl Place {
             Self::Scenery(Scenery::Reef, _) => spot("the reef"),
             Self::Scenery(Scenery::Belt, _) => spot("the belt"),
             Self::Scenery(Scenery::Void, _) => spot("the void"),
+            Self::Scenery(Scenery::Station, _) => {
+                let planet = search::find_station(&universe);
+                planet
+                    .and_then(|planet| Target::station(&universe, planet))
+                    .ok_or(PlaceError::NotFound(seed))
+            }
             Self::Scenery(..) => spot("the view"),
             Self::Wonder(wonder_kind) => spot(wonder_kind.title()),
             Self::Code(code) if code.seed() == seed => spot("the spot"),
@@ -164,7 +172,7 @@ impl FromStr for Place {
             return if kind.is_none() { Ok(place) } else { Err(PlaceError::has_no_kinds(name)) };
         };
         let suits = |kind: &BodyKind| match scenery {
-            Scenery::Belt | Scenery::Void => false,
+            Scenery::Belt | Scenery::Void | Scenery::Station => false,
             Scenery::Reef => kind.has_life(),
             _ => true,
         };
@@ -189,6 +197,9 @@ impl PlaceError {
 /// The state in which a wrecked ship starts again: safe, and in sight of what it hit.
 pub(crate) fn respawn_point(flight: &Flight) -> Ship {
     let here = flight.surroundings();
+    if let Some(port) = here.port.filter(|_| here.belt.is_none()) {
+        return space_views::off_port(&port);
+    }
     let belt = here.belt.and_then(|belt| space_views::among_asteroids(&belt, flight.ship.position));
     let body = here.reference.map(|world| match world.body.kind {
         BodyKind::Star => space_views::facing_star(&world, flight.ship.position - world.position),

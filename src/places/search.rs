@@ -6,7 +6,9 @@ use glam::DVec3;
 
 use super::{Scenery, ground_views, space_views, view_of_wonder};
 use crate::flight::Ship;
-use crate::universe::{Body, BodyKind, BodyState, Neighbourhood, Sector, Universe, WonderKind};
+use crate::universe::{
+    Address, Body, BodyKind, BodyState, Neighbourhood, Sector, Universe, WonderKind,
+};
 
 /// The search gives up this many sectors from the origin. It nearly always ends within a few.
 pub(super) const SEARCH_RADIUS: i64 = 40;
@@ -61,7 +63,26 @@ pub(super) fn find_scenery(
                 Some((neighbourhood, ship))
             }),
         Scenery::Void => space_views::void(universe),
+        Scenery::Station => {
+            let planet = find_station(universe)?;
+            let neighbourhood = Neighbourhood::new(Arc::clone(universe), planet.sector);
+            let ship = space_views::off_port(&neighbourhood.station_state(planet, 0.0)?.port());
+            Some((neighbourhood, ship))
+        }
     }
+}
+
+/// The planet of the station nearest the origin. Of several in one system, this is the one most in the sun.
+pub(super) fn find_station(universe: &Arc<Universe>) -> Option<Address> {
+    Sector::ORIGIN.outward(SEARCH_RADIUS).find_map(|sector| {
+        let alone = Neighbourhood::single_sector(Arc::clone(universe), sector);
+        let stations = alone.system_in(sector)?.system.stations.iter();
+        best(stations.filter_map(|station| {
+            let world = alone.body_state(station.world, 0.0)?;
+            let outward = station.state(&world, 0.0).port().outward();
+            Some((outward.dot(sunward(&alone, &world)), station.world))
+        }))
+    })
 }
 
 pub(super) fn find_wonder(

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3, I64Vec3};
 
 use super::search::{SEARCH_RADIUS, best, sunward};
-use crate::flight::{Ship, facing};
+use crate::flight::{HOLDING_POINT_M, Ship, facing};
 use crate::math::simd::LANES;
 use crate::universe::{
-    Belt, BeltState, BodyKind, BodyState, Mineral, Neighbourhood, SECTOR_SIZE, Sector, Universe,
+    Belt, BeltState, BodyKind, BodyState, Mineral, Neighbourhood, Port, SECTOR_SIZE, Sector,
+    Universe,
 };
 
 /// A high orbit scores more than this if its nose points at land and a typical share of land is in view.
@@ -200,6 +201,16 @@ pub(super) fn among_asteroids(state: &BeltState, near: DVec3) -> Option<Ship> {
     });
     let position = state.centre + state.rotation * best(views)?;
     Some(Ship::new(position, state.velocity_at(position), state.rotation * attitude))
+}
+
+/// A ship that keeps pace with a station, in front of its port and facing it.
+pub(super) fn off_port(port: &Port) -> Ship {
+    let position = port.berth + port.axes * HOLDING_POINT_M;
+    Ship::new(
+        position,
+        port.velocity_at(position),
+        facing(port.berth - position, port.axes * DVec3::Y),
+    )
 }
 
 /// A view from well inside the nearest void, towards the stars at its edge.

@@ -12,10 +12,12 @@ mod lighting;
 mod material;
 mod model;
 mod particles;
+mod piece_meshes;
 mod props;
 mod ramp;
 mod ship;
 mod space;
+mod stations;
 mod view;
 mod world;
 
@@ -27,6 +29,7 @@ use props::Props;
 pub(crate) use ship::ShipPose;
 use ship::{Cockpit, Hull};
 use space::{Asteroids, BeltHaze, Galaxy, Starfield};
+use stations::Stations;
 pub(crate) use view::View;
 use world::Worlds;
 
@@ -37,6 +40,7 @@ pub(crate) struct Scene {
     worlds: Worlds,
     props: Props,
     landmarks: Landmarks,
+    stations: Stations,
     asteroids: Asteroids,
     cockpit: Cockpit,
     hull: Hull,
@@ -50,6 +54,7 @@ impl Scene {
             worlds: Worlds::default(),
             props: Props::default(),
             landmarks: Landmarks::default(),
+            stations: Stations::new(),
             asteroids: Asteroids::default(),
             cockpit: Cockpit::new(),
             hull: Hull::new(),
@@ -71,7 +76,10 @@ impl Scene {
         let mut list = DrawList::new(view, &self.galaxy, self.worlds.in_sight(view, ships));
         for (index, ship) in ships.iter().enumerate().filter(|(_, ship)| ship.is_hull_visible(view))
         {
-            self.hull.models(ship, view).for_each(|part| list.add_ship_part(part, Some(index)));
+            self.hull
+                .models(ship, view)
+                .into_iter()
+                .for_each(|part| list.add_ship_part(part, Some(index)));
         }
         if view.has_cockpit {
             let ship = ships.iter().position(|ship| ship.contains_eye(view));
@@ -87,6 +95,7 @@ impl Scene {
         for model in self.landmarks.in_sight(view, list.nearest_globe()) {
             list.add_model(model);
         }
+        self.stations.in_sight(view).into_iter().for_each(|model| list.add_model(model));
         if let Some(belt) = space::belt_in_sight(view) {
             list.set_belt_haze(BeltHaze::new(&belt, view, list.sunlight()));
             self.asteroids.draw(&belt, view, &mut list);
@@ -100,8 +109,14 @@ impl Scene {
             particles::draw(world, view, ships, frame, overlay);
         }
         self.starfield.draw(view, frame, overlay);
+        stations::draw_distant(view, frame, overlay);
         for ship in ships.iter().filter(|ship| ship.is_hull_visible(view)) {
-            ship::draw_exhaust(ship, view, frame);
+            match ship.wreck {
+                Some(wreck) => {
+                    particles::draw_wreck(ship, wreck, list.nearest_world(), view, frame, overlay)
+                }
+                None => ship::draw_exhaust(ship, view, frame),
+            }
         }
         if view.is_motion_reduced {
             return;

@@ -180,7 +180,7 @@ fn a_picture_in_motion_does_not_depend_on_the_frame_rate() {
     for is_cruising in [false, true] {
         let mut flight = hover(&neighbourhood, &world, DVec3::Y * 3.0 * body.radius, DVec3::X);
         flight.ship.velocity += DVec3::X * 800.0;
-        flight.assist = false;
+        flight.assist = crate::flight::Assist::Off;
         flight.set_cruise(is_cruising);
         let picture = |scene: &mut Scene, flight: &Flight, is_motion_reduced: bool| {
             let mut view = outside_view(flight, DVec3::ZERO, flight.ship.nose(), DVec3::Y);
@@ -356,7 +356,7 @@ fn every_ship_is_drawn_with_its_own_exhaust() {
     let [mut left, mut right] = [flight.clone(), flight.clone()];
     left.ship.position += DVec3::new(-6.0, -15.0, 0.0);
     right.ship.position += DVec3::new(6.0, -15.0, 0.0);
-    right.assist = false;
+    right.assist = crate::flight::Assist::Off;
     right.tick(Controls { thrust: DVec3::NEG_Z, ..Controls::IDLE });
 
     let view = outside_view(&flight, DVec3::ZERO, DVec3::NEG_Y, DVec3::NEG_Z);

@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use glam::DVec3;
 
 use crate::cameras::CameraKind;
-use crate::flight::{AttitudeHold, Controls, Task};
+use crate::flight::{Assist, AttitudeHold, Controls, Manoeuvre, Task};
 use crate::places::Place;
 use crate::sim::VelocityHold;
 pub(crate) use report::Report;
@@ -39,7 +39,7 @@ enum ScriptCommand {
         stick: Controls,
         ticks: u64,
     },
-    Assist(bool),
+    Assist(Assist),
     Cruise(bool),
     SetPosition(DVec3),
     SetVelocity(DVec3),
@@ -51,6 +51,8 @@ enum ScriptCommand {
     Mark,
     TargetMark,
     Autopilot(Task),
+    Plan(Manoeuvre),
+    Undock,
     Caption(String),
     Camera(CameraKind),
     Within(Deferred),

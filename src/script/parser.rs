@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::{Deferred, Script, ScriptCommand, ScriptError, ScriptLine};
 use crate::cameras::CameraKind;
-use crate::flight::{AttitudeHold, Controls, MAX_WARP, TICKS_PER_SECOND, Task};
+use crate::flight::{Assist, AttitudeHold, Controls, MAX_WARP, Manoeuvre, TICKS_PER_SECOND, Task};
 use crate::places::PlaceError;
 use crate::sim::VelocityHold;
 use crate::text::{look_up, quoted, unknown};
@@ -22,23 +22,25 @@ const MAX_CAPTION_CHARS: usize = 200;
 const DEFAULT_SKIM_SECONDS: f64 = 30.0;
 
 /// Each command with the form that an error message shows for it.
-const USAGES: [(&str, &str); 17] = [
+const USAGES: [(&str, &str); 19] = [
     ("seed", "seed N"),
     ("at", "at PLACE"),
     ("wait", "wait SECONDS"),
     ("hold", "hold CONTROL SECONDS"),
-    ("assist", "assist on, or assist off"),
+    ("assist", "assist on, sport or off"),
     ("cruise", "cruise on, or cruise off"),
     ("set", "set pos X Y Z, or set vel X Y Z"),
     ("warp", "warp N, or warp auto"),
     ("caption", "caption TEXT"),
     ("camera", "camera cockpit, chase, orbit, flyby, target or auto"),
     ("within", "within METRES, and then a caption, camera or warp line"),
-    ("face", "face prograde, retrograde, target, level or off"),
+    ("face", "face prograde, retrograde, target, level, burn or off"),
     ("keep", "keep still, hover, match or off"),
     ("target", "target PLACE, or target mark"),
     ("mark", "mark, alone on its line"),
-    ("autopilot", "autopilot go, orbit, land, reef, asteroid, sunrise or skim SECONDS"),
+    ("autopilot", "autopilot go, orbit, land, reef, asteroid, sunrise, dock, burn or skim SECONDS"),
+    ("plan", "plan circularize, transfer or match"),
+    ("undock", "undock, alone on its line"),
     ("report", "report, alone on its line"),
 ];
 
@@ -62,11 +64,12 @@ const CONTROLS: [(&str, Controls); 13] = [
     ("brake", Controls { brake: true, ..control(DVec3::ZERO, DVec3::ZERO) }),
 ];
 
-const ATTITUDE_HOLDS: [(&str, Option<AttitudeHold>); 5] = [
+const ATTITUDE_HOLDS: [(&str, Option<AttitudeHold>); 6] = [
     ("prograde", Some(AttitudeHold::Prograde)),
     ("retrograde", Some(AttitudeHold::Retrograde)),
     ("target", Some(AttitudeHold::Target)),
     ("level", Some(AttitudeHold::Level)),
+    ("burn", Some(AttitudeHold::Burn)),
     ("off", None),
 ];
 
@@ -77,7 +80,7 @@ const VELOCITY_HOLDS: [(&str, Option<VelocityHold>); 4] = [
     ("off", None),
 ];
 
-const TASKS: [(&str, Task); 7] = [
+const TASKS: [(&str, Task); 9] = [
     ("go", Task::Go),
     ("orbit", Task::Orbit),
     ("land", Task::Land),
@@ -85,6 +88,15 @@ const TASKS: [(&str, Task); 7] = [
     ("reef", Task::Reef),
     ("sunrise", Task::Sunrise),
     ("asteroid", Task::Asteroid),
+    ("dock", Task::Dock),
+    ("burn", Task::Burn),
+];
+
+const MANOEUVRES: [(&str, Manoeuvre); 4] = [
+    ("circularize", Manoeuvre::Circularize),
+    ("circularise", Manoeuvre::Circularize),
+    ("transfer", Manoeuvre::Transfer),
+    ("match", Manoeuvre::MatchVelocity),
 ];
 
 impl FromStr for Script {
@@ -175,7 +187,11 @@ fn command(verb: &str, rest: &[&str]) -> Result<ScriptCommand, String> {
             ScriptCommand::Autopilot(Task::Skim(number(seconds, 0.0, MAX_SECONDS, "seconds")?))
         }
         ("autopilot", [name]) => ScriptCommand::Autopilot(look_up("task", name, &TASKS)?),
-        ("assist", [switch @ ("on" | "off")]) => ScriptCommand::Assist(*switch == "on"),
+        ("plan", [name]) => ScriptCommand::Plan(look_up("burn", name, &MANOEUVRES)?),
+        ("undock", []) => ScriptCommand::Undock,
+        ("assist", ["on"]) => ScriptCommand::Assist(Assist::On),
+        ("assist", ["sport"]) => ScriptCommand::Assist(Assist::Sport),
+        ("assist", ["off"]) => ScriptCommand::Assist(Assist::Off),
         ("cruise", [switch @ ("on" | "off")]) => ScriptCommand::Cruise(*switch == "on"),
         ("set", ["pos", x, y, z]) => {
             ScriptCommand::SetPosition(vector([x, y, z], MAX_METRES, "metres")?)

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::flight::{Conic, Status};
+use crate::flight::{BurnParts, Conic, Status};
 use crate::sim::Simulation;
 
 /// All values are in SI units. `pos` and `vel` are relative to the reference body, in axes that do not turn with it.
@@ -26,6 +26,19 @@ pub(crate) struct Report {
     period: Option<f64>,
     target: Option<String>,
     range: Option<f64>,
+    inclination: Option<f64>,
+    assist_mode: &'static str,
+    burn: Option<BurnReport>,
+    closest: Option<f64>,
+}
+
+#[derive(Debug, Serialize)]
+struct BurnReport {
+    t: f64,
+    prograde: f64,
+    normal: f64,
+    radial: f64,
+    remaining: f64,
 }
 
 impl Report {
@@ -41,6 +54,7 @@ impl Report {
             state: match flight.status() {
                 Status::Flying => "flying",
                 Status::Landed(_) => "landed",
+                Status::Docked(_) => "docked",
                 Status::Crashed(..) => "crashed",
             },
             body: reference.map(|state| state.body.address.to_string()),
@@ -51,13 +65,28 @@ impl Report {
             vel: (flight.velocity() - drift).to_array(),
             altitude: reference.map(|state| state.altitude_of(ship.position, flight.time())),
             attitude: ship.attitude.to_array(),
-            assist: flight.assist,
+            assist: !flight.assist.is_off(),
             cruise: flight.is_cruising(),
             periapsis: conic.map(|conic| conic.periapsis()),
             apoapsis: conic.and_then(|conic| conic.apoapsis()),
             period: conic.and_then(|conic| conic.period()),
             target: target.map(|target| target.name().to_owned()),
             range: target.map(|target| target.range(flight)),
+            inclination: conic.map(|conic| conic.inclination()),
+            assist_mode: flight.assist.name(),
+            burn: flight.burn().map(|burn| {
+                let BurnParts { prograde, normal, radial } = burn.parts();
+                BurnReport {
+                    t: burn.time(),
+                    prograde,
+                    normal,
+                    radial,
+                    remaining: burn.remaining().length(),
+                }
+            }),
+            closest: target
+                .zip(sim.encounter())
+                .map(|(target, encounter)| encounter.clearance(target)),
         }
     }
 }

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::auto_warp::AutoWarp;
 use super::{Deferred, Report, Script, ScriptCommand, ScriptError, ScriptLine};
 use crate::cameras::CameraKind;
-use crate::flight::{AutopilotRefusal, Controls, Flight};
+use crate::flight::{Assist, AutopilotRefusal, Controls, Flight, PlanRefusal};
 use crate::places::{Place, PlaceError};
 use crate::sim::{CommandOutcome, Notice, Rejection, SimCommand, Simulation};
 
@@ -50,6 +50,10 @@ enum LineFailure {
     GaveUp(&'static str),
     #[error("no spot is marked; put a `mark` line before this one")]
     NoMark,
+    #[error("no burn can be planned: {0}")]
+    Plan(PlanRefusal),
+    #[error("the ship is not docked")]
+    NotDocked,
 }
 
 impl ScriptRunner {
@@ -69,7 +73,7 @@ impl ScriptRunner {
             auto_warp: None,
             deferred: VecDeque::new(),
         };
-        let flight = runner.new_flight(true).map_err(|failure| runner.error(&failure))?;
+        let flight = runner.new_flight(Assist::On).map_err(|failure| runner.error(&failure))?;
         Ok((runner, flight))
     }
 
@@ -147,7 +151,9 @@ impl ScriptRunner {
                 self.auto_warp = Some(AutoWarp::default());
                 SimCommand::SetWarp(1)
             }
-            ScriptCommand::Assist(is_on) => SimCommand::SetAssist(is_on),
+            ScriptCommand::Assist(assist) => SimCommand::SetAssist(assist),
+            ScriptCommand::Plan(manoeuvre) => SimCommand::Plan(manoeuvre),
+            ScriptCommand::Undock => SimCommand::Undock,
             ScriptCommand::Cruise(is_on) => SimCommand::SetCruise(is_on),
             ScriptCommand::SetPosition(position) => SimCommand::SetPosition(position),
             ScriptCommand::SetVelocity(velocity) => SimCommand::SetVelocity(velocity),
@@ -165,19 +171,21 @@ impl ScriptRunner {
                 Err(LineFailure::Refused(refusal))
             }
             CommandOutcome::Rejected(Rejection::NoMark) => Err(LineFailure::NoMark),
+            CommandOutcome::Rejected(Rejection::Plan(refusal)) => Err(LineFailure::Plan(refusal)),
+            CommandOutcome::Rejected(Rejection::NotDocked) => Err(LineFailure::NotDocked),
             _ => Ok(is_jump.then_some(ScriptEvent::Jumped)),
         }
     }
 
     /// Starts a flight, after taking any `seed` and `assist` lines up to the next `at`. Taking them
     /// together means that a new seed is never searched for the previous place.
-    fn new_flight(&mut self, mut assist: bool) -> Result<Flight, LineFailure> {
+    fn new_flight(&mut self, mut assist: Assist) -> Result<Flight, LineFailure> {
         while let Some(ScriptLine { number, command }) = self.lines.front() {
             let is_place = matches!(command, ScriptCommand::At(_));
             match *command {
                 ScriptCommand::Seed(seed) => self.seed = seed,
                 ScriptCommand::At(place) => self.place = place,
-                ScriptCommand::Assist(is_on) => assist = is_on,
+                ScriptCommand::Assist(mode) => assist = mode,
                 _ => break,
             }
             self.line_number = *number;

@@ -34,6 +34,7 @@ pub(crate) enum Action {
     FaceLevel,
     NextTarget,
     PreviousTarget,
+    /// On the map, this centres the map on the target.
     #[strum(serialize = "point")]
     TargetAhead,
     Scan,
@@ -71,7 +72,7 @@ pub(crate) enum Action {
     Record,
     Replay,
     Help,
-    /// Flies again after a crash, centres the map, or opens the autopilot's list.
+    /// Opens the action list, or rewinds a crash.
     Confirm,
     Menu,
     Quit,

@@ -6,14 +6,17 @@ use glam::DVec3;
 
 use super::helm::{self, VelocityHold, WARP_STEPS};
 use super::{Simulation, scanner, targeting};
-use crate::flight::{AttitudeHold, AutopilotRefusal, Ship, Target, Task, body_blocking_cruise};
+use crate::flight::{
+    Assist, AttitudeHold, AutopilotRefusal, Burn, BurnParts, Manoeuvre, PlanRefusal, Ship, Target,
+    Task, body_blocking_cruise,
+};
 use crate::places;
 use crate::universe::{SECTOR_SIZE, Sector, WonderKind};
 
 pub(crate) enum SimCommand {
     /// Sets the throttle, in `0..=1`.
     SetThrottle(f64),
-    SetAssist(bool),
+    SetAssist(Assist),
     /// Switches the cruise drive, and opens or closes the throttle with it.
     SetCruise(bool),
     /// Starts a cruise by hand, or brakes out of one.
@@ -54,6 +57,17 @@ pub(crate) enum SimCommand {
     SetPosition(DVec3),
     /// Sets the velocity relative to the reference body, in m/s. A wreck is not moved.
     SetVelocity(DVec3),
+    /// Plans one of the usual burns, in place of any other.
+    Plan(Manoeuvre),
+    /// Plans a burn at this flight time, in place of any other.
+    PlaceBurn {
+        time: f64,
+        parts: BurnParts,
+    },
+    CancelBurn,
+    /// Turns the ship for the planned burn, and warps until just before it.
+    WarpToBurn,
+    Undock,
     /// Replaces a wreck with a new ship somewhere safe nearby.
     Respawn,
 }
@@ -67,7 +81,7 @@ pub(crate) enum Direction {
 
 pub(crate) enum CommandOutcome {
     Done,
-    AssistSet(bool),
+    AssistSet(Assist),
     /// The autopilot was flying, and the pilot now has the ship.
     TookOver,
     AutopilotEngaged(Task),
@@ -80,6 +94,7 @@ pub(crate) enum CommandOutcome {
         range_in_sectors: f64,
     },
     Marked,
+    Planned,
     Respawned,
     Rejected(Rejection),
 }
@@ -87,6 +102,8 @@ pub(crate) enum CommandOutcome {
 /// Why a command was not carried out.
 pub(crate) enum Rejection {
     Autopilot(AutopilotRefusal),
+    Plan(PlanRefusal),
+    NotDocked,
     AlreadyAtTarget,
     NothingToTarget,
     NoWonderInRange,
@@ -105,9 +122,9 @@ impl Simulation {
         let Self { flight, helm, .. } = self;
         match command {
             SimCommand::SetThrottle(throttle) => helm.throttle = throttle,
-            SimCommand::SetAssist(is_on) => {
-                helm.set_assist(is_on, flight);
-                return CommandOutcome::AssistSet(is_on);
+            SimCommand::SetAssist(assist) => {
+                helm.set_assist(assist, flight);
+                return CommandOutcome::AssistSet(assist);
             }
             SimCommand::SetCruise(is_on) => {
                 flight.set_cruise(is_on);
@@ -175,27 +192,76 @@ impl Simulation {
                 let ship = Ship { velocity: drift.unwrap_or_default() + velocity, ..flight.ship };
                 self.move_ship(ship);
             }
+            SimCommand::Plan(manoeuvre) => {
+                // A braking ship will have stopped by the time that the pilot makes the burn.
+                let mut settled = flight.clone();
+                if helm.velocity_hold == Some(VelocityHold::Brake)
+                    && manoeuvre == Manoeuvre::Circularize
+                {
+                    settled.ship.velocity = flight.surroundings().rest_velocity;
+                }
+                let burn = manoeuvre.plan(&settled, helm.target.as_ref());
+                return self.adopt_plan(burn);
+            }
+            SimCommand::PlaceBurn { time, parts } => {
+                let burn = flight.check_coasting().map(|()| Burn::from_parts(flight, time, parts));
+                return self.adopt_plan(burn);
+            }
+            SimCommand::CancelBurn => {
+                flight.set_burn(None);
+                helm.attitude_hold.take_if(|hold| *hold == AttitudeHold::Burn);
+            }
+            SimCommand::WarpToBurn if flight.burn().is_none() => {
+                return CommandOutcome::Rejected(Rejection::Autopilot(AutopilotRefusal::NoBurn));
+            }
+            SimCommand::WarpToBurn => {
+                helm.attitude_hold = helm.autopilot().is_none().then_some(AttitudeHold::Burn);
+                helm.warp = helm.max_warp;
+                self.limit_warp();
+            }
+            SimCommand::Undock if !flight.undock() => {
+                return CommandOutcome::Rejected(Rejection::NotDocked);
+            }
+            SimCommand::Undock => helm.stop(flight, None),
             SimCommand::Respawn => {
                 flight.relocate(places::respawn_point(flight));
                 helm.stop(flight, None);
-                flight.assist = true;
+                flight.assist = Assist::On;
                 return CommandOutcome::Respawned;
             }
         }
         CommandOutcome::Done
     }
 
+    /// The plan assumes that the ship coasts until the burn. Only a burn that is due at once may keep the brake on.
+    fn adopt_plan(&mut self, burn: Result<Burn, PlanRefusal>) -> CommandOutcome {
+        let Self { flight, helm, .. } = self;
+        match burn {
+            Ok(burn) => {
+                let is_due = burn.start() <= flight.time();
+                helm.stop(
+                    flight,
+                    helm.velocity_hold.filter(|&hold| hold == VelocityHold::Brake && is_due),
+                );
+                flight.set_burn(Some(burn));
+                CommandOutcome::Planned
+            }
+            Err(refusal) => CommandOutcome::Rejected(Rejection::Plan(refusal)),
+        }
+    }
+
     fn toggle_velocity_hold(&mut self, hold: VelocityHold) -> CommandOutcome {
         if hold == VelocityHold::Match && helm::is_near_the_ground(&self.flight) {
             return CommandOutcome::Rejected(Rejection::TooLowToMatchVelocity);
         }
+        self.flight.set_burn(None);
         let is_switched_off = self.helm.velocity_hold == Some(hold) && hold != VelocityHold::Brake;
         self.helm.stop(&mut self.flight, (!is_switched_off).then_some(hold));
         CommandOutcome::Done
     }
 
     fn engage_autopilot(&mut self, task: Task) -> CommandOutcome {
-        match self.helm.engage(task, &self.flight) {
+        match self.helm.engage(task, &mut self.flight) {
             Ok(()) => CommandOutcome::AutopilotEngaged(task),
             Err(refusal) => CommandOutcome::Rejected(Rejection::Autopilot(refusal)),
         }
@@ -210,7 +276,7 @@ impl Simulation {
         let Self { flight, helm, .. } = self;
         let is_doing_it = helm.autopilot().is_some_and(|autopilot| autopilot.task() == task);
         if is_doing_it && helm.is_bound_for_the_target() {
-            helm.stop(flight, Some(VelocityHold::Brake));
+            helm.stop(flight, (task != Task::Burn).then_some(VelocityHold::Brake));
             return CommandOutcome::AutopilotStopped;
         }
         match (task, &helm.target) {

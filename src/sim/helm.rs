@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::targeting;
 use crate::flight::{
-    AttitudeHold, Autopilot, AutopilotProgress, AutopilotRefusal, Controls, Flight, FlightEvent,
-    MANOEUVRE_WARP, MAX_WARP, SavedTarget, Target, Task, is_low, match_velocity, warp_limit,
+    Assist, AttitudeHold, Autopilot, AutopilotProgress, AutopilotRefusal, Controls, Flight,
+    FlightEvent, MANOEUVRE_WARP, MAX_WARP, SavedTarget, Target, Task, is_low, match_velocity,
+    warp_limit,
 };
 
 /// The warp keys go through these steps, and danger lowers the warp to one of them.
@@ -137,7 +138,7 @@ impl Helm {
             None => None,
         };
         let event = flight.tick(self.controls(flight, stick));
-        if let Some(event) = event {
+        if let Some(event) = event.filter(|&event| event != FlightEvent::BurnDropped) {
             let would_fall = matches!(event, FlightEvent::Arrived(_)) && !flight.is_in_orbit();
             self.stop(flight, would_fall.then_some(VelocityHold::Brake));
             self.attitude_hold = None;
@@ -152,7 +153,8 @@ impl Helm {
         }
         // When the throttle drives the engine directly, squaring it makes its first steps fine
         // enough to trim an orbit.
-        let is_direct = !flight.assist && !flight.is_cruising() && self.velocity_hold.is_none();
+        let is_direct =
+            flight.assist.is_off() && !flight.is_cruising() && self.velocity_hold.is_none();
         let throttle = if is_direct { self.throttle * self.throttle } else { self.throttle };
         let mut controls = Controls {
             thrust: (stick.thrust - DVec3::Z * throttle).max(DVec3::NEG_ONE),
@@ -167,9 +169,16 @@ impl Helm {
             .map_or(controls, |hold| hold.steer(flight, self.target.as_ref(), controls))
     }
 
-    pub(super) fn engage(&mut self, task: Task, flight: &Flight) -> Result<(), AutopilotRefusal> {
+    pub(super) fn engage(
+        &mut self,
+        task: Task,
+        flight: &mut Flight,
+    ) -> Result<(), AutopilotRefusal> {
         let autopilot = Autopilot::engage(task, self.target.as_ref(), flight)?;
         autopilot.check_recovery(flight)?;
+        if task != Task::Burn {
+            flight.set_burn(None);
+        }
         if task == Task::Asteroid {
             self.target = Some(autopilot.goal().clone());
         }
@@ -205,9 +214,9 @@ impl Helm {
         self.velocity_hold.take_if(|hold| *hold != VelocityHold::Hover);
     }
 
-    pub(super) fn set_assist(&mut self, is_on: bool, flight: &mut Flight) {
-        flight.assist = is_on;
-        if !is_on {
+    pub(super) fn set_assist(&mut self, assist: Assist, flight: &mut Flight) {
+        flight.assist = assist;
+        if assist.is_off() {
             self.velocity_hold = None;
         }
     }
@@ -215,7 +224,9 @@ impl Helm {
     /// Lowers the warp to what is safe now, and returns it.
     pub(super) fn limit_warp(&mut self, flight: &Flight) -> u32 {
         if self.warp > 1 {
-            let limit = if self.autopilot.is_some() { MANOEUVRE_WARP } else { warp_limit(flight) };
+            let is_steered =
+                self.autopilot.as_ref().is_some_and(|autopilot| autopilot.task() != Task::Burn);
+            let limit = if is_steered { MANOEUVRE_WARP } else { warp_limit(flight) };
             let limit = limit.min(self.max_warp);
             if self.warp > limit {
                 self.warp = WARP_STEPS.into_iter().rfind(|&step| step <= limit).unwrap_or(1);
@@ -229,9 +240,10 @@ impl Helm {
         self.autopilot.is_some() && self.destination == self.target
     }
 
-    /// A number that identifies the autopilot's present trip. An endless skim has none.
+    /// A number that identifies the autopilot's present trip. An endless skim has none, and nor has a burn, which the map forecasts.
     pub(super) fn trip_number(&self) -> Option<u64> {
-        let has_an_end = |autopilot: &Autopilot| autopilot.task() != Task::ENDLESS_SKIM;
+        let has_an_end =
+            |autopilot: &Autopilot| ![Task::ENDLESS_SKIM, Task::Burn].contains(&autopilot.task());
         self.autopilot.as_ref().is_some_and(has_an_end).then_some(self.trip_count)
     }
 

@@ -13,12 +13,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::flight::{Controls, Flight, Status, Target, Task, TripPrediction};
+use crate::flight::{Controls, Encounter, Flight, Forecast, Status, Target, Task, TripPrediction};
 use crate::universe::{GivenNames, Sector};
 pub(crate) use command::{CommandOutcome, Direction, Rejection, SimCommand};
 pub(crate) use helm::{Helm, Notice, VelocityHold};
 pub(crate) use saved_flight::SavedFlight;
 pub(crate) use scanner::SCANNER_RANGE_SECTORS;
+pub(crate) use targeting::{nearest_moon, nearest_station};
 
 pub(crate) struct Simulation {
     flight: Flight,
@@ -92,7 +93,7 @@ impl Simulation {
     pub(crate) fn trip_status(&self) -> Option<TripStatus> {
         self.helm.autopilot().map(|autopilot| TripStatus {
             activity: autopilot.describe(&self.flight),
-            ends_in_orbit: autopilot.task() == Task::Orbit,
+            ends_in_orbit: matches!(autopilot.task(), Task::Orbit | Task::Burn),
             arrival_time: self.arrival_time(),
         })
     }
@@ -133,7 +134,21 @@ impl Simulation {
         self.flight.status() == Status::Flying
             && !self.flight.is_cruising()
             && self.helm.velocity_hold.is_none()
-            && self.helm.autopilot().is_none()
+            && self.helm.autopilot().is_none_or(|autopilot| autopilot.task() == Task::Burn)
+    }
+
+    /// The coasting ship's closest approach to a target elsewhere in its system, after any planned burn.
+    pub(crate) fn encounter(&self) -> Option<Encounter> {
+        let (flight, here) = (&self.flight, self.flight.surroundings());
+        let home =
+            here.reference.filter(|_| self.is_coasting() && here.port.is_none())?.body.address;
+        let target = self.target().filter(|target| {
+            target.sector() == home.sector
+                && !target.is_grounded()
+                && target.as_body().is_none_or(|body| body.address != home)
+        })?;
+        flight.check_coasting().ok()?;
+        Forecast::planned(flight).closest_to(target, flight)
     }
 
     /// Lets a test put the ship in any state.

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Direction;
 use crate::flight::{Flight, Target};
-use crate::universe::{Address, BodyKind, SECTOR_SIZE, Sector};
+use crate::universe::{Address, BodyKind, PortId, SECTOR_SIZE, Sector, Station};
 
 /// How many other stars the cycle of targets includes.
 const NEIGHBOUR_STARS: usize = 4;
@@ -19,8 +19,11 @@ struct SkyObject {
     radius: f64,
 }
 
-/// A new flight's target: the ship's reference body, or else the first body in the cycle.
+/// A new flight's target: the station that the ship is at, its reference body, or else the first body in the cycle.
 pub(super) fn initial(flight: &Flight) -> Option<Target> {
+    if let Some(PortId::Station(planet)) = flight.surroundings().port.map(|port| port.id) {
+        return Target::station(flight.neighbourhood().universe(), planet);
+    }
     let near = flight.surroundings().reference.map(|state| state.body.address);
     Target::body(
         flight.neighbourhood().universe(),
@@ -28,7 +31,7 @@ pub(super) fn initial(flight: &Flight) -> Option<Target> {
     )
 }
 
-/// The target after or before the `present` one. The `mark` comes last in the cycle.
+/// The target after or before the `present` one. The nearest station and the `mark` come last in the cycle.
 pub(super) fn cycle(
     present: Option<&Target>,
     mark: Option<&Target>,
@@ -37,12 +40,36 @@ pub(super) fn cycle(
 ) -> Option<Target> {
     let universe = flight.neighbourhood().universe();
     let bodies = choices(flight).into_iter().filter_map(|address| Target::body(universe, address));
-    let mut choices: Vec<Target> = bodies.chain(mark.cloned()).collect();
+    let mut choices: Vec<Target> =
+        bodies.chain(nearest_station(flight)).chain(mark.cloned()).collect();
     if direction == Direction::Previous {
         choices.reverse();
     }
     let index = choices.iter().position(|choice| Some(choice) == present);
     choices.into_iter().cycle().nth(index.map_or(0, |index| index + 1))
+}
+
+/// The nearest station in this sector or the next ones.
+pub(crate) fn nearest_station(flight: &Flight) -> Option<Target> {
+    let systems = flight.neighbourhood().systems().iter();
+    let planets = systems.flat_map(|placed| &placed.system.stations).map(|station| station.world);
+    Target::station(flight.neighbourhood().universe(), nearest_of(planets, flight)?)
+}
+
+/// The nearest moon in this sector or the next ones, other than one that the ship is at.
+pub(crate) fn nearest_moon(flight: &Flight) -> Option<Target> {
+    let here = flight.surroundings().reference.map(|state| state.body.address);
+    let bodies = flight.neighbourhood().systems().iter().flat_map(|placed| &placed.system.bodies);
+    let moons =
+        bodies.map(|body| body.address).filter(|&body| body.is_moon() && Some(body) != here);
+    Target::body(flight.neighbourhood().universe(), nearest_of(moons, flight)?)
+}
+
+fn nearest_of(bodies: impl Iterator<Item = Address>, flight: &Flight) -> Option<Address> {
+    let states = bodies.filter_map(|body| flight.neighbourhood().body_state(body, flight.time()));
+    states
+        .min_by_key(|state| state.position.distance(flight.ship.position) as u64)
+        .map(|state| state.body.address)
 }
 
 /// The body whose disc lies along `direction`, or else the nearby dot that the pilot most likely means.
@@ -59,6 +86,19 @@ pub(super) fn along(
     /// How many of the likeliest dots repeated presses go through.
     const MAX_CANDIDATES: usize = 4;
     let (neighbourhood, ship) = (flight.neighbourhood(), flight.ship.position);
+    /// A station counts as pointed at within this many radians, or by any part of it.
+    const STATION_AIM: f64 = 0.04;
+    let world = flight.surroundings().reference.map(|world| world.body.address);
+    let station =
+        world.and_then(|world| neighbourhood.station_state(world, flight.time())).filter(|state| {
+            let offset = state.position - ship;
+            offset.angle_between(direction) < STATION_AIM.max(Station::BOUND_M / offset.length())
+        });
+    if let Some(state) =
+        station.filter(|_| rejected.is_none_or(|target| target.as_station().is_none()))
+    {
+        return Target::station(neighbourhood.universe(), state.station.world);
+    }
     let worlds =
         (neighbourhood.systems_around(ship).flat_map(|placed| placed.locate_all(flight.time())))
             .map(|state| SkyObject {

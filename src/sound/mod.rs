@@ -1,9 +1,11 @@
 //! Synthesises the sound of a flight. It is all made from noise and sines, so nothing loops.
 
+mod action_voices;
 mod dsp;
 mod soundscape;
 mod voices;
 
+use action_voices::{ExplosionVoice, RushVoice};
 use dsp::{FLAT_Q, Smoother, StateVariableFilter, WhiteNoise};
 use soundscape::GroundContact;
 pub(crate) use soundscape::Soundscape;
@@ -22,6 +24,8 @@ pub(crate) struct Synthesiser {
     wind: WindVoice,
     sea: SeaVoice,
     thud: ThudVoice,
+    rush: RushVoice,
+    explosion: ExplosionVoice,
     chime: ChimeVoice,
     immersion: Smoother,
     muffler: StateVariableFilter,
@@ -41,7 +45,10 @@ impl Synthesiser {
         }
         match (previous.contact, soundscape.contact) {
             (GroundContact::Flying, GroundContact::Landed) => self.thud.trigger(LANDING_LEVEL),
-            (GroundContact::Flying, GroundContact::Crashed) => self.thud.trigger(CRASH_LEVEL),
+            (GroundContact::Flying, GroundContact::Crashed) => {
+                self.thud.trigger(CRASH_LEVEL);
+                self.explosion.trigger();
+            }
             _ => {}
         }
         samples.chunks_mut(BLOCK_SAMPLES).for_each(|block| self.play_block(soundscape, block));
@@ -61,6 +68,8 @@ impl Synthesiser {
         self.wind.mix_into(soundscape, &mut self.noise, block);
         self.sea.mix_into(soundscape, &mut self.noise, block);
         self.thud.mix_into(&mut self.noise, block);
+        self.rush.mix_into(soundscape, &mut self.noise, block);
+        self.explosion.mix_into(&mut self.noise, block);
 
         let immersion =
             self.immersion.step_by(soundscape.immersion, IMMERSION_SMOOTHING_S, block.len());

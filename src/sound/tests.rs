@@ -51,6 +51,7 @@ fn all_voices() -> Soundscape {
         speed: 1e7,
         immersion: 0.1,
         contact,
+        rush: 1.0,
     }
 }
 

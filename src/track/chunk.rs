@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::motion::{Motion, Sample};
 use crate::cameras::CameraKind;
-use crate::flight::{AttitudeHold, Condition, MAX_WARP, ReferenceFrame, SavedTarget};
+use crate::flight::{Assist, AttitudeHold, Condition, MAX_WARP, ReferenceFrame, SavedTarget};
 use crate::sim::{TripStatus, VelocityHold};
 use crate::universe::SECTOR_SIZE;
 
@@ -43,12 +43,14 @@ pub(super) enum Event {
     Target(Option<SavedTarget>),
     Trip(Option<TripStatus>),
     Caption(Option<String>),
+    /// The flight tick at which the ship was wrecked.
+    WreckTime(Option<u64>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Switches {
     pub(super) condition: Condition,
-    pub(super) assist: bool,
+    pub(super) assist: Assist,
     pub(super) is_cruising: bool,
     pub(super) velocity_hold: Option<VelocityHold>,
     pub(super) attitude_hold: Option<AttitudeHold>,
@@ -153,6 +155,7 @@ impl Event {
             Self::Switches(switches) => (1..=MAX_WARP).contains(&switches.warp),
             Self::Target(target) => target.as_ref().is_none_or(SavedTarget::is_plausible),
             Self::Trip(trip) => trip.as_ref().is_none_or(|trip| is_plain(&trip.activity)),
+            Self::WreckTime(_) => true,
             Self::Caption(text) => text.as_deref().is_none_or(is_plain),
         }
     }

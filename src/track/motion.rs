@@ -52,7 +52,7 @@ impl Sample {
         let mut motion = in_sector.relative_to(&frame.axes(neighbourhood, time));
         // The ground carries a ship round with it, and that is not counted in the ship's spin.
         match flight.status() {
-            Status::Flying => {}
+            Status::Flying | Status::Docked(_) => {}
             Status::Landed(_) => motion.spin = ship.spin,
             Status::Crashed(..) => motion.spin = DVec3::ZERO,
         }

@@ -42,6 +42,7 @@ struct State<'a> {
     target: Option<&'a SavedTarget>,
     trip: Option<&'a TripStatus>,
     caption: Option<&'a String>,
+    wrecked_at: Option<u64>,
 }
 
 impl TrackReader {
@@ -64,7 +65,7 @@ impl TrackReader {
     /// A tick outside the track gives the nearer end.
     pub(crate) fn moment_at(&mut self, tick: f64) -> Moment {
         let (chunk, tick) = self.chunk_at(tick);
-        let State { switches, target, trip, caption } = State::at(&chunk, tick);
+        let State { switches, target, trip, caption, wrecked_at } = State::at(&chunk, tick);
         let (flight, throttle) = self.fly_to(&chunk, tick, switches);
         if self.target.as_ref().map(Target::saved).as_ref() != target {
             let restore =
@@ -75,7 +76,7 @@ impl TrackReader {
         (helm.throttle, helm.warp) = (throttle, switches.warp);
         (helm.velocity_hold, helm.attitude_hold) = (switches.velocity_hold, switches.attitude_hold);
         Moment {
-            sim: Simulation::with_helm(helm, flight),
+            sim: Simulation::with_helm(helm, flight.with_wreck_time(wrecked_at)),
             trip: trip.cloned(),
             camera: switches.camera,
             caption: caption.cloned(),
@@ -122,7 +123,7 @@ impl TrackReader {
             velocity: motion.newtonian_velocity.unwrap_or(motion.velocity),
             attitude: motion.attitude.normalize(),
             spin: match switches.condition {
-                Condition::Flying => motion.spin,
+                Condition::Flying | Condition::Docked => motion.spin,
                 Condition::Landed => relative.spin,
                 Condition::Crashed(_) => DVec3::ZERO,
             },
@@ -159,12 +160,14 @@ fn remember<T>(cache: &mut Vec<T>, item: T) {
 impl<'a> State<'a> {
     fn at(chunk: &'a ChunkContents, tick: f64) -> Self {
         let (mut switches, mut target, mut trip, mut caption) = (None, None, None, None);
+        let mut wrecked_at = None;
         for (_, event) in chunk.events.iter().take_while(|&&(at, _)| f64::from(at) <= tick) {
             match event {
                 Event::Switches(new) => switches = Some(*new),
                 Event::Target(new) => target = new.as_ref(),
                 Event::Trip(new) => trip = new.as_ref(),
                 Event::Caption(new) => caption = new.as_ref(),
+                Event::WreckTime(new) => wrecked_at = *new,
             }
         }
         Self {
@@ -172,6 +175,7 @@ impl<'a> State<'a> {
             target,
             trip,
             caption,
+            wrecked_at,
         }
     }
 }

@@ -19,7 +19,7 @@ pub(crate) struct Recorder {
     /// The chunk in progress, with a sample for every tick.
     open: ChunkContents,
     /// The latest event of each kind.
-    state: [Event; 4],
+    state: [Event; 5],
     locator: FrameLocator,
 }
 
@@ -105,7 +105,7 @@ impl Observation<'_> {
         Sample::of(self.sim.flight(), self.sim.helm().throttle, tick)
     }
 
-    fn events(&self) -> [Event; 4] {
+    fn events(&self) -> [Event; 5] {
         let (flight, helm) = (self.sim.flight(), self.sim.helm());
         [
             Event::Switches(Switches {
@@ -121,6 +121,7 @@ impl Observation<'_> {
             Event::Target(helm.target.as_ref().map(Target::saved)),
             Event::Trip(self.sim.trip_status()),
             Event::Caption(self.caption.map(str::to_owned)),
+            Event::WreckTime(flight.wrecked_at()),
         ]
     }
 }

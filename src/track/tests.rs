@@ -141,7 +141,7 @@ fn record_shaking(place: &str, warp: u32, minutes: u32) -> (Recorder, usize) {
     let mut sim = Simulation::new(place.parse::<Place>().unwrap().start(42).unwrap());
     let observe: for<'a> fn(&'a Simulation) -> Observation<'a> =
         |sim| Observation { sim, camera: CameraKind::Chase, caption: None, chime_count: 0 };
-    sim.apply(SimCommand::SetAssist(false));
+    sim.apply(SimCommand::SetAssist(crate::flight::Assist::Off));
     let (mut recorder, mut rng, mut bytes) = (Recorder::new(&observe(&sim)), Rng::from_seed(1), 0);
     for _ in 0..minutes * 60 * TICKS_PER_SECOND {
         let stick = Controls {

@@ -7,12 +7,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Clear, Padding, Paragraph, Widget, Wrap};
 
 use super::Hud;
-use super::theme::{ACCENT, BACKGROUND, DANGER, DIM, LABEL, TARGET, TEXT};
-use crate::flight::{Autopilot, Crash, Flight, ObstacleKind, Status, Task};
-use crate::settings::Action;
-use crate::sim::Simulation;
-use crate::text::units;
-use crate::universe::Address;
+use super::theme::{ACCENT, BACKGROUND, LABEL, TARGET, TEXT};
 
 /// The room that a dialog's border and padding take.
 pub(super) const BORDER_COLUMNS: u16 = 4;
@@ -28,38 +23,6 @@ const ASCII_BORDER: border::Set = border::Set {
     horizontal_top: "-",
     horizontal_bottom: "-",
 };
-
-/// Lists what the autopilot can do. A task that it would refuse for this target is dimmed.
-pub(crate) fn draw_autopilot_list(hud: &mut Hud, sim: &Simulation) {
-    const TASKS: [(Action, Task, &str); 6] = [
-        (Action::Go, Task::Go, "go there"),
-        (Action::Orbit, Task::Orbit, "orbit it"),
-        (Action::Land, Task::Land, "land on it"),
-        (Action::Skim, Task::Skim(0.0), "skim its terrain"),
-        (Action::Reef, Task::Reef, "dive to a reef"),
-        (Action::Asteroid, Task::Asteroid, "visit an asteroid"),
-    ];
-    let line = |action, effect| key_line(&hud.bindings.label(&[action]), effect);
-    let mut target = line(Action::NextTarget, "target: ");
-    target.push_span(
-        format!("{:<14}", sim.target().map_or("none", |target| target.name())).fg(TARGET),
-    );
-    let mut lines = vec![target];
-    lines.extend(TASKS.map(|(action, task, effect)| {
-        match Autopilot::engage(task, sim.target(), sim.flight()) {
-            Ok(_) => line(action, effect),
-            Err(_) => line(action, effect).to_string().fg(DIM).into(),
-        }
-    }));
-    lines.extend([
-        line(Action::Cruise, "cruise by hand"),
-        line(Action::Scan, "scan for a wonder"),
-        line(Action::Mark, "bookmark this spot"),
-        line(Action::ReturnToMark, "fly back to the mark"),
-        line(Action::Replay, "replay, save a clip"),
-    ]);
-    draw_dialog(hud, "Autopilot".fg(TEXT), lines);
-}
 
 pub(crate) fn draw_share_code(hud: &mut Hud, code: &str) {
     let parts = textwrap::wrap(code, usize::from(hud.buffer.area.width - BORDER_COLUMNS));
@@ -84,35 +47,6 @@ pub(crate) fn draw_invitation(hud: &mut Hud, ssh_command: &str, code: &str) {
         .borders(Borders::TOP | Borders::BOTTOM);
     Clear.render(area, hud.buffer);
     Paragraph::new(lines).block(block).render(area, hud.buffer);
-}
-
-pub(crate) fn draw_crash_if_wrecked(hud: &mut Hud, flight: &Flight) {
-    let Status::Crashed(crash, _) = flight.status() else { return };
-    let name = |address: Address| {
-        flight.neighbourhood().body_state(address, 0.0).map_or("", |state| &state.body.name)
-    };
-    let cause = match crash {
-        Crash::Ground(body, speed) => {
-            format!("Hit the ground of {} at {}.", name(body), units::speed(speed))
-        }
-        Crash::Sea(body, speed) => {
-            format!("Hit the sea of {} at {}.", name(body), units::speed(speed))
-        }
-        Crash::Asteroid(speed) => format!("Hit an asteroid at {}.", units::speed(speed)),
-        Crash::Obstacle(kind, speed) => {
-            let thing = match kind {
-                ObstacleKind::Plant => "something that grows here",
-                ObstacleKind::Boulder => "a boulder",
-                ObstacleKind::Landmark => "the wonder",
-            };
-            format!("Hit {thing} at {}.", units::speed(speed))
-        }
-        Crash::Burnt(star) => format!("Burnt up in the star {}.", name(star)),
-        Crash::Crushed(giant) => format!("Crushed in the depths of {}.", name(giant)),
-    };
-    let again = key_line(&hud.bindings.label(&[Action::Confirm]), "fly again");
-    let replay = key_line(&hud.bindings.label(&[Action::Replay]), "see the replay");
-    draw_dialog(hud, "Crashed".fg(DANGER), vec![cause.into(), Line::default(), again, replay]);
 }
 
 /// Draws lines in a box. It is centred on the view if it fits there, and on the window if not.

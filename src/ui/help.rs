@@ -73,7 +73,7 @@ fn right_column(keys: &KeyBindings) -> Vec<Line<'static>> {
         line(&[NextTarget], "next target"),
         line(&[TargetAhead], "target what you face"),
         line(&[Go, Orbit, Land], "go to it, orbit, land"),
-        line(&[Confirm, Cruise], "more autopilot; cruise"),
+        line(&[Confirm, Cruise], "all actions; cruise"),
         line(&[Map], &format!("map; {} zoom", keys.label(&[ZoomIn, ZoomOut]))),
         line(&[WarpUp, WarpDown, Pause], "warp up, down; pause"),
         Line::default(),

@@ -1,14 +1,15 @@
-//! A list with a selected row, drawn as the menu or as the logbook.
+//! A list with a selected row, drawn as the menu, the action list or the logbook.
 
+use glam::UVec2;
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout as Split, Rect};
+use ratatui::layout::{Constraint, Layout as Split, Margin, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Row as TableRow, Table, Widget, Wrap};
 
-use super::Hud;
 use super::dialogs::{BORDER_COLUMNS, BORDER_ROWS, draw_border};
 use super::theme::{ACCENT, DIM, LABEL, TARGET, TEXT};
+use super::{Hud, Layout};
 
 #[derive(Default)]
 pub(crate) struct List {
@@ -23,7 +24,7 @@ pub(crate) struct List {
     pub(crate) selected: usize,
     /// A sentence or two about the selected row.
     pub(crate) detail: String,
-    /// The new name that is being typed for the selected row.
+    /// The search, or the new name for the selected row, that is being typed.
     pub(crate) typing: Option<String>,
 }
 
@@ -57,6 +58,52 @@ impl List {
         self.draw_rows([Constraint::Length(label_width), Constraint::Fill(1)], rows, hud.buffer);
         let lines = vec![Line::default(), self.detail.as_str().fg(LABEL).into()];
         Paragraph::new(lines).wrap(Wrap { trim: true }).render(detail, hud.buffer);
+    }
+
+    /// The action list has the search at its top, and each action's own key beside it.
+    pub(crate) fn draw_as_actions(&self, title: &str, hud: &mut Hud) {
+        const KEY_WIDTH: u16 = 9;
+        let [whole, search, rows, detail] = Self::action_areas(hud.layout);
+        draw_border(hud, title.fg(TEXT), whole);
+        let text = match self.typing.as_deref().unwrap_or_default() {
+            "" => "type to search".fg(DIM),
+            typed => format!("{typed}_").fg(TARGET),
+        };
+        let place = format!("{} of {}", (self.selected + 1).min(self.length), self.length);
+        Line::from(place.fg(LABEL)).right_aligned().render(search, hud.buffer);
+        Line::from_iter(["  ".into(), text]).render(search, hud.buffer);
+        self.draw_rows([Constraint::Fill(1), Constraint::Length(KEY_WIDTH)], rows, hud.buffer);
+        Paragraph::new(self.detail.as_str().fg(LABEL))
+            .wrap(Wrap { trim: true })
+            .render(detail, hud.buffer);
+    }
+
+    /// The index of the row of the action list that is drawn at a screen cell.
+    pub(crate) fn action_at(&self, layout: Layout, cell: UVec2) -> Option<usize> {
+        let [_, _, rows, _] = Self::action_areas(layout);
+        let (cell, height) = (cell.as_u16vec2(), usize::from(rows.height).max(1));
+        let index = self.selected / height * height + usize::from(cell.y.checked_sub(rows.y)?);
+        (rows.contains((cell.x, cell.y).into()) && index < self.length).then_some(index)
+    }
+
+    /// The whole box, and its search, its rows and its detail.
+    fn action_areas(layout: Layout) -> [Rect; 4] {
+        const MAX_SIZE: (u16, u16) = (44, 26);
+        const DETAIL_ROWS: u16 = 2;
+        let within = if layout.view.width < MAX_SIZE.0 {
+            layout.view.union(Rect { y: layout.view.y, ..layout.hint })
+        } else {
+            layout.view
+        };
+        let whole = within.centered(Constraint::Max(MAX_SIZE.0), Constraint::Max(MAX_SIZE.1));
+        let inside = whole.inner(Margin::new(BORDER_COLUMNS / 2, BORDER_ROWS / 2));
+        let [search, rows, detail] = Split::vertical([
+            Constraint::Length(1),
+            Constraint::Fill(1),
+            Constraint::Length(DETAIL_ROWS),
+        ])
+        .areas(inside);
+        [whole, search, rows, detail]
     }
 
     pub(crate) fn draw_as_logbook(&self, hud: &mut Hud) {

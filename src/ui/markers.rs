@@ -1,12 +1,15 @@
-//! The markers over the view: the nose, the direction of travel, the horizon and the target.
+//! The markers over the view: the nose, the direction of travel, the horizon, the target, a planned burn
+//! and the way in to a port.
 
 use glam::{DVec3, IVec2, Vec2, Vec3A};
 
 use super::Readout;
 use super::readout::{Regime, TargetReadout};
-use super::theme::{ACCENT, TARGET, TEXT, marker};
+use super::theme::{ACCENT, PEER, PLAN, TARGET, TEXT, marker};
+use crate::flight::{Status, port_within};
 use crate::raster::{Camera, Mark, Overlay};
 use crate::term::Glyphs;
+use crate::universe::Port;
 
 /// Each marker is given as a line through points of one quarter, which is rotated to make the other
 /// three. The points are in braille dots.
@@ -24,6 +27,8 @@ const FINE_PEN: [Vec2; 1] = [Vec2::ZERO];
 
 /// The direction of travel is not marked below this speed, in m/s.
 const MIN_MARKED_SPEED: f64 = 1.0;
+/// The way in to a port is marked within this distance.
+const PORT_MARKED_M: f64 = 650.0;
 
 /// `camera` must have the overlay's resolution. `pointer` is where the mouse is steering to, in half
 /// heights from the middle of the view.
@@ -61,11 +66,66 @@ pub(crate) fn draw_markers(
             marker(TEXT),
         );
     }
-    if let (Regime::Ground { up, .. }, false) = (readout.regime, readout.flight.assist) {
+    if let (Regime::Ground { up, .. }, true) = (readout.regime, readout.flight.assist.is_off()) {
         horizon(camera, ship.levelled(up).as_quat(), overlay);
     }
-    if let Some(reading) = readout.target {
-        target(camera, reading, pen, overlay);
+    let flight = readout.flight;
+    let port = port_within(
+        PORT_MARKED_M,
+        ship.position,
+        &flight.surroundings(),
+        flight.neighbourhood(),
+        flight.time(),
+    );
+    match (flight.burn(), port.filter(|_| flight.status() == Status::Flying), readout.target) {
+        (Some(burn), ..) => burn_marker(camera, burn.remaining().as_vec3a(), overlay),
+        (_, Some(port), _) if matches!(readout.regime, Regime::Port(_)) => {
+            corridor(camera, &port, ship.position, overlay)
+        }
+        (_, port, reading) => {
+            port.into_iter().for_each(|port| corridor(camera, &port, ship.position, overlay));
+            reading.into_iter().for_each(|reading| target(camera, reading, pen, overlay));
+        }
+    }
+}
+
+/// Draws a diamond where the nose must point for the planned burn, or an arrow if that is out of view.
+fn burn_marker(camera: &Camera, way: Vec3A, overlay: &mut Overlay) {
+    const DIAMONDS: [[[i32; 2]; 2]; 2] = [[[9, 0], [0, 9]], [[10, 0], [0, 10]]];
+    match camera.project_visible(way) {
+        Some(at) => {
+            DIAMONDS.iter().for_each(|side| draw_symmetric(overlay, at, side, marker(PLAN)))
+        }
+        None if way != Vec3A::ZERO => {
+            arrow(camera, camera.world_to_view() * way, marker(PLAN), overlay)
+        }
+        None => {}
+    }
+}
+
+/// Draws squares along the way in to a port, which nest when the ship is on its axis.
+fn corridor(camera: &Camera, port: &Port, ship: DVec3, overlay: &mut Overlay) {
+    /// Each square's distance from the berth and half its side, in metres.
+    const SQUARES: [(f64, f64); 3] = [(20.0, 7.0), (55.0, 9.0), (110.0, 12.0)];
+    let berth = (port.berth - port.outward() * Port::DEPTH_M - ship).as_vec3a();
+    if camera.project_visible(berth).is_none() {
+        return arrow(camera, camera.world_to_view() * berth, marker(PEER), overlay);
+    }
+    for (distance, half_side) in SQUARES {
+        let corners =
+            [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [1.0, 1.0]].map(|[x, y]| {
+                let corner =
+                    port.berth + port.axes * DVec3::new(x * half_side, y * half_side, distance);
+                camera.project_visible((corner - ship).as_vec3a())
+            });
+        for side in corners.windows(2) {
+            if let [Some(from), Some(to)] = *side {
+                // Only the corners are drawn, so that the station shows through.
+                overlay.line(from, to, |_, along| {
+                    ((along - 0.5).abs() > 0.28).then_some(marker(PEER))
+                });
+            }
+        }
     }
 }
 
@@ -95,7 +155,7 @@ fn target(camera: &Camera, reading: TargetReadout, pen: &[Vec2], overlay: &mut O
         Some(at) => pen
             .iter()
             .for_each(|offset| draw_brackets(overlay, at + offset, size / camera.pixel_angle(), 6)),
-        None => arrow(camera, camera.world_to_view() * way, overlay),
+        None => arrow(camera, camera.world_to_view() * way, marker(TARGET), overlay),
     }
 }
 
@@ -107,12 +167,12 @@ pub(super) fn draw_brackets(overlay: &mut Overlay, at: Vec2, radius: f32, gap: i
 }
 
 /// Draws an arrow near the edge of the view, which shows the way to turn.
-fn arrow(camera: &Camera, view: Vec3A, overlay: &mut Overlay) {
+fn arrow(camera: &Camera, view: Vec3A, mark: Mark, overlay: &mut Overlay) {
     const BARB_DOTS: f32 = 3.5;
     let (way, middle) = (view.truncate().normalize_or(Vec2::X), camera.size.as_vec2() / 2.0);
     let tip = middle + way * (middle * 0.84 / way.abs()).min_element();
     for stroke in [way.perp() * 0.6 - way, -way.perp() * 0.6 - way, way * -2.2] {
-        overlay.line(tip, tip + stroke * BARB_DOTS * overlay.scale(), |_, _| Some(marker(TARGET)));
+        overlay.line(tip, tip + stroke * BARB_DOTS * overlay.scale(), |_, _| Some(mark));
     }
 }
 

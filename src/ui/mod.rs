@@ -21,20 +21,18 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use crate::settings::KeyBindings;
 use crate::term::Glyphs;
-pub(crate) use dialogs::{
-    draw_autopilot_list, draw_crash_if_wrecked, draw_invitation, draw_share_code,
-};
+pub(crate) use dialogs::{draw_invitation, draw_share_code};
 pub(crate) use help::{draw_help, draw_replay_help};
 pub(crate) use layout::{Layout, LayoutRules, SMALLEST, ViewShape};
 pub(crate) use list::{List, Row};
-pub(crate) use map::{Map, MapLayout};
+pub(crate) use map::{BurnField, Map, MapLayout, MapPick};
 pub(crate) use markers::draw_markers;
 pub(crate) use panels::draw_panels;
 pub(crate) use peer::Peer;
 pub(crate) use readout::Readout;
 pub(crate) use status_lines::{
-    HeaderFlags, Hint, KeyHint, draw_brake_alarm, draw_caption, draw_header, draw_hint,
-    draw_notices_alone,
+    HeaderFlags, Hint, KeyHint, draw_brake_alarm, draw_caption, draw_crash_cause, draw_header,
+    draw_hint, draw_instruction, draw_notices_alone,
 };
 pub(crate) use theme::{BACKGROUND, basic_color};
 pub(crate) use timeline::Timeline;

@@ -3,8 +3,8 @@
 use glam::DVec3;
 
 use crate::flight::{
-    Conic, ConicOutcome, Flight, HULL_RADIUS, Status, Target, cruise_seconds, is_low,
-    seconds_to_brake,
+    Approach, Conic, ConicOutcome, Encounter, Flight, HULL_RADIUS, Status, Target, cruise_seconds,
+    is_low, seconds_to_brake,
 };
 use crate::sim::{Helm, Simulation, TripStatus};
 use crate::universe::{Body, BodyKind, BodyState};
@@ -25,6 +25,8 @@ pub(crate) struct Readout<'a> {
     pub(super) target: Option<TargetReadout<'a>>,
     /// The time until it is too late to brake, if that is short and nothing will brake for the pilot.
     pub(super) seconds_to_brake: Option<f64>,
+    /// The closest approach to the target, after any planned burn.
+    pub(super) encounter: Option<Encounter>,
 }
 
 /// The kind of flight that the ship is in, which decides the instruments that are shown.
@@ -32,6 +34,7 @@ pub(crate) struct Readout<'a> {
 pub(super) enum Regime<'a> {
     Ground { up: DVec3, depth: Option<f64> },
     Orbit { body: &'a Body, conic: Conic, outcome: ConicOutcome },
+    Port(Approach),
     Open,
 }
 
@@ -69,6 +72,7 @@ impl<'a> Readout<'a> {
             nearest,
             altitude,
             velocity,
+            encounter: sim.encounter(),
             regime: Regime::of(flight, velocity, trip.as_ref()),
             target: sim
                 .target()
@@ -84,8 +88,10 @@ impl<'a> Readout<'a> {
         match (flight.status(), self.regime) {
             (Status::Landed(_), _) if flight.is_underwater() => "on the sea bed",
             (Status::Landed(_), _) => "landed",
+            (Status::Docked(_), _) => "docked",
             (Status::Crashed(..), _) => "crashed",
             _ if flight.is_cruising() => "cruising",
+            (_, Regime::Port(_)) => "at a port",
             _ if flight.is_underwater() => "under the sea",
             _ if self.velocity.length() < STILL_SPEED
                 && flight.thrust_fraction() == DVec3::ZERO =>
@@ -104,13 +110,16 @@ impl<'a> Readout<'a> {
 impl<'a> Regime<'a> {
     fn of(flight: &'a Flight, velocity: DVec3, trip: Option<&TripStatus>) -> Self {
         let here = flight.surroundings();
+        if let Some(port) = &here.port {
+            return Self::Port(Approach::new(flight, port));
+        }
         let Some(state) = here.reference else { return Self::Open };
         let (ship, body) = (&flight.ship, state.body);
         let conic = Conic::new(ship, &state);
         let outcome = conic.outcome(body);
         let is_orbit_irrelevant = flight.is_cruising()
             || velocity.length() < STILL_SPEED
-            || here.belt.is_some_and(|belt| belt.gap_to(ship.position) < 0.0)
+            || here.is_in_a_belt(ship.position)
             || trip.is_some_and(|trip| !trip.ends_in_orbit);
         if is_low(ship, &state) && body.kind != BodyKind::Star && outcome != ConicOutcome::Orbit {
             let depth = Some(-state.height_of(ship.position))

@@ -5,10 +5,12 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::theme::{ACCENT, BACKGROUND, DANGER, LABEL, TARGET, TEXT};
+use super::theme::{ACCENT, BACKGROUND, DANGER, LABEL, PEER, TARGET, TEXT};
 use super::{Hud, Readout};
+use crate::flight::{Assist, Crash, Flight, ObstacleKind, Status};
 use crate::settings::Action;
 use crate::text::units;
+use crate::universe::Address;
 
 /// The states of the game, as opposed to the ship, that the header shows.
 #[derive(Clone, Copy, Default)]
@@ -85,7 +87,8 @@ fn modes(readout: &Readout, flags: HeaderFlags) -> impl Iterator<Item = Span<'st
         flags.is_store_unwritable.then(|| "  not saving".fg(DANGER)),
         flags.is_paused.then(|| "  paused".fg(TARGET)),
         (readout.helm.warp > 1).then(|| format!("  warp {}x", readout.helm.warp).fg(TARGET)),
-        (!readout.flight.assist).then(|| "  assist off".fg(DANGER)),
+        readout.flight.assist.is_off().then(|| "  assist off".fg(DANGER)),
+        (readout.flight.assist == Assist::Sport).then(|| "  sport".fg(TARGET)),
         readout
             .helm
             .velocity_hold
@@ -188,6 +191,25 @@ pub(crate) fn draw_brake_alarm(hud: &mut Hud, readout: &Readout) {
     draw_centred_in_view(hud, text, hud.layout.view.y + hud.layout.view.height / 4);
 }
 
+/// Draws a lesson's instruction across the top of the view.
+pub(crate) fn draw_instruction(hud: &mut Hud, text: &str) {
+    let view = hud.layout.view;
+    let lines = textwrap::wrap(text, usize::from(view.width) - 2);
+    for (line, y) in lines.iter().zip(view.top() + 1..view.bottom()) {
+        draw_centred_in_view(hud, format!(" {line} ").fg(PEER), y);
+    }
+}
+
+/// Says what the ship hit, if it is a wreck.
+pub(crate) fn draw_crash_cause(hud: &mut Hud, flight: &Flight) {
+    let Status::Crashed(crash, _) = flight.status() else { return };
+    let (view, cause) = (hud.layout.view, describe_crash(crash, flight));
+    let lines = textwrap::wrap(&cause, usize::from(view.width) - 2);
+    for (line, y) in lines.iter().rev().zip((view.top()..view.bottom()).rev()) {
+        draw_centred_in_view(hud, format!(" {line} ").fg(DANGER), y);
+    }
+}
+
 fn draw_centred_in_view(hud: &mut Hud, text: Span, y: u16) {
     let row = Rect { y, height: 1, ..hud.layout.view };
     let area = row.centered_horizontally(Constraint::Length(text.width() as u16));
@@ -205,4 +227,30 @@ fn join_those_that_fit(
         }
         line
     })
+}
+
+fn describe_crash(crash: Crash, flight: &Flight) -> String {
+    let name = |address: Address| {
+        flight.neighbourhood().body_state(address, 0.0).map_or("", |state| &state.body.name)
+    };
+    match crash {
+        Crash::Ground(body, speed) => {
+            format!("Hit the ground of {} at {}.", name(body), units::speed(speed))
+        }
+        Crash::Sea(body, speed) => {
+            format!("Hit the sea of {} at {}.", name(body), units::speed(speed))
+        }
+        Crash::Asteroid(speed) => format!("Hit an asteroid at {}.", units::speed(speed)),
+        Crash::Obstacle(kind, speed) => {
+            let thing = match kind {
+                ObstacleKind::Plant => "something that grows here",
+                ObstacleKind::Boulder => "a boulder",
+                ObstacleKind::Landmark => "the wonder",
+                ObstacleKind::Station => "the station",
+            };
+            format!("Hit {thing} at {}.", units::speed(speed))
+        }
+        Crash::Burnt(star) => format!("Burnt up in the star {}.", name(star)),
+        Crash::Crushed(giant) => format!("Crushed in the depths of {}.", name(giant)),
+    }
 }

@@ -15,7 +15,9 @@ pub(super) const RULE: Color = Color::Rgb(58, 60, 66);
 pub(super) const ACCENT: Color = Color::Rgb(95, 215, 215);
 /// The target, in the panel and in the view.
 pub(super) const TARGET: Color = Color::Rgb(255, 190, 95);
-/// Other pilots.
+/// A planned burn, and the path after it.
+pub(super) const PLAN: Color = Color::Rgb(255, 135, 255);
+/// Other pilots, and whatever is as it should be.
 pub(super) const PEER: Color = Color::Rgb(135, 215, 135);
 pub(super) const DANGER: Color = Color::Rgb(255, 95, 95);
 
@@ -28,6 +30,7 @@ pub(crate) fn basic_color(color: Color) -> u8 {
         DANGER => 9,
         PEER => 10,
         TARGET => 11,
+        PLAN => 13,
         ACCENT => 14,
         _ => 15,
     }

@@ -70,6 +70,15 @@ impl Address {
         Self { sector, planet, moon: 0 }
     }
 
+    /// The planet of a moon, or the star of a planet.
+    pub(crate) fn parent(self) -> Option<Self> {
+        match (self.planet, self.moon) {
+            (0, _) => None,
+            (_, 0) => Some(Self::star(self.sector)),
+            _ => Some(Self { moon: 0, ..self }),
+        }
+    }
+
     pub(crate) fn is_moon(self) -> bool {
         self.moon != 0
     }

@@ -7,39 +7,10 @@
 use std::f32::consts::{PI, TAU};
 use std::sync::LazyLock;
 
-use glam::{IVec3, Mat3A, Vec2, Vec3A};
+use glam::{DQuat, DVec3, IVec3, Mat3A, Vec3A};
 
+use super::pieces::{Parts, Piece, Substance, block, circle, solids_of, sphere, swept_tube};
 use super::{CellHash, Landmark, Solid, WonderKind};
-
-pub(crate) enum Piece {
-    /// A tube with so many sides, through joints that are each a centre and a radius.
-    Tube {
-        sides: u16,
-        joints: Vec<(Vec3A, f32)>,
-    },
-    Block {
-        centre: Vec3A,
-        half_size: Vec3A,
-        axes: Mat3A,
-    },
-    Ellipsoid {
-        centre: Vec3A,
-        radii: Vec3A,
-    },
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Substance {
-    Obsidian,
-    Sandstone,
-    Bark,
-    Blossom,
-    RustyMetal,
-    /// A light of this colour, written `0xRRGGBB`. Lights are too slight to be solid.
-    Lamp(u32),
-}
-
-type Parts = Vec<(Substance, Vec<Piece>)>;
 
 pub(crate) fn landmark_pieces(kind: WonderKind) -> Parts {
     let mut hash = CellHash::new(0, IVec3::ZERO);
@@ -59,46 +30,10 @@ impl Landmark {
     /// In the landmark's own axes, and in units of its size.
     pub(crate) fn solids(&self) -> &'static [Solid] {
         static SOLIDS: LazyLock<Vec<Vec<Solid>>> = LazyLock::new(|| {
-            let solids_of = |&kind: &WonderKind| {
-                let parts = landmark_pieces(kind)
-                    .into_iter()
-                    .filter(|(substance, _)| !matches!(substance, Substance::Lamp(_)));
-                parts.flat_map(|(_, pieces)| pieces).flat_map(|piece| piece.solids()).collect()
-            };
+            let solids_of = |&kind: &WonderKind| solids_of(&landmark_pieces(kind));
             <WonderKind as strum::VariantArray>::VARIANTS.iter().map(solids_of).collect()
         });
         &SOLIDS[self.kind as usize]
-    }
-}
-
-impl Piece {
-    fn solids(&self) -> Vec<Solid> {
-        match *self {
-            Self::Tube { ref joints, .. } => (joints
-                .windows(2)
-                .filter(|pair| pair[0].0 != pair[1].0))
-            .map(|pair| Solid::Rod { ends: [pair[0].0, pair[1].0], radii: [pair[0].1, pair[1].1] })
-            .collect(),
-            Self::Block { centre, half_size, axes } => {
-                vec![Solid::Block { centre, half_size, axes }]
-            }
-            Self::Ellipsoid { centre, radii } => vec![Solid::Ellipsoid { centre, radii }],
-        }
-    }
-
-    /// The piece turned about the origin, and then moved. An ellipsoid keeps its own axes.
-    fn placed(self, turn: Mat3A, shift: Vec3A) -> Self {
-        let place = |point: Vec3A| turn * point + shift;
-        match self {
-            Self::Tube { sides, joints } => Self::Tube {
-                sides,
-                joints: joints.into_iter().map(|(point, radius)| (place(point), radius)).collect(),
-            },
-            Self::Block { centre, half_size, axes } => {
-                Self::Block { centre: place(centre), half_size, axes: turn * axes }
-            }
-            Self::Ellipsoid { centre, radii } => Self::Ellipsoid { centre: place(centre), radii },
-        }
     }
 }
 
@@ -181,6 +116,19 @@ fn great_tree(hash: &mut CellHash) -> Parts {
     vec![(Substance::Bark, wood), (Substance::Blossom, crown), (Substance::Lamp(LANTERN), lanterns)]
 }
 
+const DERELICT_BOW: f32 = 0.68;
+const DERELICT_KEEL_HEIGHT: f32 = 0.45;
+
+fn derelict_tilt() -> DQuat {
+    DQuat::from_rotation_z(0.3) * DQuat::from_rotation_y(-0.95)
+}
+
+/// The tip of the derelict's bow, and axes whose Z leads straight out from it.
+pub(super) fn derelict_bow() -> (DVec3, DQuat) {
+    let tip = derelict_tilt() * DVec3::Z * f64::from(DERELICT_BOW);
+    (tip + DVec3::Y * f64::from(DERELICT_KEEL_HEIGHT), derelict_tilt())
+}
+
 /// A long ship with a broken wheel, whose beacons and a few windows still burn. It is built along
 /// Z.
 fn derelict(hash: &mut CellHash) -> Parts {
@@ -198,7 +146,7 @@ fn derelict(hash: &mut CellHash) -> Parts {
         (0.22, 0.04),
         (0.28, 0.11),
         (0.5, 0.1),
-        (0.68, 0.0),
+        (DERELICT_BOW, 0.0),
     ];
     let mut hull = vec![Piece::Tube {
         sides: 8,
@@ -218,41 +166,20 @@ fn derelict(hash: &mut CellHash) -> Parts {
         let shard = circle(0.5) * WHEEL_RADIUS * 1.2 + hash.offset() * 0.16;
         Piece::Tube { sides: 3, joints: vec![(shard, 0.02), (shard + hash.offset() * 0.07, 0.004)] }
     }));
-    let beacons = [rim(0.0), rim(1.0), Vec3A::Z * 0.68, Vec3A::new(0.0, 0.38, -0.5)]
-        .map(|at| sphere(at, 0.022));
+    let beacons = [rim(0.0), rim(1.0), Vec3A::new(0.0, 0.38, -0.5)].map(|at| sphere(at, 0.022));
     let windows =
         [0.31, 0.37, 0.46].map(|along| block(Vec3A::Z * along, Vec3A::new(0.112, 0.012, 0.014)));
 
-    let tilt = Mat3A::from_rotation_z(0.3) * Mat3A::from_rotation_y(-0.95);
+    let tilt = Mat3A::from_quat(derelict_tilt().as_quat());
     let tilted = |pieces: Vec<Piece>| {
-        pieces.into_iter().map(|piece| piece.placed(tilt, Vec3A::Y * 0.45)).collect()
+        pieces
+            .into_iter()
+            .map(|piece| piece.placed(tilt, Vec3A::Y * DERELICT_KEEL_HEIGHT))
+            .collect()
     };
     vec![
         (Substance::RustyMetal, tilted(hull)),
         (Substance::Lamp(BEACON), tilted(beacons.into())),
         (Substance::Lamp(WINDOW), tilted(windows.into())),
     ]
-}
-
-/// A tube with closed ends, along a path that gives a point and a radius for each `t` in `0..=1`.
-fn swept_tube(steps: u8, path: impl Fn(f32) -> (Vec3A, f32)) -> Piece {
-    let cap = |t: f32| (path(t).0, 0.0);
-    let joints = (0..=steps).map(|step| path(f32::from(step) / f32::from(steps)));
-    Piece::Tube {
-        sides: 7,
-        joints: [cap(0.0)].into_iter().chain(joints).chain([cap(1.0)]).collect(),
-    }
-}
-
-fn block(centre: Vec3A, half_size: Vec3A) -> Piece {
-    Piece::Block { centre, half_size, axes: Mat3A::IDENTITY }
-}
-
-fn sphere(centre: Vec3A, radius: f32) -> Piece {
-    Piece::Ellipsoid { centre, radii: Vec3A::splat(radius) }
-}
-
-/// A point on the unit circle in the XY plane.
-fn circle(angle: f32) -> Vec3A {
-    Vec2::from_angle(angle).extend(0.0).into()
 }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::orbit::Kinematics;
-use super::{Address, BeltState, Body, BodyState, Landmark, Sector, System, Universe, Wonder};
+use super::{
+    Address, BeltState, Body, BodyState, Landmark, Sector, StationState, System, Universe, Wonder,
+};
 
 /// Everything that can pull, stop or light a ship in one sector. Positions are in metres from that
 /// sector's corner. Cloning is cheap, because the systems are shared.
@@ -126,6 +128,27 @@ impl Neighbourhood {
             }
             _ => None,
         }
+    }
+
+    /// Locates the station of a planet, if it has one.
+    pub(crate) fn station_state(&self, planet: Address, time: f64) -> Option<StationState<'_>> {
+        let station = self.system_in(planet.sector)?.system.station(planet)?;
+        Some(station.state(&self.body_state(planet, time)?, time))
+    }
+
+    /// Locates the station of `world`, if its centre is within `range_m` of `point`. This is quick when it is not.
+    pub(crate) fn station_within(
+        &self,
+        range_m: f64,
+        point: DVec3,
+        world: &BodyState,
+        time: f64,
+    ) -> Option<StationState<'_>> {
+        let address = world.body.address;
+        let station = self.system_in(address.sector)?.system.station(address)?;
+        let is_near = station.orbit.least_gap(world.position.distance(point)) < range_m
+            && (world.position + station.orbit.at(time).position).distance(point) < range_m;
+        is_near.then(|| station.state(world, time))
     }
 
     /// The radius in metres of a sphere around `point` that is sure to hold no body.

@@ -48,6 +48,7 @@ pub(crate) enum RandomStream {
     Weather = 23,
     Vents = 24,
     DeepSky = 25,
+    Station = 26,
 }
 
 impl Rng {

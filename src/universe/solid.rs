@@ -2,7 +2,7 @@
 
 use glam::{Mat3A, Vec3A};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Solid {
     /// A segment with rounded ends, whose radius changes evenly from one end to the other.
     Rod {

@@ -9,7 +9,8 @@ use super::orbit::{MAX_ECCENTRICITY, Orbit};
 use super::orbit_slots::{MAX_INCLINATION, MAX_TILT, OrbitSlot, ecliptic};
 use super::system_overlap::clear_slots;
 use super::{
-    Address, Belt, Body, BodyKind, RandomStream, Rng, SECTOR_SIZE, Sector, Star, Universe, Wonder,
+    Address, Belt, Body, BodyKind, RandomStream, Rng, SECTOR_SIZE, Sector, Star, Station, Universe,
+    Wonder,
 };
 
 /// The distance from a star at which its gravity has faded to zero. Every planet lies where the
@@ -50,12 +51,19 @@ pub(crate) struct System {
     pub(crate) bodies: Vec<Body>,
     pub(crate) belt: Option<Belt>,
     pub(crate) wonder: Option<Wonder>,
+    pub(crate) stations: Vec<Station>,
 }
 
 impl System {
     pub(super) fn generate(universe: &Universe, sector: Sector) -> Self {
-        let mut system =
-            Self { sector, centre: DVec3::ZERO, bodies: Vec::new(), belt: None, wonder: None };
+        let mut system = Self {
+            sector,
+            centre: DVec3::ZERO,
+            bodies: Vec::new(),
+            belt: None,
+            wonder: None,
+            stations: Vec::new(),
+        };
         match universe.star(sector) {
             Some(star) => system.add_star(universe, star),
             None => system.maybe_add_starless_world(universe),
@@ -69,6 +77,11 @@ impl System {
 
     pub(crate) fn body(&self, address: Address) -> Option<&Body> {
         self.bodies.iter().find(|body| body.address == address)
+    }
+
+    /// The station that orbits a planet.
+    pub(crate) fn station(&self, planet: Address) -> Option<&Station> {
+        self.stations.iter().find(|station| station.world == planet)
     }
 
     fn add_star(&mut self, universe: &Universe, star: Star) {
@@ -110,6 +123,7 @@ impl System {
         planet.reach = planet.hill_radius(star_mu, orbit.periapsis()).min(spare_width);
         planet.orbit = Some(orbit);
         let moons = generate_moons(universe, &planet, slot.plane, insolation);
+        self.stations.extend(Station::generate(universe, &planet));
         self.bodies.push(planet);
         self.bodies.extend(moons);
     }

@@ -196,3 +196,28 @@ fn each_wonder_is_rare_and_the_fast_lookup_misses_none() {
         assert!((60..1500).contains(&(stars / count)), "{kind:?}: {count} among {stars} stars");
     }
 }
+
+#[test]
+fn stations_vary_and_each_fits_its_bound_and_leaves_its_berth_free() {
+    let (universe, mut designs) = (Arc::new(Universe::new(7)), Vec::new());
+    for sector in Sector::ORIGIN.cube(2) {
+        let alone = Neighbourhood::single_sector(Arc::clone(&universe), sector);
+        for station in alone.systems().iter().flat_map(|placed| &placed.system.stations) {
+            let state = alone.station_state(station.world, 33.0).unwrap();
+            let gap = |point| state.gaps_to(point).map(|gap| gap.distance).fold(f32::MAX, f32::min);
+            let mut rng = Rng::from_seed(1);
+            assert!(
+                (0..400).all(|_| gap(state.position + rng.direction() * Station::BOUND_M) > 0.0)
+            );
+            let port = state.port();
+            assert!(
+                (0..50).all(|step| gap(port.berth + port.outward() * 4.0 * f64::from(step)) > 5.0)
+            );
+            designs.push(<&str>::from(station.shape().design));
+        }
+    }
+    assert!(
+        ["wheel", "drum", "truss"].iter().all(|design| designs.contains(design)),
+        "{designs:?}"
+    );
+}

@@ -40,6 +40,7 @@ pub(super) struct ArrivalSide {
 
 impl ArrivalSide {
     pub(super) const MORNING: Self = Self { before_noon: 0.6, tolerance: 0.45 };
+    pub(super) const ANY: Self = Self { before_noon: 0.0, tolerance: std::f64::consts::PI };
     /// The descent to an orbit from this side ends with dawn just ahead.
     pub(super) const MIDNIGHT: Self = Self { before_noon: 3.5, tolerance: 0.1 };
 }
@@ -236,7 +237,7 @@ fn spiral(up: DVec3, descent: f64, arrival_side: DVec3, tolerance: f64) -> DVec3
 }
 
 /// Cruises along a course, avoiding obstacles. Below the peaks, the ship climbs first.
-fn cruise_along(
+pub(super) fn cruise_along(
     course: DVec3,
     context: &LegContext,
     goal: &Target,

@@ -111,7 +111,18 @@ impl<'a> LegContext<'a> {
         (!is_done).then(|| self.thrust(rest, (forward, roof), Activity::Stopping))
     }
 
-    fn turning(&self, forward: DVec3, roof: DVec3) -> Controls {
+    /// Faces the planned burn, and makes it when its time comes. Returns `None` once there is no burn.
+    pub(super) fn burn(&self) -> Option<LegCommand> {
+        let burn = self.flight.burn().filter(|burn| burn.remaining() != DVec3::ZERO)?;
+        let turning = self.turning(burn.remaining(), DVec3::ZERO);
+        let (thrust, activity) = match self.flight.time() < burn.start() {
+            true => (DVec3::ZERO, Activity::AwaitingBurn),
+            false => (burn.thrust(self.ship, 1.0), Activity::Burning),
+        };
+        Some(LegCommand { controls: turning.accelerating(thrust), cruise: false, activity })
+    }
+
+    pub(super) fn turning(&self, forward: DVec3, roof: DVec3) -> Controls {
         let turn = servo::turn_input_for(forward, roof, self.ship);
         Controls { turn, direct_turn: true, ..Controls::IDLE }
     }

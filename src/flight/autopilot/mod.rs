@@ -3,6 +3,7 @@
 //! cruise switch.
 
 mod cruise_legs;
+mod docking_legs;
 mod landing_sights;
 mod leg_context;
 mod obstacle_avoidance;
@@ -16,6 +17,8 @@ use std::collections::VecDeque;
 use super::{Controls, Flight, Status, Target};
 use crate::universe::Address;
 use cruise_legs::ArrivalSide;
+pub(crate) use docking_legs::HOLDING_POINT_M;
+use glam::DVec3;
 use leg_context::{LegCommand, LegContext};
 pub(crate) use plan::{AutopilotRefusal, Task};
 use site_selection::SitePurpose;
@@ -62,6 +65,15 @@ enum Leg {
     CruiseToSpot,
     /// Stands still, and turns to face the view.
     Park,
+    /// Backs out of a port, and clear of what it belongs to.
+    LeavePort,
+    /// Cruises to a point above the goal's station.
+    Rendezvous,
+    /// Flies on thrusters to a point in the axes of the goal's port, and faces the port.
+    HoldOffPort(DVec3),
+    Dock,
+    /// Coasts to the planned burn, and makes it.
+    Burn,
 }
 
 /// What the autopilot is doing at the moment.
@@ -82,6 +94,11 @@ enum Activity {
     TouchingDown,
     Skimming,
     Stopping,
+    Undocking,
+    Closing,
+    Docking,
+    AwaitingBurn,
+    Burning,
 }
 
 pub(crate) enum AutopilotProgress {
@@ -93,6 +110,9 @@ pub(crate) enum AutopilotProgress {
 impl Autopilot {
     /// Sets the cruise switch, and returns the controls for the next tick.
     pub(crate) fn fly(&mut self, flight: &mut Flight) -> AutopilotProgress {
+        if self.legs.front() == Some(&Leg::LeavePort) {
+            flight.undock();
+        }
         let command = match flight.status() {
             Status::Crashed(..) => Err(AutopilotProgress::GaveUp("the ship crashed")),
             _ if flight.time() > self.deadline => {
@@ -133,6 +153,11 @@ impl Autopilot {
                 Leg::Touchdown => thruster_legs::touch_down(&context, goal),
                 Leg::Skim(skim) => skim.fly(&context, goal),
                 Leg::Park => context.park(goal),
+                Leg::LeavePort => docking_legs::leave_port(&context),
+                Leg::Rendezvous => docking_legs::rendezvous(&context, goal),
+                Leg::HoldOffPort(offset) => docking_legs::hold_off(&context, goal, *offset),
+                Leg::Dock => docking_legs::dock(&context, goal),
+                Leg::Burn => context.burn(),
                 Leg::ChooseSite(purpose) => {
                     self.goal = site_selection::on_the_ground(*purpose, goal, flight)
                         .unwrap_or(goal.clone());
@@ -166,7 +191,8 @@ impl Autopilot {
 
     /// Says in a few words what the autopilot is doing.
     pub(crate) fn describe(&self, flight: &Flight) -> String {
-        let name = self.goal.world().map_or(self.goal.name(), |body| &body.name);
+        let world = self.goal.world().filter(|_| self.goal.as_station().is_none());
+        let name = world.map_or(self.goal.name(), |body| &body.name);
         match self.activity {
             Activity::Braking => "shedding speed".into(),
             Activity::Dodging => "too fast to stop, swerving".into(),
@@ -189,6 +215,11 @@ impl Autopilot {
             Activity::TouchingDown => "touching down".into(),
             Activity::Skimming => format!("skimming {name}"),
             Activity::Stopping => "stopping".into(),
+            Activity::Undocking => "backing away".into(),
+            Activity::Closing => format!("closing on {}", self.goal.name()),
+            Activity::Docking => "docking".into(),
+            Activity::AwaitingBurn => "coasting to the burn".into(),
+            Activity::Burning => "burning".into(),
         }
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cruise_legs::ArrivalSide;
 use super::site_selection::{self, SitePurpose};
-use super::{Activity, Autopilot, AutopilotProgress, Leg, Skim, cruise_legs};
+use super::{Activity, Autopilot, AutopilotProgress, HOLDING_POINT_M, Leg, Skim, cruise_legs};
 use crate::flight::cruise_drive::arrival_height;
 use crate::flight::time_to_danger::min_hover_distance;
 use crate::flight::{Flight, Status, TICKS_PER_SECOND, Target, is_low};
@@ -32,6 +32,9 @@ pub(crate) enum Task {
     Reef,
     Sunrise,
     Asteroid,
+    Dock,
+    /// Makes the planned burn.
+    Burn,
 }
 
 impl Task {
@@ -62,6 +65,10 @@ pub(crate) enum AutopilotRefusal {
     NoBelt,
     #[error("too fast and too low; climb or slow down first")]
     TooFastAndLow,
+    #[error("{0} has no docking port")]
+    NoPort(String),
+    #[error("no burn is planned")]
+    NoBurn,
 }
 
 impl Autopilot {
@@ -76,6 +83,7 @@ impl Autopilot {
         let goal = match task {
             Task::Asteroid => site_selection::beside_an_asteroid(target, flight)
                 .ok_or(AutopilotRefusal::NoBelt)?,
+            Task::Burn => Target::mark("the burn", flight),
             _ => target.ok_or(AutopilotRefusal::NoTarget)?.clone(),
         };
         let sectors = goal.range(flight) / SECTOR_SIZE;
@@ -83,17 +91,25 @@ impl Autopilot {
             return Err(AutopilotRefusal::TooFar(goal.name().into()));
         }
         let legs = plan_legs(task, &goal, flight)?;
-        let skim_seconds = if let Task::Skim(seconds) = task { seconds } else { 0.0 };
+        let opening: &[Leg] = match legs.first() {
+            Some(Leg::Burn | Leg::Dock | Leg::HoldOffPort(_)) => &[],
+            _ => &[Leg::LeavePort, Leg::ShedSpeed],
+        };
+        let waiting_seconds = match (task, flight.burn()) {
+            (Task::Skim(seconds), _) => seconds,
+            (Task::Burn, Some(burn)) => burn.time() - flight.time(),
+            _ => 0.0,
+        };
         Ok(Self {
             task,
-            ends_still: matches!(legs.last(), Some(Leg::Park | Leg::Skim(_))),
-            legs: [Leg::ShedSpeed].into_iter().chain(legs).collect(),
+            ends_still: matches!(legs.last(), Some(Leg::Park | Leg::Skim(_) | Leg::HoldOffPort(_))),
+            legs: opening.iter().copied().chain(legs).collect(),
             activity: Activity::Turning,
             activity_since: f64::MIN,
             deadline: flight.time()
                 + BASE_TIME_LIMIT_S
                 + TIME_LIMIT_PER_SECTOR_S * sectors
-                + skim_seconds,
+                + waiting_seconds,
             goal,
         })
     }
@@ -123,6 +139,20 @@ impl Autopilot {
 }
 
 fn plan_legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, AutopilotRefusal> {
+    match task {
+        Task::Burn => {
+            return flight.burn().map(|_| vec![Leg::Burn]).ok_or(AutopilotRefusal::NoBurn);
+        }
+        Task::Dock => return legs_to_a_port(Leg::Dock, goal, flight),
+        Task::Go if goal.moves_with_a_station() => {
+            let spot = goal
+                .port(flight)
+                .filter(|_| goal.as_station().is_none())
+                .map(|port| port.to_local(goal.pose(flight).position));
+            return legs_to_a_port(Leg::HoldOffPort(spot.unwrap_or(HOLDING_POINT_M)), goal, flight);
+        }
+        _ => {}
+    }
     let Some(state) = goal.body_state(flight) else {
         return match task {
             Task::Go | Task::Asteroid => Ok(vec![Leg::CruiseToSpot, Leg::Park]),
@@ -141,7 +171,7 @@ fn plan_legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Aut
         require_ground(body)?;
     }
     Ok(match task {
-        Task::Go | Task::Asteroid => legs_to_go_to(goal, &state, flight)?,
+        Task::Go | Task::Asteroid | Task::Dock | Task::Burn => legs_to_go_to(goal, &state, flight)?,
         Task::Orbit => {
             vec![
                 Leg::Approach(cruise_legs::insertion_distance(body), ArrivalSide::MORNING),
@@ -202,6 +232,22 @@ fn legs_to_go_to(
             vec![Leg::CircleToSpot, Leg::Glide(STOP_TOLERANCE_M), Leg::Park]
         }
         None => vec![Leg::CruiseToSpot, Leg::Park],
+    })
+}
+
+/// Plans the legs that bring the ship near the goal's port, followed by `last`.
+fn legs_to_a_port(last: Leg, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, AutopilotRefusal> {
+    const NEAR_M: f64 = 600.0;
+    let port = goal.port(flight).ok_or_else(|| AutopilotRefusal::NoPort(goal.name().into()))?;
+    let is_near = port.berth.distance(flight.ship.position) < NEAR_M;
+    Ok(match goal.body_state(flight) {
+        _ if flight.surroundings().port.is_some_and(|here| here.id == port.id) => vec![last],
+        Some(world) => {
+            let outside = world.position.distance(port.berth) + world.body.radius;
+            vec![Leg::Approach(outside, ArrivalSide::ANY), Leg::Rendezvous, last]
+        }
+        None if is_near => vec![last],
+        None => vec![Leg::CruiseToSpot, last],
     })
 }
 

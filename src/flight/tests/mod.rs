@@ -3,6 +3,7 @@
 
 mod obstacles;
 mod prediction;
+mod sport;
 
 use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
@@ -54,7 +55,7 @@ pub(super) fn launch(body: &Body, position: DVec3, velocity: DVec3) -> Flight {
     let state = neighbourhood.body_state(body.address, 0.0).unwrap();
     let attitude = facing(velocity.normalize_or(DVec3::X), position);
     let ship = Ship::new(state.position + position, state.velocity + velocity, attitude);
-    Flight { assist: false, ..Flight::new(neighbourhood, ship) }
+    Flight { assist: Assist::Off, ..Flight::new(neighbourhood, ship) }
 }
 
 /// An unassisted ship `height` metres above the ground in the direction `up`, at rest relative to
@@ -114,7 +115,7 @@ fn an_eccentric_orbit_follows_the_analytic_ellipse() {
 
 /// The largest fraction by which the radius of a low orbit changes in 100 turns.
 fn orbit_radius_error(body: &Body) -> f64 {
-    let mut flight = Flight { assist: true, ..in_low_orbit(body) };
+    let mut flight = Flight { assist: Assist::On, ..in_low_orbit(body) };
     let period = TAU * (body.low_orbit().powi(3) / body.mu).sqrt();
     let sample = |_| {
         assert_eq!(run(&mut flight, IDLE, period / 20.0), None, "{}", body.address);
@@ -196,8 +197,10 @@ fn flight_is_the_same_far_away_and_where_coordinates_wrap() {
         };
         let start = { sectors }.find(empty).unwrap();
         let ship = Ship::new(DVec3::splat(SECTOR_SIZE - 50.0), DVec3::X * 9.0, DQuat::IDENTITY);
-        let mut flight =
-            Flight { assist: false, ..Flight::new(Neighbourhood::new(universe, start), ship) };
+        let mut flight = Flight {
+            assist: Assist::Off,
+            ..Flight::new(Neighbourhood::new(universe, start), ship)
+        };
         run(&mut flight, Controls { turn: DVec3::X * 0.1, ..FORWARD }, 10.0);
         (flight.sector().0.wrapping_sub(start.0), flight.ship)
     };
@@ -226,7 +229,7 @@ fn a_ship_set_down_on_its_roof_rests_turns_with_the_world_and_lifts_off() {
         assert_eq!(run(&mut flight, IDLE, 300.0), None);
         assert!(spot(&flight).distance(landed) < 1e-6);
 
-        flight.assist = true;
+        flight.assist = Assist::On;
         run(&mut flight, IDLE, 5.0);
         assert_eq!(run(&mut flight, Controls { thrust: DVec3::Y, ..IDLE }, 5.0), None);
         assert!(altitude(&flight) > 20.0, "{kind:?}");
@@ -272,7 +275,8 @@ fn a_planet_stops_a_ship_that_starts_the_tick_outside_its_whole_system() {
 fn cruise_leaves_the_ship_to_the_thrusters_when_low_or_idle() {
     let mut rng = Rng::from_seed(8);
     for body in first_bodies(20, Body::is_solid) {
-        let mut flight = Flight { assist: true, ..above_ground(&body, rng.direction(), 20.0) };
+        let mut flight =
+            Flight { assist: Assist::On, ..above_ground(&body, rng.direction(), 20.0) };
         flight.set_cruise(true);
         assert!(
             !matches!(run(&mut flight, FORWARD, 30.0), Some(FlightEvent::Crashed(_))),
@@ -305,7 +309,7 @@ fn the_ship_is_never_under_the_ground_however_it_meets_a_slope() {
 fn with_assist_any_dive_at_full_throttle_ends_in_a_landing() {
     let mut rng = Rng::from_seed(4);
     for body in first_bodies(60, Body::is_solid) {
-        let mut flight = Flight { assist: true, ..in_low_orbit(&body) };
+        let mut flight = Flight { assist: Assist::On, ..in_low_orbit(&body) };
         let down = -offset(&flight, &body).normalize();
         flight.ship.attitude = facing(down + rng.direction() * 0.45, rng.direction());
         let event = run(&mut flight, FORWARD, 200.0);
@@ -319,7 +323,8 @@ fn with_assist_any_dive_at_full_throttle_ends_in_a_landing() {
 fn with_assist_level_flight_clears_the_mountains_and_letting_go_hovers() {
     let mut rng = Rng::from_seed(5);
     for body in first_bodies(40, Body::is_solid) {
-        let mut flight = Flight { assist: true, ..above_ground(&body, rng.direction(), 20.0) };
+        let mut flight =
+            Flight { assist: Assist::On, ..above_ground(&body, rng.direction(), 20.0) };
         assert_eq!(run(&mut flight, FORWARD, 90.0), None, "{} {:?}", body.address, body.kind);
         assert_eq!(run(&mut flight, IDLE, 10.0), None, "{} {:?}", body.address, body.kind);
         let height = altitude(&flight);
@@ -413,7 +418,7 @@ fn asteroids_are_solid() {
             + belt.rotation * (asteroid.centre + DVec3::Y * f64::from(asteroid.radius + 3.0));
         let velocity = belt.velocity_at(position) + belt.rotation * DVec3::NEG_Y * speed;
         let ship = Ship::new(position, velocity, DQuat::IDENTITY);
-        let mut flight = Flight { assist: false, ..Flight::new(neighbourhood.clone(), ship) };
+        let mut flight = Flight { assist: Assist::Off, ..Flight::new(neighbourhood.clone(), ship) };
         let event = run(&mut flight, IDLE, f64::from(asteroid.radius) / 3.0);
         assert_eq!(matches!(event, Some(FlightEvent::Crashed(Crash::Asteroid(_)))), wrecks);
         let now = flight.surroundings().belt.unwrap().to_local(flight.ship.position);

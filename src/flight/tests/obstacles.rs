@@ -61,7 +61,7 @@ fn the_arch_can_be_flown_through_but_its_leg_cannot() {
                 DVec3::new(x, 0.4, 0.5),
                 DVec3::NEG_Z * if is_assisted { 0.0 } else { 200.0 },
             );
-            flight.assist = is_assisted;
+            flight.assist = if is_assisted { Assist::On } else { Assist::Off };
             let event = if is_assisted {
                 run(&mut flight, FORWARD, 20.0)
             } else {
@@ -135,7 +135,7 @@ fn a_save_or_a_share_code_from_inside_something_opens_beside_it_unharmed() {
                 clearance(&opened) > 0.0
                     && opened.ship.position.distance(flight.ship.position) < 40.0
             );
-            opened.assist = true;
+            opened.assist = Assist::On;
             run(&mut opened, IDLE, 5.0);
             assert!(!matches!(opened.status(), Status::Crashed(..)));
         }
@@ -146,7 +146,7 @@ fn a_save_or_a_share_code_from_inside_something_opens_beside_it_unharmed() {
 fn assist_takes_a_ship_out_of_a_forest_at_full_throttle_and_down_into_one() {
     for mut flight in inside_trees() {
         flight.relocate(flight.ship);
-        flight.assist = true;
+        flight.assist = Assist::On;
         assert_eq!(run(&mut flight, FORWARD, 20.0), None);
         flight.ship.attitude *= DQuat::from_rotation_x(-0.7);
         assert!(!matches!(run(&mut flight, FORWARD, 60.0), Some(FlightEvent::Crashed(_))));

@@ -11,6 +11,7 @@ use crate::cameras::{CameraKind, CameraRig};
 use crate::flight::TICKS_PER_SECOND;
 use crate::game::held_keys::Axis;
 use crate::game::mode::Dialog;
+use crate::game::rewind::History;
 use crate::game::{Game, HostRequest, Window};
 use crate::logbook::{DiscoveryDetector, Logbook};
 use crate::settings::{Action, HudMode, Settings};
@@ -227,7 +228,7 @@ impl Game {
                 SimCommand::Stop(Some(VelocityHold::Brake))
             });
         }
-        self.discoveries = DiscoveryDetector::default();
+        (self.discoveries, self.history) = (DiscoveryDetector::default(), History::default());
         self.messages.set_caption("");
         self.manual_input.release_all();
         self.camera = CameraRig::new(
@@ -260,6 +261,7 @@ impl Game {
     /// Puts the ship and the helm back as they were, in the same universe.
     pub(in crate::game) fn restore_flight(&mut self, saved: &SavedFlight) {
         let max_warp = self.sim.helm().max_warp;
+        self.history = History::default();
         self.sim = saved.restore(Arc::clone(self.flight().neighbourhood().universe()));
         self.sim.apply(SimCommand::SetMaxWarp(max_warp));
         self.manual_input.release_all();

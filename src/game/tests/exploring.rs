@@ -167,6 +167,8 @@ fn a_saved_flight_carries_on_bit_for_bit() {
         };
         let mut copy = Game::resume(options, SETTINGS, game.window()).unwrap();
         let [ours, theirs] = [&mut game, &mut copy].map(|game| {
+            // A save has no past to rewind to.
+            game.history = History::default();
             game.wait(10.0);
             SavedFlight::new(&game.sim, game.camera.kind() == CameraKind::Chase)
         });

@@ -6,6 +6,7 @@ mod feats;
 mod fuzz;
 mod instruments;
 mod keyboards;
+mod lessons;
 mod picture;
 mod piloting;
 mod replay;
@@ -14,6 +15,7 @@ mod script_playback;
 mod settings;
 mod slow_link;
 mod soak;
+mod stakes;
 
 use std::time::Duration;
 
@@ -21,7 +23,7 @@ use clap::ValueEnum;
 use ratatui::layout::Size;
 
 use super::*;
-use crate::flight::{Status, TICKS_PER_SECOND};
+use crate::flight::{Assist, Status, TICKS_PER_SECOND};
 use crate::places::{Scenery, ShareCode};
 use crate::script::TOUR;
 use crate::settings::{Resolution, SettingsFile};
@@ -202,18 +204,6 @@ fn full_throttle_straight_at_the_mountains_clears_them() {
         game.wait(45.0);
         assert_eq!(game.flight().status(), Status::Flying, "seed {seed}");
     }
-}
-
-#[test]
-fn a_crash_says_why_and_enter_starts_again_safely_nearby() {
-    let mut game = game_at("surface:desert", 42);
-    let world = game.flight().nearest().unwrap().body.address;
-    game.tap(Key::Char('z'));
-    game.wait_for("Hit the ground of", 30);
-    game.tap(Key::Enter);
-    game.wait(600.0);
-    assert!(game.text().contains("hovering") && game.flight().assist);
-    assert_eq!(game.flight().nearest().unwrap().body.address, world);
 }
 
 #[test]

@@ -8,11 +8,11 @@ use crate::term::MouseAction;
 use crate::universe::{Address, Body};
 
 impl Game {
-    fn keys(&mut self, keys: &str) {
+    pub(super) fn keys(&mut self, keys: &str) {
         keys.chars().for_each(|key| self.tap(Key::Char(key)));
     }
 
-    fn conic(&self) -> Conic {
+    pub(super) fn conic(&self) -> Conic {
         Conic::new(&self.flight().ship, &self.flight().surroundings().reference.unwrap())
     }
 
@@ -20,12 +20,12 @@ impl Game {
         self.sim.helm().target.as_ref().and_then(Target::as_body).unwrap().address
     }
 
-    fn speed(&self) -> f64 {
+    pub(super) fn speed(&self) -> f64 {
         self.flight().velocity().distance(self.flight().surroundings().rest_velocity)
     }
 
     /// Waits in steps of a quarter second, as a person might watch.
-    fn wait_until(&mut self, what: &str, is_so: impl Fn(&mut Self) -> bool) {
+    pub(super) fn wait_until(&mut self, what: &str, is_so: impl Fn(&mut Self) -> bool) {
         let is_in_time = (0..2400).any(|_| {
             self.wait(0.25);
             is_so(self)
@@ -34,7 +34,7 @@ impl Game {
     }
 
     /// The figure beside a label on the screen, in metres or seconds.
-    fn figure(&mut self, label: &str) -> Option<f64> {
+    pub(super) fn figure(&mut self, label: &str) -> Option<f64> {
         let text = self.text();
         let mut words = text.split_once(&format!(" {label}  "))?.1.split_whitespace();
         let (number, unit) = (words.next()?.parse::<f64>().ok()?, words.next()?);
@@ -154,7 +154,7 @@ fn warp_falls_as_danger_nears_and_any_flight_key_ends_it() {
 #[test]
 fn entering_a_system_at_full_cruise_never_ends_inside_a_star_or_planet() {
     let mut rng = Rng::from_seed(3);
-    for (body, assist) in bodies().take(36).zip([true, false].into_iter().cycle()) {
+    for (body, assist) in bodies().take(36).zip([Assist::On, Assist::Off].into_iter().cycle()) {
         let mut game = game_at(&body.address.to_string(), 42);
         let centre = game.flight().surroundings().reference.unwrap().position;
         let from = rng.direction() * 2e7;
@@ -383,7 +383,7 @@ fn the_map_zooms_from_the_orbit_to_the_voids_and_picks_worlds_of_other_stars() {
         game.keys("-");
         game.wait(0.5);
         game.tap(Key::Right);
-        picked.push(game.target());
+        picked.push(game.sim.target().and_then(Target::world).unwrap().address);
     }
     assert!(picked.iter().any(|body| body.sector == home.sector && *body != home));
     assert!(
@@ -393,7 +393,7 @@ fn the_map_zooms_from_the_orbit_to_the_voids_and_picks_worlds_of_other_stars() {
     );
 
     let star = game.target();
-    game.tap(Key::Enter);
+    game.keys("t");
     game.keys("+++");
     game.wait(0.5);
     game.tap(Key::Up);
@@ -454,7 +454,7 @@ fn any_keys_in_any_window_leave_a_whole_screen() {
                 Some(Dialog::Menu(_)) => "Paused",
                 Some(Dialog::Keys(_)) => "Keys",
                 Some(Dialog::Replay(_)) => "Replay",
-                Some(Dialog::Autopilot) => "Autopilot",
+                Some(Dialog::Actions(_)) => "Actions",
                 Some(Dialog::Logbook(_) | Dialog::Share) | None => "? help",
             };
             assert!(text.contains(title), "{text}");

@@ -36,47 +36,59 @@ fn pinned_screens() {
         game.set_bindings(SettingsFile::read(file, SETTINGS).unwrap().bindings);
         game
     };
-    let mut tour = super::script_playback::scripted(TOUR, 42);
-    tour.wait(1.0);
-    let screens = [
-        ("first", typed("orbit", "", 0.0)),
-        ("help", typed("orbit", "?", 0.0)),
-        ("menu", typed("orbit", "\x1b", 0.0)),
-        ("autopilot-list", typed("orbit", "\r", 0.0)),
-        ("map", typed("orbit", "\tm", 1.0)),
-        ("logbook", typed("orbit", "9", 0.0)),
-        ("feats", typed("orbit", "9→", 0.0)),
-        ("share", typed("orbit", "/", 0.0)),
-        ("paused", typed("orbit", "p", 0.0)),
-        ("warp", typed("orbit", "1...", 1.0)),
-        ("scanner", typed("orbit", "u", 0.0)),
-        ("skimming", typed("surface", "www", 3.0)),
-        ("landed", typed("surface", "l", 90.0)),
-        ("under-water", typed("reef", "h", 1.0)),
-        ("falling", typed("surface:desert", "z", 1.0)),
-        ("crashed", typed("surface:desert", "z", 30.0)),
-        ("void", typed("void", "", 0.0)),
-        ("ascii", typed("orbit", "ggg", 0.0)),
-        ("native", typed("orbit", "v", 0.0)),
-        ("large", resized(typed("surface", "", 0.0), 160, 45)),
-        ("largest", resized(typed("orbit", "", 0.0), 200, 50)),
-        ("picture-menu", typed("orbit", "\x1b↓\r", 0.0)),
-        ("hud-minimal", typed("orbit", "\t\\", 5.0)),
-        ("hud-off", typed("orbit", "\\\\p", 0.0)),
-        ("smallest", resized(typed("orbit", "", 0.0), 40, 12)),
-        ("smallest-help", resized(typed("orbit", "?", 0.0), 40, 12)),
-        ("rebound-keys", rebound(typed("orbit", "", 0.0))),
-        ("rebound-help", rebound(typed("orbit", "?", 0.0))),
-        ("tour", tour),
-        ("replay", typed("surface", "wwwwwwww⌫", 0.0)),
-        ("replay-paused", typed("surface", "wwwwwwww⌫ ", 0.0)),
-        ("replay-menu", typed("surface", "wwwwwwww⌫\r", 0.0)),
-        ("replay-help", resized(typed("surface", "w⌫?", 0.0), 40, 12)),
+    let tour = || {
+        let mut tour = super::script_playback::scripted(TOUR, 42);
+        tour.wait(1.0);
+        tour
+    };
+    let crashed = || {
+        let mut crashed = typed("surface:desert", "z", 0.0);
+        crashed.wait_for("crashed", 30);
+        crashed
+    };
+    let screens: &[(&str, &dyn Fn() -> Game)] = &[
+        ("first", &|| typed("orbit", "", 0.0)),
+        ("help", &|| typed("orbit", "?", 0.0)),
+        ("menu", &|| typed("orbit", "\x1b", 0.0)),
+        ("action-list", &|| typed("orbit", "\r", 0.0)),
+        ("action-search", &|| typed("orbit", "\rplan", 0.0)),
+        ("burn-map", &|| typed("orbit", "\rby hand\r→→↓→", 1.0)),
+        ("docking", &|| typed("station", "3", 5.0)),
+        ("docked", &|| typed("station", "l", 60.0)),
+        ("lesson", &|| typed("orbit", "\rlesson dock\r", 0.0)),
+        ("map", &|| typed("orbit", "\tm", 1.0)),
+        ("logbook", &|| typed("orbit", "9", 0.0)),
+        ("feats", &|| typed("orbit", "9→", 0.0)),
+        ("share", &|| typed("orbit", "/", 0.0)),
+        ("paused", &|| typed("orbit", "p", 0.0)),
+        ("warp", &|| typed("orbit", "1...", 1.0)),
+        ("scanner", &|| typed("orbit", "u", 0.0)),
+        ("skimming", &|| typed("surface", "www", 3.0)),
+        ("landed", &|| typed("surface", "l", 90.0)),
+        ("under-water", &|| typed("reef", "h", 1.0)),
+        ("falling", &|| typed("surface:desert", "z", 1.0)),
+        ("crashed", &crashed),
+        ("rewound", &|| typed("surface:desert", "z", 30.0)),
+        ("void", &|| typed("void", "", 0.0)),
+        ("ascii", &|| typed("orbit", "ggg", 0.0)),
+        ("native", &|| typed("orbit", "v", 0.0)),
+        ("large", &|| resized(typed("surface", "", 0.0), 160, 45)),
+        ("largest", &|| resized(typed("orbit", "", 0.0), 200, 50)),
+        ("picture-menu", &|| typed("orbit", "\x1b↓\r", 0.0)),
+        ("hud-minimal", &|| typed("orbit", "\t\\", 5.0)),
+        ("hud-off", &|| typed("orbit", "\\\\p", 0.0)),
+        ("smallest", &|| resized(typed("orbit", "", 0.0), 40, 12)),
+        ("smallest-help", &|| resized(typed("orbit", "?", 0.0), 40, 12)),
+        ("rebound-keys", &|| rebound(typed("orbit", "", 0.0))),
+        ("rebound-help", &|| rebound(typed("orbit", "?", 0.0))),
+        ("tour", &tour),
+        ("replay", &|| typed("surface", "wwwwwwww⌫", 0.0)),
+        ("replay-paused", &|| typed("surface", "wwwwwwww⌫ ", 0.0)),
+        ("replay-menu", &|| typed("surface", "wwwwwwww⌫\r", 0.0)),
+        ("replay-help", &|| resized(typed("surface", "w⌫?", 0.0), 40, 12)),
     ];
-    let failures: Vec<String> = screens
-        .into_iter()
-        .filter_map(|(name, game)| compare(name, &snapshot(game)).err())
-        .collect();
+    let failures: Vec<String> =
+        screens.iter().filter_map(|(name, game)| compare(name, &snapshot(game())).err()).collect();
     assert!(
         failures.is_empty(),
         "{}\nIf that is intended, see docs/testing.md.",

@@ -33,11 +33,16 @@ fn print_table(system: &System, out: &mut impl Write) -> io::Result<()> {
     };
     row(["address", "name", "kind", "radius km", "pull m/s2", "orbit km", "has"])?;
     let kilometres = |metres: f64| format!("{:.0}", metres / 1e3);
-    for body in system.bodies.iter().map(BodyReport::new) {
-        let notes: Vec<&str> = [body.atmosphere.then_some("air"), body.rings.then_some("rings")]
-            .into_iter()
-            .flatten()
-            .collect();
+    for body in &system.bodies {
+        let (station, body) = (system.station(body.address), BodyReport::new(body));
+        let notes: Vec<&str> = [
+            body.atmosphere.then_some("air"),
+            body.rings.then_some("rings"),
+            station.map(|_| "station"),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
         let (radius, gravity) = (
             format!("{:.2}", body.radius / 1e3),
             format!("{:.2}", body.mu / (body.radius * body.radius)),
@@ -67,6 +72,19 @@ struct SectorReport<'a> {
     bodies: Vec<BodyReport<'a>>,
     /// The distance of the asteroid belt from the star.
     belt: Option<f64>,
+    stations: Vec<StationReport<'a>>,
+}
+
+#[derive(Serialize)]
+struct StationReport<'a> {
+    name: &'a str,
+    /// The address of the planet that it orbits.
+    body: String,
+    /// The radius of its orbit.
+    orbit: f64,
+    design: &'static str,
+    /// Whether part of it spins.
+    spins: bool,
 }
 
 #[derive(Serialize)]
@@ -91,6 +109,13 @@ impl<'a> SectorReport<'a> {
             centre: system.bodies.first().map(|_| system.centre.to_array()),
             bodies: system.bodies.iter().map(BodyReport::new).collect(),
             belt: system.belt.as_ref().map(|belt| belt.radius),
+            stations: Vec::from_iter(system.stations.iter().map(|station| StationReport {
+                name: &station.name,
+                body: station.world.to_string(),
+                orbit: station.orbit.semi_major_axis,
+                design: station.shape().design.into(),
+                spins: station.shape().rotor_rate != 0.0,
+            })),
         }
     }
 }

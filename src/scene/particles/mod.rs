@@ -3,16 +3,19 @@
 
 mod canvas;
 mod cloud_puffs;
+mod explosion;
 mod lightning;
 mod plankton;
 mod plumes;
 mod precipitation;
 mod ship_wash;
+mod slipstream;
 
 use super::world::World;
 use super::{ShipPose, View};
 use crate::raster::{Framebuffer, Overlay};
 use canvas::Canvas;
+pub(super) use explosion::draw_wreck;
 
 pub(super) fn draw(
     world: &World,
@@ -33,6 +36,7 @@ pub(super) fn draw(
     }
     if !view.is_motion_reduced {
         ships.iter().for_each(|ship| ship_wash::draw(world, view, ship, &mut canvas));
+        slipstream::draw(world, view, ships, &mut canvas);
         if globe.is_eye_underwater() {
             plankton::draw(globe, &mut canvas);
         } else if !view.is_time_warped {

@@ -13,6 +13,15 @@ use crate::scene::model::Model;
 /// One mesh for each entry of [`LIVERY`]. Every ship shares them.
 pub(in crate::scene) struct Hull {
     meshes: [Arc<Mesh>; LIVERY.len()],
+    /// Each convex piece by itself, for a wreck.
+    pieces: Vec<LoosePiece>,
+}
+
+struct LoosePiece {
+    /// Its origin is at `centre`, so that it tumbles about that.
+    mesh: Arc<Mesh>,
+    centre: Vec3A,
+    color: Rgb,
 }
 
 /// The corners, in any order, of a convex piece of the ship's right half.
@@ -63,27 +72,45 @@ const ENGINE: HullPiece = &[
 
 impl Hull {
     pub(in crate::scene) fn new() -> Self {
-        let meshes = LIVERY.map(|group| {
-            let mut mesh = Mesh::default();
-            for piece in group.pieces {
-                for side in [1.0, -1.0] {
-                    let corners = piece.iter().map(|&[x, y, z]| Vec3A::new(x * side, y, z));
-                    mesh.append(&Mesh::convex(corners.collect()));
-                }
-            }
-            Arc::new(mesh)
-        });
-        Self { meshes }
+        let halves = |group: &PaintGroup| {
+            let half = |piece: HullPiece, side: f32| {
+                Mesh::convex(piece.iter().map(|&[x, y, z]| Vec3A::new(x * side, y, z)).collect())
+            };
+            Vec::from_iter(
+                group.pieces.iter().flat_map(|piece| [1.0, -1.0].map(|side| half(piece, side))),
+            )
+        };
+        let loose = |mesh: Mesh, color| {
+            let centre = mesh.points.iter().sum::<Vec3A>() / mesh.points.len() as f32;
+            LoosePiece { mesh: Arc::new(mesh.warped(|point| point - centre)), centre, color }
+        };
+        Self {
+            meshes: LIVERY.each_ref().map(|group| Arc::new(Mesh::joined(halves(group)))),
+            pieces: LIVERY
+                .iter()
+                .flat_map(|group| halves(group).into_iter().map(|mesh| loose(mesh, group.color)))
+                .collect(),
+        }
     }
 
-    pub(in crate::scene) fn models(
-        &self,
-        ship: &ShipPose,
-        view: &View,
-    ) -> impl Iterator<Item = Model> {
+    pub(in crate::scene) fn models(&self, ship: &ShipPose, view: &View) -> Vec<Model> {
+        /// The speed at which a crash throws the pieces, in m/s.
+        const THROW_SPEED: f32 = 13.0;
         let (axes, offset) = (Mat3A::from_quat(ship.attitude), view.offset_to(ship.position));
-        self.meshes.iter().zip(LIVERY).map(move |(mesh, group)| {
-            Model::new(Arc::clone(mesh), axes, offset, Material::HullPaint(group.color))
-        })
+        let Some(wreck) = ship.wreck else {
+            let model = |(mesh, group): (&Arc<Mesh>, PaintGroup)| {
+                Model::new(Arc::clone(mesh), axes, offset, Material::HullPaint(group.color))
+            };
+            return self.meshes.iter().zip(LIVERY).map(model).collect();
+        };
+        let model = |(number, piece): (i32, &LoosePiece)| {
+            let fragment = wreck.fragment(number, THROW_SPEED, wreck.age_s);
+            let (axes, offset) = (
+                Mat3A::from_quat(fragment.tumble) * axes,
+                offset + axes * piece.centre + fragment.offset,
+            );
+            Model::new(Arc::clone(&piece.mesh), axes, offset, Material::HullPaint(piece.color))
+        };
+        (0..).zip(&self.pieces).map(model).collect()
     }
 }

@@ -5,6 +5,7 @@ mod cockpit;
 mod entry_glow;
 mod exhaust;
 mod hull;
+mod wreck;
 
 use glam::{DVec3, Quat, Vec3A};
 
@@ -14,6 +15,7 @@ pub(super) use cockpit::Cockpit;
 pub(super) use entry_glow::draw_entry_glow;
 pub(super) use exhaust::draw_exhaust;
 pub(super) use hull::Hull;
+pub(super) use wreck::Wreck;
 
 /// All that the scene needs to know of a ship. The ship's own axes have the nose along -Z, the roof
 /// along +Y and the right wing along +X.
@@ -29,6 +31,8 @@ pub(crate) struct ShipPose {
     pub(super) is_landed: bool,
     /// In m/s, relative to its surroundings.
     pub(super) ground_velocity: Vec3A,
+    pub(super) is_in_sport_flight: bool,
+    pub(super) wreck: Option<Wreck>,
 }
 
 impl ShipPose {
@@ -39,6 +43,8 @@ impl ShipPose {
             attitude: flight.ship.attitude.as_quat(),
             thrust: flight.thrust_fraction().as_vec3a(),
             is_cruising: flight.is_cruising(),
+            is_in_sport_flight: flight.is_in_sport_flight(),
+            wreck: Wreck::of(flight),
             is_landed: flight.status() != Status::Flying,
             ground_velocity: (flight.velocity() - flight.surroundings().rest_velocity).as_vec3a(),
         }

@@ -249,7 +249,7 @@ mod tests {
             neighbourhood.clone(),
             Ship::new(position, rest + VELOCITY, DQuat::IDENTITY),
         );
-        flight.assist = false;
+        flight.assist = crate::flight::Assist::Off;
         let before = main_field(&flight);
         flight.tick(Controls::IDLE);
         let moved = before.to_sector * (main_field(&flight).eye - before.eye) / TICK;

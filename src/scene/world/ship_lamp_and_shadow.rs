@@ -23,6 +23,7 @@ struct ShipLight {
     offset: Vec3A,
     /// Turns the ship's axes into the world's.
     axes: Mat3A,
+    is_wrecked: bool,
 }
 
 impl ShipLights {
@@ -30,6 +31,7 @@ impl ShipLights {
         let light = |ship: &ShipPose| ShipLight {
             offset: globe.to_local * view.offset_to(ship.position),
             axes: globe.to_local * Mat3A::from_quat(ship.attitude),
+            is_wrecked: ship.wreck.is_some(),
         };
         Self(ships.iter().map(light).collect())
     }
@@ -48,7 +50,7 @@ impl ShipLights {
         let darkness = LAMP_BY_DAYLIGHT.at(natural_light);
         let from_eye = hit.ray * globe.metres(hit.distance);
         for (index, ship) in self.0.iter().enumerate() {
-            if Some(index) == except_ship {
+            if Some(index) == except_ship || ship.is_wrecked {
                 continue;
             }
             let offset = from_eye - ship.offset;

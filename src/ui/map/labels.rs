@@ -65,12 +65,12 @@ impl MapLayout {
             .collect();
         placer.occupied.extend(cells.into_iter().map(|cell| Rect::new(cell.x, cell.y, 1, 1)));
 
-        let is_target = |address| self.target_body == Some(address);
+        let is_target = |id| self.target == Some(id);
         let (first, rest) =
-            self.features.iter().partition::<Vec<_>, _>(|feature| is_target(feature.address));
+            self.features.iter().partition::<Vec<_>, _>(|feature| is_target(feature.id));
         for feature in first.into_iter().chain(rest) {
-            let color = if is_target(feature.address) { TARGET } else { LABEL };
-            let margin = if is_target(feature.address) { TARGET_CLEARANCE } else { BODY_CLEARANCE };
+            let color = if is_target(feature.id) { TARGET } else { LABEL };
+            let margin = if is_target(feature.id) { TARGET_CLEARANCE } else { BODY_CLEARANCE };
             if let Some(name) = &feature.name {
                 placer.place_name(
                     feature.position,

@@ -4,16 +4,19 @@
 //! Map coordinates have their origin at the centre of the map, with X to the right and Y down.
 //! Their unit is half of the map's height.
 
+mod bodies;
 mod feature_positions;
 mod labels;
 mod painter;
 mod projection;
+mod route;
 mod star_density;
 
 use std::cell::RefCell;
 
 use crate::flight::{Conic, ConicOutcome, Flight, Target};
-pub(crate) use feature_positions::MapLayout;
+use crate::universe::Body;
+pub(crate) use feature_positions::{MapLayout, MapPick};
 use star_density::StarDensity;
 
 /// The distance from the centre of the map to its top, at the closest zoom and at the widest.
@@ -24,6 +27,9 @@ const ZOOM_STEP: f64 = 2.5;
 /// The fraction of the remaining zoom, on a logarithmic scale, that each real-time tick covers.
 const ZOOM_RATE: f64 = 0.12;
 
+/// A globe is shown with this many of its radii from its centre to the top of the map.
+const GLOBE_MARGIN: f64 = 1.2;
+
 pub(crate) struct Map {
     /// The distance in metres from the centre of the map to its top, as it is shown now.
     half_height: f64,
@@ -31,11 +37,39 @@ pub(crate) struct Map {
     goal_half_height: f64,
     /// What the map is centred on. `None` means the ship.
     focus: Option<Target>,
+    /// The part of the planned burn that the arrows change.
+    pub(crate) burn_field: BurnField,
+    /// Whether the map looks straight down on the target, which is a landing site that the arrows move.
+    pub(crate) is_picking_site: bool,
     /// This is only a cache, which painting fills.
     star_density: RefCell<StarDensity>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
+pub(crate) enum BurnField {
+    Time,
+    Prograde,
+    Normal,
+    Radial,
+}
+
 impl Map {
+    /// Opens the map on the globe of the world that a landing site is to be picked on.
+    pub(crate) fn for_picking_site(flight: &Flight, world: &Body) -> Self {
+        let half_height = GLOBE_MARGIN * world.radius;
+        Self {
+            half_height,
+            goal_half_height: half_height,
+            is_picking_site: true,
+            ..Self::fitted(flight, None)
+        }
+    }
+
+    /// The distance in metres from the centre of the map to its top.
+    pub(crate) fn half_height(&self) -> f64 {
+        self.half_height
+    }
+
     /// Opens the map at a zoom that shows the ship's orbit, and the target if there is one.
     pub(crate) fn fitted(flight: &Flight, target: Option<&Target>) -> Self {
         const MARGIN: f64 = 1.35;
@@ -46,14 +80,28 @@ impl Map {
                 conic.apoapsis().filter(|_| conic.outcome(reference.body) != ConicOutcome::Escape);
             apoapsis.unwrap_or(0.0).max(reference.position.distance(ship.position))
         });
-        let target_distance =
-            target.map_or(0.0, |target| target.pose(flight).position.distance(ship.position));
+        // The map centres itself on the body that the ship and the target both orbit.
+        let centre = |target: &Target| {
+            reference.filter(|body| {
+                target.world().is_some_and(|world| {
+                    [Some(world.address), world.address.parent()].contains(&Some(body.body.address))
+                })
+            })
+        };
+        let target_distance = target.map_or(0.0, |target| {
+            target
+                .pose(flight)
+                .position
+                .distance(centre(target).map_or(ship.position, |body| body.position))
+        });
         let half_height = (orbit_radius.max(target_distance) * MARGIN)
             .clamp(MIN_HALF_HEIGHT_M, MAX_HALF_HEIGHT_M);
         Self {
             half_height,
             goal_half_height: half_height,
             focus: None,
+            burn_field: BurnField::Prograde,
+            is_picking_site: false,
             star_density: RefCell::default(),
         }
     }

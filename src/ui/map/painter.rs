@@ -2,21 +2,21 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec3, UVec2, Vec2, Vec3A};
+use glam::{DVec3, UVec2, Vec2};
 use ratatui::style::Color;
 
-use super::feature_positions::MapFeature;
-use super::labels::CoastOutcome;
+use super::feature_positions::{FeatureId, MapFeature};
+
 use super::projection::MapProjection;
 use super::{Map, MapLayout};
-use crate::flight::{Flight, Forecast, Target};
+use crate::flight::{Flight, Target};
 use crate::math::smoothstep;
 use crate::raster::{Framebuffer, Mark, Overlay, Pixel, Rgb, rgb};
 use crate::sim::Simulation;
 use crate::ui::Peer;
 use crate::ui::markers::{draw_brackets, draw_symmetric};
-use crate::ui::theme::{ACCENT, BACKGROUND, DANGER, DIM, PEER, TARGET, light, marker};
-use crate::universe::{Address, BodyKind, BodyState, PlacedSystem, SECTOR_SIZE, STAR_RADII};
+use crate::ui::theme::{BACKGROUND, DIM, PEER, TARGET, TEXT, light, marker};
+use crate::universe::{Address, BodyState, PlacedSystem, SECTOR_SIZE, STAR_RADII, StationState};
 
 /// An orbit with a radius of fewer dots than this is not drawn, and neither is its body.
 const MIN_ORBIT_DOTS: f32 = 4.0;
@@ -29,34 +29,28 @@ const HAZE_FULL_SECTORS: f32 = 9.0;
 /// The distances between the dots of each kind of dotted ring, in dots.
 const ORBIT_DOT_SPACING: f32 = 3.0;
 const BELT_DOT_SPACING: f32 = 1.5;
-const RING_DOT_SPACING: f32 = 2.0;
+pub(super) const RING_DOT_SPACING: f32 = 2.0;
 
 /// One quarter of each marker, as offsets in dots. It is rotated three times to make the rest.
-const IMPACT_MARKER: [[i32; 2]; 2] = [[1, 1], [2, 2]];
-const FUTURE_TARGET_MARKER: [[i32; 2]; 2] = [[2, 0], [1, 1]];
 const PEER_MARKER: [[i32; 2]; 2] = [[1, 0], [1, 1]];
 const MARK_MARKER: [[i32; 2]; 2] = [[1, 0], [2, 0]];
 
 /// The haze is nearly grey, because the only dark blue among the 256 colours is too saturated.
 const HAZE: Rgb = rgb(0x24262e);
-const BELT: Color = Color::Rgb(150, 125, 95);
+pub(super) const BELT: Color = Color::Rgb(150, 125, 95);
 const SMALL_STAR: Rgb = rgb(0xc08858);
 const LARGE_STAR: Rgb = rgb(0xd0dcff);
 
-struct MapPainter<'a> {
-    projection: MapProjection<'a>,
-    flight: &'a Flight,
-    frame: &'a mut Framebuffer,
-    overlay: &'a mut Overlay,
+pub(super) struct MapPainter<'a> {
+    pub(super) projection: MapProjection<'a>,
+    pub(super) flight: &'a Flight,
+    pub(super) frame: &'a mut Framebuffer,
+    pub(super) overlay: &'a mut Overlay,
     /// Half the picture's width and height, in map units.
-    half_extent: Vec2,
-    features: Vec<MapFeature>,
-}
-
-/// The path that the map shows ahead of the ship.
-enum Route<'a> {
-    Coasting(&'a Forecast),
-    Autopilot(&'a Forecast),
+    pub(super) half_extent: Vec2,
+    pub(super) features: Vec<MapFeature>,
+    /// Points of the coasting path, each with its flight time.
+    pub(super) path: Vec<(Vec2, f64)>,
 }
 
 impl Map {
@@ -78,7 +72,11 @@ impl Map {
         overlay: &mut Overlay,
     ) -> MapLayout {
         let flight = sim.flight();
-        let projection = MapProjection::new(flight, self.focus.as_ref(), self.half_height);
+        let projection =
+            match sim.target().filter(|target| self.is_picking_site && target.is_grounded()) {
+                Some(site) => MapProjection::over_site(flight, site, self.half_height),
+                None => MapProjection::new(flight, self.focus.as_ref(), self.half_height),
+            };
         frame.size = overlay.size();
         frame.pixels.clear();
         frame.pixels.resize(
@@ -86,8 +84,15 @@ impl Map {
             Pixel { light: light(BACKGROUND), ..Pixel::default() },
         );
         let half_extent = Vec2::new(aspect_ratio, 1.0);
-        let mut painter =
-            MapPainter { projection, flight, frame, overlay, half_extent, features: Vec::new() };
+        let mut painter = MapPainter {
+            projection,
+            flight,
+            frame,
+            overlay,
+            half_extent,
+            features: Vec::new(),
+            path: Vec::new(),
+        };
 
         let is_close = self.half_height < DETAIL_SECTORS * SECTOR_SIZE;
         let chosen = self.focus.iter().chain(sim.target()).map(Target::home);
@@ -119,20 +124,19 @@ impl Map {
                 );
             }
         }
-        let coast = sim.is_coasting().then(|| Forecast::coasting(flight));
-        let trip = sim.prediction().map(|prediction| Route::Autopilot(prediction.forecast()));
-        let route = coast.as_ref().map(Route::Coasting).or(trip);
-        let coast_outcome = route.and_then(|route| painter.draw_route(route, sim.target()));
+        let coast_outcome = if self.is_picking_site { None } else { painter.draw_routes(sim) };
         let cursor = painter.draw_markers(sim, peers).unwrap_or_default();
-        let MapPainter { projection, features, .. } = painter;
+        let MapPainter { projection, features, path, .. } = painter;
         let place_peer =
             |peer: &Peer| (peer.call_sign.clone(), projection.project(peer.position(flight)));
         MapLayout {
             universe: flight.neighbourhood().universe().clone(),
             aspect_ratio,
             features,
+            path,
+            axes: projection.axes,
             cursor,
-            target_body: sim.target().and_then(Target::as_body).map(|body| body.address),
+            target: sim.target().and_then(FeatureId::of),
             ship_position: projection.project(flight.ship.position),
             ship_nose: projection.project_vector(flight.ship.nose()),
             peers: peers.iter().map(place_peer).collect(),
@@ -165,6 +169,9 @@ impl MapPainter<'_> {
                 None => {}
             }
             self.draw_body(&body_state, primary.position);
+            if let Some(station) = placed.system.station(body_state.body.address) {
+                self.draw_station(&station.state(&body_state, time), &body_state);
+            }
         }
         if let Some(belt_state) = placed
             .belt_within(f64::MAX, placed.centre, time)
@@ -180,74 +187,23 @@ impl MapPainter<'_> {
         }
     }
 
-    /// Draws a body as a lit disc with its air and rings, or as a spot if it is small.
-    fn draw_body(&mut self, body_state: &BodyState, star: DVec3) {
-        /// The brightness of the night side, and what full daylight adds to it.
-        const NIGHT_LIGHT: f32 = 0.07;
-        const DAYLIGHT: f32 = 0.8;
-        /// Sunlight is tilted this far towards the viewer, so that over half of the disc is lit.
-        const SUN_ELEVATION: f32 = 0.25;
-        /// The brightness of a star's limb, and what is added to it at the centre of the disc.
-        const STAR_LIMB: f32 = 0.6;
-        const STAR_CENTRE_BOOST: f32 = 0.5;
-        const AIR_GLOW: f32 = 0.16;
-        /// Half the width of a disc's anti-aliased edge, in dots.
-        const EDGE_DOTS: f32 = 0.7;
-        /// A body with a radius of fewer dots than this is drawn as a spot.
-        const MIN_DISC_DOTS: f32 = 2.0;
-        /// The radii of those spots, in dots.
-        const MOON_SPOT_DOTS: f32 = 0.8;
-        const PLANET_SPOT_DOTS: f32 = 1.5;
-        const STAR_SPOT_DOTS: f32 = 2.4;
-        let (body, at) = (body_state.body, self.projection.project(body_state.position));
-        let (color, radius) =
-            (body_color(body.kind), (body.radius / self.projection.half_height) as f32);
-        if (at.abs() - self.half_extent).max_element() > radius {
-            return;
-        }
-        let is_remote = self.projection.half_height > SECTOR_SIZE / 2.0;
-        self.features.push(MapFeature {
-            address: body.address,
-            name: Some(body.name.clone()),
-            position: at,
-            radius,
-        });
-        let sun = self.projection.project_vector((star - body_state.position).normalize_or_zero());
-        let (radius_dots, air_top) =
-            (self.to_dots(body.radius), (body.clear_radius() / body.radius) as f32);
-        if radius_dots < MIN_DISC_DOTS * self.overlay.scale() {
-            let spot_radius = if body.address.is_moon() || is_remote {
-                MOON_SPOT_DOTS
-            } else if body.kind == BodyKind::Star {
-                STAR_SPOT_DOTS
-            } else {
-                PLANET_SPOT_DOTS
-            };
-            return self.draw_spot(at, spot_radius, Mark::Marker(color));
-        }
-        self.shade(at, radius * air_top.max(1.0) + 0.05, |offset, under| {
-            // These two are in units of the body's radius, as is `air_top`.
-            let (offset, distance) = (offset / radius, offset.length() / radius);
-            let normal = Vec3A::from(offset.extend((1.0 - distance * distance).max(0.0).sqrt()));
-            let sun_cosine = normal.dot(sun.extend(SUN_ELEVATION).into());
-            let brightness = match body.kind {
-                BodyKind::Star => STAR_LIMB + STAR_CENTRE_BOOST * normal.z,
-                _ => NIGHT_LIGHT + smoothstep(-0.1, 0.8, sun_cosine) * DAYLIGHT,
-            };
-            let has_air = body.pressure.is_some();
-            let glow =
-                if has_air { AIR_GLOW * smoothstep(air_top + 0.05, 0.9, distance) } else { 0.0 };
-            let coverage = smoothstep(EDGE_DOTS, -EDGE_DOTS, (distance - 1.0) * radius_dots);
-            (under + color * glow).lerp(color * brightness, coverage)
-        });
-        if let Some(rings) = body.rings {
-            let rotation = body.rotation(0.0);
-            for radius in [rings.inner, rings.outer] {
-                self.draw_dotted_ring(radius, RING_DOT_SPACING, BELT, |angle| {
-                    body_state.position
-                        + rotation * DVec3::new(angle.cos(), 0.0, angle.sin()) * radius
-                });
-            }
+    fn draw_station(&mut self, state: &StationState, planet: &BodyState) {
+        const MIN_ORBIT_DOTS: f32 = 9.0;
+        const STATION_MARKER: [[i32; 2]; 2] = [[1, -1], [1, 1]];
+        let (station, position) = (state.station, self.projection.project(state.position));
+        let is_behind = (state.position - planet.position).dot(self.projection.normal()) < 0.0
+            && self.projection.project_vector(state.position - planet.position).length()
+                < planet.body.radius as f32;
+        if self.to_dots(station.orbit.semi_major_axis) > MIN_ORBIT_DOTS * self.overlay.scale()
+            && !is_behind
+        {
+            draw_symmetric(self.overlay, self.to_overlay(position), &STATION_MARKER, marker(TEXT));
+            self.features.push(MapFeature {
+                id: FeatureId::Station(station.world),
+                name: Some(station.name.clone()),
+                position,
+                radius: 0.0,
+            });
         }
     }
 
@@ -259,7 +215,12 @@ impl MapPainter<'_> {
                 self.to_overlay(at).as_ivec2(),
                 Mark::Glow(SMALL_STAR.lerp(LARGE_STAR, size) * (0.3 + 0.7 * size)),
             );
-            self.features.push(MapFeature { address, name: None, position: at, radius: 0.0 });
+            self.features.push(MapFeature {
+                id: FeatureId::Body(address),
+                name: None,
+                position: at,
+                radius: 0.0,
+            });
         }
     }
 
@@ -276,62 +237,6 @@ impl MapPainter<'_> {
                 centre + (right - centre) * f64::from(at.x) + (down - centre) * f64::from(at.y);
             under + HAZE * (strength * density(point))
         });
-    }
-
-    /// Draws the rest of the route. For a coast, returns its impact or its closest approach.
-    fn draw_route(&mut self, route: Route, target: Option<&Target>) -> Option<CoastOutcome> {
-        let (Route::Coasting(forecast) | Route::Autopilot(forecast)) = route;
-        let ahead = forecast.path.iter().filter(|waypoint| waypoint.time > self.flight.time());
-        let mut from = self.projection.project(self.flight.ship.position);
-        for to in
-            ahead.map(|waypoint| self.projection.project_waypoint(waypoint)).collect::<Vec<_>>()
-        {
-            // The overlay limits a line's length, so start from the end nearer to the map's centre.
-            let ends = if from.length() < to.length() { [from, to] } else { [to, from] };
-            if ends[0].abs().cmplt(self.half_extent * 1.5).all() {
-                let [near, far] = ends.map(|end| self.to_overlay(end));
-                self.overlay.line(near, far, |_, _| Some(marker(ACCENT)));
-            }
-            from = to;
-        }
-        let Route::Coasting(_) = route else { return None };
-        if let Some(body) = forecast.impact {
-            draw_symmetric(self.overlay, self.to_overlay(from), &IMPACT_MARKER, marker(DANGER));
-            let name = self.flight.neighbourhood().body_state(body, 0.0)?.body.name.clone();
-            return Some(CoastOutcome::Impact {
-                name,
-                seconds: forecast.path.last()?.time - self.flight.time(),
-            });
-        }
-        self.draw_closest_approach(forecast, target?)
-    }
-
-    /// Marks where the ship and the target will each be at their closest approach.
-    fn draw_closest_approach(
-        &mut self,
-        forecast: &Forecast,
-        target: &Target,
-    ) -> Option<CoastOutcome> {
-        /// The target's future position is marked only if it moves this many map units.
-        const MIN_TARGET_MOVEMENT: f32 = 0.05;
-        const SHIP_SPOT_DOTS: f32 = 1.2;
-        let (sector, now) = (self.flight.sector(), self.flight.time());
-        let (waypoint, distance) = forecast.closest_to(target, sector)?;
-        let future_target = self
-            .projection
-            .project_at_time(target.pose_from(sector, waypoint.time).position, waypoint.time);
-        let present_target = self.projection.project(target.pose(self.flight).position);
-        if future_target.distance(present_target) > MIN_TARGET_MOVEMENT {
-            draw_symmetric(
-                self.overlay,
-                self.to_overlay(future_target),
-                &FUTURE_TARGET_MARKER,
-                marker(TARGET),
-            );
-        }
-        self.draw_spot(self.projection.project_waypoint(&waypoint), SHIP_SPOT_DOTS, marker(TARGET));
-        let metres = distance - target.as_body().map_or(0.0, |body| body.radius);
-        Some(CoastOutcome::ClosestApproach { metres, seconds: waypoint.time - now })
     }
 
     /// Draws markers for other pilots, the mark and the target. Returns the map coordinates of the
@@ -368,7 +273,7 @@ impl MapPainter<'_> {
 
     /// Draws a closed curve of about this radius, with dots `spacing` dots apart. A curve that
     /// would need too many dots is left out, since it would look like a straight line.
-    fn draw_dotted_ring(
+    pub(super) fn draw_dotted_ring(
         &mut self,
         radius: f64,
         spacing: f32,
@@ -385,7 +290,7 @@ impl MapPainter<'_> {
     }
 
     /// Draws a filled circle. `at` is in map coordinates, and `radius` is in dots.
-    fn draw_spot(&mut self, at: Vec2, radius: f32, mark: Mark) {
+    pub(super) fn draw_spot(&mut self, at: Vec2, radius: f32, mark: Mark) {
         let radius = radius * self.overlay.scale();
         let (centre, reach) = (self.to_overlay(at).round(), radius.ceil() as i32);
         let steps = (-reach..reach)
@@ -397,7 +302,7 @@ impl MapPainter<'_> {
 
     /// Recolours the pixels within `reach` map units of `at`. `paint` is given each pixel's offset
     /// from `at` and its present light.
-    fn shade(&mut self, at: Vec2, reach: f32, paint: impl Fn(Vec2, Rgb) -> Rgb) {
+    pub(super) fn shade(&mut self, at: Vec2, reach: f32, mut paint: impl FnMut(Vec2, Rgb) -> Rgb) {
         let size = self.frame.size;
         let (first, end) = (
             self.to_overlay(at - reach).as_uvec2(),
@@ -412,26 +317,12 @@ impl MapPainter<'_> {
     }
 
     /// Converts map coordinates to overlay coordinates, limited so that they fit in an integer.
-    fn to_overlay(&self, at: Vec2) -> Vec2 {
+    pub(super) fn to_overlay(&self, at: Vec2) -> Vec2 {
         (at.clamp_length_max(1e4) / self.half_extent + 1.0) / 2.0 * self.overlay.size().as_vec2()
     }
 
     /// Converts a length in metres to dots.
-    fn to_dots(&self, metres: f64) -> f32 {
+    pub(super) fn to_dots(&self, metres: f64) -> f32 {
         (metres / self.projection.half_height) as f32 * self.overlay.size().y as f32 / 2.0
     }
-}
-
-fn body_color(kind: BodyKind) -> Rgb {
-    rgb(match kind {
-        BodyKind::Star => 0xffe2a0,
-        BodyKind::Temperate => 0x6cb86c,
-        BodyKind::Ocean => 0x4c90e8,
-        BodyKind::Desert => 0xe0a868,
-        BodyKind::Ice => 0xd4e8f4,
-        BodyKind::Lava => 0xe86038,
-        BodyKind::Barren => 0xa8a29a,
-        BodyKind::Toxic => 0xb8c848,
-        BodyKind::GasGiant => 0xc8a0d0,
-    })
 }

@@ -81,6 +81,22 @@ impl<'a> MapProjection<'a> {
         Self { axes: [right, right.cross(normal)], ..projection }
     }
 
+    /// Looks straight down on a spot on the ground, with north up.
+    pub(super) fn over_site(flight: &'a Flight, site: &'a Target, half_height: f64) -> Self {
+        let projection = Self::new(flight, Some(site), half_height);
+        let world = site
+            .world()
+            .and_then(|world| projection.body_state(site.home(), world.address, flight.time()));
+        let Some(world) = world else { return projection };
+        let [east, north] = compass(&world, site.pose(flight).position);
+        Self {
+            centre: world.position,
+            axes: [east, -north],
+            anchor: Some((site.home(), world.body.address)),
+            ..projection
+        }
+    }
+
     /// The map coordinates of a point in space.
     pub(super) fn project(&self, point: DVec3) -> Vec2 {
         self.project_vector((point - self.centre) / self.half_height)
@@ -145,4 +161,11 @@ fn orbital_plane(flight: &Flight, body_state: &BodyState, pole: DVec3) -> DVec3 
     );
     let momentum = outward.cross(flight.ship.velocity - body_state.velocity).normalize_or(upright);
     upright.lerp(momentum * momentum.dot(pole).signum(), blend).normalize_or(pole)
+}
+
+/// The unit vectors that lead east and north from a point on a world.
+fn compass(world: &BodyState, point: DVec3) -> [DVec3; 2] {
+    let up = (point - world.position).normalize();
+    let east = world.body.pole().cross(up).normalize_or(up.any_orthonormal_vector());
+    [east, up.cross(east)]
 }

@@ -14,14 +14,23 @@ use crate::universe::BodyState;
 impl Panel<'_> {
     pub(super) fn target(&self) -> Section {
         let Some(reading) = self.readout.target else { return Vec::new() };
-        vec![
+        let mut lines = vec![
             self.heading("TARGET", LABEL),
             reading.target.name().to_owned().fg(TARGET).into(),
             self.description(reading.target).fg(LABEL).into(),
             self.row("Range", units::distance(reading.range)),
             self.row("Closing", units::speed(reading.closing)),
             self.row("Arrive", reading.seconds_to_arrive.map(units::duration)),
-        ]
+        ];
+        if let Some(encounter) = self.readout.encounter {
+            let clearance = encounter.clearance(reading.target).max(0.0);
+            lines.pop();
+            lines.push(self.row("Closest", units::distance(clearance)));
+            lines.push(
+                self.row("  in", units::duration(encounter.at.time - self.readout.flight.time())),
+            );
+        }
+        lines
     }
 
     pub(super) fn target_in_brief(&self) -> Section {
@@ -37,6 +46,7 @@ impl Panel<'_> {
         match (target.as_body(), target.world()) {
             (Some(body), _) if is_local => describe_kind(body),
             (Some(body), _) => format!("far {}", describe_kind(body)),
+            (None, Some(_)) if target.as_station().is_some() => "station".into(),
             (None, Some(world)) => format!("at {}", world.name),
             (None, None) => if target.is_in_a_belt() { "in a belt" } else { "in space" }.into(),
         }

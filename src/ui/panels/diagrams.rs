@@ -1,4 +1,4 @@
-//! The panels' diagrams: the orbit, the artificial horizon and the system.
+//! The panels' diagrams: the orbit, the artificial horizon, a port and the system.
 
 use std::f64::consts::TAU;
 
@@ -11,7 +11,7 @@ use ratatui::widgets::Widget;
 use ratatui::widgets::canvas::{Canvas, Context, Points};
 
 use super::{CIRCULAR_ECCENTRICITY, Panel, Section};
-use crate::flight::{Conic, Target};
+use crate::flight::{Approach, Conic, Target};
 use crate::term::Glyphs;
 use crate::ui::theme::{ACCENT, DIM, LABEL, RULE, TARGET, TEXT};
 use crate::universe::{Address, Body, PlacedSystem};
@@ -93,6 +93,23 @@ impl Diagram<'_> {
                 0.0,
                 if self.panel.is_ascii() { "--o--" } else { "──o──" }.fg(ACCENT),
             );
+        })
+    }
+
+    /// Draws crosshairs for the ship, and a ring where the port's axis lies. Sliding towards the ring centres it.
+    pub(super) fn port(&self, approach: &Approach, color: Color) -> Section {
+        /// At this many metres off the axis, the ring is half way to the edge.
+        const HALF_WAY_M: f64 = 5.0;
+        const EDGE: f64 = 0.78;
+        let at =
+            -approach.offset.xy() / (approach.off_axis() + HALF_WAY_M) * self.half_size() * EDGE;
+        self.sketch(|context| {
+            let dot = 0.55 / f64::from(2 * self.rows);
+            self.fill(context, DIM, |at| at.x.abs() < dot || at.y.abs() < dot);
+            // The canvas rounds a letter's place down, so half a cell is added.
+            let half_cell = self.half_size()
+                / DVec2::new(self.panel.width as f64 - 1.0, f64::from(self.rows) - 1.0);
+            context.print(at.x + half_cell.x, at.y - half_cell.y, "O".fg(color));
         })
     }
 

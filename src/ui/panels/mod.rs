@@ -2,6 +2,7 @@
 
 mod destinations;
 mod diagrams;
+mod manoeuvres;
 mod motion;
 
 use ratatui::buffer::Buffer;
@@ -10,7 +11,7 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 
 use super::theme::{LABEL, RULE, TEXT};
-use super::{Hud, Peer, Readout};
+use super::{BurnField, Hud, Peer, Readout};
 use crate::term::Glyphs;
 
 /// An orbit with a smaller eccentricity is shown as circular, with no apsides.
@@ -27,7 +28,13 @@ struct Panel<'a> {
 }
 
 /// While there are `peers` to show, their list replaces the lower sections of the right panel.
-pub(crate) fn draw_panels(hud: &mut Hud, readout: &Readout, peers: &[Peer]) {
+/// `edited` is the part of the planned burn that the arrows change, if they do.
+pub(crate) fn draw_panels(
+    hud: &mut Hud,
+    readout: &Readout,
+    peers: &[Peer],
+    edited: Option<BurnField>,
+) {
     /// The heights of panel from which there is room for each thing.
     const ROWS_FOR_DIAGRAM: u16 = 20;
     const ROWS_FOR_LARGE_DIAGRAM: u16 = 30;
@@ -48,6 +55,7 @@ pub(crate) fn draw_panels(hud: &mut Hud, readout: &Readout, peers: &[Peer]) {
         );
         sections
     };
+    let burn = panel.burn(edited);
     match layout.right.map(padded) {
         Some(right) => {
             let mut sections = vec![
@@ -62,6 +70,7 @@ pub(crate) fn draw_panels(hud: &mut Hud, readout: &Readout, peers: &[Peer]) {
             }
             stack(sections, left, buffer);
             match peers {
+                _ if !burn.is_empty() => stack(vec![panel.target(), burn], right, buffer),
                 [] => stack(with_system(vec![panel.target(), panel.facts()]), right, buffer),
                 _ => stack(vec![panel.target(), panel.peers(peers, right.height)], right, buffer),
             }
@@ -70,6 +79,7 @@ pub(crate) fn draw_panels(hud: &mut Hud, readout: &Readout, peers: &[Peer]) {
             let motion = [panel.motion(), panel.throttle()[..1].to_vec()].concat();
             let regime = regime(LONE_ROWS_FOR_LARGE_DIAGRAM);
             let sections = match left.height {
+                _ if !burn.is_empty() => vec![burn, panel.target(), motion, regime],
                 ..ROWS_FOR_DIAGRAM => {
                     vec![panel.nearest(), motion, panel.target_in_brief(), regime]
                 }

@@ -22,7 +22,8 @@ impl Panel<'_> {
 
     pub(super) fn motion(&self) -> Section {
         let (readout, ship) = (self.readout, &self.readout.flight.ship);
-        let below = readout.nearest.filter(|_| !readout.flight.is_cruising());
+        let is_at_a_port = matches!(readout.regime, Regime::Port(_));
+        let below = readout.nearest.filter(|_| !readout.flight.is_cruising() && !is_at_a_port);
         let climb = below.map(|state| {
             (ship.velocity - state.velocity)
                 .dot((ship.position - state.position).normalize_or_zero())
@@ -46,13 +47,15 @@ impl Panel<'_> {
     pub(super) fn regime(&self, diagram_rows: Option<u16>) -> Section {
         let (heading, diagram, figures) = match self.readout.regime {
             Regime::Orbit { body, conic, outcome } => {
-                let diagram = diagram_rows.map(|rows| self.diagram(rows).orbit(body, &conic));
+                // It has one row of figures more than the others.
+                let diagram = diagram_rows.map(|rows| self.diagram(rows - 1).orbit(body, &conic));
                 (self.outcome(outcome), diagram, self.orbit(body, &conic, outcome))
             }
             Regime::Ground { up, depth } => {
                 let diagram = diagram_rows.map(|rows| self.diagram(rows).horizon(up));
                 (self.heading("HORIZON", LABEL), diagram, self.ground(up, depth))
             }
+            Regime::Port(approach) => return self.docking(&approach, diagram_rows),
             Regime::Open => return Vec::new(),
         };
         // The orbit is round the body whose gravity rules, and the altitude is over the nearest.
@@ -87,7 +90,7 @@ impl Panel<'_> {
 
     /// The heading that says where the orbit leads. It is red only if nothing will save the ship.
     fn outcome(&self, outcome: ConicOutcome) -> Line<'static> {
-        let is_controlled = self.readout.flight.assist || self.readout.trip.is_some();
+        let is_controlled = !self.readout.flight.assist.is_off() || self.readout.trip.is_some();
         let warning = if is_controlled { TEXT } else { DANGER };
         match outcome {
             ConicOutcome::Orbit => self.heading("ORBIT", ACCENT),
@@ -121,6 +124,7 @@ impl Panel<'_> {
             self.row("Apo", conic.apoapsis().filter(returns).map(height)),
             self.row("Peri", height(conic.periapsis())),
             self.row("Period", conic.period().filter(returns).map(units::duration)),
+            self.row("Incl", format!("{:.0} deg", conic.inclination().to_degrees())),
             next,
         ]
     }

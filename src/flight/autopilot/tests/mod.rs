@@ -1,5 +1,6 @@
 //! Tests of the autopilot's guarantees.
 
+mod docking;
 mod random_trips;
 
 use std::sync::Arc;
@@ -67,6 +68,8 @@ fn fly_observed(
             let conic = Conic::new(&flight.ship, &state);
             conic.outcome(state.body) == ConicOutcome::Orbit && conic.eccentricity() < 0.01
         }),
+        Task::Dock => matches!(flight.status(), Status::Docked(_)),
+        Task::Burn => flight.burn().is_none(),
         Task::Reef => flight.is_underwater() && is_still && world.is_some(),
         Task::Asteroid => {
             is_still && here.belt.is_some_and(|belt| belt.gap_to(flight.ship.position) < 0.0)

@@ -66,7 +66,7 @@ fn outcome(number: u64) -> TripOutcome {
 
 /// A ship in a circular orbit of any inclination, from a low orbit to twice that radius, facing any
 /// way.
-fn in_orbit(neighbourhood: Neighbourhood, body: &Body, rng: &mut Rng) -> Flight {
+pub(super) fn in_orbit(neighbourhood: Neighbourhood, body: &Body, rng: &mut Rng) -> Flight {
     let state = neighbourhood.body_state(body.address, 0.0).unwrap();
     let outward = rng.direction() * body.low_orbit() * rng.range(1.0..2.0);
     let velocity = outward.cross(rng.direction()).normalize() * (body.mu / outward.length()).sqrt();

@@ -1,28 +1,18 @@
 //! The wonders that are one huge object, such as an arch or a derelict.
 
-mod meshes;
-
-use std::sync::Arc;
-
 use glam::{Mat3A, Vec3A};
 
 use super::View;
-use super::material::Material;
 use super::model::Model;
+use super::piece_meshes::{MeshPart, mesh_parts};
 use super::world::{Caster, Globe, ShadowMap};
-use crate::raster::Mesh;
-use crate::universe::{Landmark, Solid, Wonder, WonderKind};
+
+use crate::universe::{Landmark, Solid, Wonder, WonderKind, landmark_pieces};
 
 #[derive(Default)]
 pub(super) struct Landmarks {
     /// The kind of landmark that was seen last, and its parts.
-    cached: Option<(WonderKind, Vec<LandmarkPart>)>,
-}
-
-/// All of a landmark that is made of one material.
-struct LandmarkPart {
-    mesh: Arc<Mesh>,
-    material: Material,
+    cached: Option<(WonderKind, Vec<MeshPart>)>,
 }
 
 impl Landmarks {
@@ -41,14 +31,12 @@ impl Landmarks {
             return Vec::new();
         };
         self.cached.take_if(|(cached_kind, _)| *cached_kind != kind);
-        let (_, parts) = self.cached.get_or_insert_with(|| (kind, meshes::parts(kind)));
+        let (_, parts) =
+            self.cached.get_or_insert_with(|| (kind, mesh_parts(&landmark_pieces(kind))));
 
         let axes = Mat3A::from_quat(axes.as_quat());
         let offset = view.offset_to(foot) - axes.y_axis * drop_m;
-        let model = |part: &LandmarkPart| {
-            Model::new(Arc::clone(&part.mesh), axes * size as f32, offset, part.material)
-        };
-        parts.iter().map(model).collect()
+        parts.iter().map(|part| part.placed(axes * size as f32, offset)).collect()
     }
 }
 

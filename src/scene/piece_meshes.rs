@@ -1,20 +1,33 @@
-//! Turns the pieces of a landmark into meshes and materials.
+//! Turns the pieces of a landmark or a station into meshes and materials.
 
 use std::sync::Arc;
 
-use glam::{IVec3, Vec3A};
+use glam::{IVec3, Mat3A, Vec3A};
 
-use super::LandmarkPart;
+use super::model::Model;
 use crate::raster::{Mesh, rgb};
 use crate::scene::material::Material;
-use crate::universe::{CellHash, Piece, Substance, WonderKind, landmark_pieces};
+use crate::universe::{CellHash, Parts, Piece, Substance};
 
-pub(super) fn parts(kind: WonderKind) -> Vec<LandmarkPart> {
+/// All of a thing that is made of one material.
+pub(super) struct MeshPart {
+    mesh: Arc<Mesh>,
+    material: Material,
+}
+
+impl MeshPart {
+    pub(super) fn placed(&self, axes: Mat3A, offset: Vec3A) -> Model {
+        Model::new(Arc::clone(&self.mesh), axes, offset, self.material)
+    }
+}
+
+pub(super) fn mesh_parts(parts: &Parts) -> Vec<MeshPart> {
     /// How far the points of a rock are moved at random.
     const ROCK_ROUGHNESS: f32 = 0.018;
-    let part = |(substance, pieces): (Substance, Vec<Piece>)| {
+    let part = |(substance, pieces): &(Substance, Vec<Piece>)| {
         let mesh = Mesh::joined(pieces.iter().map(mesh_of));
-        let (mesh, material) = match substance {
+        let (mesh, material) = match *substance {
+            Substance::Paint(color) => (mesh, Material::HullPaint(rgb(color))),
             Substance::Obsidian => (mesh, Material::Obsidian),
             Substance::RustyMetal => (mesh, Material::RustyMetal),
             Substance::Lamp(color) => (mesh, Material::Lamp(rgb(color))),
@@ -39,9 +52,9 @@ pub(super) fn parts(kind: WonderKind) -> Vec<LandmarkPart> {
                 )
             }
         };
-        LandmarkPart { mesh: Arc::new(mesh), material }
+        MeshPart { mesh: Arc::new(mesh), material }
     };
-    landmark_pieces(kind).into_iter().map(part).collect()
+    parts.iter().map(part).collect()
 }
 
 fn mesh_of(piece: &Piece) -> Mesh {

@@ -1,0 +1,296 @@
+//! Everything that the action list offers: what each action is called, when it applies, and what it does.
+
+use strum::VariantArray;
+
+use super::Game;
+use super::rewind::REWIND_SECONDS;
+use super::tutorial::Topic;
+use crate::flight::{Assist, AttitudeHold, Autopilot, Manoeuvre, Status, Target, Task};
+use crate::settings::Action;
+use crate::sim::{SimCommand, nearest_moon, nearest_station};
+use crate::ui::Map;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum ListedAction {
+    /// Whatever a key does.
+    Key(Action),
+    Autopilot(Task),
+    Plan(Manoeuvre),
+    PlanByHand,
+    AdjustBurn,
+    WarpToBurn,
+    FaceBurn,
+    CancelBurn,
+    UndoBurn,
+    TargetStation,
+    TargetMoon,
+    PickSite,
+    Undock,
+    SetAssist(Assist),
+    Rewind,
+    Respawn,
+    Lesson(Topic),
+    EndLesson,
+}
+
+/// An action as the list shows it now.
+pub(super) struct Offer {
+    pub(super) action: ListedAction,
+    pub(super) title: String,
+    /// The key that does the same.
+    pub(super) key: Option<Action>,
+    /// What it does, or why it cannot be done.
+    pub(super) detail: Result<&'static str, String>,
+}
+
+impl Offer {
+    fn new(action: ListedAction, title: impl Into<String>, detail: &'static str) -> Self {
+        let key = if let ListedAction::Key(key) = action { Some(key) } else { None };
+        Self { action, title: title.into(), key, detail: Ok(detail) }
+    }
+
+    fn with_key(self, key: Action) -> Self {
+        Self { key: Some(key), ..self }
+    }
+
+    fn unless<T>(self, check: Result<T, impl ToString>) -> Self {
+        Self { detail: check.map_err(|refusal| refusal.to_string()).and(self.detail), ..self }
+    }
+}
+
+impl Game {
+    /// The actions that make sense now. The suggested one comes first, and those that cannot be done come last.
+    pub(super) fn offers(&self) -> Vec<Offer> {
+        let mut offers = match self.sim.is_wrecked() {
+            true => self.offers_of_rewinds(),
+            false => [
+                Self::offers_for_the_burn,
+                Self::offers_of_trips,
+                Self::offers_of_plans,
+                Self::offers_of_modes,
+                Self::offers_of_rewinds,
+                Self::offers_of_lessons,
+            ]
+            .into_iter()
+            .flat_map(|offers| offers(self))
+            .collect(),
+        };
+        let key = |action, title, detail| Offer::new(ListedAction::Key(action), title, detail);
+        offers.extend([
+            key(Action::Scan, "Scan for a wonder", "Targets the nearest rare sight."),
+            key(Action::Mark, "Bookmark this spot", ""),
+            key(Action::ReturnToMark, "Fly back to the mark", ""),
+            key(Action::Replay, "Replay, save a clip", ""),
+            key(Action::Map, "Map", ""),
+            key(Action::Logbook, "Logbook", ""),
+            key(Action::Share, "Share this view", ""),
+        ]);
+        let suggested = self.suggestion().map(|suggestion| suggestion.action);
+        offers.sort_by_key(|offer| (offer.detail.is_err(), Some(offer.action) != suggested));
+        offers
+    }
+
+    fn offers_for_the_burn(&self) -> Vec<Offer> {
+        use ListedAction::{AdjustBurn, Autopilot, CancelBurn, FaceBurn, WarpToBurn};
+        let offers = vec![
+            Offer::new(
+                Autopilot(Task::Burn),
+                "Fly the burn by autopilot",
+                "Warps to the burn, and makes it on thrusters.",
+            )
+            .with_key(Action::Go),
+            Offer::new(
+                WarpToBurn,
+                "Warp to the burn, to fly it",
+                "Faces the burn and stops just before it. You work the throttle.",
+            ),
+            Offer::new(
+                AdjustBurn,
+                "Adjust the burn",
+                "On the map, the arrows change its time and its parts.",
+            )
+            .with_key(Action::Map),
+            Offer::new(FaceBurn, "Face the burn", "Holds the nose on the pink diamond.")
+                .with_key(Action::FaceTarget),
+            Offer::new(CancelBurn, "Cancel the burn", ""),
+        ];
+        if self.flight().burn().is_some() { offers } else { Vec::new() }
+    }
+
+    fn offers_of_trips(&self) -> Vec<Offer> {
+        let (flight, target) = (self.flight(), self.sim.target());
+        let name = target.map_or("the target", |target| target.name());
+        let world = target.and_then(|target| target.world()).map_or(name, |world| &world.name);
+        let trip = |task, title: String| {
+            Offer::new(ListedAction::Autopilot(task), title, "The autopilot does it.")
+                .unless(Autopilot::engage(task, target, flight))
+        };
+        let keyed =
+            |offer: Offer, key, has_key: bool| if has_key { offer.with_key(key) } else { offer };
+        let (has_port, is_docked) =
+            (self.has_port_to_dock_at(), matches!(flight.status(), Status::Docked(_)));
+        let aim = |action, kind: &str, found: Option<Target>| {
+            let found = found.filter(|found| Some(found) != target)?;
+            Some(Offer::new(action, format!("Target {kind}: {}", found.name()), "The nearest one."))
+        };
+        let has_ground = target.and_then(|target| target.world()).filter(|world| world.is_solid());
+        let offers = [
+            is_docked.then(|| {
+                Offer::new(ListedAction::Undock, "Undock", "").with_key(Action::ThrottleUp)
+            }),
+            Some(keyed(
+                trip(Task::Go, format!("Go to {name}")),
+                Action::Go,
+                flight.burn().is_none(),
+            )),
+            (has_port && !is_docked)
+                .then(|| trip(Task::Dock, format!("Dock at {name}")).with_key(Action::Land)),
+            Some(trip(Task::Orbit, format!("Orbit {world}")).with_key(Action::Orbit)),
+            Some(keyed(trip(Task::Land, format!("Land on {world}")), Action::Land, !has_port)),
+            aim(ListedAction::TargetStation, "a station", nearest_station(flight)),
+            aim(ListedAction::TargetMoon, "a moon", nearest_moon(flight)),
+            has_ground.map(|_| {
+                Offer::new(
+                    ListedAction::PickSite,
+                    "Pick a landing site",
+                    "Turn the globe to any spot, and land there.",
+                )
+            }),
+            Some(trip(Task::ENDLESS_SKIM, "Skim the terrain".into()).with_key(Action::Skim)),
+            Some(trip(Task::Reef, "Dive to a reef".into()).with_key(Action::Reef)),
+            Some(trip(Task::Asteroid, "Visit an asteroid".into()).with_key(Action::Asteroid)),
+        ];
+        offers.into_iter().flatten().collect()
+    }
+
+    fn offers_of_plans(&self) -> Vec<Offer> {
+        let (flight, target) = (self.flight(), self.sim.target());
+        let plan = |manoeuvre: Manoeuvre, title, detail| {
+            Offer::new(ListedAction::Plan(manoeuvre), title, detail)
+                .unless(manoeuvre.check(flight, target))
+        };
+        vec![
+            plan(
+                Manoeuvre::Transfer,
+                "Plan a transfer to the target",
+                "One burn, and then a coast that passes close to it.",
+            ),
+            plan(
+                Manoeuvre::Circularize,
+                "Plan to circularize",
+                "Rounds the orbit, here or at the target that you are coasting to.",
+            ),
+            plan(
+                Manoeuvre::MatchVelocity,
+                "Plan to match velocity",
+                "Stops beside the target at the closest approach.",
+            ),
+            Offer::new(
+                ListedAction::PlanByHand,
+                "Plan a burn by hand",
+                "Place it on the map, and watch the path change.",
+            )
+            .unless(flight.check_coasting()),
+        ]
+    }
+
+    fn offers_of_modes(&self) -> Vec<Offer> {
+        let assist = self.flight().assist;
+        let modes = [
+            (
+                Assist::Sport,
+                "Sport mode",
+                "Fast and low on the wings. Nothing keeps you off the ground.",
+            ),
+            (Assist::On, "Assist on", "The ship keeps itself off the ground."),
+            (Assist::Off, "Assist off", "Each key fires its thruster, and no more."),
+        ];
+        let offers =
+            modes.into_iter().filter(|&(mode, ..)| mode != assist).map(|(mode, title, detail)| {
+                Offer {
+                    key: (mode == assist.toggled()).then_some(Action::Assist),
+                    ..Offer::new(ListedAction::SetAssist(mode), title, detail)
+                }
+            });
+        offers
+            .chain([Offer::new(ListedAction::Key(Action::Cruise), "Cruise by hand", "")])
+            .collect()
+    }
+
+    fn offers_of_rewinds(&self) -> Vec<Offer> {
+        let offers = [
+            (!self.history.is_empty()).then(|| {
+                Offer::new(
+                    ListedAction::Rewind,
+                    format!("Rewind {REWIND_SECONDS} seconds"),
+                    "It ends any feat in progress.",
+                )
+            }),
+            self.history.has_burn().then(|| {
+                Offer::new(
+                    ListedAction::UndoBurn,
+                    "Undo the burn",
+                    "Rewinds to just before it. The plan comes back too.",
+                )
+            }),
+            (self.mode.is_waiting || self.sim.is_wrecked()).then(|| {
+                Offer::new(
+                    ListedAction::Respawn,
+                    "Start again somewhere safe",
+                    "Close by, with assist on.",
+                )
+            }),
+        ];
+        offers.into_iter().flatten().collect()
+    }
+
+    fn offers_of_lessons(&self) -> Vec<Offer> {
+        let lesson = |&topic: &Topic| {
+            Offer::new(
+                ListedAction::Lesson(topic),
+                format!("Lesson: {}", topic.title()),
+                "A few minutes, with each step shown over the view.",
+            )
+        };
+        let end = self
+            .tutorial
+            .as_ref()
+            .map(|_| Offer::new(ListedAction::EndLesson, "End the lesson", ""));
+        end.into_iter().chain(Topic::VARIANTS.iter().map(lesson)).collect()
+    }
+
+    pub(super) fn has_port_to_dock_at(&self) -> bool {
+        self.sim.target().is_some_and(|target| target.port(self.flight()).is_some())
+    }
+
+    pub(super) fn carry_out(&mut self, action: ListedAction) {
+        self.mode.dialog = None;
+        match action {
+            ListedAction::Key(action) => self.perform(action),
+            ListedAction::Autopilot(task) => self.command_ship(SimCommand::EngageAutopilot(task)),
+            ListedAction::Plan(manoeuvre) => self.command_ship(SimCommand::Plan(manoeuvre)),
+            ListedAction::PlanByHand => self.place_burn_by_hand(None),
+            ListedAction::AdjustBurn => {
+                self.mode.map = Some(Map::fitted(self.flight(), self.sim.target()))
+            }
+            ListedAction::WarpToBurn => {
+                (self.mode.map, self.mode.is_paused) = (None, false);
+                self.command_ship(SimCommand::WarpToBurn);
+            }
+            ListedAction::FaceBurn => {
+                self.command_ship(SimCommand::ToggleAttitudeHold(AttitudeHold::Burn))
+            }
+            ListedAction::CancelBurn => self.command_ship(SimCommand::CancelBurn),
+            ListedAction::UndoBurn => self.undo_burn(),
+            ListedAction::TargetStation => self.set_target(nearest_station(self.flight())),
+            ListedAction::TargetMoon => self.set_target(nearest_moon(self.flight())),
+            ListedAction::PickSite => self.start_picking_site(),
+            ListedAction::Undock => self.command_ship(SimCommand::Undock),
+            ListedAction::SetAssist(assist) => self.command_ship(SimCommand::SetAssist(assist)),
+            ListedAction::Rewind => self.rewind(),
+            ListedAction::Respawn => self.command_ship(SimCommand::Respawn),
+            ListedAction::Lesson(topic) => self.start_tutorial(topic),
+            ListedAction::EndLesson => self.tutorial = None,
+        }
+    }
+}
