@@ -13,7 +13,7 @@ use strum::{IntoStaticStr, VariantArray};
 
 use crate::flight::Flight;
 pub(crate) use look::Look;
-pub(crate) use rig::CameraRig;
+pub(crate) use rig::{CameraRig, monument_view};
 
 /// Tracks store these by their order, which is also the order in which the camera key offers them.
 #[derive(

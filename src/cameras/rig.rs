@@ -104,6 +104,9 @@ impl CameraRig {
             _ if sim.is_wrecked() && !matches!(self.shot, Shot::FlyBy(_)) => {
                 (follow::wreck_view(flight, is_motion_reduced), horizon.up())
             }
+            Shot::Cockpit if matches!(flight.status(), Status::Docked(_)) => {
+                (follow::docked_view(flight, is_motion_reduced), roof)
+            }
             Shot::Cockpit => {
                 return self.look.apply(Viewpoint { zoom, ..Viewpoint::cockpit(flight) }, roof);
             }
@@ -153,6 +156,20 @@ impl Shot {
             Self::Target(lag) => lag.advance(follow::towards_target(sim), flight.time()),
         }
     }
+}
+
+/// Circles a point near the ship from so far away, and looks a little above it.
+pub(crate) fn monument_view(
+    flight: &Flight,
+    point: DVec3,
+    distance_m: f64,
+    seconds: f64,
+) -> Viewpoint {
+    const RAD_PER_S: f64 = 0.07;
+    const PITCH_UP_RAD: f64 = 0.2;
+    let level = Horizon::of(flight).level * DQuat::from_rotation_y(RAD_PER_S * seconds);
+    let eye = point - flight.ship.position + level * DVec3::Z * distance_m;
+    above_the_ground(Viewpoint::outside(eye, level * DQuat::from_rotation_x(PITCH_UP_RAD)), flight)
 }
 
 /// In sport flight the lens widens with speed, so that the ground rushes past at the edges.

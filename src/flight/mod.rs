@@ -15,6 +15,7 @@ mod gravity;
 mod integrator;
 mod obstacles;
 mod planner;
+mod race;
 mod reference_frame;
 mod servo;
 mod ship;
@@ -25,6 +26,8 @@ mod terrain_lookahead;
 mod thrust_assist;
 mod time_to_danger;
 mod turn_assist;
+
+use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
@@ -47,6 +50,7 @@ pub(crate) use gravity::Surroundings;
 use integrator::PhaseState;
 pub(crate) use obstacles::{ObstacleKind, nearest_obstacle};
 pub(crate) use planner::{Manoeuvre, PlanRefusal};
+pub(crate) use race::{Race, RaceProgress};
 pub(crate) use reference_frame::{FrameAxes, ReferenceFrame};
 use ship::Thrust;
 pub(crate) use ship::{Controls, Ship, facing};
@@ -55,7 +59,7 @@ pub(crate) use target::{SavedTarget, Target};
 pub(crate) use thrust_assist::is_low;
 pub(crate) use time_to_danger::{MANOEUVRE_WARP, MAX_WARP, seconds_to_brake, warp_limit};
 
-use crate::universe::{Address, BodyState, Neighbourhood, PortId, SECTOR_SIZE, Sector};
+use crate::universe::{Address, BodyState, Neighbourhood, PortId, SECTOR_SIZE, Sector, Universe};
 
 pub(crate) const TICKS_PER_SECOND: u32 = 120;
 /// The length of one tick, in seconds.
@@ -85,6 +89,8 @@ pub(crate) struct Flight {
     wrecked_at: Option<u64>,
     /// The burn that the pilot has planned.
     burn: Option<Burn>,
+    /// The run that the ship is on. Saves leave it out.
+    race: Option<Race>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,6 +120,7 @@ pub(crate) enum FlightEvent {
     Crashed(Crash),
     Docked(PortId),
     Undocked,
+    RaceFinished,
     BurnFinished,
     /// The burn's time has passed, or the ship has left the path that it was planned on.
     BurnDropped,
@@ -135,6 +142,7 @@ impl Flight {
             grounded_at: None,
             wrecked_at: None,
             burn: None,
+            race: None,
         };
         flight.rebase();
         flight
@@ -148,12 +156,13 @@ impl Flight {
             controls.thrust.z = 0.0;
         }
         let event = match self.status {
+            _ if self.is_counting_down() => self.hold_at_start(),
             Status::Flying => self.tick_flying(controls),
             Status::Landed(anchor) => self.tick_landed(anchor, controls),
             Status::Crashed(_, anchor) => self.tick_wrecked(anchor),
             Status::Docked(port) => self.tick_docked(port, controls),
         };
-        let event = event.or(self.follow_burn(controls));
+        let event = event.or(self.follow_burn(controls)).or(self.follow_race());
         self.throttle_cut |= event.is_some_and(|event| event != FlightEvent::BurnDropped);
         self.ticks += 1;
         self.rebase();
@@ -308,6 +317,7 @@ impl Flight {
         (self.ship, self.status, self.grounded_at) = (ship, Status::Flying, None);
         (self.skimming, self.burn, self.wrecked_at) = (false, None, None);
         self.cruise.halt();
+        self.void_run();
         self.rebase();
         collision::lift_above_ground(&mut self.ship, &self.neighbourhood, seconds(self.ticks));
         self.leave_obstacles();
@@ -333,11 +343,17 @@ impl Flight {
         }
     }
 
+    /// Moves the flight into `universe`, which differs from its own only in its names.
+    pub(crate) fn reload(&mut self, universe: Arc<Universe>) {
+        self.neighbourhood = Neighbourhood::new(universe, self.sector());
+    }
+
     /// Switches the cruise drive on or off. A wreck cannot switch it on.
     pub(crate) fn set_cruise(&mut self, engaged: bool) {
         if engaged {
             self.undock();
             self.burn = None;
+            self.void_run();
         }
         self.cruise.engage(engaged && !matches!(self.status, Status::Crashed(..)));
     }

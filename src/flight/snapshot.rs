@@ -119,6 +119,7 @@ impl Flight {
             grounded_at: snapshot.grounded_at,
             wrecked_at: None,
             burn: snapshot.burn,
+            race: None,
         };
         // A save may be older than the obstacle that now stands in its place.
         flight.leave_obstacles();

@@ -31,7 +31,7 @@ const TRANSITION_SPEEDS: std::ops::Range<f64> = 8.0..24.0;
 /// The speed of a full slide, in m/s.
 const SLIDE_SPEED: f64 = 14.0;
 /// The rates of pitch, yaw and roll at full input, in radians a second. A tap turns five degrees.
-const TURN_RATE: DVec3 = DVec3::new(1.15, 1.45, 2.6);
+pub(super) const TURN_RATE: DVec3 = DVec3::new(1.15, 1.45, 2.6);
 /// The time constant with which a turn builds and dies away. It joins a run of taps into one curve.
 const TURN_LAG_S: f64 = 0.2;
 const ROLL_LAG_S: f64 = 0.08;

@@ -27,6 +27,9 @@ const SAFE_CONTACT_SPEED: f64 = 7.0;
 
 /// The highest time warp that is safe now, as ticks flown in the real time of one tick.
 pub(crate) fn warp_limit(flight: &Flight) -> u32 {
+    if flight.race().is_some_and(|race| race.next_gate().is_some()) {
+        return 1;
+    }
     if flight.status() != Status::Flying {
         return MAX_WARP;
     }

@@ -3,12 +3,15 @@
 use strum::VariantArray;
 
 use super::Game;
+use super::racing::RaceMeeting;
 use super::rewind::REWIND_SECONDS;
 use super::tutorial::Topic;
 use crate::flight::{Assist, AttitudeHold, Autopilot, Manoeuvre, Status, Target, Task};
+use crate::places::RacePlace;
 use crate::settings::Action;
-use crate::sim::{SimCommand, nearest_moon, nearest_station};
+use crate::sim::{SimCommand, nearest_course_place, nearest_moon, nearest_station};
 use crate::ui::Map;
+use crate::universe::{CourseId, CourseKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum ListedAction {
@@ -31,6 +34,13 @@ pub(super) enum ListedAction {
     Respawn,
     Lesson(Topic),
     EndLesson,
+    Race(RacePlace),
+    RestartRace,
+    LeaveRace,
+    RaceTheRecord,
+    WatchBestRun,
+    OpenReplay,
+    AskForHelp,
 }
 
 /// An action as the list shows it now.
@@ -62,10 +72,15 @@ impl Game {
     /// The actions that make sense now. The suggested one comes first, and those that cannot be done come last.
     pub(super) fn offers(&self) -> Vec<Offer> {
         let mut offers = match self.sim.is_wrecked() {
+            _ if self.flight().race().is_some() => {
+                [self.offers_in_a_race(), self.offers_of_races()].into_iter().flatten().collect()
+            }
             true => self.offers_of_rewinds(),
             false => [
                 Self::offers_for_the_burn,
                 Self::offers_of_trips,
+                Self::offers_of_signals,
+                Self::offers_of_races,
                 Self::offers_of_plans,
                 Self::offers_of_modes,
                 Self::offers_of_rewinds,
@@ -77,10 +92,12 @@ impl Game {
         };
         let key = |action, title, detail| Offer::new(ListedAction::Key(action), title, detail);
         offers.extend([
-            key(Action::Scan, "Scan for a wonder", "Targets the nearest rare sight."),
             key(Action::Mark, "Bookmark this spot", ""),
             key(Action::ReturnToMark, "Fly back to the mark", ""),
-            key(Action::Replay, "Replay, save a clip", ""),
+            Offer {
+                key: self.flight().race().is_none().then_some(Action::Replay),
+                ..Offer::new(ListedAction::OpenReplay, "Replay, save a clip", "")
+            },
             key(Action::Map, "Map", ""),
             key(Action::Logbook, "Logbook", ""),
             key(Action::Share, "Share this view", ""),
@@ -112,7 +129,7 @@ impl Game {
             .with_key(Action::Map),
             Offer::new(FaceBurn, "Face the burn", "Holds the nose on the pink diamond.")
                 .with_key(Action::FaceTarget),
-            Offer::new(CancelBurn, "Cancel the burn", ""),
+            Offer::new(CancelBurn, "Cancel or undo the plan", ""),
         ];
         if self.flight().burn().is_some() { offers } else { Vec::new() }
     }
@@ -163,6 +180,86 @@ impl Game {
         offers.into_iter().flatten().collect()
     }
 
+    fn offers_of_signals(&self) -> Vec<Offer> {
+        let listen = Offer::new(
+            ListedAction::Key(Action::Scan),
+            "Listen for a signal",
+            "Each leads to something rare. Again tunes to the next.",
+        );
+        let help = self.sim.helm().signal.as_ref().map(|_| {
+            Offer::new(
+                ListedAction::AskForHelp,
+                "Help me find the signal",
+                "Each time you ask, it gives more away.",
+            )
+        });
+        [listen].into_iter().chain(help).collect()
+    }
+
+    /// The daily course, and the nearest of each kind. A station knows three of each.
+    fn offers_of_races(&self) -> Vec<Offer> {
+        let (flight, universe) = (self.flight(), self.universe());
+        let count = if matches!(flight.status(), Status::Docked(_)) { 3 } else { 1 };
+        let nearby = CourseKind::VARIANTS
+            .iter()
+            .filter_map(|&kind| Some((kind, nearest_course_place(flight, kind)?)));
+        let courses = nearby.flat_map(|(kind, place)| {
+            (1..=count).map(move |number| CourseId { kind, place, number })
+        });
+        let offer = |id: CourseId| {
+            let medal = self.logbook.as_ref().and_then(|logbook| logbook.best_time(id)?.medal());
+            let title = format!(
+                "Race {}{}",
+                id.title(universe),
+                medal.map_or(String::new(), |medal| format!(", {}", medal.name()))
+            );
+            Offer::new(
+                ListedAction::Race(RacePlace::Course { seed: universe.seed(), id }),
+                title,
+                "Gates, medals and a ghost. Your own flight waits for you.",
+            )
+        };
+        let daily = self.host.today.map(|today| {
+            Offer::new(
+                ListedAction::Race(RacePlace::Daily(Some(today))),
+                "Race today's course",
+                "The daily course is the same for everyone in this seed.",
+            )
+        });
+        courses.map(offer).chain(daily).collect()
+    }
+
+    fn offers_in_a_race(&self) -> Vec<Offer> {
+        let meeting = self.meeting.as_ref();
+        let offers = [
+            Some(
+                Offer::new(ListedAction::RestartRace, "Restart the race", "")
+                    .with_key(Action::Replay),
+            ),
+            Some(Offer::new(ListedAction::LeaveRace, "Leave the race", "")),
+            meeting.and_then(|meeting| meeting.record_holder()).map(|holder| {
+                Offer::new(
+                    ListedAction::RaceTheRecord,
+                    format!("Race the record: {holder}"),
+                    "Its ghost takes the place of yours.",
+                )
+            }),
+            meeting.filter(|meeting| meeting.has_best()).map(|_| {
+                Offer::new(
+                    ListedAction::WatchBestRun,
+                    "Watch or save my best run",
+                    "Saved as a track, it is a ghost that a friend can race.",
+                )
+            }),
+            Some(Offer::new(
+                ListedAction::Autopilot(Task::Race),
+                "Let the pace ship fly it",
+                "Its time is the gold medal's.",
+            )),
+        ];
+        offers.into_iter().flatten().collect()
+    }
+
     fn offers_of_plans(&self) -> Vec<Offer> {
         let (flight, target) = (self.flight(), self.sim.target());
         let plan = |manoeuvre: Manoeuvre, title, detail| {
@@ -202,7 +299,11 @@ impl Game {
                 "Sport mode",
                 "Fast and low on the wings. Nothing keeps you off the ground.",
             ),
-            (Assist::On, "Assist on", "The ship keeps itself off the ground."),
+            (
+                Assist::On,
+                if assist == Assist::Sport { "Leave sport mode: assist on" } else { "Assist on" },
+                "The ship keeps itself off the ground.",
+            ),
             (Assist::Off, "Assist off", "Each key fires its thruster, and no more."),
         ];
         let offers =
@@ -230,7 +331,7 @@ impl Game {
                 Offer::new(
                     ListedAction::UndoBurn,
                     "Undo the burn",
-                    "Rewinds to just before it. The plan comes back too.",
+                    "Takes the whole flight back to just before the last burn.",
                 )
             }),
             (self.mode.is_waiting || self.sim.is_wrecked()).then(|| {
@@ -267,7 +368,12 @@ impl Game {
         self.mode.dialog = None;
         match action {
             ListedAction::Key(action) => self.perform(action),
-            ListedAction::Autopilot(task) => self.command_ship(SimCommand::EngageAutopilot(task)),
+            ListedAction::Autopilot(task) => {
+                if task == Task::Race {
+                    self.restart_race();
+                }
+                self.command_ship(SimCommand::EngageAutopilot(task));
+            }
             ListedAction::Plan(manoeuvre) => self.command_ship(SimCommand::Plan(manoeuvre)),
             ListedAction::PlanByHand => self.place_burn_by_hand(None),
             ListedAction::AdjustBurn => {
@@ -291,6 +397,16 @@ impl Game {
             ListedAction::Respawn => self.command_ship(SimCommand::Respawn),
             ListedAction::Lesson(topic) => self.start_tutorial(topic),
             ListedAction::EndLesson => self.tutorial = None,
+            ListedAction::Race(place) => self.start_race(place),
+            ListedAction::RestartRace => self.restart_race(),
+            ListedAction::LeaveRace => self.leave_race(),
+            ListedAction::RaceTheRecord => {
+                self.meeting.iter_mut().for_each(RaceMeeting::race_the_record);
+                self.restart_race();
+            }
+            ListedAction::WatchBestRun => self.watch_best_run(),
+            ListedAction::OpenReplay => self.open_replay(),
+            ListedAction::AskForHelp => self.give_more_help(),
         }
     }
 }

@@ -1,14 +1,18 @@
 //! Works out what a pilot in the middle of a burn or a docking should do next, and what Enter should offer first.
 
+use strum::VariantArray;
+
 use super::Game;
 use super::actions::ListedAction;
 use super::tutorial::Topic;
 use crate::flight::{
     Approach, Assist, AttitudeHold, Burn, Conic, ConicOutcome, Manoeuvre, Status, Task, is_low,
 };
+use crate::places::RacePlace;
 use crate::settings::Action;
+use crate::sim::{SearchStage, nearest_course_place};
 use crate::text::units;
-use crate::universe::Port;
+use crate::universe::{CourseId, CourseKind, Port, PortId};
 
 /// The action at the top of the action list, with the words that the hint line has for it.
 #[derive(Clone, Copy)]
@@ -21,7 +25,10 @@ impl Game {
     pub(super) fn suggestion(&self) -> Option<Suggestion> {
         let suggest = |action, words| Some(Suggestion { action, words });
         let flight = self.flight();
-        if self.mode.is_waiting {
+        if flight.race().is_some() {
+            return None;
+        }
+        if self.mode.is_waiting && self.tutorial.is_none() {
             return suggest(ListedAction::Rewind, "further back");
         }
         if self.mode.map.as_ref().is_some_and(|map| map.is_picking_site) {
@@ -31,6 +38,27 @@ impl Game {
             let is_far_off = burn.start() - flight.time() > 10.0 && self.sim.helm().warp == 1;
             return suggest(ListedAction::WarpToBurn, "warp to it, fly it yourself")
                 .filter(|_| is_far_off);
+        }
+        if matches!(flight.status(), Status::Docked(PortId::Station(_))) {
+            let (kind, place) = CourseKind::VARIANTS
+                .iter()
+                .find_map(|&kind| Some((kind, nearest_course_place(flight, kind)?)))?;
+            return suggest(
+                ListedAction::Race(RacePlace::Course {
+                    seed: self.universe().seed(),
+                    id: CourseId { kind, place, number: 1 },
+                }),
+                "races",
+            );
+        }
+        if self
+            .sim
+            .helm()
+            .signal
+            .is_some_and(|signal| signal.stage(flight) != SearchStage::OtherSystem)
+            && self.tutorial.is_none()
+        {
+            return suggest(ListedAction::AskForHelp, "help me");
         }
         if let Some(topic) = self.lesson_to_offer() {
             return suggest(ListedAction::Lesson(topic), topic.offer());

@@ -9,6 +9,7 @@ use super::{Game, Photo, Window};
 use crate::cameras::{Look, Viewpoint};
 use crate::flight::Status;
 use crate::raster::Bitmap;
+use crate::scene::{Extras, Livery, ShipPose};
 use crate::settings::{HudMode, Resolution, Settings};
 use crate::term::{ColorDepth, Glyphs, ImageProtocol, Screen, target_frame_bytes};
 use crate::ui::{self, Layout, LayoutRules, MapLayout, ViewShape};
@@ -71,7 +72,11 @@ impl Game {
 
     /// Draws the picture and the overlay: of the map if it is open, and of the scene if not.
     fn draw_view(&mut self, viewport: &Viewport) -> Option<MapLayout> {
-        let (viewpoint, has_markers) = (self.viewpoint(), self.shown_camera().is_for_piloting());
+        let (viewpoint, has_markers) = (
+            self.viewpoint(),
+            self.shown_camera().is_for_piloting() && self.answer_viewpoint().is_none(),
+        );
+        let extras = self.extras();
         let Self { sim, mode, picture, settings, .. } = self;
         picture.begin(viewport);
         if let Some(map) = mode.shown_map() {
@@ -85,13 +90,22 @@ impl Game {
             picture.tone_map();
             return Some(layout);
         }
-        let camera = picture.render(mode.shown(sim), viewpoint, viewport, settings.reduced_motion);
+        let camera =
+            picture.render(mode.shown(sim), &extras, viewpoint, viewport, settings.reduced_motion);
         if settings.hud != HudMode::Off
             && has_markers
             && !matches!(mode.shown(sim).flight().status(), Status::Crashed(..) | Status::Docked(_))
         {
             let (camera, pointer) =
                 (camera.resized(picture.overlay.size()), self.manual_input.pointer);
+            let eye = mode.shown(sim).flight().ship.position + viewpoint.offset;
+            for ghost in extras.ships.iter().filter(|ship| ship.livery == Livery::Ghost) {
+                ui::draw_ghost_marker(
+                    &camera,
+                    (ghost.position - eye).as_vec3a(),
+                    &mut picture.overlay,
+                );
+            }
             ui::draw_markers(
                 &camera,
                 &mode.readout(sim),
@@ -106,10 +120,11 @@ impl Game {
     /// Draws the view alone, and returns its cells and its pixels. Returns `None` if the window is too small.
     pub(crate) fn render_view(&mut self) -> Option<(&Screen, Bitmap)> {
         let (viewport, viewpoint) = (self.viewport()?, self.viewpoint());
-        let picture = &mut self.picture;
+        let (extras, picture) = (self.extras(), &mut self.picture);
         picture.begin(&viewport);
         picture.render(
             self.mode.shown(&self.sim),
+            &extras,
             viewpoint,
             &viewport,
             self.settings.reduced_motion,
@@ -122,7 +137,17 @@ impl Game {
     pub(crate) fn snapshot_view(&mut self) -> Photo {
         let (viewpoint, aspect) =
             (self.viewpoint(), self.viewport().map_or(1.0, |viewport| viewport.aspect()));
-        Photo::new(self.mode.shown(&self.sim).flight(), viewpoint, aspect)
+        let extras = self.extras();
+        Photo::new(self.mode.shown(&self.sim).flight(), extras, viewpoint, aspect)
+    }
+
+    fn extras(&mut self) -> Extras {
+        let meeting = self.meeting.as_mut().filter(|_| self.mode.replay.is_none());
+        let ghost = meeting.and_then(|meeting| meeting.ghost_flight(self.sim.flight()));
+        Extras {
+            ships: Vec::from_iter(ghost.map(|ghost| ShipPose::of(&ghost).painted(Livery::Ghost))),
+            sites: self.shown_sites(),
+        }
     }
 
     /// How long a frame may stay on the screen before another is worth drawing.
@@ -171,6 +196,9 @@ impl Game {
     }
 
     pub(super) fn viewpoint(&mut self) -> Viewpoint {
+        if let Some(viewpoint) = self.answer_viewpoint() {
+            return viewpoint;
+        }
         match &mut self.mode.replay {
             Some(replay) => replay.viewpoint(self.settings.reduced_motion),
             None => self.camera.viewpoint(&self.sim, self.settings.reduced_motion),

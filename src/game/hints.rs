@@ -44,6 +44,9 @@ pub(super) fn hint(game: &Game) -> Hint {
             ("Enter", "do it"),
             ("Tab", "next target"),
         ]),
+        Some(Dialog::Story(_)) => {
+            labelled(&[(&[Confirm], "go on; the logbook keeps this")], &game.bindings)
+        }
         Some(Dialog::Replay(_)) => fixed(&[
             ("Esc", "close"),
             (&format!("{steering_keys}, Tab"), "pick"),
@@ -109,6 +112,8 @@ fn lesson_prompt(game: &Game) -> Option<String> {
     let Game { sim, mode, logbook, bindings, .. } = game;
     let is_busy = mode.is_time_stopped()
         || game.tutorial.is_some()
+        || sim.helm().signal.is_some()
+        || sim.flight().race().is_some()
         || matches!(sim.flight().status(), Status::Docked(_))
         || mode.map.is_some()
         || sim.helm().autopilot().is_some()
@@ -122,7 +127,7 @@ fn lesson_prompt(game: &Game) -> Option<String> {
         Lesson::Target => format!("Press {} to pick another world", key(NextTarget)),
         Lesson::Travel => format!("Press {} to travel there", key(Go)),
         Lesson::Logbook => format!("Press {} to see and name your finds", key(Logbook)),
-        Lesson::Scan => format!("Press {} to scan for a wonder", key(Scan)),
+        Lesson::Scan => format!("A faint signal: press {} to listen", key(Scan)),
         _ => return None,
     })
 }
@@ -176,7 +181,17 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
         .concat()
     };
     match flight.status() {
-        Status::Crashed(..) => only(&[(&[Confirm], "rewind"), REPLAY, (&[Pause], "pause")]),
+        _ if flight.race().is_some_and(|race| race.next_gate().is_none()) => only(&[
+            (&[Replay], "go again"),
+            (&[Confirm], "leave, or more"),
+            (&[Share], "share the course"),
+        ]),
+        _ if flight.race().is_some() && !mode.is_paused => {
+            only(&[(STEER, "steer through the rings"), SPEED, (&[Replay], "restart"), ACTIONS])
+        }
+        Status::Crashed(..) => {
+            only(&[(&[Confirm], "rewind now"), REPLAY, (&[Pause], "stay and look")])
+        }
         _ if mode.map.as_ref().is_some_and(|map| map.is_picking_site) => only(&[
             (STEER, "move the site"),
             (&[Land], "land there"),

@@ -11,6 +11,7 @@ use super::mode::Dialog;
 use super::{Game, GameOutput, HostRequest};
 use crate::flight::{AttitudeHold, Target, Task};
 use crate::logbook::{Entry, EntryKind, Lesson, Logbook};
+use crate::places::RacePlace;
 use crate::settings::{Action, HudMode, Setting};
 use crate::sim::{CommandOutcome, Direction, SimCommand, VelocityHold};
 use crate::term::{Glyphs, Input, Key, KeyEventType, MouseAction};
@@ -59,6 +60,13 @@ impl Game {
                     action.filter(|_| event_type == KeyEventType::Press),
                 );
             }
+            // A key that was being held for flying must not close a story unread.
+            (Some(Action::Confirm | Action::Menu), Some(Dialog::Story(_)))
+                if event_type == KeyEventType::Press =>
+            {
+                self.close_story()
+            }
+            (_, Some(Dialog::Story(_))) => {}
             (_, Some(Dialog::Actions(_))) => {
                 // A held Enter must not go on to choose the first action.
                 if event_type == KeyEventType::Press || is_down && key != Key::Enter {
@@ -87,7 +95,7 @@ impl Game {
                 (_, _, KeyEventType::Repeat) => {}
             },
         }
-        self.last_action = action;
+        self.last_action = action.filter(|_| !matches!(self.mode.dialog, Some(Dialog::Story(_))));
         None
     }
 
@@ -120,13 +128,13 @@ impl Game {
             // Only the actions above work while the menu is open.
             _ if matches!(dialog, Some(Dialog::Menu(_))) => {}
             Action::Confirm if matches!(dialog, Some(Dialog::Share)) => *dialog = None,
-            Action::Confirm if self.sim.is_wrecked() => self.rewind(),
+            Action::Confirm if self.sim.is_wrecked() && self.sim.flight().race().is_none() => {
+                self.rewind()
+            }
             Action::Confirm => self.toggle_dialog(Dialog::Actions(ActionList::default())),
             Action::Scan => {
                 *dialog = None;
-                let found = self.logbook.as_ref().map(|logbook| logbook.wonders.clone());
-                let outcome = self.apply(SimCommand::Scan { found: found.unwrap_or_default() });
-                self.messages.show_outcome(&outcome, &self.bindings);
+                self.listen(self.last_action == Some(Action::Scan));
             }
             Action::TargetAhead if self.mode.map.is_some() => {
                 self.mode.map.iter_mut().for_each(|map| map.recentre(self.sim.target()))
@@ -153,6 +161,7 @@ impl Game {
                 (Some(map), None) => map.zoom(action == Action::ZoomIn),
                 _ => self.shown_look().zoom(action == Action::ZoomIn),
             },
+            Action::Replay if self.flight().race().is_some() => self.restart_race(),
             Action::Replay => self.open_replay(),
             Action::Brake => {
                 // A key whose release was lost would otherwise stay held.
@@ -224,7 +233,7 @@ impl Game {
             CommandOutcome::Marked => logbook.bookmark(flight),
             CommandOutcome::Respawned => logbook.cancel_feat_attempts(),
             CommandOutcome::Targeted => logbook.learn(Lesson::Target),
-            CommandOutcome::WonderTargeted { .. } => logbook.learn(Lesson::Scan),
+
             CommandOutcome::AutopilotEngaged(task) => {
                 if self.sim.target().is_some_and(|target| !target.is_reached(flight)) {
                     logbook.learn(Lesson::Travel);
@@ -252,6 +261,9 @@ impl Game {
             if event_type != KeyEventType::Release {
                 self.on_map_direction(direction);
             }
+            return;
+        }
+        if self.has_just_rewound() {
             return;
         }
         if event_type != KeyEventType::Release {
@@ -338,6 +350,7 @@ impl Game {
         match menu.on_key(key, self.logbook.as_ref())? {
             MenuChoice::Close => self.mode.dialog = None,
             MenuChoice::AdoptVisitedFlight => {
+                self.sim.apply(SimCommand::LeaveRace);
                 self.logbook.iter_mut().for_each(Logbook::adopt_visited_flight);
                 (self.mode.dialog, self.own_flight) = (None, None);
                 self.notify("This is your flight now");
@@ -370,8 +383,12 @@ impl Game {
                     menu::list_key(key, action).filter(|_| !browser.claims(key)).unwrap_or(key);
                 let Some(exit) = browser.on_key(key, logbook) else { return };
                 self.mode.dialog = None;
-                if let BrowserExit::Target(entry) = exit {
-                    self.target_entry(&entry);
+                match exit {
+                    BrowserExit::Close => {}
+                    BrowserExit::Target(entry) => self.target_entry(&entry),
+                    BrowserExit::Race(id) => {
+                        self.start_race(RacePlace::Course { seed: self.universe().seed(), id })
+                    }
                 }
             }
         }
@@ -379,7 +396,7 @@ impl Game {
 
     /// Targets the body that an entry says was reached, or else the spot where the entry was made.
     fn target_entry(&mut self, entry: &Entry) {
-        let universe = self.flight().neighbourhood().universe();
+        let universe = self.universe();
         let target = match entry.body.filter(|_| entry.kind == EntryKind::Reached) {
             Some(body) => Target::body(universe, body),
             None => Some(Target::mark(&entry.name, &entry.spot.open(universe.clone()))),

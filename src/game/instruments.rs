@@ -2,10 +2,11 @@
 
 use super::mode::Dialog;
 use super::{Game, hints};
-use crate::places::ShareCode;
+use crate::places::{RacePlace, ShareCode};
 use crate::settings::HudMode;
 use crate::term::Glyphs;
 use crate::ui::{self, HeaderFlags, Hud, Layout, MapLayout};
+use crate::universe::Trail;
 
 /// Who a frame is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +26,8 @@ impl Game {
     ) {
         let mut buffer = std::mem::take(&mut self.compositor.text);
         let hud = &mut Hud { layout, glyphs, bindings: &self.bindings, buffer: &mut buffer };
-        let (readout, is_player) = (self.mode.readout(&self.sim), audience == Audience::Player);
+        let (mut readout, is_player) = (self.mode.readout(&self.sim), audience == Audience::Player);
+        readout.standings = self.standings();
         // With the instruments off, a replay shows its controls only while it is paused.
         let has_controls = self.settings.hud != HudMode::Off || self.mode.is_view_stopped();
         let replay = self.mode.replay.as_ref();
@@ -69,7 +71,15 @@ impl Game {
             if !self.mode.is_view_stopped() {
                 ui::draw_crash_cause(hud, self.flight());
             }
-            if let Some(instruction) = self.instruction() {
+            let verdict = self
+                .meeting
+                .as_ref()
+                .filter(|_| self.flight().race().is_some())
+                .and_then(|meeting| meeting.verdict())
+                .map(String::from);
+            if let Some(instruction) =
+                verdict.or_else(|| self.instruction()).or_else(|| self.clue())
+            {
                 ui::draw_instruction(hud, &instruction);
             }
         }
@@ -102,16 +112,35 @@ impl Game {
                 menu.list(&self.settings, logbook.as_ref()).draw_as_menu(menu.title(), hud)
             }
             Dialog::Actions(actions) => actions.list(self).draw_as_actions("Actions", hud),
-            Dialog::Logbook(browser) => {
-                logbook.iter().for_each(|logbook| browser.list(logbook).draw_as_logbook(hud))
-            }
+            Dialog::Logbook(browser) => logbook
+                .iter()
+                .for_each(|logbook| browser.list(logbook, self.universe()).draw_as_logbook(hud)),
             Dialog::Keys(editor) => editor.list(&self.bindings).draw_as_menu("Keys", hud),
             Dialog::Replay(menu) => mode.replay.iter().for_each(|replay| {
                 menu.list(&replay.timeline(), host, self.exports_instruments)
                     .draw_as_menu("Replay", hud)
             }),
+            &Dialog::Story(step) => {
+                let (steps, next) =
+                    (&self.universe().trail().steps, step.map_or(0, |step| step + 1));
+                let title = step
+                    .map_or("A signal".into(), |_| format!("Signal {next} of {}", Trail::LENGTH));
+                let clue = steps.get(next).map(|step| step.clue.as_str());
+                ui::draw_story(
+                    hud,
+                    &title,
+                    step.map_or(Trail::OPENING, |step| steps[step].story),
+                    clue,
+                );
+            }
             Dialog::Share => {
-                let code = ShareCode::of(mode.shown(sim).flight()).to_string();
+                let flight = mode.shown(sim).flight();
+                let code = match flight.race() {
+                    Some(race) => {
+                        RacePlace::code(flight.neighbourhood().universe().seed(), race.course.id)
+                    }
+                    None => ShareCode::of(flight).to_string(),
+                };
                 match &host.ssh_command {
                     Some(command) => ui::draw_invitation(hud, command, &code),
                     None => ui::draw_share_code(hud, &code),

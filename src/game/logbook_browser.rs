@@ -8,10 +8,13 @@ use strum::VariantArray;
 
 use super::menu::move_selection;
 use crate::logbook::{
-    Entry, EntryFilter, EntryKind, Feat, Logbook, Name, Page, StoreReply, StoreRequest, StoredEntry,
+    Entry, EntryFilter, EntryKind, Feat, Logbook, Name, Page, RaceTime, StoreReply, StoreRequest,
+    StoredEntry,
 };
+use crate::places::RacePlace;
 use crate::term::Key;
-use crate::ui::{List, Row};
+use crate::ui::{List, Row, format_race_time};
+use crate::universe::{CourseId, Trail, Universe};
 
 #[derive(Default)]
 pub(super) struct LogbookBrowser {
@@ -31,6 +34,8 @@ pub(super) struct LogbookBrowser {
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
     Entries(EntryFilter),
+    Trail,
+    Races,
     Feats,
     Records,
 }
@@ -38,19 +43,22 @@ enum Tab {
 const RENAME_KEY: Key = Key::Char('n');
 const ERASE_KEY: Key = Key::Char('x');
 
-const TABS: [(&str, Tab); 4] = [
+const TABS: [(&str, Tab); 6] = [
     ("Finds", Tab::Entries(EntryFilter::Own)),
     ("Feats", Tab::Feats),
+    ("Trail", Tab::Trail),
+    ("Races", Tab::Races),
     ("All pilots", Tab::Entries(EntryFilter::Recent)),
     ("Records", Tab::Records),
 ];
 /// A logbook that is not shared with other pilots has only the first tabs.
-const PRIVATE_TABS: usize = 2;
+const PRIVATE_TABS: usize = 4;
 
 /// How the player left the logbook.
 pub(super) enum BrowserExit {
     Close,
     Target(Box<Entry>),
+    Race(CourseId),
 }
 
 impl LogbookBrowser {
@@ -78,6 +86,7 @@ impl LogbookBrowser {
         let (tab_count, own_id) =
             (tabs(logbook).len(), self.selected_own_entry().map(|stored| stored.id));
         self.refusal = None;
+        let tab = self.tab();
         match (key, &mut self.typing) {
             (Key::Backspace, Some(text)) => drop(text.pop()),
             (Key::Escape, Some(_)) => self.typing = None,
@@ -88,6 +97,12 @@ impl LogbookBrowser {
             }
             (_, Some(_)) => {}
             (Key::Escape, None) => return Some(BrowserExit::Close),
+            (Key::Enter, None) if tab == Tab::Races => {
+                return logbook
+                    .race_times
+                    .get(self.selected)
+                    .map(|&(course, _)| BrowserExit::Race(course));
+            }
             (Key::Enter, None) => {
                 return Some(BrowserExit::Target(self.selected_entry()?.entry.clone().into()));
             }
@@ -101,7 +116,7 @@ impl LogbookBrowser {
             }
             (_, None) => {
                 let key = if key == Key::Char(' ') { Key::Down } else { key };
-                self.selected = move_selection(self.selected, key, self.length());
+                self.selected = move_selection(self.selected, key, self.length(logbook));
                 self.read_if_near_the_edge(logbook);
             }
         }
@@ -122,7 +137,7 @@ impl LogbookBrowser {
         }
     }
 
-    pub(super) fn list(&self, logbook: &Logbook) -> List {
+    pub(super) fn list(&self, logbook: &Logbook, universe: &Universe) -> List {
         let page = self.page.as_ref();
         let (rows, detail) = match self.tab() {
             Tab::Entries(filter) => (
@@ -132,6 +147,31 @@ impl LogbookBrowser {
                     .collect(),
                 self.selected_entry()
                     .map_or("Fly near a world, and it is logged here.".into(), details),
+            ),
+            Tab::Races => (
+                logbook
+                    .race_times
+                    .iter()
+                    .map(|&(course, time)| race_row(course, time, universe))
+                    .collect(),
+                logbook.race_times.get(self.selected).map_or(
+                    "Your best times go here. Races are in the action list.".into(),
+                    |&(course, _)| {
+                        format!(
+                            "Enter races it again. To share it: {}",
+                            RacePlace::code(universe.seed(), course)
+                        )
+                    },
+                ),
+            ),
+            Tab::Trail => (
+                (0..self.length(logbook))
+                    .map(|step| trail_row(step, logbook.trail_steps, universe))
+                    .collect(),
+                match universe.trail().steps.get(self.selected) {
+                    Some(step) if self.selected < logbook.trail_steps => step.story.into(),
+                    step => step.map(|step| step.clue.clone()).unwrap_or_default(),
+                },
             ),
             Tab::Feats | Tab::Records => (
                 Feat::VARIANTS.iter().map(|&feat| self.feat_row(feat, logbook)).collect(),
@@ -143,7 +183,7 @@ impl LogbookBrowser {
             tab: self.tab,
             first: page.map_or(0, |page| page.first),
             rows,
-            length: self.length(),
+            length: self.length(logbook),
             selected: self.selected,
             detail: self.refusal.clone().unwrap_or(detail),
             typing: self.typing.clone(),
@@ -177,8 +217,10 @@ impl LogbookBrowser {
         TABS[self.tab].1
     }
 
-    fn length(&self) -> usize {
+    fn length(&self, logbook: &Logbook) -> usize {
         match self.tab() {
+            Tab::Races => logbook.race_times.len(),
+            Tab::Trail => (logbook.trail_steps + 1).min(Trail::LENGTH),
             Tab::Entries(_) => self.page.as_ref().map_or(0, |page| page.total),
             Tab::Feats | Tab::Records => Feat::VARIANTS.len(),
         }
@@ -216,7 +258,7 @@ impl LogbookBrowser {
                 Some(StoreRequest::Read(filter, self.selected.saturating_sub(Page::LENGTH / 2)))
             }
             Tab::Records => Some(StoreRequest::ReadRecords),
-            Tab::Feats => None,
+            Tab::Feats | Tab::Races | Tab::Trail => None,
         });
     }
 
@@ -237,9 +279,25 @@ fn tabs(logbook: &Logbook) -> &'static [(&'static str, Tab)] {
     if logbook.is_shared { &TABS } else { &TABS[..PRIVATE_TABS] }
 }
 
+fn race_row(course: CourseId, time: RaceTime, universe: &Universe) -> Row {
+    let medal = time.medal().map_or("", |medal| medal.name());
+    Row {
+        cells: [course.title(universe), format_race_time(time.ticks), medal.into()],
+        is_dim: false,
+    }
+}
+
+fn trail_row(step: usize, solved: usize, universe: &Universe) -> Row {
+    let site = universe.trail().steps.get(step).filter(|_| step < solved).map(|step| &step.site);
+    let [what, place] = site.map_or(["open".into(), String::new()], |site| {
+        [site.rite.title().into(), universe.name_of(site.body)]
+    });
+    Row { cells: [format!("Signal {} of {}", step + 1, Trail::LENGTH), what, place], is_dim: false }
+}
+
 fn entry_row(StoredEntry { entry, time, pilot, .. }: &StoredEntry, filter: EntryFilter) -> Row {
     let what = match entry.kind {
-        EntryKind::Reached | EntryKind::Species => &entry.category,
+        EntryKind::Reached | EntryKind::Species | EntryKind::Trail => &entry.category,
         kind => <&str>::from(kind),
     };
     let date_or_pilot = match filter {

@@ -61,9 +61,7 @@ impl Game {
                     .and_then(Target::world)
                     .is_some_and(|body| body.address == world);
                 let site = self.site(world, up).filter(|_| is_targeted);
-                self.set_target(
-                    site.or_else(|| Target::body(self.flight().neighbourhood().universe(), world)),
-                );
+                self.set_target(site.or_else(|| Target::body(self.universe(), world)));
             }
             None => {}
         }
@@ -140,6 +138,6 @@ impl Game {
     }
 
     fn site(&self, world: Address, up: DVec3) -> Option<Target> {
-        Target::site(self.flight().neighbourhood().universe(), world, up, self.flight().time())
+        Target::site(self.universe(), world, up, self.flight().time())
     }
 }

@@ -3,7 +3,7 @@
 
 use crate::flight::{Assist, Flight, FlightEvent, TICKS_PER_SECOND, Task};
 use crate::settings::{Action, KeyBindings};
-use crate::sim::{CommandOutcome, Notice, Rejection, SCANNER_RANGE_SECTORS};
+use crate::sim::{CommandOutcome, Notice, Rejection};
 use crate::universe::Address;
 
 const TOAST_TICKS: u32 = 4 * TICKS_PER_SECOND;
@@ -88,11 +88,6 @@ impl Messages {
             CommandOutcome::TookOver => "You have the ship".into(),
             CommandOutcome::AutopilotStopped => "Autopilot off".into(),
             CommandOutcome::CruisingAhead => "No star in sight: cruising straight ahead".into(),
-            CommandOutcome::WonderTargeted { kind, range_in_sectors } => format!(
-                "Scanner: {}, {range_in_sectors:.1} sectors off. {} flies there",
-                kind.title(),
-                key(Action::Go)
-            ),
             CommandOutcome::Marked => {
                 format!("Marked this spot: {} flies back to it", key(Action::ReturnToMark))
             }
@@ -114,8 +109,9 @@ impl Messages {
             Notice::Flight(FlightEvent::BurnDropped) => {
                 "The planned burn no longer fits: plan it again".into()
             }
-            // A crash has a caption of its own.
-            Notice::Flight(FlightEvent::Crashed(_)) => String::new(),
+            // These have captions of their own.
+            Notice::Flight(FlightEvent::Crashed(_) | FlightEvent::RaceFinished)
+            | Notice::AutopilotFinished { task: Task::Race, .. } => String::new(),
             Notice::AutopilotFinished { task, goal } => match (task, goal.world()) {
                 (Task::Dock, _) => format!("Docked at {}", goal.name()),
                 (Task::Burn, _) => "Burn complete".into(),
@@ -144,9 +140,6 @@ fn describe_rejection(rejection: &Rejection, bindings: &KeyBindings) -> String {
             format!("Already here: {} picks another target", key(Action::NextTarget))
         }
         Rejection::NothingToTarget => String::new(),
-        Rejection::NoWonderInRange => {
-            format!("The scanner hears nothing within {SCANNER_RANGE_SECTORS} sectors")
-        }
         Rejection::NoMark => {
             format!("No spot is marked: {} marks where you are", key(Action::Mark))
         }

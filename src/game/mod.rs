@@ -22,19 +22,23 @@ mod mode;
 mod output_limits;
 mod photo;
 mod picture;
+mod racing;
 mod real_clock;
 mod recording;
 mod replay;
 mod rewind;
+mod signals;
 mod text_cells;
 mod tick;
 mod tutorial;
 mod viewport;
+mod visits;
 mod window_size;
 
 use std::sync::Arc;
 
 use glam::UVec2;
+use time::Date;
 
 use crate::cameras::{CameraKind, CameraRig};
 use crate::flight::Flight;
@@ -55,10 +59,13 @@ use mode::{Dialog, Mode};
 use output_limits::OutputLimits;
 pub(crate) use photo::Photo;
 use picture::Picture;
+use racing::RaceMeeting;
 use real_clock::RealClock;
 pub(crate) use replay::{Clip, ExportFormat};
 use rewind::History;
+use signals::Search;
 use tutorial::Tutorial;
+use visits::OwnFlight;
 pub(crate) use window_size::Window;
 
 pub(crate) struct Game {
@@ -68,8 +75,9 @@ pub(crate) struct Game {
     discoveries: DiscoveryDetector,
     /// A game that starts from a script has no logbook.
     logbook: Option<Logbook>,
-    /// The flight that the pilot left to fly on from a replay.
-    own_flight: Option<SavedFlight>,
+    own_flight: Option<OwnFlight>,
+    meeting: Option<RaceMeeting>,
+    search: Search,
     /// It is `None` only where nobody could open a replay or ask for the track.
     recorder: Option<Recorder>,
     clock: RealClock,
@@ -104,6 +112,8 @@ struct HostState {
     /// The other pilots on a server.
     peers: Vec<Peer>,
     is_recording: bool,
+    /// By UTC.
+    today: Option<Date>,
     /// On a server, the command that connects to it, to which a share code can be added.
     ssh_command: Option<String>,
     /// How far the export of a clip has got, while one is running.
@@ -165,6 +175,8 @@ impl Game {
             camera: CameraRig::new(CameraKind::Cockpit, &sim),
             sim,
             own_flight: None,
+            meeting: None,
+            search: Search::default(),
             recorder: None,
             script: None,
             discoveries: DiscoveryDetector::default(),
@@ -186,6 +198,7 @@ impl Game {
                 output: OutputLimits::default(),
                 peers: Vec::new(),
                 is_recording: false,
+                today: None,
                 ssh_command: None,
                 export_percent: None,
                 has_warned_of_export: false,
@@ -221,7 +234,8 @@ impl Game {
             None => Self::new(at.unwrap_or_default().start(seed)?, settings, window),
         };
         let is_visiting = at.is_some() && pilot.save.is_some();
-        if is_visiting {
+        let is_racing = game.flight().race().is_some();
+        if is_visiting && !is_racing {
             game.notify("Visiting: your own flight stays saved");
         }
         if pilot.was_flight_damaged {
@@ -231,7 +245,8 @@ impl Game {
             game.advise("This server has no room for more pilots: you are a guest");
         }
         game.sim.rename_bodies(Arc::clone(&pilot.names));
-        game.logbook = Some(Logbook::new(pilot, is_shared, is_visiting));
+        game.logbook = Some(Logbook::new(pilot, is_shared, is_visiting || is_racing));
+        game.open_meeting();
         Ok(game)
     }
 
@@ -319,6 +334,11 @@ impl Game {
                 self.notify(&format!("Not saving: {cause}"));
             }
             StoreReply::Superseded => self.stop_saving(),
+            StoreReply::Board(board) => {
+                if let Some(meeting) = &mut self.meeting {
+                    meeting.on_board(board);
+                }
+            }
             StoreReply::Page(_) | StoreReply::Records(_) => {}
         }
     }
@@ -336,7 +356,7 @@ impl Game {
     /// The same pilot is starting another game in this seed. Saves the flight for that game to
     /// resume, and then stops saving.
     pub(crate) fn hand_over(&mut self, seed: u64) {
-        if self.flight().neighbourhood().universe().seed() == seed {
+        if self.universe().seed() == seed {
             self.save();
             self.stop_saving();
         }
@@ -393,6 +413,10 @@ impl Game {
         self.sim.apply(SimCommand::SetMaxWarp(warp));
     }
 
+    pub(crate) fn set_date(&mut self, today: Date) {
+        self.host.today = Some(today);
+    }
+
     pub(crate) fn set_recording(&mut self, is_recording: bool) {
         self.host.is_recording = is_recording;
     }
@@ -423,6 +447,10 @@ impl Game {
 
     pub(crate) fn flight(&self) -> &Flight {
         self.sim.flight()
+    }
+
+    fn universe(&self) -> &Arc<Universe> {
+        self.flight().neighbourhood().universe()
     }
 }
 

@@ -30,6 +30,8 @@ pub(super) enum Dialog {
     Actions(ActionList),
     Logbook(LogbookBrowser),
     Share,
+    /// What this step of the trail tells, or else what its first signal says.
+    Story(Option<usize>),
     Replay(ReplayMenu),
 }
 

@@ -6,10 +6,11 @@ use super::viewport::TAN_HALF_FOV;
 use crate::cameras::Viewpoint;
 use crate::flight::Flight;
 use crate::raster::{Bitmap, Camera, Framebuffer, Overlay};
-use crate::scene::{Scene, ShipPose, View};
+use crate::scene::{Extras, Scene, View};
 
 pub(crate) struct Photo {
     flight: Flight,
+    extras: Extras,
     viewpoint: Viewpoint,
     /// The width of the view on the screen, over its height.
     framed_aspect: f32,
@@ -17,9 +18,14 @@ pub(crate) struct Photo {
 
 impl Photo {
     /// A photo leaves out the cockpit's frame.
-    pub(super) fn new(flight: &Flight, mut viewpoint: Viewpoint, framed_aspect: f32) -> Self {
+    pub(super) fn new(
+        flight: &Flight,
+        extras: Extras,
+        mut viewpoint: Viewpoint,
+        framed_aspect: f32,
+    ) -> Self {
         viewpoint.has_cockpit = false;
-        Self { flight: flight.clone(), viewpoint, framed_aspect }
+        Self { flight: flight.clone(), extras, viewpoint, framed_aspect }
     }
 
     /// The picture has all that was framed, and more at two sides if its shape differs.
@@ -30,8 +36,9 @@ impl Photo {
         let (mut frame, mut overlay) = (Framebuffer::default(), Overlay::default());
         overlay.reset(size);
         let mut scene = Scene::new(self.flight.neighbourhood().universe());
-        let view = View::new(&self.flight, self.viewpoint, camera, false);
-        scene.draw(&view, &[ShipPose::of(&self.flight)], &mut frame, &mut overlay);
+        let view =
+            View::new(&self.flight, self.viewpoint, camera, false).with_sites(&self.extras.sites);
+        scene.draw(&view, &self.extras.ships_with(&self.flight), &mut frame, &mut overlay);
         let mut picture = frame.to_bitmap();
         picture.draw_overlay(&overlay);
         picture

@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::viewport::Viewport;
 use crate::cameras::Viewpoint;
 use crate::raster::{Bitmap, Camera, Framebuffer, Overlay};
-use crate::scene::{Scene, ShipPose, View};
+use crate::scene::{Extras, Scene, View};
 use crate::sim::Simulation;
 use crate::term::{Cell, CellFitter, CellRole, Color, ColorDepth, Glyphs, Image, Screen, ViewArea};
 
@@ -35,6 +35,7 @@ impl Picture {
     pub(super) fn render(
         &mut self,
         sim: &Simulation,
+        extras: &Extras,
         viewpoint: Viewpoint,
         viewport: &Viewport,
         is_motion_reduced: bool,
@@ -44,8 +45,9 @@ impl Picture {
         self.scene.take_if(|(seed, _)| *seed != universe.seed());
         let (_, scene) = self.scene.get_or_insert_with(|| (universe.seed(), Scene::new(universe)));
         let view = View::new(flight, viewpoint, camera, is_motion_reduced)
-            .with_time_warped(sim.helm().warp > 1);
-        scene.draw(&view, &[ShipPose::of(flight)], &mut self.frame, &mut self.overlay);
+            .with_time_warped(sim.helm().warp > 1)
+            .with_sites(&extras.sites);
+        scene.draw(&view, &extras.ships_with(flight), &mut self.frame, &mut self.overlay);
         self.tone_map();
         if viewport.is_classic {
             self.bitmap = self.bitmap.resized(viewport.picture_size());

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Game;
-use crate::flight::{TICKS_PER_SECOND, Task};
+use crate::flight::{Status, TICKS_PER_SECOND, Task};
 use crate::sim::{SavedFlight, SimCommand, Simulation};
 
 /// How far one rewind goes, and how far repeated ones can, in seconds of play. Warp makes a second of play longer.
@@ -18,8 +18,13 @@ const CRASH_SECONDS: f64 = 5.0;
 pub(super) struct History {
     /// The oldest comes first. None is of a wreck.
     snapshots: VecDeque<SavedFlight>,
+    /// The flight shortly before the planned burn.
+    before_plan: Option<SavedFlight>,
+    /// The same for the last burn that was made, until the ship goes on to something else.
     before_burn: Option<SavedFlight>,
     ticks: u32,
+    /// The real tick of the last rewind.
+    rewound_at: Option<u64>,
 }
 
 impl History {
@@ -29,15 +34,23 @@ impl History {
         const LEAD_S: f64 = 5.0;
         let is_due = self.ticks.is_multiple_of(TICKS_PER_SECOND / SNAPSHOTS_PER_SECOND as u32);
         self.ticks = self.ticks.wrapping_add(1);
-        if !is_due || sim.is_wrecked() {
+        let flight = sim.flight();
+        if flight.burn().is_some_and(|burn| burn.has_begun()) && self.before_plan.is_some() {
+            self.before_burn = self.before_plan.take();
+        }
+        if flight.is_cruising() || matches!(flight.status(), Status::Landed(_) | Status::Docked(_))
+        {
+            (self.before_plan, self.before_burn) = (None, None);
+        }
+        if !is_due || sim.is_wrecked() || sim.flight().race().is_some() {
             return;
         }
-        let (flight, snapshot) = (sim.flight(), SavedFlight::new(sim, false));
+        let snapshot = SavedFlight::new(sim, false);
         let is_before_burn = flight
             .burn()
             .is_some_and(|burn| !burn.has_begun() && burn.start() - LEAD_S > flight.time());
         if is_before_burn {
-            self.before_burn = Some(snapshot.clone());
+            self.before_plan = Some(snapshot.clone());
         }
         if self.snapshots.len() == MAX_SECONDS * SNAPSHOTS_PER_SECOND {
             self.snapshots.pop_front();
@@ -83,6 +96,12 @@ impl Game {
         }
     }
 
+    /// Whether a rewind came so lately that a key is likely to have been meant for the flight before it.
+    pub(super) fn has_just_rewound(&self) -> bool {
+        const TICKS: u64 = TICKS_PER_SECOND as u64 / 2;
+        self.history.rewound_at.is_some_and(|tick| self.clock.ticks() < tick + TICKS)
+    }
+
     /// The flight then waits for a key, so that the pilot is ready.
     fn go_back_to(&mut self, past: &SavedFlight) {
         let history = std::mem::take(&mut self.history);
@@ -93,5 +112,6 @@ impl Game {
         }
         (self.mode.dialog, self.mode.is_paused, self.mode.is_waiting) = (None, true, true);
         self.messages.set_toast("");
+        self.history.rewound_at = Some(self.clock.ticks());
     }
 }

@@ -6,7 +6,7 @@ use super::{Game, GameOutput};
 use crate::flight::{Status, TICKS_PER_SECOND};
 use crate::logbook::{DiscoveryDetector, Lesson};
 use crate::script::{ScriptEvent, ScriptRunner};
-use crate::sim::CommandOutcome;
+use crate::sim::{CommandOutcome, SimCommand};
 
 const TICKS_BETWEEN_SAVES: u64 = 3 * TICKS_PER_SECOND as u64;
 /// Entering a sector costs as much as hundreds of ticks, so one real tick of warp enters at most this many.
@@ -32,9 +32,13 @@ impl Game {
     pub(crate) fn tick(&mut self) {
         self.clock.count_tick();
         self.messages.age_toast();
+        self.mode.is_waiting &= self.mode.is_paused;
         self.offer_sharper_look();
         if let Some(map) = &mut self.mode.map {
             map.animate_zoom(self.settings.reduced_motion);
+        }
+        if self.mode.is_time_stopped() && !self.flight().is_counting_down() {
+            self.sim.apply(SimCommand::VoidRun);
         }
         if !self.mode.is_time_stopped() {
             let is_by_hand = !self.is_scripted() && self.sim.helm().autopilot().is_none();
@@ -47,8 +51,10 @@ impl Game {
             self.update_logbook(is_by_hand);
             self.record_tick();
             self.follow_tutorial();
+            self.follow_race();
             if !self.is_scripted() {
                 self.rewind_after_crash();
+                self.follow_signals();
             }
         } else if self.mode.dialog.is_none() {
             let turn = self.manual_input.tick_camera();
@@ -126,6 +132,9 @@ impl Game {
 
     /// Logs discoveries and feats, and announces those that the store has confirmed.
     pub(super) fn update_logbook(&mut self, is_by_hand: bool) {
+        if self.flight().race().is_some() {
+            return;
+        }
         let entries = self.discoveries.detect(self.sim.flight());
         if !entries.is_empty() {
             self.save();

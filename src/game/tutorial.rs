@@ -6,7 +6,7 @@ use super::Game;
 use crate::flight::{Assist, Conic, ConicOutcome, Flight, Manoeuvre, Status, TICK, Target, is_low};
 use crate::logbook::Lesson;
 use crate::settings::Action;
-use crate::sim::{VelocityHold, nearest_moon, nearest_station};
+use crate::sim::{SimCommand, VelocityHold, nearest_moon, nearest_station};
 use crate::universe::{Address, BodyState};
 
 /// The low-flight lesson asks for this many seconds above this speed in m/s, and under this height.
@@ -86,6 +86,8 @@ impl Game {
         };
         self.logbook.iter_mut().for_each(|logbook| logbook.learn(topic.lesson()));
         (self.mode.map, self.mode.is_paused) = (None, false);
+        self.sim.apply(SimCommand::CancelBurn);
+        self.messages.set_caption("");
         self.tutorial = Some(Tutorial { topic, goal, has_set_out: false, seconds_flown_low: 0.0 });
     }
 
@@ -181,14 +183,14 @@ impl Game {
             [Action::Confirm, Action::Go, Action::ThrottleUp].map(|action| self.key(action));
         if self.sim.helm().autopilot().is_some() {
             "The autopilot is making the burn.".into()
+        } else if self.sim.helm().throttle > 0.0 {
+            "Assist cuts the engine when the burn is done.".into()
         } else if self.suggestion().is_some() {
             format!(
                 "The burn is planned, in pink. {enter} twice warps to it, for you to fly. Or {go} has the autopilot do it."
             )
         } else {
-            format!(
-                "When the count ends, tap {throttle} five times. Assist cuts the engine when the burn is done."
-            )
+            format!("When the count ends, tap {throttle} five times.")
         }
     }
 
@@ -227,10 +229,7 @@ impl Game {
     fn low_flight_instruction(&self, seconds_flown: f64) -> String {
         let flight = self.flight();
         if self.low_over().is_none() || flight.is_underwater() {
-            format!(
-                "Press {}, and the autopilot takes you down to the hills.",
-                self.key(Action::Skim)
-            )
+            format!("Press {}, and the autopilot takes you down low.", self.key(Action::Skim))
         } else if flight.assist != Assist::Sport {
             format!(
                 "Press {} twice for sport mode. Nothing will then keep you off the ground.",

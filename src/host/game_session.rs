@@ -102,6 +102,7 @@ impl GameSession {
     pub(super) fn advance_to(&mut self, now: Duration) {
         let (started, elapsed) =
             (Instant::now(), now.saturating_sub(self.simulated_until).min(MAX_TIME_STEP));
+        self.game.set_date(super::today());
         self.game.advance_while(elapsed, || started.elapsed() < self.step_budget);
         self.simulated_until = self.simulated_until.max(now);
     }

@@ -56,6 +56,11 @@ fn survive_file_size_limits() {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
 }
 
+/// The date by UTC, which decides the daily course.
+fn today() -> time::Date {
+    time::OffsetDateTime::now_utc().date()
+}
+
 /// A reader such as `head` may close the pipe early, which does not count as a failure.
 fn is_broken_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)

@@ -112,7 +112,7 @@ impl Situation<'_> {
             EntryKind::Wonder => {
                 self.placed.system.wonder.is_some_and(|wonder| self.has_found_wonder(wonder))
             }
-            EntryKind::Bookmark | EntryKind::Species => false,
+            EntryKind::Bookmark | EntryKind::Species | EntryKind::Trail | EntryKind::Woken => false,
         }
     }
 

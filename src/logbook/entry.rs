@@ -9,7 +9,7 @@ use crate::universe::Address;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entry {
     pub(crate) kind: EntryKind,
-    /// The body that the entry is about. Wonders, species and bookmarks have none.
+    /// The body that the entry is about. Only a visit to a body has one.
     pub(crate) body: Option<Address>,
     pub(crate) name: String,
     /// What was found, in a few words, such as "ice moon".
@@ -31,6 +31,10 @@ pub(crate) enum EntryKind {
     Wonder,
     Bookmark,
     Species,
+    /// Solved a step of the trail.
+    Trail,
+    /// Made a wonder answer.
+    Woken,
 }
 
 /// An entry with what the store adds to it.

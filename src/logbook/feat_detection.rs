@@ -5,7 +5,10 @@ use glam::DVec3;
 
 use super::Feat;
 use crate::flight::{Conic, ConicOutcome, Flight, HULL_RADIUS, Status};
-use crate::universe::{Address, BodyKind, BodyState, SECTOR_SIZE, Sector};
+use crate::sim::Simulation;
+use crate::universe::{
+    Address, Belt, BeltState, BodyKind, BodyState, CellHash, SECTOR_SIZE, Sector,
+};
 
 /// The state of every attempt that is under way. Each feat has a method that returns a score when an
 /// attempt ends, whether or not that score earns the feat.
@@ -22,7 +25,7 @@ pub(super) struct FeatDetector {
     flyby: Option<(Address, DVec3)>,
     /// The reference body at the last observation, and the ship's offset from its centre then.
     last_offset: Option<(Address, DVec3)>,
-    belt_run: Option<SustainedRun>,
+    belt_run: Option<BeltRun>,
     ground_run: Option<SustainedRun>,
     /// The greatest depth of the present dive, in metres.
     deepest: Option<f64>,
@@ -41,6 +44,13 @@ struct SustainedRun {
     metres: f64,
 }
 
+/// A chain of close passes by asteroids.
+struct BeltRun {
+    run: SustainedRun,
+    passed: Vec<CellHash>,
+    last_pass_time: f64,
+}
+
 /// The ship's state relative to its reference body.
 struct Observation<'a> {
     flight: &'a Flight,
@@ -53,11 +63,13 @@ struct Observation<'a> {
     conic: Conic,
     /// Whether flight assist and the velocity holds are all off.
     is_unaided: bool,
+    is_warped: bool,
 }
 
 impl FeatDetector {
-    /// Returns the scores of the attempts that have just ended. `is_aided` means that a velocity hold is on.
-    pub(super) fn observe(&mut self, flight: &Flight, is_aided: bool) -> Vec<(Feat, f64)> {
+    /// Returns the scores of the attempts that have just ended.
+    pub(super) fn observe(&mut self, sim: &Simulation) -> Vec<(Feat, f64)> {
+        let flight = sim.flight();
         if matches!(flight.status(), Status::Crashed(..)) {
             *self = Self::default();
             return Vec::new();
@@ -74,10 +86,10 @@ impl FeatDetector {
                     velocity: ship.velocity - reference.velocity,
                     speed: ship.velocity.distance(here.rest_velocity),
                     conic: Conic::new(ship, &reference),
-                    is_unaided: flight.assist.is_off() && !is_aided,
+                    is_unaided: flight.assist.is_off() && sim.helm().velocity_hold.is_none(),
+                    is_warped: sim.helm().warp > 1,
                 };
-                let is_in_a_belt = here.is_in_a_belt(ship.position);
-                scores.extend(self.all_near_a_body(&state, is_in_a_belt));
+                scores.extend(self.all_near_a_body(&state, here.belt));
             }
             None => {
                 let Self { was_among_stars, entered_void_at, .. } = *self;
@@ -90,13 +102,13 @@ impl FeatDetector {
     fn all_near_a_body(
         &mut self,
         state: &Observation,
-        is_in_a_belt: bool,
+        belt: Option<BeltState>,
     ) -> [(Feat, Option<f64>); 9] {
-        const BELT_RUN_LENGTH_M: f64 = 5e3;
         const GROUND_RUN_LENGTH_M: f64 = 1e3;
         const GROUND_RUN_CEILING_M: f64 = 40.0;
         let is_fast_enough = |feat: Feat| feat.is_new_best(state.speed, None);
         let is_on_ground_run = state.is_unaided
+            && !state.is_warped
             && is_fast_enough(Feat::GroundRun)
             && (0.0..GROUND_RUN_CEILING_M).contains(&state.clearance());
         [
@@ -107,11 +119,9 @@ impl FeatDetector {
             (Feat::RingPass, self.ring_pass(state)),
             (
                 Feat::BeltRun,
-                extend_run(
-                    &mut self.belt_run,
-                    is_in_a_belt && is_fast_enough(Feat::BeltRun),
-                    BELT_RUN_LENGTH_M,
+                self.belt_run(
                     state,
+                    belt.filter(|_| is_fast_enough(Feat::BeltRun) && !state.is_warped),
                 ),
             ),
             (
@@ -183,13 +193,56 @@ impl FeatDetector {
         None
     }
 
+    /// A run starts with its first pass, and is scored by its mean speed. `belt` is `None` if the ship is too slow.
+    fn belt_run(&mut self, state: &Observation, belt: Option<BeltState>) -> Option<f64> {
+        const PASSES: usize = 5;
+        const MAX_GAP_M: f64 = 25.0;
+        const MAX_SECONDS_BETWEEN: f64 = 12.0;
+        let now = state.flight.time();
+        let chain =
+            self.belt_run.take().filter(|chain| now < chain.last_pass_time + MAX_SECONDS_BETWEEN);
+        let (belt, run) = (belt?, SustainedRun { began: now, seen: now, metres: 0.0 });
+        let position = belt.to_local(state.flight.ship.position);
+        // The smallest asteroids are so many that a straight line would pass some.
+        let corners = [-MAX_GAP_M, MAX_GAP_M].map(|x| {
+            [-MAX_GAP_M, MAX_GAP_M]
+                .map(|y| [-MAX_GAP_M, MAX_GAP_M].map(|z| position + DVec3::new(x, y, z)))
+        });
+        let cells = corners.as_flattened().as_flattened().iter().flat_map(|&corner| {
+            (1..Belt::SIZES).map(move |size| (size, Belt::cell_of(size, corner)))
+        });
+        let near =
+            cells.filter_map(|(size, cell)| belt.belt.asteroid(size, cell)).find(|asteroid| {
+                asteroid.centre.distance(position) < f64::from(asteroid.radius) + MAX_GAP_M
+            });
+        let mut chain =
+            chain.or(near.map(|_| BeltRun { run, passed: Vec::new(), last_pass_time: now }))?;
+        chain.run.metres += state.speed * (now - std::mem::replace(&mut chain.run.seen, now));
+        if let Some(asteroid) = near.filter(|asteroid| !chain.passed.contains(&asteroid.hash)) {
+            chain.passed.push(asteroid.hash);
+            chain.last_pass_time = now;
+        }
+        if chain.passed.len() == PASSES {
+            return Some(chain.run.metres / (now - chain.run.began));
+        }
+        self.belt_run = Some(chain);
+        None
+    }
+
     fn ring_pass(&mut self, state: &Observation) -> Option<f64> {
+        /// The sine of the least angle between the path and the rings, which is 30 degrees.
+        const STEEP_SINE: f64 = 0.5;
         let body = state.reference.body;
         let (world, before) = self.last_offset.replace((body.address, state.outward))?;
         let (rings, [then, now]) =
             (body.rings?, [before, state.outward].map(|at| at.dot(body.pole())));
         let crossing = before.lerp(state.outward, then / (then - now)).length();
         (world == body.address
+            && state.is_unaided
+            && !state.is_warped
+            && state.is_coasting()
+            && state.is_in_orbit()
+            && state.velocity.normalize().dot(body.pole()).abs() > STEEP_SINE
             && then * now < 0.0
             && (rings.inner..rings.outer).contains(&crossing))
         .then(|| state.velocity.length())

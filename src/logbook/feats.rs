@@ -55,11 +55,11 @@ impl Feat {
             ),
             Self::RingPass => (
                 "Ring pass",
-                "Fly through a planet's rings at 100 m/s or more, without the cruise drive.",
+                "With assist and warp off, coast through a planet's rings at 100 m/s, in an orbit that crosses them at 30 degrees or more.",
             ),
             Self::BeltRun => (
                 "Belt run",
-                "Cover 5 km inside a belt, never under 100 m/s, without the cruise drive.",
+                "Never under 100 m/s, pass within 25 m of five asteroids that are over 30 m across, each within 12 s of the last.",
             ),
             Self::GroundRun => (
                 "Ground run",

@@ -41,10 +41,15 @@ impl Lessons {
 
     /// The first lesson that has not been learnt and can be done now.
     pub(crate) fn next(self, sim: &Simulation) -> Option<Lesson> {
+        /// From this long into a flight, the first signal comes before any other lesson.
+        const SIGNAL_AFTER_S: f64 = 150.0;
         let (flight, target) = (sim.flight(), sim.target());
         let is_away = target.is_some_and(|target| !target.is_reached(flight));
         let has_ground =
             target.and_then(|target| target.as_body()).is_some_and(|body| body.is_solid());
+        if flight.time() > SIGNAL_AFTER_S && !self.contains(Lesson::Scan) {
+            return Some(Lesson::Scan);
+        }
         let is_possible = |lesson: Lesson| match lesson {
             Lesson::Thrust => {
                 flight.nearest().is_some_and(|nearest| nearest.body.kind != BodyKind::Star)

@@ -9,6 +9,8 @@ mod feat_detection;
 mod feats;
 mod lessons;
 mod name;
+mod race_times;
+pub(crate) mod rites;
 mod species;
 mod store_protocol;
 
@@ -16,13 +18,14 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use crate::flight::Flight;
 use crate::sim::{SavedFlight, Simulation};
-use crate::universe::Sector;
+use crate::universe::{CourseId, Sector};
 pub(crate) use discoveries::DiscoveryDetector;
 pub(crate) use entry::{Entry, EntryFilter, EntryKind, Page, StoredEntry};
 use feat_detection::FeatDetector;
 pub(crate) use feats::Feat;
 pub(crate) use lessons::{Lesson, Lessons};
 pub(crate) use name::Name;
+pub(crate) use race_times::{Board, Medal, RaceTime, Run};
 pub(crate) use store_protocol::{Admission, PilotData, StoreReply, StoreRequest};
 
 #[derive(Default)]
@@ -31,6 +34,10 @@ pub(crate) struct Logbook {
     pub(crate) wonders: HashSet<Sector>,
     pub(crate) bests: HashMap<Feat, f64>,
     pub(crate) lessons: Lessons,
+    /// The best time on each course that the pilot has finished, from the latest back.
+    pub(crate) race_times: Vec<(CourseId, RaceTime)>,
+    /// How many steps of the trail the pilot has solved.
+    pub(crate) trail_steps: usize,
     /// Whether other pilots use the same store, as they do on a server.
     pub(crate) is_shared: bool,
     /// Whether the pilot's own flight is somewhere else, so that this one must not be saved over it.
@@ -46,8 +53,17 @@ pub(crate) struct Logbook {
 
 impl Logbook {
     pub(crate) fn new(pilot: PilotData, is_shared: bool, is_visiting: bool) -> Self {
-        let PilotData { wonders, bests, lessons, .. } = pilot;
-        Self { wonders, bests, lessons, is_shared, is_visiting, ..Self::default() }
+        let PilotData { wonders, bests, lessons, race_times, trail_steps, .. } = pilot;
+        Self {
+            wonders,
+            bests,
+            lessons,
+            race_times,
+            trail_steps,
+            is_shared,
+            is_visiting,
+            ..Self::default()
+        }
     }
 
     /// Asks for the flight to be saved, unless it is a visit or has not changed.
@@ -88,8 +104,7 @@ impl Logbook {
 
     /// Looks for feats. Call this after each real tick that the pilot flew by hand.
     pub(crate) fn detect_feats(&mut self, sim: &Simulation) {
-        let is_aided = sim.helm().velocity_hold.is_some();
-        for (feat, score) in self.feat_detector.observe(sim.flight(), is_aided) {
+        for (feat, score) in self.feat_detector.observe(sim) {
             let best = self.bests.get(&feat).copied();
             // A gain that is too small to show in the formatted score is not announced.
             let looks_different =
@@ -104,6 +119,18 @@ impl Logbook {
     /// Cancels the attempts at feats that are under way, because the pilot was not flying the ship.
     pub(crate) fn cancel_feat_attempts(&mut self) {
         self.feat_detector = FeatDetector::default();
+    }
+
+    pub(crate) fn best_time(&self, course: CourseId) -> Option<RaceTime> {
+        self.race_times.iter().find(|(other, _)| *other == course).map(|&(_, time)| time)
+    }
+
+    /// Stores a run that beats the pilot's best.
+    pub(crate) fn record_run(&mut self, run: Run) {
+        let course = run.course;
+        self.race_times.retain(|(other, _)| *other != course);
+        self.race_times.insert(0, (course, run.time));
+        self.requests.extend([StoreRequest::RecordRun(run), StoreRequest::ReadBoard(course)]);
     }
 
     pub(crate) fn learn(&mut self, lesson: Lesson) {
@@ -151,7 +178,7 @@ impl Logbook {
             (EntryKind::Life, _) => format!("Discovered life on {name}"),
             (EntryKind::Wonder, _) => format!("Discovered a wonder: {name}"),
             (EntryKind::Species, _) => format!("New species: {name}, a {category}"),
-            (EntryKind::Bookmark, _) => return None,
+            (EntryKind::Bookmark | EntryKind::Trail | EntryKind::Woken, _) => return None,
         })
     }
 

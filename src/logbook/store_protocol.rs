@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::{Entry, EntryFilter, Feat, Lessons, Name, Page, StoredEntry};
+use super::{Board, Entry, EntryFilter, Feat, Lessons, Name, Page, RaceTime, Run, StoredEntry};
 use crate::sim::SavedFlight;
-use crate::universe::{GivenNames, Sector};
+use crate::universe::{CourseId, GivenNames, Sector};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum StoreRequest {
@@ -23,6 +23,8 @@ pub(crate) enum StoreRequest {
     /// Reads the page that starts at this index.
     Read(EntryFilter, usize),
     ReadRecords,
+    RecordRun(Run),
+    ReadBoard(CourseId),
     /// Stores the text of the settings, for a pilot on a server, who has no settings file.
     SaveSettings(String),
     /// Says that the game has ended.
@@ -31,7 +33,7 @@ pub(crate) enum StoreRequest {
 
 impl StoreRequest {
     pub(crate) fn is_read(&self) -> bool {
-        matches!(self, Self::Read(..) | Self::ReadRecords)
+        matches!(self, Self::Read(..) | Self::ReadRecords | Self::ReadBoard(_))
     }
 }
 
@@ -42,6 +44,7 @@ pub(crate) enum StoreReply {
     Logged(Box<StoredEntry>),
     Recorded(Feat, f64),
     Page(Page),
+    Board(Board),
     /// The best score in each feat among all pilots, with the call sign of the pilot who holds it.
     Records(HashMap<Feat, (f64, String)>),
     /// The names that pilots have given to bodies have changed.
@@ -76,6 +79,9 @@ pub(crate) struct PilotData {
     pub(crate) wonders: HashSet<Sector>,
     pub(crate) bests: HashMap<Feat, f64>,
     pub(crate) lessons: Lessons,
+    /// From the latest back.
+    pub(crate) race_times: Vec<(CourseId, RaceTime)>,
+    pub(crate) trail_steps: usize,
     /// The text from the latest [`StoreRequest::SaveSettings`].
     pub(crate) settings: String,
 }

@@ -2,5 +2,6 @@
 
 #[path = "../../tests/pins/cases.rs"]
 pub(crate) mod cases;
+mod courses_and_trails;
 mod share_codes;
 mod universe_survey;

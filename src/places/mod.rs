@@ -3,6 +3,7 @@
 //! A place only gives a ship its starting state. Nothing else in the game treats it specially.
 
 mod ground_views;
+mod races;
 mod search;
 mod share_code;
 mod space_views;
@@ -12,15 +13,18 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use strum::VariantArray;
+use time::Date;
 
 use crate::flight::{Flight, Ship, Target};
 use crate::text::look_up;
 use crate::universe::{
-    Address, AddressError, BodyKind, Neighbourhood, Sector, Universe, WonderKind,
+    Address, AddressError, BodyKind, CourseId, CourseKind, Neighbourhood, Sector, Universe,
+    WonderKind,
 };
+pub(crate) use races::RacePlace;
 pub(crate) use share_code::ShareCode;
 use share_code::ShareCodeError;
-pub(crate) use wonder_views::view_of_wonder;
+use wonder_views::view_of_wonder;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Place {
@@ -30,6 +34,7 @@ pub(crate) enum Place {
     Scenery(Scenery, Option<BodyKind>),
     Wonder(WonderKind),
     Code(ShareCode),
+    Race(RacePlace),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +65,10 @@ pub(crate) enum PlaceError {
     NoBody { address: Address, seed: u64 },
     #[error("seed {0} has no such place near the origin; try another --seed")]
     NotFound(u64),
+    #[error("there is no course {0} in this seed")]
+    NoCourse(CourseId),
+    #[error("the date is not known here; give one, as in daily:2027-01-31")]
+    NoDate,
 }
 
 impl Scenery {
@@ -76,9 +85,22 @@ impl Scenery {
 }
 
 impl Place {
-    /// The seed that the place is in: a share code carries its own, and the rest use the one `asked` for.
+    /// The seed that the place is in: a code carries its own, and the rest use the one `asked` for.
     pub(crate) fn seed(self, asked: u64) -> u64 {
-        if let Self::Code(code) = self { code.seed() } else { asked }
+        match self {
+            Self::Code(code) => code.seed(),
+            Self::Race(RacePlace::Course { seed, .. }) => seed,
+            _ => asked,
+        }
+    }
+
+    /// Makes `daily` mean the course of this date.
+    pub(crate) fn on_date(self, today: Date) -> Self {
+        if self == Self::Race(RacePlace::Daily(None)) {
+            Self::Race(RacePlace::Daily(Some(today)))
+        } else {
+            self
+        }
     }
 
     /// Starts a flight at this place, at time zero or at the time in a share code.
@@ -86,6 +108,7 @@ impl Place {
         let universe = Arc::new(Universe::new(self.seed(seed)));
         let (neighbourhood, ship) = match self {
             Self::Code(code) => return Ok(code.open(universe)),
+            Self::Race(race) => return race.start(universe),
             Self::Wonder(wonder_kind) => {
                 search::find_wonder(&universe, wonder_kind).ok_or(PlaceError::NotFound(seed))?
             }
@@ -132,8 +155,11 @@ impl Place {
             }
             Self::Scenery(..) => spot("the view"),
             Self::Wonder(wonder_kind) => spot(wonder_kind.title()),
-            Self::Code(code) if code.seed() == seed => spot("the spot"),
-            Self::Code(code) => Err(PlaceError::OtherSeed { theirs: code.seed(), ours: seed }),
+            _ if self.seed(seed) != seed => {
+                Err(PlaceError::OtherSeed { theirs: self.seed(seed), ours: seed })
+            }
+            Self::Code(_) => spot("the spot"),
+            Self::Race(_) => spot("the start"),
         }
     }
 }
@@ -166,8 +192,20 @@ impl FromStr for Place {
         let wonders = WonderKind::VARIANTS
             .iter()
             .map(|&wonder_kind| (wonder_kind.into(), Self::Wonder(wonder_kind)));
-        let places: Vec<(&str, Self)> = sceneries.into_iter().chain(wonders).collect();
+        let races = [
+            ("race", RacePlace::NearOrigin(CourseKind::Canyon)),
+            ("daily", RacePlace::Daily(None)),
+        ]
+        .map(|(name, race)| (name, Self::Race(race)));
+        let places: Vec<(&str, Self)> = sceneries.into_iter().chain(wonders).chain(races).collect();
         let place = look_up("place", name, &places).map_err(PlaceError::BadName)?;
+        match (place, kind) {
+            (Self::Race(RacePlace::Daily(_)), Some(date)) => {
+                return RacePlace::parse_date(date).map(Self::Race);
+            }
+            (Self::Race(_), Some(course)) => return RacePlace::parse(course).map(Self::Race),
+            _ => {}
+        }
         let (Self::Scenery(scenery, _), Some(kind)) = (place, kind) else {
             return if kind.is_none() { Ok(place) } else { Err(PlaceError::has_no_kinds(name)) };
         };

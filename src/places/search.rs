@@ -94,7 +94,7 @@ pub(super) fn find_wonder(
     };
     Sector::ORIGIN.outward(SEARCH_RADIUS).filter(has_one).find_map(|sector| {
         let neighbourhood = Neighbourhood::new(Arc::clone(universe), sector);
-        Some((neighbourhood.clone(), view_of_wonder(&neighbourhood, 0.0)?))
+        Some((neighbourhood.clone(), view_of_wonder(&neighbourhood)?))
     })
 }
 

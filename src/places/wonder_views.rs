@@ -6,9 +6,9 @@ use super::{ground_views, space_views};
 use crate::flight::{Ship, Surroundings, facing};
 use crate::universe::{BodyState, Neighbourhood, Wonder};
 
-/// A ship at time zero in sight of the wonder of the neighbourhood's central sector. For a glowing
-/// reef, the spot is one where it will be night at `night_time`.
-pub(crate) fn view_of_wonder(neighbourhood: &Neighbourhood, night_time: f64) -> Option<Ship> {
+/// A ship at time zero in sight of the wonder of the neighbourhood's central sector. A glowing
+/// reef is seen on its night side.
+pub(super) fn view_of_wonder(neighbourhood: &Neighbourhood) -> Option<Ship> {
     let placed = neighbourhood.system_in(neighbourhood.sector())?;
     match placed.system.wonder? {
         Wonder::TwinSuns(twin) => Some(between_suns(&placed.primary(), twin)),
@@ -16,12 +16,8 @@ pub(crate) fn view_of_wonder(neighbourhood: &Neighbourhood, night_time: f64) -> 
             Some(space_views::high_orbit(neighbourhood, &placed.primary(), 0.0).ship)
         }
         Wonder::GlowingReef(world) => {
-            let (world, later) = (
-                neighbourhood.body_state(world, 0.0)?,
-                neighbourhood.body_state(world, night_time)?,
-            );
-            let turn_back = world.body.rotation(0.0) * world.body.rotation(night_time).inverse();
-            ground_views::reef(&world, turn_back * (later.position - placed.centre).normalize())
+            let world = neighbourhood.body_state(world, 0.0)?;
+            ground_views::reef(&world, (world.position - placed.centre).normalize())
         }
         Wonder::Adrift(_) | Wonder::Standing(..) => {
             let landmark = neighbourhood.landmark(neighbourhood.sector(), 0.0)?;

@@ -6,6 +6,7 @@
 mod cache;
 mod color_gradient;
 mod draw_list;
+mod gates;
 mod hue;
 mod landmarks;
 mod lighting;
@@ -16,22 +17,40 @@ mod piece_meshes;
 mod props;
 mod ramp;
 mod ship;
+mod signal_sites;
 mod space;
 mod stations;
 mod view;
 mod world;
 
+use crate::flight::Flight;
 use crate::raster::{Framebuffer, Overlay};
 use crate::universe::Universe;
 use draw_list::DrawList;
+use gates::Gates;
 use landmarks::Landmarks;
 use props::Props;
-pub(crate) use ship::ShipPose;
 use ship::{Cockpit, Hull};
+pub(crate) use ship::{Livery, ShipPose};
+pub(crate) use signal_sites::ShownSite;
 use space::{Asteroids, BeltHaze, Galaxy, Starfield};
 use stations::Stations;
 pub(crate) use view::View;
 use world::Worlds;
+
+/// What a picture shows besides one flight and its universe.
+#[derive(Clone, Default)]
+pub(crate) struct Extras {
+    pub(crate) ships: Vec<ShipPose>,
+    pub(crate) sites: Vec<ShownSite>,
+}
+
+impl Extras {
+    /// Every ship of the picture, starting with the flight's own.
+    pub(crate) fn ships_with(&self, flight: &Flight) -> Vec<ShipPose> {
+        [&[ShipPose::of(flight)], &self.ships[..]].concat()
+    }
+}
 
 /// The renderer for one universe. It holds meshes and caches, all of bounded size.
 pub(crate) struct Scene {
@@ -41,6 +60,7 @@ pub(crate) struct Scene {
     props: Props,
     landmarks: Landmarks,
     stations: Stations,
+    gates: Gates,
     asteroids: Asteroids,
     cockpit: Cockpit,
     hull: Hull,
@@ -55,6 +75,7 @@ impl Scene {
             props: Props::default(),
             landmarks: Landmarks::default(),
             stations: Stations::new(),
+            gates: Gates::new(),
             asteroids: Asteroids::default(),
             cockpit: Cockpit::new(),
             hull: Hull::new(),
@@ -95,7 +116,11 @@ impl Scene {
         for model in self.landmarks.in_sight(view, list.nearest_globe()) {
             list.add_model(model);
         }
-        self.stations.in_sight(view).into_iter().for_each(|model| list.add_model(model));
+        self.stations
+            .in_sight(view)
+            .into_iter()
+            .chain(self.gates.in_sight(view))
+            .for_each(|model| list.add_model(model));
         if let Some(belt) = space::belt_in_sight(view) {
             list.set_belt_haze(BeltHaze::new(&belt, view, list.sunlight()));
             self.asteroids.draw(&belt, view, &mut list);
@@ -110,6 +135,7 @@ impl Scene {
         }
         self.starfield.draw(view, frame, overlay);
         stations::draw_distant(view, frame, overlay);
+        signal_sites::draw(view, frame, overlay);
         for ship in ships.iter().filter(|ship| ship.is_hull_visible(view)) {
             match ship.wreck {
                 Some(wreck) => {

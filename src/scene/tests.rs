@@ -233,8 +233,9 @@ fn the_ground_does_not_jitter_far_from_the_origin() {
 
 #[test]
 fn a_descent_to_the_sea_bed_has_no_sudden_change_except_at_the_surface() {
-    /// The most that the mean pixel may change in a sixtieth of a second, as a share of full scale.
-    const MAX_CHANGE: f32 = 0.07;
+    /// The most that the mean pixel may change in a sixtieth of a second, as a share of full scale. Falling
+    /// through a cloud comes nearest to it.
+    const MAX_CHANGE: f32 = 0.1;
     /// The most that this change may grow from one frame to the next. Diving at the waves changes
     /// the picture quickly, but builds up to that gradually, which a cut or a pop would not.
     const MAX_GROWTH: f32 = 0.008;

@@ -2,8 +2,9 @@
 
 use glam::{DVec3, Vec3A};
 
+use super::ShownSite;
 use crate::cameras::Viewpoint;
-use crate::flight::{Flight, Fluid};
+use crate::flight::{Flight, Fluid, Race};
 use crate::raster::Camera;
 use crate::universe::{BodyKind, BodyState, Neighbourhood, PlacedSystem};
 
@@ -28,6 +29,8 @@ pub(crate) struct View<'a> {
     pub(super) is_motion_reduced: bool,
     /// Whether time passes so fast that rain and lightning would flicker.
     pub(super) is_time_warped: bool,
+    pub(super) race: Option<&'a Race>,
+    pub(super) sites: &'a [ShownSite],
 }
 
 impl<'a> View<'a> {
@@ -51,7 +54,13 @@ impl<'a> View<'a> {
             has_cockpit: viewpoint.has_cockpit,
             is_motion_reduced,
             is_time_warped: false,
+            race: flight.race(),
+            sites: &[],
         }
+    }
+
+    pub(crate) fn with_sites(self, sites: &'a [ShownSite]) -> Self {
+        Self { sites, ..self }
     }
 
     pub(crate) fn with_time_warped(self, is_time_warped: bool) -> Self {

@@ -8,6 +8,7 @@ mod runner;
 use std::collections::VecDeque;
 
 use glam::DVec3;
+use time::Date;
 
 use crate::cameras::CameraKind;
 use crate::flight::{Assist, AttitudeHold, Controls, Manoeuvre, Task};
@@ -22,6 +23,18 @@ pub(crate) const TOUR: &str = include_str!("../../docs/scripts/tour.txt");
 /// A parsed script. All of it is checked before any of it is flown.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Script(VecDeque<ScriptLine>);
+
+impl Script {
+    /// Makes the place `daily` mean the course of this date.
+    pub(crate) fn on_date(mut self, today: Date) -> Self {
+        for line in &mut self.0 {
+            if let ScriptCommand::At(place) | ScriptCommand::Target(place) = &mut line.command {
+                *place = place.on_date(today);
+            }
+        }
+        self
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 struct ScriptLine {

@@ -38,7 +38,10 @@ const USAGES: [(&str, &str); 19] = [
     ("keep", "keep still, hover, match or off"),
     ("target", "target PLACE, or target mark"),
     ("mark", "mark, alone on its line"),
-    ("autopilot", "autopilot go, orbit, land, reef, asteroid, sunrise, dock, burn or skim SECONDS"),
+    (
+        "autopilot",
+        "autopilot go, orbit, land, reef, asteroid, sunrise, dock, burn, race or skim SECONDS",
+    ),
     ("plan", "plan circularize, transfer or match"),
     ("undock", "undock, alone on its line"),
     ("report", "report, alone on its line"),
@@ -80,7 +83,7 @@ const VELOCITY_HOLDS: [(&str, Option<VelocityHold>); 4] = [
     ("off", None),
 ];
 
-const TASKS: [(&str, Task); 9] = [
+const TASKS: [(&str, Task); 10] = [
     ("go", Task::Go),
     ("orbit", Task::Orbit),
     ("land", Task::Land),
@@ -90,6 +93,7 @@ const TASKS: [(&str, Task); 9] = [
     ("asteroid", Task::Asteroid),
     ("dock", Task::Dock),
     ("burn", Task::Burn),
+    ("race", Task::Race),
 ];
 
 const MANOEUVRES: [(&str, Manoeuvre); 4] = [

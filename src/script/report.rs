@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::flight::{BurnParts, Conic, Status};
+use crate::flight::{BurnParts, Conic, Status, TICK};
+use crate::places::RacePlace;
 use crate::sim::Simulation;
 
 /// All values are in SI units. `pos` and `vel` are relative to the reference body, in axes that do not turn with it.
@@ -30,6 +31,7 @@ pub(crate) struct Report {
     assist_mode: &'static str,
     burn: Option<BurnReport>,
     closest: Option<f64>,
+    race: Option<RaceReport>,
 }
 
 #[derive(Debug, Serialize)]
@@ -39,6 +41,15 @@ struct BurnReport {
     normal: f64,
     radial: f64,
     remaining: f64,
+}
+
+#[derive(Debug, Serialize)]
+struct RaceReport {
+    gates: usize,
+    passed: u8,
+    missed: u8,
+    time: Option<f64>,
+    course: String,
 }
 
 impl Report {
@@ -74,6 +85,13 @@ impl Report {
             range: target.map(|target| target.range(flight)),
             inclination: conic.map(|conic| conic.inclination()),
             assist_mode: flight.assist.name(),
+            race: flight.race().map(|race| RaceReport {
+                gates: race.course.gates.len(),
+                passed: race.progress.passed,
+                missed: race.progress.missed,
+                time: race.finish_ticks().map(|ticks| f64::from(ticks) * TICK),
+                course: RacePlace::code(flight.neighbourhood().universe().seed(), race.course.id),
+            }),
             burn: flight.burn().map(|burn| {
                 let BurnParts { prograde, normal, radial } = burn.parts();
                 BurnReport {

@@ -196,7 +196,9 @@ impl ScriptRunner {
         }
         self.seed = self.place.seed(self.seed);
         let mut flight = self.place.start(self.seed)?;
-        flight.assist = assist;
+        if flight.race().is_none() {
+            flight.assist = assist;
+        }
         Ok(flight)
     }
 

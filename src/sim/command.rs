@@ -1,17 +1,14 @@
 //! The commands that a simulation accepts, and their outcomes. Keys and scripts both send them.
 
-use std::collections::HashSet;
-
 use glam::DVec3;
 
 use super::helm::{self, VelocityHold, WARP_STEPS};
-use super::{Simulation, scanner, targeting};
+use super::{Signal, Simulation, targeting};
 use crate::flight::{
     Assist, AttitudeHold, AutopilotRefusal, Burn, BurnParts, Manoeuvre, PlanRefusal, Ship, Target,
     Task, body_blocking_cruise,
 };
 use crate::places;
-use crate::universe::{SECTOR_SIZE, Sector, WonderKind};
 
 pub(crate) enum SimCommand {
     /// Sets the throttle, in `0..=1`.
@@ -46,10 +43,8 @@ pub(crate) enum SimCommand {
         direction: DVec3,
         is_repeat: bool,
     },
-    /// Targets the nearest wonder outside the sectors in which one has been `found`.
-    Scan {
-        found: HashSet<Sector>,
-    },
+    /// Tunes to a signal, or to none.
+    Tune(Option<Signal>),
     Mark,
     TargetMark,
     ReturnToMark,
@@ -65,6 +60,9 @@ pub(crate) enum SimCommand {
         parts: BurnParts,
     },
     CancelBurn,
+    /// Makes the run that is under way count for nothing.
+    VoidRun,
+    LeaveRace,
     /// Turns the ship for the planned burn, and warps until just before it.
     WarpToBurn,
     Undock,
@@ -89,10 +87,6 @@ pub(crate) enum CommandOutcome {
     /// There was no target to go to, so the cruise drive was started along the nose.
     CruisingAhead,
     Targeted,
-    WonderTargeted {
-        kind: WonderKind,
-        range_in_sectors: f64,
-    },
     Marked,
     Planned,
     Respawned,
@@ -106,7 +100,6 @@ pub(crate) enum Rejection {
     NotDocked,
     AlreadyAtTarget,
     NothingToTarget,
-    NoWonderInRange,
     NoMark,
     TooLowToMatchVelocity,
     /// The nose is on this body, which is too near for the cruise drive.
@@ -169,7 +162,7 @@ impl Simulation {
                 let target = targeting::along(direction, rejected, flight);
                 return self.set_target(target);
             }
-            SimCommand::Scan { found } => return self.scan(&found),
+            SimCommand::Tune(signal) => helm.signal = signal,
             SimCommand::Mark => {
                 helm.mark = Some(Target::mark("the mark", flight));
                 return CommandOutcome::Marked;
@@ -207,6 +200,8 @@ impl Simulation {
                 let burn = flight.check_coasting().map(|()| Burn::from_parts(flight, time, parts));
                 return self.adopt_plan(burn);
             }
+            SimCommand::VoidRun => flight.void_run(),
+            SimCommand::LeaveRace => flight.leave_race(),
             SimCommand::CancelBurn => {
                 flight.set_burn(None);
                 helm.attitude_hold.take_if(|hold| *hold == AttitudeHold::Burn);
@@ -224,6 +219,7 @@ impl Simulation {
             }
             SimCommand::Undock => helm.stop(flight, None),
             SimCommand::Respawn => {
+                flight.leave_race();
                 flight.relocate(places::respawn_point(flight));
                 helm.stop(flight, None);
                 flight.assist = Assist::On;
@@ -315,17 +311,6 @@ impl Simulation {
         }
         self.helm.target = target;
         CommandOutcome::Targeted
-    }
-
-    fn scan(&mut self, found: &HashSet<Sector>) -> CommandOutcome {
-        let offered = self.scanned.as_ref().filter(|&scanned| Some(scanned) == self.target());
-        let Some((kind, target)) = scanner::scan(&self.flight, found, offered.map(Target::sector))
-        else {
-            return CommandOutcome::Rejected(Rejection::NoWonderInRange);
-        };
-        let range_in_sectors = target.range(&self.flight) / SECTOR_SIZE;
-        (self.scanned, self.helm.target) = (Some(target.clone()), Some(target));
-        CommandOutcome::WonderTargeted { kind, range_in_sectors }
     }
 
     fn move_ship(&mut self, ship: Ship) {

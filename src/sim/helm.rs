@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::targeting;
+use super::{Signal, targeting};
 use crate::flight::{
     Assist, AttitudeHold, Autopilot, AutopilotProgress, AutopilotRefusal, Controls, Flight,
     FlightEvent, MANOEUVRE_WARP, MAX_WARP, SavedTarget, Target, Task, is_low, match_velocity,
@@ -24,6 +24,7 @@ pub(crate) struct Helm {
     pub(crate) target: Option<Target>,
     /// A spot that the pilot has marked, to fly back to.
     pub(crate) mark: Option<Target>,
+    pub(crate) signal: Option<Signal>,
     /// Flight ticks to fly in each real tick.
     pub(crate) warp: u32,
     /// The highest warp that the host allows.
@@ -67,6 +68,8 @@ pub(super) struct HelmSnapshot {
     mark: Option<SavedTarget>,
     /// The autopilot's task and destination.
     trip: Option<(Task, Option<SavedTarget>)>,
+    #[serde(default)]
+    signal: Option<Signal>,
 }
 
 impl Helm {
@@ -81,6 +84,7 @@ impl Helm {
             attitude_hold: None,
             target,
             mark: None,
+            signal: None,
             warp: 1,
             max_warp: MAX_WARP,
             autopilot: None,
@@ -93,18 +97,25 @@ impl Helm {
         let [target, mark, destination] = [&self.target, &self.mark, &self.destination]
             .map(|target| target.as_ref().map(Target::saved));
         let trip = self.autopilot.as_ref().map(|autopilot| (autopilot.task(), destination));
-        let Self { throttle, velocity_hold, attitude_hold, .. } = *self;
-        HelmSnapshot { throttle, velocity_hold, attitude_hold, target, mark, trip }
+        let Self { throttle, velocity_hold, attitude_hold, signal, .. } = *self;
+        HelmSnapshot { throttle, velocity_hold, attitude_hold, target, mark, trip, signal }
     }
 
     /// If the autopilot was flying, it plans the rest of its trip again.
     pub(super) fn restore(snapshot: HelmSnapshot, flight: &mut Flight) -> Self {
-        let HelmSnapshot { throttle, velocity_hold, attitude_hold, target, mark, trip } = snapshot;
+        let HelmSnapshot { throttle, velocity_hold, attitude_hold, target, mark, trip, signal } =
+            snapshot;
         let universe = Arc::clone(flight.neighbourhood().universe());
         let load = |saved: Option<SavedTarget>| Some(Target::restore(&universe, saved?));
-        let mut helm =
-            Self { throttle, velocity_hold, attitude_hold, mark: load(mark), ..Self::new(flight) };
-        if let Some((task, destination)) = trip {
+        let mut helm = Self {
+            throttle,
+            velocity_hold,
+            attitude_hold,
+            mark: load(mark),
+            signal,
+            ..Self::new(flight)
+        };
+        if let Some((task, destination)) = trip.filter(|(task, _)| *task != Task::Race) {
             helm.target = load(destination);
             if helm.engage(task, flight).is_err() {
                 helm.stop(flight, Some(VelocityHold::Brake));
@@ -240,10 +251,11 @@ impl Helm {
         self.autopilot.is_some() && self.destination == self.target
     }
 
-    /// A number that identifies the autopilot's present trip. An endless skim has none, and nor has a burn, which the map forecasts.
+    /// A number that identifies the autopilot's present trip. A skim, a burn and a race are not predicted.
     pub(super) fn trip_number(&self) -> Option<u64> {
-        let has_an_end =
-            |autopilot: &Autopilot| ![Task::ENDLESS_SKIM, Task::Burn].contains(&autopilot.task());
+        let has_an_end = |autopilot: &Autopilot| {
+            ![Task::ENDLESS_SKIM, Task::Burn, Task::Race].contains(&autopilot.task())
+        };
         self.autopilot.as_ref().is_some_and(has_an_end).then_some(self.trip_count)
     }
 

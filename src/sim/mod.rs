@@ -6,7 +6,7 @@
 mod command;
 mod helm;
 mod saved_flight;
-mod scanner;
+mod signals;
 mod targeting;
 
 use std::sync::Arc;
@@ -18,15 +18,13 @@ use crate::universe::{GivenNames, Sector};
 pub(crate) use command::{CommandOutcome, Direction, Rejection, SimCommand};
 pub(crate) use helm::{Helm, Notice, VelocityHold};
 pub(crate) use saved_flight::SavedFlight;
-pub(crate) use scanner::SCANNER_RANGE_SECTORS;
-pub(crate) use targeting::{nearest_moon, nearest_station};
+pub(crate) use signals::{Help, Reception, SIGNAL_RANGE_SECTORS, SearchStage, Signal};
+pub(crate) use targeting::{nearest_course_place, nearest_moon, nearest_station};
 
 pub(crate) struct Simulation {
     flight: Flight,
     helm: Helm,
     prediction: Option<NumberedPrediction>,
-    /// The scanner's latest offer. While this is the target, another scan moves on to the next wonder.
-    scanned: Option<Target>,
 }
 
 /// What the instruments say of the autopilot's trip. Tracks store these fields by their order.
@@ -51,7 +49,7 @@ impl Simulation {
     }
 
     pub(crate) fn with_helm(helm: Helm, flight: Flight) -> Self {
-        Self { flight, helm, prediction: None, scanned: None }
+        Self { flight, helm, prediction: None }
     }
 
     /// Flies one tick. The `stick` input is added to whatever the helm is set to do.
@@ -102,7 +100,7 @@ impl Simulation {
     pub(crate) fn rename_bodies(&mut self, names: Arc<GivenNames>) {
         let universe = Arc::new(self.flight.neighbourhood().universe().renamed(names));
         self.helm.targets_mut().for_each(|target| target.reload(&universe));
-        self.flight = Flight::restore(universe, &self.flight.snapshot());
+        self.flight.reload(universe);
     }
 
     /// Applies a new name for a wonder or a bookmark to any target that stands for it.

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Direction;
 use crate::flight::{Flight, Target};
-use crate::universe::{Address, BodyKind, PortId, SECTOR_SIZE, Sector, Station};
+use crate::universe::{Address, BodyKind, CourseKind, PortId, SECTOR_SIZE, Sector, Station};
 
 /// How many other stars the cycle of targets includes.
 const NEIGHBOUR_STARS: usize = 4;
@@ -63,6 +63,12 @@ pub(crate) fn nearest_moon(flight: &Flight) -> Option<Target> {
     let moons =
         bodies.map(|body| body.address).filter(|&body| body.is_moon() && Some(body) != here);
     Target::body(flight.neighbourhood().universe(), nearest_of(moons, flight)?)
+}
+
+/// The nearest planet or star, in this sector or the next ones, that has courses of a kind.
+pub(crate) fn nearest_course_place(flight: &Flight, kind: CourseKind) -> Option<Address> {
+    let systems = flight.neighbourhood().systems().iter().map(|placed| &placed.system);
+    nearest_of(systems.flat_map(|system| kind.places(system)), flight)
 }
 
 fn nearest_of(bodies: impl Iterator<Item = Address>, flight: &Flight) -> Option<Address> {

@@ -49,7 +49,8 @@ pub(super) fn add(
     let Entry { kind, body, name, category, facts, spot } = entry;
     let subject = match body {
         Some(body) => body.to_string(),
-        None if *kind == EntryKind::Wonder => spot.sector().to_string(),
+        None if matches!(kind, EntryKind::Wonder | EntryKind::Woken) => spot.sector().to_string(),
+        None if *kind == EntryKind::Trail => category.clone(),
         None if *kind == EntryKind::Species => format!("{} {name}", spot.sector()),
         None => spot.to_string(),
     };
@@ -177,6 +178,12 @@ pub(super) fn found_wonders(db: &Connection, account: Account) -> Result<HashSet
     })
 }
 
+pub(super) fn trail_steps(db: &Connection, account: Account) -> Result<usize, DbError> {
+    let query = "SELECT count(*) FROM entries WHERE pilot = ? AND seed = ? AND deed = 'trail'";
+    Ok(db.query_row(query, (account.pilot, account.seed.to_string()), |row| row.get::<_, u32>(0))?
+        as usize)
+}
+
 pub(super) fn body_names(db: &Connection, seed: u64) -> Result<GivenNames, DbError> {
     let mut query =
         db.prepare("SELECT body, name FROM claims WHERE seed = ? AND name IS NOT NULL")?;
@@ -190,8 +197,10 @@ pub(super) fn body_names(db: &Connection, seed: u64) -> Result<GivenNames, DbErr
 fn select(db: &Connection, clause: &str, values: impl Params) -> Result<Vec<StoredEntry>, DbError> {
     let from_row = |row: &Row| {
         let kind = parse_column(row, 1)?;
-        let has_a_body =
-            !matches!(kind, EntryKind::Wonder | EntryKind::Bookmark | EntryKind::Species);
+        let has_a_body = matches!(
+            kind,
+            EntryKind::Reached | EntryKind::Landed | EntryKind::Dived | EntryKind::Life
+        );
         let entry = Entry {
             kind,
             body: has_a_body.then(|| parse_column(row, 2)).transpose()?,

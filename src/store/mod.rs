@@ -10,6 +10,7 @@ mod moderation;
 mod pilot_identity;
 mod pilots;
 mod requests;
+mod runs;
 mod schema;
 
 use std::collections::HashMap;
@@ -19,9 +20,9 @@ use std::time::Duration;
 use rusqlite::backup::{Backup, StepResult};
 use rusqlite::{Connection, TransactionBehavior};
 
-use crate::logbook::{Feat, Name, PilotData, StoreReply, StoreRequest, StoredEntry};
+use crate::logbook::{Feat, Name, PilotData, RaceTime, StoreReply, StoreRequest, StoredEntry};
 use crate::sim::SavedFlight;
-use crate::universe::GivenNames;
+use crate::universe::{CourseId, GivenNames};
 use error::DbError;
 pub(crate) use error::StoreError;
 pub(crate) use moderation::RemovedNames;
@@ -145,6 +146,13 @@ impl Store {
 
     pub(crate) fn best_scores(&self, account: Account) -> Result<HashMap<Feat, f64>, StoreError> {
         self.read(|db| pilots::best_scores(db, account))
+    }
+
+    pub(crate) fn race_times(
+        &self,
+        account: Account,
+    ) -> Result<Vec<(CourseId, RaceTime)>, StoreError> {
+        self.read(|db| runs::best_times(db, account))
     }
 
     /// All of a pilot's entries, newest first, in the account's seed or in every seed.

@@ -9,7 +9,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use super::columns::{parse_column, printable_column, readable_rows};
 use super::error::DbError;
 use super::pilot_identity::{Account, Identity, Login};
-use super::{entries, moderation};
+use super::{entries, moderation, runs};
 use crate::logbook::{Admission, Feat, Lessons, Name, PilotData, StoreReply};
 use crate::sim::SavedFlight;
 
@@ -66,6 +66,8 @@ pub(super) fn load(
         data.save = saved_flight(db, account)?;
         data.wonders = entries::found_wonders(db, account)?;
         data.bests = best_scores(db, account)?;
+        data.race_times = runs::best_times(db, account)?;
+        data.trail_steps = entries::trail_steps(db, account)?;
     }
     Ok(data)
 }
@@ -124,7 +126,7 @@ pub(super) fn delete_if_guest(db: &Connection, account: Account) -> Result<(), D
             "DELETE FROM entries WHERE pilot = {GUEST} AND subject NOT IN (SELECT body FROM claims WHERE pilot = ?1)"
         ),
         format!(
-            "DELETE FROM pilots WHERE id = {GUEST} AND NOT EXISTS (SELECT 1 FROM claims WHERE pilot = ?1 UNION SELECT 1 FROM feats WHERE pilot = ?1)"
+            "DELETE FROM pilots WHERE id = {GUEST} AND NOT EXISTS (SELECT 1 FROM claims WHERE pilot = ?1 UNION SELECT 1 FROM feats WHERE pilot = ?1 UNION SELECT 1 FROM runs WHERE pilot = ?1)"
         ),
     ];
     for statement in statements {

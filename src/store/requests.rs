@@ -4,7 +4,7 @@ use rusqlite::Connection;
 
 use super::error::DbError;
 use super::pilot_identity::Account;
-use super::{entries, pilots};
+use super::{entries, pilots, runs};
 use crate::logbook::{StoreReply, StoreRequest};
 
 /// Carries out one request, and returns its reply if it has one.
@@ -25,6 +25,10 @@ pub(super) fn run(
         &StoreRequest::Record(feat, score) => {
             pilots::record_score(db, account, feat, score)?;
             Ok(Some(StoreReply::Recorded(feat, score)))
+        }
+        StoreRequest::RecordRun(run) => runs::record(db, account, run).map(no_reply),
+        StoreRequest::ReadBoard(course) => {
+            Ok(Some(StoreReply::Board(runs::board(db, account, *course)?)))
         }
         StoreRequest::Save(flight) => pilots::save_flight(db, account, flight),
         StoreRequest::ClaimFlight => pilots::claim_flight(db, account).map(no_reply),

@@ -9,7 +9,7 @@ const APPLICATION_ID: i32 = 0x7061_6c65;
 
 /// The database's `user_version` is the number of these that have been applied. Add new ones, but
 /// never change an old one. Seeds are stored as text, because SQLite's integers are signed.
-const MIGRATIONS: [&str; 2] = [
+const MIGRATIONS: [&str; 3] = [
     "
     CREATE TABLE pilots (
         id INTEGER PRIMARY KEY,
@@ -68,6 +68,19 @@ const MIGRATIONS: [&str; 2] = [
     CREATE TABLE struck_names (name TEXT PRIMARY KEY) STRICT; -- in lower case
     CREATE TABLE banned_keys (identity TEXT PRIMARY KEY) STRICT;
 ",
+    "
+    CREATE TABLE runs (
+        pilot INTEGER NOT NULL REFERENCES pilots ON DELETE CASCADE,
+        seed TEXT NOT NULL,
+        course TEXT NOT NULL,
+        ticks INTEGER NOT NULL,
+        pace_ticks INTEGER NOT NULL,
+        ghost BLOB NOT NULL, -- a track file
+        time TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+        PRIMARY KEY (pilot, seed, course)
+    ) STRICT;
+    CREATE INDEX runs_by_time ON runs (seed, course, ticks);
+    ",
 ];
 
 /// Checks, without writing, that the database is undamaged, is ours, and is not from a newer

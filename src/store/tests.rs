@@ -367,7 +367,7 @@ fn a_new_name_reaches_the_open_map_the_target_and_the_autopilot() {
     let (_home, mut store) = new_store();
     let mut pilot = TestPilot::new(&mut store, "ann", None);
     let generated = pilot.game.flight().nearest().unwrap().body.name.clone();
-    let screen = pilot.press(&mut store, &["", "l", "m", "\r", "9", "n", "किरण", "\r", "\x1b"]);
+    let screen = pilot.press(&mut store, &["", "l", "m", "t", "9", "n", "किरण", "\r", "\x1b"]);
     assert!(
         screen.contains("किरण")
             && !screen

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::motion::{Motion, Sample};
 use crate::cameras::CameraKind;
-use crate::flight::{Assist, AttitudeHold, Condition, MAX_WARP, ReferenceFrame, SavedTarget};
+use crate::flight::{
+    Assist, AttitudeHold, Condition, MAX_WARP, RaceProgress, ReferenceFrame, SavedTarget,
+};
 use crate::sim::{TripStatus, VelocityHold};
 use crate::universe::SECTOR_SIZE;
 
@@ -45,6 +47,7 @@ pub(super) enum Event {
     Caption(Option<String>),
     /// The flight tick at which the ship was wrecked.
     WreckTime(Option<u64>),
+    Race(Option<RaceProgress>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -155,7 +158,7 @@ impl Event {
             Self::Switches(switches) => (1..=MAX_WARP).contains(&switches.warp),
             Self::Target(target) => target.as_ref().is_none_or(SavedTarget::is_plausible),
             Self::Trip(trip) => trip.as_ref().is_none_or(|trip| is_plain(&trip.activity)),
-            Self::WreckTime(_) => true,
+            Self::WreckTime(_) | Self::Race(_) => true,
             Self::Caption(text) => text.as_deref().is_none_or(is_plain),
         }
     }

@@ -9,6 +9,7 @@
 mod chunk;
 mod file_format;
 mod frame_locator;
+mod ghost;
 mod motion;
 mod reader;
 mod recorder;
@@ -20,6 +21,7 @@ use std::ops::Range;
 use crate::flight::TICKS_PER_SECOND;
 pub(crate) use chunk::Chunk;
 pub(crate) use file_format::{FILE_HEADER, MAX_FILE_BYTES, ParsedTrack, file_block, parse_file};
+pub(crate) use ghost::Ghost;
 pub(crate) use reader::{Moment, TrackReader};
 pub(crate) use recorder::{Observation, Recorder};
 

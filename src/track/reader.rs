@@ -9,9 +9,9 @@ use super::chunk::{ChunkContents, Event, Switches};
 use super::frame_locator::FrameLocator;
 use super::motion::Span;
 use crate::cameras::CameraKind;
-use crate::flight::{Condition, Flight, Propulsion, SavedTarget, Ship, TICK, Target};
+use crate::flight::{Condition, Flight, Propulsion, RaceProgress, SavedTarget, Ship, TICK, Target};
 use crate::sim::{Helm, Simulation, TripStatus};
-use crate::universe::{Neighbourhood, SECTOR_SIZE, Sector, Universe};
+use crate::universe::{Course, CourseId, Neighbourhood, SECTOR_SIZE, Sector, Universe};
 
 /// How many chunks and neighbourhoods are kept. A camera looks back over a few seconds for each frame.
 const CACHE_LENGTH: usize = 6;
@@ -24,6 +24,8 @@ pub(crate) struct TrackReader {
     neighbourhoods: Vec<Neighbourhood>,
     locator: FrameLocator,
     target: Option<Target>,
+    /// The last course that was asked for, if there is such a course.
+    course: Option<(CourseId, Option<Arc<Course>>)>,
 }
 
 /// One instant of a track.
@@ -43,6 +45,7 @@ struct State<'a> {
     trip: Option<&'a TripStatus>,
     caption: Option<&'a String>,
     wrecked_at: Option<u64>,
+    race: Option<RaceProgress>,
 }
 
 impl TrackReader {
@@ -50,7 +53,14 @@ impl TrackReader {
     pub(crate) fn new(track: Track, universe: Option<Arc<Universe>>) -> Option<Self> {
         let seed = track.entries.front()?.chunk.contents().seed;
         let locator = FrameLocator::new(universe.unwrap_or_else(|| Arc::new(Universe::new(seed))));
-        Some(Self { track, decoded: Vec::new(), neighbourhoods: Vec::new(), locator, target: None })
+        Some(Self {
+            track,
+            decoded: Vec::new(),
+            neighbourhoods: Vec::new(),
+            locator,
+            target: None,
+            course: None,
+        })
     }
 
     pub(crate) fn track(&self) -> &Track {
@@ -65,8 +75,13 @@ impl TrackReader {
     /// A tick outside the track gives the nearer end.
     pub(crate) fn moment_at(&mut self, tick: f64) -> Moment {
         let (chunk, tick) = self.chunk_at(tick);
-        let State { switches, target, trip, caption, wrecked_at } = State::at(&chunk, tick);
-        let (flight, throttle) = self.fly_to(&chunk, tick, switches);
+        let State { switches, target, trip, caption, wrecked_at, race } = State::at(&chunk, tick);
+        let (mut flight, throttle) = self.fly_to(&chunk, tick, switches);
+        if let Some((progress, course)) =
+            race.and_then(|progress| Some((progress, self.course(progress.course)?)))
+        {
+            flight = flight.with_race(course, progress);
+        }
         if self.target.as_ref().map(Target::saved).as_ref() != target {
             let restore =
                 |saved: &SavedTarget| Target::restore(self.locator.universe(), saved.clone());
@@ -82,6 +97,19 @@ impl TrackReader {
             caption: caption.cloned(),
             chime_count: switches.chime_count,
         }
+    }
+
+    /// The ship alone, which is quicker to find than the whole moment.
+    pub(super) fn flight_at(&mut self, tick: f64) -> Flight {
+        let (chunk, tick) = self.chunk_at(tick);
+        let State { switches, wrecked_at, .. } = State::at(&chunk, tick);
+        self.fly_to(&chunk, tick, switches).0.with_wreck_time(wrecked_at)
+    }
+
+    fn course(&mut self, id: CourseId) -> Option<Arc<Course>> {
+        self.course.take_if(|(cached, _)| *cached != id);
+        let generate = || (id, Course::generate(self.locator.universe(), id).map(Arc::new));
+        self.course.get_or_insert_with(generate).1.clone()
     }
 
     /// The chunk that shows a tick of the track, and that tick counted from the chunk's start.
@@ -100,7 +128,7 @@ impl TrackReader {
         });
         if chunk.seed != self.locator.universe().seed() {
             self.locator = FrameLocator::new(Arc::new(Universe::new(chunk.seed)));
-            (self.neighbourhoods, self.target) = (Vec::new(), None);
+            (self.neighbourhoods, self.target, self.course) = (Vec::new(), None, None);
         }
         (chunk, (tick - entry.start as f64).clamp(0.0, entry.chunk.ticks as f64))
     }
@@ -160,7 +188,7 @@ fn remember<T>(cache: &mut Vec<T>, item: T) {
 impl<'a> State<'a> {
     fn at(chunk: &'a ChunkContents, tick: f64) -> Self {
         let (mut switches, mut target, mut trip, mut caption) = (None, None, None, None);
-        let mut wrecked_at = None;
+        let (mut wrecked_at, mut race) = (None, None);
         for (_, event) in chunk.events.iter().take_while(|&&(at, _)| f64::from(at) <= tick) {
             match event {
                 Event::Switches(new) => switches = Some(*new),
@@ -168,6 +196,7 @@ impl<'a> State<'a> {
                 Event::Trip(new) => trip = new.as_ref(),
                 Event::Caption(new) => caption = new.as_ref(),
                 Event::WreckTime(new) => wrecked_at = *new,
+                Event::Race(new) => race = *new,
             }
         }
         Self {
@@ -176,6 +205,7 @@ impl<'a> State<'a> {
             trip,
             caption,
             wrecked_at,
+            race,
         }
     }
 }

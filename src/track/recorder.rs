@@ -19,7 +19,7 @@ pub(crate) struct Recorder {
     /// The chunk in progress, with a sample for every tick.
     open: ChunkContents,
     /// The latest event of each kind.
-    state: [Event; 5],
+    state: [Event; 6],
     locator: FrameLocator,
 }
 
@@ -105,7 +105,7 @@ impl Observation<'_> {
         Sample::of(self.sim.flight(), self.sim.helm().throttle, tick)
     }
 
-    fn events(&self) -> [Event; 5] {
+    fn events(&self) -> [Event; 6] {
         let (flight, helm) = (self.sim.flight(), self.sim.helm());
         [
             Event::Switches(Switches {
@@ -122,6 +122,7 @@ impl Observation<'_> {
             Event::Trip(self.sim.trip_status()),
             Event::Caption(self.caption.map(str::to_owned)),
             Event::WreckTime(flight.wrecked_at()),
+            Event::Race(flight.race().map(|race| race.progress)),
         ]
     }
 }

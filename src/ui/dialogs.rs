@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Clear, Padding, Paragraph, Widget, Wrap};
 
 use super::Hud;
-use super::theme::{ACCENT, BACKGROUND, LABEL, TARGET, TEXT};
+use super::theme::{ACCENT, BACKGROUND, LABEL, PLAN, TARGET, TEXT};
 
 /// The room that a dialog's border and padding take.
 pub(super) const BORDER_COLUMNS: u16 = 4;
@@ -23,6 +23,20 @@ const ASCII_BORDER: border::Set = border::Set {
     horizontal_top: "-",
     horizontal_bottom: "-",
 };
+
+/// Shows a piece of the trail's story, and the clue that follows it.
+pub(crate) fn draw_story(hud: &mut Hud, title: &str, story: &str, clue: Option<&str>) {
+    let width = usize::from(hud.layout.view.width.clamp(40, 60) - BORDER_COLUMNS);
+    let wrapped = |text: &str, color| {
+        Vec::from_iter(
+            textwrap::wrap(text, width)
+                .into_iter()
+                .map(|line| Line::from(line.into_owned().fg(color))),
+        )
+    };
+    let clue = clue.map(|clue| [vec![Line::default()], wrapped(clue, PLAN)].concat());
+    draw_dialog(hud, title.fg(PLAN), [wrapped(story, TEXT), clue.unwrap_or_default()].concat());
+}
 
 pub(crate) fn draw_share_code(hud: &mut Hud, code: &str) {
     let parts = textwrap::wrap(code, usize::from(hud.buffer.area.width - BORDER_COLUMNS));

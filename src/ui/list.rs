@@ -62,7 +62,6 @@ impl List {
 
     /// The action list has the search at its top, and each action's own key beside it.
     pub(crate) fn draw_as_actions(&self, title: &str, hud: &mut Hud) {
-        const KEY_WIDTH: u16 = 9;
         let [whole, search, rows, detail] = Self::action_areas(hud.layout);
         draw_border(hud, title.fg(TEXT), whole);
         let text = match self.typing.as_deref().unwrap_or_default() {
@@ -72,7 +71,19 @@ impl List {
         let place = format!("{} of {}", (self.selected + 1).min(self.length), self.length);
         Line::from(place.fg(LABEL)).right_aligned().render(search, hud.buffer);
         Line::from_iter(["  ".into(), text]).render(search, hud.buffer);
-        self.draw_rows([Constraint::Fill(1), Constraint::Length(KEY_WIDTH)], rows, hud.buffer);
+        self.draw_rows([Constraint::Fill(1)], rows, hud.buffer);
+        let first = self.first_shown(rows);
+        for (row, area) in self
+            .rows
+            .iter()
+            .skip(first)
+            .zip(rows.rows())
+            .filter(|(row, _)| !row.cells[1].is_empty())
+        {
+            Line::from(format!(" {}", row.cells[1]).fg(LABEL))
+                .right_aligned()
+                .render(area, hud.buffer);
+        }
         Paragraph::new(self.detail.as_str().fg(LABEL))
             .wrap(Wrap { trim: true })
             .render(detail, hud.buffer);
@@ -81,8 +92,8 @@ impl List {
     /// The index of the row of the action list that is drawn at a screen cell.
     pub(crate) fn action_at(&self, layout: Layout, cell: UVec2) -> Option<usize> {
         let [_, _, rows, _] = Self::action_areas(layout);
-        let (cell, height) = (cell.as_u16vec2(), usize::from(rows.height).max(1));
-        let index = self.selected / height * height + usize::from(cell.y.checked_sub(rows.y)?);
+        let cell = cell.as_u16vec2();
+        let index = self.first_shown(rows) + usize::from(cell.y.checked_sub(rows.y)?);
         (rows.contains((cell.x, cell.y).into()) && index < self.length).then_some(index)
     }
 
@@ -142,26 +153,34 @@ impl List {
         Paragraph::new(text).wrap(Wrap { trim: true }).render(detail, buffer);
     }
 
+    fn first_shown(&self, area: Rect) -> usize {
+        let height = usize::from(area.height).clamp(1, Self::MAX_VISIBLE_ROWS);
+        self.selected / height * height
+    }
+
     /// Draws the screenful of rows that contains the selected one.
     fn draw_rows<const N: usize>(&self, widths: [Constraint; N], area: Rect, buffer: &mut Buffer) {
-        let height = usize::from(area.height).clamp(1, Self::MAX_VISIBLE_ROWS);
-        let rows = (self.selected / height * height..).take(height).map(|index| {
-            let Some(row) = index.checked_sub(self.first).and_then(|index| self.rows.get(index))
-            else {
-                return TableRow::default();
-            };
-            let (cursor, colors) = match (index == self.selected, row.is_dim) {
-                (true, _) => (">", [ACCENT; 2]),
-                (false, true) => (" ", [LABEL, DIM]),
-                (false, false) => (" ", [TEXT, LABEL]),
-            };
-            let cells = row
-                .cells
-                .iter()
-                .enumerate()
-                .map(|(column, text)| text.as_str().fg(colors[column.min(1)]));
-            TableRow::new([cursor.fg(ACCENT)].into_iter().chain(cells))
-        });
+        let rows = (self.first_shown(area)..)
+            .take(Self::MAX_VISIBLE_ROWS.min(area.height.into()))
+            .map(|index| {
+                let Some(row) =
+                    index.checked_sub(self.first).and_then(|index| self.rows.get(index))
+                else {
+                    return TableRow::default();
+                };
+                let (cursor, colors) = match (index == self.selected, row.is_dim) {
+                    (true, _) => (">", [ACCENT; 2]),
+                    (false, true) => (" ", [LABEL, DIM]),
+                    (false, false) => (" ", [TEXT, LABEL]),
+                };
+                let cells = row
+                    .cells
+                    .iter()
+                    .take(N)
+                    .enumerate()
+                    .map(|(column, text)| text.as_str().fg(colors[column.min(1)]));
+                TableRow::new([cursor.fg(ACCENT)].into_iter().chain(cells))
+            });
         Table::new(rows, [Constraint::Length(1)].into_iter().chain(widths)).render(area, buffer);
     }
 }

@@ -3,11 +3,12 @@
 
 use glam::{DVec3, IVec2, Vec2, Vec3A};
 
-use super::Readout;
 use super::readout::{Regime, TargetReadout};
 use super::theme::{ACCENT, PEER, PLAN, TARGET, TEXT, marker};
+use super::{Readout, race};
 use crate::flight::{Status, port_within};
 use crate::raster::{Camera, Mark, Overlay};
+use crate::sim::{Reception, SearchStage};
 use crate::term::Glyphs;
 use crate::universe::Port;
 
@@ -70,6 +71,18 @@ pub(crate) fn draw_markers(
         horizon(camera, ship.levelled(up).as_quat(), overlay);
     }
     let flight = readout.flight;
+    if let Some(race) = flight.race() {
+        if flight.is_counting_down() {
+            race::draw_countdown(flight, overlay);
+        }
+        race::draw_next_gate(camera, flight, race, overlay);
+        return;
+    }
+    if let Some(reception) =
+        readout.reception.filter(|reception| reception.stage != SearchStage::OtherSystem)
+    {
+        signal(camera, reception, overlay);
+    }
     let port = port_within(
         PORT_MARKED_M,
         ship.position,
@@ -85,6 +98,28 @@ pub(crate) fn draw_markers(
         (_, port, reading) => {
             port.into_iter().for_each(|port| corridor(camera, &port, ship.position, overlay));
             reading.into_iter().for_each(|reading| target(camera, reading, pen, overlay));
+        }
+    }
+}
+
+/// Draws a broken ring around the directions that a signal may come from, or an arrow if those are out of view.
+fn signal(camera: &Camera, reception: Reception, overlay: &mut Overlay) {
+    const DASHES: u8 = 10;
+    let Some(bearing) = reception.bearing else { return };
+    let way = bearing.direction.as_vec3a();
+    if camera.project_visible(way).is_none() {
+        return arrow(camera, camera.world_to_view() * way, marker(PLAN), overlay);
+    }
+    let (across, up) = way.any_orthonormal_pair();
+    let on_ring = |dashes: f32| {
+        let (sine, cosine) = (std::f32::consts::TAU * dashes / f32::from(DASHES)).sin_cos();
+        camera.project_visible(way + (across * cosine + up * sine) * bearing.spread as f32)
+    };
+    for dash in (0..DASHES).map(f32::from) {
+        if let Some((from, to)) = on_ring(dash).zip(on_ring(dash + 0.55)) {
+            for offset in BROAD_PEN {
+                overlay.line(from + offset, to + offset, |_, _| Some(marker(PLAN)));
+            }
         }
     }
 }
@@ -167,7 +202,7 @@ pub(super) fn draw_brackets(overlay: &mut Overlay, at: Vec2, radius: f32, gap: i
 }
 
 /// Draws an arrow near the edge of the view, which shows the way to turn.
-fn arrow(camera: &Camera, view: Vec3A, mark: Mark, overlay: &mut Overlay) {
+pub(super) fn arrow(camera: &Camera, view: Vec3A, mark: Mark, overlay: &mut Overlay) {
     const BARB_DOTS: f32 = 3.5;
     let (way, middle) = (view.truncate().normalize_or(Vec2::X), camera.size.as_vec2() / 2.0);
     let tip = middle + way * (middle * 0.84 / way.abs()).min_element();

@@ -8,6 +8,7 @@ mod map;
 mod markers;
 mod panels;
 mod peer;
+mod race;
 mod readout;
 mod status_lines;
 mod theme;
@@ -21,7 +22,7 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use crate::settings::KeyBindings;
 use crate::term::Glyphs;
-pub(crate) use dialogs::{draw_invitation, draw_share_code};
+pub(crate) use dialogs::{draw_invitation, draw_share_code, draw_story};
 pub(crate) use help::{draw_help, draw_replay_help};
 pub(crate) use layout::{Layout, LayoutRules, SMALLEST, ViewShape};
 pub(crate) use list::{List, Row};
@@ -29,6 +30,7 @@ pub(crate) use map::{BurnField, Map, MapLayout, MapPick};
 pub(crate) use markers::draw_markers;
 pub(crate) use panels::draw_panels;
 pub(crate) use peer::Peer;
+pub(crate) use race::{RaceStandings, draw_ghost_marker, format_lag, format_race_time};
 pub(crate) use readout::Readout;
 pub(crate) use status_lines::{
     HeaderFlags, Hint, KeyHint, draw_brake_alarm, draw_caption, draw_crash_cause, draw_header,

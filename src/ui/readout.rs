@@ -2,11 +2,12 @@
 
 use glam::DVec3;
 
+use super::RaceStandings;
 use crate::flight::{
     Approach, Conic, ConicOutcome, Encounter, Flight, HULL_RADIUS, Status, Target, cruise_seconds,
     is_low, seconds_to_brake,
 };
-use crate::sim::{Helm, Simulation, TripStatus};
+use crate::sim::{Helm, Reception, Simulation, TripStatus};
 use crate::universe::{Body, BodyKind, BodyState};
 
 /// Below this speed, in m/s, the ship counts as standing still.
@@ -27,6 +28,8 @@ pub(crate) struct Readout<'a> {
     pub(super) seconds_to_brake: Option<f64>,
     /// The closest approach to the target, after any planned burn.
     pub(super) encounter: Option<Encounter>,
+    pub(crate) standings: RaceStandings,
+    pub(super) reception: Option<Reception>,
 }
 
 /// The kind of flight that the ship is in, which decides the instruments that are shown.
@@ -58,7 +61,7 @@ impl<'a> Readout<'a> {
         let (flight, helm) = (sim.flight(), sim.helm());
         let (position, nearest) = (flight.ship.position, flight.nearest());
         let velocity = flight.velocity() - flight.surroundings().rest_velocity;
-        let altitude = nearest.map(|state| {
+        let altitude = nearest.filter(|_| !sim.is_wrecked()).map(|state| {
             let over_the_sea = Some(state.height_of(position))
                 .filter(|&height| height >= 0.0 && state.body.kind.has_sea());
             (state.altitude_of(position, flight.time()) - HULL_RADIUS)
@@ -73,6 +76,8 @@ impl<'a> Readout<'a> {
             altitude,
             velocity,
             encounter: sim.encounter(),
+            standings: RaceStandings::default(),
+            reception: helm.signal.map(|signal| signal.reception(flight)),
             regime: Regime::of(flight, velocity, trip.as_ref()),
             target: sim
                 .target()
@@ -91,6 +96,7 @@ impl<'a> Readout<'a> {
             (Status::Docked(_), _) => "docked",
             (Status::Crashed(..), _) => "crashed",
             _ if flight.is_cruising() => "cruising",
+            _ if flight.race().is_some_and(|race| race.next_gate().is_some()) => "racing",
             (_, Regime::Port(_)) => "at a port",
             _ if flight.is_underwater() => "under the sea",
             _ if self.velocity.length() < STILL_SPEED

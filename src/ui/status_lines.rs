@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use super::theme::{ACCENT, BACKGROUND, DANGER, LABEL, PEER, TARGET, TEXT};
-use super::{Hud, Readout};
+use super::{Hud, Readout, format_race_time};
 use crate::flight::{Assist, Crash, Flight, ObstacleKind, Status};
 use crate::settings::Action;
 use crate::text::units;
@@ -118,8 +118,12 @@ fn summary(readout: &Readout, flags: HeaderFlags, width: u16) -> Line<'static> {
     let sector = format!("  {}", readout.flight.sector()).fg(LABEL);
     // The modes must always show, so the figures make do with the room that they leave.
     let modes = Line::from_iter(modes(readout, flags));
+    let clock = readout.flight.race().map(|race| {
+        format!("  {} s", format_race_time(race.clock_ticks(readout.flight.ticks()))).fg(TARGET)
+    });
     let parts = figures
         .into_iter()
+        .chain(clock)
         .chain(autopilot)
         .chain([sector])
         .chain(situation)

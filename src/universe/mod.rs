@@ -10,6 +10,7 @@ mod body;
 mod body_kind;
 mod body_state;
 mod boulders;
+mod course;
 mod dual;
 mod fauna;
 mod flora;
@@ -23,6 +24,7 @@ mod port;
 mod random;
 mod scatter;
 pub(crate) mod sea_habitat;
+mod signal_source;
 mod simplex;
 mod solid;
 mod station;
@@ -30,12 +32,13 @@ mod station_shape;
 mod system;
 mod system_overlap;
 mod terrain;
+mod trail;
 mod vents;
 mod voids;
 mod wonder;
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
@@ -45,6 +48,7 @@ pub(crate) use body::{Body, Rings};
 pub(crate) use body_kind::BodyKind;
 pub(crate) use body_state::{BeltState, BodyState};
 pub(crate) use boulders::Boulder;
+pub(crate) use course::{Course, CourseId, CourseKind, Gate};
 pub(crate) use fauna::{Animal, Locomotion};
 pub(crate) use flora::{Flora, Habitat, Plant, PlantForm, PlantSpecies};
 pub(crate) use landmark_shape::landmark_pieces;
@@ -53,12 +57,14 @@ pub(crate) use pieces::{Parts, Piece, Substance};
 pub(crate) use port::{Port, PortId};
 pub(crate) use random::{CellHash, RandomStream, Rng};
 pub(crate) use scatter::{ScatterGrid, ScatterPoint, Site};
+pub(crate) use signal_source::{Rite, SignalSource};
 pub(crate) use simplex::Octaves;
 pub(crate) use solid::Solid;
 pub(crate) use station::{Station, StationState};
 pub(crate) use station_shape::{Section, StationShape};
 pub(crate) use system::System;
 pub(crate) use terrain::{Ground, MAX_RELIEF, Terrain};
+pub(crate) use trail::Trail;
 pub(crate) use vents::{VentKind, Vents};
 use voids::Voids;
 pub(crate) use wonder::{Landmark, Wonder, WonderKind};
@@ -75,6 +81,8 @@ pub(crate) struct Universe {
     seed: u64,
     voids: Voids,
     names: Arc<GivenNames>,
+    /// It is laid when it is first needed.
+    trail: Arc<OnceLock<Trail>>,
 }
 
 /// The names that pilots have given to bodies, which replace the generated names.
@@ -91,7 +99,7 @@ pub(crate) struct Star {
 
 impl Universe {
     pub(crate) fn new(seed: u64) -> Self {
-        Self { seed, voids: Voids::new(seed), names: Arc::default() }
+        Self { seed, voids: Voids::new(seed), names: Arc::default(), trail: Arc::default() }
     }
 
     /// Returns the same universe with a different set of pilot-given names.
@@ -101,6 +109,11 @@ impl Universe {
 
     pub(crate) fn generated_name(&self, body: Address) -> String {
         name_generator::generate_name(&mut self.rng(body, RandomStream::Name))
+    }
+
+    /// The name that a pilot has given to a body, or else its generated one.
+    pub(crate) fn name_of(&self, body: Address) -> String {
+        self.names.get(&body).cloned().unwrap_or_else(|| self.generated_name(body))
     }
 
     /// The name of a world's plant or animal with this number.
@@ -138,6 +151,23 @@ impl Universe {
     /// the sector's system.
     pub(crate) fn wonder(&self, sector: Sector) -> Option<Wonder> {
         Wonder::is_possible(self, sector).then(|| self.system(sector).wonder)?
+    }
+
+    /// The nearest sector to `from` that has a wonder of this kind, within so many sectors along each axis.
+    pub(crate) fn nearest_wonder(
+        &self,
+        kind: WonderKind,
+        from: Sector,
+        radius: i64,
+    ) -> Option<Sector> {
+        from.outward(radius).find(|&sector| {
+            Wonder::may_be(kind, self, sector)
+                && self.wonder(sector).is_some_and(|wonder| wonder.kind() == kind)
+        })
+    }
+
+    pub(crate) fn trail(&self) -> &Trail {
+        self.trail.get_or_init(|| Trail::generate(self))
     }
 
     /// The probability that this sector has a star. It varies smoothly from sector to sector.

@@ -49,6 +49,9 @@ pub(crate) enum RandomStream {
     Vents = 24,
     DeepSky = 25,
     Station = 26,
+    Course = 27,
+    DailyCourse = 28,
+    Trail = 29,
 }
 
 impl Rng {
@@ -70,6 +73,11 @@ impl Rng {
 
     pub(crate) fn bits(&mut self) -> u32 {
         self.0.next_u32()
+    }
+
+    /// One of any number of independent generators that follow from this one.
+    pub(super) fn numbered(mut self, number: u64) -> Self {
+        Self::from_seed(self.0.next_u64() ^ scramble(number))
     }
 
     /// Returns a uniform value in `0..1`.

@@ -120,6 +120,12 @@ impl Wonder {
         }
     }
 
+    /// A cheap test that is true for every sector with a wonder of this kind.
+    pub(super) fn may_be(kind: WonderKind, universe: &Universe, sector: Sector) -> bool {
+        !CANDIDATE_KINDS.contains(&kind)
+            || candidate_kind(universe, sector).is_some_and(|(candidate, _)| candidate == kind)
+    }
+
     pub(crate) fn kind(&self) -> WonderKind {
         match self {
             Self::TwinSuns(_) => WonderKind::TwinSuns,

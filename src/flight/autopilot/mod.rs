@@ -7,6 +7,7 @@ mod docking_legs;
 mod landing_sights;
 mod leg_context;
 mod obstacle_avoidance;
+mod pace_ship;
 mod plan;
 mod site_selection;
 mod thruster_legs;
@@ -14,12 +15,13 @@ mod trip_prediction;
 
 use std::collections::VecDeque;
 
-use super::{Controls, Flight, Status, Target};
+use super::{Assist, Controls, Flight, Status, Target};
 use crate::universe::Address;
 use cruise_legs::ArrivalSide;
 pub(crate) use docking_legs::HOLDING_POINT_M;
 use glam::DVec3;
 use leg_context::{LegCommand, LegContext};
+use pace_ship::PaceShip;
 pub(crate) use plan::{AutopilotRefusal, Task};
 use site_selection::SitePurpose;
 use thruster_legs::Skim;
@@ -74,6 +76,7 @@ enum Leg {
     Dock,
     /// Coasts to the planned burn, and makes it.
     Burn,
+    Race(PaceShip),
 }
 
 /// What the autopilot is doing at the moment.
@@ -99,6 +102,7 @@ enum Activity {
     Docking,
     AwaitingBurn,
     Burning,
+    Racing,
 }
 
 pub(crate) enum AutopilotProgress {
@@ -110,8 +114,13 @@ pub(crate) enum AutopilotProgress {
 impl Autopilot {
     /// Sets the cruise switch, and returns the controls for the next tick.
     pub(crate) fn fly(&mut self, flight: &mut Flight) -> AutopilotProgress {
-        if self.legs.front() == Some(&Leg::LeavePort) {
-            flight.undock();
+        flight.void_run();
+        match self.legs.front() {
+            Some(Leg::LeavePort) => drop(flight.undock()),
+            Some(Leg::Race(_)) if flight.race().is_some_and(|race| race.next_gate().is_some()) => {
+                flight.assist = Assist::Sport
+            }
+            _ => {}
         }
         let command = match flight.status() {
             Status::Crashed(..) => Err(AutopilotProgress::GaveUp("the ship crashed")),
@@ -158,6 +167,7 @@ impl Autopilot {
                 Leg::HoldOffPort(offset) => docking_legs::hold_off(&context, goal, *offset),
                 Leg::Dock => docking_legs::dock(&context, goal),
                 Leg::Burn => context.burn(),
+                Leg::Race(pace_ship) => pace_ship.fly(&context),
                 Leg::ChooseSite(purpose) => {
                     self.goal = site_selection::on_the_ground(*purpose, goal, flight)
                         .unwrap_or(goal.clone());
@@ -220,6 +230,7 @@ impl Autopilot {
             Activity::Docking => "docking".into(),
             Activity::AwaitingBurn => "coasting to the burn".into(),
             Activity::Burning => "burning".into(),
+            Activity::Racing => "setting the pace".into(),
         }
     }
 }

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::cruise_legs::ArrivalSide;
 use super::site_selection::{self, SitePurpose};
-use super::{Activity, Autopilot, AutopilotProgress, HOLDING_POINT_M, Leg, Skim, cruise_legs};
+use super::{
+    Activity, Autopilot, AutopilotProgress, HOLDING_POINT_M, Leg, PaceShip, Skim, cruise_legs,
+};
 use crate::flight::cruise_drive::arrival_height;
 use crate::flight::time_to_danger::min_hover_distance;
 use crate::flight::{Flight, Status, TICKS_PER_SECOND, Target, is_low};
@@ -35,6 +37,8 @@ pub(crate) enum Task {
     Dock,
     /// Makes the planned burn.
     Burn,
+    /// Flies the rest of the course as its pace ship.
+    Race,
 }
 
 impl Task {
@@ -69,6 +73,8 @@ pub(crate) enum AutopilotRefusal {
     NoPort(String),
     #[error("no burn is planned")]
     NoBurn,
+    #[error("the ship is not in a race")]
+    NoRace,
 }
 
 impl Autopilot {
@@ -84,6 +90,7 @@ impl Autopilot {
             Task::Asteroid => site_selection::beside_an_asteroid(target, flight)
                 .ok_or(AutopilotRefusal::NoBelt)?,
             Task::Burn => Target::mark("the burn", flight),
+            Task::Race => Target::mark("the finish", flight),
             _ => target.ok_or(AutopilotRefusal::NoTarget)?.clone(),
         };
         let sectors = goal.range(flight) / SECTOR_SIZE;
@@ -92,7 +99,7 @@ impl Autopilot {
         }
         let legs = plan_legs(task, &goal, flight)?;
         let opening: &[Leg] = match legs.first() {
-            Some(Leg::Burn | Leg::Dock | Leg::HoldOffPort(_)) => &[],
+            Some(Leg::Race(_) | Leg::Burn | Leg::Dock | Leg::HoldOffPort(_)) => &[],
             _ => &[Leg::LeavePort, Leg::ShedSpeed],
         };
         let waiting_seconds = match (task, flight.burn()) {
@@ -143,6 +150,12 @@ fn plan_legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Aut
         Task::Burn => {
             return flight.burn().map(|_| vec![Leg::Burn]).ok_or(AutopilotRefusal::NoBurn);
         }
+        Task::Race => {
+            return flight
+                .race()
+                .map(|_| vec![Leg::Race(PaceShip::default())])
+                .ok_or(AutopilotRefusal::NoRace);
+        }
         Task::Dock => return legs_to_a_port(Leg::Dock, goal, flight),
         Task::Go if goal.moves_with_a_station() => {
             let spot = goal
@@ -171,7 +184,9 @@ fn plan_legs(task: Task, goal: &Target, flight: &Flight) -> Result<Vec<Leg>, Aut
         require_ground(body)?;
     }
     Ok(match task {
-        Task::Go | Task::Asteroid | Task::Dock | Task::Burn => legs_to_go_to(goal, &state, flight)?,
+        Task::Go | Task::Asteroid | Task::Dock | Task::Burn | Task::Race => {
+            legs_to_go_to(goal, &state, flight)?
+        }
         Task::Orbit => {
             vec![
                 Leg::Approach(cruise_legs::insertion_distance(body), ArrivalSide::MORNING),

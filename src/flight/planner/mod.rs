@@ -30,7 +30,7 @@ pub(crate) enum PlanRefusal {
     NotInOrbit(String),
     #[error("already at {0}; pick a moon or a station")]
     AlreadyThere(String),
-    #[error("{0} orbits another body; go there first")]
+    #[error("get into orbit of {0} first")]
     Elsewhere(String),
     #[error("no single burn leads from here to {0}")]
     NoTransfer(String),

@@ -76,7 +76,9 @@ impl Route {
                 Ok(Self::Sibling { home, centre })
             }
             (_, Some(centre)) if Some(centre) == home.parent() => Ok(Self::Parent { home, centre }),
-            _ => Err(PlanRefusal::Elsewhere(name())),
+            (centre, _) => {
+                Err(PlanRefusal::Elsewhere(flight.neighbourhood().universe().name_of(centre)))
+            }
         }
     }
 }

@@ -11,11 +11,11 @@ use crate::cameras::{CameraKind, CameraRig};
 use crate::flight::TICKS_PER_SECOND;
 use crate::game::held_keys::Axis;
 use crate::game::mode::Dialog;
-use crate::game::rewind::History;
+
 use crate::game::{Game, HostRequest, Window};
-use crate::logbook::{DiscoveryDetector, Logbook};
+use crate::logbook::DiscoveryDetector;
 use crate::settings::{Action, HudMode, Settings};
-use crate::sim::{SavedFlight, SimCommand, VelocityHold};
+use crate::sim::{SimCommand, VelocityHold};
 use crate::term::{Key, KeyEventType, MouseAction};
 use crate::text::units;
 use crate::ui::Timeline;
@@ -68,7 +68,7 @@ impl Game {
         let track =
             self.recorder.as_ref().map(|recorder| recorder.track().clone()).unwrap_or_default();
         let ticks = track.end().saturating_sub(OPENING_TICKS).max(track.start())..track.end();
-        let universe = Arc::clone(self.flight().neighbourhood().universe());
+        let universe = Arc::clone(self.universe());
         self.mode.replay =
             Replay::new(Clip { track, ticks, camera: None, speed: 1.0 }, Some(universe));
         self.mode.replay.iter_mut().for_each(Replay::show_last_arrival);
@@ -211,13 +211,11 @@ impl Game {
     /// Saves the live flight, and goes on from the replay's moment as a visit.
     fn fly_from_replay(&mut self) {
         let Some(replay) = std::mem::take(&mut self.mode).replay else { return };
-        self.save();
-        if self.logbook.as_ref().is_some_and(|logbook| !logbook.is_visiting) {
-            self.own_flight = Some(SavedFlight::new(&self.sim, false));
-        }
-        let (camera, max_warp) = (replay.camera(), self.sim.helm().max_warp);
-        (self.sim, self.script) = (replay.moment.sim, None);
-        self.sim.apply(SimCommand::SetMaxWarp(max_warp));
+        self.begin_visit();
+        let camera = replay.camera();
+        self.script = None;
+        self.replace_simulation(replay.moment.sim);
+        self.sim.apply(SimCommand::LeaveRace);
         self.sim.apply(SimCommand::SetWarp(1));
         if replay.moment.trip.is_some() {
             // The autopilot's throttle means something else in a pilot's hands.
@@ -228,44 +226,19 @@ impl Game {
                 SimCommand::Stop(Some(VelocityHold::Brake))
             });
         }
-        (self.discoveries, self.history) = (DiscoveryDetector::default(), History::default());
+        self.discoveries = DiscoveryDetector::default();
         self.messages.set_caption("");
-        self.manual_input.release_all();
         self.camera = CameraRig::new(
             if camera.is_for_piloting() { camera } else { CameraKind::Chase },
             &self.sim,
         );
         self.on_ship_jumped();
-        match &mut self.logbook {
-            Some(logbook) => {
-                logbook.is_visiting = true;
-                logbook.cancel_feat_attempts();
+        match self.logbook {
+            Some(_) => {
                 let menu = self.bindings.label(&[Action::Menu]);
                 self.advise(&format!("You have the ship. Your own flight stays saved: see {menu}"));
             }
             None => self.notify("You have the ship"),
         }
-    }
-
-    /// Ends a visit that began in a replay.
-    pub(in crate::game) fn return_to_own_flight(&mut self) {
-        let (Some(saved), Some(logbook)) = (self.own_flight.take(), &mut self.logbook) else {
-            return;
-        };
-        logbook.is_visiting = false;
-        self.mode.dialog = None;
-        self.restore_flight(&saved);
-        self.notify("Back in your own flight");
-    }
-
-    /// Puts the ship and the helm back as they were, in the same universe.
-    pub(in crate::game) fn restore_flight(&mut self, saved: &SavedFlight) {
-        let max_warp = self.sim.helm().max_warp;
-        self.history = History::default();
-        self.sim = saved.restore(Arc::clone(self.flight().neighbourhood().universe()));
-        self.sim.apply(SimCommand::SetMaxWarp(max_warp));
-        self.manual_input.release_all();
-        self.logbook.iter_mut().for_each(Logbook::cancel_feat_attempts);
-        self.on_ship_jumped();
     }
 }

@@ -1,4 +1,4 @@
-//! Wonders, the scanner, share codes and saves.
+//! Wonders, share codes and saves.
 
 use std::sync::Arc;
 
@@ -7,6 +7,7 @@ use strum::VariantArray;
 
 use super::*;
 use crate::logbook::{Entry, EntryKind};
+use crate::sim::Signal;
 use crate::universe::WonderKind;
 
 pub(super) fn pilot_game_at(place: &str, seed: u64) -> Game {
@@ -46,40 +47,11 @@ fn every_wonder_is_a_safe_place_that_is_logged() {
 }
 
 #[test]
-fn the_scanner_and_the_autopilot_lead_to_every_kind_of_wonder() {
-    let mut kinds = std::collections::HashSet::new();
-    for (seed, presses) in (0..30).flat_map(|seed| (1..=7).map(move |presses| (seed, presses))) {
-        let mut game = pilot_game_at("orbit", seed);
-        game.wait(0.1);
-        let at_the_start = game.entries();
-        (0..presses).for_each(|_| game.tap(Key::Char('u')));
-        let sector = game.sim.helm().target.as_ref().unwrap().sector();
-        let kind = game.flight().neighbourhood().universe().wonder(sector).unwrap().kind();
-        // The later seeds are there to supply the rare kinds.
-        if seed >= 4 && kinds.contains(&kind) {
-            continue;
-        }
-        game.tap(Key::Char('c'));
-        game.wait_while(1.0, |game| game.sim.helm().autopilot().is_some());
-        let is_found =
-            [at_the_start, game.entries()].concat().iter().any(|entry| entry.name == kind.title());
-        assert!(
-            is_found && game.flight().status() == Status::Flying,
-            "{seed} {kind:?}\n{}",
-            game.text()
-        );
-        kinds.insert(kind);
-    }
-    assert_eq!(kinds.len(), WonderKind::VARIANTS.len(), "{kinds:?}");
-}
-
-#[test]
-fn the_scanner_passes_over_what_has_been_found() {
-    let mut game = pilot_game_at("monolith", 42);
+fn signals_pass_over_what_has_been_found() {
+    let game = pilot_game_at("monolith", 42);
     let here = game.flight().sector();
-    let mut nearest = |found: &[Sector]| {
-        game.sim.apply(SimCommand::Scan { found: found.iter().copied().collect() });
-        game.sim.target().unwrap().sector()
+    let nearest = |found: &[Sector]| {
+        Signal::of_wonders(game.flight(), &found.iter().copied().collect())[0].source.sector()
     };
     assert!(nearest(&[]) == here && nearest(&[here]) != here);
 }

@@ -6,7 +6,9 @@ use super::exploring::pilot_game_at;
 use super::*;
 use crate::flight::{Ship, facing};
 use crate::logbook::Feat;
+use crate::universe::Belt;
 use crate::universe::BodyState;
+use glam::IVec3;
 
 impl Game {
     /// Sets the ship's offset and velocity relative to its reference body, with the nose along the velocity.
@@ -96,29 +98,59 @@ fn a_slingshot_turns_by_the_angle_of_its_hyperbola() {
 }
 
 #[test]
-fn a_ring_pass_must_go_through_the_rings() {
-    for (share, is_through) in [(0.9, true), (1.1, false)] {
+fn a_ring_pass_must_coast_through_the_rings_in_orbit_with_no_aid() {
+    for (share, speed_share, keys, is_earned) in [
+        (0.9, 1.0, "z", true),
+        (1.1, 1.0, "z", false),
+        (0.9, 1.5, "z", false),
+        (0.9, 1.0, "", false),
+        (0.9, 1.0, "z..", false),
+    ] {
         let mut game = pilot_game_at("rings", 42);
+        game.type_in(keys);
         game.place_ship(|state| {
-            let pole = state.body.pole();
+            let (pole, radius) = (state.body.pole(), state.body.rings.unwrap().outer * share);
             (
-                pole.any_orthonormal_vector() * state.body.rings.unwrap().outer * share
-                    + pole * 300.0,
-                pole * -350.0,
+                pole.any_orthonormal_vector() * radius + pole * 300.0,
+                pole * -(state.body.mu / radius).sqrt() * speed_share,
             )
         });
+        let speed =
+            game.flight().ship.velocity.distance(game.flight().surroundings().rest_velocity);
         let best = game.best_after(3.0, Feat::RingPass);
-        if is_through { assert_near(best, 350.0, 0.01) } else { assert_eq!(best, None) }
+        if is_earned {
+            assert_near(best, speed, 0.01)
+        } else {
+            assert_eq!(best, None, "{share} {keys}")
+        }
     }
 }
 
 #[test]
-fn a_belt_run_is_scored_by_its_mean_speed() {
+fn a_belt_run_needs_steering_and_is_scored_by_its_mean_speed() {
     let mut game = pilot_game_at("belt", 42);
     game.type_in("z");
     let ship = &mut game.sim.flight_mut().ship;
     ship.velocity += ship.attitude * DVec3::Y * 250.0;
-    assert_near(game.best_after(22.0, Feat::BeltRun), 250.0, 0.02);
+    assert_eq!(game.best_after(60.0, Feat::BeltRun), None);
+
+    let mut game = pilot_game_at("belt", 42);
+    game.type_in("z");
+    let belt = game.flight().surroundings().belt.unwrap();
+    let cell = Belt::cell_of(1, belt.to_local(game.flight().ship.position));
+    let asteroids: Vec<_> =
+        (0..100).filter_map(|step| belt.belt.asteroid(1, cell + IVec3::X * step)).take(5).collect();
+    let mut best = None;
+    for asteroid in asteroids {
+        let belt = game.flight().surroundings().belt.unwrap();
+        let position = belt.centre
+            + belt.rotation * (asteroid.centre + DVec3::Y * (f64::from(asteroid.radius) + 15.0));
+        let velocity = belt.velocity_at(position) + belt.rotation * DVec3::X * 120.0;
+        game.sim.flight_mut().ship = Ship::new(position, velocity, game.flight().ship.attitude);
+        assert_eq!(best, None);
+        best = game.best_after(0.1, Feat::BeltRun);
+    }
+    assert_near(best, 120.0, 0.02);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod keyboards;
 mod lessons;
 mod picture;
 mod piloting;
+mod races;
 mod replay;
 mod screens;
 mod script_playback;
@@ -16,6 +17,7 @@ mod settings;
 mod slow_link;
 mod soak;
 mod stakes;
+mod trail;
 
 use std::time::Duration;
 

@@ -107,6 +107,9 @@ pub(crate) struct PlayArgs {
     /// Steer with the mouse from the start; the key j switches it
     #[arg(long)]
     pub(crate) mouse: bool,
+    /// Race against the run in this track, on its course
+    #[arg(long, value_name = "FILE", conflicts_with = "at")]
+    pub(crate) ghost: Option<PathBuf>,
     /// Record the game in this file, as an asciicast; the key y stops and starts recording
     #[arg(long, value_name = "FILE")]
     pub(crate) cast: Option<PathBuf>,

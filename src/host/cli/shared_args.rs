@@ -7,7 +7,7 @@ use clap::Args;
 use glam::UVec2;
 use ratatui::layout::Size;
 
-use super::value_parsers::{bandwidth, frame_rate, seed, size, video_size};
+use super::value_parsers::{bandwidth, frame_rate, place, seed, size, video_size};
 use crate::cameras::CameraKind;
 use crate::host::storage::AppPaths;
 use crate::host::terminal_detection::{self, process_variable};
@@ -35,9 +35,9 @@ pub(crate) struct StartArgs {
     #[command(flatten)]
     pub(crate) universe: SeedArgs,
     /// Where to start: orbit, sunrise, surface, rings, belt, reef, void or station, with a kind of world if
-    /// you like (surface:ice); a wonder (monolith); a sector (3,-1,0); a body (3,-1,0/2); or a share
+    /// you like (surface:ice); a wonder (monolith); a race (race, race:reef, daily); a sector (3,-1,0); a body (3,-1,0/2); or a share
     /// code [default: in play, where you left off; or else orbit]
-    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true, value_parser = place)]
     pub(crate) at: Option<Place>,
 }
 

@@ -7,6 +7,7 @@ use glam::UVec2;
 use ratatui::layout::Size;
 
 use crate::game::Window;
+use crate::places::{Place, PlaceError};
 use crate::ui::SMALLEST;
 
 pub(crate) const MAX_VIDEO_SIZE: UVec2 = UVec2::new(1920, 1080);
@@ -107,4 +108,8 @@ pub(super) fn address(text: &str) -> Result<SocketAddr, &'static str> {
     let text = text.trim().to_lowercase().replace("localhost:", "127.0.0.1:");
     text.parse()
         .map_err(|_| "use an address and a port, such as 127.0.0.1:2222, 0.0.0.0:2222 or [::]:2222")
+}
+
+pub(super) fn place(text: &str) -> Result<Place, PlaceError> {
+    Ok(text.parse::<Place>()?.on_date(crate::host::today()))
 }

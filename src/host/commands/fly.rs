@@ -74,7 +74,8 @@ impl<'a> LoadedScript<'a> {
         place: Place,
         display: &'a DisplayArgs,
     ) -> anyhow::Result<Self> {
-        Ok(Self { script: text.parse().with_context(|| name.clone())?, name, seed, place, display })
+        let script: Script = text.parse().with_context(|| name.clone())?;
+        Ok(Self { script: script.on_date(crate::host::today()), name, seed, place, display })
     }
 
     fn new_game(&self, settings: Settings, camera: Option<CameraKind>) -> anyhow::Result<Game> {

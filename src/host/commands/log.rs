@@ -7,9 +7,11 @@ use serde::Serialize;
 use strum::VariantArray;
 
 use super::LOCK_TIMEOUT;
+use crate::flight::TICK;
 use crate::host::cli::{DEFAULT_SEED, LogArgs};
 use crate::host::storage::{AppPaths, wait_while_locked};
 use crate::logbook::{EntryKind, Feat, StoredEntry};
+use crate::places::RacePlace;
 use crate::store::{Identity, Store, StoreError};
 
 /// The JSON fields are a public interface: add to them, but never change one. Each list starts with
@@ -21,6 +23,16 @@ struct LogReport {
     discoveries: Vec<EntryReport>,
     bookmarks: Vec<EntryReport>,
     feats: Vec<FeatReport>,
+    races: Vec<RaceReport>,
+}
+
+#[derive(Serialize)]
+struct RaceReport {
+    /// The place that starts the race.
+    course: String,
+    /// In seconds.
+    best: f64,
+    medal: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -83,6 +95,13 @@ impl LogReport {
             discoveries: discoveries.into_iter().map(EntryReport::new).collect(),
             bookmarks: bookmarks.into_iter().map(EntryReport::new).collect(),
             feats: Feat::VARIANTS.iter().filter_map(feat).collect(),
+            races: Vec::from_iter(store.race_times(account)?.into_iter().rev().map(
+                |(course, time)| RaceReport {
+                    course: RacePlace::code(account.seed, course),
+                    best: f64::from(time.ticks) * TICK,
+                    medal: time.medal().map(|medal| medal.name()),
+                },
+            )),
         })
     }
 
@@ -105,6 +124,17 @@ impl LogReport {
         if !self.feats.is_empty() {
             let feats: Vec<&str> = self.feats.iter().map(|feat| &*feat.summary).collect();
             writeln!(out, "Feats\n\n{}\n", feats.join("\n"))?;
+        }
+        if !self.races.is_empty() {
+            let line = |race: &RaceReport| {
+                format!(
+                    "{:7.2} s  {:6}  {}\n",
+                    race.best,
+                    race.medal.unwrap_or_default(),
+                    race.course
+                )
+            };
+            writeln!(out, "Races\n\n{}", String::from_iter(self.races.iter().map(line)))?;
         }
         match &self.place {
             Some(place) => writeln!(out, "Your ship is at {place}"),

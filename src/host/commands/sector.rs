@@ -33,16 +33,11 @@ fn print_table(system: &System, out: &mut impl Write) -> io::Result<()> {
     };
     row(["address", "name", "kind", "radius km", "pull m/s2", "orbit km", "has"])?;
     let kilometres = |metres: f64| format!("{:.0}", metres / 1e3);
-    for body in &system.bodies {
-        let (station, body) = (system.station(body.address), BodyReport::new(body));
-        let notes: Vec<&str> = [
-            body.atmosphere.then_some("air"),
-            body.rings.then_some("rings"),
-            station.map(|_| "station"),
-        ]
-        .into_iter()
-        .flatten()
-        .collect();
+    for body in system.bodies.iter().map(BodyReport::new) {
+        let notes: Vec<&str> = [body.atmosphere.then_some("air"), body.rings.then_some("rings")]
+            .into_iter()
+            .flatten()
+            .collect();
         let (radius, gravity) = (
             format!("{:.2}", body.radius / 1e3),
             format!("{:.2}", body.mu / (body.radius * body.radius)),

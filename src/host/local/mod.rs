@@ -19,9 +19,11 @@ use super::storage::{self, AppPaths, StoreClient, StoreThread, wait_while_locked
 use super::terminal_detection::{self, process_variable};
 use crate::game::{Game, GameOutput, HostRequest, StartOptions, Window};
 use crate::logbook::Name;
+use crate::places::{Place, RacePlace};
 use crate::settings::{KeyBindings, Settings, SettingsError, SettingsFile};
 use crate::store::{Identity, Login, Store};
 use crate::term::{AckSource, PacingLimits};
+use crate::track::Ghost;
 use background_jobs::BackgroundJobs;
 use clip_saver::ClipSaver;
 use terminal::{Terminal, TerminalEvent};
@@ -39,11 +41,15 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     settings.mouse |= args.mouse;
     AppPaths::check_outputs(
         &[("--cast", args.cast.as_deref()), ("--track", args.track.as_deref())],
-        None,
+        args.ghost.as_deref().map(|path| ("the ghost", path)),
     )?;
 
     let store = wait_while_locked(Duration::MAX, || Store::open(&paths.logbook()))?;
-    let (at, universe) = (args.start.at, &args.start.universe);
+    let ghost = args.ghost.as_deref().map(read_ghost).transpose()?;
+    let course = ghost
+        .as_ref()
+        .map(|ghost| Place::Race(RacePlace::Course { seed: ghost.seed, id: ghost.course }));
+    let (at, universe) = (course.or(args.start.at), &args.start.universe);
     let seed = match (at, universe.given_seed) {
         (Some(place), _) => place.seed(universe.seed()),
         (None, Some(seed)) => seed,
@@ -60,11 +66,12 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
             .expect("the store thread answers every login")
     })?;
     let options = StartOptions { seed, at, pilot: pilot_data, is_shared: false };
-    let game = Game::resume(
+    let mut game = Game::resume(
         options,
         args.display.apply_to(settings),
         Window::new(args.display.size, None),
     )?;
+    ghost.into_iter().for_each(|ghost| game.race_against(ghost));
     let tracks = LiveTracks::start(paths.last_flight(), args.track.as_deref())?;
     run(
         game,
@@ -97,6 +104,11 @@ pub(super) fn watch(
         session_setup(fps, link.bandwidth, sets_color || display.color.is_some()),
         None,
     )
+}
+
+fn read_ghost(path: &Path) -> anyhow::Result<Ghost> {
+    Ghost::best_in(&capture::read_track(path)?.track)
+        .with_context(|| format!("{path:?} holds no race from its start to its finish"))
 }
 
 fn require_terminal() -> anyhow::Result<()> {

@@ -21,7 +21,10 @@ impl StartCommand {
             place if place.len() > MAX_BYTES => {
                 Err(EndReason::BadPlace("that is too long to be a place".into()))
             }
-            place => (place.parse().map(Self::Visit)).map_err(|error| {
+            place => (place
+                .parse()
+                .map(|place: Place| Self::Visit(place.on_date(crate::host::today()))))
+            .map_err(|error| {
                 EndReason::BadPlace(format!("{error}. This server takes only `tour` or a place"))
             }),
         }

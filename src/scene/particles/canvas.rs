@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3A};
 use crate::math::smoothstep;
 use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb};
 
-pub(super) struct Canvas<'a> {
+pub(in crate::scene) struct Canvas<'a> {
     pub(super) camera: &'a Camera,
     /// The camera at the overlay's resolution.
     pub(super) dot_camera: Camera,
@@ -16,15 +16,15 @@ pub(super) struct Canvas<'a> {
 
 /// A soft ball of smoke, spray or cloud.
 #[derive(Clone, Copy)]
-pub(super) struct Puff {
-    pub(super) centre: Vec3A,
-    pub(super) radius: f32,
-    pub(super) light: Rgb,
-    pub(super) opacity: f32,
+pub(in crate::scene) struct Puff {
+    pub(in crate::scene) centre: Vec3A,
+    pub(in crate::scene) radius: f32,
+    pub(in crate::scene) light: Rgb,
+    pub(in crate::scene) opacity: f32,
 }
 
 impl<'a> Canvas<'a> {
-    pub(super) fn new(
+    pub(in crate::scene) fn new(
         camera: &'a Camera,
         frame: &'a mut Framebuffer,
         overlay: &'a mut Overlay,
@@ -39,7 +39,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Puffs are drawn by [`Self::finish`].
-    pub(super) fn puff(&mut self, puff: Puff) {
+    pub(in crate::scene) fn puff(&mut self, puff: Puff) {
         // A puff fades near the eye, so that passing through it does not flash.
         let in_view = self.camera.world_to_view() * puff.centre;
         let opacity = puff.opacity * smoothstep(0.8 * puff.radius, 2.5 * puff.radius, in_view.z);
@@ -49,7 +49,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Blends the puffs from far to near. Each fades where it meets a surface.
-    pub(super) fn finish(mut self) {
+    pub(in crate::scene) fn finish(mut self) {
         /// The middle of a puff is this many times as opaque as a plain falloff would make it.
         const FULLNESS: f32 = 1.5;
         self.puffs.sort_by(|a, b| b.centre.z.total_cmp(&a.centre.z));
@@ -68,7 +68,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Draws a line of dots that fades towards its end, and is hidden behind nearer surfaces.
-    pub(super) fn line(&mut self, from: Vec3A, to: Vec3A, light: Rgb) {
+    pub(in crate::scene) fn line(&mut self, from: Vec3A, to: Vec3A, light: Rgb) {
         const FADE_AT_END: f32 = 0.7;
         let (Some(first), Some(last)) =
             (self.dot_camera.project_visible(from), self.dot_camera.project_visible(to))

@@ -14,7 +14,7 @@ mod slipstream;
 use super::world::World;
 use super::{ShipPose, View};
 use crate::raster::{Framebuffer, Overlay};
-use canvas::Canvas;
+pub(super) use canvas::{Canvas, Puff};
 pub(super) use explosion::draw_wreck;
 
 pub(super) fn draw(

@@ -7,7 +7,7 @@ use super::canvas::{Canvas, Puff};
 use crate::raster::Rgb;
 use crate::scene::ramp::{Ramp, ramp};
 use crate::scene::world::World;
-use crate::scene::{ShipPose, View};
+use crate::scene::{Livery, ShipPose, View};
 use crate::universe::{CellHash, ScatterPoint};
 
 const PUFFS: u8 = 64;
@@ -21,6 +21,7 @@ pub(super) fn draw(world: &World, view: &View, ship: &ShipPose, canvas: &mut Can
     let globe = world.globe();
     let position = globe.to_local * view.offset_to(ship.position) + globe.eye / globe.metre;
     if ship.is_landed
+        || ship.livery == Livery::Ghost
         || !globe.may_have_ground_within(
             view.offset_to(ship.position).length() + WASH_BY_HEIGHT_M.zero_at,
         )

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat3A, Vec3A};
 
-use super::ShipPose;
+use super::{Livery, ShipPose};
 use crate::raster::{Mesh, Rgb, rgb};
 use crate::scene::View;
 use crate::scene::material::Material;
@@ -99,7 +99,7 @@ impl Hull {
         let (axes, offset) = (Mat3A::from_quat(ship.attitude), view.offset_to(ship.position));
         let Some(wreck) = ship.wreck else {
             let model = |(mesh, group): (&Arc<Mesh>, PaintGroup)| {
-                Model::new(Arc::clone(mesh), axes, offset, Material::HullPaint(group.color))
+                Model::new(Arc::clone(mesh), axes, offset, paint(ship.livery, group.color))
             };
             return self.meshes.iter().zip(LIVERY).map(model).collect();
         };
@@ -112,5 +112,13 @@ impl Hull {
             Model::new(Arc::clone(&piece.mesh), axes, offset, Material::HullPaint(piece.color))
         };
         (0..).zip(&self.pieces).map(model).collect()
+    }
+}
+
+fn paint(livery: Livery, standard: Rgb) -> Material {
+    const GHOST: Rgb = rgb(0x60d8ff);
+    match livery {
+        Livery::Standard => Material::HullPaint(standard),
+        Livery::Ghost => Material::Lamp(GHOST.lerp(standard, 0.15)),
     }
 }

@@ -22,7 +22,7 @@ pub(super) use wreck::Wreck;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ShipPose {
     /// Metres from the corner of the sector that the view is in.
-    pub(super) position: DVec3,
+    pub(crate) position: DVec3,
     /// Turns the ship's axes into the sector's.
     pub(super) attitude: Quat,
     /// The share of each thruster that is firing, in the ship's axes.
@@ -33,6 +33,15 @@ pub(crate) struct ShipPose {
     pub(super) ground_velocity: Vec3A,
     pub(super) is_in_sport_flight: bool,
     pub(super) wreck: Option<Wreck>,
+    pub(crate) livery: Livery,
+}
+
+/// How a ship is painted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Livery {
+    Standard,
+    /// A run from the past. It glows all over, and throws up no dust.
+    Ghost,
 }
 
 impl ShipPose {
@@ -45,9 +54,14 @@ impl ShipPose {
             is_cruising: flight.is_cruising(),
             is_in_sport_flight: flight.is_in_sport_flight(),
             wreck: Wreck::of(flight),
+            livery: Livery::Standard,
             is_landed: flight.status() != Status::Flying,
             ground_velocity: (flight.velocity() - flight.surroundings().rest_velocity).as_vec3a(),
         }
+    }
+
+    pub(crate) fn painted(self, livery: Livery) -> Self {
+        Self { livery, ..self }
     }
 
     pub(super) fn contains_eye(&self, view: &View) -> bool {
@@ -57,7 +71,11 @@ impl ShipPose {
     /// Whether the eye is outside the hull, and near enough for it to show.
     pub(super) fn is_hull_visible(&self, view: &View) -> bool {
         const MIN_PIXELS: f32 = 0.05;
+        /// A nearer ghost would hide the course.
+        const MIN_GHOST_DISTANCE_M: f64 = 16.0;
         !self.contains_eye(view)
+            && (self.livery != Livery::Ghost
+                || self.position.distance(view.eye) > MIN_GHOST_DISTANCE_M)
             && view.spans_more_than(MIN_PIXELS, HULL_RADIUS as f32, self.position)
     }
 }

@@ -2,13 +2,13 @@
 
 use ratatui::style::Stylize;
 use ratatui::text::Line;
-use unicode_width::UnicodeWidthStr;
 
 use super::{Panel, Section};
 use crate::flight::Target;
+use crate::sim::SearchStage;
 use crate::text::{describe_kind, units};
 use crate::ui::Peer;
-use crate::ui::theme::{LABEL, PEER, TARGET, TEXT};
+use crate::ui::theme::{LABEL, PEER, PLAN, TARGET, TEXT};
 use crate::universe::BodyState;
 
 impl Panel<'_> {
@@ -52,7 +52,45 @@ impl Panel<'_> {
         }
     }
 
+    pub(super) fn signal(&self) -> Section {
+        let Some(reception) = self.readout.reception else { return Vec::new() };
+        let stage = match (reception.stage, reception.bearing) {
+            (SearchStage::OtherSystem, _) => "another system",
+            (SearchStage::SameSystem, None) => "read the clue",
+            (SearchStage::SameSystem, Some(_)) => "this system",
+            (SearchStage::Near, _) => "follow the ring",
+            (SearchStage::InSight, _) => "very close",
+        };
+        vec![
+            self.heading("SIGNAL", PLAN),
+            self.colored_row("Strength", &format!("{:.1}%", 100.0 * reception.strength), PLAN),
+            stage.fg(LABEL).into(),
+        ]
+    }
+
+    /// What it is like at a spot on a world.
+    fn site_facts(&self, site: &Target) -> Option<Section> {
+        let flight = self.readout.flight;
+        let (world, position) = (site.body_state(flight)?, site.pose(flight).position);
+        let is_sea = world.body.kind.has_sea()
+            && world.altitude_of(position, flight.time()) > world.height_of(position);
+        let is_day =
+            (site.primary_position(flight)? - world.position).dot(position - world.position) > 0.0;
+        let row = |label, is_good, [good, bad]: [&str; 2]| {
+            if is_good {
+                self.row(label, good.to_owned())
+            } else {
+                self.colored_row(label, bad, TARGET)
+            }
+        };
+        Some(vec![row("Surface", !is_sea, ["land", "sea"]), row("Light", is_day, ["day", "night"])])
+    }
+
     pub(super) fn facts(&self) -> Section {
+        if let Some(site) = self.readout.helm.target.as_ref().filter(|target| target.is_grounded())
+        {
+            return self.site_facts(site).unwrap_or_default();
+        }
         let Some(body) = self.readout.helm.target.as_ref().and_then(Target::as_body) else {
             return Vec::new();
         };
@@ -112,14 +150,11 @@ impl Panel<'_> {
                 false => units::rough_kilometres(state.height_of(flight.ship.position)),
             };
             let indent = if state.body.address.is_moon() { " " } else { "" };
-            let room = self.width.saturating_sub(range.len() + 1);
-            let mut name = format!("{indent}{}", state.body.name);
-            while name.width() > room {
-                name.pop();
-            }
-            let name = name.fg(if address == target { TARGET } else { TEXT });
-            let width = self.width.saturating_sub(name.width());
-            Line::from_iter([name, format!("{range:>width$}").fg(LABEL)])
+            let name = self.fitted(&format!("{indent}{}", state.body.name), range.len());
+            Line::from_iter([
+                name.fg(if address == target { TARGET } else { TEXT }),
+                range.fg(LABEL),
+            ])
         };
         let heading = Panel { width: self.width - UNIT.len(), ..*self }.heading("SYSTEM", LABEL)
             + UNIT.fg(LABEL);

@@ -25,13 +25,13 @@ impl Panel<'_> {
                 ),
                 false => self.row(label, figure),
             };
-        let speed = |speed: f64| format!("{:.1}", speed + 0.0);
+
         vec![
             self.heading("BURN", PLAN),
             field(BurnField::Time, "Start", countdown),
-            field(BurnField::Prograde, "Prograde", speed(prograde)),
-            field(BurnField::Normal, "Normal", speed(normal)),
-            field(BurnField::Radial, "Radial", speed(radial)),
+            field(BurnField::Prograde, "Prograde", in_tenths(prograde)),
+            field(BurnField::Normal, "Normal", in_tenths(normal)),
+            field(BurnField::Radial, "Radial", in_tenths(radial)),
             self.colored_row("To go", &format!("{:.1} m/s", burn.remaining().length()), PLAN),
         ]
     }
@@ -46,7 +46,7 @@ impl Panel<'_> {
             self.colored_row("To port", &units::distance(approach.offset.length()), TEXT),
             self.colored_row(
                 "Closing",
-                &format!("{:.1} m/s", (approach.closing * 10.0).round() / 10.0 + 0.0),
+                &format!("{} m/s", in_tenths(approach.closing)),
                 color(approach.is_slow_enough()),
             ),
             self.colored_row(
@@ -69,4 +69,9 @@ impl Panel<'_> {
     fn narrower(&self) -> Self {
         Self { width: self.width - 1, ..*self }
     }
+}
+
+/// Adding zero keeps a small negative number from showing as `-0.0`.
+fn in_tenths(number: f64) -> String {
+    format!("{:.1}", (number * 10.0).round() / 10.0 + 0.0)
 }

@@ -4,11 +4,13 @@ mod destinations;
 mod diagrams;
 mod manoeuvres;
 mod motion;
+mod race;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
+use unicode_width::UnicodeWidthStr;
 
 use super::theme::{LABEL, RULE, TEXT};
 use super::{BurnField, Hud, Peer, Readout};
@@ -70,8 +72,15 @@ pub(crate) fn draw_panels(
             }
             stack(sections, left, buffer);
             match peers {
+                _ if readout.flight.race().is_some() => {
+                    stack(vec![panel.race(), panel.times_to_beat(), panel.leaders()], right, buffer)
+                }
                 _ if !burn.is_empty() => stack(vec![panel.target(), burn], right, buffer),
-                [] => stack(with_system(vec![panel.target(), panel.facts()]), right, buffer),
+                [] => stack(
+                    with_system(vec![panel.target(), panel.facts(), panel.signal()]),
+                    right,
+                    buffer,
+                ),
                 _ => stack(vec![panel.target(), panel.peers(peers, right.height)], right, buffer),
             }
         }
@@ -79,12 +88,15 @@ pub(crate) fn draw_panels(
             let motion = [panel.motion(), panel.throttle()[..1].to_vec()].concat();
             let regime = regime(LONE_ROWS_FOR_LARGE_DIAGRAM);
             let sections = match left.height {
+                _ if readout.flight.race().is_some() => {
+                    vec![panel.race(), motion, panel.times_to_beat(), panel.leaders(), regime]
+                }
                 _ if !burn.is_empty() => vec![burn, panel.target(), motion, regime],
                 ..ROWS_FOR_DIAGRAM => {
                     vec![panel.nearest(), motion, panel.target_in_brief(), regime]
                 }
                 ..LONE_ROWS_FOR_FULL_TARGET if !regime.is_empty() => {
-                    vec![panel.nearest(), motion, regime, panel.target_in_brief()]
+                    vec![panel.nearest(), motion, panel.signal(), regime, panel.target_in_brief()]
                 }
                 _ => with_system(vec![
                     panel.nearest(),
@@ -92,6 +104,7 @@ pub(crate) fn draw_panels(
                     regime,
                     panel.target(),
                     panel.facts(),
+                    panel.signal(),
                 ]),
             };
             stack(sections, left, buffer);
@@ -128,6 +141,15 @@ impl Panel<'_> {
         let rule = if self.is_ascii() { "-" } else { "─" };
         let rule = rule.repeat(self.width.saturating_sub(title.len() + 1));
         Line::from_iter([title.fg(color), " ".into(), rule.fg(RULE)])
+    }
+
+    /// A name, cut or padded to leave room for a figure of so many columns and a space before it.
+    fn fitted(&self, name: &str, figure_width: usize) -> String {
+        let (mut name, room) = (name.to_owned(), self.width.saturating_sub(figure_width));
+        while name.width() >= room.max(1) {
+            name.pop();
+        }
+        format!("{name}{}", " ".repeat(room.saturating_sub(name.width())))
     }
 
     /// A label with its figure, or with a dash if there is none.

@@ -70,6 +70,9 @@ fn fly_observed(
         }),
         Task::Dock => matches!(flight.status(), Status::Docked(_)),
         Task::Burn => flight.burn().is_none(),
+        Task::Race => flight
+            .race()
+            .is_some_and(|race| race.finish_ticks().is_some() && race.progress.missed == 0),
         Task::Reef => flight.is_underwater() && is_still && world.is_some(),
         Task::Asteroid => {
             is_still && here.belt.is_some_and(|belt| belt.gap_to(flight.ship.position) < 0.0)

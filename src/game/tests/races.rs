@@ -1,0 +1,215 @@
+//! Races, by their keys.
+
+use glam::DVec3;
+use rayon::prelude::*;
+use strum::VariantArray;
+
+use super::exploring::pilot_game_at;
+use super::*;
+use crate::flight::{Race, TICK};
+use crate::logbook::{Board, Run};
+use crate::track::Ghost;
+use crate::universe::{Course, CourseId, CourseKind};
+
+impl Game {
+    fn race(&self) -> &Race {
+        self.flight().race().unwrap()
+    }
+
+    /// Flies as a player in plain xterm can: at most one tap every 0.15 s, towards the next ring, on what the
+    /// view showed 0.15 s before. Returns the time, unless the ship crashes.
+    pub(super) fn race_with_taps(&mut self) -> Option<u32> {
+        const TAP_S: f64 = 0.15;
+        const TOLERANCE_RAD: f64 = 0.06;
+        let mut seen = None;
+        while self.race().finish_ticks().is_none() {
+            if self.sim.is_wrecked() || self.flight().time() > 200.0 {
+                return None;
+            }
+            let (flight, course) = (self.flight(), &self.race().course);
+            let (origin, rotation) = course.frame(flight.neighbourhood(), flight.time())?;
+            let ahead = course
+                .gates
+                .iter()
+                .skip(self.race().progress.passed.into())
+                .map(|gate| origin + rotation * gate.centre - flight.ship.position);
+            let way = { ahead }
+                .find(|way| way.length() > 2.0 * course.gate_radius)
+                .unwrap_or(flight.ship.nose())
+                .normalize();
+            let up = if course.id.kind == CourseKind::Belt {
+                flight.ship.attitude * DVec3::Y
+            } else {
+                (flight.ship.position - origin).normalize()
+            };
+            // A player allows for the turn that is still to come from their last taps.
+            let nose = flight.ship.nose()
+                + (flight.ship.attitude * flight.ship.spin).cross(flight.ship.nose()) * 0.3;
+            let (left, above) = ((way - nose).dot(up.cross(nose)), (way - nose).dot(up));
+            let key = match left.abs() > above.abs() {
+                _ if left.abs().max(above.abs()) < TOLERANCE_RAD => None,
+                true => Some(if left > 0.0 { Key::Left } else { Key::Right }),
+                false => Some(if above > 0.0 { Key::Up } else { Key::Down }),
+            };
+            if let Some(key) = std::mem::replace(&mut seen, key) {
+                self.on_key(key, KeyEventType::Press);
+            }
+            self.wait(TAP_S);
+        }
+        self.race().finish_ticks()
+    }
+
+    fn stored_runs(&mut self) -> Vec<Run> {
+        let run =
+            |request| if let StoreRequest::RecordRun(run) = request { Some(run) } else { None };
+        self.store_requests().into_iter().filter_map(run).collect()
+    }
+}
+
+/// A course of some kind in each of so many seeds.
+fn courses(count: u64) -> impl ParallelIterator<Item = (Arc<Universe>, Arc<Course>)> {
+    (0..count).into_par_iter().map(|seed| {
+        let universe = Universe::new(seed);
+        let course =
+            Course::near_origin(&universe, CourseKind::VARIANTS[seed as usize % 3]).unwrap();
+        (Arc::new(universe), Arc::new(course))
+    })
+}
+
+fn check_courses(count: u64) {
+    let check = |(universe, course): (Arc<Universe>, Arc<Course>)| {
+        let code = crate::places::RacePlace::code(universe.seed(), course.id);
+        let mut pace = super::super::racing::fly_pace_ship(universe, Arc::clone(&course))
+            .unwrap_or_else(|| panic!("the pace ship failed {code}"));
+        let is_clean = pace.flight_at(Race::START_TICK + u64::from(pace.ticks()) - 2).is_some();
+        let seconds = f64::from(pace.ticks()) * TICK;
+        assert!(is_clean && (30.0..150.0).contains(&seconds), "{code}: {seconds} s");
+
+        let mut idle = game_at(&code, 0);
+        idle.wait(30.0);
+        assert!(
+            idle.race().progress.passed - idle.race().progress.missed < 5,
+            "{code} needs no steering"
+        );
+        let mut tapping = game_at(&code, 0);
+        let ratio = tapping.race_with_taps().map(|ticks| f64::from(ticks) * TICK / seconds);
+        (course.id.kind, seconds, ratio, tapping.race().progress.missed)
+    };
+    let results: Vec<_> = courses(count).map(check).collect();
+    for &kind in CourseKind::VARIANTS {
+        let alike = Vec::from_iter(results.iter().filter(|result| result.0 == kind));
+        let (mut seconds, mut ratios) = (
+            Vec::from_iter(alike.iter().map(|result| result.1)),
+            Vec::from_iter(alike.iter().filter_map(|result| result.2)),
+        );
+        seconds.sort_by(f64::total_cmp);
+        ratios.sort_by(f64::total_cmp);
+        let missed: u32 = alike.iter().map(|result| u32::from(result.3)).sum();
+        println!(
+            "{kind:?}: pace {:.0} to {:.0} s; taps finished {} of {}, missed {missed} gates, median {:.2} times the pace",
+            seconds[0],
+            seconds[seconds.len() - 1],
+            ratios.len(),
+            alike.len(),
+            ratios.get(ratios.len() / 2).unwrap_or(&0.0)
+        );
+        assert!(2 * ratios.len() > alike.len(), "{kind:?} is too hard for taps");
+    }
+}
+
+#[test]
+fn the_pace_ship_and_taps_alone_can_fly_courses_and_flying_straight_cannot() {
+    check_courses(12);
+}
+
+#[test]
+#[ignore = "flies 300 courses; see docs/measurements.md"]
+fn three_hundred_courses_can_be_flown() {
+    check_courses(300);
+}
+
+#[test]
+fn a_finish_stores_a_ghost_that_flies_the_same_line_in_the_next_run() {
+    let mut game = pilot_game_at("race", 42);
+    let ticks = game.race_with_taps().unwrap();
+    let [run] = &game.stored_runs()[..] else { panic!("{}", game.text()) };
+    assert!(run.time.ticks == ticks && game.text().contains("Now race your ghost"));
+
+    let mut again = pilot_game_at("race", 42);
+    again.on_store_reply(StoreReply::Board(Board {
+        course: run.course,
+        own_ghost: Some(run.ghost.clone()),
+        leaders: Vec::new(),
+        record_ghost: None,
+    }));
+    assert_eq!(again.race_with_taps(), Some(ticks));
+    assert!(again.stored_runs().is_empty() && again.text().contains("+0.00"), "{}", again.text());
+    let mut ghost = Ghost::from_bytes(&run.ghost).unwrap();
+    let at_finish = ghost.flight_at(Race::START_TICK + u64::from(ticks) - 1).unwrap();
+    let (origin, rotation) =
+        again.race().course.frame(at_finish.neighbourhood(), at_finish.time()).unwrap();
+    assert!(
+        at_finish
+            .ship
+            .position
+            .distance(origin + rotation * again.race().course.gates[Course::GATES - 1].centre)
+            < 125.0
+    );
+}
+
+#[test]
+fn no_pause_menu_warp_or_autopilot_earns_a_time_and_a_restart_makes_amends() {
+    for help in ["pp", "??", "]x"] {
+        let mut game = pilot_game_at("race:reef", 42);
+        game.wait(3.1);
+        game.keys(help);
+        assert!(game.race().progress.is_void, "{help}");
+        game.tap(Key::Backspace);
+        assert!(!game.race().progress.is_void && game.flight().is_counting_down());
+    }
+    let mut game = pilot_game_at("race:reef", 42);
+    game.keys("...");
+    assert_eq!(game.sim.helm().warp, 1);
+    game.choose_action("pace");
+    game.wait_for("not count", 90);
+    assert!(game.stored_runs().is_empty() && game.history.is_empty());
+}
+
+#[test]
+fn a_race_is_a_visit_that_leaves_the_pilots_own_flight_as_it_was() {
+    let mut game = pilot_game_at("orbit", 42);
+    game.wait(1.0);
+    game.tap(Key::Enter);
+    let before = game.flight().snapshot();
+    game.keys("race");
+    game.tap(Key::Enter);
+    game.store_requests();
+    game.wait(20.0);
+    assert!(
+        game.flight().race().is_some()
+            && !game
+                .store_requests()
+                .iter()
+                .any(|request| matches!(request, StoreRequest::Save(_)))
+    );
+    game.tap(Key::Enter);
+    game.keys("leave");
+    game.on_key(Key::Enter, KeyEventType::Press);
+    assert!(game.flight().snapshot() == before && !game.logbook.unwrap().is_visiting);
+}
+
+#[test]
+fn the_daily_course_goes_by_its_date_and_a_code_opens_it_in_any_seed() {
+    let id = |place: &str, seed| -> CourseId { game_at(place, seed).race().course.id };
+    let today = id("daily:2027-01-31", 7);
+    assert_eq!(today.title(&Universe::new(7)), "Daily 2027-01-31");
+    assert!(today != id("daily:2027-02-01", 7) && today == id(&format!(" RACE:{today}@7 "), 1));
+    for (text, cause) in [
+        ("daily:2027-02-30", "a date looks like"),
+        ("race:canon", "canyon"),
+        ("race:reef:0,0,0/2", "copy all"),
+    ] {
+        assert!(text.parse::<Place>().unwrap_err().to_string().contains(cause), "{text}");
+    }
+    assert!("race:reef:0,0,0/0:1@42".parse::<Place>().unwrap().start(0).is_err());
+}

@@ -1,0 +1,219 @@
+//! Follows the trail as a player would: by the signal to a system, by the clue's words to a world, and by the
+//! signal's bearing to the spot. Nothing here looks at where a site is.
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::exploring::pilot_game_at;
+use super::*;
+use crate::flight::{HULL_RADIUS, Ship, Surroundings, Target, facing};
+use crate::sim::SearchStage;
+use crate::universe::{Body, PortId, System, Trail};
+
+/// The one world of a system that a clue's words fit.
+fn world_named_by<'a>(clue: &str, system: &'a System) -> &'a Body {
+    let planets: Vec<&Body> = system
+        .bodies
+        .iter()
+        .filter(|body| body.address.planet > 0 && !body.address.is_moon())
+        .collect();
+    let moons_of = |planet: &Body| {
+        Vec::from_iter(
+            system.bodies.iter().filter(|body| body.address.parent() == Some(planet.address)),
+        )
+    };
+    let distance = |planet: &Body| planet.orbit.as_ref().unwrap().semi_major_axis;
+    let ordinal = |noun: &str| {
+        ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"]
+            .iter()
+            .position(|nth| clue.contains(&format!("the {nth} {noun}")))
+    };
+    let inside = planets
+        .iter()
+        .filter(|planet| system.belt.as_ref().is_some_and(|belt| distance(planet) < belt.radius))
+        .count();
+    let fits = |index: usize, planet: &Body| {
+        let says = |words: &str| clue.contains(words);
+        says("ringed planet") && planet.rings.is_some()
+            || says("largest") && planets.iter().all(|other| other.radius <= planet.radius)
+            || says("smallest") && planets.iter().all(|other| other.radius >= planet.radius)
+            || says("nearest the star")
+                && planets.iter().all(|other| distance(other) >= distance(planet))
+            || says("furthest from")
+                && planets.iter().all(|other| distance(other) <= distance(planet))
+            || says(&format!("only {} planet", planet.kind.label()))
+            || says("two moons") && moons_of(planet).len() == 2
+            || says("inside the belt") && index + 1 == inside
+            || says("outside the belt") && index == inside
+            || ordinal("planet") == Some(index)
+    };
+    let fitting =
+        Vec::from_iter(planets.iter().enumerate().filter(|(index, planet)| fits(*index, planet)));
+    let [(_, planet)] = fitting[..] else { panic!("{} planets fit: {clue}", fitting.len()) };
+    match (ordinal("moon"), &moons_of(planet)[..]) {
+        (Some(index), moons) => moons[index],
+        (None, [moon]) if clue.contains("the moon of") => moon,
+        _ => planet,
+    }
+}
+
+impl Game {
+    /// Puts the ship at rest at a point, in place of a flight there.
+    fn skip_to(&mut self, point: DVec3) {
+        let flight = self.flight();
+        let here = Surroundings::at(flight.neighbourhood(), point, flight.time());
+        let up = (point - here.reference.map_or(DVec3::ZERO, |world| world.position)).normalize();
+        let ship = Ship::new(point, here.rest_velocity, facing(up.any_orthonormal_vector(), up));
+        self.sim.apply(SimCommand::Stop(None));
+        self.sim.flight_mut().relocate(ship);
+    }
+
+    fn go_to_the_target(&mut self, is_flown: bool) {
+        if is_flown {
+            self.keys("c");
+            return self.wait_while(1.0, |game| game.sim.helm().autopilot().is_some());
+        }
+        let target = self.sim.target().unwrap();
+        let standoff = target
+            .as_body()
+            .map_or(0.0, |body| body.radius * if body.is_solid() { 2.4 } else { 6.0 });
+        self.skip_to(target.pose(self.flight()).position + DVec3::X * standoff);
+    }
+
+    /// Steps along the bearing, with shorter steps whenever the signal weakens, and never below the ground.
+    fn home_in(&mut self) {
+        let mut step = 400.0;
+        for _ in 0..400 {
+            let hear = |game: &Self| game.sim.helm().signal.unwrap().reception(game.flight());
+            let before = hear(self);
+            assert!(matches!(before.stage, SearchStage::Near | SearchStage::InSight));
+            if before.strength > 0.9999 || step < 1.0 {
+                return;
+            }
+            self.skip_to(self.flight().ship.position + before.bearing.unwrap().direction * step);
+            step *= if hear(self).strength < before.strength && before.stage == SearchStage::InSight
+            {
+                0.6
+            } else {
+                1.0
+            };
+        }
+    }
+
+    /// Does what the clue says, at what can now be seen.
+    fn do_as_told(&mut self, clue: &str) {
+        let (flight, time) = (self.flight(), self.flight().time());
+        let landmark = flight.neighbourhood().landmark(flight.sector(), time);
+        let by_landmark = |x, y, z| {
+            landmark
+                .map(|landmark| landmark.base + landmark.axes * DVec3::new(x, y, z) * landmark.size)
+                .unwrap()
+        };
+        let sink = |game: &mut Self| {
+            game.wait_while(0.0, |game| {
+                game.tap(Key::Char('f'));
+                game.flight().status() == Status::Flying
+            })
+        };
+        if clue.contains("Stand on top") {
+            self.skip_to(by_landmark(0.0, 1.1, 0.0));
+            sink(self);
+        } else if clue.contains("Fly through") {
+            let way = by_landmark(0.0, 0.4, -0.3) - by_landmark(0.0, 0.4, 0.3);
+            let attitude = facing(way, landmark.unwrap().axes * DVec3::Y);
+            self.skip_to(by_landmark(0.0, 0.4, 0.3));
+            self.sim.flight_mut().ship.attitude = attitude;
+            self.keys("www");
+            self.wait(4.0);
+        } else if clue.contains("Come aboard") {
+            let port =
+                flight.neighbourhood().port(PortId::Derelict(flight.sector()), time).unwrap();
+            self.skip_to(port.berth + port.outward() * 12.0);
+            self.keys("l");
+            self.wait_while(1.0, |game| game.sim.helm().autopilot().is_some());
+        } else if clue.contains("night") {
+            self.keys(" ....");
+            let step = self.logbook.as_ref().unwrap().trail_steps;
+            self.wait_while(0.1, |game| {
+                game.logbook.as_ref().unwrap().trail_steps == step && step == 5
+            });
+        } else if clue.contains("in the shade") {
+            let (point, world) =
+                (by_landmark(0.0, 0.0, 0.4), flight.surroundings().reference.unwrap());
+            self.skip_to(
+                point
+                    + (point - world.position).normalize()
+                        * (2.0 * HULL_RADIUS - world.altitude_of(point, time)),
+            );
+            sink(self);
+        } else {
+            sink(self);
+        }
+    }
+}
+
+/// Returns the minutes of flight that it took. Unless it `is_flown`, the trips between worlds are skipped.
+fn follow_the_trail(seed: u64, is_flown: bool) -> f64 {
+    let mut game = pilot_game_at("orbit", seed);
+    game.stop_recorder();
+    game.keys("u");
+    for step in 0..Trail::LENGTH {
+        game.wait_while(1.0, |game| !matches!(game.mode.dialog, Some(Dialog::Story(_))));
+        game.tap(Key::Enter);
+        if game.clue().is_none() {
+            game.go_to_the_target(is_flown);
+        }
+        let clue = game
+            .clue()
+            .unwrap_or_else(|| panic!("seed {seed}, step {step}: no clue\n{}", game.text()));
+        if clue.contains("among the stones") {
+            game.listen(false);
+        } else {
+            let system = game.universe().system(game.flight().sector());
+            let world = Target::body(game.universe(), world_named_by(&clue, &system).address);
+            game.set_target(world);
+        }
+        game.go_to_the_target(is_flown);
+        game.home_in();
+        game.do_as_told(&clue);
+        game.wait(0.1);
+        assert_eq!(
+            game.logbook.as_ref().unwrap().trail_steps,
+            step + 1,
+            "seed {seed}: {clue}\n{}",
+            game.text()
+        );
+    }
+    game.wait_for("pale dot", 30);
+    game.flight().time() / 60.0
+}
+
+#[test]
+fn the_clues_alone_lead_to_the_end_of_the_trail_in_a_hundred_seeds() {
+    (0..100).into_par_iter().for_each(|seed| _ = follow_the_trail(seed, false));
+}
+
+#[test]
+fn the_autopilot_flies_every_trip_between_the_worlds_of_a_trail() {
+    println!("{:.0} minutes", follow_the_trail(42, true));
+}
+
+#[test]
+fn a_signal_has_no_name_and_sharpens_and_help_gives_it_away() {
+    let mut game = pilot_game_at("orbit", 42);
+    game.logbook.as_mut().unwrap().trail_steps = Trail::LENGTH;
+    game.keys("u");
+    let signal = game.sim.helm().signal.unwrap();
+    let (far, title) = (signal.reception(game.flight()), signal.source.rite.title());
+    assert!(!game.text().contains(title) && game.sim.target().unwrap().as_body().is_some());
+    for _ in 0..2 {
+        game.choose_action("help me");
+    }
+    game.go_to_the_target(true);
+    let near = signal.reception(game.flight());
+    assert!(
+        near.stage == SearchStage::InSight
+            && near.strength > far.strength + 0.5
+            && near.bearing.unwrap().spread < far.bearing.unwrap().spread
+    );
+}

@@ -1,0 +1,52 @@
+//! The sections for a race: its clock, and the times to beat.
+
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+
+use super::{Panel, Section};
+use crate::ui::theme::{ACCENT, DANGER, LABEL, PEER, TARGET, TEXT};
+use crate::ui::{format_lag, format_race_time};
+
+impl Panel<'_> {
+    pub(super) fn race(&self) -> Section {
+        let (flight, standings) = (self.readout.flight, &self.readout.standings);
+        let Some(race) = flight.race() else { return Vec::new() };
+        let progress = race.progress;
+        let lag = standings.lag_ticks.map(|lag| {
+            self.colored_row("Split", &format_lag(lag), if lag > 0 { DANGER } else { PEER })
+        });
+        let lines = [
+            Some(self.heading(if progress.is_void { "PRACTICE" } else { "RACE" }, TARGET)),
+            Some(self.colored_row(
+                "Time",
+                &format_race_time(race.clock_ticks(flight.ticks())),
+                ACCENT,
+            )),
+            Some(self.row("Gate", format!("{} of {}", progress.passed, race.course.gates.len()))),
+            Some(lag.unwrap_or_else(|| self.row("Split", None))),
+            (progress.missed > 0)
+                .then(|| self.colored_row("Missed", &progress.missed.to_string(), DANGER)),
+        ];
+        lines.into_iter().flatten().collect()
+    }
+
+    pub(super) fn times_to_beat(&self) -> Section {
+        let standings = &self.readout.standings;
+        let times =
+            standings.times.iter().map(|&(label, ticks)| self.row(label, format_race_time(ticks)));
+        let title = textwrap::wrap(&standings.title, self.width)
+            .into_iter()
+            .map(|line| line.into_owned().fg(TEXT).into());
+        title.filter(|_| !standings.title.is_empty()).chain(times).collect()
+    }
+
+    pub(super) fn leaders(&self) -> Section {
+        let leaders = self.readout.standings.leaders.iter().map(|(call_sign, ticks)| {
+            let time = format_race_time(*ticks);
+            Line::from_iter([self.fitted(call_sign, time.len()).fg(PEER), time.fg(TEXT)])
+        });
+        let heading =
+            (!self.readout.standings.leaders.is_empty()).then(|| self.heading("BOARD", LABEL));
+        heading.into_iter().chain(leaders).collect()
+    }
+}

@@ -1,0 +1,94 @@
+//! What a race shows: its panel, the countdown, and the marker of the next gate.
+
+use glam::{IVec2, Vec2};
+
+use super::markers::arrow;
+use super::theme::{ACCENT, TARGET, TEXT, marker};
+use crate::flight::{Flight, Race, TICK, TICKS_PER_SECOND};
+use crate::raster::{Camera, Overlay};
+
+/// The times that a run is compared with, in ticks.
+#[derive(Clone, Default)]
+pub(crate) struct RaceStandings {
+    pub(crate) title: String,
+    /// Each with its label: the pilot's best, a rival's, and the next medal's.
+    pub(crate) times: Vec<(&'static str, u32)>,
+    /// How far behind the ghost the ship was at the last gate.
+    pub(crate) lag_ticks: Option<i64>,
+    /// The best times on a server, each with its pilot's call sign.
+    pub(crate) leaders: Vec<(String, u32)>,
+}
+
+pub(crate) fn format_race_time(ticks: u32) -> String {
+    format!("{:.2}", f64::from(ticks) * TICK)
+}
+
+pub(crate) fn format_lag(ticks: i64) -> String {
+    format!("{:+.2}", ticks as f64 * TICK)
+}
+
+/// Rings the next gate, or points to it if it is out of view. The ring is drawn over everything, so it shows
+/// behind a hill and in any colours.
+pub(super) fn draw_next_gate(
+    camera: &Camera,
+    flight: &Flight,
+    race: &Race,
+    overlay: &mut Overlay,
+) -> Option<()> {
+    /// In braille dots.
+    const MIN_RADIUS: f32 = 6.0;
+    const SIDES: u8 = 16;
+    let (origin, rotation) = race.course.frame(flight.neighbourhood(), flight.time())?;
+    let way = (origin + rotation * race.next_gate()?.centre - flight.ship.position).as_vec3a();
+    let Some(centre) = camera.project_visible(way) else {
+        arrow(camera, camera.world_to_view() * way, marker(TARGET), overlay);
+        return None;
+    };
+    let radius = (1.35 * race.course.gate_radius as f32 / way.length() / camera.pixel_angle())
+        .max(MIN_RADIUS * overlay.scale());
+    let stretch = camera.size.as_vec2() / camera.tan_half_fov
+        * (camera.tan_half_fov.y / camera.size.y as f32);
+    for radius in [radius, radius + overlay.scale()] {
+        let corner = |side: u8| {
+            centre
+                + Vec2::from_angle(std::f32::consts::TAU * f32::from(side) / f32::from(SIDES))
+                    * radius
+                    * stretch
+        };
+        (0..SIDES).for_each(|side| {
+            overlay.line(corner(side), corner(side + 1), |_, _| Some(marker(TARGET)))
+        });
+    }
+    Some(())
+}
+
+/// Marks a ghost that is too far ahead to be seen.
+pub(crate) fn draw_ghost_marker(camera: &Camera, way: glam::Vec3A, overlay: &mut Overlay) {
+    const MIN_DISTANCE_M: f32 = 60.0;
+    if let Some(at) = camera.project_visible(way).filter(|_| way.length() > MIN_DISTANCE_M) {
+        let wing = Vec2::new(3.0, -2.0) * overlay.scale();
+        for tip in [wing, wing.with_x(-wing.x)] {
+            overlay.line(at, at + tip, |_, _| Some(marker(ACCENT)));
+        }
+    }
+}
+
+/// Draws the seconds to the start as one large digit.
+pub(super) fn draw_countdown(flight: &Flight, overlay: &mut Overlay) {
+    const DIGITS: [[&str; 5]; 3] = [
+        [" # ", "## ", " # ", " # ", "###"],
+        ["###", "  #", "###", "#  ", "###"],
+        ["###", "  #", " ##", "  #", "###"],
+    ];
+    /// The side of each of a digit's squares, in braille dots.
+    const SQUARE: f32 = 4.0;
+    let ticks_left = Race::START_TICK.saturating_sub(flight.ticks() + 1);
+    let digit = DIGITS[(ticks_left / u64::from(TICKS_PER_SECOND)) as usize];
+    let (side, size) = ((SQUARE * overlay.scale()) as i32, overlay.size().as_ivec2());
+    let corner = IVec2::new(size.x / 2 - 3 * side / 2, size.y / 8 / side * side);
+    for dot in (0..5 * side).flat_map(|y| (0..3 * side).map(move |x| IVec2::new(x, y))) {
+        if digit[(dot.y / side) as usize].as_bytes()[(dot.x / side) as usize] == b'#' {
+            overlay.point(corner + dot, marker(TEXT));
+        }
+    }
+}
