@@ -8,6 +8,7 @@ mod game;
 mod host;
 mod logbook;
 mod math;
+mod multiplayer;
 #[cfg(test)]
 mod pins;
 mod places;

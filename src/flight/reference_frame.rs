@@ -3,7 +3,8 @@
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::Surroundings;
+use super::{Flight, Surroundings};
+use crate::universe::BodyKind;
 use crate::universe::{Address, Neighbourhood, Sector};
 
 /// A point below this height, in body radii, rotates with the ground.
@@ -65,6 +66,47 @@ impl ReferenceFrame {
             (None, None) => (neighbourhood.sector(), FrameKind::Space),
         };
         Self { sector, kind }
+    }
+
+    /// The frame in which a ship's place is told to a pilot with another clock. It turns with a world out to a
+    /// high orbit, so that both pilots have the ship over the same coast.
+    pub(crate) fn shared(flight: &Flight) -> Self {
+        const MAX_HEIGHT_RADII: f64 = 4.0;
+        let position = flight.ship.position;
+        let frame = Self::around(flight.neighbourhood(), position, flight.time());
+        let FrameKind::Centre(address) = frame.kind else { return frame };
+        let is_close =
+            flight.neighbourhood().body_state(address, flight.time()).is_some_and(|state| {
+                state.body.kind != BodyKind::Star
+                    && state.height_of(position) < MAX_HEIGHT_RADII * state.body.radius
+            });
+        if is_close { Self { kind: FrameKind::Ground(address), ..frame } } else { frame }
+    }
+
+    /// The frame of a station that is within so many metres of a ship.
+    pub(crate) fn of_station_within(range: f64, flight: &Flight) -> Option<Self> {
+        let world = flight.surroundings().reference?;
+        flight.neighbourhood().station_within(
+            range,
+            flight.ship.position,
+            &world,
+            flight.time(),
+        )?;
+        Some(Self {
+            sector: world.body.address.sector,
+            kind: FrameKind::Station(world.body.address),
+        })
+    }
+
+    /// Whether two frames belong to one world, or to one belt or stretch of open space.
+    pub(crate) fn is_near(&self, other: &Self) -> bool {
+        let world = |frame: &Self| match frame.kind {
+            FrameKind::Ground(address)
+            | FrameKind::Centre(address)
+            | FrameKind::Station(address) => Some(address),
+            FrameKind::Belt | FrameKind::Space => None,
+        };
+        self.sector == other.sector && world(self) == world(other)
     }
 
     /// Locates the frame in a neighbourhood's coordinates. Unless the frame is open space, the

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
+use super::Motion;
 use super::cruise_drive::arrival_height;
 use super::reference_frame::FrameKind;
 use super::{Flight, ReferenceFrame, facing};
@@ -22,6 +23,8 @@ pub(crate) struct Target {
     home: Neighbourhood,
     frame: FrameKind,
     spot: Option<TargetSpot>,
+    /// For a spot that stands for another ship, the velocity of that ship past the spot.
+    ship_velocity: Option<DVec3>,
 }
 
 /// A target as plain data. Saves store it by field name, so the fields and variants of its parts
@@ -54,13 +57,14 @@ impl Target {
     pub(crate) fn body(universe: &Arc<Universe>, address: Address) -> Option<Self> {
         let home = Neighbourhood::single_sector(Arc::clone(universe), address.sector);
         home.body_state(address, 0.0)?;
-        Some(Self { home, frame: FrameKind::Centre(address), spot: None })
+        Some(Self { home, frame: FrameKind::Centre(address), spot: None, ship_velocity: None })
     }
 
     /// The station of a planet, if it has one.
     pub(crate) fn station(universe: &Arc<Universe>, planet: Address) -> Option<Self> {
         let home = Neighbourhood::single_sector(Arc::clone(universe), planet.sector);
-        Some(Self { home, frame: FrameKind::Station(planet), spot: None }).filter(Self::exists)
+        Some(Self { home, frame: FrameKind::Station(planet), spot: None, ship_velocity: None })
+            .filter(Self::exists)
     }
 
     /// Creates a target at the ship's present position and attitude.
@@ -105,11 +109,35 @@ impl Target {
         let ReferenceFrame { sector, kind: frame } =
             ReferenceFrame::around(neighbourhood, point, time);
         let home = Neighbourhood::single_sector(Arc::clone(neighbourhood.universe()), sector);
-        let target = Self { home, frame, spot: None };
+        let target = Self { home, frame, spot: None, ship_velocity: None };
         let axes = target.pose_from(neighbourhood.sector(), time);
         let to_frame = axes.attitude.inverse();
         let (offset, attitude) = (to_frame * (point - axes.position), to_frame * attitude);
         Self { spot: Some(TargetSpot { name: name.into(), offset, attitude }), ..target }
+    }
+
+    /// Creates a target for another ship. It is out of date within moments, so no save or track keeps it.
+    pub(crate) fn ship(
+        name: &str,
+        neighbourhood: &Neighbourhood,
+        time: f64,
+        motion: &Motion,
+    ) -> Self {
+        let spot = Self::spot(name, neighbourhood, time, motion.position, motion.attitude);
+        Self {
+            ship_velocity: Some(
+                motion.velocity - spot.pose_from(neighbourhood.sector(), time).velocity,
+            ),
+            ..spot
+        }
+    }
+
+    pub(crate) fn is_ship(&self) -> bool {
+        self.ship_velocity.is_some()
+    }
+
+    pub(crate) fn shares_frame_with(&self, other: &Self) -> bool {
+        (self.sector(), self.frame) == (other.sector(), other.frame)
     }
 
     pub(crate) fn saved(&self) -> SavedTarget {
@@ -118,12 +146,17 @@ impl Target {
 
     pub(crate) fn restore(universe: &Arc<Universe>, snapshot: SavedTarget) -> Self {
         let SavedTarget { sector, frame, spot } = snapshot;
-        Self { home: Neighbourhood::single_sector(Arc::clone(universe), sector), frame, spot }
+        Self {
+            home: Neighbourhood::single_sector(Arc::clone(universe), sector),
+            frame,
+            spot,
+            ship_velocity: None,
+        }
     }
 
     /// Finds the target again in `universe`, which differs from its own only in its names.
     pub(crate) fn reload(&mut self, universe: &Arc<Universe>) {
-        *self = Self::restore(universe, self.saved());
+        *self = Self { ship_velocity: self.ship_velocity, ..Self::restore(universe, self.saved()) };
     }
 
     pub(crate) fn rename_spot(&mut self, old_name: &str, new_name: &str) {
@@ -205,7 +238,9 @@ impl Target {
         let offset = self.spot.as_ref().map_or(DVec3::ZERO, |spot| rotation * spot.offset);
         TargetPose {
             position: corner + axes.origin + offset,
-            velocity: axes.velocity + axes.angular_velocity.cross(offset),
+            velocity: axes.velocity
+                + axes.angular_velocity.cross(offset)
+                + self.ship_velocity.unwrap_or_default(),
             attitude: self.spot.as_ref().map_or(rotation, |spot| rotation * spot.attitude),
         }
     }

@@ -4,6 +4,7 @@ use glam::UVec2;
 
 use super::Game;
 use super::actions::Offer;
+use super::company::PilotPage;
 use super::menu::move_selection_wrapping;
 use super::mode::Dialog;
 use crate::settings::Action;
@@ -15,18 +16,29 @@ const MAX_QUERY_CHARS: usize = 20;
 
 #[derive(Default)]
 pub(super) struct ActionList {
+    /// The page about other pilots that is shown in place of the usual actions.
+    page: Option<PilotPage>,
     query: String,
     selected: usize,
 }
 
 impl ActionList {
+    pub(super) fn at(page: PilotPage) -> Self {
+        Self { page: Some(page), ..Self::default() }
+    }
+
+    pub(super) fn title(&self) -> &'static str {
+        if self.page.is_some() { "Pilots" } else { "Actions" }
+    }
+
     /// The offers with a word that starts with each word of the search. Those that start with the search come first.
-    fn matching(&self, mut offers: Vec<Offer>) -> Vec<Offer> {
+    fn matching(&self, game: &Game) -> Vec<Offer> {
+        let mut offers = self.page.map_or_else(|| game.offers(), |page| game.offers_on(page));
         offers.retain(|offer| {
             let title = offer.title.to_lowercase();
             self.query
                 .split_whitespace()
-                .all(|typed| title.split(' ').any(|word| word.starts_with(typed)))
+                .all(|typed| title.split([' ', '~']).any(|word| word.starts_with(typed)))
         });
         offers.sort_by_key(|offer| {
             (offer.detail.is_err(), !offer.title.to_lowercase().starts_with(&self.query))
@@ -35,7 +47,7 @@ impl ActionList {
     }
 
     pub(super) fn list(&self, game: &Game) -> List {
-        let offers = self.matching(game.offers());
+        let offers = self.matching(game);
         let selected = self.selected.min(offers.len().saturating_sub(1));
         let row = |offer: &Offer| Row {
             cells: [
@@ -63,9 +75,9 @@ impl ActionList {
 impl Game {
     /// Letters go to the search. Until it has any, `j` and `k` move through the list.
     pub(super) fn on_action_list_key(&mut self, key: Key) {
-        let offers = self.offers();
+        let Some(Dialog::Actions(list)) = &self.mode.dialog else { return };
+        let offers = list.matching(self);
         let Some(Dialog::Actions(list)) = &mut self.mode.dialog else { return };
-        let offers = list.matching(offers);
         let (selected, length) =
             (list.selected.min(offers.len().saturating_sub(1)), offers.len().max(1));
         match key {

@@ -3,6 +3,7 @@
 use strum::VariantArray;
 
 use super::Game;
+use super::company::CompanyAction;
 use super::racing::RaceMeeting;
 use super::rewind::REWIND_SECONDS;
 use super::tutorial::Topic;
@@ -41,6 +42,7 @@ pub(super) enum ListedAction {
     WatchBestRun,
     OpenReplay,
     AskForHelp,
+    Company(CompanyAction),
 }
 
 /// An action as the list shows it now.
@@ -54,7 +56,11 @@ pub(super) struct Offer {
 }
 
 impl Offer {
-    fn new(action: ListedAction, title: impl Into<String>, detail: &'static str) -> Self {
+    pub(super) fn new(
+        action: ListedAction,
+        title: impl Into<String>,
+        detail: &'static str,
+    ) -> Self {
         let key = if let ListedAction::Key(key) = action { Some(key) } else { None };
         Self { action, title: title.into(), key, detail: Ok(detail) }
     }
@@ -63,7 +69,7 @@ impl Offer {
         Self { key: Some(key), ..self }
     }
 
-    fn unless<T>(self, check: Result<T, impl ToString>) -> Self {
+    pub(super) fn unless<T>(self, check: Result<T, impl ToString>) -> Self {
         Self { detail: check.map_err(|refusal| refusal.to_string()).and(self.detail), ..self }
     }
 }
@@ -73,12 +79,16 @@ impl Game {
     pub(super) fn offers(&self) -> Vec<Offer> {
         let mut offers = match self.sim.is_wrecked() {
             _ if self.flight().race().is_some() => {
-                [self.offers_in_a_race(), self.offers_of_races()].into_iter().flatten().collect()
+                [self.offers_in_a_race(), self.offers_of_races(), self.offers_of_company()]
+                    .into_iter()
+                    .flatten()
+                    .collect()
             }
             true => self.offers_of_rewinds(),
             false => [
                 Self::offers_for_the_burn,
                 Self::offers_of_trips,
+                Self::offers_of_company,
                 Self::offers_of_signals,
                 Self::offers_of_races,
                 Self::offers_of_plans,
@@ -138,9 +148,15 @@ impl Game {
         let (flight, target) = (self.flight(), self.sim.target());
         let name = target.map_or("the target", |target| target.name());
         let world = target.and_then(|target| target.world()).map_or(name, |world| &world.name);
+        let with_port = self.sim.target_with_port();
         let trip = |task, title: String| {
-            Offer::new(ListedAction::Autopilot(task), title, "The autopilot does it.")
-                .unless(Autopilot::engage(task, target, flight))
+            Offer::new(ListedAction::Autopilot(task), title, "The autopilot does it.").unless(
+                Autopilot::engage(
+                    task,
+                    if task == Task::Dock { with_port.as_ref() } else { target },
+                    flight,
+                ),
+            )
         };
         let keyed =
             |offer: Offer, key, has_key: bool| if has_key { offer.with_key(key) } else { offer };
@@ -160,8 +176,13 @@ impl Game {
                 Action::Go,
                 flight.burn().is_none(),
             )),
-            (has_port && !is_docked)
-                .then(|| trip(Task::Dock, format!("Dock at {name}")).with_key(Action::Land)),
+            (has_port && !is_docked).then(|| {
+                trip(
+                    Task::Dock,
+                    format!("Dock at {}", with_port.as_ref().map_or(name, Target::name)),
+                )
+                .with_key(Action::Land)
+            }),
             Some(trip(Task::Orbit, format!("Orbit {world}")).with_key(Action::Orbit)),
             Some(keyed(trip(Task::Land, format!("Land on {world}")), Action::Land, !has_port)),
             aim(ListedAction::TargetStation, "a station", nearest_station(flight)),
@@ -361,13 +382,16 @@ impl Game {
     }
 
     pub(super) fn has_port_to_dock_at(&self) -> bool {
-        self.sim.target().is_some_and(|target| target.port(self.flight()).is_some())
+        self.sim.target_with_port().is_some()
     }
 
     pub(super) fn carry_out(&mut self, action: ListedAction) {
         self.mode.dialog = None;
         match action {
             ListedAction::Key(action) => self.perform(action),
+            ListedAction::Autopilot(Task::Go) if self.targeted_pilot().is_some() => {
+                self.perform(Action::Go)
+            }
             ListedAction::Autopilot(task) => {
                 if task == Task::Race {
                     self.restart_race();
@@ -407,6 +431,7 @@ impl Game {
             ListedAction::WatchBestRun => self.watch_best_run(),
             ListedAction::OpenReplay => self.open_replay(),
             ListedAction::AskForHelp => self.give_more_help(),
+            ListedAction::Company(action) => self.carry_out_in_company(action),
         }
     }
 }

@@ -39,6 +39,9 @@ impl Game {
             return suggest(ListedAction::WarpToBurn, "warp to it, fly it yourself")
                 .filter(|_| is_far_off);
         }
+        if let Some(suggestion) = self.company_suggestion() {
+            return Some(suggestion);
+        }
         if matches!(flight.status(), Status::Docked(PortId::Station(_))) {
             let (kind, place) = CourseKind::VARIANTS
                 .iter()
@@ -59,6 +62,9 @@ impl Game {
             && self.tutorial.is_none()
         {
             return suggest(ListedAction::AskForHelp, "help me");
+        }
+        if self.company.as_ref().is_some_and(|company| company.followed().is_some()) {
+            return None;
         }
         if let Some(topic) = self.lesson_to_offer() {
             return suggest(ListedAction::Lesson(topic), topic.offer());

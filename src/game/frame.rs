@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::instruments::Audience;
+use super::company::Sighting;
+use super::instruments::{Audience, ViewLabels};
 use super::output_limits::OutputLimits;
 use super::viewport::Viewport;
 use super::{Game, Photo, Window};
@@ -12,7 +13,7 @@ use crate::raster::Bitmap;
 use crate::scene::{Extras, Livery, ShipPose};
 use crate::settings::{HudMode, Resolution, Settings};
 use crate::term::{ColorDepth, Glyphs, ImageProtocol, Screen, target_frame_bytes};
-use crate::ui::{self, Layout, LayoutRules, MapLayout, ViewShape};
+use crate::ui::{self, Layout, LayoutRules, MapLayout, Peer, ViewShape};
 
 /// The stages of a frame, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,11 +35,13 @@ impl Game {
             ui::draw_too_small(&mut self.compositor.text);
             return self.compositor.compose(&mut Screen::default(), &self.settings, false);
         };
-        let map_layout = self.draw_view(&viewport);
+        let sightings = self.sightings();
+        let mut peers = self.peers(&sightings);
+        let labels = self.draw_view(&viewport, &sightings, &mut peers);
         finished(FrameStage::Scene);
         self.picture.fit_to_terminal(&viewport, self.settings.colors);
         finished(FrameStage::Cells);
-        self.draw_instruments(audience, layout, viewport.glyphs, map_layout.as_ref());
+        self.draw_instruments(audience, layout, viewport.glyphs, &labels, &peers);
         let has_wide_symbols = self.has_wide_symbols();
         let screen =
             self.compositor.compose(&mut self.picture.cells, &self.settings, has_wide_symbols);
@@ -70,35 +73,53 @@ impl Game {
         self.compositor.screen()
     }
 
-    /// Draws the picture and the overlay: of the map if it is open, and of the scene if not.
-    fn draw_view(&mut self, viewport: &Viewport) -> Option<MapLayout> {
+    /// Draws the picture and the overlay: of the map if it is open, and of the scene if not. It leaves only the
+    /// listed `peers`.
+    fn draw_view(
+        &mut self,
+        viewport: &Viewport,
+        sightings: &[Sighting],
+        peers: &mut Vec<Peer>,
+    ) -> ViewLabels {
         let (viewpoint, has_markers) = (
             self.viewpoint(),
             self.shown_camera().is_for_piloting() && self.answer_viewpoint().is_none(),
         );
-        let extras = self.extras();
+        let extras = self.extras(sightings);
+        let ping = self
+            .shown_ping()
+            .map(|ping| (ping.spot.pose(self.mode.shown(&self.sim).flight()).position, ping.color));
         let Self { sim, mode, picture, settings, .. } = self;
         picture.begin(viewport);
         if let Some(map) = mode.shown_map() {
-            let layout = map.paint(
-                sim,
-                &self.host.peers,
-                viewport.aspect(),
-                &mut picture.frame,
-                &mut picture.overlay,
-            );
+            peers.retain(|peer| peer.is_listed);
+            let layout =
+                map.paint(sim, peers, viewport.aspect(), &mut picture.frame, &mut picture.overlay);
             picture.tone_map();
-            return Some(layout);
+            return ViewLabels::Map(Box::new(layout));
         }
         let camera =
             picture.render(mode.shown(sim), &extras, viewpoint, viewport, settings.reduced_motion);
-        if settings.hud != HudMode::Off
+        let (camera, flight) = (camera.resized(picture.overlay.size()), mode.shown(sim).flight());
+        let (eye, has_hud) =
+            (flight.ship.position + viewpoint.offset, settings.hud != HudMode::Off);
+        let mut tags = ui::draw_peers(
+            &camera,
+            eye,
+            flight,
+            peers,
+            has_hud && has_markers,
+            &mut picture.overlay,
+        );
+        peers.retain(|peer| peer.is_listed);
+        tags.extend(ping.and_then(|(spot, color)| {
+            ui::draw_ping(&camera, (spot - eye).as_vec3a(), color, &mut picture.overlay)
+        }));
+        if has_hud
             && has_markers
-            && !matches!(mode.shown(sim).flight().status(), Status::Crashed(..) | Status::Docked(_))
+            && !matches!(flight.status(), Status::Crashed(..) | Status::Docked(_))
         {
-            let (camera, pointer) =
-                (camera.resized(picture.overlay.size()), self.manual_input.pointer);
-            let eye = mode.shown(sim).flight().ship.position + viewpoint.offset;
+            let pointer = self.manual_input.pointer;
             for ghost in extras.ships.iter().filter(|ship| ship.livery == Livery::Ghost) {
                 ui::draw_ghost_marker(
                     &camera,
@@ -114,13 +135,13 @@ impl Game {
                 &mut picture.overlay,
             );
         }
-        None
+        ViewLabels::Scene(if has_hud { tags } else { Vec::new() })
     }
 
     /// Draws the view alone, and returns its cells and its pixels. Returns `None` if the window is too small.
     pub(crate) fn render_view(&mut self) -> Option<(&Screen, Bitmap)> {
         let (viewport, viewpoint) = (self.viewport()?, self.viewpoint());
-        let (extras, picture) = (self.extras(), &mut self.picture);
+        let (extras, picture) = (self.extras(&self.sightings()), &mut self.picture);
         picture.begin(&viewport);
         picture.render(
             self.mode.shown(&self.sim),
@@ -137,17 +158,19 @@ impl Game {
     pub(crate) fn snapshot_view(&mut self) -> Photo {
         let (viewpoint, aspect) =
             (self.viewpoint(), self.viewport().map_or(1.0, |viewport| viewport.aspect()));
-        let extras = self.extras();
+        let extras = self.extras(&self.sightings());
         Photo::new(self.mode.shown(&self.sim).flight(), extras, viewpoint, aspect)
     }
 
-    fn extras(&mut self) -> Extras {
-        let meeting = self.meeting.as_mut().filter(|_| self.mode.replay.is_none());
+    fn extras(&mut self, sightings: &[Sighting]) -> Extras {
+        let mut ships = self.other_ships(sightings);
+        let meeting = self
+            .meeting
+            .as_mut()
+            .filter(|_| self.mode.replay.is_none() && self.mode.watch.is_none());
         let ghost = meeting.and_then(|meeting| meeting.ghost_flight(self.sim.flight()));
-        Extras {
-            ships: Vec::from_iter(ghost.map(|ghost| ShipPose::of(&ghost).painted(Livery::Ghost))),
-            sites: self.shown_sites(),
-        }
+        ships.extend(ghost.map(|ghost| ShipPose::of(&ghost).painted(Livery::Ghost)));
+        Extras { livery: self.shown_livery(), ships, sites: self.shown_sites() }
     }
 
     /// How long a frame may stay on the screen before another is worth drawing.
@@ -164,6 +187,7 @@ impl Game {
         } else if self.mode.is_view_stopped() {
             STILL_FRAME
         } else if self.mode.replay.is_none()
+            && self.mode.watch.is_none()
             && self.camera.kind().is_for_piloting()
             && self.flight().apparent_motion() * f64::from(self.sim.helm().warp) < SLOW_MOTION
         {
@@ -196,6 +220,9 @@ impl Game {
     }
 
     pub(super) fn viewpoint(&mut self) -> Viewpoint {
+        if let Some(watch) = &self.mode.watch {
+            return watch.camera.viewpoint(&watch.sim, self.settings.reduced_motion);
+        }
         if let Some(viewpoint) = self.answer_viewpoint() {
             return viewpoint;
         }
@@ -206,7 +233,8 @@ impl Game {
     }
 
     pub(super) fn shown_look(&mut self) -> &mut Look {
-        self.mode.replay.as_mut().map_or(&mut self.camera.look, |replay| &mut replay.look)
+        let live = self.mode.watch.as_mut().map_or(&mut self.camera, |watch| &mut watch.camera);
+        self.mode.replay.as_mut().map_or(&mut live.look, |replay| &mut replay.look)
     }
 
     /// Returns `None` if the window is too small.

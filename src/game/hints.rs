@@ -23,6 +23,7 @@ const MAP: KeyUse = (&[Map], "map");
 const TARGET: KeyUse = (&[NextTarget], "target");
 const CAMERA: KeyUse = (&[Camera], "camera");
 const REPLAY: KeyUse = (&[Replay], "replay");
+const CHAT: KeyUse = (&[Chat], "chat");
 const QUIT: KeyUse = (&[Quit], "quit");
 
 pub(super) fn hint(game: &Game) -> Hint {
@@ -44,6 +45,7 @@ pub(super) fn hint(game: &Game) -> Hint {
             ("Enter", "do it"),
             ("Tab", "next target"),
         ]),
+        Some(Dialog::Chat(_)) => fixed(&[("Enter", "send"), ("Tab", "to whom"), ("Esc", "close")]),
         Some(Dialog::Story(_)) => {
             labelled(&[(&[Confirm], "go on; the logbook keeps this")], &game.bindings)
         }
@@ -57,6 +59,17 @@ pub(super) fn hint(game: &Game) -> Hint {
         }
         Some(_) => labelled(&[(&[Menu], "fly on"), QUIT], &game.bindings),
         None if game.mode.replay.is_some() => keys_for_replay(game),
+        None if game.mode.watch.is_some() => labelled(
+            &[
+                (&[Menu], "stop"),
+                CAMERA,
+                (&[Confirm], "join, or more"),
+                (&[NextTarget], "next"),
+                CHAT,
+                (STEER, "look"),
+            ],
+            &game.bindings,
+        ),
         None => keys_for_flight(game),
     };
     let toast = game.messages.toast().filter(|_| game.mode.dialog.is_none()).map(str::to_owned);
@@ -71,6 +84,12 @@ fn advice(game: &Game) -> Option<String> {
     let (flight, mode) = (game.flight(), &game.mode);
     if mode.dialog.is_some() || mode.replay.is_some() || game.is_scripted() {
         return None;
+    }
+    if let Some(call_sign) = game.watched_call_sign() {
+        return Some(format!("Watching {call_sign}"));
+    }
+    if let Some(call_sign) = game.company.as_ref().and_then(|company| company.followed()) {
+        return Some(format!("Following {call_sign}"));
     }
     if mode.is_waiting {
         return Some("Rewound. Any flight key flies on".into());
@@ -111,6 +130,9 @@ fn explain_assist(Game { sim, mode, .. }: &Game) -> Option<String> {
 fn lesson_prompt(game: &Game) -> Option<String> {
     let Game { sim, mode, logbook, bindings, .. } = game;
     let is_busy = mode.is_time_stopped()
+        || mode.dialog.is_some()
+        || game.company_suggestion().is_some()
+        || game.company.as_ref().is_some_and(|company| company.is_in_wing())
         || game.tutorial.is_some()
         || sim.helm().signal.is_some()
         || sim.flight().race().is_some()
@@ -174,7 +196,11 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
             suggested.clone(),
             only(first),
             Vec::from_iter(trip_hint(sim, bindings)),
-            only(&[TARGET]),
+            only(if game.company.as_ref().is_some_and(|company| company.is_in_wing()) {
+                &[CHAT, TARGET]
+            } else {
+                &[TARGET]
+            }),
             actions,
             only(&[MAP]),
         ]
@@ -222,6 +248,9 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
             (&[Photo], "photo"),
             REPLAY,
         ]),
+        _ if game.company.as_ref().is_some_and(|company| company.followed().is_some()) => {
+            only(&[(STEER, "take over"), CHAT, CAMERA, ACTIONS])
+        }
         _ if game.is_scripted() => only(&[(STEER, "take over"), CAMERA, QUIT]),
         _ if helm.autopilot().is_some() => {
             only(&[STOP, (STEER, "take over"), (&[WarpUp, WarpDown], "warp"), CAMERA, MAP])

@@ -1,6 +1,6 @@
 //! Routes each key and mouse event to the open dialog, the map or the ship.
 
-use glam::{UVec2, Vec2};
+use glam::{DVec3, UVec2, Vec2};
 
 use super::action_list::ActionList;
 use super::held_keys::{Axis, Sign};
@@ -25,10 +25,13 @@ impl Game {
         match (input, &mut self.mode.dialog) {
             (Input::Key(key, event_type), _) => return self.on_key(key, event_type),
             (Input::Text(glyph), Some(Dialog::Logbook(browser))) => browser.on_text(glyph),
+            (Input::Text(glyph), Some(Dialog::Chat(draft))) => draft.on_text(glyph),
             (Input::Mouse(mouse_action, cell), Some(Dialog::Actions(_))) => {
                 self.on_action_list_mouse(mouse_action, cell)
             }
-            (Input::Mouse(mouse_action, cell), None) => self.on_mouse(mouse_action, cell),
+            (Input::Mouse(mouse_action, cell), None) if self.mode.watch.is_none() => {
+                self.on_mouse(mouse_action, cell)
+            }
             (Input::FocusLost, _) => self.manual_input.release_all(),
             (Input::Text(_) | Input::Mouse(..) | Input::Reply(_) | Input::Ack, _) => {}
         }
@@ -59,6 +62,14 @@ impl Game {
                     list_key,
                     action.filter(|_| event_type == KeyEventType::Press),
                 );
+            }
+            (_, Some(Dialog::Chat(_))) => {
+                if event_type == KeyEventType::Press || is_down && key == Key::Backspace {
+                    self.on_chat_key(key);
+                }
+            }
+            (Some(action), None) if self.mode.watch.is_some() => {
+                self.on_watch_key(key, action, event_type)
             }
             // A key that was being held for flying must not close a story unread.
             (Some(Action::Confirm | Action::Menu), Some(Dialog::Story(_)))
@@ -111,6 +122,11 @@ impl Game {
 
     /// Performs an action that takes one press.
     pub(super) fn perform(&mut self, action: Action) {
+        let to_follow = [Action::Go, Action::Land]
+            .contains(&action)
+            .then(|| self.pilot_to_fly_to(action == Action::Land))
+            .flatten();
+        let is_led = self.is_led();
         let dialog = &mut self.mode.dialog;
         match action {
             Action::Help => self.toggle_dialog(Dialog::Help),
@@ -132,6 +148,13 @@ impl Game {
                 self.rewind()
             }
             Action::Confirm => self.toggle_dialog(Dialog::Actions(ActionList::default())),
+            Action::Chat => self.open_chat(),
+            Action::Go | Action::Land if to_follow.is_some() => {
+                to_follow.into_iter().for_each(|pilot| self.follow(pilot))
+            }
+            Action::WarpUp | Action::WarpDown if is_led => {
+                self.notify("The wing's leader sets the warp")
+            }
             Action::Scan => {
                 *dialog = None;
                 self.listen(self.last_action == Some(Action::Scan));
@@ -141,10 +164,7 @@ impl Game {
             }
             Action::TargetAhead => {
                 let is_repeat = self.last_action == Some(Action::TargetAhead);
-                self.apply(SimCommand::TargetAlong {
-                    direction: self.flight().ship.nose(),
-                    is_repeat,
-                });
+                self.target_along(self.flight().ship.nose(), is_repeat);
             }
             Action::Pause => {
                 (self.mode.is_paused, self.mode.is_waiting, *dialog) =
@@ -188,7 +208,7 @@ impl Game {
         self.mode.dialog = None;
         self.mode.end_wait();
         if !matches!(command, SimCommand::StepWarp(_)) {
-            self.interrupt_script();
+            self.take_ship();
         }
         if self.sim.is_wrecked() && !matches!(command, SimCommand::Respawn) {
             return;
@@ -276,7 +296,7 @@ impl Game {
             return;
         }
         if event_type == KeyEventType::Press {
-            self.interrupt_script();
+            self.take_ship();
             if axis.is_turn() {
                 self.camera.on_steering();
             }
@@ -315,7 +335,7 @@ impl Game {
             (MouseAction::Click, None) => {
                 if let Some((viewport, point)) = self.viewport().zip(point) {
                     let direction = viewport.direction_of(point, &self.viewpoint());
-                    self.apply(SimCommand::TargetAlong { direction, is_repeat: false });
+                    self.target_along(direction, false);
                 }
             }
             (MouseAction::WheelUp | MouseAction::WheelDown, Some(map)) => {
@@ -331,7 +351,9 @@ impl Game {
     }
 
     fn take_over_by_mouse(&mut self) {
-        if self.sim.helm().autopilot().is_some() && !self.mode.is_paused {
+        let is_following =
+            self.company.as_ref().is_some_and(|company| company.followed().is_some());
+        if (self.sim.helm().autopilot().is_some() || is_following) && !self.mode.is_paused {
             self.command_ship(SimCommand::TakeOver);
         }
     }
@@ -405,6 +427,14 @@ impl Game {
         self.notify(&format!("Target: {}", entry.name));
     }
 
+    /// Another pilot comes before whatever lies behind them.
+    fn target_along(&mut self, direction: DVec3, is_repeat: bool) {
+        match self.pilot_along(direction).filter(|_| !is_repeat) {
+            Some(pilot) => self.target_pilot(pilot),
+            None => drop(self.apply(SimCommand::TargetAlong { direction, is_repeat })),
+        }
+    }
+
     pub(super) fn set_target(&mut self, target: Option<Target>) {
         if let Some(target) = target {
             self.apply(SimCommand::SetTarget(target));
@@ -475,8 +505,9 @@ impl Game {
         })
     }
 
-    /// Ends the script, if there is one. The helm stays as the script left it, except for the warp.
-    fn interrupt_script(&mut self) {
+    /// Takes the ship from any script, or from following a pilot. The helm stays as a script left it, except for the warp.
+    fn take_ship(&mut self) {
+        self.stop_following();
         if self.script.take().is_some() {
             self.sim.apply(SimCommand::SetWarp(1));
             self.messages.set_caption("");

@@ -1,11 +1,12 @@
 //! Chooses which of the `ui` widgets a frame has, and gives each what it shows.
 
+use super::company::Company;
 use super::mode::Dialog;
 use super::{Game, hints};
 use crate::places::{RacePlace, ShareCode};
 use crate::settings::HudMode;
 use crate::term::Glyphs;
-use crate::ui::{self, HeaderFlags, Hud, Layout, MapLayout};
+use crate::ui::{self, HeaderFlags, Hud, Layout, MapLayout, NameTag, Peer};
 use crate::universe::Trail;
 
 /// Who a frame is for.
@@ -16,13 +17,20 @@ pub(super) enum Audience {
     Viewer,
 }
 
+/// The text that belongs to points of the view.
+pub(super) enum ViewLabels {
+    Map(Box<MapLayout>),
+    Scene(Vec<NameTag>),
+}
+
 impl Game {
     pub(super) fn draw_instruments(
         &mut self,
         audience: Audience,
         layout: Layout,
         glyphs: Glyphs,
-        map_layout: Option<&MapLayout>,
+        labels: &ViewLabels,
+        peers: &[Peer],
     ) {
         let mut buffer = std::mem::take(&mut self.compositor.text);
         let hud = &mut Hud { layout, glyphs, bindings: &self.bindings, buffer: &mut buffer };
@@ -32,8 +40,9 @@ impl Game {
         let has_controls = self.settings.hud != HudMode::Off || self.mode.is_view_stopped();
         let replay = self.mode.replay.as_ref();
         let timeline = replay.filter(|_| is_player && has_controls).map(|replay| replay.timeline());
-        if let Some(map_layout) = map_layout {
-            map_layout.draw_labels(hud);
+        match labels {
+            ViewLabels::Map(layout) => layout.draw_labels(hud),
+            ViewLabels::Scene(tags) => ui::draw_name_tags(hud, tags),
         }
         let caption = match replay {
             Some(replay) => replay.moment.caption.as_deref(),
@@ -49,7 +58,7 @@ impl Game {
             ui::draw_panels(
                 hud,
                 &readout,
-                if map_layout.is_some() { &self.host.peers } else { &[] },
+                peers,
                 self.mode.shown_map().filter(|map| !map.is_picking_site).map(|map| map.burn_field),
             );
         } else if is_player {
@@ -66,6 +75,9 @@ impl Game {
             ui::draw_hint(hud, &hints::hint(self));
         }
         if is_player && replay.is_none() {
+            self.draw_chat(hud);
+        }
+        if is_player && replay.is_none() && self.mode.watch.is_none() {
             ui::draw_brake_alarm(hud, &readout);
             // A pause clears the view, so that a wreck can be photographed.
             if !self.mode.is_view_stopped() {
@@ -88,10 +100,14 @@ impl Game {
     }
 
     fn header_flags(&self) -> HeaderFlags {
+        let company = self.company.as_ref().filter(|_| self.mode.replay.is_none());
         HeaderFlags {
             is_replay: self.mode.replay.is_some(),
             is_visit: self.logbook.as_ref().is_some_and(|logbook| logbook.is_visiting),
             is_recording: self.host.is_recording,
+            is_watching: self.mode.watch.is_some(),
+            is_in_wing: company.is_some_and(Company::is_in_wing),
+            is_in_formation: company.and_then(Company::formation).is_some(),
             export_percent: self.host.export_percent,
             is_store_unwritable: self
                 .logbook
@@ -111,7 +127,8 @@ impl Game {
             Dialog::Menu(menu) => {
                 menu.list(&self.settings, logbook.as_ref()).draw_as_menu(menu.title(), hud)
             }
-            Dialog::Actions(actions) => actions.list(self).draw_as_actions("Actions", hud),
+            Dialog::Actions(actions) => actions.list(self).draw_as_actions(actions.title(), hud),
+            Dialog::Chat(_) => {}
             Dialog::Logbook(browser) => logbook
                 .iter()
                 .for_each(|logbook| browser.list(logbook, self.universe()).draw_as_logbook(hud)),
@@ -142,7 +159,9 @@ impl Game {
                     None => ShareCode::of(flight).to_string(),
                 };
                 match &host.ssh_command {
-                    Some(command) => ui::draw_invitation(hud, command, &code),
+                    Some(command) => {
+                        ui::draw_invitation(hud, command, &code, self.name_to_join().as_deref())
+                    }
                     None => ui::draw_share_code(hud, &code),
                 }
             }

@@ -18,7 +18,8 @@ use crate::universe::{CourseId, Trail, Universe};
 
 #[derive(Default)]
 pub(super) struct LogbookBrowser {
-    /// An index into [`TABS`].
+    tabs: &'static [(&'static str, Tab)],
+    /// An index into `tabs`.
     tab: usize,
     selected: usize,
     page: Option<Page>,
@@ -43,16 +44,21 @@ enum Tab {
 const RENAME_KEY: Key = Key::Char('n');
 const ERASE_KEY: Key = Key::Char('x');
 
-const TABS: [(&str, Tab); 6] = [
+const PRIVATE_TABS: &[(&str, Tab)] = &[
     ("Finds", Tab::Entries(EntryFilter::Own)),
     ("Feats", Tab::Feats),
     ("Trail", Tab::Trail),
     ("Races", Tab::Races),
+];
+/// The tabs of a logbook that is shared with other pilots.
+const SHARED_TABS: &[(&str, Tab)] = &[
+    ("Finds", Tab::Entries(EntryFilter::Own)),
+    ("Feats", Tab::Feats),
     ("All pilots", Tab::Entries(EntryFilter::Recent)),
     ("Records", Tab::Records),
+    ("Trail", Tab::Trail),
+    ("Races", Tab::Races),
 ];
-/// A logbook that is not shared with other pilots has only the first tabs.
-const PRIVATE_TABS: usize = 4;
 
 /// How the player left the logbook.
 pub(super) enum BrowserExit {
@@ -67,7 +73,11 @@ impl LogbookBrowser {
     }
 
     fn at_tab(tab: usize, logbook: &mut Logbook) -> Self {
-        let mut browser = Self { tab, ..Self::default() };
+        let mut browser = Self {
+            tabs: if logbook.is_shared { SHARED_TABS } else { PRIVATE_TABS },
+            tab,
+            ..Self::default()
+        };
         browser.read(logbook);
         browser
     }
@@ -78,13 +88,13 @@ impl LogbookBrowser {
 
     pub(super) fn on_text(&mut self, glyph: char) {
         if let Some(text) = &mut self.typing {
-            Name::append(text, glyph);
+            Name::append(Name::MAX_COLUMNS, text, glyph);
         }
     }
 
     pub(super) fn on_key(&mut self, key: Key, logbook: &mut Logbook) -> Option<BrowserExit> {
         let (tab_count, own_id) =
-            (tabs(logbook).len(), self.selected_own_entry().map(|stored| stored.id));
+            (self.tabs.len(), self.selected_own_entry().map(|stored| stored.id));
         self.refusal = None;
         let tab = self.tab();
         match (key, &mut self.typing) {
@@ -179,7 +189,7 @@ impl LogbookBrowser {
             ),
         };
         List {
-            tabs: tabs(logbook).iter().map(|(title, _)| *title).collect(),
+            tabs: self.tabs.iter().map(|(title, _)| *title).collect(),
             tab: self.tab,
             first: page.map_or(0, |page| page.first),
             rows,
@@ -214,7 +224,7 @@ impl LogbookBrowser {
     }
 
     fn tab(&self) -> Tab {
-        TABS[self.tab].1
+        self.tabs[self.tab].1
     }
 
     fn length(&self, logbook: &Logbook) -> usize {
@@ -273,10 +283,6 @@ impl LogbookBrowser {
             is_dim: score.is_none(),
         }
     }
-}
-
-fn tabs(logbook: &Logbook) -> &'static [(&'static str, Tab)] {
-    if logbook.is_shared { &TABS } else { &TABS[..PRIVATE_TABS] }
 }
 
 fn race_row(course: CourseId, time: RaceTime, universe: &Universe) -> Row {

@@ -6,6 +6,7 @@
 mod action_list;
 mod actions;
 mod coaching;
+mod company;
 mod compose;
 mod frame;
 mod held_keys;
@@ -49,8 +50,8 @@ use crate::settings::{Action, HudMode, KeyBindings, Setting, Settings};
 use crate::sim::{SavedFlight, SimCommand, Simulation};
 use crate::sound::Soundscape;
 use crate::track::{Chunk, Recorder};
-use crate::ui::Peer;
 use crate::universe::Universe;
+use company::Company;
 use compose::Compositor;
 use manual_input::ManualInput;
 use map_input::BurnAdjustment;
@@ -78,6 +79,8 @@ pub(crate) struct Game {
     own_flight: Option<OwnFlight>,
     meeting: Option<RaceMeeting>,
     search: Search,
+    /// The other pilots, on a server.
+    company: Option<Company>,
     /// It is `None` only where nobody could open a replay or ask for the track.
     recorder: Option<Recorder>,
     clock: RealClock,
@@ -109,8 +112,7 @@ pub(crate) struct Game {
 struct HostState {
     window: Window,
     output: OutputLimits,
-    /// The other pilots on a server.
-    peers: Vec<Peer>,
+
     is_recording: bool,
     /// By UTC.
     today: Option<Date>,
@@ -177,6 +179,7 @@ impl Game {
             own_flight: None,
             meeting: None,
             search: Search::default(),
+            company: None,
             recorder: None,
             script: None,
             discoveries: DiscoveryDetector::default(),
@@ -196,7 +199,7 @@ impl Game {
             host: HostState {
                 window,
                 output: OutputLimits::default(),
-                peers: Vec::new(),
+
                 is_recording: false,
                 today: None,
                 ssh_command: None,
@@ -244,6 +247,9 @@ impl Game {
         if pilot.admission == Admission::AsGuest {
             game.advise("This server has no room for more pilots: you are a guest");
         }
+        if matches!(at, Some(Place::Code(_))) {
+            game.sim.apply(SimCommand::MarkStaged);
+        }
         game.sim.rename_bodies(Arc::clone(&pilot.names));
         game.logbook = Some(Logbook::new(pilot, is_shared, is_visiting || is_racing));
         game.open_meeting();
@@ -282,14 +288,16 @@ impl Game {
     }
 
     fn set_camera(&mut self, kind: CameraKind) {
-        match &mut self.mode.replay {
-            Some(replay) => replay.set_camera(kind),
-            None => self.camera = CameraRig::new(kind, &self.sim),
+        match (&mut self.mode.replay, &mut self.mode.watch) {
+            (Some(replay), _) => replay.set_camera(kind),
+            (None, Some(watch)) => watch.camera = CameraRig::new(kind, &watch.sim),
+            (None, None) => self.camera = CameraRig::new(kind, &self.sim),
         }
     }
 
     fn shown_camera(&self) -> CameraKind {
-        self.mode.replay.as_ref().map_or(self.camera.kind(), |replay| replay.camera())
+        let live = self.mode.watch.as_ref().map_or(&self.camera, |watch| &watch.camera);
+        self.mode.replay.as_ref().map_or(live.kind(), |replay| replay.camera())
     }
 
     /// Takes everything that the game has produced since the last call.
@@ -339,7 +347,7 @@ impl Game {
                     meeting.on_board(board);
                 }
             }
-            StoreReply::Page(_) | StoreReply::Records(_) => {}
+            StoreReply::Page(_) | StoreReply::Records(_) | StoreReply::Banned => {}
         }
     }
 
@@ -351,6 +359,11 @@ impl Game {
                 self.camera.kind() != CameraKind::Cockpit,
             ));
         }
+    }
+
+    /// Makes the game a visit, which leaves any saved flight as it is.
+    pub(crate) fn keep_saved_flight(&mut self) {
+        self.logbook.iter_mut().for_each(|logbook| logbook.is_visiting = true);
     }
 
     /// The same pilot is starting another game in this seed. Saves the flight for that game to
@@ -402,11 +415,6 @@ impl Game {
 
     pub(crate) fn set_bindings(&mut self, bindings: KeyBindings) {
         self.bindings = bindings;
-    }
-
-    /// Other pilots are shown only with the map, so `peers` is called only while that is open.
-    pub(crate) fn set_peers(&mut self, peers: impl FnOnce() -> Vec<Peer>) {
-        self.host.peers = if self.mode.map.is_some() { peers() } else { Vec::new() };
     }
 
     pub(crate) fn set_max_warp(&mut self, warp: u32) {

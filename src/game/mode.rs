@@ -1,6 +1,7 @@
 //! What the player has open, which decides what keys do and whether time runs.
 
 use super::action_list::ActionList;
+use super::company::{ChatDraft, Watch};
 use super::key_editor::KeyEditor;
 use super::logbook_browser::LogbookBrowser;
 use super::menu::Menu;
@@ -20,9 +21,13 @@ pub(super) struct Mode {
     pub(super) is_waiting: bool,
     /// While a replay is open it is shown in place of the flight and the map, and the flight waits.
     pub(super) replay: Option<Replay>,
+    /// The same holds while another pilot is being watched.
+    pub(super) watch: Option<Watch>,
+    /// Whether the flight goes on under a dialog.
+    pub(super) flies_on: bool,
 }
 
-/// A box over the view. Time stops while one is open.
+/// A box over the view. Time stops while one is open, unless [`Mode::flies_on`] is set.
 pub(super) enum Dialog {
     Help,
     Menu(Menu),
@@ -30,6 +35,7 @@ pub(super) enum Dialog {
     Actions(ActionList),
     Logbook(LogbookBrowser),
     Share,
+    Chat(ChatDraft),
     /// What this step of the trail tells, or else what its first signal says.
     Story(Option<usize>),
     Replay(ReplayMenu),
@@ -37,12 +43,17 @@ pub(super) enum Dialog {
 
 impl Mode {
     pub(super) fn is_time_stopped(&self) -> bool {
-        self.dialog.is_some() || self.is_paused || self.replay.is_some()
+        self.dialog.is_some() && !self.flies_on
+            || self.is_paused
+            || self.replay.is_some()
+            || self.watch.is_some()
     }
 
     /// Whether the flight on the screen, live or replayed, is standing still.
     pub(super) fn is_view_stopped(&self) -> bool {
-        self.dialog.is_some() || self.shows_paused()
+        self.watch.is_none()
+            && (self.dialog.is_some() && (!self.flies_on || self.replay.is_some())
+                || self.shows_paused())
     }
 
     /// Ends a pause that was only waiting for the pilot to be ready.
@@ -51,15 +62,18 @@ impl Mode {
     }
 
     pub(super) fn shows_paused(&self) -> bool {
-        self.replay.as_ref().map_or(self.is_paused, |replay| !replay.is_playing)
+        self.replay
+            .as_ref()
+            .map_or(self.is_paused && self.watch.is_none(), |replay| !replay.is_playing)
     }
 
     pub(super) fn shown_map(&self) -> Option<&Map> {
-        self.map.as_ref().filter(|_| self.replay.is_none())
+        self.map.as_ref().filter(|_| self.replay.is_none() && self.watch.is_none())
     }
 
-    /// The simulation that is on the screen: the replay's, or else the `live` one.
+    /// The simulation that is on the screen: the replay's, a watched pilot's, or else the `live` one.
     pub(super) fn shown<'a>(&'a self, live: &'a Simulation) -> &'a Simulation {
+        let live = self.watch.as_ref().map_or(live, |watch| &watch.sim);
         self.replay.as_ref().map_or(live, |replay| &replay.moment.sim)
     }
 
@@ -67,7 +81,7 @@ impl Mode {
     pub(super) fn readout<'a>(&'a self, live: &'a Simulation) -> Readout<'a> {
         match &self.replay {
             Some(replay) => Readout::new(&replay.moment.sim, replay.moment.trip.clone()),
-            None => Readout::new(live, live.trip_status()),
+            None => Readout::new(self.shown(live), self.shown(live).trip_status()),
         }
     }
 

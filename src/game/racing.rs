@@ -14,7 +14,7 @@ use crate::track::{Ghost, Observation, Recorder};
 use crate::ui::{RaceStandings, format_lag, format_race_time};
 use crate::universe::{Course, Universe};
 
-/// A restart has a shorter countdown than the first start.
+/// A restart has a shorter countdown than the first start, unless a wing shares it.
 const RESTART_TICKS: u64 = TICKS_PER_SECOND as u64;
 /// A crash is watched for this long before the race starts again.
 const CRASH_SECONDS: f64 = 2.0;
@@ -98,7 +98,12 @@ impl Game {
 
     pub(super) fn restart_race(&mut self) {
         if let Some(race) = self.flight().race() {
-            self.go_to_start(Arc::clone(&race.course), RESTART_TICKS);
+            let is_shared =
+                self.company.as_ref().is_some_and(|company| company.is_in_wing()) && !self.is_led();
+            self.go_to_start(
+                Arc::clone(&race.course),
+                if is_shared { Race::START_TICK } else { RESTART_TICKS },
+            );
         }
     }
 
@@ -136,6 +141,7 @@ impl Game {
             countdown_ticks,
         )));
         (self.mode, self.tutorial, self.script) = (Default::default(), None, None);
+        self.note_countdown(countdown_ticks);
         self.messages.set_caption("");
         self.open_meeting();
     }
@@ -220,7 +226,7 @@ impl Game {
             Some(lag @ 0..) => format!("That is {} on your best.", format_lag(lag)),
             lag => {
                 if let Some((logbook, run)) = self.logbook.as_mut().zip(run.as_ref()) {
-                    logbook.record_run(Run { course, time, ghost: run.to_bytes() });
+                    logbook.record_run(Run { course, time, ghost: run.track().to_file() });
                 }
                 meeting.best = run;
                 lag.map_or("Now race your ghost.".into(), |lag| {

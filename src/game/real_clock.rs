@@ -29,6 +29,11 @@ impl RealClock {
         self.ticks
     }
 
+    /// All the time that has been given, in seconds, apart from any ticks that were skipped.
+    pub(super) fn seconds(&self) -> f64 {
+        (self.ticks as f64 + self.remainder.as_secs_f64()) / f64::from(TICKS_PER_SECOND)
+    }
+
     /// Records that the player has just done something.
     pub(super) fn note_activity(&mut self) {
         self.last_activity_tick = self.ticks;

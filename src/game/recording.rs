@@ -1,6 +1,7 @@
 //! Keeps the flight recorder in step with the game.
 
 use super::Game;
+use super::company::Company;
 use crate::track::{Observation, Recorder};
 
 impl Game {
@@ -18,6 +19,16 @@ impl Game {
         self.recorder.iter_mut().for_each(Recorder::flush);
     }
 
+    /// The flight so far as a track file, unless it has not begun.
+    pub(crate) fn track_file(&mut self) -> Option<Vec<u8>> {
+        self.flush_track();
+        self.recorder
+            .as_ref()
+            .map(Recorder::track)
+            .filter(|track| track.end() > 0)
+            .map(|track| track.to_file())
+    }
+
     /// Call this after each real tick in which the flight ran.
     pub(super) fn record_tick(&mut self) {
         self.tell_recorder(Recorder::record);
@@ -27,9 +38,10 @@ impl Game {
     pub(super) fn on_ship_jumped(&mut self) {
         self.set_camera(self.camera.kind());
         self.tell_recorder(Recorder::cut_to);
+        self.company.iter_mut().for_each(Company::on_ship_jumped);
     }
 
-    fn tell_recorder(&mut self, tell: fn(&mut Recorder, &Observation)) {
+    pub(super) fn tell_recorder(&mut self, tell: fn(&mut Recorder, &Observation)) {
         if let Some(mut recorder) = self.recorder.take() {
             tell(&mut recorder, &self.observation());
             self.recorder = Some(recorder);

@@ -34,11 +34,16 @@ impl Game {
         self.messages.age_toast();
         self.mode.is_waiting &= self.mode.is_paused;
         self.offer_sharper_look();
+        self.mode.flies_on = self.mode.dialog.is_some() && self.flies_on_under_dialog();
+        self.advance_watch();
         if let Some(map) = &mut self.mode.map {
             map.animate_zoom(self.settings.reduced_motion);
         }
-        if self.mode.is_time_stopped() && !self.flight().is_counting_down() {
-            self.sim.apply(SimCommand::VoidRun);
+        if self.mode.is_time_stopped() {
+            self.break_formation(false);
+            if !self.flight().is_counting_down() {
+                self.sim.apply(SimCommand::VoidRun);
+            }
         }
         if !self.mode.is_time_stopped() {
             let is_by_hand = !self.is_scripted() && self.sim.helm().autopilot().is_none();
@@ -79,6 +84,10 @@ impl Game {
 
     fn fly_by_player(&mut self) {
         self.history.record(&self.sim);
+        self.keep_wing_time();
+        if self.fly_in_formation() {
+            return;
+        }
         let (stick, outcome) = self.manual_input.tick(&mut self.sim);
         if matches!(outcome, CommandOutcome::TookOver) {
             self.messages.show_outcome(&outcome, &self.bindings);
@@ -145,7 +154,8 @@ impl Game {
             return;
         };
         logbook.log(entries);
-        if is_by_hand {
+        // Other pilots see the records, so there a feat must be flown from the start.
+        if is_by_hand && !(logbook.is_shared && self.sim.helm().is_staged) {
             logbook.detect_feats(&self.sim);
         } else {
             logbook.cancel_feat_attempts();

@@ -122,9 +122,10 @@ impl Game {
                 tutorial.seconds_flown_low > LOW_FLIGHT_S,
                 "That is low flight. Now find a canyon.",
             ),
-            Topic::Orbit => {
-                (is_settled, "You are in orbit: falling, and always missing the ground.")
-            }
+            Topic::Orbit => (
+                is_settled && self.sim.helm().velocity_hold.is_none(),
+                "You are in orbit: falling, and always missing the ground.",
+            ),
             Topic::Landing => (matches!(flight.status(), Status::Landed(_)), "Down in one piece."),
         };
         tutorial.has_set_out |= !is_done;

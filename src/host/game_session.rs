@@ -47,6 +47,8 @@ pub(super) struct GameSession {
     pub(super) store: Option<StoreClient>,
     /// The settings that suit the terminal. One that has this value is left out of the settings file.
     pub(super) detected: Settings,
+    /// Whether the store has said that the pilot is banned.
+    pub(super) is_banned: bool,
     is_color_chosen: bool,
     is_recorded: bool,
     /// The real time that one step of the simulation may take before the rest of it is skipped.
@@ -80,6 +82,7 @@ impl GameSession {
             game,
             store,
             detected,
+            is_banned: false,
             is_color_chosen,
             is_recorded,
             step_budget: STEP_BUDGET.mul_f64(cpu_share),
@@ -105,6 +108,11 @@ impl GameSession {
         self.game.set_date(super::today());
         self.game.advance_while(elapsed, || started.elapsed() < self.step_budget);
         self.simulated_until = self.simulated_until.max(now);
+    }
+
+    /// The moment that the game has been advanced to.
+    pub(super) fn advanced_to(&self) -> Instant {
+        self.started + self.simulated_until
     }
 
     /// Call this when the process continues after being stopped. The stopped time is not simulated,
@@ -174,6 +182,7 @@ impl GameSession {
             if let StoreReply::Refused(reason) = &reply {
                 tracing::info!(reason, "the change was refused");
             }
+            self.is_banned |= reply == StoreReply::Banned;
             self.game.on_store_reply(reply);
         }
         let outputs =

@@ -44,6 +44,10 @@ pub(crate) struct Logbook {
     pub(crate) is_visiting: bool,
     /// Whether the store has reported that it cannot write to its file.
     pub(crate) is_store_unwritable: bool,
+    /// Whether the pilot is left out of a server's list, and cannot be joined.
+    pub(crate) is_hidden: bool,
+    /// The speakers whom the pilot has muted.
+    pub(crate) muted: HashSet<String>,
     requests: Vec<StoreRequest>,
     /// Stored discoveries and feats that the pilot has not yet been shown, oldest first.
     announcements: VecDeque<String>,
@@ -53,13 +57,17 @@ pub(crate) struct Logbook {
 
 impl Logbook {
     pub(crate) fn new(pilot: PilotData, is_shared: bool, is_visiting: bool) -> Self {
-        let PilotData { wonders, bests, lessons, race_times, trail_steps, .. } = pilot;
+        let PilotData {
+            wonders, bests, lessons, race_times, trail_steps, is_hidden, muted, ..
+        } = pilot;
         Self {
             wonders,
             bests,
             lessons,
             race_times,
             trail_steps,
+            is_hidden,
+            muted,
             is_shared,
             is_visiting,
             ..Self::default()

@@ -22,19 +22,24 @@ impl Name {
 
     /// Keeps as much of the text as a name may hold. Returns `None` if nothing is left.
     pub(crate) fn new(text: &str) -> Option<Self> {
+        Self::within(Self::MAX_COLUMNS, text)
+    }
+
+    /// Like [`Self::new`], with another limit.
+    pub(crate) fn within(max_columns: usize, text: &str) -> Option<Self> {
         let mut name = String::new();
         for glyph in text.nfc() {
             let is_extra_space = glyph == ' ' && (name.is_empty() || name.ends_with(' '));
-            if !is_extra_space && Self::append(&mut name, glyph) == Appended::NoRoom {
+            if !is_extra_space && Self::append(max_columns, &mut name, glyph) == Appended::NoRoom {
                 break;
             }
         }
         (!name.is_empty()).then(|| Self(name.trim_end().into()))
     }
 
-    /// Adds a character to a name that is being typed, unless it would move the cursor, reorder the
+    /// Adds a character to a text that is being typed, unless it would move the cursor, reorder the
     /// line, show as nothing or not fit.
-    pub(crate) fn append(text: &mut String, glyph: char) -> Appended {
+    pub(crate) fn append(max_columns: usize, text: &mut String, glyph: char) -> Appended {
         let is_break = glyph.is_whitespace() && glyph != ' ';
         let is_allowed = match glyph.width() {
             Some(0) => {
@@ -51,7 +56,7 @@ impl Name {
         if !is_allowed {
             return Appended::Dropped;
         }
-        if text.chars().chain([glyph]).filter_map(char::width).sum::<usize>() > Self::MAX_COLUMNS {
+        if text.chars().chain([glyph]).filter_map(char::width).sum::<usize>() > max_columns {
             return Appended::NoRoom;
         }
         text.push(glyph);

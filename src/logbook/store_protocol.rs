@@ -27,6 +27,12 @@ pub(crate) enum StoreRequest {
     ReadBoard(CourseId),
     /// Stores the text of the settings, for a pilot on a server, who has no settings file.
     SaveSettings(String),
+    /// Stores whether the pilot is left out of a server's list.
+    SetHidden(bool),
+    /// Stores whether the pilot with this key is muted.
+    SetMuted(String, bool),
+    /// Stores the flight as a track file, for a pilot with a key.
+    SaveTrack(Vec<u8>),
     /// Says that the game has ended.
     Leave,
 }
@@ -63,6 +69,8 @@ pub(crate) enum StoreReply {
     },
     /// The pilot has started another game, which now saves their flight.
     Superseded,
+    /// The operator has banned the pilot.
+    Banned,
 }
 
 /// What the store holds for one pilot in one seed. Entries are read separately, a page at a time.
@@ -82,6 +90,9 @@ pub(crate) struct PilotData {
     /// From the latest back.
     pub(crate) race_times: Vec<(CourseId, RaceTime)>,
     pub(crate) trail_steps: usize,
+    pub(crate) is_hidden: bool,
+    /// The keys of the pilots whom this one has muted.
+    pub(crate) muted: HashSet<String>,
     /// The text from the latest [`StoreRequest::SaveSettings`].
     pub(crate) settings: String,
 }

@@ -41,6 +41,8 @@ use world::Worlds;
 /// What a picture shows besides one flight and its universe.
 #[derive(Clone, Default)]
 pub(crate) struct Extras {
+    /// The paint of the flight's own ship.
+    pub(crate) livery: Livery,
     pub(crate) ships: Vec<ShipPose>,
     pub(crate) sites: Vec<ShownSite>,
 }
@@ -48,7 +50,7 @@ pub(crate) struct Extras {
 impl Extras {
     /// Every ship of the picture, starting with the flight's own.
     pub(crate) fn ships_with(&self, flight: &Flight) -> Vec<ShipPose> {
-        [&[ShipPose::of(flight)], &self.ships[..]].concat()
+        [&[ShipPose::of(flight).painted(self.livery)], &self.ships[..]].concat()
     }
 }
 

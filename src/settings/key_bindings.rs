@@ -68,6 +68,8 @@ pub(crate) enum Action {
     Mute,
     Logbook,
     Share,
+    /// Types a line to other pilots on a server.
+    Chat,
     Photo,
     Record,
     Replay,
@@ -138,6 +140,7 @@ const DEFAULT_KEYS: &[(Action, &[Key])] = &[
     (Action::Mute, &[Key::Char('0')]),
     (Action::Logbook, &[Key::Char('9')]),
     (Action::Share, &[Key::Char('/')]),
+    (Action::Chat, &[Key::Char('\'')]),
     (Action::Photo, &[Key::Char(';')]),
     (Action::Record, &[Key::Char('y')]),
     (Action::Replay, &[Key::Backspace]),
@@ -154,6 +157,7 @@ const LETTER_LAYOUT: &[(Action, &[Key])] = &[
     (Action::Camera, &[Key::Char('[')]),
     (Action::Color, &[Key::Char('`')]),
     (Action::Mouse, &[Key::Char(':')]),
+    (Action::Chat, &[Key::Char('"')]),
 ];
 
 /// What came of giving a key to an action.

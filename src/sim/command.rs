@@ -32,6 +32,18 @@ pub(crate) enum SimCommand {
     EngageAutopilot(Task),
     /// Engages the autopilot, or stops it if it is already doing this task for this target.
     ToggleAutopilot(Task),
+    /// Sends the autopilot to a goal other than the target, or moves the goal of its present trip.
+    Pursue(Task, Target),
+    /// Moves the flight to this tick, in the same place.
+    SetClock(u64),
+    /// Notes that the ship did not fly into its present state.
+    MarkStaged,
+    /// Ends a flight in formation, with the ship moving as it was or else at rest.
+    SetDown {
+        keeps_velocity: bool,
+    },
+    /// Puts the ship at another point, moving as it was.
+    ShiftTo(DVec3),
     SetWarp(u32),
     StepWarp(Direction),
     /// Sets the highest warp that the host allows.
@@ -148,6 +160,27 @@ impl Simulation {
             }
             SimCommand::EngageAutopilot(task) => return self.engage_autopilot(task),
             SimCommand::ToggleAutopilot(task) => return self.toggle_autopilot(task),
+            SimCommand::Pursue(task, goal) => {
+                if let Err(refusal) = helm.pursue(task, goal, flight) {
+                    return CommandOutcome::Rejected(Rejection::Autopilot(refusal));
+                }
+            }
+            SimCommand::SetClock(ticks) => helm.set_clock(ticks, flight),
+            SimCommand::MarkStaged => helm.is_staged = true,
+            SimCommand::SetDown { keeps_velocity } => {
+                let throttle = if keeps_velocity
+                    && helm::is_near_the_ground(flight)
+                    && !flight.is_cruising()
+                {
+                    helm.throttle
+                } else {
+                    0.0
+                };
+                flight.set_down(keeps_velocity);
+                helm.stop(flight, (!keeps_velocity).then_some(VelocityHold::Brake));
+                helm.throttle = throttle;
+            }
+            SimCommand::ShiftTo(position) => flight.relocate(Ship { position, ..flight.ship }),
             SimCommand::SetWarp(warp) => helm.warp = warp,
             SimCommand::StepWarp(direction) => return self.step_warp(direction),
             SimCommand::SetMaxWarp(warp) => helm.max_warp = warp,
@@ -257,6 +290,9 @@ impl Simulation {
     }
 
     fn engage_autopilot(&mut self, task: Task) -> CommandOutcome {
+        if let Some(target) = (task == Task::Dock).then(|| self.target_with_port()).flatten() {
+            self.helm.target = Some(target);
+        }
         match self.helm.engage(task, &mut self.flight) {
             Ok(()) => CommandOutcome::AutopilotEngaged(task),
             Err(refusal) => CommandOutcome::Rejected(Rejection::Autopilot(refusal)),

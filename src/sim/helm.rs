@@ -7,6 +7,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Signal, targeting};
+use crate::flight::Status;
 use crate::flight::{
     Assist, AttitudeHold, Autopilot, AutopilotProgress, AutopilotRefusal, Controls, Flight,
     FlightEvent, MANOEUVRE_WARP, MAX_WARP, SavedTarget, Target, Task, is_low, match_velocity,
@@ -29,6 +30,9 @@ pub(crate) struct Helm {
     pub(crate) warp: u32,
     /// The highest warp that the host allows.
     pub(crate) max_warp: u32,
+    /// Whether the ship was put in its present state, by a share code or by another pilot, and has not since landed,
+    /// docked or cruised.
+    pub(crate) is_staged: bool,
     autopilot: Option<Autopilot>,
     /// The target with which the autopilot was last engaged.
     destination: Option<Target>,
@@ -70,6 +74,8 @@ pub(super) struct HelmSnapshot {
     trip: Option<(Task, Option<SavedTarget>)>,
     #[serde(default)]
     signal: Option<Signal>,
+    #[serde(default)]
+    is_staged: bool,
 }
 
 impl Helm {
@@ -87,6 +93,7 @@ impl Helm {
             signal: None,
             warp: 1,
             max_warp: MAX_WARP,
+            is_staged: false,
             autopilot: None,
             destination: None,
             trip_count: 0,
@@ -95,16 +102,33 @@ impl Helm {
 
     pub(super) fn snapshot(&self) -> HelmSnapshot {
         let [target, mark, destination] = [&self.target, &self.mark, &self.destination]
-            .map(|target| target.as_ref().map(Target::saved));
+            .map(|target| target.as_ref().filter(|target| !target.is_ship()).map(Target::saved));
         let trip = self.autopilot.as_ref().map(|autopilot| (autopilot.task(), destination));
-        let Self { throttle, velocity_hold, attitude_hold, signal, .. } = *self;
-        HelmSnapshot { throttle, velocity_hold, attitude_hold, target, mark, trip, signal }
+        let Self { throttle, velocity_hold, attitude_hold, signal, is_staged, .. } = *self;
+        HelmSnapshot {
+            throttle,
+            velocity_hold,
+            attitude_hold,
+            target,
+            mark,
+            trip,
+            signal,
+            is_staged,
+        }
     }
 
     /// If the autopilot was flying, it plans the rest of its trip again.
     pub(super) fn restore(snapshot: HelmSnapshot, flight: &mut Flight) -> Self {
-        let HelmSnapshot { throttle, velocity_hold, attitude_hold, target, mark, trip, signal } =
-            snapshot;
+        let HelmSnapshot {
+            throttle,
+            velocity_hold,
+            attitude_hold,
+            target,
+            mark,
+            trip,
+            signal,
+            is_staged,
+        } = snapshot;
         let universe = Arc::clone(flight.neighbourhood().universe());
         let load = |saved: Option<SavedTarget>| Some(Target::restore(&universe, saved?));
         let mut helm = Self {
@@ -113,6 +137,7 @@ impl Helm {
             attitude_hold,
             mark: load(mark),
             signal,
+            is_staged,
             ..Self::new(flight)
         };
         if let Some((task, destination)) = trip.filter(|(task, _)| *task != Task::Race) {
@@ -131,6 +156,7 @@ impl Helm {
     }
 
     pub(super) fn tick(&mut self, flight: &mut Flight, stick: Controls) -> Option<Notice> {
+        self.is_staged &= flight.status() == Status::Flying && !flight.is_cruising();
         let trip_ending = match self.autopilot.as_mut().map(|autopilot| autopilot.fly(flight)) {
             Some(AutopilotProgress::Flying(controls)) => {
                 self.throttle = controls.throttle();
@@ -198,6 +224,40 @@ impl Helm {
         self.destination = self.target.clone();
         self.trip_count += 1;
         Ok(())
+    }
+
+    /// Sends the autopilot to a goal that keeps moving, and leaves the target as it is.
+    pub(super) fn pursue(
+        &mut self,
+        task: Task,
+        goal: Target,
+        flight: &mut Flight,
+    ) -> Result<(), AutopilotRefusal> {
+        if let Some(autopilot) = self.autopilot.as_mut().filter(|autopilot| {
+            autopilot.task() == task && autopilot.goal().shares_frame_with(&goal)
+        }) {
+            *autopilot.goal_mut() = goal;
+            return Ok(());
+        }
+        let target = self.target.replace(goal);
+        let outcome = self.engage(task, flight);
+        self.target = target;
+        outcome
+    }
+
+    pub(super) fn set_clock(&mut self, ticks: u64, flight: &mut Flight) {
+        let before = flight.time();
+        flight.set_clock(ticks);
+        self.autopilot
+            .iter_mut()
+            .for_each(|autopilot| autopilot.shift_time(flight.time() - before));
+        // The trip's prediction is for the old clock.
+        self.trip_count += 1;
+    }
+
+    /// The autopilot's task and destination.
+    pub(crate) fn trip(&self) -> Option<(Task, &Target)> {
+        self.autopilot.as_ref().map(Autopilot::task).zip(self.destination.as_ref())
     }
 
     /// Switches the autopilot off, and returns whether it was on. A cruise under way goes on.

@@ -14,6 +14,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::flight::{Controls, Encounter, Flight, Forecast, Status, Target, Task, TripPrediction};
+use crate::flight::{Motion, Propulsion};
+use crate::universe::PortId;
 use crate::universe::{GivenNames, Sector};
 pub(crate) use command::{CommandOutcome, Direction, Rejection, SimCommand};
 pub(crate) use helm::{Helm, Notice, VelocityHold};
@@ -55,6 +57,20 @@ impl Simulation {
     /// Flies one tick. The `stick` input is added to whatever the helm is set to do.
     pub(crate) fn tick(&mut self, stick: Controls) -> Option<Notice> {
         self.helm.tick(&mut self.flight, stick)
+    }
+
+    /// In place of so many ticks, moves the ship in formation with another, whose `throttle` it shows.
+    pub(crate) fn carry(
+        &mut self,
+        motion: &Motion,
+        propulsion: &Propulsion,
+        throttle: f64,
+        ticks: u32,
+    ) {
+        self.helm.stop(&mut self.flight, None);
+        (self.helm.throttle, self.helm.warp) = (throttle, ticks);
+        (self.helm.attitude_hold, self.helm.is_staged) = (None, true);
+        self.flight.carry(motion, propulsion, ticks);
     }
 
     /// Lowers the warp to what is safe now, and returns the ticks to fly in the next real tick.
@@ -121,6 +137,22 @@ impl Simulation {
 
     pub(crate) fn target(&self) -> Option<&Target> {
         self.helm.target.as_ref()
+    }
+
+    /// The target if it has a port, or else a derelict that the ship has come to.
+    pub(crate) fn target_with_port(&self) -> Option<Target> {
+        let derelict = || {
+            let port = self
+                .flight
+                .surroundings()
+                .port
+                .filter(|port| matches!(port.id, PortId::Derelict(_)));
+            port.map(|_| Target::mark("the derelict", &self.flight))
+        };
+        self.target()
+            .filter(|target| target.port(&self.flight).is_some())
+            .cloned()
+            .or_else(derelict)
     }
 
     pub(crate) fn is_wrecked(&self) -> bool {

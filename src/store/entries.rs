@@ -21,7 +21,8 @@ const MAX_BOOKMARKS: i64 = 1000;
 /// Selects the columns of a `StoredEntry`, for the entries whose ids are in the table `picked`.
 const SELECT_PICKED: &str = "
     SELECT entries.id, deed, subject, coalesce(nullif(claims.name, ''), entries.name), kind, facts, spot, time,
-        pilots.call_sign, finders.call_sign
+        iif(pilots.identity IS NULL, '~', '') || pilots.call_sign,
+        finders.call_sign || iif(finders.identity IS NULL, ' (a guest)', '')
     FROM picked JOIN entries USING (id) JOIN pilots ON pilots.id = entries.pilot
     LEFT JOIN claims ON claims.seed = entries.seed AND body = subject
     LEFT JOIN pilots AS finders ON finders.id = claims.pilot AND finders.id != entries.pilot

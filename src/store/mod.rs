@@ -7,6 +7,7 @@ mod columns;
 mod entries;
 mod error;
 mod moderation;
+mod multiplayer;
 mod pilot_identity;
 mod pilots;
 mod requests;
@@ -90,6 +91,15 @@ impl Store {
     /// Loads what is stored for a pilot, for when the file cannot be written.
     pub(crate) fn load(&self, login: &Login) -> Result<PilotData, StoreError> {
         self.read(|db| pilots::load(db, login))
+    }
+
+    pub(crate) fn is_banned(&self, login: &Login) -> Result<bool, StoreError> {
+        self.read(|db| moderation::is_banned(db, login))
+    }
+
+    /// The track file of a key's last flight.
+    pub(crate) fn last_track(&self, identity: &Identity) -> Result<Option<Vec<u8>>, StoreError> {
+        self.read(|db| multiplayer::last_track(db, identity))
     }
 
     /// Carries out the requests in one transaction, and returns each one's reply, if it has one.

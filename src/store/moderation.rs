@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 
 use super::error::DbError;
-use super::pilot_identity::Identity;
+use super::pilot_identity::Login;
 use crate::logbook::Name;
 
 /// How many bodies and pilots a name was removed from.
@@ -56,22 +56,23 @@ pub(super) fn keys_called(db: &Connection, call_sign: &Name) -> Result<Vec<Strin
     Ok(keys)
 }
 
+/// Bans a key by its fingerprint, or a network by its address.
 pub(super) fn set_banned(
     db: &Connection,
-    fingerprint: &str,
+    key_or_network: &str,
     is_banned: bool,
 ) -> Result<(), DbError> {
     let statement = match is_banned {
         true => "INSERT OR IGNORE INTO banned_keys VALUES (?)",
         false => "DELETE FROM banned_keys WHERE identity = ?",
     };
-    Ok(db.execute(statement, [fingerprint]).map(drop)?)
+    Ok(db.execute(statement, [key_or_network]).map(drop)?)
 }
 
-pub(super) fn is_banned(db: &Connection, identity: &Identity) -> Result<bool, DbError> {
+pub(super) fn is_banned(db: &Connection, login: &Login) -> Result<bool, DbError> {
     Ok(db
-        .prepare_cached("SELECT 1 FROM banned_keys WHERE identity = ?")?
-        .exists([identity.column_value()])?)
+        .prepare_cached("SELECT 1 FROM banned_keys WHERE identity IN (?, ?)")?
+        .exists([login.identity.column_value(), login.network.as_deref()])?)
 }
 
 /// Deletes the visitors who never came back, and returns whether one more key may become a pilot.
@@ -82,7 +83,7 @@ pub(super) fn make_room_for_a_pilot(db: &Connection, max_pilots: usize) -> Resul
     const EXPIRE: &str = "
         DELETE FROM pilots WHERE identity IS NOT 'local' AND seen < strftime('%Y-%m-%dT%H:%M:%fZ', 'now', ?)
             AND (SELECT count(*) FROM entries WHERE pilot = pilots.id) <= 1
-            AND id NOT IN (SELECT pilot FROM claims UNION SELECT pilot FROM feats)";
+            AND id NOT IN (SELECT pilot FROM claims UNION SELECT pilot FROM feats UNION SELECT pilot FROM runs)";
     const COUNT: &str = "SELECT count(*) FROM pilots WHERE identity != 'local'";
     for absence in ["-30 days", "-1 day"] {
         db.execute(EXPIRE, [absence])?;

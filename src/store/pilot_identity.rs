@@ -18,6 +18,8 @@ pub(crate) enum Identity {
 pub(crate) struct Login {
     pub(crate) identity: Identity,
     pub(crate) call_sign: Name,
+    /// On a server, the address of the network that the pilot connects from.
+    pub(crate) network: Option<String>,
     pub(crate) seed: u64,
     /// The most pilots with keys that the database may hold. Past that, a new key plays as a guest.
     pub(crate) max_pilots: usize,

@@ -9,7 +9,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use super::columns::{parse_column, printable_column, readable_rows};
 use super::error::DbError;
 use super::pilot_identity::{Account, Identity, Login};
-use super::{entries, moderation, runs};
+use super::{entries, moderation, multiplayer, runs};
 use crate::logbook::{Admission, Feat, Lessons, Name, PilotData, StoreReply};
 use crate::sim::SavedFlight;
 
@@ -39,12 +39,10 @@ pub(super) fn log_in(
 }
 
 /// Loads what is stored for a pilot, without writing anything.
-pub(super) fn load(
-    db: &Connection,
-    Login { identity, call_sign, seed, .. }: &Login,
-) -> Result<PilotData, DbError> {
+pub(super) fn load(db: &Connection, login: &Login) -> Result<PilotData, DbError> {
+    let Login { identity, call_sign, seed, .. } = login;
     let mut data = PilotData {
-        admission: if moderation::is_banned(db, identity)? {
+        admission: if moderation::is_banned(db, login)? {
             Admission::Banned
         } else {
             Admission::Full
@@ -68,6 +66,8 @@ pub(super) fn load(
         data.bests = best_scores(db, account)?;
         data.race_times = runs::best_times(db, account)?;
         data.trail_steps = entries::trail_steps(db, account)?;
+        data.is_hidden = multiplayer::is_hidden(db, account)?;
+        data.muted = multiplayer::muted(db, account)?;
     }
     Ok(data)
 }
@@ -203,7 +203,8 @@ pub(super) fn best_scores(
 /// the earlier one counts.
 pub(super) fn records(db: &Connection) -> Result<HashMap<Feat, (f64, String)>, DbError> {
     let mut query = db.prepare(
-        "SELECT feat, best, call_sign FROM feats JOIN pilots ON id = pilot ORDER BY feats.rowid",
+        "SELECT feat, best, iif(identity IS NULL, '~', '') || call_sign
+        FROM feats JOIN pilots ON id = pilot ORDER BY feats.rowid",
     )?;
     let scores: Vec<(Feat, f64, String)> = readable_rows(query.query([])?, |row| {
         Ok((parse_column(row, 0)?, row.get(1)?, printable_column(row, 2)?))

@@ -4,7 +4,7 @@ use rusqlite::Connection;
 
 use super::error::DbError;
 use super::pilot_identity::Account;
-use super::{entries, pilots, runs};
+use super::{entries, multiplayer, pilots, runs};
 use crate::logbook::{StoreReply, StoreRequest};
 
 /// Carries out one request, and returns its reply if it has one.
@@ -36,6 +36,13 @@ pub(super) fn run(
         StoreRequest::SaveSettings(settings) => {
             pilots::set_settings(db, account, settings).map(no_reply)
         }
+        StoreRequest::SetHidden(is_hidden) => {
+            multiplayer::set_hidden(db, account, *is_hidden).map(no_reply)
+        }
+        StoreRequest::SetMuted(key, is_muted) => {
+            multiplayer::set_muted(db, account, key, *is_muted).map(no_reply)
+        }
+        StoreRequest::SaveTrack(track) => multiplayer::save_track(db, account, track).map(no_reply),
         StoreRequest::Leave => pilots::delete_if_guest(db, account).map(no_reply),
     }
 }

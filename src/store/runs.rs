@@ -40,7 +40,8 @@ pub(super) fn best_times(
 /// Of two equal times, the earlier counts.
 pub(super) fn board(db: &Connection, account: Account, course: CourseId) -> Result<Board, DbError> {
     const LEADERS: &str = "
-        SELECT call_sign, ticks, pilot FROM runs JOIN pilots ON id = pilot
+        SELECT iif(identity IS NULL, '~', '') || call_sign, ticks, pilot
+        FROM runs JOIN pilots ON id = pilot
         WHERE seed = ? AND course = ? ORDER BY ticks, runs.rowid LIMIT ?";
     let (seed, name) = (account.seed.to_string(), course.to_string());
     let leaders: Vec<(String, u32, i64)> =

@@ -80,6 +80,16 @@ const MIGRATIONS: [&str; 3] = [
         PRIMARY KEY (pilot, seed, course)
     ) STRICT;
     CREATE INDEX runs_by_time ON runs (seed, course, ticks);
+    ALTER TABLE pilots ADD COLUMN is_hidden INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE mutes (
+        pilot INTEGER NOT NULL REFERENCES pilots ON DELETE CASCADE,
+        muted TEXT NOT NULL, -- a key's fingerprint
+        PRIMARY KEY (pilot, muted)
+    ) STRICT;
+    CREATE TABLE tracks (
+        pilot INTEGER NOT NULL UNIQUE REFERENCES pilots ON DELETE CASCADE,
+        track BLOB NOT NULL -- a track file of the last flight
+    ) STRICT;
     ",
 ];
 

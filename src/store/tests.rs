@@ -74,6 +74,7 @@ fn login(pilot: &str) -> Login {
         call_sign: Name::new(pilot).unwrap(),
         seed: 42,
         max_pilots: 100,
+        network: None,
     }
 }
 
@@ -170,14 +171,14 @@ fn a_lesson_that_is_learnt_never_comes_back() {
         ("Press Tab", "\t"),
         ("Press c", "c "),
         ("Press 9", "99"),
-        ("Press u", "u"),
+        ("press u", "u"),
     ];
     for (prompt, key) in lessons {
         assert_shows(&pilot.press(&mut store, &[""; 18]), &[prompt]);
         pilot.press(&mut store, &[key]);
     }
     let screen = TestPilot::new(&mut store, "ann", None).press(&mut store, &[""; 18]);
-    assert!(!screen.contains("Press") && !screen.contains("Look"), "{screen}");
+    assert!(!screen.to_lowercase().contains("press") && !screen.contains("Look"), "{screen}");
 }
 
 #[test]

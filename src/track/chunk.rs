@@ -8,8 +8,9 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3, DVec4, I8Vec3, I16Vec3, I64Vec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::motion::{Motion, Sample};
+use super::motion::Sample;
 use crate::cameras::CameraKind;
+use crate::flight::Motion;
 use crate::flight::{
     Assist, AttitudeHold, Condition, MAX_WARP, RaceProgress, ReferenceFrame, SavedTarget,
 };

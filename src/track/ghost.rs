@@ -1,7 +1,7 @@
 //! A ghost: one finished run along a course, kept as a track, for a later run to race against.
 
 use super::chunk::Event;
-use super::{Entry, FILE_HEADER, Track, TrackReader, file_block, parse_file};
+use super::{Entry, Track, TrackReader, parse_file};
 use crate::flight::Flight;
 use crate::universe::{Course, CourseId};
 
@@ -36,15 +36,6 @@ impl Ghost {
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
         Self::best_in(&parse_file(bytes).ok()?.track)
-    }
-
-    /// The run as a track file.
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        FILE_HEADER
-            .iter()
-            .copied()
-            .chain(self.track().chunks(0..u64::MAX).flat_map(file_block))
-            .collect()
     }
 
     fn of_run(entries: &[&Entry]) -> Option<Self> {

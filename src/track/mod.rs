@@ -80,6 +80,11 @@ impl Track {
         self.entries.iter().filter(overlaps).map(|entry| &entry.chunk)
     }
 
+    /// The whole track as a file.
+    pub(crate) fn to_file(&self) -> Vec<u8> {
+        FILE_HEADER.iter().copied().chain(self.chunks(0..u64::MAX).flat_map(file_block)).collect()
+    }
+
     /// The index of the entry that shows a tick. At a cut, that is the one after it.
     fn index_at(&self, tick: f64) -> usize {
         self.entries.partition_point(|entry| entry.start as f64 <= tick).saturating_sub(1)

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 
 use super::frame_locator::FrameLocator;
-use crate::flight::{Flight, FrameAxes, ReferenceFrame, Status, TICK};
+use crate::flight::{Flight, Motion, ReferenceFrame, TICK};
 
 /// The ship at one tick of a track.
 #[derive(Clone, Copy)]
@@ -18,18 +18,6 @@ pub(super) struct Sample {
     pub(super) throttle: f64,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Motion {
-    pub(super) position: DVec3,
-    /// The whole velocity, with that of the cruise drive.
-    pub(super) velocity: DVec3,
-    /// The velocity without that of the cruise drive, if the drive has any.
-    pub(super) newtonian_velocity: Option<DVec3>,
-    pub(super) attitude: DQuat,
-    /// In radians a second, in the ship's own axes.
-    pub(super) spin: DVec3,
-}
-
 /// The stretch between two samples, all in the frame of the first.
 pub(super) struct Span {
     from: Sample,
@@ -40,22 +28,9 @@ pub(super) struct Span {
 
 impl Sample {
     pub(super) fn of(flight: &Flight, throttle: f64, tick: u8) -> Self {
-        let (ship, neighbourhood, time) = (&flight.ship, flight.neighbourhood(), flight.time());
-        let frame = ReferenceFrame::around(neighbourhood, ship.position, time);
-        let in_sector = Motion {
-            position: ship.position,
-            velocity: flight.velocity(),
-            newtonian_velocity: (flight.velocity() != ship.velocity).then_some(ship.velocity),
-            attitude: ship.attitude,
-            spin: ship.spin,
-        };
-        let mut motion = in_sector.relative_to(&frame.axes(neighbourhood, time));
-        // The ground carries a ship round with it, and that is not counted in the ship's spin.
-        match flight.status() {
-            Status::Flying | Status::Docked(_) => {}
-            Status::Landed(_) => motion.spin = ship.spin,
-            Status::Crashed(..) => motion.spin = DVec3::ZERO,
-        }
+        let frame =
+            ReferenceFrame::around(flight.neighbourhood(), flight.ship.position, flight.time());
+        let motion = Motion::of(flight, frame);
         let thrust_fraction = flight.thrust_fraction();
         Self { tick, flight_ticks: flight.ticks(), frame, motion, thrust_fraction, throttle }
     }
@@ -68,37 +43,6 @@ impl Sample {
         let time = self.flight_ticks as f64 * TICK;
         let [from, to] = [self.frame, frame].map(|each| locator.axes(each, frame.sector, time));
         Self { frame, motion: self.motion.placed_at(&from).relative_to(&to), ..*self }
-    }
-}
-
-impl Motion {
-    fn relative_to(&self, axes: &FrameAxes) -> Self {
-        let (to_frame, offset) = (axes.rotation.inverse(), self.position - axes.origin);
-        let carried = axes.velocity + axes.angular_velocity.cross(offset);
-        Self {
-            position: to_frame * offset,
-            velocity: to_frame * (self.velocity - carried),
-            newtonian_velocity: self
-                .newtonian_velocity
-                .map(|velocity| to_frame * (velocity - carried)),
-            attitude: to_frame * self.attitude,
-            spin: self.spin - self.attitude.inverse() * axes.angular_velocity,
-        }
-    }
-
-    /// The inverse of [`Self::relative_to`].
-    pub(super) fn placed_at(&self, axes: &FrameAxes) -> Self {
-        let (offset, attitude) = (axes.rotation * self.position, axes.rotation * self.attitude);
-        let carried = axes.velocity + axes.angular_velocity.cross(offset);
-        Self {
-            position: axes.origin + offset,
-            velocity: axes.rotation * self.velocity + carried,
-            newtonian_velocity: self
-                .newtonian_velocity
-                .map(|velocity| axes.rotation * velocity + carried),
-            attitude,
-            spin: self.spin + attitude.inverse() * axes.angular_velocity,
-        }
     }
 }
 

@@ -118,7 +118,9 @@ impl Observation<'_> {
                 camera: self.camera,
                 chime_count: self.chime_count,
             }),
-            Event::Target(helm.target.as_ref().map(Target::saved)),
+            Event::Target(
+                helm.target.as_ref().filter(|target| !target.is_ship()).map(Target::saved),
+            ),
             Event::Trip(self.sim.trip_status()),
             Event::Caption(self.caption.map(str::to_owned)),
             Event::WreckTime(flight.wrecked_at()),

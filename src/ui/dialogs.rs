@@ -1,6 +1,6 @@
 //! The small dialogs that open over the view, and the border that all dialogs share.
 
-use ratatui::layout::{Constraint, Rect};
+use ratatui::layout::{Constraint, Flex, Layout as Split, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::symbols::border;
 use ratatui::text::{Line, Span};
@@ -46,21 +46,27 @@ pub(crate) fn draw_share_code(hud: &mut Hud, code: &str) {
     draw_dialog(hud, "Share".fg(TEXT), lines);
 }
 
-/// Shows the command that brings a friend here. The box has no sides, and every line break is inside
-/// the quotes, so that the rows can be selected whole and pasted into a shell.
-pub(crate) fn draw_invitation(hud: &mut Hud, ssh_command: &str, code: &str) {
+/// Shows the commands that bring a friend to this view, and to the pilot with this name for `join`. The boxes have no
+/// sides, and every line break is inside the quotes, so that the rows can be selected whole and pasted into a shell.
+pub(crate) fn draw_invitation(hud: &mut Hud, ssh_command: &str, code: &str, name: Option<&str>) {
     let (window, quoted_code) = (hud.buffer.area, format!("{code}'"));
     let parts = textwrap::wrap(&quoted_code, usize::from(window.width - BORDER_COLUMNS));
-    let lines: Vec<Line> = [format!("{ssh_command} '")]
-        .into_iter()
-        .chain(parts.into_iter().map(String::from))
-        .map(|line| line.fg(TARGET).into())
-        .collect();
-    let area = window.centered_vertically(Constraint::Length(lines.len() as u16 + BORDER_ROWS));
-    let block = bordered_block(hud, "Share: this command opens this view".fg(TEXT))
-        .borders(Borders::TOP | Borders::BOTTOM);
-    Clear.render(area, hud.buffer);
-    Paragraph::new(lines).block(block).render(area, hud.buffer);
+    let view = [format!("{ssh_command} '")].into_iter().chain(parts.into_iter().map(String::from));
+    let join = name
+        .map(|name| ("A friend joins you with this", vec![format!("{ssh_command} join {name}")]));
+    let boxes = Vec::from_iter(
+        join.into_iter().chain([("Share: this command opens this view", view.collect())]),
+    );
+    let heights =
+        boxes.iter().map(|(_, lines)| Constraint::Length(lines.len() as u16 + BORDER_ROWS));
+    let areas = Split::vertical(heights).flex(Flex::Center).split(window);
+    for ((title, lines), &area) in boxes.into_iter().zip(areas.iter()) {
+        let block = bordered_block(hud, title.fg(TEXT)).borders(Borders::TOP | Borders::BOTTOM);
+        Clear.render(area, hud.buffer);
+        Paragraph::new(Vec::from_iter(lines.into_iter().map(|line| Line::from(line.fg(TARGET)))))
+            .block(block)
+            .render(area, hud.buffer);
+    }
 }
 
 /// Draws lines in a box. It is centred on the view if it fits there, and on the window if not.

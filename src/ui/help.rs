@@ -81,7 +81,7 @@ fn right_column(keys: &KeyBindings) -> Vec<Line<'static>> {
         heading("EXPLORE"),
         line(&[Scan], "listen for a signal"),
         line(&[Logbook, Mark], "logbook, bookmark"),
-        line(&[Share, Photo, Record], "share, photo, record"),
+        line(&[Share, Photo, Record, Chat], "share, photo, rec, chat"),
         line(&[Replay], "replay, save a clip"),
         Line::default(),
         heading("GAME"),

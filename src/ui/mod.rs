@@ -1,5 +1,6 @@
 //! The instruments, dialogs and map. Each widget is given what it shows, and changes nothing.
 
+mod chat;
 mod dialogs;
 mod help;
 mod layout;
@@ -22,6 +23,7 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use crate::settings::KeyBindings;
 use crate::term::Glyphs;
+pub(crate) use chat::{ChatLine, draw_chat};
 pub(crate) use dialogs::{draw_invitation, draw_share_code, draw_story};
 pub(crate) use help::{draw_help, draw_replay_help};
 pub(crate) use layout::{Layout, LayoutRules, SMALLEST, ViewShape};
@@ -29,7 +31,7 @@ pub(crate) use list::{List, Row};
 pub(crate) use map::{BurnField, Map, MapLayout, MapPick};
 pub(crate) use markers::draw_markers;
 pub(crate) use panels::draw_panels;
-pub(crate) use peer::Peer;
+pub(crate) use peer::{NameTag, Peer, draw_name_tags, draw_peers, draw_ping};
 pub(crate) use race::{RaceStandings, draw_ghost_marker, format_lag, format_race_time};
 pub(crate) use readout::Readout;
 pub(crate) use status_lines::{

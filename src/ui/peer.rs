@@ -1,52 +1,129 @@
-//! Another pilot on the same server, as the map shows them.
+//! Other pilots as the view shows them: a dot at a distance, a call sign, and a marker for a ping.
 
-use glam::DVec3;
+use glam::{DVec3, Vec2, Vec3A};
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Stylize};
+use ratatui::widgets::Widget;
+use unicode_width::UnicodeWidthStr;
 
+use super::Hud;
+use super::markers::{arrow, draw_symmetric};
+use super::theme::{BACKGROUND, marker, pilot_color};
 use crate::flight::Flight;
-use crate::text::units;
-use crate::universe::{Address, SECTOR_SIZE, Sector};
+use crate::raster::{Camera, Overlay};
 
-/// Each pilot has their own clock. A peer who is near a body is therefore placed relative to that
-/// body, wherever it is by our clock.
-#[derive(Clone, Debug)]
+/// Only so many of the nearest pilots get a dot, and fewer a call sign.
+const MAX_DOTS: usize = 12;
+const MAX_TAGS: usize = 3;
+const MAX_TAG_COLUMNS: usize = 14;
+/// The ship itself shows within the first of these distances, and nothing beyond the second.
+const DOT_RANGE_M: std::ops::Range<f32> = 150.0..2e6;
+/// An arrow points to the nearest pilot who is out of view, within this distance.
+const ARROW_RANGE_M: f32 = 5e3;
+
+/// Lists of these have the nearest first.
 pub(crate) struct Peer {
-    pub(super) call_sign: String,
-    sector: Sector,
-    position: DVec3,
-    /// The peer's reference body, and their offset from its centre in metres.
-    body: Option<(Address, DVec3)>,
+    pub(crate) call_sign: String,
+    /// In sRGB.
+    pub(crate) color: u32,
+    /// In the coordinates of the flight that is shown.
+    pub(crate) position: DVec3,
+    /// Where they are, in a few words.
+    pub(crate) place: String,
+    /// A pilot who hides is left out of the map and the panel.
+    pub(crate) is_listed: bool,
 }
 
-impl Peer {
-    pub(crate) fn new(call_sign: &str, flight: &Flight) -> Self {
-        let position = flight.ship.position;
-        let body = flight
-            .surroundings()
-            .reference
-            .map(|state| (state.body.address, position - state.position));
-        Self { call_sign: call_sign.into(), sector: flight.sector(), position, body }
-    }
+/// A few words that float over a point of the view.
+pub(crate) struct NameTag {
+    text: String,
+    color: Color,
+    /// From 0 to 1 across and down the view.
+    at: Vec2,
+}
 
-    /// The peer's position in the coordinates of our `flight`.
-    pub(super) fn position(&self, flight: &Flight) -> DVec3 {
-        let at_a_body = self.body.and_then(|(body, offset)| {
-            Some(flight.neighbourhood().body_state(body, flight.time())?.position + offset)
+/// Marks the nearest pilots, as seen from `eye`, and returns their tags. `camera` must have the overlay's resolution.
+pub(crate) fn draw_peers(
+    camera: &Camera,
+    eye: DVec3,
+    flight: &Flight,
+    peers: &[Peer],
+    has_arrow: bool,
+    overlay: &mut Overlay,
+) -> Vec<NameTag> {
+    const DOT: [[i32; 2]; 2] = [[0, 0], [1, 0]];
+    const SHIP_TOP_M: f32 = 3.0;
+    let (world, mut tags) = (flight.nearest(), Vec::new());
+    for (index, peer) in peers.iter().enumerate().take(MAX_DOTS) {
+        let (way, color) = ((peer.position - eye).as_vec3a(), pilot_color(peer.color));
+        let is_behind_the_world = world.is_some_and(|world| {
+            let share = ((world.position - eye).dot(peer.position - eye)
+                / eye.distance_squared(peer.position))
+            .clamp(0.0, 1.0);
+            way.length() > ARROW_RANGE_M
+                && share < 1.0
+                && world.height_of(eye.lerp(peer.position, share)) < 0.0
         });
-        at_a_body.unwrap_or(flight.sector().metres_to(self.sector) + self.position)
+        match camera.project_visible(way) {
+            _ if way.length() > DOT_RANGE_M.end || is_behind_the_world || way == Vec3A::ZERO => {}
+            Some(at) => {
+                if way.length() > DOT_RANGE_M.start {
+                    draw_symmetric(overlay, at, &DOT, marker(color));
+                }
+                let top = at - Vec2::Y * (SHIP_TOP_M / way.length() / camera.pixel_angle());
+                tags.push(NameTag {
+                    text: peer.call_sign.clone(),
+                    color,
+                    at: top / camera.size.as_vec2(),
+                });
+            }
+            None if index == 0 && has_arrow && way.length() < ARROW_RANGE_M => {
+                arrow(camera, camera.world_to_view() * way, marker(color), overlay)
+            }
+            None => {}
+        }
     }
+    tags.truncate(MAX_TAGS);
+    tags
+}
 
-    pub(super) fn range(&self, flight: &Flight) -> f64 {
-        self.position(flight).distance(flight.ship.position)
-    }
+/// Marks a spot that a pilot has pointed out, which lies along `way`.
+pub(crate) fn draw_ping(
+    camera: &Camera,
+    way: Vec3A,
+    color: u32,
+    overlay: &mut Overlay,
+) -> Option<NameTag> {
+    const DIAMOND: [[i32; 2]; 2] = [[4, 0], [0, 4]];
+    let (color, Some(at)) = (pilot_color(color), camera.project_visible(way)) else {
+        arrow(camera, camera.world_to_view() * way, marker(pilot_color(color)), overlay);
+        return None;
+    };
+    draw_symmetric(overlay, at, &DIAMOND, marker(color));
+    Some(NameTag {
+        text: "ping".into(),
+        color,
+        at: (at - Vec2::Y * 3.0 * overlay.scale()) / camera.size.as_vec2(),
+    })
+}
 
-    pub(super) fn describe_place(&self, flight: &Flight) -> String {
-        match (
-            self.body.and_then(|(body, _)| flight.neighbourhood().body_state(body, 0.0)),
-            self.range(flight),
-        ) {
-            (Some(state), _) => format!("at {}", state.body.name),
-            (None, ..SECTOR_SIZE) => format!("{} off", units::distance(self.range(flight))),
-            (None, _) => format!("in {}", self.sector),
+/// Draws each tag in the row above its point, unless it would cover another or the nose's marker.
+pub(crate) fn draw_name_tags(hud: &mut Hud, tags: &[NameTag]) {
+    let view = hud.layout.view;
+    let mut taken =
+        vec![Rect::new(view.x + view.width / 2 - 2, view.y + view.height / 2 - 1, 4, 2)];
+    for NameTag { text, color, at } in tags {
+        let width = text.width().min(MAX_TAG_COLUMNS) as u16;
+        let x = view.x + ((at.x * f32::from(view.width)) as u16).saturating_sub(width / 2);
+        let row = |rows_up: u16| {
+            let y = view.y + ((at.y * f32::from(view.height)) as u16).saturating_sub(rows_up);
+            Rect::new(x, y, width, 1).clamp(view)
+        };
+        if let Some(area) =
+            (1..=3).map(row).find(|area| taken.iter().all(|other| !other.intersects(*area)))
+        {
+            text.as_str().fg(*color).bg(BACKGROUND).render(area, hud.buffer);
+            taken.push(area);
         }
     }
 }

@@ -88,7 +88,7 @@ impl<'a> Readout<'a> {
         }
     }
 
-    pub(super) fn situation(&self) -> &'static str {
+    pub(crate) fn situation(&self) -> &'static str {
         let flight = self.flight;
         match (flight.status(), self.regime) {
             (Status::Landed(_), _) if flight.is_underwater() => "on the sea bed",

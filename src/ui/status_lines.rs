@@ -19,6 +19,9 @@ pub(crate) struct HeaderFlags {
     /// Whether the pilot's own flight is waiting somewhere else.
     pub(crate) is_visit: bool,
     pub(crate) is_recording: bool,
+    pub(crate) is_watching: bool,
+    pub(crate) is_in_wing: bool,
+    pub(crate) is_in_formation: bool,
     /// How far the saving of a clip has got.
     pub(crate) export_percent: Option<u8>,
     pub(crate) is_store_unwritable: bool,
@@ -81,7 +84,10 @@ fn slow_link_note(flags: HeaderFlags) -> Option<Span<'static>> {
 fn modes(readout: &Readout, flags: HeaderFlags) -> impl Iterator<Item = Span<'static>> {
     let modes = [
         flags.is_replay.then(|| "  replay".fg(TARGET)),
-        (flags.is_visit && !flags.is_replay).then(|| "  visit".fg(LABEL)),
+        flags.is_watching.then(|| "  watching".fg(TARGET)),
+        flags.is_in_formation.then(|| "  formation".fg(PEER)),
+        flags.is_in_wing.then(|| "  wing".fg(PEER)),
+        (flags.is_visit && !flags.is_replay && !flags.is_watching).then(|| "  visit".fg(LABEL)),
         flags.export_percent.map(|percent| format!("  saving {percent}%").fg(ACCENT)),
         flags.is_recording.then(|| "  rec".fg(DANGER)),
         flags.is_store_unwritable.then(|| "  not saving".fg(DANGER)),

@@ -36,6 +36,11 @@ pub(crate) fn basic_color(color: Color) -> u8 {
     }
 }
 
+/// A pilot's own colour, from its sRGB.
+pub(super) fn pilot_color(srgb: u32) -> Color {
+    Color::from_u32(srgb)
+}
+
 /// Converts a theme colour to the framebuffer's linear light.
 pub(super) fn light(color: Color) -> Rgb {
     let Color::Rgb(red, green, blue) = color else { unreachable!("the theme is all RGB") };

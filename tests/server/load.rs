@@ -1,6 +1,7 @@
 //! `cargo bench --bench load`: measures a server on loopback with 1 to 100 pilots, and its memory
 //! over many short visits. The pilots are real SSH clients in this process, so they share the
-//! machine with the server. A number after `--` measures only that many pilots.
+//! machine with the server. A number after `--` measures only that many pilots, and `crowd` only
+//! the cost of seeing each other.
 
 mod harness;
 
@@ -33,33 +34,57 @@ async fn main() {
     println!(
         "pilots   fps: least  median   key to frame, ms: median  99%   MB  MB a pilot  cores  kB/s a pilot"
     );
+    if std::env::args().any(|argument| argument == "crowd") {
+        return measure_crowd().await;
+    }
     let asked = std::env::args().find_map(|argument| argument.parse().ok());
     if let Some(pilots) = asked {
-        return measure_load(pilots).await;
+        measure_load(pilots, 1, &SCENES).await;
+        return;
     }
     for pilots in PILOT_COUNTS {
-        measure_load(pilots).await;
+        measure_load(pilots, 1, &SCENES).await;
     }
+    measure_crowd().await;
     measure_visits().await;
 }
 
-async fn measure_load(pilots: usize) {
-    let home = TempDir::new().unwrap();
-    let server = TestServer::start(FLAGS, home.path(), SERVER_TIME_LIMIT);
+/// Compares pilots who are all in one place with as many who have the same view, but a server each.
+async fn measure_crowd() {
+    const PILOTS: usize = 50;
+    for scene in ["orbit", "surface"] {
+        println!("\n{scene}, apart and then together");
+        let apart = measure_load(PILOTS, PILOTS, &[scene]).await;
+        let together = measure_load(PILOTS, 1, &[scene]).await;
+        println!(
+            "processor time for a frame: {:.2} ms apart, {:.2} ms together",
+            apart * 1e3,
+            together * 1e3
+        );
+    }
+}
+
+/// Spreads the pilots over so many servers, and returns the processor time for each frame in seconds.
+async fn measure_load(pilots: usize, server_count: usize, scenes: &[&str]) -> f64 {
+    let homes = Vec::from_iter((0..server_count).map(|_| TempDir::new().unwrap()));
+    let servers = Vec::from_iter(
+        homes.iter().map(|home| TestServer::start(FLAGS, home.path(), SERVER_TIME_LIMIT)),
+    );
+    let total = |measure: fn(&TestServer) -> f64| servers.iter().map(measure).sum::<f64>();
     let (idle_mb, mut connections, mut pilot_stats) =
-        (megabytes(&server), Vec::new(), JoinSet::new());
-    for number in 0..pilots {
+        (total(megabytes), Vec::new(), JoinSet::new());
+    for (number, server) in (0..pilots).zip(servers.iter().cycle()) {
         connections.push(server.log_in("pilot", Some(&key(number))).await.unwrap());
     }
     let from = Instant::now() + WARM_UP_TIME;
-    for (connection, scene) in connections.iter().zip(SCENES.iter().cycle()) {
+    for (connection, scene) in connections.iter().zip(scenes.iter().cycle()) {
         pilot_stats.spawn(fly(open_game(connection, "xterm-direct", scene).await, from));
     }
     tokio::time::sleep_until(from.into()).await;
-    let before = core_seconds(&server);
+    let before = total(core_seconds);
     tokio::time::sleep(MEASURED_TIME).await;
     let (loaded_mb, cores) =
-        (megabytes(&server), (core_seconds(&server) - before) / MEASURED_TIME.as_secs_f64());
+        (total(megabytes), (total(core_seconds) - before) / MEASURED_TIME.as_secs_f64());
 
     let pilot_stats = pilot_stats.join_all().await;
     let rates =
@@ -82,6 +107,7 @@ async fn measure_load(pilots: usize) {
         latencies[latencies.len() * 99 / 100],
         (loaded_mb - idle_mb) / pilots as f64,
     );
+    cores / rates.iter().sum::<f64>()
 }
 
 #[derive(Default)]

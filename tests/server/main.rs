@@ -7,6 +7,7 @@ mod faults;
 mod harness;
 mod openssh;
 mod player;
+mod together;
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;

@@ -181,6 +181,12 @@ impl Autopilot {
         }
     }
 
+    /// Call this when the flight's clock has been moved by so many seconds.
+    pub(crate) fn shift_time(&mut self, seconds: f64) {
+        self.deadline += seconds;
+        self.activity_since += seconds;
+    }
+
     pub(crate) fn task(&self) -> Task {
         self.task
     }

@@ -72,7 +72,7 @@ fn the_orbit_lesson_leads_from_the_ground_to_orbit() {
         (0..20).for_each(|_| game.tap(Key::Up));
         let rules = [("Press Space", " "), ("Climb above", "w")];
         game.take_lesson("lesson orbit", &[&rules[..], &BURN_BY_HAND].concat());
-        assert!(game.conic().eccentricity() < 0.1, "{place}");
+        assert!(game.conic().eccentricity() < 0.1, "{place}\n{}", game.text());
     }
 }
 

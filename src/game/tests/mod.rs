@@ -17,6 +17,7 @@ mod settings;
 mod slow_link;
 mod soak;
 mod stakes;
+mod together;
 mod trail;
 
 use std::time::Duration;

@@ -455,6 +455,7 @@ fn any_keys_in_any_window_leave_a_whole_screen() {
                 Some(Dialog::Keys(_)) => "Keys",
                 Some(Dialog::Replay(_)) => "Replay",
                 Some(Dialog::Actions(_)) => "Actions",
+                Some(Dialog::Chat(_)) => "send",
                 Some(Dialog::Story(_)) => "ignal",
                 Some(Dialog::Logbook(_) | Dialog::Share) | None => "? help",
             };

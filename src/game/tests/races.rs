@@ -93,6 +93,13 @@ fn check_courses(count: u64) {
         );
         let mut tapping = game_at(&code, 0);
         let ratio = tapping.race_with_taps().map(|ticks| f64::from(ticks) * TICK / seconds);
+        if ratio.is_none() {
+            println!(
+                "{code}: {:?} after gate {}",
+                tapping.flight().condition(),
+                tapping.race().progress.passed
+            );
+        }
         (course.id.kind, seconds, ratio, tapping.race().progress.missed)
     };
     let results: Vec<_> = courses(count).map(check).collect();
@@ -159,7 +166,7 @@ fn a_finish_stores_a_ghost_that_flies_the_same_line_in_the_next_run() {
 
 #[test]
 fn no_pause_menu_warp_or_autopilot_earns_a_time_and_a_restart_makes_amends() {
-    for help in ["pp", "??", "]x"] {
+    for help in ["pp", "??", "o"] {
         let mut game = pilot_game_at("race:reef", 42);
         game.wait(3.1);
         game.keys(help);

@@ -177,12 +177,8 @@ fn follow_the_trail(seed: u64, is_flown: bool) -> f64 {
         game.home_in();
         game.do_as_told(&clue);
         game.wait(0.1);
-        assert_eq!(
-            game.logbook.as_ref().unwrap().trail_steps,
-            step + 1,
-            "seed {seed}: {clue}\n{}",
-            game.text()
-        );
+        let steps = game.logbook.as_ref().unwrap().trail_steps;
+        assert_eq!(steps, step + 1, "seed {seed}: {clue}\n{}", game.text());
     }
     game.wait_for("pale dot", 30);
     game.flight().time() / 60.0

@@ -82,7 +82,7 @@ pub(crate) enum CliCommand {
     Serve(ServeArgs),
     /// Remove a name that a player gave a body, or a call sign, from a server
     Unname(UnnameArgs),
-    /// Shut a pilot's key out of a server
+    /// Shut a pilot's key or address out of a server
     Ban(BanArgs),
     /// Time the standard scenes, stage by stage
     Bench(BenchArgs),

@@ -26,6 +26,9 @@ pub(crate) struct ServeArgs {
     /// Admit only these public keys [default: authorized_keys beside the settings, if it is there]
     #[arg(long, value_name = "FILE")]
     pub(crate) authorized_keys: Option<PathBuf>,
+    /// Turn chat off
+    #[arg(long)]
+    pub(crate) no_chat: bool,
     /// Log a line of JSON for each event
     #[arg(long)]
     pub(crate) log_json: bool,
@@ -77,10 +80,10 @@ pub(crate) struct UnnameArgs {
 
 #[derive(Args)]
 pub(crate) struct BanArgs {
-    /// The pilot's call sign, or the fingerprint of their key as the server's log gives it
+    /// The pilot's call sign, or their key's fingerprint or their IP address as the server's log gives it
     #[arg(allow_hyphen_values = true)]
     pub(crate) pilot: String,
-    /// Let the key in again
+    /// Let them in again
     #[arg(long)]
     pub(crate) lift: bool,
 }

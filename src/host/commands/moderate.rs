@@ -1,4 +1,4 @@
-//! `paledot unname` and `paledot ban`, with which a server's operator removes a name or shuts out a key.
+//! `paledot unname` and `paledot ban`, with which a server's operator removes a name or shuts out a pilot.
 //! A running server notices either by itself.
 
 use std::io::{self, Write};
@@ -9,6 +9,7 @@ use russh::keys::ssh_key::Fingerprint;
 
 use super::LOCK_TIMEOUT;
 use crate::host::cli::{BanArgs, UnnameArgs};
+use crate::host::server::network_of;
 use crate::host::storage::{AppPaths, wait_while_locked};
 use crate::logbook::Name;
 use crate::store::{RemovedNames, Store};
@@ -28,13 +29,14 @@ pub(crate) fn unname(args: &UnnameArgs) -> anyhow::Result<()> {
 
 pub(crate) fn ban(args: &BanArgs) -> anyhow::Result<()> {
     let (mut store, path) = open_logbook(&args.pilot)?;
-    let key = match args.pilot.trim().parse::<Fingerprint>() {
-        Ok(fingerprint) => fingerprint.to_string(),
-        Err(_) => {
+    let key = match (args.pilot.trim().parse::<Fingerprint>(), args.pilot.trim().parse()) {
+        (Ok(fingerprint), _) => fingerprint.to_string(),
+        (_, Ok(address)) => network_of(address).to_string(),
+        _ => {
             let call_sign = Name::new(&args.pilot).context("a call sign cannot be blank")?;
             match &wait_while_locked(LOCK_TIMEOUT, || store.keys_called(&call_sign))?[..] {
                 [] => bail!(
-                    "no key in {path:?} has the call sign {:?}, and a guest cannot be banned",
+                    "no key in {path:?} has the call sign {:?}, and a guest is banned by the address in the server's log",
                     call_sign.as_str()
                 ),
                 [key] => key.clone(),
@@ -45,7 +47,7 @@ pub(crate) fn ban(args: &BanArgs) -> anyhow::Result<()> {
     };
     wait_while_locked(LOCK_TIMEOUT, || store.set_banned(&key, !args.lift))?;
     let change = if args.lift { "Lifted the ban on" } else { "Banned" };
-    Ok(writeln!(io::stdout(), "{change} {key}, from its next login.")?)
+    Ok(writeln!(io::stdout(), "{change} {key}.")?)
 }
 
 fn open_logbook(name: &str) -> anyhow::Result<(Store, PathBuf)> {

@@ -58,7 +58,8 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     };
     let store_thread = StoreThread::new(store)?;
     let call_sign = Name::new(LOCAL_CALL_SIGN).expect("the call sign is a valid name");
-    let login = Login { identity: Identity::Local, call_sign, seed, max_pilots: usize::MAX };
+    let login =
+        Login { identity: Identity::Local, call_sign, seed, max_pilots: usize::MAX, network: None };
     let (store, pilot_data) = wait_while_locked(Duration::MAX, || {
         store_thread
             .log_in(login.clone())

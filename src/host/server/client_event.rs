@@ -15,6 +15,8 @@ pub(super) enum ClientEvent {
     /// The client has sent more input than the limit allows.
     TooMuchInput,
     Closed,
+    /// The same pilot asks, on another connection, for this game's track file.
+    SendTrack(oneshot::Sender<Option<Vec<u8>>>),
     /// The same pilot has connected again and wants to carry on their flight in `seed`. The game
     /// drops `saved` once it has saved that flight.
     HandOver {

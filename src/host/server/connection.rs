@@ -11,6 +11,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::{sleep, timeout};
 use tracing::{Span, info};
 
+use super::client_event::ClientEvent;
 use super::end_reason::EndReason;
 use super::game_loop;
 use super::rate_limiter::RateLimiter;
@@ -153,7 +154,7 @@ async fn run_ssh(
         match reason {
             EndReason::Quit | EndReason::Disconnected => {}
             // With no terminal, the message goes to the client's standard error, which is stream 1.
-            EndReason::NoTerminal => {
+            _ if request.window.is_none() => {
                 channel.extended_data_bytes(1, format!("paledot: {reason}\n")).await?
             }
             _ => channel.data_bytes(format!("paledot: {reason}\r\n")).await?,
@@ -163,4 +164,14 @@ async fn run_ssh(
         channel.close().await
     })
     .await;
+    if request.window.is_none() {
+        // An answer may still be on its way over a slow link. The client closes once it has all of it.
+        let closed = async {
+            while events.recv().await.is_some_and(|event| !matches!(event, ClientEvent::Closed)) {}
+        };
+        tokio::select! {
+        _ = timeout(server.limits.login_time, closed) => {}
+        () = server.closing() => {}
+        }
+    }
 }

@@ -11,10 +11,18 @@ pub(super) enum EndReason {
     NoTerminal,
     #[error("the server is full, with {0} players; try again later")]
     ServerFull(usize),
-    #[error("this key is banned from this server")]
+    #[error("this key or address is banned from this server")]
     Banned,
     #[error("{0}")]
     BadPlace(String),
+    #[error("no pilot called {0} is flying; `who` lists those who are")]
+    NoSuchPilot(String),
+    #[error("a track is not text; leave out -t, and send it to a file: ssh HOST track > FILE")]
+    TrackInTerminal,
+    #[error("tracks are kept only for pilots with a key")]
+    TrackOfGuest,
+    #[error("this key has no flight on this server")]
+    NoTrack,
     #[error("no key was pressed for {0} s")]
     Idle(u64),
     #[error("more input came than this server allows")]

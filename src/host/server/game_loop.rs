@@ -11,15 +11,17 @@ use tracing::Span;
 use super::client_event::ClientEvent;
 use super::end_reason::EndReason;
 use super::player_game::{PlayerGame, PlayerSetup};
+use super::queries;
 use super::roster::RosterEntry;
 use super::shared_state::ServerState;
 use super::ssh_handler::GameRequest;
-use super::start_command::StartCommand;
+use super::start_command::{Command, StartCommand};
 use crate::game::Window;
 use crate::host::storage::StoreClient;
 use crate::host::terminal_modes::{self, Leftovers};
 use crate::logbook::{Admission, PilotData};
-use crate::store::{Login, StoreError};
+use crate::multiplayer::Applicant;
+use crate::store::{Identity, Login, StoreError};
 use crate::term::InputDecoder;
 
 /// How long a pilot's older game is given to save before the new one loads the flight.
@@ -29,7 +31,7 @@ const RESTORE_TIMEOUT: Duration = Duration::from_millis(1500);
 /// The pause between attempts to log in while the logbook is locked.
 const LOGIN_RETRY_DELAY: Duration = Duration::from_secs(2);
 
-/// Plays the requested game, and restores the client's terminal afterwards. `event_sender` feeds
+/// Answers a query, or plays the requested game and restores the client's terminal afterwards. `event_sender` feeds
 /// `events`, and goes on the roster so that a newer game of the same pilot can reach this one.
 pub(super) async fn run(
     server: &ServerState,
@@ -39,10 +41,30 @@ pub(super) async fn run(
     event_sender: UnboundedSender<ClientEvent>,
     events: &mut UnboundedReceiver<ClientEvent>,
 ) -> EndReason {
-    let player = match load_game(server, entry, request, ssh_command, event_sender, events).await {
-        Ok(player) => player,
+    let command = match Command::parse(&request.command, &server.hub) {
+        Ok(Command::Play(command)) => command,
+        Ok(Command::Ask(query)) => {
+            let answer = async {
+                let games = take_place(server, entry, request, event_sender)?;
+                queries::answer(
+                    server,
+                    request,
+                    query,
+                    login(server, entry, request, server.seed),
+                    &games,
+                )
+                .await
+            };
+            return answer.await.err().unwrap_or(EndReason::Quit);
+        }
         Err(reason) => return reason,
     };
+    let player =
+        match load_game(server, entry, (request, command), ssh_command, event_sender, events).await
+        {
+            Ok(player) => player,
+            Err(reason) => return reason,
+        };
     // The queue holds one frame while the previous one is being written, so a stalled client uses
     // no more memory than that.
     let (frames, mut to_write) = mpsc::channel::<Vec<u8>>(1);
@@ -56,8 +78,7 @@ pub(super) async fn run(
         request.channel.data_bytes(restore).await
     });
     let reason = {
-        let mut playing =
-            std::pin::pin!(run_turns(server, entry, player, events, frames, set_leftovers));
+        let mut playing = std::pin::pin!(run_turns(server, player, events, frames, set_leftovers));
         tokio::select! {
             biased;
             reason = &mut playing => reason,
@@ -71,21 +92,40 @@ pub(super) async fn run(
     reason
 }
 
+/// Counts the connection as a player, and returns the event queues of the same pilot's other games.
+fn take_place(
+    server: &ServerState,
+    entry: &RosterEntry<'_>,
+    request: &GameRequest,
+    event_sender: UnboundedSender<ClientEvent>,
+) -> Result<Vec<UnboundedSender<ClientEvent>>, EndReason> {
+    let max_players = server.limits.max_players;
+    entry
+        .start_playing(&request.identity, event_sender, max_players)
+        .ok_or(EndReason::ServerFull(max_players))
+}
+
+fn login(server: &ServerState, entry: &RosterEntry<'_>, request: &GameRequest, seed: u64) -> Login {
+    Login {
+        identity: request.identity.clone(),
+        call_sign: request.call_sign.clone(),
+        network: Some(entry.network().to_string()),
+        seed,
+        max_pilots: server.limits.max_pilots,
+    }
+}
+
 /// Joins the roster as a player, loads the pilot's data, and creates the game.
 async fn load_game(
     server: &ServerState,
     entry: &RosterEntry<'_>,
-    request: &GameRequest,
+    (request, command): (&GameRequest, StartCommand),
     ssh_command: String,
     event_sender: UnboundedSender<ClientEvent>,
     events: &mut UnboundedReceiver<ClientEvent>,
 ) -> Result<Box<PlayerGame>, EndReason> {
     let mut window = request.window.ok_or(EndReason::NoTerminal)?;
-    let command = StartCommand::parse(&request.command)?;
-    let max_players = server.limits.max_players;
-    let older_games = entry
-        .start_playing(&request.identity, event_sender, max_players)
-        .ok_or(EndReason::ServerFull(max_players))?;
+    let older_games = take_place(server, entry, request, event_sender)?;
     for game in older_games.iter().filter(|_| command == StartCommand::Resume) {
         let (saved_sender, saved) = oneshot::channel();
         let _ = game.send(ClientEvent::HandOver { seed: server.seed, saved: saved_sender });
@@ -94,13 +134,23 @@ async fn load_game(
     let seed = command.seed(server.seed);
     let (store, pilot_data) = tokio::select! {
         biased;
-        login = log_in(server, request, seed) => login?,
+        login = log_in(server, request, login(server, entry, request, seed)) => login?,
         reason = wait_for_giving_up(server, events, &mut window) => return Err(reason),
     };
     if pilot_data.admission == Admission::Banned {
         return Err(EndReason::Banned);
     }
+    let key = match (&request.identity, pilot_data.admission) {
+        (Identity::Key(key), Admission::Full) => Some(key.clone()),
+        _ => None,
+    };
+    let applicant = Applicant {
+        call_sign: pilot_data.call_sign.clone(),
+        key,
+        network: entry.network().to_string(),
+    };
     let setup = PlayerSetup {
+        seat: (command != StartCommand::Tour).then(|| server.hub.admit(applicant)),
         command,
         seed,
         ssh_command,
@@ -117,12 +167,10 @@ async fn load_game(
 async fn log_in(
     server: &ServerState,
     request: &GameRequest,
-    seed: u64,
+    login: Login,
 ) -> Result<(StoreClient, PilotData), EndReason> {
     const MESSAGE: &str = "paledot: the logbook is locked. Waiting for it; Ctrl-C gives up.\r\n";
-    let (identity, call_sign) = (request.identity.clone(), request.call_sign.clone());
-    let (login, mut has_said) =
-        (Login { identity, call_sign, seed, max_pilots: server.limits.max_pilots }, false);
+    let mut has_said = false;
     loop {
         match server
             .store_thread
@@ -168,7 +216,10 @@ async fn wait_for_giving_up(
                 Some(ClientEvent::TooMuchInput) => return EndReason::TooMuchInput,
                 Some(ClientEvent::Closed) | None => return EndReason::Disconnected,
                 Some(
-                    ClientEvent::Bytes(..) | ClientEvent::OutputRead | ClientEvent::HandOver { .. },
+                    ClientEvent::Bytes(..)
+                    | ClientEvent::OutputRead
+                    | ClientEvent::HandOver { .. }
+                    | ClientEvent::SendTrack(_),
                 ) => {}
             }
         }
@@ -183,7 +234,6 @@ async fn wait_for_giving_up(
 /// Runs turns until the game ends, and saves it then.
 async fn run_turns(
     server: &ServerState,
-    entry: &RosterEntry<'_>,
     mut player: Box<PlayerGame>,
     events: &mut UnboundedReceiver<ClientEvent>,
     frames: mpsc::Sender<Vec<u8>>,
@@ -199,7 +249,6 @@ async fn run_turns(
         if frames.is_closed() {
             player.queue_events([ClientEvent::Closed].into_iter());
         }
-        player.exchange_positions(entry);
 
         let has_room = frames.capacity() > 0;
         let turn = run_in_pool(move || (player.run_turn(has_room), player)).await;

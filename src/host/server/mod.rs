@@ -9,7 +9,9 @@ mod client_event;
 mod connection;
 mod end_reason;
 mod game_loop;
+mod hub_seat;
 mod player_game;
+mod queries;
 mod rate_limiter;
 mod roster;
 mod shared_state;
@@ -37,7 +39,9 @@ use tracing::{Instrument, info, info_span, warn};
 use super::cli::ServeArgs;
 use super::storage::{AppPaths, StoreThread};
 use crate::store::Store;
+use hub_seat::SharedHub;
 use roster::Roster;
+pub(crate) use roster::network_of;
 use shared_state::ServerState;
 use ssh_keys::AuthorizedKeys;
 use stop_signal::stop_signal;
@@ -86,6 +90,7 @@ pub(super) fn serve(args: &ServeArgs) -> anyhow::Result<()> {
             authorized_keys,
             store_thread: StoreThread::new(store)?,
             roster: Roster::default(),
+            hub: SharedHub::new(!args.no_chat),
             refusal_permits: Semaphore::new(MAX_EXPLAINED_REFUSALS),
             is_closing: watch::Sender::new(false),
         };
@@ -164,6 +169,7 @@ fn print_greeting(address: SocketAddr, host_key: &PrivateKey, authorized_keys: &
     let _ = writeln!(
         io::stdout(),
         "Listening on {address}, for {audience}.\nPlay with: ssh -p {port} {host}\nHost key: {fingerprint}\n\
-         Over a slow link, ssh -C compresses and gives a better picture."
+         Over a slow link, ssh -C compresses and gives a better picture.\n\
+         After the host, `who` lists the pilots, and with ssh -t, `join NAME` starts beside one."
     );
 }

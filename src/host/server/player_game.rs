@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::client_event::ClientEvent;
 use super::end_reason::EndReason;
+use super::hub_seat::HubSeat;
 use super::rate_limiter::RateLimiter;
-use super::roster::RosterEntry;
 use super::stall_detector::StallDetector;
 use super::start_command::StartCommand;
 use crate::game::{Game, GameOutput, HostRequest, StartOptions, Window};
@@ -21,7 +21,6 @@ use crate::places::Place;
 use crate::script::TOUR;
 use crate::settings::{KeyBindings, Settings, SettingsFile};
 use crate::term::{Input, InputDecoder, PacingLimits};
-use crate::ui::Peer;
 
 /// Once a turn has run for this long, the remaining input waits for the next turn.
 const MAX_TURN_TIME: Duration = Duration::from_millis(20);
@@ -36,7 +35,8 @@ const CPU_BURST: Duration = Duration::from_secs(1);
 pub(super) struct PlayerGame {
     pub(super) next_turn: Instant,
     session: GameSession,
-    call_sign: String,
+    /// The tour has none, since nobody meets its ship.
+    seat: Option<HubSeat>,
     limits: ServerLimits,
     /// The pilot's own settings, as the TOML text that the store keeps.
     settings_text: String,
@@ -56,6 +56,7 @@ pub(super) struct PlayerGame {
 
 /// Everything that is needed to create a [`PlayerGame`].
 pub(super) struct PlayerSetup {
+    pub(super) seat: Option<HubSeat>,
     pub(super) command: StartCommand,
     pub(super) seed: u64,
     /// The command that connects to this server.
@@ -70,6 +71,7 @@ pub(super) struct PlayerSetup {
 impl PlayerGame {
     pub(super) fn new(setup: PlayerSetup) -> Result<Self, EndReason> {
         let PlayerSetup {
+            seat,
             command,
             seed,
             ssh_command,
@@ -84,8 +86,7 @@ impl PlayerGame {
         let variable = |name: &str| variables.get(name).cloned().unwrap_or_default();
         let detected =
             Settings { key_releases: false, ..terminal_detection::live_settings(variable) };
-        let (settings_text, call_sign) =
-            (pilot_data.settings.clone(), pilot_data.call_sign.clone());
+        let settings_text = pilot_data.settings.clone();
         let SettingsFile { settings, bindings, sets_color } =
             SettingsFile::read(&settings_text, detected).unwrap_or(SettingsFile {
                 settings: detected,
@@ -94,6 +95,7 @@ impl PlayerGame {
             });
 
         let window = window.within(limits.max_size);
+        let has_save = pilot_data.save.is_some();
         let at = if let StartCommand::Visit(place) = command { Some(place) } else { None };
         let game = match command {
             StartCommand::Tour => TOUR
@@ -111,6 +113,15 @@ impl PlayerGame {
         game.set_bindings(bindings);
         game.set_ssh_command(ssh_command);
         game.set_max_warp(limits.max_warp);
+        seat.iter().for_each(|seat| seat.inform(&mut game, Instant::now()));
+        if let StartCommand::Join { pilot, .. } | StartCommand::Watch { pilot, .. } = command {
+            let is_joining = matches!(command, StartCommand::Join { .. });
+            if has_save || !is_joining {
+                game.keep_saved_flight();
+            }
+            game.notify("");
+            if is_joining { game.join_from_afar(pilot) } else { game.watch(pilot) }
+        }
         let output_limits = PacingLimits {
             max_fps: limits.fps,
             max_bytes_per_second: None,
@@ -128,7 +139,7 @@ impl PlayerGame {
         Ok(Self {
             next_turn: Instant::now(),
             session: GameSession::new(game, Some(store), setup),
-            call_sign,
+            seat,
             limits,
             settings_text,
             events: VecDeque::new(),
@@ -145,14 +156,6 @@ impl PlayerGame {
         self.events.extend(events);
     }
 
-    /// Publishes the ship's position on the roster, and shows the game the other players.
-    pub(super) fn exchange_positions(&mut self, entry: &RosterEntry) {
-        let flight = self.session.game.flight();
-        let seed = flight.neighbourhood().universe().seed();
-        entry.set_position(seed, Peer::new(&self.call_sign, flight));
-        self.session.game.set_peers(|| entry.peers(seed));
-    }
-
     /// Runs one turn and returns the bytes to send. Nothing is drawn unless `has_room` says that
     /// the output queue can take a frame.
     pub(super) fn run_turn(&mut self, has_room: bool) -> Result<Vec<u8>, EndReason> {
@@ -160,10 +163,17 @@ impl PlayerGame {
         while let Some(event) = self.events.pop_front() {
             self.handle_event(event)?;
         }
+        let at = self.session.advanced_to();
+        self.seat.iter().for_each(|seat| seat.inform(&mut self.session.game, at));
         self.decode(&[], started);
         self.apply_inputs(started)?;
         self.session.advance_to(started - self.session.started);
+        let at = self.session.advanced_to();
+        self.seat.iter().for_each(|seat| seat.publish(&mut self.session.game, at));
         self.pump_messages();
+        if self.session.is_banned {
+            return Err(EndReason::Banned);
+        }
 
         let has_room = has_room && self.stall_detector.allows_frame(started);
         let (mut bytes, next_frame) = if has_room {
@@ -193,6 +203,11 @@ impl PlayerGame {
     pub(super) fn finish(mut self, reason: EndReason) -> EndReason {
         self.session.game.save();
         self.pump_messages();
+        if let (Some(store), Some(_), Some(track)) =
+            (&self.session.store, &self.seat, self.session.game.track_file())
+        {
+            store.send(StoreRequest::SaveTrack(track));
+        }
         reason
     }
 
@@ -207,6 +222,7 @@ impl PlayerGame {
                 self.session.resize(window.within(self.limits.max_size))
             }
             ClientEvent::TooMuchInput => return Err(EndReason::TooMuchInput),
+            ClientEvent::SendTrack(answer) => drop(answer.send(self.session.game.track_file())),
             ClientEvent::Closed => return Err(EndReason::Disconnected),
             ClientEvent::HandOver { seed, saved: _dropped_after_saving } => {
                 self.session.game.hand_over(seed);

@@ -1,6 +1,6 @@
-//! The list of open connections, with where each player is flying.
+//! The list of open connections, by which their numbers are limited.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -8,7 +8,6 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use super::client_event::ClientEvent;
 use crate::store::Identity;
-use crate::ui::Peer;
 
 /// How many connections may be logging in at one time.
 const MAX_PENDING_LOGINS: usize = 128;
@@ -24,16 +23,14 @@ pub(super) struct RosterEntry<'a> {
 
 #[derive(Default)]
 struct ConnectionTable {
-    by_id: HashMap<u64, ConnectionRecord>,
+    by_id: BTreeMap<u64, ConnectionRecord>,
     last_id: u64,
 }
 
 struct ConnectionRecord {
-    /// The client's IPv4 address, or the /64 prefix of its IPv6 address.
     network: IpAddr,
     /// `None` while the client is logging in.
     player: Option<PlayerHandle>,
-    position: Option<PlayerPosition>,
 }
 
 struct PlayerHandle {
@@ -41,27 +38,27 @@ struct PlayerHandle {
     events: UnboundedSender<ClientEvent>,
 }
 
-struct PlayerPosition {
-    seed: u64,
-    peer: Peer,
+/// A client's IPv4 address, or the /64 prefix of its IPv6 address.
+pub(crate) fn network_of(address: IpAddr) -> IpAddr {
+    /// One IPv6 subscriber controls at least a /64, so these bits do not tell clients apart.
+    const HOST_BITS: u128 = u64::MAX as u128;
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & !HOST_BITS).into(),
+        address => address,
+    }
 }
 
 impl Roster {
     /// Adds a connection. Returns `None` if too many are already logging in.
     pub(super) fn add(&self, from: IpAddr) -> Option<RosterEntry<'_>> {
-        /// One IPv6 subscriber controls at least a /64, so these bits do not tell clients apart.
-        const HOST_BITS: u128 = u64::MAX as u128;
-        let network = match from.to_canonical() {
-            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & !HOST_BITS).into(),
-            address => address,
-        };
+        let network = network_of(from);
         let mut table = self.lock();
         if table.by_id.len() - table.players().count() >= MAX_PENDING_LOGINS {
             return None;
         }
         table.last_id += 1;
         let id = table.last_id;
-        table.by_id.insert(id, ConnectionRecord { network, player: None, position: None });
+        table.by_id.insert(id, ConnectionRecord { network, player: None });
         Some(RosterEntry { roster: self, id })
     }
 
@@ -89,7 +86,7 @@ impl RosterEntry<'_> {
     }
 
     /// Marks this connection as a player, and returns the event queues of the same pilot's other
-    /// games. Returns `None` if the server is full.
+    /// games, with the newest last. Returns `None` if the server is full.
     pub(super) fn start_playing(
         &self,
         identity: &Identity,
@@ -110,23 +107,8 @@ impl RosterEntry<'_> {
         Some(other_games)
     }
 
-    pub(super) fn set_position(&self, seed: u64, peer: Peer) {
-        if let Some(record) = self.roster.lock().by_id.get_mut(&self.id) {
-            record.position = Some(PlayerPosition { seed, peer });
-        }
-    }
-
-    /// The other players in a seed, in the order in which they connected.
-    pub(super) fn peers(&self, seed: u64) -> Vec<Peer> {
-        let table = self.roster.lock();
-        let mut others: Vec<_> = table
-            .by_id
-            .iter()
-            .filter_map(|(&id, record)| Some((id, record.position.as_ref()?)))
-            .filter(|(id, position)| *id != self.id && position.seed == seed)
-            .collect();
-        others.sort_by_key(|&(id, _)| id);
-        others.into_iter().map(|(_, position)| position.peer.clone()).collect()
+    pub(super) fn network(&self) -> IpAddr {
+        self.roster.lock().by_id[&self.id].network
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use russh::server::Config;
 use tokio::sync::{Semaphore, watch};
 
+use super::hub_seat::SharedHub;
 use super::roster::Roster;
 use super::ssh_keys::AuthorizedKeys;
 use crate::host::cli::{PublicAddress, ServerLimits};
@@ -19,6 +20,7 @@ pub(super) struct ServerState {
     pub(super) authorized_keys: AuthorizedKeys,
     pub(super) store_thread: StoreThread,
     pub(super) roster: Roster,
+    pub(super) hub: SharedHub,
     /// A connection holds one of these permits while it is being told why it was refused.
     pub(super) refusal_permits: Semaphore,
     pub(super) is_closing: watch::Sender<bool>,

@@ -26,6 +26,7 @@ pub(crate) struct StoreClient {
 
 pub(super) enum WorkerMessage {
     LogIn(LoginRequest),
+    Read(Box<dyn FnOnce(&Store) + Send>),
     Request { client_id: u64, request: StoreRequest },
 }
 
@@ -44,6 +45,19 @@ impl StoreThread {
             .name("store".into())
             .spawn(move || StoreWorker::new(store).run(&queue))?;
         Ok(Self { to_worker: Some(to_worker), thread: Some(thread) })
+    }
+
+    /// Runs a query, after every request that any client has sent so far has been tried.
+    pub(crate) fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Store) -> T + Send + 'static,
+    ) -> oneshot::Receiver<T> {
+        let (answer, result) = oneshot::channel();
+        if let Some(to_worker) = &self.to_worker {
+            let _ = to_worker
+                .send(WorkerMessage::Read(Box::new(|store| drop(answer.send(query(store))))));
+        }
+        result
     }
 
     /// Logs a pilot in. The answer comes after every request that any client has sent so far has been

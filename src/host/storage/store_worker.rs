@@ -67,13 +67,14 @@ impl StoreWorker {
                 Err(RecvTimeoutError::Disconnected) => return self.finish(),
                 first => first.ok(),
             };
-            let mut logins = Vec::new();
+            let (mut logins, mut queries) = (Vec::new(), Vec::new());
             for message in first.into_iter().chain(queue.try_iter()).take(MAX_BATCH) {
                 match message {
                     WorkerMessage::Request { client_id, request } => {
                         self.accept(client_id, request)
                     }
                     WorkerMessage::LogIn(login) => logins.push(login),
+                    WorkerMessage::Read(query) => queries.push(query),
                 }
             }
             let mut is_locked = false;
@@ -90,6 +91,7 @@ impl StoreWorker {
                 self.answer_waiting_reads();
             }
             logins.into_iter().for_each(|login| self.log_in(login));
+            queries.into_iter().for_each(|query| query(&self.store));
         }
     }
 
@@ -193,7 +195,7 @@ impl StoreWorker {
             }
         }
         // Names that cannot be read now are sent after a later poll.
-        let _ = self.refresh_names(has_rename);
+        let _ = self.pass_on_changes(has_rename);
         Ok(())
     }
 
@@ -276,8 +278,8 @@ impl StoreWorker {
         }));
     }
 
-    /// Reloads the names of each seed in play if they may have changed, and sends them to its games.
-    fn refresh_names(&mut self, has_rename: bool) -> Result<(), StoreError> {
+    /// If the file may have changed, tells the games of any new names of bodies and any bans.
+    fn pass_on_changes(&mut self, has_rename: bool) -> Result<(), StoreError> {
         self.names.retain(|&seed, _| self.clients.values().any(|client| client.login.seed == seed));
         let version = self.store.data_version()?;
         if version == self.data_version && !has_rename {
@@ -291,6 +293,11 @@ impl StoreWorker {
                     self.reply(id, StoreReply::GivenNames(Arc::clone(&names)));
                 }
                 self.names.insert(seed, names);
+            }
+        }
+        for (&id, client) in &self.clients {
+            if self.store.is_banned(&client.login)? {
+                self.reply(id, StoreReply::Banned);
             }
         }
         self.data_version = version;

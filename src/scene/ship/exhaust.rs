@@ -1,11 +1,11 @@
-//! The flames of a ship's engines and the puffs of its thrusters, drawn as rows of soft glows.
+//! The flames of a ship's engines, the puffs of its thrusters and its lights, drawn as soft glows.
 //!
 //! Positions are in metres in the ship's axes. They give the right side, and are mirrored to the
 //! left.
 
 use glam::{Vec2, Vec3A};
 
-use super::ShipPose;
+use super::{Livery, ShipPose};
 use crate::raster::{Camera, Framebuffer, Rgb, rgb};
 use crate::scene::View;
 use crate::scene::ramp::{Ramp, ramp};
@@ -24,6 +24,28 @@ pub(in crate::scene) fn draw_exhaust(ship: &ShipPose, view: &View, frame: &mut F
             Glow { centre: ship_offset + ship.attitude * side, ..glow }.draw(&view.camera, frame);
         }
     }
+    for light in navigation_lights(ship) {
+        let centre = ship_offset + ship.attitude * light.centre;
+        // A light never gets smaller than a pixel, so a ship shows at night from far away.
+        let radius = light.radius.max(0.7 * view.camera.pixel_angle() * centre.length());
+        Glow { centre, radius, ..light }.draw(&view.camera, frame);
+    }
+}
+
+/// Red on the left wing tip, green on the right, and the pilot's own colour between the fins.
+fn navigation_lights(ship: &ShipPose) -> impl Iterator<Item = Glow> {
+    const RIGHT_TIP: Vec3A = Vec3A::new(4.0, 0.45, 3.2);
+    const TAIL: Vec3A = Vec3A::new(0.0, 1.3, 2.9);
+    let own = if let Livery::Pilot(color) = ship.livery { Some(color) } else { None };
+    own.into_iter()
+        .flat_map(|own| {
+            [
+                (RIGHT_TIP.with_x(-RIGHT_TIP.x), rgb(0xff3020)),
+                (RIGHT_TIP, rgb(0x20ff50)),
+                (TAIL, own),
+            ]
+        })
+        .map(|(centre, light)| Glow { centre, radius: 0.4, light })
 }
 
 /// The main engine's flame, and the glow in its nozzle that never goes out.

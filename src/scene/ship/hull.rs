@@ -31,14 +31,16 @@ type HullPiece = &'static [[f32; 3]];
 struct PaintGroup {
     pieces: &'static [HullPiece],
     color: Rgb,
+    /// How much of a pilot's own colour it takes.
+    tint: f32,
 }
 
 const LIVERY: [PaintGroup; 5] = [
-    PaintGroup { pieces: &[BODY], color: rgb(0xe4e6ea) },
-    PaintGroup { pieces: &[WING], color: rgb(0x46587c) },
-    PaintGroup { pieces: &[WING_TIP, FIN], color: rgb(0xf06828) },
-    PaintGroup { pieces: &[CANOPY], color: rgb(0x1c5068) },
-    PaintGroup { pieces: &[ENGINE], color: rgb(0x585c66) },
+    PaintGroup { pieces: &[BODY], color: rgb(0xe4e6ea), tint: 0.12 },
+    PaintGroup { pieces: &[WING], color: rgb(0x46587c), tint: 1.0 },
+    PaintGroup { pieces: &[WING_TIP, FIN], color: rgb(0xf06828), tint: 1.0 },
+    PaintGroup { pieces: &[CANOPY], color: rgb(0x1c5068), tint: 0.0 },
+    PaintGroup { pieces: &[ENGINE], color: rgb(0x585c66), tint: 0.0 },
 ];
 
 const BODY: HullPiece = &[
@@ -99,7 +101,7 @@ impl Hull {
         let (axes, offset) = (Mat3A::from_quat(ship.attitude), view.offset_to(ship.position));
         let Some(wreck) = ship.wreck else {
             let model = |(mesh, group): (&Arc<Mesh>, PaintGroup)| {
-                Model::new(Arc::clone(mesh), axes, offset, paint(ship.livery, group.color))
+                Model::new(Arc::clone(mesh), axes, offset, paint(ship.livery, &group))
             };
             return self.meshes.iter().zip(LIVERY).map(model).collect();
         };
@@ -115,10 +117,11 @@ impl Hull {
     }
 }
 
-fn paint(livery: Livery, standard: Rgb) -> Material {
+fn paint(livery: Livery, &PaintGroup { color: standard, tint, .. }: &PaintGroup) -> Material {
     const GHOST: Rgb = rgb(0x60d8ff);
     match livery {
         Livery::Standard => Material::HullPaint(standard),
+        Livery::Pilot(color) => Material::HullPaint(standard.lerp(color, tint)),
         Livery::Ghost => Material::Lamp(GHOST.lerp(standard, 0.15)),
     }
 }

@@ -11,6 +11,7 @@ use glam::{DVec3, Quat, Vec3A};
 
 use super::View;
 use crate::flight::{Flight, HULL_RADIUS, Status};
+use crate::raster::Rgb;
 pub(super) use cockpit::Cockpit;
 pub(super) use entry_glow::draw_entry_glow;
 pub(super) use exhaust::draw_exhaust;
@@ -37,9 +38,12 @@ pub(crate) struct ShipPose {
 }
 
 /// How a ship is painted.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Livery {
+    #[default]
     Standard,
+    /// That of a pilot on a server, with wings of this colour and navigation lights.
+    Pilot(Rgb),
     /// A run from the past. It glows all over, and throws up no dust.
     Ghost,
 }

@@ -127,8 +127,7 @@ impl Map {
         let coast_outcome = if self.is_picking_site { None } else { painter.draw_routes(sim) };
         let cursor = painter.draw_markers(sim, peers).unwrap_or_default();
         let MapPainter { projection, features, path, .. } = painter;
-        let place_peer =
-            |peer: &Peer| (peer.call_sign.clone(), projection.project(peer.position(flight)));
+        let place_peer = |peer: &Peer| (peer.call_sign.clone(), projection.project(peer.position));
         MapLayout {
             universe: flight.neighbourhood().universe().clone(),
             aspect_ratio,
@@ -248,7 +247,7 @@ impl MapPainter<'_> {
         const MAX_BRACKETED_DOTS: f32 = 8.0;
         const BRACKET_GAP_DOTS: i32 = 4;
         for peer in peers {
-            let at = self.projection.project(peer.position(self.flight));
+            let at = self.projection.project(peer.position);
             if (at.abs() / self.half_extent).max_element() < 1.0 {
                 draw_symmetric(self.overlay, self.to_overlay(at), &PEER_MARKER, marker(PEER));
             }

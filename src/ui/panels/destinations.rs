@@ -8,7 +8,7 @@ use crate::flight::Target;
 use crate::sim::SearchStage;
 use crate::text::{describe_kind, units};
 use crate::ui::Peer;
-use crate::ui::theme::{LABEL, PEER, PLAN, TARGET, TEXT};
+use crate::ui::theme::{LABEL, PLAN, TARGET, TEXT, pilot_color};
 use crate::universe::BodyState;
 
 impl Panel<'_> {
@@ -44,6 +44,7 @@ impl Panel<'_> {
             .nearest
             .is_some_and(|nearest| nearest.body.address.sector == target.sector());
         match (target.as_body(), target.world()) {
+            _ if target.is_ship() => "pilot".into(),
             (Some(body), _) if is_local => describe_kind(body),
             (Some(body), _) => format!("far {}", describe_kind(body)),
             (None, Some(_)) if target.as_station().is_some() => "station".into(),
@@ -87,7 +88,12 @@ impl Panel<'_> {
     }
 
     pub(super) fn facts(&self) -> Section {
-        if let Some(site) = self.readout.helm.target.as_ref().filter(|target| target.is_grounded())
+        if let Some(site) = self
+            .readout
+            .helm
+            .target
+            .as_ref()
+            .filter(|target| target.is_grounded() && !target.is_ship())
         {
             return self.site_facts(site).unwrap_or_default();
         }
@@ -104,15 +110,21 @@ impl Panel<'_> {
     /// Lists as many of the nearest other pilots as fit under the target in a panel with this many `rows`.
     pub(super) fn peers(&self, peers: &[Peer], rows: u16) -> Section {
         const ROWS_ABOVE_LIST: u16 = 10;
-        let (flight, mut peers) = (self.readout.flight, Vec::from_iter(peers));
-        peers.sort_by_cached_key(|peer| peer.range(flight) as u64);
+        /// Further than this, a pilot's place says more than their range.
+        const MAX_RANGE_M: f64 = 1e4;
         let lines = peers
             .iter()
             .take(usize::from(rows.saturating_sub(ROWS_ABOVE_LIST) / 2))
             .flat_map(|peer| {
+                let range = peer.position.distance(self.readout.flight.ship.position);
+                let place = if range < MAX_RANGE_M {
+                    format!("{} off", units::distance(range))
+                } else {
+                    peer.place.clone()
+                };
                 [
-                    peer.call_sign.clone().fg(PEER).into(),
-                    format!(" {}", peer.describe_place(flight)).fg(LABEL).into(),
+                    peer.call_sign.clone().fg(pilot_color(peer.color)).into(),
+                    format!(" {place}").fg(LABEL).into(),
                 ]
             });
         [self.heading("PILOTS", LABEL), self.row("Others", peers.len().to_string())]

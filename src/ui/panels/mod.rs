@@ -71,12 +71,12 @@ pub(crate) fn draw_panels(
                 sections.pop();
             }
             stack(sections, left, buffer);
-            match peers {
+            match () {
                 _ if readout.flight.race().is_some() => {
                     stack(vec![panel.race(), panel.times_to_beat(), panel.leaders()], right, buffer)
                 }
                 _ if !burn.is_empty() => stack(vec![panel.target(), burn], right, buffer),
-                [] => stack(
+                _ if peers.is_empty() || readout.reception.is_some() && edited.is_none() => stack(
                     with_system(vec![panel.target(), panel.facts(), panel.signal()]),
                     right,
                     buffer,

@@ -1,0 +1,195 @@
+//! Where the other pilots are, as seen from the flight on the screen.
+
+use glam::DVec3;
+
+use super::Game;
+use crate::flight::{Condition, Motion, Target};
+use crate::multiplayer::{self, Formation, Pilot, PilotId, Viewer};
+use crate::raster::rgb;
+use crate::scene::{Livery, ShipPose};
+use crate::sim::SimCommand;
+use crate::ui::Peer;
+use crate::universe::Neighbourhood;
+
+/// Only so many of the nearest ships are drawn whole, and only within this distance. The rest are dots.
+const MAX_HULLS: usize = 4;
+const HULL_RANGE_M: f64 = 1500.0;
+/// The hull of a nearer ship would cut through ours.
+const OVERLAP_M: f64 = 6.0;
+
+pub(in crate::game) struct Sighting {
+    pilot: Pilot,
+    motion: Motion,
+    range: f64,
+}
+
+impl Game {
+    /// The nearest comes first. A replay shows nobody else.
+    pub(in crate::game) fn sightings(&self) -> Vec<Sighting> {
+        let Some(company) = self.company.as_ref().filter(|_| self.mode.replay.is_none()) else {
+            return Vec::new();
+        };
+        let (flight, now) = (self.mode.shown(&self.sim).flight(), self.server_time());
+        let viewer = Viewer::new(flight, now);
+        let formation_of = |pilot: &Pilot| {
+            let ship = &pilot.presence.ship;
+            let formation = pilot
+                .presence
+                .formation?
+                .rotated(ship.frame.axes(flight.neighbourhood(), flight.time()).rotation);
+            Some(Formation {
+                offset: formation.offset + formation.drift * ship.age_at(now),
+                ..formation
+            })
+        };
+        // Ships in one formation are placed from each other, so that no error in reckoning shows between them.
+        let (shown, formation) = match &self.mode.watch {
+            Some(watch) => (watch.pilot, company.pilot(watch.pilot).and_then(formation_of)),
+            None => (company.view.badge.id, company.formation()),
+        };
+        let (anchor, offset) = formation
+            .map_or((shown, DVec3::ZERO), |formation| (formation.leader, formation.offset));
+        let position_of = |id: PilotId| match id == anchor {
+            true => Some(flight.ship.position - offset),
+            false => company.pilot(id).map(|pilot| pilot.presence.ship.seen_by(&viewer).position),
+        };
+        let sight = |pilot: &Pilot| {
+            let mut motion = pilot.presence.ship.seen_by(&viewer);
+            let in_formation = match formation_of(pilot) {
+                _ if pilot.badge.id == anchor => position_of(anchor),
+                Some(formation) => {
+                    position_of(formation.leader).map(|leader| leader + formation.offset)
+                }
+                None => None,
+            };
+            motion.position = in_formation.unwrap_or(motion.position);
+            Sighting {
+                pilot: pilot.clone(),
+                motion,
+                range: motion.position.distance(flight.ship.position),
+            }
+        };
+        let others = company
+            .view
+            .pilots
+            .iter()
+            .filter(|pilot| pilot.badge.id != shown && self.shares_universe_with(pilot));
+        let mut sightings: Vec<Sighting> = others.map(sight).collect();
+        sightings.sort_by(|a, b| a.range.total_cmp(&b.range));
+        sightings
+    }
+
+    pub(in crate::game) fn other_ships(&self, sightings: &[Sighting]) -> Vec<ShipPose> {
+        let flight = self.mode.shown(&self.sim).flight();
+        let pose = |Sighting { pilot, motion, .. }: &Sighting| {
+            let theirs = pilot.presence.ship.flight_with(
+                motion,
+                flight.neighbourhood().clone(),
+                flight.ticks(),
+                self.server_time(),
+            );
+            let mut pose = ShipPose::of(&theirs).painted(Livery::Pilot(rgb(pilot.badge.color)));
+            // Their flight may have moved its origin to the next sector.
+            pose.position = motion.position;
+            pose
+        };
+        sightings
+            .iter()
+            .filter(|sighting| (OVERLAP_M..HULL_RANGE_M).contains(&sighting.range))
+            .take(MAX_HULLS)
+            .map(pose)
+            .collect()
+    }
+
+    /// The paint of the ship that the camera is with.
+    pub(in crate::game) fn shown_livery(&self) -> Livery {
+        let badge = self.company.as_ref().and_then(|company| match &self.mode.watch {
+            Some(watch) => Some(&company.pilot(watch.pilot)?.badge),
+            None => Some(&company.view.badge),
+        });
+        badge.map_or(Livery::Standard, |badge| Livery::Pilot(rgb(badge.color)))
+    }
+
+    /// A pilot who hides is among these only from close by.
+    pub(in crate::game) fn peers(&self, sightings: &[Sighting]) -> Vec<Peer> {
+        let peer = |Sighting { pilot, motion, range }: &Sighting| {
+            let is_listed = self.company.as_ref()?.is_listed(pilot);
+            (is_listed || *range < HULL_RANGE_M).then(|| Peer {
+                call_sign: pilot.badge.call_sign.clone(),
+                color: pilot.badge.color,
+                position: motion.position,
+                place: pilot.presence.place.clone(),
+                is_listed,
+            })
+        };
+        sightings.iter().filter_map(peer).collect()
+    }
+
+    /// The nearest listed pilot whom a direction points at.
+    pub(in crate::game) fn pilot_along(&self, direction: DVec3) -> Option<PilotId> {
+        const AIM_RAD: f64 = 0.08;
+        const SHIP_RADIUS_M: f64 = 8.0;
+        const MAX_RANGE_M: f64 = 2e4;
+        let is_meant = |Sighting { pilot, motion, range }: &Sighting| {
+            (OVERLAP_M..MAX_RANGE_M).contains(range)
+                && (motion.position - self.flight().ship.position).angle_between(direction)
+                    < AIM_RAD.max(SHIP_RADIUS_M / range)
+                && self.pilot_in_reach(pilot.badge.id).is_some()
+        };
+        self.sightings().into_iter().find(is_meant).map(|sighting| sighting.pilot.badge.id)
+    }
+
+    pub(in crate::game) fn target_pilot(&mut self, id: PilotId) {
+        self.company.iter_mut().for_each(|company| company.targeted = Some(id));
+        let target = self.pilot_in_reach(id).map(|pilot| {
+            self.locate(pilot, |neighbourhood, motion| {
+                Target::ship(&pilot.badge.call_sign, neighbourhood, self.flight().time(), motion)
+            })
+        });
+        self.set_target(target);
+    }
+
+    pub(in crate::game) fn targeted_pilot(&self) -> Option<PilotId> {
+        self.company.as_ref()?.targeted.filter(|_| self.sim.target().is_some_and(Target::is_ship))
+    }
+
+    /// Moves the target to where its pilot now is. If they have gone, the nearest body takes their place.
+    pub(super) fn track_targeted_pilot(&mut self) {
+        match self.targeted_pilot() {
+            Some(id) if self.pilot_in_reach(id).is_some() => self.target_pilot(id),
+            Some(_) => drop(self.sim.apply(SimCommand::CycleTarget(crate::sim::Direction::Next))),
+            None => {}
+        }
+    }
+
+    /// Calls `use_it` with a pilot's motion by our clock, and a neighbourhood that has their sector.
+    pub(super) fn locate<T>(
+        &self,
+        pilot: &Pilot,
+        use_it: impl FnOnce(&Neighbourhood, &Motion) -> T,
+    ) -> T {
+        let (flight, ship, now) = (self.flight(), &pilot.presence.ship, self.server_time());
+        if flight.neighbourhood().system_in(ship.frame.sector).is_some() {
+            return use_it(flight.neighbourhood(), &ship.seen_by(&Viewer::new(flight, now)));
+        }
+        let home = Neighbourhood::single_sector(self.universe().clone(), ship.frame.sector);
+        use_it(&home, &ship.placed_in(&home, flight.time(), now))
+    }
+
+    /// Moves a ship that starts inside another to a free place behind it.
+    pub(super) fn make_room(&mut self) {
+        const SLOTS: usize = 8;
+        let (sightings, ship) = (self.sightings(), self.flight().ship);
+        let is_free = |point: &DVec3| {
+            sightings.iter().all(|sighting| sighting.motion.position.distance(*point) > OVERLAP_M)
+        };
+        let may_move = self.flight().race().is_none()
+            && matches!(self.flight().condition(), Condition::Flying | Condition::Landed);
+        let mut places =
+            (0..SLOTS).map(|number| ship.position + ship.attitude * multiplayer::slot(number));
+        if let Some(point) = places.find(is_free).filter(|_| may_move && !is_free(&ship.position)) {
+            self.sim.apply(SimCommand::ShiftTo(point));
+            self.on_ship_jumped();
+        }
+    }
+}

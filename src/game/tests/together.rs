@@ -1,0 +1,447 @@
+//! Several games around one hub, in turns of uneven length as on a busy server.
+
+use glam::DVec3;
+
+use super::*;
+use crate::multiplayer::{Applicant, Hub, PilotId};
+use crate::term::InputDecoder;
+
+struct Server {
+    hub: Hub,
+    players: Vec<Player>,
+    now: f64,
+    rng: Rng,
+}
+
+struct Player {
+    game: Game,
+    id: PilotId,
+    advanced_to: f64,
+    next_turn: f64,
+    /// The longest gap between its turns.
+    max_gap: f64,
+}
+
+impl Server {
+    fn new() -> Self {
+        Self { hub: Hub::new(true), players: Vec::new(), now: 100.0, rng: Rng::from_seed(1) }
+    }
+
+    /// Adds a pilot with a key, or a guest if the name ends in `?`.
+    fn add(&mut self, name: &str, place: &str) -> usize {
+        let (call_sign, key) = (
+            name.trim_end_matches('?').into(),
+            (!name.ends_with('?')).then(|| format!("key {}", self.players.len())),
+        );
+        let id = self.hub.admit(Applicant { call_sign, key, network: "127.0.0.1".into() });
+        let options = StartOptions {
+            seed: 42,
+            at: Some(place.parse().unwrap()),
+            pilot: PilotData::default(),
+            is_shared: true,
+        };
+        let mut game =
+            Game::resume(options, SETTINGS, Window::new(Window::STANDARD, None)).unwrap();
+        game.set_ssh_command("ssh -t host".into());
+        self.players.push(Player {
+            game,
+            id,
+            advanced_to: self.now,
+            next_turn: self.now,
+            max_gap: 0.045,
+        });
+        self.run(0.2);
+        self.players.len() - 1
+    }
+
+    /// Ann, and Bob who has joined her.
+    fn with_wing(place: &str) -> Self {
+        let mut server = Self::new();
+        server.add("ann", place);
+        server.run(20.0);
+        server.add("bob", "void");
+        server.type_in(1, "\r\r\r\r");
+        server.run(5.0);
+        server
+    }
+
+    fn run(&mut self, seconds: f64) {
+        self.run_watching(seconds, |_, _| ());
+    }
+
+    /// Calls `look` after each turn of each game, with the game's number.
+    fn run_watching(&mut self, seconds: f64, mut look: impl FnMut(usize, &mut Game)) {
+        let end = self.now + seconds;
+        while let Some((number, player)) = self
+            .players
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, player)| player.next_turn < end)
+            .min_by(|a, b| a.1.next_turn.total_cmp(&b.1.next_turn))
+        {
+            player.game.receive(self.hub.view(player.id).unwrap(), player.advanced_to);
+            player.game.wait(player.next_turn - player.advanced_to);
+            player.advanced_to = player.next_turn;
+            let (presence, requests) = player.game.presence(player.advanced_to).unwrap();
+            self.hub.publish(player.id, presence, requests);
+            player.next_turn +=
+                player.max_gap * (0.3 + 0.7 * self.rng.angle() / std::f64::consts::TAU);
+            look(number, &mut player.game);
+        }
+        self.now = end;
+    }
+
+    /// Sends bytes as a terminal would, and returns the screen a moment later.
+    fn type_in(&mut self, number: usize, bytes: &str) -> String {
+        let mut decoder = InputDecoder::default();
+        for input in [
+            decoder.feed(bytes.as_bytes(), Duration::ZERO),
+            decoder.feed(&[], Duration::from_secs(1)),
+        ]
+        .concat()
+        {
+            self.game(number).input(input);
+        }
+        self.run(0.3);
+        self.game(number).text()
+    }
+
+    fn game(&mut self, number: usize) -> &mut Game {
+        &mut self.players[number].game
+    }
+
+    fn disconnect(&mut self, number: usize) {
+        self.hub.remove(self.players.remove(number).id);
+    }
+
+    #[track_caller]
+    fn assert_shows(&mut self, number: usize, texts: &[&str]) {
+        let screen = self.game(number).text();
+        assert!(texts.iter().all(|text| screen.contains(text)), "expected {texts:?} in:\n{screen}");
+    }
+
+    /// The furthest that the nearest other ship is seen from a game, over so many seconds.
+    fn greatest_gap(&mut self, number: usize, seconds: f64) -> f64 {
+        let mut greatest = 0.0_f64;
+        self.run_watching(seconds, |turn, game| {
+            if turn == number {
+                greatest = greatest.max(game.nearest_ship().length());
+            }
+        });
+        greatest
+    }
+}
+
+impl Game {
+    /// In our own ship's axes.
+    fn nearest_ship(&self) -> DVec3 {
+        let ship = self.flight().ship;
+        ship.attitude.inverse() * (self.peers(&self.sightings())[0].position - ship.position)
+    }
+}
+
+#[test]
+fn pilots_with_different_clocks_see_each_other_on_the_ground_in_orbit_in_a_belt_and_at_a_station() {
+    for place in ["surface", "belt", "station", "void", "sunrise"] {
+        let mut server = Server::new();
+        server.add("ann", place);
+        server.type_in(0, " ");
+        server.run(3.0);
+        server.game(0).sim.apply(SimCommand::SetClock(500_000));
+        server.add("bob", place);
+        server.type_in(1, " ");
+        server.run(2.0);
+        assert!(
+            server.greatest_gap(1, 1.0) < 400.0 && server.greatest_gap(0, 1.0) < 400.0,
+            "{place}"
+        );
+        assert_eq!(server.game(1).other_ships_in_sight(), 1, "{place}");
+        server.assert_shows(0, &["bob is flying here too", "PILOTS"]);
+    }
+}
+
+impl Game {
+    fn other_ships_in_sight(&self) -> usize {
+        self.other_ships(&self.sightings()).len()
+    }
+}
+
+/// The pace ship flies the same line every time, so its ghost gives the true position.
+#[test]
+fn at_a_hundred_metres_a_second_another_ship_jitters_by_less_than_half_a_metre() {
+    for max_gap in [0.045, 0.25] {
+        let mut server = Server::with_wing("race:canyon");
+        for number in 0..2 {
+            server.players[number].max_gap = max_gap;
+            server.game(number).restart_race();
+            server.game(number).sim.apply(SimCommand::EngageAutopilot(crate::flight::Task::Race));
+        }
+        server.players[1].max_gap = 0.033;
+        server.run(12.0);
+        let (mut seen, mut truth) = (Vec::new(), Vec::new());
+        let course = Arc::clone(&server.game(0).flight().race().unwrap().course);
+        let on_course = |game: &Game, point: DVec3| {
+            let (origin, rotation) =
+                course.frame(game.flight().neighbourhood(), game.flight().time()).unwrap();
+            rotation.inverse() * (point - origin)
+        };
+        let mut pace = super::super::racing::fly_pace_ship(
+            Arc::clone(server.game(0).universe()),
+            Arc::clone(&course),
+        )
+        .unwrap();
+        let [ann, bob] = [0, 1].map(|number| {
+            server.players[number].game.flight().time() - server.players[number].advanced_to
+        });
+        let lead = ((ann - bob) / crate::flight::TICK).round() as i64;
+        server.run_watching(25.0, |number, game| {
+            if number == 1 {
+                let real =
+                    pace.flight_at(game.flight().ticks().saturating_add_signed(lead)).unwrap();
+                let (origin, rotation) = course.frame(real.neighbourhood(), real.time()).unwrap();
+                assert!(real.velocity().distance(real.surroundings().rest_velocity) > 85.0);
+                truth.push(rotation.inverse() * (real.ship.position - origin));
+                seen.push(on_course(game, game.peers(&game.sightings())[0].position));
+            }
+        });
+        let errors = Vec::from_iter(seen.iter().zip(&truth).map(|(seen, truth)| *seen - *truth));
+        let jitter = errors.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f64::max);
+        println!("turns of up to {max_gap} s: {jitter:.3} m");
+        assert!(jitter < if max_gap < 0.1 { 0.5 } else { 2.0 }, "{jitter}");
+    }
+}
+
+#[test]
+fn a_pilot_who_joins_is_just_behind_on_the_leaders_clock_and_shares_its_warp() {
+    let mut server = Server::with_wing("orbit");
+    assert!((10.0..25.0).contains(&-server.game(1).nearest_ship().z));
+    server.assert_shows(1, &["formation  wing  visit", "Following ann"]);
+    server.assert_shows(0, &["bob has joined the wing"]);
+    assert!(server.type_in(1, ".").contains("leader sets the warp"));
+    assert!(server.type_in(0, "...").contains("warp 30x"));
+    assert!(server.greatest_gap(1, 10.0) < 40.0 && server.greatest_gap(0, 1.0) < 40.0);
+    server.type_in(0, ",,,");
+    server.run(1.0);
+    let [ann, bob] = [0, 1].map(|number| server.game(number).flight().time());
+    assert!(ann > 300.0 && (ann - bob).abs() < 0.5, "{ann} {bob}");
+    server.type_in(1, "\x1b[D");
+    assert!(
+        server.game(1).flight().is_in_orbit()
+            && server.game(1).company.as_ref().unwrap().followed().is_none()
+    );
+}
+
+#[test]
+fn a_wing_crosses_to_another_star_and_goes_on_when_its_leader_drops_out() {
+    let mut server = Server::with_wing("orbit");
+    server.add("cy", "void");
+    server.type_in(2, "\r\r\r\r");
+    server.run(3.0);
+    // Bob is flying by himself when the cruise begins.
+    server.type_in(1, "\x1b[D");
+    let home = server.game(0).flight().sector();
+    server.type_in(0, "\x1b[Z\x1b[Z\x1b[Z");
+    let star = server.game(0).sim.target().unwrap().clone();
+    assert!(star.sector() != home && star.as_body().is_some());
+    server.type_in(0, "c");
+    server.run(8.0);
+    assert!(server.greatest_gap(1, 5.0) < 60.0);
+    // A menu holds nobody up.
+    server.type_in(0, "\x1b");
+    let before = star.range(server.game(1).flight());
+    assert!(
+        server.greatest_gap(2, 3.0) < 60.0 && star.range(server.game(1).flight()) < before - 1e4
+    );
+    server.disconnect(0);
+    server.run(90.0);
+    assert!(
+        star.is_reached(server.game(0).flight()) && server.greatest_gap(1, 1.0) < 40.0,
+        "{}",
+        server.game(1).text()
+    );
+}
+
+#[test]
+fn a_follower_flies_to_a_far_pilot_and_lands_beside_them() {
+    let mut server = Server::new();
+    server.add("ann", "orbit");
+    server.add("bob", "station");
+    server.type_in(1, "\r\r\rfly\r");
+    server.type_in(0, "l");
+    server.run(200.0);
+    for number in 0..2 {
+        server.assert_shows(number, &["landed"]);
+    }
+    assert!((8.0..40.0).contains(&server.greatest_gap(1, 1.0)));
+    server.type_in(0, "wwww");
+    server.run(15.0);
+    assert!(
+        server.greatest_gap(1, 5.0) < 60.0 && server.game(1).flight().status() == Status::Flying
+    );
+}
+
+#[test]
+fn a_leader_who_crashes_stalls_or_jumps_does_nothing_of_the_kind_to_the_wing() {
+    let mut server = Server::with_wing("surface");
+    server.type_in(0, "\rsport\rwwwwwwwwww");
+    server.run(5.0);
+    server.type_in(0, &"\x1b[B".repeat(8));
+    server.run_watching(30.0, |number, game| assert!(number == 0 || !game.sim.is_wrecked()));
+    server.assert_shows(1, &["You lead it"]);
+
+    let mut server = Server::with_wing("orbit");
+    server.players[0].next_turn += 1e3;
+    let before = server.game(1).flight().time();
+    server.run(6.0);
+    assert!(server.game(1).flight().time() > before + 5.9);
+    server.assert_shows(1, &["You lead it"]);
+
+    let mut server = Server::new();
+    server.add("ann", "orbit");
+    server.add("bob", "orbit");
+    server.add("cy", "void");
+    server.type_in(1, "\r\r\rfly\r");
+    server.run(8.0);
+    let (cy, home) = (server.players[2].id, server.game(1).flight().sector());
+    server.game(0).join_from_afar(cy);
+    server.run(1.0);
+    assert!(server.game(1).flight().sector() == home && server.game(0).flight().sector() != home);
+}
+
+#[test]
+fn a_wing_starts_a_race_at_one_moment() {
+    let mut server = Server::with_wing("orbit");
+    server.type_in(0, "\rrace\r");
+    server.run(4.0);
+    let [ann, bob] = [0, 1].map(|number| {
+        let player = &server.players[number];
+        (
+            player.game.flight().race().unwrap().progress,
+            player.game.flight().time() - player.advanced_to,
+        )
+    });
+    assert!(
+        ann.0.course == bob.0.course && !bob.0.is_void && (ann.1 - bob.1).abs() < 0.03,
+        "{ann:?} {bob:?}"
+    );
+}
+
+#[test]
+fn chat_reaches_its_audience_as_plain_text_and_never_flies_the_ship() {
+    let mut server = Server::with_wing("orbit");
+    server.add("near", "station");
+    server.add("far", "void");
+    server.type_in(0, "'wwwzp l\r'\tclose by\r'\t\tall \u{202e}of\u{9b} you\r");
+    let screens = [1, 2, 3].map(|number| server.game(number).text());
+    let heard = |text: &str| screens.each_ref().map(|screen| screen.contains(text));
+    assert_eq!(
+        (heard("ann to wing: wwwzp l"), heard("close by"), heard("ann: all of")),
+        ([true, false, false], [true, true, false], [true; 3])
+    );
+    let ann = server.game(0);
+    assert!(
+        ann.sim.helm().throttle == 0.0
+            && ann.flight().assist == Assist::On
+            && !ann.mode.is_paused
+            && ann.sim.helm().autopilot().is_none()
+    );
+
+    assert!(server.type_in(3, &"'flood\r".repeat(8)).contains("too fast"));
+    server.type_in(1, "\r");
+    server.type_in(1, "pilots\rfar\rmute\r");
+    server.run(10.0);
+    server.type_in(3, &format!("'{}\r", "x".repeat(500)));
+    assert!(!server.type_in(1, "'").contains("far:"));
+    assert_eq!(
+        server.type_in(2, "").matches('x').count() / 10,
+        crate::multiplayer::MAX_LINE_COLUMNS / 10
+    );
+}
+
+#[test]
+fn a_ping_marks_the_ground_ahead_and_a_friend_can_fly_there() {
+    let mut server = Server::with_wing("orbit");
+    server.type_in(0, "\rping\r");
+    server.type_in(1, "\rfly to the ping\r");
+    let spot = server.game(1).sim.target().unwrap().clone();
+    assert!(spot.name() == "the ping" && server.game(1).sim.helm().autopilot().is_some());
+}
+
+#[test]
+fn no_call_sign_is_taken_twice_and_none_can_act_in_a_shell() {
+    let mut server = Server::new();
+    for name in ["ann", "ANN", "ann?", "~ann", "$(id)'"] {
+        server.add(name, "void");
+    }
+    let badges = Vec::from_iter(
+        server.hub.listed().map(|pilot| (pilot.badge.call_sign.clone(), pilot.badge.shell_word())),
+    );
+    let expected = [
+        ("ann", "ann"),
+        ("ANN-2", "ANN-2"),
+        ("~ann", "\"~ann\""),
+        ("ann-3", "ann-3"),
+        ("id)'", "+5"),
+    ];
+    assert_eq!(badges, expected.map(|(call_sign, word)| (call_sign.to_owned(), word.to_owned())));
+    for (typed, number) in [("Ann", 0), ("~ann", 2), ("+5", 4)] {
+        assert_eq!(server.hub.find(typed).unwrap().badge.id, server.players[number].id);
+    }
+    assert!(server.type_in(0, "/").contains("ssh -t host join ann"));
+}
+
+#[test]
+fn a_pilot_who_hides_is_seen_only_from_close_by_and_cannot_be_joined() {
+    let mut server = Server::new();
+    server.add("ann", "void");
+    server.type_in(0, "\rpilots\rhide\r");
+    server.add("bob", "void");
+    server.add("cy", "orbit");
+    assert!(server.hub.find("ann").is_none() && server.game(1).other_ships_in_sight() == 1);
+    assert!(!server.type_in(2, "\r\r").contains("ann"));
+    let ann = server.players[0].id;
+    server.game(2).join_from_afar(ann);
+    server.run(1.0);
+    assert!(!server.game(0).company.as_ref().unwrap().is_in_wing());
+}
+
+#[test]
+fn watching_shows_the_other_flight_and_leaves_ones_own_as_it_was() {
+    let mut server = Server::new();
+    server.add("ann", "surface");
+    server.add("bob", "orbit");
+    server.type_in(1, "\r\r\rwatch\r");
+    let before = server.game(1).flight().snapshot();
+    server.type_in(1, "wwil");
+    server.assert_shows(1, &["watching"]);
+    assert!(
+        (server.game(1).shown_altitude() - server.game(0).shown_altitude()).abs() < 1.0
+            && server.game(1).flight().snapshot() == before
+    );
+    server.disconnect(0);
+    server.run(1.0);
+    assert!(server.game(0).mode.watch.is_none());
+}
+
+impl Game {
+    fn shown_altitude(&self) -> f64 {
+        let flight = self.mode.shown(&self.sim).flight();
+        flight.nearest().unwrap().altitude_of(flight.ship.position, flight.time())
+    }
+}
+
+#[test]
+fn a_feat_that_a_share_code_set_up_is_no_record_even_after_a_save() {
+    let mut game = game_at("orbit", 42);
+    game.keys("z");
+    let code = ShareCode::of(game.flight()).to_string();
+    let mut server = Server::new();
+    server.add("ann", &code);
+    server.run(1.0);
+    let restored =
+        SavedFlight::new(&server.game(0).sim, false).restore(Arc::clone(game.universe()));
+    assert!(restored.helm().is_staged);
+    server.type_in(0, "\tc");
+    server.run(10.0);
+    assert!(!server.game(0).sim.helm().is_staged);
+}

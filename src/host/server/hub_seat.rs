@@ -1,0 +1,61 @@
+//! The hub behind its lock, and one game's seat at it.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use crate::game::Game;
+use crate::multiplayer::{Applicant, Hub, PilotId};
+
+#[derive(Clone)]
+pub(super) struct SharedHub {
+    hub: Arc<Mutex<Hub>>,
+    /// Server times count from this.
+    started: Instant,
+}
+
+/// Dropping this takes the pilot out of the hub, and out of any wing.
+pub(super) struct HubSeat {
+    hub: SharedHub,
+    id: PilotId,
+}
+
+impl SharedHub {
+    pub(super) fn new(is_chat_on: bool) -> Self {
+        Self { hub: Arc::new(Mutex::new(Hub::new(is_chat_on))), started: Instant::now() }
+    }
+
+    pub(super) fn admit(&self, applicant: Applicant) -> HubSeat {
+        HubSeat { hub: self.clone(), id: self.lock().admit(applicant) }
+    }
+
+    pub(super) fn lock(&self) -> MutexGuard<'_, Hub> {
+        self.hub.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl HubSeat {
+    /// Tells a game of the other pilots. It has been advanced to the moment `at`.
+    pub(super) fn inform(&self, game: &mut Game, at: Instant) {
+        let view = self.hub.lock().view(self.id);
+        view.into_iter().for_each(|view| game.receive(view, self.server_time(at)));
+    }
+
+    /// Tells the other pilots of a game.
+    pub(super) fn publish(&self, game: &mut Game, at: Instant) {
+        let Some((presence, requests)) = game.presence(self.server_time(at)) else { return };
+        let spoken = self.hub.lock().publish(self.id, presence, requests);
+        for (to, line) in spoken {
+            tracing::info!(to = to.name(), line = line.as_str(), "said");
+        }
+    }
+
+    fn server_time(&self, at: Instant) -> f64 {
+        (at - self.hub.started).as_secs_f64()
+    }
+}
+
+impl Drop for HubSeat {
+    fn drop(&mut self) {
+        self.hub.lock().remove(self.id);
+    }
+}

@@ -1,0 +1,83 @@
+//! How a pilot is known to the others for as long as they are connected.
+
+use crate::logbook::Name;
+
+/// A guest's call sign starts with this, and no other does.
+const GUEST_MARK: char = '~';
+/// The paints of ships, in sRGB. They differ from each other in 256 colours too.
+const COLORS: [u32; 8] =
+    [0xff5f5f, 0x5fd75f, 0xffd700, 0x5fafff, 0xff87d7, 0x00d7af, 0xff8700, 0xaf87ff];
+
+/// Each game has its own. Later games have higher ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct PilotId(pub(super) u64);
+
+/// Who asks for a badge.
+pub(crate) struct Applicant {
+    pub(crate) call_sign: String,
+    /// The fingerprint of their key, unless they are a guest.
+    pub(crate) key: Option<String>,
+    pub(crate) network: String,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Badge {
+    pub(crate) id: PilotId,
+    /// No other connected pilot has it.
+    pub(crate) call_sign: String,
+    /// What a mute applies to, so that it outlasts a connection: the key, or a guest's network and name.
+    pub(crate) speaker: String,
+    /// In sRGB.
+    pub(crate) color: u32,
+}
+
+impl Badge {
+    /// A call sign that is taken gets a number. The colour is the pilot's usual one, unless that is in more use.
+    pub(super) fn issue(id: PilotId, applicant: &Applicant, others: &[&Self]) -> Self {
+        let name = applicant.call_sign.trim_start_matches(|glyph: char| !glyph.is_alphanumeric());
+        let name = if name.is_empty() { Name::ANONYMOUS } else { name };
+        let mark = String::from_iter(applicant.key.is_none().then_some(GUEST_MARK));
+        let numbered = (2..).map(|number| format!("{mark}{name}-{number}"));
+        let is_free = |call_sign: &String| {
+            others.iter().all(|other| folded(&other.call_sign) != folded(call_sign))
+        };
+        let call_sign =
+            [format!("{mark}{name}")].into_iter().chain(numbered).find(is_free).unwrap_or_default();
+
+        let usual = (fxhash::hash32(name) >> 16) as usize % COLORS.len();
+        let colors = COLORS.into_iter().cycle().skip(usual).take(COLORS.len());
+        let color =
+            colors.min_by_key(|&color| others.iter().filter(|other| other.color == color).count());
+        let speaker = applicant.key.clone().unwrap_or(format!("{} {name}", applicant.network));
+        Self { id, call_sign, speaker, color: color.unwrap_or_default() }
+    }
+
+    pub(crate) fn is_guest(&self) -> bool {
+        self.call_sign.starts_with(GUEST_MARK)
+    }
+
+    /// What to put after `join` in a command for any shell. A call sign that a shell might act on is left out.
+    pub(crate) fn shell_word(&self) -> String {
+        let is_plain = self
+            .call_sign
+            .trim_start_matches(GUEST_MARK)
+            .chars()
+            .all(|glyph| glyph.is_ascii_alphanumeric() || "-_.".contains(glyph));
+        match (is_plain, self.is_guest()) {
+            (true, false) => self.call_sign.clone(),
+            (true, true) => format!("\"{}\"", self.call_sign),
+            (false, _) => format!("+{}", self.id.0),
+        }
+    }
+
+    /// How well a typed name fits: 0 if exactly, and 1 if it lacks only a guest's mark.
+    pub(super) fn misfit(&self, typed: &str) -> Option<u8> {
+        let (own, typed) = (folded(&self.call_sign), folded(typed));
+        let is_exact = own == typed || typed == format!("+{}", self.id.0);
+        (is_exact || own.trim_start_matches(GUEST_MARK) == typed).then_some(u8::from(!is_exact))
+    }
+}
+
+fn folded(text: &str) -> String {
+    Name::within(2 * Name::MAX_COLUMNS, text).map(|name| name.folded()).unwrap_or_default()
+}

@@ -1,0 +1,18 @@
+//! What pilots on one server know of each other: where they are, their wings, and their chat.
+//!
+//! Each game publishes a [`Presence`] to the [`Hub`], and reads a [`ServerView`] back. No game ever waits for
+//! another, or changes another's flight. A `server_time` is in real seconds since the server started.
+
+mod badge;
+mod chat;
+mod formation;
+mod hub;
+mod presence;
+mod ship_state;
+
+pub(crate) use badge::{Applicant, Badge, PilotId};
+pub(crate) use chat::{Audience, MAX_LINE_COLUMNS, Message, Speech};
+pub(crate) use formation::{Formation, slot};
+pub(crate) use hub::{Hub, Request, ServerView};
+pub(crate) use presence::{Pilot, Presence, RaceStart};
+pub(crate) use ship_state::{ShipState, Viewer};

@@ -1,0 +1,103 @@
+//! Pilots who meet: the commands `who`, `join`, `watch` and `track`, chat, and bans.
+
+use std::process::Command;
+
+use russh::ChannelMsg;
+use russh::keys::PrivateKey;
+
+use crate::harness::TestServer;
+use crate::player::TestPlayer;
+use crate::{key, start};
+
+/// Runs a command with no terminal, and returns its status, its output and its error.
+async fn ask(
+    server: &TestServer,
+    key: Option<&PrivateKey>,
+    command: &str,
+) -> (u32, Vec<u8>, String) {
+    let connection = server.log_in("asker", key).await.unwrap();
+    let mut channel = connection.channel_open_session().await.unwrap();
+    channel.exec(true, command).await.unwrap();
+    let (mut status, mut output, mut error) = (None, Vec::new(), Vec::new());
+    while let Some(message) = channel.wait().await {
+        match message {
+            ChannelMsg::Data { data } => output.extend(&data),
+            ChannelMsg::ExtendedData { data, .. } => error.extend(&data),
+            ChannelMsg::ExitStatus { exit_status } => status = Some(exit_status),
+            _ => {}
+        }
+    }
+    (status.unwrap(), output, String::from_utf8(error).unwrap())
+}
+
+#[tokio::test]
+async fn a_friend_finds_joins_and_talks_to_a_pilot_who_can_then_hide_for_good() {
+    let ((server, _home), ann_key) = (start(""), key(1));
+    assert_eq!(ask(&server, None, "who").await.1, b"Nobody is flying.\n");
+    let mut ann = TestPlayer::join(&server, "ann", Some(&ann_key), "").await;
+    ann.press("", "? help").await.press("/", "join ann").await.press("\r", "? help").await;
+    assert!(ask(&server, None, " WHO ").await.1.starts_with(b"ann  at "));
+    TestPlayer::join(&server, "bob", None, "join anne")
+        .await
+        .assert_fails_with("no pilot called")
+        .await;
+
+    let mut bob = TestPlayer::join(&server, "ann", None, "join Ann").await;
+    bob.press("", "Following ann").await.press("'hello\x1b]0;title\x07 there\r", "hello").await;
+    ann.press("", "~ann to wing: hello").await;
+    TestPlayer::join(&server, "cy", None, "watch ann").await.press("", "Watching ann").await;
+
+    ann.press("\rpilots\rhide\r", "Hidden").await.channel.data_bytes("\x03").await.unwrap();
+    assert!(!String::from_utf8_lossy(&ann.output).contains("]0;title"));
+    ann.wait_for_exit().await;
+    let mut ann = TestPlayer::join(&server, "ann", Some(&ann_key), "").await;
+    ann.press("", "Welcome back").await;
+    assert!(
+        !String::from_utf8(ask(&server, None, "who").await.1)
+            .unwrap()
+            .lines()
+            .any(|line| line.starts_with("ann"))
+    );
+}
+
+#[tokio::test]
+async fn a_key_fetches_the_track_of_its_flight_during_it_and_after_it() {
+    let ((server, home), ann_key) = (start(""), key(1));
+    assert!(ask(&server, Some(&ann_key), "track").await.2.contains("no flight"));
+    assert!(ask(&server, None, "track").await.2.contains("with a key"));
+    let mut ann = TestPlayer::join(&server, "ann", Some(&ann_key), "reef").await;
+    ann.press("", "under the sea").await.press("z", "assist off").await;
+    let during = ask(&server, Some(&ann_key), "track").await;
+    ann.channel.data_bytes("\x03").await.unwrap();
+    ann.wait_for_exit().await;
+    let after = ask(&server, Some(&ann_key), "track").await;
+    assert!(during.0 == 0 && after.1.starts_with(&during.1));
+    assert_eq!(ask(&server, Some(&key(2)), "track").await.0, 1);
+
+    let file = home.path().join("fetched.track");
+    std::fs::write(&file, after.1).unwrap();
+    let report = Command::new(env!("CARGO_BIN_EXE_paledot"))
+        .args(["replay", "--report"])
+        .arg(file)
+        .env("PALEDOT_HOME", home.path())
+        .output()
+        .unwrap();
+    assert!(
+        report.status.success() && String::from_utf8(report.stdout).unwrap().contains("\"state\"")
+    );
+}
+
+#[tokio::test]
+async fn the_operator_can_turn_chat_off_and_ban_an_address_at_once() {
+    let (server, home) = start("--no-chat");
+    let mut guest = TestPlayer::join(&server, "ann", None, "").await;
+    guest.press("", "? help").await.press("'", "Chat is off").await;
+    let ban = Command::new(env!("CARGO_BIN_EXE_paledot"))
+        .args(["ban", "127.0.0.1"])
+        .env("PALEDOT_HOME", home.path())
+        .output()
+        .unwrap();
+    assert!(ban.status.success());
+    guest.assert_fails_with("banned").await;
+    assert!(ask(&server, Some(&key(1)), "who").await.2.contains("banned"));
+}
