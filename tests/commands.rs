@@ -257,3 +257,40 @@ fn a_closed_output_pipe_is_not_an_error() {
         assert!(output.status.success() && output.stderr.is_empty(), "{args}: {output:?}");
     }
 }
+
+#[test]
+fn the_reference_lists_every_action_with_its_first_default_key() {
+    let page = include_str!("../docs/reference.md");
+    let rows = page
+        .lines()
+        .skip_while(|line| !line.starts_with("| Key | Name"))
+        .skip(2)
+        .take_while(|line| line.starts_with('|'));
+    let pairs = |row: &str| {
+        let cells: Vec<Vec<String>> = row
+            .split(" | ")
+            .map(|cell| {
+                cell.trim_start_matches("| ")
+                    .split(", ")
+                    .map(|word| word.trim_matches('`').into())
+                    .collect()
+            })
+            .collect();
+        Vec::from_iter(cells[1].iter().cloned().zip(cells[0].clone()))
+    };
+    let documented: std::collections::BTreeMap<String, String> = rows.flat_map(pairs).collect();
+    let home = tempfile::tempdir().unwrap();
+    let output = std::process::Command::new(env!("CARGO_BIN_EXE_paledot"))
+        .arg("keys")
+        .env("PALEDOT_HOME", home.path())
+        .output()
+        .unwrap();
+    let printed: toml_edit::DocumentMut =
+        String::from_utf8(output.stdout).unwrap().parse().unwrap();
+    let bound = printed["keys"]
+        .as_table()
+        .unwrap()
+        .iter()
+        .map(|(action, keys)| (action.to_owned(), keys[0].as_str().unwrap().to_owned()));
+    assert_eq!(documented, bound.collect());
+}

@@ -244,6 +244,7 @@ impl Game {
             area: self.layout()?.view,
             cell_aspect: self.cell_aspect(),
             is_classic: self.is_classic(),
+            is_plain: self.host.output.is_overloaded,
             glyphs: match self.settings.glyphs {
                 // The block characters are among those of ambiguous width.
                 Glyphs::Pixels | Glyphs::Blocks if image.is_none() && self.has_wide_symbols() => {

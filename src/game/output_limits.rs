@@ -21,6 +21,8 @@ pub(super) struct OutputLimits {
     /// The bytes a second that the link carries, if frames have been known to fill it.
     link_rate: Option<f64>,
     max_image_pixels: u32,
+    /// Whether the host is short of processor time.
+    pub(super) is_overloaded: bool,
 }
 
 /// How the view is sent as real pixels.
@@ -37,7 +39,7 @@ impl OutputLimits {
     pub(super) fn for_video() -> Self {
         let terminal =
             Capabilities { images: Some(ImageProtocol::Kitty), ..Capabilities::default() };
-        Self { terminal: Some(terminal), link_rate: None, max_image_pixels: u32::MAX }
+        Self { terminal: Some(terminal), max_image_pixels: u32::MAX, ..Self::default() }
     }
 }
 
@@ -55,6 +57,10 @@ impl Game {
 
     pub(crate) fn set_link_rate(&mut self, bytes_per_second: Option<f64>) {
         self.host.output.link_rate = bytes_per_second;
+    }
+
+    pub(crate) fn set_overloaded(&mut self, is_overloaded: bool) {
+        self.host.output.is_overloaded = is_overloaded;
     }
 
     pub(crate) fn set_max_image_pixels(&mut self, pixels: u32) {

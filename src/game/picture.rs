@@ -46,6 +46,7 @@ impl Picture {
         let (_, scene) = self.scene.get_or_insert_with(|| (universe.seed(), Scene::new(universe)));
         let view = View::new(flight, viewpoint, camera, is_motion_reduced)
             .with_time_warped(sim.helm().warp > 1)
+            .with_plain_light(viewport.is_plain)
             .with_sites(&extras.sites);
         scene.draw(&view, &extras.ships_with(flight), &mut self.frame, &mut self.overlay);
         self.tone_map();

@@ -12,14 +12,12 @@ use crate::settings::Action;
 use crate::sim::{SimCommand, Simulation};
 use crate::track::{Ghost, Observation, Recorder};
 use crate::ui::{RaceStandings, format_lag, format_race_time};
-use crate::universe::{Course, Universe};
+use crate::universe::{Course, CourseKind, Universe};
 
 /// A restart has a shorter countdown than the first start, unless a wing shares it.
 const RESTART_TICKS: u64 = TICKS_PER_SECOND as u64;
 /// A crash is watched for this long before the race starts again.
 const CRASH_SECONDS: f64 = 2.0;
-/// The throttle is already this far open at the start, so that a newcomer has only to steer.
-const STARTING_THROTTLE: f64 = 0.6;
 
 /// All that lasts from one run of a course to the next.
 pub(super) struct RaceMeeting {
@@ -169,7 +167,7 @@ impl Game {
         });
         (meeting.seen, meeting.lag_ticks, meeting.verdict) = (progress, None, None);
         if self.script.is_none() {
-            self.sim.apply(SimCommand::SetThrottle(STARTING_THROTTLE));
+            self.sim.apply(SimCommand::SetThrottle(starting_throttle(progress.course.kind)));
         }
     }
 
@@ -280,6 +278,15 @@ impl Game {
                 .flat_map(|board| board.leaders.clone())
                 .collect(),
         }
+    }
+}
+
+/// The throttle is already this far open at the start, so that a newcomer has only to steer.
+fn starting_throttle(kind: CourseKind) -> f64 {
+    match kind {
+        CourseKind::Canyon => 0.5,
+        CourseKind::Reef => 0.6,
+        CourseKind::Belt => 0.4,
     }
 }
 

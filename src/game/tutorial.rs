@@ -267,6 +267,8 @@ impl Game {
             )
         } else if helm.velocity_hold != Some(VelocityHold::Brake) {
             format!("That is high enough. Press {} to stop.", self.key(Action::Brake))
+        } else if flight.velocity().distance(flight.surroundings().rest_velocity) > 2.0 {
+            "Wait for the ship to stop.".into()
         } else {
             format!(
                 "Now for sideways speed. Press {} twice to plan the burn.",

@@ -20,6 +20,8 @@ pub(super) struct Viewport {
     pub(super) cell_aspect: f32,
     /// Whether the framebuffer is 64x64, whatever the view's size.
     pub(super) is_classic: bool,
+    /// Whether to save time by leaving out supersampling, cast shadows and reflections.
+    pub(super) is_plain: bool,
     /// The glyphs that really draw the view. They are pixels only if there is an image.
     pub(super) glyphs: Glyphs,
     pub(super) image: Option<ImageFormat>,
@@ -68,6 +70,7 @@ impl Viewport {
         const MAX_DETAIL: f32 = 3.0;
         let size = self.picture_size();
         let wanted = match self.glyphs {
+            _ if self.is_plain => 1.0,
             Glyphs::Pixels if !self.is_classic => 1.0,
             Glyphs::Blocks if !self.is_classic => 2.0,
             _ if self.is_classic => 1.25,

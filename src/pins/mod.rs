@@ -1,4 +1,4 @@
-//! Pins that need the crate's internals. `docs/testing.md` lists all the pins.
+//! Pins that need the crate's internals. `docs/architecture.md` lists all the pins.
 
 #[path = "../../tests/pins/cases.rs"]
 pub(crate) mod cases;

@@ -2,7 +2,7 @@
 
 use wide::{f32x4, u32x4};
 
-use super::Camera;
+use super::{Camera, Vertex};
 
 /// Vertices and samples lie on a grid with this many steps to a pixel.
 pub(super) const SUBPIXELS: i32 = 16;
@@ -25,6 +25,8 @@ pub(crate) struct SurfaceTag {
 pub(crate) struct Coverage {
     pub(super) camera: Camera,
     pub(super) samples: Vec<PixelSamples>,
+    /// Room for the projected points of one mesh at a time.
+    pub(super) vertices: Vec<Vertex>,
 }
 
 /// The four samples of one pixel.
@@ -40,6 +42,7 @@ impl Coverage {
     pub(crate) fn new(camera: Camera) -> Self {
         Self {
             camera,
+            vertices: Vec::new(),
             samples: vec![PixelSamples::default(); camera.size.element_product() as usize],
         }
     }

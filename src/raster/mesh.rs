@@ -4,6 +4,7 @@ use fxhash::FxHashMap;
 use glam::{Affine3A, Vec3A};
 
 use super::{Coverage, SurfaceTag, Vertex};
+use crate::math::simd::simd_dispatch;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mesh {
@@ -157,16 +158,19 @@ impl Coverage {
     pub(crate) fn mesh(&mut self, mesh: &Mesh, pose: Affine3A, surface: u16) {
         let camera = self.camera;
         let to_view = Affine3A { matrix3: camera.world_to_view(), translation: Vec3A::ZERO } * pose;
-        let project = |&point| Vertex::new(&camera, to_view.transform_point3a(point));
-        let vertices: Vec<Vertex> = mesh.points.iter().map(project).collect();
-        if !self.may_show(&vertices) {
-            return;
-        }
-        for (face, corners) in (0..).zip(&mesh.faces) {
-            self.triangle(
-                corners.map(|index| &vertices[usize::from(index)]),
-                SurfaceTag { surface, face },
+        let mut vertices = std::mem::take(&mut self.vertices);
+        vertices.resize(mesh.points.len(), Vertex::default());
+        simd_dispatch!({
+            for (vertex, &point) in vertices.iter_mut().zip(&mesh.points) {
+                *vertex = Vertex::new(&camera, to_view.transform_point3a(point));
+            }
+        });
+        if self.may_show(&vertices) {
+            let corners = |face: &[u16; 3]| face.map(|index| &vertices[usize::from(index)]);
+            self.triangles(
+                mesh.faces.iter().map(corners).zip((0..).map(|face| SurfaceTag { surface, face })),
             );
         }
+        self.vertices = vertices;
     }
 }

@@ -25,7 +25,7 @@ pub(crate) use coverage::{Coverage, SurfaceTag};
 pub(crate) use framebuffer::{Framebuffer, Pixel, Rgb, gamma_encode, luma, rgb};
 pub(crate) use mesh::Mesh;
 pub(crate) use overlay::{Mark, Overlay};
-pub(crate) use parallel::parallel_map;
+pub(crate) use parallel::{map_rows, parallel_map};
 pub(crate) use resolve::{Fragments, Radiance};
 pub(crate) use sphere::Sphere;
 pub(crate) use triangle::Vertex;

@@ -14,3 +14,13 @@ pub(crate) fn parallel_map<T: Send, R: Send>(
         items.collect::<Vec<_>>().into_par_iter().map(work).collect()
     }
 }
+
+/// Like [`parallel_map`] for the rows of a picture of so many pixels. A small picture is not worth handing over.
+pub(crate) fn map_rows<T: Send, R: Send>(
+    pixels: usize,
+    rows: impl Iterator<Item = T>,
+    work: impl Fn(T) -> R + Send + Sync,
+) -> Vec<R> {
+    const MIN_PARALLEL_PIXELS: usize = 16_384;
+    if pixels < MIN_PARALLEL_PIXELS { rows.map(work).collect() } else { parallel_map(rows, work) }
+}

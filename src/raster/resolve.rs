@@ -9,7 +9,7 @@ use glam::Vec2;
 use wide::f32x4;
 
 use super::coverage::{PixelSamples, SAMPLE_X, SAMPLE_Y, sample_offsets};
-use super::{Camera, Coverage, Framebuffer, Pixel, SurfaceTag, parallel_map};
+use super::{Camera, Coverage, Framebuffer, Pixel, SurfaceTag, map_rows};
 use crate::math::simd::{F32x16, LANES, Vec3x16, simd_dispatch};
 
 /// The distance to the background in metres. It is beyond everything, but still safe to square.
@@ -18,8 +18,6 @@ const BACKGROUND_DISTANCE: f32 = 1e12;
 /// A band is about this many pixels, in whole rows, and is the unit of work for a thread. The bands
 /// do not depend on the number of threads, so neither does the picture.
 const BAND_PIXELS: usize = 4096;
-/// A picture with fewer bands than this is resolved on the calling thread.
-const MIN_PARALLEL_BANDS: usize = 4;
 
 /// A batch of fragments, one in each SIMD lane. A fragment is the part of a pixel that one surface
 /// covers.
@@ -78,11 +76,7 @@ impl Coverage {
         let resolve = |(index, pixels): (usize, &mut [Pixel])| {
             self.resolve_band(index * rows, pixels, shaders, &shade)
         };
-        if self.samples.len() < MIN_PARALLEL_BANDS * BAND_PIXELS {
-            bands.for_each(resolve);
-        } else {
-            parallel_map(bands, resolve);
-        }
+        map_rows(self.samples.len(), bands, resolve);
     }
 
     fn resolve_band(

@@ -4,8 +4,8 @@
 use glam::{DVec3, UVec2, Vec2, Vec3A};
 use wide::f32x4;
 
-use super::coverage::{SAMPLE_X, SAMPLE_Y, sample_offsets};
-use super::{Camera, Coverage, SurfaceTag};
+use super::coverage::{PixelSamples, SAMPLE_X, SAMPLE_Y, sample_offsets};
+use super::{Camera, Coverage, SurfaceTag, map_rows};
 use crate::math::simd::simd_dispatch;
 
 /// A sphere whose centre is relative to the eye, in the world's axes.
@@ -50,45 +50,50 @@ impl Sphere {
 impl Coverage {
     /// Draws the outside of a sphere, or its inside if the eye is within it.
     pub(crate) fn sphere(&mut self, sphere: &Sphere, tag: SurfaceTag) {
-        simd_dispatch!({
-            let camera = self.camera;
-            let centre = camera.world_to_view() * sphere.centre;
-            if !camera.may_see(centre, sphere.radius) {
-                return;
-            }
-            let pitch = camera.pixel_pitch();
-            let side = if sphere.contains_eye() { -1.0 } else { 1.0 };
-            let (first, last) = sphere.bounds(&camera, centre);
-            for row in first.y..=last.y {
-                let y = (sample_offsets(SAMPLE_Y) + row as f32) * pitch.y - camera.tan_half_fov.y;
-                for column in first.x..=last.x {
-                    // Solve the quadratic for the four rays (x, y, 1), in a form that avoids
-                    // catastrophic cancellation.
-                    let x = (sample_offsets(SAMPLE_X) + column as f32) * pitch.x
-                        - camera.tan_half_fov.x;
-                    let along = x * centre.x + y * centre.y + centre.z;
-                    let cross = [
-                        y * centre.z - centre.y,
-                        centre.x - x * centre.z,
-                        x * centre.y - y * centre.x,
-                    ];
-                    let cross_squared =
-                        cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2];
-                    let discriminant =
-                        (x * x + y * y + 1.0) * (sphere.radius * sphere.radius) - cross_squared;
-                    let covered = discriminant.simd_ge(f32x4::ZERO);
-                    if covered.any() {
-                        let inverse_depth =
-                            (along + discriminant.abs().sqrt() * side) * (1.0 / sphere.power);
-                        self.samples[(row * camera.size.x + column) as usize].test_and_write(
-                            covered,
-                            inverse_depth,
-                            tag,
-                        );
+        let camera = self.camera;
+        let centre = camera.world_to_view() * sphere.centre;
+        if !camera.may_see(centre, sphere.radius) {
+            return;
+        }
+        let pitch = camera.pixel_pitch();
+        let side = if sphere.contains_eye() { -1.0 } else { 1.0 };
+        let (first, last) = sphere.bounds(&camera, centre);
+        let rows = (0..)
+            .zip(self.samples.chunks_mut(camera.size.x as usize))
+            .take(last.y as usize + 1)
+            .skip(first.y as usize);
+        map_rows(
+            (last + 1 - first).element_product() as usize,
+            rows,
+            |(row, samples): (u32, &mut [PixelSamples])| {
+                simd_dispatch!({
+                    let y =
+                        (sample_offsets(SAMPLE_Y) + row as f32) * pitch.y - camera.tan_half_fov.y;
+                    for column in first.x..=last.x {
+                        // Solve the quadratic for the four rays (x, y, 1), in a form that avoids
+                        // catastrophic cancellation.
+                        let x = (sample_offsets(SAMPLE_X) + column as f32) * pitch.x
+                            - camera.tan_half_fov.x;
+                        let along = x * centre.x + y * centre.y + centre.z;
+                        let cross = [
+                            y * centre.z - centre.y,
+                            centre.x - x * centre.z,
+                            x * centre.y - y * centre.x,
+                        ];
+                        let cross_squared =
+                            cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2];
+                        let discriminant =
+                            (x * x + y * y + 1.0) * (sphere.radius * sphere.radius) - cross_squared;
+                        let covered = discriminant.simd_ge(f32x4::ZERO);
+                        if covered.any() {
+                            let inverse_depth =
+                                (along + discriminant.abs().sqrt() * side) * (1.0 / sphere.power);
+                            samples[column as usize].test_and_write(covered, inverse_depth, tag);
+                        }
                     }
-                }
-            }
-        })
+                })
+            },
+        );
     }
 
     /// Draws a flat disc that faces the eye, but only at the points for which `is_solid` is true.

@@ -17,7 +17,7 @@ fn tag(surface: u16) -> SurfaceTag {
 
 fn draw(coverage: &mut Coverage, corners: [Vec3A; 3], tag: SurfaceTag) {
     let [a, b, c] = corners.map(|view| Vertex::new(&camera(), view));
-    coverage.triangle([&a, &b, &c], tag);
+    coverage.triangles([([&a, &b, &c], tag)].into_iter());
 }
 
 /// Each sample's view-space ray at depth 1, with the sample's inverse depth and tag.

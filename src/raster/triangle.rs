@@ -64,17 +64,24 @@ fn side_distances(camera: &Camera, view: Vec3A, band: f32) -> Vec4 {
 }
 
 impl Coverage {
-    /// Draws a triangle if it faces the eye, which is when its corners appear anticlockwise.
+    /// Draws those triangles that face the eye, which is when their corners appear anticlockwise.
     #[inline]
-    pub(crate) fn triangle(&mut self, [a, b, c]: [&Vertex; 3], tag: SurfaceTag) {
-        if a.outcode & b.outcode & c.outcode != 0 {
-            return;
-        }
-        if (a.outcode | b.outcode | c.outcode) & MUST_CLIP == 0 {
-            self.fill([a, b, c], tag);
-        } else {
-            self.clip_and_fill([a.view, b.view, c.view], tag);
-        }
+    pub(crate) fn triangles<'a>(
+        &mut self,
+        triangles: impl Iterator<Item = ([&'a Vertex; 3], SurfaceTag)>,
+    ) {
+        simd_dispatch!({
+            for ([a, b, c], tag) in triangles {
+                if a.outcode & b.outcode & c.outcode != 0 {
+                    continue;
+                }
+                if (a.outcode | b.outcode | c.outcode) & MUST_CLIP == 0 {
+                    self.fill([a, b, c], tag);
+                } else {
+                    self.clip_and_fill([a.view, b.view, c.view], tag);
+                }
+            }
+        })
     }
 
     /// A conservative occlusion test. It returns false only if no triangle made from these vertices
@@ -121,59 +128,51 @@ impl Coverage {
         }
         let vertices: Vec<Vertex> =
             polygon.iter().map(|&view| Vertex::new(&camera, view)).collect();
-        for fan in 2..vertices.len() {
-            self.fill([&vertices[0], &vertices[fan - 1], &vertices[fan]], tag);
-        }
-    }
-
-    fn fill(&mut self, [a, b, c]: [&Vertex; 3], tag: SurfaceTag) {
         simd_dispatch!({
-            // Y runs down the picture, so anticlockwise corners have a negative cross product.
-            let area = (c.screen - a.screen).perp_dot(b.screen - a.screen);
-            if area <= 0 {
-                return;
-            }
-            let size = self.camera.size.as_ivec2();
-            let (first, last) = self.pixels_between(
-                a.screen.min(b.screen).min(c.screen),
-                a.screen.max(b.screen).max(c.screen),
-            );
-            let [opposite_a, opposite_b, opposite_c] = [(b, c), (c, a), (a, b)]
-                .map(|(from, to)| EdgeFunction::new(from.screen, to.screen, first));
-            let [slope_b, slope_c] =
-                [b, c].map(|corner| (corner.inverse_depth - a.inverse_depth) / area as f32);
-            let base = a.inverse_depth + slope_b * opposite_b.bias + slope_c * opposite_c.bias;
-
-            let edges = [opposite_a, opposite_b, opposite_c];
-            let spans = (last.x - first.x >= MIN_SPAN_WIDTH).then(|| RowSpans::new(&edges));
-            let mut row = [edges[0].values, edges[1].values, edges[2].values];
-            for y in first.y..last.y + 1 {
-                let (start, end) =
-                    spans.as_ref().map_or((0, i32::MAX), |spans| spans.at(y - first.y));
-                let skipped =
-                    |edge: usize| row[edge] + i32x4::splat(edges[edge].step_x.wrapping_mul(start));
-                let [mut from_a, mut from_b, mut from_c] = [skipped(0), skipped(1), skipped(2)];
-                for x in first.x + start..first.x + end.min(last.x - first.x) + 1 {
-                    let covered = f32x4::from_bits(
-                        (from_a | from_b | from_c).simd_gt(-i32x4::ONE).cast_unsigned(),
-                    );
-                    let inverse_depth =
-                        from_b.round_float() * slope_b + from_c.round_float() * slope_c + base;
-                    self.samples[(y * size.x + x) as usize].test_and_write(
-                        covered,
-                        inverse_depth,
-                        tag,
-                    );
-                    (from_a, from_b, from_c) = (
-                        from_a + edges[0].step_x,
-                        from_b + edges[1].step_x,
-                        from_c + edges[2].step_x,
-                    );
-                }
-                row =
-                    [row[0] + edges[0].step_y, row[1] + edges[1].step_y, row[2] + edges[2].step_y];
+            for fan in 2..vertices.len() {
+                self.fill([&vertices[0], &vertices[fan - 1], &vertices[fan]], tag);
             }
         })
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, [a, b, c]: [&Vertex; 3], tag: SurfaceTag) {
+        // Y runs down the picture, so anticlockwise corners have a negative cross product.
+        let area = (c.screen - a.screen).perp_dot(b.screen - a.screen);
+        if area <= 0 {
+            return;
+        }
+        let size = self.camera.size.as_ivec2();
+        let (first, last) = self.pixels_between(
+            a.screen.min(b.screen).min(c.screen),
+            a.screen.max(b.screen).max(c.screen),
+        );
+        let [opposite_a, opposite_b, opposite_c] = [(b, c), (c, a), (a, b)]
+            .map(|(from, to)| EdgeFunction::new(from.screen, to.screen, first));
+        let [slope_b, slope_c] =
+            [b, c].map(|corner| (corner.inverse_depth - a.inverse_depth) / area as f32);
+        let base = a.inverse_depth + slope_b * opposite_b.bias + slope_c * opposite_c.bias;
+
+        let edges = [opposite_a, opposite_b, opposite_c];
+        let spans = (last.x - first.x >= MIN_SPAN_WIDTH).then(|| RowSpans::new(&edges));
+        let mut row = [edges[0].values, edges[1].values, edges[2].values];
+        for y in first.y..last.y + 1 {
+            let (start, end) = spans.as_ref().map_or((0, i32::MAX), |spans| spans.at(y - first.y));
+            let skipped =
+                |edge: usize| row[edge] + i32x4::splat(edges[edge].step_x.wrapping_mul(start));
+            let [mut from_a, mut from_b, mut from_c] = [skipped(0), skipped(1), skipped(2)];
+            for x in first.x + start..first.x + end.min(last.x - first.x) + 1 {
+                let covered = f32x4::from_bits(
+                    (from_a | from_b | from_c).simd_gt(-i32x4::ONE).cast_unsigned(),
+                );
+                let inverse_depth =
+                    from_b.round_float() * slope_b + from_c.round_float() * slope_c + base;
+                self.samples[(y * size.x + x) as usize].test_and_write(covered, inverse_depth, tag);
+                (from_a, from_b, from_c) =
+                    (from_a + edges[0].step_x, from_b + edges[1].step_x, from_c + edges[2].step_x);
+            }
+            row = [row[0] + edges[0].step_y, row[1] + edges[1].step_y, row[2] + edges[2].step_y];
+        }
     }
 }
 

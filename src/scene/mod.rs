@@ -110,7 +110,8 @@ impl Scene {
         }
         list.add_suns_and_worlds(&mut self.worlds);
         if let Some(world) = list.nearest_world() {
-            let (models, prop_shadows) = self.props.in_sight(world, view, ships).finish();
+            let (models, prop_shadows) =
+                self.props.in_sight(world, view, ships).finish(!view.has_plain_light);
             let shadows = [prop_shadows, landmarks::shadow(view, world.globe())];
             shadows.into_iter().flatten().for_each(|map| list.add_shadows(map));
             models.into_iter().for_each(|model| list.add_model(model));
@@ -132,7 +133,9 @@ impl Scene {
 
         // Add what glows or is finer than a pixel. These test the shaded frame for occlusion.
         if let Some(world) = list.nearest_world() {
-            world.draw_reflections(&view.camera, frame);
+            if !view.has_plain_light {
+                world.draw_reflections(&view.camera, frame);
+            }
             particles::draw(world, view, ships, frame, overlay);
         }
         self.starfield.draw(view, frame, overlay);

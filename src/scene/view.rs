@@ -29,6 +29,8 @@ pub(crate) struct View<'a> {
     pub(super) is_motion_reduced: bool,
     /// Whether time passes so fast that rain and lightning would flicker.
     pub(super) is_time_warped: bool,
+    /// Whether to leave out the shadows of terrain and props, and reflections.
+    pub(super) has_plain_light: bool,
     pub(super) race: Option<&'a Race>,
     pub(super) sites: &'a [ShownSite],
 }
@@ -54,6 +56,7 @@ impl<'a> View<'a> {
             has_cockpit: viewpoint.has_cockpit,
             is_motion_reduced,
             is_time_warped: false,
+            has_plain_light: false,
             race: flight.race(),
             sites: &[],
         }
@@ -61,6 +64,10 @@ impl<'a> View<'a> {
 
     pub(crate) fn with_sites(self, sites: &'a [ShownSite]) -> Self {
         Self { sites, ..self }
+    }
+
+    pub(crate) fn with_plain_light(self, has_plain_light: bool) -> Self {
+        Self { has_plain_light, ..self }
     }
 
     pub(crate) fn with_time_warped(self, is_time_warped: bool) -> Self {

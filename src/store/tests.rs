@@ -7,6 +7,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::game::{Game, GameOutput, StartOptions, Window};
 use crate::logbook::{Admission, Entry, EntryKind, Feat, Name};
+use crate::logbook::{RaceTime, Run};
 use crate::places::{Place, ShareCode};
 use crate::settings::Settings;
 use crate::term::{Input, InputDecoder};
@@ -210,7 +211,7 @@ fn only_a_better_score_replaces_a_best_and_a_guest_leaves_only_what_others_see()
         (idler, StoreRequest::Leave),
         (ann, StoreRequest::ReadRecords),
     ];
-    let records = StoreReply::Records([(Feat::DeepDive, (130.0, "guest".into()))].into());
+    let records = StoreReply::Records([(Feat::DeepDive, (130.0, "~guest".into()))].into());
     assert_eq!(store.run(&requests).unwrap().pop(), Some(Some(records)));
     assert_eq!(store.best_scores(ann).unwrap()[&Feat::DeepDive], 120.0);
     assert_eq!(store.db.query_row("SELECT count(*) FROM pilots", [], |row| row.get(0)), Ok(2));
@@ -381,4 +382,38 @@ fn a_new_name_reaches_the_open_map_the_target_and_the_autopilot() {
     let mut pilot = TestPilot::new(&mut store, "bob", Some("surface"));
     let screen = pilot.press(&mut store, &["", "n", "9", "\r", "9", "n", "Picnic", "\r", "\x1b"]);
     assert_shows(&screen, &["Picnic"]);
+}
+
+#[test]
+fn a_board_has_each_pilots_best_run_in_order_and_the_records_ghost() {
+    let (_home, mut store) = new_store();
+    let course = "canyon:0,0,0/2:1".parse().unwrap();
+    let mut run = |pilot: &str, ticks: u32| {
+        let account = TestPilot::new(&mut store, pilot, None).account;
+        let run = Run {
+            course,
+            time: RaceTime { ticks, pace_ticks: 5000 },
+            ghost: ticks.to_le_bytes().into(),
+        };
+        let replies = store.run(&[
+            (account, StoreRequest::RecordRun(run)),
+            (account, StoreRequest::ReadBoard(course)),
+        ]);
+        let Some(Some(StoreReply::Board(board))) = replies.unwrap().pop() else {
+            panic!("no board")
+        };
+        board
+    };
+    for (pilot, ticks) in [("ann", 6000), ("bob", 5500), ("ann", 5400), ("guest", 5400)] {
+        run(pilot, ticks);
+    }
+    let board = run("bob", 7000);
+    assert_eq!(
+        board.leaders,
+        [("ann".into(), 5400), ("~guest".into(), 5400), ("bob".into(), 5500)]
+    );
+    assert_eq!(
+        [board.own_ghost, board.record_ghost],
+        [5500_u32, 5400].map(|ticks| Some(ticks.to_le_bytes().into()))
+    );
 }

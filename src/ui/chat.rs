@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::Widget;
+use ratatui::widgets::{Clear, Widget};
 use unicode_width::UnicodeWidthStr;
 
 use super::Hud;
@@ -43,7 +43,11 @@ pub(crate) fn draw_chat<'a>(
     };
     let rows = typed.into_iter().chain(said).flat_map(|rows| rows.into_iter().rev());
     for (row, y) in rows.take(max_rows.into()).zip((view.top()..bottom).rev()) {
-        let area = Rect { y, height: 1, width: (row.width() as u16).min(view.width), ..view };
+        // While a line is being typed, the rows cover any caption.
+        let width =
+            if typing.is_some() { view.width } else { (row.width() as u16).min(view.width) };
+        let area = Rect { y, height: 1, width, ..view };
+        Clear.render(area, hud.buffer);
         row.bg(BACKGROUND).render(area, hud.buffer);
     }
 }

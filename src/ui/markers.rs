@@ -75,7 +75,7 @@ pub(crate) fn draw_markers(
         if flight.is_counting_down() {
             race::draw_countdown(flight, overlay);
         }
-        race::draw_next_gate(camera, flight, race, overlay);
+        race::draw_next_gate(camera, flight, race, glyphs, overlay);
         return;
     }
     if let Some(reception) =

@@ -6,6 +6,7 @@ use super::markers::arrow;
 use super::theme::{ACCENT, TARGET, TEXT, marker};
 use crate::flight::{Flight, Race, TICK, TICKS_PER_SECOND};
 use crate::raster::{Camera, Overlay};
+use crate::term::Glyphs;
 
 /// The times that a run is compared with, in ticks.
 #[derive(Clone, Default)]
@@ -33,6 +34,7 @@ pub(super) fn draw_next_gate(
     camera: &Camera,
     flight: &Flight,
     race: &Race,
+    glyphs: Glyphs,
     overlay: &mut Overlay,
 ) -> Option<()> {
     /// In braille dots.
@@ -48,7 +50,12 @@ pub(super) fn draw_next_gate(
         .max(MIN_RADIUS * overlay.scale());
     let stretch = camera.size.as_vec2() / camera.tan_half_fov
         * (camera.tan_half_fov.y / camera.size.y as f32);
-    for radius in [radius, radius + overlay.scale()] {
+    // Without colour or fine glyphs, only a thick ring stands out.
+    let thickness: u8 = if matches!(glyphs, Glyphs::Ascii | Glyphs::Dots) { 8 } else { 5 };
+    for radius in (0..thickness)
+        .map(|step| radius + f32::from(step) / 2.0 * overlay.scale())
+        .collect::<Vec<_>>()
+    {
         let corner = |side: u8| {
             centre
                 + Vec2::from_angle(std::f32::consts::TAU * f32::from(side) / f32::from(SIDES))

@@ -178,7 +178,9 @@ fn lumpy(lumps: &[(Vec3A, f32)], direction: Vec3A) -> f32 {
 fn faceted(cuts: &[(Vec3A, f32)], direction: Vec3A) -> f32 {
     let long_axis = cuts[0].0;
     let distance_to_plane = |&(normal, size): &(Vec3A, f32)| {
-        let normal = (normal - long_axis * (0.62 * normal.dot(long_axis))).normalize();
+        let tilted = normal - long_axis * (0.62 * normal.dot(long_axis));
+        // `Vec3A::normalize` rounds differently on ARM.
+        let normal = tilted / tilted.length();
         (0.36 + 0.14 * size) / direction.dot(normal).abs().max(1e-3)
     };
     cuts[1..7].iter().map(distance_to_plane).fold(1.0, f32::min)

@@ -58,7 +58,7 @@ fn assert_all_match(comparisons: impl Iterator<Item = Result<(), String>>) {
     let failures: Vec<String> = comparisons.filter_map(Result::err).collect();
     assert!(
         failures.is_empty(),
-        "{}\nIf that is intended, see docs/testing.md.",
+        "{}\nIf that is intended, see docs/architecture.md.",
         failures.join("\n")
     );
 }

@@ -1,5 +1,5 @@
 //! Pins that are checked through the command line: the catalogue and the golden images.
-//! `docs/testing.md` lists all the pins, and says how to accept a change.
+//! `docs/architecture.md` lists all the pins, and says how to accept a change.
 
 mod cases;
 mod golden;

@@ -144,7 +144,7 @@ fn the_logbook_of_every_release_opens_whole() {
     let expected: Value =
         serde_json::from_slice(&std::fs::read(fixtures.join("logbook-1.json")).unwrap()).unwrap();
     // The second holds what the first does, in the second schema.
-    for logbook in ["logbook-1.db", "logbook-2.db"] {
+    for logbook in ["logbook-1.db", "logbook-2.db", "logbook-3.db"] {
         let home = new_home();
         for (fixture, name) in [(logbook, "logbook.db"), ("settings-1.toml", "settings.toml")] {
             std::fs::write(home.path().join(name), std::fs::read(fixtures.join(fixture)).unwrap())

@@ -66,6 +66,6 @@ fn throttle(kind: CourseKind, context: &LegContext) -> f64 {
     match kind {
         CourseKind::Canyon => 0.64 + 0.2 * context.medium.air_density.sqrt().min(1.0),
         CourseKind::Reef => 0.88,
-        CourseKind::Belt => 0.58,
+        CourseKind::Belt => 0.62,
     }
 }

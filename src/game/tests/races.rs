@@ -130,7 +130,7 @@ fn the_pace_ship_and_taps_alone_can_fly_courses_and_flying_straight_cannot() {
 }
 
 #[test]
-#[ignore = "flies 300 courses; see docs/measurements.md"]
+#[ignore = "flies 300 courses; see docs/figures.md"]
 fn three_hundred_courses_can_be_flown() {
     check_courses(300);
 }

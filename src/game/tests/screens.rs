@@ -94,7 +94,7 @@ fn pinned_screens() {
         screens.iter().filter_map(|(name, game)| compare(name, &snapshot(game())).err()).collect();
     assert!(
         failures.is_empty(),
-        "{}\nIf that is intended, see docs/testing.md.",
+        "{}\nIf that is intended, see docs/architecture.md.",
         failures.join("\n")
     );
 }

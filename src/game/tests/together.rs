@@ -169,7 +169,7 @@ impl Game {
 /// The pace ship flies the same line every time, so its ghost gives the true position.
 #[test]
 fn at_a_hundred_metres_a_second_another_ship_jitters_by_less_than_half_a_metre() {
-    for max_gap in [0.045, 0.25] {
+    for max_gap in [0.045, 0.2] {
         let mut server = Server::with_wing("race:canyon");
         for number in 0..2 {
             server.players[number].max_gap = max_gap;
@@ -207,7 +207,7 @@ fn at_a_hundred_metres_a_second_another_ship_jitters_by_less_than_half_a_metre()
         let errors = Vec::from_iter(seen.iter().zip(&truth).map(|(seen, truth)| *seen - *truth));
         let jitter = errors.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f64::max);
         println!("turns of up to {max_gap} s: {jitter:.3} m");
-        assert!(jitter < if max_gap < 0.1 { 0.5 } else { 2.0 }, "{jitter}");
+        assert!(jitter < 0.5, "{jitter}");
     }
 }
 
@@ -287,14 +287,14 @@ fn a_leader_who_crashes_stalls_or_jumps_does_nothing_of_the_kind_to_the_wing() {
     server.run(5.0);
     server.type_in(0, &"\x1b[B".repeat(8));
     server.run_watching(30.0, |number, game| assert!(number == 0 || !game.sim.is_wrecked()));
-    server.assert_shows(1, &["You lead it"]);
+    assert!(server.game(0).mode.is_waiting && !server.game(1).is_led());
 
     let mut server = Server::with_wing("orbit");
     server.players[0].next_turn += 1e3;
     let before = server.game(1).flight().time();
     server.run(6.0);
     assert!(server.game(1).flight().time() > before + 5.9);
-    server.assert_shows(1, &["You lead it"]);
+    server.assert_shows(1, &["leader had stopped. You lead"]);
 
     let mut server = Server::new();
     server.add("ann", "orbit");
@@ -329,7 +329,7 @@ fn a_wing_starts_a_race_at_one_moment() {
 #[test]
 fn chat_reaches_its_audience_as_plain_text_and_never_flies_the_ship() {
     let mut server = Server::with_wing("orbit");
-    server.add("near", "station");
+    server.add("near", "orbit");
     server.add("far", "void");
     server.type_in(0, "'wwwzp l\r'\tclose by\r'\t\tall \u{202e}of\u{9b} you\r");
     let screens = [1, 2, 3].map(|number| server.game(number).text());

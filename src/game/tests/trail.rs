@@ -58,6 +58,10 @@ fn world_named_by<'a>(clue: &str, system: &'a System) -> &'a Body {
 }
 
 impl Game {
+    fn system_sector(&self) -> Sector {
+        self.flight().surroundings().reference.unwrap().body.address.sector
+    }
+
     /// Puts the ship at rest at a point, in place of a flight there.
     fn skip_to(&mut self, point: DVec3) {
         let flight = self.flight();
@@ -103,17 +107,19 @@ impl Game {
     /// Does what the clue says, at what can now be seen.
     fn do_as_told(&mut self, clue: &str) {
         let (flight, time) = (self.flight(), self.flight().time());
-        let landmark = flight.neighbourhood().landmark(flight.sector(), time);
+        let (seed, sector) = (self.universe().seed(), self.system_sector());
+        let landmark = flight.neighbourhood().landmark(sector, time);
         let by_landmark = |x, y, z| {
             landmark
                 .map(|landmark| landmark.base + landmark.axes * DVec3::new(x, y, z) * landmark.size)
-                .unwrap()
+                .unwrap_or_else(|| panic!("seed {seed}: no landmark for {clue}"))
         };
         let sink = |game: &mut Self| {
-            game.wait_while(0.0, |game| {
+            let is_down = |_: &u32| {
                 game.tap(Key::Char('f'));
-                game.flight().status() == Status::Flying
-            })
+                game.flight().status() != Status::Flying
+            };
+            assert!((0..400).find(is_down).is_some(), "seed {seed}: {clue}\n{}", game.text());
         };
         if clue.contains("Stand on top") {
             self.skip_to(by_landmark(0.0, 1.1, 0.0));
@@ -126,17 +132,19 @@ impl Game {
             self.keys("www");
             self.wait(4.0);
         } else if clue.contains("Come aboard") {
-            let port =
-                flight.neighbourhood().port(PortId::Derelict(flight.sector()), time).unwrap();
+            let port = flight.neighbourhood().port(PortId::Derelict(sector), time).unwrap();
             self.skip_to(port.berth + port.outward() * 12.0);
             self.keys("l");
             self.wait_while(1.0, |game| game.sim.helm().autopilot().is_some());
         } else if clue.contains("night") {
-            self.keys(" ....");
-            let step = self.logbook.as_ref().unwrap().trail_steps;
-            self.wait_while(0.1, |game| {
-                game.logbook.as_ref().unwrap().trail_steps == step && step == 5
-            });
+            self.keys(" ");
+            let is_night = |_: &u32| {
+                self.sim.apply(SimCommand::SetClock(
+                    self.flight().ticks() + 60 * u64::from(TICKS_PER_SECOND),
+                ));
+                crate::logbook::rites::is_night(self.flight())
+            };
+            assert!((0..1000).find(is_night).is_some(), "seed {seed}: night never comes");
         } else if clue.contains("in the shade") {
             let (point, world) =
                 (by_landmark(0.0, 0.0, 0.4), flight.surroundings().reference.unwrap());
@@ -158,7 +166,11 @@ fn follow_the_trail(seed: u64, is_flown: bool) -> f64 {
     game.stop_recorder();
     game.keys("u");
     for step in 0..Trail::LENGTH {
-        game.wait_while(1.0, |game| !matches!(game.mode.dialog, Some(Dialog::Story(_))));
+        // The pause before a story is skipped too.
+        game.sim.apply(SimCommand::SetClock(
+            game.flight().ticks() + if is_flown { 0 } else { 6 * u64::from(TICKS_PER_SECOND) },
+        ));
+        game.wait_while(0.1, |game| !matches!(game.mode.dialog, Some(Dialog::Story(_))));
         game.tap(Key::Enter);
         if game.clue().is_none() {
             game.go_to_the_target(is_flown);
@@ -169,13 +181,16 @@ fn follow_the_trail(seed: u64, is_flown: bool) -> f64 {
         if clue.contains("among the stones") {
             game.listen(false);
         } else {
-            let system = game.universe().system(game.flight().sector());
+            let system = game.universe().system(game.system_sector());
             let world = Target::body(game.universe(), world_named_by(&clue, &system).address);
             game.set_target(world);
         }
         game.go_to_the_target(is_flown);
         game.home_in();
         game.do_as_told(&clue);
+        if is_flown {
+            println!("CODE {}", ShareCode::of(game.flight()));
+        }
         game.wait(0.1);
         let steps = game.logbook.as_ref().unwrap().trail_steps;
         assert_eq!(steps, step + 1, "seed {seed}: {clue}\n{}", game.text());

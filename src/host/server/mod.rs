@@ -10,6 +10,7 @@ mod connection;
 mod end_reason;
 mod game_loop;
 mod hub_seat;
+mod load_monitor;
 mod player_game;
 mod queries;
 mod rate_limiter;

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::client_event::ClientEvent;
 use super::end_reason::EndReason;
 use super::hub_seat::HubSeat;
+use super::load_monitor::LoadMonitor;
 use super::rate_limiter::RateLimiter;
 use super::stall_detector::StallDetector;
 use super::start_command::StartCommand;
@@ -50,6 +51,7 @@ pub(super) struct PlayerGame {
     /// Limits the processor time that the game uses, in seconds of one core.
     cpu_limiter: RateLimiter,
     stall_detector: StallDetector,
+    load_monitor: LoadMonitor,
     /// The modes that the client's terminal has been sent.
     input_modes: InputModes,
 }
@@ -148,6 +150,7 @@ impl PlayerGame {
             last_key_at: Duration::ZERO,
             cpu_limiter: RateLimiter::new(cpu_share, CPU_BURST),
             stall_detector: StallDetector::default(),
+            load_monitor: LoadMonitor::default(),
             input_modes: InputModes::default(),
         })
     }
@@ -160,6 +163,7 @@ impl PlayerGame {
     /// the output queue can take a frame.
     pub(super) fn run_turn(&mut self, has_room: bool) -> Result<Vec<u8>, EndReason> {
         let started = Instant::now();
+        self.session.game.set_overloaded(self.load_monitor.on_turn(self.next_turn, started));
         while let Some(event) = self.events.pop_front() {
             self.handle_event(event)?;
         }

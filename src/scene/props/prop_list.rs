@@ -50,7 +50,7 @@ impl<'a> PropList<'a> {
     }
 
     /// The models to draw, and their shadows if they cast any.
-    pub(in crate::scene) fn finish(self) -> (Vec<Model>, Option<ShadowMap>) {
+    pub(in crate::scene) fn finish(self, has_shadows: bool) -> (Vec<Model>, Option<ShadowMap>) {
         let shadows = || {
             ShadowMap::new(
                 self.globe.sun.direction,
@@ -59,7 +59,7 @@ impl<'a> PropList<'a> {
                 &self.casters,
             )
         };
-        let shadows = (!self.casters.is_empty()).then(shadows);
+        let shadows = (has_shadows && !self.casters.is_empty()).then(shadows);
         (self.models, shadows)
     }
 

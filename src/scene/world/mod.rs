@@ -104,7 +104,9 @@ impl Worlds {
         }
         let height_m = |world: &World| world.globe.eye_height() / world.globe.metre;
         worlds.sort_by(|a, b| height_m(b).total_cmp(&height_m(a)));
-        if let Some(World { globe, terrain_shadows, .. }) = worlds.last_mut() {
+        if let Some(World { globe, terrain_shadows, .. }) =
+            worlds.last_mut().filter(|_| !view.has_plain_light)
+        {
             *terrain_shadows =
                 globe.body.terrain.as_ref().and_then(|terrain| {
                     TerrainShadows::new(globe, terrain, &mut self.height_tiles)

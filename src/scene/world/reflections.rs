@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3A};
 use super::globe::Globe;
 use super::ocean::Ocean;
 use crate::math::simd::{F32x16, LANES, Vec3x16, gather, simd_dispatch};
-use crate::raster::{Camera, Framebuffer, Rgb};
+use crate::raster::{Camera, Framebuffer, Rgb, map_rows};
 use crate::scene::ramp::{Ramp, ramp};
 
 pub(super) fn draw(globe: &Globe, ocean: &Ocean, camera: &Camera, frame: &mut Framebuffer) {
@@ -16,11 +16,13 @@ pub(super) fn draw(globe: &Globe, ocean: &Ocean, camera: &Camera, frame: &mut Fr
         return;
     }
     let (mirror, width) = (Mirror { globe, ocean, camera, frame, strength }, frame.size.x as usize);
-    let runs =
-        (0..frame.size.y as usize).flat_map(|y| (0..width).step_by(LANES).map(move |x| (x, y)));
-    let reflections: Vec<_> =
-        runs.filter_map(|(x, y)| Some((x, y, mirror.reflect(x, y)?))).collect();
-    for (x, y, (light, share)) in reflections {
+    let row = |y: usize| {
+        Vec::from_iter(
+            (0..width).step_by(LANES).filter_map(|x| Some((x, y, mirror.reflect(x, y)?))),
+        )
+    };
+    let reflections = map_rows(frame.pixels.len(), 0..frame.size.y as usize, row);
+    for (x, y, (light, share)) in reflections.into_iter().flatten() {
         for (lane, pixel) in frame.pixels[y * width..][x..width].iter_mut().take(LANES).enumerate()
         {
             pixel.light = pixel.light.lerp(light.lane(lane), share.lane(lane));

@@ -177,11 +177,12 @@ impl TerrainView<'_> {
             return;
         }
         let (across, down) = if node.is_mirrored() { (SIDE, 1) } else { (1, SIDE) };
-        for corner in (0..QUADS).flat_map(|y| (0..QUADS).map(move |x| y * SIDE + x)) {
-            let [a, b, c, d] = [0, across, SIDE + 1, down].map(|step| &vertices[corner + step]);
-            coverage.triangle([a, b, c], self.tag);
-            coverage.triangle([a, c, d], self.tag);
-        }
+        let triangle = |number: usize| {
+            let (quad, is_second) = (number / 2, number % 2 == 1);
+            let steps = if is_second { [0, SIDE + 1, down] } else { [0, across, SIDE + 1] };
+            (steps.map(|step| &vertices[quad / QUADS * SIDE + quad % QUADS + step]), self.tag)
+        };
+        coverage.triangles((0..2 * QUADS * QUADS).map(triangle));
     }
 
     /// The chunk's vertices in the picture, with the odd ones morphed towards its parent's surface.

@@ -48,6 +48,8 @@ fn punctuation(marks: CellMarks, mean: Rgb, contrast: f32) -> Option<char> {
     let (upper, lower) = (marks.dots & 0x0f != 0, marks.dots & 0xf0 != 0);
     match (upper, lower) {
         (false, false) => None,
+        // Only a race's gate is drawn this thick.
+        _ if marks.is_marker && marks.dots.count_ones() > 4 => Some('@'),
         _ if marks.is_marker => Some(if marks.dots.count_ones() > 2 {
             '+'
         } else if lower {

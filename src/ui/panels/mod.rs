@@ -81,7 +81,11 @@ pub(crate) fn draw_panels(
                     right,
                     buffer,
                 ),
-                _ => stack(vec![panel.target(), panel.peers(peers, right.height)], right, buffer),
+                _ => stack(
+                    with_system(vec![panel.target(), panel.peers(peers, right.height)]),
+                    right,
+                    buffer,
+                ),
             }
         }
         None => {

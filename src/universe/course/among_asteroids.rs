@@ -7,10 +7,10 @@ use crate::universe::{Belt, Rng};
 
 const STEP_M: f64 = 30.0;
 /// There is no air for the wings, so turns are wide.
-const TURN_RADIUS_M: f64 = 300.0;
+const TURN_RADIUS_M: f64 = 380.0;
 const GATE_RADIUS_M: f64 = 22.0;
 /// The least distance from the route to any asteroid.
-const CLEARANCE_M: f64 = 20.0;
+const CLEARANCE_M: f64 = 24.0;
 /// An asteroid draws the route from this far away.
 const ATTRACTION_M: f64 = 110.0;
 /// The turns that a step may make to the left and upward, as shares of the tightest.

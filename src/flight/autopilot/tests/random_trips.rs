@@ -149,7 +149,7 @@ fn a_sample_of_random_trips_all_arrive() {
 }
 
 #[test]
-#[ignore = "flies a thousand trips; see docs/measurements.md"]
+#[ignore = "flies a thousand trips; see docs/figures.md"]
 fn a_thousand_trips_arrive() {
     let count = std::env::var("TRIPS").map_or(1000, |count| count.parse().unwrap());
     let outcomes = fly_trips(0..count);
