@@ -43,6 +43,12 @@ impl Race {
         self.course.gates.get(usize::from(self.progress.passed))
     }
 
+    /// Metres from the flight's ship to the middle of the next gate.
+    pub(crate) fn way_to_next_gate(&self, flight: &Flight) -> Option<DVec3> {
+        let (origin, rotation) = self.course.frame(flight.neighbourhood(), flight.time())?;
+        Some(origin + rotation * self.next_gate()?.centre - flight.ship.position)
+    }
+
     /// The run's time, once it has finished.
     pub(crate) fn finish_ticks(&self) -> Option<u32> {
         self.next_gate().is_none().then_some(self.progress.split_ticks)

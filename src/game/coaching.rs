@@ -141,10 +141,11 @@ impl Game {
     /// The lesson that fits what the pilot is doing, unless they have taken it.
     fn lesson_to_offer(&self) -> Option<Topic> {
         let (flight, target) = (self.flight(), self.sim.target()?);
-        let world = flight
-            .surroundings()
-            .reference
-            .filter(|_| self.tutorial.is_none() && self.sim.helm().autopilot().is_none())?;
+        let world = flight.surroundings().reference.filter(|_| {
+            self.tutorial.is_none()
+                && self.sim.helm().autopilot().is_none()
+                && self.sim.helm().signal.is_none()
+        })?;
         let is_low =
             is_low(&flight.ship, &world) && world.body.is_solid() && !flight.is_underwater();
         let topic = match (flight.status(), target.as_body()) {

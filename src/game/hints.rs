@@ -131,7 +131,6 @@ fn lesson_prompt(game: &Game) -> Option<String> {
     let Game { sim, mode, logbook, bindings, .. } = game;
     let is_busy = mode.is_time_stopped()
         || mode.dialog.is_some()
-        || game.company_suggestion().is_some()
         || game.company.as_ref().is_some_and(|company| company.is_in_wing())
         || game.tutorial.is_some()
         || sim.helm().signal.is_some()

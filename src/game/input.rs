@@ -214,6 +214,12 @@ impl Game {
             return;
         }
         let is_proposed = matches!(command, SimCommand::Plan(_));
+        if matches!(
+            command,
+            SimCommand::ToggleAutopilot(Task::Land) | SimCommand::EngageAutopilot(Task::Land)
+        ) {
+            self.target_beacon_in_sight();
+        }
         let outcome = self.apply(command);
         match outcome {
             CommandOutcome::AutopilotEngaged(task) => {

@@ -181,6 +181,9 @@ impl Game {
             return self.open_meeting();
         };
         let before = std::mem::replace(&mut meeting.seen, progress);
+        if progress.is_void && !before.is_void && self.script.is_none() {
+            self.messages.set_toast("After a pause, a menu or help, a run is only practice");
+        }
         if progress.passed > before.passed {
             let split = meeting.ghost().and_then(|ghost| ghost.split(progress.passed));
             meeting.lag_ticks =
@@ -200,6 +203,7 @@ impl Game {
             && finish.is_none()
         {
             self.restart_race();
+            self.notify("Crashed: starting again");
         }
     }
 
@@ -271,6 +275,7 @@ impl Game {
                 .filter_map(|(label, ticks)| Some((label, ticks?)))
                 .collect(),
             lag_ticks: meeting.lag_ticks,
+            wing: self.wing_progress(),
             leaders: meeting
                 .board
                 .iter()

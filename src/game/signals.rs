@@ -99,6 +99,20 @@ impl Game {
         ));
     }
 
+    /// Makes the key for landing land beside a beacon that is in sight, whatever was the target.
+    pub(super) fn target_beacon_in_sight(&mut self) {
+        let is_beacon = |signal: &Signal| {
+            matches!(signal.source.rite, Rite::LandAtBeacon | Rite::LandOnLoneWorld)
+        };
+        let beacon = self
+            .sim
+            .helm()
+            .signal
+            .filter(is_beacon)
+            .filter(|signal| signal.stage(self.flight()) == SearchStage::InSight);
+        self.set_target(beacon.and_then(|signal| signal.target(Help::Spot, self.flight())));
+    }
+
     /// What is shown over the view to lead a pilot who is searching a system.
     pub(super) fn clue(&self) -> Option<String> {
         let (flight, helm) = (self.flight(), self.sim.helm());
@@ -121,6 +135,11 @@ impl Game {
                     "It sleeps by day. Stop beside it, and {} warps time.",
                     self.bindings.label(&[Action::WarpUp])
                 ))
+            }
+            SearchStage::InSight if rite == Rite::LandOnMonolith => {
+                let [hover, climb, sink] = [Action::Hover, Action::SlideUp, Action::SlideDown]
+                    .map(|action| self.bindings.label(&[action]));
+                Some(format!("Stand on its top: {hover} hovers, {climb} climbs and {sink} sinks."))
             }
             SearchStage::InSight if self.search.help == Some(Help::Spot) || !signal.is_trail => {
                 Some(rites::instructions(rite).into())

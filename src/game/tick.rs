@@ -141,7 +141,12 @@ impl Game {
 
     /// Logs discoveries and feats, and announces those that the store has confirmed.
     pub(super) fn update_logbook(&mut self, is_by_hand: bool) {
-        if self.flight().race().is_some() {
+        // A follower looks only once a second, so that its leader is the first to reach a world.
+        let is_following =
+            self.company.as_ref().is_some_and(|company| company.formation().is_some());
+        if self.flight().race().is_some()
+            || is_following && !self.clock.ticks().is_multiple_of(TICKS_PER_SECOND.into())
+        {
             return;
         }
         let entries = self.discoveries.detect(self.sim.flight());

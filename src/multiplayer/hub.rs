@@ -123,13 +123,27 @@ impl Hub {
         if is_running || seat.presence.is_none() {
             seat.ran_at = server_time;
         }
+        let followed = presence.formation.map(|formation| formation.leader);
         seat.presence = Some(Arc::new(presence));
+        // A leader who falls in behind a member gives them the lead, unless they are stopped.
+        let is_flying = |other: &PilotId| {
+            self.seat(*other).is_some_and(|seat| server_time - seat.ran_at < MAX_LEADER_STOP_S)
+        };
+        if let Some(followed) =
+            followed.filter(is_flying).filter(|_| self.wing_of(id).first() == Some(&id))
+        {
+            self.make_leader(followed, id);
+        }
         if is_running {
             self.take_lead_if_stopped(id, server_time);
         }
         for request in requests {
             match request {
-                Request::JoinWing(other) => self.join_wing(id, other),
+                Request::JoinWing(other) => {
+                    self.join_wing(id, other);
+                    // Time in a menu before there was a wing held nobody up.
+                    self.seat_mut(other).into_iter().for_each(|seat| seat.ran_at = server_time);
+                }
                 Request::LeaveWing => self.leave_wing(id),
                 Request::Speak(to, speech) => {
                     match (self.speak(id, to, &speech, server_time), speech) {
@@ -148,10 +162,15 @@ impl Hub {
 
     fn take_lead_if_stopped(&mut self, id: PilotId, server_time: f64) {
         let leader = self.wing_of(id).first().and_then(|&leader| self.seat(leader));
-        if leader.is_some_and(|leader| server_time - leader.ran_at > MAX_LEADER_STOP_S)
-            && let Some(wing) = self.wings.iter_mut().find(|wing| wing.contains(&id))
-        {
-            wing.sort_by_key(|&member| member != id);
+        if leader.is_some_and(|leader| server_time - leader.ran_at > MAX_LEADER_STOP_S) {
+            self.make_leader(id, id);
+        }
+    }
+
+    /// Puts a pilot first in a member's wing, if they are in it.
+    fn make_leader(&mut self, leader: PilotId, member: PilotId) {
+        if let Some(wing) = self.wings.iter_mut().find(|wing| wing.contains(&member)) {
+            wing.sort_by_key(|&other| other != leader);
         }
     }
 

@@ -14,5 +14,5 @@ pub(crate) use badge::{Applicant, Badge, PilotId};
 pub(crate) use chat::{Audience, MAX_LINE_COLUMNS, Message, Speech};
 pub(crate) use formation::{Formation, slot};
 pub(crate) use hub::{Hub, Request, ServerView};
-pub(crate) use presence::{Pilot, Presence, RaceStart};
+pub(crate) use presence::{Pilot, Presence, SharedRun};
 pub(crate) use ship_state::{ShipState, Viewer};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Badge, Formation, ShipState};
-use crate::flight::{SavedTarget, Task};
+use crate::flight::{RaceProgress, SavedTarget, Task};
 use crate::universe::Course;
 
 #[derive(Clone)]
@@ -26,12 +26,13 @@ pub(crate) struct Presence {
     pub(crate) formation: Option<Formation>,
     /// The autopilot's task and destination, which a wing goes on with if it loses this pilot.
     pub(crate) trip: Option<(Task, SavedTarget)>,
-    pub(crate) race: Option<RaceStart>,
+    pub(crate) race: Option<SharedRun>,
 }
 
 #[derive(Clone)]
-pub(crate) struct RaceStart {
+pub(crate) struct SharedRun {
     pub(crate) course: Arc<Course>,
+    pub(crate) progress: RaceProgress,
     /// When the countdown ends.
     pub(crate) server_time: f64,
 }

@@ -31,6 +31,8 @@ pub(crate) struct Reception {
     /// From 0 at the limit of hearing to 1 at the source.
     pub(crate) strength: f64,
     pub(crate) bearing: Option<Bearing>,
+    /// The metres to the source, once it is in sight.
+    pub(crate) range: Option<f64>,
 }
 
 #[derive(Clone, Copy)]
@@ -106,6 +108,7 @@ impl Signal {
         Reception {
             stage,
             strength,
+            range: (stage == SearchStage::InSight).then(|| source.distance(ship)),
             bearing: (!is_masked).then_some(Bearing { direction, spread }),
         }
     }
@@ -168,8 +171,8 @@ impl Signal {
     pub(crate) fn target(&self, help: Help, flight: &Flight) -> Option<Target> {
         /// How far from the source a ship is brought: to search a belt, and to see the source itself.
         const BELT_SEARCH_M: f64 = 2500.0;
-        const STANDOFF_M: f64 = 260.0;
-        const ABOVE_M: f64 = 60.0;
+        const STANDOFF_M: f64 = 40.0;
+        const ABOVE_M: f64 = 30.0;
         let (universe, time, rite) =
             (flight.neighbourhood().universe(), flight.time(), self.source.rite);
         let home = Neighbourhood::single_sector(universe.clone(), self.source.sector());

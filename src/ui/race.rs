@@ -2,9 +2,8 @@
 
 use glam::{IVec2, Vec2};
 
-use super::markers::arrow;
 use super::theme::{ACCENT, TARGET, TEXT, marker};
-use crate::flight::{Flight, Race, TICK, TICKS_PER_SECOND};
+use crate::flight::{Flight, Race, RaceProgress, TICK, TICKS_PER_SECOND};
 use crate::raster::{Camera, Overlay};
 use crate::term::Glyphs;
 
@@ -18,6 +17,8 @@ pub(crate) struct RaceStandings {
     pub(crate) lag_ticks: Option<i64>,
     /// The best times on a server, each with its pilot's call sign.
     pub(crate) leaders: Vec<(String, u32)>,
+    /// The other members of the wing who are on the course.
+    pub(crate) wing: Vec<(String, RaceProgress)>,
 }
 
 pub(crate) fn format_race_time(ticks: u32) -> String {
@@ -40,10 +41,9 @@ pub(super) fn draw_next_gate(
     /// In braille dots.
     const MIN_RADIUS: f32 = 6.0;
     const SIDES: u8 = 16;
-    let (origin, rotation) = race.course.frame(flight.neighbourhood(), flight.time())?;
-    let way = (origin + rotation * race.next_gate()?.centre - flight.ship.position).as_vec3a();
+    let way = race.way_to_next_gate(flight)?.as_vec3a();
     let Some(centre) = camera.project_visible(way) else {
-        arrow(camera, camera.world_to_view() * way, marker(TARGET), overlay);
+        draw_large_arrow(camera, (camera.world_to_view() * way).truncate(), overlay);
         return None;
     };
     let radius = (1.35 * race.course.gate_radius as f32 / way.length() / camera.pixel_angle())
@@ -67,6 +67,17 @@ pub(super) fn draw_next_gate(
         });
     }
     Some(())
+}
+
+/// Draws a solid triangle near the edge of the view, which points the way to turn.
+fn draw_large_arrow(camera: &Camera, way: Vec2, overlay: &mut Overlay) {
+    const LENGTH_DOTS: u8 = 14;
+    let (way, middle) = (way.normalize_or(Vec2::X), camera.size.as_vec2() / 2.0);
+    let tip = middle + way * (middle * 0.8 / way.abs()).min_element();
+    for step in 0..(2.0 * f32::from(LENGTH_DOTS) * overlay.scale()) as u16 {
+        let (back, half_width) = (way * f32::from(step) / 2.0, way.perp() * f32::from(step) / 3.5);
+        overlay.line(tip - back - half_width, tip - back + half_width, |_, _| Some(marker(TEXT)));
+    }
 }
 
 /// Marks a ghost that is too far ahead to be seen.

@@ -119,7 +119,8 @@ impl FromStr for Address {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (sector, path) = text.split_once('/').ok_or(AddressError::Body)?;
         let sector = sector.parse()?;
-        let path: Result<Vec<u8>, _> = path.split('/').map(|part| part.trim().parse()).collect();
+        let path: Result<Vec<u8>, _> =
+            path.split('/').map(|part| part.trim().parse::<u8>()).collect();
         match path.as_deref() {
             Ok(&[planet]) => Ok(Self::planet(sector, planet)),
             Ok(&[planet @ 1..=u8::MAX, moon @ 1..=u8::MAX]) => Ok(Self { sector, planet, moon }),

@@ -39,7 +39,15 @@ pub(crate) fn is_accepting() -> bool {
 
 fn assert_same(recorded: &str, result: &str, case: &str) {
     for (recorded, result) in recorded.lines().zip(result.lines()) {
-        assert_eq!(result, recorded, "{case} was released, and must never change");
+        let as_object = |line| serde_json::from_str::<serde_json::Map<_, _>>(line).ok();
+        match as_object(recorded).zip(as_object(result)) {
+            // A later release may add fields.
+            Some((recorded, mut result)) => {
+                result.retain(|field, _| recorded.contains_key(field));
+                assert_eq!(result, recorded, "{case} was released, and must never change");
+            }
+            None => assert_eq!(result, recorded, "{case} was released, and must never change"),
+        }
     }
     assert_eq!(result.lines().count(), recorded.lines().count(), "{case} has changed in length");
 }

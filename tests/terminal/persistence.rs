@@ -141,9 +141,10 @@ fn kill_at_random_moments(count: u64) {
 #[test]
 fn the_logbook_of_every_release_opens_whole() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    let expected: Value =
+    let mut expected: Value =
         serde_json::from_slice(&std::fs::read(fixtures.join("logbook-1.json")).unwrap()).unwrap();
-    // The second holds what the first does, in the second schema.
+    expected["races"] = Value::Array(Vec::new());
+    // Each holds what the first does, in its own schema.
     for logbook in ["logbook-1.db", "logbook-2.db", "logbook-3.db"] {
         let home = new_home();
         for (fixture, name) in [(logbook, "logbook.db"), ("settings-1.toml", "settings.toml")] {

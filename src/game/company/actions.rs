@@ -46,8 +46,8 @@ impl Game {
         let offers = [
             Some(offer(
                 CompanyAction::Open(PilotPage::All),
-                format!("Pilots here: {count}"),
-                "Join, follow or watch another pilot.",
+                format!("Pilots here: {count}. Join, follow, watch"),
+                "",
             )),
             company.leader().filter(|_| company.following.is_none()).map(|leader| {
                 offer(

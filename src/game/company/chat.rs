@@ -8,13 +8,15 @@ use super::{Company, Game};
 use crate::flight::{TICKS_PER_SECOND, Target};
 use crate::game::mode::Dialog;
 use crate::logbook::Name;
-use crate::multiplayer::{Audience, Badge, MAX_LINE_COLUMNS, Message, PilotId, Request, Speech};
+use crate::multiplayer::{
+    Audience, Badge, MAX_LINE_COLUMNS, Message, Pilot, PilotId, Request, ServerView, Speech,
+};
 use crate::settings::Action;
 use crate::term::Key;
 use crate::ui::{self, ChatLine, Hud};
 
 /// How long a line and a ping stay over the view.
-const LINE_TICKS: u64 = 15 * TICKS_PER_SECOND as u64;
+const LINE_TICKS: u64 = 20 * TICKS_PER_SECOND as u64;
 const PING_TICKS: u64 = 60 * TICKS_PER_SECOND as u64;
 const MAX_LINES: usize = 20;
 
@@ -194,6 +196,26 @@ impl Game {
                 from: None,
                 tick: self.clock.ticks(),
             });
+        }
+    }
+
+    pub(super) fn announce_departures(&mut self, before: &ServerView) {
+        let Some(company) = &self.company else { return };
+        if before.pilots.iter().map(|pilot| pilot.badge.id).eq(company
+            .view
+            .pilots
+            .iter()
+            .map(|pilot| pilot.badge.id))
+        {
+            return;
+        }
+        let has_gone = |pilot: &&Pilot| {
+            company.pilot(pilot.badge.id).is_none()
+                && !pilot.presence.is_hidden
+                && !self.is_muted(&pilot.badge)
+        };
+        if let Some(gone) = before.pilots.iter().find(has_gone) {
+            self.post_notice(format!("{} has left the server.", gone.badge.call_sign));
         }
     }
 

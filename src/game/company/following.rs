@@ -101,7 +101,7 @@ impl Game {
                 Err("There is no following in a race")
             }
             Some((company, leader)) if leader == company.view.badge.id => {
-                Err("That pilot is following you")
+                Err("That pilot is following you: lead the way")
             }
             Some((_, leader)) => Ok(self.pilot_in_reach(leader).unwrap_or(pilot)),
             None => Ok(pilot),

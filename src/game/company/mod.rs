@@ -11,7 +11,7 @@ use std::collections::HashSet;
 
 use super::Game;
 use crate::flight::{Condition, Status, TICK};
-use crate::multiplayer::{Pilot, PilotId, Presence, RaceStart, Request, ServerView, ShipState};
+use crate::multiplayer::{Pilot, PilotId, Presence, Request, ServerView, SharedRun, ShipState};
 use crate::sim::Simulation;
 use crate::universe::PortId;
 pub(super) use actions::{CompanyAction, PilotPage};
@@ -79,6 +79,7 @@ impl Game {
             Some(company) => {
                 company.epoch = epoch;
                 let before = std::mem::replace(&mut company.view, view);
+                self.announce_departures(&before);
                 self.on_wing_news(&before);
             }
             None => {
@@ -121,8 +122,9 @@ impl Game {
             jumps: company.jumps,
             formation: company.formation().map(|formation| formation.rotated(to_frame)),
             trip: self.sim.helm().trip().map(|(task, destination)| (task, destination.saved())),
-            race: flight.race().map(|race| RaceStart {
+            race: flight.race().map(|race| SharedRun {
                 course: race.course.clone(),
+                progress: race.progress,
                 server_time: company.race_start,
             }),
         };

@@ -2,7 +2,7 @@
 
 use super::Game;
 use super::following::Following;
-use crate::flight::{Condition, Race, TICK, Target, Task};
+use crate::flight::{Condition, Race, RaceProgress, TICK, Target, Task};
 use crate::multiplayer::{self, Formation, Pilot, PilotId, Request, ServerView, Viewer};
 use crate::sim::{SimCommand, Simulation};
 use crate::track::Recorder;
@@ -148,6 +148,7 @@ impl Game {
                     race.course.clone(),
                     ((countdown / TICK).round() as u64).min(Race::START_TICK),
                 );
+                self.post_notice(format!("{} starts a race for the wing.", leader.badge.call_sign));
             }
         } else if leader.presence.ship.is_cruising
             && !before.presence.ship.is_cruising
@@ -194,11 +195,13 @@ impl Game {
             None => String::new(),
         };
         let news = match (only_in(&view.wing, &before.wing), only_in(&before.wing, &view.wing)) {
-            (Some(_), _) if view.wing.last() == Some(&own) => format!("You are in a wing. {lead}"),
+            (Some(_), _) if view.wing.last() == Some(&own) => {
+                format!("You are in a wing, which travels and races together. {lead}")
+            }
             (Some(id), _) => format!("{} has joined the wing. {lead}", name(&id)),
             (None, Some(_)) if view.wing.is_empty() => "You are no longer in a wing.".into(),
             (None, Some(id)) => format!("{} has left the wing. {lead}", name(&id)),
-            (None, None) => format!("The wing's leader had stopped. {lead}"),
+            (None, None) => format!("The wing has a new leader. {lead}"),
         };
         self.post_notice(news);
     }
@@ -207,6 +210,21 @@ impl Game {
     fn is_within_reach_of(&self, pilot: &Pilot) -> bool {
         let seen = pilot.presence.ship.seen_by(&Viewer::new(self.flight(), self.server_time()));
         Formation::fall_in(pilot.badge.id, &seen, &self.flight().ship).is_some()
+    }
+
+    /// How far each other member of the wing has got on the present course.
+    pub(in crate::game) fn wing_progress(&self) -> Vec<(String, RaceProgress)> {
+        let course = self.flight().race().map(|race| race.course.id);
+        let members = self
+            .company
+            .iter()
+            .flat_map(|company| company.view.wing.iter().filter_map(|&id| company.pilot(id)));
+        let progress = |pilot: &Pilot| {
+            let race =
+                pilot.presence.race.as_ref().filter(|race| Some(race.course.id) == course)?;
+            Some((pilot.badge.call_sign.clone(), race.progress))
+        };
+        members.filter_map(progress).collect()
     }
 
     /// Call this when a countdown of so many ticks begins, so that the wing can share it.

@@ -165,17 +165,6 @@ fn an_autopilot_that_is_saved_at_any_moment_still_arrives() {
 }
 
 #[test]
-fn a_target_that_only_has_a_wonders_name_does_not_make_the_scanner_skip_it() {
-    let mut game = pilot_game_at("monolith", 42);
-    let namesake = crate::flight::Target::mark(WonderKind::Monolith.title(), game.flight());
-    game.sim.apply(SimCommand::SetTarget(namesake));
-    game.on_key(Key::Char('u'), KeyEventType::Press);
-    assert_eq!(game.sim.target().unwrap().sector(), game.flight().sector());
-    game.on_key(Key::Char('u'), KeyEventType::Press);
-    assert_ne!(game.sim.target().unwrap().sector(), game.flight().sector());
-}
-
-#[test]
 fn a_landing_on_a_living_world_logs_named_species_once_each() {
     for seed in 0..4 {
         let mut game = pilot_game_at("surface:temperate", seed);

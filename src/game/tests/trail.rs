@@ -154,6 +154,9 @@ impl Game {
                         * (2.0 * HULL_RADIUS - world.altitude_of(point, time)),
             );
             sink(self);
+        } else if seed % 10 == 0 {
+            self.keys("l");
+            self.wait_while(0.5, |game| game.sim.helm().autopilot().is_some());
         } else {
             sink(self);
         }
@@ -188,9 +191,7 @@ fn follow_the_trail(seed: u64, is_flown: bool) -> f64 {
         game.go_to_the_target(is_flown);
         game.home_in();
         game.do_as_told(&clue);
-        if is_flown {
-            println!("CODE {}", ShareCode::of(game.flight()));
-        }
+
         game.wait(0.1);
         let steps = game.logbook.as_ref().unwrap().trail_steps;
         assert_eq!(steps, step + 1, "seed {seed}: {clue}\n{}", game.text());

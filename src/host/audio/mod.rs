@@ -2,7 +2,7 @@
 //! no error.
 
 #[cfg_attr(target_os = "linux", path = "device_alsa.rs")]
-#[cfg_attr(any(windows, target_os = "macos"), path = "device_tinyaudio.rs")]
+#[cfg_attr(any(windows, target_os = "macos"), path = "device_cpal.rs")]
 #[cfg_attr(not(any(windows, target_os = "linux", target_os = "macos")), path = "device_none.rs")]
 mod device;
 

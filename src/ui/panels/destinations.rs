@@ -65,8 +65,15 @@ impl Panel<'_> {
         vec![
             self.heading("SIGNAL", PLAN),
             self.colored_row("Strength", &format!("{:.1}%", 100.0 * reception.strength), PLAN),
-            stage.fg(LABEL).into(),
+            reception
+                .range
+                .map_or(stage.fg(LABEL).into(), |range| self.row("Range", units::distance(range))),
         ]
+    }
+
+    /// Whether the pilot has to tell the system's worlds apart, so that their kinds matter more than their ranges.
+    pub(super) fn is_reading_a_clue(&self) -> bool {
+        self.readout.reception.is_some_and(|reception| reception.bearing.is_none())
     }
 
     /// What it is like at a spot on a world.
@@ -84,7 +91,18 @@ impl Panel<'_> {
                 self.colored_row(label, bad, TARGET)
             }
         };
-        Some(vec![row("Surface", !is_sea, ["land", "sea"]), row("Light", is_day, ["day", "night"])])
+        let up = (position - world.position).normalize();
+        let latitude = up.dot(world.body.pole()).clamp(-1.0, 1.0).asin().to_degrees();
+        let height = world.height_of(position) - world.altitude_of(position, flight.time());
+        Some(vec![
+            self.row(
+                "Latitude",
+                format!("{:.0} {}", latitude.abs(), if latitude < 0.0 { "S" } else { "N" }),
+            ),
+            self.row("Height", units::distance(height)),
+            row("Surface", !is_sea, ["land", "sea"]),
+            row("Light", is_day, ["day", "night"]),
+        ])
     }
 
     pub(super) fn facts(&self) -> Section {
@@ -109,7 +127,7 @@ impl Panel<'_> {
 
     /// Lists as many of the nearest other pilots as fit under the target in a panel with this many `rows`.
     pub(super) fn peers(&self, peers: &[Peer], rows: u16) -> Section {
-        const ROWS_ABOVE_LIST: u16 = 10;
+        const ROWS_ABOVE_LIST: u16 = 14;
         /// Further than this, a pilot's place says more than their range.
         const MAX_RANGE_M: f64 = 1e4;
         let lines = peers
@@ -137,7 +155,8 @@ impl Panel<'_> {
     /// not all fit, the moons of distant planets are left out, and then the outermost planets.
     pub(super) fn system(&self, rows: usize) -> Section {
         const MIN_ROWS: usize = 4;
-        const UNIT: &str = " km";
+        const MAX_KIND_CHARS: usize = 9;
+        let unit = if self.is_reading_a_clue() { "" } else { " km" };
         let (flight, nearest) =
             (self.readout.flight, self.readout.nearest.map(|state| state.body.address));
         let system = nearest.and_then(|address| flight.neighbourhood().system_in(address.sector));
@@ -158,6 +177,9 @@ impl Panel<'_> {
         let line = |state: &BodyState| {
             let address = Some(state.body.address);
             let range = match address == nearest {
+                _ if self.is_reading_a_clue() => {
+                    state.body.kind.label().chars().take(MAX_KIND_CHARS).collect()
+                }
                 true => "here".into(),
                 false => units::rough_kilometres(state.height_of(flight.ship.position)),
             };
@@ -168,8 +190,8 @@ impl Panel<'_> {
                 range.fg(LABEL),
             ])
         };
-        let heading = Panel { width: self.width - UNIT.len(), ..*self }.heading("SYSTEM", LABEL)
-            + UNIT.fg(LABEL);
+        let heading = Panel { width: self.width - unit.len(), ..*self }.heading("SYSTEM", LABEL)
+            + unit.fg(LABEL);
         let diagram_rows = self.width / 2;
         let diagram = system
             .filter(|_| rows > bodies.len() + diagram_rows)

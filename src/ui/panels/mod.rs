@@ -72,17 +72,26 @@ pub(crate) fn draw_panels(
             }
             stack(sections, left, buffer);
             match () {
-                _ if readout.flight.race().is_some() => {
-                    stack(vec![panel.race(), panel.times_to_beat(), panel.leaders()], right, buffer)
-                }
+                _ if readout.flight.race().is_some() => stack(
+                    vec![panel.race(), panel.wing(), panel.times_to_beat(), panel.leaders()],
+                    right,
+                    buffer,
+                ),
                 _ if !burn.is_empty() => stack(vec![panel.target(), burn], right, buffer),
+                _ if panel.is_reading_a_clue() => {
+                    stack(with_system(vec![panel.target_in_brief(), panel.signal()]), right, buffer)
+                }
                 _ if peers.is_empty() || readout.reception.is_some() && edited.is_none() => stack(
                     with_system(vec![panel.target(), panel.facts(), panel.signal()]),
                     right,
                     buffer,
                 ),
                 _ => stack(
-                    with_system(vec![panel.target(), panel.peers(peers, right.height)]),
+                    with_system(vec![
+                        panel.target(),
+                        panel.facts(),
+                        panel.peers(peers, right.height),
+                    ]),
                     right,
                     buffer,
                 ),
@@ -93,7 +102,14 @@ pub(crate) fn draw_panels(
             let regime = regime(LONE_ROWS_FOR_LARGE_DIAGRAM);
             let sections = match left.height {
                 _ if readout.flight.race().is_some() => {
-                    vec![panel.race(), motion, panel.times_to_beat(), panel.leaders(), regime]
+                    vec![
+                        panel.race(),
+                        panel.wing(),
+                        motion,
+                        panel.times_to_beat(),
+                        panel.leaders(),
+                        regime,
+                    ]
                 }
                 _ if !burn.is_empty() => vec![burn, panel.target(), motion, regime],
                 ..ROWS_FOR_DIAGRAM => {

@@ -4,8 +4,10 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use super::{Panel, Section};
+use crate::text::units;
 use crate::ui::theme::{ACCENT, DANGER, LABEL, PEER, TARGET, TEXT};
 use crate::ui::{format_lag, format_race_time};
+use crate::universe::Course;
 
 impl Panel<'_> {
     pub(super) fn race(&self) -> Section {
@@ -15,6 +17,7 @@ impl Panel<'_> {
         let lag = standings.lag_ticks.map(|lag| {
             self.colored_row("Split", &format_lag(lag), if lag > 0 { DANGER } else { PEER })
         });
+        let to_gate = race.way_to_next_gate(flight).map(|way| way.length());
         let lines = [
             Some(self.heading(if progress.is_void { "PRACTICE" } else { "RACE" }, TARGET)),
             Some(self.colored_row(
@@ -23,6 +26,7 @@ impl Panel<'_> {
                 ACCENT,
             )),
             Some(self.row("Gate", format!("{} of {}", progress.passed, race.course.gates.len()))),
+            to_gate.map(|metres| self.row("Next", units::distance(metres))),
             Some(lag.unwrap_or_else(|| self.row("Split", None))),
             (progress.missed > 0)
                 .then(|| self.colored_row("Missed", &progress.missed.to_string(), DANGER)),
@@ -38,6 +42,20 @@ impl Panel<'_> {
             .into_iter()
             .map(|line| line.into_owned().fg(TEXT).into());
         title.filter(|_| !standings.title.is_empty()).chain(times).collect()
+    }
+
+    /// Each member's gate, or their time once they have finished.
+    pub(super) fn wing(&self) -> Section {
+        const MAX_MEMBERS: usize = 4;
+        let wing = &self.readout.standings.wing;
+        let members = wing.iter().take(MAX_MEMBERS).map(|(call_sign, progress)| {
+            let figure = match usize::from(progress.passed) {
+                Course::GATES => format_race_time(progress.split_ticks),
+                gate => format!("gate {gate}"),
+            };
+            Line::from_iter([self.fitted(call_sign, figure.len()).fg(PEER), figure.fg(TEXT)])
+        });
+        (!wing.is_empty()).then(|| self.heading("WING", LABEL)).into_iter().chain(members).collect()
     }
 
     pub(super) fn leaders(&self) -> Section {
