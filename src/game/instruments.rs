@@ -124,9 +124,9 @@ impl Game {
         match dialog {
             Dialog::Help if mode.replay.is_some() => ui::draw_replay_help(hud),
             Dialog::Help => ui::draw_help(hud),
-            Dialog::Menu(menu) => {
-                menu.list(&self.settings, logbook.as_ref()).draw_as_menu(menu.title(), hud)
-            }
+            Dialog::Menu(menu) => menu
+                .list(&self.settings, logbook.as_ref())
+                .draw_as_menu(menu.title(mode.is_time_stopped()), hud),
             Dialog::Actions(actions) => actions.list(self).draw_as_actions(actions.title(), hud),
             Dialog::Chat(_) => {}
             Dialog::Logbook(browser) => logbook

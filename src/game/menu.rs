@@ -115,8 +115,12 @@ impl Menu {
         }
     }
 
-    pub(super) fn title(&self) -> &'static str {
-        if self.is_on_picture_page { "Picture" } else { "Paused" }
+    pub(super) fn title(&self, is_time_stopped: bool) -> &'static str {
+        match (self.is_on_picture_page, is_time_stopped) {
+            (true, _) => "Picture",
+            (false, true) => "Paused",
+            (false, false) => "Menu",
+        }
     }
 
     fn items(&self, logbook: Option<&Logbook>) -> Vec<MenuItem> {

@@ -34,7 +34,7 @@ impl Game {
         self.messages.age_toast();
         self.mode.is_waiting &= self.mode.is_paused;
         self.offer_sharper_look();
-        self.mode.flies_on = self.mode.dialog.is_some() && self.flies_on_under_dialog();
+        self.mode.flies_on = self.flies_on_under_dialog();
         self.advance_watch();
         if let Some(map) = &mut self.mode.map {
             map.animate_zoom(self.settings.reduced_motion);

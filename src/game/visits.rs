@@ -34,8 +34,13 @@ impl Game {
         };
         logbook.is_visiting = own.was_visiting;
         self.mode.dialog = None;
+        self.end_wing_visit();
         self.restore_flight(&own.saved);
-        self.notify("Back in your own flight");
+        self.notify(if own.was_visiting {
+            "Back, and still on a visit: the menu can save you here"
+        } else {
+            "Back in your own flight"
+        });
     }
 
     /// Puts the ship and the helm back as they were, in the same universe.

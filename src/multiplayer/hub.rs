@@ -28,6 +28,8 @@ struct Seat {
     network: String,
     /// `None` until the game has started.
     presence: Option<Arc<Presence>>,
+    /// Whether the pilot chose their wing, by joining or following a member. The one whom the others joined did not.
+    has_joined: bool,
     /// When the flight was last running.
     ran_at: f64,
     paid_at: f64,
@@ -47,6 +49,8 @@ pub(crate) struct ServerView {
     pub(crate) pilots: Vec<Pilot>,
     /// The members of the pilot's wing, with its leader first. It is empty if they are in none.
     pub(crate) wing: Vec<PilotId>,
+    /// Whether the pilot chose to be in that wing. Nobody leads a pilot who did not.
+    pub(crate) has_joined: bool,
     /// Those that have come since the last view.
     pub(crate) messages: Vec<Message>,
     pub(crate) is_chat_on: bool,
@@ -72,6 +76,7 @@ impl Hub {
             badge,
             network: applicant.network,
             presence: None,
+            has_joined: false,
             ran_at: 0.0,
             paid_at: 0.0,
             unread: VecDeque::new(),
@@ -105,6 +110,7 @@ impl Hub {
             badge: Arc::clone(&seat.badge),
             pilots,
             wing,
+            has_joined: seat.has_joined,
             messages: seat.unread.drain(..).collect(),
             is_chat_on,
         })
@@ -125,17 +131,8 @@ impl Hub {
         }
         let followed = presence.formation.map(|formation| formation.leader);
         seat.presence = Some(Arc::new(presence));
-        // A leader who falls in behind a member gives them the lead, unless they are stopped.
-        let is_flying = |other: &PilotId| {
-            self.seat(*other).is_some_and(|seat| server_time - seat.ran_at < MAX_LEADER_STOP_S)
-        };
-        if let Some(followed) =
-            followed.filter(is_flying).filter(|_| self.wing_of(id).first() == Some(&id))
-        {
-            self.make_leader(followed, id);
-        }
         if is_running {
-            self.take_lead_if_stopped(id, server_time);
+            self.choose_leader(id, followed, server_time);
         }
         for request in requests {
             match request {
@@ -160,17 +157,22 @@ impl Hub {
         spoken
     }
 
-    fn take_lead_if_stopped(&mut self, id: PilotId, server_time: f64) {
-        let leader = self.wing_of(id).first().and_then(|&leader| self.seat(leader));
-        if leader.is_some_and(|leader| server_time - leader.ran_at > MAX_LEADER_STOP_S) {
-            self.make_leader(id, id);
-        }
-    }
-
-    /// Puts a pilot first in a member's wing, if they are in it.
-    fn make_leader(&mut self, leader: PilotId, member: PilotId) {
-        if let Some(wing) = self.wings.iter_mut().find(|wing| wing.contains(&member)) {
-            wing.sort_by_key(|&other| other != leader);
+    /// Call this for a pilot whose flight is running. The one whom the others joined leads whenever they are flying. A
+    /// leader who is stopped gives way, and so does one who follows a member.
+    fn choose_leader(&mut self, id: PilotId, followed: Option<PilotId>, server_time: f64) {
+        let Some(&leader) = self.wing_of(id).first() else { return };
+        let followed = followed.filter(|followed| self.wing_of(id).contains(followed));
+        let is_stopped =
+            |id| self.seat(id).is_none_or(|seat| server_time - seat.ran_at > MAX_LEADER_STOP_S);
+        let has_joined = followed.is_some() || self.seat(id).is_some_and(|seat| seat.has_joined);
+        let leader = match followed {
+            Some(followed) if leader == id && !is_stopped(followed) => followed,
+            _ if !has_joined || is_stopped(leader) => id,
+            _ => leader,
+        };
+        self.seat_mut(id).into_iter().for_each(|seat| seat.has_joined = has_joined);
+        if let Some(wing) = self.wings.iter_mut().find(|wing| wing.contains(&id)) {
+            wing.sort_by_key(|&member| member != leader);
         }
     }
 
@@ -181,8 +183,12 @@ impl Hub {
         self.leave_wing(id);
         match self.wings.iter_mut().find(|wing| wing.contains(&other)) {
             Some(wing) => wing.push(id),
-            None => self.wings.push(vec![other, id]),
+            None => {
+                self.wings.push(vec![other, id]);
+                self.seat_mut(other).into_iter().for_each(|seat| seat.has_joined = false);
+            }
         }
+        self.seat_mut(id).into_iter().for_each(|seat| seat.has_joined = true);
     }
 
     fn leave_wing(&mut self, id: PilotId) {

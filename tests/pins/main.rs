@@ -6,9 +6,13 @@ mod golden;
 
 use std::process::Command;
 
-/// Runs paledot, which must succeed, and returns what it printed.
+/// Runs paledot, which must succeed, and returns what it printed. `PALEDOT_COMMAND` can name another build,
+/// with any emulator that runs it.
 fn paledot<'a>(arguments: impl IntoIterator<Item = &'a str>) -> String {
-    let output = Command::new(env!("CARGO_BIN_EXE_paledot"))
+    let other = std::env::var("PALEDOT_COMMAND").unwrap_or_default();
+    let mut words = other.split_whitespace();
+    let output = Command::new(words.next().unwrap_or(env!("CARGO_BIN_EXE_paledot")))
+        .args(words)
         .args(arguments)
         .env_clear()
         .envs([("LANG", "C.UTF-8"), ("TERM", "xterm-256color")])

@@ -99,7 +99,7 @@ impl Game {
                 ];
                 // A pilot who hides can still speak, and so must be open to muting.
                 let hidden = company.view.pilots.iter().filter(|pilot| {
-                    !company.is_listed(pilot) && company.feed.has_heard(&pilot.badge)
+                    pilot.presence.is_hidden && company.feed.has_heard(&pilot.badge)
                 });
                 company
                     .listed()
@@ -217,6 +217,9 @@ impl Game {
                 if let Some(logbook) = &mut self.logbook {
                     logbook.is_hidden = is_hidden;
                     logbook.queue_rate_limited(StoreRequest::SetHidden(is_hidden));
+                }
+                if is_hidden {
+                    self.leave_wing();
                 }
                 self.notify(if is_hidden {
                     "Hidden: only those close by can see you"

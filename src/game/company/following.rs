@@ -69,6 +69,13 @@ impl Game {
         self.messages.set_toast("");
     }
 
+    pub(super) fn follow_instead(&mut self, pilot: PilotId) {
+        self.company
+            .iter_mut()
+            .flat_map(|company| &mut company.following)
+            .for_each(|following| following.pilot = pilot);
+    }
+
     /// Gives the ship back to its pilot, moving as it was.
     pub(in crate::game) fn stop_following(&mut self) {
         if self.company.as_ref().is_some_and(|company| company.following.is_some()) {

@@ -10,6 +10,7 @@ mod wing;
 use std::collections::HashSet;
 
 use super::Game;
+use super::mode::Dialog;
 use crate::flight::{Condition, Status, TICK};
 use crate::multiplayer::{Pilot, PilotId, Presence, Request, ServerView, SharedRun, ShipState};
 use crate::sim::Simulation;
@@ -39,6 +40,8 @@ pub(super) struct Company {
     race_start: f64,
     /// Whether the pilot has yet to open the list of the others.
     is_list_unseen: bool,
+    /// Whether the present visit began by joining a wing.
+    is_visiting_wing: bool,
 }
 
 impl Company {
@@ -46,18 +49,13 @@ impl Company {
         self.view.pilots.iter().find(|pilot| pilot.badge.id == id)
     }
 
-    /// A pilot who hides can be found only by their wing.
-    fn is_listed(&self, pilot: &Pilot) -> bool {
-        !pilot.presence.is_hidden || self.view.wing.contains(&pilot.badge.id)
-    }
-
     fn listed(&self) -> impl Iterator<Item = &Pilot> {
-        self.view.pilots.iter().filter(|pilot| self.is_listed(pilot))
+        self.view.pilots.iter().filter(|pilot| !pilot.presence.is_hidden)
     }
 
-    /// The wing's leader, if that is another pilot.
+    /// The wing's leader, if that is another pilot and this one chose to be led.
     fn leader(&self) -> Option<&Pilot> {
-        self.pilot(*self.view.wing.first()?)
+        self.pilot(*self.view.wing.first().filter(|_| self.view.has_joined)?)
     }
 
     pub(super) fn is_in_wing(&self) -> bool {
@@ -80,7 +78,10 @@ impl Game {
                 company.epoch = epoch;
                 let before = std::mem::replace(&mut company.view, view);
                 self.announce_departures(&before);
+                // Whatever the wing does, a line that is being typed stays open, or its letters would fly the ship.
+                let draft = self.mode.dialog.take_if(|dialog| matches!(dialog, Dialog::Chat(_)));
                 self.on_wing_news(&before);
+                self.mode.dialog = draft.or(self.mode.dialog.take());
             }
             None => {
                 self.company = Some(Company {
@@ -95,6 +96,7 @@ impl Game {
                     targeted: None,
                     race_start: 0.0,
                     is_list_unseen: true,
+                    is_visiting_wing: false,
                 });
                 self.make_room();
             }
@@ -142,7 +144,7 @@ impl Game {
         let company = self.company.as_ref()?;
         company
             .pilot(id)
-            .filter(|pilot| company.is_listed(pilot) && self.shares_universe_with(pilot))
+            .filter(|pilot| !pilot.presence.is_hidden && self.shares_universe_with(pilot))
     }
 
     fn shares_universe_with(&self, pilot: &Pilot) -> bool {
@@ -166,12 +168,13 @@ impl Game {
         }
     }
 
-    /// Whether an open dialog leaves the flight running. Chat does, and in a wing they all do, unless the ship
-    /// needs its pilot.
+    /// Whether an open dialog leaves the flight running. Chat does, and so does any that was opened in a wing,
+    /// unless the ship needs its pilot.
     pub(super) fn flies_on_under_dialog(&self) -> bool {
         let (flight, is_chatting) =
-            (self.flight(), matches!(self.mode.dialog, Some(super::Dialog::Chat(_))));
-        (is_chatting || self.company.as_ref().is_some_and(Company::is_in_wing))
+            (self.flight(), matches!(self.mode.dialog, Some(Dialog::Chat(_))));
+        let was_running = self.mode.dialog.is_none() || self.mode.flies_on;
+        (is_chatting || was_running && self.company.as_ref().is_some_and(Company::is_in_wing))
             && flight.race().is_none_or(|race| race.next_gate().is_none())
             && !matches!(flight.condition(), Condition::Crashed(_))
             && (flight.is_guarded()

@@ -113,7 +113,7 @@ impl Game {
     /// A pilot who hides is among these only from close by.
     pub(in crate::game) fn peers(&self, sightings: &[Sighting]) -> Vec<Peer> {
         let peer = |Sighting { pilot, motion, range }: &Sighting| {
-            let is_listed = self.company.as_ref()?.is_listed(pilot);
+            let is_listed = !pilot.presence.is_hidden;
             (is_listed || *range < HULL_RANGE_M).then(|| Peer {
                 call_sign: pilot.badge.call_sign.clone(),
                 color: pilot.badge.color,

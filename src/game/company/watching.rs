@@ -61,6 +61,7 @@ impl Game {
                 self.manual_input.on_key(Some(key), axis, sign, event_type, 0.0)
             }
             _ if event_type != KeyEventType::Press => {}
+            (_, Action::Menu) if self.mode.dialog.is_some() => self.mode.dialog = None,
             (_, Action::Menu) => self.stop_watching(),
             (_, Action::NextTarget) => self.watch_next(),
             (_, Action::Confirm) => {

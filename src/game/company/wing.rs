@@ -28,9 +28,9 @@ impl Game {
             return self.notify("That pilot is no longer here");
         };
         self.mode.watch = None;
-        self.request(Request::JoinWing(id));
         if let Some(race) = &pilot.presence.race {
-            self.begin_visit();
+            self.request(Request::JoinWing(id));
+            self.begin_wing_visit();
             return self.go_to_start(race.course.clone(), Race::START_TICK);
         }
         if is_visit {
@@ -40,18 +40,36 @@ impl Game {
             if !theirs.could_hover_at(behind) {
                 return self.notify("It is not safe to go where that pilot is");
             }
-            self.begin_visit();
+            self.begin_wing_visit();
             let mut sim = Simulation::new(theirs);
             sim.apply(SimCommand::ShiftTo(behind));
             self.replace_simulation(sim);
             (self.tutorial, self.discoveries) = (None, Default::default());
         }
+        self.request(Request::JoinWing(id));
         self.follow(id);
+    }
+
+    fn begin_wing_visit(&mut self) {
+        self.begin_visit();
+        self.company.iter_mut().for_each(|company| company.is_visiting_wing = true);
+    }
+
+    /// Call this when a visit ends, so that a wing that it joined does not set the clock of the pilot's own flight.
+    pub(in crate::game) fn end_wing_visit(&mut self) {
+        if self
+            .company
+            .as_mut()
+            .is_some_and(|company| std::mem::take(&mut company.is_visiting_wing))
+        {
+            self.leave_wing();
+        }
     }
 
     pub(super) fn leave_wing(&mut self) {
         self.stop_following();
         self.request(Request::LeaveWing);
+        self.company.iter_mut().for_each(|company| company.view.has_joined = false);
     }
 
     /// Whether the wing's leader sets the warp, and the pilot cannot.
@@ -102,8 +120,10 @@ impl Game {
     pub(super) fn on_wing_news(&mut self, before: &ServerView) {
         let Some(company) = &self.company else { return };
         let find = |id: PilotId| before.pilots.iter().find(|pilot| pilot.badge.id == id);
-        let (old_leader, leader) =
-            (before.wing.first().copied().and_then(find), company.leader().cloned());
+        let (old_leader, leader) = (
+            before.wing.first().copied().filter(|_| before.has_joined).and_then(find),
+            company.leader().cloned(),
+        );
         let wing = company.view.wing.clone();
         if wing != before.wing {
             self.announce_wing(before);
@@ -120,7 +140,7 @@ impl Game {
                     .and_then(|company| company.following)
                     .is_some_and(|following| following.pilot == old.badge.id);
                 match leader {
-                    Some(leader) if was_following => self.follow(leader.badge.id),
+                    Some(leader) if was_following => self.follow_instead(leader.badge.id),
                     None if was_following => self.go_on_without(old),
                     _ => {}
                 }

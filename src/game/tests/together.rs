@@ -445,3 +445,35 @@ fn a_feat_that_a_share_code_set_up_is_no_record_even_after_a_save() {
     server.run(10.0);
     assert!(!server.game(0).sim.helm().is_staged);
 }
+
+#[test]
+fn a_stranger_who_joins_cannot_lead_unpause_or_move_the_pilot_whom_they_joined() {
+    let mut server = Server::new();
+    server.add("ann", "orbit");
+    server.type_in(0, "\x1b");
+    let before = server.game(0).flight().snapshot();
+    server.add("bob", "void");
+    server.type_in(1, "\r\r\r\r");
+    server.run(7.0);
+    server.type_in(1, "\x1b[D\rrace\r");
+    server.run(2.0);
+    assert!(
+        server.game(0).flight().snapshot() == before && server.game(1).flight().race().is_some()
+    );
+    server.type_in(0, "\x1b");
+    assert!(!server.game(0).is_led() && server.game(1).is_led());
+}
+
+#[test]
+fn a_line_stays_open_when_the_wing_starts_a_race_and_going_home_leaves_the_wing() {
+    let mut server = Server::with_wing("orbit");
+    server.type_in(1, "'wait");
+    server.type_in(0, "\rrace\r");
+    assert!(
+        server.type_in(1, " for me").contains("wait for me_")
+            && server.game(1).flight().race().is_some()
+    );
+    server.type_in(1, "\r\rleave the race\r");
+    server.run(1.0);
+    assert!(server.game(1).flight().time() < 10.0 && !server.game(1).is_led());
+}
