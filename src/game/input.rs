@@ -68,7 +68,9 @@ impl Game {
                     self.on_chat_key(key);
                 }
             }
-            (Some(action), None) if self.mode.watch.is_some() => {
+            (Some(action), None | Some(Dialog::Help | Dialog::Share))
+                if self.mode.watch.is_some() =>
+            {
                 self.on_watch_key(key, action, event_type)
             }
             // A key that was being held for flying must not close a story unread.
