@@ -39,11 +39,11 @@ async fn main() {
     }
     let asked = std::env::args().find_map(|argument| argument.parse().ok());
     if let Some(pilots) = asked {
-        measure_load(pilots, 1, &SCENES).await;
+        measure_load(pilots, 1, &SCENES, FLAGS).await;
         return;
     }
     for pilots in PILOT_COUNTS {
-        measure_load(pilots, 1, &SCENES).await;
+        measure_load(pilots, 1, &SCENES, FLAGS).await;
     }
     measure_crowd().await;
     measure_visits().await;
@@ -52,10 +52,12 @@ async fn main() {
 /// Compares pilots who are all in one place with as many who have the same view, but a server each.
 async fn measure_crowd() {
     const PILOTS: usize = 50;
+    // At this rate neither run is overloaded, so both draw in full detail.
+    let flags = format!("{FLAGS} --fps 8");
     for scene in ["orbit", "surface"] {
         println!("\n{scene}, apart and then together");
-        let apart = measure_load(PILOTS, PILOTS, &[scene]).await;
-        let together = measure_load(PILOTS, 1, &[scene]).await;
+        let apart = measure_load(PILOTS, PILOTS, &[scene], &flags).await;
+        let together = measure_load(PILOTS, 1, &[scene], &flags).await;
         println!(
             "processor time for a frame: {:.2} ms apart, {:.2} ms together",
             apart * 1e3,
@@ -65,10 +67,10 @@ async fn measure_crowd() {
 }
 
 /// Spreads the pilots over so many servers, and returns the processor time for each frame in seconds.
-async fn measure_load(pilots: usize, server_count: usize, scenes: &[&str]) -> f64 {
+async fn measure_load(pilots: usize, server_count: usize, scenes: &[&str], flags: &str) -> f64 {
     let homes = Vec::from_iter((0..server_count).map(|_| TempDir::new().unwrap()));
     let servers = Vec::from_iter(
-        homes.iter().map(|home| TestServer::start(FLAGS, home.path(), SERVER_TIME_LIMIT)),
+        homes.iter().map(|home| TestServer::start(flags, home.path(), SERVER_TIME_LIMIT)),
     );
     let total = |measure: fn(&TestServer) -> f64| servers.iter().map(measure).sum::<f64>();
     let (idle_mb, mut connections, mut pilot_stats) =

@@ -11,6 +11,8 @@ use crate::child_process::wait_for_output;
 use crate::harness::{TestServer, terminal_replies};
 use crate::player::TestPlayer;
 use crate::start;
+use std::net::{TcpListener, TcpStream};
+use std::time::Duration;
 
 /// Arguments for `ssh` that ignore the user's own configuration and keys, and use `key` or no key.
 fn arguments(server: &TestServer, key: Option<&Path>, rest: &str) -> Vec<String> {
@@ -99,4 +101,56 @@ async fn the_client_shows_why_it_was_refused() {
     let mut first = TestPlayer::join(&server, "ann", None, "").await;
     first.press("", "? help").await;
     assert!(error_message(&server).contains("the server is full"));
+}
+
+/// Relays one connection to the server, with its output held to 256 kbit/s. Returns the port to connect to.
+fn slow_link(server: &TestServer) -> u16 {
+    const BYTES_PER_SECOND: f64 = 32e3;
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (port, mut from_server) = (
+        listener.local_addr().unwrap().port(),
+        TcpStream::connect(("127.0.0.1", server.port)).unwrap(),
+    );
+    std::thread::spawn(move || {
+        let mut to_client = listener.accept().unwrap().0;
+        let (mut from_client, mut to_server) =
+            (to_client.try_clone().unwrap(), from_server.try_clone().unwrap());
+        std::thread::spawn(move || std::io::copy(&mut from_client, &mut to_server));
+        let mut bytes = [0; 1024];
+        while let Ok(length @ 1..) = from_server.read(&mut bytes)
+            && to_client.write_all(&bytes[..length]).is_ok()
+        {
+            std::thread::sleep(Duration::from_secs_f64(length as f64 / BYTES_PER_SECOND));
+        }
+    });
+    port
+}
+
+#[test]
+#[ignore = "needs OpenSSH"]
+fn a_friend_finds_and_joins_a_pilot_who_is_on_a_slow_link() {
+    let (server, _home) = start("--idle-time 30");
+    // Of two ports, ssh takes the first.
+    let slow = [
+        vec!["-p".into(), slow_link(&server).to_string()],
+        arguments(&server, None, "ann@127.0.0.1"),
+    ]
+    .concat();
+    let ann = std::thread::spawn(|| {
+        play(slow, &[("~bob to wing: hello", "'welcome\r"), ("no longer in a wing", "\x03")])
+    });
+    let is_listed = |_: &u32| {
+        std::thread::sleep(Duration::from_millis(100));
+        let who = Command::new("ssh")
+            .args(arguments(&server, None, "127.0.0.1 who"))
+            .stdin(Stdio::null())
+            .output();
+        who.unwrap().stdout.starts_with(b"~ann")
+    };
+    assert!((0..100).find(is_listed).is_some());
+    play(
+        arguments(&server, None, "-t bob@127.0.0.1 join ann"),
+        &[("formation  wing", "'hello\r"), ("~ann to wing: welcome", "\x03")],
+    );
+    ann.join().unwrap();
 }
