@@ -120,6 +120,9 @@ impl Game {
             && !matches!(flight.status(), Status::Crashed(..) | Status::Docked(_))
         {
             let pointer = self.manual_input.pointer;
+            if viewport.glyphs == Glyphs::Ascii || settings.colors == ColorDepth::None {
+                tags.extend(ui::tag_of_next_gate(&camera, flight));
+            }
             for ghost in extras.ships.iter().filter(|ship| ship.livery == Livery::Ghost) {
                 ui::draw_ghost_marker(
                     &camera,

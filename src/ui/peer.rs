@@ -1,4 +1,4 @@
-//! Other pilots as the view shows them: a dot at a distance, a call sign, and a marker for a ping.
+//! Other pilots as the view shows them, and the tags that name a pilot, a ping or a gate.
 
 use glam::{DVec3, Vec2, Vec3A};
 use ratatui::layout::Rect;
@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Hud;
 use super::markers::{arrow, draw_symmetric};
-use super::theme::{BACKGROUND, marker, pilot_color};
+use super::theme::{BACKGROUND, TARGET, marker, pilot_color};
 use crate::flight::Flight;
 use crate::raster::{Camera, Overlay};
 
@@ -105,6 +105,12 @@ pub(crate) fn draw_ping(
         color,
         at: (at - Vec2::Y * 3.0 * overlay.scale()) / camera.size.as_vec2(),
     })
+}
+
+/// Names the next gate of a race, for a picture in which its ring alone would not stand out.
+pub(crate) fn tag_of_next_gate(camera: &Camera, flight: &Flight) -> Option<NameTag> {
+    let at = camera.project_visible(flight.race()?.way_to_next_gate(flight)?.as_vec3a())?;
+    Some(NameTag { text: "  v GATE v  ".into(), color: TARGET, at: at / camera.size.as_vec2() })
 }
 
 /// Draws each tag in the row above its point, unless it would cover another or the nose's marker.

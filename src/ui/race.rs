@@ -71,11 +71,11 @@ pub(super) fn draw_next_gate(
 
 /// Draws a solid triangle near the edge of the view, which points the way to turn.
 fn draw_large_arrow(camera: &Camera, way: Vec2, overlay: &mut Overlay) {
-    const LENGTH_DOTS: u8 = 14;
+    const LENGTH_DOTS: u8 = 18;
     let (way, middle) = (way.normalize_or(Vec2::X), camera.size.as_vec2() / 2.0);
     let tip = middle + way * (middle * 0.8 / way.abs()).min_element();
     for step in 0..(2.0 * f32::from(LENGTH_DOTS) * overlay.scale()) as u16 {
-        let (back, half_width) = (way * f32::from(step) / 2.0, way.perp() * f32::from(step) / 3.5);
+        let (back, half_width) = (way * f32::from(step) / 2.0, way.perp() * f32::from(step) / 6.0);
         overlay.line(tip - back - half_width, tip - back + half_width, |_, _| Some(marker(TEXT)));
     }
 }
