@@ -1,6 +1,6 @@
 //! Terminal colour palettes, and the search for the palette entry that is nearest to a tone.
 
-use wide::f32x4;
+use wide::{f32x4, i32x4};
 
 use super::Color;
 use crate::raster::{Rgb, luma};
@@ -107,7 +107,8 @@ impl Color {
             Self::Rgb(levels) => levels,
             Self::Indexed(index) => PALETTE_256[usize::from(index)],
         };
-        Rgb::new(red.into(), green.into(), blue.into()) * (1.0 / 255.0)
+        let levels = i32x4::from_array([red, green, blue, 0].map(i32::from)).round_float();
+        Rgb::from_vec4(levels.to_array().into()) * (1.0 / 255.0)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::{Add, Div, Mul, MulAssign, Neg, Sub};
 
+use wide::f32x4;
+
 use super::{LANES, ROUNDING_BIAS};
 
 /// One `f32` in each lane.
@@ -109,6 +111,17 @@ impl F32x16 {
     #[inline(always)]
     pub(crate) fn step(self, threshold: impl Into<Self>) -> Self {
         self.zip(threshold, |x, threshold| if x > threshold { 1.0 } else { 0.0 })
+    }
+
+    /// A bit for each lane that is below the limit, with the first lane lowest.
+    #[inline(always)]
+    pub(crate) fn lanes_below(self, limit: Self) -> u32 {
+        let mut bits = 0;
+        for first in (0..LANES).step_by(4) {
+            let [values, limits] = [&self, &limit].map(|all| f32x4::from(&all.0[first..first + 4]));
+            bits |= values.simd_lt(limits).to_bitmask() << first;
+        }
+        bits
     }
 
     /// Whether any lane is above zero. Callers use this to skip work that no lane needs.

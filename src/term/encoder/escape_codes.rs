@@ -1,7 +1,8 @@
-//! Writes the escape sequences for cursor moves and colours, and predicts their sizes in bytes.
+//! Writes the escape sequences for cells and their colours, and predicts their sizes in bytes.
 
 use unicode_width::UnicodeWidthChar;
 
+use super::cursor::{Position, write_move};
 use crate::term::{Cell, Color};
 
 pub(super) const RESET_COLORS: &[u8] = b"\x1b[m";
@@ -11,45 +12,59 @@ pub(super) const RESET_COLORS: &[u8] = b"\x1b[m";
 pub(super) struct Pen {
     foreground: Color,
     background: Color,
-    /// The index of the cell that will be written next, if that is known.
-    cursor: Option<usize>,
+    /// The cell that will be written next, if that is known.
+    cursor: Option<Position>,
 }
 
 impl Pen {
-    /// Moves the cursor to the cell at `index`, on a screen that is `width` cells wide.
-    pub(super) fn move_to(&mut self, index: usize, width: usize, out: &mut Vec<u8>) {
-        match columns_ahead(self.cursor.replace(index), index, width) {
-            Some(0) => {}
-            Some(columns) => write_count(columns, b'C', out),
-            None => move_cursor(index / width, index % width, out),
+    /// Writes a cell at a position, on a screen that is `width` cells wide.
+    #[inline(always)]
+    pub(super) fn write_at(&mut self, at: Position, width: u32, cell: &Cell, out: &mut Vec<u8>) {
+        if self.cursor != Some(at) {
+            write_move(self.cursor, at, out);
+        }
+        self.write(cell, out);
+        // Terminals disagree about where a wide glyph leaves the cursor.
+        let is_narrow = cell.glyph != Cell::WIDE_TAIL && cell.glyph.width() != Some(2);
+        self.cursor = at.after_glyph(width).filter(|_| is_narrow);
+    }
+
+    /// Makes the next move an absolute one, unless it is further along the same row. Text is written so,
+    /// because a character that a terminal draws too wide then shifts only the rest of its row.
+    pub(super) fn forget_cursor_unless_before(&mut self, at: Position) {
+        self.cursor.take_if(|cursor| cursor.row != at.row || cursor.column > at.column);
+    }
+
+    pub(super) fn forget_cursor(&mut self) {
+        self.cursor = None;
+    }
+
+    #[inline(always)]
+    pub(super) fn write(&mut self, cell: &Cell, out: &mut Vec<u8>) {
+        // The wide glyph before this cell has already covered it.
+        if cell.glyph != Cell::WIDE_TAIL {
+            let foreground = if cell.glyph == ' ' { self.foreground } else { cell.foreground };
+            self.set_colors(foreground, cell.background, out);
+            cell.glyph.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| out.push(byte));
         }
     }
 
-    pub(super) fn write(&mut self, cell: &Cell, out: &mut Vec<u8>) {
+    #[inline(always)]
+    pub(super) fn set_colors(&mut self, foreground: Color, background: Color, out: &mut Vec<u8>) {
         const SGR_FOREGROUND: u8 = 30;
         const SGR_BACKGROUND: u8 = 40;
-        if cell.glyph == Cell::WIDE_TAIL {
-            // The wide glyph before this cell has already covered it.
-            return self.cursor = None;
+        if (foreground, background) == (self.foreground, self.background) {
+            return;
         }
-        let new_foreground = cell.glyph != ' ' && cell.foreground != self.foreground;
-        if new_foreground || cell.background != self.background {
-            out.extend(b"\x1b[");
-            if new_foreground {
-                self.foreground = cell.foreground;
-                write_color(SGR_FOREGROUND, cell.foreground, out);
-            }
-            if cell.background != self.background {
-                self.background = cell.background;
-                write_color(SGR_BACKGROUND, cell.background, out);
-            }
-            out.pop();
-            out.push(b'm');
+        out.extend(b"\x1b[");
+        if std::mem::replace(&mut self.foreground, foreground) != foreground {
+            write_color(SGR_FOREGROUND, foreground, out);
         }
-        cell.glyph.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| out.push(byte));
-        // Terminals disagree about where a wide glyph leaves the cursor.
-        self.cursor =
-            self.cursor.map(|cursor| cursor + 1).filter(|_| cell.glyph.width() != Some(2));
+        if std::mem::replace(&mut self.background, background) != background {
+            write_color(SGR_BACKGROUND, background, out);
+        }
+        out.pop();
+        out.push(b'm');
     }
 
     pub(super) fn reset_colors(&mut self, out: &mut Vec<u8>) {
@@ -60,59 +75,23 @@ impl Pen {
     }
 }
 
-/// The number of columns from the cursor to a cell, if the cell is further along the row that was
-/// last written to. Otherwise the move needs an absolute position.
-#[inline]
-fn columns_ahead(cursor: Option<usize>, index: usize, width: usize) -> Option<usize> {
-    cursor.and_then(|cursor| index.checked_sub(cursor)).filter(|&columns| columns < index % width)
-}
-
-/// The destination of a cursor move, prepared for costing the move from several origins.
-pub(super) struct CursorMove {
-    index: u32,
-    column: u32,
-    /// The size of an absolute move to the cell.
-    absolute_bytes: u8,
-}
-
-impl CursorMove {
-    #[inline(always)]
-    pub(super) fn new(index: usize, width: usize) -> Self {
-        let (row, column) = (index as u32 / width as u32, index as u32 % width as u32);
-        Self {
-            index: index as u32,
-            column,
-            absolute_bytes: (4 + digits(row as usize + 1) + digits(column as usize + 1)) as u8,
-        }
-    }
-
-    /// The number of bytes that [`Pen::move_to`] would send.
-    #[inline(always)]
-    pub(super) fn bytes_from(&self, cursor: Option<u32>) -> f32 {
-        let columns = cursor.map_or(u32::MAX, |cursor| self.index - cursor);
-        let relative_bytes =
-            3 * u8::from(columns > 0) + u8::from(columns > 1) * digits(columns as usize) as u8;
-        f32::from(if columns < self.column { relative_bytes } else { self.absolute_bytes })
-    }
-}
-
-/// The size of the escape sequence that sets these colours.
+/// An upper bound on the size of a colour's SGR parameters, with the byte after them.
 #[inline(always)]
-pub(super) fn color_change_bytes(colors: &[Color]) -> f32 {
-    let length = |color| match color {
+pub(super) fn color_bytes(color: Color) -> u32 {
+    match color {
         Color::Default | Color::Indexed(..8) => 3,
         Color::Indexed(..16) => 4,
-        Color::Indexed(index) => 6 + digits(index.into()) as u8,
+        Color::Indexed(index) => 6 + digits(index.into()),
         Color::Rgb([red, green, blue]) => {
-            8 + (digits(red.into()) + digits(green.into()) + digits(blue.into())) as u8
+            8 + digits(red.into()) + digits(green.into()) + digits(blue.into())
         }
-    };
-    f32::from(2 + colors.iter().copied().map(length).sum::<u8>())
+    }
 }
 
-#[inline]
-fn digits(value: usize) -> usize {
-    1 + usize::from(value >= 10) + usize::from(value >= 100)
+/// The number of decimal digits in a value below 1,000.
+#[inline(always)]
+pub(super) fn digits(value: u32) -> u32 {
+    1 + u32::from(value >= 10) + u32::from(value >= 100)
 }
 
 /// Appends a colour's SGR parameters, each followed by a semicolon. `base` is the code for colour
@@ -149,7 +128,7 @@ fn write_parameters<const N: usize>(values: [u8; N], out: &mut Vec<u8>) {
     let (mut text, mut length) = ([0; 20], 0);
     for value in values {
         text[length..length + 4].copy_from_slice(&DECIMAL_TEXT[usize::from(value)].to_le_bytes());
-        length += 1 + digits(value.into());
+        length += 1 + digits(value.into()) as usize;
     }
     let end = out.len() + length;
     out.extend_from_slice(&text);

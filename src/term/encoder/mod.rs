@@ -5,12 +5,13 @@
 //! exact.
 
 mod appearance;
+mod candidates;
+mod cursor;
 pub(super) mod escape_codes;
-mod glyph_choice;
 mod pen_colors;
+mod plan;
 mod rate_control;
 mod row_shift;
-mod trellis;
 
 use super::image::ImageEncoder;
 use super::{Cell, CellRole, Color, Screen};
@@ -18,11 +19,11 @@ use crate::math::simd::simd_dispatch;
 pub(crate) use appearance::Appearance;
 #[cfg(test)]
 pub(crate) use appearance::psnr;
+use cursor::Position;
 use escape_codes::Pen;
-use glyph_choice::Substitutes;
+use plan::{DirtyCell, PlannedWrite};
 use rate_control::RateControl;
 use row_shift::RowShifts;
-use trellis::{DirtyCell, PlannedWrite};
 
 /// Synchronised output: a terminal that supports this mode shows the whole frame at once.
 const BEGIN_FRAME: &[u8] = b"\x1b[?2026h";
@@ -47,8 +48,10 @@ const EXACT_CELL_BYTES: usize = 48;
 pub(crate) struct Encoder {
     /// What the terminal shows now.
     shown: Screen,
+    shown_appearances: Vec<Appearance>,
     /// The cells that were passed to the last call of `encode`.
-    previous: Vec<Cell>,
+    wanted: Vec<Cell>,
+    wanted_appearances: Vec<Appearance>,
     /// The number of frames for which the picture has not changed.
     still_frames: u32,
     /// For each cell, the number of frames for which it has been wrong.
@@ -86,7 +89,7 @@ impl Encoder {
         {
             self.forget_cells(screen);
         }
-        self.count_still_frames(screen);
+        self.note_changes(screen);
         self.forget_cells_whose_marks_change(screen);
         // Terminals differ in whether marks move with their cells.
         if budget.quality == Quality::Lean
@@ -123,7 +126,10 @@ impl Encoder {
             roles: vec![CellRole::Text; count],
             ..Screen::default()
         };
-        (self.error_ages, self.previous) = (vec![0; count], Vec::new());
+        self.shown_appearances = vec![Appearance::of(&Cell::UNKNOWN); count];
+        self.wanted.clone_from(&self.shown.cells);
+        self.wanted_appearances.clone_from(&self.shown_appearances);
+        self.error_ages = vec![0; count];
     }
 
     fn forget_cells_whose_marks_change(&mut self, screen: &Screen) {
@@ -136,19 +142,32 @@ impl Encoder {
         }
     }
 
-    fn count_still_frames(&mut self, screen: &Screen) {
-        let is_still = screen
-            .picture_indices()
-            .all(|index| self.previous.get(index) == Some(&screen.cells[index]));
+    /// Brings the wanted cells up to date, and counts the frames for which the picture has been still.
+    fn note_changes(&mut self, screen: &Screen) {
+        let mut is_still = true;
+        simd_dispatch!({
+            for (index, (old, cell)) in self.wanted.iter_mut().zip(&screen.cells).enumerate() {
+                if old != cell {
+                    (*old, self.wanted_appearances[index]) = (*cell, Appearance::of(cell));
+                    is_still &= screen.roles[index].is_exact();
+                }
+            }
+        });
         self.still_frames = if is_still { self.still_frames.saturating_add(1) } else { 0 };
-        self.previous.clone_from(&screen.cells);
     }
 
     fn shift_rows(&mut self, screen: &Screen, out: &mut Vec<u8>) {
-        if let Some(shifts) = RowShifts::find(&self.shown, screen, self.rate.lambda()) {
+        let shown = (&self.shown, &self.shown_appearances[..]);
+        let wanted = (screen, &self.wanted_appearances[..]);
+        if let Some(shifts) = RowShifts::find(shown, wanted, self.rate.lambda()) {
             shifts.write(out);
             shifts.apply(&mut self.shown.cells, screen.size.x, Cell::UNKNOWN);
             shifts.apply(&mut self.shown.roles, screen.size.x, CellRole::Text);
+            shifts.apply(
+                &mut self.shown_appearances,
+                screen.size.x,
+                Appearance::of(&Cell::UNKNOWN),
+            );
             shifts.apply(&mut self.error_ages, screen.size.x, 0);
         }
     }
@@ -175,7 +194,9 @@ impl Encoder {
                 quota = quota.saturating_sub(1);
                 is_under_image |=
                     role == CellRole::Image || self.shown.roles[index] == CellRole::Image;
-                self.write_cell(index, cell, role, pen, out);
+                let at = Position::of(index, screen.size.x);
+                pen.forget_cursor_unless_before(at);
+                self.write_cell(at, cell, screen, pen, out);
                 out.extend(String::from_iter(screen.combining_marks_on(index)).bytes());
             }
         }
@@ -191,45 +212,46 @@ impl Encoder {
         out: &mut Vec<u8>,
     ) -> f32 {
         let mut dirty_cells = self.find_dirty_cells(screen);
-        let width = screen.size.x as usize;
-        let mut plan = self
-            .rate
-            .plan_within_budget(max_bytes, |lambda| trellis::plan(&dirty_cells, width, lambda));
+        let plan = self.rate.plan_within_budget(max_bytes, |lambda| {
+            plan::plan(&dirty_cells, screen.size.x, lambda)
+        });
         if !plan.writes.is_empty() {
-            // The plan assumes that the default colours are set.
             pen.reset_colors(out);
+            pen.forget_cursor();
         }
         simd_dispatch!({
-            pen_colors::refit_backgrounds(&mut plan.writes, &dirty_cells);
-            for &PlannedWrite { dirty_index, cell } in &plan.writes {
-                let dirty = &mut dirty_cells[dirty_index];
-                self.write_cell(dirty.index, cell, screen.roles[dirty.index], pen, out);
-                dirty.error = Appearance::of(&cell).error(&dirty.appearance);
+            for &PlannedWrite { dirty_index, glyph, foreground, background } in &plan.writes {
+                let (dirty, cell) =
+                    (&mut dirty_cells[dirty_index], Cell::new(glyph, foreground, background));
+                pen.set_colors(foreground, background, out);
+                dirty.error =
+                    self.write_cell(dirty.at, cell, screen, pen, out).error(&dirty.appearance);
             }
         });
         let error: f32 = dirty_cells.iter().map(|dirty| dirty.error).sum();
         error / screen.picture_indices().count().max(1) as f32
     }
 
+    /// Writes `cell` in the place of one of the screen's cells, and returns how it looks.
     #[inline(always)]
     fn write_cell(
         &mut self,
-        index: usize,
+        at: Position,
         cell: Cell,
-        role: CellRole,
+        screen: &Screen,
         pen: &mut Pen,
         out: &mut Vec<u8>,
-    ) {
-        pen.move_to(index, self.shown.size.x as usize, out);
-        pen.write(&cell, out);
+    ) -> Appearance {
+        let index = (at.row * screen.size.x + at.column) as usize;
+        pen.write_at(at, screen.size.x, &cell, out);
         (self.shown.cells[index], self.shown.roles[index], self.error_ages[index]) =
-            (cell, role, 0);
+            (cell, screen.roles[index], 0);
+        self.shown_appearances[index] = Appearance::of(&cell);
+        self.shown_appearances[index]
     }
 
     /// Lists the cells that still differ from `screen`, each with its error and the weight of that error.
     fn find_dirty_cells(&mut self, screen: &Screen) -> Vec<DirtyCell> {
-        let substitutes =
-            screen.view.map_or(Substitutes::None, |view| Substitutes::for_glyphs(view.glyphs));
         let mut dirty_cells =
             Vec::with_capacity(screen.view.map_or(0, |view| view.size.element_product() as usize));
         simd_dispatch!({
@@ -240,22 +262,19 @@ impl Encoder {
                 let (age, role) = (&mut self.error_ages[index], screen.roles[index]);
                 *age = (*age + 1).min(MAX_ERROR_AGE);
                 let weight = 1.0 + f32::from(*age) / f32::from(FRAMES_PER_EXTRA_WEIGHT);
-                let (weight, substitutes) = match role {
-                    CellRole::Marker => (weight * MARKER_WEIGHT, Substitutes::None),
-                    _ => (weight, substitutes),
-                };
-                let appearance = Appearance::of(cell);
+                let (is_marker, appearance) =
+                    (role == CellRole::Marker, self.wanted_appearances[index]);
                 let error = match may_stand_in((shown, self.shown.roles[index]), (cell, role)) {
-                    true => Appearance::of(shown).error(&appearance),
+                    true => self.shown_appearances[index].error(&appearance),
                     false => f32::INFINITY,
                 };
                 dirty_cells.push(DirtyCell {
-                    index,
+                    at: Position::of(index, screen.size.x),
                     cell: *cell,
                     appearance,
-                    substitutes,
+                    is_marker,
                     error,
-                    weight,
+                    weight: if is_marker { weight * MARKER_WEIGHT } else { weight },
                 });
             }
         });
@@ -281,7 +300,7 @@ impl Encoder {
 /// background may be white, so they never approximate other colours.
 #[inline(always)]
 fn may_stand_in((shown, shown_role): (&Cell, CellRole), (wanted, role): (&Cell, CellRole)) -> bool {
-    let agree = |a, b| (a == Color::Default) == (b == Color::Default);
+    let agree = |a, b| matches!(a, Color::Default) == matches!(b, Color::Default);
     let are_both_picture = shown_role == CellRole::Picture && role == CellRole::Picture;
     !role.is_exact()
         && (are_both_picture || shown.glyph == wanted.glyph)

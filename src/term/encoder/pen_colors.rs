@@ -1,134 +1,168 @@
-//! Chooses the colours that the encoder sets. A colour usually serves a run of cells, so the best
-//! one is rarely the exact colour of the first.
+//! Chooses the colours that the encoder sets. A pair of colours usually serves many cells, so the
+//! best pair is rarely the exact colours of any one of them.
 
-use super::appearance::{Appearance, ERROR_SCALE};
-use super::trellis::{DirtyCell, PlannedWrite};
-use crate::math::smoothstep;
-use crate::raster::Rgb;
-use crate::term::glyph_shapes::GlyphShape;
+use super::appearance::{Appearance, ERROR_SCALE, inked};
+use super::escape_codes::color_bytes;
+use super::plan::DirtyCell;
+use crate::raster::{Rgb, gamma_encode};
 use crate::term::palette::Swatch;
 use crate::term::{Cell, Color, ColorDepth};
 
-/// The error of a cell for each unit of squared distance between its tone and the right one.
-const FLAT_ERROR_SCALE: f32 = 8.0 * ERROR_SCALE;
+/// A palette colour's code is about this much shorter than an RGB colour's.
+const PALETTE_SAVING_BYTES: f32 = 7.0;
 
-/// The colours to set at a cell, if the current ones are not kept.
-pub(super) struct NewColors {
+#[derive(Clone, Copy)]
+pub(super) struct PenColors {
     pub(super) foreground: Swatch,
     pub(super) background: Swatch,
-    /// The background to set when the foreground is kept.
-    pub(super) background_alone: Swatch,
 }
 
-impl NewColors {
-    /// The colours for the first of `cells`, guessing how many of the rest will share them.
+impl PenColors {
+    pub(super) const DEFAULT: Self = Self {
+        foreground: Swatch { color: Color::Default, tone: Rgb::ONE },
+        background: Swatch { color: Color::Default, tone: Rgb::ZERO },
+    };
+
+    /// The colours that are worth trying for a cell, when these are set.
     #[inline(always)]
-    pub(super) fn for_run(cells: &[DirtyCell], bytes_per_error: f32) -> Self {
-        /// These two are in bytes for each unit of error.
-        const SHAPED_FROM: f32 = 0.5;
-        const FLAT_BELOW: f32 = 0.08;
-        let first = &cells[0];
+    pub(super) fn options_for(self, dirty: &DirtyCell) -> [Self; 4] {
         let swatch = |color: Color, default_tone| Swatch { color, tone: color.tone(default_tone) };
-        let (foreground, background) =
-            (swatch(first.cell.foreground, Rgb::ONE), swatch(first.cell.background, Rgb::ZERO));
-        // The scarcer bytes are, the likelier a cell is to be sent as a space, which needs its mean.
-        let flatness = smoothstep(SHAPED_FROM, FLAT_BELOW, bytes_per_error);
-        let flattened = |dirty: &DirtyCell| {
-            dirty.cell.background.tone(Rgb::ZERO).lerp(dirty.appearance.mean(), flatness)
+        let foreground = swatch(dirty.cell.foreground, Rgb::ONE);
+        let background = swatch(dirty.cell.background, Rgb::ZERO);
+        let flat = match background.color {
+            Color::Rgb(_) => ColorDepth::True.nearest(dirty.appearance.mean),
+            Color::Indexed(16..) => ColorDepth::Extended.nearest(dirty.appearance.mean),
+            _ => background,
         };
-        let bytes_per_distance = FLAT_ERROR_SCALE * bytes_per_error;
-        match background.color {
-            Color::Rgb(_) => Self {
-                foreground: match foreground.color {
-                    Color::Default => foreground,
-                    _ => cheapest_code(
-                        foreground.tone,
-                        bytes_per_distance * visible_share(&first.cell),
-                    ),
-                },
-                background: cheapest_code(background.tone, bytes_per_distance),
-                background_alone: cheapest_code(
-                    mean_of_run(cells, flattened, bytes_per_distance),
-                    bytes_per_distance,
-                ),
-            },
-            Color::Indexed(16..) if flatness > 0.5 => {
-                let tone = mean_of_run(cells, flattened, bytes_per_distance);
-                Self {
-                    foreground,
-                    background,
-                    background_alone: ColorDepth::Extended.nearest(tone),
+        [
+            Self { foreground, background },
+            Self { foreground, ..self },
+            Self { background, ..self },
+            Self { background: flat, ..self },
+        ]
+    }
+
+    #[inline(always)]
+    pub(super) fn tones(&self) -> [Rgb; 2] {
+        [self.foreground.tone, self.background.tone]
+    }
+
+    /// The size of the escape sequence that changes the colours from `old` to these.
+    #[inline(always)]
+    pub(super) fn bytes_from(&self, old: &Self) -> f32 {
+        let bytes = |new: Color, old: Color| u32::from(new != old) * color_bytes(new);
+        let parameters = bytes(self.foreground.color, old.foreground.color)
+            + bytes(self.background.color, old.background.color);
+        (parameters + 2 * u32::from(parameters > 0)) as f32
+    }
+
+    /// Whether a cell may be drawn in these colours. The terminal's default colours are unknown, so
+    /// they never stand in for others, nor others for them.
+    #[inline(always)]
+    pub(super) fn may_draw(&self, wanted: &Cell, is_blank: bool) -> bool {
+        let agree = |a: Color, b: Color| matches!(a, Color::Default) == matches!(b, Color::Default);
+        agree(self.background.color, wanted.background)
+            & (is_blank | agree(self.foreground.color, wanted.foreground))
+    }
+}
+
+/// Fits a pair of colours to the cells that share it, by least squares. The two unknowns are the
+/// changes to the background's tone and to the inked tone.
+pub(super) struct ColorFit {
+    start: PenColors,
+    /// The ink of the glyphs, which is taken to be the same in all of them.
+    ink: f32,
+    contrast: Rgb,
+    /// The symmetric matrix of the normal equations, and their right-hand sides.
+    background_weight: f32,
+    inked_weight: f32,
+    cross_weight: f32,
+    background_pull: Rgb,
+    inked_pull: Rgb,
+}
+
+impl ColorFit {
+    #[inline(always)]
+    pub(super) fn new(start: PenColors, ink: f32) -> Self {
+        let [foreground, background] = start.tones();
+        Self {
+            start,
+            ink,
+            contrast: inked(foreground, background, ink) - background,
+            background_weight: f32::EPSILON,
+            inked_weight: f32::EPSILON,
+            cross_weight: 0.0,
+            background_pull: Rgb::ZERO,
+            inked_pull: Rgb::ZERO,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, wanted: &Appearance, weight: f32, is_blank: bool) {
+        let is_glyph = f32::from(!is_blank);
+        let (covered, of_contrast) =
+            (wanted.pattern.coverage * is_glyph, wanted.pattern.contrast_weight() * is_glyph);
+        let bare = 1.0 - covered;
+        let mean_error = wanted.mean - self.start.background.tone - self.contrast * covered;
+        let pattern_error = (wanted.contrast - self.contrast) * of_contrast;
+        self.background_weight += weight * (bare * bare + of_contrast);
+        self.inked_weight += weight * (covered * covered + of_contrast);
+        self.cross_weight += weight * (bare * covered - of_contrast);
+        self.background_pull += (mean_error * bare - pattern_error) * weight;
+        self.inked_pull += (mean_error * covered + pattern_error) * weight;
+    }
+
+    /// The best colours. One that is already set in `current` stays, because it is free.
+    #[inline(always)]
+    pub(super) fn solve(&self, current: &PenColors, lambda: f32) -> PenColors {
+        const MIN_DETERMINANT: f32 = 1e-3;
+        let Self { start, ink, background_weight, inked_weight, cross_weight, .. } = *self;
+        let (mut fitted, background) = (start, start.background.tone);
+        let (old_inked, rate) = (background + self.contrast, ERROR_SCALE / lambda);
+        let is_background_new = start.background.color != current.background.color;
+        if start.foreground.color != current.foreground.color {
+            let determinant = background_weight * inked_weight - cross_weight * cross_weight;
+            let background_step = match is_background_new && determinant > MIN_DETERMINANT {
+                true => {
+                    (self.background_pull * inked_weight - self.inked_pull * cross_weight)
+                        / determinant
                 }
-            }
-            _ => Self { foreground, background, background_alone: background },
+                false => Rgb::ZERO,
+            };
+            let inked_step = (self.inked_pull - background_step * cross_weight) / inked_weight;
+            let (under, wanted) =
+                (background + background_step, (old_inked + inked_step).max(Rgb::ZERO));
+            let light = (wanted * wanted - under * under * (1.0 - ink)) / ink;
+            let tone = gamma_encode(light.max(Rgb::ZERO));
+            // Ink mixes in linear light, so a bright foreground counts for more than its share.
+            let leverage = 2.0 * ink * ink * inked_weight;
+            fitted.foreground = cheapest_code(tone, start.foreground, rate * leverage);
         }
+        if is_background_new {
+            // The background also shows between the dots, and so moves the inked tone.
+            let (inked_step, gap) =
+                (inked(fitted.foreground.tone, background, ink) - old_inked, 1.0 - ink);
+            let leverage = background_weight + gap * (2.0 * cross_weight + gap * inked_weight);
+            let pull = self.background_pull + self.inked_pull * gap
+                - inked_step * (cross_weight + gap * inked_weight);
+            let tone = background + pull / leverage.max(MIN_DETERMINANT);
+            fitted.background = cheapest_code(tone, start.background, rate * leverage);
+        }
+        fitted
     }
 }
 
-/// How much an error in a cell's foreground shows, relative to the same error in a flat cell.
+/// The tone as a colour that the terminal is known to have, since it has `like`. That is a palette
+/// colour, even in truecolour, if its shorter code pays for its error.
 #[inline(always)]
-fn visible_share(cell: &Cell) -> f32 {
-    let shape = GlyphShape::of(cell.glyph);
-    shape.ink * shape.coverage.iter().sum::<f32>() / 8.0
-}
-
-/// The mean tone of the first few adjacent cells, for as long as sharing it costs less than a new colour.
-#[inline(always)]
-fn mean_of_run(
-    cells: &[DirtyCell],
-    tone: impl Fn(&DirtyCell) -> Rgb,
-    bytes_per_distance: f32,
-) -> Rgb {
-    const MAX_RUN: usize = 6;
-    const MAX_SHARING_BYTES: f32 = 12.0;
-    let mut mean = tone(&cells[0]);
-    for (count, next) in cells.iter().enumerate().take(MAX_RUN).skip(1) {
-        let step = tone(next) - mean;
-        if next.index != cells[0].index + count
-            || step.length_squared() * bytes_per_distance > MAX_SHARING_BYTES
-        {
-            break;
-        }
-        mean += step / (count + 1) as f32;
+fn cheapest_code(tone: Rgb, like: Swatch, bytes_per_distance: f32) -> Swatch {
+    if let Color::Default | Color::Indexed(..16) = like.color {
+        return like;
     }
-    mean
-}
-
-/// The tone as RGB, or as the nearest of the 256 palette colours if its shorter code pays for its error.
-#[inline(always)]
-fn cheapest_code(tone: Rgb, bytes_per_distance: f32) -> Swatch {
-    /// The palette saves about seven bytes, and its error is repeated over a run of a few cells.
-    const SAVING_PER_CELL: f32 = 3.5;
     let indexed = ColorDepth::Extended.nearest(tone);
-    if indexed.tone.distance_squared(tone) * bytes_per_distance < SAVING_PER_CELL {
-        indexed
-    } else {
-        ColorDepth::True.nearest(tone)
-    }
-}
-
-/// Now that the runs are known, moves each RGB background to the least-squares best for its run.
-pub(super) fn refit_backgrounds(writes: &mut [PlannedWrite], dirty_cells: &[DirtyCell]) {
-    for run in writes.chunk_by_mut(|a, b| a.cell.background == b.cell.background) {
-        let Color::Rgb(old_levels) = run[0].cell.background else { continue };
-        let (mut shortfall, mut leverage) = (Rgb::ZERO, f32::EPSILON);
-        for PlannedWrite { dirty_index, cell } in &*run {
-            let (wanted, shown, shape) =
-                (&dirty_cells[*dirty_index], Appearance::of(cell), GlyphShape::of(cell.glyph));
-            for patch in 0..8 {
-                let exposure = 1.0 - shape.ink * shape.coverage[patch];
-                shortfall += (wanted.appearance.patches[patch] - shown.patches[patch])
-                    * (exposure * wanted.weight);
-                leverage += exposure * exposure * wanted.weight;
-            }
-        }
-        // No level may gain a digit, because the plan's size has been fixed.
-        let longest = |level: u8| {
-            f32::from([9_u8, 99, 255][usize::from(level > 9) + usize::from(level > 99)]) / 255.0
-        };
-        let tone = run[0].cell.background.tone(Rgb::ZERO) + shortfall / leverage;
-        let color =
-            ColorDepth::True.nearest(tone.min(Rgb::from_array(old_levels.map(longest)))).color;
-        run.iter_mut().for_each(|write| write.cell.background = color);
+    let is_far = indexed.tone.distance_squared(tone) * bytes_per_distance > PALETTE_SAVING_BYTES;
+    match like.color {
+        Color::Rgb(_) if is_far => ColorDepth::True.nearest(tone),
+        _ => indexed,
     }
 }

@@ -5,11 +5,11 @@
 
 use super::Quality;
 use super::appearance::psnr;
-use super::trellis::WritePlan;
+use super::plan::WritePlan;
 
 /// The range of the lambda that the quality target sets. Above it, faint stars would leave trails.
 const MIN_QUALITY_LAMBDA: f32 = 0.004;
-const MAX_QUALITY_LAMBDA: f32 = 2.5;
+const MAX_QUALITY_LAMBDA: f32 = 2.15;
 const INITIAL_QUALITY_LAMBDA: f32 = 0.1;
 /// The highest lambda that a tight budget can force.
 const MAX_BUDGET_LAMBDA: f32 = 3e4;
@@ -85,7 +85,7 @@ impl RateControl {
         const MAX_SURPLUS_DB: f32 = 1.0;
         let target_psnr = match quality {
             Quality::Fine => 46.0,
-            Quality::Lean => 36.6,
+            Quality::Lean => 37.0,
         };
         let surplus = (psnr(error) - target_psnr).clamp(-MAX_SHORTFALL_DB, MAX_SURPLUS_DB);
         let ratio = 10_f32.powf(GAIN * surplus / 10.0);

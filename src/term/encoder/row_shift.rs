@@ -6,10 +6,10 @@
 //! widely supported, so pitching is not compensated.
 
 use super::appearance::Appearance;
-use super::escape_codes::{move_cursor, write_count};
+use super::cursor::{Position, write_move};
+use super::escape_codes::write_count;
 use super::may_stand_in;
 use crate::math::simd::simd_dispatch;
-use crate::raster::Rgb;
 use crate::term::{Cell, CellRole, Screen, ViewArea};
 
 /// The bytes that shifting one row takes.
@@ -18,6 +18,9 @@ const ROW_BYTES: f32 = 10.0;
 const FIXED_BYTES: f32 = 14.0;
 /// About the most that it costs to repair a cell, when its neighbours are being repaired too.
 const REPAIR_BYTES: f32 = 10.0;
+
+/// A screen, with the appearance of each of its cells.
+pub(super) type SeenScreen<'a> = (&'a Screen, &'a [Appearance]);
 
 /// How far each row of the view moves.
 pub(super) struct RowShifts {
@@ -28,19 +31,20 @@ pub(super) struct RowShifts {
 
 impl RowShifts {
     /// The shifts that bring `shown` closest to `wanted`, if they save more bytes than they take.
-    pub(super) fn find(shown: &Screen, wanted: &Screen, lambda: f32) -> Option<Self> {
-        let view = wanted.view.filter(|_| shown.view == wanted.view && wanted.image.is_none())?;
+    pub(super) fn find(shown: SeenScreen, wanted: SeenScreen, lambda: f32) -> Option<Self> {
+        let (old, new) = (shown.0, wanted.0);
+        let view = new.view.filter(|_| old.view == new.view && new.image.is_none())?;
         simd_dispatch!({
-            let typical = typical_shift(shown, wanted, &view)?;
+            let typical = typical_shift(shown.1, wanted.1, &view, new.size.x)?;
             let (mut columns, mut saving) = (Vec::new(), -FIXED_BYTES);
             for row in 0..view.size.y {
-                let rows = RowPair::new(shown, wanted, &view, row);
-                let (mut best, mut least) = (0, rows.repair_bytes(0, lambda));
-                let unshifted = least;
+                let [old, new] = [shown, wanted].map(|screen| Row::of(screen, &view, row));
+                let (mut best, mut least) = (0, old.repair_bytes(&new, 0, lambda));
+                let (unshifted, is_worth_trying) = (least, least > ROW_BYTES && old.can_shift());
                 for shift in (typical - 1..=typical + 1)
-                    .filter(|&shift| shift * typical > 0 && rows.can_shift())
+                    .filter(|&shift| shift * typical > 0 && is_worth_trying)
                 {
-                    let bytes = ROW_BYTES + rows.repair_bytes(shift, lambda);
+                    let bytes = ROW_BYTES + old.repair_bytes(&new, shift, lambda);
                     if bytes < least {
                         (best, least) = (shift, bytes);
                     }
@@ -59,29 +63,15 @@ impl RowShifts {
 
     /// Appends the commands. All the deletions come first, so that nothing is pushed off the screen.
     pub(super) fn write(&self, out: &mut Vec<u8>) {
-        /// A vertical tab moves down a row. Unlike a line feed, no tty adds a carriage return to it.
-        const NEXT_ROW: u8 = 0x0b;
-        let (left, right) =
-            (self.view.corner.x as usize, (self.view.corner.x + self.view.size.x) as usize);
+        let (left, right) = (self.view.corner.x, self.view.corner.x + self.view.size.x);
         for (command, is_at_right) in [(b'P', self.is_rightward), (b'@', !self.is_rightward)] {
             let mut cursor = None;
             for (row, &count) in
-                (self.view.corner.y as usize..).zip(&self.columns).filter(|(_, count)| **count > 0)
+                (self.view.corner.y..).zip(&self.columns).filter(|(_, count)| **count > 0)
             {
-                let column = if is_at_right { right - count } else { left };
-                match cursor.replace((row, column)) {
-                    None => move_cursor(row, column, out),
-                    Some((last_row, last_column)) => {
-                        out.extend(std::iter::repeat_n(NEXT_ROW, row - last_row));
-                        if column > last_column {
-                            write_count(column - last_column, b'C', out);
-                        }
-                        out.extend(std::iter::repeat_n(
-                            b'\x08',
-                            last_column.saturating_sub(column),
-                        ));
-                    }
-                }
+                let at =
+                    Position { row, column: if is_at_right { right - count as u32 } else { left } };
+                write_move(cursor.replace(at), at, out);
                 write_count(count, command, out);
             }
         }
@@ -105,7 +95,12 @@ impl RowShifts {
 /// Finds the shift that best matches the mean tones of a sample of rows. It is positive if the picture
 /// has moved right, and `None` if it has not moved.
 #[inline(always)]
-fn typical_shift(shown: &Screen, wanted: &Screen, view: &ViewArea) -> Option<isize> {
+fn typical_shift(
+    shown: &[Appearance],
+    wanted: &[Appearance],
+    view: &ViewArea,
+    screen_width: u32,
+) -> Option<isize> {
     const SAMPLED_ROWS: u32 = 7;
     /// A larger difference between two tones counts no more than this, so that markers cannot outvote
     /// the picture.
@@ -114,14 +109,12 @@ fn typical_shift(shown: &Screen, wanted: &Screen, view: &ViewArea) -> Option<isi
     let mut mismatches = vec![0.0; 2 * reach + 1];
     for sample in 0..SAMPLED_ROWS {
         let range =
-            row_range(view, view.size.y * (2 * sample + 1) / (2 * SAMPLED_ROWS), wanted.size.x);
-        let [old, new] = [shown, wanted].map(|screen| -> Vec<Rgb> {
-            screen.cells[range.clone()].iter().map(|cell| Appearance::of(cell).mean()).collect()
-        });
+            row_range(view, view.size.y * (2 * sample + 1) / (2 * SAMPLED_ROWS), screen_width);
+        let (old, new) = (&shown[range.clone()], &wanted[range]);
         for (offset, mismatch) in mismatches.iter_mut().enumerate() {
             let pairs = new[reach..width - reach].iter().zip(&old[offset..]);
             *mismatch += pairs
-                .map(|(new, &old)| new.distance_squared(old).min(MAX_SQUARED_DISTANCE))
+                .map(|(new, old)| new.mean.distance_squared(old.mean).min(MAX_SQUARED_DISTANCE))
                 .sum::<f32>();
         }
     }
@@ -135,45 +128,51 @@ fn row_range(view: &ViewArea, row: u32, screen_width: u32) -> std::ops::Range<us
     first..first + view.size.x as usize
 }
 
-/// One row of the view, as it is shown and as it is wanted.
-struct RowPair {
-    shown: Vec<(Cell, CellRole, Appearance)>,
-    wanted: Vec<(Cell, CellRole, Appearance)>,
+/// One row of the view.
+struct Row<'a> {
+    cells: &'a [Cell],
+    roles: &'a [CellRole],
+    appearances: &'a [Appearance],
 }
 
-impl RowPair {
+impl<'a> Row<'a> {
     #[inline(always)]
-    fn new(shown: &Screen, wanted: &Screen, view: &ViewArea, row: u32) -> Self {
-        let [shown, wanted] = [shown, wanted].map(|screen| {
-            let cell = |index: usize| {
-                (screen.cells[index], screen.roles[index], Appearance::of(&screen.cells[index]))
-            };
-            row_range(view, row, screen.size.x).map(cell).collect()
-        });
-        Self { shown, wanted }
+    fn of((screen, appearances): SeenScreen<'a>, view: &ViewArea, row: u32) -> Self {
+        let range = row_range(view, row, screen.size.x);
+        Self {
+            cells: &screen.cells[range.clone()],
+            roles: &screen.roles[range.clone()],
+            appearances: &appearances[range],
+        }
     }
 
     /// Terminals disagree about what happens to a wide character that a shift cuts in two.
     fn can_shift(&self) -> bool {
         let is_cut = |cell: &Cell| unicode_width::UnicodeWidthChar::width(cell.glyph) != Some(1);
-        !self.shown.iter().any(|(cell, role, _)| *role == CellRole::Text && is_cut(cell))
+        !self
+            .roles
+            .iter()
+            .zip(self.cells)
+            .any(|(role, cell)| *role == CellRole::Text && is_cut(cell))
     }
 
-    /// An estimate of the cost in bytes of the row's errors after a shift to the right.
+    /// An estimate of the bytes that it takes to make this row `wanted`, after a shift to the right.
     #[inline(always)]
-    fn repair_bytes(&self, shift: isize, lambda: f32) -> f32 {
-        let mut bytes = 0.0;
-        for (column, (cell, role, appearance)) in self.wanted.iter().enumerate() {
-            bytes +=
-                match column.checked_add_signed(-shift).and_then(|column| self.shown.get(column)) {
-                    Some((old, ..)) if old == cell => 0.0,
-                    Some((old, old_role, old_appearance))
-                        if may_stand_in((old, *old_role), (cell, *role)) =>
-                    {
-                        (old_appearance.error(appearance) / lambda).min(REPAIR_BYTES)
-                    }
-                    _ => REPAIR_BYTES,
-                };
+    fn repair_bytes(&self, wanted: &Self, shift: isize, lambda: f32) -> f32 {
+        let (uncovered, bytes_per_error) =
+            (shift.unsigned_abs().min(self.cells.len()), 1.0 / lambda);
+        let (old_first, new_first) = if shift > 0 { (0, uncovered) } else { (uncovered, 0) };
+        let mut bytes = REPAIR_BYTES * uncovered as f32;
+        for (old, new) in (old_first..self.cells.len()).zip(new_first..self.cells.len()) {
+            let (shown, cell) = (&self.cells[old], &wanted.cells[new]);
+            bytes += if may_stand_in((shown, self.roles[old]), (cell, wanted.roles[new])) {
+                let error = self.appearances[old].error(&wanted.appearances[new]);
+                (error * bytes_per_error).min(REPAIR_BYTES)
+            } else if shown == cell {
+                0.0
+            } else {
+                REPAIR_BYTES
+            };
         }
         bytes
     }
