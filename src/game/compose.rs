@@ -51,7 +51,7 @@ impl Compositor {
         screen.combining_marks.retain(|_| repertoire != Repertoire::Ascii);
         screen.cells.clear();
         screen.roles.clear();
-        let mut follows_wide_glyph = false;
+        let (mut follows_wide_glyph, mut pen) = (false, None);
         for (at, text) in area.positions().zip(&self.text.content) {
             let in_view =
                 view.view.and_then(|view| view.index_of(UVec2::new(at.x.into(), at.y.into())));
@@ -62,7 +62,11 @@ impl Compositor {
                 }
                 None if glyph == ' ' => (Cell::blank(background), CellRole::Text),
                 None => {
-                    (Cell::new(glyph, terminal_color(text.fg, depth), background), CellRole::Text)
+                    // Text comes in runs of one colour, which is looked up once for each run.
+                    pen.take_if(|(color, _)| *color != text.fg);
+                    let (_, color) =
+                        *pen.get_or_insert_with(|| (text.fg, terminal_color(text.fg, depth)));
+                    (Cell::new(glyph, color, background), CellRole::Text)
                 }
                 Some(index) => match (view.cells[index], view.roles[index]) {
                     // The terminal's default background may be light, and space must be black.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::company::Sighting;
 use super::instruments::{Audience, ViewLabels};
-use super::output_limits::OutputLimits;
+use super::output_limits::{Detail, OutputLimits};
 use super::viewport::Viewport;
 use super::{Game, Photo, Window};
 use crate::cameras::{Look, Viewpoint};
@@ -247,7 +247,11 @@ impl Game {
             area: self.layout()?.view,
             cell_aspect: self.cell_aspect(),
             is_classic: self.is_classic(),
-            is_plain: self.host.output.is_overloaded,
+            detail: match self.host.output.detail {
+                // An image is made smaller instead.
+                Detail::Coarse if image.is_some() => Detail::Plain,
+                detail => detail,
+            },
             glyphs: match self.settings.glyphs {
                 // The block characters are among those of ambiguous width.
                 Glyphs::Pixels | Glyphs::Blocks if image.is_none() && self.has_wide_symbols() => {

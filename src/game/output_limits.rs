@@ -21,8 +21,18 @@ pub(super) struct OutputLimits {
     /// The bytes a second that the link carries, if frames have been known to fill it.
     link_rate: Option<f64>,
     max_image_pixels: u32,
-    /// Whether the host is short of processor time.
-    pub(super) is_overloaded: bool,
+    pub(super) detail: Detail,
+}
+
+/// How much of the picture is drawn. A host that is short of processor time asks for less.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Detail {
+    #[default]
+    Full,
+    /// There is no supersampling, and there are no cast shadows or reflections.
+    Plain,
+    /// As `Plain`, but only half as many pixels are shaded, and props are not drawn as far.
+    Coarse,
 }
 
 /// How the view is sent as real pixels.
@@ -59,8 +69,8 @@ impl Game {
         self.host.output.link_rate = bytes_per_second;
     }
 
-    pub(crate) fn set_overloaded(&mut self, is_overloaded: bool) {
-        self.host.output.is_overloaded = is_overloaded;
+    pub(crate) fn set_detail(&mut self, detail: Detail) {
+        self.host.output.detail = detail;
     }
 
     pub(crate) fn set_max_image_pixels(&mut self, pixels: u32) {

@@ -2,6 +2,7 @@
 
 use glam::UVec2;
 
+use super::output_limits::Detail;
 use super::viewport::Viewport;
 use crate::cameras::Viewpoint;
 use crate::raster::{Bitmap, Camera, Framebuffer, Overlay};
@@ -46,11 +47,11 @@ impl Picture {
         let (_, scene) = self.scene.get_or_insert_with(|| (universe.seed(), Scene::new(universe)));
         let view = View::new(flight, viewpoint, camera, is_motion_reduced)
             .with_time_warped(sim.helm().warp > 1)
-            .with_plain_light(viewport.is_plain)
+            .with_plain_light(viewport.detail != Detail::Full)
             .with_sites(&extras.sites);
         scene.draw(&view, &extras.ships_with(flight), &mut self.frame, &mut self.overlay);
         self.tone_map();
-        if viewport.is_classic {
+        if viewport.is_classic && viewport.detail == Detail::Full {
             self.bitmap = self.bitmap.resized(viewport.picture_size());
         }
         camera

@@ -3,7 +3,7 @@
 use glam::{DVec3, UVec2, Vec2};
 use ratatui::layout::{Position, Rect};
 
-use super::output_limits::ImageFormat;
+use super::output_limits::{Detail, ImageFormat};
 use crate::cameras::Viewpoint;
 use crate::raster::Camera;
 use crate::term::{DOTS_PER_CELL, Glyphs, ImageProtocol};
@@ -20,8 +20,7 @@ pub(super) struct Viewport {
     pub(super) cell_aspect: f32,
     /// Whether the framebuffer is 64x64, whatever the view's size.
     pub(super) is_classic: bool,
-    /// Whether to save time by leaving out supersampling, cast shadows and reflections.
-    pub(super) is_plain: bool,
+    pub(super) detail: Detail,
     /// The glyphs that really draw the view. They are pixels only if there is an image.
     pub(super) glyphs: Glyphs,
     pub(super) image: Option<ImageFormat>,
@@ -68,23 +67,29 @@ impl Viewport {
         /// The filtering averages away enough aliasing to allow detail that is finer again.
         const DETAIL_PER_FACTOR: f32 = 3.0;
         const MAX_DETAIL: f32 = 3.0;
+        /// This leaves the classic view one pixel for each half of a cell.
+        const COARSE_FACTOR: f32 = 44.0 / 64.0;
         let size = self.picture_size();
         let wanted = match self.glyphs {
-            _ if self.is_plain => 1.0,
             Glyphs::Pixels if !self.is_classic => 1.0,
             Glyphs::Blocks if !self.is_classic => 2.0,
             _ if self.is_classic => 1.25,
             _ => 1.5,
         };
-        let factor =
-            (MAX_SUPERSAMPLED_PIXELS / size.element_product() as f32).sqrt().clamp(1.0, wanted);
+        let factor = match self.detail {
+            Detail::Full => {
+                (MAX_SUPERSAMPLED_PIXELS / size.element_product() as f32).sqrt().clamp(1.0, wanted)
+            }
+            Detail::Plain => 1.0,
+            Detail::Coarse => COARSE_FACTOR,
+        };
         let tan_half_fov = Vec2::new(self.aspect(), 1.0) * TAN_HALF_FOV / viewpoint.zoom as f32;
         Camera::new(
             viewpoint.attitude.as_quat(),
             (size.as_vec2() * factor).round().as_uvec2(),
             tan_half_fov,
         )
-        .with_detail((1.0 + (factor - 1.0) * DETAIL_PER_FACTOR).min(MAX_DETAIL))
+        .with_detail((1.0 + (factor - 1.0) * DETAIL_PER_FACTOR).clamp(1.0, MAX_DETAIL))
     }
 
     /// The largest size within the format's limit that suits its protocol.

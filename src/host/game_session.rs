@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::image_sizer::ImageSizer;
 use super::storage::StoreClient;
 use super::terminal_modes::{InputModes, Leftovers};
-use crate::game::{Game, GameOutput, HostRequest, Window};
+use crate::game::{Detail, Game, GameOutput, HostRequest, Window};
 use crate::logbook::{StoreReply, StoreRequest};
 use crate::settings::Settings;
 use crate::term::{
@@ -163,6 +163,11 @@ impl GameSession {
             has_mouse: !self.is_recorded && self.game.wants_mouse(),
         };
         Leftovers { input_modes, ..self.leftovers }
+    }
+
+    pub(super) fn set_detail(&mut self, detail: Detail) {
+        self.game.set_detail(detail);
+        self.stream.set_always_lean(detail != Detail::Full);
     }
 
     /// Redraws every cell, for when something else has printed on the screen.

@@ -17,10 +17,14 @@ impl Bitmap {
     /// reconstruction, so enlarging keeps edges sharp and shrinking does not alias.
     pub(crate) fn resized(&self, size: UVec2) -> Self {
         // The pass that shrinks the picture more goes first, to leave less for the second.
-        let mut resized = if size.x * self.size.y < size.y * self.size.x {
-            self.with_width(size.x).with_height(size.y)
-        } else {
-            self.with_height(size.y).with_width(size.x)
+        let mut resized = match (size.x == self.size.x, size.y == self.size.y) {
+            (true, true) => self.clone(),
+            (true, false) => self.with_height(size.y),
+            (false, true) => self.with_width(size.x),
+            _ if size.x * self.size.y < size.y * self.size.x => {
+                self.with_width(size.x).with_height(size.y)
+            }
+            _ => self.with_height(size.y).with_width(size.x),
         };
         resized.tones.iter_mut().for_each(|tone| *tone = tone.max(Rgb::ZERO).min(Rgb::ONE));
         resized
@@ -85,35 +89,34 @@ impl Bitmap {
     }
 
     fn with_width(&self, width: u32) -> Self {
-        if width == self.size.x {
-            return self.clone();
-        }
         let filter = AxisFilter::new(self.size.x, width);
-        let mut tones = Vec::with_capacity((width * self.size.y) as usize);
-        simd_dispatch!({
-            for row in self.tones.chunks_exact(self.size.x as usize) {
-                tones.extend(filter.outputs().map(|(first, weights)| {
-                    row[first..]
-                        .iter()
-                        .zip(weights)
-                        .map(|(&tone, &weight)| tone * weight)
-                        .sum::<Rgb>()
-                }));
+        let mut tones = vec![Rgb::ZERO; (width * self.size.y) as usize];
+        for (sums, row) in tones
+            .chunks_exact_mut(width as usize)
+            .zip(self.tones.chunks_exact(self.size.x as usize))
+        {
+            // The usual numbers of taps are spelt out, so that their loops are unrolled.
+            match filter.taps {
+                2 => filter.resample(2, row, sums),
+                4 => filter.resample(4, row, sums),
+                5 => filter.resample(5, row, sums),
+                taps => filter.resample(taps, row, sums),
             }
-        });
+        }
         Self { size: self.size.with_x(width), tones }
     }
 
     fn with_height(&self, height: u32) -> Self {
-        if height == self.size.y {
-            return self.clone();
-        }
         let (filter, width) = (AxisFilter::new(self.size.y, height), self.size.x as usize);
         let mut tones = vec![Rgb::ZERO; width * height as usize];
+        let outputs = filter.firsts.iter().zip(filter.weights.chunks_exact(filter.taps));
         simd_dispatch!({
-            for (sums, (first, weights)) in tones.chunks_exact_mut(width).zip(filter.outputs()) {
+            for (sums, (&first, weights)) in tones.chunks_exact_mut(width).zip(outputs) {
+                // As plain floats, several pixels fit in one register.
+                let sums: &mut [f32] = bytemuck::cast_slice_mut(sums);
                 for (row, &weight) in self.tones[first * width..].chunks_exact(width).zip(weights) {
-                    sums.iter_mut().zip(row).for_each(|(sum, &tone)| *sum += tone * weight);
+                    let row: &[f32] = bytemuck::cast_slice(row);
+                    sums.iter_mut().zip(row).for_each(|(sum, tone)| *sum += tone * weight);
                 }
             }
         });
@@ -159,14 +162,20 @@ impl AxisFilter {
     }
 
     #[inline(always)]
-    fn outputs(&self) -> impl Iterator<Item = (usize, &[f32])> {
-        self.firsts.iter().copied().zip(self.weights.chunks_exact(self.taps))
+    fn resample(&self, taps: usize, old: &[Rgb], new: &mut [Rgb]) {
+        for ((sum, &first), weights) in
+            new.iter_mut().zip(&self.firsts).zip(self.weights.chunks_exact(taps))
+        {
+            let old = &old[first..][..taps];
+            *sum = (1..taps).fold(old[0] * weights[0], |sum, tap| sum + old[tap] * weights[tap]);
+        }
     }
 }
 
 /// How much of a pixel is counted in the interpolated running total at `position`.
+#[inline(always)]
 fn share_before(position: f32, pixel: i32) -> f32 {
-    let t = position.fract();
+    let t = position - position as i32 as f32;
     let outer = |t: f32| -0.5 * t * (1.0 - t) * (1.0 - t);
     match pixel - position as i32 {
         ..=-2 => 1.0,

@@ -1,5 +1,8 @@
 //! The multisampled depth buffer, which records the nearest surface at four samples in every pixel.
 
+use std::ops::Range;
+
+use glam::Vec3A;
 use wide::{f32x4, u32x4};
 
 use super::{Camera, Vertex};
@@ -22,8 +25,12 @@ pub(crate) struct SurfaceTag {
     pub(crate) face: u16,
 }
 
+/// The samples of a band of the picture's rows.
 pub(crate) struct Coverage {
     pub(super) camera: Camera,
+    pub(super) rows: Range<u32>,
+    /// The unit normals in view space of the planes through the eye and the band's top and bottom. They point outward.
+    pub(super) edge_normals: [Vec3A; 2],
     pub(super) samples: Vec<PixelSamples>,
     /// Room for the projected points of one mesh at a time.
     pub(super) vertices: Vec<Vertex>,
@@ -39,16 +46,31 @@ pub(super) struct PixelSamples {
 }
 
 impl Coverage {
-    pub(crate) fn new(camera: Camera) -> Self {
+    pub(super) fn new(camera: Camera, rows: Range<u32>) -> Self {
+        let downward = |row: u32| {
+            Vec3A::new(0.0, 1.0, camera.tan_half_fov.y - row as f32 * camera.pixel_pitch().y)
+                .normalize()
+        };
         Self {
             camera,
+            edge_normals: [-downward(rows.start), downward(rows.end)],
             vertices: Vec::new(),
-            samples: vec![PixelSamples::default(); camera.size.element_product() as usize],
+            samples: vec![PixelSamples::default(); rows.len() * camera.size.x as usize],
+            rows,
         }
     }
 
-    pub(crate) fn camera(&self) -> &Camera {
-        &self.camera
+    /// Whether a sphere, whose centre is in view space, is wholly above or below the band.
+    #[inline]
+    pub(crate) fn misses(&self, centre: Vec3A, radius: f32) -> bool {
+        self.edge_normals.iter().any(|normal| normal.dot(centre) > radius)
+    }
+
+    /// The samples of one of the picture's rows, which must be in the band.
+    #[inline(always)]
+    pub(super) fn row_mut(&mut self, y: u32) -> &mut [PixelSamples] {
+        let width = self.camera.size.x as usize;
+        &mut self.samples[(y - self.rows.start) as usize * width..][..width]
     }
 }
 

@@ -4,6 +4,7 @@ use glam::{UVec2, Vec2, Vec3A};
 use wide::f32x4;
 
 use super::Bitmap;
+use super::parallel::map_pixels;
 
 /// Red, green and blue: either linear light, or gamma-encoded "tones" in `0..=1`.
 pub(crate) type Rgb = Vec3A;
@@ -60,22 +61,28 @@ impl Framebuffer {
         &self.pixels[(at.y * self.size.x + at.x) as usize]
     }
 
-    /// Calls `paint` for each pixel of an ellipse's bounding box, with a weight that falls smoothly
+    /// Calls `paint` for each pixel of an ellipse, with a weight that falls smoothly
     /// from 1 at the centre to 0 at the rim. `centre` and `radii` are in pixels.
     pub(crate) fn splat(&mut self, centre: Vec2, radii: Vec2, paint: impl Fn(&mut Pixel, f32)) {
         let (first, end) =
             ((centre - radii).as_uvec2(), (centre + radii + 1.0).as_uvec2().min(self.size));
-        for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
-            let offset = (Vec2::new(x as f32, y as f32) + 0.5 - centre) / radii;
-            let falloff = (1.0 - offset.length_squared()).max(0.0);
-            paint(&mut self.pixels[(y * self.size.x + x) as usize], falloff * falloff);
+        for y in first.y..end.y {
+            let down = ((y as f32 + 0.5 - centre.y) / radii.y).powi(2);
+            let row = self.pixels[(y * self.size.x) as usize..].iter_mut().take(end.x as usize);
+            for (x, pixel) in (0_i32..).zip(row).skip(first.x as usize) {
+                let across = (x as f32 + 0.5 - centre.x) * (1.0 / radii.x);
+                let falloff = 1.0 - across * across - down;
+                if falloff > 0.0 {
+                    paint(pixel, falloff * falloff);
+                }
+            }
         }
     }
 
     /// The tone-mapped picture.
     pub(crate) fn to_bitmap(&self) -> Bitmap {
-        let tones = self.pixels.iter().map(|pixel| pixel.tone().min(Rgb::ONE));
-        Bitmap { size: self.size, tones: tones.collect() }
+        let tones = map_pixels(&self.pixels, |pixel| pixel.tone().min(Rgb::ONE));
+        Bitmap { size: self.size, tones }
     }
 }
 

@@ -1,18 +1,30 @@
 //! Indexed triangle meshes: constructors for basic shapes, normal interpolation, and drawing.
 
+use std::sync::OnceLock;
+
 use fxhash::FxHashMap;
 use glam::{Affine3A, Vec3A};
 
 use super::{Coverage, SurfaceTag, Vertex};
-use crate::math::simd::simd_dispatch;
+use crate::math::simd::{LANES, Vec3x16, simd_dispatch};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mesh {
-    pub(crate) points: Vec<Vec3A>,
+    points: Vec<Vec3A>,
     /// Indices into `points`. The corners run anticlockwise when seen from outside.
     pub(crate) faces: Vec<[u16; 3]>,
     /// One normal for each point, or none for a mesh that is flat-shaded.
     normals: Vec<Vec3A>,
+    /// The points as drawing needs them. They are worked out when the mesh is first drawn.
+    prepared: OnceLock<PreparedPoints>,
+}
+
+#[derive(Clone, Debug)]
+struct PreparedPoints {
+    lanes: Vec<Vec3x16>,
+    /// The middle of their bounding box, and the distance from there to its faces.
+    middle: Vec3A,
+    half_size: Vec3A,
 }
 
 impl Mesh {
@@ -81,7 +93,11 @@ impl Mesh {
 
     /// A flat-shaded mesh.
     pub(crate) fn flat(points: Vec<Vec3A>, faces: Vec<[u16; 3]>) -> Self {
-        Self { points, faces, normals: Vec::new() }
+        Self { points, faces, ..Self::default() }
+    }
+
+    pub(crate) fn points(&self) -> &[Vec3A] {
+        &self.points
     }
 
     fn subdivide_onto_sphere(self) -> Self {
@@ -133,6 +149,7 @@ impl Mesh {
         self.points.extend(&other.points);
         self.faces.extend(other.faces.iter().map(|face| face.map(|index| first + index)));
         self.normals.clear();
+        self.prepared.take();
     }
 
     /// The unnormalised normal at a point on one face.
@@ -152,24 +169,45 @@ impl Mesh {
     }
 }
 
+impl PreparedPoints {
+    fn new(points: &[Vec3A]) -> Self {
+        let low = points.iter().copied().fold(Vec3A::MAX, Vec3A::min);
+        let high = points.iter().copied().fold(Vec3A::MIN, Vec3A::max);
+        let lanes = |batch: &[Vec3A]| Vec3x16::gather(|lane| batch[lane % batch.len()]);
+        Self {
+            lanes: points.chunks(LANES).map(lanes).collect(),
+            middle: low.midpoint(high),
+            half_size: (high - low) / 2.0,
+        }
+    }
+}
+
 impl Coverage {
     /// Draws a mesh, and tags each sample with `surface` and its face. `pose` transforms the mesh
     /// into eye-relative world coordinates.
     pub(crate) fn mesh(&mut self, mesh: &Mesh, pose: Affine3A, surface: u16) {
         let camera = self.camera;
         let to_view = Affine3A { matrix3: camera.world_to_view(), translation: Vec3A::ZERO } * pose;
+        let points = mesh.prepared.get_or_init(|| PreparedPoints::new(&mesh.points));
+        let middle = to_view.transform_point3a(points.middle);
+        let is_beyond = |&normal: &Vec3A| {
+            normal.dot(middle)
+                > to_view.matrix3.transpose_mul_vec3a(normal).abs().dot(points.half_size)
+        };
+        if self.edge_normals.iter().any(is_beyond) {
+            return;
+        }
         let mut vertices = std::mem::take(&mut self.vertices);
-        vertices.resize(mesh.points.len(), Vertex::default());
+        vertices.resize(vertices.len().max(mesh.points.len()), Vertex::default());
+        let used = &mut vertices[..mesh.points.len()];
         simd_dispatch!({
-            for (vertex, &point) in vertices.iter_mut().zip(&mesh.points) {
-                *vertex = Vertex::new(&camera, to_view.transform_point3a(point));
+            for (vertices, lanes) in used.chunks_mut(LANES).zip(&points.lanes) {
+                let view = lanes.transformed(to_view.matrix3) + to_view.translation;
+                Vertex::project_all(&camera, &view, vertices);
             }
         });
-        if self.may_show(&vertices) {
-            let corners = |face: &[u16; 3]| face.map(|index| &vertices[usize::from(index)]);
-            self.triangles(
-                mesh.faces.iter().map(corners).zip((0..).map(|face| SurfaceTag { surface, face })),
-            );
+        if self.may_show(used) {
+            self.triangles(used, &mesh.faces, |face| SurfaceTag { surface, face });
         }
         self.vertices = vertices;
     }

@@ -2,6 +2,9 @@
 
 use rayon::prelude::*;
 
+/// A picture with fewer pixels than this is not worth handing over.
+pub(super) const MIN_PARALLEL_PIXELS: usize = 16_384;
+
 /// Applies `work` to each item, and returns the results in order. If the pool has only one thread,
 /// the work is done on the calling thread, which saves the cost of handing it over.
 pub(crate) fn parallel_map<T: Send, R: Send>(
@@ -15,12 +18,24 @@ pub(crate) fn parallel_map<T: Send, R: Send>(
     }
 }
 
-/// Like [`parallel_map`] for the rows of a picture of so many pixels. A small picture is not worth handing over.
+/// Like [`parallel_map`] for the rows of a picture of so many pixels.
 pub(crate) fn map_rows<T: Send, R: Send>(
     pixels: usize,
     rows: impl Iterator<Item = T>,
     work: impl Fn(T) -> R + Send + Sync,
 ) -> Vec<R> {
-    const MIN_PARALLEL_PIXELS: usize = 16_384;
     if pixels < MIN_PARALLEL_PIXELS { rows.map(work).collect() } else { parallel_map(rows, work) }
+}
+
+/// Like [`map_rows`] for single pixels, which each take very little work.
+pub(super) fn map_pixels<T: Sync, R: Send>(
+    pixels: &[T],
+    work: impl Fn(&T) -> R + Send + Sync,
+) -> Vec<R> {
+    const MIN_PIXELS_PER_JOB: usize = 4096;
+    if pixels.len() < MIN_PARALLEL_PIXELS || rayon::current_num_threads() == 1 {
+        pixels.iter().map(work).collect()
+    } else {
+        pixels.par_iter().with_min_len(MIN_PIXELS_PER_JOB).map(work).collect()
+    }
 }

@@ -8,16 +8,22 @@ use glam::Vec2;
 
 use wide::f32x4;
 
-use super::coverage::{PixelSamples, SAMPLE_X, SAMPLE_Y, sample_offsets};
+use super::coverage::{SAMPLE_X, SAMPLE_Y, sample_offsets};
+use super::parallel::MIN_PARALLEL_PIXELS;
 use super::{Camera, Coverage, Framebuffer, Pixel, SurfaceTag, map_rows};
-use crate::math::simd::{F32x16, LANES, Vec3x16, simd_dispatch};
+use crate::math::simd::{F32x16, LANES, Vec3x16, gather, simd_dispatch};
 
 /// The distance to the background in metres. It is beyond everything, but still safe to square.
 const BACKGROUND_DISTANCE: f32 = 1e12;
 
 /// A band is about this many pixels, in whole rows, and is the unit of work for a thread. The bands
 /// do not depend on the number of threads, so neither does the picture.
-const BAND_PIXELS: usize = 4096;
+const BAND_PIXELS: usize = 3600;
+/// A mesh is projected once for each band that it touches, so bands are not made thinner than this.
+const MIN_BAND_ROWS: usize = 12;
+/// Pixels are visited in columns of this height, so that a batch is about a square. Its fragments are then
+/// alike, and a shader can more often skip what none of them needs.
+const TILE_SIDE: usize = 4;
 
 /// A batch of fragments, one in each SIMD lane. A fragment is the part of a pixel that one surface
 /// covers.
@@ -47,8 +53,10 @@ struct FragmentBatch {
     /// The fraction of its pixel that each fragment covers.
     coverages: [f32; LANES],
     tags: [SurfaceTag; LANES],
-    /// X and Y are the pixel coordinates of each fragment's centroid, and Z is its inverse depth.
-    centroids: Vec3x16,
+    /// In pixels.
+    centroids: [Vec2; LANES],
+    /// The four of each fragment add up to its inverse depth.
+    inverse_depths: [f32x4; LANES],
 }
 
 /// A subset of a pixel's samples that is shaded as one fragment.
@@ -59,29 +67,34 @@ struct SampleGroup {
     centroid: Vec2,
 }
 
-impl Coverage {
-    /// Shades the samples into `frame`. `shaders` maps each surface to a shader number. `shade` is
-    /// called with a shader number and a batch of fragments that all use that shader.
-    pub(crate) fn resolve(
-        &self,
-        frame: &mut Framebuffer,
+impl Framebuffer {
+    /// Draws a picture in bands of rows, which may be on several threads. `rasterise` is called for each band,
+    /// and draws every surface. `shaders` maps each surface to a shader number. `shade` is called with a
+    /// shader number and a batch of fragments that all use that shader.
+    pub(crate) fn render(
+        &mut self,
+        camera: &Camera,
+        rasterise: impl Fn(&mut Coverage) + Sync,
         shaders: &[usize],
         shade: impl Fn(usize, &Fragments) -> Radiance + Sync,
     ) {
-        frame.size = self.camera.size;
-        frame.pixels.resize(self.samples.len(), Pixel::default());
-        let width = self.camera.size.x as usize;
-        let rows = BAND_PIXELS.div_ceil(width);
-        let bands = frame.pixels.chunks_mut(rows * width).enumerate();
-        let resolve = |(index, pixels): (usize, &mut [Pixel])| {
-            self.resolve_band(index * rows, pixels, shaders, &shade)
-        };
-        map_rows(self.samples.len(), bands, resolve);
+        let (width, count) = (camera.size.x as usize, camera.size.element_product() as usize);
+        self.size = camera.size;
+        self.pixels.resize(count, Pixel::default());
+        let band_pixels = if count < MIN_PARALLEL_PIXELS { count } else { BAND_PIXELS };
+        let rows = band_pixels.div_ceil(width).max(MIN_BAND_ROWS).next_multiple_of(TILE_SIDE);
+        let bands = (0..).step_by(rows).zip(self.pixels.chunks_mut(rows * width));
+        map_rows(count, bands, |(top, pixels): (u32, &mut [Pixel])| {
+            let mut coverage = Coverage::new(*camera, top..top + (pixels.len() / width) as u32);
+            rasterise(&mut coverage);
+            coverage.resolve(pixels, shaders, &shade);
+        });
     }
+}
 
-    fn resolve_band(
+impl Coverage {
+    fn resolve(
         &self,
-        top: usize,
         pixels: &mut [Pixel],
         shaders: &[usize],
         shade: &impl Fn(usize, &Fragments) -> Radiance,
@@ -92,25 +105,29 @@ impl Coverage {
             let groups: [SampleGroup; 16] = std::array::from_fn(SampleGroup::new);
             let mut batches =
                 vec![FragmentBatch::default(); shaders.iter().max().map_or(0, |last| last + 1)];
-
-            let width = self.camera.size.x as usize;
-            let band: &[PixelSamples] = &self.samples[top * width..][..pixels.len()];
-            for (y, row) in band.chunks(width).enumerate() {
-                for (x, samples) in row.iter().enumerate() {
-                    let corner = Vec2::new(x as i32 as f32, (top + y) as i32 as f32);
-                    // Only a pixel on an edge needs more than one iteration.
-                    let mut remaining = ALL_SAMPLES;
-                    while remaining != 0 {
-                        let first = remaining.trailing_zeros() as usize % 4;
-                        let members = samples.shading_group(first) & remaining;
-                        let (group, tag) = (&groups[members as usize % 16], samples.tag(first));
-                        let shader = shaders[usize::from(tag.surface)];
-                        let inverse_depth = (samples.inverse_depth * group.weights).reduce_add();
-                        let (batch, centroid) = (&mut batches[shader], corner + group.centroid);
-                        if batch.push(y * width + x, group.coverage, tag, centroid, inverse_depth) {
-                            batch.flush(&self.camera, pixels, |fragments| shade(shader, fragments));
+            let (width, height) = (self.camera.size.x as usize, self.rows.len());
+            for top in (0..height).step_by(TILE_SIDE) {
+                for x in 0..width {
+                    for y in top..(top + TILE_SIDE).min(height) {
+                        let (index, row) = (y * width + x, self.rows.start as i32 + y as i32);
+                        let (samples, corner) =
+                            (&self.samples[index], Vec2::new(x as i32 as f32, row as f32));
+                        // Only a pixel on an edge needs more than one iteration.
+                        let mut remaining = ALL_SAMPLES;
+                        while remaining != 0 {
+                            let first = remaining.trailing_zeros() as usize % 4;
+                            let members = samples.shading_group(first) & remaining;
+                            let (group, tag) = (&groups[members as usize % 16], samples.tag(first));
+                            let shader = shaders[usize::from(tag.surface)];
+                            let inverse_depths = samples.inverse_depth * group.weights;
+                            let (batch, centroid) = (&mut batches[shader], corner + group.centroid);
+                            if batch.push(index, group.coverage, tag, centroid, inverse_depths) {
+                                batch.flush(&self.camera, pixels, |fragments| {
+                                    shade(shader, fragments)
+                                });
+                            }
+                            remaining &= !members;
                         }
-                        remaining &= !members;
                     }
                 }
             }
@@ -143,11 +160,11 @@ impl FragmentBatch {
         coverage: f32,
         tag: SurfaceTag,
         centroid: Vec2,
-        inverse_depth: f32,
+        inverse_depths: f32x4,
     ) -> bool {
         let lane = self.count % LANES;
         (self.pixels[lane], self.coverages[lane], self.tags[lane]) = (pixel, coverage, tag);
-        self.centroids.set(lane, centroid.extend(inverse_depth).into());
+        (self.centroids[lane], self.inverse_depths[lane]) = (centroid, inverse_depths);
         self.count += 1;
         self.count == LANES
     }
@@ -161,15 +178,25 @@ impl FragmentBatch {
     ) {
         simd_dispatch!({
             let count = std::mem::take(&mut self.count);
-            (count..LANES).for_each(|lane| self.centroids.set(lane, self.centroids.lane(0)));
+            for lane in count..LANES {
+                (self.centroids[lane], self.inverse_depths[lane]) =
+                    (self.centroids[0], self.inverse_depths[0]);
+            }
+            let mut inverse_depth = F32x16::ZERO;
+            for (sums, parts) in
+                inverse_depth.0.chunks_exact_mut(4).zip(self.inverse_depths.as_chunks().0)
+            {
+                let [a, b, c, d] = f32x4::transpose(*parts);
+                sums.copy_from_slice(((a + b) + (c + d)).as_array());
+            }
             let (corner, pitch) = (camera.unproject(Vec2::ZERO), camera.pixel_pitch());
             let view = Vec3x16 {
-                x: self.centroids.x * pitch.x + corner.x,
-                y: self.centroids.y * pitch.y + corner.y,
+                x: gather(|lane| self.centroids[lane].x) * pitch.x + corner.x,
+                y: gather(|lane| self.centroids[lane].y) * pitch.y + corner.y,
                 z: F32x16::ONE,
             };
             let inverse_length = 1.0 / view.length();
-            let inverse_distance = self.centroids.z * inverse_length;
+            let inverse_distance = inverse_depth * inverse_length;
             let distance = 1.0 / inverse_distance.at_least(1.0 / BACKGROUND_DISTANCE);
 
             let radiance = shade(&Fragments {

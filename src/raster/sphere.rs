@@ -4,9 +4,9 @@
 use glam::{DVec3, UVec2, Vec2, Vec3A};
 use wide::f32x4;
 
-use super::coverage::{PixelSamples, SAMPLE_X, SAMPLE_Y, sample_offsets};
-use super::{Camera, Coverage, SurfaceTag, map_rows};
-use crate::math::simd::simd_dispatch;
+use super::coverage::{SAMPLE_X, SAMPLE_Y, sample_offsets};
+use super::{Camera, Coverage, SurfaceTag};
+use crate::math::simd::{F32x16, gather, simd_dispatch};
 
 /// A sphere whose centre is relative to the eye, in the world's axes.
 #[derive(Clone, Copy, Debug)]
@@ -52,48 +52,43 @@ impl Coverage {
     pub(crate) fn sphere(&mut self, sphere: &Sphere, tag: SurfaceTag) {
         let camera = self.camera;
         let centre = camera.world_to_view() * sphere.centre;
-        if !camera.may_see(centre, sphere.radius) {
+        if !camera.may_see(centre, sphere.radius) || self.misses(centre, sphere.radius) {
             return;
         }
         let pitch = camera.pixel_pitch();
         let side = if sphere.contains_eye() { -1.0 } else { 1.0 };
         let (first, last) = sphere.bounds(&camera, centre);
-        let rows = (0..)
-            .zip(self.samples.chunks_mut(camera.size.x as usize))
-            .take(last.y as usize + 1)
-            .skip(first.y as usize);
-        map_rows(
-            (last + 1 - first).element_product() as usize,
-            rows,
-            |(row, samples): (u32, &mut [PixelSamples])| {
-                simd_dispatch!({
-                    let y =
-                        (sample_offsets(SAMPLE_Y) + row as f32) * pitch.y - camera.tan_half_fov.y;
-                    for column in first.x..=last.x {
-                        // Solve the quadratic for the four rays (x, y, 1), in a form that avoids
-                        // catastrophic cancellation.
-                        let x = (sample_offsets(SAMPLE_X) + column as f32) * pitch.x
-                            - camera.tan_half_fov.x;
-                        let along = x * centre.x + y * centre.y + centre.z;
-                        let cross = [
-                            y * centre.z - centre.y,
-                            centre.x - x * centre.z,
-                            x * centre.y - y * centre.x,
-                        ];
-                        let cross_squared =
-                            cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2];
-                        let discriminant =
-                            (x * x + y * y + 1.0) * (sphere.radius * sphere.radius) - cross_squared;
-                        let covered = discriminant.simd_ge(f32x4::ZERO);
-                        if covered.any() {
-                            let inverse_depth =
-                                (along + discriminant.abs().sqrt() * side) * (1.0 / sphere.power);
-                            samples[column as usize].test_and_write(covered, inverse_depth, tag);
-                        }
+        let columns = first.x as usize..last.x as usize + 1;
+        simd_dispatch!({
+            // The lanes hold the samples of four pixels.
+            let across =
+                gather(|lane| (lane / 4) as f32 + sample_offsets(SAMPLE_X).to_array()[lane % 4]);
+            let down = gather(|lane| sample_offsets(SAMPLE_Y).to_array()[lane % 4]);
+            for row in first.y.max(self.rows.start)..(last.y + 1).min(self.rows.end) {
+                let y = (down + row as f32) * pitch.y - camera.tan_half_fov.y;
+                let runs = self.row_mut(row)[columns.clone()].chunks_mut(4);
+                for (column, pixels) in (first.x as i32..).step_by(4).zip(runs) {
+                    // Solve the quadratic for the rays (x, y, 1), in a form that avoids catastrophic cancellation.
+                    let x = (across + column as f32) * pitch.x - camera.tan_half_fov.x;
+                    let along = x * centre.x + y * centre.y + centre.z;
+                    let cross_squared = (y * centre.z - centre.y).squared()
+                        + (centre.x - x * centre.z).squared()
+                        + (x * centre.y - y * centre.x).squared();
+                    let discriminant =
+                        (x * x + y * y + 1.0) * (sphere.radius * sphere.radius) - cross_squared;
+                    if !discriminant.any() {
+                        continue;
                     }
-                })
-            },
-        );
+                    let inverse_depth =
+                        (along + discriminant.abs().sqrt() * side) * (1.0 / sphere.power);
+                    for (pixel, samples) in pixels.iter_mut().enumerate().take(4) {
+                        let of_pixel = |all: &F32x16| f32x4::from(&all.0[4 * pixel..][..4]);
+                        let covered = of_pixel(&discriminant).simd_gt(f32x4::ZERO);
+                        samples.test_and_write(covered, of_pixel(&inverse_depth), tag);
+                    }
+                }
+            }
+        })
     }
 
     /// Draws a flat disc that faces the eye, but only at the points for which `is_solid` is true.
@@ -108,7 +103,8 @@ impl Coverage {
         let view = camera.world_to_view() * centre;
         let (first, last) = Sphere::new(centre.as_dvec3(), radius.into()).bounds(&camera, view);
         let [across, down] = [SAMPLE_X, SAMPLE_Y].map(|samples| sample_offsets(samples).to_array());
-        for (x, y) in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y))) {
+        let rows = first.y.max(self.rows.start)..(last.y + 1).min(self.rows.end);
+        for (x, y) in rows.flat_map(|y| (first.x..=last.x).map(move |x| (x, y))) {
             let covered = [0, 1, 2, 3].map(|sample| {
                 let pixel = Vec2::new(x as f32, y as f32) + Vec2::new(across[sample], down[sample]);
                 let ray = Vec3A::from(camera.unproject(pixel).extend(1.0));
@@ -116,7 +112,7 @@ impl Coverage {
                 point.distance_squared(view) < radius * radius
                     && is_solid(camera.view_to_world() * point)
             });
-            let samples = &mut self.samples[(y * camera.size.x + x) as usize];
+            let samples = &mut self.row_mut(y)[x as usize];
             let covered = f32x4::from_array(covered.map(f32::from)).simd_gt(f32x4::ZERO);
             samples.test_and_write(covered, f32x4::splat(1.0 / view.z), tag);
         }

@@ -4,7 +4,7 @@ use glam::{Affine3A, DVec3, Quat, UVec2, Vec2, Vec3A};
 
 use super::coverage::{SAMPLE_X, SAMPLE_Y, sample_offsets};
 use super::*;
-use crate::math::simd::gather;
+use crate::math::simd::{Vec3x16, gather};
 use crate::universe::Rng;
 
 fn camera() -> Camera {
@@ -16,8 +16,9 @@ fn tag(surface: u16) -> SurfaceTag {
 }
 
 fn draw(coverage: &mut Coverage, corners: [Vec3A; 3], tag: SurfaceTag) {
-    let [a, b, c] = corners.map(|view| Vertex::new(&camera(), view));
-    coverage.triangles([([&a, &b, &c], tag)].into_iter());
+    let mut vertices = [Vertex::default(); 3];
+    Vertex::project_all(&camera(), &Vec3x16::gather(|lane| corners[lane % 3]), &mut vertices);
+    coverage.triangles(&vertices, &[[0, 1, 2]], |_| tag);
 }
 
 /// Each sample's view-space ray at depth 1, with the sample's inverse depth and tag.
@@ -45,7 +46,7 @@ fn triangles_cover_what_rays_hit_at_the_depth_they_hit_it() {
     for _ in 0..300 {
         // Many of these pass behind the eye, and must be clipped.
         let [a, b, c] = [(); 3].map(|()| rng.in_cube(-9.0..9.0).as_vec3a() + Vec3A::Z * 6.0);
-        let mut coverage = Coverage::new(camera());
+        let mut coverage = Coverage::new(camera(), 0..64);
         draw(&mut coverage, [a, b, c], tag(0));
         let normal = (b - a).cross(c - a);
         for (ray, inverse_depth, _) in samples(&coverage) {
@@ -70,8 +71,8 @@ fn a_closed_mesh_around_the_eye_covers_every_sample_exactly_once() {
         let mesh = Mesh::icosphere(subdivisions).warped(|point| rotation * point * 4.0 + shift);
         let mut counts = vec![0; 64 * 64 * 4];
         for &[a, b, c] in &mesh.faces {
-            let mut coverage = Coverage::new(camera());
-            draw(&mut coverage, [a, c, b].map(|index| mesh.points[usize::from(index)]), tag(0));
+            let mut coverage = Coverage::new(camera(), 0..64);
+            draw(&mut coverage, [a, c, b].map(|index| mesh.points()[usize::from(index)]), tag(0));
             for (count, (_, inverse_depth, _)) in counts.iter_mut().zip(samples(&coverage)) {
                 *count += u32::from(inverse_depth > 0.0);
             }
@@ -84,7 +85,7 @@ fn a_closed_mesh_around_the_eye_covers_every_sample_exactly_once() {
 fn surfaces_a_ten_thousandth_apart_do_not_z_fight_at_any_distance() {
     for distance in [1.0, 1e3, 1e6, 5e8] {
         for order in [[0, 1], [1, 0]] {
-            let mut coverage = Coverage::new(camera());
+            let mut coverage = Coverage::new(camera(), 0..64);
             for layer in order {
                 let radius = distance * (0.3 - 1e-4 * f64::from(layer));
                 coverage.sphere(&Sphere::new(DVec3::NEG_Z * distance, radius), tag(layer));
@@ -104,7 +105,7 @@ fn spheres_match_ray_casting_in_double_precision() {
         let radius = libm::exp(rng.range(0.0..11.0));
         let distance = radius * [1.0002, 0.999, 1.5, 40.0][case % 4];
         let centre = (rng.direction() + DVec3::NEG_Z).normalize() * distance;
-        let mut coverage = Coverage::new(camera());
+        let mut coverage = Coverage::new(camera(), 0..64);
         coverage.sphere(&Sphere::new(centre, radius), tag(0));
         let wrong = samples(&coverage).filter(|&(view, inverse_depth, _)| {
             let ray = (camera().view_to_world() * view).as_dvec3();
@@ -119,13 +120,32 @@ fn spheres_match_ray_casting_in_double_precision() {
 }
 
 #[test]
+fn bands_of_rows_hold_the_same_samples_as_the_whole_picture() {
+    let mut rng = Rng::from_seed(4);
+    let mesh = Mesh::icosphere(1);
+    for _ in 0..100 {
+        let [at, centre] = [(); 2].map(|()| rng.in_cube(-6.0..6.0) + DVec3::NEG_Z * 6.0);
+        let scale = rng.in_cube(0.2..4.0).as_vec3();
+        let pose =
+            Affine3A::from_scale_rotation_translation(scale, rng.tilt(3.0).as_quat(), at.as_vec3());
+        let draw = |rows| {
+            let mut coverage = Coverage::new(camera(), rows);
+            coverage.mesh(&mesh, pose, 1);
+            coverage.sphere(&Sphere::new(centre, 2.0), tag(1));
+            Vec::from_iter(samples(&coverage).map(|(_, inverse_depth, tag)| (inverse_depth, tag)))
+        };
+        assert!([draw(0..9), draw(9..40), draw(40..64)].concat() == draw(0..64));
+    }
+}
+
+#[test]
 fn normals_are_interpolated_in_perspective() {
     let mesh = Mesh::icosphere(2).smoothed();
     let centre = Vec3A::NEG_Z * 1.6;
-    let mut coverage = Coverage::new(camera());
-    coverage.mesh(&mesh, Affine3A::from_translation(centre.into()), 1);
-    let mut frame = Framebuffer::default();
-    coverage.resolve(&mut frame, &[0, 1], |shader, fragments| {
+    let pose = Affine3A::from_translation(centre.into());
+    let (rasterise, mut frame) =
+        (|coverage: &mut Coverage| coverage.mesh(&mesh, pose, 1), Framebuffer::default());
+    frame.render(&camera(), rasterise, &[0, 1], |shader, fragments| {
         let points = fragments.ray * fragments.distance - centre;
         let error = |lane: usize, tag: &SurfaceTag| {
             mesh.normal_at(tag.face, points.lane(lane)).angle_between(points.lane(lane))

@@ -4,12 +4,12 @@
 //! The edge functions are exact integers with a tie-breaking fill rule, so triangles that share an
 //! edge cover each sample along it exactly once.
 
-use glam::{IVec2, Vec3A, Vec4};
+use glam::{IVec2, Vec3, Vec3A, Vec4};
 use wide::{f32x4, i32x4};
 
-use super::coverage::{PixelSamples, SAMPLE_X, SAMPLE_Y, SUBPIXELS, sample_offsets};
+use super::coverage::{PixelSamples, SAMPLE_X, SAMPLE_Y, SUBPIXELS};
 use super::{Camera, Coverage, SurfaceTag};
-use crate::math::simd::simd_dispatch;
+use crate::math::simd::{F32x16, LANES, ROUNDING_BIAS, Vec3x16, simd_dispatch};
 
 /// The distance to the near clipping plane, in metres.
 const NEAR_PLANE: f32 = 0.1;
@@ -31,7 +31,7 @@ const MUST_CLIP: u16 = (1 << CLIP_PLANES) - 1;
 /// A point in view space, projected once for all the triangles that share it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Vertex {
-    view: Vec3A,
+    view: Vec3,
     /// The position in subpixels. It is meaningless if the vertex must be clipped.
     screen: IVec2,
     inverse_depth: f32,
@@ -40,19 +40,38 @@ pub(crate) struct Vertex {
 }
 
 impl Vertex {
+    /// Projects points in view space, one from each lane, for as many vertices as there are.
     #[inline(always)]
-    pub(crate) fn new(camera: &Camera, view: Vec3A) -> Self {
-        let beyond =
-            |band: f32| side_distances(camera, view, band).cmplt(Vec4::ZERO).bitmask() as u16;
+    pub(crate) fn project_all(camera: &Camera, view: &Vec3x16, vertices: &mut [Self]) {
         let (inverse_depth, scale) = (1.0 / view.z, camera.focal_length() * SUBPIXELS as f32);
-        let screen = (view * inverse_depth + Vec3A::from(camera.tan_half_fov.extend(0.0)))
-            * Vec3A::from(scale.extend(0.0));
-        let [x, y, ..] =
-            f32x4::from_array(screen.extend(0.0).to_array()).fast_round_int().to_array();
-        let outcode =
-            u16::from(view.z < NEAR_PLANE) | beyond(GUARD_BAND) << 1 | beyond(1.0) << CLIP_PLANES;
-        Self { view, screen: IVec2::new(x, y), inverse_depth, outcode }
+        // A rounded float has its integer in its low bits.
+        let screen_x = (view.x * inverse_depth + camera.tan_half_fov.x) * scale.x + ROUNDING_BIAS;
+        let screen_y = (view.y * inverse_depth + camera.tan_half_fov.y) * scale.y + ROUNDING_BIAS;
+        let integer = |rounded: f32| rounded.to_bits().wrapping_sub(ROUNDING_BIAS.to_bits()) as i32;
+        let outcodes = F32x16::from(NEAR_PLANE).step(view.z)
+            + sides_beyond(camera, view, GUARD_BAND) * 2.0
+            + sides_beyond(camera, view, 1.0) * f32::from(MUST_CLIP + 1)
+            + ROUNDING_BIAS;
+        for (lane, vertex) in vertices.iter_mut().enumerate().take(LANES) {
+            *vertex = Self {
+                view: Vec3::new(view.x.lane(lane), view.y.lane(lane), view.z.lane(lane)),
+                screen: IVec2::new(integer(screen_x.lane(lane)), integer(screen_y.lane(lane))),
+                inverse_depth: inverse_depth.lane(lane),
+                outcode: integer(outcodes.lane(lane)) as u16,
+            };
+        }
     }
+}
+
+/// A bit for each side of the view that a point is outside of, in the order of [`side_distances`].
+#[inline(always)]
+fn sides_beyond(camera: &Camera, view: &Vec3x16, band: f32) -> F32x16 {
+    let depth = view.z * band;
+    let (half_width, half_height) = (depth * camera.tan_half_fov.x, depth * camera.tan_half_fov.y);
+    (-view.x).step(half_width)
+        + view.x.step(half_width) * 2.0
+        + (-view.y).step(half_height) * 4.0
+        + view.y.step(half_height) * 8.0
 }
 
 /// How far a point is inside each of the four sides of the view, after widening the view by the
@@ -65,20 +84,37 @@ fn side_distances(camera: &Camera, view: Vec3A, band: f32) -> Vec4 {
 
 impl Coverage {
     /// Draws those triangles that face the eye, which is when their corners appear anticlockwise.
+    /// Each face has the indices of its corners, and `tag` is given the index of a face.
     #[inline]
-    pub(crate) fn triangles<'a>(
+    pub(crate) fn triangles(
         &mut self,
-        triangles: impl Iterator<Item = ([&'a Vertex; 3], SurfaceTag)>,
+        vertices: &[Vertex],
+        faces: &[[u16; 3]],
+        tag: impl Fn(u16) -> SurfaceTag,
     ) {
+        let corners = |&[a, b, c]: &[u16; 3]| {
+            [&vertices[usize::from(a)], &vertices[usize::from(b)], &vertices[usize::from(c)]]
+        };
         simd_dispatch!({
-            for ([a, b, c], tag) in triangles {
-                if a.outcode & b.outcode & c.outcode != 0 {
-                    continue;
+            for (first, faces) in (0..).step_by(64).zip(faces.chunks(64)) {
+                // About half of the faces are culled, in no pattern, so that is done without branches.
+                let mut kept = 0_u64;
+                for (bit, face) in faces.iter().enumerate() {
+                    let [a, b, c] = corners(face);
+                    let must_clip = (a.outcode | b.outcode | c.outcode) & MUST_CLIP != 0;
+                    let is_outside = a.outcode & b.outcode & c.outcode != 0;
+                    kept |=
+                        u64::from(!is_outside & (must_clip | (signed_area([a, b, c]) > 0))) << bit;
                 }
-                if (a.outcode | b.outcode | c.outcode) & MUST_CLIP == 0 {
-                    self.fill([a, b, c], tag);
-                } else {
-                    self.clip_and_fill([a.view, b.view, c.view], tag);
+                while kept != 0 {
+                    let bit = kept.trailing_zeros() as usize;
+                    let ([a, b, c], tag) = (corners(&faces[bit]), tag((first + bit) as u16));
+                    kept &= kept - 1;
+                    if (a.outcode | b.outcode | c.outcode) & MUST_CLIP == 0 {
+                        self.fill([a, b, c], tag);
+                    } else {
+                        self.clip_and_fill([a, b, c].map(|corner| corner.view.into()), tag);
+                    }
                 }
             }
         })
@@ -100,7 +136,7 @@ impl Coverage {
         }
         let (first, last) = self.pixels_between(low, high);
         let row = |y: i32| {
-            &self.samples[(y * self.camera.size.x as i32) as usize..]
+            &self.samples[((y as u32 - self.rows.start) * self.camera.size.x) as usize..]
                 [first.x as usize..=last.x as usize]
         };
         let could_pass =
@@ -110,11 +146,12 @@ impl Coverage {
                 || first.x <= last.x && (first.y..=last.y).any(|y| row(y).iter().any(could_pass)))
     }
 
-    /// The first and last pixel of the picture within a box that is given in subpixels.
+    /// The first and last pixel of the band within a box that is given in subpixels.
     #[inline]
     fn pixels_between(&self, low: IVec2, high: IVec2) -> (IVec2, IVec2) {
         let pixel = |screen: IVec2| screen >> SUBPIXELS.ilog2();
-        (pixel(low).max(IVec2::ZERO), pixel(high).min(self.camera.size.as_ivec2() - 1))
+        let end = IVec2::new(self.camera.size.x as i32, self.rows.end as i32);
+        (pixel(low).max(IVec2::new(0, self.rows.start as i32)), pixel(high).min(end - 1))
     }
 
     fn clip_and_fill(&mut self, corners: [Vec3A; 3], tag: SurfaceTag) {
@@ -126,10 +163,12 @@ impl Coverage {
                 side => side_distances(&camera, point, GUARD_BAND)[side - 1],
             });
         }
-        let vertices: Vec<Vertex> =
-            polygon.iter().map(|&view| Vertex::new(&camera, view)).collect();
+        // Each plane adds at most one corner, so they all fit in the lanes.
+        let mut vertices = [Vertex::default(); 3 + CLIP_PLANES];
         simd_dispatch!({
-            for fan in 2..vertices.len() {
+            let points = Vec3x16::gather(|lane| polygon.get(lane).copied().unwrap_or(Vec3A::Z));
+            Vertex::project_all(&camera, &points, &mut vertices);
+            for fan in 2..polygon.len().min(vertices.len()) {
                 self.fill([&vertices[0], &vertices[fan - 1], &vertices[fan]], tag);
             }
         })
@@ -137,20 +176,22 @@ impl Coverage {
 
     #[inline(always)]
     fn fill(&mut self, [a, b, c]: [&Vertex; 3], tag: SurfaceTag) {
-        // Y runs down the picture, so anticlockwise corners have a negative cross product.
-        let area = (c.screen - a.screen).perp_dot(b.screen - a.screen);
+        let area = signed_area([a, b, c]);
         if area <= 0 {
             return;
         }
-        let size = self.camera.size.as_ivec2();
         let (first, last) = self.pixels_between(
             a.screen.min(b.screen).min(c.screen),
             a.screen.max(b.screen).max(c.screen),
         );
-        let [opposite_a, opposite_b, opposite_c] = [(b, c), (c, a), (a, b)]
-            .map(|(from, to)| EdgeFunction::new(from.screen, to.screen, first));
-        let [slope_b, slope_c] =
-            [b, c].map(|corner| (corner.inverse_depth - a.inverse_depth) / area as f32);
+        if first.cmpgt(last).any() {
+            return;
+        }
+        let opposite_a = EdgeFunction::new(b.screen, c.screen, first);
+        let opposite_b = EdgeFunction::new(c.screen, a.screen, first);
+        let opposite_c = EdgeFunction::new(a.screen, b.screen, first);
+        let slope_b = (b.inverse_depth - a.inverse_depth) / area as f32;
+        let slope_c = (c.inverse_depth - a.inverse_depth) / area as f32;
         let base = a.inverse_depth + slope_b * opposite_b.bias + slope_c * opposite_c.bias;
 
         let edges = [opposite_a, opposite_b, opposite_c];
@@ -161,19 +202,29 @@ impl Coverage {
             let skipped =
                 |edge: usize| row[edge] + i32x4::splat(edges[edge].step_x.wrapping_mul(start));
             let [mut from_a, mut from_b, mut from_c] = [skipped(0), skipped(1), skipped(2)];
-            for x in first.x + start..first.x + end.min(last.x - first.x) + 1 {
+            let columns =
+                (first.x + start) as usize..(first.x + end.min(last.x - first.x) + 1) as usize;
+            for samples in self.row_mut(y as u32).get_mut(columns).unwrap_or_default() {
                 let covered = f32x4::from_bits(
                     (from_a | from_b | from_c).simd_gt(-i32x4::ONE).cast_unsigned(),
                 );
                 let inverse_depth =
                     from_b.round_float() * slope_b + from_c.round_float() * slope_c + base;
-                self.samples[(y * size.x + x) as usize].test_and_write(covered, inverse_depth, tag);
+                samples.test_and_write(covered, inverse_depth, tag);
                 (from_a, from_b, from_c) =
                     (from_a + edges[0].step_x, from_b + edges[1].step_x, from_c + edges[2].step_x);
             }
             row = [row[0] + edges[0].step_y, row[1] + edges[1].step_y, row[2] + edges[2].step_y];
         }
     }
+}
+
+/// Twice a triangle's area in square subpixels, which is positive if its corners run anticlockwise. It is
+/// meaningless if the triangle must be clipped.
+#[inline(always)]
+fn signed_area([a, b, c]: [&Vertex; 3]) -> i32 {
+    let (to_b, to_c) = (b.screen.wrapping_sub(a.screen), c.screen.wrapping_sub(a.screen));
+    to_c.x.wrapping_mul(to_b.y).wrapping_sub(to_c.y.wrapping_mul(to_b.x))
 }
 
 /// Gives, for each row of a triangle's bounding box, the range of columns that can be covered. Each
@@ -230,15 +281,18 @@ struct EdgeFunction {
 impl EdgeFunction {
     #[inline(always)]
     fn new(from: IVec2, to: IVec2, pixel: IVec2) -> Self {
-        let inward = -(to - from).perp();
-        let bias = i32::from((inward.x < 0) | (inward.x == 0) & (inward.y < 0));
-        let corner = inward.dot(pixel * SUBPIXELS - from) - bias;
-        // These products are small enough to be exact in floats, which multiply faster.
-        let within = (sample_offsets(SAMPLE_X) * inward.x as f32
-            + sample_offsets(SAMPLE_Y) * inward.y as f32)
-            * SUBPIXELS as f32;
-        let [step_x, step_y] = (inward * SUBPIXELS).to_array();
-        Self { values: within.fast_round_int() + corner, step_x, step_y, bias: bias as f32 }
+        let (inward_x, inward_y) = (to.y - from.y, from.x - to.x);
+        let bias = i32::from((inward_x < 0) | (inward_x == 0) & (inward_y < 0));
+        let corner = pixel * SUBPIXELS - from;
+        let values = (i32x4::from_array(SAMPLE_X) + corner.x) * inward_x
+            + (i32x4::from_array(SAMPLE_Y) + corner.y) * inward_y
+            - bias;
+        Self {
+            values,
+            step_x: inward_x * SUBPIXELS,
+            step_y: inward_y * SUBPIXELS,
+            bias: bias as f32,
+        }
     }
 }
 

@@ -1,5 +1,4 @@
-//! The surfaces of one frame. They are rasterised as they are added, and shaded together at the
-//! end.
+//! The surfaces of one frame. They are rasterised in the order in which they were added, and then shaded.
 
 use glam::Vec3A;
 
@@ -8,12 +7,12 @@ use super::lighting::{Lighting, Sunlight};
 use super::material::{self, Surfaces, TexturePoint, TextureSample};
 use super::model::Model;
 use super::space::{AsteroidSprite, BeltHaze, DeepSky, Galaxy, Sun};
-use super::world::{Globe, ShadowMap, World, Worlds};
+use super::world::{Globe, ShadowMap, World};
 use crate::math::simd::{LANES, Vec3x16, gather, simd_dispatch, splat};
-use crate::raster::{Coverage, Fragments, Framebuffer, Radiance, Rgb, SurfaceTag};
+use crate::raster::{Camera, Coverage, Fragments, Framebuffer, Radiance, Rgb, SurfaceTag};
 
 pub(super) struct DrawList<'a> {
-    coverage: Coverage,
+    camera: Camera,
     galaxy: &'a Galaxy,
     deep_sky: Option<DeepSky>,
     suns: Vec<Sun>,
@@ -57,7 +56,7 @@ impl<'a> DrawList<'a> {
     pub(super) fn new(view: &View, galaxy: &'a Galaxy, worlds: Vec<World<'a>>) -> Self {
         let sunlight = Sunlight::at(view.neighbourhood, view.eye);
         Self {
-            coverage: Coverage::new(view.camera),
+            camera: view.camera,
             galaxy,
             deep_sky: DeepSky::new(view),
             suns: Sun::in_sight(view),
@@ -95,54 +94,54 @@ impl<'a> DrawList<'a> {
         self.belt_haze = Some(haze);
     }
 
-    pub(super) fn add_suns_and_worlds(&mut self, worlds: &mut Worlds) {
-        for index in 0..self.suns.len() {
-            let tag = self.add_surface(Shader::Sun(index), None);
-            self.coverage.sphere(&self.suns[index].sphere, tag);
-        }
-        for index in 0..self.worlds.len() {
-            let tag = self.add_surface(Shader::World(index), None);
-            worlds.rasterise(self.worlds[index].globe(), &mut self.coverage, tag);
-        }
+    pub(super) fn add_suns_and_worlds(&mut self) {
+        (0..self.suns.len()).for_each(|index| self.add_surface(Shader::Sun(index), None));
+        (0..self.worlds.len()).for_each(|index| self.add_surface(Shader::World(index), None));
     }
 
     pub(super) fn add_model(&mut self, model: Model) {
-        self.add_solid(Solid::Model(model), Shader::Solid { ship: None });
+        self.add_surface(Shader::Solid { ship: None }, Some(Solid::Model(model)));
     }
 
     /// Adds a model that is spared the shadow and the lamp of the ship with this index.
     pub(super) fn add_ship_part(&mut self, model: Model, ship: Option<usize>) {
-        self.add_solid(Solid::Model(model), Shader::Solid { ship });
+        self.add_surface(Shader::Solid { ship }, Some(Solid::Model(model)));
     }
 
     pub(super) fn add_sprite(&mut self, sprite: AsteroidSprite) {
-        self.add_solid(Solid::Sprite(sprite), Shader::Solid { ship: None });
+        self.add_surface(Shader::Solid { ship: None }, Some(Solid::Sprite(sprite)));
     }
 
-    fn add_solid(&mut self, solid: Solid, shader: Shader) {
-        let surface = self.solids.len() as u16;
-        match &solid {
-            Solid::Model(model) => model.rasterise(&mut self.coverage, surface),
-            Solid::Sprite(sprite) => sprite.rasterise(&mut self.coverage, surface),
-        }
-        self.add_surface(shader, Some(solid));
-    }
-
-    fn add_surface(&mut self, shader: Shader, solid: Option<Solid>) -> SurfaceTag {
+    fn add_surface(&mut self, shader: Shader, solid: Option<Solid>) {
         let index = self.shaders.iter().position(|&other| other == shader);
         self.shader_indices.push(index.unwrap_or(self.shaders.len()));
         if index.is_none() {
             self.shaders.push(shader);
         }
         self.solids.push(solid);
-        SurfaceTag { surface: self.solids.len() as u16 - 1, face: 0 }
     }
 
-    /// Shades every visible surface into the frame.
-    pub(super) fn shade(&self, frame: &mut Framebuffer) {
-        self.coverage.resolve(frame, &self.shader_indices, |index, fragments| {
-            self.radiance(self.shaders[index], fragments)
-        });
+    /// Rasterises and shades every surface into the frame.
+    pub(super) fn draw(&self, frame: &mut Framebuffer) {
+        frame.render(
+            &self.camera,
+            |coverage| self.rasterise(coverage),
+            &self.shader_indices,
+            |index, fragments| self.radiance(self.shaders[index], fragments),
+        );
+    }
+
+    fn rasterise(&self, coverage: &mut Coverage) {
+        for (surface, (solid, &index)) in (0..).zip(self.solids.iter().zip(&self.shader_indices)) {
+            let tag = SurfaceTag { surface, face: 0 };
+            match (solid, self.shaders[index]) {
+                (Some(Solid::Model(model)), _) => model.rasterise(coverage, surface),
+                (Some(Solid::Sprite(sprite)), _) => sprite.rasterise(coverage, surface),
+                (None, Shader::Sun(sun)) => coverage.sphere(&self.suns[sun].sphere, tag),
+                (None, Shader::World(world)) => self.worlds[world].rasterise(coverage, tag),
+                (None, Shader::Sky | Shader::Solid { .. }) => {}
+            }
+        }
     }
 
     /// The light that reaches the eye: that which leaves a surface, through the media in front of

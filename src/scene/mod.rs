@@ -95,7 +95,7 @@ impl Scene {
         frame: &mut Framebuffer,
         overlay: &mut Overlay,
     ) {
-        // Rasterise every surface, roughly from near to far so that hidden ones are skipped.
+        // List every surface, roughly from near to far so that hidden ones are skipped.
         let mut list = DrawList::new(view, &self.galaxy, self.worlds.in_sight(view, ships));
         for (index, ship) in ships.iter().enumerate().filter(|(_, ship)| ship.is_hull_visible(view))
         {
@@ -108,7 +108,7 @@ impl Scene {
             let ship = ships.iter().position(|ship| ship.contains_eye(view));
             list.add_ship_part(self.cockpit.model(&view.camera), ship);
         }
-        list.add_suns_and_worlds(&mut self.worlds);
+        list.add_suns_and_worlds();
         if let Some(world) = list.nearest_world() {
             let (models, prop_shadows) =
                 self.props.in_sight(world, view, ships).finish(!view.has_plain_light);
@@ -129,7 +129,7 @@ impl Scene {
             self.asteroids.draw(&belt, view, &mut list);
         }
 
-        list.shade(frame);
+        list.draw(frame);
 
         // Add what glows or is finer than a pixel. These test the shaded frame for occlusion.
         if let Some(world) = list.nearest_world() {

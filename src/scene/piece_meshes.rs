@@ -42,7 +42,7 @@ pub(super) fn mesh_parts(parts: &Parts) -> Vec<MeshPart> {
             Substance::Sandstone => {
                 let mut hash = CellHash::new(0, IVec3::ZERO);
                 let points = mesh
-                    .points
+                    .points()
                     .iter()
                     .map(|&point| point + hash.offset() * ROCK_ROUGHNESS)
                     .collect();

@@ -51,7 +51,7 @@ impl AsciicastEncoder {
         let mut bytes = Vec::new();
         self.encoder.encode(screen, Self::budget(screen, depth, self.frame_time), &mut bytes);
         if !bytes.is_empty() {
-            lines += &event(time, "o", &String::from_utf8_lossy(&bytes));
+            lines += &event(time, "o", str::from_utf8(&bytes).expect("the encoder writes UTF-8"));
         }
         lines
     }
@@ -74,5 +74,6 @@ impl AsciicastEncoder {
 
 /// Formats one event line. `kind` is "o" for output, "r" for a resize or "m" for a marker.
 fn event(time: Duration, kind: &str, text: &str) -> String {
-    format!("[{:.6}, {}, {}]\n", time.as_secs_f64(), json!(kind), json!(text))
+    let text = serde_json::to_string(text).expect("any string can be JSON");
+    format!("[{:.6}, \"{kind}\", {text}]\n", time.as_secs_f64())
 }

@@ -1,5 +1,6 @@
 //! Samples a picture for fitting cells: one tone for each braille dot, and the overlay's marks.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use glam::UVec2;
@@ -8,8 +9,8 @@ use crate::raster::{Bitmap, Mark, Overlay, Rgb, gamma_encode, luma};
 
 pub(crate) const DOTS_PER_CELL: UVec2 = UVec2::new(2, 4);
 
-pub(super) struct DotGrid {
-    dots: Bitmap,
+pub(super) struct DotGrid<'a> {
+    dots: Cow<'a, Bitmap>,
     /// For each cell, the overlay dots that fall in it.
     marks: Vec<CellMarks>,
 }
@@ -33,12 +34,15 @@ pub(super) struct CellMarks {
     pub(super) ground_luma: f32,
 }
 
-impl DotGrid {
+impl<'a> DotGrid<'a> {
     /// The grid takes the overlay's size.
-    pub(super) fn new(picture: &Bitmap, overlay: &Overlay) -> Self {
+    pub(super) fn new(picture: &'a Bitmap, overlay: &Overlay) -> Self {
         let cell_count = (overlay.size() / DOTS_PER_CELL).element_product() as usize;
         let mut grid = Self {
-            dots: picture.resized(overlay.size()),
+            dots: match picture.size == overlay.size() {
+                true => Cow::Borrowed(picture),
+                false => Cow::Owned(picture.resized(overlay.size())),
+            },
             marks: vec![CellMarks::default(); cell_count],
         };
         for &(dot, mark) in overlay.dots() {

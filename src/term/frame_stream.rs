@@ -4,16 +4,22 @@
 use std::time::Duration;
 
 use super::pacer::{PREFERRED_MIN_FPS, Pacer, PacingDecision};
-use super::{ColorDepth, Encoder, PacingLimits, Screen};
+use super::{ColorDepth, Encoder, PacingLimits, Quality, Screen};
 
 pub(crate) struct FrameStream {
     pacer: Pacer,
     encoder: Encoder,
+    is_always_lean: bool,
 }
 
 impl FrameStream {
     pub(crate) fn new(limits: PacingLimits) -> Self {
-        Self { pacer: Pacer::new(limits), encoder: Encoder::default() }
+        Self { pacer: Pacer::new(limits), encoder: Encoder::default(), is_always_lean: false }
+    }
+
+    /// Lean frames take less processor time, so a busy host may ask for them however fast the link is.
+    pub(crate) fn set_always_lean(&mut self, is_always_lean: bool) {
+        self.is_always_lean = is_always_lean;
     }
 
     /// Returns the bytes to send now. The caller must send all of them.
@@ -26,7 +32,10 @@ impl FrameStream {
         draw: impl FnOnce() -> &'a Screen,
     ) -> Vec<u8> {
         let (mut bytes, decision) = (Vec::new(), self.pacer.decide(clock(), target_bytes));
-        if let PacingDecision::Frame(budget) = decision {
+        if let PacingDecision::Frame(mut budget) = decision {
+            if self.is_always_lean {
+                budget.quality = Quality::Lean;
+            }
             self.encoder.encode(draw(), budget, &mut bytes);
         }
         if decision == PacingDecision::Probe || !bytes.is_empty() {

@@ -4,7 +4,7 @@
 use glam::{IVec3, Vec3A};
 
 use super::{Body, CellHash, Ground};
-use crate::math::simd::{F32x16, LANES, Vec3x16};
+use crate::math::simd::{F32x16, LANES, Vec3x16, simd_dispatch};
 
 /// A cubic grid through the world. Each cell has one random point, which counts if it lies within half a
 /// cell of sea level. Points are therefore equally dense whichever way the surface faces.
@@ -42,50 +42,61 @@ impl ScatterGrid {
         let reach = range + 0.6;
         let [low, high] = [-reach, reach].map(|side| (centre * radius + side).floor().as_ivec3());
         let vertical = centre.abs().max_position();
-        let [first, second, sign] =
-            [(vertical + 1) % 3, (vertical + 2) % 3, usize::from(centre[vertical] > 0.0)];
-        let mut points = Vec::new();
-        for (a, b) in (low[first]..=high[first])
-            .flat_map(|a| (low[second]..=high[second]).map(move |b| (a, b)))
-        {
-            // The heights along the vertical axis between which this column crosses the shell of sea level.
-            let off_axis = |corner: f32| {
-                [a, b].map(|cell| ((cell as f32 + 0.5).abs() + corner).powi(2)).iter().sum::<f32>()
-            };
-            let inner = (radius * radius - radius - off_axis(0.5)).max(0.0).sqrt();
-            let outer = (radius * radius + radius - off_axis(-0.5)).max(0.0).sqrt();
-            let near_end = if inner > 0.0 { inner } else { -outer };
-            let (from, to) = [(-outer, -near_end), (near_end, outer)][sign];
-            let mut cell = IVec3::ZERO;
-            (cell[first], cell[second]) = (a, b);
-            let mut middle = cell.as_vec3a() + 0.5;
-            middle[vertical] = from.midpoint(to);
-            let is_in_reach =
-                inner == 0.0 || middle.distance(centre * radius) < reach + 1.0 + 0.5 * (to - from);
-            if !is_in_reach {
-                continue;
-            }
-            for level in
-                (from.floor() as i32).max(low[vertical])..=(to.floor() as i32).min(high[vertical])
-            {
-                cell[vertical] = level;
-                let mut hash = CellHash::new(self.seed, cell);
-                let point = cell.as_vec3a() + 0.5 + hash.offset() * 0.5;
-                if (point.length_squared() - radius * radius).abs() < radius {
-                    let up = unit(point);
-                    points.extend(
-                        (up.distance(centre) * radius < range).then_some(ScatterPoint { up, hash }),
-                    );
+        let (first, second, is_above) =
+            ((vertical + 1) % 3, (vertical + 2) % 3, centre[vertical] > 0.0);
+        // These are the steps along the two level axes and along the vertical one.
+        let [across, along, upward] = [first, second, vertical].map(|axis| IVec3::AXES[axis]);
+        let (levels, mut points) = (low[vertical]..high[vertical] + 1, Vec::new());
+        simd_dispatch!({
+            for a in low[first]..high[first] + 1 {
+                for b in low[second]..high[second] + 1 {
+                    // The heights along the vertical axis between which this column crosses the shell of sea level.
+                    let (x, y) = ((a as f32 + 0.5).abs(), (b as f32 + 0.5).abs());
+                    let off_axis = |corner: f32| (x + corner).powi(2) + (y + corner).powi(2);
+                    let inner = (radius * radius - radius - off_axis(0.5)).max(0.0).sqrt();
+                    let outer = (radius * radius + radius - off_axis(-0.5)).max(0.0).sqrt();
+                    let near_end = if inner > 0.0 { inner } else { -outer };
+                    let (from, to) = if is_above { (near_end, outer) } else { (-outer, -near_end) };
+                    let column = across * a + along * b;
+                    let middle =
+                        column.as_vec3a() + 0.5 + upward.as_vec3a() * (from.midpoint(to) - 0.5);
+                    if inner > 0.0
+                        && middle.distance(centre * radius) >= reach + 1.0 + 0.5 * (to - from)
+                    {
+                        continue;
+                    }
+                    for level in (from.floor() as i32).max(levels.start)
+                        ..(to.floor() as i32 + 1).min(levels.end)
+                    {
+                        if let Some(point) = self.point_in(column + upward * level, radius)
+                            && point.up.distance(centre) * radius < range
+                        {
+                            points.push(point);
+                        }
+                    }
                 }
             }
-        }
+        });
         points
+    }
+
+    /// A cell's point, if it counts on a world whose `radius` is given in cells.
+    #[inline(always)]
+    fn point_in(&self, cell: IVec3, radius: f32) -> Option<ScatterPoint> {
+        let mut hash = CellHash::new(self.seed, cell);
+        let point = cell.as_vec3a() + 0.5 + hash.offset() * 0.5;
+        if (point.length_squared() - radius * radius).abs() >= radius {
+            return None;
+        }
+        Some(ScatterPoint { up: unit(point), hash })
     }
 }
 
 /// `Vec3A::normalize` rounds differently on some processors, and flights depend on these points.
+#[inline(always)]
 fn unit(vector: Vec3A) -> Vec3A {
-    vector.as_dvec3().normalize().as_vec3a()
+    let vector = vector.as_dvec3();
+    (vector * (1.0 / vector.length_squared().sqrt())).as_vec3a()
 }
 
 impl Body {

@@ -12,7 +12,7 @@ use crate::math::simd::{F32x16, LANES, ROUNDING_BIAS, Vec3x16, simd_dispatch};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Octaves<const N: usize>([Octave; N]);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Octave {
     frequency: f32,
     shift: [f32; 3],
@@ -44,25 +44,52 @@ impl<const N: usize> Octaves<N> {
     /// Samples one octave, multiplied by its visibility at this `footprint`.
     pub(crate) fn sample(&self, octave: usize, point: &Vec3x16, footprint: F32x16) -> Dual {
         simd_dispatch!({
-            let mut sum = Dual::default();
-            add_octave(&self.0[octave], point, &self.visibility(octave, footprint), &mut sum);
-            sum
+            let visibility = self.visibility(octave, footprint);
+            if visibility.any() {
+                self.0[octave].sample(point, &visibility)
+            } else {
+                Dual::default()
+            }
         })
     }
 
     /// Sums the first octaves with these weights, fading out those that are finer than `footprint`.
     pub(crate) fn weighted_sum(&self, point: &Vec3x16, footprint: F32x16, weights: &[f32]) -> Dual {
-        simd_dispatch!({
-            let mut sum = Dual::default();
-            for (octave, &weight) in weights.iter().enumerate() {
-                add_octave(
-                    &self.0[octave],
-                    point,
-                    &(self.visibility(octave, footprint) * weight),
-                    &mut sum,
-                );
+        simd_dispatch!({ self.sum(point, footprint, weights) })
+    }
+
+    /// [`Self::weighted_sum`] without the gradient, which saves a quarter of the work.
+    pub(crate) fn values(&self, point: &Vec3x16, footprint: F32x16, weights: &[f32]) -> F32x16 {
+        simd_dispatch!({ self.sum(point, footprint, weights).value })
+    }
+
+    #[inline(always)]
+    fn sum(&self, point: &Vec3x16, footprint: F32x16, weights: &[f32]) -> Dual {
+        let mut sum = Dual::default();
+        for (octave, &weight) in weights.iter().enumerate() {
+            let weight = self.visibility(octave, footprint) * weight;
+            if weight.any() {
+                sum = sum + self.0[octave].sample(point, &weight);
             }
-            sum
+        }
+        sum
+    }
+
+    /// Samples every octave at a single point. The octaves take the place of points in the lanes.
+    pub(super) fn all_at(&self, point: Vec3A) -> PointSamples<N> {
+        simd_dispatch!({
+            let [x, y, z] = point.to_array();
+            let mut samples = [[0.0; N]; 4];
+            for (index, &Octave { frequency, shift, salt }) in self.0.iter().enumerate() {
+                let at =
+                    [x * frequency + shift[0], y * frequency + shift[1], z * frequency + shift[2]];
+                [samples[0][index], samples[1][index], samples[2][index], samples[3][index]] =
+                    simplex(at, salt);
+            }
+            PointSamples {
+                parts: samples,
+                frequencies: self.0.each_ref().map(|octave| octave.frequency),
+            }
         })
     }
 
@@ -76,24 +103,41 @@ impl<const N: usize> Octaves<N> {
     }
 }
 
-/// Adds one weighted octave to `sum`. This is the hottest loop in the game.
-#[inline(always)]
-fn add_octave(octave: &Octave, point: &Vec3x16, weight: &F32x16, sum: &mut Dual) {
-    if !weight.any() {
-        return;
+impl Octave {
+    /// The octave's noise, multiplied by `weight`. This is the hottest loop in the game.
+    #[inline(always)]
+    fn sample(&self, point: &Vec3x16, weight: &F32x16) -> Dual {
+        let (Self { frequency, shift, salt }, mut noise) = (*self, Dual::default());
+        for lane in 0..LANES {
+            let coordinate = |along: &F32x16, axis: usize| along.0[lane] * frequency + shift[axis];
+            let [value, x, y, z] = simplex(
+                [coordinate(&point.x, 0), coordinate(&point.y, 1), coordinate(&point.z, 2)],
+                salt,
+            );
+            let weight = weight.0[lane];
+            noise.value.0[lane] = value * weight;
+            noise.gradient.x.0[lane] = x * (weight * frequency);
+            noise.gradient.y.0[lane] = y * (weight * frequency);
+            noise.gradient.z.0[lane] = z * (weight * frequency);
+        }
+        noise
     }
-    let Octave { frequency, shift, salt } = *octave;
-    for lane in 0..LANES {
-        let coordinate = |along: &F32x16, axis: usize| along.0[lane] * frequency + shift[axis];
-        let [value, x, y, z] = simplex(
-            [coordinate(&point.x, 0), coordinate(&point.y, 1), coordinate(&point.z, 2)],
-            salt,
-        );
-        let weight = weight.0[lane];
-        sum.value.0[lane] += value * weight;
-        sum.gradient.x.0[lane] += x * (weight * frequency);
-        sum.gradient.y.0[lane] += y * (weight * frequency);
-        sum.gradient.z.0[lane] += z * (weight * frequency);
+}
+
+/// Every octave of some noise at one point.
+pub(super) struct PointSamples<const N: usize> {
+    /// The values, and the three components of the gradients in lattice cells.
+    parts: [[f32; N]; 4],
+    frequencies: [f32; N],
+}
+
+impl<const N: usize> PointSamples<N> {
+    /// One octave multiplied by `weight`, in every lane. It has the same bits as if each lane had been sampled.
+    #[inline(always)]
+    pub(super) fn weighted(&self, octave: usize, weight: f32) -> Dual {
+        let [value, x, y, z] = [0, 1, 2, 3].map(|part| self.parts[part][octave]);
+        let gradient = Vec3A::new(x, y, z) * (weight * self.frequencies[octave]);
+        Dual { value: (value * weight).into(), gradient: gradient.into() }
     }
 }
 
@@ -102,8 +146,8 @@ const SKEW: f32 = 1.0 / 3.0;
 const UNSKEW: f32 = 1.0 / 6.0;
 /// The squared distance at which a corner's influence ends. Any larger value would leave seams.
 const INFLUENCE: f32 = 0.5;
-/// Scales the sum of the four corners to about `-1..1`.
-const GAIN: f32 = 84.0;
+/// Scales the sum of the four corners to about `-1..1`. Their gradients have the range of an `i32`.
+const GAIN: f32 = 84.0 / (1_u32 << 31) as f32;
 /// Large odd numbers that spread each lattice axis over the hash.
 const STRIDES: [u32; 3] = [0x8da6_b343, 0xd816_3841, 0xcb1a_b31f];
 
@@ -122,7 +166,7 @@ fn simplex(p: [f32; 3], salt: u32) -> [f32; 4] {
 
     // The tetrahedron's corners are reached by stepping along the axes, largest offset first.
     let (xy, yz, xz) = (x >= y, y >= z, x >= z);
-    let first = corner([x, y, z], hash, [false; 3], 0.0);
+    let first = corner([x, y, z], hash, [false; 3], -0.0);
     let second = corner([x, y, z], hash, [xy & xz, !xy & yz, !xz & !yz], UNSKEW);
     let third = corner([x, y, z], hash, [xy | xz, !xy | yz, !xz | !yz], 2.0 * UNSKEW);
     let fourth = corner([x, y, z], hash, [true; 3], 3.0 * UNSKEW);
@@ -140,7 +184,7 @@ fn corner(offset: [f32; 3], hash: u32, steps: [bool; 3], unskew: f32) -> [f32; 4
     let hash = hash.wrapping_add(stride(0)).wrapping_add(stride(1)).wrapping_add(stride(2));
     let hash = (hash ^ hash >> 15).wrapping_mul(0x2c1b_3c6d);
     let hash = hash ^ hash >> 16;
-    let component = |shift: u32| (hash << shift) as i32 as f32 * (1.0 / (1u32 << 31) as f32);
+    let component = |shift: u32| (hash << shift) as i32 as f32;
     let (gx, gy, gz) = (component(0), component(10), component(20));
 
     let t = INFLUENCE - (x * x + y * y + z * z);

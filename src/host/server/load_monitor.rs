@@ -1,30 +1,45 @@
-//! Decides when a game should draw a plainer picture, because the server has more work than its cores can do.
+//! Decides when a game should draw less detail, because the server has more work than its cores can do.
 
 use std::time::{Duration, Instant};
 
+use crate::game::Detail;
+
 /// The server is overloaded while turns start this late on average.
-const MAX_MEAN_DELAY: Duration = Duration::from_millis(10);
+const MAX_MEAN_DELAY: Duration = Duration::from_millis(8);
 /// The weight of the latest turn in that average.
 const SMOOTHING: f64 = 0.1;
-/// Full detail is tried again after this long with no overload.
+/// After a step down in detail, the other games are given this long to take theirs.
+const SETTLING_TIME: Duration = Duration::from_secs(2);
+/// One step more detail is tried after this long with no overload.
 const RECOVERY_TIME: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
 pub(super) struct LoadMonitor {
+    detail: Detail,
     mean_delay: Duration,
-    overloaded_at: Option<Instant>,
+    /// These are `None` until the first overload.
+    lowered_at: Option<Instant>,
+    calm_since: Option<Instant>,
 }
 
 impl LoadMonitor {
-    /// Notes that a turn which was `due` has started, and returns whether to shed detail.
-    pub(super) fn on_turn(&mut self, due: Instant, now: Instant) -> bool {
+    /// Notes that a turn which was `due` has started, and returns the detail to draw.
+    pub(super) fn on_turn(&mut self, due: Instant, now: Instant) -> Detail {
         // One long stall, such as another game's start, is no overload.
         let delay = now.saturating_duration_since(due).min(3 * MAX_MEAN_DELAY);
         self.mean_delay = self.mean_delay.mul_f64(1.0 - SMOOTHING) + delay.mul_f64(SMOOTHING);
         if self.mean_delay > MAX_MEAN_DELAY {
-            self.overloaded_at = Some(now);
+            self.calm_since = Some(now);
+            if self.lowered_at.is_none_or(|at| now - at > SETTLING_TIME) {
+                self.lowered_at = Some(now);
+                self.detail =
+                    if self.detail == Detail::Full { Detail::Plain } else { Detail::Coarse };
+            }
+        } else if self.calm_since.is_some_and(|since| now - since > RECOVERY_TIME) {
+            self.calm_since = Some(now);
+            self.detail = if self.detail == Detail::Coarse { Detail::Plain } else { Detail::Full };
         }
-        self.overloaded_at.is_some_and(|at| now - at < RECOVERY_TIME)
+        self.detail
     }
 }
 
@@ -33,18 +48,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn steady_lateness_sheds_detail_for_a_while_and_one_stall_does_not() {
+    fn steady_lateness_sheds_detail_step_by_step_for_a_while_and_one_stall_does_not() {
         let (mut monitor, mut now) = (LoadMonitor::default(), Instant::now());
         let mut run = |turns: u32, delay_ms: u64| {
             let turn = |_| {
                 now += Duration::from_millis(50 + delay_ms);
                 monitor.on_turn(now - Duration::from_millis(delay_ms), now)
             };
-            (0..turns).map(turn).fold(false, |_, is_shed| is_shed)
+            (0..turns).map(turn).fold(Detail::Full, |_, detail| detail)
         };
+        assert_eq!([run(1, 2000), run(100, 2)], [Detail::Full; 2]);
+        assert_eq!([run(20, 25), run(20, 25)], [Detail::Plain, Detail::Coarse]);
         assert_eq!(
-            [run(1, 2000), run(100, 2), run(20, 25), run(400, 0), run(400, 0)],
-            [false, false, true, true, false]
+            [run(400, 0), run(400, 0), run(500, 0)],
+            [Detail::Coarse, Detail::Plain, Detail::Full]
         );
     }
 }

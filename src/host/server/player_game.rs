@@ -163,7 +163,7 @@ impl PlayerGame {
     /// the output queue can take a frame.
     pub(super) fn run_turn(&mut self, has_room: bool) -> Result<Vec<u8>, EndReason> {
         let started = Instant::now();
-        self.session.game.set_overloaded(self.load_monitor.on_turn(self.next_turn, started));
+        self.session.set_detail(self.load_monitor.on_turn(self.next_turn, started));
         while let Some(event) = self.events.pop_front() {
             self.handle_event(event)?;
         }

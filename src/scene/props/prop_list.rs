@@ -82,10 +82,10 @@ impl<'a> PropList<'a> {
         self.camera.may_see(self.to_view * offset, radius_m).then_some(detail)
     }
 
-    /// How many times further than in the smallest picture small things are worth drawing.
+    /// How many times further than in the classic picture small things are worth drawing.
     pub(super) fn range_factor(&self) -> f32 {
-        const SMALLEST_ROWS: f32 = 80.0;
-        (self.camera.size.y as f32 / SMALLEST_ROWS).sqrt().clamp(1.0, 1.7)
+        const CLASSIC_ROWS: f32 = 80.0;
+        (self.camera.size.y as f32 / CLASSIC_ROWS).sqrt().clamp(0.7, 1.7)
     }
 
     /// `axes` turns and scales the mesh.

@@ -83,7 +83,7 @@ impl Hull {
             )
         };
         let loose = |mesh: Mesh, color| {
-            let centre = mesh.points.iter().sum::<Vec3A>() / mesh.points.len() as f32;
+            let centre = mesh.points().iter().sum::<Vec3A>() / mesh.points().len() as f32;
             LoosePiece { mesh: Arc::new(mesh.warped(|point| point - centre)), centre, color }
         };
         Self {

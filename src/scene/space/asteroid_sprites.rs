@@ -43,9 +43,10 @@ impl SpriteAtlas {
                 mineral: MINERALS[index / VARIANTS],
                 hash,
             });
-            let (mut coverage, mut normal_map) = (Coverage::new(camera), Framebuffer::default());
-            coverage.mesh(&mesh, Affine3A::from_translation(centre.into()), 1);
-            coverage.resolve(&mut normal_map, &[0, 1], |is_asteroid, fragments| {
+            let (pose, mut normal_map) =
+                (Affine3A::from_translation(centre.into()), Framebuffer::default());
+            let rasterise = |coverage: &mut Coverage| coverage.mesh(&mesh, pose, 1);
+            normal_map.render(&camera, rasterise, &[0, 1], |is_asteroid, fragments| {
                 let points = fragments.ray * fragments.distance - centre;
                 let normal = |lane: usize| match fragments.tags.get(lane) {
                     Some(tag) if is_asteroid == 1 => mesh.normal_at(tag.face, points.lane(lane)),

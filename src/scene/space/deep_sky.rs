@@ -89,9 +89,8 @@ impl DeepSky {
         const NEBULA_BRIGHTNESS: f32 = 0.36;
         simd_dispatch!({
             let point = *ray * SCALE + self.place;
-            let coarse = noise.weighted_sum(&point, F32x16::ZERO, &[0.75, 0.35]).value;
-            let fine =
-                noise.weighted_sum(&(point * 2.3), F32x16::ZERO, &[0.5, 0.3, 0.22, 0.14]).value;
+            let coarse = noise.values(&point, F32x16::ZERO, &[0.75, 0.35]);
+            let fine = noise.values(&(point * 2.3), F32x16::ZERO, &[0.5, 0.3, 0.22, 0.14]);
             let gas = GAS_BY_NOISE.at(coarse + 0.45 * fine).squared();
             let mut light = splat(self.colors[0])
                 .lerp(self.colors[1], (coarse - fine).smoothstep(-0.1, 0.7))

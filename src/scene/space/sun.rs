@@ -65,7 +65,7 @@ impl Sun {
             let footprint =
                 fragments.distance * (pixel_angle * CELLS_PER_RADIUS / self.sphere.radius);
             let in_noise = normal * CELLS_PER_RADIUS + self.granule_shift;
-            let granules = noise.weighted_sum(&in_noise, footprint, &OCTAVE_WEIGHTS).value;
+            let granules = noise.values(&in_noise, footprint, &OCTAVE_WEIGHTS);
             let heat = (-normal.dot(fragments.ray)).at_least(0.0) * (1.0 + granules);
             splat(limb_color)
                 .lerp(centre_color, heat.squared())

@@ -53,12 +53,8 @@ pub(super) fn glow(
                 continue;
             }
             let drift = Vec3A::Y * 2.0 * libm::sin(globe.time / DRIFT_S_PER_RAD) as f32;
-            let fold = globe
-                .palette
-                .weather
-                .noise
-                .weighted_sum(&(up + drift), F32x16::ZERO, &FOLD_WEIGHTS)
-                .value;
+            let fold =
+                globe.palette.weather.noise.values(&(up + drift), F32x16::ZERO, &FOLD_WEIGHTS);
             let along = height + FOLD_DEPTH * fold;
             let profile = LOWER_EDGE.at(along) * UPPER_EDGE.at(along.at_least(height)).squared();
             let rays = (0.75 + 0.25 * (fold * RAYS_PER_FOLD).wave()) * fold.smoothstep(-0.6, 0.2);

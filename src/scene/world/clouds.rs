@@ -53,7 +53,7 @@ impl CloudLayer {
     pub(in crate::scene) fn thickness(&self, globe: &Globe, up: &Vec3x16) -> F32x16 {
         let weather = &globe.palette.weather;
         let point = up.transformed(self.drift) * weather.cloud_scale;
-        weather.noise.weighted_sum(&point, F32x16::ZERO, &OCTAVE_WEIGHTS[..COARSE_OCTAVES]).value
+        weather.noise.values(&point, F32x16::ZERO, &OCTAVE_WEIGHTS[..COARSE_OCTAVES])
             - weather.cloud_threshold
     }
 

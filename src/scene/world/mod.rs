@@ -52,7 +52,7 @@ use palette::WorldPalette;
 use rings::PlanetRings;
 pub(super) use shadow_map::{Caster, ShadowMap};
 use ship_lamp_and_shadow::ShipLights;
-use terrain_mesh::TerrainMesh;
+use terrain_mesh::{TerrainMesh, VisibleTerrain};
 use terrain_shadows::{HeightTiles, TerrainShadows};
 pub(super) use weather::Precipitation;
 
@@ -64,6 +64,7 @@ pub(super) struct World<'a> {
     globe: Globe<'a>,
     daylight: Daylight,
     ship_lights: ShipLights,
+    terrain: Option<VisibleTerrain>,
     terrain_shadows: Option<TerrainShadows>,
     shadow_maps: Vec<ShadowMap>,
     fog: Option<Fog>,
@@ -112,21 +113,10 @@ impl Worlds {
                     TerrainShadows::new(globe, terrain, &mut self.height_tiles)
                 });
         }
-        worlds
-    }
-
-    /// Rasterises a world as a sphere or, from near by, as terrain that rises out of a sphere of
-    /// sea.
-    pub(super) fn rasterise(&mut self, globe: &Globe, coverage: &mut Coverage, tag: SurfaceTag) {
-        match &globe.body.terrain {
-            Some(terrain) if globe.relief_scale() > 0.0 => {
-                self.terrain.rasterise(globe, terrain, coverage, tag);
-                if globe.body.kind.has_sea() {
-                    coverage.sphere(&globe.sphere, tag);
-                }
-            }
-            _ => coverage.sphere(&globe.sphere, tag),
+        for World { globe, terrain, .. } in &mut worlds {
+            *terrain = self.terrain.in_sight(globe, &view.camera);
         }
+        worlds
     }
 }
 
@@ -152,6 +142,7 @@ impl<'a> World<'a> {
         Self {
             fog: clouds.as_ref().and_then(|clouds| Fog::around_eye(&globe, &daylight, clouds)),
             daylight,
+            terrain: None,
             terrain_shadows: None,
             shadow_maps: Vec::new(),
             ship_lights: ShipLights::new(&globe, view, ships),
@@ -207,6 +198,16 @@ impl<'a> World<'a> {
 
     pub(super) fn add_shadows(&mut self, map: ShadowMap) {
         self.shadow_maps.push(map);
+    }
+
+    /// Rasterises the world as a sphere or, from near by, as terrain that rises out of a sphere of sea.
+    pub(super) fn rasterise(&self, coverage: &mut Coverage, tag: SurfaceTag) {
+        if let Some(terrain) = &self.terrain {
+            terrain.rasterise(coverage, tag);
+        }
+        if self.terrain.is_none() || self.globe.body.kind.has_sea() {
+            coverage.sphere(&self.globe.sphere, tag);
+        }
     }
 
     /// Mirrors the shaded picture in the sea.

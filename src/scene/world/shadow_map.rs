@@ -4,7 +4,7 @@
 use glam::{Mat3A, Vec2, Vec3A, Vec3Swizzles};
 
 use super::terrain_shadows::bilinear;
-use crate::math::simd::{F32x16, Vec3x16};
+use crate::math::simd::{F32x16, Vec3x16, simd_dispatch};
 use crate::scene::ramp::{Ramp, ramp};
 
 const SIDE: usize = 192;
@@ -39,16 +39,19 @@ impl ShadowMap {
             to_texels: Mat3A::from_cols(across, along, to_sun).transpose() * scale,
             texels: vec![Vec2::ZERO; SIDE * SIDE],
         };
-        for caster in casters {
-            map.draw(
-                caster.ends.map(|end| map.to_texels * (end - centre)),
-                caster.radii.map(|radius| radius * scale),
-            );
-        }
+        simd_dispatch!({
+            for caster in casters {
+                map.draw(
+                    caster.ends.map(|end| map.to_texels * (end - centre)),
+                    caster.radii.map(|radius| radius * scale),
+                );
+            }
+        });
         map
     }
 
     /// Edges are anti-aliased, so that a shadow does not crawl as the map moves under it.
+    #[inline(always)]
     fn draw(&mut self, [from, to]: [Vec3A; 2], radii: [f32; 2]) {
         const MIDDLE: f32 = SIDE as f32 / 2.0;
         let (reach, axis) = (radii[0].max(radii[1]) + 0.5, to - from);
@@ -56,23 +59,27 @@ impl ShadowMap {
         let end =
             (from.max(to).xy() + MIDDLE + reach).ceil().min(Vec2::splat(SIDE as f32)).as_uvec2();
         let per_length = axis.xy() / axis.xy().length_squared().max(1e-6);
-        for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
-            let offset = Vec2::new(x as f32, y as f32) - MIDDLE - from.xy();
-            let along = offset.dot(per_length).clamp(0.0, 1.0);
-            let radius = radii[0] + (radii[1] - radii[0]) * along;
-            let cover = (radius + 0.5 - offset.distance(axis.xy() * along))
-                .min(2.0 * radius)
-                .clamp(0.0, 1.0);
-            // Only what is behind the middle of a caster is shadowed, so its own sunlit side is not.
-            let z = from.z + axis.z * along - 0.3 * radius;
-            let (texel, added) =
-                (&mut self.texels[y as usize * SIDE + x as usize], Vec2::new(cover, cover * z));
-            let is_in_front = z * texel.x > texel.y;
-            *texel = if is_in_front {
-                added + *texel * (1.0 - cover)
-            } else {
-                *texel + added * (1.0 - texel.x)
-            };
+        for y in first.y..end.y {
+            for x in first.x..end.x {
+                let offset = Vec2::new(x as i32 as f32, y as i32 as f32) - MIDDLE - from.xy();
+                let along = offset.dot(per_length).clamp(0.0, 1.0);
+                let radius = radii[0] + (radii[1] - radii[0]) * along;
+                let squared_distance = offset.distance_squared(axis.xy() * along);
+                if squared_distance >= (radius + 0.5).powi(2) {
+                    continue;
+                }
+                let cover = (radius + 0.5 - squared_distance.sqrt()).min(2.0 * radius).min(1.0);
+                // Only what is behind the middle of a caster is shadowed, so its own sunlit side is not.
+                let z = from.z + axis.z * along - 0.3 * radius;
+                let (texel, added) =
+                    (&mut self.texels[y as usize * SIDE + x as usize], Vec2::new(cover, cover * z));
+                let is_in_front = z * texel.x > texel.y;
+                *texel = if is_in_front {
+                    added + *texel * (1.0 - cover)
+                } else {
+                    *texel + added * (1.0 - texel.x)
+                };
+            }
         }
     }
 

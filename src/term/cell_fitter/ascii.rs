@@ -12,7 +12,7 @@ use crate::term::{Cell, ColorDepth};
 impl CellFitter {
     /// Picks a character whose density matches the tone, or one that follows a horizontal edge, and
     /// puts it on a dimmed background.
-    pub(super) fn ascii(&mut self, cell_dots: &CellDots, at: UVec2) -> Cell {
+    pub(super) fn ascii(&self, cell_dots: &CellDots, at: UVec2) -> Cell {
         /// The difference in luma between a cell's upper and lower halves that counts as an edge.
         const EDGE_CONTRAST: f32 = 0.3;
         const BACKGROUND_GAIN: f32 = 0.78;

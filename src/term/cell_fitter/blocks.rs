@@ -38,7 +38,7 @@ struct Split {
 
 impl CellFitter {
     #[inline(always)]
-    pub(super) fn blocks(&mut self, cell_dots: &CellDots, eighths: &Eighths, at: UVec2) -> Cell {
+    pub(super) fn blocks(&self, cell_dots: &CellDots, eighths: &Eighths, at: UVec2) -> Cell {
         /// A split with less gain than this cannot be told from a flat cell, which takes fewer bytes.
         const MIN_GAIN: f32 = 3e-5;
         /// A full stop is larger than a braille dot, so a star is dimmed to match.
@@ -80,7 +80,7 @@ impl CellFitter {
 
     /// A palette may lack a split's colours, so each split is judged in the colours that it would
     /// get, against a shade that mixes two palette entries.
-    fn blocks_from_palette(&mut self, splits: [Split; 3], mean: Rgb, at: UVec2) -> Cell {
+    fn blocks_from_palette(&self, splits: [Split; 3], mean: Rgb, at: UVec2) -> Cell {
         /// Converts a split's gain, which is a squared distance in RGB, to a perceptual one.
         const GAIN_WEIGHT: f32 = 0.5;
         let mix = self.mixes.get(mean, at);

@@ -31,7 +31,7 @@ const GRAIN_FADE_END: f32 = 0.2;
 
 impl CellFitter {
     #[inline(always)]
-    pub(super) fn braille(&mut self, cell_dots: &CellDots, at: UVec2) -> Cell {
+    pub(super) fn braille(&self, cell_dots: &CellDots, at: UVec2) -> Cell {
         let mean = mean(&cell_dots.tones);
         let (low, high) = cell_dots
             .tones
@@ -69,13 +69,7 @@ impl CellFitter {
 
     /// With a palette, the dots of a smooth cell make up the colour that its background lacks. A cell
     /// is drawn as an edge only if that can be done without spoiling its mean, which would be a blotch.
-    fn braille_from_palette(
-        &mut self,
-        tones: &[Rgb; 8],
-        mean: Rgb,
-        contrast: f32,
-        at: UVec2,
-    ) -> Cell {
+    fn braille_from_palette(&self, tones: &[Rgb; 8], mean: Rgb, contrast: f32, at: UVec2) -> Cell {
         const MIN_CONTRAST: f32 = 0.2;
         /// The worth of an edge's shape, relative to an error in the cell's mean.
         const GAIN_WEIGHT: f32 = 0.25;

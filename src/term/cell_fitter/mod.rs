@@ -12,10 +12,10 @@ use std::borrow::Cow;
 use glam::UVec2;
 
 use super::dot_grid::DotGrid;
-use super::{CellRole, Color, ColorDepth, Screen};
+use super::{Cell, CellRole, Color, ColorDepth, Screen};
 use crate::math::simd::simd_dispatch;
 use crate::math::smoothstep;
-use crate::raster::{Bitmap, Overlay, Rgb, luma};
+use crate::raster::{Bitmap, Overlay, Rgb, luma, map_rows};
 use blocks::Eighths;
 use palette_mix::MixTable;
 
@@ -50,7 +50,7 @@ impl CellFitter {
     }
 
     /// Fills `screen` with the picture. The overlay must have one dot for each braille dot of the screen.
-    pub(crate) fn fit(&mut self, picture: &Bitmap, overlay: &Overlay, screen: &mut Screen) {
+    pub(crate) fn fit(&self, picture: &Bitmap, overlay: &Overlay, screen: &mut Screen) {
         let mut picture = Cow::Borrowed(picture);
         match self.depth {
             ColorDepth::True | ColorDepth::Extended => {}
@@ -60,26 +60,25 @@ impl CellFitter {
         let grid = DotGrid::new(&picture, overlay);
         screen.size = grid.size_in_cells();
         let eighths = (self.glyphs == Glyphs::Blocks).then(|| Eighths::new(&picture, screen.size));
-        screen.cells.clear();
-        screen.roles.clear();
-        simd_dispatch!({
-            for y in 0..screen.size.y {
-                for at in (0..screen.size.x).map(|x| UVec2::new(x, y)) {
+        let (width, count) = (screen.size.x as usize, screen.size.element_product() as usize);
+        screen.cells.resize(count, Cell::blank(Color::Default));
+        screen.roles.resize(count, CellRole::Picture);
+        let rows = (0..).zip(screen.cells.chunks_mut(width).zip(screen.roles.chunks_mut(width)));
+        map_rows(overlay.size().element_product() as usize, rows, |(y, (cells, roles))| {
+            simd_dispatch!({
+                for (x, (cell, role)) in (0..).zip(cells.iter_mut().zip(roles)) {
+                    let at = UVec2::new(x, y);
                     let dots = grid.cell_dots(at);
-                    screen.roles.push(if dots.marks.is_marker {
-                        CellRole::Marker
-                    } else {
-                        CellRole::Picture
-                    });
-                    screen.cells.push(match (&eighths, self.glyphs, self.depth) {
+                    *role = if dots.marks.is_marker { CellRole::Marker } else { CellRole::Picture };
+                    *cell = match (&eighths, self.glyphs, self.depth) {
                         (Some(eighths), ..) => self.blocks(&dots, eighths, at),
                         (_, Glyphs::Ascii, _) => self.ascii(&dots, at),
                         (_, Glyphs::Dots, _) | (.., ColorDepth::None) => self.stipple(&dots, at),
                         _ => self.braille(&dots, at),
-                    });
+                    };
                 }
-            }
-        })
+            })
+        });
     }
 
     #[inline(always)]

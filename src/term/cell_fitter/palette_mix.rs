@@ -1,6 +1,8 @@
 //! Approximates the tones between a small palette's entries, by partly covering a background of one
 //! entry with a foreground of another.
 
+use std::sync::OnceLock;
+
 use glam::UVec2;
 
 use super::{Glyphs, dither_threshold};
@@ -21,10 +23,11 @@ pub(super) struct MixTable {
     glyphs: Glyphs,
     depth: ColorDepth,
     halftones: Vec<Halftone>,
-    /// For each tone, one more than the index of its mix in `mixes`, or zero if it has none yet.
-    table: Vec<u32>,
-    mixes: Vec<PaletteMix>,
+    /// The mix for each tone. A row of them has the same red and green, and is made when it is first used.
+    rows: OnceLock<Vec<OnceLock<Box<MixRow>>>>,
 }
+
+type MixRow = [OnceLock<PaletteMix>; TABLE_STEPS as usize];
 
 /// A glyph that spreads its foreground evenly over the cell.
 struct Halftone {
@@ -65,32 +68,27 @@ impl MixTable {
                 dots(0xff, FULL_TEXTURE),
             ],
         };
-        Self { glyphs, depth, halftones, table: Vec::new(), mixes: Vec::new() }
+        Self { glyphs, depth, halftones, rows: OnceLock::new() }
     }
 
     /// The mix for a tone. The lookup is dithered by the cell's position, so that a smooth gradient
     /// shows no banding.
-    pub(super) fn get(&mut self, tone: Rgb, at: UVec2) -> PaletteMix {
+    pub(super) fn get(&self, tone: Rgb, at: UVec2) -> PaletteMix {
         self.look_up(tone, dither_threshold(at))
     }
 
     /// The background of the mix for a tone, without dithering.
-    pub(super) fn background(&mut self, tone: Rgb) -> Color {
+    pub(super) fn background(&self, tone: Rgb) -> Color {
         self.look_up(tone, 0.5).cell.background
     }
 
-    fn look_up(&mut self, tone: Rgb, dither: f32) -> PaletteMix {
-        if self.table.is_empty() {
-            self.table = vec![0; TABLE_STEPS.pow(3) as usize];
-        }
+    fn look_up(&self, tone: Rgb, dither: f32) -> PaletteMix {
+        let rows = self.rows.get_or_init(|| vec![OnceLock::new(); TABLE_STEPS.pow(2) as usize]);
         let last = (TABLE_STEPS - 1) as f32;
         let step = (tone.clamp(Rgb::ZERO, Rgb::ONE) * last + 0.25 + 0.5 * dither).as_uvec3();
-        let index = ((step.x * TABLE_STEPS + step.y) * TABLE_STEPS + step.z) as usize;
-        if self.table[index] == 0 {
-            self.mixes.push(self.best_mix(step.as_vec3a() / last));
-            self.table[index] = self.mixes.len() as u32;
-        }
-        self.mixes[self.table[index] as usize - 1]
+        let row = rows[(step.x * TABLE_STEPS + step.y) as usize]
+            .get_or_init(|| Box::new(std::array::from_fn(|_| OnceLock::new())));
+        *row[step.z as usize].get_or_init(|| self.best_mix(step.as_vec3a() / last))
     }
 
     /// Searches for the mix that looks most like a tone. The foreground and background are blended

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Stylize};
 use ratatui::symbols::Marker;
@@ -76,11 +76,11 @@ impl Diagram<'_> {
         const WING_COLUMNS: f64 = 2.0;
         let up = self.panel.readout.flight.ship.attitude.inverse() * up;
         let pitch = (-up.z).clamp(-1.0, 1.0).asin();
-        let height = |at: DVec2| at.dot(up.xy().normalize_or(DVec2::Y)) + pitch / SPAN;
+        let (skyward, rise) = (up.xy().normalize_or(DVec2::Y), pitch / SPAN);
+        let height = |at: DVec2| at.dot(skyward) + rise;
         self.sketch(|context| {
-            let is_hatched = |at: DVec2| {
-                ((at.x + at.y) * f64::from(2 * self.rows)).round().rem_euclid(3.0) == 0.0
-            };
+            let is_hatched =
+                |at: DVec2| ((at.x + at.y) * f64::from(2 * self.rows)).round() as i32 % 3 == 0;
             // Solid blocks look much brighter than dots of the same colour.
             let is_solid = self.panel.glyphs == Glyphs::Blocks;
             let (ground, line) = if is_solid { (RULE, LABEL) } else { (DIM, TEXT) };
@@ -174,10 +174,17 @@ impl Diagram<'_> {
     /// Sets each dot for which `is_inside` holds.
     fn fill(&self, context: &mut Context, color: Color, is_inside: impl Fn(DVec2) -> bool) {
         let dots = DVec2::new(2.0 * self.panel.width as f64, f64::from(4 * self.rows));
-        let all = (0..dots.y as u32)
-            .flat_map(|y| (0..dots.x as u32).map(move |x| DVec2::new(x.into(), y.into())));
-        let places = all.map(|dot| (dot / (dots - 1.0) * 2.0 - 1.0) * self.half_size());
-        plot(context, color, places.filter(|&at| is_inside(at)));
+        let (half_size, mut coords) =
+            (self.half_size(), Vec::with_capacity(dots.element_product() as usize));
+        for y in 0..dots.y as u32 {
+            for x in 0..dots.x as u32 {
+                let at = (DVec2::new(x.into(), y.into()) / (dots - 1.0) * 2.0 - 1.0) * half_size;
+                if is_inside(at) {
+                    coords.push(at.into());
+                }
+            }
+        }
+        context.draw(&Points { coords: &coords, color });
     }
 
     fn sketch(&self, paint: impl Fn(&mut Context)) -> Section {
@@ -196,8 +203,8 @@ impl Diagram<'_> {
             .y_bounds([-edge.y, edge.y]);
         canvas.paint(paint).render(buffer.area, &mut buffer);
         let rows = buffer.content.chunks(self.panel.width);
-        rows.map(|row| row.iter().map(|cell| cell.symbol().to_owned().fg(cell.fg)).collect())
-            .collect()
+        let span = |run: &[Cell]| String::from_iter(run.iter().map(Cell::symbol)).fg(run[0].fg);
+        rows.map(|row| row.chunk_by(|a, b| a.fg == b.fg).map(span).collect()).collect()
     }
 }
 

@@ -43,7 +43,7 @@ impl Landform {
                 Self::Mesas { wind } => {
                     let dune_field = highland.smoothstep(0.35, 0.0);
                     (
-                        terraced(land, highland, layers.footprint)
+                        terraced(land, highland, layers.source.footprint)
                             + dunes(layers, wind) * dune_field,
                         dune_field.value,
                     )
@@ -103,7 +103,7 @@ fn cracks(layers: &NoiseLayers) -> Dual {
     ];
     let mut intact = Dual::default() + 1.0;
     for CrackNetwork { noise, visibility, width, gradient } in networks {
-        let sharpness = width / (width + layers.footprint * (0.6 * gradient));
+        let sharpness = width / (width + layers.source.footprint * (0.6 * gradient));
         let line = (noise.smooth_abs(0.1 * width) * sharpness).smoothstep(width, 0.0);
         intact =
             intact * (line * (sharpness.sqrt() * visibility.smoothstep(0.75, 1.0))).complement();
@@ -134,9 +134,10 @@ fn dunes(layers: &NoiseLayers, wind: Vec3A) -> Dual {
     /// The height of a crest, in body radii.
     const HEIGHT: f32 = 0.0036;
     let wander = layers.hills[0] * 1.3 + layers.hills[1] * 0.55;
-    let phase = Dual { value: layers.up.dot(wind), gradient: splat(wind) } * FREQUENCY + wander;
+    let phase =
+        Dual { value: layers.source.up.dot(wind), gradient: splat(wind) } * FREQUENCY + wander;
     let flank = ((phase + (-phase.value.floor() - 0.5)).smooth_abs(0.02) * 2.0).complement();
-    (flank * flank + -0.33) * ((layers.footprint * FREQUENCY).smoothstep(0.45, 0.2) * HEIGHT)
+    (flank * flank + -0.33) * ((layers.source.footprint * FREQUENCY).smoothstep(0.45, 0.2) * HEIGHT)
 }
 
 /// Adds craters to `land`, and returns the new height and the strength of the rims.
@@ -157,11 +158,11 @@ fn craters(salt: u32, land: Dual, layers: &NoiseLayers) -> (Dual, F32x16) {
 
     let (mut height, mut ejecta) = (land, F32x16::ZERO);
     for (layer, frequency) in (0..).zip(GRID_FREQUENCIES) {
-        let visibility = (layers.footprint * frequency).smoothstep(0.26, 0.1);
+        let visibility = (layers.source.footprint * frequency).smoothstep(0.26, 0.1);
         if !visibility.any() {
             break;
         }
-        let point = (*layers.up + 0.37) * frequency;
+        let point = (*layers.source.up + 0.37) * frequency;
         let (centre, radius) = crater_spheres(salt.wrapping_add(layer), &point);
         let offset = (point - centre) / radius;
         let distance = offset.length().at_least(1e-6);

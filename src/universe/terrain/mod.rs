@@ -14,7 +14,7 @@ use super::{BodyKind, Rng};
 use crate::math::simd::{F32x16, Vec3x16, simd_dispatch};
 use landform::Landform;
 use noise_layers::{
-    CLIMATE, CONTINENT_WEIGHTS, GRAIN, GRAIN_HEIGHTS_M, HILLS, NoiseLayers, REGION, TerrainOctaves,
+    CLIMATE, GRAIN, GRAIN_HEIGHTS_M, HILLS, NoiseLayers, NoiseSource, REGION, TerrainOctaves,
 };
 
 /// No peak is as high, and no trench as deep, as this fraction of the radius.
@@ -80,16 +80,21 @@ impl Terrain {
 
     /// Samples the ground at full detail under one unit vector.
     pub(crate) fn ground_under(&self, up: Vec3A) -> Ground<f32, Vec3A> {
-        self.ground(&up.into(), F32x16::ZERO).lane(0)
+        let (octaves, samples) = (&self.octaves, self.octaves.all_at(up));
+        let (up, footprint) = (&up.into(), F32x16::ZERO);
+        self.shape(NoiseSource { octaves, up, footprint, one_point: Some(&samples) }).lane(0)
     }
 
     /// Samples the ground under sixteen unit vectors, leaving out detail that is too fine for
     /// pixels that cover `footprint` radii.
     pub(crate) fn ground(&self, up: &Vec3x16, footprint: F32x16) -> Ground {
+        self.shape(NoiseSource { octaves: &self.octaves, up, footprint, one_point: None })
+    }
+
+    fn shape(&self, source: NoiseSource) -> Ground {
         simd_dispatch!({
-            let relief = self.relief;
-            let continent =
-                self.octaves.weighted_sum(up, footprint, &CONTINENT_WEIGHTS) + relief.uplift;
+            let (relief, up) = (self.relief, source.up);
+            let continent = source.continents() + relief.uplift;
             // The floor of the deep sea is a bare plain, so most of an ocean world needs only the
             // continent noise.
             let shelf = if self.has_sea {
@@ -101,17 +106,15 @@ impl Terrain {
                 return Ground::new(continent * relief.continents, up, [F32x16::ZERO; 3]);
             }
 
-            let sample = |octave| self.octaves.sample(octave, up, footprint);
-            let hills = [0, 1, 2].map(|octave| sample(HILLS.start + octave));
-            let layers = NoiseLayers {
-                octaves: &self.octaves,
-                up,
-                footprint,
-                climate: sample(CLIMATE),
-                hills,
-            };
-            let highland = sample(REGION).smoothstep(HIGHLAND_REGION.start, HIGHLAND_REGION.end)
-                * continent.smoothstep(HIGHLAND_CONTINENT.start, HIGHLAND_CONTINENT.end);
+            let hills = [
+                source.sample(HILLS.start),
+                source.sample(HILLS.start + 1),
+                source.sample(HILLS.start + 2),
+            ];
+            let layers = NoiseLayers { source, climate: source.sample(CLIMATE), hills };
+            let highland =
+                source.sample(REGION).smoothstep(HIGHLAND_REGION.start, HIGHLAND_REGION.end)
+                    * continent.smoothstep(HIGHLAND_CONTINENT.start, HIGHLAND_CONTINENT.end);
             // Hills flatten towards the coast, so that the coast is a clean line instead of many
             // islets.
             let hill_weight = highland.complement()
@@ -127,7 +130,7 @@ impl Terrain {
             let mut grain = hills[2].value * 0.35;
             for (octave, metres) in GRAIN.zip(GRAIN_HEIGHTS_M) {
                 if layers.visibility(octave).any() {
-                    let bump = sample(octave);
+                    let bump = source.sample(octave);
                     (height, grain) =
                         (height + bump * shelf * (metres * self.metre), grain + bump.value * 0.55);
                 }
@@ -177,10 +180,11 @@ mod tests {
             let terrain = Terrain::generate(kind, 5e3, &mut rng).unwrap();
             for _ in 0..50 {
                 let directions = Vec3x16::gather(|_| rng.direction().as_vec3a());
-                for (lane, height) in
-                    terrain.ground(&directions, F32x16::ZERO).height.0.into_iter().enumerate()
-                {
-                    assert_eq!(height, terrain.ground_under(directions.lane(lane)).height);
+                let grounds = terrain.ground(&directions, F32x16::ZERO);
+                for lane in 0..crate::math::simd::LANES {
+                    let (among, alone) =
+                        (grounds.lane(lane), terrain.ground_under(directions.lane(lane)));
+                    assert_eq!((among.height, among.slope), (alone.height, alone.slope));
                 }
             }
         }

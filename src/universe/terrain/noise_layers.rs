@@ -5,15 +5,24 @@ use std::ops::Range;
 
 use crate::math::simd::{F32x16, Vec3x16};
 use crate::universe::dual::Dual;
+use crate::universe::simplex::PointSamples;
 use crate::universe::{Octaves, Rng};
 
-/// The terrain's noise at sixteen points, as seen by pixels of a given size.
-pub(super) struct NoiseLayers<'a> {
+/// The terrain's octaves at sixteen points, as seen by pixels of a given size.
+#[derive(Clone, Copy)]
+pub(super) struct NoiseSource<'a> {
     pub(super) octaves: &'a TerrainOctaves,
     /// Unit vectors from the body's centre, in its own axes.
     pub(super) up: &'a Vec3x16,
     /// The width of ground that a pixel covers, in body radii.
     pub(super) footprint: F32x16,
+    /// If every lane has the same point and no footprint, the octaves there. They take far less time so.
+    pub(super) one_point: Option<&'a PointSamples<{ GRAIN.end }>>,
+}
+
+/// The octaves that the terrain's features are made from.
+pub(super) struct NoiseLayers<'a> {
+    pub(super) source: NoiseSource<'a>,
     /// Several features use the climate and hill octaves, so those are sampled once and kept here.
     pub(super) climate: Dual,
     pub(super) hills: [Dual; 3],
@@ -22,7 +31,7 @@ pub(super) struct NoiseLayers<'a> {
 pub(super) type TerrainOctaves = Octaves<{ GRAIN.end }>;
 
 /// The weights of the first three octaves, which make the continents.
-pub(super) const CONTINENT_WEIGHTS: [f32; 3] = [0.66, 0.28, 0.12];
+const CONTINENT_WEIGHTS: [f32; 3] = [0.66, 0.28, 0.12];
 // The indices of the other octaves, by purpose.
 pub(super) const REGION: usize = 3;
 pub(super) const CLIMATE: usize = 4;
@@ -52,11 +61,30 @@ pub(super) fn generate_octaves(scale: f32, metre: f32, rng: &mut Rng) -> Terrain
     Octaves::new(std::array::from_fn(frequency), rng)
 }
 
+impl NoiseSource<'_> {
+    #[inline(always)]
+    pub(super) fn sample(&self, octave: usize) -> Dual {
+        match self.one_point {
+            Some(samples) => samples.weighted(octave, 1.0),
+            None => self.octaves.sample(octave, self.up, self.footprint),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn continents(&self) -> Dual {
+        let [first, second, third] = CONTINENT_WEIGHTS;
+        match self.one_point {
+            Some(at) => at.weighted(0, first) + at.weighted(1, second) + at.weighted(2, third),
+            None => self.octaves.weighted_sum(self.up, self.footprint, &CONTINENT_WEIGHTS),
+        }
+    }
+}
+
 impl NoiseLayers<'_> {
     /// The weight of an octave at this footprint: 1 when fully visible, and 0 when too fine to see.
     #[inline(always)]
     pub(super) fn visibility(&self, octave: usize) -> F32x16 {
-        self.octaves.visibility(octave, self.footprint)
+        self.source.octaves.visibility(octave, self.source.footprint)
     }
 
     /// The visibility of `self.hills[octave]`.
@@ -75,7 +103,7 @@ impl NoiseLayers<'_> {
         for (octave, weight) in RIDGES.zip(WEIGHTS) {
             let visibility = self.visibility(octave);
             if visibility.any() {
-                let noise = self.octaves.sample(octave, self.up, self.footprint);
+                let noise = self.source.sample(octave);
                 massif = massif - centred_abs(noise, visibility, CREASE) * weight;
             }
         }

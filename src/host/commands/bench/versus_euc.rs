@@ -47,9 +47,9 @@ impl Boulders {
     }
 
     fn draw_with_ours(&self, size: UVec2, frame: &mut Framebuffer) {
-        let mut coverage = Coverage::new(Camera::new(Quat::IDENTITY, size, self.tan_half_fov));
-        coverage.mesh(&self.mesh, Affine3A::IDENTITY, 1);
-        coverage.resolve(frame, &[0, 1], |shader, fragments| {
+        let camera = Camera::new(Quat::IDENTITY, size, self.tan_half_fov);
+        let rasterise = |coverage: &mut Coverage| coverage.mesh(&self.mesh, Affine3A::IDENTITY, 1);
+        frame.render(&camera, rasterise, &[0, 1], |shader, fragments| {
             if shader == 0 {
                 return Radiance::opaque(splat(HAZE_COLOR));
             }
@@ -78,7 +78,7 @@ impl Boulders {
 
     fn euc_renderer(&self, size: UVec2) -> impl FnMut() -> Vec<Rgb> {
         let corners = (0..).zip(&self.mesh.faces).flat_map(|(face, corners)| {
-            corners.map(|corner| (self.mesh.points[usize::from(corner)], self.normals[face]))
+            corners.map(|corner| (self.mesh.points()[usize::from(corner)], self.normals[face]))
         });
         let (corners, size): (Vec<_>, _) =
             (corners.collect(), size.to_array().map(|side| side as usize));
