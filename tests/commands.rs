@@ -68,6 +68,24 @@ fn starting_at_a_body_gives_a_circular_orbit_that_agrees_with_the_sector_command
 }
 
 #[test]
+fn unusual_scripts_end_as_they_should() {
+    for (script, state) in [
+        ("at race\nset pos 1e9 0 0\nwait 1\nreport", "flying"),
+        ("at station\nautopilot dock\nkeep match\nwait 0.1\nreport", "docked"),
+        ("at orbit\ntarget surface:gas-giant\nautopilot go\nreport", "flying"),
+    ] {
+        assert_eq!(json_lines("fly -", script)[0]["state"], state, "{script}");
+    }
+    for (script, message) in
+        [("within 100\"camera\"", "within"), ("at orbit\ntarget 4,4,-4/1\nplan transfer", "Melvae")]
+    {
+        let output = run("fly -", script.as_bytes());
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(said.contains(message) && !said.contains("panicked"), "{script}: {said}");
+    }
+}
+
+#[test]
 fn a_crashed_ship_stays_crashed_until_the_next_at_line() {
     let script = "assist off\nat 0,0,0/3\nset pos 0 6000 0\nset vel 0 -900 0\nwait 10\nreport\n\
                   set pos 0 9000 0\nhold up 5\nreport\nat 0,0,0/3\nreport";

@@ -54,8 +54,9 @@ impl Look {
     /// Adjusts a view. It yaws about `up`, so that a level horizon stays level.
     pub(super) fn apply(&self, view: Viewpoint, up: DVec3) -> Viewpoint {
         const ZOOM_PER_STEP: f64 = 1.3;
-        /// A wider lens distorts too much, and a nearer camera would touch the hull.
-        const MIN_ZOOM: f64 = 0.6;
+        /// A wide lens distorts, so steps out from the cockpit are smaller, and end at a zoom of 0.6.
+        const WIDENING_EXPONENT: f64 = 0.25;
+        /// A nearer camera would touch the hull.
         const MIN_DISTANCE_M: f64 = 8.0;
         if (self.angles, self.zoom_steps) == (DVec3::ZERO, 0) {
             return view;
@@ -67,7 +68,12 @@ impl Look {
         let (attitude, factor) =
             (aimed * DQuat::from_rotation_z(self.angles.z), ZOOM_PER_STEP.powi(self.zoom_steps));
         if view.has_cockpit {
-            return Viewpoint { attitude, zoom: factor.max(MIN_ZOOM), has_cockpit: false, ..view };
+            return Viewpoint {
+                attitude,
+                zoom: factor.max(factor.powf(WIDENING_EXPONENT)),
+                has_cockpit: false,
+                ..view
+            };
         }
         let distance = view.offset.length().max(MIN_DISTANCE_M);
         let approach = factor.min(distance / MIN_DISTANCE_M);

@@ -95,7 +95,7 @@ impl CameraRig {
         }
     }
 
-    /// With reduced motion, no camera swings or circles by itself.
+    /// With reduced motion, the chase, orbit, docked and wreck views keep a fixed angle, and speed does not widen the lens.
     pub(crate) fn viewpoint(&self, sim: &Simulation, is_motion_reduced: bool) -> Viewpoint {
         let (flight, horizon) = (sim.flight(), Horizon::of(sim.flight()));
         let (roof, time) = (flight.ship.attitude * DVec3::Y, flight.time());

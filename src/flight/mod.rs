@@ -439,6 +439,11 @@ impl Flight {
         !self.assist.is_off() && !self.is_in_sport_flight()
     }
 
+    /// Whether the ship is close to the surface of its reference body, as [`is_low`] counts it.
+    pub(crate) fn is_low(&self) -> bool {
+        self.surroundings().reference.is_some_and(|world| is_low(&self.ship, &world))
+    }
+
     pub(crate) fn is_underwater(&self) -> bool {
         Fluid::around(&self.ship, &self.surroundings()).immersion > 0.5
     }

@@ -18,7 +18,7 @@ const LOOKAHEAD_S: [f64; LANES] =
     [0.0, 0.12, 0.25, 0.4, 0.55, 0.7, 0.9, 1.1, 1.3, 1.55, 1.8, 2.1, 2.4, 2.7, 3.1, 3.6];
 /// The lowest height over a gas giant that the ship is taken to, in body radii. From any lower, the
 /// clouds show no detail.
-const GIANT_MIN_HEIGHT: f64 = 0.025;
+pub(super) const GIANT_MIN_HEIGHT: f64 = 0.025;
 
 /// The time allowed for sinking to the wanted clearance, in addition to a sample's lookahead.
 const SINK_TIME_S: f64 = 2.0;

@@ -4,7 +4,7 @@
 use super::servo::{LAG_S, VERTICAL_THRUST_FRACTION};
 use super::ship::THRUSTER;
 use super::terrain_lookahead::TerrainLookahead;
-use super::{Conic, ConicOutcome, Flight, HULL_RADIUS, Status, TICK, is_low};
+use super::{Conic, ConicOutcome, Flight, HULL_RADIUS, Status, TICK};
 use crate::universe::{Body, BodyKind, BodyState};
 
 pub(crate) const MAX_WARP: u32 = 1000;
@@ -40,7 +40,7 @@ pub(crate) fn warp_limit(flight: &Flight) -> u32 {
     }
     let is_moving = speed > 1.0;
     let is_burning = flight.is_cruising() || flight.thrust_fraction().length() > 0.0;
-    let is_low = here.reference.is_some_and(|state| is_low(ship, &state)) && !flight.is_in_orbit();
+    let is_low = flight.is_low() && !flight.is_in_orbit();
     let max_warp = match (is_burning || is_low, is_moving) {
         (true, true) => MANOEUVRE_WARP,
         (true, false) => HOVER_WARP,
@@ -82,7 +82,7 @@ fn seconds_clear_of(flight: &Flight, state: &BodyState) -> f64 {
 }
 
 /// The seconds until it is too late to brake. Returns `None` unless the ship is on course to hit
-/// the nearest body with assist off. In sport mode the pilot turns away instead of braking.
+/// the nearest body with assist off, or a star in any mode. In sport mode the pilot turns away instead of braking.
 pub(crate) fn seconds_to_brake(flight: &Flight) -> Option<f64> {
     let (ship, state) = (&flight.ship, flight.nearest()?);
     let is_star = state.body.kind == BodyKind::Star;

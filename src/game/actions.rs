@@ -103,7 +103,8 @@ impl Game {
         let key = |action, title, detail| Offer::new(ListedAction::Key(action), title, detail);
         offers.extend([
             key(Action::Mark, "Bookmark this spot", ""),
-            key(Action::ReturnToMark, "Fly back to the mark", ""),
+            key(Action::ReturnToMark, "Fly back to the mark", "")
+                .unless(self.sim.helm().mark.as_ref().ok_or("no spot is marked")),
             Offer {
                 key: self.flight().race().is_none().then_some(Action::Replay),
                 ..Offer::new(ListedAction::OpenReplay, "Replay, save a clip", "")
@@ -205,7 +206,7 @@ impl Game {
         let listen = Offer::new(
             ListedAction::Key(Action::Scan),
             "Listen for a signal",
-            "Each leads to something rare. Again tunes to the next.",
+            "Each leads to something rare. Press its key twice for the next.",
         );
         let help = self.sim.helm().signal.as_ref().map(|_| {
             Offer::new(

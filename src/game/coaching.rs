@@ -28,7 +28,7 @@ impl Game {
         if flight.race().is_some() {
             return None;
         }
-        if self.mode.is_waiting && self.tutorial.is_none() {
+        if self.mode.is_waiting && self.tutorial.is_none() && !self.history.is_empty() {
             return suggest(ListedAction::Rewind, "further back");
         }
         if self.mode.map.as_ref().is_some_and(|map| map.is_picking_site) {
@@ -69,12 +69,11 @@ impl Game {
         if let Some(topic) = self.lesson_to_offer() {
             return suggest(ListedAction::Lesson(topic), topic.offer());
         }
-        let is_low =
-            flight.surroundings().reference.is_some_and(|world| is_low(&flight.ship, &world));
         let wants_speed = self.sim.helm().throttle > 0.0 || self.is_learning(Topic::LowFlight);
-        if is_low
+        if flight.is_low()
             && wants_speed
-            && flight.assist == Assist::On
+            && (flight.assist == Assist::On
+                || flight.assist.is_off() && self.is_learning(Topic::LowFlight))
             && self.sim.helm().autopilot().is_none()
             && !self.is_learning(Topic::Orbit)
             && !self.is_learning(Topic::Landing)

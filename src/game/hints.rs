@@ -211,8 +211,11 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
             (&[Confirm], "leave, or more"),
             (&[Share], "share the course"),
         ]),
-        _ if flight.race().is_some() && !mode.is_paused => {
+        _ if flight.race().is_some() && !mode.is_paused && mode.map.is_none() => {
             only(&[(STEER, "steer through the rings"), SPEED, (&[Replay], "restart"), ACTIONS])
+        }
+        _ if flight.race().is_some() && mode.map.is_none() => {
+            only(&[(&[Pause], "fly on"), (STEER, "look"), (&[Replay], "restart"), ACTIONS])
         }
         Status::Crashed(..) => {
             only(&[(&[Confirm], "rewind now"), REPLAY, (&[Pause], "stay and look")])

@@ -50,7 +50,9 @@ impl Game {
             self.manual_input.note_release_reported(key);
         }
         let (action, is_down) = (self.bindings.action(key), event_type != KeyEventType::Release);
-        let list_key = menu::list_key(key, action).filter(|_| is_down);
+        // A held Enter must not go on to choose the first row of the list that it opened.
+        let is_held_enter = key == Key::Enter && event_type == KeyEventType::Repeat;
+        let list_key = menu::list_key(key, action).filter(|_| is_down && !is_held_enter);
         match (action, &self.mode.dialog) {
             (Some(Action::Quit), _) if is_down => return self.request_quit(),
             (Some(Action::Suspend), _) if is_down => return Some(HostRequest::Suspend),
@@ -209,7 +211,7 @@ impl Game {
     pub(super) fn command_ship(&mut self, command: SimCommand) {
         self.mode.dialog = None;
         self.mode.end_wait();
-        if !matches!(command, SimCommand::StepWarp(_)) {
+        if !matches!(command, SimCommand::StepWarp(_) | SimCommand::Mark) {
             self.take_ship();
         }
         if self.sim.is_wrecked() && !matches!(command, SimCommand::Respawn) {

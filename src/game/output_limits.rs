@@ -29,7 +29,7 @@ pub(super) struct OutputLimits {
 pub(crate) enum Detail {
     #[default]
     Full,
-    /// There is no supersampling, and there are no cast shadows or reflections.
+    /// There is no supersampling, and there are no reflections, or shadows of terrain and props.
     Plain,
     /// As `Plain`, but only half as many pixels are shaded, and props are not drawn as far.
     Coarse,
@@ -108,9 +108,8 @@ impl Game {
         const CELL_HEIGHTS: std::ops::RangeInclusive<u32> = 6..=96;
         let output = &self.host.output;
         let is_link_fast = output.link_rate.is_none_or(|rate| rate >= MIN_IMAGE_RATE);
-        let terminal = output.terminal.filter(|_| {
-            self.settings.glyphs == Glyphs::Pixels && self.can_show_pixels() && is_link_fast
-        })?;
+        let terminal =
+            output.terminal.filter(|_| self.settings.glyphs == Glyphs::Pixels && is_link_fast)?;
         let is_likely = |size: &UVec2| {
             CELL_HEIGHTS.contains(&size.y) && (size.y / 4..=size.y).contains(&size.x)
         };
@@ -125,11 +124,7 @@ impl Game {
 
     /// An image adapts by its resolution instead, so it has no such limit.
     pub(super) fn max_view_cells(&self) -> Option<u32> {
-        self.host
-            .output
-            .link_rate
-            .filter(|_| self.image_format().is_none())
-            .map(|rate| max_view_cells(rate, self.settings.colors))
+        self.host.output.link_rate.filter(|_| self.image_format().is_none()).map(max_view_cells)
     }
 
     /// Tells a pilot about the sharpest look that their terminal has, once, when they have had time to settle in.
@@ -143,7 +138,8 @@ impl Game {
             && self.settings.hud != HudMode::Off
             && self.settings.glyphs == Glyphs::Braille
             && self.settings.colors != ColorDepth::None
-            && self.host.output.terminal.is_some();
+            && self.host.output.terminal.is_some()
+            && (self.can_show_pixels() || !self.has_wide_symbols());
         if !is_good_moment
             || self
                 .logbook

@@ -182,7 +182,8 @@ impl Game {
         };
         let before = std::mem::replace(&mut meeting.seen, progress);
         if progress.is_void && !before.is_void && self.script.is_none() {
-            self.messages.set_toast("After a pause, a menu or help, a run is only practice");
+            self.messages
+                .set_toast("A pause, a menu, cruise or the autopilot makes a run only practice");
         }
         if progress.passed > before.passed {
             let split = meeting.ghost().and_then(|ghost| ghost.split(progress.passed));
@@ -223,7 +224,7 @@ impl Game {
         let best = meeting.best.as_ref().map(Ghost::ticks).into_iter().chain(stored).min();
         let standing = match best.map(|best| i64::from(ticks) - i64::from(best)) {
             _ if is_void || self.script.is_some() => {
-                "It does not count: the run was paused or had help.".into()
+                "It does not count: the run was paused, or used cruise or the autopilot.".into()
             }
             Some(lag @ 0..) => format!("That is {} on your best.", format_lag(lag)),
             lag => {
@@ -261,10 +262,9 @@ impl Game {
         };
         let [best, rival] =
             [&meeting.best, &meeting.rival].map(|ghost| ghost.as_ref().map(Ghost::ticks));
-        let time = meeting.time(best.unwrap_or(u32::MAX));
         let medals = [("Gold", Medal::Gold), ("Silver", Medal::Silver), ("Bronze", Medal::Bronze)];
         let medals = medals.map(|(label, medal)| {
-            (label, meeting.pace.as_ref().map(|_| medal.limit(time.pace_ticks)))
+            (label, meeting.pace.as_ref().map(|pace| medal.limit(pace.ticks())))
         });
         let is_shared = self.logbook.as_ref().is_some_and(|logbook| logbook.is_shared);
         RaceStandings {

@@ -38,6 +38,9 @@ impl History {
         if flight.burn().is_some_and(|burn| burn.has_begun()) && self.before_plan.is_some() {
             self.before_burn = self.before_plan.take();
         }
+        if flight.burn().is_none() {
+            self.before_plan = None;
+        }
         if flight.is_cruising() || matches!(flight.status(), Status::Landed(_) | Status::Docked(_))
         {
             (self.before_plan, self.before_burn) = (None, None);

@@ -328,9 +328,7 @@ fn is_ready_to_transfer(flight: &Flight, planet: Address) -> bool {
 
 /// Metres from the ship to the ground or the sea.
 fn clearance(flight: &Flight, world: &BodyState) -> f64 {
-    let over_the_sea =
-        if world.body.kind.has_sea() { world.height_of(flight.ship.position) } else { f64::MAX };
-    world.altitude_of(flight.ship.position, flight.time()).min(over_the_sea)
+    world.clearance_of(flight.ship.position, flight.time())
 }
 
 fn nearest_ground(flight: &Flight) -> Option<Target> {

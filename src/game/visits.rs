@@ -33,7 +33,7 @@ impl Game {
             return;
         };
         logbook.is_visiting = own.was_visiting;
-        self.mode.dialog = None;
+        (self.mode.dialog, self.tutorial) = (None, None);
         self.end_wing_visit();
         self.restore_flight(&own.saved);
         self.notify(if own.was_visiting {

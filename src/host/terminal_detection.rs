@@ -66,12 +66,16 @@ fn glyphs(variable: impl Fn(&str) -> String) -> Glyphs {
 
 /// Whether the player is at another machine, and would not hear this one's speaker.
 pub(super) fn is_remote(variable: impl Fn(&str) -> String) -> bool {
-    ["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"].iter().any(|name| !variable(name).is_empty())
+    is_any_set(&["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"], variable)
 }
 
 /// Whether the output is being recorded, so that a viewer's terminal would obey any mode or query in it.
 pub(super) fn is_recorded(variable: impl Fn(&str) -> String) -> bool {
-    ["ASCIINEMA_REC", "ASCIINEMA_SESSION"].iter().any(|name| !variable(name).is_empty())
+    is_any_set(&["ASCIINEMA_REC", "ASCIINEMA_SESSION"], variable)
+}
+
+fn is_any_set(names: &[&str], variable: impl Fn(&str) -> String) -> bool {
+    names.iter().any(|name| !variable(name).is_empty())
 }
 
 /// The default frame rate, in frames per second.
@@ -82,10 +86,9 @@ pub(super) fn frame_rate(variable: impl Fn(&str) -> String) -> f64 {
 /// Says what would answer the status queries that pace the output: the terminal, a multiplexer in
 /// between, or nothing because the output is being recorded.
 pub(super) fn ack_source(variable: impl Fn(&str) -> String) -> AckSource {
-    let is_any_set = |names: &[&str]| names.iter().any(|name| !variable(name).is_empty());
     if is_recorded(&variable) {
         AckSource::None
-    } else if is_any_set(&["TMUX", "STY", "ZELLIJ"])
+    } else if is_any_set(&["TMUX", "STY", "ZELLIJ"], &variable)
         || ["screen", "tmux"].iter().any(|name| variable("TERM").starts_with(name))
     {
         AckSource::Relay

@@ -154,7 +154,7 @@ impl FeatDetector {
             return None;
         }
         if state.flight.status() != Status::Flying {
-            return last;
+            return last.filter(|_| matches!(state.flight.status(), Status::Landed(_)));
         }
         self.descent_speed =
             (last.is_some() || state.clearance() > START_HEIGHT_M).then_some(state.speed);

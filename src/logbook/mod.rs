@@ -18,7 +18,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use crate::flight::Flight;
 use crate::sim::{SavedFlight, Simulation};
-use crate::universe::{CourseId, Sector};
+use crate::universe::{CourseId, Sector, Universe};
 pub(crate) use discoveries::DiscoveryDetector;
 pub(crate) use entry::{Entry, EntryFilter, EntryKind, Page, StoredEntry};
 use feat_detection::FeatDetector;
@@ -174,7 +174,7 @@ impl Logbook {
         finder: Option<String>,
     ) -> Option<String> {
         if kind == EntryKind::Wonder {
-            self.wonders.insert(spot.sector());
+            self.wonders.insert(spot.wonder_sector(&Universe::new(spot.seed())));
         }
         Some(match (kind, finder) {
             (EntryKind::Reached, Some(finder)) => {

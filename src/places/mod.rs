@@ -56,7 +56,7 @@ pub(crate) enum PlaceError {
     #[error(transparent)]
     Code(#[from] ShareCodeError),
     #[error(
-        "the share code is of seed {theirs}, and this flight is in seed {ours}; start with `seed {theirs}`"
+        "the code is of seed {theirs}, and this flight is in seed {ours}; start with `seed {theirs}`"
     )]
     OtherSeed { theirs: u64, ours: u64 },
     #[error("{0}")]

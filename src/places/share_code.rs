@@ -94,6 +94,16 @@ impl ShareCode {
         Flight::at(Neighbourhood::new(universe, self.sector), ship, self.ticks, self.is_landed)
     }
 
+    /// The sector of the wonder that the spot is at. A system can reach over a border, so it may not be the spot's own.
+    pub(crate) fn wonder_sector(&self, universe: &Universe) -> Sector {
+        let has_it = |&sector: &Sector| {
+            let system = universe.system(sector);
+            let centre = self.sector.metres_to(sector) + system.centre;
+            system.wonder.is_some() && centre.distance(self.position()) < system.bodies[0].reach
+        };
+        self.sector.outward(1).find(has_it).unwrap_or(self.sector)
+    }
+
     fn position(&self) -> DVec3 {
         DVec3::from_array(self.position.map(|steps| steps as f64)) / STEPS_PER_METRE
     }

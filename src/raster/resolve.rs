@@ -55,7 +55,7 @@ struct FragmentBatch {
     tags: [SurfaceTag; LANES],
     /// In pixels.
     centroids: [Vec2; LANES],
-    /// The four of each fragment add up to its inverse depth.
+    /// Each fragment's four samples, weighted so that their sum is its mean inverse depth.
     inverse_depths: [f32x4; LANES],
 }
 

@@ -15,8 +15,8 @@ use crate::math::simd::{F32x16, LANES, ROUNDING_BIAS, Vec3x16, simd_dispatch};
 const NEAR_PLANE: f32 = 0.1;
 
 /// Triangles are clipped only where they extend past this multiple of the view, which few do. The
-/// guard band bounds the edge functions, which fit an `i32` in pictures of up to 1,200 pixels a
-/// side.
+/// guard band bounds the edge functions, which fit an `i32` in pictures of up to 3.7 million
+/// pixels.
 const GUARD_BAND: f32 = 1.5;
 
 /// A triangle at least this many pixels wide is filled by spans. For a narrower one, its whole
@@ -74,11 +74,10 @@ fn sides_beyond(camera: &Camera, view: &Vec3x16, band: f32) -> F32x16 {
         + view.y.step(half_height) * 8.0
 }
 
-/// How far a point is inside each of the four sides of the view, after widening the view by the
-/// factor `band`.
+/// How far a point is inside each of the four sides of the guard band.
 #[inline]
-fn side_distances(camera: &Camera, view: Vec3A, band: f32) -> Vec4 {
-    let half = camera.tan_half_fov * (band * view.z);
+fn side_distances(camera: &Camera, view: Vec3A) -> Vec4 {
+    let half = camera.tan_half_fov * (GUARD_BAND * view.z);
     Vec4::new(half.x + view.x, half.x - view.x, half.y + view.y, half.y - view.y)
 }
 
@@ -160,7 +159,7 @@ impl Coverage {
         for plane in 0..CLIP_PLANES {
             polygon = clip(&polygon, |point| match plane {
                 0 => point.z - NEAR_PLANE,
-                side => side_distances(&camera, point, GUARD_BAND)[side - 1],
+                side => side_distances(&camera, point)[side - 1],
             });
         }
         // Each plane adds at most one corner, so they all fit in the lanes.

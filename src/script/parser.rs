@@ -135,7 +135,7 @@ fn parse_line(text: &str) -> Option<Result<ScriptCommand, String>> {
 
 fn within(metres: &str, line: &str) -> Result<ScriptCommand, String> {
     let rest: Vec<&str> = line.split_whitespace().skip(2).collect();
-    let command = parse_line(&rest.join(" ")).expect("the line has a third word")?;
+    let command = parse_line(&rest.join(" ")).unwrap_or_else(|| command("within", &[]))?;
     let within_metres = number(metres, 0.0, MAX_METRES, "metres")?;
     Ok(ScriptCommand::Within(Deferred { within_metres, command: Box::new(command) }))
 }

@@ -351,6 +351,10 @@ impl Simulation {
 
     fn move_ship(&mut self, ship: Ship) {
         if !self.is_wrecked() {
+            // A countdown would pull the ship back to the start, which may now be out of reach.
+            if self.flight.is_counting_down() {
+                self.flight.leave_race();
+            }
             self.flight.relocate(ship);
             self.helm.velocity_hold = None;
         }

@@ -1,4 +1,4 @@
-//! The cockpit's settings that keep their setting between ticks: the throttle, the holds, the autopilot, the
+//! The cockpit's controls that stay set between ticks: the throttle, the holds, the autopilot, the
 //! target and the warp. Each tick, the helm turns them into the flight's controls.
 
 use std::sync::Arc;
@@ -7,10 +7,9 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Signal, targeting};
-use crate::flight::Status;
 use crate::flight::{
     Assist, AttitudeHold, Autopilot, AutopilotProgress, AutopilotRefusal, Controls, Flight,
-    FlightEvent, MANOEUVRE_WARP, MAX_WARP, SavedTarget, Target, Task, is_low, match_velocity,
+    FlightEvent, MANOEUVRE_WARP, MAX_WARP, SavedTarget, Status, Target, Task, match_velocity,
     warp_limit,
 };
 
@@ -199,7 +198,9 @@ impl Helm {
             hover: self.velocity_hold == Some(VelocityHold::Hover),
             ..stick
         };
-        if let (Some(VelocityHold::Match), Some(target)) = (self.velocity_hold, &self.target) {
+        if let (Some(VelocityHold::Match), Some(target)) = (self.velocity_hold, &self.target)
+            && flight.status() == Status::Flying
+        {
             controls = match_velocity(flight, target, controls);
         }
         self.attitude_hold
@@ -311,7 +312,7 @@ impl Helm {
         self.autopilot.is_some() && self.destination == self.target
     }
 
-    /// A number that identifies the autopilot's present trip. A skim, a burn and a race are not predicted.
+    /// A number that identifies the autopilot's present trip. An endless skim, a burn and a race are not predicted.
     pub(super) fn trip_number(&self) -> Option<u64> {
         let has_an_end = |autopilot: &Autopilot| {
             ![Task::ENDLESS_SKIM, Task::Burn, Task::Race].contains(&autopilot.task())
@@ -336,5 +337,5 @@ impl VelocityHold {
 
 /// Whether the ship is so low that matching any velocity but the ground's would wreck it.
 pub(super) fn is_near_the_ground(flight: &Flight) -> bool {
-    flight.surroundings().reference.is_some_and(|world| is_low(&flight.ship, &world))
+    flight.is_low()
 }

@@ -1,6 +1,6 @@
 //! One ship's simulation: its flight, and the helm that steers it.
 //!
-//! The simulation knows nothing of keys, screens or scripts. It changes only through
+//! The simulation knows nothing of keys, screens or scripts. Pilots and scripts change it through
 //! [`Simulation::apply`] and [`Simulation::tick`], which return typed results.
 
 mod command;

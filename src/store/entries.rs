@@ -10,7 +10,7 @@ use super::error::DbError;
 use super::moderation;
 use super::pilot_identity::Account;
 use crate::logbook::{Entry, EntryFilter, EntryKind, Name, Page, StoreReply, StoredEntry};
-use crate::universe::{Address, GivenNames, Sector};
+use crate::universe::{Address, GivenNames, Sector, Universe};
 
 /// The length of the list of all pilots' recent discoveries.
 const RECENT_COUNT: usize = 100;
@@ -172,11 +172,10 @@ pub(super) fn page(
 
 /// The sectors in which the pilot has found a wonder.
 pub(super) fn found_wonders(db: &Connection, account: Account) -> Result<HashSet<Sector>, DbError> {
-    let mut query =
-        db.prepare("SELECT subject FROM entries WHERE pilot = ? AND seed = ? AND deed = 'wonder'")?;
-    readable_rows(query.query((account.pilot, account.seed.to_string()))?, |row| {
-        parse_column(row, 0)
-    })
+    let values = params![account.pilot, account.seed.to_string()];
+    let entries = select(db, "WHERE pilot = ? AND seed = ? AND deed = 'wonder'", values)?;
+    let universe = Universe::new(account.seed);
+    Ok(entries.iter().map(|stored| stored.entry.spot.wonder_sector(&universe)).collect())
 }
 
 pub(super) fn trail_steps(db: &Connection, account: Account) -> Result<usize, DbError> {

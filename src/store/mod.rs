@@ -130,10 +130,10 @@ impl Store {
 
     pub(crate) fn set_banned(
         &mut self,
-        fingerprint: &str,
+        key_or_network: &str,
         is_banned: bool,
-    ) -> Result<(), StoreError> {
-        self.write(|db| moderation::set_banned(db, fingerprint, is_banned))
+    ) -> Result<bool, StoreError> {
+        self.write(|db| moderation::set_banned(db, key_or_network, is_banned))
     }
 
     /// The seed of the flight that a pilot saved last.

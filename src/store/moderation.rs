@@ -56,17 +56,17 @@ pub(super) fn keys_called(db: &Connection, call_sign: &Name) -> Result<Vec<Strin
     Ok(keys)
 }
 
-/// Bans a key by its fingerprint, or a network by its address.
+/// Bans a key by its fingerprint, or a network by its address. Returns whether that changed anything.
 pub(super) fn set_banned(
     db: &Connection,
     key_or_network: &str,
     is_banned: bool,
-) -> Result<(), DbError> {
+) -> Result<bool, DbError> {
     let statement = match is_banned {
         true => "INSERT OR IGNORE INTO banned_keys VALUES (?)",
         false => "DELETE FROM banned_keys WHERE identity = ?",
     };
-    Ok(db.execute(statement, [key_or_network]).map(drop)?)
+    Ok(db.execute(statement, [key_or_network])? > 0)
 }
 
 pub(super) fn is_banned(db: &Connection, login: &Login) -> Result<bool, DbError> {

@@ -333,7 +333,7 @@ fn a_struck_call_sign_stays_struck_and_a_banned_key_stays_out() {
         assert_eq!(store.log_in(&login(call_sign)).unwrap().1.call_sign, "someone");
     }
     for (is_banned, admission) in [(true, Admission::Banned), (false, Admission::Full)] {
-        store.set_banned("Rude", is_banned).unwrap();
+        assert_eq!([(); 2].map(|()| store.set_banned("Rude", is_banned).unwrap()), [true, false]);
         assert_eq!(store.log_in(&login("Rude")).unwrap().1.admission, admission);
     }
 }

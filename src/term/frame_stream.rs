@@ -95,10 +95,8 @@ pub(crate) fn is_rate_limiting(rate: f64, cells: u32, depth: ColorDepth) -> bool
 
 /// The largest view that can move without smearing at this rate, in bytes a second. A small picture
 /// that is right is better than a large one that is wrong.
-pub(crate) fn max_view_cells(rate: f64, depth: ColorDepth) -> u32 {
-    /// The least rates at which the reference view moves well.
-    const TRUECOLOR_RATE: f64 = 17e3;
-    const INDEXED_RATE: f64 = 17e3;
-    let reference_rate = if depth == ColorDepth::True { TRUECOLOR_RATE } else { INDEXED_RATE };
-    (REFERENCE_CELLS * (rate / reference_rate).max(1.0)) as u32
+pub(crate) fn max_view_cells(rate: f64) -> u32 {
+    /// The least rate at which the reference view moves well.
+    const REFERENCE_RATE: f64 = 17e3;
+    (REFERENCE_CELLS * (rate / REFERENCE_RATE).max(1.0)) as u32
 }

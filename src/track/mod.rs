@@ -27,7 +27,8 @@ pub(crate) use recorder::{Observation, Recorder};
 
 /// The recorder keeps at least this much.
 const RECENT_TICKS: u64 = 30 * 60 * TICKS_PER_SECOND as u64;
-/// Unless that takes more than this, which only a script that jumps or retargets in every tick can cause.
+/// The recorder keeps at most this many bytes, even if that is under 30 minutes. Only a script that jumps or
+/// retargets in every tick reaches it.
 const MAX_RECENT_BYTES: usize = 4 << 20;
 
 /// Cloning is cheap, because the chunks' bytes are shared.

@@ -1,4 +1,4 @@
-//! What a race shows: its panel, the countdown, and the marker of the next gate.
+//! What a race shows: the times for its panel, the countdown, and the marker of the next gate.
 
 use glam::{IVec2, Vec2};
 
@@ -11,7 +11,7 @@ use crate::term::Glyphs;
 #[derive(Clone, Default)]
 pub(crate) struct RaceStandings {
     pub(crate) title: String,
-    /// Each with its label: the pilot's best, a rival's, and the next medal's.
+    /// Each with its label: the pilot's best, a rival's, and the three medals'.
     pub(crate) times: Vec<(&'static str, u32)>,
     /// How far behind the ghost the ship was at the last gate.
     pub(crate) lag_ticks: Option<i64>,

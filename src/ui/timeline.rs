@@ -43,7 +43,7 @@ impl Timeline {
         });
         Line::from_iter(glyphs).render(bar, hud.buffer);
 
-        let speed = if self.speed < 1.0 {
+        let speed = if self.speed < 1.0 && (1.0 / self.speed).fract() == 0.0 {
             format!("1/{}", 1.0 / self.speed)
         } else {
             self.speed.to_string()

@@ -53,6 +53,12 @@ impl<'a> BodyState<'a> {
         local.length() - self.body.ground_radius(local.normalize_or(DVec3::Y))
     }
 
+    /// Metres from `point` down to the ground or the sea, whichever is higher.
+    pub(crate) fn clearance_of(&self, point: DVec3, time: f64) -> f64 {
+        let over_the_sea = if self.body.kind.has_sea() { self.height_of(point) } else { f64::MAX };
+        self.altitude_of(point, time).min(over_the_sea)
+    }
+
     /// The velocity of a point that moves and rotates with the ground.
     pub(crate) fn ground_velocity(&self, point: DVec3) -> DVec3 {
         self.velocity + self.body.angular_velocity().cross(point - self.position)

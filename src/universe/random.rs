@@ -66,7 +66,7 @@ impl Rng {
         Self(generator)
     }
 
-    /// Creates a generator for things that belong to no body, such as the cases of a property test.
+    /// Creates a generator from a plain number. Courses and stations' shapes depend on it, so it must never change.
     pub(crate) fn from_seed(seed: u64) -> Self {
         Self(ChaCha8Rng::seed_from_u64(seed))
     }

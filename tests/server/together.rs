@@ -93,7 +93,7 @@ async fn the_operator_can_turn_chat_off_and_ban_an_address_at_once() {
     let mut guest = TestPlayer::join(&server, "ann", None, "").await;
     guest.press("", "? help").await.press("'", "Chat is off").await;
     let ban = Command::new(env!("CARGO_BIN_EXE_paledot"))
-        .args(["ban", "127.0.0.1"])
+        .args(["ban", "127.0.0.1:46796"])
         .env("PALEDOT_HOME", home.path())
         .output()
         .unwrap();

@@ -11,7 +11,7 @@ const SHOW_IMAGE: &str = "\x1b_Ga=T";
 const DELETE_IMAGE: &str = "\x1b_Ga=d";
 
 impl PtyGame {
-    fn find_last(&self, text: &str) -> Option<usize> {
+    pub(crate) fn find_last(&self, text: &str) -> Option<usize> {
         String::from_utf8_lossy(&self.output).rfind(text)
     }
 

@@ -61,6 +61,16 @@ fn suspending_restores_the_terminal_and_continuing_repaints() {
 }
 
 #[test]
+fn a_game_that_sshd_runs_in_place_of_a_shell_is_not_suspended() {
+    let mut game = PtyGame::spawn_after("export SSH_TTY=/dev/tty", "", new_home());
+    game.wait_for("Throttle");
+    game.send(b"\x1a");
+    game.wait_until(|game| game.find_last("\x1b[?1049l"));
+    game.wait_for("Throttle");
+    game.quit();
+}
+
+#[test]
 fn a_hang_up_ends_the_process() {
     let mut game = PtyGame::start();
     game.pty = None;

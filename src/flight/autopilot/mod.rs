@@ -1,6 +1,6 @@
 //! The autopilot. A trip is a list of legs, each of which reads the flight's state and asks for
-//! controls until it is done. The autopilot affects the ship only through those controls and the
-//! cruise switch.
+//! controls until it is done. Besides those controls, the autopilot works the cruise switch, undocks,
+//! selects sport mode for a race, and makes a race's run count for nothing.
 
 mod cruise_legs;
 mod docking_legs;

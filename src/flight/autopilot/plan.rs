@@ -127,8 +127,8 @@ impl Autopilot {
         const SAFE_SPEED: f64 = 100.0;
         const TRIAL_TICKS: u32 = 20 * TICKS_PER_SECOND;
         let here = flight.surroundings();
-        let is_at_risk = here.reference.is_some_and(|world| is_low(&flight.ship, &world))
-            && flight.ship.velocity.distance(here.rest_velocity) > SAFE_SPEED;
+        let is_at_risk =
+            flight.is_low() && flight.ship.velocity.distance(here.rest_velocity) > SAFE_SPEED;
         if !is_at_risk {
             return Ok(());
         }

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec2, DVec3};
 use super::Activity;
 use super::leg_context::{LegCommand, LegContext};
 use crate::flight::terrain_lookahead::{
-    TerrainLookahead, safe_climb_rate, speed_fraction_while_climbing,
+    GIANT_MIN_HEIGHT, TerrainLookahead, safe_climb_rate, speed_fraction_while_climbing,
 };
 use crate::flight::{HULL_RADIUS, Status, TICK, Target};
 use crate::math::simd::{LANES, Vec3x16};
@@ -77,6 +77,9 @@ pub(super) fn glide(context: &LegContext, goal: &Target, tolerance: f64) -> Opti
     let (world, pose) = (goal.body_state(context.flight)?, goal.pose(context.flight));
     let (body, up, position) = (world.body, context.up(&world), context.ship.position);
     let (spot, distance) = (pose.position - world.position, position.distance(world.position));
+    // The ship is never taken into a gas giant's clouds, so it stops above a goal that is lower.
+    let lowest = (1.0 + GIANT_MIN_HEIGHT) * body.radius + HULL_RADIUS + GROUND_CLEARANCE_M + 1.0;
+    let spot = if body.is_solid() { spot } else { spot.clamp_length_min(lowest) };
     let ahead = spot.reject_from_normalized(up);
     let along = libm::atan2(ahead.length(), spot.dot(up)) * distance;
     let (ahead, above) = (ahead.normalize_or(context.heading(up)), distance - spot.length());

@@ -76,6 +76,10 @@ impl Route {
                 Ok(Self::Sibling { home, centre })
             }
             (_, Some(centre)) if Some(centre) == home.parent() => Ok(Self::Parent { home, centre }),
+            // A starless world has no parent to get into orbit of.
+            _ if target.as_body().is_some_and(|body| body.orbit.is_none()) => {
+                Err(PlanRefusal::NoTransfer(name()))
+            }
             (centre, _) => {
                 Err(PlanRefusal::Elsewhere(flight.neighbourhood().universe().name_of(centre)))
             }

@@ -119,7 +119,7 @@ impl Game {
             (pilot.badge.id, &pilot.badge.call_sign, self.mode.watch.is_some());
         let is_here = self.pilot_in_reach(id).ok_or(match pilot.presence.is_watching {
             true => "that pilot is only watching",
-            false => "that pilot is in another seed, which `ssh` with `join` reaches",
+            false => "that pilot is in another seed; connect again with `join NAME`",
         });
         let offers = [
             Some(

@@ -117,13 +117,7 @@ impl Game {
             .nearest()
             .filter(|world| world.body.is_solid() && !flight.is_underwater())
             .and_then(|world| {
-                let clearance = |point: DVec3| {
-                    world.altitude_of(point, time).min(if world.body.kind.has_sea() {
-                        world.height_of(point)
-                    } else {
-                        f64::MAX
-                    })
-                };
+                let clearance = |point: DVec3| world.clearance_of(point, time);
                 let ray = std::iter::successors(Some(ship.position), |&point| {
                     Some(point + ship.nose() * (clearance(point) / 2.0).max(HIT_M))
                 });

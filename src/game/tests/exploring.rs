@@ -47,6 +47,16 @@ fn every_wonder_is_a_safe_place_that_is_logged() {
 }
 
 #[test]
+fn a_wonder_across_a_border_from_its_star_is_found_in_the_sector_of_that_star() {
+    let mut game = pilot_game_at("monolith", 5);
+    game.wait(20.0);
+    let home = game.flight().surroundings().reference.unwrap().body.address.sector;
+    let wonder = game.entries().into_iter().find(|entry| entry.name.contains("onolith")).unwrap();
+    assert_ne!(wonder.spot.sector(), home);
+    assert_eq!(wonder.spot.wonder_sector(game.universe()), home);
+}
+
+#[test]
 fn signals_pass_over_what_has_been_found() {
     let game = pilot_game_at("monolith", 42);
     let here = game.flight().sector();

@@ -95,3 +95,12 @@ fn giving_away_a_steering_letter_leaves_a_way_to_steer_without_arrows() {
     assert_eq!(bindings.label(&Action::STEER), "i k j '");
     assert_eq!(bindings.action(Key::Right), Some(Action::YawRight));
 }
+
+#[test]
+fn a_held_enter_does_not_choose_a_row_of_a_list() {
+    let mut game = game_at("orbit", 42);
+    game.tap(Key::Escape);
+    let menu = game.text();
+    game.input(Input::Key(Key::Enter, KeyEventType::Repeat));
+    assert_eq!(game.text(), menu);
+}

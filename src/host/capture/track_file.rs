@@ -15,7 +15,7 @@ pub(crate) fn read_track(path: &Path) -> anyhow::Result<ParsedTrack> {
         File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(track::parse_file(&bytes)?)
     };
-    read().with_context(|| format!("cannot replay {path:?}"))
+    read().with_context(|| format!("cannot read the track {path:?}"))
 }
 
 pub(super) struct TrackFile {

@@ -202,7 +202,7 @@ pub(crate) struct FlyArgs {
 
 #[derive(Args)]
 pub(crate) struct LogArgs {
-    /// Only this universe [default: the entries of all, and the ship of 42]
+    /// Only this universe [default: the entries of all, and the ship and the races of 42]
     #[arg(long, allow_negative_numbers = true, value_parser = seed)]
     pub(crate) seed: Option<u64>,
     /// Print one JSON object

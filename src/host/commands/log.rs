@@ -138,7 +138,10 @@ impl LogReport {
         }
         match &self.place {
             Some(place) => writeln!(out, "Your ship is at {place}"),
-            None => writeln!(out, "No flight is saved in this seed. Run `paledot` to begin one."),
+            None => writeln!(
+                out,
+                "No flight is saved in this seed, which is 42 unless --seed names another."
+            ),
         }
     }
 }

@@ -2,6 +2,7 @@
 //! A running server notices either by itself.
 
 use std::io::{self, Write};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
@@ -29,7 +30,9 @@ pub(crate) fn unname(args: &UnnameArgs) -> anyhow::Result<()> {
 
 pub(crate) fn ban(args: &BanArgs) -> anyhow::Result<()> {
     let (mut store, path) = open_logbook(&args.pilot)?;
-    let key = match (args.pilot.trim().parse::<Fingerprint>(), args.pilot.trim().parse()) {
+    let pilot = args.pilot.trim();
+    let address = pilot.parse::<SocketAddr>().map(|from| from.ip()).or_else(|_| pilot.parse());
+    let key = match (pilot.parse::<Fingerprint>(), address) {
         (Ok(fingerprint), _) => fingerprint.to_string(),
         (_, Ok(address)) => network_of(address).to_string(),
         _ => {
@@ -45,7 +48,8 @@ pub(crate) fn ban(args: &BanArgs) -> anyhow::Result<()> {
             }
         }
     };
-    wait_while_locked(LOCK_TIMEOUT, || store.set_banned(&key, !args.lift))?;
+    let has_changed = wait_while_locked(LOCK_TIMEOUT, || store.set_banned(&key, !args.lift))?;
+    ensure!(has_changed || !args.lift, "{key} is not banned");
     let change = if args.lift { "Lifted the ban on" } else { "Banned" };
     Ok(writeln!(io::stdout(), "{change} {key}.")?)
 }

@@ -260,9 +260,10 @@ impl PlayerGame {
                     .session
                     .game
                     .advise("To record, run ssh -o SetEnv=ASCIINEMA_REC=1 inside asciinema"),
-                Some(HostRequest::Photo) => {
-                    self.session.game.notify("No photos on a server: take a share code home")
-                }
+                Some(HostRequest::Photo) => self
+                    .session
+                    .game
+                    .notify("No photos on a server: open a share code in your own game"),
                 // A game on a server offers no exports.
                 Some(HostRequest::Export(_) | HostRequest::CancelExport) | None => {}
             }

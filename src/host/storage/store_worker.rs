@@ -199,7 +199,7 @@ impl StoreWorker {
         Ok(())
     }
 
-    /// The requests of a client that has no account, because it is banned, are dropped.
+    /// The requests of a client with no account are dropped. That is a banned client, or the reads of one whose login is not yet written.
     fn run_requests(&mut self, requests: &[(u64, StoreRequest)]) -> Result<(), StoreError> {
         let with_account = |(id, request): &(u64, StoreRequest)| {
             Some((*id, (self.clients[id].account?, request.clone())))

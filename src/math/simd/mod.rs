@@ -1,4 +1,4 @@
-//! SIMD arithmetic on sixteen values at once, used to shade pixels and to sample terrain.
+//! SIMD arithmetic on sixteen values at once, used to project vertices, shade pixels, sample terrain and plan cells.
 //!
 //! Code written with these types reads like a shader: it blends instead of branching. A lane's
 //! result never depends on the other lanes, and every operation is exactly rounded, so results are

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{IVec3, Mat3A, Vec3A};
 
 use super::animal_shapes;
-use super::figure::{Figure, compass};
+use super::figure::{Figure, GOLDEN_TURN, compass};
 use super::prop_list::{PropList, upright_axes};
 use crate::math::smoothstep;
 use crate::raster::Rgb;
@@ -186,7 +186,6 @@ impl Habits {
     ) -> Vec<Member> {
         /// Each member weaves about its place in the group, this many times in a lap.
         const WEAVES: f32 = 3.0;
-        const GOLDEN_TURN: f32 = 0.382;
         let mut axes = upright_axes(home.up, home.hash.unit());
         axes.z_axis *= if home.hash.unit() < 0.5 { 1.0 } else { -1.0 };
         let member = |index: usize| {

@@ -4,13 +4,11 @@
 use glam::{IVec3, Vec3A};
 
 use super::figure::Part::{Body, Limb, Ornament};
-use super::figure::{Figure, FigureBuilder, compass};
+use super::figure::{Figure, FigureBuilder, GOLDEN_TURN, compass};
 use crate::universe::{CellHash, PlantForm, PlantSpecies};
 
 /// Stems start this far under the ground, so that they meet a slope.
 const ROOT: Vec3A = Vec3A::new(0.0, -0.08, 0.0);
-/// Successive branches are this share of a turn apart, which spreads any number of them evenly.
-const GOLDEN_TURN: f32 = 0.382;
 
 pub(super) fn grow(species: &PlantSpecies, detail: usize) -> Figure {
     let mut growth = Growth {

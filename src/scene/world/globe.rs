@@ -27,7 +27,7 @@ pub(in crate::scene) struct Globe<'a> {
     pub(super) sphere: Sphere,
     /// One metre, in radii.
     pub(in crate::scene) metre: f32,
-    /// The angle that a pixel covers, in radians.
+    /// The angle of the finest detail that is drawn, in radians. It is a pixel's, or less when supersampling.
     pub(super) pixel_angle: f32,
     /// The sunlight at the world's centre, in the world's axes.
     pub(in crate::scene) sun: Sunlight,

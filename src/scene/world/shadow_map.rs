@@ -8,6 +8,7 @@ use crate::math::simd::{F32x16, Vec3x16, simd_dispatch};
 use crate::scene::ramp::{Ramp, ramp};
 
 const SIDE: usize = 192;
+const MIDDLE: f32 = SIDE as f32 / 2.0;
 
 /// A rod with rounded ends that blocks sunlight.
 #[derive(Clone, Copy)]
@@ -53,7 +54,6 @@ impl ShadowMap {
     /// Edges are anti-aliased, so that a shadow does not crawl as the map moves under it.
     #[inline(always)]
     fn draw(&mut self, [from, to]: [Vec3A; 2], radii: [f32; 2]) {
-        const MIDDLE: f32 = SIDE as f32 / 2.0;
         let (reach, axis) = (radii[0].max(radii[1]) + 0.5, to - from);
         let first = (from.min(to).xy() + MIDDLE - reach).ceil().as_uvec2();
         let end =
@@ -86,7 +86,6 @@ impl ShadowMap {
     /// The share of the sun that the casters hide from each point.
     #[inline(always)]
     pub(super) fn at(&self, point: &Vec3x16) -> F32x16 {
-        const MIDDLE: f32 = SIDE as f32 / 2.0;
         const FADE_BY_TEXELS_OFF_AXIS: Ramp = ramp(MIDDLE, 0.75 * MIDDLE);
         const SHADOW_BY_TEXELS_BEHIND: Ramp = ramp(0.0, 0.6);
         let Vec3x16 { x, y, z } = (*point - self.centre).transformed(self.to_texels);

@@ -74,7 +74,8 @@ impl Appearance {
 impl Pattern {
     #[inline(always)]
     fn of(glyph: char) -> &'static Self {
-        /// The tables cover ASCII, the block elements and braille, in that order.
+        /// The table covers ASCII, the block elements and braille, in that order. Any other glyph takes
+        /// the last entry of ASCII, which is a faint, even ink.
         static PATTERNS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
             let glyphs = ('\0'..='\x7f').chain('▀'..='▟').chain('⠀'..='⣿');
             glyphs.map(|glyph| Pattern::new(GlyphShape::of(glyph))).collect()

@@ -8,7 +8,8 @@ use crate::raster::Rgb;
 
 /// A cell whose error is worth fewer bytes than this is no candidate, because a glyph would cost as much.
 const NEGLIGIBLE_BYTES: f32 = 3.0;
-/// A cell refuses colours that would cost it more than this, and waits for better ones.
+/// A cell refuses colours that would cost it more than this, and waits for better ones. It must be
+/// enough to start a group.
 const MAX_JOINING_BYTES: f32 = 25.0;
 /// The error that is charged for drawing a space in place of a glyph. It keeps the braille grain
 /// whole, instead of patchy, for as long as the bytes can be spared.
@@ -94,7 +95,7 @@ impl Candidates {
         ]
     }
 
-    /// Lists, in screen order, the candidates after `first` that accept these tones.
+    /// Lists, in screen order, the candidates after `first` and within [`REACH_BATCHES`] that accept these tones.
     #[inline(always)]
     pub(super) fn accepting(
         &self,

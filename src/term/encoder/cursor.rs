@@ -2,8 +2,9 @@
 
 use super::escape_codes::{digits, move_cursor, write_count};
 
-/// A vertical tab moves down a row. Unlike a line feed, no tty adds a carriage return to it.
-const DOWN: u8 = 0x0b;
+/// A vertical tab moves down a row. Unlike a line feed, no tty adds a carriage return to it. The
+/// Windows console does, so it is not used there.
+const DOWN: Option<u8> = if cfg!(windows) { None } else { Some(0x0b) };
 const BACKSPACE: u8 = 0x08;
 
 /// A cell of the screen, counted from zero.
@@ -47,7 +48,7 @@ pub(super) fn write_move(from: Option<Position>, to: Position, out: &mut Vec<u8>
         _ => write_count(count as usize, command, out),
     };
     step(from.row.saturating_sub(to.row), b'A', None);
-    step(to.row.saturating_sub(from.row), b'B', Some(DOWN));
+    step(to.row.saturating_sub(from.row), b'B', DOWN);
     step(to.column.saturating_sub(from.column), b'C', None);
     step(from.column.saturating_sub(to.column), b'D', Some(BACKSPACE));
 }
@@ -62,7 +63,7 @@ fn relative_bytes(from: Position, to: Position) -> u32 {
     let step = |count: u32, has_single: bool| {
         sequence_bytes(count).min(if has_single { count } else { u32::MAX })
     };
-    step(from.row.abs_diff(to.row), to.row > from.row)
+    step(from.row.abs_diff(to.row), to.row > from.row && DOWN.is_some())
         + step(from.column.abs_diff(to.column), to.column < from.column)
 }
 

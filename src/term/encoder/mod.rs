@@ -63,7 +63,8 @@ pub(crate) struct Encoder {
 /// The size limit and the quality target of one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Budget {
-    /// Only text, an image or a full repaint can make a frame larger than this.
+    /// A frame is larger than this only for what cannot wait: text, markers, an image, a full repaint,
+    /// or a row shift and the cells that it uncovers.
     pub(crate) bytes: usize,
     pub(crate) quality: Quality,
 }
@@ -300,12 +301,19 @@ impl Encoder {
 /// background may be white, so they never approximate other colours.
 #[inline(always)]
 fn may_stand_in((shown, shown_role): (&Cell, CellRole), (wanted, role): (&Cell, CellRole)) -> bool {
-    let agree = |a, b| matches!(a, Color::Default) == matches!(b, Color::Default);
     let are_both_picture = shown_role == CellRole::Picture && role == CellRole::Picture;
     !role.is_exact()
         && (are_both_picture || shown.glyph == wanted.glyph)
-        && agree(shown.background, wanted.background)
-        && (shown.glyph == ' ' || wanted.glyph == ' ' || agree(shown.foreground, wanted.foreground))
+        && agree_on_default(shown.background, wanted.background)
+        && (shown.glyph == ' '
+            || wanted.glyph == ' '
+            || agree_on_default(shown.foreground, wanted.foreground))
+}
+
+/// Whether both colours are the terminal's default, or neither is.
+#[inline(always)]
+fn agree_on_default(a: Color, b: Color) -> bool {
+    matches!(a, Color::Default) == matches!(b, Color::Default)
 }
 
 #[cfg(test)]

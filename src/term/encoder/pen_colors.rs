@@ -1,6 +1,7 @@
 //! Chooses the colours that the encoder sets. A pair of colours usually serves many cells, so the
 //! best pair is rarely the exact colours of any one of them.
 
+use super::agree_on_default;
 use super::appearance::{Appearance, ERROR_SCALE, inked};
 use super::escape_codes::color_bytes;
 use super::plan::DirtyCell;
@@ -60,9 +61,8 @@ impl PenColors {
     /// they never stand in for others, nor others for them.
     #[inline(always)]
     pub(super) fn may_draw(&self, wanted: &Cell, is_blank: bool) -> bool {
-        let agree = |a: Color, b: Color| matches!(a, Color::Default) == matches!(b, Color::Default);
-        agree(self.background.color, wanted.background)
-            & (is_blank | agree(self.foreground.color, wanted.foreground))
+        agree_on_default(self.background.color, wanted.background)
+            & (is_blank | agree_on_default(self.foreground.color, wanted.foreground))
     }
 }
 

@@ -13,7 +13,8 @@ use crate::math::simd::simd_dispatch;
 use crate::raster::parallel_map;
 use crate::term::{Cell, Color};
 
-/// A cell whose error is worth fewer bytes than this may join a group, but does not start one.
+/// A cell whose error is worth fewer bytes than this may join a group, but does not start one. A cell that
+/// must be replaced has an infinite error, so it starts one if it has joined none.
 const MIN_LEADER_BYTES: f32 = 10.0;
 /// When the first cell of a group chooses the colours, its error is taken to be repeated this many times.
 const EXPECTED_SHARERS: f32 = 1.8;
@@ -112,7 +113,8 @@ struct Planner<'a> {
 struct Member {
     fit: Fit,
     at: Position,
-    /// What the cell gains by joining, before any cursor move is paid for.
+    /// What the cell gains, before any cursor move is paid for. For all but the leader, it is measured from
+    /// the cell's [`Candidates::limit`].
     saving: f32,
 }
 
@@ -133,7 +135,7 @@ impl<'a> Planner<'a> {
     /// Gathers a group around the colours that suit one candidate, and sends it if that pays.
     #[inline(always)]
     fn try_group(&mut self, leader: usize) {
-        /// Colours may become this much cheaper when they are fitted to the group.
+        /// Fitting may shorten the colours' codes, so a group is fitted if it saves this share of their bytes.
         const LEAST_SHARE_OF_BYTES: f32 = 0.7;
         let (colors, fit) = self.propose(leader);
         let dirty = self.dirty(leader);

@@ -53,8 +53,11 @@ impl RateControl {
             let lambda = self.lambda();
             let plan = plan_with(lambda);
             let fill = plan.bytes as f32 / aim;
-            let is_good =
-                plan.bytes <= max_bytes && (fill > MIN_FILL || lambda == self.quality_lambda);
+            let is_good = match plan.bytes <= max_bytes {
+                true => fill > MIN_FILL || lambda == self.quality_lambda,
+                // No higher lambda is left to try.
+                false => lambda == MAX_BUDGET_LAMBDA,
+            };
             match plan.bytes <= max_bytes || lambda == MAX_BUDGET_LAMBDA {
                 true => fit = Some((lambda, plan)),
                 false => overflow = Some((lambda, plan.bytes)),

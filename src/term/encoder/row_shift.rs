@@ -52,7 +52,7 @@ impl RowShifts {
                 columns.push(best.unsigned_abs());
                 saving += unshifted - least;
             }
-            // Passing over a row that stays costs two bytes.
+            // Passing over a row that stays costs two bytes. Every row is charged that, as a margin.
             (saving > 2.0 * view.size.y as f32).then_some(Self {
                 view,
                 is_rightward: typical > 0,

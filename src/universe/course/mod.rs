@@ -20,7 +20,7 @@ const GATES: usize = Course::GATES;
 /// The route goes on for one gate's length past the finish.
 const STEPS: usize = (GATES + 1) * STEPS_PER_GATE;
 
-/// Points are in metres, in the rotating axes of the course's world or belt. Every race starts at time zero,
+/// Points are in metres, in the rotating axes of the course's world or belt. Every countdown starts at time zero,
 /// when the course is in daylight.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Course {

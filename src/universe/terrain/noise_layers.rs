@@ -16,7 +16,7 @@ pub(super) struct NoiseSource<'a> {
     pub(super) up: &'a Vec3x16,
     /// The width of ground that a pixel covers, in body radii.
     pub(super) footprint: F32x16,
-    /// If every lane has the same point and no footprint, the octaves there. They take far less time so.
+    /// When all lanes hold the same point at full detail, its octaves, which are much quicker to sample once.
     pub(super) one_point: Option<&'a PointSamples<{ GRAIN.end }>>,
 }
 

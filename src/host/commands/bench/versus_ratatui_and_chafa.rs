@@ -74,7 +74,10 @@ fn bytes_of_the_tour() {
 fn tour_game(colors: ColorDepth) -> Game {
     let (settings, window) =
         (Settings { colors, ..Settings::STANDARD }, Window::new(Window::STANDARD, None));
-    Game::scripted(TOUR.parse().unwrap(), (SEED, Place::default()), settings, window).unwrap()
+    let mut game =
+        Game::scripted(TOUR.parse().unwrap(), (SEED, Place::default()), settings, window).unwrap();
+    game.stop_recorder();
+    game
 }
 
 /// Times the next `frames` frames, from tick to bytes, with no other work between them.

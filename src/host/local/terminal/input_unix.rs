@@ -9,12 +9,13 @@ use crossterm::terminal;
 use ratatui::layout::Size;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use rustix::process::{Signal, kill_current_process_group};
+use rustix::process::{Signal, getpgrp, getsid, kill_current_process_group};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
 use signal_hook::iterator::Signals;
 
 use super::event::TerminalEvent;
 use crate::game::HostRequest;
+use crate::host::terminal_detection::{is_remote, process_variable};
 use crate::host::terminal_modes::{Leftovers, QUERY_ATTRIBUTES};
 use crate::term::{Input, InputDecoder};
 
@@ -71,6 +72,10 @@ impl InputReader {
 
     /// Stops this process and the rest of its job, as Ctrl-Z would have in a cooked terminal.
     pub(super) fn stop_process(&mut self) -> io::Result<()> {
+        // When sshd runs the game in place of a shell, nobody could continue it, so it continues at once.
+        if is_remote(process_variable) && getsid(None)? == getpgrp() {
+            return signal_hook::low_level::raise(SIGCONT);
+        }
         kill_current_process_group(Signal::TSTP)?;
         // This process received that signal too, and must not treat it as a second request.
         self.signals.pending().for_each(drop);
