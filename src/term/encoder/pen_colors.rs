@@ -11,6 +11,8 @@ use crate::term::{Cell, Color, ColorDepth};
 
 /// A palette colour's code is about this much shorter than an RGB colour's.
 const PALETTE_SAVING_BYTES: f32 = 7.0;
+/// A fitted background that is darker than this is made black, because the faintest blotch shows in empty space.
+const FAINTEST_BACKGROUND: f32 = 3.5 / 255.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct PenColors {
@@ -146,6 +148,7 @@ impl ColorFit {
             let pull = self.background_pull + self.inked_pull * gap
                 - inked_step * (cross_weight + gap * inked_weight);
             let tone = background + pull / leverage.max(MIN_DETERMINANT);
+            let tone = if tone.max_element() < FAINTEST_BACKGROUND { Rgb::ZERO } else { tone };
             fitted.background = cheapest_code(tone, start.background, rate * leverage);
         }
         fitted

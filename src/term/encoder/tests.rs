@@ -341,3 +341,19 @@ fn a_marker_moves_at_once_however_small_the_budget() {
         );
     }
 }
+
+#[test]
+fn space_stays_black_behind_moving_stars_of_any_colour() {
+    let (mut rng, size, black) = (Rng::from_seed(5), UVec2::new(44, 22), Color::Rgb([0; 3]));
+    let (mut terminal, mut encoder) = (Emulator::new(size), Encoder::default());
+    for _ in 0..50 {
+        let mut screen = picture(size, vec![Cell::blank(black); 44 * 22]);
+        for _ in 0..60 {
+            let color = Color::Rgb([(); 3].map(|()| 120 + rng.below(100) as u8));
+            screen.cells[rng.below(44 * 22)] = Cell::new('⠂', color, black);
+        }
+        terminal.show(&screen, UNLIMITED, &mut encoder);
+        let is_black = |cell: &Cell| cell.background.tone(glam::Vec3A::ONE) == glam::Vec3A::ZERO;
+        assert!(terminal.showing(&screen).cells.iter().all(is_black));
+    }
+}
