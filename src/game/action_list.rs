@@ -34,6 +34,9 @@ impl ActionList {
     /// The offers with a word that starts with each word of the search. Those that start with the search come first.
     fn matching(&self, game: &Game) -> Vec<Offer> {
         let mut offers = self.page.map_or_else(|| game.offers(), |page| game.offers_on(page));
+        if self.page.is_none() && !self.query.trim().is_empty() {
+            offers.extend(game.offers_of_bodies());
+        }
         offers.retain(|offer| {
             let title = offer.title.to_lowercase();
             self.query

@@ -12,7 +12,7 @@ use crate::places::RacePlace;
 use crate::settings::Action;
 use crate::sim::{SimCommand, nearest_course_place, nearest_moon, nearest_station};
 use crate::ui::Map;
-use crate::universe::{CourseId, CourseKind};
+use crate::universe::{Address, Body, CourseId, CourseKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum ListedAction {
@@ -28,6 +28,7 @@ pub(super) enum ListedAction {
     UndoBurn,
     TargetStation,
     TargetMoon,
+    TargetBody(Address),
     PickSite,
     Undock,
     SetAssist(Assist),
@@ -116,6 +117,21 @@ impl Game {
         let suggested = self.suggestion().map(|suggestion| suggestion.action);
         offers.sort_by_key(|offer| (offer.detail.is_err(), Some(offer.action) != suggested));
         offers
+    }
+
+    /// The bodies of the system that the ship is in. They are too many to list, so only a search finds them.
+    pub(super) fn offers_of_bodies(&self) -> Vec<Offer> {
+        let flight = self.flight();
+        let offer = |body: &Body| {
+            let name = self.universe().name_of(body.address);
+            Offer::new(ListedAction::TargetBody(body.address), format!("Target {name}"), "")
+        };
+        let systems = flight.neighbourhood().systems_around(flight.ship.position);
+        systems
+            .filter(|_| flight.race().is_none())
+            .flat_map(|placed| &placed.system.bodies)
+            .map(offer)
+            .collect()
     }
 
     fn offers_for_the_burn(&self) -> Vec<Offer> {
@@ -415,6 +431,9 @@ impl Game {
             ListedAction::UndoBurn => self.undo_burn(),
             ListedAction::TargetStation => self.set_target(nearest_station(self.flight())),
             ListedAction::TargetMoon => self.set_target(nearest_moon(self.flight())),
+            ListedAction::TargetBody(address) => {
+                self.set_target(Target::body(self.universe(), address))
+            }
             ListedAction::PickSite => self.start_picking_site(),
             ListedAction::Undock => self.command_ship(SimCommand::Undock),
             ListedAction::SetAssist(assist) => self.command_ship(SimCommand::SetAssist(assist)),

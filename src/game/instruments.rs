@@ -36,6 +36,11 @@ impl Game {
         let hud = &mut Hud { layout, glyphs, bindings: &self.bindings, buffer: &mut buffer };
         let (mut readout, is_player) = (self.mode.readout(&self.sim), audience == Audience::Player);
         readout.standings = self.standings();
+        if self.mode.replay.is_none()
+            && self.company.as_ref().is_some_and(|company| company.formation().is_some())
+        {
+            readout.hide_forecasts();
+        }
         // With the instruments off, a replay shows its controls only while it is paused.
         let has_controls = self.settings.hud != HudMode::Off || self.mode.is_view_stopped();
         let replay = self.mode.replay.as_ref();

@@ -88,6 +88,16 @@ impl<'a> Readout<'a> {
         }
     }
 
+    /// A ship in formation goes where its leader does, so its own orbit and its time to brake mean nothing.
+    pub(crate) fn hide_forecasts(&mut self) {
+        self.seconds_to_brake = None;
+        if let Regime::Orbit { outcome: ConicOutcome::Impact | ConicOutcome::Escape, .. } =
+            self.regime
+        {
+            self.regime = Regime::Open;
+        }
+    }
+
     pub(crate) fn situation(&self) -> &'static str {
         let flight = self.flight;
         match (flight.status(), self.regime) {

@@ -169,6 +169,11 @@ impl Game {
                     ((countdown / TICK).round() as u64).min(Race::START_TICK),
                 );
                 self.post_notice(format!("{} starts a race for the wing.", leader.badge.call_sign));
+            } else if countdown > MIN_COUNTDOWN_S {
+                self.post_notice(format!(
+                    "{} starts a new race. Your run goes on.",
+                    leader.badge.call_sign
+                ));
             }
         } else if leader.presence.ship.is_cruising
             && !before.presence.ship.is_cruising

@@ -113,6 +113,16 @@ fn on_the_map_the_arrows_change_each_part_of_a_burn_and_its_path() {
 }
 
 #[test]
+fn a_search_of_the_action_list_finds_any_world_of_the_system_by_name() {
+    let mut game = game_at("orbit", 42);
+    let sector = game.flight().nearest().unwrap().body.address.sector;
+    for body in Universe::new(42).system(sector).bodies {
+        game.choose_action(&format!("target {}", body.name.to_lowercase()));
+        assert_eq!(game.sim.target().unwrap().world().unwrap().address, body.address);
+    }
+}
+
+#[test]
 fn a_planned_burn_sport_mode_and_a_docked_ship_survive_a_save() {
     let resumed = |game: &Game| {
         let json = serde_json::to_string(&SavedFlight::new(&game.sim, false)).unwrap();

@@ -14,8 +14,6 @@ const MAX_JOINING_BYTES: f32 = 25.0;
 /// The error that is charged for drawing a space in place of a glyph. It keeps the braille grain
 /// whole, instead of patchy, for as long as the bytes can be spared.
 const BLANKING_ERROR: f32 = 4.0;
-/// Colours are tried on this many batches of cells, which keeps the search linear in a large window.
-const REACH_BATCHES: usize = 32;
 
 pub(super) struct Candidates {
     /// For each candidate, in screen order, its index in the list of dirty cells.
@@ -95,17 +93,18 @@ impl Candidates {
         ]
     }
 
-    /// Lists, in screen order, the candidates after `first` and within [`REACH_BATCHES`] that accept these tones.
+    /// Lists, in screen order, the candidates after `first` that accept these tones. It tries about `reach` of them.
     #[inline(always)]
     pub(super) fn accepting(
         &self,
         first: usize,
+        reach: usize,
         [foreground, background]: [Rgb; 2],
         mut accept: impl FnMut(Fit),
     ) {
         let mut wanted_lanes = !1 << (first % LANES);
         for (index, batch) in
-            self.batches.iter().enumerate().skip(first / LANES).take(REACH_BATCHES)
+            self.batches.iter().enumerate().skip(first / LANES).take(reach / LANES)
         {
             let [as_glyph, as_blank] = batch.costs(foreground, background);
             let cost = as_glyph.at_most(as_blank);
@@ -190,7 +189,7 @@ mod tests {
             }));
         let (candidates, pen) = (Candidates::new(&dirty_cells, LAMBDA), [color(), color()]);
         let (tones, mut count) = (pen.map(|color| color.tone(Rgb::ZERO)), 0);
-        candidates.accepting(0, tones, |fit| {
+        candidates.accepting(0, 64, tones, |fit| {
             let wanted = &dirty_cells[fit.candidate];
             let cost = |glyph: char, extra: f32| {
                 let sent = Appearance::of(&Cell::new(glyph, pen[0], pen[1]));

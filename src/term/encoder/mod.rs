@@ -100,8 +100,8 @@ impl Encoder {
             self.shift_rows(screen, out);
         }
         let has_written_under_image = self.write_exact_cells(screen, budget, &mut pen, out);
-        let max_bytes = budget.bytes.saturating_sub(out.len() - start + CLOSING_BYTES);
-        let error = self.write_picture(screen, max_bytes, &mut pen, out);
+        let bytes = budget.bytes.saturating_sub(out.len() - start + CLOSING_BYTES);
+        let error = self.write_picture(screen, Budget { bytes, ..budget }, &mut pen, out);
         self.rate.update_quality_lambda(error, budget.quality);
         pen.reset_colors(out);
         self.images.encode(screen, has_written_under_image, out);
@@ -208,13 +208,13 @@ impl Encoder {
     fn write_picture(
         &mut self,
         screen: &Screen,
-        max_bytes: usize,
+        budget: Budget,
         pen: &mut Pen,
         out: &mut Vec<u8>,
     ) -> f32 {
         let mut dirty_cells = self.find_dirty_cells(screen);
-        let plan = self.rate.plan_within_budget(max_bytes, |lambda| {
-            plan::plan(&dirty_cells, screen.size.x, lambda)
+        let plan = self.rate.plan_within_budget(budget.bytes, |lambda| {
+            plan::plan(&dirty_cells, screen.size.x, lambda, budget.quality)
         });
         if !plan.writes.is_empty() {
             pen.reset_colors(out);

@@ -5,6 +5,7 @@
 //! wrong proposes a pair, and the cells after it join if that serves them well enough. The group is
 //! sent if the error that it removes is worth its bytes. Costs are in bytes, so errors are divided by lambda.
 
+use super::Quality;
 use super::appearance::Appearance;
 use super::candidates::{Candidates, Fit};
 use super::cursor::{Position, move_bytes};
@@ -20,6 +21,10 @@ const MIN_LEADER_BYTES: f32 = 10.0;
 const EXPECTED_SHARERS: f32 = 1.8;
 /// A group must save this multiple of its colours' bytes, since later groups could serve some of its cells.
 const COLOR_MARKUP: f32 = 1.2;
+/// A group's cells are among so many after its first. A longer reach saves bytes. A shorter one saves time, and
+/// mixes old and new cells over fewer rows in a terminal that paints a frame before all of it has arrived.
+const LEAN_REACH_CELLS: usize = 512;
+const FINE_REACH_CELLS: usize = 128;
 
 /// A cell of the picture that the terminal does not show correctly.
 pub(super) struct DirtyCell {
@@ -55,16 +60,22 @@ pub(super) struct PlannedWrite {
 ///
 /// Many dirty cells are planned in parallel, in chunks of a fixed size, so that the result does not
 /// depend on the number of threads.
-pub(super) fn plan(dirty_cells: &[DirtyCell], width: u32, lambda: f32) -> WritePlan {
+pub(super) fn plan(
+    dirty_cells: &[DirtyCell],
+    width: u32,
+    lambda: f32,
+    quality: Quality,
+) -> WritePlan {
     const CHUNK_CELLS: usize = 1400;
     /// Each chunk assumes that the default colours are set, and may need this many bytes more than
     /// it planned because they are not.
     const CHUNK_OVERHEAD_BYTES: usize = 10;
     if dirty_cells.len() <= CHUNK_CELLS {
-        return plan_chunk(dirty_cells, width, lambda);
+        return plan_chunk(dirty_cells, width, lambda, quality);
     }
-    let chunks =
-        parallel_map(dirty_cells.chunks(CHUNK_CELLS), |chunk| plan_chunk(chunk, width, lambda));
+    let chunks = parallel_map(dirty_cells.chunks(CHUNK_CELLS), |chunk| {
+        plan_chunk(chunk, width, lambda, quality)
+    });
     let mut whole = WritePlan { writes: Vec::with_capacity(dirty_cells.len()), bytes: 0 };
     for (first, chunk) in (0..).step_by(CHUNK_CELLS).zip(chunks) {
         let shifted =
@@ -75,13 +86,14 @@ pub(super) fn plan(dirty_cells: &[DirtyCell], width: u32, lambda: f32) -> WriteP
     whole
 }
 
-fn plan_chunk(dirty_cells: &[DirtyCell], width: u32, lambda: f32) -> WritePlan {
+fn plan_chunk(dirty_cells: &[DirtyCell], width: u32, lambda: f32, quality: Quality) -> WritePlan {
     simd_dispatch!({
         let mut planner = Planner {
             dirty_cells,
             candidates: Candidates::new(dirty_cells, lambda),
             width,
             lambda,
+            reach: if quality == Quality::Fine { FINE_REACH_CELLS } else { LEAN_REACH_CELLS },
             colors: PenColors::DEFAULT,
             cursor: None,
             group: Vec::new(),
@@ -101,6 +113,7 @@ struct Planner<'a> {
     candidates: Candidates,
     width: u32,
     lambda: f32,
+    reach: usize,
     /// The colours and the cursor that the plan so far leaves set.
     colors: PenColors,
     cursor: Option<Position>,
@@ -148,6 +161,7 @@ impl<'a> Planner<'a> {
         group.push(Member { fit, at: dirty.at, saving });
         self.candidates.accepting(
             leader,
+            self.reach,
             colors.tones(),
             #[inline(always)]
             |fit| {
