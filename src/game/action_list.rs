@@ -20,6 +20,8 @@ pub(super) struct ActionList {
     page: Option<PilotPage>,
     query: String,
     selected: usize,
+    /// The `j` or `k` that has just moved the selection, which may yet prove to be the start of a search.
+    moved_by: Option<char>,
 }
 
 impl ActionList {
@@ -47,6 +49,25 @@ impl ActionList {
             (offer.detail.is_err(), !offer.title.to_lowercase().starts_with(&self.query))
         });
         offers
+    }
+
+    fn is_typed_into_search(&self, glyph: char) -> bool {
+        match glyph {
+            'j' | 'k' | ' ' => !self.query.is_empty(),
+            _ => glyph.is_ascii_alphanumeric(),
+        }
+    }
+
+    /// The list with one more character in its search. A `j` or `k` just before it is part of the search
+    /// too, if anything then matches.
+    fn after_typing(&self, glyph: char, game: &Game) -> Self {
+        let searching = |query| Self { page: self.page, query, ..Self::default() };
+        self.moved_by
+            .map(|first| searching(String::from_iter([first, glyph])))
+            .filter(|list| !list.matching(game).is_empty())
+            .unwrap_or_else(|| {
+                searching(self.query.chars().chain([glyph]).take(MAX_QUERY_CHARS).collect())
+            })
     }
 
     pub(super) fn list(&self, game: &Game) -> List {
@@ -79,10 +100,17 @@ impl Game {
     /// Letters go to the search. Until it has any, `j` and `k` move through the list.
     pub(super) fn on_action_list_key(&mut self, key: Key) {
         let Some(Dialog::Actions(list)) = &self.mode.dialog else { return };
+        if let Key::Char(glyph) = key
+            && list.is_typed_into_search(glyph)
+        {
+            self.mode.dialog = Some(Dialog::Actions(list.after_typing(glyph, self)));
+            return;
+        }
         let offers = list.matching(self);
         let Some(Dialog::Actions(list)) = &mut self.mode.dialog else { return };
         let (selected, length) =
             (list.selected.min(offers.len().saturating_sub(1)), offers.len().max(1));
+        list.moved_by = None;
         match key {
             Key::Escape => self.mode.dialog = None,
             Key::Enter => {
@@ -92,19 +120,12 @@ impl Game {
             }
             Key::Tab => drop(self.apply(SimCommand::CycleTarget(Direction::Next))),
             Key::BackTab => drop(self.apply(SimCommand::CycleTarget(Direction::Previous))),
-            Key::Char('j') if list.query.is_empty() => {
-                list.selected = move_selection_wrapping(selected, Key::Down, length)
-            }
-            Key::Char('k') if list.query.is_empty() => {
-                list.selected = move_selection_wrapping(selected, Key::Up, length)
+            Key::Char(letter @ ('j' | 'k')) => {
+                let arrow = if letter == 'j' { Key::Down } else { Key::Up };
+                list.selected = move_selection_wrapping(selected, arrow, length);
+                list.moved_by = Some(letter);
             }
             Key::Backspace => (_, list.selected) = (list.query.pop(), 0),
-            Key::Char(glyph)
-                if glyph.is_ascii_alphanumeric() || glyph == ' ' && !list.query.is_empty() =>
-            {
-                list.query.extend(Some(glyph).filter(|_| list.query.len() < MAX_QUERY_CHARS));
-                list.selected = 0;
-            }
             Key::Char(_) if self.bindings.action(key) == Some(Action::Help) => {
                 self.perform(Action::Help)
             }

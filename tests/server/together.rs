@@ -31,6 +31,19 @@ async fn ask(
 }
 
 #[tokio::test]
+async fn a_call_sign_loses_its_leading_symbols_so_that_nobody_can_fake_or_hide_the_guest_mark() {
+    let (server, _home) = start("");
+    let mut keyed = TestPlayer::join(&server, "~ann", Some(&key(1)), "").await;
+    let mut guest = TestPlayer::join(&server, "_~bob", None, "").await;
+    keyed.press("", "? help").await;
+    guest.press("", "? help").await;
+    let listing = String::from_utf8(ask(&server, None, "who").await.1).unwrap();
+    let mut call_signs = Vec::from_iter(listing.lines().filter_map(|line| line.split(' ').next()));
+    call_signs.sort_unstable();
+    assert_eq!(call_signs, ["ann", "~bob"]);
+}
+
+#[tokio::test]
 async fn a_friend_finds_joins_and_talks_to_a_pilot_who_can_then_hide_for_good() {
     let ((server, _home), ann_key) = (start(""), key(1));
     assert_eq!(ask(&server, None, "who").await.1, b"Nobody is flying.\n");

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rustix::process::{Pid, Signal, WaitOptions, waitpid};
-
 use crate::harness::{PtyGame, new_home};
 
 const RGB_BACKGROUND: &str = "48;2;";
@@ -51,7 +49,7 @@ fn truecolour_is_used_unasked_unless_the_player_has_chosen_otherwise() {
 
 #[test]
 fn no_image_is_left_behind_by_a_resize_a_suspend_or_quitting() {
-    let mut game = PtyGame::start_with("--glyphs pixels", new_home());
+    let mut game = PtyGame::start_as_job("--glyphs pixels");
     game.answer_as_kitty();
     let wait_for_image = |game: &mut PtyGame| {
         game.wait_until(|game| {
@@ -63,13 +61,13 @@ fn no_image_is_left_behind_by_a_resize_a_suspend_or_quitting() {
     game.wait_until(|game| game.find_last(DELETE_IMAGE));
     wait_for_image(&mut game);
     game.send(b"\x1a");
-    let pid = Pid::from_child(&game.child);
-    game.wait_until(|_| waitpid(Some(pid), WaitOptions::UNTRACED | WaitOptions::NOHANG).unwrap());
+    game.wait_for("prompt 1");
     game.assert_terminal_restored();
     assert!(game.find_last(DELETE_IMAGE) > game.find_last(SHOW_IMAGE));
-    game.signal(Signal::CONT);
+    game.send(b"fg\n");
     wait_for_image(&mut game);
-    game.quit();
+    game.send(b"\x03");
+    game.wait_for("prompt 2, status 0");
     game.assert_terminal_restored();
     assert!(game.find_last(DELETE_IMAGE) > game.find_last(SHOW_IMAGE));
 }

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use pty_process::Size;
 use pty_process::blocking::{Command, Pty, open};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, kill_process};
-use rustix::termios::tcgetattr;
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::termios::{tcgetattr, tcgetpgrp};
 use tempfile::TempDir;
 
 /// Only a failing test ever waits this long.
@@ -46,6 +46,16 @@ impl PtyGame {
     /// Starts the game and waits for its first frame.
     pub(crate) fn start_with(args: &str, home: Arc<TempDir>) -> Self {
         let mut game = Self::spawn(args, home);
+        game.wait_for("? help");
+        game
+    }
+
+    /// Starts the game as a job of a shell, and waits for its first frame. Whenever the game stops or ends, the
+    /// shell prints `prompt N, status S` and runs the next line that is typed.
+    pub(crate) fn start_as_job(args: &str) -> Self {
+        const SHELL: &str = r#"set -m; "$0" "$@"
+            while echo "prompt $((count += 1)), status $?"; read -r line; do eval "$line"; done; exit"#;
+        let mut game = Self::spawn_after(SHELL, args, new_home());
         game.wait_for("? help");
         game
     }
@@ -97,6 +107,10 @@ impl PtyGame {
 
     pub(crate) fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub(crate) fn signal_foreground_job(&mut self, signal: Signal) {
+        kill_process_group(tcgetpgrp(self.pty()).unwrap(), signal).unwrap();
     }
 
     pub(crate) fn resize(&mut self, columns: u16, rows: u16) {

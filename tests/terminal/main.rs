@@ -12,7 +12,7 @@ mod replay;
 use std::time::{Duration, Instant};
 
 use harness::{PtyGame, TIMEOUT, new_home};
-use rustix::process::{Pid, Signal, WaitOptions, waitpid};
+use rustix::process::Signal;
 
 #[test]
 fn every_way_of_quitting_restores_the_terminal() {
@@ -33,37 +33,32 @@ fn every_way_of_quitting_restores_the_terminal() {
 
 #[test]
 fn suspending_restores_the_terminal_and_continuing_repaints() {
-    let mut game = PtyGame::start();
-    let ways: [fn(&mut PtyGame); 2] = [|game| game.send(b"\x1a"), |game| game.signal(Signal::TSTP)];
-    for suspend in ways {
+    let mut game = PtyGame::start_as_job("");
+    let ways: [fn(&mut PtyGame); 2] =
+        [|game| game.send(b"\x1a"), |game| game.signal_foreground_job(Signal::TSTP)];
+    for (prompt, suspend) in (1..).zip(ways) {
         suspend(&mut game);
-        let pid = Pid::from_child(&game.child);
-        let (_, status) = game.wait_until(|_| {
-            waitpid(Some(pid), WaitOptions::UNTRACED | WaitOptions::NOHANG).unwrap()
-        });
-        assert!(status.stopped());
+        game.wait_for(&format!("prompt {prompt}"));
         game.assert_terminal_restored();
         assert!(!game.screen().contains("Throttle"));
-        game.signal(Signal::CONT);
+        game.send(b"fg\n");
         game.wait_for("Throttle");
     }
     game.send(b"\x1a");
-    let pid = Pid::from_child(&game.child);
-    game.wait_until(|_| waitpid(Some(pid), WaitOptions::UNTRACED | WaitOptions::NOHANG).unwrap());
+    game.wait_for("prompt 3");
     game.assert_terminal_restored();
     let written = game.output.len();
-    [Signal::TERM, Signal::CONT].into_iter().for_each(|signal| game.signal(signal));
-    assert!(game.wait_for_exit().success());
+    game.send(b"kill %1; bg; wait %1\n");
+    game.wait_for("prompt 4, status 0");
     assert!(
-        !game.read_output() && game.output.len() == written,
+        !game.output[written..].contains(&b'\x1b'),
         "a job killed in the background must not touch the terminal"
     );
 }
 
 #[test]
-fn a_game_that_sshd_runs_in_place_of_a_shell_is_not_suspended() {
-    let mut game = PtyGame::spawn_after("export SSH_TTY=/dev/tty", "", new_home());
-    game.wait_for("Throttle");
+fn a_game_that_runs_in_place_of_a_shell_is_not_suspended() {
+    let mut game = PtyGame::start();
     game.send(b"\x1a");
     game.wait_until(|game| game.find_last("\x1b[?1049l"));
     game.wait_for("Throttle");

@@ -222,6 +222,18 @@ fn a_feather_landing_a_ground_run_and_a_climb_to_orbit_can_be_flown_without_assi
 }
 
 #[test]
+fn docking_gently_with_assist_off_is_no_feather_landing() {
+    let mut game = pilot_game_at("station", 42);
+    let port = game.flight().surroundings().port.unwrap();
+    let ship =
+        Ship::new(port.berth + port.outward() * 3.0, port.velocity - port.outward(), port.axes);
+    game.sim.flight_mut().relocate(ship);
+    game.type_in("z");
+    game.wait_for("docked", 10);
+    assert_eq!(game.best_after(5.0, Feat::FeatherLanding), None);
+}
+
+#[test]
 fn a_deep_dive_is_scored_by_the_depth_of_the_bed() {
     let mut game = pilot_game_at("orbit", 42);
     let (body, mut rng) = (game.flight().nearest().unwrap().body.clone(), Rng::from_seed(1));

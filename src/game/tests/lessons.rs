@@ -94,3 +94,13 @@ fn the_hint_line_offers_a_lesson_until_it_is_started() {
     game.choose_action("end the");
     assert!(!game.text().contains("learn to dock"));
 }
+
+#[test]
+fn a_lesson_begun_on_a_visit_ends_with_that_visit() {
+    let mut game = super::exploring::pilot_game_at("orbit", 42);
+    game.begin_visit();
+    game.choose_action("lesson dock");
+    assert!(game.instruction().is_some());
+    game.return_to_own_flight();
+    assert_eq!(game.instruction(), None);
+}

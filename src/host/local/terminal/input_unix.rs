@@ -15,7 +15,6 @@ use signal_hook::iterator::Signals;
 
 use super::event::TerminalEvent;
 use crate::game::HostRequest;
-use crate::host::terminal_detection::{is_remote, process_variable};
 use crate::host::terminal_modes::{Leftovers, QUERY_ATTRIBUTES};
 use crate::term::{Input, InputDecoder};
 
@@ -72,8 +71,8 @@ impl InputReader {
 
     /// Stops this process and the rest of its job, as Ctrl-Z would have in a cooked terminal.
     pub(super) fn stop_process(&mut self) -> io::Result<()> {
-        // When sshd runs the game in place of a shell, nobody could continue it, so it continues at once.
-        if is_remote(process_variable) && getsid(None)? == getpgrp() {
+        // When a terminal or sshd runs the game in place of a shell, nobody could continue it, so it continues at once.
+        if getsid(None)? == getpgrp() {
             return signal_hook::low_level::raise(SIGCONT);
         }
         kill_current_process_group(Signal::TSTP)?;
