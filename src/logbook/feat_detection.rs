@@ -317,12 +317,6 @@ impl Observation<'_> {
 
     /// Metres from the hull to the ground or the sea; negative under the sea.
     fn clearance(&self) -> f64 {
-        let position = self.flight.ship.position;
-        let over_the_sea = if self.reference.body.kind.has_sea() {
-            self.reference.height_of(position)
-        } else {
-            f64::MAX
-        };
-        self.reference.altitude_of(position, self.flight.time()).min(over_the_sea) - HULL_RADIUS
+        self.reference.clearance_of(self.flight.ship.position, self.flight.time()) - HULL_RADIUS
     }
 }

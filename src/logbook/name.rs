@@ -63,6 +63,11 @@ impl Name {
         Appended::Kept
     }
 
+    /// A call sign starts with a letter or a digit, so that no pilot can give themselves the mark of a guest.
+    pub(crate) fn trim_call_sign(text: &str) -> &str {
+        text.trim_start_matches(|glyph: char| !glyph.is_alphanumeric())
+    }
+
     pub(crate) fn as_str(&self) -> &str {
         &self.0
     }

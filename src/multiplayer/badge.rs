@@ -34,7 +34,7 @@ pub(crate) struct Badge {
 impl Badge {
     /// A call sign that is taken gets a number. The colour is the pilot's usual one, unless that is in more use.
     pub(super) fn issue(id: PilotId, applicant: &Applicant, others: &[&Self]) -> Self {
-        let name = applicant.call_sign.trim_start_matches(|glyph: char| !glyph.is_alphanumeric());
+        let name = Name::trim_call_sign(&applicant.call_sign);
         let name = if name.is_empty() { Name::ANONYMOUS } else { name };
         let mark = String::from_iter(applicant.key.is_none().then_some(GUEST_MARK));
         let numbered = (2..).map(|number| format!("{mark}{name}-{number}"));

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::helm::{self, VelocityHold, WARP_STEPS};
+use super::helm::{VelocityHold, WARP_STEPS};
 use super::{Signal, Simulation, targeting};
 use crate::flight::{
     Assist, AttitudeHold, AutopilotRefusal, Burn, BurnParts, Manoeuvre, PlanRefusal, Ship, Target,
@@ -168,10 +168,7 @@ impl Simulation {
             SimCommand::SetClock(ticks) => helm.set_clock(ticks, flight),
             SimCommand::MarkStaged => helm.is_staged = true,
             SimCommand::SetDown { keeps_velocity } => {
-                let throttle = if keeps_velocity
-                    && helm::is_near_the_ground(flight)
-                    && !flight.is_cruising()
-                {
+                let throttle = if keeps_velocity && flight.is_low() && !flight.is_cruising() {
                     helm.throttle
                 } else {
                     0.0
@@ -280,7 +277,7 @@ impl Simulation {
     }
 
     fn toggle_velocity_hold(&mut self, hold: VelocityHold) -> CommandOutcome {
-        if hold == VelocityHold::Match && helm::is_near_the_ground(&self.flight) {
+        if hold == VelocityHold::Match && self.flight.is_low() {
             return CommandOutcome::Rejected(Rejection::TooLowToMatchVelocity);
         }
         self.flight.set_burn(None);

@@ -184,7 +184,8 @@ impl Helm {
 
     /// Combines the stick with the throttle and the holds.
     fn controls(&mut self, flight: &Flight, stick: Controls) -> Controls {
-        if self.velocity_hold == Some(VelocityHold::Match) && is_near_the_ground(flight) {
+        // Near the ground, matching any velocity but the ground's would wreck the ship.
+        if self.velocity_hold == Some(VelocityHold::Match) && flight.is_low() {
             self.velocity_hold = Some(VelocityHold::Brake);
         }
         // When the throttle drives the engine directly, squaring it makes its first steps fine
@@ -333,9 +334,4 @@ impl VelocityHold {
             Self::Match => "Match",
         }
     }
-}
-
-/// Whether the ship is so low that matching any velocity but the ground's would wreck it.
-pub(super) fn is_near_the_ground(flight: &Flight) -> bool {
-    flight.is_low()
 }

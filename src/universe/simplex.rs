@@ -166,6 +166,7 @@ fn simplex(p: [f32; 3], salt: u32) -> [f32; 4] {
 
     // The tetrahedron's corners are reached by stepping along the axes, largest offset first.
     let (xy, yz, xz) = (x >= y, y >= z, x >= z);
+    // Adding -0.0 changes no float, so the compiler leaves that addition out. It cannot do that for 0.0.
     let first = corner([x, y, z], hash, [false; 3], -0.0);
     let second = corner([x, y, z], hash, [xy & xz, !xy & yz, !xz & !yz], UNSKEW);
     let third = corner([x, y, z], hash, [xy | xz, !xy | yz, !xz | !yz], 2.0 * UNSKEW);

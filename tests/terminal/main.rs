@@ -33,19 +33,20 @@ fn every_way_of_quitting_restores_the_terminal() {
 
 #[test]
 fn suspending_restores_the_terminal_and_continuing_repaints() {
+    const STOPPED: i32 = 128 + Signal::STOP.as_raw();
     let mut game = PtyGame::start_as_job("");
     let ways: [fn(&mut PtyGame); 2] =
         [|game| game.send(b"\x1a"), |game| game.signal_foreground_job(Signal::TSTP)];
     for (prompt, suspend) in (1..).zip(ways) {
         suspend(&mut game);
-        game.wait_for(&format!("prompt {prompt}"));
+        game.wait_for(&format!("prompt {prompt}, status {STOPPED}"));
         game.assert_terminal_restored();
         assert!(!game.screen().contains("Throttle"));
         game.send(b"fg\n");
         game.wait_for("Throttle");
     }
     game.send(b"\x1a");
-    game.wait_for("prompt 3");
+    game.wait_for(&format!("prompt 3, status {STOPPED}"));
     game.assert_terminal_restored();
     let written = game.output.len();
     game.send(b"kill %1; bg; wait %1\n");

@@ -82,11 +82,8 @@ impl SshHandler {
 
     fn finish_login(&mut self, is_allowed: bool, identity: Identity, user: &str) -> Auth {
         // Other pilots see a call sign without its leading symbols, so it is stored and checked in that form.
-        let trim = |name: Name| {
-            Name::new(name.as_str().trim_start_matches(|glyph: char| !glyph.is_alphanumeric()))
-        };
         self.pilot = Name::new(user)
-            .and_then(trim)
+            .and_then(|name| Name::new(Name::trim_call_sign(name.as_str())))
             .or(Name::new(Name::ANONYMOUS))
             .filter(|_| is_allowed)
             .map(|call_sign| (identity, call_sign));

@@ -199,7 +199,8 @@ impl StoreWorker {
         Ok(())
     }
 
-    /// The requests of a client with no account are dropped. That is a banned client, or the reads of one whose login is not yet written.
+    /// The requests of a client with no account are dropped. A banned client has none, and nor does one whose
+    /// login is not yet written, of whose requests only the reads come here.
     fn run_requests(&mut self, requests: &[(u64, StoreRequest)]) -> Result<(), StoreError> {
         let with_account = |(id, request): &(u64, StoreRequest)| {
             Some((*id, (self.clients[id].account?, request.clone())))
