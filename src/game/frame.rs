@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use super::company::Sighting;
+use super::compose::TextContext;
 use super::instruments::{Audience, ViewLabels};
-use super::output_limits::{Detail, OutputLimits};
+use super::output_limits::OutputLimits;
 use super::viewport::Viewport;
 use super::{Game, Photo, Window};
 use crate::cameras::{Look, Viewpoint};
 use crate::flight::Status;
 use crate::raster::Bitmap;
-use crate::scene::{Extras, Livery, ShipPose};
+use crate::scene::{Detail, Extras, Livery, ShipPose};
 use crate::settings::{HudMode, Resolution, Settings};
 use crate::term::{ColorDepth, Glyphs, ImageProtocol, Screen, target_frame_bytes};
 use crate::ui::{self, Layout, LayoutRules, MapLayout, Peer, ViewShape};
@@ -23,6 +24,13 @@ pub(crate) enum FrameStage {
     Instruments,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ViewMotion {
+    Stopped,
+    Slow,
+    Fast,
+}
+
 impl Game {
     /// Draws a frame. `finished` is called after each stage, so that a benchmark can time them.
     pub(crate) fn draw(&mut self, finished: impl FnMut(FrameStage)) -> &Screen {
@@ -30,23 +38,41 @@ impl Game {
     }
 
     fn draw_for(&mut self, audience: Audience, mut finished: impl FnMut(FrameStage)) -> &Screen {
-        self.compositor.clear(self.host.window.size);
         let Some((layout, viewport)) = self.layout().zip(self.viewport()) else {
+            self.compositor.clear(self.host.window.size);
             ui::draw_too_small(&mut self.compositor.text);
             return self.compositor.compose(&mut Screen::default(), &self.settings, false);
         };
+        let viewport = Viewport { is_moving: self.motion() == ViewMotion::Fast, ..viewport };
         let sightings = self.sightings();
         let mut peers = self.peers(&sightings);
         let labels = self.draw_view(&viewport, &sightings, &mut peers);
         finished(FrameStage::Scene);
         self.picture.fit_to_terminal(&viewport, self.settings.colors);
         finished(FrameStage::Cells);
-        self.draw_instruments(audience, layout, viewport.glyphs, &labels, &peers);
+        if !self.keep_instruments_or_clear(layout) {
+            self.draw_instruments(audience, layout, viewport.glyphs, &labels, &peers);
+        }
         let has_wide_symbols = self.has_wide_symbols();
         let screen =
             self.compositor.compose(&mut self.picture.cells, &self.settings, has_wide_symbols);
         finished(FrameStage::Instruments);
         screen
+    }
+
+    /// At the least detail, a frame of plain flight may show the instruments of the one before. Returns whether it does.
+    fn keep_instruments_or_clear(&mut self, layout: Layout) -> bool {
+        let size = self.host.window.size;
+        let is_plain_flight = self.mode.dialog.is_none()
+            && self.mode.shown_map().is_none()
+            && self.mode.replay.is_none();
+        if self.host.output.detail == Detail::Minimal && is_plain_flight {
+            let context =
+                TextContext { size, layout, toast: self.messages.toast().map(String::from) };
+            return self.compositor.keep_text_or_clear(context, self.clock.ticks());
+        }
+        self.compositor.clear(size);
+        false
     }
 
     /// Draws a frame for a recording, which has cells only, and is not limited by the player's link.
@@ -178,27 +204,36 @@ impl Game {
 
     /// How long a frame may stay on the screen before another is worth drawing.
     pub(crate) fn min_frame_interval(&self) -> Duration {
-        /// In radians a second. A view that moves more slowly shifts by under a tenth of a dot in a slow frame.
-        const SLOW_MOTION: f64 = 0.05;
         const SLOW_FRAME: Duration = Duration::from_micros(1_000_000 / 24);
         /// While time is stopped, only toasts come and go.
         const STILL_FRAME: Duration = Duration::from_millis(250);
         /// Images are costly, so their time goes into resolution instead of a higher frame rate.
         const IMAGE_FRAME: Duration = Duration::from_millis(32);
-        let interval = if self.clock.is_player_active() {
-            Duration::ZERO
+        let interval = match self.motion() {
+            ViewMotion::Stopped => STILL_FRAME,
+            ViewMotion::Slow => SLOW_FRAME,
+            ViewMotion::Fast => Duration::ZERO,
+        };
+        if self.image_format().is_some() { interval.max(IMAGE_FRAME) } else { interval }
+    }
+
+    /// A view counts as fast for a moment after any input, so that it answers at once.
+    fn motion(&self) -> ViewMotion {
+        /// In radians a second. A view that moves more slowly shifts by under a tenth of a dot in a slow frame.
+        const SLOW_MOTION: f64 = 0.05;
+        if self.clock.is_player_active() {
+            ViewMotion::Fast
         } else if self.mode.is_view_stopped() {
-            STILL_FRAME
+            ViewMotion::Stopped
         } else if self.mode.replay.is_none()
             && self.mode.watch.is_none()
             && self.camera.kind().is_for_piloting()
             && self.flight().apparent_motion() * f64::from(self.sim.helm().warp) < SLOW_MOTION
         {
-            SLOW_FRAME
+            ViewMotion::Slow
         } else {
-            Duration::ZERO
-        };
-        if self.image_format().is_some() { interval.max(IMAGE_FRAME) } else { interval }
+            ViewMotion::Fast
+        }
     }
 
     /// The bytes that a frame needs to look good, at this size and colour depth.
@@ -247,9 +282,10 @@ impl Game {
             area: self.layout()?.view,
             cell_aspect: self.cell_aspect(),
             is_classic: self.is_classic(),
+            is_moving: false,
             detail: match self.host.output.detail {
                 // An image is made smaller instead.
-                Detail::Coarse if image.is_some() => Detail::Plain,
+                Detail::Coarse | Detail::Minimal if image.is_some() => Detail::Plain,
                 detail => detail,
             },
             glyphs: match self.settings.glyphs {

@@ -57,7 +57,6 @@ use manual_input::ManualInput;
 use map_input::BurnAdjustment;
 use messages::Messages;
 use mode::{Dialog, Mode};
-pub(crate) use output_limits::Detail;
 use output_limits::OutputLimits;
 pub(crate) use photo::Photo;
 use picture::Picture;

@@ -5,6 +5,7 @@ use glam::UVec2;
 use super::Game;
 use crate::flight::TICKS_PER_SECOND;
 use crate::logbook::Lesson;
+use crate::scene::Detail;
 use crate::settings::{Action, HudMode, Setting};
 use crate::term::{
     Capabilities, ColorDepth, Glyphs, ImageProtocol, is_rate_limiting, max_view_cells,
@@ -22,17 +23,6 @@ pub(super) struct OutputLimits {
     link_rate: Option<f64>,
     max_image_pixels: u32,
     pub(super) detail: Detail,
-}
-
-/// How much of the picture is drawn. A host that is short of processor time asks for less.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Detail {
-    #[default]
-    Full,
-    /// There is no supersampling, and there are no reflections, or shadows of terrain and props.
-    Plain,
-    /// As `Plain`, but only half as many pixels are shaded, and props are not drawn as far.
-    Coarse,
 }
 
 /// How the view is sent as real pixels.

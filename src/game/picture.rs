@@ -2,11 +2,10 @@
 
 use glam::UVec2;
 
-use super::output_limits::Detail;
 use super::viewport::Viewport;
 use crate::cameras::Viewpoint;
 use crate::raster::{Bitmap, Camera, Framebuffer, Overlay};
-use crate::scene::{Extras, Scene, View};
+use crate::scene::{Detail, Extras, Scene, View};
 use crate::sim::Simulation;
 use crate::term::{Cell, CellFitter, CellRole, Color, ColorDepth, Glyphs, Image, Screen, ViewArea};
 
@@ -47,7 +46,7 @@ impl Picture {
         let (_, scene) = self.scene.get_or_insert_with(|| (universe.seed(), Scene::new(universe)));
         let view = View::new(flight, viewpoint, camera, is_motion_reduced)
             .with_time_warped(sim.helm().warp > 1)
-            .with_plain_light(viewport.detail != Detail::Full)
+            .with_detail(viewport.detail)
             .with_sites(&extras.sites);
         scene.draw(&view, &extras.ships_with(flight), &mut self.frame, &mut self.overlay);
         self.tone_map();

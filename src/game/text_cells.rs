@@ -48,7 +48,8 @@ impl Repertoire {
 pub(super) fn split_clusters(text: &mut Buffer) -> Vec<(usize, char)> {
     let (mut marks, width) = (Vec::new(), usize::from(text.area.width));
     for start in 0..text.content.len() {
-        if text.content[start].symbol().chars().nth(1).is_none() {
+        let symbol = text.content[start].symbol();
+        if symbol.len() == 1 || symbol.chars().nth(1).is_none() {
             continue;
         }
         let cluster = text.content[start].clone();

@@ -3,12 +3,15 @@
 use glam::{DVec3, UVec2, Vec2};
 use ratatui::layout::{Position, Rect};
 
-use super::output_limits::{Detail, ImageFormat};
+use super::output_limits::ImageFormat;
 use crate::cameras::Viewpoint;
 use crate::raster::Camera;
+use crate::scene::Detail;
 use crate::term::{DOTS_PER_CELL, Glyphs, ImageProtocol};
 
 const CLASSIC_SIZE: UVec2 = UVec2::splat(64);
+/// Supersampling stops at this many pixels, so a large window has none.
+const MAX_SUPERSAMPLED_PIXELS: f32 = 44e3;
 /// The tangent of half the vertical field of view, which is 70 degrees.
 pub(super) const TAN_HALF_FOV: f32 = 0.7;
 
@@ -21,6 +24,8 @@ pub(super) struct Viewport {
     /// Whether the framebuffer is 64x64, whatever the view's size.
     pub(super) is_classic: bool,
     pub(super) detail: Detail,
+    /// Whether the view is changing too fast for its finest detail to be made out.
+    pub(super) is_moving: bool,
     /// The glyphs that really draw the view. They are pixels only if there is an image.
     pub(super) glyphs: Glyphs,
     pub(super) image: Option<ImageFormat>,
@@ -62,13 +67,12 @@ impl Viewport {
     /// A cell's shapes are finer than its dots, and a pixel that is shaded only once must leave out all
     /// detail that could shimmer. So a small picture is shaded at a higher resolution and filtered down.
     pub(super) fn camera(&self, viewpoint: &Viewpoint) -> Camera {
-        /// Supersampling stops at this many pixels, so a large window has none.
-        const MAX_SUPERSAMPLED_PIXELS: f32 = 44e3;
         /// The filtering averages away enough aliasing to allow detail that is finer again.
         const DETAIL_PER_FACTOR: f32 = 3.0;
         const MAX_DETAIL: f32 = 3.0;
         /// This leaves the classic view one pixel for each half of a cell.
         const COARSE_FACTOR: f32 = 44.0 / 64.0;
+        const MINIMAL_FACTOR: f32 = 0.5;
         let size = self.picture_size();
         let wanted = match self.glyphs {
             Glyphs::Pixels if !self.is_classic => 1.0,
@@ -82,14 +86,33 @@ impl Viewport {
             }
             Detail::Plain => 1.0,
             Detail::Coarse => COARSE_FACTOR,
+            Detail::Minimal => MINIMAL_FACTOR,
         };
         let tan_half_fov = Vec2::new(self.aspect(), 1.0) * TAN_HALF_FOV / viewpoint.zoom as f32;
+        let factors = Vec2::new(self.column_factor(factor), factor);
         Camera::new(
             viewpoint.attitude.as_quat(),
-            (size.as_vec2() * factor).round().as_uvec2(),
+            (size.as_vec2() * factors).round().as_uvec2(),
             tan_half_fov,
         )
         .with_detail((1.0 + (factor - 1.0) * DETAIL_PER_FACTOR).clamp(1.0, MAX_DETAIL))
+    }
+
+    /// The columns that are shaded for each of the picture's, given that figure for its rows.
+    ///
+    /// A braille cell is only two dots wide and has two colours, so it shows hardly more of a picture
+    /// than one and a half columns give it. So only the classic picture's rows are supersampled, and a
+    /// large picture gives up some of its columns while it moves.
+    fn column_factor(&self, row_factor: f32) -> f32 {
+        const LEAST_FOR_BRAILLE: f32 = 0.75;
+        let pixels = self.picture_size().element_product() as f32;
+        if self.is_classic {
+            row_factor.min(1.0)
+        } else if self.glyphs == Glyphs::Braille && self.is_moving && row_factor == 1.0 {
+            (MAX_SUPERSAMPLED_PIXELS / pixels).clamp(LEAST_FOR_BRAILLE, 1.0)
+        } else {
+            row_factor
+        }
     }
 
     /// The largest size within the format's limit that suits its protocol.

@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 use super::image_sizer::ImageSizer;
 use super::storage::StoreClient;
 use super::terminal_modes::{InputModes, Leftovers};
-use crate::game::{Detail, Game, GameOutput, HostRequest, Window};
+use crate::game::{Game, GameOutput, HostRequest, Window};
 use crate::logbook::{StoreReply, StoreRequest};
+use crate::scene::Detail;
 use crate::settings::Settings;
 use crate::term::{
-    AckSource, Capabilities, CapabilityProbe, ColorDepth, FrameStream, Input, PacingLimits, Reply,
+    AckSource, Capabilities, CapabilityProbe, ColorDepth, FrameStream, Input, PacingLimits,
+    Quality, Reply,
 };
 
 /// The most time that is simulated in one step. After a longer stall, such as a laptop's sleep, the
@@ -167,7 +169,11 @@ impl GameSession {
 
     pub(super) fn set_detail(&mut self, detail: Detail) {
         self.game.set_detail(detail);
-        self.stream.set_always_lean(detail != Detail::Full);
+        self.stream.set_best_quality(match detail {
+            Detail::Full => Quality::Fine,
+            Detail::Plain | Detail::Coarse => Quality::Lean,
+            Detail::Minimal => Quality::Rough,
+        });
     }
 
     /// Redraws every cell, for when something else has printed on the screen.

@@ -1,8 +1,12 @@
 //! Another pilot's ship: its last known state, and from that, where it is now by our own clock.
 
+use std::cell::RefCell;
+
 use glam::{DQuat, DVec3};
 
-use crate::flight::{Assist, Condition, Flight, Motion, Propulsion, ReferenceFrame, TICK};
+use crate::flight::{
+    Assist, Condition, Flight, FrameAxes, Motion, Propulsion, ReferenceFrame, TICK,
+};
 use crate::sim::Simulation;
 use crate::universe::Neighbourhood;
 
@@ -40,6 +44,8 @@ pub(crate) struct Viewer<'a> {
     server_time: f64,
     frame: ReferenceFrame,
     station: Option<ReferenceFrame>,
+    /// The frames that have been located at `time`. Many ships share each.
+    located: RefCell<Vec<(ReferenceFrame, FrameAxes)>>,
 }
 
 impl<'a> Viewer<'a> {
@@ -48,12 +54,29 @@ impl<'a> Viewer<'a> {
             ReferenceFrame::shared(flight),
             ReferenceFrame::of_station_within(STATION_RANGE_M, flight),
         );
-        Self { flight, time: flight.time(), server_time, frame, station }
+        Self {
+            flight,
+            time: flight.time(),
+            server_time,
+            frame,
+            station,
+            located: RefCell::default(),
+        }
     }
 
     /// The same viewer, once its clock has run for so many more ticks.
     pub(crate) fn after(self, ticks: u32) -> Self {
-        Self { time: self.time + f64::from(ticks) * TICK, ..self }
+        Self { time: self.time + f64::from(ticks) * TICK, located: RefCell::default(), ..self }
+    }
+
+    fn axes_of(&self, frame: ReferenceFrame) -> FrameAxes {
+        let mut located = self.located.borrow_mut();
+        if let Some(&(_, axes)) = located.iter().find(|(other, _)| *other == frame) {
+            return axes;
+        }
+        let axes = frame.axes(self.flight.neighbourhood(), self.time);
+        located.push((frame, axes));
+        axes
     }
 }
 
@@ -106,14 +129,13 @@ impl ShipState {
         let (neighbourhood, motion) =
             (viewer.flight.neighbourhood(), self.motion_at(viewer.server_time));
         let own_time = self.flight_ticks as f64 * TICK + self.flown_by(viewer.server_time);
-        let through = |frame: ReferenceFrame| {
-            let relative = match frame == self.frame {
-                true => motion,
-                false => motion
-                    .placed_at(&self.frame.axes(neighbourhood, own_time))
-                    .relative_to(&frame.axes(neighbourhood, own_time)),
-            };
-            relative.placed_at(&frame.axes(neighbourhood, viewer.time))
+        let in_own_frame = motion.placed_at(&viewer.axes_of(self.frame));
+        let through = |frame: ReferenceFrame| match frame == self.frame {
+            true => in_own_frame,
+            false => motion
+                .placed_at(&self.frame.axes(neighbourhood, own_time))
+                .relative_to(&frame.axes(neighbourhood, own_time))
+                .placed_at(&viewer.axes_of(frame)),
         };
         let frames = viewer
             .station
@@ -123,7 +145,7 @@ impl ShipState {
         frames
             .map(through)
             .find(|seen| seen.position.distance(viewer.flight.ship.position) < TOGETHER_M)
-            .unwrap_or_else(|| through(self.frame))
+            .unwrap_or(in_own_frame)
     }
 
     /// The ship at a flight time, in a neighbourhood that has the sector of its frame.

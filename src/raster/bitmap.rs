@@ -2,8 +2,11 @@
 
 use glam::{IVec2, UVec2};
 
-use super::{Mark, Overlay, Rgb, gamma_encode};
-use crate::math::simd::simd_dispatch;
+use super::{Mark, Overlay, Rgb, gamma_encode, map_rows};
+use crate::math::simd::{F32x16, LANES, simd_dispatch};
+
+/// A picture is resized in blocks of so many rows that a column of them fills the SIMD lanes.
+const BLOCK_ROWS: usize = LANES / 4;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Bitmap {
@@ -16,18 +19,25 @@ impl Bitmap {
     /// The same picture at another size. Each new pixel is the mean over its area of a smooth
     /// reconstruction, so enlarging keeps edges sharp and shrinking does not alias.
     pub(crate) fn resized(&self, size: UVec2) -> Self {
-        // The pass that shrinks the picture more goes first, to leave less for the second.
-        let mut resized = match (size.x == self.size.x, size.y == self.size.y) {
-            (true, true) => self.clone(),
-            (true, false) => self.with_height(size.y),
-            (false, true) => self.with_width(size.x),
-            _ if size.x * self.size.y < size.y * self.size.x => {
-                self.with_width(size.x).with_height(size.y)
-            }
-            _ => self.with_height(size.y).with_width(size.x),
-        };
-        resized.tones.iter_mut().for_each(|tone| *tone = tone.max(Rgb::ZERO).min(Rgb::ONE));
-        resized
+        const BAND_ROWS: usize = 24 * BLOCK_ROWS;
+        if size == self.size {
+            return self.clone();
+        }
+        let down = AxisFilter::new(self.size.y, size.y);
+        let across = (size.x != self.size.x).then(|| AxisFilter::new(self.size.x, size.x));
+        let (width, count) = (size.x as usize, size.element_product() as usize);
+        let mut tones = vec![Rgb::ZERO; count];
+        let bands = (0..).step_by(BAND_ROWS).zip(tones.chunks_mut(width * BAND_ROWS));
+        map_rows(count, bands, |(top, band)| match &across {
+            Some(across) => self.resample_both_ways(&down, across, top, band),
+            None => simd_dispatch!({
+                for (y, row) in (top..).zip(band.chunks_exact_mut(width)) {
+                    self.blend_rows(down.taps(y), row);
+                    row.iter_mut().for_each(|tone| *tone = tone.max(Rgb::ZERO).min(Rgb::ONE));
+                }
+            }),
+        });
+        Self { size, tones }
     }
 
     /// The same picture with each pixel repeated as a square of this side.
@@ -88,39 +98,78 @@ impl Bitmap {
         &mut self.tones[index]
     }
 
-    fn with_width(&self, width: u32) -> Self {
-        let filter = AxisFilter::new(self.size.x, width);
-        let mut tones = vec![Rgb::ZERO; (width * self.size.y) as usize];
-        for (sums, row) in tones
-            .chunks_exact_mut(width as usize)
-            .zip(self.tones.chunks_exact(self.size.x as usize))
-        {
-            // The usual numbers of taps are spelt out, so that their loops are unrolled.
-            match filter.taps {
-                2 => filter.resample(2, row, sums),
-                4 => filter.resample(4, row, sums),
-                5 => filter.resample(5, row, sums),
-                taps => filter.resample(taps, row, sums),
-            }
-        }
-        Self { size: self.size.with_x(width), tones }
-    }
-
-    fn with_height(&self, height: u32) -> Self {
-        let (filter, width) = (AxisFilter::new(self.size.y, height), self.size.x as usize);
-        let mut tones = vec![Rgb::ZERO; width * height as usize];
-        let outputs = filter.firsts.iter().zip(filter.weights.chunks_exact(filter.taps));
+    /// Fills a band of the resized picture, whose first row is `top`.
+    fn resample_both_ways(
+        &self,
+        down: &AxisFilter,
+        across: &AxisFilter,
+        top: usize,
+        band: &mut [Rgb],
+    ) {
+        let (old_width, width) = (self.size.x as usize, across.firsts.len());
+        let mut rows = vec![Rgb::ZERO; old_width * BLOCK_ROWS];
+        let mut old_columns = vec![F32x16::ZERO; old_width + across.tap_count + 1];
+        let mut columns = vec![F32x16::ZERO; width];
         simd_dispatch!({
-            for (sums, (&first, weights)) in tones.chunks_exact_mut(width).zip(outputs) {
-                // As plain floats, several pixels fit in one register.
-                let sums: &mut [f32] = bytemuck::cast_slice_mut(sums);
-                for (row, &weight) in self.tones[first * width..].chunks_exact(width).zip(weights) {
-                    let row: &[f32] = bytemuck::cast_slice(row);
-                    sums.iter_mut().zip(row).for_each(|(sum, tone)| *sum += tone * weight);
+            for (top, block) in (top..).step_by(BLOCK_ROWS).zip(band.chunks_mut(width * BLOCK_ROWS))
+            {
+                for (y, row) in
+                    (top..top + block.len() / width).zip(rows.chunks_exact_mut(old_width))
+                {
+                    self.blend_rows(down.taps(y), row);
+                }
+                let [a, b, c, d] = [0, 1, 2, 3].map(|row| &rows[row * old_width..][..old_width]);
+                let old_column = |x: usize| F32x16(bytemuck::cast([a[x], b[x], c[x], d[x]]));
+                for (x, column) in old_columns[1..][..old_width].iter_mut().enumerate() {
+                    *column = old_column(x);
+                }
+                // Pixels beyond the picture repeat its edge.
+                old_columns[0] = old_column(0);
+                old_columns[old_width + 1..].fill(old_column(old_width - 1));
+                for (x, column) in columns.iter_mut().enumerate() {
+                    let ((first, weights), mut sum) = (across.taps(x), F32x16::ZERO);
+                    let sources = &old_columns[(first + 1) as usize..][..weights.len()];
+                    for tap in 0..weights.len() {
+                        sum = sum + sources[tap] * weights[tap];
+                    }
+                    *column = sum.clamp(0.0, 1.0);
+                }
+                for (y, row) in block.chunks_exact_mut(width).enumerate() {
+                    for (tone, column) in row.iter_mut().zip(&columns) {
+                        *tone = bytemuck::cast(column.0.as_chunks::<4>().0[y % BLOCK_ROWS]);
+                    }
                 }
             }
-        });
-        Self { size: self.size.with_y(height), tones }
+        })
+    }
+
+    /// Sets `sums` to a weighted sum of rows, from the one with index `first`. Rows beyond the picture repeat its edge.
+    #[inline(always)]
+    fn blend_rows(&self, (first, weights): (i32, &[f32]), sums: &mut [Rgb]) {
+        // As plain floats, several pixels fit in one register.
+        let sums: &mut [f32] = bytemuck::cast_slice_mut(sums);
+        let (floats, count): (&[f32], _) = (bytemuck::cast_slice(&self.tones), sums.len());
+        let row = |y: i32| &floats[y.clamp(0, self.size.y as i32 - 1) as usize * count..][..count];
+        if let [a, b, c, d] | [a, b, c, d, _] = *weights {
+            // The usual numbers of taps take one pass.
+            let ([p, q, r, s, t], e) = (
+                [0, 1, 2, 3, 4].map(|tap| row(first + tap)),
+                weights.get(4).copied().unwrap_or(0.0),
+            );
+            for (sum, ((((p, q), r), s), t)) in
+                sums.iter_mut().zip(p.iter().zip(q).zip(r).zip(s).zip(t))
+            {
+                *sum = (p * a + q * b) + (r * c + s * d) + t * e;
+            }
+            return;
+        }
+        if let [_] = weights {
+            return sums.copy_from_slice(row(first));
+        }
+        sums.fill(0.0);
+        for (y, weight) in (first..).zip(weights) {
+            sums.iter_mut().zip(row(y)).for_each(|(sum, tone)| *sum += tone * weight);
+        }
     }
 }
 
@@ -129,11 +178,11 @@ impl Bitmap {
 /// The running total of the pixels is interpolated with a Catmull-Rom spline, and each new pixel is
 /// the rise of that total across it. So the total light is kept, and a whole ratio is a box filter.
 struct AxisFilter {
-    /// For each new pixel, the first old pixel that it uses.
-    firsts: Vec<usize>,
+    /// For each new pixel, the first old pixel that it uses, which may be beyond the picture.
+    firsts: Vec<i32>,
     /// For each new pixel, the same number of weights.
     weights: Vec<f32>,
-    taps: usize,
+    tap_count: usize,
 }
 
 impl AxisFilter {
@@ -141,48 +190,50 @@ impl AxisFilter {
         // The spline reaches a pixel past each end of a new pixel, unless the ends fall on old edges.
         let (reach, taps) =
             if from.is_multiple_of(to) { (0, from / to) } else { (1, from.div_ceil(to) + 3) };
-        let (ratio, kept_taps) = (from as f32 / to as f32, taps.min(from) as usize);
+        let (scale, tap_count) = (to as f32 / from as f32, taps as usize);
         let mut filter = Self {
-            firsts: Vec::new(),
-            weights: vec![0.0; to as usize * kept_taps],
-            taps: kept_taps,
+            firsts: Vec::with_capacity(to as usize),
+            weights: Vec::with_capacity(to as usize * tap_count),
+            tap_count,
         };
-        for (new, weights) in (0..to).zip(filter.weights.chunks_exact_mut(kept_taps)) {
-            let [start, end] = [new, new + 1].map(|edge| (edge * from) as f32 / to as f32);
-            let lowest = start as i32 - reach;
-            let first = lowest.clamp(0, from as i32 - kept_taps as i32);
-            for old in lowest..lowest + taps as i32 {
-                // Pixels beyond the picture repeat its edge.
-                weights[(old.clamp(0, from as i32 - 1) - first) as usize] +=
-                    (share_before(end, old) - share_before(start, old)) / ratio;
-            }
-            filter.firsts.push(first as usize);
+        let mut start = SplineEdge::at(0.0);
+        for new in 0..to {
+            let (end, first) =
+                (SplineEdge::at(((new + 1) * from) as f32 / to as f32), start.pixel - reach);
+            let weight = |old: i32| (end.share_before(old) - start.share_before(old)) * scale;
+            filter.weights.extend((first..first + taps as i32).map(weight));
+            filter.firsts.push(first);
+            start = end;
         }
         filter
     }
 
+    /// The first old pixel that a new one uses, and the weights from there on.
     #[inline(always)]
-    fn resample(&self, taps: usize, old: &[Rgb], new: &mut [Rgb]) {
-        for ((sum, &first), weights) in
-            new.iter_mut().zip(&self.firsts).zip(self.weights.chunks_exact(taps))
-        {
-            let old = &old[first..][..taps];
-            *sum = (1..taps).fold(old[0] * weights[0], |sum, tap| sum + old[tap] * weights[tap]);
-        }
+    fn taps(&self, new: usize) -> (i32, &[f32]) {
+        (self.firsts[new], &self.weights[new * self.tap_count..][..self.tap_count])
     }
 }
 
-/// How much of a pixel is counted in the interpolated running total at `position`.
-#[inline(always)]
-fn share_before(position: f32, pixel: i32) -> f32 {
-    let t = position - position as i32 as f32;
-    let outer = |t: f32| -0.5 * t * (1.0 - t) * (1.0 - t);
-    match pixel - position as i32 {
-        ..=-2 => 1.0,
-        -1 => 1.0 - outer(t),
-        0 => 1.0 + (1.0 - t) * (1.0 - t) * (1.5 * (1.0 - t) - 2.5) + outer(1.0 - t),
-        1 => outer(1.0 - t),
-        2.. => 0.0,
+/// The interpolated running total at the edge between two new pixels.
+struct SplineEdge {
+    /// The old pixel that the edge lies in.
+    pixel: i32,
+    /// How much is counted of that pixel, and of the two on each side of it.
+    shares: [f32; 5],
+}
+
+impl SplineEdge {
+    fn at(position: f32) -> Self {
+        let (pixel, outer) = (position as i32, |t: f32| -0.5 * t * (1.0 - t) * (1.0 - t));
+        let t = position - pixel as f32;
+        let own = 1.0 + (1.0 - t) * (1.0 - t) * (1.5 * (1.0 - t) - 2.5) + outer(1.0 - t);
+        Self { pixel, shares: [1.0, 1.0 - outer(t), own, outer(1.0 - t), 0.0] }
+    }
+
+    /// How much of an old pixel is counted in the total.
+    fn share_before(&self, pixel: i32) -> f32 {
+        self.shares[(pixel - self.pixel + 2).clamp(0, 4) as usize]
     }
 }
 

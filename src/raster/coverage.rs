@@ -6,6 +6,7 @@ use glam::Vec3A;
 use wide::{f32x4, u32x4};
 
 use super::{Camera, Vertex};
+use crate::math::simd::{F32x16, LANES};
 
 /// Vertices and samples lie on a grid with this many steps to a pixel.
 pub(super) const SUBPIXELS: i32 = 16;
@@ -14,9 +15,12 @@ pub(super) const SUBPIXELS: i32 = 16;
 pub(super) const SAMPLE_X: [i32; 4] = [6, 14, 2, 10];
 pub(super) const SAMPLE_Y: [i32; 4] = [2, 6, 10, 14];
 
+/// Surfaces are drawn in runs of this many pixels, which have one sample in each SIMD lane.
+pub(super) const RUN_PIXELS: usize = LANES / 4;
+
 /// Samples of one surface are shaded separately if their depths differ by more than this ratio.
 /// That anti-aliases a ridge against the ridge behind it.
-const MAX_DEPTH_RATIO: f32 = 1.5;
+pub(super) const MAX_DEPTH_RATIO: f32 = 1.5;
 
 /// Identifies what covers a sample. Surface 0 is the background, and the caller numbers the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,18 +35,27 @@ pub(crate) struct Coverage {
     pub(super) rows: Range<u32>,
     /// The unit normals in view space of the planes through the eye and the band's top and bottom. They point outward.
     pub(super) edge_normals: [Vec3A; 2],
-    pub(super) samples: Vec<PixelSamples>,
+    /// The pixels from one row to the next. Rows are padded, so that a run may start at any pixel.
+    pub(super) stride: usize,
+    inverse_depths: Vec<f32x4>,
+    tags: Vec<u32x4>,
     /// Room for the projected points of one mesh at a time.
-    pub(super) vertices: Vec<Vertex>,
+    pub(super) vertices: Vec<[Vertex; LANES]>,
+}
+
+/// A band's samples, borrowed for a loop that writes many.
+pub(super) struct SamplesMut<'a> {
+    inverse_depths: &'a mut [f32x4],
+    tags: &'a mut [u32x4],
 }
 
 /// The four samples of one pixel.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct PixelSamples {
     /// The reciprocal of view-space depth, which varies linearly across a triangle on the screen.
     pub(super) inverse_depth: f32x4,
     /// The surface is in the upper 16 bits, and the face in the lower.
-    tags: u32x4,
+    pub(super) tags: u32x4,
 }
 
 impl Coverage {
@@ -51,11 +64,14 @@ impl Coverage {
             Vec3A::new(0.0, 1.0, camera.tan_half_fov.y - row as f32 * camera.pixel_pitch().y)
                 .normalize()
         };
+        let stride = (camera.size.x as usize + RUN_PIXELS).next_multiple_of(RUN_PIXELS);
         Self {
             camera,
             edge_normals: [-downward(rows.start), downward(rows.end)],
             vertices: Vec::new(),
-            samples: vec![PixelSamples::default(); rows.len() * camera.size.x as usize],
+            stride,
+            inverse_depths: vec![f32x4::ZERO; rows.len() * stride],
+            tags: vec![u32x4::ZERO; rows.len() * stride],
             rows,
         }
     }
@@ -66,12 +82,60 @@ impl Coverage {
         self.edge_normals.iter().any(|normal| normal.dot(centre) > radius)
     }
 
-    /// The samples of one of the picture's rows, which must be in the band.
+    /// The index of a pixel of the picture, which must be in the band.
     #[inline(always)]
-    pub(super) fn row_mut(&mut self, y: u32) -> &mut [PixelSamples] {
-        let width = self.camera.size.x as usize;
-        &mut self.samples[(y - self.rows.start) as usize * width..][..width]
+    pub(super) fn index(&self, x: u32, y: u32) -> usize {
+        (y - self.rows.start) as usize * self.stride + x as usize
     }
+
+    /// The samples of `N` pixels of a row, from the one with this index.
+    #[inline(always)]
+    pub(super) fn pixels<const N: usize>(&self, index: usize) -> [PixelSamples; N] {
+        let (inverse_depths, tags) = (&self.inverse_depths[index..][..N], &self.tags[index..][..N]);
+        std::array::from_fn(|x| PixelSamples { inverse_depth: inverse_depths[x], tags: tags[x] })
+    }
+
+    /// Whether any sample of `count` pixels from this index is at least as far as `inverse_depth`.
+    #[inline(always)]
+    pub(super) fn has_any_beyond(&self, index: usize, count: usize, inverse_depth: f32) -> bool {
+        let is_beyond = |samples: &f32x4| samples.simd_le(f32x4::splat(inverse_depth)).any();
+        self.inverse_depths[index..][..count].iter().any(is_beyond)
+    }
+
+    #[inline(always)]
+    pub(super) fn samples_mut(&mut self) -> SamplesMut<'_> {
+        let tags = &mut self.tags[..self.inverse_depths.len()];
+        SamplesMut { inverse_depths: &mut self.inverse_depths, tags }
+    }
+}
+
+impl SamplesMut<'_> {
+    /// Writes a surface to those samples of the run at `index` where it passes the depth test. Its inverse
+    /// depth must be zero or less at the samples that it does not cover.
+    #[inline(always)]
+    pub(super) fn test_and_write(&mut self, index: usize, inverse_depth: F32x16, tag: SurfaceTag) {
+        let depths: &mut [i32] =
+            bytemuck::cast_slice_mut(&mut self.inverse_depths[index..index + RUN_PIXELS]);
+        let tags: &mut [u32] = bytemuck::cast_slice_mut(&mut self.tags[index..index + RUN_PIXELS]);
+        let tag = u32::from(tag.surface) << 16 | u32::from(tag.face);
+        let (mut new_depths, mut new_tags) = ([0; LANES], [0; LANES]);
+        // Positive floats are in the same order as their bits. Comparing the bits, and storing the depths
+        // first, keeps the compiler from using masked stores, which are very slow on AMD processors.
+        for lane in 0..LANES {
+            let (new, old, old_tag) =
+                (inverse_depth.lane(lane).to_bits() as i32, depths[lane], tags[lane]);
+            (new_depths[lane], new_tags[lane]) =
+                (new.max(old), if new > old { tag } else { old_tag });
+        }
+        depths.copy_from_slice(&new_depths);
+        tags.copy_from_slice(&new_tags);
+    }
+}
+
+/// The position of a lane's sample along the X axis, in subpixels from the corner of its run.
+#[inline(always)]
+pub(super) const fn run_sample_x(lane: usize) -> i32 {
+    SAMPLE_X[lane % 4] + (lane / 4) as i32 * SUBPIXELS
 }
 
 /// Converts the sample positions along one axis from subpixels to pixels.
@@ -81,15 +145,6 @@ pub(super) fn sample_offsets(subpixels: [i32; 4]) -> f32x4 {
 }
 
 impl PixelSamples {
-    /// Writes the surface to those samples in the `covered` mask where it passes the depth test.
-    #[inline(always)]
-    pub(super) fn test_and_write(&mut self, covered: f32x4, inverse_depth: f32x4, tag: SurfaceTag) {
-        let passed = covered & inverse_depth.simd_gt(self.inverse_depth);
-        let tag = u32x4::splat(u32::from(tag.surface) << 16 | u32::from(tag.face));
-        self.inverse_depth = passed.select(inverse_depth, self.inverse_depth);
-        self.tags = passed.to_bits().select(tag, self.tags);
-    }
-
     #[inline(always)]
     pub(super) fn tag(&self, sample: usize) -> SurfaceTag {
         let bits = self.tags.as_array()[sample];

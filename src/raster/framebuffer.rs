@@ -3,8 +3,8 @@
 use glam::{UVec2, Vec2, Vec3A};
 use wide::f32x4;
 
-use super::Bitmap;
-use super::parallel::map_pixels;
+use super::{Bitmap, map_rows};
+use crate::math::simd::{F32x16, simd_dispatch};
 
 /// Red, green and blue: either linear light, or gamma-encoded "tones" in `0..=1`.
 pub(crate) type Rgb = Vec3A;
@@ -41,10 +41,13 @@ pub(crate) const fn rgb(hex: u32) -> Rgb {
     Rgb::new(channel(hex >> 16), channel(hex >> 8), channel(hex))
 }
 
+/// The share of each channel in the perceived brightness.
+pub(crate) const LUMA_WEIGHTS: Rgb = Rgb::new(0.3, 0.59, 0.11);
+
 /// The perceived brightness of a colour.
 #[inline]
 pub(crate) fn luma(color: Rgb) -> f32 {
-    color.dot(Rgb::new(0.3, 0.59, 0.11))
+    color.dot(LUMA_WEIGHTS)
 }
 
 /// Gamma-encodes linear light as display tones. This uses one SIMD square root, where glam would
@@ -68,8 +71,13 @@ impl Framebuffer {
             ((centre - radii).as_uvec2(), (centre + radii + 1.0).as_uvec2().min(self.size));
         for y in first.y..end.y {
             let down = ((y as f32 + 0.5 - centre.y) / radii.y).powi(2);
-            let row = self.pixels[(y * self.size.x) as usize..].iter_mut().take(end.x as usize);
-            for (x, pixel) in (0_i32..).zip(row).skip(first.x as usize) {
+            let half_width = radii.x * (1.0 - down).max(0.0).sqrt();
+            let (left, right) =
+                ((centre.x - half_width) as usize, (centre.x + half_width + 1.0) as usize);
+            let row = &mut self.pixels[(y * self.size.x) as usize..][..right.min(end.x as usize)];
+            for (x, pixel) in
+                (left.min(row.len()) as i32..).zip(row.get_mut(left..).unwrap_or_default())
+            {
                 let across = (x as f32 + 0.5 - centre.x) * (1.0 / radii.x);
                 let falloff = 1.0 - across * across - down;
                 if falloff > 0.0 {
@@ -81,17 +89,37 @@ impl Framebuffer {
 
     /// The tone-mapped picture.
     pub(crate) fn to_bitmap(&self) -> Bitmap {
-        let tones = map_pixels(&self.pixels, |pixel| pixel.tone().min(Rgb::ONE));
+        const JOB_PIXELS: usize = 4096;
+        let mut tones = vec![Rgb::ZERO; self.pixels.len()];
+        let jobs = tones.chunks_mut(JOB_PIXELS).zip(self.pixels.chunks(JOB_PIXELS));
+        map_rows(self.pixels.len(), jobs, |(tones, pixels)| {
+            simd_dispatch!({
+                let ((tones, last_tones), (pixels, last_pixels)) =
+                    (tones.as_chunks_mut(), pixels.as_chunks());
+                for (tones, [a, b, c, d]) in tones.iter_mut().zip(pixels) {
+                    *tones = tone_map([a.light, b.light, c.light, d.light]);
+                }
+                for (tone, pixel) in last_tones.iter_mut().zip(last_pixels) {
+                    [*tone, ..] = tone_map([pixel.light; 4]);
+                }
+            })
+        });
         Bitmap { size: self.size, tones }
     }
 }
 
+#[cfg(test)]
 impl Pixel {
-    /// The pixel's display tones in `0..=1`, after tone mapping and gamma encoding.
-    #[inline]
     pub(crate) fn tone(&self) -> Rgb {
-        let light = self.light.max(Rgb::ZERO);
-        let excess = (light - SHOULDER).max(Rgb::ZERO);
-        gamma_encode(light - excess + excess / (excess * (1.0 / (1.0 - SHOULDER)) + 1.0))
+        tone_map([self.light; 4])[0]
     }
+}
+
+/// The display tones in `0..=1` of four pixels, after tone mapping and gamma encoding.
+#[inline(always)]
+fn tone_map(lights: [Rgb; 4]) -> [Rgb; 4] {
+    let light = F32x16(bytemuck::cast(lights)).at_least(0.0);
+    let excess = (light - SHOULDER).at_least(0.0);
+    let compressed = light - excess + excess / (excess * (1.0 / (1.0 - SHOULDER)) + 1.0);
+    bytemuck::cast(compressed.sqrt().at_most(1.0).0)
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use fxhash::FxHashMap;
 use glam::{Affine3A, Vec3A};
 
-use super::{Coverage, SurfaceTag, Vertex};
+use super::{Coverage, Vertex};
 use crate::math::simd::{LANES, Vec3x16, simd_dispatch};
 
 #[derive(Clone, Debug, Default)]
@@ -198,17 +198,17 @@ impl Coverage {
             return;
         }
         let mut vertices = std::mem::take(&mut self.vertices);
-        vertices.resize(vertices.len().max(mesh.points.len()), Vertex::default());
-        let used = &mut vertices[..mesh.points.len()];
+        vertices.resize(vertices.len().max(points.lanes.len()), Default::default());
         simd_dispatch!({
-            for (vertices, lanes) in used.chunks_mut(LANES).zip(&points.lanes) {
+            for (vertices, lanes) in vertices.iter_mut().zip(&points.lanes) {
                 let view = lanes.transformed(to_view.matrix3) + to_view.translation;
-                Vertex::project_all(&camera, &view, vertices);
+                *vertices = Vertex::project_all(&camera, &view);
+            }
+            let used = &vertices.as_flattened()[..mesh.points.len()];
+            if self.may_show(used) {
+                self.triangles(used, &mesh.faces, surface);
             }
         });
-        if self.may_show(used) {
-            self.triangles(used, &mesh.faces, |face| SurfaceTag { surface, face });
-        }
         self.vertices = vertices;
     }
 }

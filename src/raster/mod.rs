@@ -18,17 +18,18 @@ mod parallel;
 mod resolve;
 mod sphere;
 mod triangle;
+mod vertex;
 
 pub(crate) use bitmap::Bitmap;
 pub(crate) use camera::Camera;
 pub(crate) use coverage::{Coverage, SurfaceTag};
-pub(crate) use framebuffer::{Framebuffer, Pixel, Rgb, gamma_encode, luma, rgb};
+pub(crate) use framebuffer::{Framebuffer, LUMA_WEIGHTS, Pixel, Rgb, gamma_encode, luma, rgb};
 pub(crate) use mesh::Mesh;
 pub(crate) use overlay::{Mark, Overlay};
 pub(crate) use parallel::{map_rows, parallel_map};
 pub(crate) use resolve::{Fragments, Radiance};
 pub(crate) use sphere::Sphere;
-pub(crate) use triangle::Vertex;
+pub(crate) use vertex::Vertex;
 
 #[cfg(test)]
 mod tests;

@@ -26,16 +26,3 @@ pub(crate) fn map_rows<T: Send, R: Send>(
 ) -> Vec<R> {
     if pixels < MIN_PARALLEL_PIXELS { rows.map(work).collect() } else { parallel_map(rows, work) }
 }
-
-/// Like [`map_rows`] for single pixels, which each take very little work.
-pub(super) fn map_pixels<T: Sync, R: Send>(
-    pixels: &[T],
-    work: impl Fn(&T) -> R + Send + Sync,
-) -> Vec<R> {
-    const MIN_PIXELS_PER_JOB: usize = 4096;
-    if pixels.len() < MIN_PARALLEL_PIXELS || rayon::current_num_threads() == 1 {
-        pixels.iter().map(work).collect()
-    } else {
-        pixels.par_iter().with_min_len(MIN_PIXELS_PER_JOB).map(work).collect()
-    }
-}

@@ -2,13 +2,12 @@
 //!
 //! Each surface that is visible in a pixel is shaded once, and the results are blended by the
 //! number of samples that each covers. Fragments that use the same shader are shaded together in
-//! SIMD batches.
+//! SIMD batches. Most tiles of 4x4 pixels show one surface alone, and each of those is a batch by itself.
 
 use glam::Vec2;
+use wide::{f32x4, u32x4};
 
-use wide::f32x4;
-
-use super::coverage::{SAMPLE_X, SAMPLE_Y, sample_offsets};
+use super::coverage::{MAX_DEPTH_RATIO, SAMPLE_X, SAMPLE_Y, sample_offsets};
 use super::parallel::MIN_PARALLEL_PIXELS;
 use super::{Camera, Coverage, Framebuffer, Pixel, SurfaceTag, map_rows};
 use crate::math::simd::{F32x16, LANES, Vec3x16, gather, simd_dispatch};
@@ -21,8 +20,8 @@ const BACKGROUND_DISTANCE: f32 = 1e12;
 const BAND_PIXELS: usize = 3600;
 /// A mesh is projected once for each band that it touches, so bands are not made thinner than this.
 const MIN_BAND_ROWS: usize = 12;
-/// Pixels are visited in columns of this height, so that a batch is about a square. Its fragments are then
-/// alike, and a shader can more often skip what none of them needs.
+/// Pixels are visited in square tiles of one batch each. Its fragments are then alike, and a shader can
+/// more often skip what none of them needs.
 const TILE_SIDE: usize = 4;
 
 /// A batch of fragments, one in each SIMD lane. A fragment is the part of a pixel that one surface
@@ -43,6 +42,14 @@ pub(crate) struct Radiance {
     pub(crate) light: Vec3x16,
     /// The fraction of light from behind everything drawn, such as a star's, that reaches the eye.
     pub(crate) transmittance: F32x16,
+}
+
+/// Where the fragments of a batch are.
+struct FragmentPlaces {
+    /// The centroids, in pixels.
+    x: F32x16,
+    y: F32x16,
+    inverse_depth: F32x16,
 }
 
 /// Fragments of one shader that are waiting to fill a batch.
@@ -101,32 +108,42 @@ impl Coverage {
     ) {
         const ALL_SAMPLES: u32 = 0b1111;
         simd_dispatch!({
-            pixels.fill(Pixel::default());
             let groups: [SampleGroup; 16] = std::array::from_fn(SampleGroup::new);
             let mut batches =
                 vec![FragmentBatch::default(); shaders.iter().max().map_or(0, |last| last + 1)];
-            let (width, height) = (self.camera.size.x as usize, self.rows.len());
-            for top in (0..height).step_by(TILE_SIDE) {
-                for x in 0..width {
-                    for y in top..(top + TILE_SIDE).min(height) {
-                        let (index, row) = (y * width + x, self.rows.start as i32 + y as i32);
-                        let (samples, corner) =
-                            (&self.samples[index], Vec2::new(x as i32 as f32, row as f32));
-                        // Only a pixel on an edge needs more than one iteration.
-                        let mut remaining = ALL_SAMPLES;
-                        while remaining != 0 {
-                            let first = remaining.trailing_zeros() as usize % 4;
-                            let members = samples.shading_group(first) & remaining;
-                            let (group, tag) = (&groups[members as usize % 16], samples.tag(first));
-                            let shader = shaders[usize::from(tag.surface)];
-                            let inverse_depths = samples.inverse_depth * group.weights;
-                            let (batch, centroid) = (&mut batches[shader], corner + group.centroid);
-                            if batch.push(index, group.coverage, tag, centroid, inverse_depths) {
-                                batch.flush(&self.camera, pixels, |fragments| {
-                                    shade(shader, fragments)
-                                });
+            let (width, side) = (self.camera.size.x, TILE_SIDE as u32);
+            for top in self.rows.clone().step_by(TILE_SIDE) {
+                for left in (0..width).step_by(TILE_SIDE) {
+                    let (right, bottom) = (left + side, top + side);
+                    let is_whole = right <= width && bottom <= self.rows.end;
+                    if is_whole && self.shade_if_one_surface(left, top, pixels, shaders, shade) {
+                        continue;
+                    }
+                    for y in top..bottom.min(self.rows.end) {
+                        for x in left..right.min(width) {
+                            let index = ((y - self.rows.start) * width + x) as usize;
+                            let [samples] = self.pixels(self.index(x, y));
+                            let corner = Vec2::new(x as i32 as f32, y as i32 as f32);
+                            pixels[index] = Pixel::default();
+                            // Only a pixel on an edge needs more than one iteration.
+                            let mut remaining = ALL_SAMPLES;
+                            while remaining != 0 {
+                                let first = remaining.trailing_zeros() as usize % 4;
+                                let members = samples.shading_group(first) & remaining;
+                                let (group, tag) =
+                                    (&groups[members as usize % 16], samples.tag(first));
+                                let shader = shaders[usize::from(tag.surface)];
+                                let inverse_depths = samples.inverse_depth * group.weights;
+                                let (batch, centroid) =
+                                    (&mut batches[shader], corner + group.centroid);
+                                if batch.push(index, group.coverage, tag, centroid, inverse_depths)
+                                {
+                                    batch.flush(&self.camera, pixels, |fragments| {
+                                        shade(shader, fragments)
+                                    });
+                                }
+                                remaining &= !members;
                             }
-                            remaining &= !members;
                         }
                     }
                 }
@@ -137,6 +154,82 @@ impl Coverage {
                 batch.flush(&self.camera, pixels, |fragments| shade(shader, fragments));
             }
         })
+    }
+
+    /// Shades the tile with this corner, if each of its pixels is one fragment of the same surface.
+    /// Returns whether it did.
+    #[inline(always)]
+    fn shade_if_one_surface(
+        &self,
+        left: u32,
+        top: u32,
+        pixels: &mut [Pixel],
+        shaders: &[usize],
+        shade: &impl Fn(usize, &Fragments) -> Radiance,
+    ) -> bool {
+        let [first] = self.pixels(self.index(left, top));
+        let (surface, first_tags) = (first.tag(0).surface, u32x4::splat(first.tags.as_array()[0]));
+        let (mut changed_tags, mut has_step) = (u32x4::ZERO, f32x4::ZERO);
+        let (mut tags, mut means) = ([SurfaceTag::default(); LANES], [f32x4::ZERO; TILE_SIDE]);
+        for row in 0..TILE_SIDE {
+            let samples: [_; TILE_SIDE] = self.pixels(self.index(left, top + row as u32));
+            for (column, pixel) in samples.iter().enumerate() {
+                changed_tags |= pixel.tags ^ first_tags;
+                tags[row * TILE_SIDE + column] = pixel.tag(0);
+            }
+            let [a, b, c, d] =
+                f32x4::transpose([0, 1, 2, 3].map(|column| samples[column].inverse_depth));
+            let (nearest, farthest) =
+                (a.fast_max(b).fast_max(c.fast_max(d)), a.fast_min(b).fast_min(c.fast_min(d)));
+            has_step |= nearest.simd_gt(farthest * MAX_DEPTH_RATIO);
+            means[row] = ((a + b) + (c + d)) * 0.25;
+        }
+        if has_step.any() || changed_tags >> 16_u32 != u32x4::ZERO {
+            return false;
+        }
+        let places = FragmentPlaces {
+            x: gather(|lane| (lane % TILE_SIDE) as f32 + 0.5) + left as f32,
+            y: gather(|lane| (lane / TILE_SIDE) as f32 + 0.5) + top as f32,
+            inverse_depth: F32x16(bytemuck::cast(means)),
+        };
+        let (fragments, inverse_distance) = places.fragments(&self.camera, &tags);
+        let Radiance { light, transmittance } = shade(shaders[usize::from(surface)], &fragments);
+        let (light, width) = (light.to_array(), self.camera.size.x as usize);
+        let corner = (top - self.rows.start) as usize * width + left as usize;
+        for row in 0..TILE_SIDE {
+            for (column, pixel) in
+                pixels[corner + row * width..][..TILE_SIDE].iter_mut().enumerate()
+            {
+                let lane = row * TILE_SIDE + column;
+                *pixel = Pixel {
+                    light: light[lane],
+                    transmittance: transmittance.lane(lane),
+                    inverse_distance: inverse_distance.lane(lane),
+                };
+            }
+        }
+        true
+    }
+}
+
+impl FragmentPlaces {
+    /// The fragments, and the reciprocals of their distances, which are zero for the background.
+    #[inline(always)]
+    fn fragments<'a>(&self, camera: &Camera, tags: &'a [SurfaceTag]) -> (Fragments<'a>, F32x16) {
+        let (corner, pitch) = (camera.unproject(Vec2::ZERO), camera.pixel_pitch());
+        let view = Vec3x16 {
+            x: self.x * pitch.x + corner.x,
+            y: self.y * pitch.y + corner.y,
+            z: F32x16::ONE,
+        };
+        let inverse_length = 1.0 / view.length();
+        let inverse_distance = self.inverse_depth * inverse_length;
+        let fragments = Fragments {
+            tags,
+            ray: (view * inverse_length).transformed(camera.view_to_world()),
+            distance: 1.0 / inverse_distance.at_least(1.0 / BACKGROUND_DISTANCE),
+        };
+        (fragments, inverse_distance)
     }
 }
 
@@ -189,27 +282,19 @@ impl FragmentBatch {
                 let [a, b, c, d] = f32x4::transpose(*parts);
                 sums.copy_from_slice(((a + b) + (c + d)).as_array());
             }
-            let (corner, pitch) = (camera.unproject(Vec2::ZERO), camera.pixel_pitch());
-            let view = Vec3x16 {
-                x: gather(|lane| self.centroids[lane].x) * pitch.x + corner.x,
-                y: gather(|lane| self.centroids[lane].y) * pitch.y + corner.y,
-                z: F32x16::ONE,
+            let places = FragmentPlaces {
+                x: gather(|lane| self.centroids[lane].x),
+                y: gather(|lane| self.centroids[lane].y),
+                inverse_depth,
             };
-            let inverse_length = 1.0 / view.length();
-            let inverse_distance = inverse_depth * inverse_length;
-            let distance = 1.0 / inverse_distance.at_least(1.0 / BACKGROUND_DISTANCE);
-
-            let radiance = shade(&Fragments {
-                tags: &self.tags[..count],
-                ray: (view * inverse_length).transformed(camera.view_to_world()),
-                distance,
-            });
+            let (fragments, inverse_distance) = places.fragments(camera, &self.tags[..count]);
+            let radiance = shade(&fragments);
             let coverages = F32x16(self.coverages);
             let (light, transmittance) =
-                (radiance.light * coverages, (radiance.transmittance * coverages).0);
+                ((radiance.light * coverages).to_array(), (radiance.transmittance * coverages).0);
             for (lane, &index) in self.pixels[..count].iter().enumerate() {
                 let pixel = &mut pixels[index];
-                pixel.light += light.lane(lane);
+                pixel.light += light[lane];
                 pixel.transmittance += transmittance[lane];
                 pixel.inverse_distance = pixel.inverse_distance.max(inverse_distance.lane(lane));
             }

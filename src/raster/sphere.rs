@@ -2,9 +2,8 @@
 //! any size.
 
 use glam::{DVec3, UVec2, Vec2, Vec3A};
-use wide::f32x4;
 
-use super::coverage::{SAMPLE_X, SAMPLE_Y, sample_offsets};
+use super::coverage::{RUN_PIXELS, SAMPLE_Y, SUBPIXELS, run_sample_x};
 use super::{Camera, Coverage, SurfaceTag};
 use crate::math::simd::{F32x16, gather, simd_dispatch};
 
@@ -58,16 +57,11 @@ impl Coverage {
         let pitch = camera.pixel_pitch();
         let side = if sphere.contains_eye() { -1.0 } else { 1.0 };
         let (first, last) = sphere.bounds(&camera, centre);
-        let columns = first.x as usize..last.x as usize + 1;
         simd_dispatch!({
-            // The lanes hold the samples of four pixels.
-            let across =
-                gather(|lane| (lane / 4) as f32 + sample_offsets(SAMPLE_X).to_array()[lane % 4]);
-            let down = gather(|lane| sample_offsets(SAMPLE_Y).to_array()[lane % 4]);
+            let [across, down] = run_samples();
             for row in first.y.max(self.rows.start)..(last.y + 1).min(self.rows.end) {
                 let y = (down + row as f32) * pitch.y - camera.tan_half_fov.y;
-                let runs = self.row_mut(row)[columns.clone()].chunks_mut(4);
-                for (column, pixels) in (first.x as i32..).step_by(4).zip(runs) {
+                for column in (first.x..last.x + 1).step_by(RUN_PIXELS) {
                     // Solve the quadratic for the rays (x, y, 1), in a form that avoids catastrophic cancellation.
                     let x = (across + column as f32) * pitch.x - camera.tan_half_fov.x;
                     let along = x * centre.x + y * centre.y + centre.z;
@@ -81,11 +75,12 @@ impl Coverage {
                     }
                     let inverse_depth =
                         (along + discriminant.abs().sqrt() * side) * (1.0 / sphere.power);
-                    for (pixel, samples) in pixels.iter_mut().enumerate().take(4) {
-                        let of_pixel = |all: &F32x16| f32x4::from(&all.0[4 * pixel..][..4]);
-                        let covered = of_pixel(&discriminant).simd_gt(f32x4::ZERO);
-                        samples.test_and_write(covered, of_pixel(&inverse_depth), tag);
-                    }
+                    let index = self.index(column, row);
+                    self.samples_mut().test_and_write(
+                        index,
+                        inverse_depth * discriminant.step(0.0),
+                        tag,
+                    );
                 }
             }
         })
@@ -102,19 +97,28 @@ impl Coverage {
         let camera = self.camera;
         let view = camera.world_to_view() * centre;
         let (first, last) = Sphere::new(centre.as_dvec3(), radius.into()).bounds(&camera, view);
-        let [across, down] = [SAMPLE_X, SAMPLE_Y].map(|samples| sample_offsets(samples).to_array());
-        let rows = first.y.max(self.rows.start)..(last.y + 1).min(self.rows.end);
-        for (x, y) in rows.flat_map(|y| (first.x..=last.x).map(move |x| (x, y))) {
-            let covered = [0, 1, 2, 3].map(|sample| {
-                let pixel = Vec2::new(x as f32, y as f32) + Vec2::new(across[sample], down[sample]);
-                let ray = Vec3A::from(camera.unproject(pixel).extend(1.0));
-                let point = ray * (view.length_squared() / view.dot(ray));
-                point.distance_squared(view) < radius * radius
-                    && is_solid(camera.view_to_world() * point)
-            });
-            let samples = &mut self.row_mut(y)[x as usize];
-            let covered = f32x4::from_array(covered.map(f32::from)).simd_gt(f32x4::ZERO);
-            samples.test_and_write(covered, f32x4::splat(1.0 / view.z), tag);
+        let [across, down] = run_samples();
+        for row in first.y.max(self.rows.start)..(last.y + 1).min(self.rows.end) {
+            for column in (first.x..last.x + 1).step_by(RUN_PIXELS) {
+                let inverse_depth = gather(|lane| {
+                    let offset = Vec2::new(across.lane(lane), down.lane(lane));
+                    let pixel = UVec2::new(column, row).as_vec2() + offset;
+                    let ray = Vec3A::from(camera.unproject(pixel).extend(1.0));
+                    let point = ray * (view.length_squared() / view.dot(ray));
+                    let is_covered = point.distance_squared(view) < radius * radius
+                        && is_solid(camera.view_to_world() * point);
+                    if is_covered { 1.0 / view.z } else { 0.0 }
+                });
+                let index = self.index(column, row);
+                self.samples_mut().test_and_write(index, inverse_depth, tag);
+            }
         }
     }
+}
+
+/// The X and Y of each lane's sample, in pixels from the corner of its run.
+#[inline(always)]
+fn run_samples() -> [F32x16; 2] {
+    let pixels = |subpixels: i32| subpixels as f32 / SUBPIXELS as f32;
+    [gather(|lane| pixels(run_sample_x(lane))), gather(|lane| pixels(SAMPLE_Y[lane % 4]))]
 }

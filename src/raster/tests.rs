@@ -1,6 +1,6 @@
 //! Tests of the rasteriser against simple ray casting.
 
-use glam::{Affine3A, DVec3, Quat, UVec2, Vec2, Vec3A};
+use glam::{Affine3A, DVec3, Quat, UVec2, Vec2, Vec3, Vec3A};
 
 use super::coverage::{SAMPLE_X, SAMPLE_Y, sample_offsets};
 use super::*;
@@ -16,14 +16,15 @@ fn tag(surface: u16) -> SurfaceTag {
 }
 
 fn draw(coverage: &mut Coverage, corners: [Vec3A; 3], tag: SurfaceTag) {
-    let mut vertices = [Vertex::default(); 3];
-    Vertex::project_all(&camera(), &Vec3x16::gather(|lane| corners[lane % 3]), &mut vertices);
-    coverage.triangles(&vertices, &[[0, 1, 2]], |_| tag);
+    let vertices = Vertex::project_all(&camera(), &Vec3x16::gather(|lane| corners[lane % 3]));
+    coverage.triangles(&vertices, &[[0, 1, 2]], tag.surface);
 }
 
 /// Each sample's view-space ray at depth 1, with the sample's inverse depth and tag.
 fn samples(coverage: &Coverage) -> impl Iterator<Item = (Vec3A, f32, SurfaceTag)> {
-    coverage.samples.iter().enumerate().flat_map(|(index, samples)| {
+    (0..64 * coverage.rows.len() as u32).flat_map(|index| {
+        let [samples] =
+            coverage.pixels(coverage.index(index % 64, coverage.rows.start + index / 64));
         (0..4).map(move |lane| {
             let within = Vec2::new(
                 sample_offsets(SAMPLE_X).to_array()[lane],
@@ -158,6 +159,33 @@ fn normals_are_interpolated_in_perspective() {
     let covered: f32 = frame.pixels.iter().map(|pixel| pixel.transmittance).sum();
     let error: f32 = frame.pixels.iter().map(|pixel| pixel.light.x).sum();
     assert!(covered > 3000.0 && error / covered < 0.02, "{}", error / covered);
+}
+
+#[test]
+fn a_pixel_is_the_mean_of_its_samples_whether_or_not_its_tile_has_an_edge() {
+    let (mut rng, mesh) = (Rng::from_seed(1), Mesh::icosphere(1));
+    for size in [UVec2::new(64, 64), UVec2::new(37, 50), UVec2::new(3, 2)] {
+        let camera = camera().resized(size);
+        let poses = [(); 6].map(|()| {
+            Affine3A::from_translation(rng.in_cube(-2.0..2.0).as_vec3() + Vec3::NEG_Z * 5.0)
+        });
+        let rasterise = |coverage: &mut Coverage| {
+            (1..).zip(poses).for_each(|(surface, pose)| coverage.mesh(&mesh, pose, surface))
+        };
+        let (mut frame, mut coverage) = (Framebuffer::default(), Coverage::new(camera, 0..size.y));
+        rasterise(&mut coverage);
+        frame.render(&camera, rasterise, &[0, 1, 2, 1, 2, 1, 2], |_, fragments| {
+            let surface =
+                |lane: usize| fragments.tags.get(lane).map_or(0.0, |tag| tag.surface.into());
+            Radiance::opaque(gather(surface).into())
+        });
+        for (index, pixel) in (0..).zip(&frame.pixels) {
+            let [samples] = coverage.pixels(coverage.index(index % size.x, index / size.x));
+            let mean =
+                (0..4).map(|sample| f32::from(samples.tag(sample).surface)).sum::<f32>() / 4.0;
+            assert_eq!(pixel.light.x, mean);
+        }
+    }
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub(crate) use ship::{Livery, ShipPose};
 pub(crate) use signal_sites::ShownSite;
 use space::{Asteroids, BeltHaze, Galaxy, Starfield};
 use stations::Stations;
-pub(crate) use view::View;
+pub(crate) use view::{Detail, View};
 use world::Worlds;
 
 /// What a picture shows besides one flight and its universe.
@@ -111,7 +111,7 @@ impl Scene {
         list.add_suns_and_worlds();
         if let Some(world) = list.nearest_world() {
             let (models, prop_shadows) =
-                self.props.in_sight(world, view, ships).finish(!view.has_plain_light);
+                self.props.in_sight(world, view, ships).finish(view.detail == Detail::Full);
             let shadows = [prop_shadows, landmarks::shadow(view, world.globe())];
             shadows.into_iter().flatten().for_each(|map| list.add_shadows(map));
             models.into_iter().for_each(|model| list.add_model(model));
@@ -133,7 +133,7 @@ impl Scene {
 
         // Add what glows or is finer than a pixel. These test the shaded frame for occlusion.
         if let Some(world) = list.nearest_world() {
-            if !view.has_plain_light {
+            if view.detail == Detail::Full {
                 world.draw_reflections(&view.camera, frame);
             }
             particles::draw(world, view, ships, frame, overlay);

@@ -461,7 +461,8 @@ fn seen_through_air(height: f64, distance: F32x16) -> Radiance {
     let flight = hover(&neighbourhood, &world, up * body.radius * (1.0 + height), ray);
     let view = outside_view(&flight, DVec3::ZERO, ray, up);
     let mut radiance = Radiance { light: 0.2.into(), transmittance: F32x16::ONE };
-    let worlds = Worlds::default().in_sight(&view, &[]);
+    let mut caches = Worlds::default();
+    let worlds = caches.in_sight(&view, &[]);
     worlds.last().unwrap().apply_media(&mut radiance, &splat(ray.as_vec3a()), distance);
     radiance
 }

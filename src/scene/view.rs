@@ -29,10 +29,23 @@ pub(crate) struct View<'a> {
     pub(super) is_motion_reduced: bool,
     /// Whether time passes so fast that rain and lightning would flicker.
     pub(super) is_time_warped: bool,
-    /// Whether to leave out the shadows of terrain and props, and reflections.
-    pub(super) has_plain_light: bool,
+    pub(super) detail: Detail,
     pub(super) race: Option<&'a Race>,
     pub(super) sites: &'a [ShownSite],
+}
+
+/// How much of the picture is drawn. A host that is short of processor time asks for less.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Detail {
+    #[default]
+    Full,
+    /// There is no supersampling, and there are no reflections, or shadows of terrain and props.
+    Plain,
+    /// As `Plain`, but only half as many pixels are shaded, and props are not drawn as far.
+    Coarse,
+    /// As `Coarse`, with half as many pixels again, and no dust, spray, plankton or rain near a world.
+    /// The instruments are redrawn less often than the view.
+    Minimal,
 }
 
 impl<'a> View<'a> {
@@ -56,7 +69,7 @@ impl<'a> View<'a> {
             has_cockpit: viewpoint.has_cockpit,
             is_motion_reduced,
             is_time_warped: false,
-            has_plain_light: false,
+            detail: Detail::Full,
             race: flight.race(),
             sites: &[],
         }
@@ -66,8 +79,8 @@ impl<'a> View<'a> {
         Self { sites, ..self }
     }
 
-    pub(crate) fn with_plain_light(self, has_plain_light: bool) -> Self {
-        Self { has_plain_light, ..self }
+    pub(crate) fn with_detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
     }
 
     pub(crate) fn with_time_warped(self, is_time_warped: bool) -> Self {

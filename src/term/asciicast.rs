@@ -48,7 +48,7 @@ impl AsciicastEncoder {
         if std::mem::replace(&mut self.size, screen.size) != screen.size {
             lines += &event(time, "r", &format!("{}x{}", screen.size.x, screen.size.y));
         }
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(4 * screen.cells.len());
         self.encoder.encode(screen, Self::budget(screen, depth, self.frame_time), &mut bytes);
         if !bytes.is_empty() {
             lines += &event(time, "o", str::from_utf8(&bytes).expect("the encoder writes UTF-8"));

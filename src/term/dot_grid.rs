@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use glam::UVec2;
 
+use crate::math::simd::{LANES, Vec3x16};
 use crate::raster::{Bitmap, Mark, Overlay, Rgb, gamma_encode, luma};
 
 pub(crate) const DOTS_PER_CELL: UVec2 = UVec2::new(2, 4);
@@ -79,8 +80,37 @@ impl<'a> DotGrid<'a> {
         let (first, width) = (self.dots.index(cell * DOTS_PER_CELL), self.dots.size.x as usize);
         CellDots {
             tones: std::array::from_fn(|dot| self.dots.tones[first + dot / 2 * width + dot % 2]),
-            marks: self.marks[(cell.y * self.size_in_cells().x + cell.x) as usize],
+            marks: *self.marks(cell),
         }
+    }
+
+    /// The eight dots of the cells from `first` rightward, with a cell in each lane. Past the end of the row,
+    /// the last cell is repeated.
+    #[inline(always)]
+    pub(super) fn dots_of_run(&self, first: UVec2) -> [Vec3x16; 8] {
+        let (start, width) = (self.dots.index(first * DOTS_PER_CELL), self.dots.size.x as usize);
+        let count = (self.size_in_cells().x - first.x).min(LANES as u32) as usize;
+        let mut dots = [Vec3x16::default(); 8];
+        for (row, pair) in dots.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+            let (cells, _) = self.dots.tones[start + row * width..][..2 * count].as_chunks::<2>();
+            let mut padded;
+            let cells = match cells.first_chunk::<LANES>() {
+                Some(cells) => cells,
+                None => {
+                    padded = [cells[count - 1]; LANES];
+                    padded[..count].copy_from_slice(cells);
+                    &padded
+                }
+            };
+            *pair =
+                [Vec3x16::gather(|lane| cells[lane][0]), Vec3x16::gather(|lane| cells[lane][1])];
+        }
+        dots
+    }
+
+    #[inline(always)]
+    pub(super) fn marks(&self, cell: UVec2) -> &CellMarks {
+        &self.marks[(cell.y * self.size_in_cells().x + cell.x) as usize]
     }
 
     fn add_mark(&mut self, dot: UVec2, mark: Mark) {

@@ -9,17 +9,17 @@ use super::{ColorDepth, Encoder, PacingLimits, Quality, Screen};
 pub(crate) struct FrameStream {
     pacer: Pacer,
     encoder: Encoder,
-    is_always_lean: bool,
+    best_quality: Quality,
 }
 
 impl FrameStream {
     pub(crate) fn new(limits: PacingLimits) -> Self {
-        Self { pacer: Pacer::new(limits), encoder: Encoder::default(), is_always_lean: false }
+        Self { pacer: Pacer::new(limits), encoder: Encoder::default(), best_quality: Quality::Fine }
     }
 
-    /// Lean frames take less processor time, so a busy host may ask for them however fast the link is.
-    pub(crate) fn set_always_lean(&mut self, is_always_lean: bool) {
-        self.is_always_lean = is_always_lean;
+    /// Frames of a lower quality take less processor time, so a busy host may ask for them however fast the link is.
+    pub(crate) fn set_best_quality(&mut self, quality: Quality) {
+        self.best_quality = quality;
     }
 
     /// Returns the bytes to send now. The caller must send all of them.
@@ -33,9 +33,7 @@ impl FrameStream {
     ) -> Vec<u8> {
         let (mut bytes, decision) = (Vec::new(), self.pacer.decide(clock(), target_bytes));
         if let PacingDecision::Frame(mut budget) = decision {
-            if self.is_always_lean {
-                budget.quality = Quality::Lean;
-            }
+            budget.quality = budget.quality.min(self.best_quality);
             self.encoder.encode(draw(), budget, &mut bytes);
         }
         if decision == PacingDecision::Probe || !bytes.is_empty() {

@@ -83,8 +83,20 @@ impl GlyphShape {
 /// The braille character for a pattern of dots. An empty pattern is a space.
 #[inline(always)]
 pub(super) fn braille(pattern: u8) -> char {
-    let code: u32 = (0..8).map(|dot| u32::from(pattern >> dot & 1) << BRAILLE_BITS[dot]).sum();
-    char::from_u32(FIRST_BRAILLE + code).filter(|_| pattern != 0).unwrap_or(' ')
+    static GLYPHS: [char; 256] = {
+        let (mut glyphs, mut pattern) = ([' '; 256], 1);
+        while pattern < 256 {
+            let (mut code, mut dot) = (FIRST_BRAILLE, 0);
+            while dot < 8 {
+                code += (pattern as u32 >> dot & 1) << BRAILLE_BITS[dot];
+                dot += 1;
+            }
+            glyphs[pattern] = char::from_u32(code).expect("the braille block has no gaps");
+            pattern += 1;
+        }
+        glyphs
+    };
+    GLYPHS[usize::from(pattern)]
 }
 
 #[cfg(test)]

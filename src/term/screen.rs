@@ -78,15 +78,6 @@ impl Screen {
     }
 }
 
-impl ViewArea {
-    /// The index within the view of a cell of the screen, if the cell is in the view.
-    #[inline]
-    pub(crate) fn index_of(&self, cell: UVec2) -> Option<usize> {
-        let within = cell.wrapping_sub(self.corner);
-        within.cmplt(self.size).all().then(|| (within.y * self.size.x + within.x) as usize)
-    }
-}
-
 impl CellRole {
     pub(super) fn is_exact(self) -> bool {
         matches!(self, Self::Text | Self::Image)

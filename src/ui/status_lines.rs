@@ -1,6 +1,6 @@
 //! The header above the view, the hint line below it, and the captions and alarm that cross it.
 
-use ratatui::layout::{Constraint, Margin, Rect};
+use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
@@ -222,7 +222,8 @@ pub(crate) fn draw_crash_cause(hud: &mut Hud, flight: &Flight) {
 
 fn draw_centred_in_view(hud: &mut Hud, text: Span, y: u16) {
     let row = Rect { y, height: 1, ..hud.layout.view };
-    let area = row.centered_horizontally(Constraint::Length(text.width() as u16));
+    let width = row.width.min(text.width() as u16);
+    let area = Rect { x: row.x + (row.width - width).div_ceil(2), width, ..row };
     text.bg(BACKGROUND).render(area, hud.buffer);
 }
 

@@ -1,6 +1,8 @@
 //! Scatters points evenly over a world, for plants, boulders and animals to stand at. The points are a
 //! function of place, and are found anew whenever they are needed.
 
+use std::f32::consts::PI;
+
 use glam::{IVec3, Vec3A};
 
 use super::{Body, CellHash, Ground};
@@ -46,7 +48,8 @@ impl ScatterGrid {
             ((vertical + 1) % 3, (vertical + 2) % 3, centre[vertical] > 0.0);
         // These are the steps along the two level axes and along the vertical one.
         let [across, along, upward] = [first, second, vertical].map(|axis| IVec3::AXES[axis]);
-        let (levels, mut points) = (low[vertical]..high[vertical] + 1, Vec::new());
+        let (levels, mut points) =
+            (low[vertical]..high[vertical] + 1, Vec::with_capacity((PI * range * range) as usize));
         simd_dispatch!({
             for a in low[first]..high[first] + 1 {
                 for b in low[second]..high[second] + 1 {
@@ -77,6 +80,30 @@ impl ScatterGrid {
                 }
             }
         });
+        points
+    }
+
+    /// The points in a cube of `side` cells, whose lowest cell is `corner`.
+    pub(crate) fn points_in_cube(
+        &self,
+        radius_m: f64,
+        corner: IVec3,
+        side: i32,
+    ) -> Vec<ScatterPoint> {
+        /// Half a cell's diagonal, and the half cell by which a point may miss sea level.
+        const REACH: f32 = 1.4;
+        let (radius, mut points) = (radius_m as f32 / self.cell_m, Vec::new());
+        let shell = (radius - REACH).max(0.0).powi(2)..(radius + REACH).powi(2);
+        for x in 0..side {
+            for y in 0..side {
+                for z in 0..side {
+                    let cell = corner + IVec3::new(x, y, z);
+                    if shell.contains(&(cell.as_vec3a() + 0.5).length_squared()) {
+                        points.extend(self.point_in(cell, radius));
+                    }
+                }
+            }
+        }
         points
     }
 

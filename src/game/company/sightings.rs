@@ -74,8 +74,9 @@ impl Game {
             .pilots
             .iter()
             .filter(|pilot| pilot.badge.id != shown && self.shares_universe_with(pilot));
-        let mut sightings: Vec<Sighting> = others.map(sight).collect();
-        sightings.sort_by(|a, b| a.range.total_cmp(&b.range));
+        let mut sightings = Vec::with_capacity(company.view.pilots.len());
+        sightings.extend(others.map(sight));
+        sightings.sort_by_cached_key(|sighting| sighting.range.to_bits());
         sightings
     }
 

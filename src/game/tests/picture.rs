@@ -3,8 +3,9 @@
 use glam::UVec2;
 
 use super::*;
+use crate::scene::Detail;
 use crate::settings::HudMode;
-use crate::term::{Capabilities, ImageProtocol};
+use crate::term::{Capabilities, CellRole, ImageProtocol};
 
 const KITTY: Capabilities = Capabilities {
     has_truecolor: true,
@@ -129,5 +130,54 @@ fn the_sharper_look_is_offered_once_and_its_key_shows_it() {
         }
         game.tap(Key::Char('g'));
         assert_eq!(game.settings.glyphs, glyphs);
+    }
+}
+
+#[test]
+fn a_large_braille_picture_has_all_its_columns_whenever_it_is_still() {
+    let mut game = game_at("orbit", 42);
+    game.resize(Window::new(Size::new(200, 50), None));
+    let (dots, shaded) = (picture_size(&mut game), |game: &mut Game| {
+        game.draw(|_| ());
+        game.picture.frame.size
+    });
+    game.tap(Key::Left);
+    assert_eq!(shaded(&mut game), dots * UVec2::new(3, 4) / 4);
+    game.render_view();
+    assert_eq!(game.picture.frame.size, dots);
+    game.tap(Key::Char('p'));
+    game.wait(1.5);
+    assert_eq!(shaded(&mut game), dots);
+}
+
+#[test]
+fn at_the_least_detail_the_instruments_lag_briefly_but_a_message_or_a_dialog_does_not() {
+    let [mut game, mut exact] = [Detail::Minimal, Detail::Full].map(|detail| {
+        let mut game = game_at("void", 42);
+        game.set_detail(detail);
+        (0..10).for_each(|_| game.tap(Key::Char('w')));
+        game
+    });
+    let text_cells = |game: &mut Game| {
+        let screen = game.draw(|_| ());
+        let cells = screen.cells.iter().zip(&screen.roles);
+        String::from_iter(
+            cells.filter(|(_, role)| **role == CellRole::Text).map(|(cell, _)| cell.glyph),
+        )
+    };
+    let (mut recent, mut late_frames) = (Vec::new(), 0);
+    for _ in 0..60 {
+        game.wait(0.05);
+        exact.wait(0.05);
+        recent.insert(0, text_cells(&mut exact));
+        let shown = text_cells(&mut game);
+        assert!(recent.iter().take(3).any(|text| *text == shown), "{shown}");
+        late_frames += u32::from(shown != recent[0]);
+    }
+    assert!(late_frames > 10);
+    for key in "8??".chars() {
+        game.tap(Key::Char(key));
+        exact.tap(Key::Char(key));
+        assert_eq!(text_cells(&mut game), text_cells(&mut exact));
     }
 }

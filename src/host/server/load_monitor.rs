@@ -2,10 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use crate::game::Detail;
+use crate::scene::Detail;
 
 /// The server is overloaded while turns start this late on average.
 const MAX_MEAN_DELAY: Duration = Duration::from_millis(8);
+/// The last step down is taken only if they start this late.
+const MIN_DELAY_FOR_MINIMAL: Duration = Duration::from_millis(16);
 /// The weight of the latest turn in that average.
 const SMOOTHING: f64 = 0.1;
 /// After a step down in detail, the other games are given this long to take theirs.
@@ -30,14 +32,22 @@ impl LoadMonitor {
         self.mean_delay = self.mean_delay.mul_f64(1.0 - SMOOTHING) + delay.mul_f64(SMOOTHING);
         if self.mean_delay > MAX_MEAN_DELAY {
             self.calm_since = Some(now);
-            if self.lowered_at.is_none_or(|at| now - at > SETTLING_TIME) {
-                self.lowered_at = Some(now);
-                self.detail =
-                    if self.detail == Detail::Full { Detail::Plain } else { Detail::Coarse };
+            let lower = match self.detail {
+                Detail::Full => Detail::Plain,
+                Detail::Coarse if self.mean_delay > MIN_DELAY_FOR_MINIMAL => Detail::Minimal,
+                Detail::Plain | Detail::Coarse => Detail::Coarse,
+                Detail::Minimal => Detail::Minimal,
+            };
+            if lower != self.detail && self.lowered_at.is_none_or(|at| now - at > SETTLING_TIME) {
+                (self.detail, self.lowered_at) = (lower, Some(now));
             }
         } else if self.calm_since.is_some_and(|since| now - since > RECOVERY_TIME) {
             self.calm_since = Some(now);
-            self.detail = if self.detail == Detail::Coarse { Detail::Plain } else { Detail::Full };
+            self.detail = match self.detail {
+                Detail::Minimal => Detail::Coarse,
+                Detail::Coarse => Detail::Plain,
+                Detail::Plain | Detail::Full => Detail::Full,
+            };
         }
         self.detail
     }
@@ -59,9 +69,10 @@ mod tests {
         };
         assert_eq!([run(1, 2000), run(100, 2)], [Detail::Full; 2]);
         assert_eq!([run(20, 25), run(20, 25)], [Detail::Plain, Detail::Coarse]);
+        assert_eq!([run(100, 12), run(20, 25)], [Detail::Coarse, Detail::Minimal]);
         assert_eq!(
-            [run(400, 0), run(400, 0), run(500, 0)],
-            [Detail::Coarse, Detail::Plain, Detail::Full]
+            [run(400, 0), run(400, 0), run(600, 0), run(600, 0)],
+            [Detail::Minimal, Detail::Coarse, Detail::Plain, Detail::Full]
         );
     }
 }

@@ -124,6 +124,17 @@ impl F32x16 {
         bits
     }
 
+    /// The indices of the lanes that are above zero, in order.
+    #[inline(always)]
+    pub(crate) fn lanes_above_zero(self) -> impl Iterator<Item = usize> {
+        let mut bits = Self::ZERO.lanes_below(self);
+        std::iter::from_fn(move || {
+            let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
+            bits &= bits.wrapping_sub(1);
+            lane
+        })
+    }
+
     /// Whether any lane is above zero. Callers use this to skip work that no lane needs.
     #[inline(always)]
     pub(crate) fn any(self) -> bool {

@@ -9,9 +9,11 @@
 //! `#[inline(always)]`.
 
 mod f32x16;
+mod transpose;
 mod vec3x16;
 
 pub(crate) use f32x16::{F32x16, gather};
+pub(crate) use transpose::{transpose, untranspose};
 pub(crate) use vec3x16::{Vec3x16, splat};
 
 pub(crate) const LANES: usize = 16;

@@ -4,7 +4,7 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use glam::{Mat3A, Vec3A};
 
-use super::{F32x16, LANES};
+use super::{F32x16, LANES, transpose, untranspose};
 
 /// One vector or colour in each lane.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,9 +23,18 @@ pub(crate) fn splat(vector: Vec3A) -> Vec3x16 {
 impl Vec3x16 {
     #[inline(always)]
     pub(crate) fn gather(mut vector: impl FnMut(usize) -> Vec3A) -> Self {
-        let mut vectors = Self::default();
-        (0..LANES).for_each(|lane| vectors.set(lane, vector(lane)));
-        vectors
+        let mut vectors = [Vec3A::ZERO; LANES];
+        for (lane, slot) in vectors.iter_mut().enumerate() {
+            *slot = vector(lane);
+        }
+        let [x, y, z, _] = untranspose(bytemuck::cast(vectors));
+        Self { x, y, z }
+    }
+
+    /// The vector in each lane. This is quicker than taking them one by one.
+    #[inline(always)]
+    pub(crate) fn to_array(self) -> [Vec3A; LANES] {
+        bytemuck::cast(transpose([self.x, self.y, self.z, F32x16::ZERO]))
     }
 
     #[inline(always)]
@@ -54,6 +63,21 @@ impl Vec3x16 {
     #[inline(always)]
     pub(crate) fn length(self) -> F32x16 {
         self.length_squared().sqrt()
+    }
+
+    #[inline(always)]
+    pub(crate) fn sqrt(self) -> Self {
+        Self { x: self.x.sqrt(), y: self.y.sqrt(), z: self.z.sqrt() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn at_least(self, min: Self) -> Self {
+        Self { x: self.x.at_least(min.x), y: self.y.at_least(min.y), z: self.z.at_least(min.z) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn at_most(self, max: Self) -> Self {
+        Self { x: self.x.at_most(max.x), y: self.y.at_most(max.y), z: self.z.at_most(max.z) }
     }
 
     /// Scales each vector to unit length. A zero vector stays zero.

@@ -12,7 +12,7 @@ mod ship_wash;
 mod slipstream;
 
 use super::world::World;
-use super::{ShipPose, View};
+use super::{Detail, ShipPose, View};
 use crate::raster::{Framebuffer, Overlay};
 pub(super) use canvas::{Canvas, Puff};
 pub(super) use explosion::draw_wreck;
@@ -34,7 +34,7 @@ pub(super) fn draw(
         plumes::draw(world, view, &mut canvas);
         cloud_puffs::draw(world, &mut canvas);
     }
-    if !view.is_motion_reduced {
+    if !view.is_motion_reduced && view.detail != Detail::Minimal {
         ships.iter().for_each(|ship| ship_wash::draw(world, view, ship, &mut canvas));
         slipstream::draw(world, view, ships, &mut canvas);
         if globe.is_eye_underwater() {

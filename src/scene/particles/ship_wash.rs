@@ -4,9 +4,10 @@
 use glam::{IVec3, Vec3A};
 
 use super::canvas::{Canvas, Puff};
+use crate::math::simd::{F32x16, LANES, gather, splat};
 use crate::raster::Rgb;
 use crate::scene::ramp::{Ramp, ramp};
-use crate::scene::world::World;
+use crate::scene::world::{Globe, World};
 use crate::scene::{Livery, ShipPose, View};
 use crate::universe::{CellHash, ScatterPoint};
 
@@ -31,6 +32,9 @@ pub(super) fn draw(world: &World, view: &View, ship: &ShipPose, canvas: &mut Can
     let (velocity, up) = (globe.to_local * ship.ground_velocity, position.normalize());
     let age = |index: u8| (globe.phase(LIFE_S) + f32::from(index) / f32::from(PUFFS)).fract();
     let source = |index: u8| position - velocity * (age(index) * LIFE_S);
+    if !may_skim(globe, position, velocity * LIFE_S) {
+        return;
+    }
     let points: Vec<_> = (0..PUFFS)
         .map(|index| ScatterPoint {
             up: source(index).normalize(),
@@ -75,4 +79,16 @@ pub(super) fn draw(world: &World, view: &View, ship: &ShipPose, canvas: &mut Can
             opacity: strength * (1.0 - age) * (8.0 * age).min(1.0) * 0.42,
         });
     }
+}
+
+/// Whether a ship may have been low enough to throw anything up, on its way along `path` to `position`.
+fn may_skim(globe: &Globe, position: Vec3A, path: Vec3A) -> bool {
+    let Some(terrain) = &globe.body.terrain else { return false };
+    let points = splat(position) - splat(path) * gather(|lane| lane as f32 / (LANES - 1) as f32);
+    let mut surface = terrain.ground(&points.normalize(), F32x16::ZERO).height;
+    if globe.body.kind.has_sea() {
+        surface = surface.at_least(0.0);
+    }
+    let heights_m = points.length() - (1.0 + surface) / globe.metre;
+    (WASH_BY_HEIGHT_M.zero_at + path.length() / LANES as f32 - heights_m.abs()).any()
 }

@@ -8,12 +8,13 @@ use glam::{IVec3, Mat3A, Vec3A};
 use super::animal_shapes;
 use super::figure::{Figure, GOLDEN_TURN, compass};
 use super::prop_list::{PropList, upright_axes};
+use super::site_cache::SiteCache;
 use crate::math::smoothstep;
 use crate::raster::Rgb;
 use crate::scene::cache::Cache;
 use crate::scene::hue::from_hue;
 use crate::scene::{ShipPose, View};
-use crate::universe::{Address, Animal, CellHash, Locomotion, ScatterPoint, Site};
+use crate::universe::{Address, Animal, CellHash, Locomotion, MAX_RELIEF, ScatterPoint, Site};
 
 /// A stride or a stroke is drawn in this many poses.
 const POSES: f32 = 16.0;
@@ -21,6 +22,8 @@ const POSES: f32 = 16.0;
 #[derive(Default)]
 pub(super) struct Animals {
     species: Cache<Address, Arc<[Animal]>, 2>,
+    /// The homes of each species of a world, in order.
+    homes: Vec<SiteCache<Site>>,
     /// The key is the seed of a species, a pose and a level of detail.
     figures: Cache<(u32, u8, usize), Figure, 200>,
 }
@@ -60,34 +63,42 @@ impl Animals {
             .iter()
             .map(|ship| globe.to_local * view.offset_to(ship.position) + globe.eye / globe.metre)
             .collect();
-        for animal in species
-            .iter()
-            .filter(|animal| (animal.locomotion == Locomotion::Swims) == globe.is_eye_underwater())
-        {
+        self.homes.resize_with(species.len(), SiteCache::default);
+        for (index, animal) in species.iter().enumerate().filter(|(_, animal)| {
+            (animal.locomotion == Locomotion::Swims) == globe.is_eye_underwater()
+        }) {
             let habits = Habits::of(animal);
             if list.altitude_m > habits.seen_within_m + habits.height_m {
                 continue;
             }
             let reach_m = habits.roam_m + 2.0 * habits.scatter_m + habits.wary_m;
-            let points = animal.grid.points(
-                body.radius,
-                globe.eye.normalize(),
-                habits.seen_within_m + reach_m,
-            );
-            for home in animal.homes_at(body, &points) {
+            let range_m = habits.seen_within_m + reach_m;
+            let find = |points: &[ScatterPoint]| animal.homes_at(body, points);
+            let homes = self.homes[index].around_eye(list, animal.grid, range_m, |_| range_m, find);
+            let mut members = Vec::new();
+            for &home in homes.iter().flat_map(|block| &**block) {
                 let centre = home.foot + home.up * habits.lift_m(animal, &home);
-                if list.scale_at(centre, habits.seen_within_m + reach_m).is_some()
+                if list.scale_at(centre, range_m).is_some()
                     && list.detail(centre, 1.5 * reach_m + animal.length_m).is_some()
                 {
-                    let members =
-                        habits.members(animal, home, centre, globe.phase(habits.lap_s), &ships);
-                    self.add_group(list, animal, &habits, &members);
+                    members.extend(habits.members(
+                        animal,
+                        home,
+                        centre,
+                        globe.phase(habits.lap_s),
+                        &ships,
+                    ));
                 }
             }
+            // The ground's height is not known yet, but it cannot bring an animal nearer than its direction does.
+            let (nadir, sight) =
+                (globe.eye.normalize(), habits.seen_within_m * globe.metre / (1.0 - MAX_RELIEF));
+            members.retain(|member| member.position.normalize().distance(nadir) < sight);
+            self.add_members(list, animal, &habits, &members);
         }
     }
 
-    fn add_group(
+    fn add_members(
         &mut self,
         list: &mut PropList,
         animal: &Animal,

@@ -47,7 +47,7 @@ impl LandProps {
             |_| range_m,
             |points| Boulder::at(globe.body, points),
         );
-        for &Boulder { mut site, radius_m } in boulders.iter() {
+        for &Boulder { mut site, radius_m } in boulders.iter().flat_map(|block| &**block) {
             let is_hidden_by_sea = site.depth_m > 0.0 && !globe.is_eye_underwater();
             let Some(scale) = list.scale_at(site.foot, range_m).filter(|_| !is_hidden_by_sea)
             else {
@@ -92,7 +92,9 @@ impl LandProps {
             })
         });
         let colors = &globe.palette.ground;
-        for &(Plant { mut site, habitat, height_m, radius_m }, range_m) in plants.iter() {
+        for &(Plant { mut site, habitat, height_m, radius_m }, range_m) in
+            plants.iter().flat_map(|block| &**block)
+        {
             let Some(scale) = list.scale_at(site.foot, range_m) else { continue };
             let (form, height, radius) =
                 (flora.species[habitat as usize].form, height_m * scale, radius_m * scale);

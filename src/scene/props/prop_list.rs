@@ -69,7 +69,9 @@ impl<'a> PropList<'a> {
         const FULL_SIZE_WITHIN: f32 = 0.7;
         /// A model's transform must stay invertible.
         const MIN_SCALE: f32 = 0.01;
-        let scale = smoothstep(range_m, FULL_SIZE_WITHIN * range_m, position.distance(self.eye));
+        let squared_distance = Some(position.distance_squared(self.eye))
+            .filter(|&squared| squared < range_m * range_m)?;
+        let scale = smoothstep(range_m, FULL_SIZE_WITHIN * range_m, squared_distance.sqrt());
         (scale > MIN_SCALE).then_some(scale)
     }
 
@@ -85,7 +87,7 @@ impl<'a> PropList<'a> {
     /// How many times further than in the classic picture small things are worth drawing.
     pub(super) fn range_factor(&self) -> f32 {
         const CLASSIC_ROWS: f32 = 80.0;
-        (self.camera.size.y as f32 / CLASSIC_ROWS).sqrt().clamp(0.7, 1.7)
+        (self.camera.size.y as f32 / CLASSIC_ROWS).sqrt().clamp(0.6, 1.7)
     }
 
     /// `axes` turns and scales the mesh.

@@ -70,7 +70,10 @@ impl SeaProps {
                     sites
                 },
             );
-            sites.iter().for_each(|&site| add(&reef, list, site, range_m));
+            sites
+                .iter()
+                .flat_map(|block| &**block)
+                .for_each(|&site| add(&reef, list, site, range_m));
         };
         if globe.is_eye_underwater() {
             let coral =

@@ -1,8 +1,8 @@
 //! The hot air around the edges of the picture during a fast entry into an atmosphere.
 
-use glam::{Vec2, Vec3A};
+use glam::Vec2;
 
-use crate::math::smoothstep;
+use crate::math::simd::{F32x16, LANES, Vec3x16, gather, simd_dispatch, splat};
 use crate::raster::{Framebuffer, Rgb, rgb};
 use crate::scene::View;
 use crate::scene::ramp::{Ramp, ramp};
@@ -21,6 +21,7 @@ const MAX_OPACITY: f32 = 0.85;
 const CLEAR_RADIUS: f32 = 0.75;
 const CLEAR_RADIUS_LOSS: f32 = 0.55;
 const TONGUE_LENGTH: f32 = 0.09;
+const TONGUE_RAD_PER_S: [f32; 2] = [3.1, -5.3];
 
 /// Draws tongues of flame that stream outward from the direction of travel.
 pub(in crate::scene) fn draw_entry_glow(view: &View, frame: &mut Framebuffer) {
@@ -35,21 +36,64 @@ pub(in crate::scene) fn draw_entry_glow(view: &View, frame: &mut Framebuffer) {
     // From outside, a camera that looks back would otherwise show nothing but flame.
     let heat =
         if view.has_cockpit { heat } else { heat * HEAT_BY_COSINE_OF_COURSE.at_scalar(ahead.z) };
-    for (index, pixel) in (0..).zip(&mut frame.pixels) {
-        let at = Vec2::new((index % camera.size.x) as f32, (index / camera.size.x) as f32) + 0.5;
-        let off_axis = Vec3A::from(camera.unproject(at).extend(1.0)).normalize() - ahead;
-        let radius =
-            off_axis.length() + TONGUE_LENGTH * tongues(off_axis.y.atan2(off_axis.x), time);
-        let glow = heat * smoothstep(CLEAR_RADIUS - CLEAR_RADIUS_LOSS * heat, 1.0, radius);
-        let color = EMBER.lerp(FLAME, glow * glow) * BRIGHTNESS;
-        pixel.light = pixel.light.lerp(color, glow.min(MAX_OPACITY));
-    }
+    let pitch = 2.0 * camera.tan_half_fov.x / camera.size.x as f32;
+    let phases = TONGUE_RAD_PER_S.map(|speed| Vec2::from_angle(time * speed));
+    simd_dispatch!({
+        for (y, row) in (0..).zip(frame.pixels.chunks_mut(camera.size.x as usize)) {
+            for (x, pixels) in (0..).step_by(LANES).zip(row.chunks_mut(LANES)) {
+                let first = camera.unproject(Vec2::new(x as f32, y as f32) + 0.5);
+                let across = gather(|lane| first.x + lane as f32 * pitch);
+                let off_axis =
+                    Vec3x16 { x: across, y: first.y.into(), z: F32x16::ONE }.normalize() - ahead;
+                let radius = off_axis.length() + TONGUE_LENGTH * tongues(off_axis, phases);
+                let glow = heat * radius.smoothstep(CLEAR_RADIUS - CLEAR_RADIUS_LOSS * heat, 1.0);
+                let colors = (splat(EMBER).lerp(FLAME, glow * glow) * BRIGHTNESS).to_array();
+                for ((pixel, color), opacity) in
+                    pixels.iter_mut().zip(colors).zip(glow.at_most(MAX_OPACITY).0)
+                {
+                    pixel.light = pixel.light.lerp(color, opacity);
+                }
+            }
+        }
+    })
 }
 
-/// A pattern in `-1..=1`: the product of two waves that circle the direction of travel opposite
-/// ways.
-fn tongues(bearing: f32, time: f32) -> f32 {
-    let wave =
-        |lobes: f32, radians_per_second: f32| (bearing * lobes + time * radians_per_second).sin();
-    wave(7.0, 3.1) * wave(12.0, -5.3)
+/// A pattern in `-1..=1`: the product of two waves, of 7 and 12 lobes, that circle the direction of travel
+/// opposite ways. Each of the `phases` is a unit vector.
+#[inline(always)]
+fn tongues(off_axis: Vec3x16, phases: [Vec2; 2]) -> F32x16 {
+    // Multiplying complex numbers adds their angles, so no trigonometry is needed.
+    let Vec3x16 { x, y, .. } = Vec3x16 { z: F32x16::ZERO, ..off_axis }.normalize();
+    let twice = complex_product([x, y], [x, y]);
+    let five_times = complex_product(complex_product(twice, twice), [x, y]);
+    let seven_times = complex_product(five_times, twice);
+    let twelve_times = complex_product(seven_times, five_times);
+    (seven_times[0] * phases[0].y + seven_times[1] * phases[0].x)
+        * (twelve_times[0] * phases[1].y + twelve_times[1] * phases[1].x)
+}
+
+#[inline(always)]
+fn complex_product([a, b]: [F32x16; 2], [c, d]: [F32x16; 2]) -> [F32x16; 2] {
+    [a * c - b * d, a * d + b * c]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::universe::Rng;
+
+    #[test]
+    fn the_tongues_are_a_product_of_sines() {
+        let mut rng = Rng::from_seed(1);
+        for _ in 0..100 {
+            let (off_axis, phases) =
+                (rng.direction().as_vec3a(), [rng.angle() as f32, rng.angle() as f32]);
+            let bearing = off_axis.y.atan2(off_axis.x);
+            let expected = (7.0 * bearing + phases[0]).sin() * (12.0 * bearing + phases[1]).sin();
+            assert!(
+                (tongues(splat(off_axis), phases.map(Vec2::from_angle)).lane(0) - expected).abs()
+                    < 1e-4
+            );
+        }
+    }
 }

@@ -110,13 +110,14 @@ impl Glow {
     fn draw(&self, camera: &Camera, frame: &mut Framebuffer) {
         let Self { centre, radius, light } = *self;
         let in_view = camera.world_to_view() * centre;
-        if in_view.z <= radius {
+        if in_view.z <= radius || light == Rgb::ZERO {
             return;
         }
         let corner = in_view + Vec3A::from(Vec2::splat(radius).extend(0.0));
         let pixel_radii = camera.project(corner) - camera.project(in_view);
+        let front = centre.length() - radius;
         frame.splat(camera.project(in_view), pixel_radii, |pixel, weight| {
-            if pixel.inverse_distance * (centre.length() - radius) < 1.0 {
+            if pixel.inverse_distance * front < 1.0 {
                 pixel.light += light * weight;
             }
         });

@@ -9,9 +9,12 @@
 //! into each other. Where the eye is in a field follows from its position alone, so nothing is kept
 //! between frames.
 
+use std::sync::OnceLock;
+
 use glam::{DQuat, DVec3, IVec3, Mat3A, Vec3A};
 
 use crate::flight::Surroundings;
+use crate::math::simd::{F32x16, LANES, Vec3x16, gather, simd_dispatch};
 use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
 use crate::scene::View;
 use crate::scene::ramp::{Ramp, ramp};
@@ -59,6 +62,16 @@ struct DustLayer {
     wisp_brightness: f32,
 }
 
+/// Sixteen specks of a layer.
+struct Specks {
+    /// Each coordinate is in `0..1`.
+    positions: Vec3x16,
+    /// This is 1 for a wisp, which shows even when its centre is out of the picture, and otherwise 0.
+    is_wisp: F32x16,
+}
+
+static SPECKS: [OnceLock<Vec<Specks>>; LAYER_COUNT as usize] = [const { OnceLock::new() }; _];
+
 pub(in crate::scene) fn draw_dust(view: &View, frame: &mut Framebuffer, overlay: &mut Overlay) {
     let speed = view.velocity.distance(view.rest_velocity).max(1.0);
     let by_speed = DUST_BY_LOG_SPEED.at_scalar(speed.log10() as f32);
@@ -93,6 +106,22 @@ pub(in crate::scene) fn draw_dust(view: &View, frame: &mut Framebuffer, overlay:
 
 fn box_side_m(layer: i32) -> f64 {
     SMALLEST_BOX_M * BOX_RATIO.powi(layer)
+}
+
+impl Specks {
+    fn scatter(layer: i32) -> Vec<Self> {
+        let batch = |first: i32| Self {
+            positions: Vec3x16::gather(|lane| place_speck(layer, first + lane as i32).0),
+            is_wisp: gather(|lane| f32::from((first + lane as i32) % WISP_EVERY == 0)),
+        };
+        (0..SPECKS_PER_BOX).step_by(LANES).map(batch).collect()
+    }
+}
+
+/// A speck's position in its box, and the source of its other random numbers.
+fn place_speck(layer: i32, speck: i32) -> (Vec3A, CellHash) {
+    let mut hash = CellHash::new(layer as u32, IVec3::splat(speck));
+    (hash.offset().abs(), hash)
 }
 
 impl DustField {
@@ -159,17 +188,28 @@ impl DustLayer {
         /// A streak is as long as this much travel.
         const EXPOSURE_S: f32 = 0.075;
 
-        for speck in 0..SPECKS_PER_BOX {
-            let mut hash = CellHash::new(self.index as u32, IVec3::splat(speck));
-            // Wrap the speck into the box that is centred on the eye.
-            let offset = hash.offset().abs() - self.eye;
-            let offset = offset
-                + Vec3A::select(offset.cmplt(Vec3A::ZERO), Vec3A::splat(0.5), Vec3A::splat(-0.5));
-            let offset = self.to_sector * offset;
-            let is_wisp = speck % WISP_EVERY == 0;
-            if !is_wisp && view.camera.project_visible(offset).is_none() {
-                continue;
+        let specks = SPECKS[self.index as usize].get_or_init(|| Specks::scatter(self.index));
+        let (camera, to_view) = (&view.camera, view.camera.world_to_view() * self.to_sector);
+        let mut shown = Vec::with_capacity(SPECKS_PER_BOX as usize / 4);
+        simd_dispatch!({
+            for (first, &Specks { positions, is_wisp }) in (0..).step_by(LANES).zip(specks) {
+                // Wrap each speck into the box that is centred on the eye.
+                let wrap = |along: F32x16| along - F32x16::from(0.5).copysign(along);
+                let Vec3x16 { x, y, z } = positions - self.eye;
+                let offsets = Vec3x16 { x: wrap(x), y: wrap(y), z: wrap(z) };
+                let Vec3x16 { x, y, z } = offsets.transformed(to_view);
+                let inside = (z * camera.tan_half_fov.x - x.abs())
+                    .at_most(z * camera.tan_half_fov.y - y.abs());
+                let is_near = FADE_BY_BOXES_AWAY.zero_at.powi(2) - offsets.length_squared();
+                for lane in inside.at_least(is_wisp * 2.0 - 1.0).at_most(is_near).lanes_above_zero()
+                {
+                    shown.push((first + lane as i32, self.to_sector * offsets.lane(lane)));
+                }
             }
+        });
+        for (speck, offset) in shown {
+            let (is_wisp, (_, mut hash)) =
+                (speck % WISP_EVERY == 0, place_speck(self.index, speck));
             let phase = view.time * f64::from(hash.range(TWINKLE_RAD_PER_S)) + f64::from(speck);
             let fade = FADE_BY_BOXES_AWAY.at_scalar(offset.length())
                 * TWINKLE_BY_SINE.at_scalar(libm::sin(phase) as f32);

@@ -1,7 +1,9 @@
 //! The dots in the sky: the stars of the surrounding sectors, and the worlds and belt of the
 //! nearest one.
 
-use glam::{DVec3, Vec3A};
+use std::sync::LazyLock;
+
+use glam::{DVec3, Mat3A, Vec3A};
 
 use crate::math::simd::{LANES, Vec3x16, simd_dispatch};
 use crate::math::smoothstep;
@@ -21,6 +23,17 @@ const FULL_BRIGHTNESS_RAD: f32 = 1.05e-3;
 
 const WORLD_COLOR: Rgb = rgb(0xa8c8f0);
 const BELT_COLOR: Rgb = rgb(0x54483c);
+
+/// The dots of a distant belt, in its radii and its own axes.
+static BELT_DOTS: LazyLock<[Vec3A; 240]> = LazyLock::new(|| {
+    /// Steps of this angle fill the ring evenly without looking regular.
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    const HALF_THICKNESS: f32 = 0.008;
+    std::array::from_fn(|dot| {
+        let (sin, cos) = (dot as f32 * GOLDEN_ANGLE).sin_cos();
+        Vec3A::new(cos, (dot as f32 * 7.3).sin() * HALF_THICKNESS, sin)
+    })
+});
 
 #[derive(Default)]
 pub(in crate::scene) struct Starfield {
@@ -150,20 +163,14 @@ impl StarCanvas<'_> {
 
     /// A belt shows from afar as a faint dotted ring.
     fn belt(&mut self, view: &View, system: &PlacedSystem) {
-        const DOTS: u16 = 240;
-        const GOLDEN_ANGLE: f32 = 2.399_963;
-        /// How far the dots stray from the plane, in radii of the belt.
-        const HALF_THICKNESS: f32 = 0.008;
         let Some(state) = system.belt_within(f64::MAX, view.eye, view.time) else { return };
         let radius = state.belt.radius as f32;
-        let (centre, rotation) = (view.offset_to(state.centre), state.rotation.as_quat());
+        let (centre, rotation) =
+            (view.offset_to(state.centre), Mat3A::from_quat(state.rotation.as_quat()));
         // The ring fades in as the eye comes within three of its radii.
         let approach_fade = smoothstep(3.0 * radius, 1.2 * radius, centre.length());
-        for dot in 0..DOTS {
-            // Golden-angle steps fill the ring evenly without looking regular.
-            let (sin, cos) = (f32::from(dot) * GOLDEN_ANGLE).sin_cos();
-            let scatter = Vec3A::new(0.0, (f32::from(dot) * 7.3).sin() * HALF_THICKNESS, 0.0);
-            let offset = centre + rotation * (Vec3A::new(cos, 0.0, sin) + scatter) * radius;
+        for &dot in BELT_DOTS.iter().take_while(|_| approach_fade > 0.0) {
+            let offset = centre + rotation * dot * radius;
             // The nearest dots fade out, because the real asteroids take over there.
             let near_fade = smoothstep(0.02 * radius, 0.1 * radius, offset.length());
             self.dot(offset, BELT_COLOR * approach_fade * near_fade);

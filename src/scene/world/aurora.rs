@@ -1,16 +1,41 @@
 //! Curtains of light around both poles, which show at night. They hang on a double cone about the axis.
 
-use glam::Vec3A;
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3A};
 
 use super::globe::Globe;
 use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
 use crate::raster::Rgb;
 use crate::scene::ramp::{Ramp, ramp};
+use crate::universe::MAX_RELIEF;
 
 /// The squared sine of the cone's latitude.
 const CONE: f32 = 0.62;
 const FOOT_RADIUS: f32 = 1.09;
 const TOP_RADIUS: f32 = 1.23;
+const NIGHT_BY_SUN_COSINE: Ramp = ramp(0.05, -0.3);
+
+/// Whether some of the aurora is in the night and could be above the eye's horizon.
+pub(super) fn may_show(globe: &Globe) -> bool {
+    /// Nothing shows through a sphere of this radius.
+    const SOLID_CORE: f32 = 1.0 - MAX_RELIEF;
+    const STEPS: u8 = 16;
+    /// Every point of a curtain is within this angle of one of the points that are tried.
+    const MARGIN_RAD: f32 = 0.13;
+    let to_horizon = |radius: f32| (SOLID_CORE / radius).min(1.0).acos();
+    let sight_rad = to_horizon(globe.eye.length()) + to_horizon(TOP_RADIUS) + MARGIN_RAD;
+    let (nadir, least_cosine) = (globe.eye.normalize(), sight_rad.cos());
+    (0..STEPS).any(|step| {
+        let level =
+            Vec2::from_angle(TAU * f32::from(step) / f32::from(STEPS)) * (1.0 - CONE).sqrt();
+        [-1.0, 1.0].into_iter().any(|pole| {
+            let up = Vec3A::new(level.x, pole * CONE.sqrt(), level.y);
+            up.dot(nadir) > least_cosine
+                && up.dot(globe.sun.direction) < NIGHT_BY_SUN_COSINE.zero_at + MARGIN_RAD
+        })
+    })
+}
 
 /// The aurora's light in the first `limit` of rays.
 pub(super) fn glow(
@@ -19,7 +44,6 @@ pub(super) fn glow(
     ray: &Vec3x16,
     limit: F32x16,
 ) -> Vec3x16 {
-    const NIGHT_BY_SUN_COSINE: Ramp = ramp(0.05, -0.3);
     const FADE_BY_DISTANCE: Ramp = ramp(0.01, 0.08);
     /// The curtain fades where a ray grazes the cone, so that the cone has no hard outline.
     const FADE_BY_DISCRIMINANT: Ramp = ramp(0.0, 0.002);
@@ -37,15 +61,23 @@ pub(super) fn glow(
         let a = ray.y.squared() - CONE;
         let half_b = ray.y * eye.y - ray.dot(eye) * CONE;
         let discriminant = half_b.squared() - a * (eye.y * eye.y - CONE * eye.length_squared());
+        if !discriminant.any() {
+            return light;
+        }
+        let (root, inverse_a) = (discriminant.at_least(0.0).sqrt(), 1.0 / a);
         for sign in [-1.0, 1.0] {
-            let distance =
-                ((discriminant.at_least(0.0).sqrt() * sign - half_b) / a).clamp(0.0, 1e3);
+            let distance = ((root * sign - half_b) * inverse_a).clamp(0.0, 1e3);
             let point = *ray * distance + eye;
+            let squared = point.length_squared();
+            let in_curtain = (squared - FOOT_RADIUS * FOOT_RADIUS)
+                .at_most(TOP_RADIUS * TOP_RADIUS - squared)
+                .at_most(limit - distance);
+            if !in_curtain.any() {
+                continue;
+            }
             let (height, up) =
                 ((point.length() - FOOT_RADIUS) / (TOP_RADIUS - FOOT_RADIUS), point.normalize());
-            let share = height.step(0.0)
-                * (1.0 - height).step(0.0)
-                * limit.step(distance)
+            let share = in_curtain.step(0.0)
                 * FADE_BY_DISCRIMINANT.at(discriminant)
                 * FADE_BY_DISTANCE.at(distance)
                 * NIGHT_BY_SUN_COSINE.at(up.dot(globe.sun.direction));

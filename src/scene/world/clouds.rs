@@ -53,7 +53,7 @@ impl CloudLayer {
     pub(in crate::scene) fn thickness(&self, globe: &Globe, up: &Vec3x16) -> F32x16 {
         let weather = &globe.palette.weather;
         let point = up.transformed(self.drift) * weather.cloud_scale;
-        weather.noise.values(&point, F32x16::ZERO, &OCTAVE_WEIGHTS[..COARSE_OCTAVES])
+        weather.noise.pixel_values(&point, F32x16::ZERO, &OCTAVE_WEIGHTS[..COARSE_OCTAVES])
             - weather.cloud_threshold
     }
 
@@ -108,7 +108,7 @@ impl CloudLayer {
         let point = *ray * distance + globe.eye;
         let (up, footprint) = (point * (1.0 / SHELL_RADIUS), globe.footprint(distance, incidence));
         let weather = &globe.palette.weather;
-        let noise = weather.noise.weighted_sum(
+        let noise = weather.noise.pixel_sum(
             &(up.transformed(self.drift) * weather.cloud_scale),
             footprint * (BLUR * weather.cloud_scale.max_element()),
             &OCTAVE_WEIGHTS,

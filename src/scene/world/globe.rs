@@ -86,6 +86,11 @@ impl<'a> Globe<'a> {
         RELIEF_BY_EYE_HEIGHT.at_scalar(self.eye_height())
     }
 
+    /// Whether the world has ground, and is near enough to be more than a plain sphere.
+    pub(super) fn shows_relief(&self) -> bool {
+        self.body.is_solid() && self.relief_scale() > 0.0
+    }
+
     pub(in crate::scene) fn is_eye_underwater(&self) -> bool {
         self.body.kind.has_sea() && self.sphere.contains_eye()
     }

@@ -35,7 +35,7 @@ use glam::Vec3A;
 use super::cache::Cache;
 use super::lighting::{Lighting, STARLIGHT, Sunlight};
 use super::ramp::{Ramp, ramp};
-use super::{ShipPose, View};
+use super::{Detail, ShipPose, View};
 use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
 use crate::raster::{Camera, Coverage, Fragments, Framebuffer, Radiance, Rgb, SurfaceTag};
 use crate::universe::{Address, BodyState, Terrain};
@@ -64,13 +64,15 @@ pub(super) struct World<'a> {
     globe: Globe<'a>,
     daylight: Daylight,
     ship_lights: ShipLights,
-    terrain: Option<VisibleTerrain>,
+    terrain: Option<VisibleTerrain<'a>>,
     terrain_shadows: Option<TerrainShadows>,
     shadow_maps: Vec<ShadowMap>,
     fog: Option<Fog>,
     ocean: Option<Ocean>,
     atmosphere: Option<Atmosphere>,
     clouds: Option<CloudLayer>,
+    /// The colours of its aurora, if any of that may show.
+    aurora: Option<[Rgb; 2]>,
     rings: Option<PlanetRings>,
     /// A unit vector from the eye to the world's centre, in the sector's axes.
     to_centre: Vec3A,
@@ -88,7 +90,11 @@ pub(super) struct Worlds {
 
 impl Worlds {
     /// The worlds that are more than a dot, sorted from far to near.
-    pub(super) fn in_sight<'a>(&mut self, view: &View<'a>, ships: &[ShipPose]) -> Vec<World<'a>> {
+    pub(super) fn in_sight<'a>(
+        &'a mut self,
+        view: &View<'a>,
+        ships: &[ShipPose],
+    ) -> Vec<World<'a>> {
         /// A world with a smaller radius than this is left to the starfield.
         const MIN_PIXELS: f32 = 0.15;
         let mut worlds = Vec::new();
@@ -106,14 +112,16 @@ impl Worlds {
         let height_m = |world: &World| world.globe.eye_height() / world.globe.metre;
         worlds.sort_by(|a, b| height_m(b).total_cmp(&height_m(a)));
         if let Some(World { globe, terrain_shadows, .. }) =
-            worlds.last_mut().filter(|_| !view.has_plain_light)
+            worlds.last_mut().filter(|_| view.detail == Detail::Full)
         {
             *terrain_shadows =
                 globe.body.terrain.as_ref().and_then(|terrain| {
                     TerrainShadows::new(globe, terrain, &mut self.height_tiles)
                 });
         }
-        for World { globe, terrain, .. } in &mut worlds {
+        if let Some(World { globe, terrain, .. }) =
+            worlds.iter_mut().rfind(|world| world.globe.shows_relief())
+        {
             *terrain = self.terrain.in_sight(globe, &view.camera);
         }
         worlds
@@ -148,6 +156,11 @@ impl<'a> World<'a> {
             ship_lights: ShipLights::new(&globe, view, ships),
             ocean: Ocean::new(&globe),
             atmosphere: Atmosphere::new(body, globe.eye.length()),
+            aurora: globe
+                .palette
+                .weather
+                .aurora
+                .filter(|_| clouds.is_some() && aurora::may_show(&globe)),
             clouds,
             rings,
             to_centre: view.offset_to(state.position).normalize_or_zero(),
@@ -203,7 +216,7 @@ impl<'a> World<'a> {
     /// Rasterises the world as a sphere or, from near by, as terrain that rises out of a sphere of sea.
     pub(super) fn rasterise(&self, coverage: &mut Coverage, tag: SurfaceTag) {
         if let Some(terrain) = &self.terrain {
-            terrain.rasterise(coverage, tag);
+            terrain.rasterise(coverage, tag.surface);
         }
         if self.terrain.is_none() || self.globe.body.kind.has_sea() {
             coverage.sphere(&self.globe.sphere, tag);
@@ -234,7 +247,7 @@ impl<'a> World<'a> {
     /// Shades the ground, the sea, or the coast between them.
     #[inline(always)]
     fn shade_from_above(&self, terrain: &Terrain, hit: &RayHit) -> Vec3x16 {
-        let ground = terrain.ground(&hit.up, hit.footprint);
+        let ground = terrain.ground_in_pixels(&hit.up, hit.footprint);
         let open = self.daylight.at(&self.globe, &hit.point, &hit.up);
         let lighting = self.shadowed(open, hit, None);
         let land = Land::new(&self.globe, &ground, hit);
@@ -260,7 +273,7 @@ impl<'a> World<'a> {
             let is_surface = ocean::is_surface_from_below(globe, hit);
             let mut light = Vec3x16::default();
             if (1.0 - is_surface).any() {
-                let ground = terrain.ground(&hit.up, hit.footprint);
+                let ground = terrain.ground_in_pixels(&hit.up, hit.footprint);
                 light = land::shade_sea_bed(globe, &ground, hit, &self.lighting(hit, None));
             }
             if is_surface.any() {
@@ -291,8 +304,7 @@ impl<'a> World<'a> {
                 radiance.blend_over(ring.light, ring.opacity * ring.is_behind);
             }
             if let Some(atmosphere) = &self.atmosphere {
-                if let Some(colors) = globe.palette.weather.aurora.filter(|_| self.clouds.is_some())
-                {
+                if let Some(colors) = self.aurora {
                     radiance.light = radiance.light + aurora::glow(globe, colors, &ray, distance);
                 }
                 atmosphere.apply(

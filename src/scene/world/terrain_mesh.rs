@@ -5,16 +5,12 @@
 //! vertex is. So nothing pops, and neighbours agree along their shared edge without knowing of
 //! each other.
 
-use std::cmp::Reverse;
-use std::sync::Arc;
-
 use glam::{Mat3A, Vec2, Vec3A};
 
 use super::globe::Globe;
 use super::ocean;
-use crate::math::simd::{F32x16, LANES, Vec3x16, simd_dispatch};
-use crate::raster::{Camera, Coverage, SurfaceTag, Vertex};
-use crate::scene::cache::Cache;
+use crate::math::simd::{F32x16, LANES, Vec3x16, gather, simd_dispatch};
+use crate::raster::{Camera, Coverage, Vertex};
 use crate::universe::{Address, MAX_RELIEF, Terrain};
 
 /// The number of quads along a chunk's side.
@@ -22,6 +18,7 @@ const QUADS: usize = 4;
 /// The number of vertices along a chunk's side.
 const SIDE: usize = QUADS + 1;
 const BATCHES: usize = (SIDE * SIDE).div_ceil(LANES);
+const ODD_EDGE_VERTICES: [usize; 8] = [1, 3, 5, 9, 15, 19, 21, 23];
 const FACES: [[u16; 3]; 2 * QUADS * QUADS] = faces(1, SIDE as u16);
 const MIRRORED_FACES: [[u16; 3]; 2 * QUADS * QUADS] = faces(SIDE as u16, 1);
 
@@ -37,15 +34,28 @@ const MIN_SPLIT_RATIO: f32 = 2.3;
 const MORPH_START: f32 = 0.82;
 const FINEST_QUAD_M: f32 = 2.5;
 
-/// The chunks that have been drawn lately. The eye is never near enough to two worlds to see the terrain of both.
+/// A chunk's children are dropped once it has been fine enough without them for this many pictures. A recording
+/// may be drawn in turn with the player's own picture, and in more detail.
+const KEPT_PICTURES: u32 = 8;
+
+/// The chunks around the eye. It is never near enough to two worlds to see the terrain of both.
 #[derive(Default)]
 pub(super) struct TerrainMesh {
-    world: Option<Address>,
-    chunks: Cache<QuadtreeNode, Arc<TerrainChunk>, 3000>,
+    /// A world, with the chunk of each face of its cube.
+    faces: Option<(Address, Box<[TerrainTree; 6]>)>,
+    pictures_drawn: u32,
+}
+
+/// A chunk, with those of the finer ones within it that have been needed lately.
+struct TerrainTree {
+    children: Option<Box<[TerrainTree; 4]>>,
+    /// The last picture for which the chunk was too coarse.
+    split_in_picture: u32,
+    chunk: TerrainChunk,
 }
 
 /// A square of one cube face. Each level halves the width of the one before.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 struct QuadtreeNode {
     face: u16,
     level: u16,
@@ -53,15 +63,11 @@ struct QuadtreeNode {
     y: u16,
 }
 
-/// The ground at the vertices of one quadtree node.
+/// The ground of one quadtree node. Most chunks are only culled or split, so their vertices are kept out of the way.
 struct TerrainChunk {
     node: QuadtreeNode,
-    /// The vertices in row-major order, as unit vectors and the heights of the ground under them.
-    ups: [Vec3x16; BATCHES],
-    heights: [F32x16; BATCHES],
+    vertices: Box<ChunkVertices>,
     middle: Vec3A,
-    /// The unit vectors through the corners, in the order of the children that have them.
-    corners: [Vec3A; 4],
     /// The longest chord from the middle to a vertex.
     spread: f32,
     /// The height of the highest vertex.
@@ -71,8 +77,16 @@ struct TerrainChunk {
     high: f32,
 }
 
+/// In row-major order.
+struct ChunkVertices {
+    ups: [Vec3x16; BATCHES],
+    heights: [F32x16; BATCHES],
+    /// How far each is under the parent's surface: on a plain sphere, and what the full relief adds to that.
+    gaps_to_parent: [[F32x16; 2]; BATCHES],
+}
+
 /// The chunks of one world that may show in one frame.
-pub(super) struct VisibleTerrain {
+pub(super) struct VisibleTerrain<'a> {
     camera: Camera,
     /// Takes radii in the world's axes to metres in view space.
     to_view: Mat3A,
@@ -86,7 +100,7 @@ pub(super) struct VisibleTerrain {
     /// A chunk splits when it is nearer than this many of its own widths.
     split_ratio: f32,
     /// They are in order from near to far, so that what the near ones hide is never drawn.
-    chunks: Vec<(Arc<TerrainChunk>, BoundingSphere)>,
+    chunks: Vec<(&'a TerrainChunk, BoundingSphere)>,
 }
 
 /// In metres, in view space.
@@ -96,12 +110,21 @@ struct BoundingSphere {
 }
 
 impl TerrainMesh {
-    /// `None` if the world has no ground, or is so far away that it is a plain sphere.
-    pub(super) fn in_sight(&mut self, globe: &Globe, camera: &Camera) -> Option<VisibleTerrain> {
-        let terrain = globe.body.terrain.as_ref().filter(|_| globe.relief_scale() > 0.0)?;
-        if self.world.replace(globe.body.address) != Some(globe.body.address) {
-            self.chunks = Cache::default();
-        }
+    /// `None` if the world has no ground.
+    pub(super) fn in_sight(
+        &mut self,
+        globe: &Globe,
+        camera: &Camera,
+    ) -> Option<VisibleTerrain<'_>> {
+        const USUAL_CHUNKS: usize = 512;
+        let terrain = globe.body.terrain.as_ref()?;
+        self.faces.take_if(|(address, _)| *address != globe.body.address);
+        let (_, faces) = self.faces.get_or_insert_with(|| {
+            let root =
+                |face: u16| TerrainTree::new(QuadtreeNode { face, level: 0, x: 0, y: 0 }, terrain);
+            (globe.body.address, Box::new([0, 1, 2, 3, 4, 5].map(root)))
+        });
+        self.pictures_drawn = self.pictures_drawn.wrapping_add(1);
         let nadir = globe.eye.normalize();
         let quad_pixels =
             MAX_QUAD_PIXELS * (camera.size.y as f32 / REFERENCE_HEIGHT_PIXELS).max(1.0).sqrt();
@@ -115,22 +138,27 @@ impl TerrainMesh {
             altitude: globe.eye_height() - terrain.ground_under(nadir).height,
             relief_scale: globe.relief_scale(),
             split_ratio: (1.0 / (QUADS as f32 * quad_pixels * pixel_angle)).max(MIN_SPLIT_RATIO),
-            chunks: Vec::new(),
+            chunks: Vec::with_capacity(USUAL_CHUNKS),
         };
-        let mut pending =
-            Vec::from_iter((0..6).map(|face| QuadtreeNode { face, level: 0, x: 0, y: 0 }));
-        while let Some(node) = pending.pop() {
-            let make = || Arc::new(TerrainChunk::new(node, terrain));
-            let chunk = self.chunks.get_or_insert_with(node, make);
-            let Some(bounds) = visible.bounds_if_in_sight(globe, &chunk) else { continue };
-            if visible.is_too_coarse(&chunk)
-                && node.width() > QUADS as f32 * FINEST_QUAD_M * globe.metre
-            {
-                let mut order = [0, 1, 2, 3];
-                let distances =
-                    chunk.corners.map(|corner| corner.distance_squared(nadir).to_bits());
-                order.sort_unstable_by_key(|&child| Reverse(distances[usize::from(child)]));
-                pending.extend(order.map(|child| node.child(child)));
+        let mut pending = Vec::from_iter(faces.iter_mut());
+        while let Some(TerrainTree { children, split_in_picture, chunk }) = pending.pop() {
+            let is_split = visible.is_too_coarse(chunk)
+                && chunk.node.width() > QUADS as f32 * FINEST_QUAD_M * globe.metre;
+            if is_split {
+                *split_in_picture = self.pictures_drawn;
+            } else if self.pictures_drawn.wrapping_sub(*split_in_picture) > KEPT_PICTURES {
+                *children = None;
+            }
+            let Some(bounds) = visible.bounds_if_in_sight(globe, chunk) else { continue };
+            if is_split {
+                let child = |number| TerrainTree::new(chunk.node.child(number), terrain);
+                let children = children.get_or_insert_with(|| Box::new([0, 1, 2, 3].map(child)));
+                // The nearest child can hide the two beside it, and those can hide the one opposite.
+                let distance =
+                    |child: &usize| children[*child].chunk.middle.distance_squared(nadir).to_bits();
+                let nearest = (0..4).min_by_key(distance).unwrap_or(0);
+                let mut children = children.each_mut().map(Some);
+                pending.extend((0..4).rev().filter_map(|step| children[nearest ^ step].take()));
             } else if chunk.summit >= 0.0 || !is_above_sea(globe) {
                 visible.chunks.push((chunk, bounds));
             }
@@ -144,19 +172,22 @@ fn is_above_sea(globe: &Globe) -> bool {
     globe.body.kind.has_sea() && !globe.is_eye_underwater()
 }
 
-impl VisibleTerrain {
-    pub(super) fn rasterise(&self, coverage: &mut Coverage, tag: SurfaceTag) {
-        let mut vertices = [Vertex::default(); SIDE * SIDE];
-        for (chunk, bounds) in &self.chunks {
-            if coverage.misses(bounds.centre, bounds.radius) {
-                continue;
+impl VisibleTerrain<'_> {
+    pub(super) fn rasterise(&self, coverage: &mut Coverage, surface: u16) {
+        simd_dispatch!({
+            let mut vertices = Default::default();
+            for (chunk, bounds) in &self.chunks {
+                if coverage.misses(bounds.centre, bounds.radius) {
+                    continue;
+                }
+                self.project(chunk, &mut vertices);
+                let vertices = &vertices.as_flattened()[..SIDE * SIDE];
+                if coverage.may_show(vertices) {
+                    let faces = if chunk.node.is_mirrored() { &MIRRORED_FACES } else { &FACES };
+                    coverage.triangles(vertices, faces, surface);
+                }
             }
-            self.project(chunk, &mut vertices);
-            if coverage.may_show(&vertices) {
-                let faces = if chunk.node.is_mirrored() { &MIRRORED_FACES } else { &FACES };
-                coverage.triangles(&vertices, faces, |_| tag);
-            }
-        }
+        })
     }
 
     /// All ground is taken to be as high as it is at the nadir.
@@ -188,51 +219,36 @@ impl VisibleTerrain {
     }
 
     /// Finds the chunk's vertices in the picture, with the odd ones morphed towards its parent's surface.
-    fn project(&self, chunk: &TerrainChunk, vertices: &mut [Vertex; SIDE * SIDE]) {
-        simd_dispatch!({
-            let merge_distance = 2.0 * self.split_ratio * chunk.node.width();
-            let (mut points, mut morphs) = ([Vec3x16::default(); BATCHES], [F32x16::ZERO; BATCHES]);
-            for batch in 0..BATCHES {
-                let (up, radius) =
-                    (chunk.ups[batch], 1.0 + chunk.heights[batch] * self.relief_scale);
-                points[batch] = (up * radius - self.eye).transformed(self.to_view);
-                morphs[batch] = ((up - self.nadir).length_squared()
-                    + self.altitude * self.altitude)
-                    .sqrt()
-                    .smoothstep(MORPH_START * merge_distance, merge_distance);
+    #[inline(always)]
+    fn project(&self, chunk: &TerrainChunk, vertices: &mut [[Vertex; LANES]; BATCHES]) {
+        let (merge_distance, mut morphs) =
+            (2.0 * self.split_ratio * chunk.node.width(), [F32x16::ZERO; BATCHES]);
+        let ChunkVertices { ups, heights, gaps_to_parent } = &*chunk.vertices;
+        for batch in 0..BATCHES {
+            let (up, [on_sphere, by_relief]) = (ups[batch], gaps_to_parent[batch]);
+            morphs[batch] = ((up - self.nadir).length_squared() + self.altitude * self.altitude)
+                .sqrt()
+                .smoothstep(MORPH_START * merge_distance, merge_distance);
+            let height = (heights[batch] + by_relief * morphs[batch]) * self.relief_scale
+                + on_sphere * morphs[batch];
+            let point = (up * (1.0 + height) - self.eye).transformed(self.to_view);
+            vertices[batch] = Vertex::project_all(&self.camera, &point);
+        }
+        let vertices = vertices.as_flattened_mut();
+        if (morphs[0].at_least(morphs[1]) + f32::EPSILON - 1.0).any() {
+            for index in ODD_EDGE_VERTICES {
+                // A coarser neighbour has no vertex here. Joining the next one leaves no pinhole.
+                let is_merged = morphs[index / LANES].lane(index % LANES) == 1.0;
+                vertices[index] = vertices[index - usize::from(is_merged) * step_to_even(index)];
             }
-            if morphs.iter().any(|shares| shares.any()) {
-                morph(&mut points, &morphs);
-            }
-            for (vertices, points) in vertices.chunks_mut(LANES).zip(&points) {
-                Vertex::project_all(&self.camera, points, vertices);
-            }
-        })
+        }
     }
 }
 
-/// Moves each odd vertex by its share of the way to the line between the even vertices on either side.
+/// How far a vertex is from the even ones on either side, in the list of vertices. It is zero for an even one.
 #[inline(always)]
-fn morph(points: &mut [Vec3x16; BATCHES], shares: &[F32x16; BATCHES]) {
-    let point =
-        |points: &[Vec3x16; BATCHES], index: usize| points[index / LANES].lane(index % LANES);
-    for y in 0..SIDE {
-        for x in 0..SIDE {
-            let (index, step) = (y * SIDE + x, x % 2 + y % 2 * SIDE);
-            let share = shares[index / LANES].lane(index % LANES);
-            if step == 0 {
-                continue;
-            }
-            let (own, before) = (point(points, index), point(points, index - step));
-            let moved = if (x % QUADS == 0 || y % QUADS == 0) && share == 1.0 {
-                // A coarser neighbour has no vertex here. Joining the next one leaves no pinhole.
-                before
-            } else {
-                own + (before.midpoint(point(points, index + step)) - own) * share
-            };
-            points[index / LANES].set(index % LANES, moved);
-        }
-    }
+const fn step_to_even(index: usize) -> usize {
+    if index < SIDE * SIDE { index % SIDE % 2 + index / SIDE % 2 * SIDE } else { 0 }
 }
 
 /// The triangles of a chunk, given the steps in the list of vertices to two of a quad's corners.
@@ -269,16 +285,25 @@ impl QuadtreeNode {
         self.face >= 3
     }
 
-    /// The unit vector through one vertex. Every node that has the vertex computes the same bits.
-    fn direction(self, index: usize) -> Vec3A {
+    /// The point of the cube under one vertex. Every node that has the vertex computes the same bits.
+    fn cube_point(self, index: usize) -> Vec3A {
         let quads = (QUADS << self.level) as f32;
         let along = |node: u16, vertex: usize| {
             (2.0 * (usize::from(node) * QUADS + vertex) as f32 - quads) / quads
         };
         let outward = if self.is_mirrored() { -1.0 } else { 1.0 };
-        let mut point = [outward, along(self.x, index % SIDE), along(self.y, index / SIDE)];
-        point.rotate_right(usize::from(self.face % 3));
-        Vec3A::from_array(point).normalize()
+        let (x, y) = (along(self.x, index % SIDE), along(self.y, index / SIDE));
+        match self.face % 3 {
+            0 => Vec3A::new(outward, x, y),
+            1 => Vec3A::new(y, outward, x),
+            _ => Vec3A::new(x, y, outward),
+        }
+    }
+}
+
+impl TerrainTree {
+    fn new(node: QuadtreeNode, terrain: &Terrain) -> Self {
+        Self { children: None, split_in_picture: 0, chunk: TerrainChunk::new(node, terrain) }
     }
 }
 
@@ -287,20 +312,37 @@ impl TerrainChunk {
         /// How far the ground may rise or fall between vertices, as a share of the chunk's width.
         const ROUGHNESS: f32 = 0.16;
         const LAST: usize = SIDE * SIDE - 1;
-        let directions: [Vec3A; SIDE * SIDE] = std::array::from_fn(|index| node.direction(index));
+        let lengths: [f32; SIDE * SIDE] =
+            std::array::from_fn(|index| node.cube_point(index).length());
+        let directions: [Vec3A; SIDE * SIDE] =
+            std::array::from_fn(|index| node.cube_point(index).normalize());
         let ups: [Vec3x16; BATCHES] = std::array::from_fn(|batch| {
             Vec3x16::gather(|lane| directions[(batch * LANES + lane).min(LAST)])
         });
         let heights = ups.each_ref().map(|ups| terrain.ground(ups, F32x16::ZERO).height);
+        let gap_to_parent = |index: usize, relief: f32| {
+            // Along a straight edge, the cube's distance over the edge's own changes linearly.
+            let radius = |index: usize| 1.0 + heights[index / LANES].lane(index % LANES) * relief;
+            let (ratio, step) =
+                (|index: usize| lengths[index] / radius(index), step_to_even(index));
+            if step == 0 {
+                0.0
+            } else {
+                lengths[index] / ratio(index - step).midpoint(ratio(index + step)) - radius(index)
+            }
+        };
+        let gaps_to_parent = std::array::from_fn(|batch| {
+            let [plain, full] =
+                [0.0, 1.0].map(|relief| gather(|lane| gap_to_parent(batch * LANES + lane, relief)));
+            [plain, full - plain]
+        });
         let all_heights = || heights.iter().flat_map(|heights| heights.0);
         let (middle, summit) = (directions[LAST / 2], all_heights().fold(f32::MIN, f32::max));
         let margin = ROUGHNESS * node.width();
         Self {
             node,
-            ups,
-            heights,
+            vertices: Box::new(ChunkVertices { ups, heights, gaps_to_parent }),
             middle,
-            corners: [0, QUADS, LAST - QUADS, LAST].map(|index| directions[index]),
             spread: directions.iter().map(|up| up.distance(middle)).fold(0.0, f32::max),
             summit,
             low: (all_heights().fold(f32::MAX, f32::min) - margin).max(-MAX_RELIEF),

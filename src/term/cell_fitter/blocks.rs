@@ -6,7 +6,9 @@
 use glam::UVec2;
 
 use super::marks::mark_tone;
-use super::{CellFitter, ToneSplit, from_ramp, mean};
+use super::tone_split::ToneSplits;
+use super::{CellFitter, from_ramp, mean};
+use crate::math::simd::splat;
 use crate::raster::{Bitmap, Rgb, luma};
 use crate::term::dot_grid::{CellDots, CellMarks};
 use crate::term::glyph_shapes::{LEFT_EIGHTHS, LOWER_EIGHTHS, QUADRANTS, SHADES};
@@ -112,8 +114,8 @@ fn star_glyph(marks: &CellMarks, mean: Rgb, gain: f32) -> Option<char> {
 /// Without colour, a strong edge is drawn in quadrants, and anything else as a shade.
 fn monochrome(quadrants: &[Rgb; 4], at: UVec2) -> Cell {
     const EDGE_CONTRAST: f32 = 0.48;
-    let split = ToneSplit::new(quadrants);
-    let glyph = match split.contrast() > EDGE_CONTRAST {
+    let split = ToneSplits::new(&quadrants.map(splat), splat(mean(quadrants))).lane(0);
+    let glyph = match split.light.distance(split.dark) > EDGE_CONTRAST {
         true => QUADRANTS[usize::from(split.pattern)],
         false => from_ramp(&SHADES, luma(mean(quadrants)), at),
     };

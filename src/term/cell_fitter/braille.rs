@@ -4,22 +4,23 @@
 //! the edges. The dots' contrast is raised to make up for their small area. In a cell without an
 //! edge, the dots form a faint grain.
 
-use std::sync::LazyLock;
-
 use glam::UVec2;
 
 use super::marks::mark_tone;
 use super::palette_mix::{MIXING_INK, background_penalty};
-use super::{CellFitter, ToneSplit, dither_threshold, mean};
+use super::tone_split::{ToneSplit, ToneSplits};
+use super::{CellFitter, dither_threshold};
+use crate::math::simd::{F32x16, Vec3x16, gather, splat};
 use crate::math::smoothstep;
-use crate::raster::{Rgb, gamma_encode, luma};
-use crate::term::dot_grid::CellDots;
+use crate::raster::{LUMA_WEIGHTS, Rgb, gamma_encode, luma};
+use crate::term::dot_grid::{CellDots, CellMarks, DotGrid};
 use crate::term::glyph_shapes::{BRAILLE_INK, braille};
 use crate::term::palette::perceptual_distance;
 use crate::term::{Cell, Color, ColorDepth, DOTS_PER_CELL};
 
 /// The contrast within a cell above which it is drawn as an edge instead of as grain.
 const EDGE_CONTRAST: f32 = 0.08;
+const PALETTE_EDGE_CONTRAST: f32 = 0.2;
 /// The fraction of an edge's contrast that its dots aim for. All of it would make them glitter.
 const EDGE_SHARPNESS: f32 = 0.8;
 /// The grain is brighter than its background by this fraction of the tone, plus the offset.
@@ -29,61 +30,79 @@ const GRAIN_OFFSET: f32 = 0.02;
 const GRAIN_FADE_START: f32 = 0.08;
 const GRAIN_FADE_END: f32 = 0.2;
 
+/// The dots and the two tones of a truecolour cell in each lane.
+struct Dots {
+    /// A whole number with one bit for each dot.
+    pattern: F32x16,
+    foreground: Vec3x16,
+    background: Vec3x16,
+}
+
 impl CellFitter {
+    /// Fits a run of up to sixteen cells, of which the first is at `first`.
     #[inline(always)]
-    pub(super) fn braille(&self, cell_dots: &CellDots, at: UVec2) -> Cell {
-        let mean = mean(&cell_dots.tones);
-        let (low, high) = cell_dots
-            .tones
-            .iter()
-            .fold((mean, mean), |(low, high), &tone| (low.min(tone), high.max(tone)));
-        let contrast = low.distance(high);
-        let marks = &cell_dots.marks;
-        if marks.is_marker || (marks.dots != 0 && luma(marks.tone - mean) > contrast) {
-            // A palette's nearest colour may differ in hue from the background that the cells around have.
-            let background = match self.depth {
-                ColorDepth::Extended if marks.is_marker => self.mixes.get(mean, at).cell.background,
-                _ => self.color(mean),
-            };
-            let foreground = self.color(mark_tone(marks, background.tone(Rgb::ZERO)));
-            return Cell::new(braille(marks.dots), foreground, background);
+    pub(super) fn braille(&self, grid: &DotGrid, first: UVec2, cells: &mut [Cell]) {
+        let tones = grid.dots_of_run(first);
+        let (mut sum, mut low, mut high) = (tones[0], tones[0], tones[0]);
+        for &tone in &tones[1..] {
+            (sum, low, high) = (sum + tone, low.at_most(tone), high.at_least(tone));
         }
-        if self.depth != ColorDepth::True {
-            return self.braille_from_palette(&cell_dots.tones, mean, contrast, at);
+        let (mean, contrast) = (sum * 0.125, (high - low).length());
+        let is_edge = contrast.step(EDGE_CONTRAST);
+        let splits = if is_edge.any() { Some(ToneSplits::new(&tones, mean)) } else { None };
+        if self.depth == ColorDepth::True {
+            let mut dots = Dots::of_grain(mean, first);
+            if let Some(splits) = &splits {
+                dots = dots.mixed(Dots::of_edge(splits, mean), is_edge);
+            }
+            let (foregrounds, backgrounds) =
+                (dots.foreground.to_array(), dots.background.to_array());
+            for (lane, cell) in cells.iter_mut().enumerate() {
+                let glyph = braille(dots.pattern.lane(lane) as u8);
+                let color = |tone: Rgb| ColorDepth::True.nearest(tone).color;
+                *cell = Cell::new(glyph, color(foregrounds[lane]), color(backgrounds[lane]));
+            }
         }
-        if contrast > EDGE_CONTRAST {
-            let split = ToneSplit::new(&cell_dots.tones);
-            let [foreground, background] = edge_tones(&split, mean);
-            return Cell::new(
-                braille(split.pattern),
-                self.color(foreground),
-                self.color(background),
-            );
+        for (lane, cell) in cells.iter_mut().enumerate() {
+            let (at, contrast) = (first + UVec2::X * lane as u32, contrast.lane(lane));
+            let marks = grid.marks(at);
+            if marks.is_marker || (marks.dots != 0 && luma(marks.tone - mean.lane(lane)) > contrast)
+            {
+                *cell = self.braille_of_marks(marks, mean.lane(lane), at);
+            } else if self.depth != ColorDepth::True {
+                let split = splits
+                    .as_ref()
+                    .filter(|_| contrast >= PALETTE_EDGE_CONTRAST)
+                    .map(|splits| splits.lane(lane));
+                *cell = self.braille_from_palette(split, mean.lane(lane), at);
+            }
         }
-        let pattern = grain(luma(mean), at);
-        let lift = (mean * GRAIN_GAIN + GRAIN_OFFSET)
-            * smoothstep(GRAIN_FADE_START, GRAIN_FADE_END, luma(mean));
-        let background = mean - lift * (BRAILLE_INK * pattern.count_ones() as f32 / 8.0);
-        Cell::new(braille(pattern), self.color(background + lift), self.color(background))
+    }
+
+    fn braille_of_marks(&self, marks: &CellMarks, mean: Rgb, at: UVec2) -> Cell {
+        // A palette's nearest colour may differ in hue from the background that the cells around have.
+        let background = match self.depth {
+            ColorDepth::Extended if marks.is_marker => self.mixes.get(mean, at).cell.background,
+            _ => self.color(mean),
+        };
+        let foreground = self.color(mark_tone(marks, background.tone(Rgb::ZERO)));
+        Cell::new(braille(marks.dots), foreground, background)
     }
 
     /// With a palette, the dots of a smooth cell make up the colour that its background lacks. A cell
-    /// is drawn as an edge only if that can be done without spoiling its mean, which would be a blotch.
-    fn braille_from_palette(&self, tones: &[Rgb; 8], mean: Rgb, contrast: f32, at: UVec2) -> Cell {
-        const MIN_CONTRAST: f32 = 0.2;
+    /// is drawn as an `edge` only if that can be done without spoiling its mean, which would be a blotch.
+    #[inline(always)]
+    fn braille_from_palette(&self, edge: Option<ToneSplit>, mean: Rgb, at: UVec2) -> Cell {
         /// The worth of an edge's shape, relative to an error in the cell's mean.
         const GAIN_WEIGHT: f32 = 0.25;
         let mix = self.mixes.get(mean, at);
-        if contrast < MIN_CONTRAST {
-            return mix.cell;
-        }
-        let split = ToneSplit::new(tones);
+        let Some(split) = edge else { return mix.cell };
         let share = split.pattern.count_ones() as f32 / 8.0;
         let (mut best, mut least_error) = (mix.cell, mix.error);
         for background in [mix.cell.background, self.mixes.background(split.dark)] {
             let under = background.tone(Rgb::ZERO);
-            let foreground =
-                self.depth.nearest(dot_tone(under, under + (mean - under) / share.max(0.125)));
+            let wanted = under + (mean - under) / share.max(0.125);
+            let foreground = self.depth.nearest(dot_tone(splat(under), splat(wanted)).lane(0));
             let step =
                 gamma_encode((under * under).lerp(foreground.tone * foreground.tone, MIXING_INK))
                     - under;
@@ -134,41 +153,67 @@ impl CellFitter {
     }
 }
 
-/// The foreground and background for dots on the light side of an edge. Dots on the smaller side
-/// would be a little more accurate, but would make cells flicker as an edge moves through them.
-#[inline(always)]
-fn edge_tones(split: &ToneSplit, mean: Rgb) -> [Rgb; 2] {
-    let (dark, light) =
-        (mean.lerp(split.dark, EDGE_SHARPNESS), mean.lerp(split.light, EDGE_SHARPNESS));
-    let foreground = dot_tone(dark, light);
-    // Where even white dots fall short of the light side, the background makes up the cell's mean.
-    let shown = gamma_encode((dark * dark).lerp(foreground * foreground, BRAILLE_INK));
-    [foreground, dark + (light - shown) * (split.pattern.count_ones() as f32 / 8.0)]
+impl Dots {
+    /// Dots on the light side of an edge. Dots on the smaller side would be a little more accurate, but would
+    /// make cells flicker as an edge moves through them.
+    #[inline(always)]
+    fn of_edge(splits: &ToneSplits, mean: Vec3x16) -> Self {
+        let (dark, light) =
+            (mean.lerp(splits.dark, EDGE_SHARPNESS), mean.lerp(splits.light, EDGE_SHARPNESS));
+        let foreground = dot_tone(dark, light);
+        // Where even white dots fall short of the light side, the background makes up the cell's mean.
+        let shown = (dark * dark).lerp(foreground * foreground, BRAILLE_INK).sqrt();
+        Self {
+            pattern: splits.pattern,
+            foreground,
+            background: dark + (light - shown) * splits.share,
+        }
+    }
+
+    /// An ordered-dither pattern that is continuous across cells, and denser where it is brighter. `first` is
+    /// the place of the first lane's cell.
+    #[inline(always)]
+    fn of_grain(mean: Vec3x16, first: UVec2) -> Self {
+        let brightness = mean.dot(LUMA_WEIGHTS);
+        let density = (2.0 + 12.0 * brightness).floor() * brightness.step(0.1) * (1.0 / 16.0);
+        let (mut pattern, mut count) = (F32x16::ZERO, F32x16::ZERO);
+        for dot in 0..8 {
+            let threshold = |column: u32| {
+                dither_threshold(
+                    (first + UVec2::X * column) * DOTS_PER_CELL + UVec2::new(dot % 2, dot / 2),
+                )
+            };
+            let by_parity = [threshold(0), threshold(1)];
+            let is_set = density.step(gather(|lane| by_parity[lane % 2]));
+            (pattern, count) = (pattern + is_set * f32::from(1_u8 << dot), count + is_set);
+        }
+        let lift = (mean * GRAIN_GAIN + GRAIN_OFFSET)
+            * brightness.smoothstep(GRAIN_FADE_START, GRAIN_FADE_END);
+        let background = mean - lift * (count * (BRAILLE_INK / 8.0));
+        Self { pattern, foreground: background + lift, background }
+    }
+
+    /// Takes `other` in the lanes where `choice` is 1, and keeps these dots where it is 0.
+    #[inline(always)]
+    fn mixed(self, other: Self, choice: F32x16) -> Self {
+        Self {
+            pattern: self.pattern + (other.pattern - self.pattern) * choice,
+            foreground: self.foreground.lerp(other.foreground, choice),
+            background: self.background.lerp(other.background, choice),
+        }
+    }
 }
 
 /// The tone of the dots that make a patch of this background look like `wanted`, or as nearly like it
 /// as they can without changing hue.
 #[inline(always)]
-fn dot_tone(background: Rgb, wanted: Rgb) -> Rgb {
+fn dot_tone(background: Vec3x16, wanted: Vec3x16) -> Vec3x16 {
     /// Dots keep this much of each wanted channel. With none, they would be specks of another colour.
     const MIN_SHARE: f32 = 0.6;
     let base = background * background;
-    let light = base + (wanted * wanted - base) / BRAILLE_INK;
-    let light = light.max(wanted * wanted * MIN_SHARE);
-    gamma_encode(light / light.max_element().max(1.0))
-}
-
-/// An ordered-dither pattern that is continuous across cells, and denser where it is brighter.
-#[inline(always)]
-fn grain(brightness: f32, at: UVec2) -> u8 {
-    /// For each of the 17 dither levels, the patterns of a cell in an even and in an odd column.
-    static PATTERNS: LazyLock<[[u8; 2]; 17]> = LazyLock::new(|| {
-        std::array::from_fn(|level| {
-            [0, 1].map(|column| dithered(UVec2::new(column, 0), |_| level as f32 / 16.0))
-        })
-    });
-    let level = if brightness > 0.1 { 2.0 + 12.0 * brightness } else { 0.0 };
-    PATTERNS[usize::from(level as u8)][at.x as usize % 2]
+    let light = base + (wanted * wanted - base) * (1.0 / BRAILLE_INK);
+    let light = light.at_least(wanted * wanted * MIN_SHARE);
+    (light / light.x.at_least(light.y).at_least(light.z).at_least(1.0)).sqrt()
 }
 
 /// The pattern of those dots in a cell whose `density` is above their dither threshold.

@@ -6,6 +6,7 @@ mod braille;
 mod few_colors;
 mod marks;
 mod palette_mix;
+mod tone_split;
 
 use std::borrow::Cow;
 
@@ -13,9 +14,9 @@ use glam::UVec2;
 
 use super::dot_grid::DotGrid;
 use super::{Cell, CellRole, Color, ColorDepth, Screen};
-use crate::math::simd::simd_dispatch;
+use crate::math::simd::{LANES, simd_dispatch};
 use crate::math::smoothstep;
-use crate::raster::{Bitmap, Overlay, Rgb, luma, map_rows};
+use crate::raster::{Bitmap, Overlay, Rgb, map_rows};
 use blocks::Eighths;
 use palette_mix::MixTable;
 
@@ -66,15 +67,24 @@ impl CellFitter {
         let rows = (0..).zip(screen.cells.chunks_mut(width).zip(screen.roles.chunks_mut(width)));
         map_rows(overlay.size().element_product() as usize, rows, |(y, (cells, roles))| {
             simd_dispatch!({
-                for (x, (cell, role)) in (0..).zip(cells.iter_mut().zip(roles)) {
+                for (x, role) in (0..).zip(roles) {
+                    let is_marker = grid.marks(UVec2::new(x, y)).is_marker;
+                    *role = if is_marker { CellRole::Marker } else { CellRole::Picture };
+                }
+                let is_stippled = self.glyphs == Glyphs::Dots || self.depth == ColorDepth::None;
+                if eighths.is_none() && self.glyphs != Glyphs::Ascii && !is_stippled {
+                    for (x, run) in (0..).step_by(LANES).zip(cells.chunks_mut(LANES)) {
+                        self.braille(&grid, UVec2::new(x, y), run);
+                    }
+                    return;
+                }
+                for (x, cell) in (0..).zip(cells) {
                     let at = UVec2::new(x, y);
                     let dots = grid.cell_dots(at);
-                    *role = if dots.marks.is_marker { CellRole::Marker } else { CellRole::Picture };
-                    *cell = match (&eighths, self.glyphs, self.depth) {
-                        (Some(eighths), ..) => self.blocks(&dots, eighths, at),
-                        (_, Glyphs::Ascii, _) => self.ascii(&dots, at),
-                        (_, Glyphs::Dots, _) | (.., ColorDepth::None) => self.stipple(&dots, at),
-                        _ => self.braille(&dots, at),
+                    *cell = match (&eighths, self.glyphs) {
+                        (Some(eighths), _) => self.blocks(&dots, eighths, at),
+                        (_, Glyphs::Ascii) => self.ascii(&dots, at),
+                        _ => self.stipple(&dots, at),
                     };
                 }
             })
@@ -91,43 +101,6 @@ impl CellFitter {
 fn from_ramp(ramp: &[char], tone: f32, at: UVec2) -> char {
     let level = smoothstep(-0.05, 1.1, tone) * (ramp.len() - 1) as f32 - 0.35;
     ramp[((level + 0.25 + 0.5 * dither_threshold(at)) as usize).min(ramp.len() - 1)]
-}
-
-/// A cell's tones, split into a light and a dark group along their principal axis in colour space.
-struct ToneSplit {
-    /// One bit for each tone, set if the tone is in the light group.
-    pattern: u8,
-    /// The mean tone of each group.
-    light: Rgb,
-    dark: Rgb,
-}
-
-impl ToneSplit {
-    #[inline(always)]
-    fn new<const N: usize>(tones: &[Rgb; N]) -> Self {
-        let mean = mean(tones);
-        // One step of power iteration estimates the principal axis. The seed is a little off the
-        // grey axis, so that an edge between equally bright hues is found too.
-        let seed = Rgb::new(0.4, 0.6, -0.05);
-        let axis: Rgb = tones.iter().map(|&tone| (tone - mean) * (tone - mean).dot(seed)).sum();
-        let axis = axis * luma(axis).signum();
-        let (mut pattern, mut light, mut count) = (0_u8, Rgb::ZERO, Rgb::ZERO);
-        for (bit, &tone) in tones.iter().enumerate() {
-            let is_light = (tone - mean).dot_into_vec(axis).cmpgt(Rgb::ZERO);
-            pattern |= (is_light.bitmask() as u8 & 1) << bit;
-            light += Rgb::select(is_light, tone, Rgb::ZERO);
-            count += Rgb::select(is_light, Rgb::ONE, Rgb::ZERO);
-        }
-        let total = N as f32;
-        if count.x == 0.0 || count.x == total {
-            return Self { pattern: 0, light: mean, dark: mean };
-        }
-        Self { pattern, light: light / count, dark: (mean * total - light) / (total - count) }
-    }
-
-    fn contrast(&self) -> f32 {
-        self.light.distance(self.dark)
-    }
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use glam::IVec2;
 
 use super::*;
-use crate::raster::{Framebuffer, Mark, Overlay, Pixel, rgb};
+use crate::raster::{Framebuffer, Mark, Overlay, Pixel, luma, rgb};
 use crate::term::glyph_shapes::BRAILLE_INK;
 use crate::universe::Rng;
 

@@ -19,6 +19,10 @@ pub(super) struct Candidates {
     /// For each candidate, in screen order, its index in the list of dirty cells.
     pub(super) dirty_indices: Vec<usize>,
     batches: Vec<Batch>,
+    /// For each batch, the corners of a box around every mean tone that any of its cells would accept.
+    bounds: Vec<[Rgb; 2]>,
+    /// The ink of every glyph, if they all have the same. Braille has.
+    common_ink: Option<f32>,
 }
 
 /// The cheapest way to draw a candidate in given colours.
@@ -59,12 +63,25 @@ impl Candidates {
         }
         dirty_indices.truncate(count);
         let mut batches = vec![Batch::default(); count.div_ceil(LANES)];
+        let mut bounds = Vec::with_capacity(batches.len());
+        let (mut least_ink, mut most_ink) = (1.0_f32, 0.0_f32);
         for (batch, indices) in batches.iter_mut().zip(dirty_indices.chunks(LANES)) {
+            let (mut low, mut high, mut least_weight) = (Rgb::MAX, Rgb::MIN, f32::MAX);
             for (lane, &index) in indices.iter().enumerate() {
-                batch.set(lane, &dirty_cells[index], lambda);
+                let dirty = &dirty_cells[index];
+                batch.set(lane, dirty, lambda);
+                (low, high) = (low.min(dirty.appearance.mean), high.max(dirty.appearance.mean));
+                least_weight = least_weight.min(dirty.weight);
+                if dirty.cell.glyph != ' ' {
+                    let ink = dirty.appearance.pattern.ink;
+                    (least_ink, most_ink) = (least_ink.min(ink), most_ink.max(ink));
+                }
             }
+            let margin = (MAX_JOINING_BYTES * lambda / (ERROR_SCALE * least_weight)).sqrt();
+            bounds.push([low - margin, high + margin]);
         }
-        Self { dirty_indices, batches }
+        let common_ink = (least_ink >= most_ink).then_some(least_ink);
+        Self { dirty_indices, batches, bounds, common_ink }
     }
 
     /// The highest cost at which a candidate would share colours. It is zero if it has been sent.
@@ -93,7 +110,8 @@ impl Candidates {
         ]
     }
 
-    /// Lists, in screen order, the candidates after `first` that accept these tones. It tries about `reach` of them.
+    /// Lists, in screen order, the candidates after `first` that accept these tones. It tries about `reach` of them,
+    /// which must be at most 1,024.
     #[inline(always)]
     pub(super) fn accepting(
         &self,
@@ -102,14 +120,25 @@ impl Candidates {
         [foreground, background]: [Rgb; 2],
         mut accept: impl FnMut(Fit),
     ) {
-        let mut wanted_lanes = !1 << (first % LANES);
-        for (index, batch) in
-            self.batches.iter().enumerate().skip(first / LANES).take(reach / LANES)
+        // A cell's mean lies between the background and the inked tone.
+        let inked = inked(foreground, background, self.common_ink.unwrap_or(1.0));
+        let (darkest, lightest) = (background.min(inked), background.max(inked));
+        let (first_batch, mut near_batches) = (first / LANES, 0_u64);
+        for (bit, &[low, high]) in self.bounds[first_batch..].iter().take(reach / LANES).enumerate()
         {
-            let [as_glyph, as_blank] = batch.costs(foreground, background);
+            near_batches |= u64::from((low.cmple(lightest) & darkest.cmple(high)).all()) << bit;
+        }
+        while near_batches != 0 {
+            let index = first_batch + near_batches.trailing_zeros() as usize;
+            near_batches &= near_batches - 1;
+            let batch = &self.batches[index];
+            let [as_glyph, as_blank] = match self.common_ink {
+                Some(_) => batch.costs(splat(inked - background), background),
+                None => batch.costs(batch.contrasts(foreground, background), background),
+            };
             let cost = as_glyph.at_most(as_blank);
-            let mut lanes =
-                cost.lanes_below(batch.limit) & std::mem::replace(&mut wanted_lanes, !0);
+            let later_lanes = if index == first_batch { !1 << (first % LANES) } else { !0 };
+            let mut lanes = cost.lanes_below(batch.limit) & later_lanes;
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize % LANES;
                 lanes &= lanes - 1;
@@ -145,13 +174,16 @@ impl Batch {
         };
     }
 
+    /// The contrast that these tones give each lane's glyph.
+    #[inline(always)]
+    fn contrasts(&self, foreground: Rgb, background: Rgb) -> Vec3x16 {
+        let under = background * background;
+        (splat(foreground * foreground - under) * self.ink + under).sqrt() - background
+    }
+
     /// [`Candidates::costs`] for every lane.
     #[inline(always)]
-    fn costs(&self, foreground: Rgb, background: Rgb) -> [F32x16; 2] {
-        let under = background * background;
-        let light = splat(foreground * foreground - under) * self.ink + under;
-        let contrast =
-            Vec3x16 { x: light.x.sqrt(), y: light.y.sqrt(), z: light.z.sqrt() } - background;
+    fn costs(&self, contrast: Vec3x16, background: Rgb) -> [F32x16; 2] {
         let shift = splat(background) - self.mean;
         let distance = (shift + contrast * self.coverage).length_squared()
             + (contrast - self.contrast).length_squared() * self.contrast_weight;

@@ -69,12 +69,14 @@ pub(crate) struct Budget {
     pub(crate) quality: Quality,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Quality {
-    /// A still frame looks the same as the exact picture beside it.
-    Fine,
+    /// A moving picture is a little blotchy, but takes much less time to encode.
+    Rough,
     /// The errors cannot be seen while the picture moves.
     Lean,
+    /// A still frame looks the same as the exact picture beside it.
+    Fine,
 }
 
 impl Encoder {
@@ -93,11 +95,11 @@ impl Encoder {
         self.note_changes(screen);
         self.forget_cells_whose_marks_change(screen);
         // Terminals differ in whether marks move with their cells.
-        if budget.quality == Quality::Lean
+        if budget.quality != Quality::Fine
             && self.still_frames == 0
             && screen.combining_marks.is_empty()
         {
-            self.shift_rows(screen, out);
+            self.shift_rows(screen, budget.quality, out);
         }
         let has_written_under_image = self.write_exact_cells(screen, budget, &mut pen, out);
         let bytes = budget.bytes.saturating_sub(out.len() - start + CLOSING_BYTES);
@@ -157,10 +159,10 @@ impl Encoder {
         self.still_frames = if is_still { self.still_frames.saturating_add(1) } else { 0 };
     }
 
-    fn shift_rows(&mut self, screen: &Screen, out: &mut Vec<u8>) {
+    fn shift_rows(&mut self, screen: &Screen, quality: Quality, out: &mut Vec<u8>) {
         let shown = (&self.shown, &self.shown_appearances[..]);
         let wanted = (screen, &self.wanted_appearances[..]);
-        if let Some(shifts) = RowShifts::find(shown, wanted, self.rate.lambda()) {
+        if let Some(shifts) = RowShifts::find(shown, wanted, self.rate.lambda(), quality) {
             shifts.write(out);
             shifts.apply(&mut self.shown.cells, screen.size.x, Cell::UNKNOWN);
             shifts.apply(&mut self.shown.roles, screen.size.x, CellRole::Text);
@@ -187,6 +189,9 @@ impl Encoder {
         let mut quota = if is_settled { (budget.bytes / EXACT_CELL_BYTES).max(1) } else { 0 };
         let mut is_under_image = false;
         for (index, (&cell, &role)) in screen.cells.iter().zip(&screen.roles).enumerate() {
+            if quota == 0 && role == CellRole::Picture && self.shown.roles[index] == role {
+                continue;
+            }
             if self.shown.cells[index] == cell
                 && (self.shown.roles[index] == CellRole::Image) == (role == CellRole::Image)
             {
@@ -258,6 +263,7 @@ impl Encoder {
         simd_dispatch!({
             for (index, (shown, cell)) in self.shown.cells.iter().zip(&screen.cells).enumerate() {
                 if shown == cell {
+                    self.error_ages[index] = 0;
                     continue;
                 }
                 let (age, role) = (&mut self.error_ages[index], screen.roles[index]);

@@ -23,8 +23,8 @@ const EXPECTED_SHARERS: f32 = 1.8;
 const COLOR_MARKUP: f32 = 1.2;
 /// A group's cells are among so many after its first. A longer reach saves bytes. A shorter one saves time, and
 /// mixes old and new cells over fewer rows in a terminal that paints a frame before all of it has arrived.
-const LEAN_REACH_CELLS: usize = 512;
-const FINE_REACH_CELLS: usize = 128;
+const LONG_REACH_CELLS: usize = 512;
+const SHORT_REACH_CELLS: usize = 128;
 
 /// A cell of the picture that the terminal does not show correctly.
 pub(super) struct DirtyCell {
@@ -93,7 +93,7 @@ fn plan_chunk(dirty_cells: &[DirtyCell], width: u32, lambda: f32, quality: Quali
             candidates: Candidates::new(dirty_cells, lambda),
             width,
             lambda,
-            reach: if quality == Quality::Fine { FINE_REACH_CELLS } else { LEAN_REACH_CELLS },
+            reach: if quality == Quality::Lean { LONG_REACH_CELLS } else { SHORT_REACH_CELLS },
             colors: PenColors::DEFAULT,
             cursor: None,
             group: Vec::new(),

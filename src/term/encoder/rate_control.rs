@@ -10,6 +10,7 @@ use super::plan::WritePlan;
 /// The range of the lambda that the quality target sets. Above it, faint stars would leave trails.
 const MIN_QUALITY_LAMBDA: f32 = 0.004;
 const MAX_QUALITY_LAMBDA: f32 = 2.15;
+const MAX_ROUGH_LAMBDA: f32 = 7.0;
 const INITIAL_QUALITY_LAMBDA: f32 = 0.1;
 /// The highest lambda that a tight budget can force.
 const MAX_BUDGET_LAMBDA: f32 = 3e4;
@@ -86,13 +87,13 @@ impl RateControl {
         /// The limits on the difference from the target that one frame reacts to.
         const MAX_SHORTFALL_DB: f32 = 6.0;
         const MAX_SURPLUS_DB: f32 = 1.0;
-        let target_psnr = match quality {
-            Quality::Fine => 46.0,
-            Quality::Lean => 37.0,
+        let (target_psnr, max_lambda) = match quality {
+            Quality::Fine => (46.0, MAX_QUALITY_LAMBDA),
+            Quality::Lean => (37.0, MAX_QUALITY_LAMBDA),
+            Quality::Rough => (33.0, MAX_ROUGH_LAMBDA),
         };
         let surplus = (psnr(error) - target_psnr).clamp(-MAX_SHORTFALL_DB, MAX_SURPLUS_DB);
         let ratio = 10_f32.powf(GAIN * surplus / 10.0);
-        self.quality_lambda =
-            (self.quality_lambda * ratio).clamp(MIN_QUALITY_LAMBDA, MAX_QUALITY_LAMBDA);
+        self.quality_lambda = (self.quality_lambda * ratio).clamp(MIN_QUALITY_LAMBDA, max_lambda);
     }
 }

@@ -8,8 +8,9 @@
 use super::appearance::Appearance;
 use super::cursor::{Position, write_move};
 use super::escape_codes::write_count;
-use super::may_stand_in;
+use super::{Quality, may_stand_in};
 use crate::math::simd::simd_dispatch;
+use crate::raster::Rgb;
 use crate::term::{Cell, CellRole, Screen, ViewArea};
 
 /// The bytes that shifting one row takes.
@@ -31,7 +32,14 @@ pub(super) struct RowShifts {
 
 impl RowShifts {
     /// The shifts that bring `shown` closest to `wanted`, if they save more bytes than they take.
-    pub(super) fn find(shown: SeenScreen, wanted: SeenScreen, lambda: f32) -> Option<Self> {
+    pub(super) fn find(
+        shown: SeenScreen,
+        wanted: SeenScreen,
+        lambda: f32,
+        quality: Quality,
+    ) -> Option<Self> {
+        // Rows at different distances may move a little more or less than is typical.
+        let spread = isize::from(quality != Quality::Rough);
         let (old, new) = (shown.0, wanted.0);
         let view = new.view.filter(|_| old.view == new.view && new.image.is_none())?;
         simd_dispatch!({
@@ -41,7 +49,7 @@ impl RowShifts {
                 let [old, new] = [shown, wanted].map(|screen| Row::of(screen, &view, row));
                 let (mut best, mut least) = (0, old.repair_bytes(&new, 0, lambda));
                 let (unshifted, is_worth_trying) = (least, least > ROW_BYTES && old.can_shift());
-                for shift in (typical - 1..=typical + 1)
+                for shift in (typical - spread..typical + spread + 1)
                     .filter(|&shift| shift * typical > 0 && is_worth_trying)
                 {
                     let bytes = ROW_BYTES + old.repair_bytes(&new, shift, lambda);
@@ -102,9 +110,8 @@ fn typical_shift(
     screen_width: u32,
 ) -> Option<isize> {
     const SAMPLED_ROWS: u32 = 7;
-    /// A larger difference between two tones counts no more than this, so that markers cannot outvote
-    /// the picture.
-    const MAX_SQUARED_DISTANCE: f32 = 0.05;
+    /// A larger difference in a channel counts no more than this, so that markers cannot outvote the picture.
+    const MAX_SQUARED_DIFFERENCE: Rgb = Rgb::splat(0.017);
     let (width, reach) = (view.size.x as usize, view.size.x as usize / 6);
     let mut mismatches = vec![0.0; 2 * reach + 1];
     for sample in 0..SAMPLED_ROWS {
@@ -113,9 +120,11 @@ fn typical_shift(
         let (old, new) = (&shown[range.clone()], &wanted[range]);
         for (offset, mismatch) in mismatches.iter_mut().enumerate() {
             let pairs = new[reach..width - reach].iter().zip(&old[offset..]);
-            *mismatch += pairs
-                .map(|(new, old)| new.mean.distance_squared(old.mean).min(MAX_SQUARED_DISTANCE))
-                .sum::<f32>();
+            let mut sum = Rgb::ZERO;
+            for (new, old) in pairs {
+                sum += ((new.mean - old.mean) * (new.mean - old.mean)).min(MAX_SQUARED_DIFFERENCE);
+            }
+            *mismatch += sum.element_sum();
         }
     }
     let best = (0..mismatches.len()).min_by(|&a, &b| mismatches[a].total_cmp(&mismatches[b]))?;

@@ -299,7 +299,7 @@ fn a_sideways_move_costs_little_and_leaves_the_text_beside_it_in_place() {
     let panorama = |shift: i32| {
         let cell = |index: u32| {
             let at = UVec2::new(index % size.x, index / size.x);
-            if view.index_of(at).is_none() {
+            if at.wrapping_sub(view.corner).cmpge(view.size).any() {
                 return (
                     Cell::new(
                         char::from(b'a' + (index % 26) as u8),

@@ -24,9 +24,10 @@ fn screen(protocol: ImageProtocol, blue: u8) -> Screen {
     let pixels = (0..image_size.element_product()).map(pixel).collect();
     let cell = |index: u32| {
         let at = UVec2::new(index % size.x, index / size.x);
-        match VIEW.index_of(at).filter(|_| at != VIEW.corner + TEXT_CELL) {
-            Some(_) => (Cell::blank(Color::Indexed(0)), CellRole::Image),
-            None => (Cell::new('x', Color::Indexed(7), Color::Indexed(0)), CellRole::Text),
+        let within = at.wrapping_sub(VIEW.corner);
+        match within.cmplt(VIEW.size).all() && within != TEXT_CELL {
+            true => (Cell::blank(Color::Indexed(0)), CellRole::Image),
+            false => (Cell::new('x', Color::Indexed(7), Color::Indexed(0)), CellRole::Text),
         }
     };
     let (cells, roles) = (0..size.element_product()).map(cell).unzip();

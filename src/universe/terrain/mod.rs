@@ -10,11 +10,13 @@ use glam::Vec3A;
 
 use super::body_kind::Relief;
 use super::dual::Dual;
+use super::simplex::Runs;
 use super::{BodyKind, Rng};
 use crate::math::simd::{F32x16, Vec3x16, simd_dispatch};
 use landform::Landform;
 use noise_layers::{
-    CLIMATE, GRAIN, GRAIN_HEIGHTS_M, HILLS, NoiseLayers, NoiseSource, REGION, TerrainOctaves,
+    CLIMATE, GRAIN, GRAIN_HEIGHTS_M, HILLS, NoiseLayers, NoiseSource, QUARTETS, REGION, Shortcut,
+    TerrainOctaves,
 };
 
 /// No peak is as high, and no trench as deep, as this fraction of the radius.
@@ -82,13 +84,30 @@ impl Terrain {
     pub(crate) fn ground_under(&self, up: Vec3A) -> Ground<f32, Vec3A> {
         let (octaves, samples) = (&self.octaves, self.octaves.all_at(up));
         let (up, footprint) = (&up.into(), F32x16::ZERO);
-        self.shape(NoiseSource { octaves, up, footprint, one_point: Some(&samples) }).lane(0)
+        self.shape(NoiseSource { octaves, up, footprint, shortcut: Shortcut::OnePoint(&samples) })
+            .lane(0)
     }
 
     /// Samples the ground under sixteen unit vectors, leaving out detail that is too fine for
     /// pixels that cover `footprint` radii.
     pub(crate) fn ground(&self, up: &Vec3x16, footprint: F32x16) -> Ground {
-        self.shape(NoiseSource { octaves: &self.octaves, up, footprint, one_point: None })
+        self.shape(NoiseSource { octaves: &self.octaves, up, footprint, shortcut: Shortcut::None })
+    }
+
+    /// Nearly [`Self::ground`], and quicker when the lanes hold neighbouring pixels. It is for shading only.
+    #[inline(always)]
+    pub(crate) fn ground_in_pixels(&self, up: &Vec3x16, footprint: F32x16) -> Ground {
+        /// Within this many cells, an octave's slope changes by about a tenth of its range.
+        const TOLERANCE_CELLS: f32 = 0.025;
+        let (runs, mut quartets) = (Runs::new(up, footprint), [const { None }; QUARTETS.len()]);
+        for (samples, octaves) in quartets.iter_mut().zip(QUARTETS) {
+            *samples = runs.sample(&self.octaves, octaves, TOLERANCE_CELLS);
+            if samples.is_none() {
+                break;
+            }
+        }
+        let shortcut = Shortcut::Pixels(&runs, &quartets);
+        self.shape(NoiseSource { octaves: &self.octaves, up, footprint, shortcut })
     }
 
     fn shape(&self, source: NoiseSource) -> Ground {
@@ -187,6 +206,28 @@ mod tests {
                     assert_eq!((among.height, among.slope), (alone.height, alone.slope));
                 }
             }
+        }
+    }
+
+    #[test]
+    fn the_ground_in_pixels_is_the_true_ground_to_within_a_fraction_of_a_pixel() {
+        let mut rng = Rng::from_seed(5);
+        for kind in SOLID_KINDS {
+            let terrain = Terrain::generate(kind, 5e3, &mut rng).unwrap();
+            let (mut worst_pixels, mut slope_error) = (0.0, 0.0);
+            for _ in 0..500 {
+                let (first, pitch) =
+                    (rng.direction().as_vec3a(), 10_f32.powf(rng.range32(-4.5..-1.5)));
+                let step = first.any_orthonormal_vector() * pitch;
+                let ups = Vec3x16::gather(|lane| first + step * lane as f32).normalize();
+                let [exact, quick] = [Terrain::ground, Terrain::ground_in_pixels]
+                    .map(|ground| ground(&terrain, &ups, pitch.into()));
+                let errors = (quick.height - exact.height).abs() / pitch;
+                worst_pixels = errors.0.into_iter().fold(worst_pixels, f32::max);
+                slope_error += (quick.slope - exact.slope).length().0.iter().sum::<f32>() / 8000.0;
+            }
+            assert!(worst_pixels < 0.5, "{kind:?}: {worst_pixels}");
+            assert!((1e-6..0.01).contains(&slope_error), "{kind:?}: {slope_error}");
         }
     }
 

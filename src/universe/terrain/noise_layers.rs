@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::math::simd::{F32x16, Vec3x16};
 use crate::universe::dual::Dual;
-use crate::universe::simplex::PointSamples;
+use crate::universe::simplex::{PointSamples, RunSamples, Runs};
 use crate::universe::{Octaves, Rng};
 
 /// The terrain's octaves at sixteen points, as seen by pixels of a given size.
@@ -16,8 +16,17 @@ pub(super) struct NoiseSource<'a> {
     pub(super) up: &'a Vec3x16,
     /// The width of ground that a pixel covers, in body radii.
     pub(super) footprint: F32x16,
-    /// When all lanes hold the same point at full detail, its octaves, which are much quicker to sample once.
-    pub(super) one_point: Option<&'a PointSamples<{ GRAIN.end }>>,
+    pub(super) shortcut: Shortcut<'a>,
+}
+
+/// Octaves that have been sampled already, in a way that is quicker than lane by lane.
+#[derive(Clone, Copy)]
+pub(super) enum Shortcut<'a> {
+    None,
+    /// All lanes hold the same point at full detail, and these are its octaves.
+    OnePoint(&'a PointSamples<{ GRAIN.end }>),
+    /// The lanes hold pixels, and these are as many of the [`QUARTETS`] as are coarse enough to be sampled by runs.
+    Pixels(&'a Runs, &'a [Option<RunSamples>; QUARTETS.len()]),
 }
 
 /// The octaves that the terrain's features are made from.
@@ -43,6 +52,17 @@ pub(super) const GRAIN: Range<usize> = 13..17;
 /// landscape scales with the world.
 const FREQUENCIES: [f32; GRAIN.start] =
     [0.8, 1.75, 3.9, 1.7, 2.1, 4.6, 9.9, 21.0, 45.0, 97.0, 7.3, 16.1, 35.0];
+/// The twelve coarsest octaves, in order of frequency.
+pub(super) const QUARTETS: [[usize; 4]; 3] = [[0, 3, 1, 4], [2, 5, 10, 6], [11, 7, 12, 8]];
+/// The place of each octave in that order. The finer ones come after all twelve.
+const RANKS: [usize; GRAIN.end] = {
+    let (mut ranks, mut rank) = ([12; GRAIN.end], 0);
+    while rank < 12 {
+        ranks[QUARTETS[rank / 4][rank % 4]] = rank;
+        rank += 1;
+    }
+    ranks
+};
 /// The lattice cell sizes of the grain octaves. Grain is the same size on every world.
 const GRAIN_CELLS_M: [f32; 4] = [34.0, 11.0, 3.4, 1.0];
 /// The height of the bumps that each grain octave adds.
@@ -64,18 +84,29 @@ pub(super) fn generate_octaves(scale: f32, metre: f32, rng: &mut Rng) -> Terrain
 impl NoiseSource<'_> {
     #[inline(always)]
     pub(super) fn sample(&self, octave: usize) -> Dual {
-        match self.one_point {
-            Some(samples) => samples.weighted(octave, 1.0),
-            None => self.octaves.sample(octave, self.up, self.footprint),
+        match self.shortcut {
+            Shortcut::OnePoint(samples) => return samples.weighted(octave, 1.0),
+            Shortcut::Pixels(runs, quartets) => {
+                if let Some(Some(samples)) = quartets.get(RANKS[octave] / 4) {
+                    return runs.extend(samples, RANKS[octave] % 4);
+                }
+            }
+            Shortcut::None => {}
         }
+        self.octaves.sample(octave, self.up, self.footprint)
     }
 
     #[inline(always)]
     pub(super) fn continents(&self) -> Dual {
         let [first, second, third] = CONTINENT_WEIGHTS;
-        match self.one_point {
-            Some(at) => at.weighted(0, first) + at.weighted(1, second) + at.weighted(2, third),
-            None => self.octaves.weighted_sum(self.up, self.footprint, &CONTINENT_WEIGHTS),
+        match self.shortcut {
+            Shortcut::OnePoint(at) => {
+                at.weighted(0, first) + at.weighted(1, second) + at.weighted(2, third)
+            }
+            Shortcut::Pixels(_, [Some(_), ..]) => {
+                self.sample(0) * first + self.sample(1) * second + self.sample(2) * third
+            }
+            _ => self.octaves.weighted_sum(self.up, self.footprint, &CONTINENT_WEIGHTS),
         }
     }
 }

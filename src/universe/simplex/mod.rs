@@ -2,11 +2,14 @@
 //!
 //! Only exactly rounded operations are used, so every instruction set gives the same bits.
 
+mod runs;
+
 use glam::Vec3A;
 
 use super::Rng;
 use super::dual::Dual;
 use crate::math::simd::{F32x16, LANES, ROUNDING_BIAS, Vec3x16, simd_dispatch};
+pub(super) use runs::{RunSamples, Runs};
 
 /// `N` layers of noise in about `-1..1`, each with its own frequency and its own lattice.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,18 +58,25 @@ impl<const N: usize> Octaves<N> {
 
     /// Sums the first octaves with these weights, fading out those that are finer than `footprint`.
     pub(crate) fn weighted_sum(&self, point: &Vec3x16, footprint: F32x16, weights: &[f32]) -> Dual {
-        simd_dispatch!({ self.sum(point, footprint, weights) })
+        simd_dispatch!({ self.add_octaves(Dual::default(), point, footprint, weights, 0) })
     }
 
     /// [`Self::weighted_sum`] without the gradient, which saves a quarter of the work.
     pub(crate) fn values(&self, point: &Vec3x16, footprint: F32x16, weights: &[f32]) -> F32x16 {
-        simd_dispatch!({ self.sum(point, footprint, weights).value })
+        simd_dispatch!({ self.add_octaves(Dual::default(), point, footprint, weights, 0).value })
     }
 
+    /// Adds the weighted octaves from the one with index `first` to `sum`.
     #[inline(always)]
-    fn sum(&self, point: &Vec3x16, footprint: F32x16, weights: &[f32]) -> Dual {
-        let mut sum = Dual::default();
-        for (octave, &weight) in weights.iter().enumerate() {
+    fn add_octaves(
+        &self,
+        mut sum: Dual,
+        point: &Vec3x16,
+        footprint: F32x16,
+        weights: &[f32],
+        first: usize,
+    ) -> Dual {
+        for (octave, &weight) in (first..).zip(&weights[first..]) {
             let weight = self.visibility(octave, footprint) * weight;
             if weight.any() {
                 sum = sum + self.0[octave].sample(point, &weight);
