@@ -43,7 +43,8 @@ impl Game {
             ui::draw_too_small(&mut self.compositor.text);
             return self.compositor.compose(&mut Screen::default(), &self.settings, false);
         };
-        let viewport = Viewport { is_moving: self.motion() == ViewMotion::Fast, ..viewport };
+        let is_moving = self.motion() == ViewMotion::Fast && !self.mode.is_view_stopped();
+        let viewport = Viewport { is_moving, ..viewport };
         let sightings = self.sightings();
         let mut peers = self.peers(&sightings);
         let labels = self.draw_view(&viewport, &sightings, &mut peers);
@@ -315,7 +316,7 @@ impl Game {
         Layout::new(self.host.window.size, rules)
     }
 
-    /// Whether the framebuffer is 64x64.
+    /// Whether the picture is 64x64.
     fn is_classic(&self) -> bool {
         const MIN_NATIVE_ROWS: u16 = 30;
         match self.settings.resolution {

@@ -21,10 +21,10 @@ pub(super) struct Viewport {
     pub(super) area: Rect,
     /// A cell's height over its width.
     pub(super) cell_aspect: f32,
-    /// Whether the framebuffer is 64x64, whatever the view's size.
+    /// Whether the picture is 64x64, whatever the view's size.
     pub(super) is_classic: bool,
     pub(super) detail: Detail,
-    /// Whether the view is changing too fast for its finest detail to be made out.
+    /// Whether the view may be changing fast: the ship is being flown, or a camera is filming it.
     pub(super) is_moving: bool,
     /// The glyphs that really draw the view. They are pixels only if there is an image.
     pub(super) glyphs: Glyphs,
@@ -98,20 +98,19 @@ impl Viewport {
         .with_detail((1.0 + (factor - 1.0) * DETAIL_PER_FACTOR).clamp(1.0, MAX_DETAIL))
     }
 
-    /// The columns that are shaded for each of the picture's, given that figure for its rows.
+    /// How many columns are shaded for each column of the picture. `row_factor` is the same for rows.
     ///
-    /// A braille cell is only two dots wide and has two colours, so it shows hardly more of a picture
-    /// than one and a half columns give it. So only the classic picture's rows are supersampled, and a
-    /// large picture gives up some of its columns while it moves.
+    /// A braille cell is two dots wide and has two colours, so columns beyond one and a half for each cell
+    /// add very little. The classic picture has about that many already, and a large one falls to it while it moves.
     fn column_factor(&self, row_factor: f32) -> f32 {
-        const LEAST_FOR_BRAILLE: f32 = 0.75;
+        const LEAST: f32 = 0.75;
         let pixels = self.picture_size().element_product() as f32;
-        if self.is_classic {
-            row_factor.min(1.0)
-        } else if self.glyphs == Glyphs::Braille && self.is_moving && row_factor == 1.0 {
-            (MAX_SUPERSAMPLED_PIXELS / pixels).clamp(LEAST_FOR_BRAILLE, 1.0)
-        } else {
-            row_factor
+        match self.glyphs {
+            Glyphs::Braille if self.is_classic => row_factor.min(1.0),
+            Glyphs::Braille if self.is_moving && row_factor == 1.0 => {
+                (MAX_SUPERSAMPLED_PIXELS / pixels).clamp(LEAST, 1.0)
+            }
+            _ => row_factor,
         }
     }
 

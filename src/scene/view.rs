@@ -43,8 +43,8 @@ pub(crate) enum Detail {
     Plain,
     /// As `Plain`, but only half as many pixels are shaded, and props are not drawn as far.
     Coarse,
-    /// As `Coarse`, with half as many pixels again, and no dust, spray, plankton or rain near a world.
-    /// The instruments are redrawn less often than the view.
+    /// As `Coarse`, but with a quarter of `Plain`'s pixels, and no dust, spray, slipstream, plankton, rain or
+    /// lightning near a world. The instruments and name tags are redrawn less often than the view.
     Minimal,
 }
 

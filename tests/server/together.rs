@@ -105,12 +105,18 @@ async fn the_operator_can_turn_chat_off_and_ban_an_address_at_once() {
     let (server, home) = start("--no-chat");
     let mut guest = TestPlayer::join(&server, "ann", None, "").await;
     guest.press("", "? help").await.press("'", "Chat is off").await;
-    let ban = Command::new(env!("CARGO_BIN_EXE_paledot"))
-        .args(["ban", "127.0.0.1:46796"])
-        .env("PALEDOT_HOME", home.path())
-        .output()
-        .unwrap();
-    assert!(ban.status.success());
+    let ban = |flags: &[&str]| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_paledot"));
+        command
+            .args(["ban", "127.0.0.1:46796"])
+            .args(flags)
+            .env("PALEDOT_HOME", home.path())
+            .output()
+            .unwrap()
+    };
+    assert!(String::from_utf8_lossy(&ban(&["--lift"]).stderr).contains("is not banned"));
+    assert!(ban(&[]).status.success());
     guest.assert_fails_with("banned").await;
     assert!(ask(&server, Some(&key(1)), "who").await.2.contains("banned"));
+    assert!(ban(&["--lift"]).status.success());
 }

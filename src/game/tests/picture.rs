@@ -134,7 +134,7 @@ fn the_sharper_look_is_offered_once_and_its_key_shows_it() {
 }
 
 #[test]
-fn a_large_braille_picture_has_all_its_columns_whenever_it_is_still() {
+fn a_large_braille_picture_has_all_its_columns_in_a_shot_and_while_paused() {
     let mut game = game_at("orbit", 42);
     game.resize(Window::new(Size::new(200, 50), None));
     let (dots, shaded) = (picture_size(&mut game), |game: &mut Game| {
@@ -146,7 +146,6 @@ fn a_large_braille_picture_has_all_its_columns_whenever_it_is_still() {
     game.render_view();
     assert_eq!(game.picture.frame.size, dots);
     game.tap(Key::Char('p'));
-    game.wait(1.5);
     assert_eq!(shaded(&mut game), dots);
 }
 

@@ -82,6 +82,7 @@ pub(super) fn draw(world: &World, view: &View, ship: &ShipPose, canvas: &mut Can
 }
 
 /// Whether a ship may have been low enough to throw anything up, on its way along `path` to `position`.
+/// Ground that is steeper than about 60 degrees can be missed between the points that are tried.
 fn may_skim(globe: &Globe, position: Vec3A, path: Vec3A) -> bool {
     let Some(terrain) = &globe.body.terrain else { return false };
     let points = splat(position) - splat(path) * gather(|lane| lane as f32 / (LANES - 1) as f32);

@@ -90,7 +90,7 @@ impl Animals {
                     ));
                 }
             }
-            // The ground's height is not known yet, but it cannot bring an animal nearer than its direction does.
+            // Looking up the ground is costly, so animals that would be out of sight at any height are dropped first.
             let (nadir, sight) =
                 (globe.eye.normalize(), habits.seen_within_m * globe.metre / (1.0 - MAX_RELIEF));
             members.retain(|member| member.position.normalize().distance(nadir) < sight);

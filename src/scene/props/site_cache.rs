@@ -12,14 +12,14 @@ use crate::universe::{Address, ScatterGrid, ScatterPoint};
 
 /// The eye's place is rounded to one of this many steps along a block's side.
 const STEPS_PER_BLOCK: f32 = 4.0;
-/// The least and the most cells along a block's side. Between those it is half the range.
+/// A block's side is half the range of what stands in it, within these limits.
 const MIN_BLOCK_CELLS: i32 = 2;
 const MAX_BLOCK_CELLS: i32 = 8;
 /// A far block leaves out what cannot be seen from so far. It is looked up again as the gap to it passes each of
 /// these shares of the longest range.
 const GAP_STEPS: [f32; 3] = [0.8, 0.6, 0.4];
 
-/// What stands in each of some blocks.
+/// A list of blocks, each with the things that stand in it.
 pub(super) type Blocks<T> = Arc<[Arc<[T]>]>;
 
 pub(super) struct SiteCache<T> {

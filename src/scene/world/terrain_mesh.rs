@@ -37,6 +37,8 @@ const FINEST_QUAD_M: f32 = 2.5;
 /// A chunk's children are dropped once it has been fine enough without them for this many pictures. A recording
 /// may be drawn in turn with the player's own picture, and in more detail.
 const KEPT_PICTURES: u32 = 8;
+/// They are kept for longer while the chunk is only out of sight, since the ship may turn back to it.
+const KEPT_PICTURES_OUT_OF_SIGHT: u32 = 300;
 
 /// The chunks around the eye. It is never near enough to two worlds to see the terrain of both.
 #[derive(Default)]
@@ -49,7 +51,7 @@ pub(super) struct TerrainMesh {
 /// A chunk, with those of the finer ones within it that have been needed lately.
 struct TerrainTree {
     children: Option<Box<[TerrainTree; 4]>>,
-    /// The last picture for which the chunk was too coarse.
+    /// The last picture in which the chunk was in sight and too coarse.
     split_in_picture: u32,
     chunk: TerrainChunk,
 }
@@ -77,7 +79,7 @@ struct TerrainChunk {
     high: f32,
 }
 
-/// In row-major order.
+/// The vertices of a chunk, in row-major order.
 struct ChunkVertices {
     ups: [Vec3x16; BATCHES],
     heights: [F32x16; BATCHES],
@@ -144,13 +146,13 @@ impl TerrainMesh {
         while let Some(TerrainTree { children, split_in_picture, chunk }) = pending.pop() {
             let is_split = visible.is_too_coarse(chunk)
                 && chunk.node.width() > QUADS as f32 * FINEST_QUAD_M * globe.metre;
-            if is_split {
-                *split_in_picture = self.pictures_drawn;
-            } else if self.pictures_drawn.wrapping_sub(*split_in_picture) > KEPT_PICTURES {
+            let kept_pictures = if is_split { KEPT_PICTURES_OUT_OF_SIGHT } else { KEPT_PICTURES };
+            if self.pictures_drawn.wrapping_sub(*split_in_picture) > kept_pictures {
                 *children = None;
             }
             let Some(bounds) = visible.bounds_if_in_sight(globe, chunk) else { continue };
             if is_split {
+                *split_in_picture = self.pictures_drawn;
                 let child = |number| TerrainTree::new(chunk.node.child(number), terrain);
                 let children = children.get_or_insert_with(|| Box::new([0, 1, 2, 3].map(child)));
                 // The nearest child can hide the two beside it, and those can hide the one opposite.
@@ -321,7 +323,8 @@ impl TerrainChunk {
         });
         let heights = ups.each_ref().map(|ups| terrain.ground(ups, F32x16::ZERO).height);
         let gap_to_parent = |index: usize, relief: f32| {
-            // Along a straight edge, the cube's distance over the edge's own changes linearly.
+            // Seen from the centre, a straight edge is a line on the cube. Along that line, the ratio of
+            // the distance to the cube and the distance to the edge changes linearly.
             let radius = |index: usize| 1.0 + heights[index / LANES].lane(index % LANES) * relief;
             let (ratio, step) =
                 (|index: usize| lengths[index] / radius(index), step_to_even(index));

@@ -10,6 +10,7 @@ use super::plan::WritePlan;
 /// The range of the lambda that the quality target sets. Above it, faint stars would leave trails.
 const MIN_QUALITY_LAMBDA: f32 = 0.004;
 const MAX_QUALITY_LAMBDA: f32 = 2.15;
+/// The upper limit for [`Quality::Rough`], which puts up with those trails.
 const MAX_ROUGH_LAMBDA: f32 = 7.0;
 const INITIAL_QUALITY_LAMBDA: f32 = 0.1;
 /// The highest lambda that a tight budget can force.
