@@ -156,6 +156,7 @@ impl Mesh {
     ///
     /// The barycentric weights come from the point in space and not on the screen, so the
     /// interpolation is perspective-correct.
+    #[inline(always)]
     pub(crate) fn normal_at(&self, face: u16, point: Vec3A) -> Vec3A {
         let corners = self.faces[usize::from(face)].map(usize::from);
         let [a, b, c] = corners.map(|index| self.points[index]);

@@ -207,16 +207,18 @@ impl<'a> DrawList<'a> {
     /// together.
     fn shade_solids(&self, fragments: &Fragments, lighting: &Lighting) -> Vec3x16 {
         simd_dispatch!({
-            let points = fragments.ray * fragments.distance;
+            let points = (fragments.ray * fragments.distance).to_array();
             let solid_and_face = |lane: usize| {
                 let tag = fragments.tags.get(lane)?;
                 Some((self.solids[usize::from(tag.surface)].as_ref()?, tag.face))
             };
-            let texture_points: [TexturePoint; LANES] =
-                std::array::from_fn(|lane| match solid_and_face(lane) {
-                    Some((Solid::Model(model), _)) => model.texture_point(points.lane(lane)),
-                    _ => TexturePoint { position: Vec3A::ZERO, scale: material::UNTEXTURED },
-                });
+            let mut texture_points =
+                [TexturePoint { position: Vec3A::ZERO, scale: material::UNTEXTURED }; LANES];
+            for (lane, texture_point) in texture_points.iter_mut().enumerate() {
+                if let Some((Solid::Model(model), _)) = solid_and_face(lane) {
+                    *texture_point = model.texture_point(points[lane]);
+                }
+            }
             let noise = self.galaxy.noise().weighted_sum(
                 &Vec3x16::gather(|lane| texture_points[lane].position),
                 fragments.distance * self.pixel_angle * gather(|lane| texture_points[lane].scale),
@@ -231,10 +233,10 @@ impl<'a> DrawList<'a> {
                 };
                 match solid_and_face(lane) {
                     Some((Solid::Model(model), face)) => {
-                        surfaces.set(lane, &model.surface(face, points.lane(lane), texture));
+                        surfaces.set(lane, &model.surface(face, points[lane], texture));
                     }
                     Some((Solid::Sprite(sprite), _)) => {
-                        surfaces.set(lane, &sprite.surface(points.lane(lane)));
+                        surfaces.set(lane, &sprite.surface(points[lane]));
                     }
                     None => {}
                 }

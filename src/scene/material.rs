@@ -99,6 +99,7 @@ impl Material {
     }
 
     /// The surface at a `point` with a unit `normal`, both in the mesh's own axes.
+    #[inline(always)]
     pub(super) fn surface(
         &self,
         face: u16,
@@ -258,6 +259,7 @@ impl MineralFinish {
 }
 
 impl Surfaces {
+    #[inline(always)]
     pub(super) fn set(&mut self, lane: usize, surface: &Surface) {
         self.normal.set(lane, surface.normal);
         self.albedo.set(lane, surface.albedo);

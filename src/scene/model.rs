@@ -27,6 +27,7 @@ impl Model {
         coverage.mesh(&self.mesh, self.to_scene, surface);
     }
 
+    #[inline(always)]
     pub(super) fn texture_point(&self, point: Vec3A) -> TexturePoint {
         let scale = self.material.texture_scale();
         TexturePoint {
@@ -36,6 +37,7 @@ impl Model {
     }
 
     /// The surface at a point on one face, with its normal in the sector's axes.
+    #[inline(always)]
     pub(super) fn surface(&self, face: u16, point: Vec3A, texture: TextureSample) -> Surface {
         let local = self.to_mesh.transform_point3a(point);
         let normal = self.mesh.normal_at(face, local).normalize_or(Vec3A::Y);

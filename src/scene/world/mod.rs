@@ -286,11 +286,15 @@ impl<'a> World<'a> {
 
     /// Composites the water, air, clouds and rings that lie in the first `distance` metres of rays
     /// in the sector's axes.
+    #[inline(always)]
     pub(super) fn apply_media(&self, radiance: &mut Radiance, ray: &Vec3x16, distance: F32x16) {
+        if (ray.dot(self.to_centre) - self.media_cosine).any() {
+            self.composite_media(radiance, ray, distance);
+        }
+    }
+
+    fn composite_media(&self, radiance: &mut Radiance, ray: &Vec3x16, distance: F32x16) {
         simd_dispatch!({
-            if !(ray.dot(self.to_centre) - self.media_cosine).any() {
-                return;
-            }
             let globe = &self.globe;
             let (ray, distance) = (ray.transformed(globe.to_local), distance * globe.metre);
             if let Some(ocean) = self.ocean_around_eye() {
@@ -414,8 +418,10 @@ impl<'a> World<'a> {
             }
             let natural_light = lighting.sun.y + lighting.ambient.y;
             if lighting.sun.x.any() && !globe.is_eye_underwater() {
-                let mut shadow =
-                    self.terrain_shadows.as_ref().map_or(F32x16::ZERO, |shadows| shadows.at(hit));
+                let mut shadow = match &self.terrain_shadows {
+                    Some(shadows) => shadows.at(hit),
+                    None => F32x16::ZERO,
+                };
                 for map in &self.shadow_maps {
                     shadow = shadow.at_least(map.at(&(hit.ray * globe.metres(hit.distance))));
                 }
