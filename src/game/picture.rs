@@ -58,7 +58,7 @@ impl Picture {
 
     /// Takes the picture from the framebuffer. [`Self::render`] does this itself.
     pub(super) fn tone_map(&mut self) {
-        self.bitmap = self.frame.to_bitmap();
+        self.frame.tone_map_into(&mut self.bitmap);
     }
 
     /// Converts the picture and the overlay to terminal cells, or to an image over blank cells.

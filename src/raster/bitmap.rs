@@ -19,14 +19,21 @@ impl Bitmap {
     /// The same picture at another size. Each new pixel is the mean over its area of a smooth
     /// reconstruction, so enlarging keeps edges sharp and shrinking does not alias.
     pub(crate) fn resized(&self, size: UVec2) -> Self {
+        let mut resized = Self::default();
+        self.resize_into(size, &mut resized);
+        resized
+    }
+
+    /// Like [`Self::resized`], but reuses the memory of `resized`.
+    pub(crate) fn resize_into(&self, size: UVec2, resized: &mut Self) {
         const BAND_ROWS: usize = 24 * BLOCK_ROWS;
+        let tones = resized.overwrite(size);
         if size == self.size {
-            return self.clone();
+            return tones.copy_from_slice(&self.tones);
         }
         let down = AxisFilter::new(self.size.y, size.y);
         let across = (size.x != self.size.x).then(|| AxisFilter::new(self.size.x, size.x));
-        let (width, count) = (size.x as usize, size.element_product() as usize);
-        let mut tones = vec![Rgb::ZERO; count];
+        let (width, count) = (size.x as usize, tones.len());
         let bands = (0..).step_by(BAND_ROWS).zip(tones.chunks_mut(width * BAND_ROWS));
         map_rows(count, bands, |(top, band)| match &across {
             Some(across) => self.resample_both_ways(&down, across, top, band),
@@ -37,7 +44,13 @@ impl Bitmap {
                 }
             }),
         });
-        Self { size, tones }
+    }
+
+    /// Changes the size, and returns the tones for the caller to set. Until then they are left over from before.
+    pub(super) fn overwrite(&mut self, size: UVec2) -> &mut [Rgb] {
+        self.size = size;
+        self.tones.resize(size.element_product() as usize, Rgb::ZERO);
+        &mut self.tones
     }
 
     /// The same picture with each pixel repeated as a square of this side.

@@ -87,10 +87,10 @@ impl Framebuffer {
         }
     }
 
-    /// The tone-mapped picture.
-    pub(crate) fn to_bitmap(&self) -> Bitmap {
+    /// Replaces `bitmap` with the tone-mapped picture.
+    pub(crate) fn tone_map_into(&self, bitmap: &mut Bitmap) {
         const JOB_PIXELS: usize = 4096;
-        let mut tones = vec![Rgb::ZERO; self.pixels.len()];
+        let tones = bitmap.overwrite(self.size);
         let jobs = tones.chunks_mut(JOB_PIXELS).zip(self.pixels.chunks(JOB_PIXELS));
         map_rows(self.pixels.len(), jobs, |(tones, pixels)| {
             simd_dispatch!({
@@ -104,7 +104,13 @@ impl Framebuffer {
                 }
             })
         });
-        Bitmap { size: self.size, tones }
+    }
+
+    /// The tone-mapped picture.
+    pub(crate) fn to_bitmap(&self) -> Bitmap {
+        let mut bitmap = Bitmap::default();
+        self.tone_map_into(&mut bitmap);
+        bitmap
     }
 }
 

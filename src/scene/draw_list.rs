@@ -80,7 +80,7 @@ impl<'a> DrawList<'a> {
     }
 
     /// Adds shadows that fall on the nearest world.
-    pub(super) fn add_shadows(&mut self, map: ShadowMap) {
+    pub(super) fn add_shadows(&mut self, map: &'a ShadowMap) {
         if let Some(world) = self.worlds.last_mut() {
             world.add_shadows(map);
         }

@@ -40,8 +40,12 @@ impl Landmarks {
     }
 }
 
-/// The shadow of the landmark that stands on a world, if the eye is low enough to see it.
-pub(super) fn shadow(view: &View, globe: &Globe) -> Option<ShadowMap> {
+/// Draws the shadow of the landmark that stands on a world in `map`, if the eye is low enough to see it.
+pub(super) fn shadow<'m>(
+    view: &View,
+    globe: &Globe,
+    map: &'m mut ShadowMap,
+) -> Option<&'m ShadowMap> {
     /// The shadow is left out once the landmark spans fewer pixels than this.
     const MIN_PIXELS: f32 = 2.0;
     let landmark = view.neighbourhood.landmark(globe.body.address.sector, view.time)?;
@@ -60,7 +64,7 @@ pub(super) fn shadow(view: &View, globe: &Globe) -> Option<ShadowMap> {
         })
         .collect();
     let centre = globe.to_local * view.offset_to(landmark.centre());
-    Some(ShadowMap::new(globe.sun.direction, centre, Landmark::BOUND as f32 * size, &casters))
+    Some(map.redraw(globe.sun.direction, centre, Landmark::BOUND as f32 * size, &casters))
 }
 
 /// Rods that cast about the same shadow as a solid.

@@ -36,7 +36,7 @@ pub(crate) use signal_sites::ShownSite;
 use space::{Asteroids, BeltHaze, Galaxy, Starfield};
 use stations::Stations;
 pub(crate) use view::{Detail, View};
-use world::Worlds;
+use world::{ShadowMap, Worlds};
 
 /// What a picture shows besides one flight and its universe.
 #[derive(Clone, Default)]
@@ -60,7 +60,9 @@ pub(crate) struct Scene {
     starfield: Starfield,
     worlds: Worlds,
     props: Props,
+    prop_shadows: ShadowMap,
     landmarks: Landmarks,
+    landmark_shadow: ShadowMap,
     stations: Stations,
     gates: Gates,
     asteroids: Asteroids,
@@ -75,7 +77,9 @@ impl Scene {
             starfield: Starfield::default(),
             worlds: Worlds::default(),
             props: Props::default(),
+            prop_shadows: ShadowMap::default(),
             landmarks: Landmarks::default(),
+            landmark_shadow: ShadowMap::default(),
             stations: Stations::new(),
             gates: Gates::new(),
             asteroids: Asteroids::default(),
@@ -110,9 +114,10 @@ impl Scene {
         }
         list.add_suns_and_worlds();
         if let Some(world) = list.nearest_world() {
-            let (models, prop_shadows) =
-                self.props.in_sight(world, view, ships).finish(view.detail == Detail::Full);
-            let shadows = [prop_shadows, landmarks::shadow(view, world.globe())];
+            let map = (view.detail == Detail::Full).then_some(&mut self.prop_shadows);
+            let (models, prop_shadows) = self.props.in_sight(world, view, ships).finish(map);
+            let shadows =
+                [prop_shadows, landmarks::shadow(view, world.globe(), &mut self.landmark_shadow)];
             shadows.into_iter().flatten().for_each(|map| list.add_shadows(map));
             models.into_iter().for_each(|model| list.add_model(model));
         }

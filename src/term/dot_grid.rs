@@ -1,6 +1,5 @@
 //! Samples a picture for fitting cells: one tone for each braille dot, and the overlay's marks.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use glam::UVec2;
@@ -10,8 +9,9 @@ use crate::raster::{Bitmap, Mark, Overlay, Rgb, gamma_encode, luma};
 
 pub(crate) const DOTS_PER_CELL: UVec2 = UVec2::new(2, 4);
 
-pub(super) struct DotGrid<'a> {
-    dots: Cow<'a, Bitmap>,
+#[derive(Default)]
+pub(super) struct DotGrid {
+    dots: Bitmap,
     /// For each cell, the overlay dots that fall in it.
     marks: Vec<CellMarks>,
 }
@@ -35,22 +35,17 @@ pub(super) struct CellMarks {
     pub(super) ground_luma: f32,
 }
 
-impl<'a> DotGrid<'a> {
-    /// The grid takes the overlay's size.
-    pub(super) fn new(picture: &'a Bitmap, overlay: &Overlay) -> Self {
+impl DotGrid {
+    /// Replaces the grid's contents. It takes the overlay's size.
+    pub(super) fn sample(&mut self, picture: &Bitmap, overlay: &Overlay) {
         let cell_count = (overlay.size() / DOTS_PER_CELL).element_product() as usize;
-        let mut grid = Self {
-            dots: match picture.size == overlay.size() {
-                true => Cow::Borrowed(picture),
-                false => Cow::Owned(picture.resized(overlay.size())),
-            },
-            marks: vec![CellMarks::default(); cell_count],
-        };
+        picture.resize_into(overlay.size(), &mut self.dots);
+        self.marks.clear();
+        self.marks.resize(cell_count, CellMarks::default());
         for &(dot, mark) in overlay.dots() {
-            grid.add_mark(dot, mark);
+            self.add_mark(dot, mark);
         }
-        grid.measure_grounds();
-        grid
+        self.measure_grounds();
     }
 
     fn measure_grounds(&mut self) {

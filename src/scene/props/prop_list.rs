@@ -49,17 +49,14 @@ impl<'a> PropList<'a> {
         }
     }
 
-    /// The models to draw, and their shadows if they cast any.
-    pub(in crate::scene) fn finish(self, has_shadows: bool) -> (Vec<Model>, Option<ShadowMap>) {
-        let shadows = || {
-            ShadowMap::new(
-                self.globe.sun.direction,
-                self.shadow_centre,
-                SHADOW_RANGE_M,
-                &self.casters,
-            )
-        };
-        let shadows = (has_shadows && !self.casters.is_empty()).then(shadows);
+    /// The models to draw. If they cast shadows and there is a `map`, those are drawn in it.
+    pub(in crate::scene) fn finish(
+        self,
+        map: Option<&mut ShadowMap>,
+    ) -> (Vec<Model>, Option<&ShadowMap>) {
+        let shadows = map.filter(|_| !self.casters.is_empty()).map(|map| {
+            map.redraw(self.globe.sun.direction, self.shadow_centre, SHADOW_RANGE_M, &self.casters)
+        });
         (self.models, shadows)
     }
 

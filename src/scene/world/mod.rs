@@ -66,7 +66,7 @@ pub(super) struct World<'a> {
     ship_lights: ShipLights,
     terrain: Option<VisibleTerrain<'a>>,
     terrain_shadows: Option<TerrainShadows>,
-    shadow_maps: Vec<ShadowMap>,
+    shadow_maps: Vec<&'a ShadowMap>,
     fog: Option<Fog>,
     ocean: Option<Ocean>,
     atmosphere: Option<Atmosphere>,
@@ -209,7 +209,7 @@ impl<'a> World<'a> {
         self.terrain_shadows.as_ref().map_or(0.0, |shadows| shadows.at(&hit).lane(0))
     }
 
-    pub(super) fn add_shadows(&mut self, map: ShadowMap) {
+    pub(super) fn add_shadows(&mut self, map: &'a ShadowMap) {
         self.shadow_maps.push(map);
     }
 

@@ -17,6 +17,7 @@ pub(in crate::scene) struct Caster {
     pub(in crate::scene) radii: [f32; 2],
 }
 
+#[derive(Default)]
 pub(in crate::scene) struct ShadowMap {
     centre: Vec3A,
     /// Takes metres from the centre to texels. Z points to the sun.
@@ -26,29 +27,29 @@ pub(in crate::scene) struct ShadowMap {
 }
 
 impl ShadowMap {
-    /// A map of the shadows within `radius_m` of a line through `centre` along the sunlight.
-    pub(in crate::scene) fn new(
+    /// Makes this a map of the shadows within `radius_m` of a line through `centre` along the sunlight.
+    pub(in crate::scene) fn redraw(
+        &mut self,
         to_sun: Vec3A,
         centre: Vec3A,
         radius_m: f32,
         casters: &[Caster],
-    ) -> Self {
+    ) -> &Self {
         let (across, along) = to_sun.any_orthonormal_pair();
         let scale = SIDE as f32 / (2.0 * radius_m);
-        let mut map = Self {
-            centre,
-            to_texels: Mat3A::from_cols(across, along, to_sun).transpose() * scale,
-            texels: vec![Vec2::ZERO; SIDE * SIDE],
-        };
+        self.centre = centre;
+        self.to_texels = Mat3A::from_cols(across, along, to_sun).transpose() * scale;
+        self.texels.clear();
+        self.texels.resize(SIDE * SIDE, Vec2::ZERO);
         simd_dispatch!({
             for caster in casters {
-                map.draw(
-                    caster.ends.map(|end| map.to_texels * (end - centre)),
+                self.draw(
+                    caster.ends.map(|end| self.to_texels * (end - centre)),
                     caster.radii.map(|radius| radius * scale),
                 );
             }
         });
-        map
+        self
     }
 
     /// Edges are anti-aliased, so that a shadow does not crawl as the map moves under it.

@@ -39,11 +39,13 @@ pub(crate) struct CellFitter {
     glyphs: Glyphs,
     depth: ColorDepth,
     mixes: MixTable,
+    /// Kept only for its memory.
+    grid: DotGrid,
 }
 
 impl CellFitter {
     pub(crate) fn new(glyphs: Glyphs, depth: ColorDepth) -> Self {
-        Self { glyphs, depth, mixes: MixTable::new(glyphs, depth) }
+        Self { glyphs, depth, mixes: MixTable::new(glyphs, depth), grid: DotGrid::default() }
     }
 
     pub(crate) fn is_for(&self, glyphs: Glyphs, depth: ColorDepth) -> bool {
@@ -51,14 +53,15 @@ impl CellFitter {
     }
 
     /// Fills `screen` with the picture. The overlay must have one dot for each braille dot of the screen.
-    pub(crate) fn fit(&self, picture: &Bitmap, overlay: &Overlay, screen: &mut Screen) {
+    pub(crate) fn fit(&mut self, picture: &Bitmap, overlay: &Overlay, screen: &mut Screen) {
         let mut picture = Cow::Borrowed(picture);
         match self.depth {
             ColorDepth::True | ColorDepth::Extended => {}
             ColorDepth::Basic => few_colors::boost_saturation(&mut picture.to_mut().tones),
             ColorDepth::None => few_colors::stretch_contrast(&mut picture.to_mut().tones),
         }
-        let grid = DotGrid::new(&picture, overlay);
+        self.grid.sample(&picture, overlay);
+        let grid = &self.grid;
         screen.size = grid.size_in_cells();
         let eighths = (self.glyphs == Glyphs::Blocks).then(|| Eighths::new(&picture, screen.size));
         let (width, count) = (screen.size.x as usize, screen.size.element_product() as usize);
@@ -74,7 +77,7 @@ impl CellFitter {
                 let is_stippled = self.glyphs == Glyphs::Dots || self.depth == ColorDepth::None;
                 if eighths.is_none() && self.glyphs != Glyphs::Ascii && !is_stippled {
                     for (x, run) in (0..).step_by(LANES).zip(cells.chunks_mut(LANES)) {
-                        self.braille(&grid, UVec2::new(x, y), run);
+                        self.braille(grid, UVec2::new(x, y), run);
                     }
                     return;
                 }
