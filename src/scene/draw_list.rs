@@ -226,17 +226,17 @@ impl<'a> DrawList<'a> {
             );
 
             let mut surfaces = Surfaces::default();
-            for lane in 0..fragments.tags.len() {
+            for (lane, &point) in points.iter().enumerate().take(fragments.tags.len()) {
                 let texture = TextureSample {
                     value: noise.value.lane(lane),
                     gradient: noise.gradient.lane(lane),
                 };
                 match solid_and_face(lane) {
                     Some((Solid::Model(model), face)) => {
-                        surfaces.set(lane, &model.surface(face, points[lane], texture));
+                        surfaces.set(lane, &model.surface(face, point, texture));
                     }
                     Some((Solid::Sprite(sprite), _)) => {
-                        surfaces.set(lane, &sprite.surface(points[lane]));
+                        surfaces.set(lane, &sprite.surface(point));
                     }
                     None => {}
                 }
