@@ -120,24 +120,30 @@ struct PilotStats {
 }
 
 /// Turns from side to side, and measures from the time `from`. The keys `8` and `;` each make a
-/// message appear, which gives the delay from key to frame.
+/// message appear, which gives the delay from key to frame. A message that never appears
+/// counts with the whole wait until the next key.
 async fn fly(mut channel: Channel<Msg>, from: Instant) -> PilotStats {
-    const PROBES: [(&str, &[u8]); 2] = [("8", b"marked"), (";", b"photos")];
+    /// The server skips letters that are already on the screen, so any one word of a message may arrive in pieces.
+    const PROBES: [(&str, [&str; 4]); 2] =
+        [("8", ["spot", "marked", "marks", "where"]), (";", ["photos", "server", "share", "code"])];
     let (mut stats, mut repeat_timer, mut repeats) =
         (PilotStats::default(), tokio::time::interval(KEY_REPEAT), 0);
-    let mut probe: Option<(&[u8], Instant)> = None;
+    let mut probe: Option<([&str; 4], Instant)> = None;
     while Instant::now() < from + MEASURED_TIME {
         tokio::select! {
             _ = repeat_timer.tick() => {
                 repeats += 1;
-                let ((key, expected), is_timed) = (PROBES[repeats / REPEATS_PER_PROBE % 2], repeats % REPEATS_PER_PROBE == 0);
+                let ((key, words), is_timed) = (PROBES[repeats / REPEATS_PER_PROBE % 2], repeats % REPEATS_PER_PROBE == 0);
                 let turn = if ((repeats + REPEATS_PER_SWEEP / 2) / REPEATS_PER_SWEEP).is_multiple_of(2) { "\x1b[D" } else { "\x1b[C" };
-                probe = is_timed.then(|| (expected, Instant::now())).or(probe);
+                if is_timed {
+                    let unanswered = probe.replace((words, Instant::now())).filter(|&(_, asked)| asked > from);
+                    stats.latencies.extend(unanswered.map(|(_, asked)| asked.elapsed()));
+                }
                 channel.data_bytes([turn, if is_timed { key } else { "" }].concat()).await.unwrap();
             }
             message = channel.wait() => {
                 let ChannelMsg::Data { data } = message.expect("the server closed the game") else { continue };
-                let answered = probe.take_if(|(expected, _)| count_matches(&data, expected) > 0);
+                let answered = probe.take_if(|(words, _)| words.iter().any(|word| count_matches(&data, word.as_bytes()) > 0));
                 if Instant::now() > from {
                     stats.frames += count_matches(&data, b"\x1b[?2026h");
                     stats.bytes += data.len();
