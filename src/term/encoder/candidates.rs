@@ -215,6 +215,7 @@ mod tests {
                     cell,
                     appearance: Appearance::of(&cell),
                     is_marker: false,
+                    keeps_background: false,
                     error: f32::INFINITY,
                     weight: 1.0,
                 }

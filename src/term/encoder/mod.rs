@@ -14,7 +14,7 @@ mod rate_control;
 mod row_shift;
 
 use super::image::ImageEncoder;
-use super::{Cell, CellRole, Color, Screen};
+use super::{Cell, CellRole, Color, Glyphs, Screen};
 use crate::math::simd::simd_dispatch;
 pub(crate) use appearance::Appearance;
 #[cfg(test)]
@@ -262,6 +262,7 @@ impl Encoder {
     /// Lists the cells that still differ from `screen`, each with its error and the weight of that error.
     fn find_dirty_cells(&mut self, screen: &Screen) -> Vec<DirtyCell> {
         let mut dirty_cells = std::mem::take(&mut self.dirty_cells);
+        let keeps_background = screen.view.is_some_and(|view| view.glyphs == Glyphs::Dots);
         dirty_cells.clear();
         dirty_cells.reserve(screen.view.map_or(0, |view| view.size.element_product() as usize));
         simd_dispatch!({
@@ -284,6 +285,7 @@ impl Encoder {
                     cell: *cell,
                     appearance,
                     is_marker,
+                    keeps_background,
                     error,
                     weight: if is_marker { weight * MARKER_WEIGHT } else { weight },
                 });

@@ -33,6 +33,7 @@ impl PenColors {
         let foreground = swatch(dirty.cell.foreground, Rgb::ONE);
         let background = swatch(dirty.cell.background, Rgb::ZERO);
         let flat = match background.color {
+            _ if dirty.keeps_background => background,
             Color::Rgb(_) => ColorDepth::True.nearest(dirty.appearance.mean),
             Color::Indexed(16..) => ColorDepth::Extended.nearest(dirty.appearance.mean),
             _ => background,

@@ -34,6 +34,8 @@ pub(super) struct DirtyCell {
     pub(super) appearance: Appearance,
     /// A marker must be sent as its own glyph, and never as a space.
     pub(super) is_marker: bool,
+    /// In the look that has dots alone, a background of another colour must never stand in for them.
+    pub(super) keeps_background: bool,
     /// The error of what the terminal shows now. It is infinite if that must be replaced.
     pub(super) error: f32,
     /// The factor by which this cell's errors count.
@@ -244,7 +246,11 @@ impl<'a> Planner<'a> {
             let dirty = self.dirty(member.fit.candidate);
             fit.add(&dirty.appearance, dirty.weight, member.fit.is_blank);
         }
-        fit.solve(&self.colors, self.lambda)
+        let mut fixed = self.colors;
+        if self.dirty(self.group[0].fit.candidate).keeps_background {
+            fixed.background = colors.background;
+        }
+        fit.solve(&fixed, self.lambda)
     }
 
     #[inline(always)]

@@ -357,3 +357,26 @@ fn space_stays_black_behind_moving_stars_of_any_colour() {
         assert!(terminal.showing(&screen).cells.iter().all(is_black));
     }
 }
+
+#[test]
+fn dots_alone_keep_their_black_background_at_any_budget_and_depth() {
+    for colors in [ColorDepth::True, ColorDepth::Extended] {
+        for bytes in [500, 5000, usize::MAX] {
+            let (mut terminal, mut encoder) =
+                (Emulator::new(gradient(0.0).size), Encoder::default());
+            let black = colors.color([0; 3]);
+            for frame in 0..10 {
+                let mut screen = gradient(0.3 * frame as f32);
+                screen.view =
+                    screen.view.map(|view| ViewArea { glyphs: Glyphs::Dots, colors, ..view });
+                for cell in &mut screen.cells {
+                    let foreground = colors.nearest(cell.foreground.tone(glam::Vec3A::ONE)).color;
+                    *cell = Cell::new('⣿', foreground, black);
+                }
+                terminal.show(&screen, Budget { bytes, ..UNLIMITED }, &mut encoder);
+                let shown = terminal.showing(&screen);
+                assert_eq!(shown.cells.iter().find(|cell| cell.background != black), None);
+            }
+        }
+    }
+}
