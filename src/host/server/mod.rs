@@ -171,6 +171,7 @@ fn print_greeting(address: SocketAddr, host_key: &PrivateKey, authorized_keys: &
         io::stdout(),
         "Listening on {address}, for {audience}.\nPlay with: ssh -p {port} {host}\nHost key: {fingerprint}\n\
          Over a slow link, ssh -C compresses and gives a better picture.\n\
-         After the host, `who` lists the pilots, and with ssh -t, `join NAME` starts beside one."
+         List the pilots: ssh -p {port} {host} who\n\
+         Start beside one: ssh -p {port} -t {host} join NAME"
     );
 }
