@@ -34,7 +34,7 @@ pub(super) struct DirtyCell {
     pub(super) appearance: Appearance,
     /// A marker must be sent as its own glyph, and never as a space.
     pub(super) is_marker: bool,
-    /// In the look that has dots alone, a background of another colour must never stand in for them.
+    /// Whether the cell must be sent on exactly its own background, as in the dots look, where that is black.
     pub(super) keeps_background: bool,
     /// The error of what the terminal shows now. It is infinite if that must be replaced.
     pub(super) error: f32,
@@ -246,6 +246,7 @@ impl<'a> Planner<'a> {
             let dirty = self.dirty(member.fit.candidate);
             fit.add(&dirty.appearance, dirty.weight, member.fit.is_blank);
         }
+        // `solve` leaves a colour alone if it is the same in `fixed`.
         let mut fixed = self.colors;
         if self.dirty(self.group[0].fit.candidate).keeps_background {
             fixed.background = colors.background;
