@@ -7,7 +7,7 @@ use russh::keys::PrivateKey;
 
 use crate::harness::TestServer;
 use crate::player::TestPlayer;
-use crate::{key, start};
+use crate::{key, start, start_in};
 
 /// Runs a command with no terminal, and returns its status, its output and its error.
 async fn ask(
@@ -119,4 +119,34 @@ async fn the_operator_can_turn_chat_off_and_ban_an_address_at_once() {
     guest.assert_fails_with("banned").await;
     assert!(ask(&server, Some(&key(1)), "who").await.2.contains("banned"));
     assert!(ban(&["--lift"]).status.success());
+}
+
+/// In it, the first key is `ann`, who hides, has muted `bob` and has a track. The second key is `bob`, who is banned,
+/// as is the address 192.0.2.7.
+#[tokio::test]
+async fn a_released_servers_logbook_keeps_its_bans_its_tracks_and_its_pilots_choices() {
+    let home = tempfile::TempDir::new().unwrap();
+    let logbook = include_bytes!("../fixtures/logbook-3-server.db");
+    std::fs::write(home.path().join("logbook.db"), logbook).unwrap();
+    let server = start_in("", home.path());
+    let track = ask(&server, Some(&key(1)), "track").await.1;
+    assert_eq!(track, include_bytes!("../fixtures/logbook-3-server.track"));
+    TestPlayer::join(&server, "bob", Some(&key(2)), "").await.assert_fails_with("banned").await;
+
+    let run = |args: &[&str]| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_paledot"));
+        command.args(args).env("PALEDOT_HOME", home.path()).current_dir(home.path());
+        assert!(command.output().unwrap().status.success(), "{args:?}");
+    };
+    std::fs::write(home.path().join("ann.track"), track).unwrap();
+    run(&["replay", "ann.track", "--report", "--from", "5"]);
+    run(&["ban", "--lift", "192.0.2.7"]);
+    run(&["ban", "--lift", "bob"]);
+
+    let mut ann = TestPlayer::join(&server, "ann", Some(&key(1)), "").await;
+    ann.press("", "Welcome back").await.press("", "30%").await;
+    assert_eq!(ask(&server, None, "who").await.1, b"Nobody is flying.\n");
+    let mut bob = TestPlayer::join(&server, "bob", Some(&key(2)), "").await;
+    bob.press("", "Welcome back").await;
+    ann.press("\rpilots\r", "bob: ").await.press("bob\r", "Unmute bob").await;
 }

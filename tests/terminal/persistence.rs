@@ -159,6 +159,32 @@ fn the_logbook_of_every_release_opens_whole() {
     }
 }
 
+/// In seed 42, its pilot has finished a reef race, solved three steps of the trail, and docked.
+#[test]
+fn a_released_logbook_keeps_its_race_its_ghost_its_trail_and_its_docked_flight() {
+    let home = new_home();
+    let logbook = include_bytes!("../fixtures/logbook-3-progress.db");
+    std::fs::write(home.path().join("logbook.db"), logbook).unwrap();
+    let expected: Value =
+        serde_json::from_str(include_str!("../fixtures/logbook-3-progress.json")).unwrap();
+    assert_eq!(json("log --json", "", home.path()), expected);
+
+    let mut game = PtyGame::start_with("", home.clone());
+    for text in ["docked", "Port Usken", "SIGNAL"] {
+        game.wait_for(text);
+    }
+    game.send(b"9\t\t");
+    game.wait_for("Signal 4 of 7");
+    game.quit();
+
+    let mut game = PtyGame::start_with("--at race:reef:-2,-1,-2/2:1@42", home);
+    game.wait_for("Best       67.39");
+    game.send(b"\rbest run\r");
+    game.wait_for("replay");
+    game.send(b"\x1b[F");
+    game.wait_for("17 of 17");
+}
+
 #[test]
 fn a_bad_file_is_explained_and_left_as_it_was() {
     for (name, text, message) in [
