@@ -3,7 +3,6 @@
 use std::panic::catch_unwind;
 
 use super::*;
-use crate::term::InputDecoder;
 
 /// Text that a mutation may insert: extreme numbers, separators and unusual characters.
 const FRAGMENTS: [&str; 30] = [

@@ -7,12 +7,14 @@ mod fuzz;
 mod instruments;
 mod keyboards;
 mod lessons;
+mod modes;
 mod picture;
 mod piloting;
 mod races;
 mod replay;
 mod screens;
 mod script_playback;
+mod server;
 mod settings;
 mod slow_link;
 mod soak;
@@ -30,7 +32,7 @@ use crate::flight::{Assist, Status, TICKS_PER_SECOND};
 use crate::places::{Scenery, ShareCode};
 use crate::script::TOUR;
 use crate::settings::{Resolution, SettingsFile};
-use crate::term::{ColorDepth, Glyphs, Input, Key, KeyEventType};
+use crate::term::{ColorDepth, Glyphs, Input, InputDecoder, Key, KeyEventType};
 use crate::universe::{BodyKind, Rng, Sector, Universe};
 
 const SETTINGS: Settings = Settings { resolution: Resolution::Auto, ..Settings::STANDARD };
@@ -48,6 +50,15 @@ impl Game {
     fn tap(&mut self, key: Key) {
         self.on_key(key, KeyEventType::Press);
         self.wait(0.25);
+    }
+
+    /// Sends bytes as a terminal would, with no time between them.
+    fn send(&mut self, bytes: &str) {
+        let mut decoder = InputDecoder::default();
+        let inputs = decoder.feed(bytes.as_bytes(), Duration::ZERO);
+        for input in [inputs, decoder.feed(&[], Duration::from_secs(1))].concat() {
+            self.input(input);
+        }
     }
 
     /// Holds a key as X11 reports it: a press, a pause, and presses at 25 a second.

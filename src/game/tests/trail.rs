@@ -163,39 +163,42 @@ impl Game {
     }
 }
 
-/// Returns the minutes of flight that it took. Unless it `is_flown`, the trips between worlds are skipped.
+impl Game {
+    /// Closes the story that is open or due, and follows its clue until the next source answers. Unless it
+    /// `is_flown`, the trips between worlds are skipped.
+    pub(super) fn solve_next_step(&mut self, is_flown: bool) {
+        let (seed, step) = (self.universe().seed(), self.logbook.as_ref().unwrap().trail_steps);
+        self.wait_while(0.1, |game| !matches!(game.mode.dialog, Some(Dialog::Story(_))));
+        self.tap(Key::Enter);
+        if self.clue().is_none() {
+            self.go_to_the_target(is_flown);
+        }
+        let clue = self
+            .clue()
+            .unwrap_or_else(|| panic!("seed {seed}, step {step}: no clue\n{}", self.text()));
+        if clue.contains("among the stones") {
+            self.listen(false);
+        } else {
+            let system = self.universe().system(self.system_sector());
+            let world = Target::body(self.universe(), world_named_by(&clue, &system).address);
+            self.set_target(world);
+        }
+        self.go_to_the_target(is_flown);
+        self.home_in();
+        self.do_as_told(&clue);
+
+        self.wait(0.1);
+        let steps = self.logbook.as_ref().unwrap().trail_steps;
+        assert_eq!(steps, step + 1, "seed {seed}: {clue}\n{}", self.text());
+    }
+}
+
+/// Returns the minutes of flight that it took.
 fn follow_the_trail(seed: u64, is_flown: bool) -> f64 {
     let mut game = pilot_game_at("orbit", seed);
     game.stop_recorder();
     game.keys("u");
-    for step in 0..Trail::LENGTH {
-        // The pause before a story is skipped too.
-        game.sim.apply(SimCommand::SetClock(
-            game.flight().ticks() + if is_flown { 0 } else { 6 * u64::from(TICKS_PER_SECOND) },
-        ));
-        game.wait_while(0.1, |game| !matches!(game.mode.dialog, Some(Dialog::Story(_))));
-        game.tap(Key::Enter);
-        if game.clue().is_none() {
-            game.go_to_the_target(is_flown);
-        }
-        let clue = game
-            .clue()
-            .unwrap_or_else(|| panic!("seed {seed}, step {step}: no clue\n{}", game.text()));
-        if clue.contains("among the stones") {
-            game.listen(false);
-        } else {
-            let system = game.universe().system(game.system_sector());
-            let world = Target::body(game.universe(), world_named_by(&clue, &system).address);
-            game.set_target(world);
-        }
-        game.go_to_the_target(is_flown);
-        game.home_in();
-        game.do_as_told(&clue);
-
-        game.wait(0.1);
-        let steps = game.logbook.as_ref().unwrap().trail_steps;
-        assert_eq!(steps, step + 1, "seed {seed}: {clue}\n{}", game.text());
-    }
+    (0..Trail::LENGTH).for_each(|_| game.solve_next_step(is_flown));
     game.wait_for("pale dot", 30);
     game.flight().time() / 60.0
 }
