@@ -2,6 +2,9 @@
 //!
 //! The crate is a program, and its one public item runs it. `docs/architecture.md` maps the code.
 
+#[cfg(test)]
+#[path = "../tests/benchmarks/peers.rs"]
+mod benchmarks;
 mod cameras;
 mod flight;
 mod game;

@@ -37,10 +37,8 @@ pub(crate) enum CameraKind {
     /// Circles the ship
     Orbit,
     /// Waits ahead, and watches the ship go past
-    #[value(alias = "fly-by")]
     Flyby,
     /// Keeps the target in view, or the ground when it is near
-    #[value(alias = "ground")]
     Target,
     /// Cuts between the others
     Auto,

@@ -8,7 +8,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::terrain_lookahead::FLARE_DECELERATION;
+use super::servo::FLARE_DECELERATION;
 use super::{Controls, Flight, Ship, Surroundings, TICK, Target};
 use crate::universe::{Address, Body, BodyKind, BodyState, Neighbourhood, SECTOR_SIZE};
 

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::terrain_lookahead::FLARE_DECELERATION;
+use super::servo::FLARE_DECELERATION;
 use super::{Flight, HULL_RADIUS, Surroundings};
 use crate::universe::{
     Body, BodyState, Boulder, Landmark, Neighbourhood, Plant, ScatterGrid, Solid,

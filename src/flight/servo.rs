@@ -9,6 +9,9 @@ use super::{Fluid, Ship, Surroundings};
 /// The time constant of the velocity loop, in seconds. An error falls to about a third in this
 /// time.
 pub(super) const LAG_S: f64 = 0.35;
+/// The deceleration that descents are planned with, in m/s². It is well within the thrusters' power
+/// on any world.
+pub(super) const FLARE_DECELERATION: f64 = 10.0;
 /// The fraction of the thrusters' power that may go to holding the ship up or keeping it off the
 /// ground.
 pub(super) const VERTICAL_THRUST_FRACTION: f64 = 0.9;

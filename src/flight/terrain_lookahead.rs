@@ -3,15 +3,11 @@
 use glam::DVec3;
 
 use super::obstacles::max_ground_obstacle_m;
-use super::servo::LAG_S;
+use super::servo::{FLARE_DECELERATION, LAG_S};
 use super::{Flight, HULL_RADIUS};
 use crate::math::simd::LANES;
 use crate::math::smoothstep64;
 use crate::universe::{Body, BodyState, Boulder};
-
-/// The deceleration that descents are planned with, in m/s². It is well within the thrusters' power
-/// on any world.
-pub(super) const FLARE_DECELERATION: f64 = 10.0;
 
 /// The times ahead of the ship at which the ground is sampled.
 const LOOKAHEAD_S: [f64; LANES] =

@@ -8,9 +8,8 @@
 use glam::DVec3;
 
 use super::obstacles::{Blocked, avoid_landmark};
-use super::terrain_lookahead::{
-    FLARE_DECELERATION, TerrainLookahead, safe_climb_rate, speed_fraction_while_climbing,
-};
+use super::servo::FLARE_DECELERATION;
+use super::terrain_lookahead::{TerrainLookahead, safe_climb_rate, speed_fraction_while_climbing};
 use super::{Conic, Controls, Flight, Fluid, HULL_RADIUS, Ship, Status, Surroundings, servo};
 use crate::math::smoothstep64;
 use crate::universe::{BodyKind, BodyState};

@@ -34,7 +34,7 @@ pub(super) enum ListedAction {
     SetAssist(Assist),
     Rewind,
     Respawn,
-    Lesson(Topic),
+    Skill(Topic),
     EndLesson,
     Race(RacePlace),
     RestartRace,
@@ -386,7 +386,7 @@ impl Game {
     fn offers_of_lessons(&self) -> Vec<Offer> {
         let lesson = |&topic: &Topic| {
             Offer::new(
-                ListedAction::Lesson(topic),
+                ListedAction::Skill(topic),
                 format!("Lesson: {}", topic.title()),
                 "A few minutes, with each step shown over the view.",
             )
@@ -439,7 +439,7 @@ impl Game {
             ListedAction::SetAssist(assist) => self.command_ship(SimCommand::SetAssist(assist)),
             ListedAction::Rewind => self.rewind(),
             ListedAction::Respawn => self.command_ship(SimCommand::Respawn),
-            ListedAction::Lesson(topic) => self.start_tutorial(topic),
+            ListedAction::Skill(topic) => self.start_tutorial(topic),
             ListedAction::EndLesson => self.tutorial = None,
             ListedAction::Race(place) => self.start_race(place),
             ListedAction::RestartRace => self.restart_race(),

@@ -67,7 +67,7 @@ impl Game {
             return None;
         }
         if let Some(topic) = self.lesson_to_offer() {
-            return suggest(ListedAction::Lesson(topic), topic.offer());
+            return suggest(ListedAction::Skill(topic), topic.offer());
         }
         let wants_speed = self.sim.helm().throttle > 0.0 || self.is_learning(Topic::LowFlight);
         if flight.is_low()
@@ -165,7 +165,7 @@ impl Game {
         };
         self.logbook
             .as_ref()
-            .filter(|logbook| !logbook.lessons.contains(topic.lesson()))
+            .filter(|logbook| !logbook.skills.contains(topic.lesson()))
             .map(|_| topic)
     }
 

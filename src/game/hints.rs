@@ -3,7 +3,7 @@
 use super::Game;
 use super::mode::Dialog;
 use crate::flight::{self, Approach, Flight, Status, arrival_height, is_low};
-use crate::logbook::Lesson;
+use crate::logbook::Skill;
 use crate::settings::Action::{self, *};
 use crate::settings::KeyBindings;
 use crate::sim::{Simulation, VelocityHold};
@@ -141,14 +141,14 @@ fn lesson_prompt(game: &Game) -> Option<String> {
         || sim.flight().assist != flight::Assist::On
         || sim.is_wrecked();
     let key = |action| bindings.label(&[action]);
-    Some(match logbook.as_ref().filter(|_| !is_busy)?.lessons.next(sim)? {
-        Lesson::Turn => format!("Look around with the {}", bindings.label(STEER)),
-        Lesson::Thrust => format!("Press {} a few times to fly", key(ThrottleUp)),
-        Lesson::Land => format!("Press {} to land on this world", key(Land)),
-        Lesson::Target => format!("Press {} to pick another world", key(NextTarget)),
-        Lesson::Travel => format!("Press {} to travel there", key(Go)),
-        Lesson::Logbook => format!("Press {} to see and name your finds", key(Logbook)),
-        Lesson::Scan => format!("A faint signal: press {} to listen", key(Scan)),
+    Some(match logbook.as_ref().filter(|_| !is_busy)?.skills.next(sim)? {
+        Skill::Turn => format!("Look around with the {}", bindings.label(STEER)),
+        Skill::Thrust => format!("Press {} a few times to fly", key(ThrottleUp)),
+        Skill::Land => format!("Press {} to land on this world", key(Land)),
+        Skill::Target => format!("Press {} to pick another world", key(NextTarget)),
+        Skill::Travel => format!("Press {} to travel there", key(Go)),
+        Skill::Logbook => format!("Press {} to see and name your finds", key(Logbook)),
+        Skill::Scan => format!("A faint signal: press {} to listen", key(Scan)),
         _ => return None,
     })
 }

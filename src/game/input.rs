@@ -10,7 +10,7 @@ use super::menu::{self, Menu, MenuChoice};
 use super::mode::Dialog;
 use super::{Game, GameOutput, HostRequest};
 use crate::flight::{AttitudeHold, Target, Task};
-use crate::logbook::{Entry, EntryKind, Lesson, Logbook};
+use crate::logbook::{Entry, EntryKind, Logbook, Skill};
 use crate::places::RacePlace;
 use crate::settings::{Action, HudMode, Setting};
 use crate::sim::{CommandOutcome, Direction, SimCommand, VelocityHold};
@@ -262,14 +262,14 @@ impl Game {
         match outcome {
             CommandOutcome::Marked => logbook.bookmark(flight),
             CommandOutcome::Respawned => logbook.cancel_feat_attempts(),
-            CommandOutcome::Targeted => logbook.learn(Lesson::Target),
+            CommandOutcome::Targeted => logbook.learn(Skill::Target),
 
             CommandOutcome::AutopilotEngaged(task) => {
                 if self.sim.target().is_some_and(|target| !target.is_reached(flight)) {
-                    logbook.learn(Lesson::Travel);
+                    logbook.learn(Skill::Travel);
                 }
                 if task == Task::Land {
-                    logbook.learn(Lesson::Land);
+                    logbook.learn(Skill::Land);
                 }
             }
             _ => {}
@@ -312,8 +312,8 @@ impl Game {
             }
         }
         match (axis, &mut self.logbook) {
-            (Axis::Pitch | Axis::Yaw, Some(logbook)) => logbook.learn(Lesson::Turn),
-            (Axis::Throttle, Some(logbook)) => logbook.learn(Lesson::Thrust),
+            (Axis::Pitch | Axis::Yaw, Some(logbook)) => logbook.learn(Skill::Turn),
+            (Axis::Throttle, Some(logbook)) => logbook.learn(Skill::Thrust),
             _ => {}
         }
         let sign = if axis == Axis::Pitch && self.settings.invert_pitch { -sign } else { sign };
@@ -455,7 +455,7 @@ impl Game {
         let Some(logbook) = &mut self.logbook else {
             return self.notify("A flight from the tour or a track keeps no logbook");
         };
-        logbook.learn(Lesson::Logbook);
+        logbook.learn(Skill::Logbook);
         let browser = LogbookBrowser::open(logbook);
         self.toggle_dialog(Dialog::Logbook(browser));
     }

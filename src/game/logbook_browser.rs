@@ -8,11 +8,12 @@ use strum::VariantArray;
 
 use super::menu::move_selection;
 use crate::logbook::{
-    Entry, EntryFilter, EntryKind, Feat, Logbook, Name, Page, RaceTime, StoreReply, StoreRequest,
+    Entry, EntryFilter, EntryKind, Feat, Logbook, Page, RaceTime, StoreReply, StoreRequest,
     StoredEntry,
 };
 use crate::places::RacePlace;
 use crate::term::Key;
+use crate::text::Name;
 use crate::ui::{List, Row, format_race_time};
 use crate::universe::{CourseId, Trail, Universe};
 
@@ -296,7 +297,7 @@ fn race_row(course: CourseId, time: RaceTime, universe: &Universe) -> Row {
 fn trail_row(step: usize, solved: usize, universe: &Universe) -> Row {
     let site = universe.trail().steps.get(step).filter(|_| step < solved).map(|step| &step.site);
     let [what, place] = site.map_or(["open".into(), String::new()], |site| {
-        [site.rite.title().into(), universe.name_of(site.body)]
+        [site.challenge.title().into(), universe.name_of(site.body)]
     });
     Row { cells: [format!("Signal {} of {}", step + 1, Trail::LENGTH), what, place], is_dim: false }
 }

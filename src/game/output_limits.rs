@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::Game;
 use crate::flight::TICKS_PER_SECOND;
-use crate::logbook::Lesson;
+use crate::logbook::Skill;
 use crate::scene::Detail;
 use crate::settings::{Action, HudMode, Setting};
 use crate::term::{
@@ -134,7 +134,7 @@ impl Game {
             || self
                 .logbook
                 .as_ref()
-                .is_none_or(|logbook| logbook.lessons.contains(Lesson::SharperLook))
+                .is_none_or(|logbook| logbook.skills.contains(Skill::SharperLook))
         {
             return;
         }
@@ -147,7 +147,7 @@ impl Game {
     /// A pilot who has found the glyphs need not be offered them.
     pub(super) fn note_setting_seen(&mut self, setting: Setting) {
         if let (Setting::Glyphs, Some(logbook)) = (setting, &mut self.logbook) {
-            logbook.learn(Lesson::SharperLook);
+            logbook.learn(Skill::SharperLook);
         }
     }
 }

@@ -4,11 +4,11 @@ use super::Game;
 use super::mode::Dialog;
 use crate::cameras::{self, Viewpoint};
 use crate::flight::Status;
-use crate::logbook::{Lesson, rites};
+use crate::logbook::{Skill, answered};
 use crate::scene::ShownSite;
 use crate::settings::Action;
-use crate::sim::{Help, SIGNAL_RANGE_SECTORS, SearchStage, Signal, SimCommand};
-use crate::universe::{Rite, SECTOR_SIZE, Sector, SignalSource, Trail};
+use crate::sim::{Help, SIGNAL_RANGE_SECTORS, SearchStage, Signal, SimCommand, challenges};
+use crate::universe::{Challenge, SECTOR_SIZE, Sector, SignalSource, Trail};
 
 /// What the game remembers of the pilot's search.
 #[derive(Default)]
@@ -37,7 +37,8 @@ impl Game {
         }
         let (stage, go) = (signal.stage(self.flight()), self.bindings.label(&[Action::Go]));
         if stage == SearchStage::OtherSystem
-            || stage == SearchStage::SameSystem && signal.source.rite == Rite::DockWithDerelict
+            || stage == SearchStage::SameSystem
+                && signal.source.challenge == Challenge::DockWithDerelict
         {
             self.set_target(signal.target(Help::Region, self.flight()));
         }
@@ -48,7 +49,7 @@ impl Game {
                     self.sim.target().map_or(0.0, |star| star.range(self.flight()) / SECTOR_SIZE);
                 format!("{what}, {sectors:.1} sectors off: {go} flies to its system")
             }
-            SearchStage::SameSystem if signal.source.rite == Rite::DockWithDerelict => {
+            SearchStage::SameSystem if signal.source.challenge == Challenge::DockWithDerelict => {
                 format!("{what} is in the belt: {go} flies near it")
             }
             SearchStage::SameSystem => format!("{what} is in this system"),
@@ -60,7 +61,7 @@ impl Game {
         if signal.is_trail && logbook.trail_steps == 0 && present.is_none() {
             self.mode.dialog = Some(Dialog::Story(None));
         }
-        logbook.learn(Lesson::Scan);
+        logbook.learn(Skill::Scan);
     }
 
     fn next_signal(&self, present: Option<Signal>) -> Option<Signal> {
@@ -102,7 +103,7 @@ impl Game {
     /// Makes the key for landing land beside a beacon that is in sight, whatever was the target.
     pub(super) fn target_beacon_in_sight(&mut self) {
         let is_beacon = |signal: &Signal| {
-            matches!(signal.source.rite, Rite::LandAtBeacon | Rite::LandOnLoneWorld)
+            matches!(signal.source.challenge, Challenge::LandAtBeacon | Challenge::LandOnLoneWorld)
         };
         let beacon = self
             .sim
@@ -119,7 +120,7 @@ impl Game {
         let signal = helm.signal.filter(|_| {
             helm.autopilot().is_none() && !self.sim.is_wrecked() && self.mode.dialog.is_none()
         })?;
-        let (stage, rite) = (signal.stage(flight), signal.source.rite);
+        let (stage, challenge) = (signal.stage(flight), signal.source.challenge);
         let clue = || {
             Some(self.universe().trail().steps.get(self.open_step()?.0)?.clue.clone())
                 .filter(|_| signal.is_trail)
@@ -127,22 +128,22 @@ impl Game {
         match stage {
             SearchStage::OtherSystem => None,
             SearchStage::InSight
-                if rite == Rite::DiveToHeartByNight
+                if challenge == Challenge::DiveToHeartByNight
                     && flight.is_underwater()
-                    && !rites::is_night(flight) =>
+                    && !challenges::is_night(flight) =>
             {
                 Some(format!(
                     "It sleeps by day. Stop beside it, and {} warps time.",
                     self.bindings.label(&[Action::WarpUp])
                 ))
             }
-            SearchStage::InSight if rite == Rite::LandOnMonolith => {
+            SearchStage::InSight if challenge == Challenge::LandOnMonolith => {
                 let [hover, climb, sink] = [Action::Hover, Action::SlideUp, Action::SlideDown]
                     .map(|action| self.bindings.label(&[action]));
                 Some(format!("Stand on its top: {hover} hovers, {climb} climbs and {sink} sinks."))
             }
             SearchStage::InSight if self.search.help == Some(Help::Spot) || !signal.is_trail => {
-                Some(rites::instructions(rite).into())
+                Some(challenges::instructions(challenge).into())
             }
             _ => clue(),
         }
@@ -181,25 +182,26 @@ impl Game {
             .1
             .filter(|&wonder| search.woken.is_none_or(|(woken, _)| woken != wonder));
         let has_begun =
-            self.logbook.as_ref().is_some_and(|logbook| logbook.lessons.contains(Lesson::Scan));
+            self.logbook.as_ref().is_some_and(|logbook| logbook.skills.contains(Skill::Scan));
         let step = has_begun
             .then(|| self.open_step())
             .flatten()
-            .filter(|(_, site)| rites::is_performing(site, flight));
+            .filter(|(_, site)| challenges::is_met(site, flight));
         if let Some((step, site)) = step {
             self.wake(site, Some(step));
-        } else if let Some(wonder) = wonder.filter(|wonder| rites::is_performing(wonder, flight)) {
+        } else if let Some(wonder) = wonder.filter(|wonder| challenges::is_met(wonder, flight)) {
             self.wake(wonder, None);
         }
     }
 
     fn wake(&mut self, source: SignalSource, step: Option<usize>) {
-        let words = step
-            .map_or(rites::answer(source.rite), |step| self.universe().trail().steps[step].story);
+        let words = step.map_or(challenges::answer(source.challenge), |step| {
+            self.universe().trail().steps[step].story
+        });
         (self.search.woken, self.search.untold_step) = (Some((source, self.flight().time())), step);
         self.messages.announce_at_length(if step.is_some() { "It answers." } else { words });
         if let Some(logbook) = &mut self.logbook {
-            logbook.log(vec![rites::entry(&source, step, words, self.sim.flight())]);
+            logbook.log(vec![answered(&source, step, words, self.sim.flight())]);
             logbook.trail_steps += usize::from(step.is_some());
         }
         if step.is_some() || self.sim.helm().signal.is_some_and(|signal| signal.source == source) {
@@ -220,9 +222,9 @@ impl Game {
             source.position(flight.neighbourhood(), flight.time())?,
             flight.status() != Status::Flying,
         );
-        let distance_m = match source.rite {
-            Rite::LandAtBeacon => 130.0,
-            Rite::DockWithDerelict => 520.0,
+        let distance_m = match source.challenge {
+            Challenge::LandAtBeacon => 130.0,
+            Challenge::DockWithDerelict => 520.0,
             _ => 300.0,
         };
         (is_still && self.mode.replay.is_none()).then(|| {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Game, GameOutput};
 use crate::flight::{Status, TICKS_PER_SECOND};
-use crate::logbook::{DiscoveryDetector, Lesson};
+use crate::logbook::{DiscoveryDetector, Skill};
 use crate::script::{ScriptEvent, ScriptRunner};
 use crate::sim::{CommandOutcome, SimCommand};
 
@@ -171,7 +171,7 @@ impl Game {
             self.messages.announce(&announcement);
         }
         if matches!(self.sim.flight().status(), Status::Landed(_)) {
-            logbook.learn(Lesson::Land);
+            logbook.learn(Skill::Land);
         }
     }
 }

@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::Game;
 use crate::flight::{Assist, Conic, ConicOutcome, Flight, Manoeuvre, Status, TICK, Target, is_low};
-use crate::logbook::Lesson;
+use crate::logbook::Skill;
 use crate::settings::Action;
 use crate::sim::{SimCommand, VelocityHold, nearest_moon, nearest_station};
 use crate::universe::{Address, BodyState};
@@ -54,13 +54,13 @@ impl Topic {
         }
     }
 
-    pub(super) fn lesson(self) -> Lesson {
+    pub(super) fn lesson(self) -> Skill {
         match self {
-            Self::Transfer => Lesson::Transfer,
-            Self::Docking => Lesson::Docking,
-            Self::LowFlight => Lesson::LowFlight,
-            Self::Orbit => Lesson::Orbit,
-            Self::Landing => Lesson::LandByHand,
+            Self::Transfer => Skill::Transfer,
+            Self::Docking => Skill::Docking,
+            Self::LowFlight => Skill::LowFlight,
+            Self::Orbit => Skill::Orbit,
+            Self::Landing => Skill::LandByHand,
         }
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::image_sizer::ImageSizer;
 use super::storage::StoreClient;
-use super::terminal_modes::{InputModes, Leftovers};
+use super::terminal_modes::{InputModes, TerminalChanges};
 use crate::game::{Game, GameOutput, HostRequest, Window};
 use crate::logbook::{StoreReply, StoreRequest};
 use crate::scene::Detail;
@@ -58,7 +58,7 @@ pub(super) struct GameSession {
     probe: CapabilityProbe,
     /// When to stop waiting for the terminal's answers, unless they have come.
     probe_deadline: Option<Duration>,
-    leftovers: Leftovers,
+    terminal_changes: TerminalChanges,
     /// Whether the player has yet to be told that SSH can compress.
     may_suggest_compression: bool,
     image_sizer: ImageSizer,
@@ -94,7 +94,10 @@ impl GameSession {
                 CapabilityProbe::default()
             },
             probe_deadline: Some(if may_ask { PROBE_TIMEOUT } else { Duration::ZERO }),
-            leftovers: Leftovers { has_queried: may_ask, ..Leftovers::default() },
+            terminal_changes: TerminalChanges {
+                has_queried: may_ask,
+                ..TerminalChanges::default()
+            },
             may_suggest_compression: is_remote,
             image_sizer: ImageSizer::new(cpu_share),
             started: Instant::now(),
@@ -131,10 +134,11 @@ impl GameSession {
             Input::Ack => {
                 self.stream.on_ack(now);
                 // A terminal answers in order, so any reply to the first queries has come by now.
-                self.leftovers.awaits_attributes = false;
+                self.terminal_changes.awaits_attributes = false;
             }
             Input::Reply(reply) => {
-                self.leftovers.awaits_attributes &= !matches!(reply, Reply::Attributes { .. });
+                self.terminal_changes.awaits_attributes &=
+                    !matches!(reply, Reply::Attributes { .. });
                 if let Some(found) = self.probe.on_reply(reply) {
                     self.adopt(found);
                 }
@@ -157,14 +161,14 @@ impl GameSession {
     }
 
     /// What must be undone when the terminal is restored, given that it has the input modes that the game wants.
-    pub(super) fn leftovers(&self) -> Leftovers {
+    pub(super) fn terminal_changes(&self) -> TerminalChanges {
         let input_modes = InputModes {
             has_paste_brackets: !self.is_recorded,
             has_key_releases: !self.is_recorded && self.game.settings().key_releases,
             // Capture stops the player from selecting text, so it is on only while it is needed.
             has_mouse: !self.is_recorded && self.game.wants_mouse(),
         };
-        Leftovers { input_modes, ..self.leftovers }
+        TerminalChanges { input_modes, ..self.terminal_changes }
     }
 
     pub(super) fn set_detail(&mut self, detail: Detail) {
@@ -217,7 +221,8 @@ impl GameSession {
             self.adopt(self.probe.found());
         }
         let mut bytes = self.probe.take_queries();
-        self.leftovers.awaits_attributes |= !bytes.is_empty() && self.probe.is_in_first_round();
+        self.terminal_changes.awaits_attributes |=
+            !bytes.is_empty() && self.probe.is_in_first_round();
         if now < self.drawn_at + min_interval {
             return FramePoll { bytes, next_poll: self.drawn_at + min_interval };
         }
@@ -238,7 +243,7 @@ impl GameSession {
         // A still image is not sent, so its time says little, and resizing it would only make it move.
         if let Some(pixels) = image_pixels.filter(|_| !frame.is_empty()) {
             self.image_sizer.on_frame(pixels, started.elapsed() - now, frame.len(), rate);
-            self.leftovers.image = self.game.image_protocol();
+            self.terminal_changes.image = self.game.image_protocol();
         }
         bytes.extend(frame);
         FramePoll { bytes, next_poll: self.stream.next_poll().max(self.drawn_at + min_interval) }

@@ -13,6 +13,8 @@ mod storage;
 mod terminal_detection;
 mod terminal_modes;
 
+#[cfg(test)]
+pub(crate) use capture::save_png;
 use std::io::{self, Write};
 use std::process::ExitCode;
 

@@ -21,9 +21,9 @@ use crate::term::{ImageProtocol, Input, Reply};
 /// arrived, no earlier input is still on its way to land in the player's shell.
 pub(super) const QUERY_ATTRIBUTES: &[u8] = b"\x1b[c";
 
-/// What a game has left in a terminal.
+/// What a game has changed in a terminal, and must undo when it ends.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Leftovers {
+pub(super) struct TerminalChanges {
     pub(super) input_modes: InputModes,
     /// Whether any query has been sent. A terminal that is being recorded is sent none.
     pub(super) has_queried: bool,
@@ -33,7 +33,7 @@ pub(super) struct Leftovers {
     pub(super) awaits_attributes: bool,
 }
 
-impl Leftovers {
+impl TerminalChanges {
     /// Takes account of input that is being discarded. Returns whether it has the reply to the last query.
     pub(super) fn is_drained_by(&mut self, inputs: &[Input]) -> bool {
         let mut replies =
@@ -103,12 +103,12 @@ pub(super) trait TerminalModes {
     }
 
     /// Ends any frame that was cut short, and removes what the game has left, apart from its screen.
-    fn clean_up(&mut self, leftovers: Leftovers) -> io::Result<()> {
+    fn clean_up(&mut self, terminal_changes: TerminalChanges) -> io::Result<()> {
         self.apply(EndSynchronizedUpdate)?;
         self.apply(Print(String::from_utf8_lossy(
-            leftovers.image.map_or(&[][..], ImageProtocol::erase_sequence),
+            terminal_changes.image.map_or(&[][..], ImageProtocol::erase_sequence),
         )))?;
-        self.change_input_modes(leftovers.input_modes, InputModes::default())
+        self.change_input_modes(terminal_changes.input_modes, InputModes::default())
     }
 
     /// Returns to the shell's screen. The game's is cleared first, because GNU screen has only the one.
@@ -161,10 +161,11 @@ pub(super) fn remote_input_modes(from: InputModes, to: InputModes) -> Vec<u8> {
 
 /// The bytes that restore a client's terminal. If it has been queried, they end with
 /// [`QUERY_ATTRIBUTES`], and the caller should discard input until the reply.
-pub(super) fn remote_restore(leftovers: Leftovers) -> Vec<u8> {
-    let modes =
-        remote_bytes(|modes| modes.clean_up(leftovers).and_then(|()| modes.leave_game_screen()));
-    [&modes[..], if leftovers.has_queried { QUERY_ATTRIBUTES } else { &[] }].concat()
+pub(super) fn remote_restore(terminal_changes: TerminalChanges) -> Vec<u8> {
+    let modes = remote_bytes(|modes| {
+        modes.clean_up(terminal_changes).and_then(|()| modes.leave_game_screen())
+    });
+    [&modes[..], if terminal_changes.has_queried { QUERY_ATTRIBUTES } else { &[] }].concat()
 }
 
 fn remote_bytes(change: impl FnOnce(&mut RemoteModes) -> io::Result<()>) -> Vec<u8> {
@@ -188,10 +189,10 @@ mod tests {
             " ?2004h ?1007l ?1l ?1004h >15u"
         );
         assert_eq!(
-            readable(remote_restore(Leftovers {
+            readable(remote_restore(TerminalChanges {
                 input_modes,
                 has_queried: true,
-                ..Leftovers::default()
+                ..TerminalChanges::default()
             })),
             " ?2026l ?2004l ?1007h ?1004l <1u 0m 2J 1;1H ?7h ?1049l ?25h c"
         );

@@ -9,7 +9,8 @@ use crate::flight::{Flight, Status};
 use crate::places::ShareCode;
 use crate::text::{describe_kind, units};
 use crate::universe::{
-    Address, Body, BodyKind, BodyState, PlacedSystem, Wonder, WonderKind, sea_habitat,
+    Address, Body, BodyKind, BodyState, PlacedSystem, SignalSource, Trail, Wonder, WonderKind,
+    sea_habitat,
 };
 
 /// A body has been reached below these heights, in its own radii.
@@ -251,4 +252,22 @@ impl Situation<'_> {
 
 fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The entry for a source that has answered, as this step of the trail if it is one.
+pub(crate) fn answered(
+    source: &SignalSource,
+    step: Option<usize>,
+    words: &str,
+    flight: &Flight,
+) -> Entry {
+    Entry {
+        kind: if step.is_some() { EntryKind::Trail } else { EntryKind::Woken },
+        body: None,
+        name: source.challenge.title().into(),
+        category: step
+            .map_or("woken".into(), |step| format!("signal {} of {}", step + 1, Trail::LENGTH)),
+        facts: words.into(),
+        spot: ShareCode::of(flight),
+    }
 }

@@ -1,4 +1,4 @@
-//! A pilot's progress: discoveries, feats, lessons and the saved flight.
+//! A pilot's progress: discoveries, feats, skills and the saved flight.
 //!
 //! Nothing here touches a file. The logbook queues requests for the store, and announces a
 //! discovery only when a reply says that it has been stored.
@@ -7,10 +7,8 @@ mod discoveries;
 mod entry;
 mod feat_detection;
 mod feats;
-mod lessons;
-mod name;
 mod race_times;
-pub(crate) mod rites;
+mod skills;
 mod species;
 mod store_protocol;
 
@@ -19,13 +17,12 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use crate::flight::Flight;
 use crate::sim::{SavedFlight, Simulation};
 use crate::universe::{CourseId, Sector, Universe};
-pub(crate) use discoveries::DiscoveryDetector;
+pub(crate) use discoveries::{DiscoveryDetector, answered};
 pub(crate) use entry::{Entry, EntryFilter, EntryKind, Page, StoredEntry};
 use feat_detection::FeatDetector;
 pub(crate) use feats::Feat;
-pub(crate) use lessons::{Lesson, Lessons};
-pub(crate) use name::Name;
 pub(crate) use race_times::{Board, Medal, RaceTime, Run};
+pub(crate) use skills::{Skill, Skills};
 pub(crate) use store_protocol::{Admission, PilotData, StoreReply, StoreRequest};
 
 #[derive(Default)]
@@ -33,7 +30,7 @@ pub(crate) struct Logbook {
     /// The sectors whose wonders the pilot has found.
     pub(crate) wonders: HashSet<Sector>,
     pub(crate) bests: HashMap<Feat, f64>,
-    pub(crate) lessons: Lessons,
+    pub(crate) skills: Skills,
     /// The best time on each course that the pilot has finished, from the latest back.
     pub(crate) race_times: Vec<(CourseId, RaceTime)>,
     /// How many steps of the trail the pilot has solved.
@@ -57,13 +54,12 @@ pub(crate) struct Logbook {
 
 impl Logbook {
     pub(crate) fn new(pilot: PilotData, is_shared: bool, is_visiting: bool) -> Self {
-        let PilotData {
-            wonders, bests, lessons, race_times, trail_steps, is_hidden, muted, ..
-        } = pilot;
+        let PilotData { wonders, bests, skills, race_times, trail_steps, is_hidden, muted, .. } =
+            pilot;
         Self {
             wonders,
             bests,
-            lessons,
+            skills,
             race_times,
             trail_steps,
             is_hidden,
@@ -141,10 +137,10 @@ impl Logbook {
         self.requests.extend([StoreRequest::RecordRun(run), StoreRequest::ReadBoard(course)]);
     }
 
-    pub(crate) fn learn(&mut self, lesson: Lesson) {
-        if !self.lessons.contains(lesson) {
-            self.lessons = self.lessons.with(lesson);
-            self.requests.push(StoreRequest::Learn(self.lessons));
+    pub(crate) fn learn(&mut self, skill: Skill) {
+        if !self.skills.contains(skill) {
+            self.skills = self.skills.with(skill);
+            self.requests.push(StoreRequest::Learn(self.skills));
         }
     }
 

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::{Board, Entry, EntryFilter, Feat, Lessons, Name, Page, RaceTime, Run, StoredEntry};
+use super::{Board, Entry, EntryFilter, Feat, Page, RaceTime, Run, Skills, StoredEntry};
 use crate::sim::SavedFlight;
+use crate::text::Name;
 use crate::universe::{CourseId, GivenNames, Sector};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +20,7 @@ pub(crate) enum StoreRequest {
     Erase(i64),
     /// Stores the pilot's new best score in a feat.
     Record(Feat, f64),
-    Learn(Lessons),
+    Learn(Skills),
     /// Reads the page that starts at this index.
     Read(EntryFilter, usize),
     ReadRecords,
@@ -86,7 +87,7 @@ pub(crate) struct PilotData {
     /// The sectors whose wonders the pilot has found.
     pub(crate) wonders: HashSet<Sector>,
     pub(crate) bests: HashMap<Feat, f64>,
-    pub(crate) lessons: Lessons,
+    pub(crate) skills: Skills,
     /// From the latest back.
     pub(crate) race_times: Vec<(CourseId, RaceTime)>,
     pub(crate) trail_steps: usize,

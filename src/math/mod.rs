@@ -1,6 +1,8 @@
-//! Arithmetic that every layer may use: SIMD vectors and the smoothstep curve.
+//! Arithmetic that every layer may use: SIMD vectors, the smoothstep curve and a rate limiter.
 
+mod rate_limiter;
 pub(crate) mod simd;
 mod smoothstep;
 
+pub(crate) use rate_limiter::RateLimiter;
 pub(crate) use smoothstep::{smoothstep, smoothstep64};

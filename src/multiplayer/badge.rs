@@ -1,6 +1,6 @@
 //! How a pilot is known to the others for as long as they are connected.
 
-use crate::logbook::Name;
+use crate::text::Name;
 
 /// A guest's call sign starts with this, and no other does.
 const GUEST_MARK: char = '~';

@@ -4,9 +4,14 @@ use std::sync::Arc;
 
 use super::Badge;
 use crate::flight::SavedTarget;
-use crate::logbook::Name;
+use crate::math::RateLimiter;
+use crate::text::Name;
 
 pub(crate) const MAX_LINE_COLUMNS: usize = 120;
+/// A pilot may say five things at once, and then one every two seconds.
+pub(super) const PILOT_SPEECH_LIMIT: RateLimiter = RateLimiter::new(0.5, 10.0);
+/// All the pilots of one network share this, so connecting again, or many times, does not get round it.
+pub(super) const NETWORK_SPEECH_LIMIT: RateLimiter = RateLimiter::new(2.0, 7.5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Audience {
@@ -32,26 +37,6 @@ pub(crate) enum Message {
     },
     /// Why the pilot's own speech was not passed on.
     Refused(&'static str),
-}
-
-/// A limit on the rate of speech, which allows a short burst.
-#[derive(Clone, Copy)]
-pub(super) struct Pace {
-    seconds_each: f64,
-    burst: f64,
-}
-
-impl Pace {
-    pub(super) const OF_A_PILOT: Self = Self { seconds_each: 2.0, burst: 5.0 };
-    /// Connecting again, or many times, does not get round this one.
-    pub(super) const OF_A_NETWORK: Self = Self { seconds_each: 0.5, burst: 15.0 };
-
-    /// `paid_at` is when all that has been said will have been earned. Returns the same with one more message, if
-    /// that is allowed now.
-    pub(super) fn spend(self, paid_at: f64, server_time: f64) -> Option<f64> {
-        let owed = (paid_at - server_time).max(0.0) + self.seconds_each;
-        (owed <= self.burst * self.seconds_each).then_some(server_time + owed)
-    }
 }
 
 impl Audience {

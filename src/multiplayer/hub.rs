@@ -3,9 +3,10 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use super::chat::Pace;
+use super::chat::{NETWORK_SPEECH_LIMIT, PILOT_SPEECH_LIMIT};
 use super::{Applicant, Audience, Badge, Message, Pilot, PilotId, Presence, Speech};
-use crate::logbook::Name;
+use crate::math::RateLimiter;
+use crate::text::Name;
 
 /// A leader whose flight has been stopped for this long gives way to a member who is flying.
 const MAX_LEADER_STOP_S: f64 = 5.0;
@@ -18,8 +19,8 @@ pub(crate) struct Hub {
     seats: Vec<Seat>,
     /// Each has at least two members, and its leader first.
     wings: Vec<Vec<PilotId>>,
-    /// For each network that has spoken lately, the time that [`Pace::spend`] keeps.
-    networks_paid_at: HashMap<String, f64>,
+    /// Of each network that has spoken lately.
+    network_speech_limits: HashMap<String, RateLimiter>,
     last_id: u64,
 }
 
@@ -32,7 +33,7 @@ struct Seat {
     has_joined: bool,
     /// When the flight was last running.
     ran_at: f64,
-    paid_at: f64,
+    speech_limit: RateLimiter,
     unread: VecDeque<Message>,
 }
 
@@ -62,7 +63,7 @@ impl Hub {
             is_chat_on,
             seats: Vec::new(),
             wings: Vec::new(),
-            networks_paid_at: HashMap::new(),
+            network_speech_limits: HashMap::new(),
             last_id: 0,
         }
     }
@@ -78,7 +79,7 @@ impl Hub {
             presence: None,
             has_joined: false,
             ran_at: 0.0,
-            paid_at: 0.0,
+            speech_limit: PILOT_SPEECH_LIMIT,
             unread: VecDeque::new(),
         });
         id
@@ -210,7 +211,7 @@ impl Hub {
             return Err("Chat is off on this server");
         }
         let wing = self.wing_of(id).to_vec();
-        let Self { seats, networks_paid_at, .. } = self;
+        let Self { seats, network_speech_limits, .. } = self;
         let Some((seat, own)) = seats
             .iter_mut()
             .find(|seat| seat.badge.id == id)
@@ -218,12 +219,11 @@ impl Hub {
         else {
             return Ok(());
         };
-        networks_paid_at.retain(|_, paid_at| *paid_at > server_time);
-        let network_paid_at = networks_paid_at.entry(seat.network.clone()).or_default();
-        let paid = Pace::OF_A_PILOT
-            .spend(seat.paid_at, server_time)
-            .zip(Pace::OF_A_NETWORK.spend(*network_paid_at, server_time));
-        (seat.paid_at, *network_paid_at) = paid.ok_or(TOO_FAST)?;
+        network_speech_limits.retain(|_, limit| !limit.is_idle(server_time));
+        let network_limit =
+            network_speech_limits.entry(seat.network.clone()).or_insert(NETWORK_SPEECH_LIMIT);
+        let spend = |limit: RateLimiter| limit.after_spending(1.0, server_time).ok_or(TOO_FAST);
+        (seat.speech_limit, *network_limit) = (spend(seat.speech_limit)?, spend(*network_limit)?);
 
         let is_nearby = |other: &Presence| {
             other.seed == own.presence.seed && other.ship.frame.is_near(&own.presence.ship.frame)

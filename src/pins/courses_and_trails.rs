@@ -36,7 +36,7 @@ fn pinned_trails() {
             let home = Neighbourhood::single_sector(Arc::clone(&universe), step.site.sector());
             format!(
                 "{:?} at {} {:.1}\n",
-                step.site.rite,
+                step.site.challenge,
                 step.site.body,
                 step.site.position(&home, 0.0).unwrap()
             )

@@ -3,7 +3,7 @@
 
 use glam::{DQuat, DVec3};
 
-use super::search::{best, sunward};
+use super::viewing::{best, sunward};
 use crate::flight::{Flight, Ship, facing};
 use crate::math::simd::LANES;
 use crate::universe::{BodyKind, BodyState, Neighbourhood, Rng};

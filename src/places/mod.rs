@@ -7,6 +7,7 @@ mod races;
 mod search;
 mod share_code;
 mod space_views;
+mod viewing;
 mod wonder_views;
 
 use std::str::FromStr;

@@ -2,16 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
-
+use super::viewing::{SEARCH_RADIUS, best, sunward};
 use super::{Scenery, ground_views, space_views, view_of_wonder};
 use crate::flight::Ship;
 use crate::universe::{
     Address, Body, BodyKind, BodyState, Neighbourhood, Sector, Universe, WonderKind,
 };
-
-/// The search gives up this many sectors from the origin. It nearly always ends within a few.
-pub(super) const SEARCH_RADIUS: i64 = 40;
 
 /// Finds the scenery on a world of this `kind`, or else on the kind that shows it best.
 pub(super) fn find_scenery(
@@ -117,18 +113,4 @@ fn on_a_planet(
             .find_map(|body| frame(&alone, &alone.body_state(body.address, 0.0)?))?;
         Some((alone.moved_to(sector), ship))
     })
-}
-
-/// The unit vector from a body to its star. For a star or a starless world, it is any vector in the
-/// plane of the equator.
-pub(super) fn sunward(neighbourhood: &Neighbourhood, world: &BodyState) -> DVec3 {
-    let star = neighbourhood
-        .system_in(world.body.address.sector)
-        .map_or(world.position, |placed| placed.centre);
-    (star - world.position).normalize_or(world.body.pole().any_orthonormal_vector())
-}
-
-/// The candidate with the highest score.
-pub(super) fn best<T>(scored: impl Iterator<Item = (f64, T)>) -> Option<T> {
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3, I64Vec3};
 
-use super::search::{SEARCH_RADIUS, best, sunward};
+use super::viewing::{SEARCH_RADIUS, best, sunward};
 use crate::flight::{HOLDING_POINT_M, Ship, facing};
 use crate::math::simd::LANES;
 use crate::universe::{

@@ -8,7 +8,7 @@ use super::View;
 use super::particles::{Canvas, Puff};
 use super::ramp::{Ramp, ramp};
 use crate::raster::{Framebuffer, Overlay, Rgb, rgb};
-use crate::universe::{CellHash, Rite, SignalSource};
+use crate::universe::{CellHash, Challenge, SignalSource};
 
 #[derive(Clone, Copy)]
 pub(crate) struct ShownSite {
@@ -37,13 +37,13 @@ pub(super) fn draw(view: &View, frame: &mut Framebuffer, overlay: &mut Overlay) 
             continue;
         };
         if matches!(
-            shown.source.rite,
-            Rite::LandAtBeacon | Rite::LandOnLoneWorld | Rite::DiveToHeartByNight
+            shown.source.challenge,
+            Challenge::LandAtBeacon | Challenge::LandOnLoneWorld | Challenge::DiveToHeartByNight
         ) {
             site.draw_lamp(view.flicker_time(), &mut canvas);
         }
         match shown.woken_at.map(|time| (view.time - time) as f32).filter(|&age| age >= 0.0) {
-            Some(age) if shown.source.rite == Rite::LandUnderTree => {
+            Some(age) if shown.source.challenge == Challenge::LandUnderTree => {
                 site.draw_lanterns(age, &mut canvas)
             }
             Some(age) => site.draw_answer(age, &mut canvas),
@@ -61,13 +61,15 @@ impl Site {
         );
         let up = (position - world.position).try_normalize()?;
         let east = (world.body.rotation(view.time) * DVec3::X).cross(up).try_normalize()?;
-        let (color, size) = match source.rite {
-            Rite::LandOnMonolith => (0x70f0ff, 70.0),
-            Rite::ThreadArch => (0xffb040, 70.0),
-            Rite::DockWithDerelict => (0xff7050, 150.0),
-            Rite::DiveToHeartByNight => (0x50ffd0, 5.0),
-            Rite::LandUnderTree => (0xffc860, 75.0),
-            Rite::LandAtBeacon | Rite::LandOnLoneWorld | Rite::GrazeTwinSun => (0xffe0a0, 24.0),
+        let (color, size) = match source.challenge {
+            Challenge::LandOnMonolith => (0x70f0ff, 70.0),
+            Challenge::ThreadArch => (0xffb040, 70.0),
+            Challenge::DockWithDerelict => (0xff7050, 150.0),
+            Challenge::DiveToHeartByNight => (0x50ffd0, 5.0),
+            Challenge::LandUnderTree => (0xffc860, 75.0),
+            Challenge::LandAtBeacon | Challenge::LandOnLoneWorld | Challenge::GrazeTwinSun => {
+                (0xffe0a0, 24.0)
+            }
         };
         Some(Self {
             centre: view.offset_to(position),

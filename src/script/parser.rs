@@ -107,9 +107,7 @@ impl FromStr for Script {
     type Err = ScriptError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let lines = (1..).zip(text.split(['\n', '\r']));
-        let commands = lines.filter_map(|(line, text)| {
+        let commands = crate::text::numbered_lines(text).filter_map(|(line, text)| {
             Some(
                 parse_line(text)?
                     .map(|command| ScriptLine { number: line, command })

@@ -3,6 +3,7 @@
 //! The simulation knows nothing of keys, screens or scripts. Pilots and scripts change it through
 //! [`Simulation::apply`] and [`Simulation::tick`], which return typed results.
 
+pub(crate) mod challenges;
 mod command;
 mod helm;
 mod saved_flight;

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::flight::{Flight, Target, facing};
-use crate::universe::{Neighbourhood, Rite, Rng, Sector, SignalSource};
+use crate::universe::{Challenge, Neighbourhood, Rng, Sector, SignalSource};
 
 pub(crate) const SIGNAL_RANGE_SECTORS: i64 = 24;
 /// The search widens through these radii, in sectors, until it finds something.
@@ -90,7 +90,7 @@ impl Signal {
         let (sector, neighbourhood) = (self.source.sector(), flight.neighbourhood());
         let is_masked = stage == SearchStage::SameSystem
             && self.is_trail
-            && self.source.rite != Rite::DockWithDerelict;
+            && self.source.challenge != Challenge::DockWithDerelict;
         let source = match (stage, neighbourhood.system_in(sector)) {
             (_, Some(placed)) if is_masked => placed.centre,
             (_, Some(placed)) => {
@@ -125,8 +125,8 @@ impl Signal {
             .source
             .position(flight.neighbourhood(), flight.time())
             .map_or(f64::MAX, |source| source.distance(ship));
-        let is_near = match self.source.rite {
-            Rite::DockWithDerelict => here.is_in_a_belt(ship) && range < 30.0 * IN_SIGHT_M,
+        let is_near = match self.source.challenge {
+            Challenge::DockWithDerelict => here.is_in_a_belt(ship) && range < 30.0 * IN_SIGHT_M,
             _ => {
                 reference.body.address == self.source.body
                     && reference.height_of(ship) < NEAR_RADII * reference.body.radius
@@ -173,8 +173,8 @@ impl Signal {
         const BELT_SEARCH_M: f64 = 2500.0;
         const STANDOFF_M: f64 = 40.0;
         const ABOVE_M: f64 = 30.0;
-        let (universe, time, rite) =
-            (flight.neighbourhood().universe(), flight.time(), self.source.rite);
+        let (universe, time, challenge) =
+            (flight.neighbourhood().universe(), flight.time(), self.source.challenge);
         let home = Neighbourhood::single_sector(universe.clone(), self.source.sector());
         let (source, world) =
             (self.source.position(&home, time)?, home.body_state(self.source.body, time)?);
@@ -183,9 +183,12 @@ impl Signal {
             Some(Target::spot("the signal", &home, time, point, facing(source - point, roof)))
         };
         let is_in_system = self.stage(flight) != SearchStage::OtherSystem;
-        match (help, home.landmark(home.sector(), time).filter(|_| rite != Rite::LandAtBeacon)) {
+        match (
+            help,
+            home.landmark(home.sector(), time).filter(|_| challenge != Challenge::LandAtBeacon),
+        ) {
             (Help::Region | Help::World, Some(derelict))
-                if rite == Rite::DockWithDerelict && is_in_system =>
+                if challenge == Challenge::DockWithDerelict && is_in_system =>
             {
                 spot(
                     source
@@ -197,7 +200,7 @@ impl Signal {
                 Target::body(universe, home.systems().first()?.system.bodies[0].address)
             }
             (Help::Spot, Some(landmark)) => spot(landmark.vantage(), landmark.axes * DVec3::Y),
-            (Help::Spot, None) if rite != Rite::GrazeTwinSun => {
+            (Help::Spot, None) if challenge != Challenge::GrazeTwinSun => {
                 let beside = source + up.any_orthonormal_vector() * STANDOFF_M;
                 let lowest = world.position.distance(source).max(world.body.radius);
                 let (way, ground) = (

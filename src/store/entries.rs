@@ -9,7 +9,8 @@ use super::columns::{parse_column, printable_column, readable_rows};
 use super::error::DbError;
 use super::moderation;
 use super::pilot_identity::Account;
-use crate::logbook::{Entry, EntryFilter, EntryKind, Name, Page, StoreReply, StoredEntry};
+use crate::logbook::{Entry, EntryFilter, EntryKind, Page, StoreReply, StoredEntry};
+use crate::text::Name;
 use crate::universe::{Address, GivenNames, Sector, Universe};
 
 /// The length of the list of all pilots' recent discoveries.

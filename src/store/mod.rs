@@ -21,8 +21,9 @@ use std::time::Duration;
 use rusqlite::backup::{Backup, StepResult};
 use rusqlite::{Connection, TransactionBehavior};
 
-use crate::logbook::{Feat, Name, PilotData, RaceTime, StoreReply, StoreRequest, StoredEntry};
+use crate::logbook::{Feat, PilotData, RaceTime, StoreReply, StoreRequest, StoredEntry};
 use crate::sim::SavedFlight;
+use crate::text::Name;
 use crate::universe::{CourseId, GivenNames};
 use error::DbError;
 pub(crate) use error::StoreError;

@@ -4,7 +4,7 @@ use rusqlite::Connection;
 
 use super::error::DbError;
 use super::pilot_identity::Login;
-use crate::logbook::Name;
+use crate::text::Name;
 
 /// How many bodies and pilots a name was removed from.
 #[derive(Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! How pilots are identified.
 
-use crate::logbook::Name;
+use crate::text::Name;
 
 /// Who a pilot is, as far as that can be proved.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! Queries on pilots and on what is stored for each: saved flights, best scores, lessons and
+//! Queries on pilots and on what is stored for each: saved flights, best scores, skills and
 //! settings.
 
 use std::collections::HashMap;
@@ -10,8 +10,9 @@ use super::columns::{parse_column, printable_column, readable_rows};
 use super::error::DbError;
 use super::pilot_identity::{Account, Identity, Login};
 use super::{entries, moderation, multiplayer, runs};
-use crate::logbook::{Admission, Feat, Lessons, Name, PilotData, StoreReply};
+use crate::logbook::{Admission, Feat, PilotData, Skills, StoreReply};
 use crate::sim::SavedFlight;
+use crate::text::Name;
 
 /// Finds or adds the pilot, and loads their data. A banned key gets no account.
 pub(super) fn log_in(
@@ -58,8 +59,8 @@ pub(super) fn load(db: &Connection, login: &Login) -> Result<PilotData, DbError>
     };
     if let Some(account) = find_account(db, identity, *seed)? {
         let query = "SELECT lessons, settings FROM pilots WHERE id = ?";
-        (data.lessons, data.settings) = db.query_row(query, [account.pilot], |row| {
-            Ok((Lessons(row.get(0).unwrap_or_default()), row.get(1).unwrap_or_default()))
+        (data.skills, data.settings) = db.query_row(query, [account.pilot], |row| {
+            Ok((Skills(row.get(0).unwrap_or_default()), row.get(1).unwrap_or_default()))
         })?;
         data.save = saved_flight(db, account)?;
         data.wonders = entries::found_wonders(db, account)?;
@@ -99,14 +100,14 @@ pub(super) fn last_seed(db: &Connection, identity: &Identity) -> Result<Option<u
     Ok(seeds.first().copied())
 }
 
-pub(super) fn add_lessons(
+pub(super) fn add_skills(
     db: &Connection,
     account: Account,
-    lessons: &Lessons,
+    skills: &Skills,
 ) -> Result<(), DbError> {
     db.execute(
         "UPDATE pilots SET lessons = lessons | ? WHERE id = ?",
-        params![lessons.0, account.pilot],
+        params![skills.0, account.pilot],
     )?;
     Ok(())
 }

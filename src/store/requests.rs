@@ -32,7 +32,7 @@ pub(super) fn run(
         }
         StoreRequest::Save(flight) => pilots::save_flight(db, account, flight),
         StoreRequest::ClaimFlight => pilots::claim_flight(db, account).map(no_reply),
-        StoreRequest::Learn(lessons) => pilots::add_lessons(db, account, lessons).map(no_reply),
+        StoreRequest::Learn(skills) => pilots::add_skills(db, account, skills).map(no_reply),
         StoreRequest::SaveSettings(settings) => {
             pilots::set_settings(db, account, settings).map(no_reply)
         }

@@ -6,11 +6,12 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::game::{Game, GameOutput, StartOptions, Window};
-use crate::logbook::{Admission, Entry, EntryKind, Feat, Name};
+use crate::logbook::{Admission, Entry, EntryKind, Feat};
 use crate::logbook::{RaceTime, Run};
 use crate::places::{Place, ShareCode};
 use crate::settings::Settings;
 use crate::term::{Input, InputDecoder};
+use crate::text::Name;
 use crate::universe::{Address, Sector};
 
 /// A game whose requests are run on the store directly, with no thread in between.

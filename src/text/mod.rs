@@ -1,10 +1,18 @@
-//! Wording that several layers share: quantities with units, and messages about mistyped words.
+//! Text that several layers share: names that pilots type, quantities with units, and messages about mistyped words.
 
+mod name;
 mod suggestions;
 pub(crate) mod units;
 
 use crate::universe::{Body, BodyKind};
+pub(crate) use name::Name;
 pub(crate) use suggestions::{look_up, quoted, unknown};
+
+/// The lines of a file as any editor saves it, each with its number from one.
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    const BYTE_ORDER_MARK: char = '\u{feff}';
+    (1..).zip(text.trim_start_matches(BYTE_ORDER_MARK).lines().flat_map(|line| line.split('\r')))
+}
 
 /// Whether a character is an accent or a vowel sign that is drawn on the letter before it.
 pub(crate) fn is_visible_mark(glyph: char) -> bool {

@@ -11,7 +11,8 @@ use super::{
 /// Saves store these fields by name.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SignalSource {
-    pub(crate) rite: Rite,
+    #[serde(rename = "rite")]
+    pub(crate) challenge: Challenge,
     /// The body that it is on, or the star of its belt.
     pub(crate) body: Address,
     /// In metres, in the rotating axes of that body or belt.
@@ -20,7 +21,7 @@ pub(crate) struct SignalSource {
 
 /// What a pilot must do at a source for it to answer. Saves store these variants by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Rite {
+pub(crate) enum Challenge {
     LandAtBeacon,
     LandOnMonolith,
     ThreadArch,
@@ -31,7 +32,7 @@ pub(crate) enum Rite {
     GrazeTwinSun,
 }
 
-impl Rite {
+impl Challenge {
     /// The name of the place where it is done.
     pub(crate) fn title(self) -> &'static str {
         match self {
@@ -50,31 +51,39 @@ impl Rite {
 impl SignalSource {
     /// A beacon on the ground in the direction `up`, which is in the world's own axes.
     pub(super) fn beacon(world: &Body, up: DVec3) -> Self {
-        Self { rite: Rite::LandAtBeacon, body: world.address, spot: up * world.ground_radius(up) }
+        Self {
+            challenge: Challenge::LandAtBeacon,
+            body: world.address,
+            spot: up * world.ground_radius(up),
+        }
     }
 
     /// The source that is a system's wonder.
     pub(crate) fn of_wonder(universe: &Universe, system: &System) -> Option<Self> {
         let star = Address::star(system.sector);
-        let (rite, body, spot) = match system.wonder? {
-            Wonder::TwinSuns(_) => (Rite::GrazeTwinSun, star, DVec3::ZERO),
-            Wonder::LoneWorld(world) => {
-                (Rite::LandOnLoneWorld, world, Self::beacon(system.body(world)?, DVec3::Y).spot)
-            }
-            Wonder::GlowingReef(world) => {
-                (Rite::DiveToHeartByNight, world, heart_of_the_reef(universe, system.body(world)?))
-            }
-            Wonder::Adrift(derelict) => (Rite::DockWithDerelict, star, derelict.centre()),
+        let (challenge, body, spot) = match system.wonder? {
+            Wonder::TwinSuns(_) => (Challenge::GrazeTwinSun, star, DVec3::ZERO),
+            Wonder::LoneWorld(world) => (
+                Challenge::LandOnLoneWorld,
+                world,
+                Self::beacon(system.body(world)?, DVec3::Y).spot,
+            ),
+            Wonder::GlowingReef(world) => (
+                Challenge::DiveToHeartByNight,
+                world,
+                heart_of_the_reef(universe, system.body(world)?),
+            ),
+            Wonder::Adrift(derelict) => (Challenge::DockWithDerelict, star, derelict.centre()),
             Wonder::Standing(world, landmark) => {
-                let rite = match landmark.kind {
-                    WonderKind::Monolith => Rite::LandOnMonolith,
-                    WonderKind::Arch => Rite::ThreadArch,
-                    _ => Rite::LandUnderTree,
+                let challenge = match landmark.kind {
+                    WonderKind::Monolith => Challenge::LandOnMonolith,
+                    WonderKind::Arch => Challenge::ThreadArch,
+                    _ => Challenge::LandUnderTree,
                 };
-                (rite, world, landmark.centre())
+                (challenge, world, landmark.centre())
             }
         };
-        Some(Self { rite, body, spot })
+        Some(Self { challenge, body, spot })
     }
 
     pub(crate) fn sector(&self) -> Sector {
@@ -84,8 +93,8 @@ impl SignalSource {
     /// Where it is, if its sector is within the neighbourhood.
     pub(crate) fn position(&self, neighbourhood: &Neighbourhood, time: f64) -> Option<DVec3> {
         let state = neighbourhood.body_state(self.body, time)?;
-        let rotation = match self.rite {
-            Rite::DockWithDerelict => {
+        let rotation = match self.challenge {
+            Challenge::DockWithDerelict => {
                 neighbourhood.system_in(self.sector())?.system.belt.as_ref()?.rotation(time)
             }
             _ => state.body.rotation(time),

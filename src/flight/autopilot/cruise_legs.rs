@@ -11,7 +11,7 @@ use super::obstacle_avoidance::avoid_obstacles;
 use super::{Activity, thruster_legs};
 use crate::flight::Target;
 use crate::flight::cruise_drive::{REST_DAMPING_RATE, arrival_height};
-use crate::flight::terrain_lookahead::FLARE_DECELERATION;
+use crate::flight::servo::FLARE_DECELERATION;
 use crate::math::smoothstep64;
 use crate::universe::{Body, BodyKind, BodyState};
 

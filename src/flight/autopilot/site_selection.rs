@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3, Vec3A};
 
 use super::cruise_legs::GLIDE_ARC;
 use super::landing_sights::{landscape_score, sights_near};
-use crate::flight::terrain_lookahead::FLARE_DECELERATION;
+use crate::flight::servo::FLARE_DECELERATION;
 use crate::flight::{Flight, HULL_RADIUS, ObstacleKind, Target, facing, nearest_obstacle};
 use crate::math::simd::{F32x16, LANES, Vec3x16};
 use crate::math::smoothstep64;

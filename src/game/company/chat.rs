@@ -7,12 +7,12 @@ use glam::DVec3;
 use super::{Company, Game};
 use crate::flight::{TICKS_PER_SECOND, Target};
 use crate::game::mode::Dialog;
-use crate::logbook::Name;
 use crate::multiplayer::{
     Audience, Badge, MAX_LINE_COLUMNS, Message, Pilot, PilotId, Request, ServerView, Speech,
 };
 use crate::settings::Action;
 use crate::term::Key;
+use crate::text::Name;
 use crate::ui::{self, ChatLine, Hud};
 
 /// How long a line and a ping stay over the view.

@@ -157,7 +157,7 @@ fn a_wreck_teaches_no_landing() {
     game.tap(Key::Char('z'));
     game.wait_for("Hit the ground of", 30);
     game.tap(Key::Char('l'));
-    assert!(!game.logbook.unwrap().lessons.contains(crate::logbook::Lesson::Land));
+    assert!(!game.logbook.unwrap().skills.contains(crate::logbook::Skill::Land));
 }
 
 #[test]

@@ -3,8 +3,9 @@
 use super::exploring::pilot_game_at;
 use super::server::Server;
 use super::*;
-use crate::logbook::{EntryKind, Name, StoredEntry};
+use crate::logbook::{EntryKind, StoredEntry};
 use crate::store::{Identity, Login, Store};
+use crate::text::Name;
 use crate::track::Ghost;
 
 const ESCAPE: &str = "\x1b";

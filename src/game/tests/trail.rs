@@ -142,7 +142,7 @@ impl Game {
                 self.sim.apply(SimCommand::SetClock(
                     self.flight().ticks() + 60 * u64::from(TICKS_PER_SECOND),
                 ));
-                crate::logbook::rites::is_night(self.flight())
+                crate::sim::challenges::is_night(self.flight())
             };
             assert!((0..1000).find(is_night).is_some(), "seed {seed}: night never comes");
         } else if clue.contains("in the shade") {
@@ -219,7 +219,7 @@ fn a_signal_has_no_name_and_sharpens_and_help_gives_it_away() {
     game.logbook.as_mut().unwrap().trail_steps = Trail::LENGTH;
     game.keys("u");
     let signal = game.sim.helm().signal.unwrap();
-    let (far, title) = (signal.reception(game.flight()), signal.source.rite.title());
+    let (far, title) = (signal.reception(game.flight()), signal.source.challenge.title());
     assert!(!game.text().contains(title) && game.sim.target().unwrap().as_body().is_some());
     for _ in 0..2 {
         game.choose_action("help me");

@@ -18,5 +18,5 @@ pub(super) use background_export::BackgroundExport;
 pub(super) use export::Export;
 pub(super) use live_recording::LiveRecording;
 pub(super) use live_tracks::LiveTracks;
-pub(super) use png_file::{save_photo, save_png};
+pub(crate) use png_file::{save_photo, save_png};
 pub(super) use track_file::read_track;

@@ -12,8 +12,8 @@ use super::LOCK_TIMEOUT;
 use crate::host::cli::{BanArgs, UnnameArgs};
 use crate::host::server::network_of;
 use crate::host::storage::{AppPaths, wait_while_locked};
-use crate::logbook::Name;
 use crate::store::{RemovedNames, Store};
+use crate::text::Name;
 
 pub(crate) fn unname(args: &UnnameArgs) -> anyhow::Result<()> {
     let name = Name::new(&args.name).context("a name cannot be blank")?;

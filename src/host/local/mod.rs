@@ -18,11 +18,11 @@ use super::game_session::{GameSession, SessionSetup};
 use super::storage::{self, AppPaths, StoreClient, StoreThread, wait_while_locked};
 use super::terminal_detection::{self, process_variable};
 use crate::game::{Game, GameOutput, HostRequest, StartOptions, Window};
-use crate::logbook::Name;
 use crate::places::{Place, RacePlace};
 use crate::settings::{KeyBindings, Settings, SettingsError, SettingsFile};
 use crate::store::{Identity, Login, Store};
 use crate::term::{AckSource, PacingLimits};
+use crate::text::Name;
 use crate::track::Ghost;
 use background_jobs::BackgroundJobs;
 use clip_saver::ClipSaver;
@@ -304,7 +304,7 @@ impl LocalGame {
         match event {
             TerminalEvent::Input(input) => {
                 let request = self.session.input(input, now);
-                self.terminal.set_leftovers(self.session.leftovers());
+                self.terminal.set_changes(self.session.terminal_changes());
                 return Ok(request);
             }
             TerminalEvent::Request(request) => return Ok(Some(request)),
@@ -323,7 +323,7 @@ impl LocalGame {
             return Ok(now + BUSY_RETRY);
         }
         let frame = self.session.poll_frame();
-        self.terminal.send(&frame.bytes, self.session.leftovers())?;
+        self.terminal.send(&frame.bytes, self.session.terminal_changes())?;
         Ok(frame.next_poll)
     }
 }

@@ -14,10 +14,10 @@ use tracing::{Span, info};
 use super::client_event::ClientEvent;
 use super::end_reason::EndReason;
 use super::game_loop;
-use super::rate_limiter::RateLimiter;
 use super::roster::RosterEntry;
 use super::shared_state::ServerState;
 use super::ssh_handler::SshHandler;
+use crate::math::RateLimiter;
 
 /// The size of the buffer between the socket and the SSH library, in each direction.
 const BUFFER_BYTES: usize = 1 << 15;
@@ -88,18 +88,19 @@ async fn relay_bytes(mut socket: TcpStream, ssh_stream: DuplexStream, input_rate
     /// The socket may carry this many times the input limit, which leaves room for a client that
     /// sends one key in each packet.
     const PROTOCOL_OVERHEAD: f64 = 16.0;
-    const BURST: Duration = Duration::from_secs(2);
+    const BURST_S: f64 = 2.0;
     let _ = socket.set_nodelay(true);
     let ((mut from_client, mut to_client), (mut from_ssh, mut to_ssh)) =
         (socket.split(), io::split(ssh_stream));
     let inward = async {
         let (mut limiter, mut buffer) =
-            (RateLimiter::new(PROTOCOL_OVERHEAD * input_rate, BURST), [0; 2048]);
+            (RateLimiter::new(PROTOCOL_OVERHEAD * input_rate, BURST_S), [0; 2048]);
+        let opened = Instant::now();
         while let length @ 1.. = from_client.read(&mut buffer).await? {
             to_ssh.write_all(&buffer[..length]).await?;
-            let wait = limiter.spend(length as f64, Instant::now());
-            if !wait.is_zero() {
-                sleep(wait).await;
+            let wait_s = limiter.spend(length as f64, opened.elapsed().as_secs_f64());
+            if wait_s > 0.0 {
+                sleep(Duration::from_secs_f64(wait_s)).await;
             }
         }
         io::Result::Ok(())

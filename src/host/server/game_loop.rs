@@ -18,7 +18,7 @@ use super::ssh_handler::GameRequest;
 use super::start_command::{Command, StartCommand};
 use crate::game::Window;
 use crate::host::storage::StoreClient;
-use crate::host::terminal_modes::{self, Leftovers};
+use crate::host::terminal_modes::{self, TerminalChanges};
 use crate::logbook::{Admission, PilotData};
 use crate::multiplayer::Applicant;
 use crate::store::{Identity, Login, StoreError};
@@ -68,17 +68,17 @@ pub(super) async fn run(
     // The queue holds one frame while the previous one is being written, so a stalled client uses
     // no more memory than that.
     let (frames, mut to_write) = mpsc::channel::<Vec<u8>>(1);
-    let (set_leftovers, leftovers) = watch::channel(Leftovers::default());
+    let (set_changes, terminal_changes) = watch::channel(TerminalChanges::default());
     let mut writing = std::pin::pin!(async {
         request.channel.data_bytes(terminal_modes::remote_setup()).await?;
         while let Some(bytes) = to_write.recv().await {
             request.channel.data_bytes(bytes).await?;
         }
-        let restore = terminal_modes::remote_restore(*leftovers.borrow());
+        let restore = terminal_modes::remote_restore(*terminal_changes.borrow());
         request.channel.data_bytes(restore).await
     });
     let reason = {
-        let mut playing = std::pin::pin!(run_turns(server, player, events, frames, set_leftovers));
+        let mut playing = std::pin::pin!(run_turns(server, player, events, frames, set_changes));
         tokio::select! {
             biased;
             reason = &mut playing => reason,
@@ -86,7 +86,7 @@ pub(super) async fn run(
         }
     };
     if reason != EndReason::Disconnected {
-        let discarding = discard_input(events, *leftovers.borrow());
+        let discarding = discard_input(events, *terminal_changes.borrow());
         let _ = timeout(RESTORE_TIMEOUT, async { tokio::join!(writing, discarding) }).await;
     }
     reason
@@ -237,7 +237,7 @@ async fn run_turns(
     mut player: Box<PlayerGame>,
     events: &mut UnboundedReceiver<ClientEvent>,
     frames: mpsc::Sender<Vec<u8>>,
-    leftovers: watch::Sender<Leftovers>,
+    terminal_changes: watch::Sender<TerminalChanges>,
 ) -> EndReason {
     loop {
         tokio::select! {
@@ -253,7 +253,7 @@ async fn run_turns(
         let has_room = frames.capacity() > 0;
         let turn = run_in_pool(move || (player.run_turn(has_room), player)).await;
         if let Ok((_, player)) = &turn {
-            leftovers.send_replace(player.leftovers());
+            terminal_changes.send_replace(player.terminal_changes());
         }
         player = match turn {
             Ok((Ok(bytes), player)) => {
@@ -280,13 +280,16 @@ async fn run_in_pool<T: Send + 'static>(
 }
 
 /// Discards input up to the reply to the query that ends [`terminal_modes::remote_restore`].
-async fn discard_input(events: &mut UnboundedReceiver<ClientEvent>, mut leftovers: Leftovers) {
+async fn discard_input(
+    events: &mut UnboundedReceiver<ClientEvent>,
+    mut terminal_changes: TerminalChanges,
+) {
     let (mut decoder, started) = (InputDecoder::default(), Instant::now());
-    while leftovers.has_queried
+    while terminal_changes.has_queried
         && let Some(event) = events.recv().await
     {
         if let ClientEvent::Bytes(bytes, _) = event
-            && leftovers.is_drained_by(&decoder.feed(&bytes, started.elapsed()))
+            && terminal_changes.is_drained_by(&decoder.feed(&bytes, started.elapsed()))
         {
             return;
         }

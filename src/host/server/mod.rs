@@ -13,7 +13,6 @@ mod hub_seat;
 mod load_monitor;
 mod player_game;
 mod queries;
-mod rate_limiter;
 mod roster;
 mod shared_state;
 mod ssh_handler;

@@ -8,7 +8,6 @@ use super::client_event::ClientEvent;
 use super::end_reason::EndReason;
 use super::hub_seat::HubSeat;
 use super::load_monitor::LoadMonitor;
-use super::rate_limiter::RateLimiter;
 use super::stall_detector::StallDetector;
 use super::start_command::StartCommand;
 use crate::game::{Game, GameOutput, HostRequest, StartOptions, Window};
@@ -16,8 +15,9 @@ use crate::host::cli::ServerLimits;
 use crate::host::game_session::{GameSession, SessionSetup};
 use crate::host::storage::StoreClient;
 use crate::host::terminal_detection;
-use crate::host::terminal_modes::{self, InputModes, Leftovers};
+use crate::host::terminal_modes::{self, InputModes, TerminalChanges};
 use crate::logbook::{PilotData, StoreRequest};
+use crate::math::RateLimiter;
 use crate::places::Place;
 use crate::script::TOUR;
 use crate::settings::{KeyBindings, Settings, SettingsFile};
@@ -31,7 +31,7 @@ const MIN_TURN_GAP: Duration = Duration::from_millis(2);
 /// The longest that input waits for a turn, unless the game is over its share of the processor.
 const MAX_TURN_GAP: Duration = Duration::from_millis(45);
 /// A game may use this much time's worth of its processor share in one burst.
-const CPU_BURST: Duration = Duration::from_secs(1);
+const CPU_BURST_S: f64 = 1.0;
 
 pub(super) struct PlayerGame {
     pub(super) next_turn: Instant,
@@ -148,7 +148,7 @@ impl PlayerGame {
             decoder: InputDecoder::default(),
             inputs: VecDeque::new(),
             last_key_at: Duration::ZERO,
-            cpu_limiter: RateLimiter::new(cpu_share, CPU_BURST),
+            cpu_limiter: RateLimiter::new(cpu_share, CPU_BURST_S),
             stall_detector: StallDetector::default(),
             load_monitor: LoadMonitor::default(),
             input_modes: InputModes::default(),
@@ -187,20 +187,22 @@ impl PlayerGame {
             (Vec::new(), self.session.started.elapsed() + MAX_TURN_GAP)
         };
         if has_room {
-            let wanted = self.session.leftovers().input_modes;
+            let wanted = self.session.terminal_changes().input_modes;
             bytes.splice(..0, terminal_modes::remote_input_modes(self.input_modes, wanted));
             self.input_modes = wanted;
         }
         let now = Instant::now();
         self.stall_detector.on_output(bytes.len(), now - started, now);
-        let min_gap = self.cpu_limiter.spend((now - started).as_secs_f64(), now).max(MIN_TURN_GAP);
+        let age_s = (now - self.session.started).as_secs_f64();
+        let wait_s = self.cpu_limiter.spend((now - started).as_secs_f64(), age_s);
+        let min_gap = Duration::from_secs_f64(wait_s).max(MIN_TURN_GAP);
         self.next_turn =
             (self.session.started + next_frame).min(now + MAX_TURN_GAP).max(now + min_gap);
         Ok(bytes)
     }
 
-    pub(super) fn leftovers(&self) -> Leftovers {
-        Leftovers { input_modes: self.input_modes, ..self.session.leftovers() }
+    pub(super) fn terminal_changes(&self) -> TerminalChanges {
+        TerminalChanges { input_modes: self.input_modes, ..self.session.terminal_changes() }
     }
 
     /// Saves the game and passes `reason` through.

@@ -2,7 +2,7 @@
 //! game in it. russh refuses whatever is not handled here, such as port forwarding.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ratatui::layout::Size;
 use russh::keys::HashAlg;
@@ -13,18 +13,18 @@ use russh::{Channel, ChannelId, ChannelWriteHalf, Error, Pty};
 use tokio::sync::{mpsc, oneshot};
 
 use super::client_event::ClientEvent;
-use super::rate_limiter::RateLimiter;
 use super::ssh_keys::AuthorizedKeys;
 use crate::game::Window;
-use crate::logbook::Name;
+use crate::math::RateLimiter;
 use crate::store::Identity;
+use crate::text::Name;
 
 /// The environment variables that a client may set to describe its terminal.
 const ACCEPTED_VARIABLES: [&str; 6] =
     ["ASCIINEMA_REC", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"];
 const MAX_VARIABLE_CHARS: usize = 64;
 /// A client may send this much time's worth of its input limit in one burst.
-const INPUT_BURST: Duration = Duration::from_secs(4);
+const INPUT_BURST_S: f64 = 4.0;
 /// A resize counts as this many bytes of input.
 const RESIZE_COST_BYTES: usize = 64;
 /// A user name that starts with this is a guest, with no method of login at all.
@@ -45,6 +45,7 @@ pub(super) struct SshHandler {
     /// limit has been broken.
     events: Option<mpsc::UnboundedSender<ClientEvent>>,
     input_limiter: RateLimiter,
+    connected_at: Instant,
 }
 
 /// What a client that has logged in sent when it asked for a shell or a command.
@@ -76,7 +77,8 @@ impl SshHandler {
             variables: HashMap::new(),
             request_sender: Some(request_sender),
             events: Some(events),
-            input_limiter: RateLimiter::new(input_rate, INPUT_BURST),
+            input_limiter: RateLimiter::new(input_rate, INPUT_BURST_S),
+            connected_at: Instant::now(),
         }
     }
 
@@ -116,7 +118,8 @@ impl SshHandler {
 
     /// Queues an event that counts as `bytes` of input.
     fn queue_event(&mut self, bytes: usize, event: ClientEvent) {
-        let is_over_limit = !self.input_limiter.spend(bytes as f64, Instant::now()).is_zero();
+        let now = self.connected_at.elapsed().as_secs_f64();
+        let is_over_limit = self.input_limiter.spend(bytes as f64, now) > 0.0;
         if let Some(events) = &self.events {
             let _ = events.send(if is_over_limit { ClientEvent::TooMuchInput } else { event });
         }

@@ -86,9 +86,8 @@ impl AuthorizedKeys {
         // Text in UTF-16 is full of zero bytes.
         anyhow::ensure!(!bytes.contains(&0), "in {path:?}: it is not UTF-8 text; save it as UTF-8");
         // Keys are ASCII, so any other byte can only be in a comment.
-        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-        let lines =
-            (1..).zip(text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim));
+        let text = String::from_utf8_lossy(&bytes);
+        let lines = crate::text::numbered_lines(&text).map(|(number, line)| (number, line.trim()));
         let key = |(number, line): (usize, &str)| {
             let words: Vec<&str> = line.split_whitespace().collect();
             // The Base64 of every kind of key starts like this, even if `cat` has joined its type to a comment.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use super::store_thread::{LoginRequest, StoreClient, WorkerMessage};
+use super::store_client::{LoginRequest, StoreClient, WorkerMessage};
 use crate::logbook::{StoreReply, StoreRequest};
 use crate::store::{Account, Identity, Login, Store, StoreError};
 use crate::universe::GivenNames;

@@ -5,7 +5,7 @@ use super::atmosphere::opacity;
 use super::clouds::{CloudLayer, SHELL_RADIUS};
 use super::daylight::Daylight;
 use super::globe::Globe;
-use super::weather::Precipitation;
+use super::style::Precipitation;
 use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
 use crate::raster::{Radiance, Rgb};
 use crate::scene::ramp::{Ramp, ramp};

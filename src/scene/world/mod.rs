@@ -52,9 +52,9 @@ use palette::WorldPalette;
 use rings::PlanetRings;
 pub(super) use shadow_map::{Caster, ShadowMap};
 use ship_lamp_and_shadow::ShipLights;
+pub(super) use style::Precipitation;
 use terrain_mesh::{TerrainMesh, VisibleTerrain};
 use terrain_shadows::{HeightTiles, TerrainShadows};
-pub(super) use weather::Precipitation;
 
 /// How far the light of open space replaces a world's own, by the height in radii.
 const SPACE_LIGHT_BY_HEIGHT: Ramp = ramp(0.1, 0.3);

@@ -3,7 +3,6 @@
 
 use std::ops::Range;
 
-use super::weather::Precipitation;
 use crate::universe::BodyKind;
 
 pub(in crate::scene) struct WorldStyle {
@@ -23,6 +22,14 @@ pub(in crate::scene) struct WorldStyle {
     pub(super) precipitation: Precipitation,
     /// Whether the landform is molten rock, which glows in the `shallows` and `deep` colours.
     pub(in crate::scene) has_lava: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::scene) enum Precipitation {
+    Rain,
+    Snow,
+    Dust,
+    Embers,
 }
 
 impl WorldStyle {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3A;
 
-use super::style::WorldStyle;
+use super::style::{Precipitation, WorldStyle};
 use crate::raster::Rgb;
 use crate::scene::hue::from_hue;
 use crate::universe::{Octaves, Rng};
@@ -22,14 +22,6 @@ pub(in crate::scene) struct Weather {
     pub(super) fog_height: Option<f32>,
     /// The colours of the aurora's foot and of its top.
     pub(super) aurora: Option<[Rgb; 2]>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::scene) enum Precipitation {
-    Rain,
-    Snow,
-    Dust,
-    Embers,
 }
 
 impl Weather {

@@ -2,7 +2,7 @@
 //! of them at once. Costs are in bytes, so errors are divided by lambda.
 
 use super::appearance::{ERROR_SCALE, inked};
-use super::plan::DirtyCell;
+use super::dirty_cell::DirtyCell;
 use crate::math::simd::{F32x16, LANES, Vec3x16, splat};
 use crate::raster::Rgb;
 

@@ -1,79 +1,8 @@
-//! Writes the escape sequences for cells and their colours, and predicts their sizes in bytes.
+//! Writes the escape sequences for colours and cursor moves, and predicts their sizes in bytes.
 
-use unicode_width::UnicodeWidthChar;
-
-use super::cursor::{Position, write_move};
-use crate::term::{Cell, Color};
+use crate::term::Color;
 
 pub(super) const RESET_COLORS: &[u8] = b"\x1b[m";
-
-/// The terminal's current colours and cursor position.
-#[derive(Default)]
-pub(super) struct Pen {
-    foreground: Color,
-    background: Color,
-    /// The cell that will be written next, if that is known.
-    cursor: Option<Position>,
-}
-
-impl Pen {
-    /// Writes a cell at a position, on a screen that is `width` cells wide.
-    #[inline(always)]
-    pub(super) fn write_at(&mut self, at: Position, width: u32, cell: &Cell, out: &mut Vec<u8>) {
-        if self.cursor != Some(at) {
-            write_move(self.cursor, at, out);
-        }
-        self.write(cell, out);
-        // Terminals disagree about where a wide glyph leaves the cursor.
-        let is_narrow = cell.glyph != Cell::WIDE_TAIL && cell.glyph.width() != Some(2);
-        self.cursor = at.after_glyph(width).filter(|_| is_narrow);
-    }
-
-    /// Makes the next move an absolute one, unless it is further along the same row. Text is written so,
-    /// because a character that a terminal draws too wide then shifts only the rest of its row.
-    pub(super) fn forget_cursor_unless_before(&mut self, at: Position) {
-        self.cursor.take_if(|cursor| cursor.row != at.row || cursor.column > at.column);
-    }
-
-    pub(super) fn forget_cursor(&mut self) {
-        self.cursor = None;
-    }
-
-    #[inline(always)]
-    pub(super) fn write(&mut self, cell: &Cell, out: &mut Vec<u8>) {
-        // The wide glyph before this cell has already covered it.
-        if cell.glyph != Cell::WIDE_TAIL {
-            let foreground = if cell.glyph == ' ' { self.foreground } else { cell.foreground };
-            self.set_colors(foreground, cell.background, out);
-            cell.glyph.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| out.push(byte));
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn set_colors(&mut self, foreground: Color, background: Color, out: &mut Vec<u8>) {
-        const SGR_FOREGROUND: u8 = 30;
-        const SGR_BACKGROUND: u8 = 40;
-        if (foreground, background) == (self.foreground, self.background) {
-            return;
-        }
-        out.extend(b"\x1b[");
-        if std::mem::replace(&mut self.foreground, foreground) != foreground {
-            write_color(SGR_FOREGROUND, foreground, out);
-        }
-        if std::mem::replace(&mut self.background, background) != background {
-            write_color(SGR_BACKGROUND, background, out);
-        }
-        out.pop();
-        out.push(b'm');
-    }
-
-    pub(super) fn reset_colors(&mut self, out: &mut Vec<u8>) {
-        if (self.foreground, self.background) != (Color::Default, Color::Default) {
-            out.extend(RESET_COLORS);
-        }
-        (self.foreground, self.background) = Default::default();
-    }
-}
 
 /// An upper bound on the size of a colour's SGR parameters, with the byte after them.
 #[inline(always)]
@@ -97,7 +26,7 @@ pub(super) fn digits(value: u32) -> u32 {
 /// Appends a colour's SGR parameters, each followed by a semicolon. `base` is the code for colour
 /// 0.
 #[inline(always)]
-fn write_color(base: u8, color: Color, out: &mut Vec<u8>) {
+pub(super) fn write_color(base: u8, color: Color, out: &mut Vec<u8>) {
     const BRIGHT_OFFSET: u8 = 60;
     match color {
         Color::Default => write_parameters([base + 9], out),

@@ -7,7 +7,9 @@
 mod appearance;
 mod candidates;
 mod cursor;
+mod dirty_cell;
 pub(super) mod escape_codes;
+mod pen;
 mod pen_colors;
 mod plan;
 mod rate_control;
@@ -20,8 +22,9 @@ pub(crate) use appearance::Appearance;
 #[cfg(test)]
 pub(crate) use appearance::psnr;
 use cursor::Position;
-use escape_codes::Pen;
-use plan::{DirtyCell, PlannedWrite};
+use dirty_cell::DirtyCell;
+use pen::Pen;
+use plan::PlannedWrite;
 use rate_control::RateControl;
 use row_shift::RowShifts;
 

@@ -3,8 +3,8 @@
 
 use super::agree_on_default;
 use super::appearance::{Appearance, ERROR_SCALE, inked};
+use super::dirty_cell::DirtyCell;
 use super::escape_codes::color_bytes;
-use super::plan::DirtyCell;
 use crate::raster::{Rgb, gamma_encode};
 use crate::term::palette::Swatch;
 use crate::term::{Cell, Color, ColorDepth};

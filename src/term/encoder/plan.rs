@@ -6,13 +6,13 @@
 //! sent if the error that it removes is worth its bytes. Costs are in bytes, so errors are divided by lambda.
 
 use super::Quality;
-use super::appearance::Appearance;
 use super::candidates::{Candidates, Fit};
 use super::cursor::{Position, move_bytes};
+use super::dirty_cell::DirtyCell;
 use super::pen_colors::{ColorFit, PenColors};
 use crate::math::simd::simd_dispatch;
 use crate::raster::parallel_map;
-use crate::term::{Cell, Color};
+use crate::term::Color;
 
 /// A cell whose error is worth fewer bytes than this may join a group, but does not start one. A cell that
 /// must be replaced has an infinite error, so it starts one if it has joined none.
@@ -25,22 +25,6 @@ const COLOR_MARKUP: f32 = 1.2;
 /// mixes old and new cells over fewer rows in a terminal that paints a frame before all of it has arrived.
 const LONG_REACH_CELLS: usize = 512;
 const SHORT_REACH_CELLS: usize = 128;
-
-/// A cell of the picture that the terminal does not show correctly.
-pub(super) struct DirtyCell {
-    pub(super) at: Position,
-    /// What the terminal should show.
-    pub(super) cell: Cell,
-    pub(super) appearance: Appearance,
-    /// A marker must be sent as its own glyph, and never as a space.
-    pub(super) is_marker: bool,
-    /// Whether the cell must be sent on exactly its own background, as in the dots look, where that is black.
-    pub(super) keeps_background: bool,
-    /// The error of what the terminal shows now. It is infinite if that must be replaced.
-    pub(super) error: f32,
-    /// The factor by which this cell's errors count.
-    pub(super) weight: f32,
-}
 
 pub(super) struct WritePlan {
     pub(super) writes: Vec<PlannedWrite>,

@@ -2,24 +2,16 @@
 //! needs. Everything runs through the same `Game` that is played.
 
 mod timed_game;
-#[cfg(test)]
-mod versus_euc;
-#[cfg(test)]
-mod versus_ratatui_and_chafa;
 
-use std::hint::black_box;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use glam::DVec3;
-use noise::{Fbm, MultiFractal, NoiseFn, Simplex};
 
 use crate::flight::{Flight, Status};
 use crate::host::cli::BenchArgs;
-use crate::math::simd::{F32x16, LANES};
 use crate::places::{Place, Scenery};
 use crate::term::Key;
-use crate::universe::{Octaves, Rng};
 use timed_game::{FrameTiming, TimedGame};
 
 const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);
@@ -31,24 +23,11 @@ const SECTORS_TO_CROSS: usize = 1000;
 pub(crate) fn bench(args: &BenchArgs) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
 
+    writeln!(out, "Milliseconds a frame at 60 fps.\n")?;
     writeln!(
         out,
-        "Milliseconds a frame at 60 fps. `ratatui` is its own backend's time to write the same cells.\n"
-    )?;
-    writeln!(
-        out,
-        "{:8} {:>6} {:>6} {:>6} {:>6} {:>6} {:>6} {:>6} {:>6} {:>8} {:>6}",
-        "scene",
-        "first",
-        "ticks",
-        "scene",
-        "cells",
-        "panels",
-        "bytes",
-        "mean",
-        "p99",
-        "ratatui",
-        "kB"
+        "{:8} {:>6} {:>6} {:>6} {:>6} {:>6} {:>6} {:>6} {:>6} {:>6}",
+        "scene", "first", "ticks", "scene", "cells", "panels", "bytes", "mean", "p99", "kB"
     )?;
     for (name, scenery) in Scenery::ALL {
         let frames = fastest_of_passes(|| look_around(Place::Scenery(scenery, None), args))?;
@@ -61,8 +40,7 @@ pub(crate) fn bench(args: &BenchArgs) -> anyhow::Result<()> {
     writeln!(out, "\nMemory after these scenes: {}", resident_memory())?;
 
     time_recorder(args, &mut out)?;
-    cross_sectors(Place::default().start(args.universe.seed())?, args, &mut out)?;
-    Ok(compare_noise(&mut out)?)
+    cross_sectors(Place::default().start(args.universe.seed())?, args, &mut out)
 }
 
 /// Runs several passes, which draw the same frames, and keeps the fastest time of each frame. This
@@ -74,11 +52,9 @@ fn fastest_of_passes(
     let mut frames = pass()?;
     for _ in 1..PASSES {
         for (best, new) in frames.iter_mut().zip(pass()?) {
-            let ratatui_time = best.ratatui_time.min(new.ratatui_time);
             if new.total() < best.total() {
                 *best = new;
             }
-            best.ratatui_time = ratatui_time;
         }
     }
     Ok(frames)
@@ -94,7 +70,7 @@ fn look_around(place: Place, args: &BenchArgs) -> anyhow::Result<Vec<FrameTiming
             let sweep = (frame + FRAMES_PER_SWEEP / 2) / FRAMES_PER_SWEEP;
             run.press(if sweep.is_multiple_of(2) { Key::Left } else { Key::Right });
         }
-        run.frame(FRAME_TIME)?;
+        run.frame(FRAME_TIME);
     }
     Ok(run.frames)
 }
@@ -103,7 +79,7 @@ fn look_around(place: Place, args: &BenchArgs) -> anyhow::Result<Vec<FrameTiming
 fn after_keys(keys: &str, args: &BenchArgs) -> anyhow::Result<Vec<FrameTiming>> {
     let mut run = TimedGame::at(Place::default(), args)?;
     keys.chars().for_each(|key| run.press(Key::Char(key)));
-    (0..FRAMES_PER_SCENE).try_for_each(|_| run.frame(FRAME_TIME))?;
+    (0..FRAMES_PER_SCENE).for_each(|_| run.frame(FRAME_TIME));
     Ok(run.frames)
 }
 
@@ -116,7 +92,7 @@ fn descend(args: &BenchArgs) -> anyhow::Result<Vec<FrameTiming>> {
         && run.game.flight().time() < MAX_DESCENT_SECONDS
     {
         run.game.advance(3 * FRAME_TIME);
-        run.frame(FRAME_TIME)?;
+        run.frame(FRAME_TIME);
     }
     Ok(run.frames)
 }
@@ -160,7 +136,7 @@ fn cross_sectors(mut flight: Flight, args: &BenchArgs, out: &mut impl Write) -> 
                 run.game.flight().status() == Status::Flying,
                 "the journey hit something; try another --seed"
             );
-            run.frame(FRAME_TIME)?;
+            run.frame(FRAME_TIME);
         }
         run.frames.clear();
         if [100, 500, SECTORS_TO_CROSS].contains(&crossed) {
@@ -168,30 +144,6 @@ fn cross_sectors(mut flight: Flight, args: &BenchArgs, out: &mut impl Write) -> 
         }
     }
     Ok(writeln!(out)?)
-}
-
-/// Times our simplex noise against the `noise` crate's.
-fn compare_noise(out: &mut impl Write) -> io::Result<()> {
-    const POINTS: u32 = 20_000;
-    let time = |sample: &dyn Fn(f32) -> f32| {
-        let started = Instant::now();
-        black_box((0..POINTS).map(|point| sample(point as f32 * 0.01)).sum::<f32>());
-        (started.elapsed() / POINTS).as_nanos()
-    };
-    let (ours, theirs) =
-        (Octaves::new([1.0; 16], &mut Rng::from_seed(0)), Fbm::<Simplex>::new(0).set_octaves(16));
-    let ours = time(&|x| {
-        ours.weighted_sum(&glam::vec3a(x, 0.3, 0.7).into(), F32x16::ZERO, &[1.0; 16])
-            .value
-            .0
-            .iter()
-            .sum()
-    }) / LANES as u128;
-    let theirs = time(&|x| theirs.get([x.into(), 0.3, 0.7]) as f32);
-    writeln!(
-        out,
-        "Sixteen octaves of simplex noise at a point: {ours} ns with gradients; the `noise` crate, {theirs} ns without."
-    )
 }
 
 fn resident_memory() -> String {
@@ -215,9 +167,6 @@ fn print_row(name: &str, frames: &[FrameTiming], out: &mut impl Write) -> io::Re
     }
     let (mean_total, p99) =
         (mean(&|frame| milliseconds(frame.total())), milliseconds(totals[totals.len() * 99 / 100]));
-    let (ratatui_time, kilobytes) = (
-        mean(&|frame| milliseconds(frame.ratatui_time)),
-        mean(&|frame| frame.byte_count as f64 / 1e3),
-    );
-    writeln!(out, " {mean_total:6.2} {p99:6.2} {ratatui_time:8.2} {kilobytes:6.1}")
+    let kilobytes = mean(&|frame| frame.byte_count as f64 / 1e3);
+    writeln!(out, " {mean_total:6.2} {p99:6.2} {kilobytes:6.1}")
 }

@@ -15,7 +15,7 @@ use signal_hook::iterator::Signals;
 
 use super::event::TerminalEvent;
 use crate::game::HostRequest;
-use crate::host::terminal_modes::{Leftovers, QUERY_ATTRIBUTES};
+use crate::host::terminal_modes::{QUERY_ATTRIBUTES, TerminalChanges};
 use crate::term::{Input, InputDecoder};
 
 /// How long to wait, on leaving, for input from a terminal that has never answered a query.
@@ -104,7 +104,7 @@ pub(super) fn window_size() -> Option<(Size, Option<Size>)> {
 }
 
 /// Discards input up to the reply to a query, so that no key release or ack lands in the shell.
-pub(super) fn discard_pending(mut leftovers: Leftovers) -> io::Result<()> {
+pub(super) fn discard_pending(mut terminal_changes: TerminalChanges) -> io::Result<()> {
     io::stdout().write_all(QUERY_ATTRIBUTES)?;
     io::stdout().flush()?;
     let (asked_at, mut decoder) = (Instant::now(), InputDecoder::default());
@@ -114,7 +114,7 @@ pub(super) fn discard_pending(mut leftovers: Leftovers) -> io::Result<()> {
         SILENT_DRAIN_TIMEOUT
     };
     while let Some(bytes) = timeout.checked_sub(asked_at.elapsed()).and_then(read) {
-        if leftovers.is_drained_by(&decoder.feed(&bytes, asked_at.elapsed())) {
+        if terminal_changes.is_drained_by(&decoder.feed(&bytes, asked_at.elapsed())) {
             break;
         }
     }

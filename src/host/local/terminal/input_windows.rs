@@ -8,7 +8,7 @@ use ratatui::layout::Size;
 
 use super::console_events::ConsoleDecoder;
 use super::event::TerminalEvent;
-use crate::host::terminal_modes::Leftovers;
+use crate::host::terminal_modes::TerminalChanges;
 
 pub(super) struct InputReader(ConsoleDecoder);
 
@@ -37,6 +37,6 @@ pub(super) fn window_size() -> Option<(Size, Option<Size>)> {
 }
 
 /// Does nothing, because a console is sent no queries and so has no replies on their way.
-pub(super) fn discard_pending(_: Leftovers) -> io::Result<()> {
+pub(super) fn discard_pending(_: TerminalChanges) -> io::Result<()> {
     Ok(())
 }

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use crossterm::terminal;
 
 use crate::game::Window;
-use crate::host::terminal_modes::{InputModes, Leftovers, LocalModes, TerminalModes};
+use crate::host::terminal_modes::{InputModes, LocalModes, TerminalChanges, TerminalModes};
 pub(super) use event::TerminalEvent;
 use input::InputReader;
 use writer_thread::WriterThread;
@@ -25,7 +25,7 @@ use writer_thread::WriterThread;
 static IS_SET_UP: AtomicBool = AtomicBool::new(false);
 
 /// What the game has left in the terminal. The panic hook needs this too.
-static LEFTOVERS: Mutex<Option<Leftovers>> = Mutex::new(None);
+static LEFTOVERS: Mutex<Option<TerminalChanges>> = Mutex::new(None);
 
 /// How long a stalled terminal can keep the game from ending.
 const STALL_TIMEOUT: Duration = Duration::from_secs(2);
@@ -72,19 +72,25 @@ impl Terminal {
     }
 
     /// Sends a frame in one write, without waiting. [`Self::is_ready`] must be true. The terminal's
-    /// input modes become those of `leftovers`.
-    pub(super) fn send(&mut self, frame: &[u8], leftovers: Leftovers) -> io::Result<()> {
+    /// input modes become those of `terminal_changes`.
+    pub(super) fn send(
+        &mut self,
+        frame: &[u8],
+        terminal_changes: TerminalChanges,
+    ) -> io::Result<()> {
         let mut bytes = Vec::new();
-        LocalModes(&mut bytes).change_input_modes(self.input_modes, leftovers.input_modes)?;
-        self.input_modes = leftovers.input_modes;
-        self.set_leftovers(leftovers);
+        LocalModes(&mut bytes)
+            .change_input_modes(self.input_modes, terminal_changes.input_modes)?;
+        self.input_modes = terminal_changes.input_modes;
+        self.set_changes(terminal_changes);
         bytes.extend(frame);
         if bytes.is_empty() { Ok(()) } else { self.writer.send(bytes) }
     }
 
-    pub(super) fn set_leftovers(&mut self, leftovers: Leftovers) {
-        let leftovers = Leftovers { input_modes: self.input_modes, ..leftovers };
-        *LEFTOVERS.lock().expect("nothing panics while holding the lock") = Some(leftovers);
+    pub(super) fn set_changes(&mut self, terminal_changes: TerminalChanges) {
+        let terminal_changes =
+            TerminalChanges { input_modes: self.input_modes, ..terminal_changes };
+        *LEFTOVERS.lock().expect("nothing panics while holding the lock") = Some(terminal_changes);
     }
 
     /// Restores the terminal and stops the process. Nothing may be written until [`Self::resume`],
@@ -136,11 +142,14 @@ fn restore() {
 
 fn undo_modes() {
     let mut modes = LocalModes(io::stdout());
-    let leftovers =
-        LEFTOVERS.lock().ok().and_then(|mut leftovers| leftovers.take()).unwrap_or_default();
-    let _ = modes.clean_up(leftovers).and_then(|()| io::stdout().flush());
-    if leftovers.has_queried {
-        let _ = input::discard_pending(leftovers);
+    let terminal_changes = LEFTOVERS
+        .lock()
+        .ok()
+        .and_then(|mut terminal_changes| terminal_changes.take())
+        .unwrap_or_default();
+    let _ = modes.clean_up(terminal_changes).and_then(|()| io::stdout().flush());
+    if terminal_changes.has_queried {
+        let _ = input::discard_pending(terminal_changes);
     }
     let _ = modes.leave_game_screen().and_then(|()| io::stdout().flush());
 }

@@ -3,6 +3,7 @@
 //! machine with the server. A number after `--` measures only that many pilots, and `crowd` only
 //! the cost of seeing each other.
 
+#[path = "../server/harness.rs"]
 mod harness;
 
 use std::time::{Duration, Instant};

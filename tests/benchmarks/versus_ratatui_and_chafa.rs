@@ -10,16 +10,16 @@ use std::time::{Duration, Instant};
 use ratatui::backend::{Backend, CrosstermBackend};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::style::Color as RatatuiColor;
 
-use super::timed_game::to_ratatui_buffer;
 use crate::game::{Game, GameOutput, Window};
-use crate::host::capture::save_png;
+use crate::host::save_png;
 use crate::places::Place;
 use crate::script::TOUR;
 use crate::settings::Settings;
 use crate::term::encoder::tests::Emulator;
 use crate::term::encoder::{Appearance, psnr};
-use crate::term::{AsciicastEncoder, ColorDepth, Encoder};
+use crate::term::{AsciicastEncoder, Color, ColorDepth, Encoder, Screen};
 
 const FPS: u32 = 30;
 const SEED: u64 = 42;
@@ -37,6 +37,8 @@ struct TourSection {
     chafa_bytes: usize,
     /// Our time for whole frames, from the simulation's tick to the encoded bytes.
     our_time: Duration,
+    /// The time that ratatui's backend takes only to write the same cells.
+    ratatui_time: Duration,
     chafa_time: Duration,
     /// The sum over frames of the error between the picture and what the terminal shows.
     error: f32,
@@ -51,8 +53,16 @@ fn bytes_of_the_tour() {
         let mut whole =
             TourSection { name: format!("The whole, in {flag} colours"), ..TourSection::default() };
         println!(
-            "{:40} {:>5} {:>6} {:>8} {:>6} {:>6} {:>6} {:>6}",
-            "kB a second; ms a frame", "s", "ours", "ratatui", "chafa", "dB", "ours", "chafa"
+            "{:40} {:>5} {:>6} {:>8} {:>6} {:>6} {:>6} {:>8} {:>6}",
+            "kB a second; ms a frame",
+            "s",
+            "ours",
+            "ratatui",
+            "chafa",
+            "dB",
+            "ours",
+            "ratatui",
+            "chafa"
         );
         let (mut game, mut encoder) = (tour_game(colors), Encoder::default());
         for section in &mut sections {
@@ -121,7 +131,9 @@ fn measure_bytes(colors: ColorDepth, folder: &Path) -> Vec<TourSection> {
         section.error += Appearance::picture_error(&terminal.showing(screen), screen);
 
         let (next, mut bytes) = (to_ratatui_buffer(screen, ratatui_screen.area), Vec::new());
+        let started = Instant::now();
         CrosstermBackend::new(&mut bytes).draw(ratatui_screen.diff(&next).into_iter()).unwrap();
+        section.ratatui_time += started.elapsed();
         section.ratatui_bytes += bytes.len();
         ratatui_screen = next;
         save_png(&game.render_view().unwrap().1, 1, &folder.join(format!("{frame}.png"))).unwrap();
@@ -152,6 +164,7 @@ impl TourSection {
         self.ratatui_bytes += other.ratatui_bytes;
         self.chafa_bytes += other.chafa_bytes;
         self.our_time += other.our_time;
+        self.ratatui_time += other.ratatui_time;
         self.chafa_time += other.chafa_time;
         self.error += other.error;
     }
@@ -160,12 +173,25 @@ impl TourSection {
         let seconds = f64::from(self.frames) / f64::from(FPS);
         let [ours, ratatui, chafa] = [self.our_bytes, self.ratatui_bytes, self.chafa_bytes]
             .map(|bytes| bytes as f64 / seconds / 1e3);
-        let milliseconds =
-            [self.our_time, self.chafa_time].map(|time| (time / self.frames).as_secs_f64() * 1e3);
+        let milliseconds = [self.our_time, self.ratatui_time, self.chafa_time]
+            .map(|time| (time / self.frames).as_secs_f64() * 1e3);
         let quality = psnr(self.error / self.frames as f32);
         println!(
-            "{:40} {seconds:5.0} {ours:6.1} {ratatui:8.1} {chafa:6.1} {quality:6.1} {:6.2} {:6.2}",
-            self.name, milliseconds[0], milliseconds[1]
+            "{:40} {seconds:5.0} {ours:6.1} {ratatui:8.1} {chafa:6.1} {quality:6.1} {:6.2} {:8.2} {:6.2}",
+            self.name, milliseconds[0], milliseconds[1], milliseconds[2]
         );
     }
+}
+
+fn to_ratatui_buffer(screen: &Screen, area: Rect) -> Buffer {
+    let color = |color| match color {
+        Color::Default => RatatuiColor::Reset,
+        Color::Indexed(index) => RatatuiColor::Indexed(index),
+        Color::Rgb([red, green, blue]) => RatatuiColor::Rgb(red, green, blue),
+    };
+    let mut buffer = Buffer::empty(area);
+    for (theirs, ours) in buffer.content.iter_mut().zip(&screen.cells) {
+        theirs.set_char(ours.glyph).set_fg(color(ours.foreground)).set_bg(color(ours.background));
+    }
+    buffer
 }

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthChar;
 
-use crate::text::is_visible_mark;
+use super::is_visible_mark;
 
 /// Characters that take a column and show as nothing: the empty braille cell, and the Hangul fillers.
 const BLANKS: [char; 5] = ['\u{2800}', '\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];

@@ -1,0 +1,64 @@
+//! The skills that the game teaches. Each is suggested until the pilot has used it once.
+
+use strum::VariantArray;
+
+use crate::flight::Status;
+use crate::sim::Simulation;
+use crate::universe::BodyKind;
+
+/// Skills are suggested in this order. Their numbers are stored, so they must never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+pub(crate) enum Skill {
+    Turn = 0,
+    Thrust = 1,
+    Land = 2,
+    Target = 3,
+    Travel = 4,
+    Logbook = 5,
+    Scan = 6,
+    /// This is offered once, instead of until it is done.
+    SharperLook = 7,
+    /// Each of these has a guided lesson, which is offered until it has been started.
+    Orbit = 8,
+    Transfer = 9,
+    LandByHand = 10,
+    Docking = 11,
+    LowFlight = 12,
+}
+
+/// The set of skills that a pilot has learnt, with one bit for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Skills(pub(crate) u32);
+
+impl Skills {
+    pub(super) fn with(self, skill: Skill) -> Self {
+        Self(self.0 | 1 << skill as u32)
+    }
+
+    pub(crate) fn contains(self, skill: Skill) -> bool {
+        self.with(skill) == self
+    }
+
+    /// The first skill that has not been learnt and can be used now.
+    pub(crate) fn next(self, sim: &Simulation) -> Option<Skill> {
+        /// From this long into a flight, the first signal comes before any other skill.
+        const SIGNAL_AFTER_S: f64 = 150.0;
+        let (flight, target) = (sim.flight(), sim.target());
+        let is_away = target.is_some_and(|target| !target.is_reached(flight));
+        let has_ground =
+            target.and_then(|target| target.as_body()).is_some_and(|body| body.is_solid());
+        if flight.time() > SIGNAL_AFTER_S && !self.contains(Skill::Scan) {
+            return Some(Skill::Scan);
+        }
+        let is_possible = |skill: Skill| match skill {
+            Skill::Thrust => {
+                flight.nearest().is_some_and(|nearest| nearest.body.kind != BodyKind::Star)
+            }
+            Skill::Land => has_ground && !is_away && flight.status() == Status::Flying,
+            Skill::Travel => is_away,
+            Skill::Turn | Skill::Target | Skill::Logbook | Skill::Scan => true,
+            _ => false,
+        };
+        Skill::VARIANTS.iter().copied().find(|&skill| !self.contains(skill) && is_possible(skill))
+    }
+}

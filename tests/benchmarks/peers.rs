@@ -1,0 +1,6 @@
+//! Benchmarks beside other libraries and programs. They need the crate's internals, so they are built as its ignored
+//! tests. `docs/figures.md` has the commands.
+
+mod versus_euc;
+mod versus_noise;
+mod versus_ratatui_and_chafa;
