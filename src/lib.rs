@@ -6,6 +6,7 @@
 #[path = "../tests/benchmarks/peers.rs"]
 mod benchmarks;
 mod cameras;
+mod display;
 mod flight;
 mod game;
 mod host;

@@ -1,12 +1,13 @@
-//! Chooses what the hint line says: the latest message or lesson, and the keys that matter now.
+//! Chooses what the hint line says: the message of the highest rank, and the keys that matter now.
 
-use super::Game;
-use super::mode::Dialog;
-use crate::flight::{self, Approach, Flight, Status, arrival_height, is_low};
-use crate::logbook::Skill;
+use super::dialogs::DialogStack;
+use super::features::{self, FEATURES};
+use super::notices::highest;
+use super::play::{Context, Pause};
+use super::stages::Stage;
+use crate::flight::{Flight, Status, arrival_height, is_low};
 use crate::settings::Action::{self, *};
-use crate::settings::KeyBindings;
-use crate::sim::{Simulation, VelocityHold};
+use crate::sim::VelocityHold;
 use crate::ui::{Hint, KeyHint};
 use crate::universe::BodyKind;
 
@@ -24,42 +25,18 @@ const TARGET: KeyUse = (&[NextTarget], "target");
 const CAMERA: KeyUse = (&[Camera], "camera");
 const REPLAY: KeyUse = (&[Replay], "replay");
 const CHAT: KeyUse = (&[Chat], "chat");
+const ZOOM: KeyUse = (&[ZoomIn, ZoomOut], "zoom");
 const QUIT: KeyUse = (&[Quit], "quit");
 
-pub(super) fn hint(game: &Game) -> Hint {
-    let fixed = |keys: &[(&str, &str)]| {
-        keys.iter().map(|&(keys, effect)| KeyHint::new(keys, effect)).collect()
-    };
-    let steering_keys = game.bindings.label(STEER);
-    let keys = match &game.mode.dialog {
-        Some(Dialog::Logbook(browser)) => fixed(&browser.key_hints(&steering_keys)),
-        Some(Dialog::Menu(_) | Dialog::Keys(_)) => fixed(&[
-            ("Esc", "fly on"),
-            (&format!("{steering_keys}, Tab"), "pick"),
-            ("Enter", "change"),
-            ("Ctrl-C", "quit"),
-        ]),
-        Some(Dialog::Actions(_)) => fixed(&[
-            ("Esc", "close"),
-            ("Up Down", "pick"),
-            ("Enter", "do it"),
-            ("Tab", "next target"),
-        ]),
-        Some(Dialog::Chat(_)) => fixed(&[("Enter", "send"), ("Tab", "to whom"), ("Esc", "close")]),
-        Some(Dialog::Story(_)) => {
-            labelled(&[(&[Confirm], "go on; the logbook keeps this")], &game.bindings)
-        }
-        Some(Dialog::Replay(_)) => fixed(&[
-            ("Esc", "close"),
-            (&format!("{steering_keys}, Tab"), "pick"),
-            ("Enter", "choose"),
-        ]),
-        Some(_) if game.mode.replay.is_some() => {
-            labelled(&[(&[Menu], "close"), QUIT], &game.bindings)
-        }
-        Some(_) => labelled(&[(&[Menu], "fly on"), QUIT], &game.bindings),
-        None if game.mode.replay.is_some() => keys_for_replay(game),
-        None if game.mode.watch.is_some() => labelled(
+pub(super) fn hint(dialogs: &DialogStack, cx: &Context) -> Hint {
+    if let Some(dialog) = dialogs.top() {
+        return Hint { message: None, keys: dialog.keys(dialogs.depth() > 1, cx) };
+    }
+    let keys = match &cx.stage {
+        Stage::Flight => keys_for_flight(cx),
+        Stage::Map(map) => keys_for_map(map.is_picking_site(), cx),
+        Stage::Replay(replay) => keys_for_replay(replay.is_playing, cx),
+        Stage::Watch(_) => labelled(
             &[
                 (&[Menu], "stop"),
                 CAMERA,
@@ -68,99 +45,23 @@ pub(super) fn hint(game: &Game) -> Hint {
                 CHAT,
                 (STEER, "look"),
             ],
-            &game.bindings,
+            cx,
         ),
-        None => keys_for_flight(game),
     };
-    let toast = game.messages.toast().filter(|_| game.mode.dialog.is_none()).map(str::to_owned);
-    let message = toast.or_else(|| advice(game)).or_else(|| explain_assist(game));
-    Hint { message: message.or_else(|| lesson_prompt(game)), keys }
+    let said = cx.notices.message().map(|message| message.rank.of(message.item.to_owned()));
+    let is_live = cx.stage.is_live() && !cx.live.is_scripted();
+    let standing = FEATURES.iter().filter(|_| is_live).filter_map(|feature| feature.hint(cx));
+    Hint { message: highest(said.into_iter().chain(cx.stage.status(cx)).chain(standing)), keys }
 }
 
-/// The next step of a burn or a docking.
-fn advice(game: &Game) -> Option<String> {
-    /// Until this long before a burn, the map needs the line for its own keys.
-    const SOON_S: f64 = 10.0;
-    let (flight, mode) = (game.flight(), &game.mode);
-    if mode.dialog.is_some() || mode.replay.is_some() || game.is_scripted() {
-        return None;
-    }
-    if let Some(call_sign) = game.watched_call_sign() {
-        return Some(format!("Watching {call_sign}"));
-    }
-    if let Some(call_sign) = game.company.as_ref().and_then(|company| company.followed()) {
-        return Some(format!("Following {call_sign}"));
-    }
-    if mode.is_waiting {
-        return Some("Rewound. Any flight key flies on".into());
-    }
-    if mode.map.is_some() {
-        return flight
-            .burn()
-            .filter(|burn| burn.start() < flight.time() + SOON_S)
-            .map(|burn| game.burn_advice(burn));
-    }
-    let is_by_hand = flight.status() == Status::Flying && game.sim.helm().autopilot().is_none();
-    let docking = || {
-        flight
-            .surroundings()
-            .port
-            .filter(|_| is_by_hand)
-            .map(|port| game.docking_advice(&Approach::new(flight, &port)))
-    };
-    flight.burn().map(|burn| game.burn_advice(burn)).or_else(docking)
-}
-
-/// Says why assist is holding the ship back, where the view gives no reason.
-fn explain_assist(Game { sim, mode, .. }: &Game) -> Option<String> {
-    let flight = sim.flight();
-    let giant = flight.nearest().filter(|nearest| nearest.body.kind == BodyKind::GasGiant)?;
-    let is_descending = is_low(&flight.ship, &giant)
-        && flight.ship.pitch_over(&giant) < 0.0
-        && sim.helm().throttle > 0.0;
-    (is_descending
-        && flight.is_guarded()
-        && sim.helm().autopilot().is_none()
-        && !mode.is_time_stopped()
-        && !sim.is_wrecked())
-    .then(|| "A gas giant has no ground: assist keeps you above it".into())
-}
-
-/// The next thing to teach a newcomer, unless they are busy.
-fn lesson_prompt(game: &Game) -> Option<String> {
-    let Game { sim, mode, logbook, bindings, .. } = game;
-    let is_busy = mode.is_time_stopped()
-        || mode.dialog.is_some()
-        || game.company.as_ref().is_some_and(|company| company.is_in_wing())
-        || game.tutorial.is_some()
-        || sim.helm().signal.is_some()
-        || sim.flight().race().is_some()
-        || matches!(sim.flight().status(), Status::Docked(_))
-        || mode.map.is_some()
-        || sim.helm().autopilot().is_some()
-        || sim.flight().assist != flight::Assist::On
-        || sim.is_wrecked();
-    let key = |action| bindings.label(&[action]);
-    Some(match logbook.as_ref().filter(|_| !is_busy)?.skills.next(sim)? {
-        Skill::Turn => format!("Look around with the {}", bindings.label(STEER)),
-        Skill::Thrust => format!("Press {} a few times to fly", key(ThrottleUp)),
-        Skill::Land => format!("Press {} to land on this world", key(Land)),
-        Skill::Target => format!("Press {} to pick another world", key(NextTarget)),
-        Skill::Travel => format!("Press {} to travel there", key(Go)),
-        Skill::Logbook => format!("Press {} to see and name your finds", key(Logbook)),
-        Skill::Scan => format!("A faint signal: press {} to listen", key(Scan)),
-        _ => return None,
-    })
-}
-
-fn keys_for_replay(Game { mode, host, bindings, .. }: &Game) -> Vec<KeyHint> {
+fn keys_for_replay(is_playing: bool, cx: &Context) -> Vec<KeyHint> {
     const SEEK: &[Action] = &[SlideLeft, SlideRight];
-    let menu: KeyUse = (&[Confirm], if host.can_export() { "save" } else { "fly on" });
+    let menu: KeyUse = (&[Confirm], if cx.host.can_export() { "save" } else { "fly on" });
     let leave: KeyUse = (&[Menu], "leave");
     let clip: KeyUse = (&[FacePrograde, FaceRetrograde], "clip");
     let speed: KeyUse = (&[WarpDown, WarpUp], "speed");
-    let uses: &[KeyUse] = match mode.shows_paused() {
-        true => &[
+    let uses: &[KeyUse] = match is_playing {
+        false => &[
             (&[Brake], "play"),
             (STEER, "look"),
             CAMERA,
@@ -170,40 +71,41 @@ fn keys_for_replay(Game { mode, host, bindings, .. }: &Game) -> Vec<KeyHint> {
             leave,
             (&[Photo], "photo"),
         ],
-        false => &[(&[Brake], "pause"), (SEEK, "seek"), CAMERA, clip, menu, leave, speed],
+        true => &[(&[Brake], "pause"), (SEEK, "seek"), CAMERA, clip, menu, leave, speed],
     };
-    labelled(uses, bindings)
+    labelled(uses, cx)
 }
 
-fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
-    let Game { sim, mode, bindings, .. } = game;
-    let (flight, helm) = (sim.flight(), sim.helm());
-    let (nose_up, nose_down): (&[Action], &[Action]) = if game.settings.invert_pitch {
+fn keys_for_map(is_picking_site: bool, cx: &Context) -> Vec<KeyHint> {
+    const CLOSE: KeyUse = (&[Map], "close");
+    let only = |uses: &[KeyUse]| labelled(uses, cx);
+    if is_picking_site {
+        only(&[(STEER, "move the site"), (&[Land], "land there"), ZOOM, CLOSE])
+    } else if cx.flight().burn().is_some() {
+        let editing = only(&[(&[PitchUp, PitchDown], "pick"), (&[YawLeft, YawRight], "adjust")]);
+        [editing, own_words(Go, cx), only(&[(&[Confirm], "by hand"), CLOSE, ZOOM])].concat()
+    } else {
+        let keys =
+            only(&[ZOOM, (STEER, "target"), (&[Go], "go"), CLOSE, (&[TargetAhead], "centre")]);
+        [suggested(cx), keys].concat()
+    }
+}
+
+fn keys_for_flight(cx: &Context) -> Vec<KeyHint> {
+    let (flight, helm) = (cx.flight(), cx.helm());
+    let is_paused = cx.live.pause != Pause::Running;
+    let (nose_up, nose_down): (&[Action], &[Action]) = if cx.settings().invert_pitch {
         (&[PitchDown], &[PitchUp])
     } else {
         (&[PitchUp], &[PitchDown])
     };
-    let only = |uses: &[KeyUse]| labelled(uses, bindings);
-    let suggested = Vec::from_iter(
-        game.suggestion()
-            .map(|suggestion| KeyHint::new(bindings.label(&[Confirm]), suggestion.words)),
-    );
-    let after_suggestion = |uses: &[KeyUse]| [suggested.clone(), only(uses)].concat();
+    let only = |uses: &[KeyUse]| labelled(uses, cx);
+    let after_suggestion = |uses: &[KeyUse]| [suggested(cx), only(uses)].concat();
     let and_travel = |first: &[KeyUse]| {
+        let suggested = suggested(cx);
         let actions = if suggested.is_empty() { only(&[ACTIONS]) } else { Vec::new() };
-        [
-            suggested.clone(),
-            only(first),
-            Vec::from_iter(trip_hint(sim, bindings)),
-            only(if game.company.as_ref().is_some_and(|company| company.is_in_wing()) {
-                &[CHAT, TARGET]
-            } else {
-                &[TARGET]
-            }),
-            actions,
-            only(&[MAP]),
-        ]
-        .concat()
+        let talk = only(if cx.is_in_wing() { &[CHAT, TARGET] } else { &[TARGET] });
+        [suggested, only(first), likeliest_trip(cx), talk, actions, only(&[MAP])].concat()
     };
     match flight.status() {
         _ if flight.race().is_some_and(|race| race.next_gate().is_none()) => only(&[
@@ -211,59 +113,37 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
             (&[Confirm], "leave, or more"),
             (&[Share], "share the course"),
         ]),
-        _ if flight.race().is_some() && !mode.is_paused && mode.map.is_none() => {
+        _ if flight.race().is_some() && !is_paused => {
             only(&[(STEER, "steer through the rings"), SPEED, (&[Replay], "restart"), ACTIONS])
         }
-        _ if flight.race().is_some() && mode.map.is_none() => {
+        _ if flight.race().is_some() => {
             only(&[(&[Pause], "fly on"), (STEER, "look"), (&[Replay], "restart"), ACTIONS])
         }
         Status::Crashed(..) => {
             only(&[(&[Confirm], "rewind now"), REPLAY, (&[Pause], "stay and look")])
         }
-        _ if mode.map.as_ref().is_some_and(|map| map.is_picking_site) => only(&[
-            (STEER, "move the site"),
-            (&[Land], "land there"),
-            (&[ZoomIn, ZoomOut], "zoom"),
-            (&[Map], "close"),
-        ]),
-        _ if mode.map.is_some() && flight.burn().is_some() => only(&[
-            (&[PitchUp, PitchDown], "pick"),
-            (&[YawLeft, YawRight], "adjust"),
-            (&[Go], "autopilot"),
-            (&[Confirm], "by hand"),
-            (&[Map], "close"),
-            (&[ZoomIn, ZoomOut], "zoom"),
-        ]),
-        _ if mode.is_waiting && mode.map.is_none() => after_suggestion(&[REPLAY]),
-        _ if mode.map.is_some() => after_suggestion(&[
-            (&[ZoomIn, ZoomOut], "zoom"),
-            (STEER, "target"),
-            (&[Go], "go"),
-            (&[Map], "close"),
-            (&[TargetAhead], "centre"),
-        ]),
-        _ if mode.is_paused => only(&[
+        _ if cx.live.is_waiting_for_key() => after_suggestion(&[REPLAY]),
+        _ if is_paused => only(&[
             (&[Pause], "fly on"),
             (STEER, "look"),
-            (&[ZoomIn, ZoomOut], "zoom"),
+            ZOOM,
             CAMERA,
             (&[Photo], "photo"),
             REPLAY,
         ]),
-        _ if game.company.as_ref().is_some_and(|company| company.followed().is_some()) => {
-            only(&[(STEER, "take over"), CHAT, CAMERA, ACTIONS])
-        }
-        _ if game.is_scripted() => only(&[(STEER, "take over"), CAMERA, QUIT]),
+        _ if cx.live.following().is_some() => only(&[(STEER, "take over"), CHAT, CAMERA, ACTIONS]),
+        _ if cx.live.is_scripted() => only(&[(STEER, "take over"), CAMERA, QUIT]),
         _ if helm.autopilot().is_some() => {
             only(&[STOP, (STEER, "take over"), (&[WarpUp, WarpDown], "warp"), CAMERA, MAP])
         }
         _ if helm.warp > 1 => only(&[(&[WarpDown], "slower"), (&[WarpUp], "faster"), MAP]),
         _ if flight.burn().is_some() => {
-            after_suggestion(&[(&[Go], "autopilot"), (&[Map], "adjust"), (&[ThrottleOff], "cut")])
+            [suggested(cx), own_words(Go, cx), own_words(Map, cx), only(&[(&[ThrottleOff], "cut")])]
+                .concat()
         }
         Status::Docked(_) => and_travel(&[(&[ThrottleUp], "undock"), CAMERA]),
         Status::Flying if flight.surroundings().port.is_some() => {
-            after_suggestion(&[STOP, (&[Land], "autodock"), CAMERA])
+            [after_suggestion(&[STOP]), own_words(Land, cx), only(&[CAMERA])].concat()
         }
         Status::Flying if flight.is_in_sport_flight() => {
             only(&[STOP, (STEER, "steer"), SPEED, (&[Assist], "assist on"), CAMERA])
@@ -315,22 +195,29 @@ fn keys_for_flight(game: &Game) -> Vec<KeyHint> {
     }
 }
 
-/// The likeliest thing to ask of the autopilot.
-fn trip_hint(sim: &Simulation, bindings: &KeyBindings) -> Option<KeyHint> {
-    let flight = sim.flight();
-    sim.target().and_then(|target| match target.world() {
-        _ if !target.is_reached(flight) => {
-            Some(KeyHint::new(bindings.label(&[Go]), format!("go to {}", target.name())))
-        }
-        Some(world) if world.is_solid() && flight.status() == Status::Flying => {
-            Some(KeyHint::new(bindings.label(&[Land]), "land"))
-        }
-        _ => None,
-    })
+fn likeliest_trip(cx: &Context) -> Vec<KeyHint> {
+    let (flight, Some(target)) = (cx.flight(), cx.sim().target()) else { return Vec::new() };
+    match target.world() {
+        _ if !target.is_reached(flight) => own_words(Go, cx),
+        Some(world) if world.is_solid() && flight.status() == Status::Flying => own_words(Land, cx),
+        _ => Vec::new(),
+    }
 }
 
-fn labelled(uses: &[KeyUse], bindings: &KeyBindings) -> Vec<KeyHint> {
-    uses.iter().map(|&(actions, effect)| KeyHint::new(bindings.label(actions), effect)).collect()
+/// The hint for the first row of the action list, if that is worth one.
+fn suggested(cx: &Context) -> Vec<KeyHint> {
+    let words = features::suggestion(cx).and_then(|command| command.hint);
+    Vec::from_iter(words.map(|words| KeyHint::new(cx.key(Confirm), words)))
+}
+
+/// The hint for a key whose command changes with the flight, in the words of the command that it gives now.
+fn own_words(action: Action, cx: &Context) -> Vec<KeyHint> {
+    let words = features::command_for(action, cx).and_then(|command| command.hint);
+    Vec::from_iter(words.map(|words| KeyHint::new(cx.key(action), words)))
+}
+
+fn labelled(uses: &[KeyUse], cx: &Context) -> Vec<KeyHint> {
+    uses.iter().map(|&(actions, effect)| KeyHint::new(cx.bindings.label(actions), effect)).collect()
 }
 
 /// Where opening the throttle would lead.

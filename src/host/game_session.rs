@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use super::image_sizer::ImageSizer;
 use super::storage::StoreClient;
 use super::terminal_modes::{InputModes, TerminalChanges};
-use crate::game::{Game, GameOutput, HostRequest, Window};
+use crate::display::Window;
+use crate::game::{Game, GameOutput, HostRequest};
 use crate::logbook::{StoreReply, StoreRequest};
 use crate::scene::Detail;
 use crate::settings::Settings;
@@ -172,7 +173,7 @@ impl GameSession {
     }
 
     pub(super) fn set_detail(&mut self, detail: Detail) {
-        self.game.set_detail(detail);
+        self.game.limits_mut().detail = detail;
         self.stream.set_best_quality(match detail {
             Detail::Full => Quality::Fine,
             Detail::Plain | Detail::Coarse => Quality::Lean,
@@ -226,10 +227,10 @@ impl GameSession {
         if now < self.drawn_at + min_interval {
             return FramePoll { bytes, next_poll: self.drawn_at + min_interval };
         }
-        let rate = self.stream.rate(now, self.game.target_bytes());
+        let rate = self.stream.rate(now, self.game.surface().target_bytes());
         self.fit_view_to_link(rate);
         let (target_bytes, started, mut image_pixels) =
-            (self.game.target_bytes(), self.started, None);
+            (self.game.surface().target_bytes(), self.started, None);
         let frame = self.stream.poll(
             target_bytes,
             || started.elapsed(),
@@ -243,18 +244,19 @@ impl GameSession {
         // A still image is not sent, so its time says little, and resizing it would only make it move.
         if let Some(pixels) = image_pixels.filter(|_| !frame.is_empty()) {
             self.image_sizer.on_frame(pixels, started.elapsed() - now, frame.len(), rate);
-            self.terminal_changes.image = self.game.image_protocol();
+            self.terminal_changes.image = self.game.surface().image_protocol();
         }
         bytes.extend(frame);
         FramePoll { bytes, next_poll: self.stream.next_poll().max(self.drawn_at + min_interval) }
     }
 
     fn fit_view_to_link(&mut self, rate: f64) {
-        self.game.set_link_rate(self.stream.steady_rate());
-        self.game.set_max_image_pixels(self.image_sizer.max_pixels(rate));
-        if self.may_suggest_compression && self.game.is_link_slow() {
+        let limits = self.game.limits_mut();
+        limits.link_rate = self.stream.steady_rate();
+        limits.max_image_pixels = self.image_sizer.max_pixels(rate);
+        if self.may_suggest_compression && self.game.surface().is_link_slow() {
             self.may_suggest_compression = false;
-            self.game.advise("Slow link: ssh -C compresses, for a better picture");
+            self.game.say_at_length("Slow link: ssh -C compresses, for a better picture");
         }
     }
 }

@@ -20,6 +20,25 @@ pub(crate) struct Entry {
     pub(crate) spot: ShareCode,
 }
 
+impl Entry {
+    /// The words that announce it, if it is worth announcing. `finder` is the pilot who reached its body first.
+    pub(crate) fn announcement(&self, finder: Option<&str>) -> Option<String> {
+        let Self { kind, name, category, .. } = self;
+        Some(match (kind, finder) {
+            (EntryKind::Reached, Some(finder)) => {
+                format!("Logged {name}, first reached by {finder}")
+            }
+            (EntryKind::Reached, None) => format!("Discovered {name}: {category}"),
+            (EntryKind::Landed, _) => format!("Logged: a landing on {name}"),
+            (EntryKind::Dived, _) => format!("Logged: a dive on {name}"),
+            (EntryKind::Life, _) => format!("Discovered life on {name}"),
+            (EntryKind::Wonder, _) => format!("Discovered a wonder: {name}"),
+            (EntryKind::Species, _) => format!("New species: {name}, a {category}"),
+            (EntryKind::Bookmark | EntryKind::Trail | EntryKind::Woken, _) => return None,
+        })
+    }
+}
+
 /// What a pilot did. The variants' names are stored, and printed as JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
@@ -58,10 +77,18 @@ pub(crate) enum EntryFilter {
     Recent,
 }
 
+/// Which entries a list shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct EntryQuery {
+    pub(crate) filter: EntryFilter,
+    /// What the pilot has typed. An empty search matches every entry.
+    pub(crate) search: String,
+}
+
 /// Part of a list of entries, which runs from the newest.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Page {
-    pub(crate) filter: EntryFilter,
+    pub(crate) query: EntryQuery,
     /// The index in the whole list of this page's first entry.
     pub(crate) first: usize,
     /// The length of the whole list.

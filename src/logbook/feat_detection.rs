@@ -13,7 +13,7 @@ use crate::universe::{
 /// The state of every attempt that is under way. Each feat has a method that returns a score when an
 /// attempt ends, whether or not that score earns the feat.
 #[derive(Default)]
-pub(super) struct FeatDetector {
+pub(crate) struct FeatDetector {
     /// Whether the orbit has been far from circular.
     was_lopsided: bool,
     /// The flight time at which the engines last fired.
@@ -68,7 +68,7 @@ struct Observation<'a> {
 
 impl FeatDetector {
     /// Returns the scores of the attempts that have just ended.
-    pub(super) fn observe(&mut self, sim: &Simulation) -> Vec<(Feat, f64)> {
+    pub(crate) fn observe(&mut self, sim: &Simulation) -> Vec<(Feat, f64)> {
         let flight = sim.flight();
         if matches!(flight.status(), Status::Crashed(..)) {
             *self = Self::default();

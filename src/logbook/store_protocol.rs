@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::{Board, Entry, EntryFilter, Feat, Page, RaceTime, Run, Skills, StoredEntry};
+use super::{Board, Entry, EntryQuery, Feat, Page, RaceTime, Run, Skills, StoredEntry};
 use crate::sim::SavedFlight;
 use crate::text::Name;
 use crate::universe::{CourseId, GivenNames, Sector};
@@ -12,6 +12,8 @@ use crate::universe::{CourseId, GivenNames, Sector};
 pub(crate) enum StoreRequest {
     /// Makes this game the one that saves the pilot's flight, in place of any other.
     ClaimFlight,
+    /// Does the same, unless another game has since saved a flight other than this one.
+    ClaimFlightIfStill(Box<SavedFlight>),
     Save(Box<SavedFlight>),
     Log(Entry),
     /// Renames the entry with this id. With no name, a body gets its generated name back.
@@ -21,8 +23,8 @@ pub(crate) enum StoreRequest {
     /// Stores the pilot's new best score in a feat.
     Record(Feat, f64),
     Learn(Skills),
-    /// Reads the page that starts at this index.
-    Read(EntryFilter, usize),
+    /// Reads the page of the matching entries that starts at this index.
+    Read(EntryQuery, usize),
     ReadRecords,
     RecordRun(Run),
     ReadBoard(CourseId),

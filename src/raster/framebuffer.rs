@@ -105,13 +105,6 @@ impl Framebuffer {
             })
         });
     }
-
-    /// The tone-mapped picture.
-    pub(crate) fn to_bitmap(&self) -> Bitmap {
-        let mut bitmap = Bitmap::default();
-        self.tone_map_into(&mut bitmap);
-        bitmap
-    }
 }
 
 #[cfg(test)]

@@ -25,6 +25,7 @@ mod world;
 
 use crate::flight::Flight;
 use crate::raster::{Framebuffer, Overlay};
+use crate::universe::ShownSite;
 use crate::universe::Universe;
 use draw_list::DrawList;
 use gates::Gates;
@@ -32,7 +33,6 @@ use landmarks::Landmarks;
 use props::Props;
 use ship::{Cockpit, Hull};
 pub(crate) use ship::{Livery, ShipPose};
-pub(crate) use signal_sites::ShownSite;
 use space::{Asteroids, BeltHaze, Galaxy, Starfield};
 use stations::Stations;
 pub(crate) use view::{Detail, View};

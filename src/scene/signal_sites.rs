@@ -10,13 +10,6 @@ use super::ramp::{Ramp, ramp};
 use crate::raster::{Framebuffer, Overlay, Rgb, rgb};
 use crate::universe::{CellHash, Challenge, SignalSource};
 
-#[derive(Clone, Copy)]
-pub(crate) struct ShownSite {
-    pub(crate) source: SignalSource,
-    /// The flight time at which it answered, if it has.
-    pub(crate) woken_at: Option<f64>,
-}
-
 /// A source as the eye sees it. Vectors are in metres from the eye, in the sector's axes.
 struct Site {
     centre: Vec3A,
@@ -42,7 +35,7 @@ pub(super) fn draw(view: &View, frame: &mut Framebuffer, overlay: &mut Overlay) 
         ) {
             site.draw_lamp(view.flicker_time(), &mut canvas);
         }
-        match shown.woken_at.map(|time| (view.time - time) as f32).filter(|&age| age >= 0.0) {
+        match shown.answered_at.map(|time| (view.time - time) as f32).filter(|&age| age >= 0.0) {
             Some(age) if shown.source.challenge == Challenge::LandUnderTree => {
                 site.draw_lanterns(age, &mut canvas)
             }

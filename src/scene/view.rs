@@ -2,10 +2,10 @@
 
 use glam::{DVec3, Vec3A};
 
-use super::ShownSite;
 use crate::cameras::Viewpoint;
 use crate::flight::{Flight, Fluid, Race};
 use crate::raster::Camera;
+use crate::universe::ShownSite;
 use crate::universe::{BodyKind, BodyState, Neighbourhood, PlacedSystem};
 
 /// Everything that a picture depends on, apart from the ships in it. Vectors are in the sector's

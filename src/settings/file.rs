@@ -33,6 +33,26 @@ pub(crate) struct SettingsError {
 /// A byte offset into the text, and a message about what is wrong there.
 type ErrorAtOffset = (usize, String);
 
+/// A change that the player has made, to be written into the text of their settings.
+#[derive(Clone)]
+pub(crate) enum SettingsChange {
+    /// One setting now has the value that it has in these.
+    Setting(Setting, Settings),
+    Keys(KeyBindings),
+}
+
+impl SettingsChange {
+    /// Returns the text with the change made. A setting that has its value in `defaults` is left out.
+    pub(crate) fn apply(&self, text: &str, defaults: &Settings) -> Result<String, SettingsError> {
+        match self {
+            Self::Setting(setting, chosen) => {
+                SettingsFile::rewrite(text, *setting, chosen, defaults)
+            }
+            Self::Keys(bindings) => SettingsFile::rewrite_keys(text, bindings),
+        }
+    }
+}
+
 impl SettingsFile {
     /// Parses the text. Settings that it does not mention keep their `defaults`.
     pub(crate) fn read(text: &str, defaults: Settings) -> Result<Self, SettingsError> {

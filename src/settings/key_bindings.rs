@@ -269,6 +269,12 @@ impl KeyBindings {
         names.join(" ")
     }
 
+    /// The characters that are bound to an action.
+    pub(crate) fn characters(&self, action: Action) -> Vec<char> {
+        let character = |key| if let Key::Char(glyph) = key { Some(glyph) } else { None };
+        self.keys(action).into_iter().filter_map(character).collect()
+    }
+
     fn keys(&self, action: Action) -> Vec<Key> {
         if let Some(keys) = self.rebound_keys(action) {
             return keys.to_vec();

@@ -8,7 +8,7 @@ use strum::{IntoStaticStr, VariantArray};
 
 use crate::term::{ColorDepth, Glyphs};
 use crate::text::{quoted, unknown};
-pub(crate) use file::{SettingsError, SettingsFile};
+pub(crate) use file::{SettingsChange, SettingsError, SettingsFile};
 pub(crate) use key_bindings::{Action, KeyBindings, Rebinding};
 
 /// The range of a cell's height over its width, in any likely font.

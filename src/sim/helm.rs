@@ -309,7 +309,7 @@ impl Helm {
     }
 
     /// Whether the autopilot is on, and the pilot has not picked another target since engaging it.
-    pub(super) fn is_bound_for_the_target(&self) -> bool {
+    pub(crate) fn is_bound_for_the_target(&self) -> bool {
         self.autopilot.is_some() && self.destination == self.target
     }
 

@@ -9,8 +9,8 @@ use super::columns::{parse_column, printable_column, readable_rows};
 use super::error::DbError;
 use super::moderation;
 use super::pilot_identity::Account;
-use crate::logbook::{Entry, EntryFilter, EntryKind, Page, StoreReply, StoredEntry};
-use crate::text::Name;
+use crate::logbook::{Entry, EntryFilter, EntryKind, EntryQuery, Page, StoreReply, StoredEntry};
+use crate::text::{Name, matches_search};
 use crate::universe::{Address, GivenNames, Sector, Universe};
 
 /// The length of the list of all pilots' recent discoveries.
@@ -140,7 +140,7 @@ pub(super) fn erase_bookmark(db: &Connection, account: Account, id: i64) -> Resu
 pub(super) fn page(
     db: &Connection,
     account: Account,
-    filter: EntryFilter,
+    query: &EntryQuery,
     first: usize,
 ) -> Result<Page, DbError> {
     const OWN: &str = "WHERE pilot = ?1 AND seed = ?2";
@@ -151,7 +151,7 @@ pub(super) fn page(
             OR pilot = (SELECT pilot FROM claims WHERE claims.seed = ?1 AND body = subject))
         ORDER BY id DESC LIMIT ?2";
     let (pilot, seed) = (account.pilot, account.seed.to_string());
-    if filter == EntryFilter::Recent {
+    if query.filter == EntryFilter::Recent {
         let mut entries = select(db, DISCOVERIES, params![seed, RECENT_COUNT as i64])?;
         // The name that a pilot gives to a wonder is private.
         for StoredEntry { entry, .. } in
@@ -159,7 +159,21 @@ pub(super) fn page(
         {
             entry.name = format!("the {}", entry.category);
         }
-        return Ok(Page { filter, first: 0, total: entries.len(), entries });
+        entries.retain(|StoredEntry { entry, pilot, .. }| {
+            let kind: &str = entry.kind.into();
+            matches_search(
+                &format!("{} {} {kind} {pilot}", entry.name, entry.category),
+                &query.search,
+            )
+        });
+        return Ok(Page { query: query.clone(), first: 0, total: entries.len(), entries });
+    }
+    if !query.search.is_empty() {
+        let ids = ids_matching(db, account, &query.search)?;
+        let on_page = ids.iter().copied().skip(first).take(Page::LENGTH);
+        let on_page = serde_json::Value::from_iter(on_page).to_string();
+        let entries = select(db, "WHERE id IN (SELECT value FROM json_each(?))", [on_page])?;
+        return Ok(Page { query: query.clone(), first, total: ids.len(), entries });
     }
     let total: i64 = db.query_row(
         &format!("SELECT count(*) FROM entries {OWN}"),
@@ -168,7 +182,21 @@ pub(super) fn page(
     )?;
     let values = params![pilot, seed, Page::LENGTH as i64, first as i64];
     let entries = select(db, &format!("{OWN} ORDER BY id DESC LIMIT ?3 OFFSET ?4"), values)?;
-    Ok(Page { filter, first, total: total as usize, entries })
+    Ok(Page { query: query.clone(), first, total: total as usize, entries })
+}
+
+/// The pilot's own entries that match a search, newest first.
+fn ids_matching(db: &Connection, account: Account, search: &str) -> Result<Vec<i64>, DbError> {
+    const TEXTS: &str = "
+        SELECT id, concat_ws(' ', coalesce(nullif(claims.name, ''), entries.name), kind, deed)
+        FROM entries LEFT JOIN claims ON claims.seed = entries.seed AND body = subject
+        WHERE entries.pilot = ? AND entries.seed = ? ORDER BY id DESC";
+    let mut query = db.prepare_cached(TEXTS)?;
+    let ids: Vec<Option<i64>> =
+        readable_rows(query.query((account.pilot, account.seed.to_string()))?, |row| {
+            Ok(matches_search(&row.get::<_, String>(1)?, search).then_some(row.get(0)?))
+        })?;
+    Ok(ids.into_iter().flatten().collect())
 }
 
 /// The sectors in which the pilot has found a wonder.

@@ -18,8 +18,8 @@ pub(super) fn run(
         StoreRequest::Log(entry) => entries::add(db, account, entry),
         StoreRequest::Rename(id, name) => entries::rename(db, account, *id, name.as_ref()),
         StoreRequest::Erase(id) => entries::erase_bookmark(db, account, *id).map(no_reply),
-        StoreRequest::Read(filter, first) => {
-            Ok(Some(StoreReply::Page(entries::page(db, account, *filter, *first)?)))
+        StoreRequest::Read(query, first) => {
+            Ok(Some(StoreReply::Page(entries::page(db, account, query, *first)?)))
         }
         StoreRequest::ReadRecords => Ok(Some(StoreReply::Records(pilots::records(db)?))),
         &StoreRequest::Record(feat, score) => {
@@ -32,6 +32,12 @@ pub(super) fn run(
         }
         StoreRequest::Save(flight) => pilots::save_flight(db, account, flight),
         StoreRequest::ClaimFlight => pilots::claim_flight(db, account).map(no_reply),
+        StoreRequest::ClaimFlightIfStill(flight) => {
+            if pilots::saved_flight(db, account)?.as_ref() == Some(flight) {
+                pilots::claim_flight(db, account)?;
+            }
+            Ok(None)
+        }
         StoreRequest::Learn(skills) => pilots::add_skills(db, account, skills).map(no_reply),
         StoreRequest::SaveSettings(settings) => {
             pilots::set_settings(db, account, settings).map(no_reply)

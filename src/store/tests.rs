@@ -5,9 +5,11 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::*;
-use crate::game::{Game, GameOutput, StartOptions, Window};
+use crate::display::Window;
+use crate::game::{Game, GameOutput, Start, StartOptions};
 use crate::logbook::{Admission, Entry, EntryKind, Feat};
 use crate::logbook::{RaceTime, Run};
+use crate::multiplayer::{Applicant, Hub};
 use crate::places::{Place, ShareCode};
 use crate::settings::Settings;
 use crate::term::{Input, InputDecoder};
@@ -24,12 +26,12 @@ impl TestPilot {
     fn new(store: &mut Store, pilot: &str, at: Option<&str>) -> Self {
         let identity = if pilot == "guest" { Identity::Guest } else { Identity::Key(pilot.into()) };
         let (account, pilot_data) = store.log_in(&Login { identity, ..login(pilot) }).unwrap();
-        let options = StartOptions {
-            seed: 42,
-            at: at.map(|at| at.parse().unwrap()),
-            pilot: pilot_data,
-            is_shared: true,
-        };
+        let mut hub = Hub::new(true);
+        let id =
+            hub.admit(Applicant { call_sign: pilot.into(), key: None, network: String::new() });
+        let start = at.map_or(Start::Resume, |at| Start::At(at.parse().unwrap()));
+        let server = hub.view(id).map(|view| (view, 0.0));
+        let options = StartOptions { seed: 42, start, pilot: pilot_data, server };
         let game =
             Game::resume(options, Settings::STANDARD, Window::new(Window::STANDARD, None)).unwrap();
         Self { game, account: account.unwrap() }
@@ -417,4 +419,38 @@ fn a_board_has_each_pilots_best_run_in_order_and_the_records_ghost() {
         [board.own_ghost, board.record_ghost],
         [5500_u32, 5400].map(|ticks| Some(ticks.to_le_bytes().into()))
     );
+}
+
+#[test]
+fn a_search_of_the_logbook_finds_entries_on_any_page_by_their_given_names() {
+    let (_folder, mut store) = new_store();
+    let mut ann = TestPilot::new(&mut store, "ann", None);
+    ann.press(&mut store, &["", "9", "n", "Élan vital\r", "\x1b"]);
+    for _ in 0..=crate::logbook::Page::LENGTH {
+        ann.press(&mut store, &["n"]);
+    }
+    assert!(ann.press(&mut store, &["9"]).contains("1 of 162"));
+    let screen = ann.press(&mut store, &["/", "OCE él"]);
+    assert!(screen.contains("> Élan vital") && screen.contains("1 of 1 "), "{screen}");
+    assert!(ann.press(&mut store, &["x"]).contains("Nothing matches"));
+    let screen = ann.press(&mut store, &["\x1b", "9", "book"]);
+    assert!(screen.contains("1 of 161"), "{screen}");
+}
+
+#[test]
+fn going_home_from_a_visit_never_replaces_what_another_game_has_flown_since() {
+    for has_flown_on in [false, true] {
+        let (_folder, mut store) = new_store();
+        let mut first = TestPilot::new(&mut store, "ann", None);
+        first.press(&mut store, &[""]);
+        let mut visitor = TestPilot::new(&mut store, "ann", Some("race"));
+        if has_flown_on {
+            first.press(&mut store, &[""; 20]);
+        }
+        let saved = store.saved_flight(first.account).unwrap();
+        visitor.press(&mut store, &["\rleave the race\r"]);
+        let screen = visitor.press(&mut store, &[""; 20]);
+        assert_eq!(screen.contains("has your saved flight now"), has_flown_on, "{screen}");
+        assert_eq!(store.saved_flight(first.account).unwrap() == saved, has_flown_on);
+    }
 }

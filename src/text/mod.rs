@@ -1,11 +1,13 @@
 //! Text that several layers share: names that pilots type, quantities with units, and messages about mistyped words.
 
 mod name;
+mod search;
 mod suggestions;
 pub(crate) mod units;
 
 use crate::universe::{Body, BodyKind};
 pub(crate) use name::Name;
+pub(crate) use search::{is_part_of_word, matches_search};
 pub(crate) use suggestions::{look_up, quoted, unknown};
 
 /// The lines of a file as any editor saves it, each with its number from one.

@@ -15,7 +15,7 @@ use crate::flight::{
     Assist, AttitudeHold, Condition, MAX_WARP, RaceProgress, ReferenceFrame, SavedTarget,
 };
 use crate::sim::{TripStatus, VelocityHold};
-use crate::universe::SECTOR_SIZE;
+use crate::universe::{SECTOR_SIZE, ShownSite};
 
 const POSITION_STEP_M: f64 = 1.0 / 1024.0;
 const SPIN_STEP_RAD_PER_S: f64 = 1.0 / 4096.0;
@@ -49,6 +49,7 @@ pub(super) enum Event {
     /// The flight tick at which the ship was wrecked.
     WreckTime(Option<u64>),
     Race(Option<RaceProgress>),
+    Sites(Vec<ShownSite>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -153,6 +154,7 @@ impl ChunkContents {
 impl Event {
     fn is_plausible(&self) -> bool {
         const MAX_TEXT_BYTES: usize = 1000;
+        const MAX_SITES: usize = 8;
         let is_plain =
             |text: &str| text.len() <= MAX_TEXT_BYTES && !text.contains(char::is_control);
         match self {
@@ -160,6 +162,9 @@ impl Event {
             Self::Target(target) => target.as_ref().is_none_or(SavedTarget::is_plausible),
             Self::Trip(trip) => trip.as_ref().is_none_or(|trip| is_plain(&trip.activity)),
             Self::WreckTime(_) | Self::Race(_) => true,
+            Self::Sites(sites) => {
+                sites.len() <= MAX_SITES && sites.iter().all(ShownSite::is_plausible)
+            }
             Self::Caption(text) => text.as_deref().is_none_or(is_plain),
         }
     }

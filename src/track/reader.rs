@@ -11,7 +11,7 @@ use super::motion::Span;
 use crate::cameras::CameraKind;
 use crate::flight::{Condition, Flight, Propulsion, RaceProgress, SavedTarget, Ship, TICK, Target};
 use crate::sim::{Helm, Simulation, TripStatus};
-use crate::universe::{Course, CourseId, Neighbourhood, SECTOR_SIZE, Sector, Universe};
+use crate::universe::{Course, CourseId, Neighbourhood, SECTOR_SIZE, Sector, ShownSite, Universe};
 
 /// How many chunks and neighbourhoods are kept. A camera looks back over a few seconds for each frame.
 const CACHE_LENGTH: usize = 6;
@@ -36,6 +36,7 @@ pub(crate) struct Moment {
     pub(crate) camera: CameraKind,
     pub(crate) caption: Option<String>,
     pub(crate) chime_count: u32,
+    pub(crate) sites: Vec<ShownSite>,
 }
 
 /// The events of a chunk that are in force at one tick.
@@ -46,6 +47,7 @@ struct State<'a> {
     caption: Option<&'a String>,
     wrecked_at: Option<u64>,
     race: Option<RaceProgress>,
+    sites: &'a [ShownSite],
 }
 
 impl TrackReader {
@@ -75,7 +77,8 @@ impl TrackReader {
     /// A tick outside the track gives the nearer end.
     pub(crate) fn moment_at(&mut self, tick: f64) -> Moment {
         let (chunk, tick) = self.chunk_at(tick);
-        let State { switches, target, trip, caption, wrecked_at, race } = State::at(&chunk, tick);
+        let State { switches, target, trip, caption, wrecked_at, race, sites } =
+            State::at(&chunk, tick);
         let (mut flight, throttle) = self.fly_to(&chunk, tick, switches);
         if let Some((progress, course)) =
             race.and_then(|progress| Some((progress, self.course(progress.course)?)))
@@ -96,6 +99,7 @@ impl TrackReader {
             camera: switches.camera,
             caption: caption.cloned(),
             chime_count: switches.chime_count,
+            sites: sites.to_vec(),
         }
     }
 
@@ -188,7 +192,7 @@ fn remember<T>(cache: &mut Vec<T>, item: T) {
 impl<'a> State<'a> {
     fn at(chunk: &'a ChunkContents, tick: f64) -> Self {
         let (mut switches, mut target, mut trip, mut caption) = (None, None, None, None);
-        let (mut wrecked_at, mut race) = (None, None);
+        let (mut wrecked_at, mut race, mut sites) = (None, None, &[][..]);
         for (_, event) in chunk.events.iter().take_while(|&&(at, _)| f64::from(at) <= tick) {
             match event {
                 Event::Switches(new) => switches = Some(*new),
@@ -197,6 +201,7 @@ impl<'a> State<'a> {
                 Event::Caption(new) => caption = new.as_ref(),
                 Event::WreckTime(new) => wrecked_at = *new,
                 Event::Race(new) => race = *new,
+                Event::Sites(new) => sites = new,
             }
         }
         Self {
@@ -206,6 +211,7 @@ impl<'a> State<'a> {
             caption,
             wrecked_at,
             race,
+            sites,
         }
     }
 }

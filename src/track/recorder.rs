@@ -9,6 +9,7 @@ use super::{Chunk, Track, sample_selection};
 use crate::cameras::CameraKind;
 use crate::flight::{TICKS_PER_SECOND, Target};
 use crate::sim::Simulation;
+use crate::universe::ShownSite;
 
 const CHUNK_TICKS: usize = 2 * TICKS_PER_SECOND as usize;
 
@@ -19,7 +20,7 @@ pub(crate) struct Recorder {
     /// The chunk in progress, with a sample for every tick.
     open: ChunkContents,
     /// The latest event of each kind.
-    state: [Event; 6],
+    state: [Event; 7],
     locator: FrameLocator,
 }
 
@@ -29,6 +30,7 @@ pub(crate) struct Observation<'a> {
     pub(crate) camera: CameraKind,
     pub(crate) caption: Option<&'a str>,
     pub(crate) chime_count: u32,
+    pub(crate) sites: Vec<ShownSite>,
 }
 
 impl Recorder {
@@ -96,7 +98,9 @@ impl Recorder {
 }
 
 fn open_chunk(seed: u64, follows_cut: bool, first: Sample, state: &[Event]) -> ChunkContents {
-    let events = state.iter().map(|event| (0, event.clone())).collect();
+    // Most chunks have no sites, and need not say so.
+    let needed = state.iter().filter(|event| **event != Event::Sites(Vec::new()));
+    let events = needed.map(|event| (0, event.clone())).collect();
     ChunkContents { seed, follows_cut, samples: vec![first], events }
 }
 
@@ -105,7 +109,7 @@ impl Observation<'_> {
         Sample::of(self.sim.flight(), self.sim.helm().throttle, tick)
     }
 
-    fn events(&self) -> [Event; 6] {
+    fn events(&self) -> [Event; 7] {
         let (flight, helm) = (self.sim.flight(), self.sim.helm());
         [
             Event::Switches(Switches {
@@ -125,6 +129,7 @@ impl Observation<'_> {
             Event::Caption(self.caption.map(str::to_owned)),
             Event::WreckTime(flight.wrecked_at()),
             Event::Race(flight.race().map(|race| race.progress)),
+            Event::Sites(self.sites.clone()),
         ]
     }
 }

@@ -5,8 +5,9 @@ use glam::DVec3;
 use super::file_format::TrackError;
 use super::*;
 use crate::cameras::CameraKind;
+use crate::display::Window;
 use crate::flight::{Controls, Flight, Status};
-use crate::game::{Clip, Game, GameOutput, Window};
+use crate::game::{Clip, Game, GameOutput};
 use crate::places::Place;
 use crate::script::TOUR;
 use crate::settings::Settings;
@@ -139,8 +140,13 @@ fn a_jump_is_a_cut_and_may_change_the_seed() {
 /// Records a ship that is given random controls in every tick, and returns the recorder and the file's size.
 fn record_shaking(place: &str, warp: u32, minutes: u32) -> (Recorder, usize) {
     let mut sim = Simulation::new(place.parse::<Place>().unwrap().start(42).unwrap());
-    let observe: for<'a> fn(&'a Simulation) -> Observation<'a> =
-        |sim| Observation { sim, camera: CameraKind::Chase, caption: None, chime_count: 0 };
+    let observe: for<'a> fn(&'a Simulation) -> Observation<'a> = |sim| Observation {
+        sim,
+        camera: CameraKind::Chase,
+        caption: None,
+        chime_count: 0,
+        sites: Vec::new(),
+    };
     sim.apply(SimCommand::SetAssist(crate::flight::Assist::Off));
     let (mut recorder, mut rng, mut bytes) = (Recorder::new(&observe(&sim)), Rng::from_seed(1), 0);
     for _ in 0..minutes * 60 * TICKS_PER_SECOND {

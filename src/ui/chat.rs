@@ -9,26 +9,30 @@ use unicode_width::UnicodeWidthStr;
 use super::Hud;
 use super::theme::{ACCENT, BACKGROUND, PEER, TEXT, pilot_color};
 
+#[derive(Clone)]
 pub(crate) struct ChatLine {
     /// The words before the text, and their colour in sRGB. The game's own notices have none.
     pub(crate) speaker: Option<(String, u32)>,
     pub(crate) text: String,
 }
 
-/// `lines` has the latest first. `typing` is the audience and the text of a line that is being typed.
-pub(crate) fn draw_chat<'a>(
-    hud: &mut Hud,
-    lines: impl Iterator<Item = &'a ChatLine>,
-    typing: Option<(&str, &str)>,
-) {
+/// A line that is being typed.
+#[derive(Clone)]
+pub(crate) struct Draft {
+    pub(crate) audience: &'static str,
+    pub(crate) text: String,
+}
+
+/// `lines` has the latest first.
+pub(crate) fn draw_chat(hud: &mut Hud, lines: &[&ChatLine], typing: Option<&Draft>) {
     /// The view's last rows are left to captions.
     const CAPTION_ROWS: u16 = 2;
     let view = hud.layout.view;
     let width = usize::from(view.width).min(70) - 2;
-    let typed = typing.map(|(audience, text)| {
+    let typed = typing.map(|Draft { audience, text }| {
         wrapped(format!("to {audience}:").fg(ACCENT), &format!("{text}_"), width)
     });
-    let said = lines.map(|line| match &line.speaker {
+    let said = lines.iter().map(|line| match &line.speaker {
         Some((speaker, color)) => {
             wrapped(format!("{speaker}:").fg(pilot_color(*color)), &line.text, width)
         }

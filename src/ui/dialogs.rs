@@ -24,8 +24,8 @@ const ASCII_BORDER: border::Set = border::Set {
     horizontal_bottom: "-",
 };
 
-/// Shows a piece of the trail's story, and the clue that follows it.
-pub(crate) fn draw_story(hud: &mut Hud, title: &str, story: &str, clue: Option<&str>) {
+/// Shows a text to read, and any afterword in another colour.
+pub(super) fn draw_page(hud: &mut Hud, title: &str, text: &str, afterword: Option<&str>) {
     let width = usize::from(hud.layout.view.width.clamp(40, 60) - BORDER_COLUMNS);
     let wrapped = |text: &str, color| {
         Vec::from_iter(
@@ -34,11 +34,11 @@ pub(crate) fn draw_story(hud: &mut Hud, title: &str, story: &str, clue: Option<&
                 .map(|line| Line::from(line.into_owned().fg(color))),
         )
     };
-    let clue = clue.map(|clue| [vec![Line::default()], wrapped(clue, PLAN)].concat());
-    draw_dialog(hud, title.fg(PLAN), [wrapped(story, TEXT), clue.unwrap_or_default()].concat());
+    let afterword = afterword.map(|text| [vec![Line::default()], wrapped(text, PLAN)].concat());
+    draw_dialog(hud, title.fg(PLAN), [wrapped(text, TEXT), afterword.unwrap_or_default()].concat());
 }
 
-pub(crate) fn draw_share_code(hud: &mut Hud, code: &str) {
+pub(super) fn draw_share_code(hud: &mut Hud, code: &str) {
     let parts = textwrap::wrap(code, usize::from(hud.buffer.area.width - BORDER_COLUMNS));
     let mut lines: Vec<Line> =
         parts.into_iter().map(|part| part.into_owned().fg(TARGET).into()).collect();
@@ -48,7 +48,7 @@ pub(crate) fn draw_share_code(hud: &mut Hud, code: &str) {
 
 /// Shows the commands that bring a friend to this view, and to the pilot with this name for `join`. The boxes have no
 /// sides, and every line break is inside the quotes, so that the rows can be selected whole and pasted into a shell.
-pub(crate) fn draw_invitation(hud: &mut Hud, ssh_command: &str, code: &str, name: Option<&str>) {
+pub(super) fn draw_invitation(hud: &mut Hud, ssh_command: &str, code: &str, name: Option<&str>) {
     let (window, quoted_code) = (hud.buffer.area, format!("{code}'"));
     let parts = textwrap::wrap(&quoted_code, usize::from(window.width - BORDER_COLUMNS));
     let view = [format!("{ssh_command} '")].into_iter().chain(parts.into_iter().map(String::from));

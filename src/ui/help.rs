@@ -13,7 +13,7 @@ use crate::settings::KeyBindings;
 const LEFT_WIDTH: usize = 40;
 const FULL_WIDTH: u16 = 74;
 
-pub(crate) fn draw_help(hud: &mut Hud) {
+pub(super) fn draw_help(hud: &mut Hud) {
     let (window, keys) = (hud.buffer.area, hud.bindings);
     let left = left_column(keys);
     let is_roomy = window.width >= FULL_WIDTH + BORDER_COLUMNS
@@ -22,7 +22,7 @@ pub(crate) fn draw_help(hud: &mut Hud) {
     draw_dialog(hud, "Controls".fg(TEXT), lines);
 }
 
-pub(crate) fn draw_replay_help(hud: &mut Hud) {
+pub(super) fn draw_replay_help(hud: &mut Hud) {
     let keys = hud.bindings;
     let line = |actions: &[Action], effect: &str| key_line(&keys.label(actions), effect);
     let lines = vec![

@@ -1,6 +1,7 @@
 //! The instruments, dialogs and map. Each widget is given what it shows, and changes nothing.
 
 mod chat;
+mod dialog_view;
 mod dialogs;
 mod help;
 mod layout;
@@ -23,14 +24,13 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use crate::settings::KeyBindings;
 use crate::term::Glyphs;
-pub(crate) use chat::{ChatLine, draw_chat};
-pub(crate) use dialogs::{draw_invitation, draw_share_code, draw_story};
-pub(crate) use help::{draw_help, draw_replay_help};
+pub(crate) use chat::{ChatLine, Draft, draw_chat};
+pub(crate) use dialog_view::DialogView;
 pub(crate) use layout::{Layout, LayoutRules, SMALLEST, ViewShape};
-pub(crate) use list::{List, Row};
-pub(crate) use map::{BurnField, Map, MapLayout, MapPick};
+pub(crate) use list::{List, ListPart, ListStyle, Row};
+pub(crate) use map::{Map, MapLayout, MapPick};
 pub(crate) use markers::draw_markers;
-pub(crate) use panels::draw_panels;
+pub(crate) use panels::{BurnField, draw_panels};
 pub(crate) use peer::{NameTag, Peer, draw_name_tags, draw_peers, draw_ping, tag_of_next_gate};
 pub(crate) use race::{RaceStandings, draw_ghost_marker, format_lag, format_race_time};
 pub(crate) use readout::Readout;

@@ -144,8 +144,8 @@ fn summary(readout: &Readout, flags: HeaderFlags, width: u16) -> Line<'static> {
 }
 
 /// With the instruments off, draws only what the player could not do without: a pause, the
-/// progress of an export, and a toast.
-pub(crate) fn draw_notices_alone(hud: &mut Hud, flags: HeaderFlags, toast: Option<&str>) {
+/// progress of an export, and a notice.
+pub(crate) fn draw_notices_alone(hud: &mut Hud, flags: HeaderFlags, notice: Option<&str>) {
     let top = hud.layout.header.y;
     let states = [
         flags.is_paused.then(|| "paused".to_owned()),
@@ -155,8 +155,8 @@ pub(crate) fn draw_notices_alone(hud: &mut Hud, flags: HeaderFlags, toast: Optio
     if !states.is_empty() {
         draw_centred_in_view(hud, format!(" {states} ").fg(TARGET), top);
     }
-    if let Some(toast) = toast {
-        draw_centred_in_view(hud, format!(" {toast} ").fg(TARGET), top + 1);
+    if let Some(notice) = notice {
+        draw_centred_in_view(hud, format!(" {notice} ").fg(TARGET), top + 1);
     }
 }
 

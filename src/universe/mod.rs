@@ -57,7 +57,7 @@ pub(crate) use pieces::{Parts, Piece, Substance};
 pub(crate) use port::{Port, PortId};
 pub(crate) use random::{CellHash, RandomStream, Rng};
 pub(crate) use scatter::{ScatterGrid, ScatterPoint, Site};
-pub(crate) use signal_source::{Challenge, SignalSource};
+pub(crate) use signal_source::{Challenge, ShownSite, SignalSource};
 pub(crate) use simplex::Octaves;
 pub(crate) use solid::Solid;
 pub(crate) use station::{Station, StationState};

@@ -8,7 +8,7 @@ use super::{
     sea_habitat,
 };
 
-/// Saves store these fields by name.
+/// Saves store these fields by name, and tracks by their order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SignalSource {
     #[serde(rename = "rite")]
@@ -19,7 +19,23 @@ pub(crate) struct SignalSource {
     spot: DVec3,
 }
 
-/// What a pilot must do at a source for it to answer. Saves store these variants by name.
+/// A source that is drawn, with its lights. Tracks store these fields by their order.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ShownSite {
+    pub(crate) source: SignalSource,
+    /// The flight time at which it answered, if it has.
+    pub(crate) answered_at: Option<f64>,
+}
+
+impl ShownSite {
+    /// Whether a game could have stored it.
+    pub(crate) fn is_plausible(&self) -> bool {
+        self.source.spot.length() < super::SECTOR_SIZE
+            && self.answered_at.is_none_or(f64::is_finite)
+    }
+}
+
+/// What a pilot must do at a source for it to answer. Saves store these variants by name, and tracks by their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Challenge {
     LandAtBeacon,

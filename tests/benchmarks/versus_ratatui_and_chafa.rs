@@ -12,7 +12,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Color as RatatuiColor;
 
-use crate::game::{Game, GameOutput, Window};
+use crate::display::Window;
+use crate::game::{Game, GameOutput};
 use crate::host::save_png;
 use crate::places::Place;
 use crate::script::TOUR;
@@ -109,7 +110,8 @@ fn time_frames(frames: u32, game: &mut Game, encoder: &mut Encoder) -> Duration 
 /// Flies the tour with the byte budget of a recording, and saves each framebuffer in `folder`.
 fn measure_bytes(colors: ColorDepth, folder: &Path) -> Vec<TourSection> {
     let mut game = tour_game(colors);
-    let (mut terminal, mut encoder) = (Emulator::new(game.size()), Encoder::default());
+    let (mut terminal, mut encoder) =
+        (Emulator::new(game.surface().window.cells()), Encoder::default());
     let mut ratatui_screen = Buffer::empty(Rect::from((Default::default(), Window::STANDARD)));
     let (mut sections, frame_time) = (Vec::new(), Duration::from_secs(1) / FPS);
     for frame in 0..MAX_FRAMES {

@@ -87,6 +87,8 @@ async fn each_terminal_has_its_own_colours_and_size() {
             .await
             .press("", glyphs)
             .await
+            .press("\x1b", "Picture...")
+            .await
             .press("\x1b", "arrows aim")
             .await;
         player.channel.window_change(30, 10, 0, 0).await.unwrap();

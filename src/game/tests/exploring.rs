@@ -13,9 +13,9 @@ use crate::universe::WonderKind;
 pub(super) fn pilot_game_at(place: &str, seed: u64) -> Game {
     let options = StartOptions {
         seed,
-        at: Some(place.parse().unwrap()),
+        start: Start::At(place.parse().unwrap()),
         pilot: PilotData::default(),
-        is_shared: false,
+        server: None,
     };
     Game::resume(options, SETTINGS, Window::new(Window::STANDARD, None)).unwrap()
 }
@@ -139,20 +139,21 @@ fn a_saved_flight_carries_on_bit_for_bit() {
         let mut game = game_at(place, 42);
         keys.chars().for_each(|key| game.tap(if key == '\t' { Key::Tab } else { Key::Char(key) }));
         game.wait(seconds);
-        let save = SavedFlight::new(&game.sim, game.camera.kind() == CameraKind::Chase);
+        let save =
+            SavedFlight::new(game.sim(), game.play.live().camera.kind() == CameraKind::Chase);
         let save = serde_json::from_str(&serde_json::to_string(&save).unwrap()).unwrap();
         let options = StartOptions {
             seed: 42,
-            at: None,
+            start: Start::Resume,
             pilot: PilotData { save: Some(save), ..PilotData::default() },
-            is_shared: false,
+            server: None,
         };
-        let mut copy = Game::resume(options, SETTINGS, game.window()).unwrap();
+        let mut copy = Game::resume(options, SETTINGS, game.surface().window).unwrap();
         let [ours, theirs] = [&mut game, &mut copy].map(|game| {
             // A save has no past to rewind to.
-            game.history = History::default();
+            game.cx().live.history = Default::default();
             game.wait(10.0);
-            SavedFlight::new(&game.sim, game.camera.kind() == CameraKind::Chase)
+            SavedFlight::new(game.sim(), game.play.live().camera.kind() == CameraKind::Chase)
         });
         assert_eq!(ours, theirs, "{place}");
     }
@@ -162,15 +163,16 @@ fn a_saved_flight_carries_on_bit_for_bit() {
 fn an_autopilot_that_is_saved_at_any_moment_still_arrives() {
     let mut game = game_at("orbit", 42);
     [Key::Tab, Key::Tab, Key::Char('l')].into_iter().for_each(|key| game.tap(key));
-    let goal = game.sim.helm().target.clone().unwrap();
+    let goal = game.sim().helm().target.clone().unwrap();
     game.wait_while(11.0, |game| {
-        let sim = SavedFlight::new(&game.sim, false).restore(Arc::new(Universe::new(42)));
-        let mut copy = Game::with_simulation(sim, SETTINGS, game.window());
+        let sim = SavedFlight::new(game.sim(), false).restore(Arc::new(Universe::new(42)));
+        let mut copy = game_at("void", 42);
+        *copy.sim_mut() = sim;
         copy.wait(200.0);
         assert!(
             matches!(copy.flight().status(), Status::Landed(_)) && goal.is_reached(copy.flight())
         );
-        game.sim.helm().autopilot().is_some()
+        game.sim().helm().autopilot().is_some()
     });
 }
 

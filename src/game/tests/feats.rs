@@ -20,7 +20,7 @@ impl Game {
             state.velocity + velocity,
             facing(velocity, outward),
         );
-        self.sim.flight_mut().relocate(ship);
+        self.sim_mut().flight_mut().relocate(ship);
     }
 
     fn type_in(&mut self, keys: &str) {
@@ -130,7 +130,7 @@ fn a_ring_pass_must_coast_through_the_rings_in_orbit_with_no_aid() {
 fn a_belt_run_needs_steering_and_is_scored_by_its_mean_speed() {
     let mut game = pilot_game_at("belt", 42);
     game.type_in("z");
-    let ship = &mut game.sim.flight_mut().ship;
+    let ship = &mut game.sim_mut().flight_mut().ship;
     ship.velocity += ship.attitude * DVec3::Y * 250.0;
     assert_eq!(game.best_after(60.0, Feat::BeltRun), None);
 
@@ -146,7 +146,8 @@ fn a_belt_run_needs_steering_and_is_scored_by_its_mean_speed() {
         let position = belt.centre
             + belt.rotation * (asteroid.centre + DVec3::Y * (f64::from(asteroid.radius) + 15.0));
         let velocity = belt.velocity_at(position) + belt.rotation * DVec3::X * 120.0;
-        game.sim.flight_mut().ship = Ship::new(position, velocity, game.flight().ship.attitude);
+        game.sim_mut().flight_mut().ship =
+            Ship::new(position, velocity, game.flight().ship.attitude);
         assert_eq!(best, None);
         best = game.best_after(0.1, Feat::BeltRun);
     }
@@ -187,10 +188,10 @@ fn a_feather_landing_a_ground_run_and_a_climb_to_orbit_can_be_flown_without_assi
                 / 30.0;
             let thrust = thrust.clamp_length_max(1.0)
                 * DVec3::new(1.0, 1.0, if thrust.z < 0.0 { 0.75 } else { 1.0 });
-            game.sim
+            game.sim_mut()
                 .flight_mut()
                 .tick(crate::flight::Controls { thrust, ..crate::flight::Controls::IDLE });
-            game.update_logbook(true);
+            play::flying::log_finds(true, &mut game.cx());
             assert!(
                 game.flight().time() < 900.0
                     && !matches!(game.flight().status(), Status::Crashed(..))
@@ -227,7 +228,7 @@ fn docking_gently_with_assist_off_is_no_feather_landing() {
     let port = game.flight().surroundings().port.unwrap();
     let ship =
         Ship::new(port.berth + port.outward() * 3.0, port.velocity - port.outward(), port.axes);
-    game.sim.flight_mut().relocate(ship);
+    game.sim_mut().flight_mut().relocate(ship);
     game.type_in("z");
     game.wait_for("docked", 10);
     assert_eq!(game.best_after(5.0, Feat::FeatherLanding), None);
@@ -258,7 +259,7 @@ fn a_void_crossing_counts_only_from_edge_to_edge() {
     let velocity = game.flight().ship.nose() * 5e7;
     let mut crossing = |velocity| {
         let universe = game.flight().neighbourhood().universe().clone();
-        game.sim.flight_mut().ship.velocity = velocity;
+        game.sim_mut().flight_mut().ship.velocity = velocity;
         let mut seconds = 0.0;
         for is_void in [false, true] {
             while universe.is_void(game.flight().sector()) == is_void {

@@ -23,7 +23,7 @@ fn reading(game: &mut Game, label: &str) -> f64 {
 
 /// Puts the ship at a height over the nearest body, with its nose so many degrees below the horizon.
 fn place_ship(game: &mut Game, height: f64, dive_degrees: f64, speed: f64) {
-    let flight = game.sim.flight_mut();
+    let flight = game.sim_mut().flight_mut();
     let body = flight.nearest().unwrap();
     let up = (flight.ship.position - body.position).normalize();
     let attitude = flight.ship.levelled(up) * DQuat::from_rotation_x(-dive_degrees.to_radians());
@@ -36,7 +36,7 @@ fn place_ship(game: &mut Game, height: f64, dive_degrees: f64, speed: f64) {
 #[test]
 fn climb_is_the_rate_of_the_altitude_and_an_orbit_names_its_body_if_that_is_not_the_nearest() {
     let mut game = game_at("-2,-1,-2/3", 42);
-    let flight = game.sim.flight_mut();
+    let flight = game.sim_mut().flight_mut();
     let planet = flight.surroundings().reference.unwrap();
     let name = planet.body.name.clone();
     let system = flight.neighbourhood().system_in(planet.body.address.sector).unwrap();
@@ -61,7 +61,8 @@ fn the_range_of_a_landmark_is_to_the_thing_itself() {
         let flight = game.flight();
         let landmark = flight.neighbourhood().landmark(flight.sector(), flight.time()).unwrap();
         let distance = landmark.centre().distance(flight.ship.position);
-        game.sim.apply(SimCommand::SetTarget(Target::mark(kind, flight)));
+        let mark = Target::mark(kind, flight);
+        game.sim_mut().apply(SimCommand::SetTarget(mark));
         assert!(
             distance > 100.0 && (reading(&mut game, "Range") - distance).abs() < 1.0,
             "{kind}: {}",
@@ -80,7 +81,8 @@ fn a_cruise_by_hand_to_a_star_is_offered_and_takes_about_as_long_as_it_says() {
             .sector()
             .outward(12)
             .find_map(|sector| Some(universe.system(sector).star()?.address));
-        game.sim.apply(SimCommand::SetTarget(Target::body(&universe, star.unwrap()).unwrap()));
+        game.sim_mut()
+            .apply(SimCommand::SetTarget(Target::body(&universe, star.unwrap()).unwrap()));
         game.tap(Key::Char('3'));
         game.wait(10.0);
         game.tap(Key::Char('w'));
@@ -88,7 +90,7 @@ fn a_cruise_by_hand_to_a_star_is_offered_and_takes_about_as_long_as_it_says() {
         game.tap(Key::Char(']'));
         let (started, estimate) = (
             game.flight().time(),
-            crate::flight::cruise_seconds(game.flight(), game.sim.target().unwrap()),
+            crate::flight::cruise_seconds(game.flight(), game.sim().target().unwrap()),
         );
         game.wait_while(0.5, |game| game.flight().is_cruising());
         let ratio = (game.flight().time() - started) / estimate;
@@ -133,11 +135,11 @@ fn low_and_fast_the_autopilot_recovers_or_refuses() {
             10.0 * (seed % 4) as f64 - 10.0,
             310.0 + 5.0 * seed as f64,
         );
-        game.sim.apply(SimCommand::SetTarget(target));
-        match game.sim.apply(SimCommand::EngageAutopilot(Task::Land)) {
+        game.sim_mut().apply(SimCommand::SetTarget(target));
+        match game.sim_mut().apply(SimCommand::EngageAutopilot(Task::Land)) {
             CommandOutcome::AutopilotEngaged(_) => {
                 game.wait(60.0);
-                assert!(!game.sim.is_wrecked(), "seed {seed}");
+                assert!(!game.sim().is_wrecked(), "seed {seed}");
             }
             _ => refusals += 1,
         }
@@ -147,24 +149,18 @@ fn low_and_fast_the_autopilot_recovers_or_refuses() {
 
 #[test]
 fn a_wreck_teaches_no_landing() {
-    let options = StartOptions {
-        seed: 42,
-        at: "surface:desert".parse().ok(),
-        pilot: PilotData::default(),
-        is_shared: false,
-    };
-    let mut game = Game::resume(options, SETTINGS, Window::new(Window::STANDARD, None)).unwrap();
+    let mut game = super::exploring::pilot_game_at("surface:desert", 42);
     game.tap(Key::Char('z'));
     game.wait_for("Hit the ground of", 30);
     game.tap(Key::Char('l'));
-    assert!(!game.logbook.unwrap().skills.contains(crate::logbook::Skill::Land));
+    assert!(!game.play.logbook.unwrap().skills.contains(crate::logbook::Skill::Land));
 }
 
 #[test]
 fn whole_graphemes_reach_the_terminal_and_leave_it() {
     let (mut game, mut encoder) = (game_at("void", 42), Encoder::default());
     let mut send = |game: &mut Game, text: &str| {
-        game.notify(text);
+        game.say(text);
         let mut bytes = Vec::new();
         encoder.encode(
             game.draw(|_| ()),
@@ -190,7 +186,7 @@ fn a_terminal_that_draws_symbols_wide_is_sent_none() {
     );
     for key in ['w', 'g', 'm', '?', '/'] {
         game.tap(Key::Char(key));
-        game.notify("élève");
+        game.say("élève");
         assert!(
             game.text().chars().all(|glyph| glyph.width() == glyph.width_cjk()),
             "{}",

@@ -14,11 +14,15 @@ fn a_keyboard_with_no_arrows_can_choose_letters_and_steer_with_them() {
     game.tap(Key::Enter);
     game.tap(Key::Char('k'));
     assert!(game.text().contains("> Default layout"), "{}", game.text());
-    game.tap(Key::Escape);
-    assert!(game.take_outputs().iter().any(|output| matches!(output, GameOutput::KeysChanged)));
+    game.send("\x1b\x1b");
+    assert!(
+        game.take_outputs()
+            .iter()
+            .any(|output| matches!(output, GameOutput::Settings(SettingsChange::Keys(_))))
+    );
     assert!((game.degrees_turned(|game| game.tap(Key::Char('j'))) - 3.0).abs() < 0.05);
     assert!(game.text().contains("i k j l steer"));
-    assert!(game.bindings.all().all(|(_, keys)| !keys.is_empty()));
+    assert!(game.play.bindings.all().all(|(_, keys)| !keys.is_empty()));
 }
 
 #[test]
@@ -27,7 +31,7 @@ fn taking_a_key_from_another_action_swaps_them_and_the_file_keeps_its_comments()
     open_key_editor(&mut game);
     [Key::Tab, Key::Tab, Key::Enter, Key::Char('w')].into_iter().for_each(|key| game.tap(key));
     assert_eq!(
-        [Key::Char('w'), Key::Up].map(|key| game.bindings.action(key)),
+        [Key::Char('w'), Key::Up].map(|key| game.play.bindings.action(key)),
         [Some(Action::PitchUp), Some(Action::ThrottleUp)]
     );
 
@@ -62,11 +66,11 @@ fn a_setting_below_the_keys_heading_is_told_where_to_go() {
 fn space_or_the_opposite_key_ends_a_hold_whose_release_was_lost() {
     for remedy in [Key::Char(' '), Key::Right] {
         let mut game = game_at("void", 42);
-        game.on_key(Key::Enter, KeyEventType::Release);
-        game.on_key(Key::Left, KeyEventType::Press);
+        game.key_event(Key::Enter, KeyEventType::Release);
+        game.key_event(Key::Left, KeyEventType::Press);
         game.wait(2.0);
-        game.on_key(remedy, KeyEventType::Press);
-        game.on_key(remedy, KeyEventType::Release);
+        game.key_event(remedy, KeyEventType::Press);
+        game.key_event(remedy, KeyEventType::Release);
         game.wait(1.0);
         assert_eq!(game.flight().ship.spin.length(), 0.0, "{remedy}");
     }
@@ -84,7 +88,7 @@ fn a_click_or_a_clear_move_of_the_mouse_takes_over_and_a_nudge_does_not() {
         game.tap(Key::Char('l'));
         game.input(Input::Mouse(MouseAction::Move, UVec2::new(40, 12)));
         game.input(Input::Mouse(action, UVec2::new(column, 12)));
-        assert_eq!(game.sim.helm().autopilot().is_none(), takes_over, "{action:?} to {column}");
+        assert_eq!(game.sim().helm().autopilot().is_none(), takes_over, "{action:?} to {column}");
     }
 }
 

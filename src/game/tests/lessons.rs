@@ -8,11 +8,12 @@ impl Game {
     fn take_lesson(&mut self, search: &str, rules: &[(&str, &str)]) -> f64 {
         const MAX_SECONDS: f64 = 600.0;
         self.choose_action(search);
-        let seconds = |game: &Self| game.clock.ticks() as f64 / f64::from(TICKS_PER_SECOND);
+        let seconds = |game: &Self| game.play.clock.ticks() as f64 / f64::from(TICKS_PER_SECOND);
         let began = seconds(self);
-        while let Some(instruction) = self.instruction() {
+        while let Some(instruction) = self.banner() {
             assert!(seconds(self) - began < MAX_SECONDS, "{instruction}\n{}", self.text());
-            let words = instruction + &super::super::hints::hint(self).message.unwrap_or_default();
+            let hint = hints::hint(&Default::default(), &self.cx());
+            let words = instruction + &hint.message.unwrap_or_default();
             let keys =
                 rules.iter().find(|(cue, _)| words.contains(cue)).map_or("", |(_, keys)| keys);
             for key in keys.chars() {
@@ -24,7 +25,7 @@ impl Game {
             }
             self.wait(1.0);
         }
-        assert!(self.tutorial.is_none(), "{}", self.text());
+        assert!(self.cx().is_free(), "{}", self.text());
         seconds(self) - began
     }
 }
@@ -87,6 +88,44 @@ fn the_landing_lesson_ends_on_the_ground() {
 }
 
 #[test]
+fn the_low_flight_lesson_ends_after_twenty_seconds_low_and_fast_in_sport_mode() {
+    let mut game = game_at("orbit:ocean", 42);
+    game.choose_action("lesson low");
+    let rules = [
+        ("Press 5", "5"),
+        ("take the ship", " "),
+        ("Enter twice", "\r\r"),
+        ("Open the throttle", "w"),
+    ];
+    let mut seconds_low = 0.0;
+    game.wait_while(0.25, |game| {
+        let Some(instruction) = game.banner() else { return false };
+        game.send(
+            rules.iter().find(|(cue, _)| instruction.contains(cue)).map_or("", |(_, keys)| keys),
+        );
+        let flight = game.flight();
+        if flight.is_in_sport_flight() {
+            // The pilot looks three seconds ahead, and keeps about 60 m up.
+            let world = flight.nearest().unwrap();
+            let velocity = flight.velocity() - flight.surroundings().rest_velocity;
+            let [now, soon] = [0.0, 3.0]
+                .map(|s| world.clearance_of(flight.ship.position + velocity * s, flight.time()));
+            seconds_low += 0.25 * f64::from(now < 100.0 && velocity.length() > 70.0);
+            game.send(if soon < 45.0 {
+                "\x1b[A"
+            } else if soon > 85.0 {
+                "\x1b[B"
+            } else {
+                ""
+            });
+        }
+        true
+    });
+    assert!(game.text().contains("That is low flight"), "{}", game.text());
+    assert!((19.0..21.0).contains(&seconds_low), "{seconds_low}");
+}
+
+#[test]
 fn the_hint_line_offers_a_lesson_until_it_is_started() {
     let mut game = super::exploring::pilot_game_at("station", 42);
     assert!(game.text().contains("Enter learn to dock"), "{}", game.text());
@@ -98,9 +137,11 @@ fn the_hint_line_offers_a_lesson_until_it_is_started() {
 #[test]
 fn a_lesson_begun_on_a_visit_ends_with_that_visit() {
     let mut game = super::exploring::pilot_game_at("orbit", 42);
-    game.begin_visit();
+    game.wait(1.0);
+    game.send("\x7f\rfly from\r");
     game.choose_action("lesson dock");
-    assert!(game.instruction().is_some());
-    game.return_to_own_flight();
-    assert_eq!(game.instruction(), None);
+    assert!(game.banner().is_some());
+    game.send("\x1b");
+    game.send("back to\r");
+    assert!(game.banner().is_none() && !game.top_line().contains("visit"));
 }

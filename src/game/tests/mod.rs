@@ -7,6 +7,7 @@ mod fuzz;
 mod instruments;
 mod keyboards;
 mod lessons;
+mod lists;
 mod modes;
 mod picture;
 mod piloting;
@@ -27,10 +28,15 @@ use std::time::Duration;
 use clap::ValueEnum;
 use ratatui::layout::Size;
 
+use glam::UVec2;
+
+use super::play::Context;
 use super::*;
+use crate::cameras::Viewpoint;
 use crate::flight::{Assist, Status, TICKS_PER_SECOND};
 use crate::places::{Scenery, ShareCode};
 use crate::script::TOUR;
+use crate::settings::{Action, Setting};
 use crate::settings::{Resolution, SettingsFile};
 use crate::term::{ColorDepth, Glyphs, Input, InputDecoder, Key, KeyEventType};
 use crate::universe::{BodyKind, Rng, Sector, Universe};
@@ -42,31 +48,83 @@ fn game_at(place: &str, seed: u64) -> Game {
     Game::new(flight, SETTINGS, Window::new(Window::STANDARD, None))
 }
 
+/// The inputs that a terminal's bytes stand for. An Esc that starts no arrow's sequence is the key itself.
+fn decode(bytes: &str) -> Vec<Input> {
+    let mut decoder = InputDecoder::default();
+    let (mut inputs, mut now) = (Vec::new(), Duration::ZERO);
+    for part in bytes.split_inclusive('\x1b') {
+        if !part.starts_with('[') {
+            now += Duration::from_secs(1);
+            inputs.extend(decoder.feed(&[], now));
+        }
+        inputs.extend(decoder.feed(part.as_bytes(), now));
+    }
+    [inputs, decoder.feed(&[], now + Duration::from_secs(1))].concat()
+}
+
 impl Game {
+    fn cx(&mut self) -> Context<'_> {
+        self.play.context(self.dialogs.cover())
+    }
+
+    fn sim(&self) -> &Simulation {
+        self.play.live().sim()
+    }
+
+    fn sim_mut(&mut self) -> &mut Simulation {
+        self.cx().live.sim_mut()
+    }
+
+    fn shown_sim(&self) -> &Simulation {
+        self.play.stage.sim(self.sim())
+    }
+
+    fn universe(&self) -> &Arc<Universe> {
+        self.flight().neighbourhood().universe()
+    }
+
+    fn viewpoint(&mut self) -> Viewpoint {
+        stages::viewpoint(&mut self.cx())
+    }
+
+    fn banner(&mut self) -> Option<String> {
+        features::banner(&self.cx())
+    }
+
+    fn top_line(&mut self) -> String {
+        self.text().lines().next().unwrap().into()
+    }
+
+    /// Sends a key's event as a terminal does, after any character that it types.
+    fn key_event(&mut self, key: Key, event_type: KeyEventType) -> Option<HostRequest> {
+        if let (Key::Char(glyph), KeyEventType::Press | KeyEventType::Repeat) = (key, event_type) {
+            self.input(Input::Text(glyph));
+        }
+        self.input(Input::Key(key, event_type))
+    }
+
     fn wait(&mut self, seconds: f64) {
         self.advance(Duration::from_secs_f64(seconds));
     }
 
     fn tap(&mut self, key: Key) {
-        self.on_key(key, KeyEventType::Press);
+        self.key_event(key, KeyEventType::Press);
         self.wait(0.25);
     }
 
     /// Sends bytes as a terminal would, with no time between them.
     fn send(&mut self, bytes: &str) {
-        let mut decoder = InputDecoder::default();
-        let inputs = decoder.feed(bytes.as_bytes(), Duration::ZERO);
-        for input in [inputs, decoder.feed(&[], Duration::from_secs(1))].concat() {
+        for input in decode(bytes) {
             self.input(input);
         }
     }
 
     /// Holds a key as X11 reports it: a press, a pause, and presses at 25 a second.
     fn hold_without_releases(&mut self, key: Key, seconds: f64) {
-        self.on_key(key, KeyEventType::Press);
+        self.key_event(key, KeyEventType::Press);
         self.wait(0.66);
         for _ in 0..((seconds - 0.66) / 0.04).round() as u32 {
-            self.on_key(key, KeyEventType::Press);
+            self.key_event(key, KeyEventType::Press);
             self.wait(0.04);
         }
     }
@@ -115,7 +173,7 @@ fn the_flight_is_the_same_at_any_frame_rate() {
     let fly = |fps: u32| {
         let mut game = game_at("orbit", 42);
         for key in [Key::Char('w'), Key::Left, Key::Char('q'), Key::Char('w'), Key::Down] {
-            game.on_key(key, KeyEventType::Press);
+            game.key_event(key, KeyEventType::Press);
             let at = |frame: u32| Duration::from_secs(frame.into()) / fps;
             (0..2 * fps).for_each(|frame| game.advance(at(frame + 1) - at(frame)));
             if fps == 30 {
@@ -150,9 +208,9 @@ fn a_tap_turns_three_degrees_with_or_without_releases() {
     );
     for _ in 0..2 {
         let tap = |game: &mut Game| {
-            game.on_key(Key::Right, KeyEventType::Press);
+            game.key_event(Key::Right, KeyEventType::Press);
             game.wait(0.06);
-            game.on_key(Key::Right, KeyEventType::Release);
+            game.key_event(Key::Right, KeyEventType::Release);
         };
         assert!((game.degrees_turned(tap) - 3.0).abs() < 0.05);
     }
@@ -164,7 +222,7 @@ fn a_repeating_key_turns_smoothly_and_stops_soon_after_the_last_repeat() {
     game.hold_without_releases(Key::Left, 1.5);
     let rate = game.flight().ship.spin.y;
     for gap in [0.03, 0.07, 0.04, 0.08, 0.03] {
-        game.on_key(Key::Left, KeyEventType::Press);
+        game.key_event(Key::Left, KeyEventType::Press);
         game.wait(gap);
         assert_eq!(game.flight().ship.spin.y, rate);
     }
@@ -174,13 +232,13 @@ fn a_repeating_key_turns_smoothly_and_stops_soon_after_the_last_repeat() {
 #[test]
 fn with_releases_two_keys_are_held_exactly_and_losing_focus_lets_go() {
     let mut game = game_at("void", 42);
-    game.on_key(Key::Enter, KeyEventType::Release);
-    game.on_key(Key::Down, KeyEventType::Release);
-    game.on_key(Key::Up, KeyEventType::Press);
-    game.on_key(Key::Char('q'), KeyEventType::Press);
+    game.key_event(Key::Enter, KeyEventType::Release);
+    game.key_event(Key::Down, KeyEventType::Release);
+    game.key_event(Key::Up, KeyEventType::Press);
+    game.key_event(Key::Char('q'), KeyEventType::Press);
     game.wait(3.0);
     assert!(game.flight().ship.spin.x > 0.8 && game.flight().ship.spin.z > 1.0);
-    game.on_key(Key::Up, KeyEventType::Release);
+    game.key_event(Key::Up, KeyEventType::Release);
     game.wait(0.2);
     assert!(game.flight().ship.spin.x == 0.0 && game.flight().ship.spin.z > 1.0);
     game.input(Input::FocusLost);
@@ -195,7 +253,7 @@ fn each_tap_moves_the_throttle_by_a_tenth_and_it_stays_there() {
     game.wait(5.0);
     assert!(game.text().contains("30%"));
     (0..3).for_each(|_| game.tap(Key::Char('s')));
-    assert_eq!(game.sim.helm().throttle, 0.0);
+    assert_eq!(game.sim().helm().throttle, 0.0);
 }
 
 #[test]
@@ -354,7 +412,7 @@ fn drawing_changes_nothing_that_a_later_frame_or_key_depends_on() {
             Key::Right,
         ];
         for (index, key) in keys.into_iter().enumerate() {
-            game.on_key(key, KeyEventType::Press);
+            game.key_event(key, KeyEventType::Press);
             for _ in 0..30 {
                 game.advance(Duration::from_millis(25));
                 if is_drawn {
@@ -365,7 +423,7 @@ fn drawing_changes_nothing_that_a_later_frame_or_key_depends_on() {
                 screens.push(game.draw(|_| ()).cells.clone());
             }
         }
-        (screens, SavedFlight::new(&game.sim, true), game.sim.arrival_time())
+        (screens, SavedFlight::new(game.sim(), true), game.sim().arrival_time())
     };
     assert!(play(true) == play(false));
 }

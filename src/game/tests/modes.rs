@@ -3,7 +3,7 @@
 use super::exploring::pilot_game_at;
 use super::server::Server;
 use super::*;
-use crate::logbook::{EntryKind, StoredEntry};
+use crate::logbook::{EntryFilter, EntryKind, EntryQuery, Page, StoredEntry};
 use crate::store::{Identity, Login, Store};
 use crate::text::Name;
 use crate::track::Ghost;
@@ -13,8 +13,8 @@ const BACKSPACE: &str = "\x7f";
 const DOWN: &str = "\x1b[B";
 
 fn resumed(at: Option<&str>, pilot: PilotData) -> Game {
-    let at = at.map(|place| place.parse().unwrap());
-    let options = StartOptions { seed: 42, at, pilot, is_shared: false };
+    let start = at.map_or(Start::Resume, |place| Start::At(place.parse().unwrap()));
+    let options = StartOptions { seed: 42, start, pilot, server: None };
     Game::resume(options, SETTINGS, Window::new(Window::STANDARD, None)).unwrap()
 }
 
@@ -48,7 +48,7 @@ impl Game {
     #[track_caller]
     fn assert_tuned_to_step(&self, step: usize) {
         let site = self.universe().trail().steps[step].site;
-        assert_eq!(self.sim.helm().signal.map(|signal| signal.source), Some(site));
+        assert_eq!(self.sim().helm().signal.map(|signal| signal.source), Some(site));
     }
 
     /// Moves down the open list to a row, and chooses it.
@@ -64,7 +64,6 @@ impl Game {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_rewind_leaves_the_signal_on_the_next_step_of_the_trail() {
     let mut game = at_the_first_beacon();
     game.send("\rrewind\r");
@@ -75,7 +74,6 @@ fn a_rewind_leaves_the_signal_on_the_next_step_of_the_trail() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_released_save_that_is_tuned_to_a_solved_step_opens_on_the_next() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("logbook.db");
@@ -83,13 +81,12 @@ fn a_released_save_that_is_tuned_to_a_solved_step_opens_on_the_next() {
     let (call_sign, seed) = (Name::new("pilot").unwrap(), 7);
     let login = Login { identity: Identity::Local, call_sign, seed, max_pilots: 1, network: None };
     let pilot = Store::open(&path).unwrap().load(&login).unwrap();
-    let options = StartOptions { seed, at: None, pilot, is_shared: false };
+    let options = StartOptions { seed, start: Start::Resume, pilot, server: None };
     let game = Game::resume(options, SETTINGS, Window::new(Window::STANDARD, None)).unwrap();
     game.assert_tuned_to_step(1);
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_clip_has_the_lights_of_a_beacon_that_its_replay_showed() {
     let mut game = at_the_first_beacon();
     game.wait(4.0);
@@ -105,7 +102,6 @@ fn a_clip_has_the_lights_of_a_beacon_that_its_replay_showed() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn typing_goes_on_when_the_leader_starts_a_race_or_a_cruise() {
     for leaders_keys in ["\rrace\r", "\x1b[Z\x1b[Z\x1b[Zc"] {
         let mut server = Server::with_wing("orbit");
@@ -120,7 +116,6 @@ fn typing_goes_on_when_the_leader_starts_a_race_or_a_cruise() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_member_can_leave_a_wing_whose_leader_keeps_restarting_a_race() {
     let mut server = Server::with_wing("orbit");
     server.type_in(0, "\rrace\r");
@@ -128,11 +123,10 @@ fn a_member_can_leave_a_wing_whose_leader_keeps_restarting_a_race() {
         server.type_in(1, &key.to_string());
         server.type_in(0, BACKSPACE);
     }
-    assert!(!server.game(1).text().lines().next().unwrap().contains("wing"));
+    assert!(!server.game(1).top_line().contains("wing"));
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_story_waits_for_a_line_of_chat() {
     let mut server = Server::new();
     server.add("ann", "orbit");
@@ -145,7 +139,6 @@ fn a_story_waits_for_a_line_of_chat() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_story_waits_for_the_end_of_a_race() {
     let mut game = at_the_first_beacon();
     game.send("\rrace\r");
@@ -158,7 +151,6 @@ fn a_story_waits_for_the_end_of_a_race() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn leaving_a_race_that_the_game_opened_on_goes_home() {
     let mut home = pilot_game_at("surface", 42);
     home.wait(2.0);
@@ -178,7 +170,6 @@ fn leaving_a_race_that_the_game_opened_on_goes_home() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_held_enter_leaves_the_logbook_open() {
     let mut game = pilot_game_at("orbit", 42);
     game.wait(1.0);
@@ -188,13 +179,8 @@ fn a_held_enter_leaves_the_logbook_open() {
     let entries = vec![StoredEntry { id: 1, entry, time, pilot, finder: None }];
     game.send(ESCAPE);
     game.choose_row("Logbook");
-    let filter = crate::logbook::EntryFilter::Own;
-    game.on_store_reply(StoreReply::Page(crate::logbook::Page {
-        filter,
-        first: 0,
-        total: 1,
-        entries,
-    }));
+    let query = EntryQuery { filter: EntryFilter::Own, search: String::new() };
+    game.on_store_reply(StoreReply::Page(Page { query, first: 0, total: 1, entries }));
     for _ in 0..5 {
         game.input(Input::Key(Key::Enter, KeyEventType::Repeat));
         assert!(game.text().contains("Finds  Feats"), "{}", game.text());
@@ -202,7 +188,6 @@ fn a_held_enter_leaves_the_logbook_open() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_warning_outlasts_keys_and_dialogs_and_another_warning() {
     let pilot = PilotData {
         was_flight_damaged: true,
@@ -218,7 +203,6 @@ fn a_warning_outlasts_keys_and_dialogs_and_another_warning() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn finds_that_were_not_yet_announced_are_dropped_on_leaving_their_world() {
     let mut game = pilot_game_at("surface:temperate", 42);
     game.keys("l");
@@ -233,12 +217,11 @@ fn finds_that_were_not_yet_announced_are_dropped_on_leaving_their_world() {
     game.wait(0.1);
     assert!(game.text().contains("New species"));
     game.send("\tc..");
-    game.wait_while(0.1, |game| game.sim.helm().autopilot().is_some());
+    game.wait_while(0.1, |game| game.sim().helm().autopilot().is_some());
     assert!(!game.text().contains("New species"), "{}", game.text());
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn ones_own_caption_is_not_shown_over_a_watched_pilot() {
     let mut server = Server::new();
     server.add("ann", "surface");
@@ -252,7 +235,6 @@ fn ones_own_caption_is_not_shown_over_a_watched_pilot() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn flying_from_a_replay_ends_a_lesson() {
     let mut game = pilot_game_at("orbit", 42);
     game.wait(3.0);
@@ -265,7 +247,6 @@ fn flying_from_a_replay_ends_a_lesson() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn after_saving_oneself_in_a_wing_a_later_visit_does_not_end_the_wing() {
     let mut server = Server::with_wing("orbit");
     server.type_in(1, ESCAPE);
@@ -273,5 +254,5 @@ fn after_saving_oneself_in_a_wing_a_later_visit_does_not_end_the_wing() {
     server.type_in(1, "\rrace\r");
     server.type_in(1, "\rleave the race\r");
     server.run(1.0);
-    assert!(server.game(1).text().lines().next().unwrap().contains("wing"));
+    assert!(server.game(1).top_line().contains("wing"));
 }

@@ -32,7 +32,7 @@ fn native_keeps_the_orbit_diagram_and_the_horizon() {
     for (columns, rows) in [(80, 24), (100, 30), (120, 35), (160, 45), (200, 50)] {
         for (place, drawing) in [("orbit", "●"), ("surface", "──o──")] {
             let mut game = game_at(place, 42);
-            game.settings.resolution = Resolution::Native;
+            game.play.surface.settings.resolution = Resolution::Native;
             game.resize(Window::new(Size::new(columns, rows), None));
             let text = game.text();
             assert!(text.contains(drawing) && text.contains("TARGET"), "{text}");
@@ -43,10 +43,10 @@ fn native_keeps_the_orbit_diagram_and_the_horizon() {
 #[test]
 fn the_colour_key_never_takes_colour_away() {
     let mut game = game_at("void", 42);
-    game.settings.colors = ColorDepth::None;
+    game.play.surface.settings.colors = ColorDepth::None;
     let depths = [(); 5].map(|()| {
         game.tap(Key::Char('k'));
-        game.settings.colors
+        game.play.surface.settings.colors
     });
     use ColorDepth::{Basic, Extended, True};
     assert_eq!(depths, [Basic, Extended, True, Extended, True]);
@@ -59,9 +59,9 @@ fn the_top_line_says_paused_with_any_instruments_in_any_window() {
             [(40, 12, None), (80, 24, None), (80, 60, None), (200, 50, Some(25e3))]
         {
             let mut game = game_at("orbit", 42);
-            game.settings.hud = hud;
+            game.play.surface.settings.hud = hud;
             game.resize(Window::new(Size::new(columns, rows), None));
-            game.set_link_rate(link_rate);
+            game.limits_mut().link_rate = link_rate;
             game.tap(Key::Char('p'));
             assert!(game.text().lines().next().unwrap().contains("paused"), "{}", game.text());
         }
@@ -71,15 +71,15 @@ fn the_top_line_says_paused_with_any_instruments_in_any_window() {
 #[test]
 fn pixels_give_way_to_blocks_in_a_recording_on_a_slow_link_and_in_a_terminal_without_them() {
     let mut game = game_at("surface", 42);
-    game.settings.glyphs = Glyphs::Pixels;
-    game.set_max_image_pixels(20_000);
+    game.play.surface.settings.glyphs = Glyphs::Pixels;
+    game.limits_mut().max_image_pixels = 20_000;
     let glyphs =
         |screen: &crate::term::Screen| (screen.view.unwrap().glyphs, screen.image.is_some());
     assert_eq!(glyphs(game.draw(|_| ())), (Glyphs::Blocks, false));
     game.set_capabilities(KITTY, true);
     assert_eq!(glyphs(game.draw_for_recording()), (Glyphs::Blocks, false));
     assert_eq!(glyphs(game.draw(|_| ())), (Glyphs::Pixels, true));
-    game.set_link_rate(Some(100e3));
+    game.limits_mut().link_rate = Some(100e3);
     assert_eq!(glyphs(game.draw(|_| ())), (Glyphs::Blocks, false));
     assert!(game.text().contains("slow link"));
     game.set_capabilities(Capabilities::default(), true);
@@ -90,9 +90,9 @@ fn pixels_give_way_to_blocks_in_a_recording_on_a_slow_link_and_in_a_terminal_wit
 fn an_image_can_be_drawn_in_every_mode_and_window() {
     for protocol in [ImageProtocol::Kitty, ImageProtocol::Sixel { colors: 16 }] {
         let (mut game, mut encoder) = (game_at("orbit", 42), crate::term::Encoder::default());
-        game.settings.glyphs = Glyphs::Pixels;
+        game.play.surface.settings.glyphs = Glyphs::Pixels;
         game.set_capabilities(Capabilities { images: Some(protocol), ..KITTY }, true);
-        game.set_max_image_pixels(9000);
+        game.limits_mut().max_image_pixels = 9000;
         let windows =
             [(80, 24, 800, 480), (41, 13, 0, 0), (200, 50, 2200, 1100), (60, 40, 65535, 65535)];
         for (key, (columns, rows, width, height)) in
@@ -129,7 +129,7 @@ fn the_sharper_look_is_offered_once_and_its_key_shows_it() {
             assert!(!game.text().contains("sharper"));
         }
         game.tap(Key::Char('g'));
-        assert_eq!(game.settings.glyphs, glyphs);
+        assert_eq!(game.play.surface.settings.glyphs, glyphs);
     }
 }
 
@@ -139,12 +139,12 @@ fn a_large_braille_picture_has_all_its_columns_in_a_shot_and_while_paused() {
     game.resize(Window::new(Size::new(200, 50), None));
     let (dots, shaded) = (picture_size(&mut game), |game: &mut Game| {
         game.draw(|_| ());
-        game.picture.frame.size
+        game.display.framebuffer().size
     });
     game.tap(Key::Left);
     assert_eq!(shaded(&mut game), dots * UVec2::new(3, 4) / 4);
     game.render_view();
-    assert_eq!(game.picture.frame.size, dots);
+    assert_eq!(game.display.framebuffer().size, dots);
     game.tap(Key::Char('p'));
     assert_eq!(shaded(&mut game), dots);
 }
@@ -153,7 +153,7 @@ fn a_large_braille_picture_has_all_its_columns_in_a_shot_and_while_paused() {
 fn at_the_least_detail_the_instruments_lag_briefly_but_a_message_or_a_dialog_does_not() {
     let [mut game, mut exact] = [Detail::Minimal, Detail::Full].map(|detail| {
         let mut game = game_at("void", 42);
-        game.set_detail(detail);
+        game.limits_mut().detail = detail;
         (0..10).for_each(|_| game.tap(Key::Char('w')));
         game
     });

@@ -5,6 +5,7 @@ use glam::{DVec3, UVec2};
 use super::*;
 use crate::flight::{Conic, ConicOutcome, MAX_WARP, Ship, Target, facing};
 use crate::term::MouseAction;
+use crate::ui::DialogView;
 use crate::universe::{Address, Body};
 
 impl Game {
@@ -17,7 +18,7 @@ impl Game {
     }
 
     fn target(&self) -> Address {
-        self.sim.helm().target.as_ref().and_then(Target::as_body).unwrap().address
+        self.sim().helm().target.as_ref().and_then(Target::as_body).unwrap().address
     }
 
     pub(super) fn speed(&self) -> f64 {
@@ -55,14 +56,14 @@ fn game_in_circular_orbit(body: &Body, outward: DVec3) -> Game {
         body.orbital_axis().cross(outward).normalize() * (body.mu / outward.length()).sqrt();
     let ship =
         Ship::new(state.position + outward, state.velocity + velocity, facing(velocity, outward));
-    game.sim.flight_mut().relocate(ship);
+    game.sim_mut().flight_mut().relocate(ship);
     game
 }
 
 #[test]
 fn a_flight_ends_in_the_same_state_at_1x_and_at_top_warp() {
     let (mut slow, mut fast) = (game_at("orbit", 42), game_at("orbit", 42));
-    (0..6).for_each(|_| _ = fast.on_key(Key::Char('.'), KeyEventType::Press));
+    (0..6).for_each(|_| _ = fast.key_event(Key::Char('.'), KeyEventType::Press));
     fast.wait(2.0);
     slow.wait(2.0 * f64::from(MAX_WARP));
     assert!(fast.text().contains("warp 1000x"));
@@ -73,16 +74,16 @@ fn a_flight_ends_in_the_same_state_at_1x_and_at_top_warp() {
 
     for (game, warps) in [(&mut slow, ""), (&mut fast, "......")] {
         for key in "l".chars().chain(warps.chars()) {
-            game.on_key(Key::Char(key), KeyEventType::Press);
+            game.key_event(Key::Char(key), KeyEventType::Press);
         }
-        game.wait_while(0.001, |game| game.sim.helm().autopilot().is_some());
+        game.wait_while(0.001, |game| game.sim().helm().autopilot().is_some());
     }
     assert_eq!(
         (fast.flight().time(), fast.flight().ship),
         (slow.flight().time(), slow.flight().ship)
     );
     assert!(
-        fast.text().contains("landed") && fast.sim.helm().warp == 1,
+        fast.text().contains("landed") && fast.sim().helm().warp == 1,
         "touchdown must drop the warp"
     );
 }
@@ -109,7 +110,7 @@ fn a_high_orbit_keeps_its_shape_under_warp_and_across_a_change_of_reference_body
             &moon
         );
         game.wait_while(0.05, |game| {
-            game.on_key(Key::Char('.'), KeyEventType::Press);
+            game.key_event(Key::Char('.'), KeyEventType::Press);
             let centre = game
                 .flight()
                 .neighbourhood()
@@ -126,7 +127,7 @@ fn a_high_orbit_keeps_its_shape_under_warp_and_across_a_change_of_reference_body
             references.push(game.flight().surroundings().reference.unwrap().body.address);
             game.flight().time() < 2.0 * period
         });
-        assert!(references.contains(&planet.address) && game.sim.helm().warp == MAX_WARP);
+        assert!(references.contains(&planet.address) && game.sim().helm().warp == MAX_WARP);
     }
 }
 
@@ -138,17 +139,17 @@ fn warp_falls_as_danger_nears_and_any_flight_key_ends_it() {
     game.keys("z");
     let mut real_seconds_at_1x = 0.0;
     game.wait_while(0.05, |game| {
-        real_seconds_at_1x += if game.sim.helm().warp == 1 { 0.05 } else { 0.0 };
-        game.on_key(Key::Char('.'), KeyEventType::Press);
+        real_seconds_at_1x += if game.sim().helm().warp == 1 { 0.05 } else { 0.0 };
+        game.key_event(Key::Char('.'), KeyEventType::Press);
         game.flight().status() == Status::Flying
     });
     assert!(real_seconds_at_1x > 8.0 && game.flight().time() > 40.0, "{real_seconds_at_1x}");
 
     let mut game = game_at("orbit", 42);
     game.keys("....");
-    assert_eq!(game.sim.helm().warp, 100);
+    assert_eq!(game.sim().helm().warp, 100);
     game.keys("q");
-    assert_eq!(game.sim.helm().warp, 1);
+    assert_eq!(game.sim().helm().warp, 1);
 }
 
 #[test]
@@ -158,13 +159,13 @@ fn entering_a_system_at_full_cruise_never_ends_inside_a_star_or_planet() {
         let mut game = game_at(&body.address.to_string(), 42);
         let centre = game.flight().surroundings().reference.unwrap().position;
         let from = rng.direction() * 2e7;
-        game.sim.flight_mut().relocate(Ship::new(
+        game.sim_mut().flight_mut().relocate(Ship::new(
             centre + from,
             from * -rng.range(0.0..0.5),
             facing(-from, DVec3::Y),
         ));
-        game.sim.apply(SimCommand::SetAssist(assist));
-        game.sim.apply(SimCommand::SetCruise(true));
+        game.sim_mut().apply(SimCommand::SetAssist(assist));
+        game.sim_mut().apply(SimCommand::SetCruise(true));
         // Aimed anywhere from dead centre to just past the limb.
         let aside =
             from.any_orthonormal_vector() * body.radius * rng.pick(&[0.0, 0.0, 0.7, 1.0, 1.07]);
@@ -174,7 +175,7 @@ fn entering_a_system_at_full_cruise_never_ends_inside_a_star_or_planet() {
             {
                 let attitude =
                     facing(state.position + aside - game.flight().ship.position, aside + 1.0);
-                game.sim.flight_mut().ship.attitude = attitude;
+                game.sim_mut().flight_mut().ship.attitude = attitude;
             }
             game.wait(if game.flight().is_cruising() { 0.01 } else { 0.0 });
         }
@@ -198,11 +199,11 @@ fn two_keys_reach_any_dot_in_the_sky() {
             .filter_map(|sector| Target::body(&universe, Address::star(sector)))
             .collect();
         let is_picked = |game: &mut Game, star: &Target| {
-            game.sim.flight_mut().ship.attitude =
+            game.sim_mut().flight_mut().ship.attitude =
                 facing(star.pose(game.flight()).position - game.flight().ship.position, DVec3::Y);
-            game.on_key(Key::Char('x'), KeyEventType::Press);
-            game.on_key(Key::Char('t'), KeyEventType::Press);
-            game.sim.helm().target.as_ref() == Some(star)
+            game.key_event(Key::Char('x'), KeyEventType::Press);
+            game.key_event(Key::Char('t'), KeyEventType::Press);
+            game.sim().helm().target.as_ref() == Some(star)
         };
         // A star can be pointed at unless a nearer body's disc covers it.
         let is_covered = |game: &Game, star: &Target| {
@@ -226,7 +227,7 @@ fn two_keys_reach_any_dot_in_the_sky() {
             assert!(is_picked(&mut game, star), "{} from {place}", star.name());
         }
         game.keys("c");
-        game.wait_until("arrived", |game| game.sim.helm().autopilot().is_none());
+        game.wait_until("arrived", |game| game.sim().helm().autopilot().is_none());
         game.wait(200.0);
         assert!(
             visible[0].is_reached(game.flight()) && game.text().contains("hovering"),
@@ -278,7 +279,7 @@ fn holds_keep_the_nose_on_their_direction_with_assist_or_without() {
                 '1' => travel,
                 '2' => -travel,
                 '3' => {
-                    game.sim.helm().target.as_ref().unwrap().pose(game.flight()).position
+                    game.sim().helm().target.as_ref().unwrap().pose(game.flight()).position
                         - ship.position
                 }
                 _ => ship.nose().reject_from_normalized(up),
@@ -298,11 +299,11 @@ fn b_matches_a_moons_velocity_and_h_hovers_without_assist() {
         planet.pole().any_orthonormal_vector() * 4.0 * planet.radius,
     );
     let target = Target::body(game.flight().neighbourhood().universe(), moon.address).unwrap();
-    game.sim.apply(SimCommand::SetTarget(target));
+    game.sim_mut().apply(SimCommand::SetTarget(target));
     game.keys("b");
     game.wait(20.0);
     assert!(
-        game.sim
+        game.sim()
             .helm()
             .target
             .as_ref()
@@ -332,7 +333,7 @@ fn the_manuals_first_orbit_and_first_landing_work_on_instruments_alone() {
         game.wait_until("pitched up", |game| {
             let is_steep = game.figure("Pitch").unwrap() >= 60.0;
             if !is_steep {
-                game.on_key(Key::Up, KeyEventType::Press);
+                game.key_event(Key::Up, KeyEventType::Press);
             }
             is_steep
         });
@@ -383,7 +384,7 @@ fn the_map_zooms_from_the_orbit_to_the_voids_and_picks_worlds_of_other_stars() {
         game.keys("-");
         game.wait(0.5);
         game.tap(Key::Right);
-        picked.push(game.sim.target().and_then(Target::world).unwrap().address);
+        picked.push(game.sim().target().and_then(Target::world).unwrap().address);
     }
     assert!(picked.iter().any(|body| body.sector == home.sector && *body != home));
     assert!(
@@ -399,7 +400,7 @@ fn the_map_zooms_from_the_orbit_to_the_voids_and_picks_worlds_of_other_stars() {
     game.tap(Key::Up);
     assert!(game.target().sector == star.sector && game.target() != star);
     game.keys("c");
-    assert!(game.mode.map.is_none() && game.sim.helm().autopilot().is_some());
+    assert!(matches!(game.play.stage, Stage::Flight) && game.sim().helm().autopilot().is_some());
 }
 
 #[test]
@@ -427,7 +428,7 @@ fn pausing_stops_time_and_the_chase_camera_changes_only_the_picture() {
     assert!(game.text() != cockpit && game.text().contains("paused"));
     assert_eq!((game.flight().time(), game.flight().ship), (0.0, ship));
     game.keys("p");
-    assert!(game.flight().time() > 0.0 && game.sim.helm().throttle == 0.0);
+    assert!(game.flight().time() > 0.0 && game.sim().helm().throttle == 0.0);
 }
 
 #[test]
@@ -449,16 +450,13 @@ fn any_keys_in_any_window_leave_a_whole_screen() {
             game.tap(rng.pick(&keys));
             let text = game.text();
             // A dialog can cover the hint line of a small window, and must then show its own title.
-            let title = match game.mode.dialog {
-                Some(Dialog::Help) => "Controls",
-                Some(Dialog::Menu(_)) => "Paused",
-                Some(Dialog::Keys(_)) => "Keys",
-                Some(Dialog::Replay(_)) => "Replay",
-                Some(Dialog::Actions(_)) => "Actions",
-                Some(Dialog::Chat(_)) => "send",
-                Some(Dialog::Story(_)) => "ignal",
-                Some(Dialog::Logbook(_) | Dialog::Share) | None => "? help",
-            };
+            let Game { dialogs, play, .. } = &mut game;
+            let title =
+                match dialogs.top().map(|dialog| dialog.view(&play.context(dialogs.cover()))) {
+                    Some(DialogView::Help | DialogView::ReplayHelp) => "Controls",
+                    Some(DialogView::List(list)) => list.title,
+                    _ => "? help",
+                };
             assert!(text.contains(title), "{text}");
             assert!(!text.contains("NaN") && !text.contains(" inf"), "{text}");
             assert!(text.is_ascii() || game.settings().glyphs != Glyphs::Ascii, "{text}");
@@ -470,6 +468,6 @@ fn any_keys_in_any_window_leave_a_whole_screen() {
 fn from_a_star_tab_picks_one_of_its_own_worlds() {
     let mut game = game_at("0,0,0/0", 42);
     game.tap(Key::Tab);
-    let address = game.sim.target().unwrap().as_body().unwrap().address;
+    let address = game.sim().target().unwrap().as_body().unwrap().address;
     assert!(address.sector == Sector::ORIGIN && address.planet > 0, "{address}");
 }

@@ -8,7 +8,7 @@ use super::exploring::pilot_game_at;
 use super::*;
 use crate::flight::{Race, TICK};
 use crate::logbook::{Board, Run};
-use crate::track::Ghost;
+use crate::track::{Ghost, TrackReader};
 use crate::universe::{Course, CourseId, CourseKind};
 
 impl Game {
@@ -19,13 +19,19 @@ impl Game {
     /// Flies as a player in plain xterm can: at most one tap every 0.15 s, towards the next ring, on what the
     /// view showed 0.15 s before. Returns the time, unless the ship crashes.
     pub(super) fn race_with_taps(&mut self) -> Option<u32> {
+        self.race_with_taps_watching(|_| ())
+    }
+
+    /// Calls `look` before each chance to tap.
+    fn race_with_taps_watching(&mut self, mut look: impl FnMut(&mut Self)) -> Option<u32> {
         const TAP_S: f64 = 0.15;
         const TOLERANCE_RAD: f64 = 0.06;
         let mut seen = None;
         while self.race().finish_ticks().is_none() {
-            if self.sim.is_wrecked() || self.flight().time() > 200.0 {
+            if self.sim().is_wrecked() || self.flight().time() > 200.0 {
                 return None;
             }
+            look(self);
             let (flight, course) = (self.flight(), &self.race().course);
             let (origin, rotation) = course.frame(flight.neighbourhood(), flight.time())?;
             let ahead = course
@@ -52,11 +58,15 @@ impl Game {
                 false => Some(if above > 0.0 { Key::Up } else { Key::Down }),
             };
             if let Some(key) = std::mem::replace(&mut seen, key) {
-                self.on_key(key, KeyEventType::Press);
+                self.key_event(key, KeyEventType::Press);
             }
             self.wait(TAP_S);
         }
         self.race().finish_ticks()
+    }
+
+    fn ghost_position(&mut self) -> DVec3 {
+        features::races::ghost_ship(&mut self.cx()).unwrap().position
     }
 
     fn stored_runs(&mut self) -> Vec<Run> {
@@ -79,11 +89,15 @@ fn courses(count: u64) -> impl ParallelIterator<Item = (Arc<Universe>, Arc<Cours
 fn check_courses(count: u64) {
     let check = |(universe, course): (Arc<Universe>, Arc<Course>)| {
         let code = crate::places::RacePlace::code(universe.seed(), course.id);
-        let mut pace = super::super::racing::fly_pace_ship(universe, Arc::clone(&course))
+        let pace = features::races::fly_pace_ship(universe, Arc::clone(&course))
             .unwrap_or_else(|| panic!("the pace ship failed {code}"));
-        let is_clean = pace.flight_at(Race::START_TICK + u64::from(pace.ticks()) - 2).is_some();
         let seconds = f64::from(pace.ticks()) * TICK;
-        assert!(is_clean && (30.0..150.0).contains(&seconds), "{code}: {seconds} s");
+        let mut reader = TrackReader::new(pace.track().clone(), None).unwrap();
+        let progress = reader.moment_at(f64::MAX).sim.flight().race().unwrap().progress;
+        assert!(
+            progress.missed == 0 && (30.0..150.0).contains(&seconds),
+            "{code}: {seconds} s, {progress:?}"
+        );
 
         let mut idle = game_at(&code, 0);
         idle.wait(30.0);
@@ -120,13 +134,13 @@ fn check_courses(count: u64) {
             alike.len(),
             ratios.get(ratios.len() / 2).unwrap_or(&0.0)
         );
-        assert!(2 * ratios.len() > alike.len(), "{kind:?} is too hard for taps");
+        assert!(10 * ratios.len() >= 9 * alike.len(), "{kind:?} is too hard for taps");
     }
 }
 
 #[test]
 fn the_pace_ship_and_taps_alone_can_fly_courses_and_flying_straight_cannot() {
-    check_courses(12);
+    check_courses(30);
 }
 
 #[test]
@@ -149,19 +163,63 @@ fn a_finish_stores_a_ghost_that_flies_the_same_line_in_the_next_run() {
         leaders: Vec::new(),
         record_ghost: None,
     }));
-    assert_eq!(again.race_with_taps(), Some(ticks));
+    // The same taps fly the same line, so the ghost must be where the ship is, all the way.
+    let mut looks = 0;
+    let second_time = again.race_with_taps_watching(|game| {
+        let gap = game.ghost_position().distance(game.flight().ship.position);
+        assert!(gap < 0.5, "{gap} m at {} s", game.flight().time());
+        looks += 1;
+    });
+    assert!(second_time == Some(ticks) && looks > 300);
     assert!(again.stored_runs().is_empty() && again.text().contains("+0.00"), "{}", again.text());
-    let mut ghost = Ghost::from_bytes(&run.ghost).unwrap();
-    let at_finish = ghost.flight_at(Race::START_TICK + u64::from(ticks) - 1).unwrap();
-    let (origin, rotation) =
-        again.race().course.frame(at_finish.neighbourhood(), at_finish.time()).unwrap();
-    assert!(
-        at_finish
-            .ship
-            .position
-            .distance(origin + rotation * again.race().course.gates[Course::GATES - 1].centre)
-            < 125.0
-    );
+}
+
+/// A run by taps on the first reef course, and its time.
+fn a_run() -> Run {
+    let mut game = pilot_game_at("race:reef", 42);
+    game.race_with_taps().unwrap();
+    game.stored_runs().remove(0)
+}
+
+#[test]
+fn a_ghost_from_a_file_or_the_record_takes_the_place_of_the_pace_ship() {
+    let run = a_run();
+    let from_file = |game: &mut Game| game.race_against(Ghost::from_bytes(&run.ghost).unwrap());
+    let from_board = |game: &mut Game| {
+        game.on_store_reply(StoreReply::Board(Board {
+            course: run.course,
+            own_ghost: None,
+            leaders: vec![("ann".into(), run.time.ticks)],
+            record_ghost: Some(run.ghost.clone()),
+        }));
+        game.send("\rrecord ann\r");
+    };
+    for choose in [&from_file as &dyn Fn(&mut Game), &from_board] {
+        let mut game = pilot_game_at("race:reef", 42);
+        choose(&mut game);
+        game.wait(10.0);
+        let rival =
+            Ghost::from_bytes(&run.ghost).unwrap().flight_at(game.flight().ticks()).unwrap();
+        assert_eq!(game.ghost_position(), rival.ship.position);
+        let time = crate::ui::format_race_time(run.time.ticks);
+        assert!(
+            game.text().lines().any(|line| line.contains("Rival") && line.contains(&time)),
+            "{}",
+            game.text()
+        );
+    }
+}
+
+#[test]
+fn a_best_run_is_saved_as_a_track_that_is_a_ghost_of_it() {
+    let mut game = pilot_game_at("race:reef", 42);
+    let ticks = game.race_with_taps().unwrap();
+    game.send("\rbest run\r");
+    let (clip, _) = game.clip_to_export(ExportFormat::Track).unwrap();
+    let mut file = crate::track::FILE_HEADER.to_vec();
+    file.extend(clip.chunks().flat_map(crate::track::file_block));
+    let ghost = Ghost::from_bytes(&file).unwrap();
+    assert_eq!((ghost.course, ghost.ticks()), (game.race().course.id, ticks));
 }
 
 #[test]
@@ -176,10 +234,10 @@ fn no_pause_menu_warp_or_autopilot_earns_a_time_and_a_restart_makes_amends() {
     }
     let mut game = pilot_game_at("race:reef", 42);
     game.keys("...");
-    assert_eq!(game.sim.helm().warp, 1);
+    assert_eq!(game.sim().helm().warp, 1);
     game.choose_action("pace");
     game.wait_for("not count", 90);
-    assert!(game.stored_runs().is_empty() && game.history.is_empty());
+    assert!(game.stored_runs().is_empty() && game.cx().live.history.is_empty());
 }
 
 #[test]
@@ -201,8 +259,8 @@ fn a_race_is_a_visit_that_leaves_the_pilots_own_flight_as_it_was() {
     );
     game.tap(Key::Enter);
     game.keys("leave");
-    game.on_key(Key::Enter, KeyEventType::Press);
-    assert!(game.flight().snapshot() == before && !game.logbook.unwrap().is_visiting);
+    game.key_event(Key::Enter, KeyEventType::Press);
+    assert!(game.flight().snapshot() == before && !game.top_line().contains("visit"));
 }
 
 #[test]

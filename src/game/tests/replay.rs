@@ -9,27 +9,27 @@ use crate::term::MouseAction;
 /// A pilot who has skimmed for 30 s, and has just opened the replay.
 fn in_replay() -> Game {
     let mut game = pilot_game_at("surface", 42);
-    game.on_key(Key::Char('5'), KeyEventType::Press);
+    game.key_event(Key::Char('5'), KeyEventType::Press);
     game.wait(30.0);
-    game.on_key(Key::Backspace, KeyEventType::Press);
+    game.key_event(Key::Backspace, KeyEventType::Press);
     game
 }
 
 impl Game {
     fn shown_time(&self) -> f64 {
-        self.mode.shown(&self.sim).flight().time()
+        self.shown_sim().flight().time()
     }
 
     /// Presses keys with no time between them, and returns the last request to the host.
     fn press(&mut self, keys: &[Key]) -> Option<HostRequest> {
-        keys.iter().fold(None, |_, &key| self.on_key(key, KeyEventType::Press))
+        keys.iter().fold(None, |_, &key| self.key_event(key, KeyEventType::Press))
     }
 }
 
 #[test]
 fn the_replay_plays_seeks_and_changes_speed_and_leaving_it_changes_nothing() {
     let mut game = in_replay();
-    let before = SavedFlight::new(&game.sim, false);
+    let before = SavedFlight::new(game.sim(), false);
     let mut time_after = |keys: &[Key], seconds: f64| {
         game.press(keys);
         game.wait(seconds);
@@ -48,7 +48,7 @@ fn the_replay_plays_seeks_and_changes_speed_and_leaving_it_changes_nothing() {
     assert_eq!(game.shown_time(), 30.0);
     game.press(&[Key::Char('w'), Key::Char('z'), Key::Char('i'), Key::Escape]);
     assert_eq!(
-        (SavedFlight::new(&game.sim, false), game.shown_camera()),
+        (SavedFlight::new(game.sim(), false), stages::camera(&game.cx())),
         (before, CameraKind::Cockpit)
     );
     game.wait(1.0);
@@ -80,12 +80,12 @@ fn the_clip_that_is_marked_is_the_one_exported_and_it_has_no_hints_or_notices() 
 fn flying_from_a_replay_is_a_visit_that_leaves_the_saved_flight() {
     let mut game = in_replay();
     game.set_max_warp(10);
-    let own = SavedFlight::new(&game.sim, false);
+    let own = SavedFlight::new(game.sim(), false);
     game.press(&[Key::Enter, Key::End, Key::Up, Key::Enter]);
     assert!(
         game.flight().time() == 20.0
-            && game.sim.helm().autopilot().is_none()
-            && game.sim.helm().max_warp == 10
+            && game.sim().helm().autopilot().is_none()
+            && game.sim().helm().max_warp == 10
     );
     game.wait(10.0);
     assert_eq!(game.flight().status(), Status::Flying);
@@ -101,7 +101,7 @@ fn a_replayed_picture_depends_only_on_its_moment() {
     for &camera in CameraKind::VARIANTS {
         let picture = |seek: &[Key], frames: u32, seconds: f64| {
             let mut game = in_replay();
-            game.set_camera(camera);
+            game.fix_camera(camera);
             game.press(seek);
             for _ in 0..frames {
                 game.draw(|_| ());
@@ -183,9 +183,9 @@ fn the_replay_of_a_parked_ship_opens_on_its_landing() {
     game.wait_for("landed", 60);
     game.wait(20.0);
     game.tap(Key::Backspace);
-    assert_eq!(game.mode.shown(&game.sim).flight().status(), Status::Flying);
+    assert_eq!(game.shown_sim().flight().status(), Status::Flying);
     game.wait(11.0);
-    assert!(game.mode.shows_paused() && game.text().contains("landed"));
+    assert!(game.top_line().contains("paused") && game.text().contains("landed"));
 }
 
 #[test]
@@ -210,6 +210,6 @@ fn the_menu_leads_back_from_a_visit_that_began_in_a_replay() {
         .for_each(|key| game.tap(key));
     assert!(game.text().contains("visit") && game.flight().time() < 15.0);
     [Key::Escape, Key::Down, Key::Down].into_iter().for_each(|key| game.tap(key));
-    game.on_key(Key::Enter, KeyEventType::Press);
+    game.key_event(Key::Enter, KeyEventType::Press);
     assert!(game.flight().snapshot() == own && !game.text().contains("visit"));
 }

@@ -27,7 +27,7 @@ fn tour(seed: u64) -> f64 {
             let (body, here) = (flight.nearest().map(|state| state.body), flight.surroundings());
             let is_true = match &text[..] {
                 "Past the rings" => {
-                    let world = game.sim.helm().target.as_ref().unwrap().world().unwrap();
+                    let world = game.sim().helm().target.as_ref().unwrap().world().unwrap();
                     let state =
                         flight.neighbourhood().body_state(world.address, flight.time()).unwrap();
                     let is_ahead =
@@ -43,9 +43,9 @@ fn tour(seed: u64) -> f64 {
                 "Every dot in the sky is a place" => {
                     flight.neighbourhood().universe().is_void(flight.sector())
                 }
-                "Between the stars" => game.sim.target().unwrap().sector() != flight.sector(),
+                "Between the stars" => game.sim().target().unwrap().sector() != flight.sector(),
                 "That pale dot is a living world" => {
-                    let target = game.sim.target().unwrap();
+                    let target = game.sim().target().unwrap();
                     target.world().unwrap().kind.has_life() && !target.is_reached(flight)
                 }
                 "Down to a reef" => body.unwrap().kind.has_life() && !flight.is_underwater(),
@@ -80,10 +80,12 @@ fn a_flight_key_takes_over_and_a_picture_key_does_not() {
     let mut game = scripted(TOUR, 42);
     game.wait(6.0);
     "gki".chars().for_each(|key| game.tap(Key::Char(key)));
-    assert!(game.is_scripted() && game.sim.helm().warp > 1);
+    assert!(game.is_scripted() && game.sim().helm().warp > 1);
     game.tap(Key::Left);
     assert!(
-        !game.is_scripted() && game.sim.helm().autopilot().is_none() && game.sim.helm().warp == 1
+        !game.is_scripted()
+            && game.sim().helm().autopilot().is_none()
+            && game.sim().helm().warp == 1
     );
     assert!(game.text().contains("You have the ship"));
 }
@@ -109,7 +111,8 @@ fn a_caption_is_exact_text_in_any_script_and_leaves_nothing_behind() {
         "caption 青い点 \x1b[2Jé\u{9b}#1 # note\nwait 0.5\ncaption a青\nwait 0.5\ncaption\nwait 1",
         42,
     );
-    let (mut terminal, mut encoder) = (Emulator::new(game.size()), Encoder::default());
+    let (mut terminal, mut encoder) =
+        (Emulator::new(game.surface().window.cells()), Encoder::default());
     let shown = [0.25, 0.5, 0.5].map(|seconds| {
         game.wait(seconds);
         terminal.show(

@@ -33,9 +33,9 @@ impl Server {
         let id = self.hub.admit(Applicant { call_sign, key, network: "127.0.0.1".into() });
         let options = StartOptions {
             seed: 42,
-            at: Some(place.parse().unwrap()),
+            start: Start::At(place.parse().unwrap()),
             pilot: PilotData::default(),
-            is_shared: true,
+            server: Some((self.hub.view(id).unwrap(), self.now)),
         };
         let mut game =
             Game::resume(options, SETTINGS, Window::new(Window::STANDARD, None)).unwrap();

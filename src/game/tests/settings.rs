@@ -17,13 +17,13 @@ fn every_value_that_the_menu_reaches_is_remembered() {
             [Key::Down, Key::Enter].into_iter().for_each(|key| game.tap(key));
         }
         game.wait_while(0.0625, |game| {
-            game.on_key(Key::Down, KeyEventType::Press);
+            game.key_event(Key::Down, KeyEventType::Press);
             !game.text().contains(&format!("> {}", setting.label()))
         });
         for key in [[Key::Right; 9].as_slice(), &[Key::Left; 2]].concat() {
             game.tap(key);
             assert!(
-                matches!(game.take_outputs()[..], [GameOutput::SettingChanged(chosen)] if chosen == setting)
+                matches!(game.take_outputs()[..], [GameOutput::Settings(SettingsChange::Setting(chosen, _))] if chosen == setting)
             );
             text = SettingsFile::rewrite(&text, setting, game.settings(), &SETTINGS).unwrap();
             assert_eq!(read(&text).unwrap().settings, *game.settings(), "{text}");
@@ -33,7 +33,9 @@ fn every_value_that_the_menu_reaches_is_remembered() {
                 game.text()
             );
         }
-        game.on_key(Key::Escape, KeyEventType::Press);
+        while game.dialogs.is_open() {
+            game.key_event(Key::Escape, KeyEventType::Press);
+        }
     }
     assert_eq!(game.flight().time(), 0.0);
 }
@@ -105,7 +107,7 @@ fn rebound_keys_fly_and_are_the_ones_shown() {
 fn inverted_pitch_turns_the_nose_the_other_way() {
     let rise = |invert_pitch| {
         let mut game = game_at("void", 42);
-        game.settings.invert_pitch = invert_pitch;
+        game.play.surface.settings.invert_pitch = invert_pitch;
         let roof = game.flight().ship.attitude * glam::DVec3::Y;
         game.tap(Key::Up);
         game.flight().ship.nose().dot(roof)

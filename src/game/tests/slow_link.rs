@@ -52,7 +52,7 @@ impl LinkSimulation {
     fn new(place: &str, capacity: f64, limits: PacingLimits) -> Self {
         let game = game_at(place, 42);
         Self {
-            terminal: Emulator::new(game.size()),
+            terminal: Emulator::new(game.surface().window.cells()),
             game,
             stream: FrameStream::new(limits),
             now: Duration::ZERO,
@@ -111,9 +111,12 @@ impl LinkSimulation {
             }
         }
         if self.backlog() < BUFFER {
-            self.game.set_link_rate(self.stream.steady_rate());
-            let bytes =
-                self.stream.poll(self.game.target_bytes(), || self.now, || self.game.draw(|_| ()));
+            self.game.limits_mut().link_rate = self.stream.steady_rate();
+            let bytes = self.stream.poll(
+                self.game.surface().target_bytes(),
+                || self.now,
+                || self.game.draw(|_| ()),
+            );
             self.buffered.extend((!bytes.is_empty()).then_some(bytes));
         }
     }
@@ -201,8 +204,8 @@ fn it_follows_the_link_down_and_back_up() {
 fn the_size_of_the_view_follows_the_link_and_not_the_motion() {
     let mut link = LinkSimulation::new("surface", SLOW, REMOTE);
     link.game.resize(Window::new(Size::new(120, 35), None));
-    link.terminal.resize(link.game.size());
-    let cells = |link: &LinkSimulation| link.game.viewport().unwrap().area.area();
+    link.terminal.resize(link.game.surface().window.cells());
+    let cells = |link: &LinkSimulation| link.game.surface().layout().unwrap().view.area();
     let full = cells(&link);
     link.run(4.0);
     let reduced = cells(&link);
@@ -269,13 +272,14 @@ fn a_terminal_that_never_answers_plays_well_and_a_cap_is_kept() {
 fn the_terminal_keeps_up_through_resizes_and_every_mode_and_is_exact_at_rest() {
     let budget = Budget { bytes: 6000, quality: Quality::Lean };
     let mut game = game_at("surface", 7);
-    let (mut terminal, mut encoder) = (Emulator::new(game.size()), Encoder::default());
+    let (mut terminal, mut encoder) =
+        (Emulator::new(game.surface().window.cells()), Encoder::default());
     let sizes = [(80, 24), (100, 30), (41, 13), (30, 8), (79, 24)];
     for (step, key) in "wgkvmg?kgm?ikgvk".chars().enumerate() {
         let (columns, rows) = sizes[step / 2 % sizes.len()];
         game.resize(Window::new(Size::new(columns, rows), None));
-        terminal.resize(game.size());
-        game.on_key(Key::Char(key), KeyEventType::Press);
+        terminal.resize(game.surface().window.cells());
+        game.key_event(Key::Char(key), KeyEventType::Press);
         for _ in 0..10 {
             game.wait(1.0 / 30.0);
             terminal.show(game.draw(|_| ()), budget, &mut encoder);

@@ -1,6 +1,6 @@
 //! Crashes and rewinds, the action list, the burn editor, docking and landing sites, by their keys.
 
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
 use super::*;
 use crate::flight::{Forecast, Manoeuvre, Ship, Waypoint};
@@ -12,7 +12,7 @@ impl Game {
         self.tap(Key::Enter);
         self.keys(search);
         self.tap(Key::Enter);
-        assert!(self.mode.dialog.is_none(), "{}", self.text());
+        assert!(self.dialogs.top().is_none(), "{}", self.text());
     }
 
     /// A game in low orbit of a planet, with its moon targeted.
@@ -32,7 +32,7 @@ fn a_crash_is_seen_from_outside_and_then_rewinds_ten_seconds_and_waits() {
     let mut game = game_at("surface:desert", 42);
     game.wait(15.0);
     game.keys("z");
-    game.wait_while(0.01, |game| !game.sim.is_wrecked());
+    game.wait_while(0.01, |game| !game.sim().is_wrecked());
     let crash_time = game.flight().time();
     assert!(game.text().contains("Hit the ground of") && game.viewpoint().offset.length() > 20.0);
     game.wait(20.0);
@@ -48,7 +48,7 @@ fn a_wreck_with_no_past_starts_again_safely_nearby() {
     let mut game = game_at("surface:desert", 42);
     game.keys("z");
     game.wait_for("Hit the ground of", 30);
-    game.restore_flight(&SavedFlight::new(&game.sim, false));
+    game.cx().live.history = Default::default();
     game.wait(10.0);
     game.tap(Key::Enter);
     game.wait(600.0);
@@ -74,7 +74,7 @@ fn any_warp_ends_before_a_burn_with_the_nose_on_it() {
     let mut game = Game::facing_a_moon();
     game.choose_action("plan transfer");
     game.choose_action("warp");
-    game.wait_while(0.01, |game| game.sim.helm().warp > 1);
+    game.wait_while(0.01, |game| game.sim().helm().warp > 1);
     let burn = *game.flight().burn().unwrap();
     assert!((5.0..9.0).contains(&(burn.start() - game.flight().time())));
     game.wait(5.0);
@@ -118,7 +118,7 @@ fn a_search_of_the_action_list_finds_any_world_of_the_system_by_name() {
     let sector = game.flight().nearest().unwrap().body.address.sector;
     for body in Universe::new(42).system(sector).bodies {
         game.choose_action(&format!("target {}", body.name.to_lowercase()));
-        assert_eq!(game.sim.target().unwrap().world().unwrap().address, body.address);
+        assert_eq!(game.sim().target().unwrap().world().unwrap().address, body.address);
     }
 }
 
@@ -143,11 +143,11 @@ fn a_search_keeps_a_first_j_or_k_only_if_a_word_starts_that_way() {
 #[test]
 fn a_planned_burn_sport_mode_and_a_docked_ship_survive_a_save() {
     let resumed = |game: &Game| {
-        let json = serde_json::to_string(&SavedFlight::new(&game.sim, false)).unwrap();
+        let json = serde_json::to_string(&SavedFlight::new(game.sim(), false)).unwrap();
         serde_json::from_str::<SavedFlight>(&json).unwrap().restore(Arc::new(Universe::new(42)))
     };
     let mut game = Game::facing_a_moon();
-    game.sim.apply(SimCommand::Plan(Manoeuvre::Transfer));
+    game.sim_mut().apply(SimCommand::Plan(Manoeuvre::Transfer));
     game.choose_action("sport");
     assert!(game.flight().burn().is_some() && game.flight().assist == Assist::Sport);
     assert_eq!(resumed(&game).flight().snapshot(), game.flight().snapshot());
@@ -157,7 +157,7 @@ fn a_planned_burn_sport_mode_and_a_docked_ship_survive_a_save() {
     game.wait_for("docked", 90);
     game.wait(5.0);
     let shared = ShareCode::of(game.flight()).open(Arc::new(Universe::new(42)));
-    game.sim = resumed(&game);
+    *game.sim_mut() = resumed(&game);
     game.wait(600.0);
     assert!(
         matches!(game.flight().status(), Status::Docked(_))
@@ -178,7 +178,7 @@ fn a_port_lets_a_fast_ship_bounce_and_wrecks_a_very_fast_one() {
             port.velocity - port.outward() * closing,
             port.axes,
         );
-        game.sim.flight_mut().relocate(ship);
+        game.sim_mut().flight_mut().relocate(ship);
         game.keys("z");
         game.wait(2.0);
         assert!(game.text().contains(outcome), "{}", game.text());
@@ -189,9 +189,9 @@ fn a_port_lets_a_fast_ship_bounce_and_wrecks_a_very_fast_one() {
 fn the_autopilot_lands_on_a_site_picked_with_the_arrows() {
     let mut game = game_at("orbit:desert", 42);
     game.choose_action("site");
-    let first = game.sim.target().unwrap().pose(game.flight()).position;
+    let first = game.sim().target().unwrap().pose(game.flight()).position;
     (0..20).for_each(|_| game.tap(Key::Left));
-    let site = game.sim.target().unwrap().clone();
+    let site = game.sim().target().unwrap().clone();
     assert!(site.pose(game.flight()).position.distance(first) > site.world().unwrap().radius);
     game.keys("l");
     game.wait_for("landed", 300);
@@ -210,6 +210,6 @@ fn the_action_list_works_with_j_and_k_and_with_the_mouse() {
     assert_eq!(game.flight().assist, Assist::Sport);
 
     game.keys("m");
-    game.on_map_click(Vec2::new(0.1, 0.1));
-    assert!(game.sim.target().unwrap().is_grounded());
+    game.input(Input::Mouse(MouseAction::Click, UVec2::new(42, 13)));
+    assert!(game.sim().target().unwrap().is_grounded());
 }

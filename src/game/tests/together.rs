@@ -7,9 +7,17 @@ use super::*;
 
 impl Game {
     /// In our own ship's axes.
-    pub(super) fn nearest_ship(&self) -> DVec3 {
+    pub(super) fn nearest_ship(&mut self) -> DVec3 {
         let ship = self.flight().ship;
-        ship.attitude.inverse() * (self.peers(&self.sightings())[0].position - ship.position)
+        ship.attitude.inverse() * (self.nearest_ship_position() - ship.position)
+    }
+
+    fn nearest_ship_position(&mut self) -> DVec3 {
+        multiplayer::peers(&multiplayer::sightings(&self.cx()))[0].position
+    }
+
+    fn is_led(&self) -> bool {
+        self.play.others.as_ref().unwrap().leader().is_some()
     }
 }
 
@@ -20,7 +28,7 @@ fn pilots_with_different_clocks_see_each_other_on_the_ground_in_orbit_in_a_belt_
         server.add("ann", place);
         server.type_in(0, " ");
         server.run(3.0);
-        server.game(0).sim.apply(SimCommand::SetClock(500_000));
+        server.game(0).sim_mut().apply(SimCommand::SetClock(500_000));
         server.add("bob", place);
         server.type_in(1, " ");
         server.run(2.0);
@@ -34,8 +42,9 @@ fn pilots_with_different_clocks_see_each_other_on_the_ground_in_orbit_in_a_belt_
 }
 
 impl Game {
-    fn other_ships_in_sight(&self) -> usize {
-        self.other_ships(&self.sightings()).len()
+    fn other_ships_in_sight(&mut self) -> usize {
+        let cx = self.cx();
+        multiplayer::other_ships(&multiplayer::sightings(&cx), &cx).len()
     }
 }
 
@@ -46,8 +55,11 @@ fn at_a_hundred_metres_a_second_another_ship_jitters_by_less_than_half_a_metre()
         let mut server = Server::with_wing("race:canyon");
         for number in 0..2 {
             server.players[number].max_gap = max_gap;
-            server.game(number).restart_race();
-            server.game(number).sim.apply(SimCommand::EngageAutopilot(crate::flight::Task::Race));
+            server.game(number).send("\x7f");
+            server
+                .game(number)
+                .sim_mut()
+                .apply(SimCommand::EngageAutopilot(crate::flight::Task::Race));
         }
         server.players[1].max_gap = 0.033;
         server.run(12.0);
@@ -58,7 +70,7 @@ fn at_a_hundred_metres_a_second_another_ship_jitters_by_less_than_half_a_metre()
                 course.frame(game.flight().neighbourhood(), game.flight().time()).unwrap();
             rotation.inverse() * (point - origin)
         };
-        let mut pace = super::super::racing::fly_pace_ship(
+        let mut pace = features::races::fly_pace_ship(
             Arc::clone(server.game(0).universe()),
             Arc::clone(&course),
         )
@@ -74,7 +86,8 @@ fn at_a_hundred_metres_a_second_another_ship_jitters_by_less_than_half_a_metre()
                 let (origin, rotation) = course.frame(real.neighbourhood(), real.time()).unwrap();
                 assert!(real.velocity().distance(real.surroundings().rest_velocity) > 85.0);
                 truth.push(rotation.inverse() * (real.ship.position - origin));
-                seen.push(on_course(game, game.peers(&game.sightings())[0].position));
+                let position = game.nearest_ship_position();
+                seen.push(on_course(game, position));
             }
         });
         let errors = Vec::from_iter(seen.iter().zip(&truth).map(|(seen, truth)| *seen - *truth));
@@ -99,8 +112,7 @@ fn a_pilot_who_joins_is_just_behind_on_the_leaders_clock_and_shares_its_warp() {
     assert!(ann > 300.0 && (ann - bob).abs() < 0.5, "{ann} {bob}");
     server.type_in(1, "\x1b[D");
     assert!(
-        server.game(1).flight().is_in_orbit()
-            && server.game(1).company.as_ref().unwrap().followed().is_none()
+        server.game(1).flight().is_in_orbit() && server.game(1).play.live().following().is_none()
     );
 }
 
@@ -114,7 +126,7 @@ fn a_wing_crosses_to_another_star_and_goes_on_when_its_leader_drops_out() {
     server.type_in(1, "\x1b[D");
     let home = server.game(0).flight().sector();
     server.type_in(0, "\x1b[Z\x1b[Z\x1b[Z");
-    let star = server.game(0).sim.target().unwrap().clone();
+    let star = server.game(0).sim().target().unwrap().clone();
     assert!(star.sector() != home && star.as_body().is_some());
     server.type_in(0, "c");
     server.run(8.0);
@@ -159,8 +171,8 @@ fn a_leader_who_crashes_stalls_or_jumps_does_nothing_of_the_kind_to_the_wing() {
     server.type_in(0, "\rsport\rwwwwwwwwww");
     server.run(5.0);
     server.type_in(0, &"\x1b[B".repeat(8));
-    server.run_watching(30.0, |number, game| assert!(number == 0 || !game.sim.is_wrecked()));
-    assert!(server.game(0).mode.is_waiting && !server.game(1).is_led());
+    server.run_watching(30.0, |number, game| assert!(number == 0 || !game.sim().is_wrecked()));
+    assert!(server.game(0).play.live().is_waiting_for_key() && !server.game(1).is_led());
 
     let mut server = Server::with_wing("orbit");
     server.players[0].next_turn += 1e3;
@@ -176,7 +188,7 @@ fn a_leader_who_crashes_stalls_or_jumps_does_nothing_of_the_kind_to_the_wing() {
     server.type_in(1, "\r\r\rfly\r");
     server.run(8.0);
     let (cy, home) = (server.players[2].id, server.game(1).flight().sector());
-    server.game(0).join_from_afar(cy);
+    server.game(0).act(|cx| multiplayer::join_from_afar(cy, cx));
     server.run(1.0);
     assert!(server.game(1).flight().sector() == home && server.game(0).flight().sector() != home);
 }
@@ -213,10 +225,10 @@ fn chat_reaches_its_audience_as_plain_text_and_never_flies_the_ship() {
     );
     let ann = server.game(0);
     assert!(
-        ann.sim.helm().throttle == 0.0
+        ann.sim().helm().throttle == 0.0
             && ann.flight().assist == Assist::On
-            && !ann.mode.is_paused
-            && ann.sim.helm().autopilot().is_none()
+            && ann.play.live().pause == play::Pause::Running
+            && ann.sim().helm().autopilot().is_none()
     );
 
     assert!(server.type_in(3, &"'flood\r".repeat(8)).contains("too fast"));
@@ -236,8 +248,8 @@ fn a_ping_marks_the_ground_ahead_and_a_friend_can_fly_there() {
     let mut server = Server::with_wing("orbit");
     server.type_in(0, "\rping\r");
     server.type_in(1, "\rfly to the ping\r");
-    let spot = server.game(1).sim.target().unwrap().clone();
-    assert!(spot.name() == "the ping" && server.game(1).sim.helm().autopilot().is_some());
+    let spot = server.game(1).sim().target().unwrap().clone();
+    assert!(spot.name() == "the ping" && server.game(1).sim().helm().autopilot().is_some());
 }
 
 #[test]
@@ -273,9 +285,9 @@ fn a_pilot_who_hides_is_seen_only_from_close_by_and_cannot_be_joined() {
     assert!(server.hub.find("ann").is_none() && server.game(1).other_ships_in_sight() == 1);
     assert!(!server.type_in(2, "\r\r").contains("ann"));
     let ann = server.players[0].id;
-    server.game(2).join_from_afar(ann);
+    server.game(2).act(|cx| multiplayer::join_from_afar(ann, cx));
     server.run(1.0);
-    assert!(!server.game(0).company.as_ref().unwrap().is_in_wing());
+    assert!(!server.game(0).cx().is_in_wing());
 }
 
 #[test]
@@ -293,12 +305,12 @@ fn watching_shows_the_other_flight_and_leaves_ones_own_as_it_was() {
     );
     server.disconnect(0);
     server.run(1.0);
-    assert!(server.game(0).mode.watch.is_none());
+    assert!(server.game(0).play.stage.is_live());
 }
 
 impl Game {
     fn shown_altitude(&self) -> f64 {
-        let flight = self.mode.shown(&self.sim).flight();
+        let flight = self.shown_sim().flight();
         flight.nearest().unwrap().altitude_of(flight.ship.position, flight.time())
     }
 }
@@ -312,11 +324,11 @@ fn a_feat_that_a_share_code_set_up_is_no_record_even_after_a_save() {
     server.add("ann", &code);
     server.run(1.0);
     let restored =
-        SavedFlight::new(&server.game(0).sim, false).restore(Arc::clone(game.universe()));
+        SavedFlight::new(server.game(0).sim(), false).restore(Arc::clone(game.universe()));
     assert!(restored.helm().is_staged);
     server.type_in(0, "\tc");
     server.run(10.0);
-    assert!(!server.game(0).sim.helm().is_staged);
+    assert!(!server.game(0).sim().helm().is_staged);
 }
 
 #[test]

@@ -68,16 +68,16 @@ impl Game {
         let here = Surroundings::at(flight.neighbourhood(), point, flight.time());
         let up = (point - here.reference.map_or(DVec3::ZERO, |world| world.position)).normalize();
         let ship = Ship::new(point, here.rest_velocity, facing(up.any_orthonormal_vector(), up));
-        self.sim.apply(SimCommand::Stop(None));
-        self.sim.flight_mut().relocate(ship);
+        self.sim_mut().apply(SimCommand::Stop(None));
+        self.sim_mut().flight_mut().relocate(ship);
     }
 
     fn go_to_the_target(&mut self, is_flown: bool) {
         if is_flown {
             self.keys("c");
-            return self.wait_while(1.0, |game| game.sim.helm().autopilot().is_some());
+            return self.wait_while(1.0, |game| game.sim().helm().autopilot().is_some());
         }
-        let target = self.sim.target().unwrap();
+        let target = self.sim().target().unwrap();
         let standoff = target
             .as_body()
             .map_or(0.0, |body| body.radius * if body.is_solid() { 2.4 } else { 6.0 });
@@ -88,7 +88,7 @@ impl Game {
     fn home_in(&mut self) {
         let mut step = 400.0;
         for _ in 0..400 {
-            let hear = |game: &Self| game.sim.helm().signal.unwrap().reception(game.flight());
+            let hear = |game: &Self| game.sim().helm().signal.unwrap().reception(game.flight());
             let before = hear(self);
             assert!(matches!(before.stage, SearchStage::Near | SearchStage::InSight));
             if before.strength > 0.9999 || step < 1.0 {
@@ -128,20 +128,19 @@ impl Game {
             let way = by_landmark(0.0, 0.4, -0.3) - by_landmark(0.0, 0.4, 0.3);
             let attitude = facing(way, landmark.unwrap().axes * DVec3::Y);
             self.skip_to(by_landmark(0.0, 0.4, 0.3));
-            self.sim.flight_mut().ship.attitude = attitude;
+            self.sim_mut().flight_mut().ship.attitude = attitude;
             self.keys("www");
             self.wait(4.0);
         } else if clue.contains("Come aboard") {
             let port = flight.neighbourhood().port(PortId::Derelict(sector), time).unwrap();
             self.skip_to(port.berth + port.outward() * 12.0);
             self.keys("l");
-            self.wait_while(1.0, |game| game.sim.helm().autopilot().is_some());
+            self.wait_while(1.0, |game| game.sim().helm().autopilot().is_some());
         } else if clue.contains("night") {
             self.keys(" ");
             let is_night = |_: &u32| {
-                self.sim.apply(SimCommand::SetClock(
-                    self.flight().ticks() + 60 * u64::from(TICKS_PER_SECOND),
-                ));
+                let later = self.flight().ticks() + 60 * u64::from(TICKS_PER_SECOND);
+                self.sim_mut().apply(SimCommand::SetClock(later));
                 crate::sim::challenges::is_night(self.flight())
             };
             assert!((0..1000).find(is_night).is_some(), "seed {seed}: night never comes");
@@ -156,7 +155,7 @@ impl Game {
             sink(self);
         } else if seed % 10 == 0 {
             self.keys("l");
-            self.wait_while(0.5, |game| game.sim.helm().autopilot().is_some());
+            self.wait_while(0.5, |game| game.sim().helm().autopilot().is_some());
         } else {
             sink(self);
         }
@@ -167,28 +166,29 @@ impl Game {
     /// Closes the story that is open or due, and follows its clue until the next source answers. Unless it
     /// `is_flown`, the trips between worlds are skipped.
     pub(super) fn solve_next_step(&mut self, is_flown: bool) {
-        let (seed, step) = (self.universe().seed(), self.logbook.as_ref().unwrap().trail_steps);
-        self.wait_while(0.1, |game| !matches!(game.mode.dialog, Some(Dialog::Story(_))));
+        let (seed, step) =
+            (self.universe().seed(), self.play.logbook.as_ref().unwrap().trail_steps);
+        self.wait_while(0.1, |game| !game.dialogs.is_open());
         self.tap(Key::Enter);
-        if self.clue().is_none() {
+        if self.banner().is_none() {
             self.go_to_the_target(is_flown);
         }
         let clue = self
-            .clue()
+            .banner()
             .unwrap_or_else(|| panic!("seed {seed}, step {step}: no clue\n{}", self.text()));
         if clue.contains("among the stones") {
-            self.listen(false);
+            self.keys("u");
         } else {
             let system = self.universe().system(self.system_sector());
             let world = Target::body(self.universe(), world_named_by(&clue, &system).address);
-            self.set_target(world);
+            self.cx().set_target(world);
         }
         self.go_to_the_target(is_flown);
         self.home_in();
         self.do_as_told(&clue);
 
         self.wait(0.1);
-        let steps = self.logbook.as_ref().unwrap().trail_steps;
+        let steps = self.play.logbook.as_ref().unwrap().trail_steps;
         assert_eq!(steps, step + 1, "seed {seed}: {clue}\n{}", self.text());
     }
 }
@@ -216,11 +216,11 @@ fn the_autopilot_flies_every_trip_between_the_worlds_of_a_trail() {
 #[test]
 fn a_signal_has_no_name_and_sharpens_and_help_gives_it_away() {
     let mut game = pilot_game_at("orbit", 42);
-    game.logbook.as_mut().unwrap().trail_steps = Trail::LENGTH;
+    game.play.logbook.as_mut().unwrap().trail_steps = Trail::LENGTH;
     game.keys("u");
-    let signal = game.sim.helm().signal.unwrap();
+    let signal = game.sim().helm().signal.unwrap();
     let (far, title) = (signal.reception(game.flight()), signal.source.challenge.title());
-    assert!(!game.text().contains(title) && game.sim.target().unwrap().as_body().is_some());
+    assert!(!game.text().contains(title) && game.sim().target().unwrap().as_body().is_some());
     for _ in 0..2 {
         game.choose_action("help me");
     }

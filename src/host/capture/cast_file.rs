@@ -51,8 +51,11 @@ impl CastFile {
         fps: f64,
         unix_time: Option<u64>,
     ) -> anyhow::Result<Self> {
-        let (cast, header) =
-            AsciicastEncoder::new(game.size(), Duration::from_secs_f64(1.0 / fps), unix_time);
+        let (cast, header) = AsciicastEncoder::new(
+            game.surface().window.cells(),
+            Duration::from_secs_f64(1.0 / fps),
+            unix_time,
+        );
         let mut cast_file = Self { path, file, cast };
         cast_file.write(&header)?;
         Ok(cast_file)

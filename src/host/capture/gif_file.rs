@@ -32,7 +32,7 @@ impl GifFile {
     ) -> anyhow::Result<Self> {
         let (file, pending) = PendingFile::create(path).with_context(|| error_context(path))?;
         let rate = bytes_per_second.unwrap_or(DEFAULT_BYTES_PER_SECOND);
-        let encoder = GifEncoder::new(BufWriter::new(file), game.size(), rate)
+        let encoder = GifEncoder::new(BufWriter::new(file), game.surface().window.cells(), rate)
             .with_context(|| error_context(path))?;
         Ok(Self { path: path.into(), encoder, pending })
     }

@@ -49,7 +49,7 @@ impl LiveRecording {
         };
         game.set_recording(false);
         if let Some(path) = self.stop_on_error(file.finish(now - started), game) {
-            game.notify(&format!("Recorded {path:?}"));
+            game.say(&format!("Recorded {path:?}"));
             self.saved.push(path);
         }
     }
@@ -89,7 +89,7 @@ impl LiveRecording {
             Ok(value) => return Some(value),
             Err(failure) => failure,
         };
-        game.notify(&format!("Not recording: {}", failure.root_cause()));
+        game.warn(&format!("Not recording: {}", failure.root_cause()));
         game.set_recording(false);
         (self.current, self.failure) = (None, Some(failure));
         None

@@ -7,7 +7,7 @@ use anyhow::Context;
 use glam::UVec2;
 
 use super::numbered_file;
-use crate::game::Photo;
+use crate::display::Photo;
 use crate::host::storage::replace_file;
 use crate::raster::Bitmap;
 

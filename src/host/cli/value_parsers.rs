@@ -6,7 +6,7 @@ use std::time::Duration;
 use glam::UVec2;
 use ratatui::layout::Size;
 
-use crate::game::Window;
+use crate::display::Window;
 use crate::places::{Place, PlaceError};
 use crate::ui::SMALLEST;
 

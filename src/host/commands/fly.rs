@@ -9,7 +9,8 @@ use anyhow::{Context, ensure};
 
 use super::export_progress::{ExportProgress, INTERRUPTED, list_saved_files};
 use crate::cameras::CameraKind;
-use crate::game::{Game, GameOutput, Window};
+use crate::display::Window;
+use crate::game::{Game, GameOutput};
 use crate::host::capture::Export;
 use crate::host::cli::{DisplayArgs, ExportArgs, FlyArgs, TourArgs};
 use crate::host::local;

@@ -6,8 +6,9 @@ use std::ops::Range;
 use anyhow::{Context, ensure};
 
 use super::export_progress::{ExportProgress, INTERRUPTED, list_saved_files};
+use crate::display::Window;
 use crate::flight::{TICK, TICKS_PER_SECOND};
-use crate::game::{Clip, Game, Window};
+use crate::game::{Clip, Game};
 use crate::host::capture::{Export, read_track};
 use crate::host::cli::ReplayArgs;
 use crate::host::local;

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 
-use crate::game::{Game, Window};
+use crate::display::Window;
+use crate::game::Game;
 use crate::host::capture::save_png;
 use crate::host::cli::ShotArgs;
 use crate::host::storage::AppPaths;

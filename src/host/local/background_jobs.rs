@@ -7,34 +7,35 @@ use std::thread::JoinHandle;
 
 const MAX_QUEUED_JOBS: usize = 64;
 
-/// A job may return a message to show to the player.
-type BackgroundJob = Box<dyn FnOnce() -> Option<String> + Send>;
+/// What to tell the player of a job that worked, or of one that failed.
+type Outcome = Result<String, String>;
+type BackgroundJob = Box<dyn FnOnce() -> Option<Outcome> + Send>;
 
 /// Runs jobs in the order in which they were added. Dropping it waits for the last one to finish.
 pub(super) struct BackgroundJobs {
     queue: Option<SyncSender<BackgroundJob>>,
-    messages: Receiver<String>,
+    outcomes: Receiver<Outcome>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl BackgroundJobs {
     pub(super) fn new() -> io::Result<Self> {
-        let ((queue, jobs), (done, messages)) =
+        let ((queue, jobs), (done, outcomes)) =
             (mpsc::sync_channel::<BackgroundJob>(MAX_QUEUED_JOBS), mpsc::channel());
         let work =
             move || jobs.iter().filter_map(|job| job()).for_each(|text| drop(done.send(text)));
         let thread = std::thread::Builder::new().name("background-jobs".into()).spawn(work)?;
-        Ok(Self { queue: Some(queue), messages, thread: Some(thread) })
+        Ok(Self { queue: Some(queue), outcomes, thread: Some(thread) })
     }
 
     /// Queues a job. Returns `false` if the queue is full.
-    pub(super) fn add(&self, job: impl FnOnce() -> Option<String> + Send + 'static) -> bool {
+    pub(super) fn add(&self, job: impl FnOnce() -> Option<Outcome> + Send + 'static) -> bool {
         self.queue.as_ref().is_some_and(|queue| queue.try_send(Box::new(job)).is_ok())
     }
 
-    /// The messages of the jobs that have finished since the last call.
-    pub(super) fn messages(&self) -> impl Iterator<Item = String> {
-        self.messages.try_iter()
+    /// The outcomes of the jobs that have finished since the last call.
+    pub(super) fn outcomes(&self) -> impl Iterator<Item = Outcome> {
+        self.outcomes.try_iter()
     }
 }
 

@@ -50,11 +50,11 @@ impl ClipSaver {
     fn report(&mut self, outcome: anyhow::Result<Option<PathBuf>>, game: &mut Game) {
         match outcome {
             Ok(Some(path)) => {
-                game.advise(&format!("Saved {path:?}"));
+                game.say_at_length(&format!("Saved {path:?}"));
                 self.saved.push(path);
             }
-            Ok(None) => game.notify("Cancelled: nothing was saved"),
-            Err(error) => game.advise(&format!("Not saved: {}", error.root_cause())),
+            Ok(None) => game.say("Cancelled: nothing was saved"),
+            Err(error) => game.warn(&format!("Not saved: {}", error.root_cause())),
         }
     }
 }

@@ -17,9 +17,10 @@ use super::cli::{BandwidthArgs, DisplayArgs, PlayArgs};
 use super::game_session::{GameSession, SessionSetup};
 use super::storage::{self, AppPaths, StoreClient, StoreThread, wait_while_locked};
 use super::terminal_detection::{self, process_variable};
-use crate::game::{Game, GameOutput, HostRequest, StartOptions, Window};
+use crate::display::Window;
+use crate::game::{Game, GameOutput, HostRequest, Start, StartOptions};
 use crate::places::{Place, RacePlace};
-use crate::settings::{KeyBindings, Settings, SettingsError, SettingsFile};
+use crate::settings::{KeyBindings, Settings, SettingsChange, SettingsFile};
 use crate::store::{Identity, Login, Store};
 use crate::term::{AckSource, PacingLimits};
 use crate::text::Name;
@@ -66,7 +67,8 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
             .blocking_recv()
             .expect("the store thread answers every login")
     })?;
-    let options = StartOptions { seed, at, pilot: pilot_data, is_shared: false };
+    let start = at.map_or(Start::Resume, Start::At);
+    let options = StartOptions { seed, start, pilot: pilot_data, server: None };
     let mut game = Game::resume(
         options,
         args.display.apply_to(settings),
@@ -161,7 +163,7 @@ fn run(
     cast: Option<&Path>,
 ) -> anyhow::Result<()> {
     let jobs = BackgroundJobs::new()?;
-    let terminal = Terminal::open(game.window()).context("cannot set up the terminal")?;
+    let terminal = Terminal::open(game.surface().window).context("cannot set up the terminal")?;
     game.resize(terminal.window());
     game.set_bindings(bindings);
     let mut recording = LiveRecording::new(setup.limits.max_fps);
@@ -243,25 +245,22 @@ impl LocalGame {
                 GameOutput::Caption(text) => {
                     self.recording.add_marker(&text, &mut self.session.game, now)
                 }
-                GameOutput::SettingChanged(setting) => {
-                    let (chosen, detected) = (*self.session.game.settings(), self.session.detected);
-                    self.edit_settings(move |text| {
-                        SettingsFile::rewrite(text, setting, &chosen, &detected)
-                    });
-                }
-                GameOutput::KeysChanged => {
-                    let bindings = self.session.game.bindings().clone();
-                    self.edit_settings(move |text| SettingsFile::rewrite_keys(text, &bindings));
-                }
+                GameOutput::Settings(change) => self.save_settings(change),
                 GameOutput::Track(chunk) => {
                     self.tracks.iter().for_each(|tracks| tracks.append(chunk.clone()))
                 }
                 _ => {}
             }
         }
-        let messages =
-            self.jobs.messages().chain(self.tracks.iter().flat_map(LiveTracks::messages));
-        messages.for_each(|text| self.session.game.notify(&text));
+        for outcome in self.jobs.outcomes() {
+            match outcome {
+                Ok(news) => self.session.game.say(&news),
+                Err(failure) => self.session.game.warn(&failure),
+            }
+        }
+        for failure in self.tracks.iter().flat_map(LiveTracks::messages) {
+            self.session.game.warn(&failure);
+        }
         self.clips.poll(&mut self.session.game);
         // The sound library may have printed its errors over the game.
         if self.speaker.take_if(|speaker| speaker.has_failed()).is_some() {
@@ -270,14 +269,12 @@ impl LocalGame {
         self.speaker.iter().for_each(|speaker| speaker.set(self.session.game.soundscape()));
     }
 
-    fn edit_settings(
-        &self,
-        edit: impl FnOnce(&str) -> Result<String, SettingsError> + Send + 'static,
-    ) {
-        let path = self.paths.settings().to_owned();
+    fn save_settings(&self, change: SettingsChange) {
+        let (path, detected) = (self.paths.settings().to_owned(), self.session.detected);
         self.jobs.add(move || {
-            let failure = storage::edit_settings_file(&path, edit).err()?;
-            Some(format!("Not saving settings: {}", failure.root_cause()))
+            let failure =
+                storage::edit_settings_file(&path, |text| change.apply(text, &detected)).err()?;
+            Some(Err(format!("Not saving settings: {}", failure.root_cause())))
         });
     }
 
@@ -285,11 +282,11 @@ impl LocalGame {
         let photo = self.session.game.snapshot_view();
         let is_queued = self.jobs.add(move || {
             Some(match capture::save_photo(&photo) {
-                Ok(path) => format!("Saved {path:?}"),
-                Err(failure) => format!("No photo: {}", failure.root_cause()),
+                Ok(path) => Ok(format!("Saved {path:?}")),
+                Err(failure) => Err(format!("No photo: {}", failure.root_cause())),
             })
         });
-        self.session.game.notify(if is_queued {
+        self.session.game.say(if is_queued {
             "Taking a photo"
         } else {
             "No photo: too many are waiting"

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use tokio::sync::oneshot;
 
-use crate::game::Window;
+use crate::display::Window;
 
 pub(super) enum ClientEvent {
     /// Bytes from the client's terminal, and the time at which they arrived.

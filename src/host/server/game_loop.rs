@@ -16,7 +16,7 @@ use super::roster::RosterEntry;
 use super::shared_state::ServerState;
 use super::ssh_handler::GameRequest;
 use super::start_command::{Command, StartCommand};
-use crate::game::Window;
+use crate::display::Window;
 use crate::host::storage::StoreClient;
 use crate::host::terminal_modes::{self, TerminalChanges};
 use crate::logbook::{Admission, PilotData};
@@ -126,7 +126,7 @@ async fn load_game(
 ) -> Result<Box<PlayerGame>, EndReason> {
     let mut window = request.window.ok_or(EndReason::NoTerminal)?;
     let older_games = take_place(server, entry, request, event_sender)?;
-    for game in older_games.iter().filter(|_| command == StartCommand::Resume) {
+    for game in older_games.iter().filter(|_| command == StartCommand::RESUME) {
         let (saved_sender, saved) = oneshot::channel();
         let _ = game.send(ClientEvent::HandOver { seed: server.seed, saved: saved_sender });
         let _ = timeout(HAND_OVER_TIMEOUT, saved).await;

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use crate::game::Game;
-use crate::multiplayer::{Applicant, Hub, PilotId};
+use crate::multiplayer::{Applicant, Hub, PilotId, ServerView};
 
 #[derive(Clone)]
 pub(super) struct SharedHub {
@@ -36,8 +36,14 @@ impl SharedHub {
 impl HubSeat {
     /// Tells a game of the other pilots. It has been advanced to the moment `at`.
     pub(super) fn inform(&self, game: &mut Game, at: Instant) {
-        let view = self.hub.lock().view(self.id);
-        view.into_iter().for_each(|view| game.receive(view, self.server_time(at)));
+        if let Some((view, server_time)) = self.view(at) {
+            game.receive(view, server_time);
+        }
+    }
+
+    /// The other pilots, and the server time of the moment `at`.
+    pub(super) fn view(&self, at: Instant) -> Option<(ServerView, f64)> {
+        Some((self.hub.lock().view(self.id)?, self.server_time(at)))
     }
 
     /// Tells the other pilots of a game.

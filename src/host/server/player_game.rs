@@ -10,7 +10,8 @@ use super::hub_seat::HubSeat;
 use super::load_monitor::LoadMonitor;
 use super::stall_detector::StallDetector;
 use super::start_command::StartCommand;
-use crate::game::{Game, GameOutput, HostRequest, StartOptions, Window};
+use crate::display::Window;
+use crate::game::{Game, GameOutput, HostRequest, StartOptions};
 use crate::host::cli::ServerLimits;
 use crate::host::game_session::{GameSession, SessionSetup};
 use crate::host::storage::StoreClient;
@@ -97,33 +98,25 @@ impl PlayerGame {
             });
 
         let window = window.within(limits.max_size);
-        let has_save = pilot_data.save.is_some();
-        let at = if let StartCommand::Visit(place) = command { Some(place) } else { None };
         let game = match command {
             StartCommand::Tour => TOUR
                 .parse()
                 .and_then(|tour| Game::scripted(tour, (seed, Place::default()), settings, window))
                 .map_err(|error| error.to_string()),
-            _ => Game::resume(
-                StartOptions { seed, at, pilot: pilot_data, is_shared: true },
-                settings,
-                window,
-            )
-            .map_err(|error| error.to_string()),
+            StartCommand::Pilot { start, .. } => {
+                let server = seat.as_ref().and_then(|seat| seat.view(Instant::now()));
+                Game::resume(
+                    StartOptions { seed, start, pilot: pilot_data, server },
+                    settings,
+                    window,
+                )
+                .map_err(|error| error.to_string())
+            }
         };
         let mut game = game.map_err(EndReason::BadPlace)?;
         game.set_bindings(bindings);
         game.set_ssh_command(ssh_command);
         game.set_max_warp(limits.max_warp);
-        seat.iter().for_each(|seat| seat.inform(&mut game, Instant::now()));
-        if let StartCommand::Join { pilot, .. } | StartCommand::Watch { pilot, .. } = command {
-            let is_joining = matches!(command, StartCommand::Join { .. });
-            if has_save || !is_joining {
-                game.keep_saved_flight();
-            }
-            game.notify("");
-            if is_joining { game.join_from_afar(pilot) } else { game.watch(pilot) }
-        }
         let output_limits = PacingLimits {
             max_fps: limits.fps,
             max_bytes_per_second: None,
@@ -256,16 +249,16 @@ impl PlayerGame {
             match self.session.input(input, at) {
                 Some(HostRequest::Quit) => return Err(EndReason::Quit),
                 Some(HostRequest::Suspend) => {
-                    self.session.game.notify("No suspending on a server: Ctrl-C saves and quits")
+                    self.session.game.say("No suspending on a server: Ctrl-C saves and quits")
                 }
                 Some(HostRequest::Record) => self
                     .session
                     .game
-                    .advise("To record, run ssh -o SetEnv=ASCIINEMA_REC=1 inside asciinema"),
+                    .say_at_length("To record, run ssh -o SetEnv=ASCIINEMA_REC=1 inside asciinema"),
                 Some(HostRequest::Photo) => self
                     .session
                     .game
-                    .notify("No photos on a server: open a share code in your own game"),
+                    .say("No photos on a server: open a share code in your own game"),
                 // A game on a server offers no exports.
                 Some(HostRequest::Export(_) | HostRequest::CancelExport) | None => {}
             }
@@ -281,18 +274,12 @@ impl PlayerGame {
 
     /// Exchanges messages with the store, and stores any settings that the player has changed.
     fn pump_messages(&mut self) {
-        let outputs = self.session.pump_messages();
-        let GameSession { game, detected, .. } = &self.session;
-        let rewrite = |text: String, output: GameOutput| match output {
-            GameOutput::SettingChanged(setting) => {
-                SettingsFile::rewrite(&text, setting, game.settings(), detected).unwrap_or_default()
+        let mut text = self.settings_text.clone();
+        for output in self.session.pump_messages() {
+            if let GameOutput::Settings(change) = output {
+                text = change.apply(&text, &self.session.detected).unwrap_or_default();
             }
-            GameOutput::KeysChanged => {
-                SettingsFile::rewrite_keys(&text, game.bindings()).unwrap_or_default()
-            }
-            _ => text,
-        };
-        let text = outputs.into_iter().fold(self.settings_text.clone(), rewrite);
+        }
         if let Some(store) = self.session.store.as_ref().filter(|_| text != self.settings_text) {
             store.send(StoreRequest::SaveSettings(text.clone()));
             self.settings_text = text;

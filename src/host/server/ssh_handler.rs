@@ -14,7 +14,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::client_event::ClientEvent;
 use super::ssh_keys::AuthorizedKeys;
-use crate::game::Window;
+use crate::display::Window;
 use crate::math::RateLimiter;
 use crate::store::Identity;
 use crate::text::Name;

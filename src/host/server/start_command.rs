@@ -3,7 +3,7 @@
 use super::end_reason::EndReason;
 use super::hub_seat::SharedHub;
 use super::queries::Query;
-use crate::multiplayer::PilotId;
+use crate::game::Start;
 use crate::places::Place;
 use crate::text::quoted;
 
@@ -14,17 +14,11 @@ pub(super) enum Command {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum StartCommand {
-    /// No command was given, so the pilot's saved flight carries on.
-    Resume,
     Tour,
-    Visit(Place),
-    Join {
-        pilot: PilotId,
-        seed: u64,
-    },
-    Watch {
-        pilot: PilotId,
-        seed: u64,
+    /// A pilot's own game. One that starts at another pilot has that pilot's seed.
+    Pilot {
+        start: Start,
+        seed: Option<u64>,
     },
 }
 
@@ -45,22 +39,31 @@ impl Command {
             }
             ("who", "") => return Ok(Self::Ask(Query::Who)),
             ("track", "") => return Ok(Self::Ask(Query::Track)),
-            ("", _) => StartCommand::Resume,
+            ("", _) => StartCommand::RESUME,
             ("tour", "") => StartCommand::Tour,
             (word @ ("join" | "watch"), "") => {
                 return Err(EndReason::BadPlace(format!(
                     "`{word}` needs a pilot's name; `who` lists them"
                 )));
             }
-            ("join", name) => find(name).map(|(pilot, seed)| StartCommand::Join { pilot, seed })?,
-            ("watch", name) => {
-                find(name).map(|(pilot, seed)| StartCommand::Watch { pilot, seed })?
-            }
+            ("join", name) => find(name).map(|(pilot, seed)| StartCommand::Pilot {
+                start: Start::Join(pilot),
+                seed: Some(seed),
+            })?,
+            ("watch", name) => find(name).map(|(pilot, seed)| StartCommand::Pilot {
+                start: Start::Watch(pilot),
+                seed: Some(seed),
+            })?,
             _ => {
-                let place = command.parse::<Place>().map_err(|error| {
-EndReason::BadPlace(format!("{error}. This server takes only `tour` or a place, `join NAME`, `watch NAME`, `who` or `track`"))
-})?;
-                StartCommand::Visit(place.on_date(crate::host::today()))
+                const USAGE: &str =
+                    "`tour` or a place, `join NAME`, `watch NAME`, `who` or `track`";
+                let refuse =
+                    |error| EndReason::BadPlace(format!("{error}. This server takes only {USAGE}"));
+                let place = command.parse::<Place>().map_err(refuse)?;
+                StartCommand::Pilot {
+                    start: Start::At(place.on_date(crate::host::today())),
+                    seed: None,
+                }
             }
         };
         Ok(Self::Play(start))
@@ -68,12 +71,15 @@ EndReason::BadPlace(format!("{error}. This server takes only `tour` or a place, 
 }
 
 impl StartCommand {
+    /// With no command, the pilot's saved flight carries on.
+    pub(super) const RESUME: Self = Self::Pilot { start: Start::Resume, seed: None };
+
     /// The seed to play in. A share code and another pilot have their own, and anything else uses the server's.
     pub(super) fn seed(self, server_seed: u64) -> u64 {
         match self {
-            Self::Resume | Self::Tour => server_seed,
-            Self::Visit(place) => place.seed(server_seed),
-            Self::Join { seed, .. } | Self::Watch { seed, .. } => seed,
+            Self::Pilot { start: Start::At(place), .. } => place.seed(server_seed),
+            Self::Pilot { seed, .. } => seed.unwrap_or(server_seed),
+            Self::Tour => server_seed,
         }
     }
 }

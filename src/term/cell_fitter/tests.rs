@@ -18,7 +18,8 @@ fn fit(
     let (mut overlay, mut screen) = (Overlay::default(), Screen::default());
     overlay.reset(UVec2::splat(88));
     marks.iter().for_each(|&(dot, mark)| overlay.point(dot, mark));
-    let picture = Framebuffer { size: UVec2::splat(64), pixels }.to_bitmap();
+    let mut picture = crate::raster::Bitmap::default();
+    Framebuffer { size: UVec2::splat(64), pixels }.tone_map_into(&mut picture);
     CellFitter::new(glyphs, depth).fit(&picture, &overlay, &mut screen);
     screen
 }

@@ -93,7 +93,7 @@ impl Map {
             sectors => format!("{sectors:.0} sectors"),
         };
         let around =
-            self.focus.as_ref().map_or(String::new(), |focus| format!(", at {}", focus.name()));
+            self.focus.target().map_or(String::new(), |focus| format!(", at {}", focus.name()));
         format!("MAP  {across} across{around}")
     }
 }

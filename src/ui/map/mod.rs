@@ -35,32 +35,33 @@ pub(crate) struct Map {
     half_height: f64,
     /// The half height that the zoom is moving towards.
     goal_half_height: f64,
-    /// What the map is centred on. `None` means the ship.
-    focus: Option<Target>,
-    /// The part of the planned burn that the arrows change.
-    pub(crate) burn_field: BurnField,
-    /// Whether the map looks straight down on the target, which is a landing site that the arrows move.
-    pub(crate) is_picking_site: bool,
+    /// What the map is centred on.
+    focus: Focus,
     /// This is only a cache, which painting fills.
     star_density: RefCell<StarDensity>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
-pub(crate) enum BurnField {
-    Time,
-    Prograde,
-    Normal,
-    Radial,
+enum Focus {
+    Ship,
+    Target(Box<Target>),
+    /// The map looks straight down on the ship's target, which is a landing site.
+    Site,
+}
+
+impl Focus {
+    fn target(&self) -> Option<&Target> {
+        if let Self::Target(target) = self { Some(target) } else { None }
+    }
 }
 
 impl Map {
     /// Opens the map on the globe of the world that a landing site is to be picked on.
-    pub(crate) fn for_picking_site(flight: &Flight, world: &Body) -> Self {
+    pub(crate) fn over_site(flight: &Flight, world: &Body) -> Self {
         let half_height = GLOBE_MARGIN * world.radius;
         Self {
             half_height,
             goal_half_height: half_height,
-            is_picking_site: true,
+            focus: Focus::Site,
             ..Self::fitted(flight, None)
         }
     }
@@ -99,9 +100,7 @@ impl Map {
         Self {
             half_height,
             goal_half_height: half_height,
-            focus: None,
-            burn_field: BurnField::Prograde,
-            is_picking_site: false,
+            focus: Focus::Ship,
             star_density: RefCell::default(),
         }
     }
@@ -127,11 +126,18 @@ impl Map {
 
     /// Finds the focus again in the flight's universe, whose names have changed.
     pub(crate) fn reload_focus(&mut self, flight: &Flight) {
-        self.focus.iter_mut().for_each(|focus| focus.reload(flight.neighbourhood().universe()));
+        if let Focus::Target(target) = &mut self.focus {
+            target.reload(flight.neighbourhood().universe());
+        }
     }
 
     /// Centres the map on the target, or back on the ship if it is already on the target.
     pub(crate) fn recentre(&mut self, target: Option<&Target>) {
-        self.focus = target.filter(|&target| Some(target) != self.focus.as_ref()).cloned();
+        self.focus = match (&self.focus, target) {
+            (Focus::Site, _) => Focus::Site,
+            (Focus::Target(old), Some(target)) if **old == *target => Focus::Ship,
+            (_, Some(target)) => Focus::Target(Box::new(target.clone())),
+            (_, None) => Focus::Ship,
+        };
     }
 }

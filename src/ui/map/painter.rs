@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec3, UVec2, Vec2};
 use ratatui::style::Color;
 
+use super::Focus;
 use super::feature_positions::{FeatureId, MapFeature};
 
 use super::projection::MapProjection;
@@ -72,11 +73,12 @@ impl Map {
         overlay: &mut Overlay,
     ) -> MapLayout {
         let flight = sim.flight();
-        let projection =
-            match sim.target().filter(|target| self.is_picking_site && target.is_grounded()) {
-                Some(site) => MapProjection::over_site(flight, site, self.half_height),
-                None => MapProjection::new(flight, self.focus.as_ref(), self.half_height),
-            };
+        let projection = match (&self.focus, sim.target()) {
+            (Focus::Site, Some(site)) if site.is_grounded() => {
+                MapProjection::over_site(flight, site, self.half_height)
+            }
+            _ => MapProjection::new(flight, self.focus.target(), self.half_height),
+        };
         frame.size = overlay.size();
         frame.pixels.clear();
         frame.pixels.resize(
@@ -95,7 +97,7 @@ impl Map {
         };
 
         let is_close = self.half_height < DETAIL_SECTORS * SECTOR_SIZE;
-        let chosen = self.focus.iter().chain(sim.target()).map(Target::home);
+        let chosen = self.focus.target().into_iter().chain(sim.target()).map(Target::home);
         let mut drawn = Vec::new();
         for neighbourhood in chosen.chain(is_close.then_some(flight.neighbourhood())) {
             for placed in neighbourhood.systems() {
@@ -124,7 +126,8 @@ impl Map {
                 );
             }
         }
-        let coast_outcome = if self.is_picking_site { None } else { painter.draw_routes(sim) };
+        let coast_outcome =
+            if matches!(self.focus, Focus::Site) { None } else { painter.draw_routes(sim) };
         let cursor = painter.draw_markers(sim, peers).unwrap_or_default();
         let MapPainter { projection, features, path, .. } = painter;
         let place_peer = |peer: &Peer| (peer.call_sign.clone(), projection.project(peer.position));

@@ -6,8 +6,16 @@ use ratatui::text::Line;
 use super::{Panel, Section};
 use crate::flight::{Approach, BurnParts, Status};
 use crate::text::units;
-use crate::ui::BurnField;
 use crate::ui::theme::{ACCENT, LABEL, PEER, PLAN, TARGET, TEXT};
+
+/// The parts of a planned burn that can be adjusted, from the top of its panel down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
+pub(crate) enum BurnField {
+    Time,
+    Prograde,
+    Normal,
+    Radial,
+}
 
 impl Panel<'_> {
     pub(super) fn burn(&self, edited: Option<BurnField>) -> Section {

@@ -13,8 +13,9 @@ use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
 use super::theme::{LABEL, RULE, TEXT};
-use super::{BurnField, Hud, Peer, Readout};
+use super::{Hud, Peer, Readout};
 use crate::term::Glyphs;
+pub(crate) use manoeuvres::BurnField;
 
 /// An orbit with a smaller eccentricity is shown as circular, with no apsides.
 const CIRCULAR_ECCENTRICITY: f64 = 0.004;

@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use crate::display::Window;
 use crate::flight::Flight;
-use crate::game::{Game, Window};
+use crate::game::Game;
 use crate::host::cli::BenchArgs;
 use crate::places::Place;
 use crate::settings::Settings;

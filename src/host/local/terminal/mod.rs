@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use crossterm::terminal;
 
-use crate::game::Window;
+use crate::display::Window;
 use crate::host::terminal_modes::{InputModes, LocalModes, TerminalChanges, TerminalModes};
 pub(super) use event::TerminalEvent;
 use input::InputReader;

@@ -1,0 +1,91 @@
+//! The text of one frame, and the order in which the `ui` widgets lay it over the view.
+
+use crate::flight::Flight;
+use crate::settings::{HudMode, KeyBindings};
+use crate::ui::{
+    self, BurnField, ChatLine, DialogView, HeaderFlags, Hint, Hud, Peer, RaceStandings, Readout,
+    Timeline,
+};
+
+pub(crate) struct Instruments<'a> {
+    pub(crate) bindings: &'a KeyBindings,
+    pub(crate) standings: RaceStandings,
+    /// A ship in formation is carried, so nothing can be foretold from its own motion.
+    pub(crate) has_forecasts: bool,
+    /// The part of the planned burn that the arrows change.
+    pub(crate) burn_field: Option<BurnField>,
+    pub(crate) caption: Option<&'a str>,
+    /// `None` in a recording.
+    pub(crate) for_player: Option<PlayerText<'a>>,
+}
+
+/// The text that is of use only to someone at the keys.
+pub(crate) struct PlayerText<'a> {
+    pub(crate) flags: HeaderFlags,
+    pub(crate) hint: Hint,
+    /// The one message that shows even with the instruments off.
+    pub(crate) notice: Option<&'a str>,
+    pub(crate) timeline: Option<Timeline>,
+    /// The latest is first.
+    pub(crate) chat: Vec<&'a ChatLine>,
+    pub(crate) has_brake_alarm: bool,
+    pub(crate) has_crash_cause: bool,
+    /// An instruction across the top of the view.
+    pub(crate) banner: Option<String>,
+    pub(crate) dialog: Option<DialogView>,
+}
+
+impl Instruments<'_> {
+    pub(super) fn draw(
+        self,
+        hud: &mut Hud,
+        mode: HudMode,
+        mut readout: Readout,
+        flight: &Flight,
+        peers: &[Peer],
+    ) {
+        readout.standings = self.standings;
+        if !self.has_forecasts {
+            readout.hide_forecasts();
+        }
+        let player = self.for_player.as_ref();
+        if let Some(caption) = self.caption {
+            ui::draw_caption(hud, caption, player.is_some_and(|text| text.timeline.is_some()));
+        }
+        if mode != HudMode::Off {
+            ui::draw_header(hud, &readout, player.map(|text| text.flags).unwrap_or_default());
+            ui::draw_panels(hud, &readout, peers, self.burn_field);
+        }
+        if let Some(text) = player {
+            text.draw(hud, mode, &readout, flight);
+        }
+    }
+}
+
+impl PlayerText<'_> {
+    fn draw(&self, hud: &mut Hud, mode: HudMode, readout: &Readout, flight: &Flight) {
+        let has_hint_line = mode != HudMode::Off || self.timeline.is_some();
+        if mode == HudMode::Off {
+            ui::draw_notices_alone(hud, self.flags, self.notice.filter(|_| !has_hint_line));
+        }
+        if let Some(timeline) = &self.timeline {
+            timeline.draw(hud);
+        }
+        if has_hint_line {
+            ui::draw_hint(hud, &self.hint);
+        }
+        ui::draw_chat(hud, &self.chat, None);
+        if self.has_brake_alarm {
+            ui::draw_brake_alarm(hud, readout);
+        }
+        if self.has_crash_cause {
+            ui::draw_crash_cause(hud, flight);
+        }
+        if let Some(banner) = &self.banner {
+            ui::draw_instruction(hud, banner);
+        }
+        if let Some(dialog) = &self.dialog {
+            dialog.draw(hud);
+        }
+    }
+}

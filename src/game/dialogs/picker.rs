@@ -1,0 +1,192 @@
+//! The keys, the mouse and the search of every list.
+
+use super::{Event, TextField};
+use crate::game::play::Context;
+use crate::settings::Action;
+use crate::term::{Key, MouseAction};
+use crate::text::is_part_of_word;
+use crate::ui::{List, ListPart, ListStyle};
+
+const MAX_SEARCH_COLUMNS: usize = 20;
+const ROWS_PER_PAGE: usize = 14;
+
+#[derive(Default)]
+pub(super) struct Picker {
+    pub(super) selected: usize,
+    /// `None` until a search has begun.
+    search: Option<TextField>,
+    /// A character that has a use of its own while there is no search, but may yet prove to be the start of one.
+    held_back: Option<char>,
+}
+
+/// What an event means for the list's owner.
+pub(super) enum Picked {
+    Nothing,
+    /// The selected row is chosen.
+    Row,
+    Tab(usize),
+    /// The search has changed, and the first row is selected.
+    Searched,
+    /// A click outside the list.
+    Outside,
+    /// A key that the picker has no use for. Those that the player steers with come as arrows.
+    Key(Key, Option<Action>),
+}
+
+/// What a picker needs to know of its list.
+pub(super) struct Listing<'a> {
+    pub(super) list: &'a List,
+    /// Characters that the list has its own use for, until a search has begun.
+    pub(super) own_keys: &'a [char],
+    /// Whether a search would find anything.
+    pub(super) finds: &'a dyn Fn(&str) -> bool,
+}
+
+impl Picker {
+    pub(super) fn search(&self) -> &str {
+        self.search.as_ref().map_or("", TextField::text)
+    }
+
+    pub(super) fn is_searching(&self) -> bool {
+        self.search.is_some()
+    }
+
+    pub(super) fn shown_search(&self) -> Option<String> {
+        self.search.as_ref().map(|search| search.text().into())
+    }
+
+    pub(super) fn begin_search(&mut self) {
+        self.search.get_or_insert_with(|| TextField::new(MAX_SEARCH_COLUMNS));
+    }
+
+    pub(super) fn on_event(&mut self, event: Event, listing: Listing, cx: &Context) -> Picked {
+        let list = listing.list;
+        match event {
+            Event::Text(glyph) => self.on_text(glyph, listing, cx),
+            Event::Key(key @ Key::Char(glyph), action) => {
+                let is_held_back =
+                    self.held_back.is_some_and(|held| held.to_ascii_lowercase() == glyph);
+                if is_held_back && listing.own_keys.contains(&glyph) {
+                    self.held_back = None;
+                    Picked::Key(key, None)
+                } else if let (true, Some(arrow)) = (is_held_back, arrow_for(key, action)) {
+                    self.on_key(arrow, None, list)
+                } else if is_searchable(glyph) {
+                    Picked::Nothing
+                } else {
+                    self.on_key(steering_arrow(action).unwrap_or(key), action, list)
+                }
+            }
+            Event::Key(Key::Backspace, _) => {
+                let Some(search) = &mut self.search else { return Picked::Nothing };
+                search.on_event(event);
+                self.search.take_if(|search| search.text().is_empty());
+                self.selected = 0;
+                Picked::Searched
+            }
+            Event::Key(key, action) => {
+                self.held_back = None;
+                self.on_key(key, action, list)
+            }
+            Event::Mouse(MouseAction::WheelUp, _) => self.on_key(Key::Up, None, list),
+            Event::Mouse(MouseAction::WheelDown, _) => self.on_key(Key::Down, None, list),
+            Event::Mouse(MouseAction::Move, _) => Picked::Nothing,
+            Event::Mouse(MouseAction::Click, cell) => {
+                let Some(layout) = cx.surface.layout() else { return Picked::Nothing };
+                match list.part_at(layout, cx.surface.window.size, cell) {
+                    ListPart::Row(row) => {
+                        // The logbook's rows have much to read, so its first click only selects one.
+                        let was_selected = std::mem::replace(&mut self.selected, row) == row;
+                        if was_selected || list.style != ListStyle::Logbook {
+                            Picked::Row
+                        } else {
+                            Picked::Nothing
+                        }
+                    }
+                    ListPart::Tab(tab) => Picked::Tab(tab),
+                    ListPart::Frame => Picked::Nothing,
+                    ListPart::Outside => Picked::Outside,
+                }
+            }
+        }
+    }
+
+    /// Moves the selection, if it is a key that does so.
+    pub(super) fn on_key(&mut self, key: Key, action: Option<Action>, list: &List) -> Picked {
+        let (row, last) = (self.selected, list.length.saturating_sub(1));
+        // The logbook can be too long to go round.
+        let wraps = list.style != ListStyle::Logbook;
+        let row = match key {
+            Key::Enter => return Picked::Row,
+            Key::Up if row == 0 && wraps => last,
+            Key::Down if row == last && wraps => 0,
+            Key::Up => row.saturating_sub(1),
+            Key::Down => row + 1,
+            Key::PageUp => row.saturating_sub(ROWS_PER_PAGE),
+            Key::PageDown => row + ROWS_PER_PAGE,
+            Key::Home => 0,
+            Key::End => last,
+            _ => return Picked::Key(key, action),
+        };
+        self.selected = row.min(last);
+        Picked::Nothing
+    }
+
+    fn on_text(&mut self, glyph: char, listing: Listing, cx: &Context) -> Picked {
+        let held_back = self.held_back.take();
+        if !self.is_searching() {
+            let lower = glyph.to_ascii_lowercase();
+            let key = Key::Char(lower);
+            if listing.own_keys.contains(&lower)
+                || arrow_for(key, cx.bindings.action(key)).is_some()
+            {
+                self.held_back = Some(glyph);
+                return Picked::Nothing;
+            }
+        }
+        if !(is_part_of_word(glyph) || self.is_searching() && is_searchable(glyph)) {
+            return Picked::Nothing;
+        }
+        let first = held_back.filter(|&first| {
+            is_part_of_word(first) && (listing.finds)(&String::from_iter([first, glyph]))
+        });
+        let search = self.search.get_or_insert_with(|| TextField::new(MAX_SEARCH_COLUMNS));
+        for glyph in first.into_iter().chain([glyph]) {
+            search.on_event(Event::Text(glyph));
+        }
+        self.selected = 0;
+        Picked::Searched
+    }
+}
+
+/// Whether holding a key in a dialog repeats it.
+pub(crate) fn may_repeat(key: Key, action: Option<Action>) -> bool {
+    match key {
+        Key::Enter | Key::Escape | Key::Interrupt | Key::Suspend => false,
+        Key::Char(glyph) => glyph == ' ' || arrow_for(key, action).is_some(),
+        _ => true,
+    }
+}
+
+fn is_searchable(glyph: char) -> bool {
+    is_part_of_word(glyph) || matches!(glyph, ' ' | '-')
+}
+
+/// The arrow that a letter stands for until a search has begun: one that the player steers with, or else `j` or `k`.
+fn arrow_for(key: Key, action: Option<Action>) -> Option<Key> {
+    steering_arrow(action).or(match key {
+        Key::Char('j') => Some(Key::Down),
+        Key::Char('k') => Some(Key::Up),
+        _ => None,
+    })
+}
+
+fn steering_arrow(action: Option<Action>) -> Option<Key> {
+    match action? {
+        Action::PitchUp => Some(Key::Up),
+        Action::PitchDown => Some(Key::Down),
+        Action::YawLeft => Some(Key::Left),
+        Action::YawRight => Some(Key::Right),
+        _ => None,
+    }
+}

@@ -1,0 +1,267 @@
+//! Chat and pings as the player has them: typing a line, and the feed of what has been said.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use crate::display;
+use crate::flight::{Flight, TICKS_PER_SECOND, Target, Task};
+use crate::game::command::Command;
+use crate::game::dialogs::{Dialog, Event, Kind, Response, TextField, escape_hint};
+use crate::game::play::Context;
+use crate::game::stages::Stage;
+use crate::multiplayer::{
+    Audience, Badge, MAX_LINE_COLUMNS, Message, Pilot, PilotId, Request, ServerView, Speech,
+};
+use crate::settings::Action;
+use crate::sim::SimCommand;
+use crate::term::Key;
+use crate::ui::{ChatLine, DialogView, Draft, KeyHint};
+
+/// How long a line and a ping stay over the view.
+const LINE_TICKS: u64 = 20 * TICKS_PER_SECOND as u64;
+const PING_TICKS: u64 = 60 * TICKS_PER_SECOND as u64;
+const MAX_LINES: usize = 20;
+
+/// Takes every key while a line is being typed, so that none of them flies the ship.
+struct ChatPrompt {
+    audience: Audience,
+    line: TextField,
+}
+
+#[derive(Default)]
+pub(crate) struct Feed {
+    /// The latest is first.
+    lines: VecDeque<Posted>,
+    ping: Option<Ping>,
+}
+
+struct Posted {
+    line: ChatLine,
+    /// A notice is from nobody.
+    from: Option<PilotId>,
+    /// The real tick at which it came.
+    tick: u64,
+}
+
+pub(crate) struct Ping {
+    spot: Target,
+    color: u32,
+    is_own: bool,
+    tick: u64,
+}
+
+impl Dialog for ChatPrompt {
+    fn kind(&self) -> Kind {
+        Kind::Chat
+    }
+
+    fn on_event(&mut self, event: Event, cx: &mut Context) -> Response {
+        match event {
+            Event::Key(Key::Tab, _) => {
+                self.audience = match self.audience {
+                    Audience::All if cx.is_in_wing() => Audience::Wing,
+                    Audience::All | Audience::Wing => Audience::Nearby,
+                    Audience::Nearby => Audience::All,
+                }
+            }
+            Event::Key(Key::Enter, _) => {
+                let (audience, line) = (self.audience, self.line.cleaned());
+                return Response::Run(Command::new("Send", move |cx| {
+                    if let Some(line) = line {
+                        speak(audience, Speech::Line(line), cx);
+                    }
+                }));
+            }
+            _ => _ = self.line.on_event(event),
+        }
+        Response::Done
+    }
+
+    /// The older lines show too.
+    fn view(&self, cx: &Context) -> DialogView {
+        let posted = cx.others().into_iter().flat_map(|others| &others.feed.lines);
+        DialogView::Chat {
+            draft: Draft { audience: self.audience.name(), text: self.line.text().into() },
+            lines: posted.map(|posted| posted.line.clone()).collect(),
+        }
+    }
+
+    fn keys(&self, is_nested: bool, _: &Context) -> Vec<KeyHint> {
+        vec![
+            KeyHint::new("Enter", "send"),
+            KeyHint::new("Tab", "to whom"),
+            escape_hint(is_nested, "close"),
+        ]
+    }
+}
+
+impl Feed {
+    fn post(&mut self, posted: Posted) {
+        self.lines.truncate(MAX_LINES - 1);
+        self.lines.push_front(posted);
+    }
+
+    pub(super) fn has_heard(&self, badge: &Badge) -> bool {
+        self.lines.iter().any(|posted| posted.from == Some(badge.id))
+    }
+
+    pub(super) fn forget(&mut self, badge: &Badge) {
+        self.lines.retain(|posted| posted.from != Some(badge.id));
+    }
+
+    /// Each notice replaces the last, so that pilots who come and go cannot crowd out the chat.
+    pub(crate) fn post_notice(&mut self, text: String, tick: u64) {
+        self.lines.retain(|posted| posted.from.is_some());
+        self.post(Posted { line: ChatLine { speaker: None, text }, from: None, tick });
+    }
+}
+
+impl Ping {
+    pub(crate) fn seen_from(&self, flight: &Flight) -> display::Ping {
+        display::Ping { position: self.spot.pose(flight).position, color: self.color }
+    }
+
+    pub(super) fn is_worth_flying_to(&self, flight: &Flight) -> bool {
+        !self.is_own && !self.spot.is_reached(flight)
+    }
+}
+
+pub(crate) fn chat_command() -> Command {
+    Command::new("Chat", |cx| match cx.others() {
+        Some(others) if others.view.is_chat_on => {
+            let audience = if others.is_in_wing() { Audience::Wing } else { Audience::All };
+            cx.open(ChatPrompt { audience, line: TextField::new(MAX_LINE_COLUMNS) });
+        }
+        Some(_) => cx.notices.say("Chat is off on this server"),
+        None => cx.notices.say("Chat is for flying with others, on a server"),
+    })
+}
+
+pub(crate) fn recent_chat<'a>(cx: &'a Context) -> Vec<&'a ChatLine> {
+    let posted = cx.others().into_iter().flat_map(|others| &others.feed.lines);
+    posted
+        .take_while(|posted| cx.tick < posted.tick + LINE_TICKS)
+        .map(|posted| &posted.line)
+        .collect()
+}
+
+fn speak(audience: Audience, speech: Speech, cx: &mut Context) {
+    if let Some(others) = &mut cx.others {
+        others.request(Request::Speak(audience, speech));
+    }
+}
+
+/// Points out the ground or sea that the nose is on, or else the ship's own place.
+pub(super) fn ping(cx: &mut Context) {
+    const STEPS: usize = 200;
+    const HIT_M: f64 = 1.0;
+    const OVER_THE_GROUND_M: f64 = 30.0;
+    let flight = cx.shown_sim().flight();
+    let (ship, time) = (&flight.ship, flight.time());
+    let on_the_ground = flight
+        .nearest()
+        .filter(|world| world.body.is_solid() && !flight.is_underwater())
+        .and_then(|world| {
+            let clearance = |point: DVec3| world.clearance_of(point, time);
+            let ray = std::iter::successors(Some(ship.position), |&point| {
+                Some(point + ship.nose() * (clearance(point) / 2.0).max(HIT_M))
+            });
+            let hit = ray.take(STEPS).find(|&point| clearance(point) < HIT_M)?;
+            Some(hit + (hit - world.position).normalize() * OVER_THE_GROUND_M)
+        });
+    let spot = Target::spot(
+        "the ping",
+        flight.neighbourhood(),
+        time,
+        on_the_ground.unwrap_or(ship.position),
+        ship.attitude,
+    );
+    speak(Audience::Nearby, Speech::Ping(spot.saved()), cx);
+}
+
+pub(crate) fn shown_ping<'a>(cx: &'a Context) -> Option<&'a Ping> {
+    let ping = cx.others()?.feed.ping.as_ref()?;
+    (cx.tick < ping.tick + PING_TICKS && !matches!(cx.stage, Stage::Replay(_))).then_some(ping)
+}
+
+pub(super) fn go_to_ping(ping: &Ping) -> Command {
+    let spot = ping.spot.clone();
+    let run = |cx: &mut Context| {
+        cx.set_target(Some(spot));
+        cx.command_ship(SimCommand::EngageAutopilot(Task::Go));
+    };
+    Command::new("Fly to the ping", run).with_hint("fly to the ping")
+}
+
+pub(super) fn on_message(message: Message, cx: &mut Context) {
+    let (tick, universe) = (cx.tick, Arc::clone(cx.universe()));
+    let Some(others) = &mut cx.others else { return };
+    let (from, to, speech) = match message {
+        Message::Spoken { from, .. } if others.is_muted(&from) => return,
+        Message::Spoken { from, to, speech } => (from, to, speech),
+        Message::Refused(reason) => return cx.notices.say(reason),
+    };
+    let (speaker, text) = match speech {
+        Speech::Line(line) if to == Audience::All => (from.call_sign.clone(), line.as_str().into()),
+        Speech::Line(line) => {
+            (format!("{} to {}", from.call_sign, to.name()), line.as_str().into())
+        }
+        Speech::Ping(spot) => {
+            let is_own = from.id == others.view.badge.id;
+            others.feed.ping = Some(Ping {
+                spot: Target::restore(&universe, spot),
+                color: from.color,
+                is_own,
+                tick,
+            });
+            (from.call_sign.clone(), "(pings a spot)".into())
+        }
+    };
+    others.feed.post(Posted {
+        line: ChatLine { speaker: Some((speaker, from.color)), text },
+        from: Some(from.id),
+        tick,
+    });
+}
+
+pub(super) fn post_notice(text: String, cx: &mut Context) {
+    if let Some(others) = &mut cx.others {
+        others.feed.post_notice(text, cx.tick);
+    }
+}
+
+pub(super) fn announce_departures(before: &ServerView, cx: &mut Context) {
+    let Some(others) = cx.others() else { return };
+    let id = |pilot: &Pilot| pilot.badge.id;
+    if before.pilots.iter().map(id).eq(others.view.pilots.iter().map(id)) {
+        return;
+    }
+    let has_gone = |pilot: &&Pilot| {
+        others.pilot(pilot.badge.id).is_none()
+            && !pilot.presence.is_hidden
+            && !others.is_muted(&pilot.badge)
+    };
+    if let Some(gone) = before.pilots.iter().find(has_gone) {
+        post_notice(format!("{} has left the server.", gone.badge.call_sign), cx);
+    }
+}
+
+pub(super) fn announce_arrivals(cx: &mut Context) {
+    let Some(others) = &mut cx.others else { return };
+    let is_new = |badge: &&Badge| !others.known.contains(&badge.id);
+    let who = match Vec::from_iter(others.listed().map(|pilot| &*pilot.badge).filter(is_new))[..] {
+        [] => return,
+        [badge] if others.is_muted(badge) || others.view.wing.contains(&badge.id) => None,
+        [badge] => Some(format!("{} is", badge.call_sign)),
+        ref several => Some(format!("{} others are", several.len())),
+    };
+    others.known = others.listed().map(|pilot| pilot.badge.id).collect();
+    if let Some(who) = who {
+        post_notice(
+            format!("{who} flying here too. {} lists the pilots.", cx.key(Action::Confirm)),
+            cx,
+        );
+    }
+}

@@ -1,0 +1,148 @@
+//! Flying with others on a server. This file trades presences with the hub, and the others each have one part of it.
+
+mod chat;
+mod following;
+mod pilot_pages;
+mod sightings;
+mod wing;
+
+use super::Feature;
+use crate::flight::Status;
+use crate::game::command::Command;
+use crate::game::notices::{Rank, Ranked};
+use crate::game::play::{Activity, Context};
+use crate::game::stages::Stage;
+use crate::multiplayer::{Presence, Request, ServerView, SharedRun, ShipState};
+use crate::settings::Action;
+use crate::sim::Simulation;
+use crate::universe::PortId;
+pub(crate) use chat::{Feed, chat_command, recent_chat, shown_ping};
+pub(crate) use following::{fly_in_formation, follow, pilot_to_fly_to};
+pub(crate) use pilot_pages::open_pilot_page;
+pub(crate) use sightings::{
+    other_ships, peers, pilot_along, shown_livery, sightings, target_pilot,
+};
+pub(crate) use wing::{join_from_afar, keep_wing_time};
+
+pub(super) struct Multiplayer;
+
+impl Feature for Multiplayer {
+    fn command_for(&self, action: Action, cx: &Context) -> Option<Command> {
+        match action {
+            Action::Chat => Some(chat_command()),
+            Action::WarpUp | Action::WarpDown if cx.others()?.leader().is_some() => {
+                Some(Command::new("Warp", |cx| cx.notices.say("The wing's leader sets the warp")))
+            }
+            _ => None,
+        }
+    }
+
+    fn is_listed(&self, cx: &Context) -> bool {
+        cx.is_racing() || !cx.sim().is_wrecked()
+    }
+
+    fn rows(&self, cx: &Context) -> Vec<Command> {
+        let Some(others) = cx.others() else { return Vec::new() };
+        let has_company = others.listed().next().is_some();
+        let rows = [
+            Some(pilot_pages::list_command(others)),
+            others.leader().filter(|_| cx.live.following().is_none()).map(following::follow_leader),
+            shown_ping(cx).map(chat::go_to_ping),
+            (has_company && others.view.is_chat_on).then(chat_command),
+            has_company.then(|| {
+                Command::new("Ping a spot", chat::ping)
+                    .with_detail("Shows your wing and those nearby what your nose is on.")
+            }),
+            others.is_in_wing().then(|| Command::new("Leave the wing", wing::leave)),
+        ];
+        rows.into_iter().flatten().collect()
+    }
+
+    fn suggestion(&self, cx: &Context) -> Option<Ranked<Command>> {
+        let others = cx.others().filter(|_| cx.is_free())?;
+        let ping = shown_ping(cx)
+            .filter(|ping| ping.is_worth_flying_to(cx.flight()) && cx.helm().autopilot().is_none());
+        let command = match (ping, others.leader()) {
+            (Some(ping), _) => chat::go_to_ping(ping),
+            (_, Some(leader)) if following::leader_for(leader.badge.id, cx).is_ok() => {
+                following::follow_leader(leader)
+            }
+            _ if !others.has_seen_list
+                && !others.is_in_wing()
+                && others.listed().next().is_some() =>
+            {
+                pilot_pages::list_command(others)
+            }
+            _ => return None,
+        };
+        Some(Rank::Advice.of(command))
+    }
+
+    fn hint(&self, cx: &Context) -> Option<Ranked<String>> {
+        let followed = cx.others()?.pilot(cx.live.following()?.pilot)?;
+        Some(Rank::Status.of(format!("Following {}", followed.badge.call_sign)))
+    }
+}
+
+/// The game has just started.
+pub(crate) fn on_arrival(cx: &mut Context) {
+    sightings::make_room(cx);
+    chat::announce_arrivals(cx);
+}
+
+/// Acts on the hub's latest view.
+pub(crate) fn receive(mut view: ServerView, cx: &mut Context) {
+    let Some(others) = &mut cx.others else { return };
+    let messages = std::mem::take(&mut view.messages);
+    let before = std::mem::replace(&mut others.view, view);
+    chat::announce_departures(&before, cx);
+    wing::on_news(&before, cx);
+    chat::announce_arrivals(cx);
+    for message in messages {
+        chat::on_message(message, cx);
+    }
+    sightings::track_targeted_pilot(cx);
+}
+
+/// What to tell the hub.
+pub(crate) fn presence(cx: &mut Context) -> Option<(Presence, Vec<Request>)> {
+    let (now, is_running) = (cx.server_time(), !cx.is_time_stopped());
+    let is_watching = matches!(cx.stage, Stage::Watch(_));
+    let (others, sim) = (cx.others.as_mut()?, cx.live.sim());
+    let flight = sim.flight();
+    let ship = ShipState::of(sim, is_running, now, others.published.as_ref());
+    others.published = Some(ship);
+    let to_frame = ship.frame.axes(flight.neighbourhood(), flight.time()).rotation.inverse();
+    let starts_at =
+        if let Activity::Race(session) = &cx.live.activity { session.starts_at } else { 0.0 };
+    let presence = Presence {
+        seed: flight.neighbourhood().universe().seed(),
+        place: if is_watching { "watching".into() } else { describe_place(sim) },
+        is_hidden: others.is_hidden,
+        is_watching,
+        ship,
+        jumps: others.jumps,
+        formation: cx.live.formation().map(|formation| formation.rotated(to_frame)),
+        trip: sim.helm().trip().map(|(task, destination)| (task, destination.saved())),
+        race: flight.race().map(|race| SharedRun {
+            course: race.course.clone(),
+            progress: race.progress,
+            server_time: starts_at,
+        }),
+    };
+    Some((presence, others.take_requests()))
+}
+
+fn describe_place(sim: &Simulation) -> String {
+    let flight = sim.flight();
+    let here = flight.surroundings();
+    let Some(name) = here.reference.map(|world| &world.body.name) else {
+        return format!("in sector {}", flight.sector());
+    };
+    match flight.status() {
+        _ if flight.race().is_some() => format!("racing at {name}"),
+        Status::Landed(_) => format!("landed on {name}"),
+        Status::Docked(PortId::Station(_)) => format!("docked at {name}"),
+        _ => format!("at {name}"),
+    }
+}

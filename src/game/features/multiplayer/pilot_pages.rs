@@ -1,0 +1,146 @@
+//! The list of the other pilots, and the page of each.
+
+use super::{following, sightings, wing};
+use crate::game::command::Command;
+use crate::game::dialogs::Menu;
+use crate::game::play::{Context, OtherPilots};
+use crate::game::stages::{Stage, watch};
+use crate::logbook::StoreRequest;
+use crate::multiplayer::{Badge, Pilot, PilotId};
+
+pub(super) fn list_command(others: &OtherPilots) -> Command {
+    let title = format!("Pilots here: {}. Join, follow, watch", others.listed().count());
+    Command::new(title, |cx| open(Menu::large("Pilots", list_rows), cx))
+        .with_id("pilots")
+        .with_hint("other pilots")
+}
+
+pub(crate) fn open_pilot_page(id: PilotId, cx: &mut Context) {
+    open(Menu::large("Pilots", move |cx| pilot_rows(id, cx).unwrap_or_default()), cx);
+}
+
+fn open(menu: Menu, cx: &mut Context) {
+    if let Some(others) = &mut cx.others {
+        others.has_seen_list = true;
+    }
+    cx.open(menu);
+}
+
+fn list_rows(cx: &Context) -> Vec<Command> {
+    let Some(others) = cx.others() else { return Vec::new() };
+    let row = |Pilot { badge, presence }: &Pilot| {
+        let id = badge.id;
+        let wing = if others.view.wing.contains(&id) { ", wing" } else { "" };
+        Command::new(format!("{}{wing}: {}", badge.call_sign, presence.place), move |cx| {
+            open_pilot_page(id, cx)
+        })
+        .with_id(format!("{id:?}"))
+        .with_detail(if badge.is_guest() {
+            "A guest, who may have taken any name."
+        } else {
+            ""
+        })
+    };
+    // A pilot who hides can still speak, and so must be open to muting.
+    let heard = others
+        .view
+        .pilots
+        .iter()
+        .filter(|pilot| pilot.presence.is_hidden && others.feed.has_heard(&pilot.badge));
+    let (hides, mutes) = (!others.is_hidden, !others.is_everyone_muted);
+    let choices = [
+        Command::new(if hides { "Hide me" } else { "Stop hiding" }, move |cx| {
+            set_hidden(hides, cx)
+        })
+        .with_detail("Nobody can list, join or watch a pilot who hides."),
+        Command::new(if mutes { "Mute everyone" } else { "Hear everyone again" }, move |cx| {
+            if let Some(others) = &mut cx.others {
+                others.is_everyone_muted = mutes;
+            }
+        }),
+    ];
+    others
+        .listed()
+        .map(row)
+        .chain(heard.map(|pilot| toggle_muting(pilot, others)))
+        .chain(choices)
+        .collect()
+}
+
+fn pilot_rows(id: PilotId, cx: &Context) -> Option<Vec<Command>> {
+    let others = cx.others()?;
+    let pilot = others.pilot(id)?;
+    let (name, is_watching) = (&pilot.badge.call_sign, matches!(cx.stage, Stage::Watch(_)));
+    let is_here = others.in_reach(id).ok_or(match pilot.presence.is_watching {
+        true => "that pilot is only watching",
+        false => "that pilot is in another seed; connect again with `join NAME`",
+    });
+    let with_them = |title: String, detail: &str, run: fn(PilotId, &mut Context)| {
+        let run = move |cx: &mut Context| {
+            if is_watching {
+                *cx.stage = Stage::Flight;
+            }
+            run(id, cx);
+        };
+        Command::new(title, run).with_detail(detail).unless(is_here)
+    };
+    let rows = [
+        Some(with_them(
+            format!("Join {name}"),
+            "Puts you just behind them, in their wing. Your own flight waits for you.",
+            wing::join,
+        )),
+        Some(with_them(
+            format!("Fly to {name}, and follow"),
+            "The autopilot keeps formation, and lands beside them.",
+            following::follow,
+        )),
+        Some(with_them(format!("Target {name}"), "", sightings::target_pilot)),
+        (!is_watching).then(|| {
+            with_them(
+                format!("Watch {name}"),
+                "Through a camera, while your own flight waits.",
+                watch::start,
+            )
+        }),
+        Some(toggle_muting(pilot, others)),
+        is_watching.then(|| Command::new("Stop watching", watch::stop)),
+    ];
+    Some(rows.into_iter().flatten().collect())
+}
+
+fn set_hidden(is_hidden: bool, cx: &mut Context) {
+    let (Some(others), Some(logbook)) = (&mut cx.others, &mut cx.logbook) else { return };
+    others.is_hidden = is_hidden;
+    logbook.queue_rate_limited(StoreRequest::SetHidden(is_hidden));
+    if is_hidden {
+        wing::leave(cx);
+    }
+    cx.notices.say(if is_hidden {
+        "Hidden: only those close by can see you"
+    } else {
+        "You are on the list again"
+    });
+}
+
+fn toggle_muting(pilot: &Pilot, others: &OtherPilots) -> Command {
+    let badge = pilot.badge.clone();
+    let mutes = !others.muted.contains(&badge.speaker);
+    let title = format!("{} {}", if mutes { "Mute" } else { "Unmute" }, badge.call_sign);
+    Command::new(title, move |cx| set_muted(&badge, mutes, cx)).with_detail("They are not told.")
+}
+
+/// Only a mute of a pilot with a key is stored.
+fn set_muted(badge: &Badge, is_muted: bool, cx: &mut Context) {
+    let (Some(others), Some(logbook)) = (&mut cx.others, &mut cx.logbook) else { return };
+    if is_muted {
+        others.muted.insert(badge.speaker.clone());
+        others.feed.forget(badge);
+    } else {
+        others.muted.remove(&badge.speaker);
+    }
+    if !badge.is_guest() {
+        logbook.queue_rate_limited(StoreRequest::SetMuted(badge.speaker.clone(), is_muted));
+    }
+    cx.notices.say(&format!("{} {}", if is_muted { "Muted" } else { "Unmuted" }, badge.call_sign));
+}

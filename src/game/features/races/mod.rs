@@ -1,0 +1,285 @@
+//! Races as the player has them: choosing a course, starting again, and leaving.
+
+mod session;
+
+use std::mem::take;
+use std::sync::Arc;
+
+use strum::VariantArray;
+
+use super::Feature;
+use crate::cameras::CameraKind;
+use crate::flight::{Flight, Race, Status, TICK, TICKS_PER_SECOND, Task};
+use crate::game::command::Command;
+use crate::game::dialogs::main_menu;
+use crate::game::notices::{Rank, Ranked};
+use crate::game::play::{Activity, Context, Effect, FlightChange, Home, LiveFlight};
+use crate::game::stages::Stage;
+use crate::game::stages::replay::{self, Clip};
+use crate::logbook::Board;
+use crate::places::RacePlace;
+use crate::scene::{Livery, ShipPose};
+use crate::settings::Action;
+use crate::sim::{SimCommand, Simulation, nearest_course_place};
+use crate::track::Ghost;
+use crate::ui::RaceStandings;
+use crate::universe::{Course, CourseId, CourseKind, PortId};
+pub(crate) use session::RaceSession;
+#[cfg(test)]
+pub(crate) use session::fly_pace_ship;
+
+/// A restart has a shorter countdown than the first start, unless a wing shares it.
+const RESTART_TICKS: u64 = TICKS_PER_SECOND as u64;
+/// A crash is watched for this long before the race starts again.
+const CRASH_SECONDS: f64 = 2.0;
+
+/// The courses that can be raced.
+pub(super) struct Courses;
+
+/// What can be done during a race.
+pub(super) struct RaceUnderWay;
+
+impl Feature for Courses {
+    fn is_listed(&self, cx: &Context) -> bool {
+        cx.is_racing() || !cx.sim().is_wrecked()
+    }
+
+    fn rows(&self, cx: &Context) -> Vec<Command> {
+        let daily = cx.host.today.map(|today| {
+            Command::new("Race today's course", move |cx| start(RacePlace::Daily(Some(today)), cx))
+                .with_detail("The daily course is the same for everyone in this seed.")
+        });
+        nearby_courses(cx).map(|id| race_on(id, cx)).chain(daily).collect()
+    }
+
+    fn suggestion(&self, cx: &Context) -> Option<Ranked<Command>> {
+        let is_at_station = matches!(cx.flight().status(), Status::Docked(PortId::Station(_)));
+        let first = is_at_station.then(|| nearby_courses(cx).next())??;
+        Some(Rank::Advice.of(race_on(first, cx).with_hint("races")))
+    }
+}
+
+impl Feature for RaceUnderWay {
+    fn command_for(&self, action: Action, cx: &Context) -> Option<Command> {
+        (action == Action::Replay && cx.is_racing()).then(restart_command)
+    }
+
+    fn is_listed(&self, cx: &Context) -> bool {
+        cx.is_racing()
+    }
+
+    fn rows(&self, cx: &Context) -> Vec<Command> {
+        let Some(session) = session(cx) else { return Vec::new() };
+        let rows = [
+            Some(restart_command()),
+            Some(Command::new("Leave the race", leave)),
+            session.record_holder().map(|holder| {
+                Command::new(format!("Race the record: {holder}"), race_the_record)
+                    .with_detail("Its ghost takes the place of yours.")
+            }),
+            session.best.as_ref().map(|_| {
+                Command::new("Watch or save my best run", watch_best_run)
+                    .with_detail("Saved as a track, it is a ghost that a friend can race.")
+            }),
+            Some(
+                Command::new("Let the pace ship fly it", |cx| {
+                    restart(Some(SimCommand::EngageAutopilot(Task::Race)), cx)
+                })
+                .with_detail("Its time is the gold medal's."),
+            ),
+        ];
+        rows.into_iter().flatten().collect()
+    }
+
+    fn banner(&self, cx: &Context) -> Option<Ranked<String>> {
+        Some(Rank::Status.of(session(cx)?.verdict.clone()?))
+    }
+
+    /// A game can open on a course, with no session yet.
+    fn on_new_flight(&self, cx: &mut Context) {
+        if let (Some(race), None) = (cx.flight().race().cloned(), session(cx)) {
+            cx.live.activity = Activity::Race(session_for(&race, cx));
+            if !cx.live.is_scripted() {
+                cx.apply(SimCommand::SetThrottle(starting_throttle(race.course.id.kind)));
+            }
+        }
+    }
+
+    fn tick(&self, cx: &mut Context) {
+        let Some(race) = cx.flight().race().cloned() else {
+            // A script can move the ship off a course.
+            if session(cx).is_some() {
+                cx.live.activity = Activity::Free;
+            }
+            return;
+        };
+        let mut session = match take(&mut cx.live.activity) {
+            Activity::Race(session)
+                if session.course.id == race.course.id
+                    && session.seen.passed <= race.progress.passed =>
+            {
+                session
+            }
+            // A script can also put it on another, or back at the start.
+            other => {
+                cx.live.activity = other;
+                session_for(&race, cx)
+            }
+        };
+        session.observe(&race, cx);
+        cx.live.activity = Activity::Race(session);
+        let has_crashed = cx.flight().wreck_age().is_some_and(|age| age > CRASH_SECONDS);
+        if has_crashed && race.finish_ticks().is_none() && !cx.live.is_scripted() {
+            restart(None, cx);
+            cx.notices.say("Crashed: starting again");
+        }
+    }
+}
+
+fn session<'a>(cx: &'a Context) -> Option<&'a RaceSession> {
+    if let Activity::Race(session) = &cx.live.activity { Some(session) } else { None }
+}
+
+/// Readies the present session for a run, or else a new one that leads back to the same place.
+fn session_for(race: &Race, cx: &mut Context) -> Box<RaceSession> {
+    let came_from = match take(&mut cx.live.activity) {
+        Activity::Race(mut session) if session.course == race.course => {
+            session.begin_run(race.progress);
+            return session;
+        }
+        Activity::Race(session) => session.came_from,
+        _ if cx.is_racing()
+            || matches!(cx.home, Home::Here | Home::Away { has_joined_wing: true, .. }) =>
+        {
+            None
+        }
+        _ => Some(cx.live.saved()),
+    };
+    let mut session = Box::new(RaceSession::new(race, cx));
+    session.came_from = came_from;
+    session
+}
+
+/// The nearest course of each kind. A station knows three of each.
+fn nearby_courses<'a>(cx: &'a Context) -> impl Iterator<Item = CourseId> + 'a {
+    let flight = cx.flight();
+    let count = if matches!(flight.status(), Status::Docked(_)) { 3 } else { 1 };
+    let places = CourseKind::VARIANTS
+        .iter()
+        .filter_map(|&kind| Some((kind, nearest_course_place(flight, kind)?)));
+    places.flat_map(move |(kind, place)| {
+        (1..=count).map(move |number| CourseId { kind, place, number })
+    })
+}
+
+fn race_on(id: CourseId, cx: &Context) -> Command {
+    let medal = cx.logbook().and_then(|logbook| logbook.best_time(id)?.medal());
+    let medal = medal.map_or(String::new(), |medal| format!(", {}", medal.name()));
+    let place = RacePlace::Course { seed: cx.universe().seed(), id };
+    Command::new(format!("Race {}{medal}", id.title(cx.universe())), move |cx| start(place, cx))
+        .with_detail("Gates, medals and a ghost. Your own flight waits for you.")
+}
+
+pub(crate) fn start(place: RacePlace, cx: &mut Context) {
+    match place.course(cx.universe()) {
+        Ok(course) => {
+            let flight = at_start(Arc::new(course), Race::START_TICK, None, cx);
+            cx.request(Effect::Fly(FlightChange::Visit(flight)));
+        }
+        Err(error) => cx.notices.say(&format!("Cannot: {error}")),
+    }
+}
+
+/// A flight on the starting line, which takes over the present session. `first` is sent to its ship.
+pub(super) fn at_start(
+    course: Arc<Course>,
+    countdown_ticks: u64,
+    first: Option<SimCommand>,
+    cx: &mut Context,
+) -> Box<LiveFlight> {
+    let throttle = starting_throttle(course.id.kind);
+    let mut sim =
+        Simulation::new(Flight::at_start(Arc::clone(cx.universe()), course, countdown_ticks));
+    for command in [SimCommand::SetThrottle(throttle)].into_iter().chain(first) {
+        sim.apply(command);
+    }
+    let mut session = session_for(sim.flight().race().expect("the flight is at a start"), cx);
+    session.starts_at = cx.server_time() + countdown_ticks as f64 * TICK;
+    let mut flight = cx.new_flight(sim);
+    flight.activity = Activity::Race(session);
+    flight
+}
+
+fn restart_command() -> Command {
+    Command::new("Restart the race", |cx| restart(None, cx))
+}
+
+fn restart(first: Option<SimCommand>, cx: &mut Context) {
+    let Some(race) = cx.flight().race() else { return };
+    let leads_wing =
+        cx.others().is_some_and(|others| others.is_in_wing() && others.leader().is_none());
+    let countdown_ticks = if leads_wing { Race::START_TICK } else { RESTART_TICKS };
+    let flight = at_start(Arc::clone(&race.course), countdown_ticks, first, cx);
+    cx.request(Effect::Fly(FlightChange::Visit(flight)));
+}
+
+fn leave(cx: &mut Context) {
+    let Some(visit) = session(cx).and_then(|session| session.came_from.as_ref()) else {
+        return main_menu::go_home(cx);
+    };
+    let flight = cx.new_flight(visit.restore(Arc::clone(cx.universe())));
+    cx.request(Effect::Fly(FlightChange::Visit(flight)));
+    cx.notices.say(if cx.logbook.is_some() {
+        "Back, and still on a visit: the menu can save you here"
+    } else {
+        ""
+    });
+}
+
+fn race_the_record(cx: &mut Context) {
+    if let Activity::Race(session) = &mut cx.live.activity {
+        session.race_the_record();
+    }
+    restart(None, cx);
+}
+
+fn watch_best_run(cx: &mut Context) {
+    let Some(best) = session(cx).and_then(|session| session.best.as_ref()) else { return };
+    let track = best.track().clone();
+    replay::open_clip(
+        Clip { ticks: 0..track.end(), track, camera: Some(CameraKind::Chase), speed: 1.0 },
+        cx,
+    );
+}
+
+pub(crate) fn set_rival(ghost: Ghost, cx: &mut Context) {
+    if let Activity::Race(session) = &mut cx.live.activity {
+        session.rival = Some(ghost);
+    }
+}
+
+pub(crate) fn on_board(board: Board, activity: &mut Activity) {
+    if let Activity::Race(session) = activity {
+        session.on_board(board);
+    }
+}
+
+pub(crate) fn ghost_ship(cx: &mut Context) -> Option<ShipPose> {
+    let ticks = cx.flight().ticks();
+    let Activity::Race(session) = &mut cx.live.activity else { return None };
+    Some(ShipPose::of(&session.ghost()?.flight_at(ticks)?).painted(Livery::Ghost))
+}
+
+pub(crate) fn standings(cx: &Context) -> RaceStandings {
+    let shown = session(cx).filter(|_| !matches!(cx.stage, Stage::Replay(_)));
+    shown.map(|session| session.standings(cx)).unwrap_or_default()
+}
+
+/// The throttle is already this far open at the start, so that a newcomer has only to steer.
+fn starting_throttle(kind: CourseKind) -> f64 {
+    match kind {
+        CourseKind::Canyon => 0.5,
+        CourseKind::Reef => 0.6,
+        CourseKind::Belt => 0.4,
+    }
+}

@@ -1,0 +1,213 @@
+//! All that lasts from one run of a course to the next: the ghosts, the board, and what came of the last finish.
+
+use std::sync::Arc;
+
+use crate::cameras::CameraKind;
+use crate::flight::{Controls, Flight, Race, RaceProgress, TICKS_PER_SECOND, Task};
+use crate::game::play::Context;
+use crate::logbook::{Board, Medal, RaceTime, Run, StoreRequest};
+use crate::settings::Action;
+use crate::sim::{SavedFlight, SimCommand, Simulation};
+use crate::track::{Ghost, Observation, Recorder};
+use crate::ui::{RaceStandings, format_lag, format_race_time};
+use crate::universe::{Course, Universe};
+
+pub(crate) struct RaceSession {
+    pub(super) course: Arc<Course>,
+    /// `None` if the pace ship did not finish.
+    pace: Option<Ghost>,
+    pub(super) best: Option<Ghost>,
+    /// A run from a file, or the record of a server.
+    pub(super) rival: Option<Ghost>,
+    board: Option<Board>,
+    /// The visit that leaving the race returns to. With none, leaving goes home.
+    pub(super) came_from: Option<SavedFlight>,
+    /// The server time at which the latest countdown ends.
+    pub(crate) starts_at: f64,
+    /// The run's progress when it was last looked at.
+    pub(super) seen: RaceProgress,
+    /// How far behind its ghost the run was at the last gate.
+    lag_ticks: Option<i64>,
+    /// What the last finish came to.
+    pub(super) verdict: Option<String>,
+}
+
+impl RaceSession {
+    /// The pace ship flies the course first, and the store is asked for its times.
+    pub(super) fn new(race: &Race, cx: &mut Context) -> Self {
+        if let Some(logbook) = &mut cx.logbook {
+            logbook.queue_rate_limited(StoreRequest::ReadBoard(race.course.id));
+        }
+        Self {
+            course: Arc::clone(&race.course),
+            pace: fly_pace_ship(Arc::clone(cx.universe()), Arc::clone(&race.course)),
+            best: None,
+            rival: None,
+            board: None,
+            came_from: None,
+            starts_at: 0.0,
+            seen: race.progress,
+            lag_ticks: None,
+            verdict: None,
+        }
+    }
+
+    pub(super) fn begin_run(&mut self, progress: RaceProgress) {
+        (self.seen, self.lag_ticks, self.verdict) = (progress, None, None);
+    }
+
+    /// The run that is raced against.
+    pub(super) fn ghost(&mut self) -> Option<&mut Ghost> {
+        self.rival.as_mut().or(self.best.as_mut()).or(self.pace.as_mut())
+    }
+
+    /// The holder of the record, if that is another pilot whose ghost is not being raced.
+    pub(super) fn record_holder(&self) -> Option<&str> {
+        let board = self
+            .board
+            .as_ref()
+            .filter(|board| board.record_ghost.is_some() && self.rival.is_none())?;
+        board.leaders.first().map(|(call_sign, _)| call_sign.as_str())
+    }
+
+    pub(super) fn race_the_record(&mut self) {
+        self.rival =
+            self.board.as_ref().and_then(|board| Ghost::from_bytes(board.record_ghost.as_ref()?));
+    }
+
+    pub(super) fn on_board(&mut self, board: Board) {
+        if board.course == self.course.id {
+            let stored = board.own_ghost.as_deref().and_then(Ghost::from_bytes);
+            self.best = self.best.take().into_iter().chain(stored).min_by_key(Ghost::ticks);
+            self.board = Some(board);
+        }
+    }
+
+    /// Takes note of what the run has done since the last tick.
+    pub(super) fn observe(&mut self, race: &Race, cx: &mut Context) {
+        let (progress, before) = (race.progress, std::mem::replace(&mut self.seen, race.progress));
+        if progress.is_void && !before.is_void && !cx.live.is_scripted() {
+            cx.notices.say("A pause, a menu, cruise or the autopilot makes a run only practice");
+        }
+        if progress.passed == before.passed {
+            return;
+        }
+        let split = self.ghost().and_then(|ghost| ghost.split(progress.passed));
+        self.lag_ticks = split.map(|split| i64::from(progress.split_ticks) - i64::from(split));
+        if progress.missed > before.missed {
+            cx.notices.say(&format!(
+                "Missed the gate: {} s added",
+                Race::PENALTY_TICKS / TICKS_PER_SECOND
+            ));
+        } else {
+            cx.notices.chime_count += 1;
+        }
+        if let Some(ticks) = race.finish_ticks().filter(|_| !cx.live.is_scripted()) {
+            self.finish(ticks, progress.is_void, cx);
+        }
+    }
+
+    fn finish(&mut self, ticks: u32, is_void: bool, cx: &mut Context) {
+        let (course, run) = (self.course.id, Ghost::latest_in(&cx.track()));
+        let time = RaceTime { ticks, pace_ticks: self.pace.as_ref().map_or(0, Ghost::ticks) };
+        let again = cx.key(Action::Replay);
+        let stored =
+            cx.logbook().and_then(|logbook| logbook.best_time(course)).map(|best| best.ticks);
+        let best = self.best.as_ref().map(Ghost::ticks).into_iter().chain(stored).min();
+        let standing = match best.map(|best| i64::from(ticks) - i64::from(best)) {
+            _ if is_void => {
+                "It does not count: the run was paused, or used cruise or the autopilot.".into()
+            }
+            Some(lag @ 0..) => format!("That is {} on your best.", format_lag(lag)),
+            lag => {
+                if let Some((logbook, run)) = cx.logbook.as_mut().zip(run.as_ref()) {
+                    logbook.record_run(Run { course, time, ghost: run.track().to_file() });
+                }
+                self.best = run;
+                lag.map_or("Now race your ghost.".into(), |lag| {
+                    format!("A new best: {}.", format_lag(lag))
+                })
+            }
+        };
+        let medal = time
+            .medal()
+            .filter(|_| !is_void)
+            .map_or(String::new(), |medal| format!(", {}", medal.name()));
+        let goal = time.next_medal().map(|medal| {
+            format!(
+                " Beat {} for {}.",
+                format_race_time(medal.limit(time.pace_ticks)),
+                medal.name()
+            )
+        });
+        let verdict = format!(
+            "{} s{medal}. {standing}{} {again} goes again.",
+            format_race_time(ticks),
+            goal.unwrap_or_default()
+        );
+        self.verdict = Some(verdict);
+    }
+
+    pub(super) fn standings(&self, cx: &Context) -> RaceStandings {
+        let [best, rival] = [&self.best, &self.rival].map(|ghost| ghost.as_ref().map(Ghost::ticks));
+        let medals = [("Gold", Medal::Gold), ("Silver", Medal::Silver), ("Bronze", Medal::Bronze)];
+        let medals = medals.map(|(label, medal)| {
+            (label, self.pace.as_ref().map(|pace| medal.limit(pace.ticks())))
+        });
+        let is_shared = cx.others.is_some();
+        RaceStandings {
+            title: self.course.id.title(cx.universe()),
+            times: [("Best", best), ("Rival", rival)]
+                .into_iter()
+                .chain(medals)
+                .filter_map(|(label, ticks)| Some((label, ticks?)))
+                .collect(),
+            lag_ticks: self.lag_ticks,
+            wing: self.wing_progress(cx),
+            leaders: self
+                .board
+                .iter()
+                .filter(|_| is_shared)
+                .flat_map(|board| board.leaders.clone())
+                .collect(),
+        }
+    }
+
+    /// How far each other member of the wing has got on this course.
+    fn wing_progress(&self, cx: &Context) -> Vec<(String, RaceProgress)> {
+        let Some(others) = cx.others() else { return Vec::new() };
+        let progress = |&id| {
+            let pilot = others.pilot(id)?;
+            let race =
+                pilot.presence.race.as_ref().filter(|race| race.course.id == self.course.id)?;
+            Some((pilot.badge.call_sign.clone(), race.progress))
+        };
+        others.view.wing.iter().filter_map(progress).collect()
+    }
+}
+
+/// Flies a course by autopilot. Returns `None` if the ship does not finish.
+pub(crate) fn fly_pace_ship(universe: Arc<Universe>, course: Arc<Course>) -> Option<Ghost> {
+    const MAX_TICKS: u32 = 180 * TICKS_PER_SECOND;
+    fn observe(sim: &Simulation) -> Observation<'_> {
+        Observation {
+            sim,
+            camera: CameraKind::Chase,
+            caption: None,
+            chime_count: 0,
+            sites: Vec::new(),
+        }
+    }
+    let mut sim = Simulation::new(Flight::at_start(universe, course, Race::START_TICK));
+    sim.apply(SimCommand::EngageAutopilot(Task::Race));
+    let mut recorder = Recorder::new(&observe(&sim));
+    for _ in 0..MAX_TICKS {
+        sim.tick(Controls::IDLE);
+        recorder.record(&observe(&sim));
+        if sim.helm().autopilot().is_none() {
+            break;
+        }
+    }
+    recorder.flush();
+    Ghost::latest_in(recorder.track())
+}

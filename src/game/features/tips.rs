@@ -1,0 +1,64 @@
+//! What a newcomer is taught, one thing at a time.
+
+use super::Feature;
+use crate::flight::{Assist, Status, TICKS_PER_SECOND};
+use crate::game::notices::{Rank, Ranked};
+use crate::game::play::Context;
+use crate::game::stages::Stage;
+use crate::logbook::Skill;
+use crate::settings::{Action, HudMode};
+use crate::term::{ColorDepth, Glyphs};
+
+pub(super) struct Tips;
+
+impl Feature for Tips {
+    fn hint(&self, cx: &Context) -> Option<Ranked<String>> {
+        let (flight, helm) = (cx.flight(), cx.helm());
+        let has_plain_ship = flight.assist == Assist::On
+            && matches!(flight.status(), Status::Flying | Status::Landed(_));
+        let has_a_purpose =
+            !cx.is_free() || cx.is_in_wing() || helm.signal.is_some() || helm.autopilot().is_some();
+        if !cx.may_interrupt()
+            || !matches!(cx.stage, Stage::Flight)
+            || !has_plain_ship
+            || has_a_purpose
+        {
+            return None;
+        }
+        let press = |action, purpose| format!("Press {} {purpose}", cx.key(action));
+        Some(Rank::Tip.of(match cx.logbook()?.skills.next(cx.sim())? {
+            Skill::Turn => format!("Look around with the {}", cx.bindings.label(&Action::STEER)),
+            Skill::Thrust => press(Action::ThrottleUp, "a few times to fly"),
+            Skill::Land => press(Action::Land, "to land on this world"),
+            Skill::Target => press(Action::NextTarget, "to pick another world"),
+            Skill::Travel => press(Action::Go, "to travel there"),
+            Skill::Logbook => press(Action::Logbook, "to see and name your finds"),
+            Skill::Scan => format!("A faint signal: press {} to listen", cx.key(Action::Scan)),
+            _ => return None,
+        }))
+    }
+
+    /// Tells a pilot about the sharpest look that their terminal has, once, when they have had time to settle in.
+    fn tick(&self, cx: &mut Context) {
+        const DELAY_TICKS: u64 = 20 * TICKS_PER_SECOND as u64;
+        let (surface, settings) = (cx.surface, cx.settings());
+        let is_news =
+            cx.logbook().is_some_and(|logbook| !logbook.skills.contains(Skill::SharperLook));
+        let is_good_moment = cx.tick > DELAY_TICKS
+            && cx.may_interrupt()
+            && cx.notices.message().is_none()
+            && (cx.helm().throttle == 0.0 || cx.helm().autopilot().is_some());
+        let has_sharper_look = settings.glyphs == Glyphs::Braille
+            && settings.colors != ColorDepth::None
+            && surface.limits.terminal.is_some()
+            && (surface.can_show_pixels() || !surface.has_wide_symbols());
+        if is_news && is_good_moment && has_sharper_look && settings.hud != HudMode::Off {
+            let look = if surface.can_show_pixels() { "real pixels" } else { "blocks" };
+            cx.notices.say_at_length(&format!(
+                "Press {} for a sharper picture, in {look}",
+                cx.key(Action::Glyphs)
+            ));
+            cx.learn(Skill::SharperLook);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What a game on a server knows of the other pilots, and what it has to tell them.
+
+use std::collections::HashSet;
+
+use crate::game::features::multiplayer::Feed;
+use crate::logbook::PilotData;
+use crate::multiplayer::{Badge, Pilot, PilotId, Request, ServerView, ShipState};
+
+pub(crate) struct OtherPilots {
+    pub(crate) view: ServerView,
+    /// The seed of this game.
+    seed: u64,
+    /// The server time at which the game's count of real ticks was zero.
+    pub(crate) epoch: f64,
+    /// The last state that was published, unless the ship has jumped since.
+    pub(crate) published: Option<ShipState>,
+    /// How many times the ship has been put somewhere else.
+    pub(crate) jumps: u32,
+    requests: Vec<Request>,
+    /// The pilots whose arrival has been announced.
+    pub(crate) known: HashSet<PilotId>,
+    pub(crate) feed: Feed,
+    /// Whether the pilot has opened the list of the others.
+    pub(crate) has_seen_list: bool,
+    /// Whether the pilot is left out of that list, and cannot be joined.
+    pub(crate) is_hidden: bool,
+    /// The speakers whom the pilot has muted.
+    pub(crate) muted: HashSet<String>,
+    pub(crate) is_everyone_muted: bool,
+}
+
+impl OtherPilots {
+    pub(crate) fn new(view: ServerView, server_time: f64, seed: u64, pilot: &PilotData) -> Self {
+        Self {
+            view,
+            seed,
+            epoch: server_time,
+            published: None,
+            jumps: 0,
+            requests: Vec::new(),
+            known: HashSet::new(),
+            feed: Feed::default(),
+            has_seen_list: false,
+            is_hidden: pilot.is_hidden,
+            muted: pilot.muted.clone(),
+            is_everyone_muted: false,
+        }
+    }
+
+    pub(crate) fn pilot(&self, id: PilotId) -> Option<&Pilot> {
+        self.view.pilots.iter().find(|pilot| pilot.badge.id == id)
+    }
+
+    pub(crate) fn listed(&self) -> impl Iterator<Item = &Pilot> {
+        self.view.pilots.iter().filter(|pilot| !pilot.presence.is_hidden)
+    }
+
+    /// A listed pilot whose ship is in this universe.
+    pub(crate) fn in_reach(&self, id: PilotId) -> Option<&Pilot> {
+        self.pilot(id).filter(|pilot| !pilot.presence.is_hidden && self.shares_universe_with(pilot))
+    }
+
+    pub(crate) fn shares_universe_with(&self, pilot: &Pilot) -> bool {
+        pilot.presence.seed == self.seed && !pilot.presence.is_watching
+    }
+
+    /// The wing's leader, if that is another pilot and this one chose to be led.
+    pub(crate) fn leader(&self) -> Option<&Pilot> {
+        self.pilot(*self.view.wing.first().filter(|_| self.view.has_joined)?)
+    }
+
+    pub(crate) fn is_in_wing(&self) -> bool {
+        !self.view.wing.is_empty()
+    }
+
+    pub(crate) fn is_muted(&self, badge: &Badge) -> bool {
+        badge.id != self.view.badge.id
+            && (self.is_everyone_muted || self.muted.contains(&badge.speaker))
+    }
+
+    pub(crate) fn leave_wing(&mut self) {
+        self.request(Request::LeaveWing);
+        self.view.has_joined = false;
+    }
+
+    pub(crate) fn request(&mut self, request: Request) {
+        /// Keys can come faster than anyone types.
+        const MAX_IN_A_TURN: usize = 8;
+        if self.requests.len() < MAX_IN_A_TURN {
+            self.requests.push(request);
+        }
+    }
+
+    pub(crate) fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.requests)
+    }
+}
