@@ -370,6 +370,11 @@ impl Flight {
         self.ship.velocity + self.cruise.velocity()
     }
 
+    /// The speed relative to whatever counts as standing still here, such as the turning ground.
+    pub(crate) fn speed(&self) -> f64 {
+        self.velocity().distance(self.surroundings().rest_velocity)
+    }
+
     /// The fraction of full thrust that is firing along each of the ship's axes. The cruise drive
     /// counts as the main engine.
     pub(crate) fn thrust_fraction(&self) -> DVec3 {

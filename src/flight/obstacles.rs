@@ -130,22 +130,10 @@ pub(super) fn avoid_landmark(
     wanted: DVec3,
     blocked: Blocked,
 ) -> DVec3 {
-    /// No landmark matters from further away than this, at any speed that assist asks for.
-    const RANGE_M: f64 = 600.0;
-    /// The ship may close at this many m/s within the margin, so that it can land.
-    const CONTACT_SPEED: f64 = 1.5;
-    /// The rate, per second, at which the last metres are closed.
-    const CLOSING_RATE: f64 = 0.9;
     let margin_m = if blocked == Blocked::GoRound { 2.0 } else { 0.0 };
     let position = flight.ship.position;
-    let landmark = here.reference.and_then(|world| {
-        landmark_within(flight.neighbourhood(), &world, position, RANGE_M, flight.time())
-    });
-    let Some(landmark) = landmark else { return wanted };
-    let limit = |clearance: &Clearance| {
-        let spare = (clearance.metres - margin_m).max(0.0);
-        CONTACT_SPEED + (FLARE_DECELERATION * spare).sqrt().min(CLOSING_RATE * spare)
-    };
+    let Some(landmark) = landmark_in_range(flight, here) else { return wanted };
+    let limit = |clearance: &Clearance| max_closing_speed(clearance.metres - margin_m);
     let excess =
         |velocity: DVec3, clearance: &Clearance| -velocity.dot(clearance.normal) - limit(clearance);
     let parts: Vec<Clearance> = clearances(&landmark, position).collect();
@@ -161,12 +149,47 @@ pub(super) fn avoid_landmark(
             .normalize_or(landmark.axes * DVec3::X);
         let side = up.cross(outward) * up.cross(outward).dot(wanted).signum();
         let way = (outward + side).reject_from_normalized(worst.normal).normalize_or_zero();
-        velocity += (worst.normal + way) * excess(wanted, worst);
+        // A goal just round a corner would otherwise hold the ship against the wall.
+        let against = (-wanted.dot(way)).max(0.0) * excess(wanted, worst).min(1.0);
+        velocity += (worst.normal + way) * excess(wanted, worst) + way * against;
     }
     // Slowing down along the whole path is safe for every part at once.
     let shares =
         parts.iter().map(|part| limit(part) / (-velocity.dot(part.normal)).max(limit(part)));
     velocity * shares.fold(1.0, f64::min)
+}
+
+/// The way out from a part of a landmark that the ship is closing on too fast.
+pub(super) fn way_out_of_landmark(flight: &Flight, here: &Surroundings) -> Option<DVec3> {
+    const TOLERANCE: f64 = 3.0;
+    let (landmark, velocity) =
+        (landmark_in_range(flight, here)?, flight.ship.velocity - here.rest_velocity);
+    let excess = |part: &Clearance| -velocity.dot(part.normal) - max_closing_speed(part.metres);
+    let worst = clearances(&landmark, flight.ship.position)
+        .max_by(|a, b| excess(a).total_cmp(&excess(b)))?;
+    (excess(&worst) > TOLERANCE).then_some(worst.normal)
+}
+
+/// In m/s, with so many metres to spare.
+fn max_closing_speed(spare_m: f64) -> f64 {
+    /// The ship may always close at this many m/s, so that it can land.
+    const CONTACT_SPEED: f64 = 1.5;
+    /// The rate, per second, at which the last metres are closed.
+    const CLOSING_RATE: f64 = 0.9;
+    let spare_m = spare_m.max(0.0);
+    CONTACT_SPEED + (FLARE_DECELERATION * spare_m).sqrt().min(CLOSING_RATE * spare_m)
+}
+
+fn landmark_in_range(flight: &Flight, here: &Surroundings) -> Option<Landmark> {
+    /// No landmark matters from further away than this, at any speed that assist asks for.
+    const RANGE_M: f64 = 600.0;
+    landmark_within(
+        flight.neighbourhood(),
+        &here.reference?,
+        flight.ship.position,
+        RANGE_M,
+        flight.time(),
+    )
 }
 
 fn landmark_within(

@@ -26,10 +26,10 @@ const ANGLE_GAIN: f64 = 3.5;
 const SPIN_GAIN: f64 = 16.0;
 
 /// Returns the acceleration, in the ship's axes and within the thrusters' limits, that brings the
-/// ship to `velocity` and holds it there. The component along `up` has priority.
+/// ship to `velocity` and holds it there. The component along `priority`, which is usually up, is served first.
 pub(super) fn thrust_for(
     velocity: DVec3,
-    up: Option<DVec3>,
+    priority: Option<DVec3>,
     ship: &Ship,
     here: &Surroundings,
     medium: &Fluid,
@@ -38,7 +38,7 @@ pub(super) fn thrust_for(
     let needed = (velocity - ship.velocity) / LAG_S
         - here.felt_gravity()
         - medium.acceleration(ship.velocity);
-    let up = up.unwrap_or_default();
+    let up = priority.unwrap_or_default();
     let vertical = needed.dot(up).clamp(-MAX_VERTICAL, MAX_VERTICAL);
     let spare = (THRUSTER * THRUSTER - vertical * vertical).sqrt();
     let horizontal = (needed - up * needed.dot(up)).clamp_length_max(spare);

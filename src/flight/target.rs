@@ -314,6 +314,11 @@ impl Target {
 }
 
 impl SavedTarget {
+    /// Only a spot carries its own name.
+    pub(crate) fn name_mut(&mut self) -> Option<&mut String> {
+        Some(&mut self.spot.as_mut()?.name)
+    }
+
     /// Whether a flight could have made this. A track may come from anyone.
     pub(crate) fn is_plausible(&self) -> bool {
         self.spot.as_ref().is_none_or(|spot| {

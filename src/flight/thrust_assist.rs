@@ -7,7 +7,7 @@
 
 use glam::DVec3;
 
-use super::obstacles::{Blocked, avoid_landmark};
+use super::obstacles::{Blocked, avoid_landmark, way_out_of_landmark};
 use super::servo::FLARE_DECELERATION;
 use super::terrain_lookahead::{TerrainLookahead, safe_climb_rate, speed_fraction_while_climbing};
 use super::{Conic, Controls, Flight, Fluid, HULL_RADIUS, Ship, Status, Surroundings, servo};
@@ -84,7 +84,8 @@ pub(super) fn thrust(
     };
 
     let wanted = avoid_landmark(flight, here, wanted, Blocked::Stop);
-    Some(servo::thrust_for(here.rest_velocity + wanted, world.map(|_| up), ship, here, medium))
+    let priority = way_out_of_landmark(flight, here).or(world.map(|_| up));
+    Some(servo::thrust_for(here.rest_velocity + wanted, priority, ship, here, medium))
 }
 
 fn top_speed(flight: &Flight, in_belt: bool, here: &Surroundings, medium: &Fluid) -> f64 {

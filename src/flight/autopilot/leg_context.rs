@@ -3,8 +3,8 @@
 
 use glam::DVec3;
 
-use super::Activity;
-use crate::flight::obstacles::{Blocked, avoid_landmark};
+use super::{Activity, station_avoidance};
+use crate::flight::obstacles::{Blocked, avoid_landmark, way_out_of_landmark};
 use crate::flight::{Controls, Flight, Fluid, Ship, Surroundings, Target, cruise_drive, servo};
 use crate::math::smoothstep64;
 use crate::universe::BodyState;
@@ -19,6 +19,9 @@ const THROTTLE_OPEN_ANGLE: f64 = 0.25;
 /// the second.
 const UPRIGHT_START_HEIGHT: f64 = 3.0;
 const UPRIGHT_FULL_HEIGHT: f64 = 1.0;
+
+/// In m/s. Touching anything at this speed does no harm.
+const MIN_CLIMB_RATE: f64 = 1.0;
 
 /// The flight's state, computed once a tick for whichever leg is flying.
 pub(super) struct LegContext<'a> {
@@ -76,6 +79,22 @@ impl<'a> LegContext<'a> {
         let blocked =
             if activity == Activity::TouchingDown { Blocked::Stop } else { Blocked::GoRound };
         let velocity = rest + avoid_landmark(self.flight, &self.here, velocity - rest, blocked);
+        // The way out from under an overhang leads downward too, and would keep a landed ship on the ground.
+        let velocity = match (up, activity) {
+            (Some(up), Activity::Climbing) => {
+                velocity + up * (MIN_CLIMB_RATE - (velocity - rest).dot(up)).max(0.0)
+            }
+            _ => velocity,
+        };
+        let (velocity, activity) =
+            match station_avoidance::sidestep(self.flight, &self.here, velocity) {
+                // A cruising ship passes through a station unharmed, so the drive stays on until that has gone by.
+                Some(_) if self.flight.is_cruising() && self.can_cruise() => {
+                    return self.drive(forward, IDLE_THROTTLE, Activity::AvoidingStation);
+                }
+                Some(aside) => (aside, Activity::AvoidingStation),
+                None => (velocity, activity),
+            };
         // Following the curve of a world needs a centripetal acceleration. Adding it, times the
         // servo's lag, to the wanted velocity makes the servo supply it.
         let centripetal = self.here.reference.map_or(DVec3::ZERO, |world| {
@@ -87,7 +106,8 @@ impl<'a> LegContext<'a> {
             outward * (-excess / (outward.length_squared() * outward.length_squared()))
         });
         let wanted = velocity + centripetal * servo::LAG_S;
-        let thrust = servo::thrust_for(wanted, up, self.ship, &self.here, &self.medium);
+        let priority = way_out_of_landmark(self.flight, &self.here).or(up);
+        let thrust = servo::thrust_for(wanted, priority, self.ship, &self.here, &self.medium);
         let controls = self.turning(forward, roof).accelerating(thrust);
         LegCommand { controls, cruise: false, activity }
     }

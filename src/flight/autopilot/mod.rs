@@ -10,6 +10,7 @@ mod obstacle_avoidance;
 mod pace_ship;
 mod plan;
 mod site_selection;
+mod station_avoidance;
 mod thruster_legs;
 mod trip_prediction;
 
@@ -90,6 +91,7 @@ enum Activity {
     Cruising,
     Avoiding(Address),
     AvoidingBelt,
+    AvoidingStation,
     Rounding,
     Circularising,
     Descending,
@@ -224,6 +226,7 @@ impl Autopilot {
                 format!("going round {obstacle}")
             }
             Activity::AvoidingBelt => "going over the belt".into(),
+            Activity::AvoidingStation => "giving way to the station".into(),
             Activity::Rounding => format!("rounding {name}"),
             Activity::Circularising => "burning into orbit".into(),
             Activity::Descending => format!("flying to {}", self.goal.name()),

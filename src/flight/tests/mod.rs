@@ -338,7 +338,7 @@ fn the_brake_stops_an_orbit_and_a_spin_even_without_assist() {
     let mut flight = in_low_orbit(&first(BodyKind::Barren));
     flight.ship.spin = DVec3::ONE;
     run(&mut flight, Controls { brake: true, ..IDLE }, 20.0);
-    assert!(flight.velocity().distance(flight.surroundings().rest_velocity) < 0.1);
+    assert!(flight.speed() < 0.1);
     assert!(flight.ship.spin.length() < 0.01);
 }
 
@@ -351,7 +351,7 @@ fn air_slows_a_fall_and_the_sea_slows_it_more() {
     let up = std::iter::repeat_with(|| rng.direction()).take(10_000).find(deep).unwrap();
     let position = up * (body.radius + 200.0);
     let mut flight = launch(&body, position, body.angular_velocity().cross(position));
-    let speed = |flight: &Flight| flight.velocity().distance(flight.surroundings().rest_velocity);
+    let speed = |flight: &Flight| flight.speed();
     while offset(&flight, &body).length() > body.radius + HULL_RADIUS {
         assert!(flight.time() < 120.0, "the ship never reached the sea");
         flight.tick(IDLE);
@@ -377,7 +377,7 @@ fn cruise_time(from: &Body, goal: Address) -> f64 {
     assert_eq!(event.take(20_000).flatten().next(), Some(FlightEvent::Arrived(goal)));
     let seconds = flight.time();
     run(&mut flight, Controls { brake: true, ..IDLE }, 4.0);
-    assert!(flight.velocity().distance(flight.surroundings().rest_velocity) < 1.0);
+    assert!(flight.speed() < 1.0);
     seconds
 }
 

@@ -73,3 +73,11 @@ fn the_derelict_has_a_port_too() {
         assert!(trip.is_ok(), "seed {seed}: {trip:?}");
     }
 }
+
+#[test]
+fn the_autopilot_lands_without_hitting_the_station_that_it_has_just_left() {
+    let place = "station".parse::<Place>().unwrap();
+    let mut flight = place.start(2).unwrap();
+    fly(&mut flight, Task::Dock, &place.target(2).unwrap()).unwrap();
+    fly(&mut flight, Task::Land, &"0,0,0/2".parse::<Place>().unwrap().target(2).unwrap()).unwrap();
+}

@@ -4,16 +4,21 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
+use rayon::prelude::*;
 
 use super::*;
-use crate::flight::{Controls, HULL_RADIUS, Ship, facing};
-use crate::universe::{Body, Neighbourhood, Rng, Sector, System, Universe};
+use crate::flight::{Controls, FlightEvent, HULL_RADIUS, Ship, TICKS_PER_SECOND, facing};
+use crate::places::{Place, Scenery};
+use crate::universe::{Body, Neighbourhood, Rng, Sector, System, Universe, WonderKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum TripStart {
     WithinASystem,
     BetweenStars,
     GroundOrSea,
+    Station,
+    Derelict,
+    Wonder,
 }
 
 struct TripOutcome {
@@ -23,15 +28,88 @@ struct TripOutcome {
     trip: Result<CompletedTrip, String>,
 }
 
-const STARTS: [TripStart; 3] =
-    [TripStart::WithinASystem, TripStart::BetweenStars, TripStart::GroundOrSea];
+const STARTS: [TripStart; 6] = [
+    TripStart::WithinASystem,
+    TripStart::BetweenStars,
+    TripStart::GroundOrSea,
+    TripStart::Station,
+    TripStart::Derelict,
+    TripStart::Wonder,
+];
 const TASKS: [Task; 4] = [Task::Land, Task::Go, Task::Land, Task::Orbit];
 
 /// Flies one trip. Everything about the trip follows from its number, which is also its universe's
 /// seed.
 fn outcome(number: u64) -> TripOutcome {
-    let (start, task) = (STARTS[number as usize % 3], TASKS[number as usize / 3 % 4]);
-    let (universe, mut rng) = (Arc::new(Universe::new(number)), Rng::from_seed(number));
+    let (start, task) = (STARTS[number as usize % 6], TASKS[number as usize / 6 % 4]);
+    let mut rng = Rng::from_seed(number);
+    let (mut flight, to) = match start {
+        TripStart::Station => {
+            departure(Place::Scenery(Scenery::Station, None), task, number, &mut rng)
+        }
+        TripStart::Derelict => {
+            departure(Place::Wonder(WonderKind::Derelict), task, number, &mut rng)
+        }
+        TripStart::Wonder => {
+            use WonderKind::{Arch, GlowingReef, GreatTree, LoneWorld, Monolith};
+            let kind = rng.pick(&[
+                Arch,
+                Arch,
+                GreatTree,
+                GreatTree,
+                Monolith,
+                Monolith,
+                GlowingReef,
+                LoneWorld,
+            ]);
+            departure(Place::Wonder(kind), task, number, &mut rng)
+        }
+        _ => between_bodies(start, task, number, &mut rng),
+    };
+    let target = Target::body(flight.neighbourhood().universe(), to).unwrap();
+    TripOutcome { number, start, task, trip: fly(&mut flight, task, &target) }
+}
+
+/// A ship at a random time, somewhere on its way into a port or up to a landmark, or already there. Half of these are
+/// bound for the nearest body, which is the trip that stays closest to what they leave.
+fn departure(place: Place, task: Task, seed: u64, rng: &mut Rng) -> (Flight, Address) {
+    let mut flight = place.start(seed).unwrap();
+    flight.set_clock(rng.below(1 << 22) as u64);
+    let mut docking =
+        Autopilot::engage(Task::Dock, Some(&place.target(seed).unwrap()), &flight).ok();
+    let thrust = DVec3::new(rng.range(-0.2..0.2), rng.range(-0.3..0.1), -0.5);
+    for _ in 0..rng.below(60 * TICKS_PER_SECOND as usize) {
+        let controls = match docking.as_mut().map(|docking| docking.fly(&mut flight)) {
+            Some(AutopilotProgress::Flying(controls)) => controls,
+            Some(_) => Controls::IDLE,
+            None => Controls { thrust, ..Controls::IDLE },
+        };
+        let before = flight.clone();
+        if matches!(flight.tick(controls), Some(FlightEvent::Crashed(_))) {
+            assert!(docking.is_none(), "the autopilot crashed as it docked in seed {seed}");
+            return (place.start(seed).unwrap(), destination(&before, task, rng));
+        }
+    }
+    let to = destination(&flight, task, rng);
+    (flight, to)
+}
+
+fn destination(flight: &Flight, task: Task, rng: &mut Rng) -> Address {
+    let suits = |body: &Body| match task {
+        Task::Land => body.is_solid(),
+        Task::Go => flight.nearest().is_none_or(|here| here.body.address != body.address),
+        _ => true,
+    };
+    let nearest =
+        flight.nearest().map(|state| state.body).filter(|body| suits(body) && rng.chance(0.5));
+    let systems =
+        flight.sector().outward(3).map(|sector| flight.neighbourhood().universe().system(sector));
+    let bodies = Vec::from_iter(systems.flat_map(|system| system.bodies).filter(suits).take(12));
+    nearest.unwrap_or(&bodies[rng.below(bodies.len())]).address
+}
+
+fn between_bodies(start: TripStart, task: Task, number: u64, rng: &mut Rng) -> (Flight, Address) {
+    let universe = Arc::new(Universe::new(number));
     let pick =
         |system: &System, rng: &mut Rng| system.bodies[rng.below(system.bodies.len())].clone();
     let mut attempts = 0;
@@ -49,19 +127,18 @@ fn outcome(number: u64) -> TripOutcome {
         if home.bodies.is_empty() || away.bodies.is_empty() || is_foreign == (away == &home) {
             continue;
         }
-        let (from, to) = (pick(&home, &mut rng), pick(away, &mut rng));
+        let (from, to) = (pick(&home, rng), pick(away, rng));
         let can_stand = from.is_solid() || start != TripStart::GroundOrSea;
         if from != to && can_stand && (to.is_solid() || task != Task::Land) {
             break (from, to);
         }
     };
     let neighbourhood = Neighbourhood::new(Arc::clone(&universe), from.address.sector);
-    let mut flight = match start {
-        TripStart::GroundOrSea => on_the_ground(neighbourhood, &from, &mut rng),
-        _ => in_orbit(neighbourhood, &from, &mut rng),
+    let flight = match start {
+        TripStart::GroundOrSea => on_the_ground(neighbourhood, &from, rng),
+        _ => in_orbit(neighbourhood, &from, rng),
     };
-    let trip = fly(&mut flight, task, &Target::body(&universe, to.address).unwrap());
-    TripOutcome { number, start, task, trip }
+    (flight, to.address)
 }
 
 /// A ship in a circular orbit of any inclination, from a low orbit to twice that radius, facing any
@@ -93,15 +170,7 @@ pub(super) fn on_the_ground(neighbourhood: Neighbourhood, body: &Body, rng: &mut
 }
 
 fn fly_trips(numbers: std::ops::Range<u64>) -> Vec<TripOutcome> {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    std::thread::scope(|scope| {
-        let trips_from = |first| numbers.clone().skip(first).step_by(threads).map(outcome);
-        let workers: Vec<_> = (0..threads)
-            .map(trips_from)
-            .map(|trips| scope.spawn(|| trips.collect::<Vec<_>>()))
-            .collect();
-        workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
-    })
+    numbers.into_par_iter().map(outcome).collect()
 }
 
 fn summary(outcomes: &[TripOutcome]) -> String {
@@ -143,15 +212,15 @@ fn summary(outcomes: &[TripOutcome]) -> String {
 
 #[test]
 fn a_sample_of_random_trips_all_arrive() {
-    let outcomes = fly_trips(0..72);
-    assert_eq!(outcomes.len(), 72);
+    let outcomes = fly_trips(0..96);
+    assert_eq!(outcomes.len(), 96);
     assert!(outcomes.iter().all(|outcome| outcome.trip.is_ok()), "{}", summary(&outcomes));
 }
 
 #[test]
-#[ignore = "flies a thousand trips; see docs/figures.md"]
-fn a_thousand_trips_arrive() {
-    let count = std::env::var("TRIPS").map_or(1000, |count| count.parse().unwrap());
+#[ignore = "flies ten thousand trips; see docs/figures.md"]
+fn ten_thousand_trips_arrive() {
+    let count = std::env::var("TRIPS").map_or(10_000, |count| count.parse().unwrap());
     let outcomes = fly_trips(0..count);
     println!("{}", summary(&outcomes));
     assert!(outcomes.iter().all(|outcome| outcome.trip.is_ok()));
