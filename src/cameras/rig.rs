@@ -179,7 +179,7 @@ fn speed_zoom(flight: &Flight) -> f64 {
     if !flight.is_in_sport_flight() {
         return 1.0;
     }
-    let speed = flight.velocity().distance(flight.surroundings().rest_velocity);
+    let speed = flight.speed();
     1.0 + (WIDEST_ZOOM - 1.0) * smoothstep64(SPEEDS.start, SPEEDS.end, speed)
 }
 

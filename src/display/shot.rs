@@ -61,9 +61,9 @@ impl Shot<'_> {
         }
     }
 
-    /// Draws the picture and the overlay. Afterwards only the listed peers are left.
+    /// Draws the picture and the overlay.
     pub(super) fn draw(
-        &mut self,
+        &self,
         readout: &Readout,
         viewport: &Viewport,
         settings: &Settings,
@@ -71,7 +71,6 @@ impl Shot<'_> {
     ) -> ViewLabels {
         picture.begin(viewport);
         if let Some(map) = self.map {
-            self.peers.retain(|peer| peer.is_listed);
             let Picture { frame, overlay, .. } = picture;
             let layout = map.paint(self.sim, &self.peers, viewport.aspect(), frame, overlay);
             picture.tone_map();
@@ -85,7 +84,6 @@ impl Shot<'_> {
         let has_markers = has_hud && self.has_markers;
 
         let mut tags = ui::draw_peers(&camera, eye, flight, &self.peers, has_markers, overlay);
-        self.peers.retain(|peer| peer.is_listed);
         if let Some(Ping { position, color }) = self.ping {
             tags.extend(ui::draw_ping(&camera, (position - eye).as_vec3a(), color, overlay));
         }

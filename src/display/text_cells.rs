@@ -5,7 +5,7 @@ use ratatui::buffer::Buffer;
 use unicode_normalization::UnicodeNormalization;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::text::is_visible_mark;
+use crate::text::is_attached;
 
 /// The characters that a terminal shows as expected.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +30,10 @@ impl Repertoire {
         };
         match glyph {
             _ if is_shown => glyph,
-            '─' => '-',
+            '─' | '‐'..='―' => '-',
+            '‘' | '’' => '\'',
+            '“' | '”' => '"',
+            '…' => '.',
             '━' => '#',
             '│' => '|',
             '╭' | '╮' | '╰' | '╯' => '+',
@@ -57,7 +60,7 @@ pub(super) fn split_clusters(text: &mut Buffer) -> Vec<(usize, char)> {
         let (mut base, mut next) = (start, start);
         for glyph in cluster.symbol().chars() {
             match glyph.width().unwrap_or(0) {
-                0 => marks.extend(is_visible_mark(glyph).then_some((base, glyph))),
+                0 => marks.extend(is_attached(glyph).then_some((base, glyph))),
                 columns if next + columns <= end => {
                     text.content[next].clone_from(&cluster);
                     text.content[next].set_char(glyph);

@@ -91,6 +91,10 @@ impl Command {
         self.id.as_ref().unwrap_or(&self.title)
     }
 
+    pub(crate) fn has_sideways_steps(&self) -> bool {
+        self.run_leftward.is_some()
+    }
+
     pub(crate) fn rightward(self) -> Option<Self> {
         self.is_run_rightward.then_some(self)
     }

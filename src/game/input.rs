@@ -17,12 +17,13 @@ use crate::term::{Input, Key, KeyEventType, MouseAction};
 
 impl Game {
     pub(crate) fn input(&mut self, input: Input) -> Option<HostRequest> {
-        if matches!(input, Input::Key(..) | Input::Text(_) | Input::Mouse(..)) {
+        if matches!(input, Input::Key(..) | Input::Text(_) | Input::Edit(_) | Input::Mouse(..)) {
             self.play.clock.note_activity();
         }
         match input {
             Input::Key(key, event_type) => return self.on_key(key, event_type),
             Input::Text(glyph) => return self.send_to_dialog(Event::Text(glyph)),
+            Input::Edit(edit) => return self.send_to_dialog(Event::Edit(edit)),
             Input::Mouse(action, cell) if self.dialogs.is_open() => {
                 return self.send_to_dialog(Event::Mouse(action, cell));
             }

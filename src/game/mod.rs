@@ -17,25 +17,24 @@ mod stages;
 mod steering;
 mod tick;
 
-use std::sync::Arc;
-
 use time::Date;
 
 use crate::cameras::CameraKind;
 use crate::display::{Display, OutputLimits, Surface, Window};
 use crate::flight::Flight;
-use crate::logbook::{Admission, Logbook, PilotData, StoreReply, StoreRequest};
-use crate::multiplayer::{PilotId, Presence, Request, ServerView};
+use crate::logbook::{StoreReply, StoreRequest};
+use crate::multiplayer::{Presence, Request, ServerView};
 use crate::places::{Place, PlaceError};
 use crate::script::{Report, Script, ScriptError, ScriptRunner};
 use crate::settings::{KeyBindings, Settings, SettingsChange};
-use crate::sim::{SavedFlight, SimCommand, Simulation};
+use crate::sim::Simulation;
 use crate::term::{Capabilities, ColorDepth, Glyphs};
 use crate::track::{Chunk, Ghost};
-use crate::universe::Universe;
 use dialogs::DialogStack;
 use features::{multiplayer, races};
-use play::{Export, FlownBy, Home, LiveFlight, OtherPilots, Play};
+use notices::Rank;
+pub(crate) use play::arrival::{Start, StartOptions};
+use play::{Export, FlownBy, Home, LiveFlight, Play, arrival};
 use stages::replay::Replay;
 pub(crate) use stages::replay::{Clip, ExportFormat};
 use stages::{Stage, watch};
@@ -46,24 +45,6 @@ pub(crate) struct Game {
     dialogs: DialogStack,
     steering: Steering,
     display: Display,
-}
-
-/// Who is playing, and from where.
-pub(crate) struct StartOptions {
-    pub(crate) seed: u64,
-    pub(crate) start: Start,
-    pub(crate) pilot: PilotData,
-    /// On a server: the other pilots, and the server time.
-    pub(crate) server: Option<(ServerView, f64)>,
-}
-
-/// For a pilot with a saved flight, any start but the first is a visit.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Start {
-    Resume,
-    At(Place),
-    Join(PilotId),
-    Watch(PilotId),
 }
 
 /// Something that a key asks for, and that only the host can do.
@@ -77,6 +58,8 @@ pub(crate) enum HostRequest {
     /// Save what [`Game::clip_to_export`] returns.
     Export(ExportFormat),
     CancelExport,
+    /// Log in again, and give [`Game::resume_elsewhere`] the pilot's flight in this other seed.
+    Resume(u64),
 }
 
 /// Something that the game has produced for its host to print, store or record.
@@ -100,34 +83,12 @@ impl Game {
 
     /// A pilot's game.
     pub(crate) fn resume(
-        StartOptions { seed, start, mut pilot, server }: StartOptions,
+        options: StartOptions,
         settings: Settings,
         window: Window,
     ) -> Result<Self, PlaceError> {
-        let save = pilot.save.take();
-        let live = first_flight(seed, start, save.as_ref(), &pilot)?;
-        let greeting = match (&save, start) {
-            (Some(_), Start::Resume) => "Welcome back",
-            (Some(_), Start::At(_)) if live.sim().flight().race().is_none() => {
-                "Visiting: your own flight stays saved"
-            }
-            _ => "",
-        };
-        let home = match save.filter(|_| start != Start::Resume) {
-            Some(flight) => Home::Away { flight: Box::new(flight), has_joined_wing: false },
-            None => Home::None,
-        };
-        let mut play = Play::new(live, home, Surface::new(window, settings));
-        play.notices.say(greeting);
-        if pilot.was_flight_damaged {
-            play.notices.warn("Your saved flight could not be read, and has been set aside");
-        }
-        if pilot.admission == Admission::AsGuest {
-            play.notices.warn("This server has no room for more pilots: you are a guest");
-        }
-        play.others = server.map(|(view, time)| OtherPilots::new(view, time, seed, &pilot));
-        play.logbook = Some(Logbook::new(pilot));
-
+        let start = options.start;
+        let (play, greeting) = arrival::open(options, Surface::new(window, settings))?;
         let mut game = Self::start(play);
         game.act(multiplayer::on_arrival);
         match start {
@@ -135,10 +96,19 @@ impl Game {
             Start::Join(pilot) => game.act(|cx| multiplayer::join_from_afar(pilot, cx)),
             Start::Watch(pilot) => game.act(|cx| watch::start(pilot, cx)),
         }
-        if game.play.stage.is_live() {
-            game.play.make_home_if_none();
+        game.play.make_home_if_none();
+        if game.play.notices.message().is_none_or(|message| message.rank != Rank::Reply) {
+            game.say(&greeting);
         }
         Ok(game)
+    }
+
+    /// Becomes the same player's game in another seed, with all that the host has told this one.
+    pub(crate) fn resume_elsewhere(&mut self, options: StartOptions) -> Result<(), PlaceError> {
+        let Surface { settings, window, .. } = self.play.surface;
+        let old = std::mem::replace(self, Self::resume(options, settings, window)?);
+        self.play.inherit_from(old.play);
+        Ok(())
     }
 
     /// A game that a script flies. It starts at this seed and place, unless the script says otherwise.
@@ -277,13 +247,10 @@ impl Game {
         self.play.save();
     }
 
-    /// The same pilot is starting another game in this seed. Saves the flight for that game to
-    /// resume, and then stops saving.
-    pub(crate) fn hand_over(&mut self, seed: u64) {
-        if self.flight().neighbourhood().universe().seed() == seed {
-            self.play.save();
-            self.play.give_up_home();
-        }
+    /// The same pilot is starting another game. Saves the flight for that game to resume, and then stops saving.
+    pub(crate) fn hand_over(&mut self) {
+        self.play.save();
+        self.play.give_up_home();
     }
 
     /// A run with no terminal and no track to write goes faster without the recorder.
@@ -353,25 +320,6 @@ impl Game {
     pub(crate) fn flight(&self) -> &Flight {
         self.play.live().sim().flight()
     }
-}
-
-/// The flight that a pilot's game opens on.
-fn first_flight(
-    seed: u64,
-    start: Start,
-    save: Option<&SavedFlight>,
-    pilot: &PilotData,
-) -> Result<LiveFlight, PlaceError> {
-    let (mut sim, is_chasing) = match (start, save) {
-        (Start::At(place), _) => (Simulation::new(place.start(seed)?), false),
-        (_, Some(save)) => (save.restore(Arc::new(Universe::new(seed))), save.is_chasing),
-        (_, None) => (Simulation::new(Place::default().start(seed)?), false),
-    };
-    if matches!(start, Start::At(Place::Code(_))) {
-        sim.apply(SimCommand::MarkStaged);
-    }
-    sim.rename_bodies(Arc::clone(&pilot.names));
-    Ok(LiveFlight::new(sim, if is_chasing { CameraKind::Chase } else { CameraKind::Cockpit }))
 }
 
 #[cfg(test)]

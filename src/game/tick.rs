@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::dialogs::Cover;
 use super::effects::Cause;
 use super::features::{FEATURES, multiplayer};
-use super::play::flying;
+use super::play::{Context, flying};
 use super::{Game, stages};
 use crate::flight::TICKS_PER_SECOND;
 use crate::sim::SimCommand;
@@ -18,14 +18,20 @@ impl Game {
         self.advance_while(elapsed, || true);
     }
 
-    /// Like [`Self::advance`], but skips the remaining ticks once `has_time` returns false.
+    /// Like [`Self::advance`], but skips the remaining ticks once `has_time` returns false. A race has no warp, so its
+    /// ticks are cheap, and none of them is skipped.
     pub(crate) fn advance_while(&mut self, elapsed: Duration, mut has_time: impl FnMut() -> bool) {
         for _ in 0..self.play.clock.ticks_due(elapsed) {
             self.tick();
-            if !has_time() {
+            if self.flight().race().is_none() && !has_time() {
                 return;
             }
         }
+    }
+
+    /// The host has let real time go by without the game, so a run that is under way is only practice.
+    pub(crate) fn note_stopped_clock(&mut self) {
+        self.act(void_run);
     }
 
     /// One tick of real time, which under warp is many ticks of flight.
@@ -76,11 +82,15 @@ impl Game {
     fn stand_still(&mut self) {
         let cx = &mut self.play.context(self.dialogs.cover());
         cx.leave_formation(false);
-        if !cx.flight().is_counting_down() {
-            cx.apply(SimCommand::VoidRun);
-        }
+        void_run(cx);
         if cx.cover == Cover::None {
             stages::look_mut(cx).turn(self.steering.tick_camera());
         }
+    }
+}
+
+fn void_run(cx: &mut Context) {
+    if !cx.flight().is_counting_down() {
+        cx.apply(SimCommand::VoidRun);
     }
 }

@@ -2,13 +2,13 @@
 //! passes its requests to the store. Local play and the server both use this, and differ only in
 //! how they wait, read and write.
 
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::image_sizer::ImageSizer;
 use super::storage::StoreClient;
 use super::terminal_modes::{InputModes, TerminalChanges};
 use crate::display::Window;
-use crate::game::{Game, GameOutput, HostRequest};
+use crate::game::{Game, GameOutput, HostRequest, StartOptions};
 use crate::logbook::{StoreReply, StoreRequest};
 use crate::scene::Detail;
 use crate::settings::Settings;
@@ -65,6 +65,8 @@ pub(super) struct GameSession {
     image_sizer: ImageSizer,
     stream: FrameStream,
     simulated_until: Duration,
+    /// When the game was last advanced, by the calendar. Unlike `started`, that runs on while the machine sleeps.
+    advanced_at: SystemTime,
     drawn_at: Duration,
 }
 
@@ -104,15 +106,27 @@ impl GameSession {
             started: Instant::now(),
             stream: FrameStream::new(limits),
             simulated_until: Duration::ZERO,
+            advanced_at: SystemTime::now(),
             drawn_at: Duration::ZERO,
         }
     }
 
     pub(super) fn advance_to(&mut self, now: Duration) {
-        let (started, elapsed) =
-            (Instant::now(), now.saturating_sub(self.simulated_until).min(MAX_TIME_STEP));
+        let (started, elapsed) = (Instant::now(), now.saturating_sub(self.simulated_until));
+        let by_calendar = std::mem::replace(&mut self.advanced_at, SystemTime::now())
+            .elapsed()
+            .unwrap_or_default();
+        let has_stopped = elapsed.max(by_calendar) > MAX_TIME_STEP;
         self.game.set_date(super::today());
-        self.game.advance_while(elapsed, || started.elapsed() < self.step_budget);
+        // The step may hold the start of a run, or its finish.
+        if has_stopped {
+            self.game.note_stopped_clock();
+        }
+        self.game
+            .advance_while(elapsed.min(MAX_TIME_STEP), || started.elapsed() < self.step_budget);
+        if has_stopped {
+            self.game.note_stopped_clock();
+        }
         self.simulated_until = self.simulated_until.max(now);
     }
 
@@ -126,8 +140,17 @@ impl GameSession {
     /// the shell in the meantime.
     pub(super) fn resume_after_stop(&mut self, now: Duration) {
         self.simulated_until = now;
+        self.game.note_stopped_clock();
         self.game.input(Input::FocusLost);
         self.stream.forget_pending_acks();
+    }
+
+    /// Goes on with the same pilot's flight in another seed. The old game's outputs must have been taken.
+    pub(super) fn resume_elsewhere(&mut self, options: StartOptions, store: StoreClient) {
+        match self.game.resume_elsewhere(options) {
+            Ok(()) => self.store = Some(store),
+            Err(error) => self.game.say(&format!("Cannot: {error}")),
+        }
     }
 
     pub(super) fn input(&mut self, input: Input, now: Duration) -> Option<HostRequest> {
@@ -206,6 +229,9 @@ impl GameSession {
                 (GameOutput::Store(request), Some(store)) => {
                     if let StoreRequest::Rename(_, Some(name)) = &request {
                         tracing::info!(name = name.as_str(), "named");
+                    }
+                    if let StoreRequest::SetCallSign(name) = &request {
+                        tracing::info!(name = name.as_str(), "asked for a call sign");
                     }
                     store.send(request);
                     None

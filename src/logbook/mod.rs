@@ -12,6 +12,7 @@ mod species;
 mod store_protocol;
 
 use std::collections::{HashMap, HashSet};
+use std::mem::discriminant;
 
 use crate::flight::Flight;
 use crate::sim::SavedFlight;
@@ -22,7 +23,9 @@ pub(crate) use feat_detection::FeatDetector;
 pub(crate) use feats::Feat;
 pub(crate) use race_times::{Board, Medal, RaceTime, Run};
 pub(crate) use skills::{Skill, Skills};
-pub(crate) use store_protocol::{Admission, PilotData, StoreReply, StoreRequest};
+pub(crate) use store_protocol::{
+    Admission, FormerHome, PilotData, StoreReply, StoreRequest, TrackPart,
+};
 
 #[derive(Default)]
 pub(crate) struct Logbook {
@@ -34,14 +37,15 @@ pub(crate) struct Logbook {
     pub(crate) race_times: Vec<(CourseId, RaceTime)>,
     /// How many steps of the trail the pilot has solved.
     pub(crate) trail_steps: usize,
+    pub(crate) former_home: Option<FormerHome>,
     requests: Vec<StoreRequest>,
     last_saved: Option<SavedFlight>,
 }
 
 impl Logbook {
     pub(crate) fn new(pilot: PilotData) -> Self {
-        let PilotData { wonders, bests, skills, race_times, trail_steps, .. } = pilot;
-        Self { wonders, bests, skills, race_times, trail_steps, ..Self::default() }
+        let PilotData { wonders, bests, skills, race_times, trail_steps, former_home, .. } = pilot;
+        Self { wonders, bests, skills, race_times, trail_steps, former_home, ..Self::default() }
     }
 
     /// Asks for the flight to be saved, unless it has not changed.
@@ -52,11 +56,9 @@ impl Logbook {
         }
     }
 
-    /// Makes this game the one that saves the pilot's flight. With `if_still`, it does so only if no other game has
-    /// flown on from that.
-    pub(crate) fn claim_flight(&mut self, if_still: Option<Box<SavedFlight>>) {
-        self.requests
-            .push(if_still.map_or(StoreRequest::ClaimFlight, StoreRequest::ClaimFlightIfStill));
+    /// Sends one of the requests that make this game the one that saves the pilot's flight.
+    pub(crate) fn claim_flight(&mut self, claim: StoreRequest) {
+        self.requests.push(claim);
         self.last_saved = None;
     }
 
@@ -74,6 +76,12 @@ impl Logbook {
         if self.requests.len() < MAX_REQUESTS_PER_FRAME {
             self.requests.push(request);
         }
+    }
+
+    /// Queues a choice that must not be dropped, in place of any earlier one of its kind.
+    pub(crate) fn queue_latest(&mut self, request: StoreRequest) {
+        self.requests.retain(|old| discriminant(old) != discriminant(&request));
+        self.requests.push(request);
     }
 
     /// Replaces any queued read, because only the latest one will be shown.

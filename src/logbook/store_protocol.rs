@@ -1,6 +1,7 @@
 //! The requests that a game sends to the store, and the store's replies.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Board, Entry, EntryQuery, Feat, Page, RaceTime, Run, Skills, StoredEntry};
@@ -14,6 +15,8 @@ pub(crate) enum StoreRequest {
     ClaimFlight,
     /// Does the same, unless another game has since saved a flight other than this one.
     ClaimFlightIfStill(Box<SavedFlight>),
+    /// Claims the flight, and keeps the one that the next save replaces, so that the move can be undone.
+    MoveHome,
     Save(Box<SavedFlight>),
     Log(Entry),
     /// Renames the entry with this id. With no name, a body gets its generated name back.
@@ -34,10 +37,30 @@ pub(crate) enum StoreRequest {
     SetHidden(bool),
     /// Stores whether the pilot with this key is muted.
     SetMuted(String, bool),
-    /// Stores the flight as a track file, for a pilot with a key.
-    SaveTrack(Vec<u8>),
+    /// Gives a pilot with a key another call sign.
+    SetCallSign(Name),
+    /// Stores more of the game's track, for a pilot with a key.
+    AppendTrack(TrackPart),
     /// Says that the game has ended.
     Leave,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TrackPart {
+    /// On the clock of the game's track.
+    pub(crate) ticks: Range<u64>,
+    /// As they are in a track file.
+    pub(crate) blocks: Vec<u8>,
+    /// The parts that end by this tick are too old to keep.
+    pub(crate) kept_from: u64,
+}
+
+/// The flight that was the pilot's own until they last chose another.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum FormerHome {
+    Flight(Box<SavedFlight>),
+    /// It is still saved in that other seed.
+    InSeed(u64),
 }
 
 impl StoreRequest {
@@ -58,6 +81,9 @@ pub(crate) enum StoreReply {
     Records(HashMap<Feat, (f64, String)>),
     /// The names that pilots have given to bodies have changed.
     GivenNames(Arc<GivenNames>),
+    /// The pilot's call sign, which may have changed.
+    CallSign(Name),
+    FormerHome(Option<FormerHome>),
     /// A request was refused, for this reason.
     Refused(String),
     /// A wonder or a bookmark has been given this name. The entry has its old one.
@@ -80,8 +106,12 @@ pub(crate) enum StoreReply {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct PilotData {
     pub(crate) admission: Admission,
-    /// The call sign that was asked for, unless the operator has struck it.
-    pub(crate) call_sign: String,
+    pub(crate) call_sign: Name,
+    /// The call sign that a new key asked for, if another key owns it.
+    pub(crate) taken_call_sign: Option<Name>,
+    /// The seed of the flight that was saved last, which is the pilot's home.
+    pub(crate) last_seed: Option<u64>,
+    pub(crate) former_home: Option<FormerHome>,
     /// Whether a saved flight could not be read, and has been set aside.
     pub(crate) was_flight_damaged: bool,
     pub(crate) save: Option<SavedFlight>,

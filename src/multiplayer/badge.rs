@@ -1,5 +1,7 @@
 //! How a pilot is known to the others for as long as they are connected.
 
+use std::collections::HashSet;
+
 use crate::text::Name;
 
 /// A guest's call sign starts with this, and no other does.
@@ -8,22 +10,25 @@ const GUEST_MARK: char = '~';
 const COLORS: [u32; 8] =
     [0xff5f5f, 0x5fd75f, 0xffd700, 0x5fafff, 0xff87d7, 0x00d7af, 0xff8700, 0xaf87ff];
 
-/// Each game has its own. Later games have higher ones.
+/// It lasts from a pilot's arrival until they leave, however often they reconnect meanwhile. Later pilots have higher ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PilotId(pub(super) u64);
 
 /// Who asks for a badge.
 pub(crate) struct Applicant {
-    pub(crate) call_sign: String,
+    pub(crate) call_sign: Name,
     /// The fingerprint of their key, unless they are a guest.
     pub(crate) key: Option<String>,
     pub(crate) network: String,
+    pub(crate) is_hidden: bool,
+    /// Whether the game is only to watch another pilot, so that it does not take the place of the same key's other game.
+    pub(crate) is_watching: bool,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Badge {
     pub(crate) id: PilotId,
-    /// No other connected pilot has it.
+    /// No other pilot has it, or one that looks like it.
     pub(crate) call_sign: String,
     /// What a mute applies to, so that it outlasts a connection: the key, or a guest's network and name.
     pub(crate) speaker: String,
@@ -32,24 +37,20 @@ pub(crate) struct Badge {
 }
 
 impl Badge {
-    /// A call sign that is taken gets a number. The colour is the pilot's usual one, unless that is in more use.
+    /// The colour is the pilot's usual one, unless that is in more use.
     pub(super) fn issue(id: PilotId, applicant: &Applicant, others: &[&Self]) -> Self {
-        let name = Name::trim_call_sign(&applicant.call_sign);
-        let name = if name.is_empty() { Name::ANONYMOUS } else { name };
-        let mark = String::from_iter(applicant.key.is_none().then_some(GUEST_MARK));
-        let numbered = (2..).map(|number| format!("{mark}{name}-{number}"));
-        let is_free = |call_sign: &String| {
-            others.iter().all(|other| folded(&other.call_sign) != folded(call_sign))
-        };
-        let call_sign =
-            [format!("{mark}{name}")].into_iter().chain(numbered).find(is_free).unwrap_or_default();
-
+        let name = applicant.call_sign.as_str();
+        let call_sign = free_call_sign(&applicant.call_sign, applicant.key.is_none(), others);
         let usual = (fxhash::hash32(name) >> 16) as usize % COLORS.len();
         let colors = COLORS.into_iter().cycle().skip(usual).take(COLORS.len());
         let color =
             colors.min_by_key(|&color| others.iter().filter(|other| other.color == color).count());
         let speaker = applicant.key.clone().unwrap_or(format!("{} {name}", applicant.network));
         Self { id, call_sign, speaker, color: color.unwrap_or_default() }
+    }
+
+    pub(super) fn renamed(&self, name: &Name, others: &[&Self]) -> Self {
+        Self { call_sign: free_call_sign(name, self.is_guest(), others), ..self.clone() }
     }
 
     pub(crate) fn is_guest(&self) -> bool {
@@ -76,6 +77,22 @@ impl Badge {
         let is_exact = own == typed || typed == format!("+{}", self.id.0);
         (is_exact || own.trim_start_matches(GUEST_MARK) == typed).then_some(u8::from(!is_exact))
     }
+}
+
+/// The store has made sure that a key's call sign is its own. A guest's gets a number if another guest has it.
+fn free_call_sign(name: &Name, is_guest: bool, others: &[&Badge]) -> String {
+    if !is_guest {
+        return name.as_str().into();
+    }
+    let guests =
+        others.iter().filter_map(|other| Name::new(other.call_sign.strip_prefix(GUEST_MARK)?));
+    let taken: HashSet<String> = guests.flat_map(|guest| guest.looks()).collect();
+    let is_free = |name: &Name| name.looks().iter().all(|look| !taken.contains(look));
+    let free = (1..)
+        .map(|number| name.numbered(number))
+        .find(is_free)
+        .expect("the range of numbers is endless");
+    format!("{GUEST_MARK}{}", free.as_str())
 }
 
 fn folded(text: &str) -> String {

@@ -5,14 +5,18 @@
 
 mod badge;
 mod chat;
+mod disclosure;
 mod formation;
 mod hub;
 mod presence;
+mod seat;
 mod ship_state;
 
 pub(crate) use badge::{Applicant, Badge, PilotId};
 pub(crate) use chat::{Audience, MAX_LINE_COLUMNS, Message, Speech};
+pub(crate) use disclosure::{Disclosure, Relation, Standing, disclosure};
 pub(crate) use formation::{Formation, slot};
 pub(crate) use hub::{Hub, Request, ServerView};
 pub(crate) use presence::{Pilot, Presence, SharedRun};
+pub(crate) use seat::SeatId;
 pub(crate) use ship_state::{ShipState, Viewer};

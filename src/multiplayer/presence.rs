@@ -16,7 +16,6 @@ pub(crate) struct Presence {
     pub(crate) seed: u64,
     /// Where the pilot is, in a few words.
     pub(crate) place: String,
-    pub(crate) is_hidden: bool,
     /// Whether the pilot is watching another, and so has no ship in the world.
     pub(crate) is_watching: bool,
     pub(crate) ship: ShipState,

@@ -138,12 +138,11 @@ fn within(metres: &str, line: &str) -> Result<ScriptCommand, String> {
     Ok(ScriptCommand::Within(Deferred { within_metres, command: Box::new(command) }))
 }
 
-/// A caption keeps its capitals, and any `#` that is part of a word. Control characters are
-/// replaced, so that no escape sequence reaches the terminal.
+/// A caption keeps its capitals, and any `#` that is part of a word.
 fn caption(line: &str) -> Result<ScriptCommand, String> {
     let words: Vec<&str> =
         line.split_whitespace().skip(1).take_while(|&word| word != "#").collect();
-    let text = words.join(" ").replace(char::is_control, "\u{fffd}");
+    let text = crate::text::clean(&words.join(" "));
     match text.chars().count() {
         ..=MAX_CAPTION_CHARS => Ok(ScriptCommand::Caption(text)),
         length => {

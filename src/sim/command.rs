@@ -36,8 +36,6 @@ pub(crate) enum SimCommand {
     Pursue(Task, Target),
     /// Moves the flight to this tick, in the same place.
     SetClock(u64),
-    /// Notes that the ship did not fly into its present state.
-    MarkStaged,
     /// Ends a flight in formation, with the ship moving as it was or else at rest.
     SetDown {
         keeps_velocity: bool,
@@ -166,7 +164,6 @@ impl Simulation {
                 }
             }
             SimCommand::SetClock(ticks) => helm.set_clock(ticks, flight),
-            SimCommand::MarkStaged => helm.is_staged = true,
             SimCommand::SetDown { keeps_velocity } => {
                 let throttle = if keeps_velocity && flight.is_low() && !flight.is_cruising() {
                     helm.throttle
@@ -353,7 +350,7 @@ impl Simulation {
                 self.flight.leave_race();
             }
             self.flight.relocate(ship);
-            self.helm.velocity_hold = None;
+            (self.helm.velocity_hold, self.helm.is_staged) = (None, true);
         }
     }
 }

@@ -29,8 +29,8 @@ pub(crate) struct Helm {
     pub(crate) warp: u32,
     /// The highest warp that the host allows.
     pub(crate) max_warp: u32,
-    /// Whether the ship was put in its present state, by a share code or by another pilot, and has not since landed,
-    /// docked or cruised.
+    /// Whether the ship was put in its present state, and not flown to it, so that it may earn no record. Every new helm
+    /// starts so, and a save keeps it. It ends once nothing is left of the speed that the ship was given.
     pub(crate) is_staged: bool,
     autopilot: Option<Autopilot>,
     /// The target with which the autopilot was last engaged.
@@ -92,7 +92,7 @@ impl Helm {
             signal: None,
             warp: 1,
             max_warp: MAX_WARP,
-            is_staged: false,
+            is_staged: true,
             autopilot: None,
             destination: None,
             trip_count: 0,
@@ -155,7 +155,7 @@ impl Helm {
     }
 
     pub(super) fn tick(&mut self, flight: &mut Flight, stick: Controls) -> Option<Notice> {
-        self.is_staged &= flight.status() == Status::Flying && !flight.is_cruising();
+        self.is_staged = self.is_staged && !has_come_to_rest(flight);
         let trip_ending = match self.autopilot.as_mut().map(|autopilot| autopilot.fly(flight)) {
             Some(AutopilotProgress::Flying(controls)) => {
                 self.throttle = controls.throttle();
@@ -250,6 +250,7 @@ impl Helm {
     pub(super) fn set_clock(&mut self, ticks: u64, flight: &mut Flight) {
         let before = flight.time();
         flight.set_clock(ticks);
+        self.is_staged = true;
         self.autopilot
             .iter_mut()
             .for_each(|autopilot| autopilot.shift_time(flight.time() - before));
@@ -323,6 +324,19 @@ impl Helm {
 
     pub(crate) fn autopilot(&self) -> Option<&Autopilot> {
         self.autopilot.as_ref()
+    }
+}
+
+/// Whether the ship stands on the ground or in a port, or the cruise drive has taken away all its own speed.
+fn has_come_to_rest(flight: &Flight) -> bool {
+    const MAX_SPEED: f64 = 5.0;
+    match flight.status() {
+        Status::Landed(_) | Status::Docked(_) => true,
+        Status::Flying => {
+            flight.is_cruising()
+                && flight.ship.velocity.distance(flight.surroundings().rest_velocity) < MAX_SPEED
+        }
+        Status::Crashed(..) => false,
     }
 }
 

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::flight::{Controls, Encounter, Flight, Forecast, Status, Target, Task, TripPrediction};
 use crate::flight::{Motion, Propulsion};
+use crate::places::{Place, PlaceError};
 use crate::universe::PortId;
 use crate::universe::{GivenNames, Sector};
 pub(crate) use command::{CommandOutcome, Direction, Rejection, SimCommand};
@@ -49,6 +50,13 @@ struct NumberedPrediction {
 impl Simulation {
     pub(crate) fn new(flight: Flight) -> Self {
         Self::with_helm(Helm::new(&flight), flight)
+    }
+
+    /// A flight that starts at a place. Only a named place is a start that every pilot has, and so may lead to a record.
+    pub(crate) fn at(place: Place, seed: u64) -> Result<Self, PlaceError> {
+        let mut sim = Self::new(place.start(seed)?);
+        sim.helm.is_staged = matches!(place, Place::Code(_));
+        Ok(sim)
     }
 
     pub(crate) fn with_helm(helm: Helm, flight: Flight) -> Self {

@@ -10,9 +10,9 @@ pub(super) fn parse_column<T: FromStr>(row: &Row, column: usize) -> Result<T, Db
     row.get::<_, String>(column)?.parse().map_err(|_| DbError::invalid_value("an entry"))
 }
 
-/// Reads text with its control characters replaced, so that it is safe to send to a terminal.
+/// Reads text and cleans it, so that it is safe to send to a terminal.
 pub(super) fn printable_column(row: &Row, column: usize) -> Result<String, DbError> {
-    Ok(row.get::<_, String>(column)?.replace(char::is_control, "\u{fffd}"))
+    Ok(crate::text::clean(&row.get::<_, String>(column)?))
 }
 
 /// Collects the rows that could be understood. A row that is damaged, or that a later release wrote,

@@ -1,5 +1,5 @@
 //! Queries on logbook entries, and on claims. The first pilot to log a body has the claim on it,
-//! which is the right to name it.
+//! which is the right to name it. The local pilot has claims apart from those of a server's pilots.
 
 use std::collections::HashSet;
 
@@ -7,8 +7,9 @@ use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 
 use super::columns::{parse_column, printable_column, readable_rows};
 use super::error::DbError;
+use super::known_pilots::with_known;
 use super::moderation;
-use super::pilot_identity::Account;
+use super::pilot_identity::{Account, Identity};
 use crate::logbook::{Entry, EntryFilter, EntryKind, EntryQuery, Page, StoreReply, StoredEntry};
 use crate::text::{Name, matches_search};
 use crate::universe::{Address, GivenNames, Sector, Universe};
@@ -19,23 +20,13 @@ const RECENT_COUNT: usize = 100;
 /// pilot cannot create them at will.
 const MAX_BOOKMARKS: i64 = 1000;
 
-/// Selects the columns of a `StoredEntry`, for the entries whose ids are in the table `picked`.
-const SELECT_PICKED: &str = "
-    SELECT entries.id, deed, subject, coalesce(nullif(claims.name, ''), entries.name), kind, facts, spot, time,
-        iif(pilots.identity IS NULL, '~', '') || pilots.call_sign,
-        finders.call_sign || iif(finders.identity IS NULL, ' (a guest)', '')
-    FROM picked JOIN entries USING (id) JOIN pilots ON pilots.id = entries.pilot
-    LEFT JOIN claims ON claims.seed = entries.seed AND body = subject
-    LEFT JOIN pilots AS finders ON finders.id = claims.pilot AND finders.id != entries.pilot
-    ORDER BY entries.id DESC";
-
 pub(super) fn all(
     db: &Connection,
     account: Account,
     in_every_seed: bool,
 ) -> Result<Vec<StoredEntry>, DbError> {
     let values = params![account.pilot, in_every_seed, account.seed.to_string()];
-    select(db, "WHERE pilot = ? AND (? OR seed = ?)", values)
+    select(db, account, "WHERE pilot = ? AND (? OR seed = ?)", values)
 }
 
 /// Adds an entry, and claims its body if nobody has. There is no reply if the pilot has logged it
@@ -81,11 +72,15 @@ pub(super) fn add(
         db.prepare_cached(INSERT)?.query_row(values, |row| row.get(0)).optional()?;
     let Some(id) = id else { return Ok(None) };
     if body.is_some() {
-        let claim =
-            "INSERT INTO claims (seed, body, pilot) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
-        db.prepare_cached(claim)?.execute(params![seed, subject, account.pilot])?;
+        let claim = "INSERT INTO claims (seed, body, is_local, pilot) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING";
+        db.prepare_cached(claim)?.execute(params![
+            seed,
+            subject,
+            account.is_local,
+            account.pilot
+        ])?;
     }
-    Ok(select(db, "WHERE id = ?", [id])?.pop().map(Box::new).map(StoreReply::Logged))
+    Ok(select(db, account, "WHERE id = ?", [id])?.pop().map(Box::new).map(StoreReply::Logged))
 }
 
 /// Renames one of the pilot's entries. If the entry is about a body, this names the body for
@@ -97,12 +92,12 @@ pub(super) fn rename(
     name: Option<&Name>,
 ) -> Result<Option<StoreReply>, DbError> {
     let Some(StoredEntry { entry, finder, .. }) =
-        select(db, "WHERE id = ? AND pilot = ?", [id, account.pilot])?.pop()
+        select(db, account, "WHERE id = ? AND pilot = ?", [id, account.pilot])?.pop()
     else {
         return Ok(None);
     };
     if name.map(|name| moderation::is_struck(db, name)).transpose()? == Some(true) {
-        return Ok(Some(StoreReply::Refused("That name is not allowed here".into())));
+        return Ok(Some(StoreReply::Refused(moderation::STRUCK_NAME.into())));
     }
     let name = name.map(Name::as_str);
     let refusal = match (entry.body, finder) {
@@ -110,9 +105,9 @@ pub(super) fn rename(
             Some(format!("Only {finder}, who reached it first, can name it"))
         }
         (Some(body), None) => {
-            let values = params![name, account.seed.to_string(), body.to_string()];
+            let values = params![name, account.seed.to_string(), body.to_string(), account.pilot];
             let changed = db.execute(
-                "UPDATE claims SET name = ? WHERE seed = ? AND body = ? AND name IS NOT ''",
+                "UPDATE claims SET name = ? WHERE seed = ? AND body = ? AND pilot = ? AND name IS NOT ''",
                 values,
             )?;
             (changed == 0).then(|| "Its name was removed, and it can have no other".into())
@@ -147,12 +142,12 @@ pub(super) fn page(
     /// Picks wonders, and the entries that a body's first finder made about it. Bookmarks are
     /// private.
     const DISCOVERIES: &str = "
-        WHERE seed = ?1 AND (deed = 'wonder'
-            OR pilot = (SELECT pilot FROM claims WHERE claims.seed = ?1 AND body = subject))
+        WHERE seed = ?1 AND (SELECT disclosure FROM known WHERE known.id = pilot) = 'everything' AND (deed = 'wonder'
+            OR pilot IN (SELECT pilot FROM claims WHERE claims.seed = ?1 AND body = subject))
         ORDER BY id DESC LIMIT ?2";
     let (pilot, seed) = (account.pilot, account.seed.to_string());
     if query.filter == EntryFilter::Recent {
-        let mut entries = select(db, DISCOVERIES, params![seed, RECENT_COUNT as i64])?;
+        let mut entries = select(db, account, DISCOVERIES, params![seed, RECENT_COUNT as i64])?;
         // The name that a pilot gives to a wonder is private.
         for StoredEntry { entry, .. } in
             entries.iter_mut().filter(|stored| stored.entry.body.is_none())
@@ -172,7 +167,8 @@ pub(super) fn page(
         let ids = ids_matching(db, account, &query.search)?;
         let on_page = ids.iter().copied().skip(first).take(Page::LENGTH);
         let on_page = serde_json::Value::from_iter(on_page).to_string();
-        let entries = select(db, "WHERE id IN (SELECT value FROM json_each(?))", [on_page])?;
+        let entries =
+            select(db, account, "WHERE id IN (SELECT value FROM json_each(?))", [on_page])?;
         return Ok(Page { query: query.clone(), first, total: ids.len(), entries });
     }
     let total: i64 = db.query_row(
@@ -181,7 +177,8 @@ pub(super) fn page(
         |row| row.get(0),
     )?;
     let values = params![pilot, seed, Page::LENGTH as i64, first as i64];
-    let entries = select(db, &format!("{OWN} ORDER BY id DESC LIMIT ?3 OFFSET ?4"), values)?;
+    let entries =
+        select(db, account, &format!("{OWN} ORDER BY id DESC LIMIT ?3 OFFSET ?4"), values)?;
     Ok(Page { query: query.clone(), first, total: total as usize, entries })
 }
 
@@ -189,20 +186,20 @@ pub(super) fn page(
 fn ids_matching(db: &Connection, account: Account, search: &str) -> Result<Vec<i64>, DbError> {
     const TEXTS: &str = "
         SELECT id, concat_ws(' ', coalesce(nullif(claims.name, ''), entries.name), kind, deed)
-        FROM entries LEFT JOIN claims ON claims.seed = entries.seed AND body = subject
+        FROM entries LEFT JOIN claims ON claims.seed = entries.seed AND body = subject AND is_local = ?
         WHERE entries.pilot = ? AND entries.seed = ? ORDER BY id DESC";
     let mut query = db.prepare_cached(TEXTS)?;
-    let ids: Vec<Option<i64>> =
-        readable_rows(query.query((account.pilot, account.seed.to_string()))?, |row| {
-            Ok(matches_search(&row.get::<_, String>(1)?, search).then_some(row.get(0)?))
-        })?;
+    let ids: Vec<Option<i64>> = readable_rows(
+        query.query((account.is_local, account.pilot, account.seed.to_string()))?,
+        |row| Ok(matches_search(&row.get::<_, String>(1)?, search).then_some(row.get(0)?)),
+    )?;
     Ok(ids.into_iter().flatten().collect())
 }
 
 /// The sectors in which the pilot has found a wonder.
 pub(super) fn found_wonders(db: &Connection, account: Account) -> Result<HashSet<Sector>, DbError> {
     let values = params![account.pilot, account.seed.to_string()];
-    let entries = select(db, "WHERE pilot = ? AND seed = ? AND deed = 'wonder'", values)?;
+    let entries = select(db, account, "WHERE pilot = ? AND seed = ? AND deed = 'wonder'", values)?;
     let universe = Universe::new(account.seed);
     Ok(entries.iter().map(|stored| stored.entry.spot.wonder_sector(&universe)).collect())
 }
@@ -213,17 +210,28 @@ pub(super) fn trail_steps(db: &Connection, account: Account) -> Result<usize, Db
         as usize)
 }
 
-pub(super) fn body_names(db: &Connection, seed: u64) -> Result<GivenNames, DbError> {
-    let mut query =
-        db.prepare("SELECT body, name FROM claims WHERE seed = ? AND name IS NOT NULL")?;
+pub(super) fn body_names(
+    db: &Connection,
+    viewer: &Identity,
+    seed: u64,
+) -> Result<GivenNames, DbError> {
+    let mut query = db.prepare(
+        "SELECT body, name FROM claims WHERE seed = ? AND is_local = ? AND name IS NOT NULL",
+    )?;
     let name =
         |row: &Row| Ok((parse_column::<Address>(row, 0)?, Name::new(&printable_column(row, 1)?)));
-    let names: Vec<_> = readable_rows(query.query([seed.to_string()])?, name)?;
+    let names: Vec<_> =
+        readable_rows(query.query((seed.to_string(), *viewer == Identity::Local))?, name)?;
     Ok(names.into_iter().filter_map(|(body, name)| Some((body, name?.as_str().into()))).collect())
 }
 
-/// Reads the entries that an SQL clause picks, newest first.
-fn select(db: &Connection, clause: &str, values: impl Params) -> Result<Vec<StoredEntry>, DbError> {
+/// Reads the entries that an SQL clause picks, newest first. The clause may use the table `known`.
+fn select(
+    db: &Connection,
+    viewer: Account,
+    clause: &str,
+    values: impl Params,
+) -> Result<Vec<StoredEntry>, DbError> {
     let from_row = |row: &Row| {
         let kind = parse_column(row, 1)?;
         let has_a_body = matches!(
@@ -248,8 +256,15 @@ fn select(db: &Connection, clause: &str, values: impl Params) -> Result<Vec<Stor
             finder,
         })
     };
+    let (with_known, is_local) = (with_known(viewer), viewer.is_local);
     let mut query = db.prepare_cached(&format!(
-        "WITH picked AS (SELECT id FROM entries {clause}) {SELECT_PICKED}"
+        "{with_known}, picked AS (SELECT id FROM entries {clause})
+        SELECT entries.id, deed, subject, coalesce(nullif(claims.name, ''), entries.name), kind, facts, spot, time,
+            (SELECT name FROM known WHERE known.id = entries.pilot),
+            (SELECT name FROM known WHERE known.id = claims.pilot AND known.id != entries.pilot)
+        FROM picked JOIN entries USING (id)
+        LEFT JOIN claims ON claims.seed = entries.seed AND body = subject AND is_local = {is_local}
+        ORDER BY entries.id DESC"
     ))?;
     readable_rows(query.query(values)?, from_row)
 }

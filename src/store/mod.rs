@@ -3,9 +3,12 @@
 //! Each change is a transaction that reaches the disk before it is acknowledged. A change that cannot be
 //! written fails whole, and the caller may try it again.
 
+mod call_signs;
 mod columns;
 mod entries;
 mod error;
+mod flights;
+mod known_pilots;
 mod moderation;
 mod multiplayer;
 mod pilot_identity;
@@ -13,6 +16,7 @@ mod pilots;
 mod requests;
 mod runs;
 mod schema;
+mod tracks;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -29,6 +33,7 @@ use error::DbError;
 pub(crate) use error::StoreError;
 pub(crate) use moderation::RemovedNames;
 pub(crate) use pilot_identity::{Account, Identity, Login};
+pub(crate) use tracks::WhichFlight;
 
 /// How long one attempt waits for another process to release its lock on the file.
 const LOCK_TIMEOUT: Duration = Duration::from_millis(700);
@@ -62,6 +67,11 @@ impl Store {
         }
         connect(path).map_err(|error| error.at_path(path))?;
         Self::open(path)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn in_memory() -> Self {
+        Self { is_copy: false, ..Self::copy_of(None, Path::new("")).unwrap() }
     }
 
     fn copy_of(file: Option<Connection>, path: &Path) -> Result<Self, StoreError> {
@@ -98,9 +108,21 @@ impl Store {
         self.read(|db| moderation::is_banned(db, login))
     }
 
-    /// The track file of a key's last flight.
-    pub(crate) fn last_track(&self, identity: &Identity) -> Result<Option<Vec<u8>>, StoreError> {
-        self.read(|db| multiplayer::last_track(db, identity))
+    /// Clears what a killed server left of its guests, and notes the seed that is served from now on.
+    pub(crate) fn start_serving(&mut self, seed: u64) -> Result<(), StoreError> {
+        self.write(|db| {
+            pilots::clear_guests(db, i64::MIN..=i64::MAX)?;
+            flights::set_server_seed(db, seed)
+        })
+    }
+
+    /// The track file of one of a key's flights.
+    pub(crate) fn track(
+        &self,
+        identity: &Identity,
+        which: WhichFlight,
+    ) -> Result<Option<Vec<u8>>, StoreError> {
+        self.read(|db| tracks::read(db, identity, which))
     }
 
     /// Carries out the requests in one transaction, and returns each one's reply, if it has one.
@@ -124,9 +146,13 @@ impl Store {
         self.write(|db| moderation::strike_name(db, name))
     }
 
-    /// The fingerprints of the keys whose pilots have this call sign.
-    pub(crate) fn keys_called(&self, call_sign: &Name) -> Result<Vec<String>, StoreError> {
-        self.read(|db| moderation::keys_called(db, call_sign))
+    /// The fingerprint of the key that owns this call sign.
+    pub(crate) fn key_called(&self, call_sign: &Name) -> Result<Option<String>, StoreError> {
+        self.read(|db| moderation::key_called(db, call_sign))
+    }
+
+    pub(crate) fn call_sign(&self, account: Account) -> Result<Name, StoreError> {
+        self.read(|db| call_signs::of(db, account.pilot))
     }
 
     pub(crate) fn set_banned(
@@ -139,7 +165,7 @@ impl Store {
 
     /// The seed of the flight that a pilot saved last.
     pub(crate) fn last_seed(&self, identity: &Identity) -> Result<Option<u64>, StoreError> {
-        self.read(|db| pilots::last_seed(db, identity))
+        self.read(|db| flights::last_seed(db, identity))
     }
 
     /// The account of the pilot with this identity, if they have ever logged in.
@@ -152,7 +178,7 @@ impl Store {
     }
 
     pub(crate) fn saved_flight(&self, account: Account) -> Result<Option<SavedFlight>, StoreError> {
-        self.read(|db| pilots::saved_flight(db, account))
+        self.read(|db| flights::saved(db, account))
     }
 
     pub(crate) fn best_scores(&self, account: Account) -> Result<HashMap<Feat, f64>, StoreError> {
@@ -175,9 +201,9 @@ impl Store {
         self.read(|db| entries::all(db, account, in_every_seed))
     }
 
-    /// The names that pilots have given to bodies in a seed.
-    pub(crate) fn names(&self, seed: u64) -> Result<GivenNames, StoreError> {
-        self.read(|db| entries::body_names(db, seed))
+    /// The names that pilots have given to bodies in a seed, as this viewer sees them.
+    pub(crate) fn names(&self, viewer: &Identity, seed: u64) -> Result<GivenNames, StoreError> {
+        self.read(|db| entries::body_names(db, viewer, seed))
     }
 
     /// A number that changes whenever another process has written.
@@ -220,10 +246,13 @@ fn connect(path: &Path) -> Result<Connection, DbError> {
     schema::check(&db)?;
     // A commit is the deletion of the journal, and only this level makes that survive a power cut.
     db.pragma_update(None, "synchronous", "extra")?;
+    // What is deleted, such as a guest's bookmarks, must not stay readable in the file.
+    db.pragma_update(None, "secure_delete", true)?;
     Ok(db)
 }
 
 fn migrated(mut db: Connection) -> Result<Connection, DbError> {
+    known_pilots::register_disclosure(&db)?;
     schema::migrate(&mut db).map(|()| db)
 }
 

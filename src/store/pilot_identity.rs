@@ -17,10 +17,13 @@ pub(crate) enum Identity {
 #[derive(Clone)]
 pub(crate) struct Login {
     pub(crate) identity: Identity,
+    /// A key that the store knows keeps its own.
     pub(crate) call_sign: Name,
     /// On a server, the address of the network that the pilot connects from.
     pub(crate) network: Option<String>,
     pub(crate) seed: u64,
+    /// Whether a new key becomes a pilot. One that only watches the tour does not, and so takes no call sign.
+    pub(crate) may_register: bool,
     /// The most pilots with keys that the database may hold. Past that, a new key plays as a guest.
     pub(crate) max_pilots: usize,
 }
@@ -33,6 +36,22 @@ pub(crate) struct Account {
     pub(crate) seed: u64,
     /// Tells this game from the pilot's others, so that only one of them saves a flight.
     pub(super) game: i64,
+    /// The local pilot shares nothing with those of a server.
+    pub(super) is_local: bool,
+}
+
+impl Login {
+    pub(crate) fn local(seed: u64) -> Self {
+        let call_sign = Name::call_sign("local");
+        Self {
+            identity: Identity::Local,
+            call_sign,
+            network: None,
+            seed,
+            may_register: true,
+            max_pilots: usize::MAX,
+        }
+    }
 }
 
 impl Identity {

@@ -1,17 +1,17 @@
-//! Queries on pilots and on what is stored for each: saved flights, best scores, skills and
-//! settings.
+//! Queries on pilots and on what is stored for each: best scores, skills and settings.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::columns::{parse_column, printable_column, readable_rows};
 use super::error::DbError;
+use super::known_pilots::with_known;
 use super::pilot_identity::{Account, Identity, Login};
-use super::{entries, moderation, multiplayer, runs};
-use crate::logbook::{Admission, Feat, PilotData, Skills, StoreReply};
-use crate::sim::SavedFlight;
+use super::{call_signs, entries, flights, moderation, multiplayer, runs};
+use crate::logbook::{Admission, Feat, PilotData, Skills};
 use crate::text::Name;
 
 /// Finds or adds the pilot, and loads their data. A banned key gets no account.
@@ -20,8 +20,8 @@ pub(super) fn log_in(
     login: &Login,
 ) -> Result<(Option<Account>, PilotData), DbError> {
     const UPSERT: &str = "
-        INSERT INTO pilots (identity, call_sign, games) VALUES (?1, ?2, 1)
-        ON CONFLICT (identity) DO UPDATE SET call_sign = ?2, seen = excluded.seen, games = games + 1
+        INSERT INTO pilots (identity, call_sign, network, games) VALUES (?, ?, ?, 1)
+        ON CONFLICT (identity) DO UPDATE SET seen = excluded.seen, games = games + 1
         RETURNING id, games";
     let mut data = load(db, login)?;
     if data.admission == Admission::Banned {
@@ -29,13 +29,24 @@ pub(super) fn log_in(
     }
     let is_new_key = matches!(login.identity, Identity::Key(_))
         && find_account(db, &login.identity, login.seed)?.is_none();
-    if is_new_key && !moderation::make_room_for_a_pilot(db, login.max_pilots)? {
+    if is_new_key && login.may_register && !moderation::make_room_for_a_pilot(db, login.max_pilots)?
+    {
         data.admission = Admission::AsGuest;
     }
-    let identity = login.identity.column_value().filter(|_| data.admission != Admission::AsGuest);
-    let (pilot, game) = db.query_row(UPSERT, (identity, &data.call_sign), |row| row.try_into())?;
-    let account = Account { pilot, seed: login.seed, game };
-    data.was_flight_damaged = data.save.is_none() && set_flight_aside(db, account)?;
+    let is_turned_away =
+        is_new_key && (!login.may_register || data.admission == Admission::AsGuest);
+    let identity = login.identity.column_value().filter(|_| !is_turned_away);
+    let network = login.network.as_deref().filter(|_| identity.is_none());
+    let (pilot, game) =
+        db.query_row(UPSERT, (identity, data.call_sign.as_str(), network), |row| row.try_into())?;
+    if is_new_key && !is_turned_away {
+        let number = call_signs::give(db, pilot, &data.call_sign, 1)?;
+        data.taken_call_sign = (number > 1).then(|| data.call_sign.clone());
+        data.call_sign = data.call_sign.numbered(number);
+    }
+    let account =
+        Account { pilot, seed: login.seed, game, is_local: login.identity == Identity::Local };
+    data.was_flight_damaged = data.save.is_none() && flights::set_aside(db, account)?;
     Ok((Some(account), data))
 }
 
@@ -49,12 +60,12 @@ pub(super) fn load(db: &Connection, login: &Login) -> Result<PilotData, DbError>
             Admission::Full
         },
         call_sign: if moderation::is_struck(db, call_sign)? {
-            Name::ANONYMOUS
+            Name::default()
         } else {
-            call_sign.as_str()
-        }
-        .into(),
-        names: Arc::new(entries::body_names(db, *seed)?),
+            call_sign.clone()
+        },
+        names: Arc::new(entries::body_names(db, identity, *seed)?),
+        last_seed: flights::last_seed(db, identity)?,
         ..PilotData::default()
     };
     if let Some(account) = find_account(db, identity, *seed)? {
@@ -62,7 +73,9 @@ pub(super) fn load(db: &Connection, login: &Login) -> Result<PilotData, DbError>
         (data.skills, data.settings) = db.query_row(query, [account.pilot], |row| {
             Ok((Skills(row.get(0).unwrap_or_default()), row.get(1).unwrap_or_default()))
         })?;
-        data.save = saved_flight(db, account)?;
+        data.call_sign = call_signs::of(db, account.pilot)?;
+        data.save = flights::saved(db, account)?;
+        data.former_home = flights::former_home(db, account)?;
         data.wonders = entries::found_wonders(db, account)?;
         data.bests = best_scores(db, account)?;
         data.race_times = runs::best_times(db, account)?;
@@ -73,14 +86,6 @@ pub(super) fn load(db: &Connection, login: &Login) -> Result<PilotData, DbError>
     Ok(data)
 }
 
-/// Moves a saved flight that cannot be read to where the next save will not replace it. Returns whether
-/// there was one.
-fn set_flight_aside(db: &Connection, account: Account) -> Result<bool, DbError> {
-    let key = (account.pilot, account.seed.to_string());
-    db.execute("INSERT INTO damaged_flights (pilot, seed, save) SELECT pilot, seed, save FROM flights WHERE pilot = ? AND seed = ?", key.clone())?;
-    Ok(db.execute("DELETE FROM flights WHERE pilot = ? AND seed = ?", key)? > 0)
-}
-
 /// An account for reading only.
 pub(super) fn find_account(
     db: &Connection,
@@ -89,15 +94,12 @@ pub(super) fn find_account(
 ) -> Result<Option<Account>, DbError> {
     let query = "SELECT id FROM pilots WHERE identity = ?";
     let pilot = db.query_row(query, [identity.column_value()], |row| row.get(0));
-    Ok(pilot.optional()?.map(|pilot| Account { pilot, seed, game: 0 }))
-}
-
-/// The seed of the flight that a pilot saved last.
-pub(super) fn last_seed(db: &Connection, identity: &Identity) -> Result<Option<u64>, DbError> {
-    let mut query = db.prepare("SELECT last_seed FROM pilots WHERE identity = ?")?;
-    let seeds: Vec<u64> =
-        readable_rows(query.query([identity.column_value()])?, |row| parse_column(row, 0))?;
-    Ok(seeds.first().copied())
+    Ok(pilot.optional()?.map(|pilot| Account {
+        pilot,
+        seed,
+        game: 0,
+        is_local: *identity == Identity::Local,
+    }))
 }
 
 pub(super) fn add_skills(
@@ -120,60 +122,27 @@ pub(super) fn set_settings(db: &Connection, account: Account, toml: &str) -> Res
 /// Deletes a departing guest's data, except what others can see: their scores, and the bodies
 /// that they reached first. Does nothing to any other pilot.
 pub(super) fn delete_if_guest(db: &Connection, account: Account) -> Result<(), DbError> {
-    const GUEST: &str = "(SELECT id FROM pilots WHERE id = ?1 AND identity IS NULL)";
+    const DELETE: &str = "
+        DELETE FROM pilots WHERE id = ?1 AND identity IS NULL AND NOT EXISTS
+            (SELECT 1 FROM claims WHERE pilot = ?1 UNION SELECT 1 FROM feats WHERE pilot = ?1 UNION SELECT 1 FROM runs WHERE pilot = ?1)";
+    clear_guests(db, account.pilot..=account.pilot)?;
+    Ok(db.execute(DELETE, [account.pilot]).map(drop)?)
+}
+
+/// Deletes what is private to the guests who have these ids.
+pub(super) fn clear_guests(db: &Connection, ids: RangeInclusive<i64>) -> Result<(), DbError> {
+    const OF_GUESTS: &str =
+        "pilot IN (SELECT id FROM pilots WHERE id BETWEEN ? AND ? AND identity IS NULL)";
+    const IS_CLAIMED: &str = "EXISTS (SELECT 1 FROM claims WHERE (claims.seed, body, claims.pilot) = (entries.seed, subject, entries.pilot))";
     let statements = [
-        format!("DELETE FROM flights WHERE pilot = {GUEST}"),
-        format!(
-            "DELETE FROM entries WHERE pilot = {GUEST} AND subject NOT IN (SELECT body FROM claims WHERE pilot = ?1)"
-        ),
-        format!(
-            "DELETE FROM pilots WHERE id = {GUEST} AND NOT EXISTS (SELECT 1 FROM claims WHERE pilot = ?1 UNION SELECT 1 FROM feats WHERE pilot = ?1 UNION SELECT 1 FROM runs WHERE pilot = ?1)"
-        ),
+        format!("DELETE FROM flights WHERE {OF_GUESTS}"),
+        format!("DELETE FROM mutes WHERE {OF_GUESTS}"),
+        format!("DELETE FROM entries WHERE {OF_GUESTS} AND NOT {IS_CLAIMED}"),
     ];
     for statement in statements {
-        db.execute(&statement, [account.pilot])?;
+        db.execute(&statement, [ids.start(), ids.end()])?;
     }
     Ok(())
-}
-
-/// Makes this game the one that saves the pilot's flight in its seed.
-pub(super) fn claim_flight(db: &Connection, account: Account) -> Result<(), DbError> {
-    let values = params![account.game, account.pilot, account.seed.to_string()];
-    Ok(db.execute("UPDATE flights SET game = ? WHERE pilot = ? AND seed = ?", values).map(drop)?)
-}
-
-/// Saves the flight, unless another game has claimed it since this one did.
-pub(super) fn save_flight(
-    db: &Connection,
-    account: Account,
-    flight: &SavedFlight,
-) -> Result<Option<StoreReply>, DbError> {
-    const SAVE: &str = "
-        INSERT INTO flights (pilot, seed, save, game) VALUES (?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET save = excluded.save WHERE game = excluded.game";
-    const NOTE: &str =
-        "UPDATE pilots SET last_seed = ?, seen = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE id = ?";
-    let json = serde_json::to_string(flight).map_err(|_| DbError::invalid_value("a flight"))?;
-    let seed = account.seed.to_string();
-    if db.execute(SAVE, params![account.pilot, seed, json, account.game])? == 0 {
-        return Ok(Some(StoreReply::Superseded));
-    }
-    db.execute(NOTE, params![seed, account.pilot])?;
-    Ok(None)
-}
-
-/// Returns `None` if there is no saved flight, or if it cannot be read.
-pub(super) fn saved_flight(
-    db: &Connection,
-    account: Account,
-) -> Result<Option<SavedFlight>, DbError> {
-    let mut query = db.prepare("SELECT save FROM flights WHERE pilot = ? AND seed = ?")?;
-    let mut flights: Vec<SavedFlight> =
-        readable_rows(query.query((account.pilot, account.seed.to_string()))?, |row| {
-            serde_json::from_str(&row.get::<_, String>(0)?)
-                .map_err(|_| DbError::invalid_value("a saved flight"))
-        })?;
-    Ok(flights.pop())
 }
 
 /// Stores the score if it beats the pilot's best.
@@ -202,11 +171,14 @@ pub(super) fn best_scores(
 
 /// Each feat's best score among all pilots, with the call sign of its holder. Of two equal scores,
 /// the earlier one counts.
-pub(super) fn records(db: &Connection) -> Result<HashMap<Feat, (f64, String)>, DbError> {
-    let mut query = db.prepare(
-        "SELECT feat, best, iif(identity IS NULL, '~', '') || call_sign
-        FROM feats JOIN pilots ON id = pilot ORDER BY feats.rowid",
-    )?;
+pub(super) fn records(
+    db: &Connection,
+    viewer: Account,
+) -> Result<HashMap<Feat, (f64, String)>, DbError> {
+    let mut query = db.prepare(&format!(
+        "{} SELECT feat, best, name FROM feats JOIN known ON id = pilot WHERE disclosure != 'nothing' ORDER BY feats.rowid",
+        with_known(viewer)
+    ))?;
     let scores: Vec<(Feat, f64, String)> = readable_rows(query.query([])?, |row| {
         Ok((parse_column(row, 0)?, row.get(1)?, printable_column(row, 2)?))
     })?;

@@ -4,7 +4,7 @@ use rusqlite::Connection;
 
 use super::error::DbError;
 use super::pilot_identity::Account;
-use super::{entries, multiplayer, pilots, runs};
+use super::{call_signs, entries, flights, multiplayer, pilots, runs, tracks};
 use crate::logbook::{StoreReply, StoreRequest};
 
 /// Carries out one request, and returns its reply if it has one.
@@ -21,7 +21,7 @@ pub(super) fn run(
         StoreRequest::Read(query, first) => {
             Ok(Some(StoreReply::Page(entries::page(db, account, query, *first)?)))
         }
-        StoreRequest::ReadRecords => Ok(Some(StoreReply::Records(pilots::records(db)?))),
+        StoreRequest::ReadRecords => Ok(Some(StoreReply::Records(pilots::records(db, account)?))),
         &StoreRequest::Record(feat, score) => {
             pilots::record_score(db, account, feat, score)?;
             Ok(Some(StoreReply::Recorded(feat, score)))
@@ -30,14 +30,16 @@ pub(super) fn run(
         StoreRequest::ReadBoard(course) => {
             Ok(Some(StoreReply::Board(runs::board(db, account, *course)?)))
         }
-        StoreRequest::Save(flight) => pilots::save_flight(db, account, flight),
-        StoreRequest::ClaimFlight => pilots::claim_flight(db, account).map(no_reply),
+        StoreRequest::Save(flight) => flights::save(db, account, flight),
+        StoreRequest::ClaimFlight => flights::claim(db, account).map(no_reply),
         StoreRequest::ClaimFlightIfStill(flight) => {
-            if pilots::saved_flight(db, account)?.as_ref() == Some(flight) {
-                pilots::claim_flight(db, account)?;
+            if flights::saved(db, account)?.as_ref() == Some(flight) {
+                flights::claim(db, account)?;
             }
             Ok(None)
         }
+        StoreRequest::MoveHome => flights::move_home(db, account).map(Some),
+        StoreRequest::SetCallSign(name) => call_signs::change(db, account, name).map(Some),
         StoreRequest::Learn(skills) => pilots::add_skills(db, account, skills).map(no_reply),
         StoreRequest::SaveSettings(settings) => {
             pilots::set_settings(db, account, settings).map(no_reply)
@@ -48,7 +50,7 @@ pub(super) fn run(
         StoreRequest::SetMuted(key, is_muted) => {
             multiplayer::set_muted(db, account, key, *is_muted).map(no_reply)
         }
-        StoreRequest::SaveTrack(track) => multiplayer::save_track(db, account, track).map(no_reply),
+        StoreRequest::AppendTrack(part) => tracks::append(db, account, part).map(no_reply),
         StoreRequest::Leave => pilots::delete_if_guest(db, account).map(no_reply),
     }
 }

@@ -4,6 +4,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::columns::{parse_column, printable_column, readable_rows};
 use super::error::DbError;
+use super::known_pilots::with_known;
 use super::pilot_identity::Account;
 use crate::logbook::{Board, RaceTime, Run};
 use crate::universe::CourseId;
@@ -40,12 +41,12 @@ pub(super) fn best_times(
 /// Of two equal times, the earlier counts.
 pub(super) fn board(db: &Connection, account: Account, course: CourseId) -> Result<Board, DbError> {
     const LEADERS: &str = "
-        SELECT iif(identity IS NULL, '~', '') || call_sign, ticks, pilot
-        FROM runs JOIN pilots ON id = pilot
-        WHERE seed = ? AND course = ? ORDER BY ticks, runs.rowid LIMIT ?";
+        SELECT name, ticks, pilot FROM runs JOIN known ON id = pilot
+        WHERE seed = ? AND course = ? AND disclosure != 'nothing' ORDER BY ticks, runs.rowid LIMIT ?";
+    let mut query = db.prepare(&(with_known(account) + LEADERS))?;
     let (seed, name) = (account.seed.to_string(), course.to_string());
     let leaders: Vec<(String, u32, i64)> =
-        readable_rows(db.prepare(LEADERS)?.query(params![seed, name, BOARD_LENGTH])?, |row| {
+        readable_rows(query.query(params![seed, name, BOARD_LENGTH])?, |row| {
             Ok((printable_column(row, 0)?, row.get(1)?, row.get(2)?))
         })?;
     let ghost_of = |pilot: i64| {

@@ -2,6 +2,7 @@
 
 use rusqlite::{Connection, TransactionBehavior};
 
+use super::call_signs;
 use super::error::DbError;
 
 /// Marks the file as ours: "pale" in ASCII.
@@ -9,7 +10,7 @@ const APPLICATION_ID: i32 = 0x7061_6c65;
 
 /// The database's `user_version` is the number of these that have been applied. Add new ones, but
 /// never change an old one. Seeds are stored as text, because SQLite's integers are signed.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     "
     CREATE TABLE pilots (
         id INTEGER PRIMARY KEY,
@@ -91,6 +92,58 @@ const MIGRATIONS: [&str; 3] = [
         track BLOB NOT NULL -- a track file of the last flight
     ) STRICT;
     ",
+    "
+    -- The local pilot and a server's pilots each have their own claims.
+    ALTER TABLE claims RENAME TO shared_claims;
+    CREATE TABLE claims (
+        seed TEXT NOT NULL,
+        body TEXT NOT NULL,
+        is_local INTEGER NOT NULL,
+        pilot INTEGER NOT NULL REFERENCES pilots,
+        name TEXT, -- empty once an operator has removed it
+        PRIMARY KEY (seed, body, is_local)
+    ) STRICT;
+    INSERT INTO claims SELECT seed, body, identity IS 'local', pilot, name FROM shared_claims JOIN pilots ON id = pilot;
+    INSERT OR IGNORE INTO claims
+        SELECT entries.seed, body, identity IS 'local', entries.pilot, iif(identity IS 'local', shared_claims.name, NULL)
+        FROM entries JOIN pilots ON pilots.id = entries.pilot
+        JOIN shared_claims ON shared_claims.seed = entries.seed AND body = subject ORDER BY entries.id;
+    DROP TABLE shared_claims;
+    CREATE INDEX claims_by_pilot ON claims (pilot);
+    CREATE INDEX claims_with_names ON claims (seed) WHERE name IS NOT NULL;
+
+    CREATE TABLE call_sign_looks (
+        look TEXT PRIMARY KEY, -- see Name::looks
+        pilot INTEGER NOT NULL REFERENCES pilots ON DELETE CASCADE
+    ) STRICT;
+    CREATE INDEX looks_by_pilot ON call_sign_looks (pilot);
+    ALTER TABLE pilots ADD COLUMN network TEXT; -- of a guest, who can be banned only by that
+
+    -- What the latest `Save me here` took the place of.
+    ALTER TABLE flights ADD COLUMN former_save TEXT;
+    ALTER TABLE pilots ADD COLUMN former_seed TEXT;
+    UPDATE pilots SET last_seed = '42' WHERE last_seed IS NULL AND id IN (SELECT pilot FROM flights WHERE seed = '42');
+    CREATE TABLE server (seed TEXT NOT NULL) STRICT; -- one row, once a server has run
+
+    -- A track is stored as it is flown. Without its header of 15 bytes, a file is a row of blocks.
+    ALTER TABLE tracks RENAME TO track_files;
+    CREATE TABLE tracks (
+        id INTEGER PRIMARY KEY,
+        pilot INTEGER NOT NULL REFERENCES pilots ON DELETE CASCADE,
+        game INTEGER NOT NULL,
+        is_short INTEGER NOT NULL,
+        UNIQUE (pilot, game)
+    ) STRICT;
+    CREATE TABLE track_parts (
+        track INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+        end_tick INTEGER NOT NULL,
+        blocks BLOB NOT NULL,
+        PRIMARY KEY (track, end_tick)
+    ) STRICT;
+    INSERT INTO tracks SELECT rowid, pilot, 0, 0 FROM track_files;
+    INSERT INTO track_parts SELECT rowid, 0, substr(track, 16) FROM track_files;
+    DROP TABLE track_files;
+    ",
 ];
 
 /// Checks, without writing, that the database is undamaged, is ours, and is not from a newer
@@ -112,6 +165,7 @@ pub(super) fn migrate(db: &mut Connection) -> Result<(), DbError> {
         pending(&transaction)?
             .iter()
             .try_for_each(|migration| transaction.execute_batch(migration))?;
+        call_signs::give_owners(&transaction)?;
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
         transaction.commit()?;

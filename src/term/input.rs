@@ -11,6 +11,8 @@ pub(crate) enum Input {
     Key(Key, KeyEventType),
     /// A character that was typed or pasted. If it was typed, the event for its key follows.
     Text(char),
+    /// A key that has a use only in a line of text.
+    Edit(Edit),
     /// A mouse event and its cell, counted from zero at the top left.
     Mouse(MouseAction, UVec2),
     /// The window lost focus. Key releases will not arrive, so all held keys must be released.
@@ -42,6 +44,57 @@ pub(crate) enum Key {
     Interrupt,
     /// Ctrl-Z.
     Suspend,
+}
+
+/// The ways to edit a line, as in a shell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edit {
+    Left,
+    Right,
+    WordLeft,
+    WordRight,
+    ToStart,
+    ToEnd,
+    EraseRight,
+    EraseWordLeft,
+    EraseToStart,
+    EraseToEnd,
+}
+
+impl Edit {
+    /// What Ctrl does with a small letter.
+    pub(crate) fn with_ctrl(letter: char) -> Option<Self> {
+        Some(match letter {
+            'a' => Self::ToStart,
+            'b' => Self::Left,
+            'd' => Self::EraseRight,
+            'e' => Self::ToEnd,
+            'f' => Self::Right,
+            'k' => Self::EraseToEnd,
+            'u' => Self::EraseToStart,
+            'w' => Self::EraseWordLeft,
+            _ => return None,
+        })
+    }
+
+    /// What Alt does with a small letter.
+    pub(crate) fn with_alt(letter: char) -> Option<Self> {
+        match letter {
+            'b' => Some(Self::WordLeft),
+            'f' => Some(Self::WordRight),
+            _ => None,
+        }
+    }
+
+    /// What either does with another key.
+    pub(crate) fn by_word(key: Key) -> Option<Self> {
+        match key {
+            Key::Left => Some(Self::WordLeft),
+            Key::Right => Some(Self::WordRight),
+            Key::Backspace => Some(Self::EraseWordLeft),
+            _ => None,
+        }
+    }
 }
 
 /// Most terminals report only presses, and report a repeat as another press.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use glam::UVec2;
 use vte::{Params, Parser, Perform};
 
-use super::{Input, Key, KeyEventType, MouseAction, Reply};
+use super::{Edit, Input, Key, KeyEventType, MouseAction, Reply};
 
 /// An ESC with nothing after it for this long is the Escape key.
 const ESCAPE_TIMEOUT: Duration = Duration::from_millis(100);
@@ -18,11 +18,17 @@ const SEQUENCE_TIMEOUT: Duration = Duration::from_millis(500);
 const MIN_PASTE_BURST: usize = 8;
 
 const ESC: u8 = 0x1b;
+const BACKSPACE: u8 = 0x7f;
 const CTRL_C: u8 = 0x03;
 const CTRL_Z: u8 = 0x1a;
+/// A control character is this much less than its small letter.
+const CTRL_OFFSET: u8 = 0x60;
+/// The kitty protocol's code for that key.
+const KEYPAD_DELETE: u16 = 57426;
 
 /// The modifier bits in a key sequence. Caps Lock and Num Lock do not change which key is meant.
 const SHIFT: u16 = 1;
+const ALT: u16 = 2;
 const CTRL: u16 = 4;
 const CAPS_LOCK: u16 = 64;
 const NUM_LOCK: u16 = 128;
@@ -132,6 +138,10 @@ impl InputDecoder {
                     DecoderState::Text
                 };
             }
+            (DecoderState::Escape, BACKSPACE) => {
+                self.reset();
+                return self.handler.edit(Edit::by_word(Key::Backspace));
+            }
             (DecoderState::Escape, ESC) => self.handler.press(Key::Escape),
             (_, ESC) => {
                 // Restart the parser, so that an incomplete UTF-8 character cannot swallow the ESC.
@@ -166,6 +176,10 @@ impl SequenceHandler {
         self.inputs.extend(key.filter(|_| !self.pasting).map(|key| Input::Key(key, event_type)));
     }
 
+    fn edit(&mut self, edit: Option<Edit>) {
+        self.inputs.extend(edit.filter(|_| !self.pasting).map(Input::Edit));
+    }
+
     /// Interprets `CSI code ; modifiers : event-type final`, the form that both xterm and the kitty
     /// keyboard protocol use.
     fn key_sequence(&mut self, params: &[&[u16]], action: char) {
@@ -194,6 +208,17 @@ impl SequenceHandler {
             (_, [[0 | 1]] | [[0 | 1], _]) => cursor_key(action),
             _ => None,
         };
+        if event_type != KeyEventType::Release {
+            let is_delete =
+                matches!((action, params), ('~', [[3], ..]) | ('u', [[KEYPAD_DELETE, ..], ..]));
+            self.edit(match (modifiers & !SHIFT, key) {
+                (0, None) if is_delete => Some(Edit::EraseRight),
+                (CTRL, Some(Key::Char(letter))) => Edit::with_ctrl(letter),
+                (ALT, Some(Key::Char(letter))) => Edit::with_alt(letter),
+                (CTRL | ALT, Some(key)) => Edit::by_word(key),
+                _ => None,
+            });
+        }
         let key = match (modifiers & !SHIFT, key) {
             (CTRL, Some(Key::Char('c'))) => Some(Key::Interrupt),
             (CTRL, Some(Key::Char('z'))) => Some(Key::Suspend),
@@ -226,9 +251,14 @@ impl Perform for SequenceHandler {
     }
 
     fn execute(&mut self, byte: u8) {
-        if self.state == DecoderState::Text {
-            self.report(plain_key(byte.into()), KeyEventType::Press);
+        if self.state != DecoderState::Text {
+            return;
         }
+        if self.pasting && char::from(byte).is_whitespace() {
+            self.inputs.push(Input::Text(' '));
+        }
+        self.report(plain_key(byte.into()), KeyEventType::Press);
+        self.edit(Edit::with_ctrl(byte.wrapping_add(CTRL_OFFSET).into()));
     }
 
     fn csi_dispatch(
@@ -272,6 +302,9 @@ impl Perform for SequenceHandler {
     }
 
     fn esc_dispatch(&mut self, intermediates: &[u8], _: bool, byte: u8) {
+        if intermediates.is_empty() {
+            self.edit(Edit::with_alt(byte.into()));
+        }
         self.state = if intermediates.is_empty() && byte == b'O' {
             DecoderState::SingleShift
         } else {
@@ -412,6 +445,12 @@ mod tests {
         (b"\x1b[O", Some(Input::FocusLost)),
         (b"\x1b[?62;4c", Some(Input::Reply(Reply::Attributes { has_sixel: true }))),
         (b"\x1b[0n", Some(Input::Ack)),
+        (b"\x17", Some(Input::Edit(Edit::EraseWordLeft))),
+        (b"\x1b[117;5u", Some(Input::Edit(Edit::EraseToStart))),
+        (b"\x1b\x7f", Some(Input::Edit(Edit::EraseWordLeft))),
+        (b"\x1bb", Some(Input::Edit(Edit::WordLeft))),
+        (b"\x1b[1;5C", Some(Input::Edit(Edit::WordRight))),
+        (b"\x1b[3~", Some(Input::Edit(Edit::EraseRight))),
         (b"\x1b[?15u", None),
         (b"\x1b[57441;2u", None),
         (b"\x1b[12;40R", None),
@@ -495,7 +534,7 @@ mod tests {
     #[test]
     fn text_keeps_its_case_and_has_no_control_characters() {
         let bytes =
-            "Aé\t\u{9b}\x1b[98:66;2u\x1b[98;1:3u\x1b[99;65u\x1b[100;5u\x1b[200~青\x07 x\x1b[201~";
+            "Aé\t\u{9b}\x1b[98:66;2u\x1b[98;1:3u\x1b[99;65u\x1b[100;5u\x1b[200~青\x07\nx\x1b[201~";
         let text = |input| if let Input::Text(glyph) = input { Some(glyph) } else { None };
         let inputs = InputDecoder::default().feed(bytes.as_bytes(), Duration::ZERO);
         assert_eq!(inputs.into_iter().filter_map(text).collect::<String>(), "AéBC青 x");

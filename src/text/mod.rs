@@ -1,11 +1,13 @@
 //! Text that several layers share: names that pilots type, quantities with units, and messages about mistyped words.
 
+mod cleaning;
 mod name;
 mod search;
 mod suggestions;
 pub(crate) mod units;
 
 use crate::universe::{Body, BodyKind};
+pub(crate) use cleaning::{clean, clean_unfinished, columns, is_attached, is_shaping_control};
 pub(crate) use name::Name;
 pub(crate) use search::{is_part_of_word, matches_search};
 pub(crate) use suggestions::{look_up, quoted, unknown};
@@ -14,13 +16,6 @@ pub(crate) use suggestions::{look_up, quoted, unknown};
 pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     const BYTE_ORDER_MARK: char = '\u{feff}';
     (1..).zip(text.trim_start_matches(BYTE_ORDER_MARK).lines().flat_map(|line| line.split('\r')))
-}
-
-/// Whether a character is an accent or a vowel sign that is drawn on the letter before it.
-pub(crate) fn is_visible_mark(glyph: char) -> bool {
-    // These are the grapheme joiner and the variation selectors, which are marks that show nothing.
-    let is_invisible = matches!(glyph, '\u{34f}' | '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
-    unicode_normalization::char::is_combining_mark(glyph) && !is_invisible
 }
 
 /// A body's kind in everyday words, such as "ice moon".

@@ -1,6 +1,8 @@
 //! The one rule by which every list is searched.
 
-use super::is_visible_mark;
+use unicode_normalization::char::is_combining_mark;
+
+use super::is_attached;
 
 /// Whether each word of the search starts some word of the text, in any letter case.
 pub(crate) fn matches_search(text: &str, search: &str) -> bool {
@@ -9,7 +11,7 @@ pub(crate) fn matches_search(text: &str, search: &str) -> bool {
 }
 
 pub(crate) fn is_part_of_word(glyph: char) -> bool {
-    glyph.is_alphanumeric() || is_visible_mark(glyph)
+    glyph.is_alphanumeric() || is_combining_mark(glyph) || is_attached(glyph)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -15,6 +15,7 @@ use crate::flight::{
     Assist, AttitudeHold, Condition, MAX_WARP, RaceProgress, ReferenceFrame, SavedTarget,
 };
 use crate::sim::{TripStatus, VelocityHold};
+use crate::text::clean;
 use crate::universe::{SECTOR_SIZE, ShownSite};
 
 const POSITION_STEP_M: f64 = 1.0 / 1024.0;
@@ -101,6 +102,10 @@ impl Chunk {
         Self { bytes: bytes.into(), ticks: samples[samples.len() - 1].tick.into(), follows_cut }
     }
 
+    pub(crate) fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
     /// Returns `None` unless a recorder could have written these bytes.
     pub(super) fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let ChunkContents { follows_cut, samples, .. } =
@@ -108,8 +113,13 @@ impl Chunk {
         Some(Self { bytes: bytes.into(), ticks: samples.last()?.tick.into(), follows_cut })
     }
 
+    /// Its texts are cleaned, since a track may come from anyone.
     pub(super) fn contents(&self) -> ChunkContents {
-        decode(&self.bytes).expect("a chunk was either encoded or checked")
+        let mut contents = decode(&self.bytes).expect("a chunk was either encoded or checked");
+        for text in contents.events.iter_mut().filter_map(|(_, event)| event.text_mut()) {
+            *text = clean(text);
+        }
+        contents
     }
 }
 
@@ -152,6 +162,15 @@ impl ChunkContents {
 }
 
 impl Event {
+    fn text_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Caption(text) => text.as_mut(),
+            Self::Trip(trip) => Some(&mut trip.as_mut()?.activity),
+            Self::Target(target) => target.as_mut()?.name_mut(),
+            Self::Switches(_) | Self::WreckTime(_) | Self::Race(_) | Self::Sites(_) => None,
+        }
+    }
+
     fn is_plausible(&self) -> bool {
         const MAX_TEXT_BYTES: usize = 1000;
         const MAX_SITES: usize = 8;

@@ -20,7 +20,9 @@ use std::ops::Range;
 
 use crate::flight::TICKS_PER_SECOND;
 pub(crate) use chunk::Chunk;
-pub(crate) use file_format::{FILE_HEADER, MAX_FILE_BYTES, ParsedTrack, file_block, parse_file};
+pub(crate) use file_format::{
+    FILE_HEADER, MAX_FILE_BYTES, ParsedTrack, TrackError, file_block, parse_file,
+};
 pub(crate) use ghost::Ghost;
 pub(crate) use reader::{Moment, TrackReader};
 pub(crate) use recorder::{Observation, Recorder};
@@ -30,6 +32,9 @@ const RECENT_TICKS: u64 = 30 * 60 * TICKS_PER_SECOND as u64;
 /// The recorder keeps at most this many bytes, even if that is under 30 minutes. Only a script that jumps or
 /// retargets in every tick reaches it.
 const MAX_RECENT_BYTES: usize = 4 << 20;
+
+/// A game that is shorter than this, such as a glance at who is on a server, does not push out the track of an earlier one.
+pub(crate) const MIN_FLIGHT_TICKS: u64 = 5 * TICKS_PER_SECOND as u64;
 
 /// Cloning is cheap, because the chunks' bytes are shared.
 #[derive(Clone, Default)]

@@ -2,7 +2,6 @@
 
 use glam::DVec3;
 
-use super::file_format::TrackError;
 use super::*;
 use crate::cameras::CameraKind;
 use crate::display::Window;
@@ -137,16 +136,13 @@ fn a_jump_is_a_cut_and_may_change_the_seed() {
     assert_eq!([119.5, 120.0, 300.0].map(|tick| reader.last_cut(tick)), [0.0, 120.0, 240.0]);
 }
 
+fn observe(sim: &Simulation) -> Observation<'_> {
+    Observation { sim, camera: CameraKind::Chase, caption: None, chime_count: 0, sites: Vec::new() }
+}
+
 /// Records a ship that is given random controls in every tick, and returns the recorder and the file's size.
 fn record_shaking(place: &str, warp: u32, minutes: u32) -> (Recorder, usize) {
     let mut sim = Simulation::new(place.parse::<Place>().unwrap().start(42).unwrap());
-    let observe: for<'a> fn(&'a Simulation) -> Observation<'a> = |sim| Observation {
-        sim,
-        camera: CameraKind::Chase,
-        caption: None,
-        chime_count: 0,
-        sites: Vec::new(),
-    };
     sim.apply(SimCommand::SetAssist(crate::flight::Assist::Off));
     let (mut recorder, mut rng, mut bytes) = (Recorder::new(&observe(&sim)), Rng::from_seed(1), 0);
     for _ in 0..minutes * 60 * TICKS_PER_SECOND {
@@ -181,29 +177,80 @@ fn the_recorder_keeps_the_last_thirty_minutes_and_no_more() {
 }
 
 #[test]
-fn a_file_that_is_cut_anywhere_gives_its_whole_chunks_and_any_changed_byte_is_refused() {
+fn a_file_that_is_cut_anywhere_gives_its_whole_chunks() {
     let (file, _) = record("at surface\ncaption Hello\nautopilot skim 5", 42);
     let mut longest = 0;
     for length in 0..=file.len() {
         match parse_file(&file[..length]) {
             Ok(parsed) => {
-                assert_eq!(parsed.is_cut_short, parsed.track.end() == longest);
+                let is_cut_short =
+                    parsed.damage.is_some_and(|damage| damage.to_string().contains("cut short"));
+                assert_eq!(is_cut_short, parsed.track.end() == longest);
                 longest = parsed.track.end();
             }
             Err(error) => assert_eq!((error, longest), (TrackError::Empty, 0)),
         }
     }
     assert!(longest >= 5 * u64::from(TICKS_PER_SECOND));
-    for index in 0..file.len() {
-        let mut changed = file.clone();
-        changed[index] ^= 0x10;
-        match (parse_file(&changed).err().unwrap(), index + 1) {
-            (TrackError::NotATrack, place) => assert!(place < FILE_HEADER.len()),
-            (TrackError::Newer(17), place) => assert_eq!(place, FILE_HEADER.len()),
-            (error, _) => assert!(matches!(error, TrackError::Damaged(at) if at <= index)),
+    assert_eq!(parse_file(&vec![0; MAX_FILE_BYTES + 1]).err(), Some(TrackError::TooLarge));
+}
+
+#[test]
+fn a_track_damaged_at_any_byte_plays_all_of_its_whole_blocks() {
+    let (file, _) = record("at surface\ncaption Hello\nautopilot skim 5", 42);
+    let blocks = |track: &Track| Vec::from_iter(track.chunks(0..u64::MAX).map(file_block));
+    let all = blocks(&parse_file(&file).unwrap().track);
+    let mut rng = Rng::from_seed(4);
+    for index in FILE_HEADER.len()..file.len() {
+        let mut damaged = file.clone();
+        let end = (index + 1 + rng.below(40)).min(file.len());
+        match rng.below(4) {
+            0 => damaged[index] ^= 1 << rng.below(8),
+            1 => damaged[index..end].fill(rng.pick(&[0x55, 0xff])),
+            2 => drop(damaged.drain(index..end)),
+            _ => drop(damaged.splice(index..index, [0; 512])),
+        }
+        let is_whole = |block: &&Vec<u8>| memchr::memmem::find(&damaged, block).is_some();
+        let whole = Vec::from_iter(all.iter().filter(is_whole).cloned());
+        let ParsedTrack { track, damage } = parse_file(&damaged).unwrap();
+        assert!(whole.len() + 2 >= all.len() && blocks(&track) == whole, "at byte {index}");
+        assert_eq!(damage.is_some(), track.to_file() != damaged, "at byte {index}");
+        if index % 50 == 0 {
+            let mut reader = TrackReader::new(track.clone(), None).unwrap();
+            assert!(
+                (0..track.end()).step_by(60).all(|tick| reader
+                    .flight_at(tick as f64)
+                    .ship
+                    .position
+                    .is_finite())
+            );
         }
     }
-    assert_eq!(parse_file(&vec![0; MAX_FILE_BYTES + 1]).err(), Some(TrackError::TooLarge));
+    for index in 0..FILE_HEADER.len() {
+        let mut damaged = file.clone();
+        damaged[index] ^= 0x10;
+        match parse_file(&damaged) {
+            Ok(parsed) => assert!(blocks(&parsed.track) == all && parsed.damage.is_some()),
+            // A damaged version cannot be told from a later one.
+            Err(error) => {
+                assert_eq!((error, index + 1), (TrackError::Newer(17), FILE_HEADER.len()))
+            }
+        }
+    }
+    assert_eq!(parse_file(&[b'x'; 100]).err(), Some(TrackError::NotATrack));
+}
+
+#[test]
+fn a_caption_in_a_track_is_cleaned_as_it_is_read() {
+    let mut sim = Simulation::new(Place::default().start(42).unwrap());
+    let mut recorder =
+        Recorder::new(&Observation { caption: Some("one \u{202e}two"), ..observe(&sim) });
+    sim.tick(Controls::IDLE);
+    recorder.record(&observe(&sim));
+    recorder.flush();
+    let mut reader =
+        TrackReader::new(parse_file(&recorder.track().to_file()).unwrap().track, None).unwrap();
+    assert_eq!(reader.moment_at(0.0).caption.as_deref(), Some("one two"));
 }
 
 #[test]

@@ -20,6 +20,7 @@ pub(crate) struct ChatLine {
 #[derive(Clone)]
 pub(crate) struct Draft {
     pub(crate) audience: &'static str,
+    /// With its cursor.
     pub(crate) text: String,
 }
 
@@ -29,9 +30,8 @@ pub(crate) fn draw_chat(hud: &mut Hud, lines: &[&ChatLine], typing: Option<&Draf
     const CAPTION_ROWS: u16 = 2;
     let view = hud.layout.view;
     let width = usize::from(view.width).min(70) - 2;
-    let typed = typing.map(|Draft { audience, text }| {
-        wrapped(format!("to {audience}:").fg(ACCENT), &format!("{text}_"), width)
-    });
+    let typed = typing
+        .map(|Draft { audience, text }| wrapped(format!("to {audience}:").fg(ACCENT), text, width));
     let said = lines.iter().map(|line| match &line.speaker {
         Some((speaker, color)) => {
             wrapped(format!("{speaker}:").fg(pilot_color(*color)), &line.text, width)

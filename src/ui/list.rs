@@ -29,9 +29,9 @@ pub(crate) struct List {
     pub(crate) selected: usize,
     /// A sentence or two about the selected row.
     pub(crate) detail: String,
-    /// `None` until a search has begun.
+    /// With its cursor. It is `None` until a search has begun.
     pub(crate) search: Option<String>,
-    /// The new name for the selected row, while it is being typed.
+    /// The new name for the selected row, with its cursor, while it is being typed.
     pub(crate) new_name: Option<String>,
 }
 
@@ -109,7 +109,7 @@ impl List {
                 self.draw_search_in_border("/ to search", whole, buffer);
                 text = match &self.new_name {
                     Some(name) => {
-                        Line::from_iter(["New name: ".fg(LABEL), format!("{name}_").fg(TARGET)])
+                        Line::from_iter(["New name: ".fg(LABEL), name.as_str().fg(TARGET)])
                     }
                     None => self.detail.as_str().fg(TEXT).into(),
                 };
@@ -188,7 +188,7 @@ impl List {
     }
 
     fn search_or(&self, invitation: &'static str) -> Span<'static> {
-        self.search.as_ref().map_or(invitation.fg(DIM), |typed| format!("{typed}_").fg(TARGET))
+        self.search.as_ref().map_or(invitation.fg(DIM), |typed| typed.clone().fg(TARGET))
     }
 
     fn draw_search_in_border(&self, invitation: &'static str, whole: Rect, buffer: &mut Buffer) {

@@ -30,8 +30,6 @@ pub(crate) struct Peer {
     pub(crate) position: DVec3,
     /// Where they are, in a few words.
     pub(crate) place: String,
-    /// A pilot who hides is left out of the map and the panel.
-    pub(crate) is_listed: bool,
 }
 
 /// A few words that float over a point of the view.

@@ -1,6 +1,6 @@
 //! Tests of what the server does when things go wrong: a lock, a hangup, a dropped link or an odd file.
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 
 use crate::player::TestPlayer;
 use crate::{key, start};
@@ -44,7 +44,7 @@ async fn a_hangup_restores_the_terminals() {
     let (server, _home) = start("");
     let mut ann = TestPlayer::join(&server, "ann", None, "").await;
     ann.press("", "? help").await;
-    kill_process(Pid::from_raw(server.pid.try_into().unwrap()).unwrap(), Signal::HUP).unwrap();
+    server.signal(Signal::HUP);
     ann.assert_fails_with("the server is closing").await;
 }
 
@@ -58,4 +58,15 @@ async fn the_invitation_works_when_its_rows_are_pasted() {
         .await
         .press("", "under the sea")
         .await;
+}
+
+#[tokio::test]
+async fn a_run_during_which_the_server_was_stopped_is_practice() {
+    let (server, _home) = start("");
+    let mut ann = TestPlayer::join(&server, "ann", None, "race:belt").await;
+    ann.press("", "Time        0.5|Time        1.|Time        2.").await;
+    server.signal(Signal::STOP);
+    tokio::time::sleep(std::time::Duration::from_millis(2500)).await;
+    server.signal(Signal::CONT);
+    ann.press("", "PRACTICE").await;
 }

@@ -34,6 +34,12 @@ fn start(flags: &str) -> (TestServer, TempDir) {
     (start_in(flags, home.path()), home)
 }
 
+impl TestServer {
+    fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_raw(self.pid.try_into().unwrap()).unwrap(), signal).unwrap();
+    }
+}
+
 fn start_in(flags: &str, home: &Path) -> TestServer {
     TestServer::start(flags, home, SERVER_TIME_LIMIT)
 }
@@ -270,7 +276,7 @@ async fn sigterm_saves_every_pilot_and_restores_their_terminals() {
         players.push(TestPlayer::join(&server, "ann", Some(&key(number)), "").await);
         players.last_mut().unwrap().press("", "? help").await.press("zm", "assist off").await;
     }
-    kill_process(Pid::from_raw(server.pid.try_into().unwrap()).unwrap(), Signal::TERM).unwrap();
+    server.signal(Signal::TERM);
     for player in players {
         player.assert_fails_with("the server is closing").await;
     }
@@ -299,6 +305,8 @@ async fn an_older_game_does_not_overwrite_a_visit_that_the_pilot_chose_to_keep()
     new.press("", "under the sea")
         .await
         .press("\x1b", "Save me here")
+        .await
+        .press("save me\r", "Replace your flight?")
         .await
         .press("\x1b[B\r", "your flight now")
         .await;

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use russh::ChannelMsg;
 use russh::keys::PrivateKey;
+use rustix::process::Signal;
 
 use crate::harness::TestServer;
 use crate::player::TestPlayer;
@@ -98,6 +99,51 @@ async fn a_key_fetches_the_track_of_its_flight_during_it_and_after_it() {
     assert!(
         report.status.success() && String::from_utf8(report.stdout).unwrap().contains("\"state\"")
     );
+}
+
+#[tokio::test]
+async fn a_flight_outlasts_a_brief_connection_and_a_killed_server() {
+    let ((mut server, home), ann_key) = (start(""), key(1));
+    let mut ann = TestPlayer::join(&server, "ann", Some(&ann_key), "race").await;
+    ann.press("", "Time        4.|Time        5.").await;
+    let flight = ask(&server, Some(&ann_key), "track").await.1;
+    // A key is answered after the fetched part has been sent to the store, and a query waits for the store.
+    ann.press("?", "Controls").await;
+    ask(&server, None, "who").await;
+    server.signal(Signal::KILL);
+    server.wait();
+
+    let server = start_in("", home.path());
+    let mut again = TestPlayer::join(&server, "ann", Some(&ann_key), "").await;
+    again.press("", "? help").await.channel.data_bytes("\x03").await.unwrap();
+    again.wait_for_exit().await;
+    let [last, previous] = [
+        ask(&server, Some(&ann_key), "track").await,
+        ask(&server, Some(&ann_key), "track previous").await,
+    ];
+    assert!(flight.len() > 500 && last.1.starts_with(&flight) && last.1 != previous.1);
+}
+
+#[tokio::test]
+async fn the_tour_changes_no_call_sign_and_a_frozen_connection_keeps_none() {
+    let (server, _home) = start("");
+    let mut frozen = TestPlayer::join(&server, "Starling", Some(&key(1)), "").await;
+    frozen.press("", "Welcome, Starling").await;
+    TestPlayer::join(&server, "unixname", Some(&key(1)), "tour").await.press("", "Every dot").await;
+    let mut again = TestPlayer::join(&server, "unixname", Some(&key(1)), "").await;
+    again.press("", "Welcome back, Starling").await.press("9\t\t", " Starling ").await;
+    let listing = String::from_utf8(ask(&server, None, "who").await.1).unwrap();
+    assert!(listing.starts_with("Starling  at") && listing.lines().count() == 1, "{listing}");
+}
+
+#[tokio::test]
+async fn a_course_in_another_seed_is_a_visit_and_leaving_it_leads_home() {
+    let (server, _home) = start("");
+    let mut ann = TestPlayer::join(&server, "ann", Some(&key(1)), "reef").await;
+    ann.press("", "under the sea").await.press("\x03", "").await;
+    ann.wait_for_exit().await;
+    let mut ann = TestPlayer::join(&server, "ann", Some(&key(1)), "race:canyon:0,0,0/2:1@2").await;
+    ann.press("", "racing").await.press("\rleave the race\r", "under the sea").await;
 }
 
 #[tokio::test]

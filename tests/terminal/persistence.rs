@@ -145,7 +145,7 @@ fn the_logbook_of_every_release_opens_whole() {
         serde_json::from_slice(&std::fs::read(fixtures.join("logbook-1.json")).unwrap()).unwrap();
     expected["races"] = Value::Array(Vec::new());
     // Each holds what the first does, in its own schema.
-    for logbook in ["logbook-1.db", "logbook-2.db", "logbook-3.db"] {
+    for logbook in ["logbook-1.db", "logbook-2.db", "logbook-3.db", "logbook-4.db"] {
         let home = new_home();
         for (fixture, name) in [(logbook, "logbook.db"), ("settings-1.toml", "settings.toml")] {
             std::fs::write(home.path().join(name), std::fs::read(fixtures.join(fixture)).unwrap())
@@ -206,7 +206,66 @@ fn with_nowhere_to_save_it_plays_on_and_says_so() {
     let mut game = PtyGame::start_with("", home);
     game.wait_for("not saving");
     game.wait_for("Discovered");
+    game.send(b"\x03");
+    assert!(game.startup_error().contains("was not saved"));
+}
+
+/// A limit on the size of files stands in for a full disk.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_disk_that_is_full_for_a_while_costs_nothing_of_this_track_or_the_last() {
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+    let home = new_home();
+    let old_track = include_bytes!("../fixtures/track-1.track");
+    std::fs::write(home.path().join("last-flight.track"), old_track).unwrap();
+    let mut game = PtyGame::start_with("--track named.track", home.clone());
+    let limit_files = |game: &PtyGame, current| {
+        prlimit(
+            Some(Pid::from_child(&game.child)),
+            Resource::Fsize,
+            Rlimit { current, maximum: None },
+        )
+        .unwrap();
+    };
+    limit_files(&game, Some(40));
+    game.wait_for("not saving");
+    let full_since = Instant::now();
+    game.wait_until(|_| (full_since.elapsed().as_secs() >= 5).then_some(()));
+    limit_files(&game, None);
+    game.wait_for("nothing was lost");
     game.quit();
+
+    let read = |name| std::fs::read(home.path().join(name)).unwrap();
+    assert!(
+        read("previous-flight.track") == old_track
+            && read("last-flight.track") == read("named.track")
+    );
+    let times = [0, 5]
+        .map(|from| json(&format!("replay --report --from {from}"), "", home.path())["t"].as_f64());
+    assert_eq!(times, [Some(0.0), Some(5.0)]);
+}
+
+#[test]
+fn a_friends_code_from_another_seed_leaves_ones_own_flight_to_be_resumed() {
+    let home = new_home();
+    let mut own = PtyGame::start_with("--seed 31337 --at reef", home.clone());
+    own.wait_for("under the sea");
+    own.quit();
+    let friends = new_home();
+    PtyGame::start_with("--seed 7", friends.clone()).quit();
+    let code =
+        json("log --json --seed 7", "", friends.path())["place"].as_str().unwrap().to_owned();
+
+    let mut visit = PtyGame::start_with(&format!("--at {code}"), home.clone());
+    visit.wait_for("Visiting");
+    visit.quit();
+    PtyGame::start_with("", home.clone()).wait_for("under the sea");
+
+    let mut visit = PtyGame::start_with(&format!("--at {code}"), home);
+    visit.send(b"\x1b");
+    visit.wait_for("Back to my flight");
+    visit.send(b"back to\r");
+    visit.wait_for("under the sea");
 }
 
 #[test]

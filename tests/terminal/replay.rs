@@ -65,7 +65,6 @@ fn a_bad_track_or_time_is_refused_with_its_cause() {
     );
     for (args, cause) in [
         ("", "there is no last flight"),
-        ("damaged", "damaged at byte"),
         ("/dev/zero", "up to 32 MiB"),
         ("$0", "track"),
         ("a --from 6", "at 5.00 s"),
@@ -77,6 +76,10 @@ fn a_bad_track_or_time_is_refused_with_its_cause() {
         assert!(error.contains(cause) && !home.path().join("a.wav").exists(), "{args}: {error}");
     }
     succeed("$0 replay short --from 3.5 --report", home.path());
+    succeed(
+        "$0 replay damaged --from 5 --report 2> warning && grep -q 'skipped 13 bytes' warning",
+        home.path(),
+    );
 }
 
 #[test]

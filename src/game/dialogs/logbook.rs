@@ -53,6 +53,8 @@ struct LogbookDialog {
     is_reading: bool,
     /// The best score in each feat among all pilots, with its holder's call sign.
     records: HashMap<Feat, (f64, String)>,
+    /// The bookmark that the last key erased.
+    erased: Option<Entry>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -178,6 +180,40 @@ impl LogbookDialog {
         }
     }
 
+    fn erase_selected(&mut self, cx: &mut Context) {
+        let bookmark = self
+            .selected_own_entry()
+            .filter(|stored| stored.entry.kind == EntryKind::Bookmark)
+            .cloned();
+        if let Some((StoredEntry { id, entry, .. }, logbook)) = bookmark.zip(cx.logbook.as_mut()) {
+            logbook.queue_rate_limited(StoreRequest::Erase(id));
+            cx.notices.list_note =
+                Some(format!("Erased {}. Backspace brings it back.", entry.name));
+            self.erased = Some(entry);
+            self.read(cx);
+        }
+    }
+
+    /// Backspace undoes an erasure. So does another letter, since the pilot must have been typing a search that starts
+    /// with the key that erases. Returns whether that is all that the event does.
+    fn bring_back_erased(&mut self, event: Event, cx: &mut Context) -> bool {
+        let is_backspace = matches!(event, Event::Key(Key::Backspace, _));
+        let is_search =
+            matches!(event, Event::Text(glyph) if glyph.is_alphabetic() && glyph != ERASE_KEY);
+        let erased = self.erased.take_if(|_| !matches!(event, Event::Mouse(..)));
+        let Some((entry, logbook)) =
+            erased.filter(|_| is_backspace || is_search).zip(cx.logbook.as_mut())
+        else {
+            return false;
+        };
+        logbook.log(vec![entry]);
+        if is_search {
+            self.picker.begin_search_with(ERASE_KEY);
+        }
+        self.read(cx);
+        is_backspace
+    }
+
     fn command_of_selected_line(&self, cx: &Context) -> Option<Command> {
         if let Some(StoredEntry { entry, .. }) = self.selected_entry().cloned() {
             return Some(Command::new("Target it", move |cx| target_entry(&entry, cx)));
@@ -196,6 +232,9 @@ impl Dialog for LogbookDialog {
     }
 
     fn on_event(&mut self, event: Event, cx: &mut Context) -> Response {
+        if self.bring_back_erased(event, cx) {
+            return Response::Done;
+        }
         let list = self.list(cx);
         let own_id = self.selected_own_entry().map(|stored| stored.id);
         let closing_key = cx.bindings.characters(Action::Logbook);
@@ -203,7 +242,12 @@ impl Dialog for LogbookDialog {
             [&[RENAME_KEY, ERASE_KEY, SEARCH_KEY, NEXT_LINE_KEY][..], &closing_key].concat();
         match self.picker.on_event(
             event,
-            Listing { list: &list, own_keys: &own_keys, finds: &|_| true },
+            Listing {
+                list: &list,
+                own_keys: &own_keys,
+                takes_sideways_keys: false,
+                finds: &|_| true,
+            },
             cx,
         ) {
             Picked::Row => {
@@ -226,10 +270,7 @@ impl Dialog for LogbookDialog {
                 }
             }
             Picked::Key(Key::Char(ERASE_KEY), _) => {
-                if let Some((id, logbook)) = own_id.zip(cx.logbook.as_mut()) {
-                    logbook.queue_rate_limited(StoreRequest::Erase(id));
-                    self.read(cx);
-                }
+                self.erase_selected(cx);
             }
             Picked::Key(key, _) => match cx.bindings.action(key) {
                 Some(Action::Logbook) => return Response::Back,
@@ -290,10 +331,7 @@ impl Dialog for NamePrompt {
     }
 
     fn view(&self, _: &Context) -> DialogView {
-        DialogView::List(Box::new(List {
-            new_name: Some(self.name.text().into()),
-            ..self.list.clone()
-        }))
+        DialogView::List(Box::new(List { new_name: Some(self.name.shown()), ..self.list.clone() }))
     }
 
     fn keys(&self, _: bool, _: &Context) -> Vec<KeyHint> {

@@ -2,10 +2,10 @@
 
 use strum::VariantArray;
 
-use super::{Menu, key_editor, logbook};
+use super::{Menu, home_rows, key_editor, logbook};
 use crate::game::command::Command;
 use crate::game::features::{self, view};
-use crate::game::play::{Context, Effect, FlightChange, Home};
+use crate::game::play::{Context, Effect};
 use crate::game::stages::replay;
 use crate::settings::{HudMode, Resolution, Setting, Settings};
 use crate::sim::Direction;
@@ -15,21 +15,9 @@ pub(crate) fn open(cx: &mut Context) {
     cx.open(Menu::new("Menu", rows).titled_while_stopping_time("Paused"));
 }
 
+/// The rows that come and go are at the foot, so that the same keys always reach the others.
 fn rows(cx: &Context) -> Vec<Command> {
     let mut rows = vec![Command::new("Fly on", |_| ())];
-    if cx.logbook.is_some() && !matches!(cx.home, Home::Here) {
-        let save_here = |cx: &mut Context| {
-            cx.request(Effect::MakeHome);
-            cx.notices.say("This is your flight now");
-        };
-        rows.push(
-            Command::new("Save me here", save_here)
-                .with_detail("This is a visit. Make it the flight that you resume."),
-        );
-    }
-    if matches!(cx.home, Home::Away { .. }) {
-        rows.push(Command::new("Back to my flight", go_home));
-    }
     rows.push(
         Command::new("Picture...", |cx| cx.open(Menu::new("Picture", picture_rows))).on_right(),
     );
@@ -41,14 +29,10 @@ fn rows(cx: &Context) -> Vec<Command> {
     rows.extend([
         Command::new("Keys", view::open_help),
         Command::new("Change keys...", key_editor::open).on_right(),
-        Command::new("Quit", features::quit),
     ]);
+    rows.extend(home_rows::rows(cx));
+    rows.push(Command::new("Quit", features::quit));
     rows
-}
-
-pub(crate) fn go_home(cx: &mut Context) {
-    cx.request(Effect::Fly(FlightChange::GoHome));
-    cx.notices.say("Back in your own flight");
 }
 
 fn picture_rows(cx: &Context) -> Vec<Command> {

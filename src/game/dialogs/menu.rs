@@ -135,18 +135,19 @@ impl Dialog for Menu {
         let mut picker = std::mem::take(&mut self.picker);
         picker.selected = list.selected;
         let finds = |search: &str| !self.matching(search, cx).is_empty();
-        let picked =
-            match picker.on_event(event, Listing { list: &list, own_keys: &[], finds: &finds }, cx)
-            {
-                // On a keyboard with no arrows, these move through a menu.
-                Picked::Key(Key::Tab, _) if self.style == ListStyle::Menu => {
-                    picker.on_key(Key::Down, None, &list)
-                }
-                Picked::Key(Key::BackTab, _) if self.style == ListStyle::Menu => {
-                    picker.on_key(Key::Up, None, &list)
-                }
-                picked => picked,
-            };
+        let takes_sideways_keys =
+            commands.get(list.selected).is_some_and(Command::has_sideways_steps);
+        let listing = Listing { list: &list, own_keys: &[], takes_sideways_keys, finds: &finds };
+        let picked = match picker.on_event(event, listing, cx) {
+            // On a keyboard with no arrows, these move through a menu.
+            Picked::Key(Key::Tab, _) if self.style == ListStyle::Menu => {
+                picker.on_key(Key::Down, None, &list)
+            }
+            Picked::Key(Key::BackTab, _) if self.style == ListStyle::Menu => {
+                picker.on_key(Key::Up, None, &list)
+            }
+            picked => picked,
+        };
         self.picker = picker;
         if matches!(picked, Picked::Searched) {
             commands = self.matching(self.picker.search(), cx);

@@ -1,6 +1,7 @@
 //! The dialogs over the view. They form a stack, and only the player's own keys and clicks close one.
 
 pub(super) mod action_list;
+pub(super) mod home_rows;
 mod key_editor;
 pub(super) mod logbook;
 mod logbook_lines;
@@ -19,7 +20,7 @@ use super::play::Context;
 use crate::flight::{Condition, Status};
 use crate::logbook::StoreReply;
 use crate::settings::Action;
-use crate::term::{Key, MouseAction};
+use crate::term::{Edit, Key, MouseAction};
 use crate::ui::{DialogView, KeyHint};
 pub(crate) use menu::Menu;
 pub(crate) use page::{Overlay, Page};
@@ -60,6 +61,7 @@ pub(crate) enum Kind {
 pub(crate) enum Event {
     /// A character that was typed or pasted. If it was typed, its key follows.
     Text(char),
+    Edit(Edit),
     /// A key, with the action that it is bound to.
     Key(Key, Option<Action>),
     Mouse(MouseAction, UVec2),

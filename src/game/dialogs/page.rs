@@ -85,7 +85,7 @@ impl Dialog for Overlay {
             // The help says that Enter lists the actions, so there it does.
             Event::Key(_, Some(Action::Confirm)) if self.key != Action::Help => Response::Back,
             Event::Key(key, action) => Response::PassOn(key, action),
-            Event::Text(_) | Event::Mouse(..) => Response::Done,
+            Event::Text(_) | Event::Edit(_) | Event::Mouse(..) => Response::Done,
         }
     }
 

@@ -38,6 +38,8 @@ pub(super) struct Listing<'a> {
     pub(super) list: &'a List,
     /// Characters that the list has its own use for, until a search has begun.
     pub(super) own_keys: &'a [char],
+    /// Whether Left and Right change the selected row, and so do not move the cursor of a search.
+    pub(super) takes_sideways_keys: bool,
     /// Whether a search would find anything.
     pub(super) finds: &'a dyn Fn(&str) -> bool,
 }
@@ -52,11 +54,15 @@ impl Picker {
     }
 
     pub(super) fn shown_search(&self) -> Option<String> {
-        self.search.as_ref().map(|search| search.text().into())
+        self.search.as_ref().map(TextField::shown)
     }
 
     pub(super) fn begin_search(&mut self) {
         self.search.get_or_insert_with(|| TextField::new(MAX_SEARCH_COLUMNS));
+    }
+
+    pub(super) fn begin_search_with(&mut self, glyph: char) {
+        self.search.insert(TextField::new(MAX_SEARCH_COLUMNS)).on_event(Event::Text(glyph));
     }
 
     pub(super) fn on_event(&mut self, event: Event, listing: Listing, cx: &Context) -> Picked {
@@ -77,13 +83,17 @@ impl Picker {
                     self.on_key(steering_arrow(action).unwrap_or(key), action, list)
                 }
             }
-            Event::Key(Key::Backspace, _) => {
-                let Some(search) = &mut self.search else { return Picked::Nothing };
-                search.on_event(event);
-                self.search.take_if(|search| search.text().is_empty());
-                self.selected = 0;
-                Picked::Searched
+            Event::Key(key @ (Key::Left | Key::Right), action) if listing.takes_sideways_keys => {
+                self.held_back = None;
+                Picked::Key(key, action)
             }
+            Event::Key(Key::Backspace | Key::Left | Key::Right | Key::Home | Key::End, _)
+                if self.is_searching() =>
+            {
+                self.edit_search(event)
+            }
+            Event::Edit(_) => self.edit_search(event),
+            Event::Key(Key::Backspace, _) => Picked::Key(Key::Backspace, None),
             Event::Key(key, action) => {
                 self.held_back = None;
                 self.on_key(key, action, list)
@@ -132,6 +142,20 @@ impl Picker {
         Picked::Nothing
     }
 
+    /// A search ends once it has been erased.
+    fn edit_search(&mut self, event: Event) -> Picked {
+        let Some(search) = &mut self.search else { return Picked::Nothing };
+        let before = search.text().to_owned();
+        search.on_event(event);
+        if search.text().is_empty() {
+            self.search = None;
+        } else if search.text() == before {
+            return Picked::Nothing;
+        }
+        self.selected = 0;
+        Picked::Searched
+    }
+
     fn on_text(&mut self, glyph: char, listing: Listing, cx: &Context) -> Picked {
         let held_back = self.held_back.take();
         if !self.is_searching() {
@@ -169,7 +193,7 @@ pub(crate) fn may_repeat(key: Key, action: Option<Action>) -> bool {
 }
 
 fn is_searchable(glyph: char) -> bool {
-    is_part_of_word(glyph) || matches!(glyph, ' ' | '-')
+    is_part_of_word(glyph) || glyph.is_whitespace() || glyph == '-'
 }
 
 /// The arrow that a letter stands for until a search has begun: one that the player steers with, or else `j` or `k`.

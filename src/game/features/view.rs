@@ -70,8 +70,10 @@ fn share_code(cx: &Context) -> DialogView {
         None => ShareCode::of(flight).to_string(),
     };
     let Some(ssh_command) = cx.host.ssh_command.clone() else { return DialogView::ShareCode(code) };
-    let name =
-        cx.others().filter(|others| !others.is_hidden).map(|others| others.view.badge.shell_word());
+    let name = cx
+        .others()
+        .filter(|others| !others.view.is_hidden)
+        .map(|others| others.view.badge.shell_word());
     DialogView::Invitation { ssh_command, code, name }
 }
 

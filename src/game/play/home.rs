@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Activity, LiveFlight, Play};
 use crate::game::dialogs::Cover;
 use crate::game::stages::Stage;
+use crate::logbook::StoreRequest;
 use crate::places::Place;
 use crate::sim::{SavedFlight, SimCommand, Simulation};
 
@@ -18,6 +19,8 @@ pub(crate) enum Home {
         /// Going home leaves a wing that was joined on the visit, so that it does not set the clock at home.
         has_joined_wing: bool,
     },
+    /// It is in this other seed, where only a new game can go.
+    InSeed(u64),
     /// The pilot has none yet, or the game keeps no logbook.
     None,
     /// A newer game has it.
@@ -28,7 +31,7 @@ pub(crate) enum FlightChange {
     /// An earlier moment of the live flight.
     Rewind(Box<LiveFlight>),
     Visit(Box<LiveFlight>),
-    /// A visit to a wing. A pilot with no flight of their own moves there.
+    /// A visit to a wing.
     JoinWing(Box<LiveFlight>),
     GoHome,
 }
@@ -53,9 +56,7 @@ impl Play {
         self.live.sim.apply(SimCommand::SetMaxWarp(self.host.max_warp));
         self.notices.clear_caption();
         self.context(Cover::None).note_jump();
-        if is_joining {
-            self.make_home_if_none();
-        }
+        self.make_home_if_none();
     }
 
     fn leave_home(&mut self, is_joining: bool) {
@@ -66,7 +67,7 @@ impl Play {
                 self.home = Home::Away { flight, has_joined_wing: is_joining };
             }
             Home::Away { has_joined_wing, .. } => *has_joined_wing |= is_joining,
-            Home::None | Home::Superseded => {}
+            Home::InSeed(_) | Home::None | Home::Superseded => {}
         }
     }
 
@@ -74,7 +75,7 @@ impl Play {
     fn come_home(&mut self) -> Option<Simulation> {
         let universe = Arc::clone(self.live.sim.flight().neighbourhood().universe());
         let flight = match &self.home {
-            Home::Here | Home::Superseded => return None,
+            Home::Here | Home::InSeed(_) | Home::Superseded => return None,
             Home::Away { flight, has_joined_wing } => {
                 if let (true, Some(others)) = (has_joined_wing, &mut self.others) {
                     others.leave_wing();
@@ -82,19 +83,19 @@ impl Play {
                 flight.clone()
             }
             Home::None => {
-                let first = Simulation::new(Place::default().start(universe.seed()).ok()?);
+                let first = Simulation::at(Place::default(), universe.seed()).ok()?;
                 Box::new(SavedFlight::new(&first, false))
             }
         };
         let sim = flight.restore(universe);
         self.home = Home::Here;
         if let Some(logbook) = &mut self.logbook {
-            logbook.claim_flight(Some(flight));
+            logbook.claim_flight(StoreRequest::ClaimFlightIfStill(flight));
         }
         Some(sim)
     }
 
-    /// Makes the live flight the pilot's own, in place of any other.
+    /// Makes the live flight the pilot's own. The store keeps the one that it replaces.
     pub(crate) fn make_home(&mut self) {
         if self.live.sim.flight().race().is_some() {
             self.live.sim.apply(SimCommand::LeaveRace);
@@ -102,19 +103,23 @@ impl Play {
         }
         self.home = Home::Here;
         if let Some(logbook) = &mut self.logbook {
-            logbook.claim_flight(None);
+            logbook.claim_flight(StoreRequest::MoveHome);
         }
+        self.save();
     }
 
-    /// A race is never a first flight, since leaving it must lead somewhere.
+    /// A pilot with no flight of their own is not visiting. But a race is never a first flight, since leaving it must lead
+    /// somewhere, and nor is a ship that waits while its pilot watches another.
     pub(crate) fn make_home_if_none(&mut self) {
-        if matches!(self.home, Home::None) && self.live.sim.flight().race().is_none() {
-            self.make_home();
+        let is_flying_freely = self.stage.is_live() && self.live.sim.flight().race().is_none();
+        if matches!(self.home, Home::None) && self.logbook.is_some() && is_flying_freely {
+            self.home = Home::Here;
         }
     }
 
     /// Asks for the flight to be saved, unless it is a visit or has not changed.
     pub(crate) fn save(&mut self) {
+        self.make_home_if_none();
         if let (Home::Here, Some(logbook)) = (&self.home, &mut self.logbook) {
             logbook.save_flight(self.live.saved());
         }

@@ -1,5 +1,6 @@
 //! What lasts for the whole game. Features see it only through a [`Context`], and ask for the rest as [`Effect`]s.
 
+pub(super) mod arrival;
 mod context;
 pub(super) mod flying;
 mod home;
@@ -115,6 +116,12 @@ impl Play {
             recorder: self.recorder.as_mut(),
             effects: &mut self.effects,
         }
+    }
+
+    pub(super) fn inherit_from(&mut self, old: Self) {
+        (self.surface, self.bindings) = (old.surface, old.bindings);
+        self.host = HostState { store_warning: None, ..old.host };
+        self.set_max_warp(self.host.max_warp);
     }
 
     pub(super) fn live(&self) -> &LiveFlight {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::game::features::multiplayer::Feed;
 use crate::logbook::PilotData;
 use crate::multiplayer::{Badge, Pilot, PilotId, Request, ServerView, ShipState};
+use crate::text::Name;
 
 pub(crate) struct OtherPilots {
     pub(crate) view: ServerView,
@@ -22,8 +23,8 @@ pub(crate) struct OtherPilots {
     pub(crate) feed: Feed,
     /// Whether the pilot has opened the list of the others.
     pub(crate) has_seen_list: bool,
-    /// Whether the pilot is left out of that list, and cannot be joined.
-    pub(crate) is_hidden: bool,
+    /// As the store has it. A guest's badge adds to it.
+    pub(crate) call_sign: Name,
     /// The speakers whom the pilot has muted.
     pub(crate) muted: HashSet<String>,
     pub(crate) is_everyone_muted: bool,
@@ -41,7 +42,7 @@ impl OtherPilots {
             known: HashSet::new(),
             feed: Feed::default(),
             has_seen_list: false,
-            is_hidden: pilot.is_hidden,
+            call_sign: pilot.call_sign.clone(),
             muted: pilot.muted.clone(),
             is_everyone_muted: false,
         }
@@ -52,12 +53,12 @@ impl OtherPilots {
     }
 
     pub(crate) fn listed(&self) -> impl Iterator<Item = &Pilot> {
-        self.view.pilots.iter().filter(|pilot| !pilot.presence.is_hidden)
+        self.view.pilots.iter()
     }
 
-    /// A listed pilot whose ship is in this universe.
+    /// A pilot whose ship is in this universe.
     pub(crate) fn in_reach(&self, id: PilotId) -> Option<&Pilot> {
-        self.pilot(id).filter(|pilot| !pilot.presence.is_hidden && self.shares_universe_with(pilot))
+        self.pilot(id).filter(|pilot| self.shares_universe_with(pilot))
     }
 
     pub(crate) fn shares_universe_with(&self, pilot: &Pilot) -> bool {
@@ -81,6 +82,20 @@ impl OtherPilots {
     pub(crate) fn leave_wing(&mut self) {
         self.request(Request::LeaveWing);
         self.view.has_joined = false;
+    }
+
+    /// Unlike a request that a key makes, this is never dropped.
+    pub(crate) fn set_hidden(&mut self, is_hidden: bool) {
+        self.view.is_hidden = is_hidden;
+        self.requests.retain(|request| !matches!(request, Request::SetHidden(_)));
+        self.requests.push(Request::SetHidden(is_hidden));
+    }
+
+    /// Returns whether the call sign has changed.
+    pub(crate) fn set_call_sign(&mut self, call_sign: Name) -> bool {
+        let has_changed = std::mem::replace(&mut self.call_sign, call_sign.clone()) != call_sign;
+        self.requests.extend(has_changed.then_some(Request::Rename(call_sign)));
+        has_changed
     }
 
     pub(crate) fn request(&mut self, request: Request) {

@@ -41,6 +41,17 @@ impl Play {
                 self.notices
                     .warn(&format!("Saving again. Changes that were not kept: {lost_changes}"));
             }
+            StoreReply::CallSign(call_sign) => {
+                let news = format!("Your call sign is now {}", call_sign.as_str());
+                if self.others.as_mut().is_some_and(|others| others.set_call_sign(call_sign)) {
+                    self.notices.say(&news);
+                }
+            }
+            StoreReply::FormerHome(former_home) => {
+                if let Some(logbook) = &mut self.logbook {
+                    logbook.former_home = former_home;
+                }
+            }
             StoreReply::Superseded => self.give_up_home(),
             StoreReply::Board(board) => races::on_board(board, &mut self.live.activity),
             StoreReply::Page(_) | StoreReply::Records(_) | StoreReply::Banned => {}

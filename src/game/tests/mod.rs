@@ -2,8 +2,10 @@
 //! and the tests of basic flying.
 
 mod exploring;
+mod fairness;
 mod feats;
 mod fuzz;
+mod home;
 mod instruments;
 mod keyboards;
 mod lessons;
@@ -11,6 +13,7 @@ mod lists;
 mod modes;
 mod picture;
 mod piloting;
+mod privacy;
 mod races;
 mod replay;
 mod screens;
@@ -22,7 +25,9 @@ mod soak;
 mod stakes;
 mod together;
 mod trail;
+mod typing;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -34,10 +39,12 @@ use super::play::Context;
 use super::*;
 use crate::cameras::Viewpoint;
 use crate::flight::{Assist, Status, TICKS_PER_SECOND};
+use crate::logbook::PilotData;
 use crate::places::{Scenery, ShareCode};
 use crate::script::TOUR;
 use crate::settings::{Action, Setting};
 use crate::settings::{Resolution, SettingsFile};
+use crate::sim::{SavedFlight, SimCommand};
 use crate::term::{ColorDepth, Glyphs, Input, InputDecoder, Key, KeyEventType};
 use crate::universe::{BodyKind, Rng, Sector, Universe};
 

@@ -3,9 +3,8 @@
 use super::exploring::pilot_game_at;
 use super::server::Server;
 use super::*;
-use crate::logbook::{EntryFilter, EntryKind, EntryQuery, Page, StoredEntry};
-use crate::store::{Identity, Login, Store};
-use crate::text::Name;
+use crate::logbook::{Admission, EntryFilter, EntryKind, EntryQuery, Page, StoredEntry};
+use crate::store::{Login, Store};
 use crate::track::Ghost;
 
 const ESCAPE: &str = "\x1b";
@@ -78,8 +77,8 @@ fn a_released_save_that_is_tuned_to_a_solved_step_opens_on_the_next() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("logbook.db");
     std::fs::write(&path, include_bytes!("../../../tests/fixtures/logbook-3-progress.db")).unwrap();
-    let (call_sign, seed) = (Name::new("pilot").unwrap(), 7);
-    let login = Login { identity: Identity::Local, call_sign, seed, max_pilots: 1, network: None };
+    let seed = 7;
+    let login = Login::local(seed);
     let pilot = Store::open(&path).unwrap().load(&login).unwrap();
     let options = StartOptions { seed, start: Start::Resume, pilot, server: None };
     let game = Game::resume(options, SETTINGS, Window::new(Window::STANDARD, None)).unwrap();

@@ -22,7 +22,7 @@ impl Game {
     }
 
     pub(super) fn speed(&self) -> f64 {
-        self.flight().velocity().distance(self.flight().surroundings().rest_velocity)
+        self.flight().speed()
     }
 
     /// Waits in steps of a quarter second, as a person might watch.

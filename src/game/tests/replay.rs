@@ -209,7 +209,6 @@ fn the_menu_leads_back_from_a_visit_that_began_in_a_replay() {
         .into_iter()
         .for_each(|key| game.tap(key));
     assert!(game.text().contains("visit") && game.flight().time() < 15.0);
-    [Key::Escape, Key::Down, Key::Down].into_iter().for_each(|key| game.tap(key));
-    game.key_event(Key::Enter, KeyEventType::Press);
+    game.send("\x1bback to\r");
     assert!(game.flight().snapshot() == own && !game.text().contains("visit"));
 }

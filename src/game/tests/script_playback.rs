@@ -122,10 +122,6 @@ fn a_caption_is_exact_text_in_any_script_and_leaves_nothing_behind() {
         );
         terminal.text()
     });
-    assert!(
-        shown[0].contains(" 青い点 \u{fffd}[2Jé\u{fffd}#1 ") && !shown[0].contains("note"),
-        "{}",
-        shown[0]
-    );
+    assert!(shown[0].contains(" 青い点 [2Jé#1 ") && !shown[0].contains("note"), "{}", shown[0]);
     assert!(shown[1].contains(" a青 ") && !shown[1].contains("2J") && !shown[2].contains('青'));
 }

@@ -1,11 +1,15 @@
 //! Several games around one hub, in turns of uneven length as on a busy server.
 
 use super::*;
-use crate::multiplayer::{Applicant, Hub, PilotId};
+use crate::multiplayer::{Applicant, Hub, PilotId, SeatId};
+use crate::store::{Account, Identity, Login, Store};
+use crate::text::Name;
 
 pub(super) struct Server {
     pub(super) hub: Hub,
     pub(super) players: Vec<Player>,
+    /// Without one, every pilot is new, and requests to the store are left for the test to take.
+    pub(super) store: Option<Store>,
     now: f64,
     rng: Rng,
 }
@@ -13,6 +17,8 @@ pub(super) struct Server {
 pub(super) struct Player {
     pub(super) game: Game,
     pub(super) id: PilotId,
+    seat: SeatId,
+    account: Option<Account>,
     pub(super) advanced_to: f64,
     pub(super) next_turn: f64,
     /// The longest gap between its turns.
@@ -21,28 +27,52 @@ pub(super) struct Player {
 
 impl Server {
     pub(super) fn new() -> Self {
-        Self { hub: Hub::new(true), players: Vec::new(), now: 100.0, rng: Rng::from_seed(1) }
+        Self {
+            hub: Hub::new(true),
+            players: Vec::new(),
+            store: None,
+            now: 100.0,
+            rng: Rng::from_seed(1),
+        }
     }
 
-    /// Adds a pilot with a key, or a guest if the name ends in `?`.
+    pub(super) fn with_store() -> Self {
+        Self { store: Some(Store::in_memory()), ..Self::new() }
+    }
+
+    /// Adds a pilot with a new key, or a guest if the name ends in `?`.
     pub(super) fn add(&mut self, name: &str, place: &str) -> usize {
-        let (call_sign, key) = (
-            name.trim_end_matches('?').into(),
-            (!name.ends_with('?')).then(|| format!("key {}", self.players.len())),
-        );
-        let id = self.hub.admit(Applicant { call_sign, key, network: "127.0.0.1".into() });
-        let options = StartOptions {
-            seed: 42,
-            start: Start::At(place.parse().unwrap()),
-            pilot: PilotData::default(),
-            server: Some((self.hub.view(id).unwrap(), self.now)),
+        let key = (!name.ends_with('?')).then(|| format!("key {}", self.players.len()));
+        self.connect(name.trim_end_matches('?'), key.as_deref(), Start::At(place.parse().unwrap()))
+    }
+
+    pub(super) fn connect(&mut self, name: &str, key: Option<&str>, start: Start) -> usize {
+        let (call_sign, key) = (Name::call_sign(name), key.map(String::from));
+        let identity = key.clone().map_or(Identity::Guest, Identity::Key);
+        let (account, pilot) = match &mut self.store {
+            Some(store) => {
+                store.log_in(&Login { identity, call_sign, ..Login::local(42) }).unwrap()
+            }
+            None => (None, PilotData { call_sign, ..PilotData::default() }),
         };
+        let seat = self.hub.admit(Applicant {
+            call_sign: pilot.call_sign.clone(),
+            key,
+            network: "127.0.0.1".into(),
+            is_hidden: pilot.is_hidden,
+            is_watching: matches!(start, Start::Watch(_)),
+        });
+        let view = self.hub.view(seat).unwrap();
+        let id = view.badge.id;
+        let options = StartOptions { seed: 42, start, pilot, server: Some((view, self.now)) };
         let mut game =
             Game::resume(options, SETTINGS, Window::new(Window::STANDARD, None)).unwrap();
         game.set_ssh_command("ssh -t host".into());
         self.players.push(Player {
             game,
             id,
+            seat,
+            account,
             advanced_to: self.now,
             next_turn: self.now,
             max_gap: 0.045,
@@ -76,11 +106,22 @@ impl Server {
             .filter(|(_, player)| player.next_turn < end)
             .min_by(|a, b| a.1.next_turn.total_cmp(&b.1.next_turn))
         {
-            player.game.receive(self.hub.view(player.id).unwrap(), player.advanced_to);
+            player.game.receive(self.hub.view(player.seat).unwrap(), player.advanced_to);
             player.game.wait(player.next_turn - player.advanced_to);
             player.advanced_to = player.next_turn;
             let (presence, requests) = player.game.presence(player.advanced_to).unwrap();
-            self.hub.publish(player.id, presence, requests);
+            self.hub.publish(player.seat, presence, requests);
+            if let Some((store, account)) = self.store.as_mut().zip(player.account) {
+                let requests = Vec::from_iter(
+                    player.game.store_requests().into_iter().map(|request| (account, request)),
+                );
+                store
+                    .run(&requests)
+                    .unwrap()
+                    .into_iter()
+                    .flatten()
+                    .for_each(|reply| player.game.on_store_reply(reply));
+            }
             player.next_turn +=
                 player.max_gap * (0.3 + 0.7 * self.rng.angle() / std::f64::consts::TAU);
             look(number, &mut player.game);
@@ -100,7 +141,7 @@ impl Server {
     }
 
     pub(super) fn disconnect(&mut self, number: usize) {
-        self.hub.remove(self.players.remove(number).id);
+        self.hub.remove(self.players.remove(number).seat);
     }
 
     #[track_caller]

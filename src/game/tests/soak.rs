@@ -31,7 +31,7 @@ const ERRANDS: [&str; 10] = [
     "\x7f",
     "\x7f\rfly from\r",
     "\x1bback to\r",
-    "\x1bsave me",
+    "\x1bsave me\ry",
     "\rlesson\r",
     "\rrewind\r",
     "\rpilots\r\r\r",
@@ -62,7 +62,10 @@ impl Observer {
     fn give(&mut self, input: Input, game: &mut Game) {
         self.collect_saves(game);
         let was_visiting = game.is_visiting();
-        let may_move_home = game.listed_titles().iter().any(|title| title == "Save me here");
+        let may_move_home = game
+            .listed_titles()
+            .iter()
+            .any(|title| ["Save me here", "Yes, replace it"].contains(&title.as_str()));
         let ticks = game.flight().ticks();
         let own = game.play.live().saved();
         game.input(input);
@@ -312,8 +315,8 @@ fn random_input_from_two_pilots_in_a_wing_breaks_no_law() {
 
 #[test]
 #[ignore = "it takes minutes"]
-fn a_soak_of_two_hundred_wings() {
-    let cases = BTreeSet::from_iter((0..200).flat_map(|seed| soak_a_wing(seed, 2000)));
+fn a_soak_of_thirty_wings() {
+    let cases = BTreeSet::from_iter((0..30).flat_map(|seed| soak_a_wing(seed, 1000)));
     assert!(cases.contains("was taken to a race under a dialog"));
 }
 

@@ -84,7 +84,7 @@ fn at_a_hundred_metres_a_second_another_ship_jitters_by_less_than_half_a_metre()
                 let real =
                     pace.flight_at(game.flight().ticks().saturating_add_signed(lead)).unwrap();
                 let (origin, rotation) = course.frame(real.neighbourhood(), real.time()).unwrap();
-                assert!(real.velocity().distance(real.surroundings().rest_velocity) > 85.0);
+                assert!(real.speed() > 85.0);
                 truth.push(rotation.inverse() * (real.ship.position - origin));
                 let position = game.nearest_ship_position();
                 seen.push(on_course(game, position));
@@ -254,7 +254,7 @@ fn a_ping_marks_the_ground_ahead_and_a_friend_can_fly_there() {
 
 #[test]
 fn no_call_sign_is_taken_twice_and_none_can_act_in_a_shell() {
-    let mut server = Server::new();
+    let mut server = Server::with_store();
     for name in ["ann", "ANN", "ann?", "~ann", "$(id)'"] {
         server.add(name, "void");
     }
@@ -273,21 +273,6 @@ fn no_call_sign_is_taken_twice_and_none_can_act_in_a_shell() {
         assert_eq!(server.hub.find(typed).unwrap().badge.id, server.players[number].id);
     }
     assert!(server.type_in(0, "/").contains("ssh -t host join ann"));
-}
-
-#[test]
-fn a_pilot_who_hides_is_seen_only_from_close_by_and_cannot_be_joined() {
-    let mut server = Server::new();
-    server.add("ann", "void");
-    server.type_in(0, "\rpilots\rhide\r");
-    server.add("bob", "void");
-    server.add("cy", "orbit");
-    assert!(server.hub.find("ann").is_none() && server.game(1).other_ships_in_sight() == 1);
-    assert!(!server.type_in(2, "\r\r").contains("ann"));
-    let ann = server.players[0].id;
-    server.game(2).act(|cx| multiplayer::join_from_afar(ann, cx));
-    server.run(1.0);
-    assert!(!server.game(0).cx().is_in_wing());
 }
 
 #[test]
@@ -313,22 +298,6 @@ impl Game {
         let flight = self.shown_sim().flight();
         flight.nearest().unwrap().altitude_of(flight.ship.position, flight.time())
     }
-}
-
-#[test]
-fn a_feat_that_a_share_code_set_up_is_no_record_even_after_a_save() {
-    let mut game = game_at("orbit", 42);
-    game.keys("z");
-    let code = ShareCode::of(game.flight()).to_string();
-    let mut server = Server::new();
-    server.add("ann", &code);
-    server.run(1.0);
-    let restored =
-        SavedFlight::new(server.game(0).sim(), false).restore(Arc::clone(game.universe()));
-    assert!(restored.helm().is_staged);
-    server.type_in(0, "\tc");
-    server.run(10.0);
-    assert!(!server.game(0).sim().helm().is_staged);
 }
 
 #[test]

@@ -88,6 +88,7 @@ impl Export {
             "the flight lasts no time, so there is nothing to export"
         );
         files.png_folder.iter().for_each(FrameFolder::warn_of_stale_frames);
+        files.track.iter().for_each(TrackFile::say_if_continued);
         // Each file is finished even if another fails.
         let outcomes = [
             files.wav.map(WavFile::finish),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use russh::keys::ssh_key::Fingerprint;
 
 use super::LOCK_TIMEOUT;
@@ -37,15 +37,12 @@ pub(crate) fn ban(args: &BanArgs) -> anyhow::Result<()> {
         (_, Ok(address)) => network_of(address).to_string(),
         _ => {
             let call_sign = Name::new(&args.pilot).context("a call sign cannot be blank")?;
-            match &wait_while_locked(LOCK_TIMEOUT, || store.keys_called(&call_sign))?[..] {
-                [] => bail!(
+            wait_while_locked(LOCK_TIMEOUT, || store.key_called(&call_sign))?.with_context(|| {
+                format!(
                     "no key in {path:?} has the call sign {:?}, and a guest is banned by the address in the server's log",
                     call_sign.as_str()
-                ),
-                [key] => key.clone(),
-                // Anyone can take any call sign, so banning them all could hit the pilot who was imitated.
-                keys => bail!("several keys have that call sign; give one of {}", keys.join(", ")),
-            }
+                )
+            })?
         }
     };
     let has_changed = wait_while_locked(LOCK_TIMEOUT, || store.set_banned(&key, !args.lift))?;

@@ -14,7 +14,6 @@ use crate::host::cli::ReplayArgs;
 use crate::host::local;
 use crate::host::storage::AppPaths;
 use crate::settings::Settings;
-use crate::track::ParsedTrack;
 
 pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
     let path = match &args.file {
@@ -24,13 +23,9 @@ pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
             .context("there is no last flight to replay; play first, or name a track")?,
     };
     args.export.check_paths(Some(("the track", &path)))?;
-    let ParsedTrack { track, is_cut_short } = read_track(&path)?;
-    if is_cut_short {
-        let seconds = track.end() as f64 * TICK;
-        let _ = writeln!(
-            io::stderr(),
-            "paledot: warning: {path:?} was cut short; its first {seconds:.1} s are whole"
-        );
+    let (track, damage) = read_track(&path)?;
+    if let Some(damage) = &damage {
+        let _ = writeln!(io::stderr(), "paledot: warning: {damage}");
     }
     let clip = Clip {
         ticks: clip_ticks(args, track.end())?,
@@ -43,6 +38,11 @@ pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
             .context("the track is empty")
     };
     if !args.report && !args.export.has_output() {
+        let new_game = |settings| {
+            let mut game = new_game(settings)?;
+            damage.inspect(|damage| game.warn(damage));
+            Ok(game)
+        };
         return local::watch(new_game, &args.display, args.export.fps, &args.link);
     }
 

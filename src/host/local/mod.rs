@@ -19,18 +19,16 @@ use super::storage::{self, AppPaths, StoreClient, StoreThread, wait_while_locked
 use super::terminal_detection::{self, process_variable};
 use crate::display::Window;
 use crate::game::{Game, GameOutput, HostRequest, Start, StartOptions};
+use crate::logbook::PilotData;
 use crate::places::{Place, RacePlace};
 use crate::settings::{KeyBindings, Settings, SettingsChange, SettingsFile};
-use crate::store::{Identity, Login, Store};
+use crate::store::{Identity, Login, Store, StoreError};
 use crate::term::{AckSource, PacingLimits};
-use crate::text::Name;
 use crate::track::Ghost;
 use background_jobs::BackgroundJobs;
 use clip_saver::ClipSaver;
 use terminal::{Terminal, TerminalEvent};
 
-/// The local pilot's name, which other pilots see if a server shares this logbook.
-const LOCAL_CALL_SIGN: &str = "the host";
 /// The longest that the loop sleeps, so that it notices a signal or a lone Escape key promptly.
 const MAX_SLEEP: Duration = Duration::from_millis(45);
 
@@ -51,22 +49,13 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
         .as_ref()
         .map(|ghost| Place::Race(RacePlace::Course { seed: ghost.seed, id: ghost.course }));
     let (at, universe) = (course.or(args.start.at), &args.start.universe);
-    let seed = match (at, universe.given_seed) {
-        (Some(place), _) => place.seed(universe.seed()),
-        (None, Some(seed)) => seed,
-        (None, None) => wait_while_locked(Duration::MAX, || store.last_seed(&Identity::Local))?
-            .unwrap_or(universe.seed()),
-    };
-    let store_thread = StoreThread::new(store)?;
-    let call_sign = Name::new(LOCAL_CALL_SIGN).expect("the call sign is a valid name");
-    let login =
-        Login { identity: Identity::Local, call_sign, seed, max_pilots: usize::MAX, network: None };
-    let (store, pilot_data) = wait_while_locked(Duration::MAX, || {
-        store_thread
-            .log_in(login.clone())
-            .blocking_recv()
-            .expect("the store thread answers every login")
-    })?;
+    let last_seed = wait_while_locked(Duration::MAX, || store.last_seed(&Identity::Local))?;
+    let usual_seed = universe.given_seed.or(last_seed).unwrap_or(universe.seed());
+    let seed = at.map_or(usual_seed, |place| place.seed(usual_seed));
+    let mut store_thread = StoreThread::new(store)?;
+    let (store, mut pilot_data) = wait_while_locked(Duration::MAX, || log_in(&store_thread, seed))?;
+    // A pilot who names a seed has chosen to be at home there.
+    pilot_data.last_seed.take_if(|_| universe.given_seed == Some(seed));
     let start = at.map_or(Start::Resume, Start::At);
     let options = StartOptions { seed, start, pilot: pilot_data, server: None };
     let mut game = Game::resume(
@@ -76,14 +65,26 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     )?;
     ghost.into_iter().for_each(|ghost| game.race_against(ghost));
     let tracks = LiveTracks::start(paths.last_flight(), args.track.as_deref())?;
-    run(
+    let outcome = run(
         game,
         paths,
         bindings,
-        Some((store, tracks)),
+        Some(Storage { thread: &store_thread, client: store, tracks }),
         session_setup(args.fps, args.link.bandwidth, sets_color || args.display.color.is_some()),
         args.cast.as_deref(),
-    )
+    );
+    store_thread.finish().and(outcome)
+}
+
+/// Where a pilot's game is saved.
+struct Storage<'a> {
+    thread: &'a StoreThread,
+    client: StoreClient,
+    tracks: LiveTracks,
+}
+
+fn log_in(thread: &StoreThread, seed: u64) -> Result<(StoreClient, PilotData), StoreError> {
+    thread.log_in(Login::local(seed)).blocking_recv().expect("the store thread answers every login")
 }
 
 /// Shows a game that starts by flying a script or playing a track. Nothing is saved to the logbook, and the
@@ -109,9 +110,12 @@ pub(super) fn watch(
     )
 }
 
+/// A ghost is one unbroken run, so damage elsewhere in its file does not matter.
 fn read_ghost(path: &Path) -> anyhow::Result<Ghost> {
-    Ghost::best_in(&capture::read_track(path)?.track)
-        .with_context(|| format!("{path:?} holds no race from its start to its finish"))
+    let (track, damage) = capture::read_track(path)?;
+    let damage = damage.map_or(String::new(), |damage| format!(". {damage}"));
+    Ghost::best_in(&track)
+        .with_context(|| format!("{path:?} holds no race from its start to its finish{damage}"))
 }
 
 fn require_terminal() -> anyhow::Result<()> {
@@ -158,7 +162,7 @@ fn run(
     mut game: Game,
     paths: AppPaths,
     bindings: KeyBindings,
-    storage: Option<(StoreClient, LiveTracks)>,
+    storage: Option<Storage>,
     setup: SessionSetup,
     cast: Option<&Path>,
 ) -> anyhow::Result<()> {
@@ -171,13 +175,22 @@ fn run(
         recording.start(cast, &mut game, Duration::ZERO);
     }
     let speaker = (!setup.is_remote).then(|| Speaker::new(game.soundscape())).flatten();
-    let (store, tracks) = storage.unzip();
+    let store_thread = storage.as_ref().map(|storage| storage.thread);
+    let (store, tracks) = storage.map(|storage| (storage.client, storage.tracks)).unzip();
     let (session, clips) = (GameSession::new(game, store, setup), ClipSaver::default());
-    let mut local = LocalGame { terminal, session, recording, tracks, clips, paths, jobs, speaker };
+    let mut local = LocalGame {
+        terminal,
+        session,
+        recording,
+        store_thread,
+        tracks,
+        clips,
+        paths,
+        jobs,
+        speaker,
+    };
     let outcome = local.run();
-    local.session.game.save();
-    local.session.game.flush_track();
-    local.pump_messages(local.session.started.elapsed());
+    local.save();
 
     let LocalGame { terminal, recording, tracks, clips, speaker, session, .. } = local;
     drop(terminal);
@@ -189,11 +202,12 @@ fn run(
 }
 
 /// A game in progress, with everything on this machine that it uses.
-struct LocalGame {
+struct LocalGame<'a> {
     terminal: Terminal,
     session: GameSession,
     recording: LiveRecording,
-    /// `None` for a game that saves nothing.
+    /// This and the next are `None` for a game that saves nothing.
+    store_thread: Option<&'a StoreThread>,
     tracks: Option<LiveTracks>,
     clips: ClipSaver,
     paths: AppPaths,
@@ -201,7 +215,7 @@ struct LocalGame {
     speaker: Option<Speaker>,
 }
 
-impl LocalGame {
+impl LocalGame<'_> {
     fn run(&mut self) -> anyhow::Result<()> {
         let mut wake_at = Duration::ZERO;
         'frames: loop {
@@ -226,6 +240,7 @@ impl LocalGame {
                         self.clips.start(format, &mut self.session.game)
                     }
                     Some(HostRequest::CancelExport) => self.clips.cancel(),
+                    Some(HostRequest::Resume(seed)) => self.resume_in(seed),
                     None => {}
                 }
             }
@@ -235,6 +250,24 @@ impl LocalGame {
             wake_at = next_frame
                 .min(self.recording.record_frame(&mut self.session.game, now))
                 .min(now + MAX_SLEEP);
+        }
+    }
+
+    fn save(&mut self) {
+        self.session.game.save();
+        self.session.game.flush_track();
+        self.pump_messages(self.session.started.elapsed());
+    }
+
+    fn resume_in(&mut self, seed: u64) {
+        let Some(thread) = self.store_thread else { return };
+        self.save();
+        match log_in(thread, seed) {
+            Ok((store, pilot)) => self.session.resume_elsewhere(
+                StartOptions { seed, start: Start::Resume, pilot, server: None },
+                store,
+            ),
+            Err(error) => self.session.game.say(&format!("Cannot: {}", error.summary())),
         }
     }
 
@@ -258,7 +291,7 @@ impl LocalGame {
                 Err(failure) => self.session.game.warn(&failure),
             }
         }
-        for failure in self.tracks.iter().flat_map(LiveTracks::messages) {
+        for failure in self.tracks.iter().flat_map(LiveTracks::warnings) {
             self.session.game.warn(&failure);
         }
         self.clips.poll(&mut self.session.game);

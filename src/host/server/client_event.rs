@@ -17,10 +17,7 @@ pub(super) enum ClientEvent {
     Closed,
     /// The same pilot asks, on another connection, for this game's track file.
     SendTrack(oneshot::Sender<Option<Vec<u8>>>),
-    /// The same pilot has connected again and wants to carry on their flight in `seed`. The game
-    /// drops `saved` once it has saved that flight.
-    HandOver {
-        seed: u64,
-        saved: oneshot::Sender<()>,
-    },
+    /// The same pilot has connected again and wants to carry on their flight. The game drops the sender once it has
+    /// saved that flight.
+    HandOver(oneshot::Sender<()>),
 }

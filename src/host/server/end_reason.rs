@@ -21,7 +21,7 @@ pub(super) enum EndReason {
     TrackInTerminal,
     #[error("tracks are kept only for pilots with a key")]
     TrackOfGuest,
-    #[error("this key has no flight on this server")]
+    #[error("this key has no flight of that kind on this server")]
     NoTrack,
     #[error("no key was pressed for {0} s")]
     Idle(u64),

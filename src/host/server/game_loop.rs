@@ -17,6 +17,7 @@ use super::shared_state::ServerState;
 use super::ssh_handler::GameRequest;
 use super::start_command::{Command, StartCommand};
 use crate::display::Window;
+use crate::game::Start;
 use crate::host::storage::StoreClient;
 use crate::host::terminal_modes::{self, TerminalChanges};
 use crate::logbook::{Admission, PilotData};
@@ -78,7 +79,13 @@ pub(super) async fn run(
         request.channel.data_bytes(restore).await
     });
     let reason = {
-        let mut playing = std::pin::pin!(run_turns(server, player, events, frames, set_changes));
+        let mut playing = std::pin::pin!(run_turns(
+            server,
+            (player, login(server, entry, request, server.seed)),
+            events,
+            frames,
+            set_changes
+        ));
         tokio::select! {
             biased;
             reason = &mut playing => reason,
@@ -111,6 +118,7 @@ fn login(server: &ServerState, entry: &RosterEntry<'_>, request: &GameRequest, s
         call_sign: request.call_sign.clone(),
         network: Some(entry.network().to_string()),
         seed,
+        may_register: true,
         max_pilots: server.limits.max_pilots,
     }
 }
@@ -128,13 +136,17 @@ async fn load_game(
     let older_games = take_place(server, entry, request, event_sender)?;
     for game in older_games.iter().filter(|_| command == StartCommand::RESUME) {
         let (saved_sender, saved) = oneshot::channel();
-        let _ = game.send(ClientEvent::HandOver { seed: server.seed, saved: saved_sender });
+        let _ = game.send(ClientEvent::HandOver(saved_sender));
         let _ = timeout(HAND_OVER_TIMEOUT, saved).await;
     }
-    let seed = command.seed(server.seed);
-    let (store, pilot_data) = tokio::select! {
+    let is_tour = command == StartCommand::Tour;
+    let login = Login {
+        may_register: !is_tour,
+        ..login(server, entry, request, command.seed(server.seed))
+    };
+    let (seed, (store, pilot_data)) = tokio::select! {
         biased;
-        login = log_in(server, request, login(server, entry, request, seed)) => login?,
+        login = log_in(server, request, login, command == StartCommand::RESUME) => login?,
         reason = wait_for_giving_up(server, events, &mut window) => return Err(reason),
     };
     if pilot_data.admission == Admission::Banned {
@@ -144,13 +156,17 @@ async fn load_game(
         (Identity::Key(key), Admission::Full) => Some(key.clone()),
         _ => None,
     };
+    let has_key = key.is_some() && !is_tour;
     let applicant = Applicant {
         call_sign: pilot_data.call_sign.clone(),
         key,
         network: entry.network().to_string(),
+        is_hidden: pilot_data.is_hidden,
+        is_watching: matches!(command, StartCommand::Pilot { start: Start::Watch(_), .. }),
     };
     let setup = PlayerSetup {
-        seat: (command != StartCommand::Tour).then(|| server.hub.admit(applicant)),
+        seat: (!is_tour).then(|| server.hub.admit(applicant)),
+        has_key,
         command,
         seed,
         ssh_command,
@@ -163,21 +179,28 @@ async fn load_game(
     run_in_pool(|| PlayerGame::new(setup).map(Box::new)).await?
 }
 
-/// Loads the pilot's data. While another program has locked the logbook, it says so and waits.
+/// Loads the pilot's data, and returns it with its seed. A pilot who `resumes` does so in the seed that they were last saved
+/// in. While another program has locked the logbook, it says so and waits.
 async fn log_in(
     server: &ServerState,
     request: &GameRequest,
     login: Login,
-) -> Result<(StoreClient, PilotData), EndReason> {
+    resumes: bool,
+) -> Result<(u64, (StoreClient, PilotData)), EndReason> {
     const MESSAGE: &str = "paledot: the logbook is locked. Waiting for it; Ctrl-C gives up.\r\n";
     let mut has_said = false;
     loop {
-        match server
-            .store_thread
-            .log_in(login.clone())
-            .await
-            .map_err(|_| EndReason::InternalError)?
-        {
+        let identity = login.identity.clone();
+        let last_seed = server.store_thread.read(move |store| store.last_seed(&identity));
+        let outcome = match last_seed.await.map_err(|_| EndReason::InternalError)? {
+            Ok(last_seed) => {
+                let seed = last_seed.filter(|_| resumes).unwrap_or(login.seed);
+                let loaded = server.store_thread.log_in(Login { seed, ..login.clone() });
+                loaded.await.map_err(|_| EndReason::InternalError)?.map(|loaded| (seed, loaded))
+            }
+            Err(error) => Err(error),
+        };
+        match outcome {
             Ok(loaded) => return Ok(loaded),
             Err(StoreError::Locked(_)) => {
                 if !std::mem::replace(&mut has_said, true) {
@@ -218,7 +241,7 @@ async fn wait_for_giving_up(
                 Some(
                     ClientEvent::Bytes(..)
                     | ClientEvent::OutputRead
-                    | ClientEvent::HandOver { .. }
+                    | ClientEvent::HandOver(_)
                     | ClientEvent::SendTrack(_),
                 ) => {}
             }
@@ -234,7 +257,7 @@ async fn wait_for_giving_up(
 /// Runs turns until the game ends, and saves it then.
 async fn run_turns(
     server: &ServerState,
-    mut player: Box<PlayerGame>,
+    (mut player, login): (Box<PlayerGame>, Login),
     events: &mut UnboundedReceiver<ClientEvent>,
     frames: mpsc::Sender<Vec<u8>>,
     terminal_changes: watch::Sender<TerminalChanges>,
@@ -265,6 +288,13 @@ async fn run_turns(
             Ok((Err(reason), player)) => return player.finish(reason),
             Err(reason) => return reason,
         };
+        if let Some(seed) = player.wanted_seed.take() {
+            player.save();
+            match server.store_thread.log_in(Login { seed, ..login.clone() }).await {
+                Ok(loaded) => player.resume_in(seed, loaded),
+                Err(_) => return player.finish(EndReason::InternalError),
+            }
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use crate::game::Game;
-use crate::multiplayer::{Applicant, Hub, PilotId, ServerView};
+use crate::multiplayer::{Applicant, Hub, SeatId, ServerView};
 
 #[derive(Clone)]
 pub(super) struct SharedHub {
@@ -16,7 +16,7 @@ pub(super) struct SharedHub {
 /// Dropping this takes the pilot out of the hub, and out of any wing.
 pub(super) struct HubSeat {
     hub: SharedHub,
-    id: PilotId,
+    id: SeatId,
 }
 
 impl SharedHub {

@@ -57,7 +57,7 @@ pub(super) fn serve(args: &ServeArgs) -> anyhow::Result<()> {
     let authorized_keys =
         AuthorizedKeys::new(args.authorized_keys.as_deref(), paths.authorized_keys())?;
     let host_key = ssh_keys::load_host_key(&args.host_key.clone().unwrap_or(paths.host_key()))?;
-    let store = Store::open(&paths.logbook())?;
+    let mut store = Store::open(&paths.logbook())?;
     let logger = tracing_subscriber::fmt()
         .with_writer(io::stderr)
         .with_target(false)
@@ -81,6 +81,9 @@ pub(super) fn serve(args: &ServeArgs) -> anyhow::Result<()> {
         let listener = listener.with_context(|| {
             format!("cannot listen on {}; choose another address with --listen", args.listen)
         })?;
+        if let Err(error) = store.start_serving(args.universe.seed()) {
+            warn!(%error, "cannot clear what the last server left of its guests");
+        }
         print_greeting(listener.local_addr()?, &host_key, &authorized_keys);
         let server = ServerState {
             seed: args.universe.seed(),
@@ -94,8 +97,9 @@ pub(super) fn serve(args: &ServeArgs) -> anyhow::Result<()> {
             refusal_permits: Semaphore::new(MAX_EXPLAINED_REFUSALS),
             is_closing: watch::Sender::new(false),
         };
-        accept_connections(Arc::new(server), listener, stop).await;
-        Ok(())
+        let server = Arc::new(server);
+        accept_connections(Arc::clone(&server), listener, stop).await;
+        Arc::into_inner(server).map_or(Ok(()), |mut server| server.store_thread.finish())
     })
 }
 

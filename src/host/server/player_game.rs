@@ -11,18 +11,20 @@ use super::load_monitor::LoadMonitor;
 use super::stall_detector::StallDetector;
 use super::start_command::StartCommand;
 use crate::display::Window;
-use crate::game::{Game, GameOutput, HostRequest, StartOptions};
+use crate::game::{Game, GameOutput, HostRequest, Start, StartOptions};
 use crate::host::cli::ServerLimits;
 use crate::host::game_session::{GameSession, SessionSetup};
 use crate::host::storage::StoreClient;
 use crate::host::terminal_detection;
 use crate::host::terminal_modes::{self, InputModes, TerminalChanges};
-use crate::logbook::{PilotData, StoreRequest};
+use crate::logbook::{PilotData, StoreRequest, TrackPart};
 use crate::math::RateLimiter;
 use crate::places::Place;
 use crate::script::TOUR;
 use crate::settings::{KeyBindings, Settings, SettingsFile};
+use crate::store::StoreError;
 use crate::term::{Input, InputDecoder, PacingLimits};
+use crate::track::{Track, file_block};
 
 /// Once a turn has run for this long, the remaining input waits for the next turn.
 const MAX_TURN_TIME: Duration = Duration::from_millis(20);
@@ -36,7 +38,11 @@ const CPU_BURST_S: f64 = 1.0;
 
 pub(super) struct PlayerGame {
     pub(super) next_turn: Instant,
+    /// The seed in which the pilot has asked to go on with their own flight.
+    pub(super) wanted_seed: Option<u64>,
     session: GameSession,
+    /// What the store has been sent of the flight. It keeps none for a guest, or for the tour.
+    track: Option<Track>,
     /// The tour has none, since nobody meets its ship.
     seat: Option<HubSeat>,
     limits: ServerLimits,
@@ -60,6 +66,8 @@ pub(super) struct PlayerGame {
 /// Everything that is needed to create a [`PlayerGame`].
 pub(super) struct PlayerSetup {
     pub(super) seat: Option<HubSeat>,
+    /// Whether this is the flight of a pilot whom the store knows by their key.
+    pub(super) has_key: bool,
     pub(super) command: StartCommand,
     pub(super) seed: u64,
     /// The command that connects to this server.
@@ -75,6 +83,7 @@ impl PlayerGame {
     pub(super) fn new(setup: PlayerSetup) -> Result<Self, EndReason> {
         let PlayerSetup {
             seat,
+            has_key,
             command,
             seed,
             ssh_command,
@@ -133,6 +142,8 @@ impl PlayerGame {
         };
         Ok(Self {
             next_turn: Instant::now(),
+            wanted_seed: None,
+            track: has_key.then(Track::default),
             session: GameSession::new(game, Some(store), setup),
             seat,
             limits,
@@ -200,14 +211,34 @@ impl PlayerGame {
 
     /// Saves the game and passes `reason` through.
     pub(super) fn finish(mut self, reason: EndReason) -> EndReason {
-        self.session.game.save();
-        self.pump_messages();
-        if let (Some(store), Some(_), Some(track)) =
-            (&self.session.store, &self.seat, self.session.game.track_file())
-        {
-            store.send(StoreRequest::SaveTrack(track));
-        }
+        self.save();
         reason
+    }
+
+    pub(super) fn save(&mut self) {
+        self.session.game.save();
+        self.session.game.flush_track();
+        self.pump_messages();
+    }
+
+    /// Goes on with the pilot's flight in another seed, if they could be logged in there.
+    pub(super) fn resume_in(
+        &mut self,
+        seed: u64,
+        login: Result<(StoreClient, PilotData), StoreError>,
+    ) {
+        match login {
+            Ok((store, pilot)) => {
+                let server =
+                    self.seat.as_ref().and_then(|seat| seat.view(self.session.advanced_to()));
+                self.session.resume_elsewhere(
+                    StartOptions { seed, start: Start::Resume, pilot, server },
+                    store,
+                );
+                self.track = self.track.as_ref().map(|_| Track::default());
+            }
+            Err(error) => self.session.game.say(&format!("Cannot: {}", error.summary())),
+        }
     }
 
     fn handle_event(&mut self, event: ClientEvent) -> Result<(), EndReason> {
@@ -223,8 +254,8 @@ impl PlayerGame {
             ClientEvent::TooMuchInput => return Err(EndReason::TooMuchInput),
             ClientEvent::SendTrack(answer) => drop(answer.send(self.session.game.track_file())),
             ClientEvent::Closed => return Err(EndReason::Disconnected),
-            ClientEvent::HandOver { seed, saved: _dropped_after_saving } => {
-                self.session.game.hand_over(seed);
+            ClientEvent::HandOver(_dropped_after_saving) => {
+                self.session.game.hand_over();
                 self.pump_messages();
             }
         }
@@ -242,7 +273,8 @@ impl PlayerGame {
         while turn_started.elapsed() < MAX_TURN_TIME
             && let Some((input, at)) = self.inputs.pop_front()
         {
-            if matches!(input, Input::Key(..) | Input::Mouse(..)) {
+            if matches!(input, Input::Key(..) | Input::Text(_) | Input::Edit(_) | Input::Mouse(..))
+            {
                 self.last_key_at = at;
             }
             self.session.advance_to(at);
@@ -259,6 +291,7 @@ impl PlayerGame {
                     .session
                     .game
                     .say("No photos on a server: open a share code in your own game"),
+                Some(HostRequest::Resume(seed)) => self.wanted_seed = Some(seed),
                 // A game on a server offers no exports.
                 Some(HostRequest::Export(_) | HostRequest::CancelExport) | None => {}
             }
@@ -272,17 +305,32 @@ impl PlayerGame {
         Ok(())
     }
 
-    /// Exchanges messages with the store, and stores any settings that the player has changed.
+    /// Exchanges messages with the store, and stores the track so far and any settings that the player has changed.
     fn pump_messages(&mut self) {
-        let mut text = self.settings_text.clone();
+        let (mut text, mut chunks) = (self.settings_text.clone(), Vec::new());
         for output in self.session.pump_messages() {
-            if let GameOutput::Settings(change) = output {
-                text = change.apply(&text, &self.session.detected).unwrap_or_default();
+            match output {
+                GameOutput::Settings(change) => {
+                    text = change.apply(&text, &self.session.detected).unwrap_or_default()
+                }
+                GameOutput::Track(chunk) => chunks.push(chunk),
+                _ => {}
             }
         }
-        if let Some(store) = self.session.store.as_ref().filter(|_| text != self.settings_text) {
+        let Some(store) = &self.session.store else { return };
+        if text != self.settings_text {
             store.send(StoreRequest::SaveSettings(text.clone()));
             self.settings_text = text;
+        }
+        if let Some(track) = self.track.as_mut().filter(|_| !chunks.is_empty()) {
+            let (start, blocks) = (track.end(), chunks.iter().flat_map(file_block).collect());
+            chunks.into_iter().for_each(|chunk| track.push(chunk));
+            track.keep_recent();
+            store.send(StoreRequest::AppendTrack(TrackPart {
+                ticks: start..track.end(),
+                blocks,
+                kept_from: track.start(),
+            }));
         }
     }
 }

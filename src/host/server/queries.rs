@@ -12,7 +12,7 @@ use super::end_reason::EndReason;
 use super::shared_state::ServerState;
 use super::ssh_handler::GameRequest;
 use crate::multiplayer::Pilot;
-use crate::store::{Identity, Login, Store, StoreError};
+use crate::store::{Identity, Login, Store, StoreError, WhichFlight};
 
 /// How long a game is given to hand over its track.
 const LIVE_TRACK_TIMEOUT: Duration = Duration::from_secs(2);
@@ -20,7 +20,7 @@ const LIVE_TRACK_TIMEOUT: Duration = Duration::from_secs(2);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Query {
     Who,
-    Track,
+    Track(WhichFlight),
 }
 
 /// `games` reach the same pilot's games, with the newest last.
@@ -39,14 +39,17 @@ pub(super) async fn answer(
         Query::Who => {
             list_pilots(server, if request.window.is_some() { "\r\n" } else { "\n" }).into_bytes()
         }
-        Query::Track if request.window.is_some() => return Err(EndReason::TrackInTerminal),
-        Query::Track if identity == Identity::Guest => return Err(EndReason::TrackOfGuest),
-        Query::Track => match live_track(games).await {
-            Some(track) => track,
-            None => read(server, move |store| store.last_track(&identity))
-                .await?
-                .ok_or(EndReason::NoTrack)?,
-        },
+        Query::Track(_) if request.window.is_some() => return Err(EndReason::TrackInTerminal),
+        Query::Track(_) if identity == Identity::Guest => return Err(EndReason::TrackOfGuest),
+        Query::Track(which) => {
+            let live = if which == WhichFlight::Last { live_track(games).await } else { None };
+            match live {
+                Some(track) => track,
+                None => read(server, move |store| store.track(&identity, which))
+                    .await?
+                    .ok_or(EndReason::NoTrack)?,
+            }
+        }
     };
     match timeout(server.limits.idle_time, request.channel.data_bytes(bytes)).await {
         Ok(Ok(())) => Ok(()),

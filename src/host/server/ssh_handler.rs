@@ -83,12 +83,7 @@ impl SshHandler {
     }
 
     fn finish_login(&mut self, is_allowed: bool, identity: Identity, user: &str) -> Auth {
-        // Other pilots see a call sign without its leading symbols, so it is stored and checked in that form.
-        self.pilot = Name::new(user)
-            .and_then(|name| Name::new(Name::trim_call_sign(name.as_str())))
-            .or(Name::new(Name::ANONYMOUS))
-            .filter(|_| is_allowed)
-            .map(|call_sign| (identity, call_sign));
+        self.pilot = is_allowed.then(|| (identity, Name::call_sign(user)));
         if is_allowed { Auth::Accept } else { Auth::reject() }
     }
 

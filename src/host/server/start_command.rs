@@ -5,6 +5,7 @@ use super::hub_seat::SharedHub;
 use super::queries::Query;
 use crate::game::Start;
 use crate::places::Place;
+use crate::store::WhichFlight;
 use crate::text::quoted;
 
 pub(super) enum Command {
@@ -38,7 +39,8 @@ impl Command {
                 return Err(EndReason::BadPlace("that is too long to be a place".into()));
             }
             ("who", "") => return Ok(Self::Ask(Query::Who)),
-            ("track", "") => return Ok(Self::Ask(Query::Track)),
+            ("track", "") => return Ok(Self::Ask(Query::Track(WhichFlight::Last))),
+            ("track", "previous") => return Ok(Self::Ask(Query::Track(WhichFlight::Previous))),
             ("", _) => StartCommand::RESUME,
             ("tour", "") => StartCommand::Tour,
             (word @ ("join" | "watch"), "") => {

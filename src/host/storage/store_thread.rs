@@ -10,11 +10,10 @@ use super::store_client::{LoginRequest, LoginResult, WorkerMessage};
 use super::store_worker::StoreWorker;
 use crate::store::{Login, Store};
 
-/// The handle of the thread. Dropping it waits until every client has been dropped and
-/// everything has been written, or until a last attempt to write it has failed.
+/// The handle of the thread. Dropping it waits as [`StoreThread::finish`] does.
 pub(crate) struct StoreThread {
     to_worker: Option<Sender<WorkerMessage>>,
-    thread: Option<JoinHandle<()>>,
+    thread: Option<JoinHandle<anyhow::Result<()>>>,
 }
 
 impl StoreThread {
@@ -24,6 +23,14 @@ impl StoreThread {
             .name("store".into())
             .spawn(move || StoreWorker::new(store).run(&queue))?;
         Ok(Self { to_worker: Some(to_worker), thread: Some(thread) })
+    }
+
+    /// Waits until every client has been dropped and everything has been written, or until a last attempt to write it
+    /// has failed.
+    pub(crate) fn finish(&mut self) -> anyhow::Result<()> {
+        self.to_worker = None;
+        let Some(thread) = self.thread.take() else { return Ok(()) };
+        thread.join().unwrap_or_else(|_| Err(anyhow::anyhow!("the logbook's thread failed")))
     }
 
     /// Runs a query, after every request that any client has sent so far has been tried.
@@ -56,7 +63,6 @@ impl StoreThread {
 
 impl Drop for StoreThread {
     fn drop(&mut self) {
-        self.to_worker = None;
-        self.thread.take().map(JoinHandle::join);
+        let _ = self.finish();
     }
 }

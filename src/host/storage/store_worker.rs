@@ -2,10 +2,11 @@
 //! yet, so that a lock or a full disk loses nothing once it has passed.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
 
 use super::store_client::{LoginRequest, StoreClient, WorkerMessage};
 use crate::logbook::{StoreReply, StoreRequest};
@@ -33,14 +34,14 @@ pub(super) struct StoreWorker {
     names: HashMap<u64, Arc<GivenNames>>,
     /// The database's data version when it was last checked.
     data_version: i64,
+    /// How many changes will never be written.
+    lost_changes: usize,
 }
 
 struct Client {
     login: Login,
     /// `None` until the login has been written.
     account: Option<Account>,
-    /// Whether the game was given a saved flight.
-    had_save: bool,
     /// The changes that there was no room to keep since writing last failed.
     lost_changes: usize,
     replies: Sender<StoreReply>,
@@ -56,12 +57,13 @@ impl StoreWorker {
             failure: None,
             names: HashMap::new(),
             data_version: 0,
+            lost_changes: 0,
         }
     }
 
     /// Serves until every sender has been dropped. Whatever queued up while the disk was busy goes
-    /// into one transaction.
-    pub(super) fn run(mut self, queue: &Receiver<WorkerMessage>) {
+    /// into one transaction. It fails if any change was not written in the end.
+    pub(super) fn run(mut self, queue: &Receiver<WorkerMessage>) -> anyhow::Result<()> {
         loop {
             let first = match queue.recv_timeout(POLL_INTERVAL) {
                 Err(RecvTimeoutError::Disconnected) => return self.finish(),
@@ -95,30 +97,40 @@ impl StoreWorker {
         }
     }
 
-    fn finish(mut self) {
+    fn finish(mut self) -> anyhow::Result<()> {
         let started = Instant::now();
         while let Err(error) = self.write_waiting() {
+            if self
+                .waiting
+                .iter()
+                .all(|(_, request)| request.is_read() || *request == StoreRequest::Leave)
+            {
+                break;
+            }
             if !matches!(error, StoreError::Locked(_)) || started.elapsed() > EXIT_TIMEOUT {
-                let _ = writeln!(
-                    io::stderr(),
-                    "paledot: the end of this flight was not saved: {error}"
-                );
-                return;
+                return Err(error).context("the end of this flight was not saved");
             }
         }
+        ensure!(
+            self.lost_changes == 0,
+            "{} changes to the logbook could not be saved",
+            self.lost_changes
+        );
+        Ok(())
     }
 
     fn accept(&mut self, client_id: u64, request: StoreRequest) {
         if self.failure.is_some() {
-            // Only the latest flight and the latest page matter.
-            let replaces = |old: &StoreRequest| match (old, &request) {
-                (StoreRequest::Save(_), StoreRequest::Save(_)) => true,
-                (old, new) => old.is_read() && new.is_read(),
+            self.drop_outdated(client_id, &request);
+            // The game makes only so many of these, and each outdates older ones.
+            let is_bounded = |request: &StoreRequest| {
+                use StoreRequest::{AppendTrack, Leave, Save, SetHidden};
+                matches!(request, Save(_) | SetHidden(_) | AppendTrack(_) | Leave)
             };
-            self.waiting.retain(|(id, old)| *id != client_id || !replaces(old));
-            let is_full =
-                self.waiting.iter().filter(|(id, _)| *id == client_id).count() >= MAX_WAITING;
-            if is_full && !matches!(request, StoreRequest::Save(_) | StoreRequest::Leave) {
+            let counted =
+                self.waiting.iter().filter(|(id, old)| *id == client_id && !is_bounded(old));
+            if !is_bounded(&request) && counted.count() >= MAX_WAITING {
+                self.lost_changes += 1;
                 self.clients.entry(client_id).and_modify(|client| client.lost_changes += 1);
                 return self.reply(
                     client_id,
@@ -128,6 +140,28 @@ impl StoreWorker {
             self.tell_if_entry_waits(client_id, &request);
         }
         self.waiting.push((client_id, request));
+    }
+
+    /// Drops a game's waiting requests that a new one makes pointless. A flight that was saved before the pilot moved home
+    /// still matters, since undoing the move brings it back.
+    fn drop_outdated(&mut self, client_id: u64, new: &StoreRequest) {
+        let last_move = self
+            .waiting
+            .iter()
+            .rposition(|(id, old)| *id == client_id && *old == StoreRequest::MoveHome);
+        let mut indices = 0..;
+        self.waiting.retain(|(id, old)| {
+            let is_after_move = indices.next() > last_move;
+            let is_outdated = match (old, new) {
+                (StoreRequest::Save(_), StoreRequest::Save(_)) => is_after_move,
+                (StoreRequest::SetHidden(_), StoreRequest::SetHidden(_)) => true,
+                (StoreRequest::AppendTrack(old), StoreRequest::AppendTrack(new)) => {
+                    old.ticks.end <= new.kept_from
+                }
+                _ => old.is_read() && new.is_read(),
+            };
+            *id != client_id || !is_outdated
+        });
     }
 
     fn tell_if_entry_waits(&self, client_id: u64, request: &StoreRequest) {
@@ -168,8 +202,9 @@ impl StoreWorker {
     /// Carries out every waiting request, or else keeps those that it could not.
     fn write_waiting(&mut self) -> Result<(), StoreError> {
         self.write_late_logins()?;
-        let has_rename =
-            self.waiting.iter().any(|(_, request)| matches!(request, StoreRequest::Rename(..)));
+        let has_rename = self.waiting.iter().any(|(_, request)| {
+            matches!(request, StoreRequest::Rename(..) | StoreRequest::SetCallSign(_))
+        });
         let mut batch_length = self.waiting.len();
         while !self.waiting.is_empty() {
             let batch = self.waiting[..batch_length].to_vec();
@@ -184,6 +219,7 @@ impl StoreWorker {
                 }
                 Err(error) => {
                     tracing::error!(%error, "a store request failed");
+                    self.lost_changes += usize::from(!self.waiting[0].1.is_read());
                     self.reply(self.waiting[0].0, StoreReply::Unsaved(error.summary().into()));
                 }
                 Ok(()) => {}
@@ -227,15 +263,10 @@ impl StoreWorker {
         if self.failure.is_none() {
             return Ok(());
         }
-        for (id, client) in self.clients.iter_mut().filter(|(_, client)| client.account.is_none()) {
+        for client in self.clients.values_mut().filter(|client| client.account.is_none()) {
             let (account, data) = self.store.log_in(&client.login)?;
             client.account = account;
-            // A game that could not read the pilot's flight must not replace it with a new one.
-            if data.save.is_some() && !client.had_save {
-                self.waiting.retain(|(other, request)| {
-                    other != id || *request != StoreRequest::ClaimFlight
-                });
-            }
+            let _ = client.replies.send(StoreReply::CallSign(data.call_sign));
         }
         Ok(())
     }
@@ -264,13 +295,12 @@ impl StoreWorker {
                     data.save = Some((**flight).clone());
                 }
             }
-            let had_save = data.save.is_some();
             data.names = Arc::clone(self.names.entry(login.seed).or_insert(data.names));
             let (sender, replies) = mpsc::channel();
             self.last_client_id += 1;
             self.clients.insert(
                 self.last_client_id,
-                Client { login, account, had_save, lost_changes: 0, replies: sender },
+                Client { login, account, lost_changes: 0, replies: sender },
             );
             if let Some((cause, _)) = &self.failure {
                 self.reply(self.last_client_id, StoreReply::Unsaved(cause.clone()));
@@ -279,7 +309,7 @@ impl StoreWorker {
         }));
     }
 
-    /// If the file may have changed, tells the games of any new names of bodies and any bans.
+    /// If the file may have changed, tells the games of any new names of bodies, their call signs, and any bans.
     fn pass_on_changes(&mut self, has_rename: bool) -> Result<(), StoreError> {
         self.names.retain(|&seed, _| self.clients.values().any(|client| client.login.seed == seed));
         let version = self.store.data_version()?;
@@ -287,7 +317,9 @@ impl StoreWorker {
             return Ok(());
         }
         for (seed, old) in self.names.clone() {
-            let names = Arc::new(self.store.names(seed)?);
+            // A thread serves either the local pilot or a server's, so any of its games may ask for all.
+            let Some(viewer) = self.clients.values().next() else { break };
+            let names = Arc::new(self.store.names(&viewer.login.identity, seed)?);
             if names != old {
                 for (&id, _) in self.clients.iter().filter(|(_, client)| client.login.seed == seed)
                 {
@@ -299,6 +331,8 @@ impl StoreWorker {
         for (&id, client) in &self.clients {
             if self.store.is_banned(&client.login)? {
                 self.reply(id, StoreReply::Banned);
+            } else if let Some(account) = client.account {
+                self.reply(id, StoreReply::CallSign(self.store.call_sign(account)?));
             }
         }
         self.data_version = version;

@@ -1,5 +1,7 @@
 //! Tests of the store, driven by a real game, and with full disks, locks and damaged files.
 
+mod sharing;
+
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -27,8 +29,14 @@ impl TestPilot {
         let identity = if pilot == "guest" { Identity::Guest } else { Identity::Key(pilot.into()) };
         let (account, pilot_data) = store.log_in(&Login { identity, ..login(pilot) }).unwrap();
         let mut hub = Hub::new(true);
-        let id =
-            hub.admit(Applicant { call_sign: pilot.into(), key: None, network: String::new() });
+        let call_sign = pilot_data.call_sign.clone();
+        let id = hub.admit(Applicant {
+            call_sign,
+            key: None,
+            network: String::new(),
+            is_hidden: false,
+            is_watching: false,
+        });
         let start = at.map_or(Start::Resume, |at| Start::At(at.parse().unwrap()));
         let server = hub.view(id).map(|view| (view, 0.0));
         let options = StartOptions { seed: 42, start, pilot: pilot_data, server };
@@ -68,7 +76,9 @@ impl TestPilot {
         for reply in store.run(&requests).unwrap().into_iter().flatten() {
             self.game.on_store_reply(reply);
         }
-        self.game.on_store_reply(StoreReply::GivenNames(store.names(42).unwrap().into()));
+        self.game.on_store_reply(StoreReply::GivenNames(
+            store.names(&Identity::Guest, 42).unwrap().into(),
+        ));
     }
 }
 
@@ -77,6 +87,7 @@ fn login(pilot: &str) -> Login {
         identity: Identity::Key(pilot.into()),
         call_sign: Name::new(pilot).unwrap(),
         seed: 42,
+        may_register: true,
         max_pilots: 100,
         network: None,
     }
@@ -135,7 +146,7 @@ fn a_visit_does_not_replace_the_saved_flight_until_the_pilot_chooses_to_stay() {
     let mut visit = TestPilot::new(&mut store, "ann", Some("rings"));
     visit.press(&mut store, &[""; 20]);
     assert!(saved.is_some() && store.saved_flight(first.account).unwrap() == saved);
-    visit.press(&mut store, &[&["\x1b", "\x1b[B", "\r"], &[""; 20][..]].concat());
+    visit.press(&mut store, &[&["\x1b", "save me\ryes\r"], &[""; 20][..]].concat());
     assert_eq!(
         store.saved_flight(first.account).unwrap().unwrap().place.sector(),
         visit.game.flight().sector()
@@ -152,7 +163,7 @@ fn the_first_to_reach_a_world_names_it_for_everyone() {
     assert_shows(&bob.press(&mut store, &["9", "n", "Mine", "\r"]), &["Only ann", "> Nova 9é"]);
     assert_shows(&bob.press(&mut store, &["\t", "\t"]), &["1 of 1", " ann "]);
     assert_shows(&ann.press(&mut store, &["9", "n", "\r", "\x1b"]), &[&generated]);
-    assert!(store.names(42).unwrap().is_empty());
+    assert!(store.names(&Identity::Guest, 42).unwrap().is_empty());
 }
 
 #[test]
@@ -319,7 +330,7 @@ fn a_damaged_flight_is_set_aside_and_the_rest_opens() {
     TestPilot::new(&mut store, "ann", None).press(&mut store, &["", ""]);
     store.db.execute("UPDATE flights SET save = '{broken'", []).unwrap();
     let mut pilot = TestPilot::new(&mut store, "ann", None);
-    assert_shows(&pilot.press(&mut store, &[""]), &["has been set aside"]);
+    assert_shows(&pilot.press(&mut store, &[""; 17]), &["has been set aside"]);
     assert_eq!(store.entries(pilot.account, true).unwrap().len(), 1);
     assert_eq!(
         store.db.query_row("SELECT count(*) FROM damaged_flights", [], |row| row.get(0)),
@@ -332,8 +343,9 @@ fn a_struck_call_sign_stays_struck_and_a_banned_key_stays_out() {
     let (_home, mut store) = new_store();
     store.log_in(&login("Rude")).unwrap();
     store.remove_name(&Name::new("rude").unwrap()).unwrap();
-    for call_sign in ["Rude", "ＲＵＤＥ"] {
-        assert_eq!(store.log_in(&login(call_sign)).unwrap().1.call_sign, "someone");
+    for (asked, given) in [("Rude", "someone"), ("ＲＵＤＥ", "someone-2"), ("rudе", "someone-3")]
+    {
+        assert_eq!(store.log_in(&login(asked)).unwrap().1.call_sign.as_str(), given);
     }
     for (is_banned, admission) in [(true, Admission::Banned), (false, Admission::Full)] {
         assert_eq!([(); 2].map(|()| store.set_banned("Rude", is_banned).unwrap()), [true, false]);
@@ -351,7 +363,7 @@ fn past_the_cap_on_pilots_a_new_key_is_a_guest() {
 }
 
 #[test]
-fn a_pilot_who_logged_nothing_expires_and_one_who_did_stays() {
+fn a_pilot_who_logged_nothing_makes_way_only_if_the_room_is_needed() {
     let (_home, mut store) = new_store();
     TestPilot::new(&mut store, "finder", None).press(&mut store, &["", "n"]);
     for pilot in ["gone", "recent"] {
@@ -361,10 +373,13 @@ fn a_pilot_who_logged_nothing_expires_and_one_who_did_stays() {
         .db
         .execute("UPDATE pilots SET seen = '2020-01-01' WHERE identity != 'recent'", [])
         .unwrap();
-    TestPilot::new(&mut store, "new", None);
-    let pilots = "SELECT group_concat(identity, ' ' ORDER BY identity) FROM pilots";
-    let pilots: String = store.db.query_row(pilots, [], |row| row.get(0)).unwrap();
-    assert_eq!(pilots, "finder new recent");
+    for (pilot, expected) in
+        [("new", "finder gone new recent"), ("newer", "finder new newer recent")]
+    {
+        store.log_in(&Login { max_pilots: 4, ..login(pilot) }).unwrap();
+        let pilots = "SELECT group_concat(identity, ' ' ORDER BY identity) FROM pilots";
+        assert_eq!(store.db.query_row(pilots, [], |row| row.get(0)), Ok(expected.to_owned()));
+    }
 }
 
 #[test]

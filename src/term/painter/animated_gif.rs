@@ -78,6 +78,7 @@ impl<W: Write> GifEncoder<W> {
         until: Duration,
     ) -> Result<(), EncodingError> {
         let delay = (until.as_secs_f64() * 100.0).round() as u64 - self.centiseconds;
+        let screen = &Screen { cells: self.font.separate_cells(screen).into(), ..screen.clone() };
         let changed = self.choose_cells(screen);
         let mut frame = Frame { delay: delay as u16, ..self.paint(screen, &changed) };
         frame.make_lzw_pre_encoded();

@@ -54,7 +54,8 @@ impl ScreenPainter {
     pub(crate) fn paint(&mut self, screen: &Screen) -> Vec<[u8; 3]> {
         let (size, cell_size) = (self.size, self.font.cell_size);
         let mut pixels = vec![[0; 3]; size.element_product() as usize];
-        for (index, (&cell, &role)) in (0..).zip(screen.cells.iter().zip(&screen.roles)) {
+        let cells = self.font.separate_cells(screen);
+        for (index, (&cell, &role)) in (0..).zip(cells.iter().zip(&screen.roles)) {
             let corner = UVec2::new(index % screen.size.x, index / screen.size.x) * cell_size;
             let visible = cell_size.min(size.saturating_sub(corner));
             let (image, mask) =

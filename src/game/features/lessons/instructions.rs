@@ -117,7 +117,7 @@ fn orbit_instruction(cx: &Context) -> String {
         )
     } else if helm.velocity_hold != Some(VelocityHold::Brake) {
         format!("That is high enough. Press {} to stop.", cx.key(Action::Brake))
-    } else if flight.velocity().distance(flight.surroundings().rest_velocity) > 2.0 {
+    } else if flight.speed() > 2.0 {
         "Wait for the ship to stop.".into()
     } else {
         format!("Now for sideways speed. Press {} twice to plan the burn.", cx.key(Action::Confirm))

@@ -48,6 +48,7 @@ struct Posted {
 pub(crate) struct Ping {
     spot: Target,
     color: u32,
+    from: PilotId,
     is_own: bool,
     tick: u64,
 }
@@ -83,7 +84,7 @@ impl Dialog for ChatPrompt {
     fn view(&self, cx: &Context) -> DialogView {
         let posted = cx.others().into_iter().flat_map(|others| &others.feed.lines);
         DialogView::Chat {
-            draft: Draft { audience: self.audience.name(), text: self.line.text().into() },
+            draft: Draft { audience: self.audience.name(), text: self.line.shown() },
             lines: posted.map(|posted| posted.line.clone()).collect(),
         }
     }
@@ -101,10 +102,6 @@ impl Feed {
     fn post(&mut self, posted: Posted) {
         self.lines.truncate(MAX_LINES - 1);
         self.lines.push_front(posted);
-    }
-
-    pub(super) fn has_heard(&self, badge: &Badge) -> bool {
-        self.lines.iter().any(|posted| posted.from == Some(badge.id))
     }
 
     pub(super) fn forget(&mut self, badge: &Badge) {
@@ -199,7 +196,11 @@ pub(super) fn on_message(message: Message, cx: &mut Context) {
     let (tick, universe) = (cx.tick, Arc::clone(cx.universe()));
     let Some(others) = &mut cx.others else { return };
     let (from, to, speech) = match message {
-        Message::Spoken { from, .. } if others.is_muted(&from) => return,
+        Message::Spoken { from, .. }
+            if others.is_muted(&from) || others.view.hidden.contains(&from.id) =>
+        {
+            return;
+        }
         Message::Spoken { from, to, speech } => (from, to, speech),
         Message::Refused(reason) => return cx.notices.say(reason),
     };
@@ -213,6 +214,7 @@ pub(super) fn on_message(message: Message, cx: &mut Context) {
             others.feed.ping = Some(Ping {
                 spot: Target::restore(&universe, spot),
                 color: from.color,
+                from: from.id,
                 is_own,
                 tick,
             });
@@ -232,6 +234,12 @@ pub(super) fn post_notice(text: String, cx: &mut Context) {
     }
 }
 
+pub(super) fn drop_ping_of_hidden_pilot(cx: &mut Context) {
+    if let Some(others) = &mut cx.others {
+        others.feed.ping.take_if(|ping| others.view.hidden.contains(&ping.from));
+    }
+}
+
 pub(super) fn announce_departures(before: &ServerView, cx: &mut Context) {
     let Some(others) = cx.others() else { return };
     let id = |pilot: &Pilot| pilot.badge.id;
@@ -240,7 +248,7 @@ pub(super) fn announce_departures(before: &ServerView, cx: &mut Context) {
     }
     let has_gone = |pilot: &&Pilot| {
         others.pilot(pilot.badge.id).is_none()
-            && !pilot.presence.is_hidden
+            && !others.view.hidden.contains(&pilot.badge.id)
             && !others.is_muted(&pilot.badge)
     };
     if let Some(gone) = before.pilots.iter().find(has_gone) {
@@ -253,7 +261,13 @@ pub(super) fn announce_arrivals(cx: &mut Context) {
     let is_new = |badge: &&Badge| !others.known.contains(&badge.id);
     let who = match Vec::from_iter(others.listed().map(|pilot| &*pilot.badge).filter(is_new))[..] {
         [] => return,
-        [badge] if others.is_muted(badge) || others.view.wing.contains(&badge.id) => None,
+        [badge]
+            if others.is_muted(badge)
+                || badge.speaker == others.view.badge.speaker && !badge.is_guest()
+                || others.view.wing.contains(&badge.id) =>
+        {
+            None
+        }
         [badge] => Some(format!("{} is", badge.call_sign)),
         ref several => Some(format!("{} others are", several.len())),
     };

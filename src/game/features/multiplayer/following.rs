@@ -8,7 +8,7 @@ use crate::game::command::Command;
 use crate::game::notices::describe_outcome;
 use crate::game::play::{Context, FlownBy, Following, OtherPilots};
 use crate::multiplayer::{self, Formation, Pilot, PilotId, Viewer};
-use crate::sim::{CommandOutcome, SimCommand};
+use crate::sim::{CommandOutcome, SimCommand, VelocityHold};
 
 /// How often the autopilot is told where the pilot has got to.
 const TICKS_BETWEEN_GOALS: u64 = TICKS_PER_SECOND as u64 / 4;
@@ -154,7 +154,11 @@ fn pursue(task: Task, leader: &Pilot, slot: DVec3, cx: &mut Context) -> bool {
     false
 }
 
+/// The autopilot stops too, or it would go on to where the pilot last was.
 fn give_up_following(reason: &str, cx: &mut Context) -> bool {
+    if cx.helm().autopilot().is_some() {
+        cx.apply(SimCommand::Stop(Some(VelocityHold::Brake)));
+    }
     cx.leave_formation(false);
     cx.take_ship();
     cx.notices.say(reason);

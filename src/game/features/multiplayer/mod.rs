@@ -1,5 +1,6 @@
 //! Flying with others on a server. This file trades presences with the hub, and the others each have one part of it.
 
+mod call_sign;
 mod chat;
 mod following;
 mod pilot_pages;
@@ -54,6 +55,7 @@ impl Feature for Multiplayer {
                     .with_detail("Shows your wing and those nearby what your nose is on.")
             }),
             others.is_in_wing().then(|| Command::new("Leave the wing", wing::leave)),
+            (!others.view.badge.is_guest()).then(|| call_sign::change_command(others)),
         ];
         rows.into_iter().flatten().collect()
     }
@@ -95,6 +97,10 @@ pub(crate) fn receive(mut view: ServerView, cx: &mut Context) {
     let Some(others) = &mut cx.others else { return };
     let messages = std::mem::take(&mut view.messages);
     let before = std::mem::replace(&mut others.view, view);
+    if others.view.is_spare && !before.is_spare {
+        chat::post_notice("The others now see the ship of your newer connection.".into(), cx);
+    }
+    chat::drop_ping_of_hidden_pilot(cx);
     chat::announce_departures(&before, cx);
     wing::on_news(&before, cx);
     chat::announce_arrivals(cx);
@@ -118,7 +124,6 @@ pub(crate) fn presence(cx: &mut Context) -> Option<(Presence, Vec<Request>)> {
     let presence = Presence {
         seed: flight.neighbourhood().universe().seed(),
         place: if is_watching { "watching".into() } else { describe_place(sim) },
-        is_hidden: others.is_hidden,
         is_watching,
         ship,
         jumps: others.jumps,

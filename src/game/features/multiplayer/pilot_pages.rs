@@ -1,6 +1,6 @@
 //! The list of the other pilots, and the page of each.
 
-use super::{following, sightings, wing};
+use super::{call_sign, following, sightings, wing};
 use crate::game::command::Command;
 use crate::game::dialogs::Menu;
 use crate::game::play::{Context, OtherPilots};
@@ -41,30 +41,19 @@ fn list_rows(cx: &Context) -> Vec<Command> {
             ""
         })
     };
-    // A pilot who hides can still speak, and so must be open to muting.
-    let heard = others
-        .view
-        .pilots
-        .iter()
-        .filter(|pilot| pilot.presence.is_hidden && others.feed.has_heard(&pilot.badge));
-    let (hides, mutes) = (!others.is_hidden, !others.is_everyone_muted);
+    let (hides, mutes) = (!others.view.is_hidden, !others.is_everyone_muted);
     let choices = [
         Command::new(if hides { "Hide me" } else { "Stop hiding" }, move |cx| {
             set_hidden(hides, cx)
         })
-        .with_detail("Nobody can list, join or watch a pilot who hides."),
+        .with_detail("Nobody sees your ship, your finds or your name, and chat passes you by."),
         Command::new(if mutes { "Mute everyone" } else { "Hear everyone again" }, move |cx| {
             if let Some(others) = &mut cx.others {
                 others.is_everyone_muted = mutes;
             }
         }),
     ];
-    others
-        .listed()
-        .map(row)
-        .chain(heard.map(|pilot| toggle_muting(pilot, others)))
-        .chain(choices)
-        .collect()
+    others.listed().map(row).chain(choices).chain([call_sign::change_command(others)]).collect()
 }
 
 fn pilot_rows(id: PilotId, cx: &Context) -> Option<Vec<Command>> {
@@ -111,13 +100,13 @@ fn pilot_rows(id: PilotId, cx: &Context) -> Option<Vec<Command>> {
 
 fn set_hidden(is_hidden: bool, cx: &mut Context) {
     let (Some(others), Some(logbook)) = (&mut cx.others, &mut cx.logbook) else { return };
-    others.is_hidden = is_hidden;
-    logbook.queue_rate_limited(StoreRequest::SetHidden(is_hidden));
+    others.set_hidden(is_hidden);
+    logbook.queue_latest(StoreRequest::SetHidden(is_hidden));
     if is_hidden {
         wing::leave(cx);
     }
     cx.notices.say(if is_hidden {
-        "Hidden: only those close by can see you"
+        "Hidden: nobody can see you"
     } else {
         "You are on the list again"
     });

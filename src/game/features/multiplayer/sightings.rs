@@ -111,31 +111,25 @@ pub(crate) fn shown_livery(cx: &Context) -> Livery {
     badge.map_or(Livery::Standard, |badge| Livery::Pilot(rgb(badge.color)))
 }
 
-/// A pilot who hides is among these only from close by.
 pub(crate) fn peers(sightings: &[Sighting]) -> Vec<Peer> {
-    let peer = |Sighting { pilot, motion, range }: &Sighting| {
-        let is_listed = !pilot.presence.is_hidden;
-        (is_listed || *range < HULL_RANGE_M).then(|| Peer {
-            call_sign: pilot.badge.call_sign.clone(),
-            color: pilot.badge.color,
-            position: motion.position,
-            place: pilot.presence.place.clone(),
-            is_listed,
-        })
+    let peer = |Sighting { pilot, motion, .. }: &Sighting| Peer {
+        call_sign: pilot.badge.call_sign.clone(),
+        color: pilot.badge.color,
+        position: motion.position,
+        place: pilot.presence.place.clone(),
     };
-    sightings.iter().filter_map(peer).collect()
+    sightings.iter().map(peer).collect()
 }
 
-/// The nearest listed pilot whom a direction points at.
+/// The nearest pilot whom a direction points at.
 pub(crate) fn pilot_along(direction: DVec3, cx: &Context) -> Option<PilotId> {
     const AIM_RAD: f64 = 0.08;
     const SHIP_RADIUS_M: f64 = 8.0;
     const MAX_RANGE_M: f64 = 2e4;
-    let is_meant = |Sighting { pilot, motion, range }: &Sighting| {
+    let is_meant = |Sighting { motion, range, .. }: &Sighting| {
         (OVERLAP_M..MAX_RANGE_M).contains(range)
             && (motion.position - cx.flight().ship.position).angle_between(direction)
                 < AIM_RAD.max(SHIP_RADIUS_M / range)
-            && cx.others().and_then(|others| others.in_reach(pilot.badge.id)).is_some()
     };
     sightings(cx).into_iter().find(is_meant).map(|sighting| sighting.pilot.badge.id)
 }

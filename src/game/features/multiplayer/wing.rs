@@ -113,12 +113,15 @@ pub(super) fn on_news(before: &ServerView, cx: &mut Context) {
     if let Some(leader) = leader.as_ref().filter(|leader| leader.badge.id == old.badge.id) {
         return on_leader_news(old, leader, cx);
     }
+    let has_hidden = cx.others().is_some_and(|others| others.view.hidden.contains(&old.badge.id));
     cx.apply(SimCommand::SetWarp(1));
     if let FlownBy::Following(following) = &mut cx.live.flown_by
         && following.pilot == old.badge.id
     {
         match leader {
             Some(leader) => following.pilot = leader.badge.id,
+            // Their trip would lead to them.
+            None if has_hidden => {}
             None => go_on_without(old, cx),
         }
     }
@@ -189,6 +192,9 @@ fn announce_wing(before: &ServerView, cx: &mut Context) {
         None => String::new(),
     };
     let news = match (only_in(&view.wing, &before.wing), only_in(&before.wing, &view.wing)) {
+        (Some(_), _) if before.wing.is_empty() && view.is_hidden => {
+            format!("You are in a wing. Its pilots can see you, though you hide. {lead}")
+        }
         (Some(_), _) if view.wing.last() == Some(&own) => {
             format!("You are in a wing, which travels and races together. {lead}")
         }

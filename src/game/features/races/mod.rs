@@ -11,7 +11,7 @@ use super::Feature;
 use crate::cameras::CameraKind;
 use crate::flight::{Flight, Race, Status, TICK, TICKS_PER_SECOND, Task};
 use crate::game::command::Command;
-use crate::game::dialogs::main_menu;
+use crate::game::dialogs::home_rows;
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::{Activity, Context, Effect, FlightChange, Home, LiveFlight};
 use crate::game::stages::Stage;
@@ -225,7 +225,7 @@ fn restart(first: Option<SimCommand>, cx: &mut Context) {
 
 fn leave(cx: &mut Context) {
     let Some(visit) = session(cx).and_then(|session| session.came_from.as_ref()) else {
-        return main_menu::go_home(cx);
+        return home_rows::go_home(cx);
     };
     let flight = cx.new_flight(visit.restore(Arc::clone(cx.universe())));
     cx.request(Effect::Fly(FlightChange::Visit(flight)));

@@ -87,7 +87,7 @@ impl RaceSession {
     pub(super) fn observe(&mut self, race: &Race, cx: &mut Context) {
         let (progress, before) = (race.progress, std::mem::replace(&mut self.seen, race.progress));
         if progress.is_void && !before.is_void && !cx.live.is_scripted() {
-            cx.notices.say("A pause, a menu, cruise or the autopilot makes a run only practice");
+            cx.notices.say("A stopped clock, cruise or the autopilot makes a run only practice");
         }
         if progress.passed == before.passed {
             return;
@@ -116,7 +116,8 @@ impl RaceSession {
         let best = self.best.as_ref().map(Ghost::ticks).into_iter().chain(stored).min();
         let standing = match best.map(|best| i64::from(ticks) - i64::from(best)) {
             _ if is_void => {
-                "It does not count: the run was paused, or used cruise or the autopilot.".into()
+                "It does not count: the clock stopped, or the run used cruise or the autopilot."
+                    .into()
             }
             Some(lag @ 0..) => format!("That is {} on your best.", format_lag(lag)),
             lag => {

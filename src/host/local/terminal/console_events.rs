@@ -9,7 +9,7 @@ use crossterm::event::{
 use glam::UVec2;
 
 use super::event::TerminalEvent;
-use crate::term::{Input, Key, KeyEventType, MouseAction};
+use crate::term::{Edit, Input, Key, KeyEventType, MouseAction};
 
 /// Nobody presses and releases this many keys between two frames, so a batch that does is a paste.
 const MIN_PASTE_KEYS: usize = 3;
@@ -33,6 +33,12 @@ impl ConsoleDecoder {
         let mut decoded = Vec::new();
         for event in events {
             let inputs = match event {
+                Event::Key(event) if edit(event).is_some() => [edit(event).map(Input::Edit), None],
+                Event::Key(KeyEvent {
+                    code: KeyCode::Enter | KeyCode::Tab,
+                    kind: KeyEventKind::Press,
+                    ..
+                }) if is_paste => [Some(Input::Text(' ')), None],
                 Event::Key(event) => {
                     let text = typed(event)
                         .filter(|_| event.kind != KeyEventKind::Release)
@@ -100,6 +106,19 @@ fn typed(event: &KeyEvent) -> Option<char> {
     let is_shortcut = event.modifiers.contains(KeyModifiers::CONTROL)
         != event.modifiers.contains(KeyModifiers::ALT);
     event.code.as_char().filter(|_| !is_shortcut)
+}
+
+fn edit(event: &KeyEvent) -> Option<Edit> {
+    match (event.modifiers, event.code) {
+        _ if event.kind == KeyEventKind::Release => None,
+        (KeyModifiers::NONE, KeyCode::Delete) => Some(Edit::EraseRight),
+        (KeyModifiers::CONTROL, KeyCode::Char(letter)) => Edit::with_ctrl(letter),
+        (KeyModifiers::ALT, KeyCode::Char(letter)) => Edit::with_alt(letter),
+        (KeyModifiers::CONTROL, KeyCode::Left) => Edit::by_word(Key::Left),
+        (KeyModifiers::CONTROL, KeyCode::Right) => Edit::by_word(Key::Right),
+        (KeyModifiers::CONTROL, KeyCode::Backspace) => Edit::by_word(Key::Backspace),
+        _ => None,
+    }
 }
 
 fn mouse_input(event: MouseEvent) -> Option<Input> {

@@ -1,0 +1,109 @@
+//! Queries on saved flights. A pilot may have one in each seed, and the one that was saved last is their home.
+
+use rusqlite::{Connection, params};
+
+use super::columns::{parse_column, readable_rows};
+use super::error::DbError;
+use super::pilot_identity::{Account, Identity};
+use crate::logbook::{FormerHome, StoreReply};
+use crate::sim::SavedFlight;
+
+/// Returns `None` if there is no saved flight, or if it cannot be read.
+pub(super) fn saved(db: &Connection, account: Account) -> Result<Option<SavedFlight>, DbError> {
+    read_flight(db, account, "SELECT save FROM flights WHERE pilot = ? AND seed = ?")
+}
+
+/// Saves the flight, unless another game has claimed it since this one did.
+pub(super) fn save(
+    db: &Connection,
+    account: Account,
+    flight: &SavedFlight,
+) -> Result<Option<StoreReply>, DbError> {
+    const SAVE: &str = "
+        INSERT INTO flights (pilot, seed, save, game) VALUES (?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET save = excluded.save WHERE game = excluded.game";
+    const NOTE: &str =
+        "UPDATE pilots SET last_seed = ?, seen = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE id = ?";
+    let json = serde_json::to_string(flight).map_err(|_| DbError::invalid_value("a flight"))?;
+    let seed = account.seed.to_string();
+    if db.execute(SAVE, params![account.pilot, seed, json, account.game])? == 0 {
+        return Ok(Some(StoreReply::Superseded));
+    }
+    db.execute(NOTE, params![seed, account.pilot])?;
+    Ok(None)
+}
+
+/// Makes this game the one that saves the pilot's flight in its seed.
+pub(super) fn claim(db: &Connection, account: Account) -> Result<(), DbError> {
+    let values = params![account.game, account.pilot, account.seed.to_string()];
+    Ok(db.execute("UPDATE flights SET game = ? WHERE pilot = ? AND seed = ?", values).map(drop)?)
+}
+
+/// Like [`claim`], and keeps what the next save will take the place of.
+pub(super) fn move_home(db: &Connection, account: Account) -> Result<StoreReply, DbError> {
+    let key = params![account.pilot, account.seed.to_string()];
+    db.execute("UPDATE flights SET former_save = save WHERE pilot = ?1 AND seed = ?2", key)?;
+    db.execute("UPDATE pilots SET former_seed = nullif(last_seed, ?2) WHERE id = ?1", key)?;
+    claim(db, account)?;
+    Ok(StoreReply::FormerHome(former_home(db, account)?))
+}
+
+pub(super) fn former_home(
+    db: &Connection,
+    account: Account,
+) -> Result<Option<FormerHome>, DbError> {
+    let mut query =
+        db.prepare("SELECT former_seed FROM pilots WHERE id = ? AND former_seed != ?")?;
+    let mut seeds: Vec<u64> =
+        readable_rows(query.query((account.pilot, account.seed.to_string()))?, |row| {
+            parse_column(row, 0)
+        })?;
+    let flight =
+        read_flight(db, account, "SELECT former_save FROM flights WHERE pilot = ? AND seed = ?")?;
+    Ok(seeds.pop().map(FormerHome::InSeed).or(flight.map(Box::new).map(FormerHome::Flight)))
+}
+
+/// The seed of the flight that a pilot saved last.
+pub(super) fn last_seed(db: &Connection, identity: &Identity) -> Result<Option<u64>, DbError> {
+    let mut query = db.prepare("SELECT last_seed FROM pilots WHERE identity = ?")?;
+    let mut seeds: Vec<u64> =
+        readable_rows(query.query([identity.column_value()])?, |row| parse_column(row, 0))?;
+    Ok(seeds.pop())
+}
+
+/// When an operator changes the server's seed, its pilots move there. Their flights in other seeds stay stored.
+pub(super) fn set_server_seed(db: &Connection, seed: u64) -> Result<(), DbError> {
+    const MOVE: &str = "
+        UPDATE pilots SET former_seed = NULL, last_seed = (SELECT seed FROM flights WHERE pilot = id AND seed = ?1)
+        WHERE identity IS NOT 'local'";
+    let seed = [seed.to_string()];
+    if !db.prepare("SELECT 1 FROM server WHERE seed = ?")?.exists(seed.clone())? {
+        db.execute(MOVE, seed.clone())?;
+        db.execute("REPLACE INTO server (rowid, seed) VALUES (1, ?)", seed)?;
+    }
+    Ok(())
+}
+
+/// Moves a saved flight that cannot be read to where the next save will not replace it. Returns whether
+/// there was one.
+pub(super) fn set_aside(db: &Connection, account: Account) -> Result<bool, DbError> {
+    const COPY: &str = "INSERT INTO damaged_flights (pilot, seed, save) SELECT pilot, seed, save FROM flights WHERE pilot = ? AND seed = ?";
+    let key = params![account.pilot, account.seed.to_string()];
+    db.execute(COPY, key)?;
+    Ok(db.execute("DELETE FROM flights WHERE pilot = ? AND seed = ?", key)? > 0)
+}
+
+fn read_flight(
+    db: &Connection,
+    account: Account,
+    query: &str,
+) -> Result<Option<SavedFlight>, DbError> {
+    let mut flights: Vec<SavedFlight> = readable_rows(
+        db.prepare(query)?.query((account.pilot, account.seed.to_string()))?,
+        |row| {
+            serde_json::from_str(&row.get::<_, String>(0)?)
+                .map_err(|_| DbError::invalid_value("a saved flight"))
+        },
+    )?;
+    Ok(flights.pop())
+}
