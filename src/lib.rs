@@ -22,6 +22,7 @@ mod script;
 mod settings;
 mod sim;
 mod sound;
+mod steering;
 mod store;
 mod term;
 mod text;

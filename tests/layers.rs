@@ -125,7 +125,7 @@ fn only_the_files_that_run_the_game_can_reach_all_of_it() {
     for (path, code) in game_files() {
         let is_runner = RUNNERS.contains(&path.as_str());
         assert_eq!(has_word(&code, "Game"), is_runner, "{path}");
-        if !is_runner && !path.starts_with("play/") && !path.starts_with("steering/") {
+        if !is_runner && !path.starts_with("play/") {
             for name in ["Play", "Steering", "Display", "flying"] {
                 assert!(
                     !has_word(&code.replace('"', "\n//"), name),

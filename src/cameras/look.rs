@@ -38,6 +38,10 @@ impl Look {
             (self.zoom_steps + if is_closer { 1 } else { -1 }).clamp(-MAX_STEPS, MAX_STEPS);
     }
 
+    pub(crate) fn is_zoomed_in(&self) -> bool {
+        self.zoom_steps > 0
+    }
+
     /// Starts to turn back to straight ahead.
     pub(super) fn recentre(&mut self) {
         self.is_recentring = true;

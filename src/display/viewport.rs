@@ -146,6 +146,19 @@ impl Viewport {
             .then(|| point * Vec2::new(self.aspect(), 1.0))
     }
 
+    /// The cell of the view that is nearest to any cell of the screen.
+    pub(crate) fn nearest_cell(&self, cell: UVec2) -> UVec2 {
+        let corner = UVec2::new(self.area.x.into(), self.area.y.into());
+        cell.clamp(corner, corner + self.cells() - 1)
+    }
+
+    /// The screen cell that is nearest to a point of the view.
+    #[cfg(test)]
+    pub(crate) fn cell_at(&self, point: Vec2) -> UVec2 {
+        let within = (point / Vec2::new(self.aspect(), 1.0) + 1.0) / 2.0 * self.cells().as_vec2();
+        UVec2::new(self.area.x.into(), self.area.y.into()) + within.as_uvec2().min(self.cells() - 1)
+    }
+
     /// The direction in space that a point of the view shows.
     pub(crate) fn direction_of(&self, point: Vec2, viewpoint: &Viewpoint) -> DVec3 {
         let camera = self.camera(viewpoint);

@@ -14,6 +14,7 @@ mod fluid;
 mod forecast;
 mod gravity;
 mod integrator;
+mod monolith_top;
 mod motion;
 mod obstacles;
 mod planner;
@@ -28,6 +29,7 @@ mod terrain_lookahead;
 mod thrust_assist;
 mod time_to_danger;
 mod turn_assist;
+mod turn_response;
 
 use std::sync::Arc;
 
@@ -50,10 +52,11 @@ pub(crate) use fluid::Fluid;
 pub(crate) use forecast::{Encounter, Forecast, Waypoint};
 pub(crate) use gravity::Surroundings;
 use integrator::PhaseState;
+pub(crate) use monolith_top::MonolithTop;
 pub(crate) use motion::Motion;
 pub(crate) use obstacles::{ObstacleKind, nearest_obstacle};
 pub(crate) use planner::{Manoeuvre, PlanRefusal};
-pub(crate) use race::{Race, RaceProgress};
+pub(crate) use race::{Race, RaceProgress, Straying};
 pub(crate) use reference_frame::{FrameAxes, ReferenceFrame};
 use ship::Thrust;
 pub(crate) use ship::{Controls, Ship, facing};
@@ -61,6 +64,7 @@ pub(crate) use snapshot::{Condition, FlightSnapshot, Propulsion};
 pub(crate) use target::{SavedTarget, Target};
 pub(crate) use thrust_assist::is_low;
 pub(crate) use time_to_danger::{MANOEUVRE_WARP, MAX_WARP, seconds_to_brake, warp_limit};
+pub(crate) use turn_response::TurnResponse;
 
 use crate::universe::{Address, BodyState, Neighbourhood, PortId, SECTOR_SIZE, Sector, Universe};
 

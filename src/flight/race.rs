@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Assist, Flight, FlightEvent, Ship, Surroundings, TICKS_PER_SECOND, facing};
-use crate::universe::{Course, CourseId, Gate, Neighbourhood, Universe};
+use super::{Assist, Flight, FlightEvent, Ship, Surroundings, TICKS_PER_SECOND, facing, sport};
+use crate::universe::{Course, CourseId, CourseKind, Gate, Neighbourhood, Universe};
 
-/// A ship that goes past a gate within this many of its radii has missed it, and flies on to the next. From
-/// further away it has to come back.
+/// A ship that goes past a gate within this many of its radii has missed it, and flies on to the next. One that is
+/// further than that from the route is lost.
 const MISS_RADII: f64 = 5.0;
 
 #[derive(Clone)]
@@ -33,20 +33,64 @@ pub(crate) struct RaceProgress {
     pub(crate) is_void: bool,
 }
 
+/// How a ship has left the way to its next gate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Straying {
+    /// It is flying away from the gate.
+    WrongWay,
+    /// It has gone past the gate too widely to fly on.
+    PastTheGate,
+    OffTheRoute,
+}
+
 impl Race {
     /// Every race starts at this tick of flight.
     pub(crate) const START_TICK: u64 = 3 * TICKS_PER_SECOND as u64;
-    /// What each missed gate adds to the time.
+    /// What each missed gate, and each recovery, adds to the time.
     pub(crate) const PENALTY_TICKS: u32 = 3 * TICKS_PER_SECOND;
 
     pub(crate) fn next_gate(&self) -> Option<&Gate> {
         self.course.gates.get(usize::from(self.progress.passed))
     }
 
-    /// Metres from the flight's ship to the middle of the next gate.
-    pub(crate) fn way_to_next_gate(&self, flight: &Flight) -> Option<DVec3> {
+    /// Metres from the flight's ship to the middle of a gate, counted from zero.
+    pub(crate) fn way_to_gate(&self, index: usize, flight: &Flight) -> Option<DVec3> {
         let (origin, rotation) = self.course.frame(flight.neighbourhood(), flight.time())?;
-        Some(origin + rotation * self.next_gate()?.centre - flight.ship.position)
+        Some(origin + rotation * self.course.gates.get(index)?.centre - flight.ship.position)
+    }
+
+    /// The gate to steer for. That is the next one, until it is too near for any key to matter, and then the one after it.
+    pub(crate) fn marked_gate(&self, flight: &Flight) -> usize {
+        /// About the time from seeing something, over a link, until the ship's path has answered.
+        const REACTION_S: f64 = 1.2;
+        let next = usize::from(self.progress.passed);
+        let velocity = flight.velocity() - flight.surroundings().rest_velocity;
+        let is_upon_it = self.way_to_gate(next, flight).is_some_and(|way| {
+            way.length() < MISS_RADII * self.course.gate_radius
+                && way.dot(velocity) < REACTION_S * velocity.length_squared()
+        });
+        next + usize::from(is_upon_it && next + 1 < self.course.gates.len())
+    }
+
+    pub(crate) fn straying(&self, flight: &Flight) -> Option<Straying> {
+        /// A slower ship, in m/s, is not going any way.
+        const MIN_SPEED: f64 = 3.0;
+        let (gate, next) = (self.next_gate()?, usize::from(self.progress.passed));
+        let to_route = self
+            .course
+            .leg(next)
+            .iter()
+            .map(|point| point.distance(self.position))
+            .fold(f64::MAX, f64::min);
+        let velocity = flight.velocity() - flight.surroundings().rest_velocity;
+        if (self.position - gate.centre).dot(gate.normal) > 0.0 {
+            Some(Straying::PastTheGate)
+        } else if to_route > 1.5 * MISS_RADII * self.course.gate_radius {
+            Some(Straying::OffTheRoute)
+        } else {
+            let way = self.way_to_gate(self.marked_gate(flight), flight)?;
+            (velocity.dot(way.normalize()) < -MIN_SPEED).then_some(Straying::WrongWay)
+        }
     }
 
     /// The run's time, once it has finished.
@@ -71,7 +115,7 @@ impl Flight {
     ) -> Self {
         let neighbourhood = Neighbourhood::new(universe, course.id.place.sector);
         let ticks = Race::START_TICK - countdown_ticks;
-        let ship = ship_at_start(&course, &neighbourhood, super::seconds(ticks));
+        let ship = ship_at_start_of_leg(&course, 0, &neighbourhood, super::seconds(ticks));
         let progress = RaceProgress {
             course: course.id,
             passed: 0,
@@ -104,13 +148,44 @@ impl Flight {
         }
     }
 
+    /// Puts a ship that is on a run back at the last gate, on its way at about half the speed of this throttle. The penalty
+    /// moves the flight's own clock, so that a ghost flies on meanwhile. Returns whether there was a run.
+    pub(crate) fn recover_run(&mut self, throttle: f64) -> bool {
+        let Some(Race { course, progress, .. }) =
+            self.race.take_if(|race| race.next_gate().is_some())
+        else {
+            return false;
+        };
+        let ticks = self.ticks + u64::from(Race::PENALTY_TICKS);
+        let neighbourhood = self.neighbourhood.moved_to(course.id.place.sector);
+        let mut ship = ship_at_start_of_leg(
+            &course,
+            progress.passed.into(),
+            &neighbourhood,
+            super::seconds(ticks),
+        );
+        let top_speed = if course.id.kind == CourseKind::Reef {
+            sport::SEA_TOP_SPEED
+        } else {
+            sport::TOP_SPEED
+        };
+        ship.velocity += ship.nose() * top_speed * throttle / 2.0;
+        *self = Self { ticks, assist: Assist::Sport, ..Self::new(neighbourhood, ship) }
+            .with_race(course, progress);
+        true
+    }
+
     pub(crate) fn is_counting_down(&self) -> bool {
         self.race.is_some() && self.ticks < Race::START_TICK
     }
 
     pub(super) fn hold_at_start(&mut self) -> Option<FlightEvent> {
-        self.ship =
-            ship_at_start(&self.race.as_ref()?.course, &self.neighbourhood, self.next_time());
+        self.ship = ship_at_start_of_leg(
+            &self.race.as_ref()?.course,
+            0,
+            &self.neighbourhood,
+            self.next_time(),
+        );
         None
     }
 
@@ -138,10 +213,18 @@ impl Flight {
     }
 }
 
-fn ship_at_start(course: &Course, neighbourhood: &Neighbourhood, time: f64) -> Ship {
+/// It is at rest, and faces along the route.
+fn ship_at_start_of_leg(
+    course: &Course,
+    leg: usize,
+    neighbourhood: &Neighbourhood,
+    time: f64,
+) -> Ship {
     let (origin, rotation) =
         course.frame(neighbourhood, time).expect("the neighbourhood is the course's own");
-    let (start, position) = (course.route[0], origin + rotation * course.route[0]);
-    let attitude = rotation * facing(course.gates[0].centre - start, course.up_at(start));
+    let points = course.leg(leg);
+    let (start, position) = (points[0], origin + rotation * points[0]);
+    let ahead = if leg == 0 { course.gates[0].centre } else { points[points.len() / 2] };
+    let attitude = rotation * facing(ahead - start, course.up_at(start));
     Ship::new(position, Surroundings::at(neighbourhood, position, time).rest_velocity, attitude)
 }

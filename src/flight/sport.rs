@@ -12,8 +12,8 @@ use crate::math::smoothstep64;
 use crate::universe::{BodyKind, BodyState};
 
 /// The speed of full throttle in level flight at sea level or in a belt, and under the sea, in m/s.
-const TOP_SPEED: f64 = 150.0;
-const SEA_TOP_SPEED: f64 = 27.0;
+pub(super) const TOP_SPEED: f64 = 150.0;
+pub(super) const SEA_TOP_SPEED: f64 = 27.0;
 /// Full throttle asks for this many m/s more for each metre of height.
 const SPEED_PER_METRE: f64 = 0.03;
 /// The time constant with which the speed follows the throttle. It is long enough for a dive or a climb to tell.
@@ -30,10 +30,10 @@ const MAX_LIFT: f64 = 110.0;
 const TRANSITION_SPEEDS: std::ops::Range<f64> = 8.0..24.0;
 /// The speed of a full slide, in m/s.
 const SLIDE_SPEED: f64 = 14.0;
-/// The rates of pitch, yaw and roll at full input, in radians a second. A tap turns five degrees.
+/// The rates of pitch, yaw and roll at full input, in radians a second.
 pub(super) const TURN_RATE: DVec3 = DVec3::new(1.15, 1.45, 2.6);
 /// The time constant with which a turn builds and dies away. It joins a run of taps into one curve.
-const TURN_LAG_S: f64 = 0.2;
+pub(super) const TURN_LAG_S: f64 = 0.2;
 const ROLL_LAG_S: f64 = 0.08;
 /// The steepest bank, in radians, and the sideways acceleration in m/s² that gives 70% of it.
 const MAX_BANK: f64 = 1.0;

@@ -80,6 +80,9 @@ impl Game {
         }
         self.play.outputs.push(GameOutput::Settings(SettingsChange::Setting(setting, *settings)));
         self.steering.pointer = None;
+        if setting == Setting::KeyReleases {
+            self.steering.expect_no_releases();
+        }
         self.act(|cx| features::view::on_setting_changed(setting, cx));
     }
 

@@ -134,7 +134,7 @@ impl Game {
         /// In radians a second. A view that moves more slowly shifts by under a tenth of a dot in a slow frame.
         const SLOW_MOTION: f64 = 0.05;
         let live = self.play.live();
-        if self.play.clock.is_player_active() {
+        if self.idle_time() < Duration::from_secs(1) {
             ViewMotion::Fast
         } else if self.is_view_stopped() {
             ViewMotion::Stopped

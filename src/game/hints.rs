@@ -20,6 +20,7 @@ const STOP: KeyUse = (&[Brake], "stop");
 const SPEED: KeyUse = (THROTTLE, "speed");
 const CRUISE: KeyUse = (&[Cruise], "cruise");
 const ACTIONS: KeyUse = (&[Confirm], "actions");
+const LEAVE_RACE: KeyUse = (&[Confirm], "leave");
 const MAP: KeyUse = (&[Map], "map");
 const TARGET: KeyUse = (&[NextTarget], "target");
 const CAMERA: KeyUse = (&[Camera], "camera");
@@ -113,11 +114,15 @@ fn keys_for_flight(cx: &Context) -> Vec<KeyHint> {
             (&[Confirm], "leave, or more"),
             (&[Share], "share the course"),
         ]),
-        _ if flight.race().is_some() && !is_paused => {
-            only(&[(STEER, "steer through the rings"), SPEED, (&[Replay], "restart"), ACTIONS])
-        }
+        _ if flight.race().is_some() && !is_paused => only(&[
+            LEAVE_RACE,
+            (STEER, "steer"),
+            SPEED,
+            (&[Mouse], "mouse"),
+            (&[Replay], "restart"),
+        ]),
         _ if flight.race().is_some() => {
-            only(&[(&[Pause], "fly on"), (STEER, "look"), (&[Replay], "restart"), ACTIONS])
+            only(&[(&[Pause], "fly on"), (STEER, "look"), (&[Replay], "restart"), LEAVE_RACE])
         }
         Status::Crashed(..) => {
             only(&[(&[Confirm], "rewind now"), REPLAY, (&[Pause], "stay and look")])

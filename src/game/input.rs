@@ -1,18 +1,20 @@
 //! Routes each key and mouse event to the topmost dialog, to the steering, or to a command.
 
+use std::time::Duration;
+
 use glam::UVec2;
 
 use super::command::Command;
 use super::dialogs::{self, Event, Response};
 use super::effects::Cause;
-use super::features::{self, targets};
+use super::features::{self, races, targets};
 use super::play::Pause;
 use super::stages::{self, Stage};
-use super::steering::{Axis, Sign};
 use super::{Game, HostRequest};
 use crate::logbook::Skill;
 use crate::settings::Action;
 use crate::sim::SimCommand;
+use crate::steering::{Axis, Sign, Stroke};
 use crate::term::{Input, Key, KeyEventType, MouseAction};
 
 impl Game {
@@ -39,9 +41,24 @@ impl Game {
         match self.dialogs.top() {
             Some(dialog) => dialog.kind().is_list(),
             None => {
-                self.settings().mouse || matches!(self.play.stage, Stage::Map(_) | Stage::Replay(_))
+                self.is_mouse_steering()
+                    || matches!(self.play.stage, Stage::Map(_) | Stage::Replay(_))
             }
         }
+    }
+
+    fn is_mouse_steering(&self) -> bool {
+        self.settings().mouse || races::has_mouse(&self.play.live().activity)
+    }
+
+    /// How long it is since the player last touched a key or the mouse.
+    pub(crate) fn idle_time(&self) -> Duration {
+        self.play.clock.idle_time()
+    }
+
+    /// The host has stopped asking the terminal for key releases.
+    pub(crate) fn expect_no_releases(&mut self) {
+        self.steering.expect_no_releases();
     }
 
     /// Releases and repeats are filtered here, so that nothing below can mistake one for a press.
@@ -53,7 +70,7 @@ impl Game {
         match (event_type, action) {
             (KeyEventType::Release, _) => {
                 let (axis, sign) = action.and_then(Axis::of)?;
-                self.hold(Some(key), axis, sign, event_type);
+                self.send_stroke(Stroke { key, event_type, axis, sign });
                 None
             }
             (KeyEventType::Repeat, _) if !self.may_repeat(key, action) => None,
@@ -91,7 +108,9 @@ impl Game {
         let request = match (command, action.and_then(Axis::of)) {
             (Some(command), _) => self.run(command),
             (None, Some((axis, sign))) => {
-                self.steer(Some(key), axis, sign, event_type);
+                if self.may_steer(axis, event_type) {
+                    self.send_stroke(Stroke { key, event_type, axis, sign });
+                }
                 None
             }
             (None, None) => None,
@@ -134,14 +153,14 @@ impl Game {
         request
     }
 
-    /// Handles a key that is held to fly, or to move the camera. With no `key`, it is the mouse's wheel.
-    fn steer(&mut self, key: Option<Key>, axis: Axis, sign: Sign, event_type: KeyEventType) {
+    /// Gives the player the ship, for a key that is held to fly or to move the camera. Returns whether the key is to act.
+    fn may_steer(&mut self, axis: Axis, event_type: KeyEventType) -> bool {
         /// A key that comes this soon after a rewind was meant for the flight before it.
         const STALE_KEY_TICKS: u64 = crate::flight::TICKS_PER_SECOND as u64 / 2;
         let mut cx = self.play.context(self.dialogs.cover());
         match cx.live.pause {
             _ if !cx.stage.is_live() => {}
-            Pause::UntilKey { since } if cx.tick < since + STALE_KEY_TICKS => return,
+            Pause::UntilKey { since } if cx.tick < since + STALE_KEY_TICKS => return false,
             _ => cx.live.end_wait(),
         }
         if !cx.is_time_stopped() {
@@ -156,18 +175,17 @@ impl Game {
                 Axis::Throttle => cx.learn(Skill::Thrust),
                 Axis::Roll | Axis::Sway | Axis::Heave => {}
             }
-        } else if !axis.is_turn() {
-            return;
         }
-        self.hold(key, axis, sign, event_type);
+        axis.is_turn() || !cx.is_time_stopped()
     }
 
-    fn hold(&mut self, key: Option<Key>, axis: Axis, sign: Sign, event_type: KeyEventType) {
+    fn send_stroke(&mut self, stroke: Stroke) {
         let cx = self.play.context(self.dialogs.cover());
         let is_inverted =
-            axis == Axis::Pitch && cx.settings().invert_pitch && !cx.is_time_stopped();
-        let sign = if is_inverted { -sign } else { sign };
-        self.steering.on_key(key, axis, sign, event_type, cx.helm().throttle);
+            stroke.axis == Axis::Pitch && cx.settings().invert_pitch && !cx.is_time_stopped();
+        let sign = if is_inverted { -stroke.sign } else { stroke.sign };
+        let is_view_precise = cx.is_time_stopped() || cx.live.camera.look.is_zoomed_in();
+        self.steering.on_key(Stroke { sign, ..stroke }, is_view_precise, cx.sim());
     }
 
     fn on_mouse(&mut self, action: MouseAction, cell: UVec2) {
@@ -176,9 +194,13 @@ impl Game {
             self.act_for(Cause::Player, |cx| stages::on_mouse(action, cell, cx));
             return;
         }
-        let (live, is_steering) = (self.play.live(), self.settings().mouse);
+        let (live, is_steering) = (self.play.live(), self.is_mouse_steering());
+        let is_racing = self.flight().race().is_some();
         let viewport = self.play.surface.viewport();
-        let point = viewport.and_then(|viewport| viewport.point_at(cell));
+        // A pointer that leaves the view lets go of the stick, except in a race, where it has only swung too far.
+        let point = viewport.and_then(|viewport| {
+            viewport.point_at(if is_racing { viewport.nearest_cell(cell) } else { cell })
+        });
         let has_autopilot = live.sim().helm().autopilot().is_some();
         let may_take_over =
             (has_autopilot || live.following().is_some()) && live.pause == Pause::Running;
@@ -194,6 +216,7 @@ impl Game {
                 _ = self.run(take_over())
             }
             MouseAction::Click if is_waiting => self.act(|cx| cx.live.end_wait()),
+            MouseAction::Click if is_racing => {}
             MouseAction::Click => {
                 if let Some((viewport, point)) = viewport.zip(point) {
                     self.act(|cx| {
@@ -204,8 +227,9 @@ impl Game {
             }
             MouseAction::WheelUp | MouseAction::WheelDown => {
                 let sign = if action == MouseAction::WheelUp { Sign::Plus } else { Sign::Minus };
-                self.steer(None, Axis::Throttle, sign, KeyEventType::Press);
-                self.hold(None, Axis::Throttle, sign, KeyEventType::Release);
+                if self.may_steer(Axis::Throttle, KeyEventType::Press) {
+                    self.steering.step_throttle(sign, self.play.live().sim());
+                }
             }
         }
     }

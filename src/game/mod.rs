@@ -14,7 +14,6 @@ mod input;
 mod notices;
 mod play;
 mod stages;
-mod steering;
 mod tick;
 
 use time::Date;
@@ -28,6 +27,7 @@ use crate::places::{Place, PlaceError};
 use crate::script::{Report, Script, ScriptError, ScriptRunner};
 use crate::settings::{KeyBindings, Settings, SettingsChange};
 use crate::sim::Simulation;
+use crate::steering::Steering;
 use crate::term::{Capabilities, ColorDepth, Glyphs};
 use crate::track::{Chunk, Ghost};
 use dialogs::DialogStack;
@@ -38,7 +38,6 @@ use play::{Export, FlownBy, Home, LiveFlight, Play, arrival};
 use stages::replay::Replay;
 pub(crate) use stages::replay::{Clip, ExportFormat};
 use stages::{Stage, watch};
-use steering::Steering;
 
 pub(crate) struct Game {
     play: Play,

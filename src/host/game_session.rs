@@ -27,6 +27,10 @@ const STEP_BUDGET: Duration = Duration::from_millis(80);
 /// A terminal that has not said what it can do by this time is assumed to have nothing to say.
 const PROBE_TIMEOUT: Duration = Duration::from_millis(1500);
 
+/// A link most often drops while nobody is using it, and would leave its terminal reporting the mouse or key releases to the
+/// shell. So those reports are turned off after this long with no input, until the next key.
+const REMOTE_REPORTS_TIMEOUT: Duration = Duration::from_secs(45);
+
 /// What the host knows of the terminal before it is asked.
 pub(super) struct SessionSetup {
     pub(super) limits: PacingLimits,
@@ -54,6 +58,7 @@ pub(super) struct GameSession {
     pub(super) is_banned: bool,
     is_color_chosen: bool,
     is_recorded: bool,
+    is_remote: bool,
     /// The real time that one step of the simulation may take before the rest of it is skipped.
     step_budget: Duration,
     probe: CapabilityProbe,
@@ -90,6 +95,7 @@ impl GameSession {
             is_banned: false,
             is_color_chosen,
             is_recorded,
+            is_remote,
             step_budget: STEP_BUDGET.mul_f64(cpu_share),
             probe: if may_ask {
                 CapabilityProbe::start(detected.glyphs)
@@ -128,6 +134,13 @@ impl GameSession {
             self.game.note_stopped_clock();
         }
         self.simulated_until = self.simulated_until.max(now);
+        if self.is_unattended_link() {
+            self.game.expect_no_releases();
+        }
+    }
+
+    fn is_unattended_link(&self) -> bool {
+        self.is_remote && self.game.idle_time() > REMOTE_REPORTS_TIMEOUT
     }
 
     /// The moment that the game has been advanced to.
@@ -186,11 +199,12 @@ impl GameSession {
 
     /// What must be undone when the terminal is restored, given that it has the input modes that the game wants.
     pub(super) fn terminal_changes(&self) -> TerminalChanges {
+        let may_report = !self.is_recorded && !self.is_unattended_link();
         let input_modes = InputModes {
             has_paste_brackets: !self.is_recorded,
-            has_key_releases: !self.is_recorded && self.game.settings().key_releases,
+            has_key_releases: may_report && self.game.settings().key_releases,
             // Capture stops the player from selecting text, so it is on only while it is needed.
-            has_mouse: !self.is_recorded && self.game.wants_mouse(),
+            has_mouse: may_report && self.game.wants_mouse(),
         };
         TerminalChanges { input_modes, ..self.terminal_changes }
     }

@@ -24,6 +24,10 @@ pub(crate) enum Skill {
     LandByHand = 10,
     Docking = 11,
     LowFlight = 12,
+    /// It is learnt at the first finish.
+    Race = 13,
+    /// This is offered once.
+    KeyReleases = 14,
 }
 
 /// The set of skills that a pilot has learnt, with one bit for each.

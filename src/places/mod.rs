@@ -194,7 +194,7 @@ impl FromStr for Place {
             .iter()
             .map(|&wonder_kind| (wonder_kind.into(), Self::Wonder(wonder_kind)));
         let races = [
-            ("race", RacePlace::NearOrigin(CourseKind::Canyon)),
+            ("race", RacePlace::Near(Sector::ORIGIN, CourseKind::Gorge)),
             ("daily", RacePlace::Daily(None)),
         ]
         .map(|(name, race)| (name, Self::Race(race)));

@@ -9,11 +9,11 @@ use time::format_description::well_known::Iso8601;
 use super::PlaceError;
 use crate::flight::{Flight, Race};
 use crate::text::look_up;
-use crate::universe::{Course, CourseId, CourseKind, Universe};
+use crate::universe::{Course, CourseId, CourseKind, Sector, Universe};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum RacePlace {
-    NearOrigin(CourseKind),
+    Near(Sector, CourseKind),
     /// Only a host knows today's date, so it is `None` until one supplies it.
     Daily(Option<Date>),
     Course {
@@ -31,10 +31,12 @@ impl RacePlace {
     /// Parses what follows `race:`.
     pub(super) fn parse(text: &str) -> Result<Self, PlaceError> {
         if !text.contains([':', '@']) {
+            // Gorges are the best of the canyons.
+            let best = |kind| if kind == CourseKind::Canyon { CourseKind::Gorge } else { kind };
             let kinds =
-                Vec::from_iter(CourseKind::VARIANTS.iter().map(|&kind| (kind.name(), kind)));
+                Vec::from_iter(CourseKind::VARIANTS.iter().map(|&kind| (kind.name(), best(kind))));
             return look_up("kind of course", text, &kinds)
-                .map(Self::NearOrigin)
+                .map(|kind| Self::Near(Sector::ORIGIN, kind))
                 .map_err(PlaceError::BadName);
         }
         let course = text.split_once('@').and_then(|(id, seed)| {
@@ -57,7 +59,7 @@ impl RacePlace {
 
     pub(crate) fn course(self, universe: &Universe) -> Result<Course, PlaceError> {
         let course = match self {
-            Self::NearOrigin(kind) => Course::near_origin(universe, kind),
+            Self::Near(sector, kind) => Course::near(universe, sector, kind),
             Self::Daily(date) => Course::daily(universe, date.ok_or(PlaceError::NoDate)?),
             Self::Course { id, .. } => {
                 Some(Course::generate(universe, id).ok_or(PlaceError::NoCourse(id))?)

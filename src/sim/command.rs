@@ -72,6 +72,8 @@ pub(crate) enum SimCommand {
     CancelBurn,
     /// Makes the run that is under way count for nothing.
     VoidRun,
+    /// Puts a ship that has crashed or is lost back at the last gate, with this throttle.
+    RecoverRun(f64),
     LeaveRace,
     /// Turns the ship for the planned burn, and warps until just before it.
     WarpToBurn,
@@ -228,6 +230,12 @@ impl Simulation {
                 return self.adopt_plan(burn);
             }
             SimCommand::VoidRun => flight.void_run(),
+            SimCommand::RecoverRun(throttle) => {
+                if flight.recover_run(throttle) {
+                    helm.stop(flight, None);
+                    (helm.throttle, helm.attitude_hold) = (throttle, None);
+                }
+            }
             SimCommand::LeaveRace => flight.leave_race(),
             SimCommand::CancelBurn => {
                 flight.set_burn(None);

@@ -6,7 +6,6 @@ use rusqlite::{Connection, params};
 
 use super::columns::readable_rows;
 use super::error::DbError;
-use super::moderation;
 use super::pilot_identity::Account;
 use crate::logbook::StoreReply;
 use crate::text::Name;
@@ -37,9 +36,7 @@ pub(super) fn change(
     account: Account,
     name: &Name,
 ) -> Result<StoreReply, DbError> {
-    Ok(if moderation::is_struck(db, name)? {
-        StoreReply::Refused(moderation::STRUCK_NAME.into())
-    } else if take(db, account.pilot, name)? {
+    Ok(if take(db, account.pilot, name)? {
         StoreReply::CallSign(name.clone())
     } else {
         StoreReply::Refused(format!(

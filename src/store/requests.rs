@@ -4,7 +4,7 @@ use rusqlite::Connection;
 
 use super::error::DbError;
 use super::pilot_identity::Account;
-use super::{call_signs, entries, flights, multiplayer, pilots, runs, tracks};
+use super::{call_signs, entries, flights, moderation, multiplayer, pilots, runs, tracks};
 use crate::logbook::{StoreReply, StoreRequest};
 
 /// Carries out one request, and returns its reply if it has one.
@@ -39,6 +39,9 @@ pub(super) fn run(
             Ok(None)
         }
         StoreRequest::MoveHome => flights::move_home(db, account).map(Some),
+        StoreRequest::SetCallSign(name) if moderation::is_struck(db, name)? => {
+            Ok(Some(StoreReply::Refused(moderation::STRUCK_NAME.into())))
+        }
         StoreRequest::SetCallSign(name) => call_signs::change(db, account, name).map(Some),
         StoreRequest::Learn(skills) => pilots::add_skills(db, account, skills).map(no_reply),
         StoreRequest::SaveSettings(settings) => {

@@ -7,8 +7,8 @@ use glam::UVec2;
 
 use super::{Glyphs, ImageProtocol};
 
-/// XTVERSION, and the secondary and primary device attributes. Every terminal answers the last.
-const FIRST_QUERIES: &[u8] = b"\x1b[>q\x1b[>c\x1b[c";
+/// XTVERSION, the kitty keyboard flags, and the secondary and primary device attributes. Every terminal answers the last.
+const FIRST_QUERIES: &[u8] = b"\x1b[>q\x1b[?u\x1b[>c\x1b[c";
 /// Prints a rule, which the first frame then covers, and asks where that left the cursor.
 const WIDTH_QUERY: &[u8] = "\x1b[H─\x1b[6n".as_bytes();
 /// Sets an RGB background and reads it back with DECRQSS.
@@ -27,6 +27,7 @@ const USUAL_SIXEL_COLORS: u16 = 256;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Capabilities {
     pub(crate) has_truecolor: bool,
+    pub(crate) has_key_releases: bool,
     pub(crate) images: Option<ImageProtocol>,
     /// Whether characters of ambiguous width, such as rules and block elements, take two columns.
     pub(crate) has_wide_symbols: bool,
@@ -49,6 +50,7 @@ pub(crate) enum Reply {
     },
     /// The RGB background was read back unchanged.
     Truecolor,
+    KittyKeyboard,
     KittyGraphics,
     SixelColors(u16),
     CellSize(UVec2),
@@ -118,6 +120,10 @@ impl CapabilityProbe {
             }
             (Round::First, Reply::Attributes { has_sixel }) => {
                 return self.end_first_round(has_sixel);
+            }
+            // A multiplexer may speak part of the protocol, but passes on no releases.
+            (Round::First, Reply::KittyKeyboard) => {
+                self.found.has_key_releases = self.kind != Some(TerminalKind::Multiplexer);
             }
             (Round::First, Reply::CursorColumn(column)) => {
                 self.found.has_wide_symbols = column == 3
@@ -264,6 +270,17 @@ mod tests {
         for (first, second, has_truecolor, images) in cases {
             let (found, _) = converse(first, &format!("{second}\x1b[>0;0;0c"));
             assert_eq!((found.has_truecolor, found.images), (has_truecolor, images), "{first:?}");
+        }
+    }
+
+    #[test]
+    fn releases_are_expected_of_a_terminal_that_reports_its_keyboard_flags() {
+        for (first, has_key_releases) in [
+            ("\x1b[?0u\x1b[?6c", true),
+            ("\x1b[?6c", false),
+            ("\x1bP>|Zellij(4100)\x1b\\\x1b[?1u\x1b[?62;4c", false),
+        ] {
+            assert_eq!(converse(first, "").0.has_key_releases, has_key_releases, "{first:?}");
         }
     }
 

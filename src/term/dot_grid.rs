@@ -1,7 +1,5 @@
 //! Samples a picture for fitting cells: one tone for each braille dot, and the overlay's marks.
 
-use std::collections::BTreeMap;
-
 use glam::UVec2;
 
 use crate::math::simd::{LANES, Vec3x16};
@@ -31,8 +29,6 @@ pub(super) struct CellMarks {
     pub(super) tone: Rgb,
     /// Whether the dots belong to a marker, which is always shown, and not to a glow.
     pub(super) is_marker: bool,
-    /// For a marker, the mean luma of the picture under all the markers of its colour.
-    pub(super) ground_luma: f32,
 }
 
 impl DotGrid {
@@ -44,24 +40,6 @@ impl DotGrid {
         self.marks.resize(cell_count, CellMarks::default());
         for &(dot, mark) in overlay.dots() {
             self.add_mark(dot, mark);
-        }
-        self.measure_grounds();
-    }
-
-    fn measure_grounds(&mut self) {
-        let columns = self.size_in_cells().x;
-        let mut grounds: BTreeMap<[u32; 3], Vec<(usize, f32)>> = BTreeMap::new();
-        for (index, marks) in (0..).zip(&self.marks).filter(|(_, marks)| marks.is_marker) {
-            let tones = self.cell_dots(UVec2::new(index % columns, index / columns)).tones;
-            let color = marks.tone.to_array().map(f32::to_bits);
-            grounds
-                .entry(color)
-                .or_default()
-                .push((index as usize, luma(tones.iter().sum::<Rgb>() / 8.0)));
-        }
-        for cells in grounds.values() {
-            let mean = cells.iter().map(|(_, luma)| luma).sum::<f32>() / cells.len() as f32;
-            cells.iter().for_each(|&(index, _)| self.marks[index].ground_luma = mean);
         }
     }
 

@@ -279,6 +279,7 @@ impl Perform for SequenceHandler {
             (b">", &[&[model], &[version], ..], 'c') => {
                 self.reply(Reply::SecondaryAttributes { model, version })
             }
+            (b"?", _, 'u') => self.reply(Reply::KittyKeyboard),
             (b"?", &[[1], [0], &[colors]], 'S') => self.reply(Reply::SixelColors(colors)),
             ([], &[[6], &[height], &[width]], 't') => {
                 self.reply(Reply::CellSize(UVec2::new(width.into(), height.into())))
@@ -451,7 +452,7 @@ mod tests {
         (b"\x1bb", Some(Input::Edit(Edit::WordLeft))),
         (b"\x1b[1;5C", Some(Input::Edit(Edit::WordRight))),
         (b"\x1b[3~", Some(Input::Edit(Edit::EraseRight))),
-        (b"\x1b[?15u", None),
+        (b"\x1b[?15u", Some(Input::Reply(Reply::KittyKeyboard))),
         (b"\x1b[57441;2u", None),
         (b"\x1b[12;40R", None),
         (b"\x1b[15~", None),

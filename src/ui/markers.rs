@@ -75,13 +75,16 @@ pub(crate) fn draw_markers(
         if flight.is_counting_down() {
             race::draw_countdown(flight, overlay);
         }
-        race::draw_next_gate(camera, flight, race, glyphs, overlay);
+        race::draw_next_gates(camera, flight, race, glyphs, overlay);
         return;
     }
     if let Some(reception) =
         readout.reception.filter(|reception| reception.stage != SearchStage::OtherSystem)
     {
         signal(camera, reception, overlay);
+    }
+    if let Some(top) = flight.monolith_top().filter(|top| top.height_m > 0.0) {
+        outline(camera, top.corners, overlay);
     }
     let port = port_within(
         PORT_MARKED_M,
@@ -160,6 +163,21 @@ fn corridor(camera: &Camera, port: &Port, ship: DVec3, overlay: &mut Overlay) {
                     ((along - 0.5).abs() > 0.28).then_some(marker(PEER))
                 });
             }
+        }
+    }
+}
+
+/// Draws those edges of a surface that are in view. `corners` are in metres from the ship.
+fn outline(camera: &Camera, corners: [DVec3; 4], overlay: &mut Overlay) {
+    const PIECES: u8 = 12;
+    for (side, &from) in corners.iter().enumerate() {
+        let at = |piece: u8| {
+            camera.project_visible(
+                from.lerp(corners[(side + 1) % 4], f64::from(piece) / f64::from(PIECES)).as_vec3a(),
+            )
+        };
+        for (from, to) in (0..PIECES).filter_map(|piece| at(piece).zip(at(piece + 1))) {
+            overlay.line(from, to, |_, _| Some(marker(PEER)));
         }
     }
 }

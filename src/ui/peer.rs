@@ -107,7 +107,9 @@ pub(crate) fn draw_ping(
 
 /// Names the next gate of a race, for a picture in which its ring alone would not stand out.
 pub(crate) fn tag_of_next_gate(camera: &Camera, flight: &Flight) -> Option<NameTag> {
-    let at = camera.project_visible(flight.race()?.way_to_next_gate(flight)?.as_vec3a())?;
+    let race = flight.race()?;
+    let at =
+        camera.project_visible(race.way_to_gate(race.marked_gate(flight), flight)?.as_vec3a())?;
     Some(NameTag { text: "  v GATE v  ".into(), color: TARGET, at: at / camera.size.as_vec2() })
 }
 

@@ -1,10 +1,10 @@
-//! What a race shows: the times for its panel, the countdown, and the marker of the next gate.
+//! What a race shows: the times for its panel, the countdown, and the markers of the next gates.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec3A};
 
 use super::theme::{ACCENT, TARGET, TEXT, marker};
 use crate::flight::{Flight, Race, RaceProgress, TICK, TICKS_PER_SECOND};
-use crate::raster::{Camera, Overlay};
+use crate::raster::{Camera, Mark, Overlay};
 use crate::term::Glyphs;
 
 /// The times that a run is compared with, in ticks.
@@ -15,6 +15,8 @@ pub(crate) struct RaceStandings {
     pub(crate) times: Vec<(&'static str, u32)>,
     /// How far behind the ghost the ship was at the last gate.
     pub(crate) lag_ticks: Option<i64>,
+    /// How many times the ship has been put back at a gate, and how many it may be.
+    pub(crate) recoveries: (u8, u8),
     /// The best times on a server, each with its pilot's call sign.
     pub(crate) leaders: Vec<(String, u32)>,
     /// The other members of the wing who are on the course.
@@ -29,9 +31,9 @@ pub(crate) fn format_lag(ticks: i64) -> String {
     format!("{:+.2}", ticks as f64 * TICK)
 }
 
-/// Rings the next gate, or points to it if it is out of view. The ring is drawn over everything, so it shows
-/// behind a hill and in any colours.
-pub(super) fn draw_next_gate(
+/// Rings the gate to steer for, or points to it if it is out of view. A dotted line leads on to a fainter ring, which is the
+/// gate after it. A gate that the ship is about to pass keeps a thin ring. They are drawn over everything, so they show behind a hill and in any colours.
+pub(super) fn draw_next_gates(
     camera: &Camera,
     flight: &Flight,
     race: &Race,
@@ -40,33 +42,58 @@ pub(super) fn draw_next_gate(
 ) -> Option<()> {
     /// In braille dots.
     const MIN_RADIUS: f32 = 6.0;
-    const SIDES: u8 = 16;
-    let way = race.way_to_next_gate(flight)?.as_vec3a();
+    const DOT_SPACING: f32 = 5.0;
+    const MAX_DOTS: u8 = 5;
+    let (marked, scale) = (race.marked_gate(flight), overlay.scale());
+    let radius_of =
+        |way: Vec3A| 1.35 * race.course.gate_radius as f32 / way.length() / camera.pixel_angle();
+    let next = usize::from(race.progress.passed);
+    let way_to_next = race.way_to_gate(next, flight)?.as_vec3a();
+    if let Some(at) = camera.project_visible(way_to_next).filter(|_| next != marked) {
+        draw_ring(camera, at, radius_of(way_to_next), marker(TARGET), overlay);
+    }
+    let way = race.way_to_gate(marked, flight)?.as_vec3a();
     let Some(centre) = camera.project_visible(way) else {
         draw_large_arrow(camera, (camera.world_to_view() * way).truncate(), overlay);
         return None;
     };
-    let radius = (1.35 * race.course.gate_radius as f32 / way.length() / camera.pixel_angle())
-        .max(MIN_RADIUS * overlay.scale());
-    let stretch = camera.size.as_vec2() / camera.tan_half_fov
-        * (camera.tan_half_fov.y / camera.size.y as f32);
+    let radius = radius_of(way).max(MIN_RADIUS * scale);
+    if let Some(beyond) = race.way_to_gate(marked + 1, flight).map(|way| way.as_vec3a()) {
+        let seen = camera.project_visible(beyond);
+        let sideways = (camera.world_to_view() * (beyond.normalize() - way.normalize()))
+            .truncate()
+            .normalize_or_zero();
+        let gap = seen.map_or(f32::MAX, |at| at.distance(centre) - radius_of(beyond));
+        let distances =
+            (1..=MAX_DOTS).map(|dot| radius + (f32::from(dot) * DOT_SPACING + 1.0) * scale);
+        for distance in distances.take_while(|&distance| distance < gap) {
+            draw_ring(camera, centre + sideways * distance, 0.5 * scale, marker(TEXT), overlay);
+        }
+        if let Some(at) = seen {
+            draw_ring(camera, at, radius_of(beyond), marker(TEXT), overlay);
+        }
+    }
     // Without colour or fine glyphs, only a thick ring stands out.
     let thickness: u8 = if matches!(glyphs, Glyphs::Ascii | Glyphs::Dots) { 8 } else { 5 };
-    for radius in (0..thickness)
-        .map(|step| radius + f32::from(step) / 2.0 * overlay.scale())
-        .collect::<Vec<_>>()
-    {
-        let corner = |side: u8| {
-            centre
-                + Vec2::from_angle(std::f32::consts::TAU * f32::from(side) / f32::from(SIDES))
-                    * radius
-                    * stretch
-        };
-        (0..SIDES).for_each(|side| {
-            overlay.line(corner(side), corner(side + 1), |_, _| Some(marker(TARGET)))
-        });
+    for step in 0..thickness {
+        draw_ring(camera, centre, radius + f32::from(step) / 2.0 * scale, marker(TARGET), overlay);
     }
     Some(())
+}
+
+fn draw_ring(camera: &Camera, centre: Vec2, radius: f32, mark: Mark, overlay: &mut Overlay) {
+    const SIDES: u8 = 16;
+    let stretch = camera.size.as_vec2() / camera.tan_half_fov
+        * (camera.tan_half_fov.y / camera.size.y as f32);
+    let corner = |side: u8| {
+        centre
+            + Vec2::from_angle(std::f32::consts::TAU * f32::from(side) / f32::from(SIDES))
+                * radius
+                * stretch
+    };
+    for side in 0..SIDES {
+        overlay.line(corner(side), corner(side + 1), |_, _| Some(mark));
+    }
 }
 
 /// Draws a solid triangle near the edge of the view, which points the way to turn.
@@ -81,7 +108,7 @@ fn draw_large_arrow(camera: &Camera, way: Vec2, overlay: &mut Overlay) {
 }
 
 /// Marks a ghost that is too far ahead to be seen.
-pub(crate) fn draw_ghost_marker(camera: &Camera, way: glam::Vec3A, overlay: &mut Overlay) {
+pub(crate) fn draw_ghost_marker(camera: &Camera, way: Vec3A, overlay: &mut Overlay) {
     const MIN_DISTANCE_M: f32 = 60.0;
     if let Some(at) = camera.project_visible(way).filter(|_| way.length() > MIN_DISTANCE_M) {
         let wing = Vec2::new(3.0, -2.0) * overlay.scale();
@@ -103,7 +130,7 @@ pub(super) fn draw_countdown(flight: &Flight, overlay: &mut Overlay) {
     let ticks_left = Race::START_TICK.saturating_sub(flight.ticks() + 1);
     let digit = DIGITS[(ticks_left / u64::from(TICKS_PER_SECOND)) as usize];
     let (side, size) = ((SQUARE * overlay.scale()) as i32, overlay.size().as_ivec2());
-    let corner = IVec2::new(size.x / 2 - 3 * side / 2, size.y / 8 / side * side);
+    let corner = IVec2::new(size.x / 2 - 3 * side / 2, size.y * 3 / 4 / side * side - side);
     for dot in (0..5 * side).flat_map(|y| (0..3 * side).map(move |x| IVec2::new(x, y))) {
         if digit[(dot.y / side) as usize].as_bytes()[(dot.x / side) as usize] == b'#' {
             overlay.point(corner + dot, marker(TEXT));

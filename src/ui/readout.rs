@@ -18,7 +18,7 @@ pub(crate) struct Readout<'a> {
     pub(super) helm: &'a Helm,
     pub(super) trip: Option<TripStatus>,
     pub(super) nearest: Option<BodyState<'a>>,
-    /// Metres from the hull to the ground, or to the sea where there is one.
+    /// Metres from the hull to whatever is below it: the ground, the sea or a monolith.
     pub(super) altitude: Option<f64>,
     /// The ship's velocity relative to its surroundings.
     pub(super) velocity: DVec3,
@@ -64,8 +64,14 @@ impl<'a> Readout<'a> {
         let altitude = nearest.filter(|_| !sim.is_wrecked()).map(|state| {
             let over_the_sea = Some(state.height_of(position))
                 .filter(|&height| height >= 0.0 && state.body.kind.has_sea());
-            (state.altitude_of(position, flight.time()) - HULL_RADIUS)
-                .min(over_the_sea.unwrap_or(f64::MAX))
+            let over_the_monolith =
+                flight.monolith_top().filter(|top| top.is_in_line).map(|top| top.height_m);
+            let standing = matches!(flight.status(), Status::Landed(_)).then_some(0.0);
+            let over_the_ground = state.altitude_of(position, flight.time()) - HULL_RADIUS;
+            [over_the_sea, over_the_monolith, standing]
+                .into_iter()
+                .flatten()
+                .fold(over_the_ground, f64::min)
         });
         let is_controlled = trip.is_some() || helm.velocity_hold.is_some();
         let body_below = nearest.map(|state| state.body).zip(altitude);

@@ -12,6 +12,9 @@ use glam::{DQuat, DVec3, IVec3, Mat3A, Vec3A};
 use super::pieces::{Parts, Piece, Substance, block, circle, solids_of, sphere, swept_tube};
 use super::{CellHash, Landmark, Solid, WonderKind};
 
+const SLAB_CENTRE: Vec3A = Vec3A::new(0.0, 0.4, 0.0);
+const SLAB_HALF_SIZE: Vec3A = Vec3A::new(2.0 / 9.0, 0.6, 0.5 / 9.0);
+
 pub(crate) fn landmark_pieces(kind: WonderKind) -> Parts {
     let mut hash = CellHash::new(0, IVec3::ZERO);
     match kind {
@@ -27,6 +30,12 @@ impl Landmark {
     /// No solid is further than this from the landmark's centre, in units of its size.
     pub(crate) const BOUND: f64 = 1.5;
 
+    /// One corner of the monolith's flat top, in metres and its own axes. The others mirror it.
+    pub(crate) fn corner_of_top(&self) -> Option<DVec3> {
+        (self.kind == WonderKind::Monolith)
+            .then(|| (SLAB_CENTRE + SLAB_HALF_SIZE).as_dvec3() * self.size)
+    }
+
     /// In the landmark's own axes, and in units of its size.
     pub(crate) fn solids(&self) -> &'static [Solid] {
         static SOLIDS: LazyLock<Vec<Vec<Solid>>> = LazyLock::new(|| {
@@ -39,7 +48,6 @@ impl Landmark {
 
 /// A black slab with sides in the ratio 1:4:9 and a lit sign, in a ring of small slabs.
 fn monolith() -> Parts {
-    const SLAB_HALF_SIZE: Vec3A = Vec3A::new(2.0 / 9.0, 0.6, 0.5 / 9.0);
     const SIGN: u32 = 0x70f0ff;
     let ring = |piece: fn() -> Piece| {
         (0..10).map(move |n| {
@@ -53,7 +61,7 @@ fn monolith() -> Parts {
         [halo, block(Vec3A::new(0.0, 0.38, face), Vec3A::new(0.009, 0.24, 0.004))]
     });
     vec![
-        (Substance::Obsidian, stones.chain([block(Vec3A::Y * 0.4, SLAB_HALF_SIZE)]).collect()),
+        (Substance::Obsidian, stones.chain([block(SLAB_CENTRE, SLAB_HALF_SIZE)]).collect()),
         (Substance::Lamp(SIGN), lamps.chain(sign).collect()),
     ]
 }

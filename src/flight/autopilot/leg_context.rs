@@ -82,7 +82,9 @@ impl<'a> LegContext<'a> {
         // The way out from under an overhang leads downward too, and would keep a landed ship on the ground.
         let velocity = match (up, activity) {
             (Some(up), Activity::Climbing) => {
-                velocity + up * (MIN_CLIMB_RATE - (velocity - rest).dot(up)).max(0.0)
+                let rising =
+                    velocity - rest + up * (MIN_CLIMB_RATE - (velocity - rest).dot(up)).max(0.0);
+                rest + avoid_landmark(self.flight, &self.here, rising, Blocked::Stop)
             }
             _ => velocity,
         };

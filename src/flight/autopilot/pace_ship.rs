@@ -64,7 +64,9 @@ impl PaceShip {
 /// A steady throttle at which the tightest turn of such a course can be made. Thin air allows less.
 fn throttle(kind: CourseKind, context: &LegContext) -> f64 {
     match kind {
-        CourseKind::Canyon => 0.64 + 0.2 * context.medium.air_density.sqrt().min(1.0),
+        CourseKind::Canyon | CourseKind::Gorge => {
+            0.64 + 0.2 * context.medium.air_density.sqrt().min(1.0)
+        }
         CourseKind::Reef => 0.88,
         CourseKind::Belt => 0.62,
     }

@@ -3,6 +3,7 @@
 pub(super) mod burns;
 mod docking;
 pub(super) mod lessons;
+mod monolith;
 pub(super) mod multiplayer;
 mod piloting;
 pub(super) mod races;
@@ -33,6 +34,7 @@ pub(super) const FEATURES: &[&dyn Feature] = &[
     &burns::Plans,
     &piloting::Piloting,
     &docking::Docking,
+    &monolith::Monolith,
     &rewinds::Rewinds,
     &lessons::Lessons,
     &targets::Targets,
@@ -91,12 +93,13 @@ pub(super) fn command_for_key(key: Key, action: Option<Action>, cx: &Context) ->
 
 pub(crate) fn command_for(action: Action, cx: &Context) -> Option<Command> {
     let of_features = || FEATURES.iter().find_map(|feature| feature.command_for(action, cx));
-    view::command_for(action).or_else(|| match &cx.stage {
-        Stage::Flight => of_features(),
-        Stage::Map(_) => map::command_for(action).or_else(of_features),
-        Stage::Replay(_) => replay::refusal(action),
-        Stage::Watch(watch) => watch::command_for(action, watch),
-    })
+    let of_view = || view::command_for(action);
+    match &cx.stage {
+        Stage::Flight => of_features().or_else(of_view),
+        Stage::Map(_) => of_view().or_else(|| map::command_for(action)).or_else(of_features),
+        Stage::Replay(_) => of_view().or_else(|| replay::refusal(action)),
+        Stage::Watch(watch) => of_view().or_else(|| watch::command_for(action, watch)),
+    }
 }
 
 /// Each action that gives a command now, with that command.

@@ -13,11 +13,13 @@ pub(super) struct Piloting;
 
 impl Feature for Piloting {
     fn command_for(&self, action: Action, cx: &Context) -> Option<Command> {
-        let face = |title, hold| Command::for_ship(title, SimCommand::ToggleAttitudeHold(hold));
+        let face = |title, hold| after_any_turn(title, SimCommand::ToggleAttitudeHold(hold));
         let keep = |title, hold| Command::for_ship(title, SimCommand::ToggleVelocityHold(hold));
         Some(match action {
             Action::ThrottleOff => Command::for_ship("Close the throttle", SimCommand::Stop(None)),
-            Action::Brake => Command::new("Brake", brake),
+            Action::Brake => {
+                after_any_turn("Brake", SimCommand::ToggleVelocityHold(VelocityHold::Brake))
+            }
             Action::Hover => keep("Hover", VelocityHold::Hover),
             Action::Match => keep("Match velocity", VelocityHold::Match),
             Action::FacePrograde => face("Face prograde", AttitudeHold::Prograde),
@@ -26,7 +28,7 @@ impl Feature for Piloting {
             Action::FaceLevel => face("Level out", AttitudeHold::Level),
             Action::Assist => set_assist(cx.flight().assist.toggled(), cx),
             Action::Cruise => cruise(),
-            Action::WarpUp => Command::for_ship("Faster", SimCommand::StepWarp(Direction::Next)),
+            Action::WarpUp => after_any_turn("Faster", SimCommand::StepWarp(Direction::Next)),
             Action::WarpDown => {
                 Command::for_ship("Slower", SimCommand::StepWarp(Direction::Previous))
             }
@@ -88,8 +90,10 @@ fn cruise() -> Command {
     Command::for_ship("Cruise by hand", SimCommand::ToggleCruise)
 }
 
-fn brake(cx: &mut Context) {
-    // A key whose release was lost would otherwise stay held.
-    cx.request(Effect::ReleaseKeys);
-    cx.command_ship(SimCommand::ToggleVelocityHold(VelocityHold::Brake));
+/// What is left of the last press's turn would undo these commands, and so would a key whose release was lost.
+fn after_any_turn(title: &str, command: SimCommand) -> Command {
+    Command::new(title, |cx| {
+        cx.request(Effect::ReleaseKeys);
+        cx.command_ship(command);
+    })
 }

@@ -219,9 +219,7 @@ fn clue(cx: &Context) -> Option<String> {
             ))
         }
         SearchStage::InSight if challenge == Challenge::LandOnMonolith => {
-            let [hover, climb, sink] =
-                [Action::Hover, Action::SlideUp, Action::SlideDown].map(|action| cx.key(action));
-            Some(format!("Stand on its top: {hover} hovers, {climb} climbs and {sink} sinks."))
+            Some("Stand on its top.".into())
         }
         SearchStage::InSight if cx.live.search.help == Some(Help::Spot) || !signal.is_trail => {
             Some(challenges::instructions(challenge).into())

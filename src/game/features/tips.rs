@@ -1,17 +1,25 @@
 //! What a newcomer is taught, one thing at a time.
 
-use super::Feature;
+use super::{Feature, view};
 use crate::flight::{Assist, Status, TICKS_PER_SECOND};
+use crate::game::command::Command;
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::Context;
 use crate::game::stages::Stage;
 use crate::logbook::Skill;
-use crate::settings::{Action, HudMode};
+use crate::settings::{Action, HudMode, Setting};
 use crate::term::{ColorDepth, Glyphs};
 
 pub(super) struct Tips;
 
+/// Its key is `y`, which accepts an offer while one stands.
+const YES: Action = Action::Record;
+
 impl Feature for Tips {
+    fn command_for(&self, action: Action, cx: &Context) -> Option<Command> {
+        cx.notices.offered_setting().filter(|_| action == YES).map(view::step)
+    }
+
     fn hint(&self, cx: &Context) -> Option<Ranked<String>> {
         let (flight, helm) = (cx.flight(), cx.helm());
         let has_plain_ship = flight.assist == Assist::On
@@ -38,27 +46,49 @@ impl Feature for Tips {
         }))
     }
 
-    /// Tells a pilot about the sharpest look that their terminal has, once, when they have had time to settle in.
     fn tick(&self, cx: &mut Context) {
-        const DELAY_TICKS: u64 = 20 * TICKS_PER_SECOND as u64;
-        let (surface, settings) = (cx.surface, cx.settings());
-        let is_news =
-            cx.logbook().is_some_and(|logbook| !logbook.skills.contains(Skill::SharperLook));
-        let is_good_moment = cx.tick > DELAY_TICKS
-            && cx.may_interrupt()
-            && cx.notices.message().is_none()
-            && (cx.helm().throttle == 0.0 || cx.helm().autopilot().is_some());
-        let has_sharper_look = settings.glyphs == Glyphs::Braille
-            && settings.colors != ColorDepth::None
-            && surface.limits.terminal.is_some()
-            && (surface.can_show_pixels() || !surface.has_wide_symbols());
-        if is_news && is_good_moment && has_sharper_look && settings.hud != HudMode::Off {
-            let look = if surface.can_show_pixels() { "real pixels" } else { "blocks" };
-            cx.notices.say_at_length(&format!(
-                "Press {} for a sharper picture, in {look}",
-                cx.key(Action::Glyphs)
-            ));
-            cx.learn(Skill::SharperLook);
-        }
+        offer_sharper_look(cx);
+        offer_key_releases(cx);
+    }
+}
+
+/// They are off over SSH until the pilot asks. The offer comes once, when the pilot has steered.
+fn offer_key_releases(cx: &mut Context) {
+    let is_news = cx.logbook().is_some_and(|logbook| {
+        logbook.skills.contains(Skill::Turn) && !logbook.skills.contains(Skill::KeyReleases)
+    });
+    let would_work = cx.surface.limits.terminal.is_some_and(|terminal| terminal.has_key_releases);
+    if is_news
+        && would_work
+        && !cx.settings().key_releases
+        && cx.may_interrupt()
+        && cx.notices.message().is_none()
+    {
+        let text = format!("This terminal can make held keys exact: {} turns that on", cx.key(YES));
+        cx.notices.offer(Setting::KeyReleases, &text);
+        cx.learn(Skill::KeyReleases);
+    }
+}
+
+/// Tells a pilot about the sharpest look that their terminal has, once, when they have had time to settle in.
+fn offer_sharper_look(cx: &mut Context) {
+    const DELAY_TICKS: u64 = 20 * TICKS_PER_SECOND as u64;
+    let (surface, settings) = (cx.surface, cx.settings());
+    let is_news = cx.logbook().is_some_and(|logbook| !logbook.skills.contains(Skill::SharperLook));
+    let is_good_moment = cx.tick > DELAY_TICKS
+        && cx.may_interrupt()
+        && cx.notices.message().is_none()
+        && (cx.helm().throttle == 0.0 || cx.helm().autopilot().is_some());
+    let has_sharper_look = settings.glyphs == Glyphs::Braille
+        && settings.colors != ColorDepth::None
+        && surface.limits.terminal.is_some()
+        && (surface.can_show_pixels() || !surface.has_wide_symbols());
+    if is_news && is_good_moment && has_sharper_look && settings.hud != HudMode::Off {
+        let look = if surface.can_show_pixels() { "real pixels" } else { "blocks" };
+        cx.notices.say_at_length(&format!(
+            "Press {} for a sharper picture, in {look}",
+            cx.key(Action::Glyphs)
+        ));
+        cx.learn(Skill::SharperLook);
     }
 }

@@ -5,6 +5,7 @@ mod wording;
 use std::collections::VecDeque;
 
 use crate::flight::{Flight, TICKS_PER_SECOND};
+use crate::settings::Setting;
 use crate::universe::Address;
 pub(crate) use wording::{describe_event, describe_outcome};
 
@@ -41,6 +42,8 @@ pub(crate) struct Ranked<T> {
 #[derive(Default)]
 pub(crate) struct Notices {
     reply: Option<TimedText>,
+    /// The setting that the reply offers to change.
+    offer: Option<Setting>,
     /// The oldest is first. Only that one is shown, and it ages only while it is.
     warnings: VecDeque<TimedText>,
     caption: Option<Caption>,
@@ -80,11 +83,23 @@ impl Notices {
     /// Shows a reply for a few seconds, in place of the last. An empty text only clears that.
     pub(crate) fn say(&mut self, text: &str) {
         self.reply = TimedText::new(text, REPLY_TICKS);
+        self.offer = None;
     }
 
     /// Like [`Self::say`], for a text that the player may need time to act on.
     pub(crate) fn say_at_length(&mut self, text: &str) {
         self.reply = TimedText::new(text, LONG_TICKS);
+        self.offer = None;
+    }
+
+    /// Says that one key would change a setting. The offer stands for as long as the text is shown.
+    pub(crate) fn offer(&mut self, setting: Setting, text: &str) {
+        self.say_at_length(text);
+        self.offer = Some(setting);
+    }
+
+    pub(crate) fn offered_setting(&self) -> Option<Setting> {
+        self.offer.filter(|_| self.reply.is_some())
     }
 
     /// Queues a text that must be seen. It waits for replies, dialogs and earlier warnings.

@@ -191,7 +191,10 @@ impl Context<'_> {
 
     /// Sends the game's own command to the ship.
     pub(crate) fn apply(&mut self, command: SimCommand) -> CommandOutcome {
-        let is_jump = matches!(command, SimCommand::Respawn | SimCommand::ShiftTo(_));
+        let is_jump = matches!(
+            command,
+            SimCommand::Respawn | SimCommand::ShiftTo(_) | SimCommand::RecoverRun(_)
+        );
         let is_clock_set = matches!(command, SimCommand::SetClock(_));
         let outcome = self.live.sim.apply(command);
         if is_jump {

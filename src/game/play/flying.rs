@@ -5,10 +5,10 @@ use crate::flight::{Status, TICKS_PER_SECOND};
 use crate::game::GameOutput;
 use crate::game::notices::{Notices, describe_event, describe_outcome};
 use crate::game::stages::Stage;
-use crate::game::steering::Steering;
 use crate::logbook::{DiscoveryDetector, FeatDetector, Skill};
 use crate::script::ScriptEvent;
 use crate::sim::CommandOutcome;
+use crate::steering::Steering;
 use crate::track::Observation;
 
 /// Entering a sector costs as much as hundreds of ticks, so one real tick of warp enters at most this many.

@@ -39,8 +39,7 @@ impl RealClock {
         self.last_activity_tick = self.ticks;
     }
 
-    /// Whether the player has done anything in the last second.
-    pub(crate) fn is_player_active(&self) -> bool {
-        self.ticks - self.last_activity_tick < u64::from(TICKS_PER_SECOND)
+    pub(crate) fn idle_time(&self) -> Duration {
+        Duration::from_secs(self.ticks - self.last_activity_tick) / TICKS_PER_SECOND
     }
 }

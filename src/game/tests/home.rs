@@ -35,11 +35,14 @@ fn the_same_keys_reach_the_same_rows_of_the_menu_at_home_on_a_visit_and_in_a_rac
         Vec::from_iter(list.rows.into_iter().map(|row| row.cells[0].clone()))
     };
     let (mut server, _) = on_a_visit();
-    let [on_visit, in_race, at_home] =
-        ["\x1b", "\x1b\rrace\r\x1b", "\x1b\x1bback to\r\x1b"].map(|keys| {
-            server.type_in(0, keys);
-            rows(server.game(0))
-        });
+    let rows_after = |keys, server: &mut Server| {
+        server.type_in(0, keys);
+        rows(server.game(0))
+    };
+    let on_visit = rows_after("\x1b", &mut server);
+    server.disconnect(0);
+    server.connect("ann", KEY, Start::At("race".parse().unwrap()));
+    let [in_race, at_home] = ["\x1b", "back to\r\x1b"].map(|keys| rows_after(keys, &mut server));
     let (quit, others) = at_home.split_last().unwrap();
     assert_eq!([&others[1], quit], ["Picture...", "Quit"]);
     for rows in [on_visit, in_race] {

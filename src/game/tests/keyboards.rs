@@ -20,7 +20,7 @@ fn a_keyboard_with_no_arrows_can_choose_letters_and_steer_with_them() {
             .iter()
             .any(|output| matches!(output, GameOutput::Settings(SettingsChange::Keys(_))))
     );
-    assert!((game.degrees_turned(|game| game.tap(Key::Char('j'))) - 3.0).abs() < 0.05);
+    assert!((game.degrees_turned(|game| game.tap(Key::Char('j'))) - 8.0).abs() < 0.1);
     assert!(game.text().contains("i k j l steer"));
     assert!(game.play.bindings.all().all(|(_, keys)| !keys.is_empty()));
 }

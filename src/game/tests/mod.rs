@@ -11,6 +11,7 @@ mod keyboards;
 mod lessons;
 mod lists;
 mod modes;
+mod person;
 mod picture;
 mod piloting;
 mod privacy;
@@ -23,6 +24,7 @@ mod settings;
 mod slow_link;
 mod soak;
 mod stakes;
+mod steering;
 mod together;
 mod trail;
 mod typing;
@@ -207,12 +209,9 @@ fn a_step_that_runs_out_of_time_skips_its_other_ticks_and_never_owes_them() {
 }
 
 #[test]
-fn a_tap_turns_three_degrees_with_or_without_releases() {
+fn with_releases_a_tap_turns_three_degrees() {
     let mut game = game_at("void", 42);
-    assert!((game.degrees_turned(|game| game.tap(Key::Up)) - 3.0).abs() < 0.05);
-    assert!(
-        (game.degrees_turned(|game| (0..5).for_each(|_| game.tap(Key::Left))) - 15.0).abs() < 0.2
-    );
+    game.key_event(Key::Right, KeyEventType::Release);
     for _ in 0..2 {
         let tap = |game: &mut Game| {
             game.key_event(Key::Right, KeyEventType::Press);
@@ -221,19 +220,6 @@ fn a_tap_turns_three_degrees_with_or_without_releases() {
         };
         assert!((game.degrees_turned(tap) - 3.0).abs() < 0.05);
     }
-}
-
-#[test]
-fn a_repeating_key_turns_smoothly_and_stops_soon_after_the_last_repeat() {
-    let mut game = game_at("void", 42);
-    game.hold_without_releases(Key::Left, 1.5);
-    let rate = game.flight().ship.spin.y;
-    for gap in [0.03, 0.07, 0.04, 0.08, 0.03] {
-        game.key_event(Key::Left, KeyEventType::Press);
-        game.wait(gap);
-        assert_eq!(game.flight().ship.spin.y, rate);
-    }
-    assert!(rate > 0.8 && game.degrees_turned(|_| ()) < 8.0);
 }
 
 #[test]

@@ -155,7 +155,7 @@ fn leaving_a_race_that_the_game_opened_on_goes_home() {
     home.wait(2.0);
     let save = home.last_save();
     let mut winner = pilot_game_at("race", 42);
-    winner.race_with_taps().unwrap();
+    winner.race_by_hand().unwrap();
     let run = winner.track_file().unwrap();
     for ghost in [None, Ghost::from_bytes(&run)] {
         let mut game =

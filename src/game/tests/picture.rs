@@ -8,6 +8,7 @@ use crate::settings::HudMode;
 use crate::term::{Capabilities, CellRole, ImageProtocol};
 
 const KITTY: Capabilities = Capabilities {
+    has_key_releases: false,
     has_truecolor: true,
     images: Some(ImageProtocol::Kitty),
     cell_size: None,

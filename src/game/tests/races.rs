@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use strum::VariantArray;
 
 use super::exploring::pilot_game_at;
+use super::person::{Device, Person, Style};
 use super::*;
 use crate::flight::{Race, TICK};
 use crate::logbook::{Board, Run};
@@ -16,51 +17,25 @@ impl Game {
         self.flight().race().unwrap()
     }
 
-    /// Flies as a player in plain xterm can: at most one tap every 0.15 s, towards the next ring, on what the
-    /// view showed 0.15 s before. Returns the time, unless the ship crashes.
-    pub(super) fn race_with_taps(&mut self) -> Option<u32> {
-        self.race_with_taps_watching(|_| ())
+    /// Has the simulated person fly in a plain terminal. Returns the time, if the first try finishes.
+    pub(super) fn race_by_hand(&mut self) -> Option<u32> {
+        self.race_as(&mut plain_person(), |_| ())
     }
 
-    /// Calls `look` before each chance to tap.
-    fn race_with_taps_watching(&mut self, mut look: impl FnMut(&mut Self)) -> Option<u32> {
-        const TAP_S: f64 = 0.15;
-        const TOLERANCE_RAD: f64 = 0.06;
-        let mut seen = None;
+    /// Calls `look` before each tick.
+    pub(super) fn race_as(
+        &mut self,
+        person: &mut Person,
+        mut look: impl FnMut(&mut Self),
+    ) -> Option<u32> {
+        const MAX_SECONDS: f64 = 200.0;
         while self.race().finish_ticks().is_none() {
-            if self.sim().is_wrecked() || self.flight().time() > 200.0 {
+            let before = self.flight().ticks();
+            look(self);
+            person.play_tick(self);
+            if self.flight().ticks() < before || self.flight().time() > MAX_SECONDS {
                 return None;
             }
-            look(self);
-            let (flight, course) = (self.flight(), &self.race().course);
-            let (origin, rotation) = course.frame(flight.neighbourhood(), flight.time())?;
-            let ahead = course
-                .gates
-                .iter()
-                .skip(self.race().progress.passed.into())
-                .map(|gate| origin + rotation * gate.centre - flight.ship.position);
-            let way = { ahead }
-                .find(|way| way.length() > 2.0 * course.gate_radius)
-                .unwrap_or(flight.ship.nose())
-                .normalize();
-            let up = if course.id.kind == CourseKind::Belt {
-                flight.ship.attitude * DVec3::Y
-            } else {
-                (flight.ship.position - origin).normalize()
-            };
-            // A player allows for the turn that is still to come from their last taps.
-            let nose = flight.ship.nose()
-                + (flight.ship.attitude * flight.ship.spin).cross(flight.ship.nose()) * 0.3;
-            let (left, above) = ((way - nose).dot(up.cross(nose)), (way - nose).dot(up));
-            let key = match left.abs() > above.abs() {
-                _ if left.abs().max(above.abs()) < TOLERANCE_RAD => None,
-                true => Some(if left > 0.0 { Key::Left } else { Key::Right }),
-                false => Some(if above > 0.0 { Key::Up } else { Key::Down }),
-            };
-            if let Some(key) = std::mem::replace(&mut seen, key) {
-                self.key_event(key, KeyEventType::Press);
-            }
-            self.wait(TAP_S);
         }
         self.race().finish_ticks()
     }
@@ -76,12 +51,17 @@ impl Game {
     }
 }
 
+fn plain_person() -> Person {
+    Person::new(Device::Presses { repeat_delay: 0.5 }, Style::Careful, 1)
+}
+
 /// A course of some kind in each of so many seeds.
 fn courses(count: u64) -> impl ParallelIterator<Item = (Arc<Universe>, Arc<Course>)> {
     (0..count).into_par_iter().map(|seed| {
         let universe = Universe::new(seed);
         let course =
-            Course::near_origin(&universe, CourseKind::VARIANTS[seed as usize % 3]).unwrap();
+            Course::near(&universe, Sector::ORIGIN, CourseKind::VARIANTS[seed as usize % 4])
+                .unwrap();
         (Arc::new(universe), Arc::new(course))
     })
 }
@@ -98,61 +78,31 @@ fn check_courses(count: u64) {
             progress.missed == 0 && (30.0..150.0).contains(&seconds),
             "{code}: {seconds} s, {progress:?}"
         );
-
-        let mut idle = game_at(&code, 0);
-        idle.wait(30.0);
-        assert!(
-            idle.race().progress.passed - idle.race().progress.missed < 5,
-            "{code} needs no steering"
-        );
-        let mut tapping = game_at(&code, 0);
-        let ratio = tapping.race_with_taps().map(|ticks| f64::from(ticks) * TICK / seconds);
-        if ratio.is_none() {
-            println!(
-                "{code}: {:?} after gate {}",
-                tapping.flight().condition(),
-                tapping.race().progress.passed
-            );
-        }
-        (course.id.kind, seconds, ratio, tapping.race().progress.missed)
+        (course.id.kind, seconds)
     };
     let results: Vec<_> = courses(count).map(check).collect();
     for &kind in CourseKind::VARIANTS {
-        let alike = Vec::from_iter(results.iter().filter(|result| result.0 == kind));
-        let (mut seconds, mut ratios) = (
-            Vec::from_iter(alike.iter().map(|result| result.1)),
-            Vec::from_iter(alike.iter().filter_map(|result| result.2)),
-        );
-        seconds.sort_by(f64::total_cmp);
-        ratios.sort_by(f64::total_cmp);
-        let missed: u32 = alike.iter().map(|result| u32::from(result.3)).sum();
-        println!(
-            "{kind:?}: pace {:.0} to {:.0} s; taps finished {} of {}, missed {missed} gates, median {:.2} times the pace",
-            seconds[0],
-            seconds[seconds.len() - 1],
-            ratios.len(),
-            alike.len(),
-            ratios.get(ratios.len() / 2).unwrap_or(&0.0)
-        );
-        assert!(10 * ratios.len() >= 9 * alike.len(), "{kind:?} is too hard for taps");
+        let seconds = results.iter().filter(|result| result.0 == kind).map(|result| result.1);
+        let (least, most) = (seconds.clone().fold(f64::MAX, f64::min), seconds.fold(0.0, f64::max));
+        println!("{kind:?}: {least:.0} to {most:.0} s");
     }
 }
 
 #[test]
-fn the_pace_ship_and_taps_alone_can_fly_courses_and_flying_straight_cannot() {
-    check_courses(30);
+fn the_pace_ship_flies_every_gate() {
+    check_courses(32);
 }
 
 #[test]
-#[ignore = "flies 300 courses; see docs/figures.md"]
-fn three_hundred_courses_can_be_flown() {
-    check_courses(300);
+#[ignore = "flies 400 courses; see docs/figures.md"]
+fn the_pace_ship_flies_four_hundred_courses() {
+    check_courses(400);
 }
 
 #[test]
 fn a_finish_stores_a_ghost_that_flies_the_same_line_in_the_next_run() {
     let mut game = pilot_game_at("race", 42);
-    let ticks = game.race_with_taps().unwrap();
+    let ticks = game.race_by_hand().unwrap();
     let [run] = &game.stored_runs()[..] else { panic!("{}", game.text()) };
     assert!(run.time.ticks == ticks && game.text().contains("Now race your ghost"));
 
@@ -163,9 +113,9 @@ fn a_finish_stores_a_ghost_that_flies_the_same_line_in_the_next_run() {
         leaders: Vec::new(),
         record_ghost: None,
     }));
-    // The same taps fly the same line, so the ghost must be where the ship is, all the way.
+    // The same keys fly the same line, so the ghost must be where the ship is, all the way.
     let mut looks = 0;
-    let second_time = again.race_with_taps_watching(|game| {
+    let second_time = again.race_as(&mut plain_person(), |game| {
         let gap = game.ghost_position().distance(game.flight().ship.position);
         assert!(gap < 0.5, "{gap} m at {} s", game.flight().time());
         looks += 1;
@@ -174,10 +124,10 @@ fn a_finish_stores_a_ghost_that_flies_the_same_line_in_the_next_run() {
     assert!(again.stored_runs().is_empty() && again.text().contains("+0.00"), "{}", again.text());
 }
 
-/// A run by taps on the first reef course, and its time.
+/// A run by hand on the first reef course, and its time.
 fn a_run() -> Run {
     let mut game = pilot_game_at("race:reef", 42);
-    game.race_with_taps().unwrap();
+    game.race_by_hand().unwrap();
     game.stored_runs().remove(0)
 }
 
@@ -213,7 +163,7 @@ fn a_ghost_from_a_file_or_the_record_takes_the_place_of_the_pace_ship() {
 #[test]
 fn a_best_run_is_saved_as_a_track_that_is_a_ghost_of_it() {
     let mut game = pilot_game_at("race:reef", 42);
-    let ticks = game.race_with_taps().unwrap();
+    let ticks = game.race_by_hand().unwrap();
     game.send("\rbest run\r");
     let (clip, _) = game.clip_to_export(ExportFormat::Track).unwrap();
     let mut file = crate::track::FILE_HEADER.to_vec();

@@ -184,12 +184,17 @@ impl Observer {
 #[derive(Clone, Copy)]
 struct Before {
     is_visiting: bool,
+    is_racing: bool,
     depth: usize,
 }
 
 impl Before {
     fn of(game: &mut Game) -> Self {
-        Self { is_visiting: game.is_visiting(), depth: game.dialogs.depth() }
+        Self {
+            is_visiting: game.is_visiting(),
+            is_racing: game.cx().is_racing(),
+            depth: game.dialogs.depth(),
+        }
     }
 }
 
@@ -238,7 +243,7 @@ fn soak_a_wing(seed: u64, moves: u32) -> BTreeSet<&'static str> {
         server.run(random_pause(&mut rng));
         for (number, observer) in observers.iter_mut().enumerate() {
             let game = server.game(number);
-            if !before[number].is_visiting && game.is_visiting() && before[number].depth > 0 {
+            if !before[number].is_racing && game.cx().is_racing() && before[number].depth > 0 {
                 observer.cases.insert("was taken to a race under a dialog");
             }
             observer.check(game, before[number], &mut rng);

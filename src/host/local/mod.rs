@@ -110,7 +110,6 @@ pub(super) fn watch(
     )
 }
 
-/// A ghost is one unbroken run, so damage elsewhere in its file does not matter.
 fn read_ghost(path: &Path) -> anyhow::Result<Ghost> {
     let (track, damage) = capture::read_track(path)?;
     let damage = damage.map_or(String::new(), |damage| format!(". {damage}"));

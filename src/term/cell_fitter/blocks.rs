@@ -5,7 +5,7 @@
 
 use glam::UVec2;
 
-use super::marks::mark_tone;
+use super::marks::ground_under;
 use super::tone_split::ToneSplits;
 use super::{CellFitter, from_ramp, mean};
 use crate::math::simd::splat;
@@ -55,8 +55,8 @@ impl CellFitter {
                 .fold(0, |pattern, dots| pattern << 1 | usize::from(marks.dots & dots != 0));
             return Cell::new(
                 QUADRANTS[pattern],
-                self.color(mark_tone(marks, mean)),
-                self.color(mean),
+                self.color(marks.tone),
+                self.color(ground_under(marks, mean)),
             );
         }
         let splits =

@@ -6,7 +6,7 @@
 
 use glam::UVec2;
 
-use super::marks::mark_tone;
+use super::marks::ground_under;
 use super::palette_mix::{MIXING_INK, background_penalty};
 use super::tone_split::{ToneSplit, ToneSplits};
 use super::{CellFitter, dither_threshold};
@@ -80,13 +80,13 @@ impl CellFitter {
     }
 
     fn braille_of_marks(&self, marks: &CellMarks, mean: Rgb, at: UVec2) -> Cell {
+        let mean = ground_under(marks, mean);
         // A palette's nearest colour may differ in hue from the background that the cells around have.
         let background = match self.depth {
             ColorDepth::Extended if marks.is_marker => self.mixes.get(mean, at).cell.background,
             _ => self.color(mean),
         };
-        let foreground = self.color(mark_tone(marks, background.tone(Rgb::ZERO)));
-        Cell::new(braille(marks.dots), foreground, background)
+        Cell::new(braille(marks.dots), self.color(marks.tone), background)
     }
 
     /// With a palette, the dots of a smooth cell make up the colour that its background lacks. A cell

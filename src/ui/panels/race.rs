@@ -13,11 +13,11 @@ impl Panel<'_> {
     pub(super) fn race(&self) -> Section {
         let (flight, standings) = (self.readout.flight, &self.readout.standings);
         let Some(race) = flight.race() else { return Vec::new() };
-        let progress = race.progress;
+        let (progress, (recoveries, max_recoveries)) = (race.progress, standings.recoveries);
         let lag = standings.lag_ticks.map(|lag| {
             self.colored_row("Split", &format_lag(lag), if lag > 0 { DANGER } else { PEER })
         });
-        let to_gate = race.way_to_next_gate(flight).map(|way| way.length());
+        let to_gate = race.way_to_gate(progress.passed.into(), flight).map(|way| way.length());
         let lines = [
             Some(self.heading(if progress.is_void { "PRACTICE" } else { "RACE" }, TARGET)),
             Some(self.colored_row(
@@ -30,6 +30,9 @@ impl Panel<'_> {
             Some(lag.unwrap_or_else(|| self.row("Split", None))),
             (progress.missed > 0)
                 .then(|| self.colored_row("Missed", &progress.missed.to_string(), DANGER)),
+            (recoveries > 0).then(|| {
+                self.colored_row("Put back", &format!("{recoveries} of {max_recoveries}"), DANGER)
+            }),
         ];
         lines.into_iter().flatten().collect()
     }

@@ -35,8 +35,9 @@ pub(super) fn route(belt: &Belt, rng: &mut Rng) -> Option<(Vec<DVec3>, f64)> {
         // With the sun behind and to one side, the asteroids ahead are lit.
         let (start, heading) =
             (outward * belt.radius, (outward + outward.cross(DVec3::Y) * 0.6).normalize());
-        (gaps(belt, start).0 > 3.0 * CLEARANCE_M)
-            .then(|| search(start, heading, |route| steps_from(route, belt, &weave)))?
+        (gaps(belt, start).0 > 3.0 * CLEARANCE_M).then(|| {
+            search(start, heading, super::STEPS, |route| steps_from(route, belt, &weave))
+        })?
     })?;
     Some((route.points, GATE_RADIUS_M))
 }

@@ -38,6 +38,8 @@ pub(crate) enum CourseKind {
     Canyon = 0,
     Reef = 1,
     Belt = 2,
+    /// A canyon course that starts between walls, and bends gently.
+    Gorge = 3,
 }
 
 impl CourseKind {
@@ -49,7 +51,7 @@ impl CourseKind {
     pub(super) fn suits(self, body: &Body, system: &System) -> bool {
         let is_sunlit_planet = body.orbit.is_some() && !body.address.is_moon();
         match self {
-            Self::Canyon => {
+            Self::Canyon | Self::Gorge => {
                 is_sunlit_planet
                     && body.is_solid()
                     && body.pressure.is_some()
@@ -71,12 +73,11 @@ impl CourseKind {
 }
 
 impl Course {
-    /// The first course of a kind that is found by searching outward from the origin.
-    pub(crate) fn near_origin(universe: &Universe, kind: CourseKind) -> Option<Self> {
+    /// The first course of a kind that is found by searching outward from a sector.
+    pub(crate) fn near(universe: &Universe, sector: Sector, kind: CourseKind) -> Option<Self> {
         const MAX_SECTORS: i64 = 20;
-        let mut places = Sector::ORIGIN
-            .outward(MAX_SECTORS)
-            .flat_map(|sector| kind.places(&universe.system(sector)));
+        let mut places =
+            sector.outward(MAX_SECTORS).flat_map(|sector| kind.places(&universe.system(sector)));
         places.find_map(|place| Self::generate(universe, CourseId { kind, place, number: 1 }))
     }
 

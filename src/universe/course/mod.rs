@@ -51,6 +51,7 @@ impl Course {
         let body = system.body(id.place).filter(|body| id.kind.suits(body, &system))?;
         let (route, gate_radius) = match id.kind {
             CourseKind::Canyon => over_ground::route(&over_ground::CANYON, body, &mut rng),
+            CourseKind::Gorge => over_ground::gorge_route(body, &mut rng),
             CourseKind::Reef => over_ground::route(&over_ground::REEF, body, &mut rng),
             CourseKind::Belt => among_asteroids::route(system.belt.as_ref()?, &mut rng),
         }?;
@@ -60,6 +61,11 @@ impl Course {
         };
         let gates = (1..=GATES).map(|number| gate(number * STEPS_PER_GATE)).collect();
         Some(Self { id, route, gates, gate_radius })
+    }
+
+    /// The points of the route from the gate before this one, or from the start, up to this one.
+    pub(crate) fn leg(&self, gate: usize) -> &[DVec3] {
+        &self.route[gate * STEPS_PER_GATE..=(gate + 1) * STEPS_PER_GATE]
     }
 
     /// The origin of the course's axes, and the rotation from them into the neighbourhood's.

@@ -16,19 +16,32 @@ pub(super) struct Style {
     /// The least height over the ground. On land it clears the tallest tree.
     clearance: f64,
     gate_radius: f64,
+    /// The steepest climb or descent from one gate to the next.
+    max_gradient: f64,
     /// For a course under the sea, the depth of the bed that it seeks.
     depth: Option<f64>,
 }
 
-pub(super) const CANYON: Style =
-    Style { step: 40.0, turn_radius: 330.0, clearance: 31.0, gate_radius: 25.0, depth: None };
-pub(super) const REEF: Style =
-    Style { step: 8.0, turn_radius: 66.0, clearance: 7.5, gate_radius: 5.5, depth: Some(24.0) };
+pub(super) const CANYON: Style = Style {
+    step: 40.0,
+    turn_radius: 330.0,
+    clearance: 31.0,
+    gate_radius: 25.0,
+    max_gradient: 0.17,
+    depth: None,
+};
+pub(super) const REEF: Style = Style {
+    step: 8.0,
+    turn_radius: 66.0,
+    clearance: 7.5,
+    gate_radius: 5.5,
+    depth: Some(24.0),
+    ..CANYON
+};
+const GORGE: Style = Style { turn_radius: 450.0, max_gradient: 0.3, ..CANYON };
 
 /// The turns that a step may make, as shares of the tightest.
 const TURNS: [f64; 5] = [-1.0, -0.5, 0.0, 0.5, 1.0];
-/// The steepest climb or descent from one gate to the next.
-const MAX_GRADIENT: f64 = 0.17;
 /// The ground is sampled this many steps to each side, to find the walls of a valley.
 const WALL_STEPS: f64 = 2.5;
 
@@ -44,24 +57,14 @@ struct Planner<'a> {
 pub(super) fn route(style: &Style, body: &Body, rng: &mut Rng) -> Option<(Vec<DVec3>, f64)> {
     const SPOTS: usize = 300;
     const SEARCHES: usize = 5;
-    let sun = body.rotation(0.0).inverse() * -body.orbit.as_ref()?.at(0.0).position.normalize();
-    let planner = Planner { style, body, sun, weave: weave(rng) };
-    let mut starts: Vec<Step> = (0..SPOTS)
-        .flat_map(|_| {
-            let up = (sun + rng.direction() * 0.8).normalize();
-            let start = Route {
-                points: vec![up * body.radius],
-                heading: up.cross(rng.direction()).normalize(),
-                cost: 0.0,
-            };
-            planner.steps_from(&start).into_iter().nth(TURNS.len() / 2)
-        })
-        .collect();
-    starts.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    let planner = Planner::new(style, body, rng)?;
+    let starts = planner.starts(SPOTS, rng);
     let mut routes: Vec<Route> = starts
         .iter()
         .take(SEARCHES)
-        .filter_map(|start| search(start.point, start.heading, |route| planner.steps_from(route)))
+        .filter_map(|start| {
+            search(start.point, start.heading, STEPS, |route| planner.steps_from(route))
+        })
         .collect();
     routes.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     routes
@@ -70,7 +73,83 @@ pub(super) fn route(style: &Style, body: &Body, rng: &mut Rng) -> Option<(Vec<DV
         .map(|route| (route, style.gate_radius))
 }
 
-impl Planner<'_> {
+/// Many starts are tried for a short way, and those between the highest walls are taken on to the finish. Returns `None`
+/// if no route starts between walls, as on most worlds.
+pub(super) fn gorge_route(body: &Body, rng: &mut Rng) -> Option<(Vec<DVec3>, f64)> {
+    const SPOTS: usize = 2000;
+    const OPENINGS: usize = 80;
+    const SEARCHES: usize = 6;
+    const MIN_WALL_SLOPE: f64 = 0.2;
+    let planner = Planner::new(&GORGE, body, rng)?;
+    let try_from = |start: &Step, steps| {
+        search(start.point, start.heading, steps, |route| planner.steps_from(route))
+    };
+    let walls_of_opening = |start: &Step| {
+        let points = try_from(start, STEPS_PER_GATE)?.points;
+        let floor =
+            |point: &DVec3| planner.floor(body.ground_radius(point.normalize()) - body.radius);
+        let height = points.iter().map(floor).fold(f64::MIN, f64::max) + GORGE.clearance;
+        let raised =
+            Vec::from_iter(points.iter().map(|point| point.normalize() * (body.radius + height)));
+        Some(wall_slope(&raised, body)).filter(|&slope| slope > MIN_WALL_SLOPE)
+    };
+    let starts = planner.starts(SPOTS, rng);
+    let mut openings = Vec::from_iter(
+        starts.iter().take(OPENINGS).filter_map(|start| Some((walls_of_opening(start)?, start))),
+    );
+    openings.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut routes = openings
+        .iter()
+        .take(SEARCHES)
+        .filter_map(|(_, start)| planner.raised(&try_from(start, STEPS)?.points));
+    let route =
+        routes.find(|route| wall_slope(&route[..=STEPS_PER_GATE], body) > MIN_WALL_SLOPE)?;
+    Some((route, GORGE.gate_radius))
+}
+
+/// The mean slope from a route up to the top of the lower of its two walls. It is negative where one side is open.
+fn wall_slope(route: &[DVec3], body: &Body) -> f64 {
+    const SPACING_M: f64 = 40.0;
+    let distance = |lane: usize| (lane % (LANES / 2) + 1) as f64 * SPACING_M;
+    let slopes = route.windows(2).map(|step| {
+        let aside = (step[1] - step[0]).cross(step[0]).normalize();
+        let side = |lane: usize| if lane < LANES / 2 { aside } else { -aside };
+        let grounds = body.ground_radii(std::array::from_fn(|lane| {
+            (step[0] + side(lane) * distance(lane)).normalize()
+        }));
+        let steepest = |lanes: std::ops::Range<usize>| {
+            lanes
+                .map(|lane| (grounds[lane] - step[0].length()) / distance(lane))
+                .fold(f64::MIN, f64::max)
+        };
+        steepest(0..LANES / 2).min(steepest(LANES / 2..LANES))
+    });
+    slopes.sum::<f64>() / (route.len() - 1) as f64
+}
+
+impl<'a> Planner<'a> {
+    fn new(style: &'a Style, body: &'a Body, rng: &mut Rng) -> Option<Self> {
+        let sun = body.rotation(0.0).inverse() * -body.orbit.as_ref()?.at(0.0).position.normalize();
+        Some(Self { style, body, sun, weave: weave(rng) })
+    }
+
+    /// A step straight ahead from each of so many spots in daylight, with the cheapest first.
+    fn starts(&self, spots: usize, rng: &mut Rng) -> Vec<Step> {
+        let mut starts: Vec<Step> = (0..spots)
+            .flat_map(|_| {
+                let up = (self.sun + rng.direction() * 0.8).normalize();
+                let start = Route {
+                    points: vec![up * self.body.radius],
+                    heading: up.cross(rng.direction()).normalize(),
+                    cost: 0.0,
+                };
+                self.steps_from(&start).into_iter().nth(TURNS.len() / 2)
+            })
+            .collect();
+        starts.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        starts
+    }
+
     /// The points of a route lie at sea level until it is raised.
     fn steps_from(&self, route: &Route) -> Vec<Step> {
         /// Costs are in steps of height. These weigh a turn against the weave, the dark, and coming back.
@@ -117,12 +196,12 @@ impl Planner<'_> {
         const OPEN_WATER_COST: f64 = 0.25;
         const SHALLOWS_COST: f64 = 12.0;
         const MAX_WALL_STEPS: f64 = 1.5;
-        let Style { step, depth, clearance, gate_radius, .. } = *self.style;
+        let Style { step, depth, clearance, gate_radius, max_gradient, .. } = *self.style;
         let surface = |height: f64| self.floor(height) / step;
         let rises = walls.map(|wall| (surface(wall) - surface(floor)).min(MAX_WALL_STEPS));
         let valley = rises[0].min(rises[1]) + (rises[0] + rises[1]) / 2.0;
         let steepness =
-            STEEPNESS_COST * ((surface(floor) - surface(here)).abs() - MAX_GRADIENT).max(0.0);
+            STEEPNESS_COST * ((surface(floor) - surface(here)).abs() - max_gradient).max(0.0);
         steepness - valley
             + match depth {
                 Some(depth) => {
@@ -173,7 +252,7 @@ impl Planner<'_> {
             let lift = (height - gates[gate] - (gates[gate + 1] - gates[gate]) * share).max(0.0);
             gates[gate..=gate + 1].iter_mut().for_each(|end| *end += lift);
         }
-        let max_change = MAX_GRADIENT * step * STEPS_PER_GATE as f64;
+        let max_change = self.style.max_gradient * step * STEPS_PER_GATE as f64;
         let height_at = |gate: usize| {
             let lifts = gates
                 .iter()

@@ -32,10 +32,11 @@ impl Route {
 pub(super) fn search(
     start: DVec3,
     heading: DVec3,
+    steps: usize,
     steps_from: impl Fn(&Route) -> Vec<Step>,
 ) -> Option<Route> {
     let mut beam = vec![Route { points: vec![start], heading, cost: 0.0 }];
-    for _ in 0..STEPS {
+    for _ in 0..steps {
         let mut options: Vec<(&Route, Step)> = beam
             .iter()
             .flat_map(|route| steps_from(route).into_iter().map(move |step| (route, step)))

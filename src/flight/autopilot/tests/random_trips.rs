@@ -218,6 +218,13 @@ fn a_sample_of_random_trips_all_arrive() {
 }
 
 #[test]
+fn trips_that_start_under_an_overhang_arrive() {
+    for number in [683, 3935, 4991, 6947, 7991, 9179] {
+        assert_eq!(outcome(number).trip.err(), None, "trip {number}");
+    }
+}
+
+#[test]
 #[ignore = "flies ten thousand trips; see docs/figures.md"]
 fn ten_thousand_trips_arrive() {
     let count = std::env::var("TRIPS").map_or(10_000, |count| count.parse().unwrap());

@@ -1,11 +1,10 @@
 //! Races as the player has them: choosing a course, starting again, and leaving.
 
+mod recovery;
 mod session;
 
 use std::mem::take;
 use std::sync::Arc;
-
-use strum::VariantArray;
 
 use super::Feature;
 use crate::cameras::CameraKind;
@@ -16,7 +15,7 @@ use crate::game::notices::{Rank, Ranked};
 use crate::game::play::{Activity, Context, Effect, FlightChange, Home, LiveFlight};
 use crate::game::stages::Stage;
 use crate::game::stages::replay::{self, Clip};
-use crate::logbook::Board;
+use crate::logbook::{Board, Skill};
 use crate::places::RacePlace;
 use crate::scene::{Livery, ShipPose};
 use crate::settings::Action;
@@ -24,14 +23,13 @@ use crate::sim::{SimCommand, Simulation, nearest_course_place};
 use crate::track::Ghost;
 use crate::ui::RaceStandings;
 use crate::universe::{Course, CourseId, CourseKind, PortId};
+use recovery::Ruling;
 pub(crate) use session::RaceSession;
 #[cfg(test)]
 pub(crate) use session::fly_pace_ship;
 
 /// A restart has a shorter countdown than the first start, unless a wing shares it.
 const RESTART_TICKS: u64 = TICKS_PER_SECOND as u64;
-/// A crash is watched for this long before the race starts again.
-const CRASH_SECONDS: f64 = 2.0;
 
 /// The courses that can be raced.
 pub(super) struct Courses;
@@ -49,19 +47,26 @@ impl Feature for Courses {
             Command::new("Race today's course", move |cx| start(RacePlace::Daily(Some(today)), cx))
                 .with_detail("The daily course is the same for everyone in this seed.")
         });
-        nearby_courses(cx).map(|id| race_on(id, cx)).chain(daily).collect()
+        [race_a_gorge()]
+            .into_iter()
+            .chain(nearby_courses(cx).map(|id| race_on(id, cx)))
+            .chain(daily)
+            .collect()
     }
 
     fn suggestion(&self, cx: &Context) -> Option<Ranked<Command>> {
         let is_at_station = matches!(cx.flight().status(), Status::Docked(PortId::Station(_)));
-        let first = is_at_station.then(|| nearby_courses(cx).next())??;
-        Some(Rank::Advice.of(race_on(first, cx).with_hint("races")))
+        is_at_station.then(|| Rank::Advice.of(race_a_gorge().with_hint("races")))
     }
 }
 
 impl Feature for RaceUnderWay {
     fn command_for(&self, action: Action, cx: &Context) -> Option<Command> {
-        (action == Action::Replay && cx.is_racing()).then(restart_command)
+        match action {
+            Action::Replay if cx.is_racing() => Some(restart_command()),
+            Action::Mouse if session(cx).is_some() && !cx.settings().mouse => Some(toggle_mouse()),
+            _ => None,
+        }
     }
 
     fn is_listed(&self, cx: &Context) -> bool {
@@ -71,8 +76,9 @@ impl Feature for RaceUnderWay {
     fn rows(&self, cx: &Context) -> Vec<Command> {
         let Some(session) = session(cx) else { return Vec::new() };
         let rows = [
-            Some(restart_command()),
             Some(Command::new("Leave the race", leave)),
+            Some(restart_command()),
+            self.command_for(Action::Mouse, cx),
             session.record_holder().map(|holder| {
                 Command::new(format!("Race the record: {holder}"), race_the_record)
                     .with_detail("Its ghost takes the place of yours.")
@@ -92,7 +98,9 @@ impl Feature for RaceUnderWay {
     }
 
     fn banner(&self, cx: &Context) -> Option<Ranked<String>> {
-        Some(Rank::Status.of(session(cx)?.verdict.clone()?))
+        let session = session(cx)?;
+        let said = session.verdict.as_deref().or(session.marshal.latest_call(cx));
+        said.map(String::from).or_else(|| briefing(cx)).map(|text| Rank::Status.of(text))
     }
 
     /// A game can open on a course, with no session yet.
@@ -127,13 +135,50 @@ impl Feature for RaceUnderWay {
             }
         };
         session.observe(&race, cx);
+        let ruling = session.marshal.watch(&race, cx);
         cx.live.activity = Activity::Race(session);
-        let has_crashed = cx.flight().wreck_age().is_some_and(|age| age > CRASH_SECONDS);
-        if has_crashed && race.finish_ticks().is_none() && !cx.live.is_scripted() {
+        if matches!(ruling, Ruling::StartAgain) {
             restart(None, cx);
-            cx.notices.say("Crashed: starting again");
         }
     }
+}
+
+/// What a pilot who has never finished a race is told at the start.
+fn briefing(cx: &Context) -> Option<String> {
+    const SHOWN_TICKS: u64 = Race::START_TICK + 3 * TICKS_PER_SECOND as u64;
+    if cx.logbook()?.skills.contains(Skill::Race) || cx.flight().ticks() > SHOWN_TICKS {
+        return None;
+    }
+    Some(if is_mouse_steering(cx) {
+        "Keep the pointer on the amber ring".into()
+    } else {
+        let keys = cx.bindings.label(&Action::STEER);
+        format!("Steer at the amber ring: {keys}, or {} for the mouse", cx.key(Action::Mouse))
+    })
+}
+
+/// The setting has the mouse steer everywhere. This is for races alone, so that the terminal gets its mouse back afterwards.
+fn toggle_mouse() -> Command {
+    Command::new("Race with the mouse, or without", |cx| {
+        if let Activity::Race(session) = &mut cx.live.activity {
+            session.has_mouse ^= true;
+            let reply = if session.has_mouse {
+                "Point where you want to go. The wheel is the throttle"
+            } else {
+                "Mouse off"
+            };
+            cx.notices.say(reply);
+            cx.request(Effect::ReleaseKeys);
+        }
+    })
+}
+
+pub(crate) fn has_mouse(activity: &Activity) -> bool {
+    matches!(activity, Activity::Race(session) if session.has_mouse)
+}
+
+fn is_mouse_steering(cx: &Context) -> bool {
+    cx.settings().mouse || has_mouse(&cx.live.activity)
 }
 
 fn session<'a>(cx: &'a Context) -> Option<&'a RaceSession> {
@@ -142,6 +187,7 @@ fn session<'a>(cx: &'a Context) -> Option<&'a RaceSession> {
 
 /// Readies the present session for a run, or else a new one that leads back to the same place.
 fn session_for(race: &Race, cx: &mut Context) -> Box<RaceSession> {
+    let had_mouse = has_mouse(&cx.live.activity);
     let came_from = match take(&mut cx.live.activity) {
         Activity::Race(mut session) if session.course == race.course => {
             session.begin_run(race.progress);
@@ -157,19 +203,28 @@ fn session_for(race: &Race, cx: &mut Context) -> Box<RaceSession> {
     };
     let mut session = Box::new(RaceSession::new(race, cx));
     session.came_from = came_from;
+    session.has_mouse = had_mouse;
     session
 }
 
-/// The nearest course of each kind. A station knows three of each.
+/// The nearest course of each kind but the gorge, with the best first. A station knows three of each.
 fn nearby_courses<'a>(cx: &'a Context) -> impl Iterator<Item = CourseId> + 'a {
     let flight = cx.flight();
     let count = if matches!(flight.status(), Status::Docked(_)) { 3 } else { 1 };
-    let places = CourseKind::VARIANTS
-        .iter()
-        .filter_map(|&kind| Some((kind, nearest_course_place(flight, kind)?)));
+    let places = [CourseKind::Reef, CourseKind::Belt, CourseKind::Canyon]
+        .into_iter()
+        .filter_map(|kind| Some((kind, nearest_course_place(flight, kind)?)));
     places.flat_map(move |(kind, place)| {
         (1..=count).map(move |number| CourseId { kind, place, number })
     })
+}
+
+/// Few worlds have a gorge, and finding one takes too long to do for a row, so this one names no course.
+fn race_a_gorge() -> Command {
+    Command::new("Race through a gorge", |cx| {
+        start(RacePlace::Near(cx.flight().sector(), CourseKind::Gorge), cx)
+    })
+    .with_detail("A canyon with gentle bends: the best first race. Your own flight waits for you.")
 }
 
 fn race_on(id: CourseId, cx: &Context) -> Command {
@@ -278,7 +333,7 @@ pub(crate) fn standings(cx: &Context) -> RaceStandings {
 /// The throttle is already this far open at the start, so that a newcomer has only to steer.
 fn starting_throttle(kind: CourseKind) -> f64 {
     match kind {
-        CourseKind::Canyon => 0.5,
+        CourseKind::Canyon | CourseKind::Gorge => 0.5,
         CourseKind::Reef => 0.6,
         CourseKind::Belt => 0.4,
     }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::recovery::{MAX_RECOVERIES, Marshal};
 use crate::cameras::CameraKind;
 use crate::flight::{Controls, Flight, Race, RaceProgress, TICKS_PER_SECOND, Task};
 use crate::game::play::Context;
-use crate::logbook::{Board, Medal, RaceTime, Run, StoreRequest};
+use crate::logbook::{Board, Medal, RaceTime, Run, Skill, StoreRequest};
 use crate::settings::Action;
 use crate::sim::{SavedFlight, SimCommand, Simulation};
 use crate::track::{Ghost, Observation, Recorder};
@@ -28,6 +29,8 @@ pub(crate) struct RaceSession {
     pub(super) seen: RaceProgress,
     /// How far behind its ghost the run was at the last gate.
     lag_ticks: Option<i64>,
+    pub(super) marshal: Marshal,
+    pub(super) has_mouse: bool,
     /// What the last finish came to.
     pub(super) verdict: Option<String>,
 }
@@ -48,12 +51,15 @@ impl RaceSession {
             starts_at: 0.0,
             seen: race.progress,
             lag_ticks: None,
+            marshal: Marshal::default(),
+            has_mouse: false,
             verdict: None,
         }
     }
 
     pub(super) fn begin_run(&mut self, progress: RaceProgress) {
         (self.seen, self.lag_ticks, self.verdict) = (progress, None, None);
+        self.marshal = Marshal::default();
     }
 
     /// The run that is raced against.
@@ -95,10 +101,10 @@ impl RaceSession {
         let split = self.ghost().and_then(|ghost| ghost.split(progress.passed));
         self.lag_ticks = split.map(|split| i64::from(progress.split_ticks) - i64::from(split));
         if progress.missed > before.missed {
-            cx.notices.say(&format!(
-                "Missed the gate: {} s added",
-                Race::PENALTY_TICKS / TICKS_PER_SECOND
-            ));
+            self.marshal.call(
+                &format!("Missed the gate: {} s added", Race::PENALTY_TICKS / TICKS_PER_SECOND),
+                cx,
+            );
         } else {
             cx.notices.chime_count += 1;
         }
@@ -147,6 +153,7 @@ impl RaceSession {
             goal.unwrap_or_default()
         );
         self.verdict = Some(verdict);
+        cx.learn(Skill::Race);
     }
 
     pub(super) fn standings(&self, cx: &Context) -> RaceStandings {
@@ -164,6 +171,7 @@ impl RaceSession {
                 .filter_map(|(label, ticks)| Some((label, ticks?)))
                 .collect(),
             lag_ticks: self.lag_ticks,
+            recoveries: (self.marshal.recoveries, MAX_RECOVERIES),
             wing: self.wing_progress(cx),
             leaders: self
                 .board
