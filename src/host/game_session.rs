@@ -300,3 +300,43 @@ impl GameSession {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::places::Place;
+    use crate::term::{Key, KeyEventType};
+
+    #[test]
+    fn reports_go_off_on_an_unattended_link_and_come_back_with_a_key() {
+        let settings = Settings { mouse: true, ..Settings::STANDARD };
+        let flight = Place::default().start(42).unwrap();
+        let game = Game::new(flight, settings, Window::new(Window::STANDARD, None));
+        let setup = SessionSetup {
+            limits: PacingLimits {
+                max_fps: 30.0,
+                max_bytes_per_second: None,
+                acks: AckSource::None,
+            },
+            detected: settings,
+            is_color_chosen: false,
+            is_recorded: false,
+            is_remote: true,
+            cpu_share: 1e3,
+        };
+        let mut session = GameSession::new(game, None, setup);
+        let reports = |session: &GameSession| {
+            let modes = session.terminal_changes().input_modes;
+            [modes.has_key_releases, modes.has_mouse]
+        };
+        let mut now = Duration::ZERO;
+        while now <= REMOTE_REPORTS_TIMEOUT {
+            assert_eq!(reports(&session), [true; 2]);
+            now += Duration::from_secs(1);
+            session.advance_to(now);
+        }
+        assert_eq!(reports(&session), [false; 2]);
+        session.input(Input::Key(Key::Left, KeyEventType::Press), now);
+        assert_eq!(reports(&session), [true; 2]);
+    }
+}

@@ -94,7 +94,7 @@ fn rebound_keys_fly_and_are_the_ones_shown() {
         read("[keys]\nyaw-left = 'j'\nthrottle-up = 'PgUp'\nhelp = 'w'").unwrap().bindings,
     );
     assert_eq!(game.degrees_turned(|game| game.tap(Key::Left)), 0.0);
-    assert!((game.degrees_turned(|game| game.tap(Key::Char('j'))) - 3.0).abs() < 0.1);
+    assert!((game.degrees_turned(|game| game.tap(Key::Char('j'))) - 8.0).abs() < 0.1);
     assert!(game.text().contains("PgUp fly") && game.text().contains("w help"), "{}", game.text());
     game.tap(Key::Char('w'));
     for line in ["Up Down j Right point the nose", "PgUp s x  throttle", "none      mouse steering"]

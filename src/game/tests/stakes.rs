@@ -204,6 +204,7 @@ fn the_action_list_works_with_j_and_k_and_with_the_mouse() {
     game.tap(Key::Enter);
     game.keys("jjk");
     assert!(game.text().contains("> Orbit"), "{}", game.text());
+    game.keys("sport");
     let row = game.text().lines().position(|line| line.contains("Sport mode")).unwrap();
     assert!(game.wants_mouse());
     game.input(Input::Mouse(MouseAction::Click, UVec2::new(30, row as u32)));

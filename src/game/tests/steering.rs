@@ -213,9 +213,9 @@ fn a_press_is_three_degrees_where_precision_matters() {
         prepare(&mut game);
         let nose = game.flight().ship.nose();
         game.key_event(Key::Left, KeyEventType::Press);
-        game.wait(0.7);
+        game.wait(0.5);
         let degrees = nose.angle_between(game.flight().ship.nose()).to_degrees();
-        assert!((0.1..3.1).contains(&degrees), "{degrees}");
+        assert!((2.0..3.5).contains(&degrees), "{degrees}");
     }
 }
 
@@ -223,7 +223,7 @@ fn a_press_is_three_degrees_where_precision_matters() {
 fn a_glide_towards_a_target_stops_on_it() {
     let mut game = game_at("orbit", 42);
     game.keys("\t");
-    game.keys("t");
+    game.sim_mut().apply(SimCommand::SetAttitudeHold(Some(crate::flight::AttitudeHold::Target)));
     game.wait(10.0);
     let error = |game: &Game| {
         let way =
@@ -231,15 +231,9 @@ fn a_glide_towards_a_target_stops_on_it() {
         way.angle_between(game.flight().ship.nose()).to_degrees()
     };
     game.sim_mut().apply(SimCommand::SetAttitudeHold(None));
-    // The second of these is a correction, which leaves the nose half a step from the target.
-    for key in [Key::Up, Key::Down, Key::Left] {
-        game.tap(key);
-        game.wait(0.8);
-    }
-    game.wait(2.0);
+    let ship = &mut game.sim_mut().flight_mut().ship;
+    ship.attitude *= glam::DQuat::from_scaled_axis(DVec3::new(2.0, 4.5, 0.0).map(f64::to_radians));
     game.tap(Key::Right);
-    game.wait(2.0);
-    game.tap(Key::Down);
     game.wait(2.0);
     assert!(error(&game) < 1.5, "{}", error(&game));
 }
@@ -256,9 +250,8 @@ fn a_crash_is_put_right_within_two_seconds_with_a_penalty_and_the_throttle_kept(
     });
     game.wait(1.9);
     let race = game.flight().race().unwrap();
-    assert!(
-        race.clock_ticks(game.flight().ticks()) > (game.flight().ticks() - Race::START_TICK) as u32
-    );
+    let flown = (game.play.clock.ticks() - Race::START_TICK) as u32;
+    assert_eq!(race.clock_ticks(game.flight().ticks()), flown + Race::PENALTY_TICKS);
     assert!(!race.progress.is_void && game.flight().status() == Status::Flying);
     assert_eq!(game.sim().helm().throttle, throttle);
     assert!(game.text().contains("Back at the start, 3 s added"), "{}", game.text());

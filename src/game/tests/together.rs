@@ -78,11 +78,14 @@ fn at_a_hundred_metres_a_second_another_ship_jitters_by_less_than_half_a_metre()
         let [ann, bob] = [0, 1].map(|number| {
             server.players[number].game.flight().time() - server.players[number].advanced_to
         });
-        let lead = ((ann - bob) / crate::flight::TICK).round() as i64;
+        // Bob does not steer, so penalties move his flight's clock. His real one is steady.
+        let penalties =
+            server.game(1).flight().ticks() as i64 - server.game(1).play.clock.ticks() as i64;
+        let lead = ((ann - bob) / crate::flight::TICK).round() as i64 + penalties;
         server.run_watching(25.0, |number, game| {
             if number == 1 {
                 let real =
-                    pace.flight_at(game.flight().ticks().saturating_add_signed(lead)).unwrap();
+                    pace.flight_at(game.play.clock.ticks().saturating_add_signed(lead)).unwrap();
                 let (origin, rotation) = course.frame(real.neighbourhood(), real.time()).unwrap();
                 assert!(real.speed() > 85.0);
                 truth.push(rotation.inverse() * (real.ship.position - origin));

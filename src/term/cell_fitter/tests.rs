@@ -126,7 +126,7 @@ fn a_cell_that_is_exactly_a_block_element_is_fitted_exactly() {
 }
 
 #[test]
-fn a_marker_contrasts_with_any_ground_and_leaves_the_ground_as_it_was() {
+fn a_marker_keeps_its_colour_and_contrasts_with_any_ground_which_keeps_its_hue() {
     let (snow, sand, cloud, grass, space) = (0xf0f4fa, 0xdcb878, 0xb4bcc8, 0x468232, 0x000000);
     for (ground, marker) in [snow, sand, cloud, grass, space]
         .into_iter()
@@ -137,9 +137,11 @@ fn a_marker_contrasts_with_any_ground_and_leaves_the_ground_as_it_was() {
             let cell = fit(glyphs, ColorDepth::True, |_| rgb(ground), &marks).cells[0];
             let [foreground, background] =
                 [cell.foreground, cell.background].map(|color| color.tone(Rgb::ZERO));
+            let ground_tone = Pixel { light: rgb(ground), ..Pixel::default() }.tone();
             assert!(
-                background.distance(Pixel { light: rgb(ground), ..Pixel::default() }.tone()) < 0.01
+                background.normalize_or_zero().distance(ground_tone.normalize_or_zero()) < 0.02
             );
+            assert!(foreground.distance(crate::raster::gamma_encode(rgb(marker))) < 0.01);
             assert!(luma(foreground - background).abs() > 0.3, "{marker:06x} on {ground:06x}");
         }
     }

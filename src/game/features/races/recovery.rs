@@ -6,6 +6,8 @@ use crate::sim::SimCommand;
 
 /// The next one ends the run. So nobody can finish by being put back again and again.
 pub(super) const MAX_RECOVERIES: u8 = 5;
+/// A run also ends with more misses and recoveries than this, so that nobody can drift past the gates to a finish.
+const MAX_FAULTS: u8 = 8;
 /// How long a crash is watched, and how long a pilot may fly the wrong way, before the ship is put back.
 const CRASH_TICKS: u32 = TICKS_PER_SECOND;
 const WRONG_WAY_TICKS: u32 = 3 * TICKS_PER_SECOND / 2;
@@ -36,6 +38,10 @@ impl Marshal {
         }
         let (cause, patience_ticks) = match (flight.status(), race.straying(flight)) {
             _ if !is_by_hand || race.next_gate().is_none() => return Ruling::FlyOn,
+            _ if self.recoveries + race.progress.missed > MAX_FAULTS => {
+                cx.notices.say("Too many gates missed: starting again");
+                return Ruling::StartAgain;
+            }
             (Status::Flying, None) => {
                 self.trouble_ticks = 0;
                 return Ruling::FlyOn;
