@@ -29,5 +29,6 @@ mod text;
 mod track;
 mod ui;
 mod universe;
+mod wildlife;
 
 pub use host::run;

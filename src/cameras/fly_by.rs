@@ -14,7 +14,7 @@ const STANDING_SPEEDS: std::ops::Range<f64> = 6.0..90.0;
 const TRAVEL_M: f64 = 70.0;
 /// How far the camera stands beside and above the ship's course.
 const SIDE_M: f64 = 13.0;
-const HEIGHT_M: f64 = 3.0;
+const HEIGHT_M: f64 = 7.0;
 
 #[derive(Clone)]
 pub(super) struct FlyBy {
@@ -69,7 +69,7 @@ impl FlyBy {
         /// A ship that outruns its camera drags it along at this distance.
         const MAX_DISTANCE_M: f64 = 400.0;
         /// Further away than this, the camera zooms in to keep the ship's size.
-        const UNZOOMED_DISTANCE_M: f64 = 22.0;
+        const UNZOOMED_DISTANCE_M: f64 = 19.0;
         const MAX_ZOOM: f64 = 7.0;
         let offset = match &self.placement {
             Placement::Standing(spot) => {

@@ -68,21 +68,22 @@ impl Horizon {
 
 /// `attitude` follows the ship's.
 pub(super) fn chase_view(attitude: DQuat) -> Viewpoint {
-    const OFFSET_M: DVec3 = DVec3::new(0.0, 3.0, 11.5);
-    const PITCH_DOWN_RAD: f64 = 0.2;
+    const OFFSET_M: DVec3 = DVec3::new(0.0, 3.4, 11.5);
+    /// From high enough up, the ship shows its wings and its nose.
+    const PITCH_DOWN_RAD: f64 = 0.34;
     let attitude = attitude * DQuat::from_rotation_x(-PITCH_DOWN_RAD);
     Viewpoint::outside(attitude * OFFSET_M, attitude)
 }
 
 /// `level` follows [`Horizon::level`]. The camera has been circling for so many real `seconds`.
 pub(super) fn orbit_view(level: DQuat, dip: f64, seconds: f64) -> Viewpoint {
-    const OFFSET_M: DVec3 = DVec3::new(0.0, 1.2, 12.0);
+    const OFFSET_M: DVec3 = DVec3::new(0.0, 1.6, 11.0);
     const FIRST_BEARING_RAD: f64 = 0.6;
     const RAD_PER_S: f64 = 0.25;
-    const PITCH_DOWN_RAD: f64 = 0.16;
+    const PITCH_DOWN_RAD: f64 = 0.42;
     let attitude = level
         * DQuat::from_rotation_y(FIRST_BEARING_RAD + RAD_PER_S * seconds)
-        * DQuat::from_rotation_x(-PITCH_DOWN_RAD - dip);
+        * DQuat::from_rotation_x(-PITCH_DOWN_RAD - 0.75 * dip);
     Viewpoint::outside(attitude * OFFSET_M, attitude)
 }
 
@@ -121,7 +122,7 @@ pub(super) fn wreck_view(flight: &Flight, is_motion_reduced: bool) -> Viewpoint 
 
 /// `attitude` follows [`towards_target`]. The ship sits below and beside the middle, so as to hide nothing.
 pub(super) fn target_view(attitude: DQuat) -> Viewpoint {
-    const OFFSET_M: DVec3 = DVec3::new(3.5, 4.0, 16.0);
+    const OFFSET_M: DVec3 = DVec3::new(3.0, 4.5, 16.0);
     Viewpoint::outside(attitude * OFFSET_M, attitude)
 }
 

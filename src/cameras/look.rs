@@ -38,6 +38,11 @@ impl Look {
             (self.zoom_steps + if is_closer { 1 } else { -1 }).clamp(-MAX_STEPS, MAX_STEPS);
     }
 
+    /// Whether the player has left the camera as it comes.
+    pub(crate) fn is_untouched(&self) -> bool {
+        (self.angles, self.zoom_steps) == (DVec3::ZERO, 0)
+    }
+
     pub(crate) fn is_zoomed_in(&self) -> bool {
         self.zoom_steps > 0
     }
@@ -62,19 +67,23 @@ impl Look {
         const WIDENING_EXPONENT: f64 = 0.25;
         /// A nearer camera would touch the hull.
         const MIN_DISTANCE_M: f64 = 8.0;
-        if (self.angles, self.zoom_steps) == (DVec3::ZERO, 0) {
+        if self.is_untouched() {
             return view;
         }
         // A camera that moves left, round the ship, turns to the right.
+        let is_in_the_seat = view.offset == DVec3::ZERO;
         let DVec3 { x: pitch, y: yaw, .. } =
-            if view.has_cockpit { self.angles } else { -self.angles };
+            if is_in_the_seat { self.angles } else { -self.angles };
+        let [pitch, yaw] = [pitch, yaw].map(|angle| {
+            if is_in_the_seat && view.focus.is_some() { angle / view.zoom.max(1.0) } else { angle }
+        });
         let aimed = DQuat::from_axis_angle(up, yaw) * view.attitude * DQuat::from_rotation_x(pitch);
         let (attitude, factor) =
             (aimed * DQuat::from_rotation_z(self.angles.z), ZOOM_PER_STEP.powi(self.zoom_steps));
-        if view.has_cockpit {
+        if is_in_the_seat {
             return Viewpoint {
                 attitude,
-                zoom: factor.max(factor.powf(WIDENING_EXPONENT)),
+                zoom: (view.zoom * factor).max(factor.powf(WIDENING_EXPONENT)),
                 has_cockpit: false,
                 ..view
             };

@@ -1,19 +1,30 @@
 //! Where a ship is watched from: the cockpit, the cameras that travel with it, and the director that
 //! cuts between them.
 
+mod close_up;
 mod director;
 mod fly_by;
 mod follow;
 mod look;
+mod lookout;
 mod rig;
+mod subject;
+mod survey;
 
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use crate::flight::Flight;
+pub(crate) use close_up::CloseUp;
 pub(crate) use look::Look;
+pub(crate) use lookout::Lookout;
 pub(crate) use rig::{CameraRig, monument_view};
+pub(crate) use subject::{OtherShip, Outlook, Subject};
+pub(crate) use survey::Scope;
+
+/// The tangent of half the vertical field of view through the usual lens, which is 70 degrees.
+pub(crate) const TAN_HALF_FOV: f32 = 0.7;
 
 /// Tracks store these by their order, which is also the order in which the camera key offers them.
 #[derive(
@@ -55,6 +66,31 @@ pub(crate) struct Viewpoint {
     pub(crate) zoom: f64,
     /// Whether the cockpit frames the view.
     pub(crate) has_cockpit: bool,
+    pub(crate) focus: Option<Focus>,
+}
+
+/// Says that what lies beyond a subject is only its backdrop.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Focus {
+    /// To the far side of the subject.
+    pub(crate) range_m: f32,
+    /// It rises from 0 to 1 as the view closes in.
+    pub(crate) strength: f32,
+}
+
+/// What a camera needs to know of the picture that it is for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Framing {
+    /// From 0 for a picture with room for any detail, to 1 for one as coarse as 64x64 in braille.
+    pub(crate) smallness: f32,
+    pub(crate) is_motion_reduced: bool,
+}
+
+impl Framing {
+    /// How much closer than usual it frames things. In the smallest picture that takes the view from 70 degrees to 55.
+    fn lens(self) -> f64 {
+        1.0 + 0.35 * f64::from(self.smallness)
+    }
 }
 
 impl CameraKind {
@@ -79,7 +115,7 @@ impl Viewpoint {
     }
 
     pub(crate) fn outside(offset: DVec3, attitude: DQuat) -> Self {
-        Self { offset, attitude, zoom: 1.0, has_cockpit: false }
+        Self { offset, attitude, zoom: 1.0, has_cockpit: false, focus: None }
     }
 }
 

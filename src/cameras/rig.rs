@@ -1,12 +1,14 @@
 //! The camera that is in use, with the little that it remembers.
 
+use std::ops::Range;
+
 use glam::{DQuat, DVec3};
 
 use super::director::{self, SHOT_SECONDS};
 use super::fly_by::FlyBy;
 use super::follow::{self, Horizon, Lag};
-use super::{CameraKind, Look, Viewpoint};
-use crate::flight::{Flight, Status, TICK, TICKS_PER_SECOND};
+use super::{CameraKind, Focus, Framing, Look, Lookout, Outlook, Viewpoint};
+use crate::flight::{Flight, HULL_RADIUS, Status, TICK, TICKS_PER_SECOND};
 use crate::math::smoothstep64;
 use crate::sim::Simulation;
 
@@ -16,6 +18,7 @@ const SHOT_TICKS: f64 = SHOT_SECONDS * TICKS_PER_SECOND as f64;
 pub(crate) struct CameraRig {
     kind: CameraKind,
     pub(crate) look: Look,
+    pub(crate) lookout: Lookout,
     /// The real ticks for which the flight has run under this camera.
     ticks: f64,
     shot: Shot,
@@ -32,7 +35,13 @@ enum Shot {
 
 impl CameraRig {
     pub(crate) fn new(kind: CameraKind, sim: &Simulation) -> Self {
-        Self { kind, look: Look::default(), ticks: 0.0, shot: Shot::plan(kind, 0, sim) }
+        Self {
+            kind,
+            look: Look::default(),
+            lookout: Lookout::default(),
+            ticks: 0.0,
+            shot: Shot::plan(kind, 0, sim),
+        }
     }
 
     /// The camera at one moment of a recorded flight, so many real `ticks` into it. `history` gives the
@@ -69,7 +78,7 @@ impl CameraRig {
             let recent: Vec<Simulation> = steps.take(max_steps).take_while(is_remembered).collect();
             recent.iter().rev().for_each(|past| shot.follow(past));
         }
-        Self { kind, look, ticks, shot }
+        Self { kind, look, lookout: Lookout::default(), ticks, shot }
     }
 
     pub(crate) fn kind(&self) -> CameraKind {
@@ -95,25 +104,39 @@ impl CameraRig {
         }
     }
 
-    /// With reduced motion, the chase, orbit, docked and wreck views keep a fixed angle, and speed does not widen the lens.
-    pub(crate) fn viewpoint(&self, sim: &Simulation, is_motion_reduced: bool) -> Viewpoint {
+    /// `outlook` is that of `sim`. With reduced motion, the chase, orbit, docked and wreck views keep a fixed angle, and speed does not change the lens.
+    pub(crate) fn viewpoint(
+        &self,
+        sim: &Simulation,
+        outlook: Outlook,
+        framing: Framing,
+    ) -> Viewpoint {
         let (flight, horizon) = (sim.flight(), Horizon::of(sim.flight()));
         let (roof, time) = (flight.ship.attitude * DVec3::Y, flight.time());
-        let zoom = if is_motion_reduced { 1.0 } else { speed_zoom(flight) };
+        let is_motion_reduced = framing.is_motion_reduced;
+        let zoom = if is_motion_reduced { 1.0 } else { speed_zoom(flight, framing) };
         let (view, up) = match &self.shot {
             _ if sim.is_wrecked() && !matches!(self.shot, Shot::FlyBy(_)) => {
                 (follow::wreck_view(flight, is_motion_reduced), horizon.up())
             }
-            Shot::Cockpit if matches!(flight.status(), Status::Docked(_)) => {
-                (follow::docked_view(flight, is_motion_reduced), roof)
-            }
             Shot::Cockpit => {
-                return self.look.apply(Viewpoint { zoom, ..Viewpoint::cockpit(flight) }, roof);
+                let ordinary = match flight.status() {
+                    Status::Docked(_) => follow::docked_view(flight, is_motion_reduced),
+                    _ => Viewpoint { zoom, ..Viewpoint::cockpit(flight) },
+                };
+                let view = match &self.lookout.close_up {
+                    Some(close_up) => close_up.apply(ordinary, outlook, framing),
+                    None => ordinary,
+                };
+                return self.look.apply(view, view.attitude * DVec3::Y);
             }
             Shot::Chase(_) if is_motion_reduced => (follow::chase_view(flight.ship.attitude), roof),
             Shot::Chase(lag) => {
                 let attitude = lag.following(flight.ship.attitude, time);
-                (Viewpoint { zoom, ..follow::chase_view(attitude) }, attitude * DVec3::Y)
+                (
+                    Viewpoint { zoom: zoom.min(1.0), ..follow::chase_view(attitude) },
+                    attitude * DVec3::Y,
+                )
             }
             Shot::Orbit(lag) => {
                 let (level, seconds) = (
@@ -122,15 +145,28 @@ impl CameraRig {
                 );
                 (follow::orbit_view(level, horizon.dip, seconds), level * DVec3::Y)
             }
-            Shot::FlyBy(fly_by) => {
-                (fly_by.view(flight, (self.ticks / SHOT_TICKS).fract()), horizon.up())
-            }
+            Shot::FlyBy(fly_by) => (
+                closer(fly_by.view(flight, (self.ticks / SHOT_TICKS).fract()), framing),
+                horizon.up(),
+            ),
             Shot::Target(lag) => (
-                follow::target_view(lag.following(follow::towards_target(sim), time)),
+                closer(
+                    follow::target_view(lag.following(follow::towards_target(sim), time)),
+                    framing,
+                ),
                 horizon.up(),
             ),
         };
-        above_the_ground(self.look.apply(view, up), flight)
+        let view = above_the_ground(self.look.apply(view, up), flight);
+        // A camera that only films the ship lets the ground behind it go soft.
+        let focus = Focus {
+            range_m: (view.offset.length() + 2.0 * HULL_RADIUS) as f32,
+            strength: lowness(flight) as f32,
+        };
+        Viewpoint {
+            focus: matches!(self.shot, Shot::Orbit(_) | Shot::FlyBy(_)).then_some(focus),
+            ..view
+        }
     }
 }
 
@@ -172,15 +208,38 @@ pub(crate) fn monument_view(
     above_the_ground(Viewpoint::outside(eye, level * DQuat::from_rotation_x(PITCH_UP_RAD)), flight)
 }
 
-/// In sport flight the lens widens with speed, so that the ground rushes past at the edges.
-fn speed_zoom(flight: &Flight) -> f64 {
-    const SPEEDS: std::ops::Range<f64> = 50.0..170.0;
+fn closer(view: Viewpoint, framing: Framing) -> Viewpoint {
+    Viewpoint { zoom: view.zoom * framing.lens(), ..view }
+}
+
+/// In sport flight the lens widens with speed, so that the ground rushes past at the edges. Otherwise a small picture
+/// has a longer lens while the ship is low and slow.
+fn speed_zoom(flight: &Flight, framing: Framing) -> f64 {
+    /// In m/s.
+    const SPORT_SPEEDS: Range<f64> = 50.0..170.0;
+    const SLOW_SPEEDS: Range<f64> = 8.0..70.0;
     const WIDEST_ZOOM: f64 = 0.76;
-    if !flight.is_in_sport_flight() {
-        return 1.0;
+    let fastness = |speeds: Range<f64>| smoothstep64(speeds.start, speeds.end, flight.speed());
+    if flight.is_in_sport_flight() {
+        1.0 + (WIDEST_ZOOM - 1.0) * fastness(SPORT_SPEEDS)
+    } else if flight.race().is_some() {
+        1.0
+    } else {
+        1.0 + (framing.lens() - 1.0) * lowness(flight) * (1.0 - fastness(SLOW_SPEEDS))
     }
-    let speed = flight.speed();
-    1.0 + (WIDEST_ZOOM - 1.0) * smoothstep64(SPEEDS.start, SPEEDS.end, speed)
+}
+
+/// From 1 near the ground to 0 high over it.
+fn lowness(flight: &Flight) -> f64 {
+    const HEIGHTS_RADII: Range<f64> = 0.06..0.2;
+    let world = flight.surroundings().reference.filter(|world| world.body.is_solid());
+    world.map_or(0.0, |world| {
+        smoothstep64(
+            HEIGHTS_RADII.end,
+            HEIGHTS_RADII.start,
+            world.height_of(flight.ship.position) / world.body.radius,
+        )
+    })
 }
 
 /// Lifts a camera out of the ground, and out of a sea that the ship is over.

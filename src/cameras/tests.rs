@@ -30,7 +30,7 @@ fn the_chase_camera_lags_in_a_turn_and_then_catches_up() {
             sim.tick(controls);
             rig.advance(&sim);
         }
-        rig.viewpoint(&sim, false).attitude.angle_between(rig.viewpoint(&sim, true).attitude)
+        view_of(&rig, &sim, false).attitude.angle_between(view_of(&rig, &sim, true).attitude)
     };
     let in_turn = lag_after(2, Controls { turn: DVec3::Y, ..Controls::IDLE });
     assert!((0.1..0.401).contains(&in_turn), "the camera lags by {in_turn} radians");
@@ -60,7 +60,7 @@ fn however_it_is_moved_no_camera_goes_under_the_ground_or_loses_the_ship() {
                 for rig in &mut rigs {
                     rig.look.turn(turn);
                     rig.advance(&sim);
-                    let view = rig.viewpoint(&sim, false);
+                    let view = view_of(rig, &sim, false);
                     let altitude = flight
                         .nearest()
                         .unwrap()
@@ -90,7 +90,7 @@ fn the_target_camera_shows_where_a_retrograde_ship_will_come_down() {
             break;
         }
         rig.advance(&sim);
-        let (flight, view) = (sim.flight(), rig.viewpoint(&sim, false));
+        let (flight, view) = (sim.flight(), view_of(&rig, &sim, false));
         let (world, course) =
             (flight.nearest().unwrap(), flight.velocity() - flight.surroundings().rest_velocity);
         if world.altitude_of(flight.ship.position, flight.time()) < 300.0 {
@@ -111,7 +111,7 @@ fn a_fly_by_camera_stands_still_while_a_low_ship_goes_past() {
     for _ in 1..5 * TICKS_PER_SECOND {
         sim.tick(Controls::IDLE);
         rig.advance(&sim);
-        let (flight, offset) = (sim.flight(), rig.viewpoint(&sim, false).offset);
+        let (flight, offset) = (sim.flight(), view_of(&rig, &sim, false).offset);
         let world = flight.nearest().unwrap();
         spots.push(
             world.body.rotation(flight.time()).inverse()
@@ -122,4 +122,8 @@ fn a_fly_by_camera_stands_still_while_a_low_ship_goes_past() {
     assert!(spots.iter().all(|spot| spot.distance(spots[0]) < 0.01));
     let nearest = distances.iter().copied().fold(f64::MAX, f64::min);
     assert!(distances[0] > 1.5 * nearest && distances[distances.len() - 1] > 1.5 * nearest);
+}
+
+fn view_of(rig: &CameraRig, sim: &Simulation, is_motion_reduced: bool) -> Viewpoint {
+    rig.viewpoint(sim, Outlook::of(sim.flight()), Framing { smallness: 0.0, is_motion_reduced })
 }

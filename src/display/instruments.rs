@@ -1,7 +1,8 @@
 //! The text of one frame, and the order in which the `ui` widgets lay it over the view.
 
+use crate::cameras::Subject;
 use crate::flight::Flight;
-use crate::settings::{HudMode, KeyBindings};
+use crate::settings::{HudMode, KeyBindings, Settings};
 use crate::ui::{
     self, BurnField, ChatLine, DialogView, HeaderFlags, Hint, Hud, Peer, RaceStandings, Readout,
     Timeline,
@@ -15,6 +16,9 @@ pub(crate) struct Instruments<'a> {
     /// The part of the planned burn that the arrows change.
     pub(crate) burn_field: Option<BurnField>,
     pub(crate) caption: Option<&'a str>,
+    pub(crate) subject: Option<&'a Subject>,
+    /// Whether the pilot is at the map, or in a lesson.
+    pub(crate) is_studying: bool,
     /// `None` in a recording.
     pub(crate) for_player: Option<PlayerText<'a>>,
 }
@@ -35,16 +39,20 @@ pub(crate) struct PlayerText<'a> {
     pub(crate) dialog: Option<DialogView>,
 }
 
-impl Instruments<'_> {
+impl<'a> Instruments<'a> {
     pub(super) fn draw(
         self,
         hud: &mut Hud,
-        mode: HudMode,
-        mut readout: Readout,
+        settings: &Settings,
+        mut readout: Readout<'a>,
         flight: &Flight,
         peers: &[Peer],
     ) {
+        let mode = settings.hud;
         readout.standings = self.standings;
+        readout.subject =
+            self.subject.map(|subject| (subject.name.as_str(), subject.kind.as_str()));
+        (readout.has_all_readings, readout.is_studying) = (settings.all_readings, self.is_studying);
         if !self.has_forecasts {
             readout.hide_forecasts();
         }

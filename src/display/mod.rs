@@ -1,6 +1,7 @@
 //! Turns one shot of a flight, and the text that goes with it, into a screen of cells. It knows nothing of the game.
 
 mod compose;
+mod grading;
 mod instruments;
 mod photo;
 mod picture;
@@ -76,7 +77,7 @@ impl Display {
             let (glyphs, bindings) = (viewport.glyphs, instruments.bindings);
             let hud = &mut Hud { layout, glyphs, bindings, buffer: &mut compositor.text };
             labels.draw(hud);
-            instruments.draw(hud, settings.hud, readout, shot.sim.flight(), &shot.peers);
+            instruments.draw(hud, settings, readout, shot.sim.flight(), &shot.peers);
         }
         let screen = compositor.compose(&mut picture.cells, settings, surface.has_wide_symbols());
         finished(FrameStage::Instruments);
@@ -91,7 +92,7 @@ impl Display {
     ) -> Option<(&Screen, Bitmap)> {
         let (viewport, picture) = (surface.viewport()?, &mut self.picture);
         picture.begin(&viewport);
-        picture.render(shot.subject(), &viewport, surface.settings.reduced_motion);
+        picture.render(shot.scenario(), &viewport, surface.settings.reduced_motion);
         picture.fit_to_terminal(&viewport, surface.settings.colors);
         Some((&picture.cells, picture.to_bitmap(viewport.picture_size())))
     }

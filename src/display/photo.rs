@@ -2,11 +2,10 @@
 
 use glam::{UVec2, Vec2};
 
-use super::picture::{Picture, Subject};
+use super::picture::{Picture, Scenario};
 use super::shot::Shot;
 use super::surface::Surface;
-use super::viewport::TAN_HALF_FOV;
-use crate::cameras::Viewpoint;
+use crate::cameras::{Framing, TAN_HALF_FOV, Viewpoint};
 use crate::flight::Flight;
 use crate::raster::{Bitmap, Camera};
 use crate::scene::{Detail, Extras};
@@ -34,10 +33,10 @@ impl Photo {
         let tan_half_fov = size.as_vec2() * (framed / size.as_vec2()).max_element();
         let camera = Camera::new(self.viewpoint.attitude.as_quat(), size, tan_half_fov);
         let Self { flight, extras, viewpoint, .. } = self;
-        let subject = Subject { flight, extras, viewpoint: *viewpoint, is_time_warped: false };
+        let scenario = Scenario { flight, extras, viewpoint: *viewpoint, is_time_warped: false };
         let mut picture = Picture::default();
         picture.overlay.reset(size);
-        picture.draw_scene(subject, camera, Detail::Full, false);
+        picture.draw_scene(scenario, camera, Detail::Full, Framing::default());
         picture.bitmap.draw_overlay(&picture.overlay);
         picture.bitmap
     }

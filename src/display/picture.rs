@@ -2,8 +2,9 @@
 
 use glam::UVec2;
 
+use super::grading::grade;
 use super::viewport::Viewport;
-use crate::cameras::Viewpoint;
+use crate::cameras::{Framing, Viewpoint};
 use crate::flight::Flight;
 use crate::raster::{Bitmap, Camera, Framebuffer, Overlay};
 use crate::scene::{Detail, Extras, Scene, View};
@@ -25,7 +26,7 @@ pub(super) struct Picture {
 
 /// What a picture is of.
 #[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
+pub(super) struct Scenario<'a> {
     pub(super) flight: &'a Flight,
     pub(super) extras: &'a Extras,
     pub(super) viewpoint: Viewpoint,
@@ -43,12 +44,17 @@ impl Picture {
     /// Draws the scene for a viewport, and returns the camera that it used.
     pub(super) fn render(
         &mut self,
-        subject: Subject,
+        scenario: Scenario,
         viewport: &Viewport,
         is_motion_reduced: bool,
     ) -> Camera {
-        let camera = viewport.camera(&subject.viewpoint);
-        self.draw_scene(subject, camera, viewport.detail, is_motion_reduced);
+        let camera = viewport.camera(&scenario.viewpoint);
+        self.draw_scene(
+            scenario,
+            camera,
+            viewport.detail,
+            Framing { smallness: viewport.smallness(), is_motion_reduced },
+        );
         if viewport.is_classic && viewport.detail == Detail::Full {
             self.bitmap = self.bitmap.resized(viewport.picture_size());
         }
@@ -58,10 +64,10 @@ impl Picture {
     /// Every picture of the scene is drawn here.
     pub(super) fn draw_scene(
         &mut self,
-        Subject { flight, extras, viewpoint, is_time_warped }: Subject,
+        Scenario { flight, extras, viewpoint, is_time_warped }: Scenario,
         camera: Camera,
         detail: Detail,
-        is_motion_reduced: bool,
+        Framing { smallness, is_motion_reduced }: Framing,
     ) {
         let universe = flight.neighbourhood().universe();
         self.scene.take_if(|(seed, _)| *seed != universe.seed());
@@ -69,14 +75,11 @@ impl Picture {
         let view = View::new(flight, viewpoint, camera, is_motion_reduced)
             .with_time_warped(is_time_warped)
             .with_detail(detail)
-            .with_sites(&extras.sites);
+            .with_smallness(smallness)
+            .with_extras(extras);
         scene.draw(&view, &extras.ships_with(flight), &mut self.frame, &mut self.overlay);
-        self.tone_map();
-    }
-
-    /// Takes the picture from the framebuffer. Drawing the scene does this itself.
-    pub(super) fn tone_map(&mut self) {
         self.frame.tone_map_into(&mut self.bitmap);
+        grade(&mut self.bitmap, &self.frame, smallness, viewpoint.focus);
     }
 
     /// Converts the picture and the overlay to terminal cells, or to an image over blank cells.

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec2};
 
-use super::picture::{Picture, Subject};
+use super::picture::{Picture, Scenario};
 use super::viewport::Viewport;
 use crate::cameras::Viewpoint;
 use crate::flight::Status;
@@ -52,8 +52,8 @@ pub(super) enum ViewLabels {
 }
 
 impl Shot<'_> {
-    pub(super) fn subject(&self) -> Subject<'_> {
-        Subject {
+    pub(super) fn scenario(&self) -> Scenario<'_> {
+        Scenario {
             flight: self.sim.flight(),
             extras: &self.extras,
             viewpoint: self.viewpoint,
@@ -71,12 +71,13 @@ impl Shot<'_> {
     ) -> ViewLabels {
         picture.begin(viewport);
         if let Some(map) = self.map {
-            let Picture { frame, overlay, .. } = picture;
+            let Picture { frame, overlay, bitmap, .. } = picture;
             let layout = map.paint(self.sim, &self.peers, viewport.aspect(), frame, overlay);
-            picture.tone_map();
+            frame.exposure_stops = 0.0;
+            frame.tone_map_into(bitmap);
             return ViewLabels::Map(Box::new(layout));
         }
-        let camera = picture.render(self.subject(), viewport, settings.reduced_motion);
+        let camera = picture.render(self.scenario(), viewport, settings.reduced_motion);
         let (flight, overlay) = (self.sim.flight(), &mut picture.overlay);
         let camera = camera.resized(overlay.size());
         let eye = flight.ship.position + self.viewpoint.offset;

@@ -4,6 +4,7 @@ use glam::UVec2;
 
 use super::viewport::{ImageFormat, Viewport};
 use super::window::Window;
+use crate::cameras::Framing;
 use crate::scene::Detail;
 use crate::settings::{Resolution, Settings};
 use crate::term::{
@@ -86,6 +87,22 @@ impl Surface {
         })
     }
 
+    pub(crate) fn framing(&self) -> Framing {
+        let smallness = self.viewport().map_or(1.0, |viewport| viewport.smallness());
+        Framing { smallness, is_motion_reduced: self.settings.reduced_motion }
+    }
+
+    /// The looks that the look key goes round: braille, and then those that this terminal can show, from the sharpest.
+    pub(crate) fn looks(&self) -> Vec<Glyphs> {
+        let has_blocks = !self.has_wide_symbols();
+        let looks = [
+            (Glyphs::Braille, true),
+            (Glyphs::Pixels, self.can_show_pixels()),
+            (Glyphs::Blocks, has_blocks),
+        ];
+        looks.into_iter().filter_map(|(look, works)| works.then_some(look)).collect()
+    }
+
     pub(crate) fn layout(&self) -> Option<Layout> {
         self.layout_within(self.max_view_cells())
     }
@@ -106,7 +123,8 @@ impl Surface {
         const MIN_NATIVE_ROWS: u16 = 30;
         match self.settings.resolution {
             Resolution::Auto => {
-                self.window.size.height < MIN_NATIVE_ROWS && self.image_format().is_none()
+                self.window.size.height < MIN_NATIVE_ROWS
+                    && !matches!(self.settings.glyphs, Glyphs::Blocks | Glyphs::Pixels)
             }
             Resolution::Classic => true,
             Resolution::Native => false,

@@ -3,7 +3,8 @@
 use glam::{DVec3, UVec2, Vec2};
 use ratatui::layout::{Position, Rect};
 
-use crate::cameras::Viewpoint;
+use crate::cameras::{TAN_HALF_FOV, Viewpoint};
+use crate::math::smoothstep;
 use crate::raster::Camera;
 use crate::scene::Detail;
 use crate::term::{DOTS_PER_CELL, Glyphs, ImageProtocol};
@@ -11,8 +12,6 @@ use crate::term::{DOTS_PER_CELL, Glyphs, ImageProtocol};
 const CLASSIC_SIZE: UVec2 = UVec2::splat(64);
 /// Supersampling stops at this many pixels, so a large window has none.
 const MAX_SUPERSAMPLED_PIXELS: f32 = 44e3;
-/// The tangent of half the vertical field of view, which is 70 degrees.
-pub(super) const TAN_HALF_FOV: f32 = 0.7;
 
 /// A point of the view is given in half heights of the view, rightward and downward from its middle.
 #[derive(Clone, Copy)]
@@ -48,6 +47,16 @@ impl Viewport {
     /// The view's width over its height, as it looks on the screen.
     pub(crate) fn aspect(&self) -> f32 {
         f32::from(self.area.width) / (f32::from(self.area.height) * self.cell_aspect)
+    }
+
+    /// From 0 for a picture with room for any detail, to 1 for one as coarse as 64x64 in braille.
+    pub(super) fn smallness(&self) -> f32 {
+        const ROWS: std::ops::Range<f32> = 22.0..56.0;
+        match self.image {
+            _ if self.is_classic => 1.0,
+            Some(_) => 0.0,
+            None => smoothstep(ROWS.end, ROWS.start, self.area.height.into()),
+        }
     }
 
     /// The size of the finished picture, before it is fitted to the terminal.

@@ -453,6 +453,13 @@ impl Flight {
         self.surroundings().reference.is_some_and(|world| is_low(&self.ship, &world))
     }
 
+    /// Whether the ship is standing or hovering, as opposed to going anywhere.
+    pub(crate) fn is_still(&self) -> bool {
+        /// In m/s.
+        const MAX_SPEED: f64 = 1.0;
+        self.speed() < MAX_SPEED
+    }
+
     pub(crate) fn is_underwater(&self) -> bool {
         Fluid::around(&self.ship, &self.surroundings()).immersion > 0.5
     }

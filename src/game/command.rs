@@ -20,11 +20,24 @@ pub(crate) struct Command {
     pub(crate) held_key: Option<Action>,
     /// Whether the open dialogs stay when it has run. Otherwise they close, unless it opens another over them.
     pub(crate) keeps_dialogs: bool,
+    /// The row of the action list that leads to it, unless it has one of its own.
+    pub(crate) group: Option<Group>,
     id: Option<String>,
     run: Run,
     /// What the Left key does to its row.
     run_leftward: Option<Run>,
     is_run_rightward: bool,
+}
+
+/// In the order of their rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
+pub(crate) enum Group {
+    Places,
+    Races,
+    Plans,
+    Flying,
+    Lessons,
+    More,
 }
 
 impl Command {
@@ -36,6 +49,7 @@ impl Command {
             hint: None,
             held_key: None,
             keeps_dialogs: false,
+            group: None,
             id: None,
             run: Box::new(run),
             run_leftward: None,
@@ -67,6 +81,10 @@ impl Command {
     /// A list follows its selected row by this, if the title can change while the list is open.
     pub(crate) fn with_id(self, id: impl Into<String>) -> Self {
         Self { id: Some(id.into()), ..self }
+    }
+
+    pub(crate) fn in_group(self, group: Group) -> Self {
+        Self { group: Some(group), ..self }
     }
 
     pub(crate) fn keeping_dialogs(self) -> Self {

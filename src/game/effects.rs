@@ -57,6 +57,10 @@ impl Game {
                 Effect::MakeHome => self.play.make_home(),
                 Effect::Save => self.play.save(),
                 Effect::StepSetting(setting, direction) => self.step_setting(setting, direction),
+                Effect::SetLook(glyphs) => {
+                    self.play.surface.settings.glyphs = glyphs;
+                    self.on_setting_changed(Setting::Glyphs);
+                }
                 Effect::Rebind(bindings) => {
                     self.play.bindings = bindings.clone();
                     self.play.outputs.push(GameOutput::Settings(SettingsChange::Keys(bindings)));
@@ -78,7 +82,12 @@ impl Game {
         if setting == Setting::Glyphs && settings.glyphs == Glyphs::Pixels && !can_show_pixels {
             settings.step(setting, direction == Direction::Next);
         }
-        self.play.outputs.push(GameOutput::Settings(SettingsChange::Setting(setting, *settings)));
+        self.on_setting_changed(setting);
+    }
+
+    fn on_setting_changed(&mut self, setting: Setting) {
+        let change = SettingsChange::Setting(setting, self.play.surface.settings);
+        self.play.outputs.push(GameOutput::Settings(change));
         self.steering.pointer = None;
         if setting == Setting::KeyReleases {
             self.steering.expect_no_releases();

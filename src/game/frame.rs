@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::dialogs::{DialogStack, Kind};
 use super::features::{self, multiplayer, races};
-use super::play::{Context, Home, Pause};
+use super::play::{Activity, Context, Home, Pause};
 use super::stages::{self, Stage};
 use super::{Game, hints};
 use crate::display::{
@@ -55,7 +55,7 @@ impl Game {
         let is_view_stopped = self.is_view_stopped();
         let is_moving = self.motion() == ViewMotion::Fast && !is_view_stopped;
         let mut cx = self.play.context(self.dialogs.cover());
-        let filming = stages::film(&mut cx);
+        let filming = stages::film(surface.framing(), &mut cx);
         let is_plain_flight =
             !self.dialogs.is_open() && matches!(cx.stage, Stage::Flight | Stage::Watch(_));
         let steady_text = is_plain_flight.then(|| SteadyText {
@@ -79,6 +79,9 @@ impl Game {
                 (_, Audience::Player) => cx.notices.caption(),
                 (_, Audience::Viewer) => cx.notices.script_caption(),
             },
+            subject: stages::subject(&cx),
+            is_studying: matches!(cx.stage, Stage::Map(_))
+                || matches!(cx.live.activity, Activity::Lesson(_)),
             for_player: (audience == Audience::Player)
                 .then(|| player_text(&self.dialogs, is_view_stopped, &cx)),
         };
@@ -88,14 +91,14 @@ impl Game {
     /// Draws the view alone, and returns its cells and its pixels. Returns `None` if the window is too small.
     pub(crate) fn render_view(&mut self) -> Option<(&Screen, Bitmap)> {
         let mut cx = self.play.context(self.dialogs.cover());
-        let filming = stages::film(&mut cx);
+        let filming = stages::film(cx.surface.framing(), &mut cx);
         self.display.draw_scene(cx.surface, &stages::shot(filming, &cx))
     }
 
     /// Copies what is needed to render the present view later.
     pub(crate) fn snapshot_view(&mut self) -> Photo {
         let mut cx = self.play.context(self.dialogs.cover());
-        let filming = stages::film(&mut cx);
+        let filming = stages::film(cx.surface.framing(), &mut cx);
         Photo::new(cx.surface, stages::shot(filming, &cx))
     }
 

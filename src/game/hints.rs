@@ -33,7 +33,7 @@ pub(super) fn hint(dialogs: &DialogStack, cx: &Context) -> Hint {
     if let Some(dialog) = dialogs.top() {
         return Hint { message: None, keys: dialog.keys(dialogs.depth() > 1, cx) };
     }
-    let keys = match &cx.stage {
+    let mut keys = match &cx.stage {
         Stage::Flight => keys_for_flight(cx),
         Stage::Map(map) => keys_for_map(map.is_picking_site(), cx),
         Stage::Replay(replay) => keys_for_replay(replay.is_playing, cx),
@@ -49,6 +49,9 @@ pub(super) fn hint(dialogs: &DialogStack, cx: &Context) -> Hint {
             cx,
         ),
     };
+    if !keys.iter().any(|hint| hint.is_for(&cx.key(Confirm))) {
+        keys.extend(labelled(&[ACTIONS], cx));
+    }
     let said = cx.notices.message().map(|message| message.rank.of(message.item.to_owned()));
     let is_live = cx.stage.is_live() && !cx.live.is_scripted();
     let standing = FEATURES.iter().filter(|_| is_live).filter_map(|feature| feature.hint(cx));
@@ -103,10 +106,13 @@ fn keys_for_flight(cx: &Context) -> Vec<KeyHint> {
     let only = |uses: &[KeyUse]| labelled(uses, cx);
     let after_suggestion = |uses: &[KeyUse]| [suggested(cx), only(uses)].concat();
     let and_travel = |first: &[KeyUse]| {
-        let suggested = suggested(cx);
-        let actions = if suggested.is_empty() { only(&[ACTIONS]) } else { Vec::new() };
         let talk = only(if cx.is_in_wing() { &[CHAT, TARGET] } else { &[TARGET] });
-        [suggested, only(first), likeliest_trip(cx), talk, actions, only(&[MAP])].concat()
+        let next_subject = only(if cx.live.close_up().is_some() {
+            &[(&[TargetAhead], "next sight")]
+        } else {
+            &[]
+        });
+        [suggested(cx), next_subject, only(first), likeliest_trip(cx), talk, only(&[MAP])].concat()
     };
     match flight.status() {
         _ if flight.race().is_some_and(|race| race.next_gate().is_none()) => only(&[
@@ -136,7 +142,7 @@ fn keys_for_flight(cx: &Context) -> Vec<KeyHint> {
             (&[Photo], "photo"),
             REPLAY,
         ]),
-        _ if cx.live.following().is_some() => only(&[(STEER, "take over"), CHAT, CAMERA, ACTIONS]),
+        _ if cx.live.following().is_some() => only(&[(STEER, "take over"), CHAT, CAMERA]),
         _ if cx.live.is_scripted() => only(&[(STEER, "take over"), CAMERA, QUIT]),
         _ if helm.autopilot().is_some() => {
             only(&[STOP, (STEER, "take over"), (&[WarpUp, WarpDown], "warp"), CAMERA, MAP])

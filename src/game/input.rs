@@ -220,7 +220,8 @@ impl Game {
             MouseAction::Click => {
                 if let Some((viewport, point)) = viewport.zip(point) {
                     self.act(|cx| {
-                        let direction = viewport.direction_of(point, &stages::viewpoint(cx));
+                        let direction = viewport
+                            .direction_of(point, &stages::viewpoint(cx.surface.framing(), cx));
                         targets::target_along(direction, false, cx);
                     });
                 }

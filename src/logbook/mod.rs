@@ -38,6 +38,8 @@ pub(crate) struct Logbook {
     /// How many steps of the trail the pilot has solved.
     pub(crate) trail_steps: usize,
     pub(crate) former_home: Option<FormerHome>,
+    /// For how long each skill has been offered in this game.
+    offered_seconds: HashMap<Skill, u32>,
     requests: Vec<StoreRequest>,
     last_saved: Option<SavedFlight>,
 }
@@ -117,6 +119,17 @@ impl Logbook {
     pub(crate) fn learn(&mut self, skill: Skill) {
         if !self.skills.contains(skill) {
             self.skills = self.skills.with(skill);
+            self.requests.push(StoreRequest::Learn(self.skills));
+        }
+    }
+
+    /// A skill has been on offer for another second. One that the pilot goes on ignoring counts as declined.
+    pub(crate) fn note_offer(&mut self, skill: Skill) {
+        const PATIENCE_SECONDS: u32 = 40;
+        let seconds = self.offered_seconds.entry(skill).or_default();
+        *seconds += 1;
+        if *seconds == PATIENCE_SECONDS {
+            self.skills = self.skills.declining(skill);
             self.requests.push(StoreRequest::Learn(self.skills));
         }
     }

@@ -1,4 +1,4 @@
-//! The skills that the game teaches. Each is suggested until the pilot has used it once.
+//! The skills that the game teaches. Each is suggested until the pilot has used it once, or has let the offer pass.
 
 use strum::VariantArray;
 
@@ -7,7 +7,7 @@ use crate::sim::Simulation;
 use crate::universe::BodyKind;
 
 /// Skills are suggested in this order. Their numbers are stored, so they must never change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray)]
 pub(crate) enum Skill {
     Turn = 0,
     Thrust = 1,
@@ -28,22 +28,33 @@ pub(crate) enum Skill {
     Race = 13,
     /// This is offered once.
     KeyReleases = 14,
+    /// This is mentioned once.
+    LargerWindow = 15,
 }
 
-/// The set of skills that a pilot has learnt, with one bit for each.
+/// The skills that a pilot has learnt, with one bit for each. The upper half of the bits has those that were declined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Skills(pub(crate) u32);
+pub(crate) struct Skills(pub(crate) i64);
 
 impl Skills {
     pub(super) fn with(self, skill: Skill) -> Self {
         Self(self.0 | 1 << skill as u32)
     }
 
+    pub(super) fn declining(self, skill: Skill) -> Self {
+        Self(self.0 | 1 << (i64::BITS / 2 + skill as u32))
+    }
+
+    /// Whether it has been neither learnt nor declined.
+    pub(crate) fn is_worth_offering(self, skill: Skill) -> bool {
+        !self.contains(skill) && self.declining(skill) != self
+    }
+
     pub(crate) fn contains(self, skill: Skill) -> bool {
         self.with(skill) == self
     }
 
-    /// The first skill that has not been learnt and can be used now.
+    /// The first skill that is worth offering and can be used now.
     pub(crate) fn next(self, sim: &Simulation) -> Option<Skill> {
         /// From this long into a flight, the first signal comes before any other skill.
         const SIGNAL_AFTER_S: f64 = 150.0;
@@ -51,7 +62,7 @@ impl Skills {
         let is_away = target.is_some_and(|target| !target.is_reached(flight));
         let has_ground =
             target.and_then(|target| target.as_body()).is_some_and(|body| body.is_solid());
-        if flight.time() > SIGNAL_AFTER_S && !self.contains(Skill::Scan) {
+        if flight.time() > SIGNAL_AFTER_S && self.is_worth_offering(Skill::Scan) {
             return Some(Skill::Scan);
         }
         let is_possible = |skill: Skill| match skill {
@@ -63,6 +74,9 @@ impl Skills {
             Skill::Turn | Skill::Target | Skill::Logbook | Skill::Scan => true,
             _ => false,
         };
-        Skill::VARIANTS.iter().copied().find(|&skill| !self.contains(skill) && is_possible(skill))
+        Skill::VARIANTS
+            .iter()
+            .copied()
+            .find(|&skill| self.is_worth_offering(skill) && is_possible(skill))
     }
 }

@@ -12,7 +12,7 @@ const COLORS: [u32; 8] =
 
 /// It lasts from a pilot's arrival until they leave, however often they reconnect meanwhile. Later pilots have higher ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct PilotId(pub(super) u64);
+pub(crate) struct PilotId(pub(crate) u64);
 
 /// Who asks for a badge.
 pub(crate) struct Applicant {

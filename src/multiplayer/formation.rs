@@ -21,9 +21,9 @@ pub(crate) struct Formation {
     pub(crate) drift: DVec3,
 }
 
-/// The place of the nth follower, in the leader's axes. They make a V, from which each sees the leader ahead.
+/// The place of the nth follower, in the leader's axes. They make a V, from which each looks down on the leader, since a ship is a mere line from behind.
 pub(crate) fn slot(number: usize) -> DVec3 {
-    const FIRST: DVec3 = DVec3::new(5.0, 2.5, 16.0);
+    const FIRST: DVec3 = DVec3::new(6.5, 6.0, 16.0);
     let (row, side) = ((number / 2 + 1) as f64, if number.is_multiple_of(2) { 1.0 } else { -1.0 });
     FIRST * DVec3::new(side, 1.0, 1.0) * row
 }

@@ -154,7 +154,13 @@ impl Place {
                     .and_then(|planet| Target::station(&universe, planet))
                     .ok_or(PlaceError::NotFound(seed))
             }
-            Self::Scenery(..) => spot("the view"),
+            Self::Scenery(..) => {
+                let flight = self.start(seed)?;
+                Ok(Target::mark(
+                    flight.nearest().map_or("the spot", |world| &world.body.name),
+                    &flight,
+                ))
+            }
             Self::Wonder(wonder_kind) => spot(wonder_kind.title()),
             _ if self.seed(seed) != seed => {
                 Err(PlaceError::OtherSeed { theirs: self.seed(seed), ours: seed })

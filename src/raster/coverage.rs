@@ -18,9 +18,14 @@ pub(super) const SAMPLE_Y: [i32; 4] = [2, 6, 10, 14];
 /// Surfaces are drawn in runs of this many pixels, which have one sample in each SIMD lane.
 pub(super) const RUN_PIXELS: usize = LANES / 4;
 
-/// Samples of one surface are shaded separately if their depths differ by more than this ratio.
-/// That anti-aliases a ridge against the ridge behind it.
-pub(super) const MAX_DEPTH_RATIO: f32 = 1.5;
+/// Samples of one surface are shaded separately if their depths differ by more than this ratio. Otherwise a ridge and the
+/// ridge behind it would be shaded as one point in the valley between them. The ratio is what a pixel of ground spans
+/// when it is seen at the least of slants.
+#[inline(always)]
+pub(super) fn max_depth_ratio(camera: &Camera) -> f32 {
+    const LEAST_SLANT_RAD: f32 = 0.08;
+    1.0 + camera.pixel_angle() / LEAST_SLANT_RAD
+}
 
 /// Identifies what covers a sample. Surface 0 is the background, and the caller numbers the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -153,12 +158,12 @@ impl PixelSamples {
 
     /// A bit mask of the samples that can be shaded together with `sample`, including itself.
     #[inline(always)]
-    pub(super) fn shading_group(&self, sample: usize) -> u32 {
+    pub(super) fn shading_group(&self, sample: usize, max_depth_ratio: f32) -> u32 {
         let same_surface =
             (self.tags >> 16_u32).simd_eq(u32x4::splat(self.tag(sample).surface.into()));
         let inverse_depth = f32x4::splat(self.inverse_depth.as_array()[sample]);
-        let similar_depth = self.inverse_depth.simd_le(inverse_depth * MAX_DEPTH_RATIO)
-            & inverse_depth.simd_le(self.inverse_depth * MAX_DEPTH_RATIO);
+        let similar_depth = self.inverse_depth.simd_le(inverse_depth * max_depth_ratio)
+            & inverse_depth.simd_le(self.inverse_depth * max_depth_ratio);
         (f32x4::from_bits(same_surface) & similar_depth).to_bitmask() | 1 << sample
     }
 }

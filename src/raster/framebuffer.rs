@@ -18,6 +18,8 @@ pub(crate) struct Framebuffer {
     pub(crate) size: UVec2,
     /// The pixels in row-major order, from the top left.
     pub(crate) pixels: Vec<Pixel>,
+    /// Tone mapping first doubles the light this many times.
+    pub(crate) exposure_stops: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -90,17 +92,17 @@ impl Framebuffer {
     /// Replaces `bitmap` with the tone-mapped picture.
     pub(crate) fn tone_map_into(&self, bitmap: &mut Bitmap) {
         const JOB_PIXELS: usize = 4096;
-        let tones = bitmap.overwrite(self.size);
+        let (tones, gain) = (bitmap.overwrite(self.size), self.exposure_stops.exp2());
         let jobs = tones.chunks_mut(JOB_PIXELS).zip(self.pixels.chunks(JOB_PIXELS));
         map_rows(self.pixels.len(), jobs, |(tones, pixels)| {
             simd_dispatch!({
                 let ((tones, last_tones), (pixels, last_pixels)) =
                     (tones.as_chunks_mut(), pixels.as_chunks());
                 for (tones, [a, b, c, d]) in tones.iter_mut().zip(pixels) {
-                    *tones = tone_map([a.light, b.light, c.light, d.light]);
+                    *tones = tone_map([a.light, b.light, c.light, d.light], gain);
                 }
                 for (tone, pixel) in last_tones.iter_mut().zip(last_pixels) {
-                    [*tone, ..] = tone_map([pixel.light; 4]);
+                    [*tone, ..] = tone_map([pixel.light; 4], gain);
                 }
             })
         });
@@ -110,14 +112,14 @@ impl Framebuffer {
 #[cfg(test)]
 impl Pixel {
     pub(crate) fn tone(&self) -> Rgb {
-        tone_map([self.light; 4])[0]
+        tone_map([self.light; 4], 1.0)[0]
     }
 }
 
 /// The display tones in `0..=1` of four pixels, after tone mapping and gamma encoding.
 #[inline(always)]
-fn tone_map(lights: [Rgb; 4]) -> [Rgb; 4] {
-    let light = F32x16(bytemuck::cast(lights)).at_least(0.0);
+fn tone_map(lights: [Rgb; 4], gain: f32) -> [Rgb; 4] {
+    let light = F32x16(bytemuck::cast(lights)).at_least(0.0) * gain;
     let excess = (light - SHOULDER).at_least(0.0);
     let compressed = light - excess + excess / (excess * (1.0 / (1.0 - SHOULDER)) + 1.0);
     bytemuck::cast(compressed.sqrt().at_most(1.0).0)

@@ -7,7 +7,7 @@
 use glam::Vec2;
 use wide::{f32x4, u32x4};
 
-use super::coverage::{MAX_DEPTH_RATIO, SAMPLE_X, SAMPLE_Y, sample_offsets};
+use super::coverage::{SAMPLE_X, SAMPLE_Y, max_depth_ratio, sample_offsets};
 use super::parallel::MIN_PARALLEL_PIXELS;
 use super::{Camera, Coverage, Framebuffer, Pixel, SurfaceTag, map_rows};
 use crate::math::simd::{F32x16, LANES, Vec3x16, gather, simd_dispatch};
@@ -112,6 +112,7 @@ impl Coverage {
             let mut batches =
                 vec![FragmentBatch::default(); shaders.iter().max().map_or(0, |last| last + 1)];
             let (width, side) = (self.camera.size.x, TILE_SIDE as u32);
+            let max_depth_ratio = max_depth_ratio(&self.camera);
             for top in self.rows.clone().step_by(TILE_SIDE) {
                 for left in (0..width).step_by(TILE_SIDE) {
                     let (right, bottom) = (left + side, top + side);
@@ -129,7 +130,8 @@ impl Coverage {
                             let mut remaining = ALL_SAMPLES;
                             while remaining != 0 {
                                 let first = remaining.trailing_zeros() as usize % 4;
-                                let members = samples.shading_group(first) & remaining;
+                                let members =
+                                    samples.shading_group(first, max_depth_ratio) & remaining;
                                 let (group, tag) =
                                     (&groups[members as usize % 16], samples.tag(first));
                                 let shader = shaders[usize::from(tag.surface)];
@@ -181,7 +183,7 @@ impl Coverage {
                 f32x4::transpose([0, 1, 2, 3].map(|column| samples[column].inverse_depth));
             let (nearest, farthest) =
                 (a.fast_max(b).fast_max(c.fast_max(d)), a.fast_min(b).fast_min(c.fast_min(d)));
-            has_step |= nearest.simd_gt(farthest * MAX_DEPTH_RATIO);
+            has_step |= nearest.simd_gt(farthest * max_depth_ratio(&self.camera));
             means[row] = ((a + b) + (c + d)) * 0.25;
         }
         if has_step.any() || changed_tags >> 16_u32 != u32x4::ZERO {

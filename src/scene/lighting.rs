@@ -21,6 +21,15 @@ pub(super) struct Lighting {
     /// The light from the sky or the stars on a surface that faces `up`.
     pub(super) ambient: Vec3x16,
     pub(super) up: Vec3x16,
+    pub(super) moon: Moonlight,
+}
+
+/// The light that gives things their shape at night. It casts no shadows.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Moonlight {
+    /// A unit vector towards the source.
+    pub(super) direction: Vec3A,
+    pub(super) color: Rgb,
 }
 
 /// A directional light.
@@ -40,6 +49,7 @@ impl Lighting {
             sun: splat(sun.color),
             ambient: splat(STARLIGHT),
             up: splat(-sun.direction),
+            moon: Moonlight::default(),
         }
     }
 
@@ -49,7 +59,12 @@ impl Lighting {
         /// The share of the ambient light that a vertical wall gets, and what facing up adds to it.
         const AMBIENT_SIDEWAYS: f32 = 0.7;
         const AMBIENT_UPWARD: f32 = 0.3;
+        /// Moonlight reaches this far round a shape, as a cosine, so that nothing at night is lost in its own shade.
+        const MOON_WRAP: f32 = 0.45;
+        let moonlit =
+            (normal.dot(self.moon.direction) + MOON_WRAP).at_least(0.0) * (1.0 / (1.0 + MOON_WRAP));
         self.sun * normal.dot(self.to_sun).at_least(0.0)
+            + splat(self.moon.color) * moonlit
             + self.ambient * (AMBIENT_SIDEWAYS + AMBIENT_UPWARD * normal.dot(self.up))
     }
 

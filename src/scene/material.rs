@@ -36,7 +36,7 @@ pub(super) enum Material {
     },
     Cloud(Rgb),
     Asteroid(Mineral),
-    /// A ship's hull. It glows faintly, so that it never goes black.
+    /// A ship's hull. It is floodlit, so that it shows against space and at night.
     HullPaint(Rgb),
     /// Pale metal streaked with rust.
     RustyMetal,
@@ -127,11 +127,11 @@ impl Material {
                 }
             }
             Self::HullPaint(color) => {
-                const GLOW: f32 = 0.07;
-                const REFLECTANCE: f32 = 0.8;
+                const GLOW: f32 = 0.2;
+                const REFLECTANCE: f32 = 0.7;
                 // The glow is brighter on top and at the sides, so that the shape shows in the
                 // dark.
-                let shaping = 1.0 + 0.6 * normal.y + 0.3 * normal.x.abs();
+                let shaping = 0.9 + 0.45 * normal.y + 0.3 * normal.x.abs() + 0.25 * normal.z;
                 Surface {
                     specular: Rgb::splat(0.4),
                     shininess: 24.0,

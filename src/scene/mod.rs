@@ -25,8 +25,8 @@ mod world;
 
 use crate::flight::Flight;
 use crate::raster::{Framebuffer, Overlay};
-use crate::universe::ShownSite;
-use crate::universe::Universe;
+use crate::universe::{ShownSite, Universe};
+use crate::wildlife::QuietShip;
 use draw_list::DrawList;
 use gates::Gates;
 use landmarks::Landmarks;
@@ -45,6 +45,7 @@ pub(crate) struct Extras {
     pub(crate) livery: Livery,
     pub(crate) ships: Vec<ShipPose>,
     pub(crate) sites: Vec<ShownSite>,
+    pub(crate) quiet_ship: Option<QuietShip>,
 }
 
 impl Extras {
@@ -135,6 +136,7 @@ impl Scene {
         }
 
         list.draw(frame);
+        frame.exposure_stops = list.nearest_globe().map_or(0.0, world::exposure_stops);
 
         // Add what glows or is finer than a pixel. These test the shaded frame for occlusion.
         if let Some(world) = list.nearest_world() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{IVec3, Mat3A, Vec3A};
 
 use super::model::Model;
-use crate::raster::{Mesh, rgb};
+use crate::raster::{Mesh, luma, rgb};
 use crate::scene::material::Material;
 use crate::universe::{CellHash, Parts, Piece, Substance};
 
@@ -24,10 +24,15 @@ impl MeshPart {
 pub(super) fn mesh_parts(parts: &Parts) -> Vec<MeshPart> {
     /// How far the points of a rock are moved at random.
     const ROCK_ROUGHNESS: f32 = 0.018;
+    /// Anything darker would be lost against space.
+    const DARKEST_PAINT: f32 = 0.2;
     let part = |(substance, pieces): &(Substance, Vec<Piece>)| {
         let mesh = Mesh::joined(pieces.iter().map(mesh_of));
         let (mesh, material) = match *substance {
-            Substance::Paint(color) => (mesh, Material::HullPaint(rgb(color))),
+            Substance::Paint(color) => (
+                mesh,
+                Material::HullPaint(rgb(color) * (DARKEST_PAINT / luma(rgb(color))).max(1.0)),
+            ),
             Substance::Obsidian => (mesh, Material::Obsidian),
             Substance::RustyMetal => (mesh, Material::RustyMetal),
             Substance::Lamp(color) => (mesh, Material::Lamp(rgb(color))),

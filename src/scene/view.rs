@@ -2,11 +2,12 @@
 
 use glam::{DVec3, Vec3A};
 
+use super::Extras;
 use crate::cameras::Viewpoint;
 use crate::flight::{Flight, Fluid, Race};
 use crate::raster::Camera;
-use crate::universe::ShownSite;
-use crate::universe::{BodyKind, BodyState, Neighbourhood, PlacedSystem};
+use crate::universe::{BodyKind, BodyState, Neighbourhood, PlacedSystem, ShownSite};
+use crate::wildlife::QuietShip;
 
 /// Everything that a picture depends on, apart from the ships in it. Vectors are in the sector's
 /// axes.
@@ -32,6 +33,9 @@ pub(crate) struct View<'a> {
     pub(super) detail: Detail,
     pub(super) race: Option<&'a Race>,
     pub(super) sites: &'a [ShownSite],
+    pub(super) quiet_ship: Option<QuietShip>,
+    /// From 0 to 1. A small picture has calmer ground, since fine texture would be only noise in it.
+    pub(super) smallness: f32,
 }
 
 /// How much of the picture is drawn. A host that is short of processor time asks for less.
@@ -72,11 +76,17 @@ impl<'a> View<'a> {
             detail: Detail::Full,
             race: flight.race(),
             sites: &[],
+            quiet_ship: None,
+            smallness: 0.0,
         }
     }
 
-    pub(crate) fn with_sites(self, sites: &'a [ShownSite]) -> Self {
-        Self { sites, ..self }
+    pub(crate) fn with_extras(self, extras: &'a Extras) -> Self {
+        Self { sites: &extras.sites, quiet_ship: extras.quiet_ship, ..self }
+    }
+
+    pub(crate) fn with_smallness(self, smallness: f32) -> Self {
+        Self { smallness, ..self }
     }
 
     pub(crate) fn with_detail(self, detail: Detail) -> Self {

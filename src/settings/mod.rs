@@ -20,6 +20,8 @@ pub(crate) struct Settings {
     pub(crate) glyphs: Glyphs,
     pub(crate) colors: ColorDepth,
     pub(crate) hud: HudMode,
+    /// Whether the panels show every reading, and not only those that matter now.
+    pub(crate) all_readings: bool,
     /// A cell's height over its width, if the player overrides what the terminal reports.
     pub(crate) cell_shape: Option<f32>,
     pub(crate) invert_pitch: bool,
@@ -34,7 +36,7 @@ pub(crate) struct Settings {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Resolution {
-    /// 64 in a window of under 30 rows, and native in a larger one
+    /// 64 for braille in a window of under 30 rows, and otherwise native
     Auto,
     /// A wide view, with a pixel for each braille dot
     Native,
@@ -61,6 +63,7 @@ pub(crate) enum Setting {
     Resolution,
     Color,
     Hud,
+    AllReadings,
     CellShape,
     InvertPitch,
     Mouse,
@@ -77,6 +80,7 @@ impl Settings {
         glyphs: Glyphs::Braille,
         colors: ColorDepth::True,
         hud: HudMode::Full,
+        all_readings: false,
         cell_shape: None,
         invert_pitch: false,
         mouse: false,
@@ -96,6 +100,7 @@ impl Settings {
             Setting::CellShape => {
                 self.cell_shape.map_or("auto".into(), |shape| format!("{shape:?}"))
             }
+            Setting::AllReadings => self.all_readings.to_string(),
             Setting::InvertPitch => self.invert_pitch.to_string(),
             Setting::Mouse => self.mouse.to_string(),
             Setting::KeyReleases => self.key_releases.to_string(),
@@ -124,6 +129,7 @@ impl Settings {
                 self.cell_shape =
                     Some(shape.ok_or_else(|| wrong("\"auto\" or a number from 1.5 to 2.8"))?);
             }
+            Setting::AllReadings => self.all_readings = switch()?,
             Setting::InvertPitch => self.invert_pitch = switch()?,
             Setting::Mouse => self.mouse = switch()?,
             Setting::KeyReleases => self.key_releases = switch()?,
@@ -155,6 +161,7 @@ impl Settings {
             Setting::CellShape => {
                 cycle(&mut self.cell_shape, &[&[None], &SHAPES.map(Some)[..]].concat(), is_forward)
             }
+            Setting::AllReadings => self.all_readings ^= true,
             Setting::InvertPitch => self.invert_pitch ^= true,
             Setting::Mouse => self.mouse ^= true,
             Setting::KeyReleases => self.key_releases ^= true,
@@ -183,15 +190,24 @@ impl Settings {
 impl Setting {
     /// Whether the setting is in the picture menu.
     pub(crate) fn is_of_picture(self) -> bool {
-        matches!(self, Self::Glyphs | Self::Resolution | Self::Color | Self::Hud | Self::CellShape)
+        matches!(
+            self,
+            Self::Glyphs
+                | Self::Resolution
+                | Self::Color
+                | Self::Hud
+                | Self::AllReadings
+                | Self::CellShape
+        )
     }
 
     pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Resolution => "Resolution",
-            Self::Glyphs => "Glyphs",
+            Self::Glyphs => "Look",
             Self::Color => "Colour",
             Self::Hud => "Instruments",
+            Self::AllReadings => "All readings",
             Self::CellShape => "Cell shape",
             Self::InvertPitch => "Invert pitch",
             Self::Mouse => "Mouse steering",

@@ -9,7 +9,7 @@ use glam::{DQuat, DVec3, DVec4, I8Vec3, I16Vec3, I64Vec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::motion::Sample;
-use crate::cameras::CameraKind;
+use crate::cameras::{CameraKind, CloseUp};
 use crate::flight::Motion;
 use crate::flight::{
     Assist, AttitudeHold, Condition, MAX_WARP, RaceProgress, ReferenceFrame, SavedTarget,
@@ -17,6 +17,7 @@ use crate::flight::{
 use crate::sim::{TripStatus, VelocityHold};
 use crate::text::clean;
 use crate::universe::{SECTOR_SIZE, ShownSite};
+use crate::wildlife::QuietShip;
 
 const POSITION_STEP_M: f64 = 1.0 / 1024.0;
 const SPIN_STEP_RAD_PER_S: f64 = 1.0 / 4096.0;
@@ -51,6 +52,8 @@ pub(super) enum Event {
     WreckTime(Option<u64>),
     Race(Option<RaceProgress>),
     Sites(Vec<ShownSite>),
+    CloseUp(Option<CloseUp>),
+    QuietShip(Option<QuietShip>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -116,7 +119,7 @@ impl Chunk {
     /// Its texts are cleaned, since a track may come from anyone.
     pub(super) fn contents(&self) -> ChunkContents {
         let mut contents = decode(&self.bytes).expect("a chunk was either encoded or checked");
-        for text in contents.events.iter_mut().filter_map(|(_, event)| event.text_mut()) {
+        for text in contents.events.iter_mut().flat_map(|(_, event)| event.texts_mut()) {
             *text = clean(text);
         }
         contents
@@ -162,12 +165,21 @@ impl ChunkContents {
 }
 
 impl Event {
-    fn text_mut(&mut self) -> Option<&mut String> {
+    /// Whether it says only that there is none of something, which a chunk starts by assuming.
+    pub(super) fn is_absence(&self) -> bool {
+        matches!(self, Self::CloseUp(None) | Self::QuietShip(None))
+            || *self == Self::Sites(Vec::new())
+    }
+
+    fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
-            Self::Caption(text) => text.as_mut(),
-            Self::Trip(trip) => Some(&mut trip.as_mut()?.activity),
-            Self::Target(target) => target.as_mut()?.name_mut(),
-            Self::Switches(_) | Self::WreckTime(_) | Self::Race(_) | Self::Sites(_) => None,
+            Self::Caption(Some(text)) => vec![text],
+            Self::Trip(Some(trip)) => vec![&mut trip.activity],
+            Self::Target(Some(target)) => Vec::from_iter(target.name_mut()),
+            Self::CloseUp(Some(CloseUp { subject, .. })) => {
+                vec![&mut subject.name, &mut subject.kind]
+            }
+            _ => Vec::new(),
         }
     }
 
@@ -185,6 +197,12 @@ impl Event {
                 sites.len() <= MAX_SITES && sites.iter().all(ShownSite::is_plausible)
             }
             Self::Caption(text) => text.as_deref().is_none_or(is_plain),
+            Self::CloseUp(close_up) => close_up.as_ref().is_none_or(|close_up| {
+                close_up.is_plausible()
+                    && is_plain(&close_up.subject.name)
+                    && is_plain(&close_up.subject.kind)
+            }),
+            Self::QuietShip(ship) => ship.as_ref().is_none_or(QuietShip::is_plausible),
         }
     }
 }

@@ -8,10 +8,11 @@ use super::Track;
 use super::chunk::{ChunkContents, Event, Switches};
 use super::frame_locator::FrameLocator;
 use super::motion::Span;
-use crate::cameras::CameraKind;
+use crate::cameras::{CameraKind, CloseUp};
 use crate::flight::{Condition, Flight, Propulsion, RaceProgress, SavedTarget, Ship, TICK, Target};
 use crate::sim::{Helm, Simulation, TripStatus};
 use crate::universe::{Course, CourseId, Neighbourhood, SECTOR_SIZE, Sector, ShownSite, Universe};
+use crate::wildlife::QuietShip;
 
 /// How many chunks and neighbourhoods are kept. A camera looks back over a few seconds for each frame.
 const CACHE_LENGTH: usize = 6;
@@ -37,6 +38,8 @@ pub(crate) struct Moment {
     pub(crate) caption: Option<String>,
     pub(crate) chime_count: u32,
     pub(crate) sites: Vec<ShownSite>,
+    pub(crate) close_up: Option<CloseUp>,
+    pub(crate) quiet_ship: Option<QuietShip>,
 }
 
 /// The events of a chunk that are in force at one tick.
@@ -48,6 +51,8 @@ struct State<'a> {
     wrecked_at: Option<u64>,
     race: Option<RaceProgress>,
     sites: &'a [ShownSite],
+    close_up: Option<&'a CloseUp>,
+    quiet_ship: Option<QuietShip>,
 }
 
 impl TrackReader {
@@ -77,8 +82,17 @@ impl TrackReader {
     /// A tick outside the track gives the nearer end.
     pub(crate) fn moment_at(&mut self, tick: f64) -> Moment {
         let (chunk, tick) = self.chunk_at(tick);
-        let State { switches, target, trip, caption, wrecked_at, race, sites } =
-            State::at(&chunk, tick);
+        let State {
+            switches,
+            target,
+            trip,
+            caption,
+            wrecked_at,
+            race,
+            sites,
+            close_up,
+            quiet_ship,
+        } = State::at(&chunk, tick);
         let (mut flight, throttle) = self.fly_to(&chunk, tick, switches);
         if let Some((progress, course)) =
             race.and_then(|progress| Some((progress, self.course(progress.course)?)))
@@ -100,6 +114,8 @@ impl TrackReader {
             caption: caption.cloned(),
             chime_count: switches.chime_count,
             sites: sites.to_vec(),
+            close_up: close_up.cloned(),
+            quiet_ship,
         }
     }
 
@@ -193,6 +209,7 @@ impl<'a> State<'a> {
     fn at(chunk: &'a ChunkContents, tick: f64) -> Self {
         let (mut switches, mut target, mut trip, mut caption) = (None, None, None, None);
         let (mut wrecked_at, mut race, mut sites) = (None, None, &[][..]);
+        let (mut close_up, mut quiet_ship) = (None, None);
         for (_, event) in chunk.events.iter().take_while(|&&(at, _)| f64::from(at) <= tick) {
             match event {
                 Event::Switches(new) => switches = Some(*new),
@@ -202,6 +219,8 @@ impl<'a> State<'a> {
                 Event::WreckTime(new) => wrecked_at = *new,
                 Event::Race(new) => race = *new,
                 Event::Sites(new) => sites = new,
+                Event::CloseUp(new) => close_up = new.as_ref(),
+                Event::QuietShip(new) => quiet_ship = *new,
             }
         }
         Self {
@@ -212,6 +231,8 @@ impl<'a> State<'a> {
             wrecked_at,
             race,
             sites,
+            close_up,
+            quiet_ship,
         }
     }
 }

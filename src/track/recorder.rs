@@ -6,10 +6,11 @@ use super::chunk::{ChunkContents, Event, Switches};
 use super::frame_locator::FrameLocator;
 use super::motion::Sample;
 use super::{Chunk, Track, sample_selection};
-use crate::cameras::CameraKind;
+use crate::cameras::{CameraKind, CloseUp};
 use crate::flight::{TICKS_PER_SECOND, Target};
 use crate::sim::Simulation;
 use crate::universe::ShownSite;
+use crate::wildlife::QuietShip;
 
 const CHUNK_TICKS: usize = 2 * TICKS_PER_SECOND as usize;
 
@@ -20,7 +21,7 @@ pub(crate) struct Recorder {
     /// The chunk in progress, with a sample for every tick.
     open: ChunkContents,
     /// The latest event of each kind.
-    state: [Event; 7],
+    state: [Event; 9],
     locator: FrameLocator,
 }
 
@@ -31,6 +32,8 @@ pub(crate) struct Observation<'a> {
     pub(crate) caption: Option<&'a str>,
     pub(crate) chime_count: u32,
     pub(crate) sites: Vec<ShownSite>,
+    pub(crate) close_up: Option<&'a CloseUp>,
+    pub(crate) quiet_ship: Option<QuietShip>,
 }
 
 impl Recorder {
@@ -98,18 +101,30 @@ impl Recorder {
 }
 
 fn open_chunk(seed: u64, follows_cut: bool, first: Sample, state: &[Event]) -> ChunkContents {
-    // Most chunks have no sites, and need not say so.
-    let needed = state.iter().filter(|event| **event != Event::Sites(Vec::new()));
+    let needed = state.iter().filter(|event| !event.is_absence());
     let events = needed.map(|event| (0, event.clone())).collect();
     ChunkContents { seed, follows_cut, samples: vec![first], events }
 }
 
-impl Observation<'_> {
+impl<'a> Observation<'a> {
+    /// One of a ship alone, from behind.
+    pub(crate) fn of(sim: &'a Simulation) -> Self {
+        Self {
+            sim,
+            camera: CameraKind::Chase,
+            caption: None,
+            chime_count: 0,
+            sites: Vec::new(),
+            close_up: None,
+            quiet_ship: None,
+        }
+    }
+
     fn sample(&self, tick: u8) -> Sample {
         Sample::of(self.sim.flight(), self.sim.helm().throttle, tick)
     }
 
-    fn events(&self) -> [Event; 7] {
+    fn events(&self) -> [Event; 9] {
         let (flight, helm) = (self.sim.flight(), self.sim.helm());
         [
             Event::Switches(Switches {
@@ -130,6 +145,9 @@ impl Observation<'_> {
             Event::WreckTime(flight.wrecked_at()),
             Event::Race(flight.race().map(|race| race.progress)),
             Event::Sites(self.sites.clone()),
+            // A track holds no other ships.
+            Event::CloseUp(self.close_up.filter(|close_up| !close_up.subject.is_ship()).cloned()),
+            Event::QuietShip(self.quiet_ship),
         ]
     }
 }

@@ -136,15 +136,12 @@ fn a_jump_is_a_cut_and_may_change_the_seed() {
     assert_eq!([119.5, 120.0, 300.0].map(|tick| reader.last_cut(tick)), [0.0, 120.0, 240.0]);
 }
 
-fn observe(sim: &Simulation) -> Observation<'_> {
-    Observation { sim, camera: CameraKind::Chase, caption: None, chime_count: 0, sites: Vec::new() }
-}
-
 /// Records a ship that is given random controls in every tick, and returns the recorder and the file's size.
 fn record_shaking(place: &str, warp: u32, minutes: u32) -> (Recorder, usize) {
     let mut sim = Simulation::new(place.parse::<Place>().unwrap().start(42).unwrap());
     sim.apply(SimCommand::SetAssist(crate::flight::Assist::Off));
-    let (mut recorder, mut rng, mut bytes) = (Recorder::new(&observe(&sim)), Rng::from_seed(1), 0);
+    let (mut recorder, mut rng, mut bytes) =
+        (Recorder::new(&Observation::of(&sim)), Rng::from_seed(1), 0);
     for _ in 0..minutes * 60 * TICKS_PER_SECOND {
         let stick = Controls {
             turn: rng.in_cube(-1.0..1.0),
@@ -152,7 +149,7 @@ fn record_shaking(place: &str, warp: u32, minutes: u32) -> (Recorder, usize) {
             ..Controls::IDLE
         };
         (0..warp).for_each(|_| drop(sim.tick(stick)));
-        recorder.record(&observe(&sim));
+        recorder.record(&Observation::of(&sim));
         bytes +=
             recorder.take_new_chunks().iter().map(|chunk| file_block(chunk).len()).sum::<usize>();
     }
@@ -244,9 +241,9 @@ fn a_track_damaged_at_any_byte_plays_all_of_its_whole_blocks() {
 fn a_caption_in_a_track_is_cleaned_as_it_is_read() {
     let mut sim = Simulation::new(Place::default().start(42).unwrap());
     let mut recorder =
-        Recorder::new(&Observation { caption: Some("one \u{202e}two"), ..observe(&sim) });
+        Recorder::new(&Observation { caption: Some("one \u{202e}two"), ..Observation::of(&sim) });
     sim.tick(Controls::IDLE);
-    recorder.record(&observe(&sim));
+    recorder.record(&Observation::of(&sim));
     recorder.flush();
     let mut reader =
         TrackReader::new(parse_file(&recorder.track().to_file()).unwrap().track, None).unwrap();

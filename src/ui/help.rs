@@ -15,10 +15,17 @@ const FULL_WIDTH: u16 = 74;
 
 pub(super) fn draw_help(hud: &mut Hud) {
     let (window, keys) = (hud.buffer.area, hud.bindings);
-    let left = left_column(keys);
+    let mut first = first_keys(keys);
+    let second = first.split_off(first.len() / 2);
+    let full = [
+        side_by_side(first, second),
+        vec![Line::default()],
+        side_by_side(left_column(keys), right_column(keys)),
+    ]
+    .concat();
     let is_roomy = window.width >= FULL_WIDTH + BORDER_COLUMNS
-        && usize::from(window.height - BORDER_ROWS) >= left.len();
-    let lines = if is_roomy { side_by_side(left, right_column(keys)) } else { brief(keys) };
+        && usize::from(window.height - BORDER_ROWS) >= full.len();
+    let lines = if is_roomy { full } else { first_keys(keys) };
     draw_dialog(hud, "Controls".fg(TEXT), lines);
 }
 
@@ -40,24 +47,35 @@ pub(super) fn draw_replay_help(hud: &mut Hud) {
     draw_dialog(hud, "Controls".fg(TEXT), lines);
 }
 
-fn left_column(keys: &KeyBindings) -> Vec<Line<'static>> {
+/// The ten that are enough to play with. A small window has room for no others.
+fn first_keys(keys: &KeyBindings) -> Vec<Line<'static>> {
     let line = |actions: &[Action], effect: &str| key_line(&keys.label(actions), effect);
     vec![
-        heading("FLY"),
         line(&Action::STEER, "point the nose"),
         line(&[ThrottleUp, ThrottleDown, ThrottleOff], "throttle up, down, off"),
         line(&[Brake], "brake, and hold still"),
+        line(&[NextTarget], "pick the next target"),
+        line(&[Go, Land], "go there, land there"),
+        line(&[Confirm], "all that you can do now"),
+        line(&[Map], "map"),
+        line(&[Glyphs], "a sharper look"),
+        line(&[Menu], "settings, change keys"),
+        line(&[Quit], "save and quit"),
+    ]
+}
+
+fn left_column(keys: &KeyBindings) -> Vec<Line<'static>> {
+    let line = |actions: &[Action], effect: &str| key_line(&keys.label(actions), effect);
+    vec![
+        heading("FLY BY HAND"),
         line(&[RollLeft, RollRight], "roll"),
         line(&[SlideLeft, SlideRight, SlideUp, SlideDown], "slide, climb and sink"),
-        Line::default(),
-        heading("AIDS"),
         line(&[FacePrograde, FaceRetrograde], "face prograde, retrograde"),
         line(&[FaceTarget, FaceLevel], "face the target, level"),
         line(&[Hover], "hover"),
         line(&[Match], "match the target's velocity"),
         line(&[Assist], "flight assist on, off"),
         line(&[Mouse], "mouse steering"),
-        line(&[Chat], "chat, on a server"),
         Line::default(),
         heading("IN THE VIEW"),
         key_line("cross", "the nose"),
@@ -70,48 +88,20 @@ fn left_column(keys: &KeyBindings) -> Vec<Line<'static>> {
 fn right_column(keys: &KeyBindings) -> Vec<Line<'static>> {
     let line = |actions: &[Action], effect: &str| key_line(&keys.label(actions), effect);
     vec![
-        heading("TRAVEL"),
-        line(&[NextTarget], "next target"),
-        line(&[TargetAhead], "target what you face"),
-        line(&[Go, Orbit, Land, Cruise], "go, orbit, land, cruise"),
-        line(&[Confirm], "burns, docking, races,"),
-        key_line("", "sport mode, lessons..."),
-        line(&[Map], &format!("map; {} zoom", keys.label(&[ZoomIn, ZoomOut]))),
-        line(&[WarpUp, WarpDown, Pause], "warp up, down; pause"),
-        Line::default(),
         heading("EXPLORE"),
+        line(&[TargetAhead], "target ahead; next sight"),
+        line(&[Orbit, Cruise], "orbit, cruise"),
+        line(&[WarpUp, WarpDown, Pause], "warp up, down; pause"),
         line(&[Scan], "listen for a signal"),
         line(&[Logbook, Mark], "logbook, bookmark"),
+        line(&[Chat], "chat, on a server"),
+        Line::default(),
+        heading("PICTURES"),
+        line(&[Camera, ZoomIn, ZoomOut], "next camera; zoom"),
         line(&[Share, Photo, Record], "share, photo, record"),
         line(&[Replay], "replay, save a clip"),
-        Line::default(),
-        heading("GAME"),
-        line(&[Camera, ZoomIn, ZoomOut], "next camera; zoom"),
-        line(&[Glyphs, Resolution, Color], "glyphs, detail, colours"),
+        line(&[Resolution, Color], "detail, colours"),
         line(&[Action::Hud, Mute], "fewer instruments; mute"),
-        line(&[Menu], "settings, change keys"),
-        line(&[Quit], "save and quit"),
-    ]
-}
-
-/// The help for a small window.
-fn brief(keys: &KeyBindings) -> Vec<Line<'static>> {
-    let line = |actions: &[Action], effect: &str| key_line(&keys.label(actions), effect);
-    let key = |action| keys.label(&[action]);
-    vec![
-        line(&Action::STEER, &format!("steer; {} roll", keys.label(&[RollLeft, RollRight]))),
-        line(&[ThrottleUp, ThrottleDown, ThrottleOff], &format!("throttle; {} brake", key(Brake))),
-        line(
-            &[SlideLeft, SlideRight, SlideUp, SlideDown],
-            &format!("slide; {} hover; {} match", key(Hover), key(Match)),
-        ),
-        line(&[FacePrograde, FaceRetrograde, FaceTarget, FaceLevel], "pro, retro, target, level"),
-        line(&[NextTarget, TargetAhead, Map], "target: next, ahead, map"),
-        line(&[Go, Orbit, Land, Confirm], "go, orbit, land, more"),
-        line(&[WarpUp, WarpDown, Pause], &format!("warp; pause; {} assist", key(Assist))),
-        line(&[Scan, Logbook, Mark, Share], "signal, log, mark, share"),
-        line(&[Camera, Photo, Record, Mute], "camera, photo, rec, mute"),
-        line(&[Quit], &format!("quit; {} settings, replay", key(Menu))),
     ]
 }
 

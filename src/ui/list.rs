@@ -6,6 +6,7 @@ use ratatui::layout::{Constraint, Layout as Split, Margin, Position, Rect, Size}
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Row as TableRow, Table, Widget, Wrap};
+use unicode_width::UnicodeWidthStr;
 
 use super::dialogs::{BORDER_COLUMNS, BORDER_ROWS, draw_border};
 use super::theme::{ACCENT, DIM, LABEL, TARGET, TEXT};
@@ -152,17 +153,21 @@ impl List {
                 (Rect { x: layout.hint.x, y: view.y, width, height }, [0, 0, gap, detail])
             }
             ListStyle::Actions => {
-                const MAX_SIZE: Size = Size::new(44, 26);
-                let is_narrow = view.width < MAX_SIZE.width;
+                const USUAL_WIDTH: u16 = 44;
+                const ROWS: u16 = 14;
+                /// The cursor and its gap, the header and the detail.
+                const MARGIN: Size = Size::new(2 + BORDER_COLUMNS, 3 + BORDER_ROWS);
+                let widest = self
+                    .rows
+                    .iter()
+                    .map(|row| row.cells[0].width() + 1 + row.cells[1].width())
+                    .max();
+                let width = USUAL_WIDTH.max(widest.unwrap_or(0) as u16 + MARGIN.width);
+                let height = ROWS + MARGIN.height;
+                let is_narrow = view.width < width;
                 let within =
                     if is_narrow { view.union(Rect { y: view.y, ..layout.hint }) } else { view };
-                (
-                    within.centered(
-                        Constraint::Max(MAX_SIZE.width),
-                        Constraint::Max(MAX_SIZE.height),
-                    ),
-                    [1, 0, 0, 2],
-                )
+                (within.centered(Constraint::Max(width), Constraint::Max(height)), [1, 0, 0, 2])
             }
             ListStyle::Logbook => {
                 const MAX_SIZE: Size = Size::new(80, List::MAX_VISIBLE_ROWS as u16 + 8);
@@ -184,7 +189,7 @@ impl List {
 
     fn label_width(&self) -> u16 {
         const MIN_WIDTH: u16 = 14;
-        self.rows.iter().map(|row| row.cells[0].len() as u16).fold(MIN_WIDTH, u16::max)
+        self.rows.iter().map(|row| row.cells[0].width() as u16).fold(MIN_WIDTH, u16::max)
     }
 
     fn search_or(&self, invitation: &'static str) -> Span<'static> {

@@ -15,7 +15,6 @@ use crate::raster::{Camera, Overlay};
 /// Only so many of the nearest pilots get a dot, and fewer a call sign.
 const MAX_DOTS: usize = 12;
 const MAX_TAGS: usize = 3;
-const MAX_TAG_COLUMNS: usize = 14;
 /// The ship itself shows within the first of these distances, and nothing beyond the second.
 const DOT_RANGE_M: std::ops::Range<f32> = 150.0..2e6;
 /// An arrow points to the nearest pilot who is out of view, within this distance.
@@ -119,7 +118,7 @@ pub(crate) fn draw_name_tags(hud: &mut Hud, tags: &[NameTag]) {
     let mut taken =
         vec![Rect::new(view.x + view.width / 2 - 2, view.y + view.height / 2 - 1, 4, 2)];
     for NameTag { text, color, at } in tags {
-        let width = text.width().min(MAX_TAG_COLUMNS) as u16;
+        let width = text.width() as u16;
         let x = view.x + ((at.x * f32::from(view.width)) as u16).saturating_sub(width / 2);
         let row = |rows_up: u16| {
             let y = view.y + ((at.y * f32::from(view.height)) as u16).saturating_sub(rows_up);

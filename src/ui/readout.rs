@@ -4,10 +4,10 @@ use glam::DVec3;
 
 use super::RaceStandings;
 use crate::flight::{
-    Approach, Conic, ConicOutcome, Encounter, Flight, HULL_RADIUS, Status, Target, cruise_seconds,
-    is_low, seconds_to_brake,
+    Approach, AttitudeHold, Conic, ConicOutcome, Encounter, Flight, HULL_RADIUS, Status, Target,
+    cruise_seconds, is_low, seconds_to_brake,
 };
-use crate::sim::{Helm, Reception, Simulation, TripStatus};
+use crate::sim::{Helm, Reception, SearchStage, Simulation, TripStatus};
 use crate::universe::{Body, BodyKind, BodyState};
 
 /// Below this speed, in m/s, the ship counts as standing still.
@@ -30,6 +30,12 @@ pub(crate) struct Readout<'a> {
     pub(super) encounter: Option<Encounter>,
     pub(crate) standings: RaceStandings,
     pub(super) reception: Option<Reception>,
+    /// The name and the kind of what the view has closed in on.
+    pub(crate) subject: Option<(&'a str, &'a str)>,
+    /// Whether the player wants every reading, and not only those that matter now.
+    pub(crate) has_all_readings: bool,
+    /// Whether the pilot is at the map, or in a lesson.
+    pub(crate) is_studying: bool,
 }
 
 /// The kind of flight that the ship is in, which decides the instruments that are shown.
@@ -83,6 +89,9 @@ impl<'a> Readout<'a> {
             velocity,
             encounter: sim.encounter(),
             standings: RaceStandings::default(),
+            subject: None,
+            has_all_readings: false,
+            is_studying: false,
             reception: helm.signal.map(|signal| signal.reception(flight)),
             regime: Regime::of(flight, velocity, trip.as_ref()),
             target: sim
@@ -102,6 +111,46 @@ impl<'a> Readout<'a> {
         {
             self.regime = Regime::Open;
         }
+    }
+
+    /// Whether the target is the nearest body, and the ship has arrived there.
+    pub(super) fn is_target_here(&self) -> bool {
+        let (Some(target), Some(nearest)) = (&self.helm.target, self.nearest) else { return false };
+        target.as_body().is_some_and(|body| body.address == nearest.body.address)
+            && target.is_reached(self.flight)
+    }
+
+    /// Whether the pilot has to tell the system's worlds apart, so that what they are like matters more than their ranges.
+    pub(super) fn is_reading_a_clue(&self) -> bool {
+        self.reception.is_some_and(|reception| {
+            reception.stage == SearchStage::SameSystem && reception.bearing.is_none()
+        })
+    }
+
+    /// A ship that hovers while the view is on a subject is not being flown.
+    pub(super) fn is_flying_by_hand(&self) -> bool {
+        self.flight.status() == Status::Flying && self.trip.is_none() && self.subject.is_none()
+    }
+
+    pub(super) fn is_planning(&self) -> bool {
+        self.has_all_readings
+            || self.is_studying
+            || self.flight.burn().is_some()
+            || self.flight.assist.is_off()
+    }
+
+    /// Whether the shape of the orbit is the pilot's concern. A ship that is only parked in a round one has no need of it.
+    pub(super) fn is_flying_an_orbit(&self, conic: &Conic, outcome: ConicOutcome) -> bool {
+        const PARKED_ECCENTRICITY: f64 = 0.1;
+        let is_coasting = self.helm.throttle == 0.0 && self.helm.velocity_hold.is_none();
+        let is_parked =
+            outcome == ConicOutcome::Orbit && conic.eccentricity() < PARKED_ECCENTRICITY;
+        self.is_planning()
+            || matches!(
+                self.helm.attitude_hold,
+                Some(AttitudeHold::Prograde | AttitudeHold::Retrograde)
+            )
+            || self.trip.as_ref().map_or(is_coasting && !is_parked, |trip| trip.ends_in_orbit)
     }
 
     pub(crate) fn situation(&self) -> &'static str {

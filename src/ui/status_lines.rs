@@ -1,7 +1,7 @@
 //! The header above the view, the hint line below it, and the captions and alarm that cross it.
 
 use ratatui::layout::{Margin, Rect};
-use ratatui::style::{Style, Stylize};
+use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
@@ -48,6 +48,10 @@ impl KeyHint {
         Self { keys: keys.into(), effect: effect.into() }
     }
 
+    pub(crate) fn is_for(&self, keys: &str) -> bool {
+        self.keys == keys
+    }
+
     fn spans(&self) -> Vec<Span<'static>> {
         vec![self.keys.clone().fg(ACCENT), format!(" {}", self.effect).fg(TEXT)]
     }
@@ -62,9 +66,13 @@ pub(crate) fn draw_header(hud: &mut Hud, readout: &Readout, flags: HeaderFlags) 
         Some(trip) => format!("  autopilot: {}", trip.activity),
         None => format!("  {}", readout.situation()),
     };
-    let title = Line::from_iter(
-        ["paledot".fg(ACCENT), state.fg(TEXT)].into_iter().chain(modes(readout, flags)),
+    let modes = Line::from_iter(modes(readout, flags));
+    let mut title = join_those_that_fit(
+        [vec![state.fg(TEXT)], vec!["paledot".fg(ACCENT)]].into_iter(),
+        usize::from(area.width).saturating_sub(modes.width()),
     );
+    title.spans.reverse();
+    title.extend(modes);
     let mut notes = Line::from_iter(slow_link_note(flags));
     let sector = ["  sector ".fg(LABEL), readout.flight.sector().to_string().fg(TEXT)];
     if title.width() + notes.width() + sector.iter().map(Span::width).sum::<usize>()
@@ -87,7 +95,8 @@ fn modes(readout: &Readout, flags: HeaderFlags) -> impl Iterator<Item = Span<'st
         flags.is_watching.then(|| "  watching".fg(TARGET)),
         flags.is_in_formation.then(|| "  formation".fg(PEER)),
         flags.is_in_wing.then(|| "  wing".fg(PEER)),
-        (flags.is_visit && !flags.is_replay && !flags.is_watching).then(|| "  visit".fg(LABEL)),
+        (flags.is_visit && !flags.is_replay && !flags.is_watching)
+            .then(|| "  away from home".fg(LABEL)),
         flags.export_percent.map(|percent| format!("  saving {percent}%").fg(ACCENT)),
         flags.is_recording.then(|| "  rec".fg(DANGER)),
         flags.is_store_unwritable.then(|| "  not saving".fg(DANGER)),
@@ -131,6 +140,11 @@ fn summary(readout: &Readout, flags: HeaderFlags, width: u16) -> Line<'static> {
         .into_iter()
         .chain(clock)
         .chain(autopilot)
+        .chain(
+            readout
+                .subject
+                .map(|(name, kind)| format!("  {}", format!("{name} {kind}").trim()).fg(ACCENT)),
+        )
         .chain([sector])
         .chain(situation)
         .chain(target)
@@ -160,18 +174,42 @@ pub(crate) fn draw_notices_alone(hud: &mut Hud, flags: HeaderFlags, notice: Opti
     }
 }
 
-/// Draws as much of the hint as fits, and always the key for help.
+/// Draws as many of the keys as fit, and always Enter and the key for help. A message that leaves no room for those goes
+/// over the foot of the view instead.
 pub(crate) fn draw_hint(hud: &mut Hud, hint: &Hint) {
     const GAP: &str = "   ";
     let area = hud.layout.hint.inner(Margin::new(1, 0));
-    let help = KeyHint::new(hud.bindings.label(&[Action::Help]), "help").spans();
-    let room = usize::from(area.width) - help.iter().map(Span::width).sum::<usize>();
-    let message = hint
-        .message
-        .iter()
-        .map(|text| vec![text.chars().take(room - GAP.len()).collect::<String>().fg(TARGET)]);
-    let parts = message.chain(hint.keys.iter().map(KeyHint::spans));
-    let mut line = join_those_that_fit(parts.map(|part| [part, vec![GAP.into()]].concat()), room);
+    let with_gap = |spans: Vec<Span<'static>>| Line::from([spans, vec![GAP.into()]].concat());
+    let help = Line::from(KeyHint::new(hud.bindings.label(&[Action::Help]), "help").spans());
+    let enter = hud.bindings.label(&[Action::Confirm]);
+    let mut keys =
+        Vec::from_iter(hint.keys.iter().map(|key| (key.is_for(&enter), with_gap(key.spans()))));
+    let brief_enter = with_gap(KeyHint::new(&enter, "more").spans());
+    let mut room = usize::from(area.width).saturating_sub(help.width());
+    let mut line = Line::default();
+    if let Some(text) = &hint.message {
+        let message = with_gap(vec![text.clone().fg(TARGET)]);
+        let reserved =
+            if keys.iter().any(|(is_enter, _)| *is_enter) { brief_enter.width() } else { 0 };
+        if message.width() + reserved <= room {
+            room -= message.width();
+            line = message;
+        } else {
+            draw_at_foot_of_view(hud, text, TARGET, hud.layout.hint.y);
+        }
+    }
+    for (_, key) in keys.iter_mut().filter(|(is_enter, _)| *is_enter) {
+        if key.width() > room {
+            key.clone_from(&brief_enter);
+        }
+        room = room.saturating_sub(key.width());
+    }
+    for (is_enter, key) in keys {
+        if is_enter || key.width() <= room {
+            room -= if is_enter { 0 } else { key.width() };
+            line.extend(key);
+        }
+    }
     line.extend(help);
     // With the instruments off, the hint lies over the view.
     hud.buffer.set_style(hud.layout.hint, Style::new().bg(BACKGROUND));
@@ -180,12 +218,20 @@ pub(crate) fn draw_hint(hud: &mut Hud, hint: &Hint) {
 
 /// Draws a subtitle whose last line is on the view's last row, or else just above the timeline.
 pub(crate) fn draw_caption(hud: &mut Hud, text: &str, has_timeline: bool) {
+    draw_at_foot_of_view(
+        hud,
+        text,
+        TEXT,
+        if has_timeline { hud.layout.hint.y - 1 } else { u16::MAX },
+    );
+}
+
+/// The text ends on the view's last row, or above the row `limit` if that is higher.
+fn draw_at_foot_of_view(hud: &mut Hud, text: &str, color: Color, limit: u16) {
     let view = hud.layout.view;
-    let bottom =
-        if has_timeline { view.bottom().min(hud.layout.hint.y - 1) } else { view.bottom() };
     let lines = textwrap::wrap(text, usize::from(view.width) - 2);
-    for (line, y) in lines.iter().rev().zip((view.top()..bottom).rev()) {
-        draw_centred_in_view(hud, format!(" {line} ").fg(TEXT), y);
+    for (line, y) in lines.iter().rev().zip((view.top()..view.bottom().min(limit)).rev()) {
+        draw_centred_in_view(hud, format!(" {line} ").fg(color), y);
     }
 }
 
@@ -213,11 +259,7 @@ pub(crate) fn draw_instruction(hud: &mut Hud, text: &str) {
 /// Says what the ship hit, if it is a wreck.
 pub(crate) fn draw_crash_cause(hud: &mut Hud, flight: &Flight) {
     let Status::Crashed(crash, _) = flight.status() else { return };
-    let (view, cause) = (hud.layout.view, describe_crash(crash, flight));
-    let lines = textwrap::wrap(&cause, usize::from(view.width) - 2);
-    for (line, y) in lines.iter().rev().zip((view.top()..view.bottom()).rev()) {
-        draw_centred_in_view(hud, format!(" {line} ").fg(DANGER), y);
-    }
+    draw_at_foot_of_view(hud, &describe_crash(crash, flight), DANGER, u16::MAX);
 }
 
 fn draw_centred_in_view(hud: &mut Hud, text: Span, y: u16) {

@@ -41,6 +41,11 @@ impl<'a> BodyState<'a> {
         Self { position: self.position + by, ..self }
     }
 
+    /// Converts a point from the neighbourhood's coordinates to the body's own turning axes.
+    pub(crate) fn to_local(self, point: DVec3, time: f64) -> DVec3 {
+        self.body.rotation(time).inverse() * (point - self.position)
+    }
+
     /// The height of `point` above the body's radius, in metres.
     pub(crate) fn height_of(&self, point: DVec3) -> f64 {
         self.position.distance(point) - self.body.radius
@@ -49,7 +54,7 @@ impl<'a> BodyState<'a> {
     /// The height of `point` above the ground or sea bed, in metres. For a body with no ground,
     /// this is the height above its radius.
     pub(crate) fn altitude_of(&self, point: DVec3, time: f64) -> f64 {
-        let local = self.body.rotation(time).inverse() * (point - self.position);
+        let local = self.to_local(point, time);
         local.length() - self.body.ground_radius(local.normalize_or(DVec3::Y))
     }
 

@@ -2,13 +2,25 @@
 
 use glam::Vec3A;
 
-use super::Ground;
+use super::{Body, Ground, ScatterGrid, ScatterPoint, Site};
 use crate::math::smoothstep;
 
 const MIN_SWIMMER_DEPTH_M: f32 = 11.0;
 
+pub(crate) fn coral_grid(body: &Body) -> ScatterGrid {
+    ScatterGrid { seed: body.scatter_seed.wrapping_add(3), cell_m: 4.5 }
+}
+
+/// The corals at some points of [`coral_grid`].
+pub(crate) fn corals_at(body: &Body, points: &[ScatterPoint]) -> Vec<Site> {
+    const SHARE: f32 = 0.9;
+    let mut sites = body.sites(points);
+    sites.retain_mut(|site| site.hash.unit() < SHARE * reef_density(site.depth_m, &site.ground));
+    sites
+}
+
 /// The chance of coral at a site, in `0..=1`. Reefs grow in patches in the sunlit shallows.
-pub(crate) fn reef_density(depth_m: f32, ground: &Ground<f32, Vec3A>) -> f32 {
+pub(super) fn reef_density(depth_m: f32, ground: &Ground<f32, Vec3A>) -> f32 {
     let below_the_waves = smoothstep(3.0, 6.0, depth_m);
     let sunlit = smoothstep(70.0, 40.0, depth_m);
     let in_a_patch = smoothstep(-0.8, 0.0, ground.grain);

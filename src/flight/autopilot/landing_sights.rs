@@ -2,19 +2,34 @@
 
 use glam::{DQuat, DVec3};
 
+use crate::flight::HULL_RADIUS;
 use crate::math::simd::{F32x16, LANES, Vec3x16};
-use crate::universe::{Animal, Body, Locomotion, Neighbourhood, ScatterGrid, Vents, Wonder};
+use crate::universe::{
+    Animal, Body, Locomotion, Neighbourhood, ScatterGrid, SightLines, Vents, Wonder,
+};
 
 /// Something to land in front of.
+#[derive(Clone, Copy)]
 pub(super) struct Sight {
     pub(super) up: DVec3,
+    height_m: f64,
     /// How far from it to land.
     pub(super) distance_m: f64,
     /// How much it adds to a site's score.
     pub(super) interest: f64,
 }
 
-/// The herds, giants, vents and landmark within `range_m` of a spot.
+impl Sight {
+    /// How plainly it shows from a ship that stands at a spot, from 0 to 1.
+    pub(super) fn clarity_from(&self, spot: DVec3, body: &Body) -> f64 {
+        let at = |up: DVec3, height_m: f64| (up * (body.ground_radius(up) + height_m)).as_vec3a();
+        let lines =
+            SightLines::around(body, at(spot, HULL_RADIUS), self.distance_m.min(80.0) as f32);
+        lines.clarity(at(self.up, self.height_m / 2.0), self.height_m as f32).into()
+    }
+}
+
+/// The herds, giants, vents, plants and landmark within `range_m` of a spot.
 pub(super) fn sights_near(
     neighbourhood: &Neighbourhood,
     body: &Body,
@@ -25,15 +40,16 @@ pub(super) fn sights_near(
     let points = |grid: ScatterGrid| grid.points(body.radius, spot.as_vec3a(), range_m as f32);
     let mut sights = Vec::new();
     for animal in Animal::all_of(universe, body) {
-        let (distance_m, interest) = match (animal.locomotion, animal.is_giant) {
+        let (distance_m, height_m, interest) = match (animal.locomotion, animal.is_giant) {
             (Locomotion::Swims, _) => continue,
-            (Locomotion::Walks, false) => (55.0, 2.5),
-            (Locomotion::Flies, false) => (90.0, 1.0),
-            (_, true) => (190.0, 3.0),
+            (Locomotion::Walks, false) => (48.0, 7.0, 4.0),
+            (Locomotion::Flies, false) => (90.0, 50.0, 1.0),
+            (_, true) => (190.0, 50.0, 4.0),
         };
         let homes = animal.homes_at(body, &points(animal.grid));
         sights.extend(homes.iter().map(|home| Sight {
             up: home.up.as_dvec3(),
+            height_m,
             distance_m,
             interest,
         }));
@@ -43,8 +59,25 @@ pub(super) fn sights_near(
             (vents.sites_at(body, &points(vents.grid)), 1.5 * f64::from(vents.plume_height_m()));
         sights.extend(sites.iter().map(|site| Sight {
             up: site.up.as_dvec3(),
+            height_m: distance_m / 2.0,
             distance_m,
             interest: 2.5,
+        }));
+    }
+    if let Some(flora) = &body.flora {
+        /// Plants are so many that only a few of the nearest are tried.
+        const RANGE_M: f32 = 70.0;
+        const MAX_COUNT: usize = 3;
+        let plants =
+            flora.plants_at(body, &flora.grid.points(body.radius, spot.as_vec3a(), RANGE_M));
+        sights.extend(plants.iter().take(MAX_COUNT).map(|plant| {
+            let height_m = f64::from(plant.height_m);
+            Sight {
+                up: plant.site.up.as_dvec3(),
+                height_m,
+                distance_m: 3.0 * height_m,
+                interest: 1.2,
+            }
         }));
     }
     if let Some(Wonder::Standing(world, landmark)) =
@@ -54,8 +87,9 @@ pub(super) fn sights_near(
         let is_near = world == body.address && up.distance(spot) * body.radius < range_m;
         sights.extend(is_near.then_some(Sight {
             up,
+            height_m: landmark.size,
             distance_m: 2.0 * landmark.size,
-            interest: 4.0,
+            interest: 5.5,
         }));
     }
     sights

@@ -157,9 +157,15 @@ impl<'a> SiteSearch<'a> {
                 let ground =
                     body.terrain.as_ref()?.ground_under((rotation.inverse() * spot).as_vec3a());
                 let is_ahead = approach(spot).dot(approach(at)) > 0.0;
+                let score = self.approach_score(spot) + self.ground_score(ground);
                 let interest = view_weight * sight.interest * f64::from(is_ahead);
-                shortlist
-                    .push((self.approach_score(spot) + self.ground_score(ground) + interest, spot));
+                // Looking along the ground is costly, so it is done only for a site that could be among the best.
+                if score + interest > shortlist[index].0 {
+                    shortlist.push((
+                        score + interest * sight.clarity_from(rotation.inverse() * spot, body),
+                        spot,
+                    ));
+                }
             }
         }
         let centre = home.body_state(body.address, self.time)?.position;

@@ -242,12 +242,7 @@ impl Dialog for LogbookDialog {
             [&[RENAME_KEY, ERASE_KEY, SEARCH_KEY, NEXT_LINE_KEY][..], &closing_key].concat();
         match self.picker.on_event(
             event,
-            Listing {
-                list: &list,
-                own_keys: &own_keys,
-                takes_sideways_keys: false,
-                finds: &|_| true,
-            },
+            Listing { list: &list, own_keys: &own_keys, takes_sideways_keys: false },
             cx,
         ) {
             Picked::Row => {

@@ -61,13 +61,13 @@ fn describe(setting: Setting, settings: &Settings) -> &'static str {
         Setting::Glyphs => match settings.glyphs {
             Glyphs::Braille => "Dots over colour: the classic look.",
             Glyphs::Pixels => "Real pixels: the sharpest. Recordings and slow links use blocks.",
-            Glyphs::Blocks => "Sharper than braille, and sharpest at native resolution.",
+            Glyphs::Blocks => "Sharper than braille, in any terminal.",
             Glyphs::Dots => "Dots alone, on black.",
             Glyphs::Ascii => "Plain characters, for any terminal and font.",
         },
         Setting::Resolution => match settings.resolution {
             Resolution::Auto => {
-                "64x64 in a window of under 30 rows. Native in a larger one, and with pixels."
+                "64x64 in a window of under 30 rows. Native in a larger one, or in blocks or pixels."
             }
             Resolution::Classic => "A square of 64x64 pixels, in any window.",
             Resolution::Native => "A wide view, with all the detail that the window can show.",
@@ -83,6 +83,7 @@ fn describe(setting: Setting, settings: &Settings) -> &'static str {
             HudMode::Minimal => "One line above the view, and one below it.",
             HudMode::Off => "The view fills the window, with no markers.",
         },
+        Setting::AllReadings => "Orbits and the like, even while you have no need of them.",
         Setting::CellShape => "A cell's height over its width. Change it if worlds are not round.",
         Setting::KeyReleases => {
             "Exact held keys. If an SSH link drops, reset the terminal from its menu."

@@ -20,8 +20,8 @@ pub(crate) struct Menu {
     stopping_title: Option<&'static str>,
     style: ListStyle,
     rows: Rows,
-    /// More rows, which are too many to list.
-    rows_for_searches: fn(&Context) -> Vec<Command>,
+    /// What a search looks through, if that is more than is listed.
+    rows_for_searches: Option<fn(&Context) -> Vec<Command>>,
     picker: Picker,
     /// The id of the selected command, which stays selected when other rows come and go.
     selected: Option<String>,
@@ -38,7 +38,7 @@ impl Menu {
             stopping_title: None,
             style: ListStyle::Menu,
             rows: Box::new(rows),
-            rows_for_searches: |_| Vec::new(),
+            rows_for_searches: None,
             picker: Picker::default(),
             selected: None,
         }
@@ -56,7 +56,7 @@ impl Menu {
         self,
         rows_for_searches: fn(&Context) -> Vec<Command>,
     ) -> Self {
-        Self { rows_for_searches, ..self }
+        Self { rows_for_searches: Some(rows_for_searches), ..self }
     }
 
     pub(super) fn titled_while_stopping_time(self, title: &'static str) -> Self {
@@ -65,11 +65,11 @@ impl Menu {
 
     /// Those that cannot be done come last, and those that start with the search come first.
     fn matching(&self, search: &str, cx: &Context) -> Vec<Command> {
-        let mut commands = (self.rows)(cx);
-        if !search.is_empty() {
-            commands.extend((self.rows_for_searches)(cx));
-            commands.retain(|command| matches_search(&command.title, search));
-        }
+        let mut commands = match self.rows_for_searches {
+            Some(rows) if !search.is_empty() => rows(cx),
+            _ => (self.rows)(cx),
+        };
+        commands.retain(|command| search.is_empty() || matches_search(&command.title, search));
         let search = search.to_lowercase();
         commands.sort_by_cached_key(|command| {
             (command.detail.is_err(), !command.title.to_lowercase().starts_with(&search))
@@ -134,10 +134,9 @@ impl Dialog for Menu {
         let list = self.list_of(&commands, cx);
         let mut picker = std::mem::take(&mut self.picker);
         picker.selected = list.selected;
-        let finds = |search: &str| !self.matching(search, cx).is_empty();
         let takes_sideways_keys =
             commands.get(list.selected).is_some_and(Command::has_sideways_steps);
-        let listing = Listing { list: &list, own_keys: &[], takes_sideways_keys, finds: &finds };
+        let listing = Listing { list: &list, own_keys: &[], takes_sideways_keys };
         let picked = match picker.on_event(event, listing, cx) {
             // On a keyboard with no arrows, these move through a menu.
             Picked::Key(Key::Tab, _) if self.style == ListStyle::Menu => {

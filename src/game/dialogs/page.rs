@@ -95,6 +95,10 @@ impl Dialog for Overlay {
 
     fn keys(&self, is_nested: bool, cx: &Context) -> Vec<KeyHint> {
         let escape = escape_hint(is_nested, if cx.stage.is_live() { "fly on" } else { "close" });
-        vec![escape, KeyHint::new(cx.key(Action::Quit), "quit")]
+        let enter = KeyHint::new(
+            cx.key(Action::Confirm),
+            if self.key == Action::Help { "actions" } else { "close" },
+        );
+        vec![escape, enter, KeyHint::new(cx.key(Action::Quit), "quit")]
     }
 }

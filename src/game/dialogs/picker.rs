@@ -15,8 +15,6 @@ pub(super) struct Picker {
     pub(super) selected: usize,
     /// `None` until a search has begun.
     search: Option<TextField>,
-    /// A character that has a use of its own while there is no search, but may yet prove to be the start of one.
-    held_back: Option<char>,
 }
 
 /// What an event means for the list's owner.
@@ -40,8 +38,6 @@ pub(super) struct Listing<'a> {
     pub(super) own_keys: &'a [char],
     /// Whether Left and Right change the selected row, and so do not move the cursor of a search.
     pub(super) takes_sideways_keys: bool,
-    /// Whether a search would find anything.
-    pub(super) finds: &'a dyn Fn(&str) -> bool,
 }
 
 impl Picker {
@@ -68,23 +64,17 @@ impl Picker {
     pub(super) fn on_event(&mut self, event: Event, listing: Listing, cx: &Context) -> Picked {
         let list = listing.list;
         match event {
-            Event::Text(glyph) => self.on_text(glyph, listing, cx),
-            Event::Key(key @ Key::Char(glyph), action) => {
-                let is_held_back =
-                    self.held_back.is_some_and(|held| held.to_ascii_lowercase() == glyph);
-                if is_held_back && listing.own_keys.contains(&glyph) {
-                    self.held_back = None;
-                    Picked::Key(key, None)
-                } else if let (true, Some(arrow)) = (is_held_back, arrow_for(key, action)) {
-                    self.on_key(arrow, None, list)
-                } else if is_searchable(glyph) {
-                    Picked::Nothing
-                } else {
-                    self.on_key(steering_arrow(action).unwrap_or(key), action, list)
-                }
+            Event::Text(glyph) => self.on_text(glyph, listing.own_keys),
+            Event::Key(key @ Key::Char(glyph), _)
+                if listing.own_keys.contains(&glyph) && !self.is_searching() =>
+            {
+                Picked::Key(key, None)
+            }
+            Event::Key(Key::Char(glyph), _) if is_searchable(glyph) => Picked::Nothing,
+            Event::Key(key @ Key::Char(_), action) => {
+                self.on_key(steering_arrow(action).unwrap_or(key), action, list)
             }
             Event::Key(key @ (Key::Left | Key::Right), action) if listing.takes_sideways_keys => {
-                self.held_back = None;
                 Picked::Key(key, action)
             }
             Event::Key(Key::Backspace | Key::Left | Key::Right | Key::Home | Key::End, _)
@@ -94,10 +84,7 @@ impl Picker {
             }
             Event::Edit(_) => self.edit_search(event),
             Event::Key(Key::Backspace, _) => Picked::Key(Key::Backspace, None),
-            Event::Key(key, action) => {
-                self.held_back = None;
-                self.on_key(key, action, list)
-            }
+            Event::Key(key, action) => self.on_key(key, action, list),
             Event::Mouse(MouseAction::WheelUp, _) => self.on_key(Key::Up, None, list),
             Event::Mouse(MouseAction::WheelDown, _) => self.on_key(Key::Down, None, list),
             Event::Mouse(MouseAction::Move, _) => Picked::Nothing,
@@ -156,30 +143,13 @@ impl Picker {
         Picked::Searched
     }
 
-    fn on_text(&mut self, glyph: char, listing: Listing, cx: &Context) -> Picked {
-        let held_back = self.held_back.take();
-        if !self.is_searching() {
-            let lower = glyph.to_ascii_lowercase();
-            let key = Key::Char(lower);
-            if listing.own_keys.contains(&lower)
-                || arrow_for(key, cx.bindings.action(key)).is_some()
-            {
-                self.held_back = Some(glyph);
-                return Picked::Nothing;
-            }
-        }
-        if !(is_part_of_word(glyph) || self.is_searching() && is_searchable(glyph)) {
+    fn on_text(&mut self, glyph: char, own_keys: &[char]) -> Picked {
+        let may_begin = is_part_of_word(glyph) && !own_keys.contains(&glyph.to_ascii_lowercase());
+        if !(may_begin || self.is_searching() && is_searchable(glyph)) {
             return Picked::Nothing;
         }
-        let first = held_back.filter(|&first| {
-            is_part_of_word(first) && (listing.finds)(&String::from_iter([first, glyph]))
-        });
-        let search = self.search.get_or_insert_with(|| TextField::new(MAX_SEARCH_COLUMNS));
-        for glyph in first.into_iter().chain([glyph]) {
-            search.on_event(Event::Text(glyph));
-        }
-        self.selected = 0;
-        Picked::Searched
+        self.begin_search();
+        self.edit_search(Event::Text(glyph))
     }
 }
 
@@ -187,7 +157,9 @@ impl Picker {
 pub(crate) fn may_repeat(key: Key, action: Option<Action>) -> bool {
     match key {
         Key::Enter | Key::Escape | Key::Interrupt | Key::Suspend => false,
-        Key::Char(glyph) => glyph == ' ' || arrow_for(key, action).is_some(),
+        Key::Char(glyph) => {
+            glyph == ' ' || !is_searchable(glyph) && steering_arrow(action).is_some()
+        }
         _ => true,
     }
 }
@@ -196,15 +168,7 @@ fn is_searchable(glyph: char) -> bool {
     is_part_of_word(glyph) || glyph.is_whitespace() || glyph == '-'
 }
 
-/// The arrow that a letter stands for until a search has begun: one that the player steers with, or else `j` or `k`.
-fn arrow_for(key: Key, action: Option<Action>) -> Option<Key> {
-    steering_arrow(action).or(match key {
-        Key::Char('j') => Some(Key::Down),
-        Key::Char('k') => Some(Key::Up),
-        _ => None,
-    })
-}
-
+/// The arrow that a key stands for, if the player steers with it. A letter never does, because letters search.
 fn steering_arrow(action: Option<Action>) -> Option<Key> {
     match action? {
         Action::PitchUp => Some(Key::Up),

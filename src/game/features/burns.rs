@@ -2,7 +2,7 @@
 
 use super::Feature;
 use crate::flight::{AttitudeHold, Burn, Conic, ConicOutcome, Manoeuvre, Task};
-use crate::game::command::Command;
+use crate::game::command::{Command, Group};
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::Context;
 use crate::game::stages::{Stage, map};
@@ -35,14 +35,15 @@ impl Feature for Plans {
                 cx,
             )
         };
-        vec![
+        let plans = [
             checked(Manoeuvre::Transfer),
             checked(Manoeuvre::Circularize),
             checked(Manoeuvre::MatchVelocity),
             Command::new("Plan a burn by hand", by_hand)
                 .with_detail("Place it on the map, and watch the path change.")
                 .unless(cx.flight().check_coasting()),
-        ]
+        ];
+        plans.map(|plan| plan.in_group(Group::Plans)).into()
     }
 
     fn suggestion(&self, cx: &Context) -> Option<Ranked<Command>> {

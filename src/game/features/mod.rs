@@ -1,6 +1,7 @@
 //! The things that a player can do, each in its own module. One ordered list joins them to the game.
 
 pub(super) mod burns;
+mod close_ups;
 mod docking;
 pub(super) mod lessons;
 mod monolith;
@@ -37,6 +38,7 @@ pub(super) const FEATURES: &[&dyn Feature] = &[
     &monolith::Monolith,
     &rewinds::Rewinds,
     &lessons::Lessons,
+    &close_ups::CloseUps,
     &targets::Targets,
     &screens::Screens,
     &tips::Tips,

@@ -2,7 +2,7 @@
 
 use super::Feature;
 use crate::flight::{Assist, AttitudeHold, is_low};
-use crate::game::command::Command;
+use crate::game::command::{Command, Group};
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::{Context, Effect, Pause};
 use crate::settings::Action;
@@ -44,7 +44,11 @@ impl Feature for Piloting {
         let others = [Assist::Sport, Assist::On, Assist::Off]
             .into_iter()
             .filter(|&mode| mode != cx.flight().assist);
-        others.map(|mode| set_assist(mode, cx)).chain([cruise()]).collect()
+        others
+            .map(|mode| set_assist(mode, cx))
+            .chain([cruise()])
+            .map(|command| command.in_group(Group::Flying))
+            .collect()
     }
 
     fn suggestion(&self, cx: &Context) -> Option<Ranked<Command>> {

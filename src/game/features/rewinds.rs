@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Feature;
 use crate::flight::{Status, TICKS_PER_SECOND, Task};
-use crate::game::command::Command;
+use crate::game::command::{Command, Group};
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::{Context, Effect, FlightChange, Pause};
 use crate::settings::Action;
@@ -44,7 +44,7 @@ impl Feature for Rewinds {
 
     fn rows(&self, cx: &Context) -> Vec<Command> {
         let rows = [
-            (!cx.live.history.is_empty()).then(rewind_command),
+            (!cx.live.history.is_empty()).then(|| rewind_command().in_group(Group::More)),
             cx.live.history.has_burn().then(|| {
                 Command::new("Undo the burn", undo_burn)
                     .with_detail("Takes the whole flight back to just before the last burn.")

@@ -1,7 +1,7 @@
 //! The ways into the other screens: the action list, the menu, the replay, the map and the logbook.
 
 use super::{Feature, view};
-use crate::game::command::Command;
+use crate::game::command::{Command, Group};
 use crate::game::dialogs::{action_list, logbook, main_menu};
 use crate::game::play::Context;
 use crate::game::stages::{Stage, map, replay};
@@ -30,10 +30,10 @@ impl Feature for Screens {
             (Action::Map, Stage::Map(_)) => map::command_for(action),
             _ => self.command_for(action, cx),
         };
-        [Action::Replay, Action::Map, Action::Logbook]
+        [Action::Map, Action::Logbook, Action::Replay]
             .into_iter()
             .filter_map(row)
-            .chain([view::share()])
+            .chain([view::share().in_group(Group::More)])
             .collect()
     }
 }

@@ -79,6 +79,14 @@ impl Feature for Signals {
 }
 
 impl Search {
+    /// Whether a source is giving its answer, or has only just done so.
+    pub(crate) fn is_answering(&self, time: f64) -> bool {
+        const AFTERGLOW_S: f64 = 15.0;
+        self.last_answer.is_some_and(|answer| {
+            (0.0..f64::from(answer.shown_s) + AFTERGLOW_S).contains(&(time - answer.time))
+        })
+    }
+
     /// The sources that are drawn: the last to answer, the one that is tuned to, and this system's wonder.
     pub(crate) fn shown_sites(&self, helm: &Helm) -> Vec<ShownSite> {
         let answered = self

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Feature, multiplayer};
 use crate::flight::Target;
-use crate::game::command::Command;
+use crate::game::command::{Command, Group};
 use crate::game::play::Context;
 use crate::logbook::Skill;
 use crate::settings::Action;
@@ -39,7 +39,8 @@ impl Feature for Targets {
     }
 
     fn rows(&self, cx: &Context) -> Vec<Command> {
-        vec![mark(), return_to_mark().unless(cx.helm().mark.as_ref().ok_or("no spot is marked"))]
+        let back = return_to_mark().unless(cx.helm().mark.as_ref().ok_or("no spot is marked"));
+        vec![mark().in_group(Group::More), back.in_group(Group::Places)]
     }
 }
 

@@ -21,20 +21,8 @@ impl Feature for Tips {
     }
 
     fn hint(&self, cx: &Context) -> Option<Ranked<String>> {
-        let (flight, helm) = (cx.flight(), cx.helm());
-        let has_plain_ship = flight.assist == Assist::On
-            && matches!(flight.status(), Status::Flying | Status::Landed(_));
-        let has_a_purpose =
-            !cx.is_free() || cx.is_in_wing() || helm.signal.is_some() || helm.autopilot().is_some();
-        if !cx.may_interrupt()
-            || !matches!(cx.stage, Stage::Flight)
-            || !has_plain_ship
-            || has_a_purpose
-        {
-            return None;
-        }
         let press = |action, purpose| format!("Press {} {purpose}", cx.key(action));
-        Some(Rank::Tip.of(match cx.logbook()?.skills.next(cx.sim())? {
+        Some(Rank::Tip.of(match skill_to_teach(cx)? {
             Skill::Turn => format!("Look around with the {}", cx.bindings.label(&Action::STEER)),
             Skill::Thrust => press(Action::ThrottleUp, "a few times to fly"),
             Skill::Land => press(Action::Land, "to land on this world"),
@@ -48,7 +36,35 @@ impl Feature for Tips {
 
     fn tick(&self, cx: &mut Context) {
         offer_sharper_look(cx);
-        offer_key_releases(cx);
+        if !cx.is_great_moment() {
+            offer_key_releases(cx);
+            mention_larger_window(cx);
+        }
+        cx.note_offer(skill_to_teach);
+    }
+}
+
+fn skill_to_teach(cx: &Context) -> Option<Skill> {
+    let (flight, helm) = (cx.flight(), cx.helm());
+    let has_plain_ship = flight.assist == Assist::On
+        && matches!(flight.status(), Status::Flying | Status::Landed(_));
+    let has_a_purpose =
+        !cx.is_free() || cx.is_in_wing() || helm.signal.is_some() || helm.autopilot().is_some();
+    let is_idle = cx.may_interrupt() && matches!(cx.stage, Stage::Flight) && !cx.is_great_moment();
+    cx.logbook().filter(|_| is_idle && has_plain_ship && !has_a_purpose)?.skills.next(cx.sim())
+}
+
+fn mention_larger_window(cx: &mut Context) {
+    const DELAY_TICKS: u64 = 100 * TICKS_PER_SECOND as u64;
+    const MAX_SMALL_ROWS: u16 = 29;
+    let is_news = cx.logbook().is_some_and(|logbook| !logbook.skills.contains(Skill::LargerWindow));
+    let is_good_moment = cx.tick > DELAY_TICKS
+        && cx.may_interrupt()
+        && cx.notices.message().is_none()
+        && (cx.helm().throttle == 0.0 || cx.helm().autopilot().is_some());
+    if is_news && is_good_moment && cx.surface.window.size.height <= MAX_SMALL_ROWS {
+        cx.notices.say_at_length("A larger window, or a smaller font, shows more");
+        cx.learn(Skill::LargerWindow);
     }
 }
 
@@ -70,25 +86,29 @@ fn offer_key_releases(cx: &mut Context) {
     }
 }
 
-/// Tells a pilot about the sharpest look that their terminal has, once, when they have had time to settle in.
+/// Tells a pilot about the sharpest look that their terminal has, once, as soon as they have seen the usual one.
 fn offer_sharper_look(cx: &mut Context) {
-    const DELAY_TICKS: u64 = 20 * TICKS_PER_SECOND as u64;
+    const DELAY_TICKS: u64 = 6 * TICKS_PER_SECOND as u64;
     let (surface, settings) = (cx.surface, cx.settings());
     let is_news = cx.logbook().is_some_and(|logbook| !logbook.skills.contains(Skill::SharperLook));
-    let is_good_moment = cx.tick > DELAY_TICKS
-        && cx.may_interrupt()
-        && cx.notices.message().is_none()
-        && (cx.helm().throttle == 0.0 || cx.helm().autopilot().is_some());
-    let has_sharper_look = settings.glyphs == Glyphs::Braille
+    let is_good_moment =
+        cx.tick > DELAY_TICKS && cx.may_interrupt() && cx.notices.message().is_none();
+    let is_plain = settings.glyphs == Glyphs::Braille
         && settings.colors != ColorDepth::None
-        && surface.limits.terminal.is_some()
-        && (surface.can_show_pixels() || !surface.has_wide_symbols());
-    if is_news && is_good_moment && has_sharper_look && settings.hud != HudMode::Off {
-        let look = if surface.can_show_pixels() { "real pixels" } else { "blocks" };
-        cx.notices.say_at_length(&format!(
-            "Press {} for a sharper picture, in {look}",
-            cx.key(Action::Glyphs)
-        ));
-        cx.learn(Skill::SharperLook);
+        && settings.hud != HudMode::Off;
+    if !is_news
+        || !is_good_moment
+        || !is_plain
+        || surface.limits.terminal.is_none()
+        || cx.live.is_scripted()
+    {
+        return;
     }
+    let Some(&sharpest) = surface.looks().get(1) else { return };
+    let look = if sharpest == Glyphs::Pixels { "real pixels" } else { "blocks" };
+    cx.notices.say_at_length(&format!(
+        "Press {} for a sharper picture, in {look}",
+        cx.key(Action::Glyphs)
+    ));
+    cx.learn(Skill::SharperLook);
 }

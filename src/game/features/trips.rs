@@ -2,7 +2,7 @@
 
 use super::{Feature, multiplayer, signals};
 use crate::flight::{Autopilot, Status, Target, Task};
-use crate::game::command::Command;
+use crate::game::command::{Command, Group};
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::Context;
 use crate::game::stages::{Stage, map};
@@ -52,7 +52,8 @@ impl Feature for Trips {
             let title = format!("Target {kind}: {}", found.name());
             Some(
                 Command::new(title, |cx| cx.set_target(Some(found)))
-                    .with_detail("The nearest one."),
+                    .with_detail("The nearest one.")
+                    .in_group(Group::Places),
             )
         };
         let is_docked = matches!(flight.status(), Status::Docked(_));
@@ -70,11 +71,15 @@ impl Feature for Trips {
             has_ground.then(|| {
                 Command::new("Pick a landing site", map::open_to_pick_site)
                     .with_detail("Turn the globe to any spot, and land there.")
+                    .in_group(Group::Places)
             }),
         ];
         rows.into_iter()
             .flatten()
-            .chain([Task::ENDLESS_SKIM, Task::Reef, Task::Asteroid].map(checked))
+            .chain(
+                [Task::ENDLESS_SKIM, Task::Reef, Task::Asteroid]
+                    .map(|task| checked(task).in_group(Group::Places)),
+            )
             .collect()
     }
 

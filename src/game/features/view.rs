@@ -20,7 +20,7 @@ pub(crate) fn command_for(action: Action) -> Option<Command> {
         Action::Share => share(),
         Action::Mouse => step(Setting::Mouse),
         Action::Resolution => step(Setting::Resolution),
-        Action::Glyphs => step(Setting::Glyphs),
+        Action::Glyphs => Command::new("Next look", next_look).keeping_dialogs(),
         Action::Color => step(Setting::Color),
         Action::Hud => step(Setting::Hud),
         Action::Mute => step(Setting::Mute),
@@ -39,6 +39,13 @@ pub(crate) fn step(setting: Setting) -> Command {
         cx.request(Effect::StepSetting(setting, Direction::Next))
     })
     .keeping_dialogs()
+}
+
+/// A look that only the menu offers leads back to braille.
+fn next_look(cx: &mut Context) {
+    let (looks, present) = (cx.surface.looks(), cx.settings().glyphs);
+    let next = looks.iter().position(|&look| look == present).map_or(0, |index| index + 1);
+    cx.request(Effect::SetLook(looks[next % looks.len()]));
 }
 
 pub(crate) fn on_setting_changed(setting: Setting, cx: &mut Context) {

@@ -6,7 +6,7 @@ use super::{
     Activity, FlightChange, FlownBy, Home, HostState, LiveFlight, OtherPilots, Pause, flying,
 };
 use crate::display::Surface;
-use crate::flight::{Flight, Motion, Propulsion, TICK, Target, Task};
+use crate::flight::{Flight, Motion, Propulsion, TICK, TICKS_PER_SECOND, Target, Task};
 use crate::game::dialogs::{Cover, Dialog};
 use crate::game::notices::{Notices, describe_outcome};
 use crate::game::stages::Stage;
@@ -14,6 +14,7 @@ use crate::game::{GameOutput, HostRequest};
 use crate::logbook::{FeatDetector, Logbook, Skill};
 use crate::settings::{Action, KeyBindings, Setting, Settings};
 use crate::sim::{CommandOutcome, Direction, Helm, SimCommand, Simulation};
+use crate::term::Glyphs;
 use crate::track::{Recorder, Track};
 use crate::universe::Universe;
 
@@ -50,6 +51,7 @@ pub(crate) enum Effect {
     MakeHome,
     Save,
     StepSetting(Setting, Direction),
+    SetLook(Glyphs),
     Rebind(KeyBindings),
     ToggleClipInstruments,
     /// Lets go of every held key, and of the pointer.
@@ -128,6 +130,15 @@ impl Context<'_> {
         self.cover == Cover::None && !self.is_time_stopped() && !self.is_racing()
     }
 
+    /// Whether the pilot is being shown something that no tip should take their eyes from.
+    pub(crate) fn is_great_moment(&self) -> bool {
+        const CLOSE_UP_S: f64 = 12.0;
+        let time = self.flight().time();
+        self.live.is_scripted()
+            || self.live.search.is_answering(time)
+            || self.live.close_up().is_some_and(|close_up| close_up.age_s(time) < CLOSE_UP_S)
+    }
+
     /// The flight so far.
     pub(crate) fn track(&mut self) -> Track {
         let Some(recorder) = &mut self.recorder else { return Track::default() };
@@ -154,6 +165,17 @@ impl Context<'_> {
     pub(crate) fn learn(&mut self, skill: Skill) {
         if let Some(logbook) = &mut self.logbook {
             logbook.learn(skill);
+        }
+    }
+
+    /// Call this in each tick. It counts the time for which a skill has been on offer, if `offered` gives one.
+    pub(crate) fn note_offer(&mut self, offered: impl FnOnce(&Self) -> Option<Skill>) {
+        let is_due =
+            self.tick.is_multiple_of(TICKS_PER_SECOND.into()) && self.notices.message().is_none();
+        if let (Some(skill), Some(logbook)) =
+            (is_due.then(|| offered(self)).flatten(), &mut self.logbook)
+        {
+            logbook.note_offer(skill);
         }
     }
 
@@ -219,8 +241,9 @@ impl Context<'_> {
         self.request(Effect::ReleaseKeys);
     }
 
-    /// Gives the ship to the player. The helm stays as a script left it, except for the warp.
+    /// Gives the ship, and the ordinary view, to the player. The helm stays as a script left it, except for the warp.
     pub(crate) fn take_ship(&mut self) {
+        self.live.camera.lookout.give_way();
         match self.live.flown_by {
             FlownBy::Player => {}
             FlownBy::Following(_) => self.leave_formation(!self.flight().is_cruising()),

@@ -10,6 +10,7 @@ use crate::script::ScriptEvent;
 use crate::sim::CommandOutcome;
 use crate::steering::Steering;
 use crate::track::Observation;
+use crate::wildlife::QuietShip;
 
 /// Entering a sector costs as much as hundreds of ticks, so one real tick of warp enters at most this many.
 const MAX_SECTORS_PER_TICK: u32 = 4;
@@ -112,6 +113,7 @@ pub(crate) fn log_finds(is_by_hand: bool, cx: &mut Context) {
 /// Moves the camera after the ship, and adds the tick to the track.
 pub(crate) fn film(cx: &mut Context) {
     cx.live.camera.advance(&cx.live.sim);
+    cx.live.quiet_ship = QuietShip::updated(cx.live.quiet_ship, cx.flight());
     if let Some(recorder) = &mut cx.recorder {
         recorder.record(&observe(cx.live, cx.notices));
     }
@@ -129,5 +131,7 @@ pub(super) fn observe<'a>(live: &'a LiveFlight, notices: &'a Notices) -> Observa
         caption: notices.script_caption(),
         chime_count: notices.chime_count,
         sites: live.search.shown_sites(live.sim.helm()),
+        close_up: live.close_up(),
+        quiet_ship: live.quiet_ship,
     }
 }

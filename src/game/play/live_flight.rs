@@ -1,11 +1,12 @@
 //! All that lasts for one flight. A rewind, a visit or going home replaces it whole, so nothing can be left over.
 
-use crate::cameras::{CameraKind, CameraRig};
+use crate::cameras::{CameraKind, CameraRig, CloseUp, OtherShip, Outlook};
 use crate::game::features;
 use crate::logbook::{DiscoveryDetector, FeatDetector};
 use crate::multiplayer::{Formation, PilotId};
 use crate::script::ScriptRunner;
 use crate::sim::{SavedFlight, Simulation};
+use crate::wildlife::QuietShip;
 
 pub(crate) struct LiveFlight {
     /// Outside this folder it is changed only by commands, through the context.
@@ -14,6 +15,7 @@ pub(crate) struct LiveFlight {
     pub(crate) activity: Activity,
     pub(crate) pause: Pause,
     pub(crate) camera: CameraRig,
+    pub(crate) quiet_ship: Option<QuietShip>,
     pub(crate) history: features::rewinds::History,
     pub(crate) search: features::signals::Search,
     /// Whom the target stands for, while the target is a ship.
@@ -72,6 +74,7 @@ impl LiveFlight {
             flown_by: FlownBy::Player,
             activity: Activity::Free,
             pause: Pause::Running,
+            quiet_ship: None,
             history: Default::default(),
             search: Default::default(),
             targeted_pilot: None,
@@ -98,6 +101,14 @@ impl LiveFlight {
         if let FlownBy::Script { is_camera_fixed, .. } = &mut self.flown_by {
             *is_camera_fixed = true;
         }
+    }
+
+    pub(crate) fn close_up(&self) -> Option<&CloseUp> {
+        self.camera.lookout.close_up.as_ref()
+    }
+
+    pub(crate) fn outlook<'a>(&'a self, other_ships: &'a [OtherShip]) -> Outlook<'a> {
+        Outlook { flight: self.sim.flight(), quiet_ship: self.quiet_ship, other_ships }
     }
 
     pub(crate) fn is_scripted(&self) -> bool {

@@ -10,7 +10,7 @@ use super::dialogs::Cover;
 use super::features::{multiplayer, races, signals};
 use super::notices::{Rank, Ranked};
 use super::play::{Context, Pause};
-use crate::cameras::{CameraKind, CameraRig, Look, Viewpoint};
+use crate::cameras::{CameraKind, CameraRig, Framing, Look, Outlook, Subject, Viewpoint};
 use crate::display::Shot;
 use crate::scene::{Extras, ShipPose};
 use crate::sim::Simulation;
@@ -119,19 +119,38 @@ pub(super) fn look_mut<'a>(cx: &'a mut Context) -> &'a mut Look {
     }
 }
 
-pub(super) fn viewpoint(cx: &mut Context) -> Viewpoint {
-    let is_motion_reduced = cx.settings().reduced_motion;
+pub(super) fn viewpoint(framing: Framing, cx: &mut Context) -> Viewpoint {
     match cx.stage {
-        Stage::Flight | Stage::Map(_) => signals::answer_viewpoint(cx)
-            .unwrap_or_else(|| cx.live.camera.viewpoint(cx.sim(), is_motion_reduced)),
-        Stage::Replay(replay) => replay.viewpoint(is_motion_reduced),
-        Stage::Watch(watch) => watch.camera.viewpoint(&watch.sim, is_motion_reduced),
+        Stage::Flight | Stage::Map(_) => signals::answer_viewpoint(cx).unwrap_or_else(|| {
+            let other_ships = if cx.live.close_up().is_some() {
+                multiplayer::ships_in_sight(cx)
+            } else {
+                Vec::new()
+            };
+            cx.live.camera.viewpoint(cx.sim(), cx.live.outlook(&other_ships), framing)
+        }),
+        Stage::Replay(replay) => replay.viewpoint(framing),
+        Stage::Watch(watch) => {
+            watch.camera.viewpoint(&watch.sim, Outlook::of(watch.sim.flight()), framing)
+        }
     }
 }
 
-pub(super) fn film(cx: &mut Context) -> Filming {
+/// What the view has closed in on.
+pub(super) fn subject<'a>(cx: &'a Context) -> Option<&'a Subject> {
+    let close_up = match &cx.stage {
+        Stage::Flight => cx.live.close_up(),
+        Stage::Replay(replay) if replay.camera() == CameraKind::Cockpit => {
+            replay.moment.close_up.as_ref()
+        }
+        _ => None,
+    };
+    close_up.map(|close_up| &close_up.subject)
+}
+
+pub(super) fn film(framing: Framing, cx: &mut Context) -> Filming {
     let ghost = if cx.stage.is_live() { races::ghost_ship(cx) } else { None };
-    Filming { viewpoint: viewpoint(cx), ghost }
+    Filming { viewpoint: viewpoint(framing, cx), ghost }
 }
 
 /// All that the view shows. A replay shows only what its track holds, so a clip made from that shows the same.
@@ -141,6 +160,11 @@ pub(super) fn shot<'a>(Filming { viewpoint, ghost }: Filming, cx: &'a Context) -
         Stage::Replay(replay) => (replay.moment.trip.clone(), replay.moment.sites.clone()),
         _ => (sim.trip_status(), cx.live.search.shown_sites(cx.helm())),
     };
+    let quiet_ship = match &cx.stage {
+        Stage::Flight | Stage::Map(_) => cx.live.quiet_ship,
+        Stage::Replay(replay) => replay.moment.quiet_ship,
+        Stage::Watch(_) => None,
+    };
     let sightings = multiplayer::sightings(cx);
     let ships = multiplayer::other_ships(&sightings, cx).into_iter().chain(ghost).collect();
     let is_answering = cx.stage.is_live() && signals::answer_viewpoint(cx).is_some();
@@ -148,11 +172,11 @@ pub(super) fn shot<'a>(Filming { viewpoint, ghost }: Filming, cx: &'a Context) -
         sim,
         trip,
         viewpoint,
-        extras: Extras { livery: multiplayer::shown_livery(cx), ships, sites },
+        extras: Extras { livery: multiplayer::shown_livery(cx), ships, sites, quiet_ship },
         map: if let Stage::Map(map) = &cx.stage { Some(&map.view) } else { None },
         peers: multiplayer::peers(&sightings),
         ping: multiplayer::shown_ping(cx).map(|ping| ping.seen_from(sim.flight())),
-        has_markers: camera(cx).is_for_piloting() && !is_answering,
+        has_markers: camera(cx).is_for_piloting() && !is_answering && viewpoint.focus.is_none(),
         pointer: None,
         is_moving: false,
         steady_text: None,

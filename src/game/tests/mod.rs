@@ -1,6 +1,8 @@
 //! Tests that press keys in a whole game, and check the flight and the screen. This file has the helpers
 //! and the tests of basic flying.
 
+mod calm;
+mod close_ups;
 mod exploring;
 mod fairness;
 mod feats;
@@ -93,7 +95,7 @@ impl Game {
     }
 
     fn viewpoint(&mut self) -> Viewpoint {
-        stages::viewpoint(&mut self.cx())
+        stages::viewpoint(self.surface().framing(), &mut self.cx())
     }
 
     fn banner(&mut self) -> Option<String> {
@@ -378,7 +380,7 @@ fn each_picture_key_goes_round_its_choices() {
         };
         Vec::from_iter((0..presses).map(press)).join(" ")
     };
-    assert_eq!(cycle('g', Setting::Glyphs, 4), "blocks dots ascii braille");
+    assert_eq!(cycle('g', Setting::Glyphs, 2), "blocks braille");
     assert_eq!(cycle('v', Setting::Resolution, 3), "native 64 auto");
     assert_eq!(cycle('\\', Setting::Hud, 3), "minimal off full");
 }

@@ -10,7 +10,10 @@ use crate::universe::{Address, Body};
 
 impl Game {
     pub(super) fn keys(&mut self, keys: &str) {
-        keys.chars().for_each(|key| self.tap(Key::Char(key)));
+        for key in keys.chars() {
+            self.send(&key.to_string());
+            self.wait(0.25);
+        }
     }
 
     pub(super) fn conic(&self) -> Conic {

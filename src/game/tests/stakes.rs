@@ -199,12 +199,12 @@ fn the_autopilot_lands_on_a_site_picked_with_the_arrows() {
 }
 
 #[test]
-fn the_action_list_works_with_j_and_k_and_with_the_mouse() {
+fn in_the_action_list_letters_only_search_and_the_mouse_chooses() {
     let mut game = game_at("orbit", 42);
     game.tap(Key::Enter);
-    game.keys("jjk");
-    assert!(game.text().contains("> Orbit"), "{}", game.text());
-    game.keys("sport");
+    game.keys("jo");
+    assert!(game.text().contains("> Orbit Joror"), "{}", game.text());
+    game.keys("\x7f\x7fsport");
     let row = game.text().lines().position(|line| line.contains("Sport mode")).unwrap();
     assert!(game.wants_mouse());
     game.input(Input::Mouse(MouseAction::Click, UVec2::new(30, row as u32)));

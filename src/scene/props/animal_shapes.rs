@@ -1,10 +1,11 @@
 //! Builds the body of an animal from the seed of its species, at one moment of its stride or stroke. A body is
 //! about one unit long, with its nose along +Z. A walker stands on the origin, and the others are centred on it.
 
-use glam::{IVec3, Vec3A};
+use glam::{IVec3, Vec2, Vec3A};
 
 use super::figure::Part::{Body, Limb, Ornament};
-use super::figure::{Figure, FigureBuilder, compass};
+use super::figure::{Figure, FigureBuilder};
+use crate::math::compass;
 use crate::universe::{Animal, CellHash, Locomotion};
 
 /// `phase` is the share of a stride or a stroke that has passed.
@@ -159,14 +160,17 @@ impl Anatomy {
     }
 
     fn ray(&mut self) -> Vec3A {
+        /// The line of its wings. If they were level, it would be a mere line from the side.
+        const BANK: Vec2 = Vec2::new(0.75, 0.66);
         let (span, sweep) = (self.hash.range(0.55..0.85), self.hash.range(0.05..0.3));
         self.spindle(0.13, 0.06);
         for side in [-1.0, 1.0] {
             let rib = |out: f32, width: f32| {
                 (
                     Vec3A::new(
-                        side * span * out,
-                        0.3 * out * out * compass(self.phase - 0.3 * out).x,
+                        side * span * out * BANK.x,
+                        side * span * out * BANK.y
+                            + 0.3 * out * out * compass(self.phase - 0.3 * out).x,
                         0.08 - sweep * out,
                     ),
                     width,

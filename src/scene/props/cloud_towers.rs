@@ -3,8 +3,9 @@
 use glam::{Mat3A, Vec3};
 
 use super::lumps;
-use super::prop_list::{PropList, upright_axes};
+use super::prop_list::PropList;
 use crate::math::simd::{LANES, Vec3x16};
+use crate::math::upright_axes;
 use crate::scene::material::Material;
 use crate::scene::world::World;
 use crate::universe::ScatterGrid;

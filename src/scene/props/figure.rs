@@ -92,12 +92,3 @@ impl FigureBuilder {
         }
     }
 }
-
-/// Things that are this share of a turn apart are spread evenly, however many there are.
-pub(super) const GOLDEN_TURN: f32 = 0.382;
-
-/// The level unit vector at a share of a full turn.
-pub(super) fn compass(turns: f32) -> Vec3A {
-    let (sin, cos) = (turns * std::f32::consts::TAU).sin_cos();
-    Vec3A::new(cos, 0.0, sin)
-}

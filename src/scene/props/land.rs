@@ -1,19 +1,25 @@
-//! Draws the boulders and the land plants that `universe` has placed.
+//! Draws the boulders and the land plants that `universe` has placed, and the stones and seedlings between them.
+
+use std::ops::Range;
 
 use glam::{Mat3A, Vec3, Vec3A};
 
 use super::figure::Figure;
-use super::prop_list::{PropList, upright_axes};
+use super::prop_list::PropList;
 use super::site_cache::SiteCache;
 use super::{lumps, plant_shapes};
+use crate::math::upright_axes;
 use crate::raster::{Rgb, rgb};
 use crate::scene::cache::Cache;
 use crate::scene::material::Material;
-use crate::universe::{Boulder, CellHash, Flora, Plant, PlantForm, ScatterPoint};
+use crate::universe::{
+    Boulder, CellHash, Flora, Plant, PlantForm, PlantSpecies, ScatterGrid, ScatterPoint, Site,
+};
 
 #[derive(Default)]
 pub(super) struct LandProps {
     boulders: SiteCache<Boulder>,
+    ground_cover: SiteCache<Site>,
     /// Each plant has its own range.
     plants: SiteCache<(Plant, f32)>,
     /// The key is the seed of a species. There is a figure for each level of detail.
@@ -23,6 +29,9 @@ pub(super) struct LandProps {
 impl LandProps {
     pub(super) fn add_to(&mut self, list: &mut PropList) {
         self.add_boulders(list);
+        if !list.globe.is_eye_underwater() {
+            self.add_ground_cover(list);
+        }
         if let Some(flora) =
             list.globe.body.flora.as_ref().filter(|_| !list.globe.is_eye_underwater())
         {
@@ -34,12 +43,7 @@ impl LandProps {
         const RANGE_M: f32 = 180.0;
         const SQUASH: Vec3 = Vec3::new(1.0, 0.75, 1.0);
         let (globe, range_m) = (list.globe, RANGE_M * list.range_factor());
-        let colors = &globe.palette.ground;
-        let material = Material::Mottled {
-            base: colors.cliff,
-            spots: colors.cliff.lerp(colors.upland, 0.6) * 1.4,
-            scale: 1.0,
-        };
+        let material = rock(list);
         let boulders = self.boulders.around_eye(
             list,
             Boulder::grid(globe.body),
@@ -64,12 +68,63 @@ impl LandProps {
         }
     }
 
+    /// They are too small to be solid, and show a low pilot how near the ground is.
+    fn add_ground_cover(&mut self, list: &mut PropList) {
+        const RANGE_M: f32 = 30.0;
+        const SEEDLING_HEIGHTS_M: Range<f32> = 0.5..1.0;
+        const STONE_RADII_M: Range<f32> = 0.2..0.45;
+        let (body, colors) = (list.globe.body, &list.globe.palette.ground);
+        if list.altitude_m > RANGE_M {
+            return;
+        }
+        let grid = ScatterGrid { seed: body.scatter_seed.wrapping_add(7), cell_m: 7.0 };
+        let find = |points: &[ScatterPoint]| {
+            body.sites(points).into_iter().filter(|site| site.is_dry(body)).collect()
+        };
+        let sites = self.ground_cover.around_eye(list, grid, RANGE_M, |_| RANGE_M, find);
+        for mut site in sites.iter().flat_map(|block| &**block).copied() {
+            let Some(scale) = list.scale_at(site.foot, RANGE_M) else { continue };
+            let Some(detail) = list.detail(site.foot, SEEDLING_HEIGHTS_M.end) else { continue };
+            let axes = upright_axes(site.up, site.hash.unit()) * scale;
+            let is_fertile = |flora: &&Flora| {
+                site.ground.height < flora.tree_line() && site.hash.unit() < 0.7 * flora.lushness
+            };
+            match body.flora.as_ref().filter(is_fertile) {
+                Some(flora) => {
+                    let figure = &self.figures_of(flora.species[1])[detail.min(1)];
+                    let material = figure.material(
+                        [colors.foliage[1] * 0.5, colors.foliage[1], colors.blossom],
+                        0.0,
+                    );
+                    list.add(
+                        figure.mesh.clone(),
+                        material,
+                        axes * site.hash.range(SEEDLING_HEIGHTS_M),
+                        site.foot,
+                    );
+                }
+                None => list.add(
+                    lumps::rock(0, &mut site.hash),
+                    rock(list),
+                    axes * site.hash.range(STONE_RADII_M),
+                    site.foot,
+                ),
+            }
+        }
+    }
+
+    fn figures_of(&mut self, species: PlantSpecies) -> [Figure; 3] {
+        self.figures.get_or_insert_with(species.seed, || {
+            [0, 1, 2].map(|detail| plant_shapes::grow(&species, detail))
+        })
+    }
+
     /// Every plant is drawn near the eye. Further out a thinner and thinner share of them is, over ground that
     /// has taken on their colour.
     fn add_plants(&mut self, list: &mut PropList, flora: &Flora) {
         const ALL_WITHIN_M: f32 = 150.0;
         const MAX_RANGE_M: f32 = 520.0;
-        const BRIGHTNESS: std::ops::Range<f32> = 0.7..1.35;
+        const BRIGHTNESS: Range<f32> = 0.7..1.35;
         let (globe, all_within_m) = (list.globe, ALL_WITHIN_M * list.range_factor());
         let range_of = |up: Vec3A| {
             (all_within_m / CellHash::new(0, (up * 1e6).as_ivec3()).unit().sqrt()).min(MAX_RANGE_M)
@@ -86,11 +141,7 @@ impl LandProps {
         if plants.is_empty() {
             return;
         }
-        let figures = flora.species.map(|species| {
-            self.figures.get_or_insert_with(species.seed, || {
-                [0, 1, 2].map(|detail| plant_shapes::grow(&species, detail))
-            })
-        });
+        let figures = flora.species.map(|species| self.figures_of(species));
         let colors = &globe.palette.ground;
         for &(Plant { mut site, habitat, height_m, radius_m }, range_m) in
             plants.iter().flat_map(|block| &**block)
@@ -116,6 +167,15 @@ impl LandProps {
                 site.foot,
             );
         }
+    }
+}
+
+fn rock(list: &PropList) -> Material {
+    let colors = &list.globe.palette.ground;
+    Material::Mottled {
+        base: colors.cliff,
+        spots: colors.cliff.lerp(colors.upland, 0.6) * 1.4,
+        scale: 1.0,
     }
 }
 

@@ -4,7 +4,8 @@
 use glam::{IVec3, Vec3A};
 
 use super::figure::Part::{Body, Limb, Ornament};
-use super::figure::{Figure, FigureBuilder, GOLDEN_TURN, compass};
+use super::figure::{Figure, FigureBuilder};
+use crate::math::{GOLDEN_TURN, compass};
 use crate::universe::{CellHash, PlantForm, PlantSpecies};
 
 /// Stems start this far under the ground, so that they meet a slope.

@@ -116,10 +116,3 @@ impl<'a> PropList<'a> {
         }
     }
 }
-
-/// Axes whose Y is `up`, turned about it by a share of a full turn.
-pub(super) fn upright_axes(up: Vec3A, turns: f32) -> Mat3A {
-    let level = up.any_orthonormal_vector();
-    Mat3A::from_cols(level, up, level.cross(up))
-        * Mat3A::from_rotation_y(turns * std::f32::consts::TAU)
-}

@@ -5,9 +5,9 @@ use std::f64::consts::TAU;
 
 use glam::{IVec3, Mat3A, Quat, Vec3A};
 
-use super::figure::compass;
 use super::lumps;
 use super::prop_list::PropList;
+use crate::math::compass;
 use crate::math::simd::gather;
 use crate::scene::material::Material;
 use crate::scene::world::World;

@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use glam::{IVec3, Mat3A, Vec3, Vec3A};
 
-use super::figure::{Figure, FigureBuilder, Part, compass};
+use super::figure::{Figure, FigureBuilder, Part};
 use super::plant_shapes;
-use super::prop_list::{PropList, upright_axes};
+use super::prop_list::PropList;
 use super::site_cache::SiteCache;
+use crate::math::{compass, upright_axes};
 use crate::raster::{Rgb, rgb};
 use crate::scene::cache::Cache;
 use crate::scene::hue::from_hue;
 use crate::scene::material::Material;
-use crate::universe::{Body, CellHash, PlantForm, PlantSpecies, ScatterGrid, Site, sea_habitat};
+use crate::universe::{
+    Body, CellHash, PlantForm, PlantSpecies, ScatterGrid, ScatterPoint, Site, sea_habitat,
+};
 
 #[derive(Default)]
 pub(super) struct SeaProps {
@@ -45,7 +48,6 @@ impl SeaProps {
         const CORAL_RANGE_M: f32 = 45.0;
         const KELP_RANGE_M: f32 = 54.0;
         const DRIFTWOOD_RANGE_M: f32 = 135.0;
-        const CORAL_SHARE: f32 = 0.9;
         const DRIFTWOOD_SHARE: f32 = 0.2;
         const DRIFTWOOD_MIN_DEPTH_M: f32 = 3.0;
         let (globe, body) = (list.globe, list.globe.body);
@@ -54,6 +56,19 @@ impl SeaProps {
         }
         let reef =
             self.reefs.get_or_insert_with(body.scatter_seed, || Arc::new(Reef::generate(body)));
+        if globe.is_eye_underwater() {
+            let find = |points: &[ScatterPoint]| sea_habitat::corals_at(body, points);
+            let corals = self.corals.around_eye(
+                list,
+                sea_habitat::coral_grid(body),
+                CORAL_RANGE_M,
+                |_| CORAL_RANGE_M,
+                find,
+            );
+            for &site in corals.iter().flat_map(|block| &**block) {
+                reef.add_coral(list, site, CORAL_RANGE_M);
+            }
+        }
         let mut scatter = |cache: &mut SiteCache<Site>,
                            (salt, cell_m, range_m): (u32, f32, f32),
                            chance: &dyn Fn(&Site) -> f32,
@@ -76,12 +91,9 @@ impl SeaProps {
                 .for_each(|&site| add(&reef, list, site, range_m));
         };
         if globe.is_eye_underwater() {
-            let coral =
-                |site: &Site| CORAL_SHARE * sea_habitat::reef_density(site.depth_m, &site.ground);
             let kelp = |site: &Site| {
                 reef.kelp_share * sea_habitat::kelp_density(site.depth_m, &site.ground)
             };
-            scatter(&mut self.corals, (3, 4.5, CORAL_RANGE_M), &coral, Reef::add_coral);
             scatter(&mut self.kelp, (4, 9.0, KELP_RANGE_M), &kelp, Reef::add_kelp);
         }
         let driftwood =

@@ -37,7 +37,7 @@ struct PaintGroup {
 
 const LIVERY: [PaintGroup; 5] = [
     PaintGroup { pieces: &[BODY], color: rgb(0xe4e6ea), tint: 0.12 },
-    PaintGroup { pieces: &[WING], color: rgb(0x46587c), tint: 1.0 },
+    PaintGroup { pieces: &[WING], color: rgb(0x8ca0c8), tint: 1.0 },
     PaintGroup { pieces: &[WING_TIP, FIN], color: rgb(0xf06828), tint: 1.0 },
     PaintGroup { pieces: &[CANOPY], color: rgb(0x1c5068), tint: 0.0 },
     PaintGroup { pieces: &[ENGINE], color: rgb(0x585c66), tint: 0.0 },

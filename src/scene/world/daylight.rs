@@ -1,12 +1,13 @@
 //! The natural light on a world: day, dusk and night, and the shadows of its rings and of other
 //! worlds.
 
+use super::adaptation::moonlight;
 use super::eclipse::Occluder;
 use super::globe::Globe;
 use super::rings::PlanetRings;
 use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
 use crate::raster::Rgb;
-use crate::scene::lighting::{Lighting, STARLIGHT};
+use crate::scene::lighting::{Lighting, Moonlight, STARLIGHT};
 use crate::scene::ramp::{Ramp, ramp};
 
 /// These ramps take the sine of the sun's elevation.
@@ -21,6 +22,7 @@ pub(super) struct Daylight {
     dusk_sun: Rgb,
     /// The ambient light by day, besides starlight.
     skylight: Rgb,
+    moon: Moonlight,
 }
 
 impl Daylight {
@@ -40,7 +42,13 @@ impl Daylight {
             None => (Rgb::ONE, Rgb::splat(AIRLESS_SKYLIGHT)),
         };
         let sun = globe.sun.color;
-        Self { eclipsers, rings, dusk_sun: sun * dusk_tint, skylight: sky_tint * sun }
+        Self {
+            eclipsers,
+            rings,
+            dusk_sun: sun * dusk_tint,
+            skylight: sky_tint * sun,
+            moon: moonlight(globe),
+        }
     }
 
     /// The light at points in the open, on or above the ground.
@@ -58,6 +66,7 @@ impl Daylight {
                 sun: splat(globe.sun.color).lerp(self.dusk_sun, DUSK_TINT.at(elevation)) * direct,
                 ambient: splat(self.skylight) * (SKYLIGHT.at(elevation) * uneclipsed) + STARLIGHT,
                 up: *up,
+                moon: self.moon,
             }
         })
     }

@@ -29,6 +29,8 @@ pub(in crate::scene) struct Globe<'a> {
     pub(in crate::scene) metre: f32,
     /// The angle of the finest detail that is drawn, in radians. It is a pixel's, or less when supersampling.
     pub(super) pixel_angle: f32,
+    /// The share of its contrast that the fine grain of the ground keeps.
+    pub(super) grain_contrast: f32,
     /// The sunlight at the world's centre, in the world's axes.
     pub(in crate::scene) sun: Sunlight,
 }
@@ -47,6 +49,7 @@ pub(super) struct RayHit {
 
 impl<'a> Globe<'a> {
     pub(super) fn new(view: &View, state: &BodyState<'a>, palette: Arc<WorldPalette>) -> Self {
+        const CALMING: f32 = 0.65;
         let body = state.body;
         let to_local = Mat3A::from_quat(body.rotation(view.time).inverse().as_quat());
         let sun = Sunlight::at(view.neighbourhood, state.position);
@@ -64,6 +67,7 @@ impl<'a> Globe<'a> {
             sphere: Sphere::new(state.position - view.eye, body.radius),
             metre: 1.0 / body.radius as f32,
             pixel_angle: view.camera.detail_angle(),
+            grain_contrast: 1.0 - CALMING * view.smallness,
             sun: Sunlight { direction: to_local * sun.direction, ..sun },
         }
     }

@@ -62,12 +62,13 @@ impl<'a> Land<'a> {
         const STRATA_CONTRAST: f32 = 0.3;
         const ROCK_GRAIN_CONTRAST: f32 = 0.5;
         const ROCK_MIN_BRIGHTNESS: f32 = 0.3;
-        const SNOW_BRIGHTNESS: f32 = 0.86;
+        const SNOW_BRIGHTNESS: f32 = 0.7;
         const SNOW_GRAIN_CONTRAST: f32 = 0.16;
         const SNOW_LOST_ON_CLIFFS: f32 = 0.5;
 
         let colors = &self.globe.palette.ground;
-        let Ground { climate, grain, height, .. } = *self.ground;
+        let Ground { climate, height, .. } = *self.ground;
+        let grain = self.ground.grain * self.globe.grain_contrast;
         let height = height * (1.0 + HEIGHT_PER_CLIMATE * climate + HEIGHT_PER_GRAIN * grain);
         let cliff_share = CLIFF_BY_STEEPNESS.at(steepness + STEEPNESS_PER_GRAIN * grain);
         let snow_share = self.snow(height) * (1.0 - SNOW_LOST_ON_CLIFFS * cliff_share);
@@ -100,7 +101,8 @@ impl<'a> Land<'a> {
         let [forest, lowland, highland] = flora.cover(&self.hit.up, self.ground);
         let [of_forest, of_lowland, of_highland] = self.globe.palette.ground.foliage.map(splat);
         let crowns = (of_forest * forest + of_lowland * lowland + of_highland * highland)
-            * (BRIGHTNESS + GRAIN_CONTRAST * self.ground.grain).at_least(0.0);
+            * (BRIGHTNESS + GRAIN_CONTRAST * self.globe.grain_contrast * self.ground.grain)
+                .at_least(0.0);
         let opacity = (LITTER_OPACITY
             + CANOPY_EXTRA_OPACITY * CANOPY_BY_DISTANCE_M.at(self.globe.metres(self.hit.distance)))
             * flora.lushness;
@@ -167,7 +169,8 @@ pub(super) fn shade_sea_bed(
     let colors = &globe.palette.ground;
     let sand = colors.accent.lerp(colors.shallows, SAND_WATER_TINT) * SAND_BRIGHTNESS;
     let weed = colors.cliff.lerp(colors.wet, 0.5);
-    let weed_share = WEED_BY_GRAIN.at(ground.grain + GRAIN_PER_STEEPNESS * ground.slope.length());
+    let weed_share = WEED_BY_GRAIN
+        .at(ground.grain * globe.grain_contrast + GRAIN_PER_STEEPNESS * ground.slope.length());
     splat(sand).lerp(weed, weed_share) * lighting.diffuse(&(hit.up - ground.slope).normalize())
 }
 

@@ -5,6 +5,7 @@
 //! lengths in this module are in the world's radii, and vectors are in its own rotating axes, with
 //! the pole along Y.
 
+mod adaptation;
 mod air_shell;
 mod atmosphere;
 mod aurora;
@@ -39,6 +40,7 @@ use super::{Detail, ShipPose, View};
 use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
 use crate::raster::{Camera, Coverage, Fragments, Framebuffer, Radiance, Rgb, SurfaceTag};
 use crate::universe::{Address, BodyState, Terrain};
+pub(super) use adaptation::{exposure_stops, night};
 use atmosphere::Atmosphere;
 pub(super) use clouds::{CloudLayer, SHELL_RADIUS as CLOUD_RADIUS};
 use daylight::Daylight;
@@ -199,7 +201,7 @@ impl<'a> World<'a> {
     pub(super) fn light_on_vapour(&self, point: Vec3A) -> Rgb {
         const SUNLIGHT_SHARE: f32 = 0.65;
         let light = self.daylight.at(&self.globe, &splat(point), &splat(point.normalize()));
-        (light.sun * SUNLIGHT_SHARE + light.ambient).lane(0)
+        (light.sun * SUNLIGHT_SHARE + light.ambient).lane(0) + light.moon.color * SUNLIGHT_SHARE
     }
 
     /// The share of the sun that the terrain hides from a point, in metres from the eye and the sector's axes.
@@ -392,6 +394,7 @@ impl<'a> World<'a> {
         // All lanes share one direction, so it follows the height of the eye rather than their own.
         let eye_share = SPACE_LIGHT_BY_HEIGHT.at_scalar(globe.eye_height());
         lighting.to_sun = (to_sector * lighting.to_sun).lerp(in_space.direction, eye_share);
+        lighting.moon.direction = to_sector * lighting.moon.direction;
         lighting.up = lighting.up.transformed(to_sector);
         lighting
     }

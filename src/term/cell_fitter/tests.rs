@@ -19,7 +19,7 @@ fn fit(
     overlay.reset(UVec2::splat(88));
     marks.iter().for_each(|&(dot, mark)| overlay.point(dot, mark));
     let mut picture = crate::raster::Bitmap::default();
-    Framebuffer { size: UVec2::splat(64), pixels }.tone_map_into(&mut picture);
+    Framebuffer { size: UVec2::splat(64), pixels, exposure_stops: 0.0 }.tone_map_into(&mut picture);
     CellFitter::new(glyphs, depth).fit(&picture, &overlay, &mut screen);
     screen
 }

@@ -80,6 +80,12 @@ impl Pattern {
             let glyphs = ('\0'..='\x7f').chain('▀'..='▟').chain('⠀'..='⣿');
             glyphs.map(|glyph| Pattern::new(GlyphShape::of(glyph))).collect()
         });
+        // A point must not be taken for an even grey, or a star would be sent as a grey cell.
+        let glyph = match glyph {
+            '.' => '⠄',
+            '·' => '⠂',
+            other => other,
+        };
         let index = match glyph {
             '⠀'..='⣿' => glyph as usize - '⠀' as usize + 160,
             '▀'..='▟' => glyph as usize - '▀' as usize + 128,

@@ -1,41 +1,76 @@
-//! The panel sections for where the ship might go: the target, the bodies of the system and other pilots.
+//! The panel sections for where the ship might go: the target, a signal and other pilots.
 
 use ratatui::style::Stylize;
-use ratatui::text::Line;
 
-use super::{Panel, Section};
+use super::{Panel, Room, Section};
 use crate::flight::Target;
 use crate::sim::SearchStage;
 use crate::text::{describe_kind, units};
-use crate::ui::Peer;
-use crate::ui::theme::{LABEL, PLAN, TARGET, TEXT, pilot_color};
-use crate::universe::BodyState;
+use crate::ui::readout::{Regime, TargetReadout};
+use crate::ui::theme::{LABEL, PLAN, TARGET, pilot_color};
 
 impl Panel<'_> {
+    /// A target that the ship is at has been described already.
     pub(super) fn target(&self) -> Section {
-        let Some(reading) = self.readout.target else { return Vec::new() };
-        let mut lines = vec![
-            self.heading("TARGET", LABEL),
-            reading.target.name().to_owned().fg(TARGET).into(),
-            self.description(reading.target).fg(LABEL).into(),
-            self.row("Range", units::distance(reading.range)),
-            self.row("Closing", units::speed(reading.closing)),
-            self.row("Arrive", reading.seconds_to_arrive.map(units::duration)),
-        ];
-        if let Some(encounter) = self.readout.encounter {
-            let clearance = encounter.clearance(reading.target).max(0.0);
-            lines.pop();
-            lines.push(self.row("Closest", units::distance(clearance)));
-            lines.push(
-                self.row("  in", units::duration(encounter.at.time - self.readout.flight.time())),
-            );
+        let (readout, is_reading_a_clue) = (self.readout, self.readout.is_reading_a_clue());
+        let is_shown = !readout.is_target_here() || readout.has_all_readings || is_reading_a_clue;
+        let Some(reading) = readout.target.filter(|_| is_shown) else { return Vec::new() };
+        let mut lines =
+            vec![self.heading("TARGET", LABEL), reading.target.name().to_owned().fg(TARGET).into()];
+        if self.room < Room::Tight || is_reading_a_clue {
+            lines.push(self.description(reading.target).fg(LABEL).into());
+        }
+        // A port and a signal each have a range of their own.
+        let has_another_range = reading.target.as_body().is_none()
+            && !reading.target.is_ship()
+            && (matches!(readout.regime, Regime::Port(_))
+                || readout.reception.is_some_and(|reception| reception.range.is_some()));
+        if !has_another_range && !readout.is_target_here() {
+            lines.extend(self.approach(reading));
+        }
+        let is_choosing = readout.trip.is_none()
+            && !readout.flight.is_cruising()
+            && !reading.target.is_reached(readout.flight);
+        if self.room < Room::Dense && (readout.has_all_readings || is_choosing || is_reading_a_clue)
+        {
+            lines.extend(self.facts(reading.target));
         }
         lines
     }
 
-    pub(super) fn target_in_brief(&self) -> Section {
-        let mut lines = self.target().into_iter();
-        [lines.next(), lines.next(), lines.nth(1)].into_iter().flatten().collect()
+    fn approach(&self, reading: TargetReadout) -> Section {
+        /// Within this distance of a ship or a station, the pilot may be closing on it by hand.
+        const RENDEZVOUS_M: f64 = 5e3;
+        let (readout, flight) = (self.readout, self.readout.flight);
+        let mut lines = vec![self.row("Range", units::distance(reading.range))];
+        let is_rendezvous = reading.target.as_body().is_none()
+            && reading.range < RENDEZVOUS_M
+            && readout.is_flying_by_hand();
+        if (is_rendezvous || readout.has_all_readings)
+            && !flight.is_cruising()
+            && self.room < Room::Tight
+        {
+            let label = if reading.closing < -0.5 { "Leaving" } else { "Closing" };
+            lines.push(self.row(label, units::speed(reading.closing.abs())));
+        }
+        let is_under_way = readout.trip.is_some() || readout.helm.throttle > 0.0;
+        match readout.encounter.filter(|_| readout.is_planning()) {
+            Some(encounter) => {
+                lines.push(
+                    self.row(
+                        "Closest",
+                        units::distance(encounter.clearance(reading.target).max(0.0)),
+                    ),
+                );
+                lines.push(self.row("  in", units::duration(encounter.at.time - flight.time())));
+            }
+            None => {
+                let seconds =
+                    reading.seconds_to_arrive.filter(|_| is_under_way || readout.has_all_readings);
+                lines.extend(seconds.map(|seconds| self.row("Arrive", units::duration(seconds))));
+            }
+        }
+        lines
     }
 
     fn description(&self, target: &Target) -> String {
@@ -62,18 +97,17 @@ impl Panel<'_> {
             (SearchStage::Near, _) => "follow the ring",
             (SearchStage::InSight, _) => "very close",
         };
-        vec![
-            self.heading("SIGNAL", PLAN),
-            self.colored_row("Strength", &format!("{:.1}%", 100.0 * reception.strength), PLAN),
-            reception
-                .range
-                .map_or(stage.fg(LABEL).into(), |range| self.row("Range", units::distance(range))),
-        ]
-    }
-
-    /// Whether the pilot has to tell the system's worlds apart, so that their kinds matter more than their ranges.
-    pub(super) fn is_reading_a_clue(&self) -> bool {
-        self.readout.reception.is_some_and(|reception| reception.bearing.is_none())
+        let heading = self.heading("SIGNAL", PLAN);
+        let strength =
+            self.colored_row("Strength", &format!("{:.1}%", 100.0 * reception.strength), PLAN);
+        let way = reception
+            .range
+            .map_or(stage.fg(LABEL).into(), |range| self.row("Range", units::distance(range)));
+        match self.room {
+            Room::Tight if reception.range.is_some() => vec![heading, way],
+            Room::Tight => vec![heading, strength],
+            _ => vec![heading, strength, way],
+        }
     }
 
     /// What it is like at a spot on a world.
@@ -99,108 +133,55 @@ impl Panel<'_> {
                 "Latitude",
                 format!("{:.0} {}", latitude.abs(), if latitude < 0.0 { "S" } else { "N" }),
             ),
-            self.row("Height", units::distance(height)),
+            self.row("Ground", units::distance(height)),
             row("Surface", !is_sea, ["land", "sea"]),
             row("Light", is_day, ["day", "night"]),
         ])
     }
 
-    pub(super) fn facts(&self) -> Section {
-        if let Some(site) = self
-            .readout
-            .helm
-            .target
-            .as_ref()
-            .filter(|target| target.is_grounded() && !target.is_ship())
-        {
-            return self.site_facts(site).unwrap_or_default();
+    fn facts(&self, target: &Target) -> Section {
+        match target.as_body() {
+            Some(body) => vec![
+                self.row("Radius", units::distance(body.radius)),
+                self.row("Gravity", units::gravity(body.gravity())),
+                self.row("Air", if body.pressure.is_some() { "yes" } else { "none" }.to_owned()),
+            ],
+            None if target.is_grounded() && !target.is_ship() => {
+                self.site_facts(target).unwrap_or_default()
+            }
+            None => Vec::new(),
         }
-        let Some(body) = self.readout.helm.target.as_ref().and_then(Target::as_body) else {
-            return Vec::new();
-        };
-        vec![
-            self.row("Radius", units::distance(body.radius)),
-            self.row("Gravity", units::gravity(body.gravity())),
-            self.row("Air", if body.pressure.is_some() { "yes" } else { "none" }.to_owned()),
-        ]
     }
 
-    /// Lists as many of the nearest other pilots as fit under the target in a panel with this many `rows`.
-    pub(super) fn peers(&self, peers: &[Peer], rows: u16) -> Section {
-        const ROWS_ABOVE_LIST: u16 = 14;
+    /// The nearest other pilots.
+    pub(super) fn pilots(&self) -> Section {
         /// Further than this, a pilot's place says more than their range.
         const MAX_RANGE_M: f64 = 1e4;
-        let lines = peers
-            .iter()
-            .take(usize::from(rows.saturating_sub(ROWS_ABOVE_LIST) / 2))
-            .flat_map(|peer| {
-                let range = peer.position.distance(self.readout.flight.ship.position);
-                let place = if range < MAX_RANGE_M {
-                    format!("{} off", units::distance(range))
-                } else {
-                    peer.place.clone()
-                };
-                [
-                    peer.call_sign.clone().fg(pilot_color(peer.color)).into(),
-                    format!(" {place}").fg(LABEL).into(),
-                ]
-            });
-        [self.heading("PILOTS", LABEL), self.row("Others", peers.len().to_string())]
-            .into_iter()
-            .chain(lines)
-            .collect()
-    }
-
-    /// Lists the bodies of the local system outward from its centre, in at most `rows` lines. If they do
-    /// not all fit, the moons of distant planets are left out, and then the outermost planets.
-    pub(super) fn system(&self, rows: usize) -> Section {
-        const MIN_ROWS: usize = 4;
-        const MAX_KIND_CHARS: usize = 9;
-        let unit = if self.is_reading_a_clue() { "" } else { " km" };
-        let (flight, nearest) =
-            (self.readout.flight, self.readout.nearest.map(|state| state.body.address));
-        let system = nearest.and_then(|address| flight.neighbourhood().system_in(address.sector));
-        let mut bodies: Vec<BodyState> =
-            system.iter().flat_map(|system| system.locate_all(flight.time())).collect();
-        if bodies.len() < 2 || rows < MIN_ROWS {
+        if self.peers.is_empty() {
             return Vec::new();
         }
-        let target =
-            self.readout.helm.target.as_ref().and_then(Target::world).map(|body| body.address);
-        if bodies.len() >= rows {
-            let is_of_interest =
-                |planet| [nearest, target].iter().flatten().any(|address| address.planet == planet);
-            bodies.retain(|state| {
-                !state.body.address.is_moon() || is_of_interest(state.body.address.planet)
-            });
-        }
-        let line = |state: &BodyState| {
-            let address = Some(state.body.address);
-            let range = match address == nearest {
-                _ if self.is_reading_a_clue() => {
-                    state.body.kind.label().chars().take(MAX_KIND_CHARS).collect()
-                }
-                true => "here".into(),
-                false => units::rough_kilometres(state.height_of(flight.ship.position)),
-            };
-            let indent = if state.body.address.is_moon() { " " } else { "" };
-            let name = self.fitted(&format!("{indent}{}", state.body.name), range.len());
-            Line::from_iter([
-                name.fg(if address == target { TARGET } else { TEXT }),
-                range.fg(LABEL),
-            ])
+        let count = match self.room {
+            Room::Ample => 6,
+            Room::Usual => 3,
+            Room::Dense => 2,
+            Room::Tight => 1,
         };
-        let heading = Panel { width: self.width - unit.len(), ..*self }.heading("SYSTEM", LABEL)
-            + unit.fg(LABEL);
-        let diagram_rows = self.width / 2;
-        let diagram = system
-            .filter(|_| rows > bodies.len() + diagram_rows)
-            .map(|system| self.diagram(diagram_rows as u16).system(system));
-        [heading]
-            .into_iter()
-            .chain(diagram.unwrap_or_default())
-            .chain(bodies.iter().map(line))
-            .take(rows)
-            .collect()
+        let title = if self.peers.len() > count {
+            format!("{} PILOTS", self.peers.len())
+        } else {
+            "PILOTS".into()
+        };
+        let mut lines = vec![self.heading(&title, LABEL)];
+        for peer in self.peers.iter().take(count) {
+            let name = peer.call_sign.clone().fg(pilot_color(peer.color));
+            match peer.position.distance(self.readout.flight.ship.position) {
+                range if range < MAX_RANGE_M => {
+                    lines.push(self.spread(name, units::distance(range).fg(LABEL)))
+                }
+                _ if self.room == Room::Tight => lines.push(name.into()),
+                _ => lines.extend([name.into(), format!(" {}", peer.place).fg(LABEL).into()]),
+            }
+        }
+        lines
     }
 }

@@ -18,21 +18,22 @@ pub(crate) enum BurnField {
 }
 
 impl Panel<'_> {
-    pub(super) fn burn(&self, edited: Option<BurnField>) -> Section {
+    pub(super) fn burn(&self) -> Section {
         let flight = self.readout.flight;
         let Some(burn) = flight.burn() else { return Vec::new() };
         let (wait, BurnParts { prograde, normal, radial }) =
             (burn.start() - flight.time(), burn.parts());
         let countdown = if wait > 0.0 { units::duration(wait.ceil()) } else { "now".into() };
-        let field =
-            |field: BurnField, label: &'static str, figure: String| match edited == Some(field) {
-                true => Line::from_iter(
-                    [">".fg(ACCENT)]
-                        .into_iter()
-                        .chain(self.narrower().colored_row(label, &figure, ACCENT)),
-                ),
-                false => self.row(label, figure),
-            };
+        let field = |field: BurnField, label: &'static str, figure: String| match self.edited
+            == Some(field)
+        {
+            true => Line::from_iter(
+                [">".fg(ACCENT)]
+                    .into_iter()
+                    .chain(self.narrower().colored_row(label, &figure, ACCENT)),
+            ),
+            false => self.row(label, figure),
+        };
 
         vec![
             self.heading("BURN", PLAN),
@@ -47,7 +48,7 @@ impl Panel<'_> {
     /// Each figure is green while it is good enough for the ship's distance.
     pub(super) fn docking(&self, approach: &Approach, diagram_rows: Option<u16>) -> Section {
         if matches!(self.readout.flight.status(), Status::Docked(_)) {
-            return vec![self.heading("DOCKED", PEER)];
+            return Vec::new();
         }
         let color = |is_good: bool| -> Color { if is_good { PEER } else { TARGET } };
         let figures = vec![

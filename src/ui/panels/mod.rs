@@ -1,15 +1,17 @@
-//! The two side panels: which sections they have, and which are left out when room is short.
+//! The side panels: which parts they have at each moment, and how those are made to fit.
 
 mod destinations;
 mod diagrams;
 mod manoeuvres;
 mod motion;
 mod race;
+mod worlds;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Color, Stylize};
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
+use strum::VariantArray;
 use unicode_width::UnicodeWidthStr;
 
 use super::theme::{LABEL, RULE, TEXT};
@@ -24,168 +26,183 @@ const CIRCULAR_ECCENTRICITY: f64 = 0.004;
 type Section = Vec<Line<'static>>;
 
 /// Builds the sections for a panel of one width.
+#[derive(Clone, Copy)]
 struct Panel<'a> {
     readout: &'a Readout<'a>,
+    peers: &'a [Peer],
+    /// The part of the planned burn that the arrows change, if they do.
+    edited: Option<BurnField>,
     glyphs: Glyphs,
     width: usize,
+    room: Room,
 }
 
-/// While there are `peers` to show, their list replaces the lower sections of the right panel.
-/// `edited` is the part of the planned burn that the arrows change, if they do.
+/// A panel takes the first of these in which all of its parts fit.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
+enum Room {
+    /// With large diagrams.
+    Ample,
+    Usual,
+    /// With no blank lines.
+    Dense,
+    /// With no diagrams, and only the readings that matter most.
+    Tight,
+}
+
+/// Each is empty while it has nothing to say.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Here,
+    Motion,
+    Regime,
+    Subject,
+    Target,
+    Signal,
+    Burn,
+    Pilots,
+    Race,
+    Wing,
+    TimesToBeat,
+    Leaders,
+    /// It comes last, and takes the rows that are left.
+    Worlds,
+}
+
 pub(crate) fn draw_panels(
     hud: &mut Hud,
     readout: &Readout,
     peers: &[Peer],
     edited: Option<BurnField>,
 ) {
-    /// The heights of panel from which there is room for each thing.
-    const ROWS_FOR_DIAGRAM: u16 = 20;
-    const ROWS_FOR_LARGE_DIAGRAM: u16 = 30;
-    const LONE_ROWS_FOR_FULL_TARGET: u16 = 27;
-    const LONE_ROWS_FOR_LARGE_DIAGRAM: u16 = 36;
-    let (layout, buffer) = (hud.layout, &mut *hud.buffer);
-    let padded = |area: Rect| area.inner(Margin::new(1, 0));
-    let Some(left) = layout.left.map(padded) else { return };
-    let panel = Panel { readout, glyphs: hud.glyphs, width: left.width.into() };
-    let regime = |rows_for_large: u16| {
-        let rows =
-            if left.height >= rows_for_large { left.width / 2 } else { diagrams::SMALL_ROWS };
-        panel.regime((left.height >= ROWS_FOR_DIAGRAM).then_some(rows))
+    use Part::*;
+    let (layout, flight) = (hud.layout, readout.flight);
+    let (is_racing, has_burn) = (flight.race().is_some(), flight.burn().is_some());
+    let [left, right]: [&[Part]; 2] = match layout.right {
+        Some(_) if is_racing => [&[Here, Motion, Regime], &[Race, Wing, TimesToBeat, Leaders]],
+        Some(_) if has_burn => [&[Here, Motion, Regime], &[Target, Burn, Pilots]],
+        Some(_) if readout.is_reading_a_clue() => {
+            [&[Here, Motion, Signal, Target, Subject, Regime], &[Pilots, Worlds]]
+        }
+        Some(_) => [&[Here, Motion, Regime, Subject], &[Target, Signal, Pilots, Worlds]],
+        None if is_racing => [&[Race, Wing, Motion, TimesToBeat, Leaders, Regime], &[]],
+        None if has_burn => [&[Burn, Target, Motion, Regime, Pilots], &[]],
+        None if readout.is_reading_a_clue() => [&[Motion, Target, Signal, Pilots, Worlds], &[]],
+        None => [&[Here, Motion, Regime, Subject, Target, Signal, Pilots, Worlds], &[]],
     };
-    let with_system = |mut sections: Vec<Section>| {
-        sections.push(
-            panel.system(usize::from(left.height).saturating_sub(rows_with_gaps(&sections) + 1)),
-        );
-        sections
-    };
-    let burn = panel.burn(edited);
-    match layout.right.map(padded) {
-        Some(right) => {
-            let mut sections = vec![
-                panel.nearest(),
-                panel.motion(),
-                panel.throttle(),
-                regime(ROWS_FOR_LARGE_DIAGRAM),
-                panel.horizon_in_orbit(),
-            ];
-            if rows_with_gaps(&sections) > left.height.into() {
-                sections.pop();
-            }
-            stack(sections, left, buffer);
-            match () {
-                _ if readout.flight.race().is_some() => stack(
-                    vec![panel.race(), panel.wing(), panel.times_to_beat(), panel.leaders()],
-                    right,
-                    buffer,
-                ),
-                _ if !burn.is_empty() => stack(vec![panel.target(), burn], right, buffer),
-                _ if panel.is_reading_a_clue() => {
-                    stack(with_system(vec![panel.target_in_brief(), panel.signal()]), right, buffer)
-                }
-                _ if peers.is_empty() || readout.reception.is_some() && edited.is_none() => stack(
-                    with_system(vec![panel.target(), panel.facts(), panel.signal()]),
-                    right,
-                    buffer,
-                ),
-                _ => stack(
-                    with_system(vec![
-                        panel.target(),
-                        panel.facts(),
-                        panel.peers(peers, right.height),
-                    ]),
-                    right,
-                    buffer,
-                ),
-            }
-        }
-        None => {
-            let motion = [panel.motion(), panel.throttle()[..1].to_vec()].concat();
-            let regime = regime(LONE_ROWS_FOR_LARGE_DIAGRAM);
-            let sections = match left.height {
-                _ if readout.flight.race().is_some() => {
-                    vec![
-                        panel.race(),
-                        panel.wing(),
-                        motion,
-                        panel.times_to_beat(),
-                        panel.leaders(),
-                        regime,
-                    ]
-                }
-                _ if !burn.is_empty() => vec![burn, panel.target(), motion, regime],
-                ..ROWS_FOR_DIAGRAM => {
-                    vec![panel.nearest(), motion, panel.target_in_brief(), regime]
-                }
-                ..LONE_ROWS_FOR_FULL_TARGET if !regime.is_empty() => {
-                    vec![panel.nearest(), motion, panel.signal(), regime, panel.target_in_brief()]
-                }
-                _ => with_system(vec![
-                    panel.nearest(),
-                    motion,
-                    regime,
-                    panel.target(),
-                    panel.facts(),
-                    panel.signal(),
-                ]),
-            };
-            stack(sections, left, buffer);
-        }
+    for (area, parts) in [(layout.left, left), (layout.right, right)] {
+        let Some(area) = area.map(|area| area.inner(Margin::new(1, 0))) else { continue };
+        let panel = Panel {
+            readout,
+            peers,
+            edited,
+            glyphs: hud.glyphs,
+            width: area.width.into(),
+            room: Room::Tight,
+        };
+        panel.draw(parts, area, hud.buffer);
     }
-}
-
-/// Draws as many sections as fit, with a blank line before each if there is room for that.
-fn stack(sections: Vec<Section>, area: Rect, buffer: &mut Buffer) {
-    let height = usize::from(area.height);
-    let is_roomy = rows_with_gaps(&sections) <= height;
-    let mut lines = Vec::new();
-    for section in sections.into_iter().filter(|section| !section.is_empty()) {
-        if lines.len() + section.len() <= height {
-            lines.extend(is_roomy.then(Line::default));
-            lines.extend(section);
-        }
-    }
-    for (line, row) in lines.iter().zip(area.rows()) {
-        buffer.set_line(row.x, row.y, line, row.width);
-    }
-}
-
-fn rows_with_gaps(sections: &[Section]) -> usize {
-    sections.iter().filter(|section| !section.is_empty()).map(|section| section.len() + 1).sum()
 }
 
 impl Panel<'_> {
+    /// In a window that is too low even for tight sections, those that do not fit are left out.
+    fn draw(self, parts: &[Part], area: Rect, buffer: &mut Buffer) {
+        const MIN_ROWS_FOR_AMPLE: usize = 30;
+        let height = usize::from(area.height);
+        let mut lines = Vec::new();
+        for &room in Room::VARIANTS
+            .iter()
+            .filter(|&&room| room != Room::Ample || height >= MIN_ROWS_FOR_AMPLE)
+        {
+            let (panel, gap) = (Self { room, ..self }, usize::from(room < Room::Dense));
+            let mut is_whole = true;
+            lines.clear();
+            for &part in parts {
+                let rows = height.saturating_sub(lines.len() + gap);
+                let section = Vec::from_iter(
+                    panel.section(part, rows).into_iter().flat_map(|line| panel.folded(line)),
+                );
+                is_whole &= section.len() <= rows;
+                if (1..=rows).contains(&section.len()) {
+                    lines.extend((gap > 0).then(Line::default).into_iter().chain(section));
+                }
+            }
+            if is_whole {
+                break;
+            }
+        }
+        for (line, row) in lines.iter().zip(area.rows()) {
+            buffer.set_line(row.x, row.y, line, row.width);
+        }
+    }
+
+    /// So many `rows` are left for it.
+    fn section(&self, part: Part, rows: usize) -> Section {
+        match part {
+            Part::Here => self.here(),
+            Part::Motion => self.motion(),
+            Part::Regime => self.regime(),
+            Part::Subject => self.subject(),
+            Part::Target => self.target(),
+            Part::Signal => self.signal(),
+            Part::Burn => self.burn(),
+            Part::Pilots => self.pilots(),
+            Part::Race => self.race(),
+            Part::Wing => self.wing(),
+            Part::TimesToBeat => self.times_to_beat(),
+            Part::Leaders => self.leaders(),
+            Part::Worlds => self.worlds(rows),
+        }
+    }
+
+    /// Nothing is ever cut. A line that is too long becomes several, with any figure after its name.
+    fn folded(&self, line: Line<'static>) -> Section {
+        if line.width() <= self.width {
+            return vec![line];
+        }
+        let mut lines = Vec::new();
+        for (index, span) in
+            line.spans.iter().filter(|span| !span.content.trim().is_empty()).enumerate()
+        {
+            for part in textwrap::wrap(span.content.trim(), self.width) {
+                let indent = if index == 0 { 0 } else { self.width.saturating_sub(part.width()) };
+                lines.push(Span::styled(format!("{:indent$}{part}", ""), span.style).into());
+            }
+        }
+        lines
+    }
+
     fn is_ascii(&self) -> bool {
         self.glyphs == Glyphs::Ascii
     }
 
-    fn heading(&self, title: &'static str, color: Color) -> Line<'static> {
-        let rule = if self.is_ascii() { "-" } else { "─" };
-        let rule = rule.repeat(self.width.saturating_sub(title.len() + 1));
-        Line::from_iter([title.fg(color), " ".into(), rule.fg(RULE)])
-    }
-
-    /// A name, cut or padded to leave room for a figure of so many columns and a space before it.
-    fn fitted(&self, name: &str, figure_width: usize) -> String {
-        let (mut name, room) = (name.to_owned(), self.width.saturating_sub(figure_width));
-        while name.width() >= room.max(1) {
-            name.pop();
-        }
-        format!("{name}{}", " ".repeat(room.saturating_sub(name.width())))
-    }
-
-    /// A label with its figure, or with a dash if there is none.
-    fn row(&self, label: &'static str, figure: impl Into<Option<String>>) -> Line<'static> {
-        match figure.into() {
-            Some(figure) => self.colored_row(label, &figure, TEXT),
-            None => self.colored_row(label, "-", LABEL),
+    fn diagram_rows(&self) -> Option<u16> {
+        match self.room {
+            Room::Ample => Some(self.width as u16 / 2),
+            Room::Usual | Room::Dense => Some(diagrams::SMALL_ROWS),
+            Room::Tight => None,
         }
     }
 
-    fn colored_row(&self, label: &'static str, figure: &str, color: Color) -> Line<'static> {
-        let is_cramped = label.len() + figure.len() >= self.width;
-        let figure = if is_cramped { &figure.replace(' ', "") } else { figure };
-        let label = &label[..label.len().min(self.width.saturating_sub(figure.len() + 1))];
-        let width = self.width - label.len();
-        Line::from_iter([label.fg(LABEL), format!("{figure:>width$}").fg(color)])
+    fn heading(&self, title: &str, color: Color) -> Line<'static> {
+        let rule = if self.is_ascii() { "-" } else { "─" }
+            .repeat(self.width.saturating_sub(title.width() + 1));
+        let rule = (!rule.is_empty()).then(|| format!(" {rule}").fg(RULE));
+        Line::from_iter([title.to_owned().fg(color)].into_iter().chain(rule))
+    }
+
+    fn row(&self, label: &str, figure: String) -> Line<'static> {
+        self.colored_row(label, &figure, TEXT)
+    }
+
+    fn colored_row(&self, label: &str, figure: &str, color: Color) -> Line<'static> {
+        let is_cramped = label.width() + figure.width() >= self.width;
+        let figure = if is_cramped { figure.replace(' ', "") } else { figure.into() };
+        self.spread(label.to_owned().fg(LABEL), figure.fg(color))
+    }
+
+    /// One text at each end of a line.
+    fn spread(&self, left: Span<'static>, right: Span<'static>) -> Line<'static> {
+        let gap = self.width.saturating_sub(left.width() + right.width()).max(1);
+        Line::from_iter([left, " ".repeat(gap).into(), right])
     }
 }

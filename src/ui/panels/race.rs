@@ -1,7 +1,6 @@
 //! The sections for a race: its clock, and the times to beat.
 
 use ratatui::style::Stylize;
-use ratatui::text::Line;
 
 use super::{Panel, Section};
 use crate::text::units;
@@ -27,7 +26,7 @@ impl Panel<'_> {
             )),
             Some(self.row("Gate", format!("{} of {}", progress.passed, race.course.gates.len()))),
             to_gate.map(|metres| self.row("Next", units::distance(metres))),
-            Some(lag.unwrap_or_else(|| self.row("Split", None))),
+            lag,
             (progress.missed > 0)
                 .then(|| self.colored_row("Missed", &progress.missed.to_string(), DANGER)),
             (recoveries > 0).then(|| {
@@ -41,10 +40,8 @@ impl Panel<'_> {
         let standings = &self.readout.standings;
         let times =
             standings.times.iter().map(|&(label, ticks)| self.row(label, format_race_time(ticks)));
-        let title = textwrap::wrap(&standings.title, self.width)
-            .into_iter()
-            .map(|line| line.into_owned().fg(TEXT).into());
-        title.filter(|_| !standings.title.is_empty()).chain(times).collect()
+        let title = (!standings.title.is_empty()).then(|| standings.title.clone().fg(TEXT).into());
+        title.into_iter().chain(times).collect()
     }
 
     /// Each member's gate, or their time once they have finished.
@@ -56,15 +53,14 @@ impl Panel<'_> {
                 Course::GATES => format_race_time(progress.split_ticks),
                 gate => format!("gate {gate}"),
             };
-            Line::from_iter([self.fitted(call_sign, figure.len()).fg(PEER), figure.fg(TEXT)])
+            self.spread(call_sign.clone().fg(PEER), figure.fg(TEXT))
         });
         (!wing.is_empty()).then(|| self.heading("WING", LABEL)).into_iter().chain(members).collect()
     }
 
     pub(super) fn leaders(&self) -> Section {
         let leaders = self.readout.standings.leaders.iter().map(|(call_sign, ticks)| {
-            let time = format_race_time(*ticks);
-            Line::from_iter([self.fitted(call_sign, time.len()).fg(PEER), time.fg(TEXT)])
+            self.spread(call_sign.clone().fg(PEER), format_race_time(*ticks).fg(TEXT))
         });
         let heading =
             (!self.readout.standings.leaders.is_empty()).then(|| self.heading("BOARD", LABEL));

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::{Feature, burns, piloting};
 use crate::flight::{Assist, Conic, ConicOutcome, Flight, Manoeuvre, Status, TICK, Target, is_low};
-use crate::game::command::Command;
+use crate::game::command::{Command, Group};
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::{Activity, Context};
 use crate::logbook::Skill;
@@ -71,6 +71,7 @@ impl Feature for Lessons {
     }
 
     fn tick(&self, cx: &mut Context) {
+        cx.note_offer(|cx| lesson_to_offer(cx).map(Lesson::skill));
         if progress(cx).is_some()
             && let Activity::Lesson(mut progress) = std::mem::take(&mut cx.live.activity)
             && !check(&mut progress, cx)
@@ -120,6 +121,7 @@ fn progress<'a>(cx: &'a Context) -> Option<&'a LessonProgress> {
 fn take(lesson: Lesson) -> Command {
     Command::new(format!("Lesson: {}", lesson.title()), move |cx| start(lesson, cx))
         .with_hint(lesson.offer())
+        .in_group(Group::Lessons)
         .with_detail("A few minutes, with each step shown over the view.")
 }
 
@@ -199,11 +201,14 @@ fn check(progress: &mut LessonProgress, cx: &mut Context) -> bool {
     false
 }
 
-/// The lesson that fits what the pilot is doing, unless they have taken it.
+/// The lesson that fits what the pilot is doing, unless they have taken it or let it pass.
 fn lesson_to_offer(cx: &Context) -> Option<Lesson> {
     let (flight, target) = (cx.flight(), cx.sim().target()?);
     let world = flight.surroundings().reference.filter(|_| {
-        cx.is_free() && cx.helm().autopilot().is_none() && cx.helm().signal.is_none()
+        cx.is_free()
+            && cx.helm().autopilot().is_none()
+            && cx.helm().signal.is_none()
+            && !cx.is_great_moment()
     })?;
     let is_low = is_low(&flight.ship, &world) && world.body.is_solid() && !flight.is_underwater();
     let lesson = match (flight.status(), target.as_body()) {
@@ -222,7 +227,7 @@ fn lesson_to_offer(cx: &Context) -> Option<Lesson> {
         (Status::Flying, _) if is_low && cx.helm().throttle == 0.0 => Lesson::Landing,
         _ => return None,
     };
-    cx.logbook().filter(|logbook| !logbook.skills.contains(lesson.skill())).map(|_| lesson)
+    cx.logbook().filter(|logbook| logbook.skills.is_worth_offering(lesson.skill())).map(|_| lesson)
 }
 
 /// Whether the ship is coasting round this planet, or has already come to one of its moons.

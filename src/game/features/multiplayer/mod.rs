@@ -9,7 +9,7 @@ mod wing;
 
 use super::Feature;
 use crate::flight::Status;
-use crate::game::command::Command;
+use crate::game::command::{Command, Group};
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::{Activity, Context};
 use crate::game::stages::Stage;
@@ -21,7 +21,7 @@ pub(crate) use chat::{Feed, chat_command, recent_chat, shown_ping};
 pub(crate) use following::{fly_in_formation, follow, pilot_to_fly_to};
 pub(crate) use pilot_pages::open_pilot_page;
 pub(crate) use sightings::{
-    other_ships, peers, pilot_along, shown_livery, sightings, target_pilot,
+    other_ships, peers, pilot_along, ships_in_sight, shown_livery, sightings, target_pilot,
 };
 pub(crate) use wing::{join_from_afar, keep_wing_time};
 
@@ -53,9 +53,11 @@ impl Feature for Multiplayer {
             has_company.then(|| {
                 Command::new("Ping a spot", chat::ping)
                     .with_detail("Shows your wing and those nearby what your nose is on.")
+                    .in_group(Group::More)
             }),
             others.is_in_wing().then(|| Command::new("Leave the wing", wing::leave)),
-            (!others.view.badge.is_guest()).then(|| call_sign::change_command(others)),
+            (!others.view.badge.is_guest())
+                .then(|| call_sign::change_command(others).in_group(Group::More)),
         ];
         rows.into_iter().flatten().collect()
     }

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::cameras::OtherShip;
 use crate::flight::{Condition, Motion, Target};
 use crate::game::play::Context;
 use crate::game::stages::Stage;
@@ -94,12 +95,24 @@ pub(crate) fn other_ships(sightings: &[Sighting], cx: &Context) -> Vec<ShipPose>
         pose.position = motion.position;
         pose
     };
+    with_hulls(sightings).map(pose).collect()
+}
+
+/// The ships that are drawn whole, as a camera knows them.
+pub(crate) fn ships_in_sight(cx: &Context) -> Vec<OtherShip> {
+    let ship = |Sighting { pilot, motion, .. }: &Sighting| OtherShip {
+        id: pilot.badge.id.0,
+        call_sign: pilot.badge.call_sign.clone(),
+        position: motion.position,
+    };
+    with_hulls(&sightings(cx)).map(ship).collect()
+}
+
+fn with_hulls(sightings: &[Sighting]) -> impl Iterator<Item = &Sighting> {
     sightings
         .iter()
         .filter(|sighting| (OVERLAP_M..HULL_RANGE_M).contains(&sighting.range))
         .take(MAX_HULLS)
-        .map(pose)
-        .collect()
 }
 
 /// The paint of the ship that the camera is with.

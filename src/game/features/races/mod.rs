@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::Feature;
 use crate::cameras::CameraKind;
 use crate::flight::{Flight, Race, Status, TICK, TICKS_PER_SECOND, Task};
-use crate::game::command::Command;
+use crate::game::command::{Command, Group};
 use crate::game::dialogs::home_rows;
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::{Activity, Context, Effect, FlightChange, Home, LiveFlight};
@@ -51,6 +51,7 @@ impl Feature for Courses {
             .into_iter()
             .chain(nearby_courses(cx).map(|id| race_on(id, cx)))
             .chain(daily)
+            .map(|command| command.in_group(Group::Races))
             .collect()
     }
 

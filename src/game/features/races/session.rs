@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::recovery::{MAX_RECOVERIES, Marshal};
-use crate::cameras::CameraKind;
 use crate::flight::{Controls, Flight, Race, RaceProgress, TICKS_PER_SECOND, Task};
 use crate::game::play::Context;
 use crate::logbook::{Board, Medal, RaceTime, Run, Skill, StoreRequest};
@@ -198,21 +197,12 @@ impl RaceSession {
 /// Flies a course by autopilot. Returns `None` if the ship does not finish.
 pub(crate) fn fly_pace_ship(universe: Arc<Universe>, course: Arc<Course>) -> Option<Ghost> {
     const MAX_TICKS: u32 = 180 * TICKS_PER_SECOND;
-    fn observe(sim: &Simulation) -> Observation<'_> {
-        Observation {
-            sim,
-            camera: CameraKind::Chase,
-            caption: None,
-            chime_count: 0,
-            sites: Vec::new(),
-        }
-    }
     let mut sim = Simulation::new(Flight::at_start(universe, course, Race::START_TICK));
     sim.apply(SimCommand::EngageAutopilot(Task::Race));
-    let mut recorder = Recorder::new(&observe(&sim));
+    let mut recorder = Recorder::new(&Observation::of(&sim));
     for _ in 0..MAX_TICKS {
         sim.tick(Controls::IDLE);
-        recorder.record(&observe(&sim));
+        recorder.record(&Observation::of(&sim));
         if sim.helm().autopilot().is_none() {
             break;
         }

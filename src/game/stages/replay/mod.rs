@@ -6,7 +6,7 @@ mod export_format;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use crate::cameras::{CameraKind, CameraRig, Look, Viewpoint};
+use crate::cameras::{CameraKind, CameraRig, Framing, Look, Outlook, Viewpoint};
 use crate::flight::{Status, TICK, TICKS_PER_SECOND};
 use crate::track::{Chunk, Moment, Track, TrackReader};
 use crate::ui::Timeline;
@@ -176,11 +176,17 @@ impl Replay {
         (self.camera, self.look) = (Some(kind), Look::default());
     }
 
-    pub(crate) fn viewpoint(&mut self, is_motion_reduced: bool) -> Viewpoint {
+    pub(crate) fn viewpoint(&mut self, framing: Framing) -> Viewpoint {
         let (kind, cut) = (self.camera(), self.reader.last_cut(self.playhead));
         let history = |ticks| self.reader.moment_at(cut + ticks).sim;
-        CameraRig::replayed(kind, self.look, self.playhead - cut, history)
-            .viewpoint(&self.moment.sim, is_motion_reduced)
+        let mut rig = CameraRig::replayed(kind, self.look, self.playhead - cut, history);
+        let Moment { sim, close_up, quiet_ship, .. } = &self.moment;
+        rig.lookout.close_up = close_up.clone();
+        rig.viewpoint(
+            sim,
+            Outlook { quiet_ship: *quiet_ship, ..Outlook::of(sim.flight()) },
+            framing,
+        )
     }
 
     pub(crate) fn timeline(&self) -> Timeline {
