@@ -66,7 +66,7 @@ impl CloseUp {
         outlook: Outlook,
         framing: Framing,
     ) -> Viewpoint {
-        const MOVE_S: f64 = 2.6;
+        const MOVE_S: f64 = 3.0;
         const STILL_S: f64 = 4.0;
         let flight = outlook.flight;
         let age_s = self.age_s(flight.time());
@@ -96,10 +96,10 @@ impl CloseUp {
         let zoom = first.zoom * (zoom / first.zoom).powf(closed);
         // The view opens out in the middle of a long turn, which a long lens would make a blur.
         let panning_zoom =
-            (1.0 / first.attitude.angle_between(attitude).max(0.01)).max(1.0).min(zoom);
+            (framing.lens() / first.attitude.angle_between(attitude).clamp(0.01, 1.0)).min(zoom);
         Viewpoint {
             attitude: first.attitude.slerp(attitude, turned).normalize(),
-            zoom: zoom * (panning_zoom / zoom).powf((PI * turned).sin()),
+            zoom: zoom * (panning_zoom / zoom).powf((PI * turned).sin().max(0.0).sqrt()),
             has_cockpit: false,
             focus: Some(Focus {
                 range_m: to_subject.distance(offset) as f32 + self.subject.size_m,

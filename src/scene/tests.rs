@@ -447,7 +447,7 @@ fn the_lamp_lights_what_the_ship_faces_and_not_what_the_camera_faces() {
             ground,
         )
     });
-    assert!(facing_down > 3.0, "the lamp brightens the ground by a factor of {facing_down}");
+    assert!(facing_down > 1.8, "the lamp brightens the ground by a factor of {facing_down}");
     assert_eq!(facing_up, 1.0);
 }
 

@@ -141,7 +141,7 @@ async fn only_one_of_two_who_arrive_together_can_name_a_world_and_the_operator_c
         .spawn();
     assert!(wait_for_output(unname.unwrap(), b"").status.success());
     winner.press("nAgain\r", "was removed").await;
-    loser.press("9", "NEAREST").await;
+    loser.press("9", "Throttle").await;
     timeout(TIMEOUT, async {
         while loser.screen().contains("Rude") && loser.read_output().await {}
     })

@@ -164,8 +164,8 @@ fn changing_the_glyphs_leaves_no_cell_of_the_old_look() {
     let has_braille =
         |screen: String| screen.contains(|glyph| ('\u{2801}'..='\u{28ff}').contains(&glyph));
     game.send(b"g");
-    game.wait_for("Glyphs: blocks");
-    game.wait_for("Look around");
+    game.wait_for("Look: blocks");
+    game.wait_for("IN VIEW");
     assert!(!has_braille(game.screen()));
     game.quit();
     game.emulator.feed([game.recording("a.cast").as_str()]);

@@ -70,7 +70,7 @@ impl Game {
         list.length
     }
 
-    fn dialog_view(&mut self) -> Option<crate::ui::DialogView> {
+    pub(super) fn dialog_view(&mut self) -> Option<crate::ui::DialogView> {
         Some(self.dialogs.top()?.view(&self.play.context(self.dialogs.cover())))
     }
 }

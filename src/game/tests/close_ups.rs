@@ -26,8 +26,8 @@ impl Game {
                 .iter()
                 .map(|pixel| pixel.inverse_distance)
                 .fold(0.0, f32::max);
-            let edge = row[0].inverse_distance.min(row[width - 1].inverse_distance);
-            nearest * focus.range_m > 1.0 && nearest > 1.1 * edge
+            let edge = row[0].inverse_distance.max(row[width - 1].inverse_distance);
+            (1.0..1.8).contains(&(nearest * focus.range_m)) && nearest > 1.15 * edge
         };
         frame.pixels.chunks(width).filter(stands_out).count() as f32 / frame.size.y as f32
     }
@@ -55,7 +55,7 @@ fn a_landing_on_a_living_world_ends_with_something_named_and_large_in_view() {
     }
     shares.sort_by(f32::total_cmp);
     assert!(animals >= 8, "{animals}");
-    assert!(shares[1] > 0.2 && (0.33..0.65).contains(&shares[6]), "{shares:?}");
+    assert!(shares[1] > 0.25 && (0.33..0.55).contains(&shares[6]), "{shares:?}");
 }
 
 #[test]

@@ -87,6 +87,9 @@ fn a_share_code_opens_to_the_same_view_in_its_own_seed() {
         let mut game = game_at(place, u64::MAX);
         keys.chars().for_each(|key| game.tap(Key::Char(key)));
         game.wait(seconds);
+        // A code holds the ship alone, and the view finds its subject again from there.
+        game.cx().live.camera.lookout.give_way();
+        game.cx().live.quiet_ship = None;
         let code = ShareCode::of(game.flight()).to_string();
         assert!(code.bytes().all(|byte| byte.is_ascii_alphanumeric()));
         let mut copy = game_at(&format!(" {} │\n│ {}", code[..30].to_uppercase(), &code[30..]), 7);

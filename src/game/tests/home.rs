@@ -57,7 +57,7 @@ fn the_same_keys_reach_the_same_rows_of_the_menu_at_home_on_a_visit_and_in_a_rac
 fn replacing_home_asks_first_and_enter_alone_says_no() {
     let (mut server, home) = on_a_visit();
     assert!(server.type_in(0, "\x1bsave me\r").contains("Replace your flight?"));
-    assert!(server.type_in(0, "\r").lines().next().unwrap().contains("visit"));
+    assert!(server.type_in(0, "\r").lines().next().unwrap().contains("away from home"));
     assert_eq!(resumed_sector(&mut server), home);
 }
 

@@ -36,6 +36,7 @@ fn place_ship(game: &mut Game, height: f64, dive_degrees: f64, speed: f64) {
 #[test]
 fn climb_is_the_rate_of_the_altitude_and_an_orbit_names_its_body_if_that_is_not_the_nearest() {
     let mut game = game_at("-2,-1,-2/3", 42);
+    game.play.surface.settings.all_readings = true;
     let flight = game.sim_mut().flight_mut();
     let planet = flight.surroundings().reference.unwrap();
     let name = planet.body.name.clone();

@@ -12,7 +12,7 @@ fn a_keyboard_with_no_arrows_can_choose_letters_and_steer_with_them() {
     let mut game = game_at("void", 42);
     open_key_editor(&mut game);
     game.tap(Key::Enter);
-    game.tap(Key::Char('k'));
+    game.tap(Key::Tab);
     assert!(game.text().contains("> Default layout"), "{}", game.text());
     game.send("\x1b\x1b");
     assert!(

@@ -143,5 +143,5 @@ fn a_lesson_begun_on_a_visit_ends_with_that_visit() {
     assert!(game.banner().is_some());
     game.send("\x1b");
     game.send("back to\r");
-    assert!(game.banner().is_none() && !game.top_line().contains("visit"));
+    assert!(game.banner().is_none() && !game.top_line().contains("away from home"));
 }

@@ -119,23 +119,23 @@ fn a_row_that_shows_a_key_does_what_that_key_does() {
             game.wait(1.0);
             (game.play.live().saved(), std::mem::discriminant(&game.play.stage))
         };
-        let Game { mut play, dialogs, .. } = {
+        let mut lists = vec!["\r".to_owned()];
+        while let Some(opening) = lists.pop() {
             let mut game = start();
-            game.send("\r");
-            game
-        };
-        let crate::ui::DialogView::List(list) =
-            dialogs.top().unwrap().view(&play.context(dialogs.cover()))
-        else {
-            panic!("the action list is open");
-        };
-        for (index, row) in
-            list.rows.iter().enumerate().filter(|(_, row)| !row.cells[1].is_empty() && !row.is_dim)
-        {
-            let key = if row.cells[1] == "Backspace" { "\x7f" } else { &row.cells[1] };
-            let by_row = after(&format!("\r{}\r", "\x1b[B".repeat(index)));
-            assert!(after(key) == by_row, "{} at {place}", row.cells[0]);
-            rows += 1;
+            game.send(&opening);
+            let Some(crate::ui::DialogView::List(list)) = game.dialog_view() else {
+                panic!("the action list is open")
+            };
+            for (index, row) in list.rows.iter().enumerate().filter(|(_, row)| !row.is_dim) {
+                let by_row = format!("{opening}{}\r", "\x1b[B".repeat(index));
+                if row.cells[0].ends_with("...") {
+                    lists.push(by_row);
+                } else if !row.cells[1].is_empty() {
+                    let key = if row.cells[1] == "Backspace" { "\x7f" } else { &row.cells[1] };
+                    assert!(after(key) == after(&by_row), "{} at {place}", row.cells[0]);
+                    rows += 1;
+                }
+            }
         }
     }
     assert!(rows > 50);

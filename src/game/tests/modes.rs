@@ -163,7 +163,7 @@ fn leaving_a_race_that_the_game_opened_on_goes_home() {
         ghost.into_iter().for_each(|ghost| game.race_against(ghost));
         game.wait(5.0);
         game.send("\rleave the race\r");
-        assert!(!game.text().contains("visit"), "{}", game.text());
+        assert!(!game.text().contains("away from home"), "{}", game.text());
         assert_eq!(game.last_save(), save);
     }
 }

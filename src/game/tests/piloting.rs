@@ -333,6 +333,7 @@ fn b_matches_a_moons_velocity_and_h_hovers_without_assist() {
 fn the_manuals_first_orbit_and_first_landing_work_on_instruments_alone() {
     for seed in [42, 1, 2, 3] {
         let mut game = game_at("surface:barren", seed);
+        game.play.surface.settings.all_readings = true;
         game.wait_until("pitched up", |game| {
             let is_steep = game.figure("Pitch").unwrap() >= 60.0;
             if !is_steep {
@@ -341,18 +342,18 @@ fn the_manuals_first_orbit_and_first_landing_work_on_instruments_alone() {
             is_steep
         });
         game.hold_without_releases(Key::Char('w'), 1.6);
-        game.wait_until("high", |game| game.figure("Alt") > game.figure("Radius"));
+        game.wait_until("high", |game| game.figure("Height") > game.figure("Radius"));
         game.keys(" 4");
         game.wait_until("still", |game| game.figure("Speed") == Some(0.0));
         game.keys("zwwww");
         game.wait_until("in orbit", |game| game.text().contains("ORBIT"));
         game.keys("x1");
         game.wait_until("at apoapsis", |game| {
-            game.figure("Apo in").is_some_and(|seconds| seconds <= 8.0)
+            game.figure("Top in").is_some_and(|seconds| seconds <= 8.0)
         });
         game.keys("ww");
         game.wait_until("round", |game| {
-            game.figure("Peri") > game.figure("Alt").map(|height| 0.9 * height)
+            game.figure("Lowest") > game.figure("Height").map(|height| 0.9 * height)
         });
         game.keys("x");
         let outcome = game.conic().outcome(game.flight().nearest().unwrap().body);

@@ -210,7 +210,7 @@ fn a_race_is_a_visit_that_leaves_the_pilots_own_flight_as_it_was() {
     game.tap(Key::Enter);
     game.keys("leave");
     game.key_event(Key::Enter, KeyEventType::Press);
-    assert!(game.flight().snapshot() == before && !game.top_line().contains("visit"));
+    assert!(game.flight().snapshot() == before && !game.top_line().contains("away from home"));
 }
 
 #[test]

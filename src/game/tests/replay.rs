@@ -66,7 +66,7 @@ fn the_clip_that_is_marked_is_the_one_exported_and_it_has_no_hints_or_notices() 
     game.wait(0.1);
     for game in [&mut player, &mut game] {
         let text: String = game.draw_for_recording().cells.iter().map(|cell| cell.glyph).collect();
-        assert!(text.contains("autopilot: ") && text.contains("Radar"));
+        assert!(text.contains("autopilot: ") && text.contains("Height"));
         assert!(
             ["help", "replay", "paused", " rec", "clip", "0:"]
                 .iter()
@@ -208,7 +208,7 @@ fn the_menu_leads_back_from_a_visit_that_began_in_a_replay() {
     [Key::Backspace, Key::Enter, Key::Up, Key::Up, Key::Enter]
         .into_iter()
         .for_each(|key| game.tap(key));
-    assert!(game.text().contains("visit") && game.flight().time() < 15.0);
+    assert!(game.text().contains("away from home") && game.flight().time() < 15.0);
     game.send("\x1bback to\r");
-    assert!(game.flight().snapshot() == own && !game.text().contains("visit"));
+    assert!(game.flight().snapshot() == own && !game.text().contains("away from home"));
 }

@@ -123,24 +123,6 @@ fn a_search_of_the_action_list_finds_any_world_of_the_system_by_name() {
 }
 
 #[test]
-fn a_search_keeps_a_first_j_or_k_only_if_a_word_starts_that_way() {
-    for letter in ['j', 'k'] {
-        let named = |seed| {
-            let mut bodies = Universe::new(seed).system(Sector::ORIGIN).bodies.into_iter();
-            Some((seed, bodies.find(|body| body.name.to_lowercase().starts_with(letter))?))
-        };
-        let (seed, body) = (0..).find_map(named).unwrap();
-        let mut game = game_at(&body.address.to_string(), seed);
-        game.tap(Key::Enter);
-        game.keys(&body.name.to_lowercase());
-        assert!(game.text().contains(&format!("Target {}", body.name)), "{}", game.text());
-        game.tap(Key::Escape);
-        game.choose_action(&format!("{letter}sport"));
-        assert_eq!(game.flight().assist, Assist::Sport);
-    }
-}
-
-#[test]
 fn a_planned_burn_sport_mode_and_a_docked_ship_survive_a_save() {
     let resumed = |game: &Game| {
         let json = serde_json::to_string(&SavedFlight::new(game.sim(), false)).unwrap();
@@ -202,9 +184,9 @@ fn the_autopilot_lands_on_a_site_picked_with_the_arrows() {
 fn in_the_action_list_letters_only_search_and_the_mouse_chooses() {
     let mut game = game_at("orbit", 42);
     game.tap(Key::Enter);
-    game.keys("jo");
-    assert!(game.text().contains("> Orbit Joror"), "{}", game.text());
-    game.keys("\x7f\x7fsport");
+    game.keys("j");
+    assert!(game.text().contains(" j_ "), "{}", game.text());
+    game.keys("\x7fsport");
     let row = game.text().lines().position(|line| line.contains("Sport mode")).unwrap();
     assert!(game.wants_mouse());
     game.input(Input::Mouse(MouseAction::Click, UVec2::new(30, row as u32)));

@@ -104,7 +104,7 @@ fn at_a_hundred_metres_a_second_another_ship_jitters_by_less_than_half_a_metre()
 fn a_pilot_who_joins_is_just_behind_on_the_leaders_clock_and_shares_its_warp() {
     let mut server = Server::with_wing("orbit");
     assert!((10.0..25.0).contains(&-server.game(1).nearest_ship().z));
-    server.assert_shows(1, &["formation  wing  visit", "Following ann"]);
+    server.assert_shows(1, &["formation  wing  away from home", "Following ann"]);
     server.assert_shows(0, &["bob has joined the wing"]);
     assert!(server.type_in(1, ".").contains("leader sets the warp"));
     assert!(server.type_in(0, "...").contains("warp 30x"));
@@ -333,4 +333,25 @@ fn a_line_stays_open_when_the_wing_starts_a_race_and_going_home_leaves_the_wing(
     server.type_in(1, "\r\rleave the race\r");
     server.run(1.0);
     assert!(server.game(1).flight().time() < 10.0 && !server.game(1).is_led());
+}
+
+#[test]
+fn two_pilots_in_formation_each_see_the_other_and_both_lists_stay_in_the_panels() {
+    for place in ["orbit", "surface"] {
+        let mut server = Server::with_wing(place);
+        server.game(0).send("u\r");
+        server.run(12.0);
+        for (number, other) in [(0, "bob"), (1, "ann")] {
+            let game = server.game(number);
+            let (view, way) =
+                (game.viewpoint(), game.nearest_ship_position() - game.flight().ship.position);
+            assert!(
+                (view.attitude * DVec3::NEG_Z).angle_between(way) < 0.02,
+                "{place}:\n{}",
+                game.text()
+            );
+            game.assert_panels_show(&["PILOTS", other, "WORLDS"].map(String::from));
+        }
+        server.game(0).assert_panels_show(&["SIGNAL".into()]);
+    }
 }

@@ -16,6 +16,8 @@ const LATE_THRESHOLD: Duration = Duration::from_millis(85);
 const MAX_CAPACITY_GROWTH: f64 = 1.04;
 /// The queueing delay, in seconds, that is allowed on top of the RTT and the frame in transit.
 const MAX_QUEUE_DELAY_S: f64 = 0.06;
+/// Sending stops while an ack is this long overdue. If a fast link turns slow, all that is sent meanwhile must drain through it.
+const MAX_LATENESS: Duration = Duration::from_millis(180);
 /// An ack that is this long overdue means that the link has stalled.
 const STALL_TIMEOUT: Duration = Duration::from_millis(400);
 /// An ack that has not come after this much silence is assumed to be lost.
@@ -65,8 +67,9 @@ impl LinkEstimator {
             return false;
         };
         let backlog: usize = self.pending.iter().map(|write| write.bytes).sum();
+        let transmission = Duration::from_secs_f64(oldest.bytes as f64 / capacity);
         backlog as f64 > capacity * (rtt.as_secs_f64() + MAX_QUEUE_DELAY_S)
-            || now > oldest.sent + rtt + STALL_TIMEOUT
+            || now > oldest.sent + rtt + transmission + MAX_LATENESS
     }
 
     /// Records a write that ends with a status query.

@@ -13,7 +13,9 @@ impl Panel<'_> {
     /// A target that the ship is at has been described already.
     pub(super) fn target(&self) -> Section {
         let (readout, is_reading_a_clue) = (self.readout, self.readout.is_reading_a_clue());
-        let is_shown = !readout.is_target_here() || readout.has_all_readings || is_reading_a_clue;
+        let is_shown = !readout.is_target_here()
+            || readout.has_all_readings && self.room < Room::Dense
+            || is_reading_a_clue;
         let Some(reading) = readout.target.filter(|_| is_shown) else { return Vec::new() };
         let mut lines =
             vec![self.heading("TARGET", LABEL), reading.target.name().to_owned().fg(TARGET).into()];

@@ -13,8 +13,7 @@ impl Panel<'_> {
     /// Gives the fullest list that fits in so many `rows`. If that would be too short to be of use, the list is longer than
     /// they are, so that the rest of the panel makes room.
     pub(super) fn worlds(&self, rows: usize) -> Section {
-        /// The least that is listed: in a tight panel, and in any other.
-        const MIN_BODIES: [usize; 2] = [3, 6];
+        const MIN_BODIES: usize = 6;
         let (flight, nearest) = (self.readout.flight, self.nearest_address());
         let Some(system) =
             nearest.and_then(|address| flight.neighbourhood().system_in(address.sector))
@@ -47,18 +46,18 @@ impl Panel<'_> {
             }
             return lines;
         }
+        let is_planet =
+            |state: &BodyState| state.body.orbit.is_some() && !state.body.address.is_moon();
         if is_reading_a_clue {
-            // A clue compares the planets, so every one of them is listed.
-            let planets = Vec::from_iter(
-                bodies
-                    .iter()
-                    .copied()
-                    .filter(|state| state.body.orbit.is_some() && !state.body.address.is_moon()),
-            );
-            return [list(&planets, true), list(&bodies, false)]
+            // A clue compares the planets, so the others are the first to go.
+            let planets = Vec::from_iter(bodies.iter().copied().filter(is_planet));
+            if let Some(lines) = [list(&planets, true), list(&bodies, false)]
                 .into_iter()
                 .find(|lines| lines.len() <= rows)
-                .unwrap_or_else(|| list(&planets, false));
+            {
+                return lines;
+            }
+            bodies = planets;
         }
         let is_of_interest =
             |planet| [nearest, target].iter().flatten().any(|address| address.planet == planet);
@@ -74,7 +73,12 @@ impl Panel<'_> {
                 false,
             )
         };
-        let least = MIN_BODIES[usize::from(self.room < Room::Tight)].min(bodies.len());
+        let least = match self.room {
+            Room::Tight => 1,
+            _ if is_reading_a_clue => bodies.len(),
+            Room::Dense => bodies.len().min(MIN_BODIES / 2),
+            _ => MIN_BODIES.min(bodies.len()),
+        };
         (least..=bodies.len())
             .rev()
             .map(around_the_target)

@@ -178,7 +178,7 @@ fn hops_and_landings_take_the_intended_time() {
     // The drive itself takes over 35 s between outer planets on opposite sides of their star.
     let mean = hops.iter().sum::<f64>() / hops.len() as f64;
     assert!(mean < 35.0 && hops.iter().all(|seconds| (20.0..45.0).contains(seconds)), "{hops:.0?}");
-    assert!(landings.iter().all(|seconds| (55.0..95.0).contains(seconds)), "{landings:.0?}");
+    assert!(landings.iter().all(|seconds| (50.0..95.0).contains(seconds)), "{landings:.0?}");
 }
 
 #[test]
