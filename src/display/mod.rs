@@ -7,6 +7,7 @@ mod photo;
 mod picture;
 mod shot;
 mod surface;
+mod test_card;
 mod text_cells;
 mod viewport;
 mod window;
@@ -21,6 +22,7 @@ pub(crate) use photo::Photo;
 use picture::Picture;
 pub(crate) use shot::{Ping, Shot, SteadyText};
 pub(crate) use surface::{OutputLimits, Surface};
+pub(crate) use test_card::test_card;
 pub(crate) use viewport::Viewport;
 pub(crate) use window::Window;
 

@@ -103,8 +103,10 @@ impl Picture {
                 (vec![Cell::blank(Color::Default); count], vec![CellRole::Image; count]);
             return;
         }
-        self.fitter.take_if(|fitter| !fitter.is_for(viewport.glyphs, depth));
-        let fitter = self.fitter.get_or_insert_with(|| CellFitter::new(viewport.glyphs, depth));
+        self.fitter.take_if(|fitter| !fitter.is_for(viewport.glyphs, depth, viewport.braille_ink));
+        let fitter = self
+            .fitter
+            .get_or_insert_with(|| CellFitter::new(viewport.glyphs, depth, viewport.braille_ink));
         fitter.fit(&self.bitmap, &self.overlay, &mut self.cells);
     }
 

@@ -1,14 +1,14 @@
 //! What a frame is drawn on, and how the view is fitted to that.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::viewport::{ImageFormat, Viewport};
-use super::window::Window;
+use super::window::{Window, is_likely_cell};
 use crate::cameras::Framing;
 use crate::scene::Detail;
-use crate::settings::{Resolution, Settings};
+use crate::settings::{CELL_SHAPES, Resolution, Settings};
 use crate::term::{
-    Capabilities, ColorDepth, Glyphs, ImageProtocol, is_rate_limiting, max_view_cells,
+    BrailleInk, Capabilities, ColorDepth, Glyphs, ImageProtocol, is_rate_limiting, max_view_cells,
     target_frame_bytes,
 };
 use crate::ui::{Layout, LayoutRules, ViewShape};
@@ -83,6 +83,7 @@ impl Surface {
                 Glyphs::Pixels if image.is_none() => Glyphs::Blocks,
                 glyphs => glyphs,
             },
+            braille_ink: self.braille_ink(),
             image,
         })
     }
@@ -132,7 +133,31 @@ impl Surface {
     }
 
     fn cell_aspect(&self) -> f32 {
-        self.settings.cell_shape.unwrap_or(self.window.cell_aspect)
+        self.cell_shape().0
+    }
+
+    /// A cell's height over its width, and how that is known.
+    pub(crate) fn cell_shape(&self) -> (f32, &'static str) {
+        const USUAL_SHAPE: f32 = 2.0;
+        let reported = self
+            .cell_size()
+            .map(|size| size.y / size.x)
+            .filter(|shape| CELL_SHAPES.contains(shape));
+        match (self.settings.cell_shape, reported) {
+            (Some(shape), _) => (shape, "your saved choice"),
+            (None, Some(shape)) => (shape, "the terminal says so"),
+            (None, None) => (USUAL_SHAPE, "a guess"),
+        }
+    }
+
+    /// In pixels. The terminal's own answer comes first, since the window's size may include a border.
+    fn cell_size(&self) -> Option<Vec2> {
+        let answer = self.limits.terminal.and_then(|terminal| terminal.cell_size);
+        answer.map(|size| size.as_vec2()).filter(is_likely_cell).or(self.window.cell_size)
+    }
+
+    pub(super) fn braille_ink(&self) -> BrailleInk {
+        self.limits.terminal.unwrap_or_default().braille_ink
     }
 
     /// The bytes that a frame needs to look good, at this size and colour depth.
@@ -177,19 +202,13 @@ impl Surface {
     fn image_format(&self) -> Option<ImageFormat> {
         /// The cell of a VT340, which terminals that report no size usually imitate.
         const USUAL_CELL_SIZE: UVec2 = UVec2::new(10, 20);
-        /// A reported size outside this range is not believed.
-        const CELL_HEIGHTS: std::ops::RangeInclusive<u32> = 6..=96;
         let limits = &self.limits;
         let is_link_fast = limits.link_rate.is_none_or(|rate| rate >= MIN_IMAGE_RATE);
         let terminal =
             limits.terminal.filter(|_| self.settings.glyphs == Glyphs::Pixels && is_link_fast)?;
-        let is_likely = |size: &UVec2| {
-            CELL_HEIGHTS.contains(&size.y) && (size.y / 4..=size.y).contains(&size.x)
-        };
-        let cell_size = self.window.cell_size.into_iter().chain(terminal.cell_size).find(is_likely);
         Some(ImageFormat {
             protocol: terminal.images?,
-            cell_size: cell_size.unwrap_or(USUAL_CELL_SIZE),
+            cell_size: self.cell_size().map_or(USUAL_CELL_SIZE, |size| size.as_uvec2()),
             max_pixels: limits.max_image_pixels,
         })
     }

@@ -7,7 +7,7 @@ use crate::cameras::{TAN_HALF_FOV, Viewpoint};
 use crate::math::smoothstep;
 use crate::raster::Camera;
 use crate::scene::Detail;
-use crate::term::{DOTS_PER_CELL, Glyphs, ImageProtocol};
+use crate::term::{BrailleInk, DOTS_PER_CELL, Glyphs, ImageProtocol};
 
 const CLASSIC_SIZE: UVec2 = UVec2::splat(64);
 /// Supersampling stops at this many pixels, so a large window has none.
@@ -26,6 +26,7 @@ pub(crate) struct Viewport {
     pub(super) is_moving: bool,
     /// The glyphs that really draw the view. They are pixels only if there is an image.
     pub(super) glyphs: Glyphs,
+    pub(super) braille_ink: BrailleInk,
     pub(super) image: Option<ImageFormat>,
 }
 

@@ -1,19 +1,16 @@
 //! The size and cell shape of the player's terminal window.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use ratatui::layout::Size;
 
-use crate::settings::CELL_SHAPES;
 use crate::ui::SMALLEST;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Window {
     /// Columns and rows.
     pub(crate) size: Size,
-    /// A cell's height over its width.
-    pub(super) cell_aspect: f32,
-    /// The size of a cell in pixels, if the terminal reports it.
-    pub(super) cell_size: Option<UVec2>,
+    /// The size of a cell in pixels, if the window has a size in pixels that can be believed.
+    pub(crate) cell_size: Option<Vec2>,
 }
 
 impl Window {
@@ -24,28 +21,14 @@ impl Window {
     /// Takes the size in cells and, if the terminal reports it, in pixels. A terminal that has just
     /// opened may report no cells, which is taken as the standard size.
     pub(crate) fn new(cells: Size, pixels: Option<Size>) -> Self {
-        const USUAL_ASPECT: f32 = 2.0;
+        /// Windows' `ssh.exe` claims this for any window.
+        const MADE_UP_PIXELS: Size = Size::new(640, 480);
         let cells = if cells.width == 0 || cells.height == 0 { Self::STANDARD } else { cells };
-        let aspect = |pixels: Size| {
-            f32::from(pixels.height) * f32::from(cells.width)
-                / (f32::from(pixels.width) * f32::from(cells.height))
-        };
-        Self {
-            size: Size::new(
-                cells.width.min(Self::LARGEST.width),
-                cells.height.min(Self::LARGEST.height),
-            ),
-            cell_aspect: pixels
-                .map(aspect)
-                .filter(|aspect| CELL_SHAPES.contains(aspect))
-                .unwrap_or(USUAL_ASPECT),
-            cell_size: pixels.map(|pixels| {
-                UVec2::new(
-                    (pixels.width / cells.width).into(),
-                    (pixels.height / cells.height).into(),
-                )
-            }),
-        }
+        let as_vector = |size: Size| Vec2::new(size.width.into(), size.height.into());
+        let cell_size = pixels
+            .filter(|&pixels| pixels != MADE_UP_PIXELS)
+            .map(|pixels| as_vector(pixels) / as_vector(cells));
+        Self { size: cells, cell_size: cell_size.filter(is_likely_cell) }.within(Self::LARGEST)
     }
 
     /// The same window, cut down to at most this size.
@@ -65,4 +48,9 @@ impl Window {
     pub(crate) fn cells(&self) -> UVec2 {
         UVec2::new(self.size.width.into(), self.size.height.into())
     }
+}
+
+/// Whether a cell of this many pixels could be that of a real font.
+pub(super) fn is_likely_cell(size: &Vec2) -> bool {
+    (6.0..=96.0).contains(&size.y) && (size.y / 4.0..=size.y).contains(&size.x)
 }

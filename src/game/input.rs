@@ -31,7 +31,10 @@ impl Game {
             }
             Input::Mouse(action, cell) => self.on_mouse(action, cell),
             Input::FocusLost => self.steering.release_all(),
-            Input::Reply(_) | Input::Ack => {}
+            Input::UnknownLayout if !self.dialogs.is_open() => {
+                self.say("Letter keys need a Latin keyboard layout. Enter lists every action")
+            }
+            Input::UnknownLayout | Input::Reply(_) | Input::Ack => {}
         }
         None
     }

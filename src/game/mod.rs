@@ -162,16 +162,19 @@ impl Game {
         &mut self.play.surface.limits
     }
 
-    /// `may_raise_colors` says that the colour depth is only a guess from the environment.
-    pub(crate) fn set_capabilities(&mut self, found: Capabilities, may_raise_colors: bool) {
+    pub(crate) fn set_capabilities(&mut self, found: Capabilities) {
         let Surface { limits, settings, .. } = &mut self.play.surface;
-        limits.terminal = Some(found);
-        if found.has_truecolor && may_raise_colors && settings.colors == ColorDepth::Extended {
-            settings.colors = ColorDepth::True;
-        }
-        if settings.glyphs == Glyphs::Pixels && found.images.is_none() {
+        let could_show_pixels =
+            limits.terminal.replace(found).is_none_or(|old| old.images.is_some());
+        if settings.glyphs == Glyphs::Pixels && could_show_pixels && found.images.is_none() {
             self.say("This terminal cannot show pixels, so these are blocks");
         }
+    }
+
+    /// Changes the look and the colours to suit the terminal. They are not saved.
+    pub(crate) fn set_look(&mut self, glyphs: Glyphs, colors: ColorDepth) {
+        let settings = &mut self.play.surface.settings;
+        (settings.glyphs, settings.colors) = (glyphs, colors);
     }
 
     pub(crate) fn set_bindings(&mut self, bindings: KeyBindings) {

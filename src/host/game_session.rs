@@ -6,16 +6,14 @@ use std::time::{Duration, Instant, SystemTime};
 
 use super::image_sizer::ImageSizer;
 use super::storage::StoreClient;
+use super::terminal_fit::TerminalFit;
 use super::terminal_modes::{InputModes, TerminalChanges};
 use crate::display::Window;
 use crate::game::{Game, GameOutput, HostRequest, StartOptions};
 use crate::logbook::{StoreReply, StoreRequest};
 use crate::scene::Detail;
-use crate::settings::Settings;
-use crate::term::{
-    AckSource, Capabilities, CapabilityProbe, ColorDepth, FrameStream, Input, PacingLimits,
-    Quality, Reply,
-};
+use crate::settings::SettingsChange;
+use crate::term::{Detector, FrameStream, ImageProtocol, Input, PacingLimits, Quality};
 
 /// The most time that is simulated in one step. After a longer stall, such as a laptop's sleep, the
 /// rest is skipped.
@@ -24,22 +22,16 @@ const MAX_TIME_STEP: Duration = Duration::from_secs(2);
 /// The most real time that one step may take, with a whole core. A flight that costs more runs slowly.
 const STEP_BUDGET: Duration = Duration::from_millis(80);
 
-/// A terminal that has not said what it can do by this time is assumed to have nothing to say.
-const PROBE_TIMEOUT: Duration = Duration::from_millis(1500);
-
 /// A link most often drops while nobody is using it, and would leave its terminal reporting the mouse or key releases to the
 /// shell. So those reports are turned off after this long with no input, until the next key.
 const REMOTE_REPORTS_TIMEOUT: Duration = Duration::from_secs(45);
 
 /// What the host knows of the terminal before it is asked.
 pub(super) struct SessionSetup {
-    pub(super) limits: PacingLimits,
-    /// The settings that the terminal's environment suggests.
-    pub(super) detected: Settings,
-    /// Whether the player has set the colour depth, which then overrides what the terminal says.
-    pub(super) is_color_chosen: bool,
-    /// Whether the output is being recorded, so that it may set no input modes.
-    pub(super) is_recorded: bool,
+    pub(super) detector: Detector,
+    pub(super) fit: TerminalFit,
+    pub(super) max_fps: f64,
+    pub(super) max_bytes_per_second: Option<f64>,
     /// Whether the player is connected by SSH.
     pub(super) is_remote: bool,
     /// The fraction of the time that the game may spend computing.
@@ -52,19 +44,15 @@ pub(super) struct GameSession {
     pub(super) started: Instant,
     /// `None` for a game that saves nothing, such as the local tour.
     pub(super) store: Option<StoreClient>,
-    /// The settings that suit the terminal. One that has this value is left out of the settings file.
-    pub(super) detected: Settings,
+    pub(super) detector: Detector,
+    pub(super) fit: TerminalFit,
     /// Whether the store has said that the pilot is banned.
     pub(super) is_banned: bool,
-    is_color_chosen: bool,
-    is_recorded: bool,
     is_remote: bool,
     /// The real time that one step of the simulation may take before the rest of it is skipped.
     step_budget: Duration,
-    probe: CapabilityProbe,
-    /// When to stop waiting for the terminal's answers, unless they have come.
-    probe_deadline: Option<Duration>,
-    terminal_changes: TerminalChanges,
+    /// The protocol of an image that may be on the screen.
+    shown_image: Option<ImageProtocol>,
     /// Whether the player has yet to be told that SSH can compress.
     may_suggest_compression: bool,
     image_sizer: ImageSizer,
@@ -84,29 +72,21 @@ pub(super) struct FramePoll {
 }
 
 impl GameSession {
-    pub(super) fn new(game: Game, store: Option<StoreClient>, setup: SessionSetup) -> Self {
-        let SessionSetup { limits, detected, is_color_chosen, is_recorded, is_remote, cpu_share } =
+    pub(super) fn new(mut game: Game, store: Option<StoreClient>, setup: SessionSetup) -> Self {
+        let SessionSetup { detector, mut fit, max_fps, max_bytes_per_second, is_remote, cpu_share } =
             setup;
-        let may_ask = limits.acks != AckSource::None;
+        let limits = PacingLimits { max_fps, max_bytes_per_second, acks: detector.ack_source() };
+        let (glyphs, colors) = fit.refit(&detector.findings());
+        game.set_look(glyphs, colors);
         Self {
             game,
             store,
-            detected,
+            detector,
+            fit,
             is_banned: false,
-            is_color_chosen,
-            is_recorded,
             is_remote,
             step_budget: STEP_BUDGET.mul_f64(cpu_share),
-            probe: if may_ask {
-                CapabilityProbe::start(detected.glyphs)
-            } else {
-                CapabilityProbe::default()
-            },
-            probe_deadline: Some(if may_ask { PROBE_TIMEOUT } else { Duration::ZERO }),
-            terminal_changes: TerminalChanges {
-                has_queried: may_ask,
-                ..TerminalChanges::default()
-            },
+            shown_image: None,
             may_suggest_compression: is_remote,
             image_sizer: ImageSizer::new(cpu_share),
             started: Instant::now(),
@@ -156,6 +136,7 @@ impl GameSession {
         self.game.note_stopped_clock();
         self.game.input(Input::FocusLost);
         self.stream.forget_pending_acks();
+        self.detector.start_over();
     }
 
     /// Goes on with the same pilot's flight in another seed. The old game's outputs must have been taken.
@@ -167,46 +148,49 @@ impl GameSession {
     }
 
     pub(super) fn input(&mut self, input: Input, now: Duration) -> Option<HostRequest> {
-        match input {
-            Input::Ack => {
-                self.stream.on_ack(now);
-                // A terminal answers in order, so any reply to the first queries has come by now.
-                self.terminal_changes.awaits_attributes = false;
-            }
-            Input::Reply(reply) => {
-                self.terminal_changes.awaits_attributes &=
-                    !matches!(reply, Reply::Attributes { .. });
-                if let Some(found) = self.probe.on_reply(reply) {
-                    self.adopt(found);
-                }
-            }
-            _ => {}
+        if input == Input::Ack {
+            self.stream.on_ack(now);
         }
+        self.detector.on_input(input);
         self.game.input(input)
     }
 
-    fn adopt(&mut self, found: Capabilities) {
-        let is_color_a_guess = self.detected.colors == ColorDepth::Extended;
-        if found.has_truecolor && is_color_a_guess {
-            self.detected.colors = ColorDepth::True;
+    /// Takes up what has been found of the terminal, and returns the queries to send it.
+    fn follow_terminal(&mut self, now: Duration) -> Vec<u8> {
+        if let Some(findings) = self.detector.take_news(now) {
+            let (glyphs, colors) = self.fit.refit(&findings);
+            self.game.set_look(glyphs, colors);
+            self.game.set_capabilities(findings.capabilities());
+            if findings.needs_repaint() {
+                self.stream.repaint();
+            }
         }
-        self.game.set_capabilities(found, is_color_a_guess && !self.is_color_chosen);
-        self.probe_deadline = None;
-        if self.probe.needs_repaint() {
+        if self.game.surface().window.cell_size.is_none() {
+            self.detector.watch_cell_size(now);
+        }
+        let queries = self.detector.take_queries();
+        // The first queries print on the screen.
+        if !queries.is_empty() && self.detector.awaits_attributes() {
             self.stream.repaint();
         }
+        queries
     }
 
     /// What must be undone when the terminal is restored, given that it has the input modes that the game wants.
     pub(super) fn terminal_changes(&self) -> TerminalChanges {
-        let may_report = !self.is_recorded && !self.is_unattended_link();
+        let is_recorded = self.detector.environment().is_recorded();
+        let may_report = !is_recorded && !self.is_unattended_link();
         let input_modes = InputModes {
-            has_paste_brackets: !self.is_recorded,
+            has_paste_brackets: !is_recorded,
             has_key_releases: may_report && self.game.settings().key_releases,
             // Capture stops the player from selecting text, so it is on only while it is needed.
             has_mouse: may_report && self.game.wants_mouse(),
         };
-        TerminalChanges { input_modes, ..self.terminal_changes }
+        TerminalChanges {
+            input_modes,
+            image: self.shown_image,
+            ..TerminalChanges::after_queries(&self.detector)
+        }
     }
 
     pub(super) fn set_detail(&mut self, detail: Detail) {
@@ -225,6 +209,7 @@ impl GameSession {
 
     pub(super) fn resize(&mut self, window: Window) {
         self.game.resize(window);
+        self.detector.ask_again();
         self.stream.repaint();
     }
 
@@ -250,7 +235,12 @@ impl GameSession {
                     store.send(request);
                     None
                 }
-                (output, _) => Some(output),
+                (output, _) => {
+                    if let GameOutput::Settings(SettingsChange::Setting(setting, now)) = &output {
+                        self.fit.on_change(*setting, now);
+                    }
+                    Some(output)
+                }
             });
         outputs.collect()
     }
@@ -258,12 +248,7 @@ impl GameSession {
     /// Draws and encodes a frame, if one is due.
     pub(super) fn poll_frame(&mut self) -> FramePoll {
         let (min_interval, now) = (self.game.min_frame_interval(), self.started.elapsed());
-        if self.probe_deadline.is_some_and(|deadline| now >= deadline) {
-            self.adopt(self.probe.found());
-        }
-        let mut bytes = self.probe.take_queries();
-        self.terminal_changes.awaits_attributes |=
-            !bytes.is_empty() && self.probe.is_in_first_round();
+        let mut bytes = self.follow_terminal(now);
         if now < self.drawn_at + min_interval {
             return FramePoll { bytes, next_poll: self.drawn_at + min_interval };
         }
@@ -284,7 +269,7 @@ impl GameSession {
         // A still image is not sent, so its time says little, and resizing it would only make it move.
         if let Some(pixels) = image_pixels.filter(|_| !frame.is_empty()) {
             self.image_sizer.on_frame(pixels, started.elapsed() - now, frame.len(), rate);
-            self.terminal_changes.image = self.game.surface().image_protocol();
+            self.shown_image = self.game.surface().image_protocol();
         }
         bytes.extend(frame);
         FramePoll { bytes, next_poll: self.stream.next_poll().max(self.drawn_at + min_interval) }
@@ -303,28 +288,80 @@ impl GameSession {
 
 #[cfg(test)]
 mod tests {
+    use glam::UVec2;
+    use ratatui::layout::Size;
+
     use super::*;
     use crate::places::Place;
-    use crate::term::{Key, KeyEventType};
+    use crate::settings::Settings;
+    use crate::term::stand_ins::{self, KONSOLE, StandIn, WINDOWS_TERMINAL};
+    use crate::term::{Glyphs, Key, KeyEventType};
 
-    #[test]
-    fn reports_go_off_on_an_unattended_link_and_come_back_with_a_key() {
-        let settings = Settings { mouse: true, ..Settings::STANDARD };
+    fn remote_session(settings: Settings, pixels: Option<Size>) -> GameSession {
         let flight = Place::default().start(42).unwrap();
-        let game = Game::new(flight, settings, Window::new(Window::STANDARD, None));
+        let game = Game::new(flight, settings, Window::new(Window::STANDARD, pixels));
+        let detector = Detector::asking(stand_ins::environment("TERM=xterm-256color"));
+        let fit =
+            TerminalFit::new(&detector.findings(), true).with_flags(Some(settings.glyphs), None);
         let setup = SessionSetup {
-            limits: PacingLimits {
-                max_fps: 30.0,
-                max_bytes_per_second: None,
-                acks: AckSource::None,
-            },
-            detected: settings,
-            is_color_chosen: false,
-            is_recorded: false,
+            detector,
+            fit,
+            max_fps: 30.0,
+            max_bytes_per_second: None,
             is_remote: true,
             cpu_share: 1e3,
         };
-        let mut session = GameSession::new(game, None, setup);
+        GameSession::new(game, None, setup)
+    }
+
+    impl GameSession {
+        /// Returns the size of the view in cells, and of a cell in the image.
+        fn settle_in(&mut self, terminal: StandIn, now: Duration) -> (UVec2, Option<UVec2>) {
+            for _round in 0..4 {
+                for input in terminal.answer(&self.follow_terminal(now)) {
+                    self.input(input, now);
+                }
+            }
+            self.game.limits_mut().max_image_pixels = 1000;
+            let screen = self.game.draw(|_| ());
+            (screen.view.unwrap().size, screen.image.as_ref().map(|image| image.cell_size))
+        }
+    }
+
+    #[test]
+    fn the_pixels_that_windows_ssh_claims_are_not_believed_and_a_new_font_is_followed() {
+        let (claim, square) = (Some(Size::new(640, 480)), UVec2::new(44, 22));
+        for cell in [None, WINDOWS_TERMINAL.cell] {
+            let terminal = StandIn { cell, ..WINDOWS_TERMINAL };
+            assert_eq!(
+                remote_session(Settings::STANDARD, claim).settle_in(terminal, Duration::ZERO).0,
+                square
+            );
+        }
+        let mut session =
+            remote_session(Settings { glyphs: Glyphs::Pixels, ..Settings::STANDARD }, claim);
+        assert_eq!(session.settle_in(WINDOWS_TERMINAL, Duration::ZERO).1, Some(UVec2::new(10, 20)));
+        let with_new_font = StandIn { cell: Some("33;14"), ..WINDOWS_TERMINAL };
+        assert_eq!(
+            session.settle_in(with_new_font, Duration::from_secs(3)).1,
+            Some(UVec2::new(14, 33))
+        );
+    }
+
+    #[test]
+    fn a_resize_finds_the_terminal_that_the_game_is_in_now() {
+        let mut session =
+            remote_session(Settings { glyphs: Glyphs::Pixels, ..Settings::STANDARD }, None);
+        session.settle_in(KONSOLE, Duration::ZERO);
+        assert_eq!(session.game.surface().image_protocol(), Some(ImageProtocol::Kitty));
+        session.resize(Window::new(Window::STANDARD, None));
+        assert_eq!(session.settle_in(stand_ins::TERMINAL_APP, Duration::ZERO).1, None);
+        assert_eq!(session.game.settings().colors, crate::term::ColorDepth::Extended);
+    }
+
+    #[test]
+    fn reports_go_off_on_an_unattended_link_and_come_back_with_a_key() {
+        let mut session = remote_session(Settings { mouse: true, ..Settings::STANDARD }, None);
         let reports = |session: &GameSession| {
             let modes = session.terminal_changes().input_modes;
             [modes.has_key_releases, modes.has_mouse]

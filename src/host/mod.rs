@@ -3,6 +3,7 @@
 
 mod audio;
 mod capture;
+mod checkup;
 mod cli;
 mod commands;
 mod game_session;
@@ -10,7 +11,7 @@ mod image_sizer;
 mod local;
 mod server;
 mod storage;
-mod terminal_detection;
+mod terminal_fit;
 mod terminal_modes;
 
 #[cfg(test)]
@@ -35,6 +36,7 @@ pub fn run() -> ExitCode {
         Some(CliCommand::Fly(args)) => commands::fly(&args),
         Some(CliCommand::Log(args)) => commands::log(&args),
         Some(CliCommand::Keys) => commands::keys(),
+        Some(CliCommand::Doctor) => local::doctor(),
         Some(CliCommand::Serve(args)) => server::serve(&args),
         Some(CliCommand::Unname(args)) => commands::unname(&args),
         Some(CliCommand::Ban(args)) => commands::ban(&args),

@@ -15,11 +15,15 @@ use crossterm::terminal::{
 };
 use crossterm::{Command, QueueableCommand, cursor};
 
-use crate::term::{ImageProtocol, Input, Reply};
+use crate::term::{Detector, ImageProtocol, Input, Reply};
 
 /// Asks for the terminal's device attributes. A terminal answers in order, so once the reply has
 /// arrived, no earlier input is still on its way to land in the player's shell.
 pub(super) const QUERY_ATTRIBUTES: &[u8] = b"\x1b[c";
+
+/// What a player is told whose `TERM` is `dumb`.
+pub(super) const DUMB_TERMINAL: &str =
+    "playing needs a terminal that can move its cursor, and TERM is dumb";
 
 /// What a game has changed in a terminal, and must undo when it ends.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +38,14 @@ pub(super) struct TerminalChanges {
 }
 
 impl TerminalChanges {
+    pub(super) fn after_queries(detector: &Detector) -> Self {
+        Self {
+            has_queried: detector.asks(),
+            awaits_attributes: detector.awaits_attributes(),
+            ..Self::default()
+        }
+    }
+
     /// Takes account of input that is being discarded. Returns whether it has the reply to the last query.
     pub(super) fn is_drained_by(&mut self, inputs: &[Input]) -> bool {
         let mut replies =
@@ -72,7 +84,11 @@ pub(super) trait TerminalModes {
         /// that real arrow keys can be told from those of a terminal that types them anyway.
         const WHEEL_ARROWS_OFF: &str = "\x1b[?1007l\x1b[?1l";
         const WHEEL_ARROWS_ON: &str = "\x1b[?1007h";
-        let flags = KeyboardEnhancementFlags::DISAMBIGUATE_ESCAPE_CODES
+        /// crossterm has no name for this. Without it, Ghostty does not say what AltGr or a dead key typed.
+        const REPORT_TEXT: KeyboardEnhancementFlags =
+            KeyboardEnhancementFlags::from_bits_retain(16);
+        let flags = REPORT_TEXT
+            | KeyboardEnhancementFlags::DISAMBIGUATE_ESCAPE_CODES
             | KeyboardEnhancementFlags::REPORT_EVENT_TYPES
             | KeyboardEnhancementFlags::REPORT_ALTERNATE_KEYS
             | KeyboardEnhancementFlags::REPORT_ALL_KEYS_AS_ESCAPE_CODES;
@@ -186,7 +202,7 @@ mod tests {
         assert_eq!(readable(remote_setup()), " ?1049h ?25l ?7l 0m");
         assert_eq!(
             readable(remote_input_modes(InputModes::default(), input_modes)),
-            " ?2004h ?1007l ?1l ?1004h >15u"
+            " ?2004h ?1007l ?1l ?1004h >31u"
         );
         assert_eq!(
             readable(remote_restore(TerminalChanges {

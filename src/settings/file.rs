@@ -19,8 +19,8 @@ const NEW_FILE_FOOTER: &str = "
 pub(crate) struct SettingsFile {
     pub(crate) settings: Settings,
     pub(crate) bindings: KeyBindings,
-    /// Whether the file sets the colour depth, which then overrides what the terminal says.
-    pub(crate) sets_color: bool,
+    /// The settings that the text mentions.
+    mentioned: Vec<Setting>,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -56,12 +56,25 @@ impl SettingsChange {
 impl SettingsFile {
     /// Parses the text. Settings that it does not mention keep their `defaults`.
     pub(crate) fn read(text: &str, defaults: Settings) -> Result<Self, SettingsError> {
-        let mut file =
-            Self { settings: defaults, bindings: KeyBindings::default(), sets_color: false };
+        let mut file = Self::empty(defaults);
         file.parse(text).map(|()| file).map_err(|(at, cause)| {
             let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
             SettingsError { line, cause: cause.replace(char::is_control, " ") }
         })
+    }
+
+    /// For text that nobody can correct, as on a server.
+    pub(crate) fn read_or_default(text: &str, defaults: Settings) -> Self {
+        Self::read(text, defaults).unwrap_or_else(|_| Self::empty(defaults))
+    }
+
+    fn empty(settings: Settings) -> Self {
+        Self { settings, bindings: KeyBindings::default(), mentioned: Vec::new() }
+    }
+
+    /// The settings, if this one of them comes from the text.
+    pub(crate) fn given(&self, setting: Setting) -> Option<&Settings> {
+        self.mentioned.contains(&setting).then_some(&self.settings)
     }
 
     /// Returns the text with one setting changed. A default value is left out of the file, so that it
@@ -135,7 +148,7 @@ impl SettingsFile {
                 (None, Some(keys)) => self.parse_keys(keys)?,
                 (None, None) => return Err((at, "keys should be a table, headed [keys]".into())),
                 (Some(setting), _) => {
-                    self.sets_color |= setting == Setting::Color;
+                    self.mentioned.push(setting);
                     let value = item.as_value().map(value_text).unwrap_or_default();
                     self.settings
                         .set(setting, &value)

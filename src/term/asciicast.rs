@@ -10,9 +10,11 @@ use serde_json::json;
 
 use super::{Budget, ColorDepth, Encoder, Quality, Screen};
 
-/// Hides the cursor and turns autowrap off.
-const SET_MODES: &str = "\x1b[?25l\x1b[?7l";
-const RESTORE_MODES: &str = "\x1b[?7h\x1b[?25h";
+const HIDE_CURSOR: &str = "\x1b[?25l";
+const SHOW_CURSOR: &str = "\x1b[?25h";
+/// Autowrap is off only within a frame, since playback may be interrupted after any of them.
+const WRAP_OFF: &str = "\x1b[?7l";
+const WRAP_ON: &str = "\x1b[?7h";
 
 /// Rate limits in bytes a second for each cell. The busiest scenes reach them.
 const MAX_TRUECOLOR_RATE: f64 = 190.0;
@@ -38,7 +40,7 @@ impl AsciicastEncoder {
         if let Some(started) = started {
             header["timestamp"] = started.into();
         }
-        let lines = format!("{header}\n{}", event(Duration::ZERO, "o", SET_MODES));
+        let lines = format!("{header}\n{}", event(Duration::ZERO, "o", HIDE_CURSOR));
         (Self { encoder: Encoder::default(), size, frame_time }, lines)
     }
 
@@ -51,7 +53,8 @@ impl AsciicastEncoder {
         let mut bytes = Vec::with_capacity(4 * screen.cells.len());
         self.encoder.encode(screen, Self::budget(screen, depth, self.frame_time), &mut bytes);
         if !bytes.is_empty() {
-            lines += &event(time, "o", str::from_utf8(&bytes).expect("the encoder writes UTF-8"));
+            let frame = str::from_utf8(&bytes).expect("the encoder writes UTF-8");
+            lines += &event(time, "o", &format!("{WRAP_OFF}{frame}{WRAP_ON}"));
         }
         lines
     }
@@ -68,7 +71,7 @@ impl AsciicastEncoder {
 
     /// Returns the last line, which restores the modes of the terminal that plays the recording.
     pub(crate) fn end(&self, time: Duration) -> String {
-        event(time, "o", &format!("\x1b[{};1H{RESTORE_MODES}", self.size.y))
+        event(time, "o", &format!("\x1b[{};1H{SHOW_CURSOR}", self.size.y))
     }
 }
 
@@ -76,4 +79,33 @@ impl AsciicastEncoder {
 fn event(time: Duration, kind: &str, text: &str) -> String {
     let text = serde_json::to_string(text).expect("any string can be JSON");
     format!("[{:.6}, \"{kind}\", {text}]\n", time.as_secs_f64())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::term::encoder::tests::Emulator;
+    use crate::term::{Cell, CellRole, Color};
+
+    #[test]
+    fn a_shell_wraps_its_lines_after_playback_that_was_interrupted() {
+        let (size, cell) = (UVec2::new(4, 2), Cell::new('x', Color::Default, Color::Default));
+        let screen = Screen {
+            size,
+            cells: vec![cell; 8],
+            roles: vec![CellRole::Text; 8],
+            ..Screen::default()
+        };
+        let (mut encoder, header) = AsciicastEncoder::new(size, Duration::from_secs(1), None);
+        let mut terminal = Emulator::new(size);
+        for line in
+            (header + &encoder.frame(Duration::ZERO, &screen, ColorDepth::True)).lines().skip(1)
+        {
+            terminal
+                .feed(serde_json::from_str::<(f64, String, String)>(line).unwrap().2.as_bytes());
+        }
+        assert_eq!(terminal.text(), "xxxx\nxxxx\n");
+        terminal.feed(b"\x1b[Habcdef");
+        assert_eq!(terminal.text(), "abcd\nefxx\n");
+    }
 }

@@ -6,6 +6,32 @@
 /// The fraction of a cell that all eight braille dots cover, in common fonts.
 pub(super) const BRAILLE_INK: f32 = 0.3;
 
+/// That fraction in one terminal. Smaller dots are made brighter, so that an edge has the same contrast everywhere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BrailleInk(f32);
+
+impl BrailleInk {
+    pub(super) const OF_FONTS: Self = Self(BRAILLE_INK);
+    /// By their drawing code, the terminals that draw their own braille cover from 16% to 25%.
+    pub(super) const OF_SMALL_DOTS: Self = Self(0.2);
+
+    pub(super) fn share(self) -> f32 {
+        self.0
+    }
+
+    /// The fraction to assume when dots make up a colour. It is on the low side, because dots that do too little leave the
+    /// steps between backgrounds showing.
+    pub(super) fn share_in_mixes(self) -> f32 {
+        self.0 * 0.8
+    }
+}
+
+impl Default for BrailleInk {
+    fn default() -> Self {
+        Self::OF_FONTS
+    }
+}
+
 /// The quadrant glyphs, indexed by their pattern.
 pub(super) const QUADRANTS: [char; 16] =
     [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█'];

@@ -11,6 +11,8 @@ pub(crate) enum Input {
     Key(Key, KeyEventType),
     /// A character that was typed or pasted. If it was typed, the event for its key follows.
     Text(char),
+    /// A letter was typed in a script whose keyboard the game does not know.
+    UnknownLayout,
     /// A key that has a use only in a line of text.
     Edit(Edit),
     /// A mouse event and its cell, counted from zero at the top left.

@@ -8,6 +8,7 @@ use std::time::Duration;
 use glam::UVec2;
 use vte::{Params, Parser, Perform};
 
+use super::key_positions::press_of_foreign;
 use super::{Edit, Input, Key, KeyEventType, MouseAction, Reply};
 
 /// An ESC with nothing after it for this long is the Escape key.
@@ -54,6 +55,8 @@ struct SequenceHandler {
     /// Whether the terminal is known to send its arrow keys as `CSI` sequences. Any that come as `SS3`
     /// are then turns of the wheel.
     has_csi_arrows: bool,
+    /// The code of the last key that typed another character than its own, and the key that it then stood for.
+    composing: Option<(u16, Option<Key>)>,
     inputs: Vec<Input>,
 }
 
@@ -111,7 +114,7 @@ impl InputDecoder {
             (Some(text), ESC) => {
                 let reply = Reply::from_control_string(&String::from_utf8_lossy(text));
                 // A terminal that gives its name also obeys the request for `CSI` arrows.
-                self.handler.has_csi_arrows |= matches!(reply, Some(Reply::Version(_)));
+                self.handler.has_csi_arrows |= matches!(reply, Some(Reply::Name(_)));
                 self.handler.inputs.extend(reply.map(Input::Reply));
                 self.control_string = None;
             }
@@ -180,7 +183,15 @@ impl SequenceHandler {
         self.inputs.extend(edit.filter(|_| !self.pasting).map(Input::Edit));
     }
 
-    /// Interprets `CSI code ; modifiers : event-type final`, the form that both xterm and the kitty
+    /// A key has typed something else than its own character, with AltGr or after a dead key. It counts as what it typed.
+    fn on_composed(&mut self, code: u16, text: &str, event_type: KeyEventType) {
+        let key = text.parse::<char>().ok().and_then(|glyph| plain_key(glyph.into()));
+        self.inputs.extend(text.chars().map(Input::Text));
+        self.report(key, event_type);
+        self.composing = Some((code, key));
+    }
+
+    /// Interprets `CSI code ; modifiers : event-type ; text final`, the form that both xterm and the kitty
     /// keyboard protocol use.
     fn key_sequence(&mut self, params: &[&[u16]], action: char) {
         let field = |param: usize, part: usize| {
@@ -194,10 +205,23 @@ impl SequenceHandler {
             Some(3) => KeyEventType::Release,
             Some(_) => return,
         };
-        if action == 'u' && modifiers & !SHIFT == 0 && event_type != KeyEventType::Release {
-            self.inputs.extend(kitty_text(params[0], with_locks).map(Input::Text));
-        }
         self.has_csi_arrows |= matches!(action, 'A'..='D' | 'u');
+        if action == 'u' {
+            let (own, typed) = (kitty_text(params[0], with_locks), typed_text(params.get(2)));
+            let is_own = |text: &str| {
+                own.is_some_and(|own| own.to_lowercase().eq(text.to_lowercase().chars()))
+            };
+            if !typed.is_empty() && !is_own(&typed) {
+                return self.on_composed(params[0][0], &typed, event_type);
+            }
+            if event_type == KeyEventType::Release {
+                if let Some((_, key)) = self.composing.take_if(|(code, _)| *code == params[0][0]) {
+                    return self.report(key, event_type);
+                }
+            } else if modifiers & !SHIFT == 0 {
+                self.inputs.extend(typed.chars().next().or(own).map(Input::Text));
+            }
+        }
         let key = match (action, params) {
             ('~', [[1 | 7], ..]) => Some(Key::Home),
             ('~', [[4 | 8], ..]) => Some(Key::End),
@@ -245,6 +269,7 @@ impl Perform for SequenceHandler {
                 let is_text = !glyph.is_control() && glyph != char::REPLACEMENT_CHARACTER;
                 self.inputs.extend(is_text.then_some(Input::Text(glyph)));
                 self.report(plain_key(glyph.into()), KeyEventType::Press);
+                self.inputs.extend(press_of_foreign(glyph).filter(|_| !self.pasting));
             }
         }
         self.state = DecoderState::Text;
@@ -290,7 +315,7 @@ impl Perform for SequenceHandler {
                     mouse_action(button).map(|mouse_action| Input::Mouse(mouse_action, cell)),
                 );
             }
-            ([], &[&[1], &[column]], 'R') => self.reply(Reply::CursorColumn(column)),
+            ([], &[&[row @ (1 | 2)], &[column]], 'R') => self.reply(Reply::Cursor { row, column }),
             ([], [[0]], 'n') => self.inputs.push(Input::Ack),
             ([], [[0]], 'O') => self.inputs.push(Input::FocusLost),
             ([], [[bracket @ (200 | 201)]], '~') => self.pasting = *bracket == 200,
@@ -368,6 +393,15 @@ fn plain_key(code: u32) -> Option<Key> {
     }
 }
 
+/// The text that a key of the kitty protocol says that it typed. `vte` cuts a larger code down to the last one, which is dropped.
+fn typed_text(codes: Option<&&[u16]>) -> String {
+    let codes = codes.into_iter().copied().flatten().filter(|&&code| code < u16::MAX);
+    codes
+        .filter_map(|&code| char::from_u32(code.into()))
+        .filter(|glyph| !glyph.is_control())
+        .collect()
+}
+
 /// The character that is typed by the kitty protocol's `unshifted : shifted` key codes.
 fn kitty_text(codes: &[u16], modifiers: u16) -> Option<char> {
     /// Codes from this one upwards are keys that type no character.
@@ -411,7 +445,6 @@ fn kitty_key(codes: &[u16], shift: bool) -> Option<Key> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::term::TerminalKind;
     use crate::universe::Rng;
 
     const fn press(key: Key) -> Option<Input> {
@@ -467,7 +500,12 @@ mod tests {
         (b"\x1bw", None),
         (b"\x1b]11;rgb:aaaa/dddd/ffff\x07", None),
         (b"\x1b]52;c;d2FzZA==\x1b\\", None),
-        (b"\x1bP>|xterm(379) was\x1b\\", Some(Input::Reply(Reply::Version(TerminalKind::Unknown)))),
+        (b"\x1bP>|\x1b\\", Some(Input::Reply(Reply::Name(arrayvec::ArrayString::new_const())))),
+        ("Ц".as_bytes(), press(Key::Char('w'))),
+        ("σ".as_bytes(), press(Key::Char('s'))),
+        ("ש".as_bytes(), Some(Input::UnknownLayout)),
+        (b"\x1b[1094::119;;1094u", press(Key::Char('w'))),
+        (b"\x1b[47:63;2;63u", press(Key::Char('?'))),
         (b"\x1b_Gi=1;wasd\x1b\\", None),
         (b"\x1b[200~was pasted\r\x1b[A\x1b[201~", None),
         ("é⣿".as_bytes(), None),
@@ -539,6 +577,25 @@ mod tests {
         let text = |input| if let Input::Text(glyph) = input { Some(glyph) } else { None };
         let inputs = InputDecoder::default().feed(bytes.as_bytes(), Duration::ZERO);
         assert_eq!(inputs.into_iter().filter_map(text).collect::<String>(), "AéBC青 x");
+    }
+
+    #[test]
+    fn altgr_and_dead_keys_count_as_what_they_typed() {
+        use KeyEventType::{Press, Release};
+        let decode = |text: &str| InputDecoder::default().feed(text.as_bytes(), Duration::ZERO);
+        let bracket = [
+            Input::Text(']'),
+            Input::Key(Key::Char(']'), Press),
+            Input::Key(Key::Char(']'), Release),
+        ];
+        // Ghostty reports no modifier for AltGr, and Windows reports Ctrl and Alt.
+        assert_eq!(decode("\x1b[57;;93u\x1b[57;1:3u"), bracket);
+        assert_eq!(decode("\x1b[57;7;93u\x1b[57;7:3u"), bracket);
+        assert_eq!(decode("\x1b[101;;233u\x1b[101;1:3u"), [Input::Text('é')]);
+        assert_eq!(
+            decode("\x1b[101;65;69u"),
+            [Input::Text('E'), Input::Key(Key::Char('e'), Press)]
+        );
     }
 
     #[test]

@@ -5,7 +5,7 @@ use wide::{f32x4, i32x4};
 use super::Color;
 use crate::raster::{Rgb, luma};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub(crate) enum ColorDepth {
     None,
     #[value(name = "16")]

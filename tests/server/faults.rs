@@ -23,7 +23,7 @@ async fn a_pilot_who_arrives_during_a_lock_waits_and_gets_their_own_data() {
 async fn key_releases_are_off_until_chosen_and_a_pilot_keeps_that_and_their_keys() {
     let (server, _home) = start("");
     let has_key_releases =
-        |player: &TestPlayer| String::from_utf8_lossy(&player.output).contains("[>15u");
+        |player: &TestPlayer| String::from_utf8_lossy(&player.output).contains("[>31u");
     let mut ann = TestPlayer::join(&server, "ann", Some(&key(1)), "").await;
     assert!(!has_key_releases(ann.press("\x1b", "Change keys").await));
     ann.press("\t\t\t\t\r", "Key releases   on")
@@ -69,4 +69,23 @@ async fn a_run_during_which_the_server_was_stopped_is_practice() {
     tokio::time::sleep(std::time::Duration::from_millis(2500)).await;
     server.signal(Signal::CONT);
     ann.press("", "PRACTICE").await;
+}
+
+#[tokio::test]
+async fn the_doctor_reports_with_the_pilots_own_choices_and_a_dumb_terminal_is_refused() {
+    let (server, _home) = start("");
+    let mut ann = TestPlayer::join(&server, "ann", Some(&key(1)), "").await;
+    ann.press("", "? help").await.press("g", "Look: blocks").await.press("\x03", "").await;
+    ann.wait_for_exit().await;
+    let (status, report) =
+        TestPlayer::join(&server, "ann", Some(&key(1)), "doctor").await.wait_for_exit().await;
+    assert_eq!(status, Some(0));
+    assert!(
+        report.contains("blocks: your saved choice") && report.contains("Best change"),
+        "{report}"
+    );
+
+    let connection = server.log_in("bob", None).await.unwrap();
+    let channel = crate::harness::open_game(&connection, "dumb", "").await;
+    TestPlayer::new(connection, channel).assert_fails_with("TERM is dumb").await;
 }

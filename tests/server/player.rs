@@ -86,7 +86,7 @@ impl TestPlayer {
     pub(crate) async fn wait_for_exit(mut self) -> (Option<u32>, String) {
         timeout(TIMEOUT, async { while self.read_output().await {} }).await.unwrap();
         for (set, undo) in
-            [("[?1049h", "[?1049l"), ("[?25l", "[?25h"), ("[>15u", "[<1u"), ("[?1003h", "[?1003l")]
+            [("[?1049h", "[?1049l"), ("[?25l", "[?25h"), ("[>31u", "[<1u"), ("[?1003h", "[?1003l")]
         {
             let output = String::from_utf8_lossy(&self.output);
             assert!(output.rfind(set) <= output.rfind(undo), "{set:?} is left on");

@@ -78,3 +78,41 @@ fn a_silent_terminal_gets_blocks_and_is_told_why() {
     game.wait_for("cannot show pixels");
     assert!(game.screen().contains('▄') && game.find_last("\x1b_G").is_none());
 }
+
+#[test]
+fn a_dumb_terminal_is_told_so_in_one_plain_sentence() {
+    let printed = PtyGame::spawn_after("export TERM=dumb", "", new_home()).startup_error();
+    assert!(
+        printed.contains("TERM is dumb")
+            && printed.lines().count() == 1
+            && !printed.contains('\x1b'),
+        "{printed:?}"
+    );
+}
+
+#[test]
+fn the_doctor_asks_the_terminal_and_leaves_its_report_on_the_shells_screen() {
+    let mut game = PtyGame::spawn_after("exec \"$0\" doctor", "", new_home());
+    game.wait_until(|game| game.find_last("\x1b[>q"));
+    game.answer_as_kitty();
+    game.wait_for("Best change");
+    assert!(game.wait_for_exit().success());
+    assert!(
+        game.screen().contains("kitty graphics") && game.screen().contains("a round ball"),
+        "{}",
+        game.screen()
+    );
+    assert!(game.find_last("\x1b[?1049l") < game.find_last("Terminal"));
+}
+
+#[test]
+fn tmux_is_asked_again_and_again_whether_truecolour_passes() {
+    const TMUX: &str = r#"printf '#!/bin/sh\nexec cat answer' > tmux; chmod +x tmux
+        export PATH=.:/bin TMUX=/socket,1,0 TMUX_PANE=%0 COLORTERM=truecolor"#;
+    let mut game = PtyGame::spawn_after(TMUX, "--at surface", new_home());
+    game.wait_for("? help");
+    assert_eq!(game.find_last(RGB_BACKGROUND), None);
+    let answer = "Client /dev/pts/1 \nTerminal 0: xterm for /dev/pts/1, flags=0x3c:\n 213: setrgbf: (string) \n";
+    std::fs::write(game.home.path().join("answer"), answer).unwrap();
+    game.wait_until(|game| game.find_last(RGB_BACKGROUND));
+}

@@ -23,7 +23,7 @@ const MODES: [(&str, &str); 6] = [
     ("\x1b[?7l", "\x1b[?7h"),
     ("\x1b[?1004h", "\x1b[?1004l"),
     ("\x1b[?2004h", "\x1b[?2004l"),
-    ("\x1b[>15u", "\x1b[<1u"),
+    ("\x1b[>31u", "\x1b[<1u"),
 ];
 
 pub(crate) struct PtyGame {

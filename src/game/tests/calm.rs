@@ -23,7 +23,7 @@ impl Game {
     /// Checks that each text is in the panels in every look, though it may be folded.
     #[track_caller]
     pub(super) fn assert_panels_show(&mut self, texts: &[String]) {
-        self.set_capabilities(Capabilities { images: KITTY, ..Capabilities::default() }, false);
+        self.set_capabilities(Capabilities { images: KITTY, ..Capabilities::default() });
         for look in LOOKS {
             self.play.surface.settings.glyphs = look;
             let shown = self.panel_lines().concat().replace(' ', "");
@@ -150,7 +150,7 @@ fn the_first_screen_has_three_readings_and_the_orbit_shows_when_it_is_flown_or_a
 fn the_first_look_is_the_sharpest_and_wide_and_is_offered_once_within_ten_seconds() {
     for (images, looks) in [(KITTY, "pixels blocks braille"), (None, "blocks braille blocks")] {
         let mut game = pilot_game_at("orbit", 42);
-        game.set_capabilities(Capabilities { images, ..Capabilities::default() }, false);
+        game.set_capabilities(Capabilities { images, ..Capabilities::default() });
         game.keys("ww");
         game.wait_for("Press g for a sharper picture", 9);
         let press = |_| {

@@ -181,10 +181,7 @@ fn whole_graphemes_reach_the_terminal_and_leave_it() {
 #[test]
 fn a_terminal_that_draws_symbols_wide_is_sent_none() {
     let mut game = game_at("orbit", 42);
-    game.set_capabilities(
-        Capabilities { has_wide_symbols: true, ..Capabilities::default() },
-        false,
-    );
+    game.set_capabilities(Capabilities { has_wide_symbols: true, ..Capabilities::default() });
     for key in ['w', 'g', 'm', '?', '/'] {
         game.tap(Key::Char(key));
         game.say("élève");

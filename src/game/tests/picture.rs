@@ -7,13 +7,9 @@ use crate::scene::Detail;
 use crate::settings::HudMode;
 use crate::term::{Capabilities, CellRole, ImageProtocol};
 
-const KITTY: Capabilities = Capabilities {
-    has_key_releases: false,
-    has_truecolor: true,
-    images: Some(ImageProtocol::Kitty),
-    cell_size: None,
-    has_wide_symbols: false,
-};
+fn kitty() -> Capabilities {
+    Capabilities { images: Some(ImageProtocol::Kitty), ..Capabilities::default() }
+}
 
 fn picture_size(game: &mut Game) -> UVec2 {
     game.render_view().unwrap().1.size
@@ -78,13 +74,13 @@ fn pixels_give_way_to_blocks_in_a_recording_on_a_slow_link_and_in_a_terminal_wit
     let glyphs =
         |screen: &crate::term::Screen| (screen.view.unwrap().glyphs, screen.image.is_some());
     assert_eq!(glyphs(game.draw(|_| ())), (Glyphs::Blocks, false));
-    game.set_capabilities(KITTY, true);
+    game.set_capabilities(kitty());
     assert_eq!(glyphs(game.draw_for_recording()), (Glyphs::Blocks, false));
     assert_eq!(glyphs(game.draw(|_| ())), (Glyphs::Pixels, true));
     game.limits_mut().link_rate = Some(100e3);
     assert_eq!(glyphs(game.draw(|_| ())), (Glyphs::Blocks, false));
     assert!(game.text().contains("slow link"));
-    game.set_capabilities(Capabilities::default(), true);
+    game.set_capabilities(Capabilities::default());
     assert!(game.text().contains("cannot show pixels"));
 }
 
@@ -93,7 +89,7 @@ fn an_image_can_be_drawn_in_every_mode_and_window() {
     for protocol in [ImageProtocol::Kitty, ImageProtocol::Sixel { colors: 16 }] {
         let (mut game, mut encoder) = (game_at("orbit", 42), crate::term::Encoder::default());
         game.play.surface.settings.glyphs = Glyphs::Pixels;
-        game.set_capabilities(Capabilities { images: Some(protocol), ..KITTY }, true);
+        game.set_capabilities(Capabilities { images: Some(protocol), ..kitty() });
         game.limits_mut().max_image_pixels = 9000;
         let windows =
             [(80, 24, 800, 480), (41, 13, 0, 0), (200, 50, 2200, 1100), (60, 40, 65535, 65535)];
@@ -119,11 +115,11 @@ fn an_image_can_be_drawn_in_every_mode_and_window() {
 #[test]
 fn the_sharper_look_is_offered_once_and_its_key_shows_it() {
     for (terminal, look, glyphs) in [
-        (KITTY, "real pixels", Glyphs::Pixels),
+        (kitty(), "real pixels", Glyphs::Pixels),
         (Capabilities::default(), "blocks", Glyphs::Blocks),
     ] {
         let mut game = super::exploring::pilot_game_at("orbit", 42);
-        game.set_capabilities(terminal, true);
+        game.set_capabilities(terminal);
         game.wait_for(&format!("sharper picture, in {look}"), 10);
         game.wait(15.0);
         for _ in 0..30 {

@@ -121,6 +121,14 @@ impl Ffmpeg {
         // Ctrl-C must reach only the game, which then lets ffmpeg finish a valid file.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        {
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            std::os::windows::process::CommandExt::creation_flags(
+                &mut command,
+                CREATE_NEW_PROCESS_GROUP,
+            );
+        }
         match command
             .stdin(Stdio::piped())
             .stdout(Stdio::null())

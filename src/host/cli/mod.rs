@@ -78,6 +78,8 @@ pub(crate) enum CliCommand {
     Log(LogArgs),
     /// Print the key bindings, as the settings file would have them
     Keys,
+    /// Say what was detected of this terminal and why, and print a test card
+    Doctor,
     /// Serve the game over SSH, in one shared universe
     Serve(ServeArgs),
     /// Remove a name that a player gave a body, or a call sign, from a server

@@ -10,7 +10,6 @@ use ratatui::layout::Size;
 use super::value_parsers::{bandwidth, frame_rate, place, seed, size, video_size};
 use crate::cameras::CameraKind;
 use crate::host::storage::AppPaths;
-use crate::host::terminal_detection::{self, process_variable};
 use crate::places::Place;
 use crate::settings::{HudMode, Resolution, Settings};
 use crate::term::{ColorDepth, Glyphs};
@@ -46,10 +45,10 @@ pub(crate) struct DisplayArgs {
     /// The framebuffer's resolution [default: auto; 64 for shot and runs with no terminal]
     #[arg(long, ignore_case = true)]
     res: Option<Resolution>,
-    /// What the view is drawn with [default: braille, or ascii without UTF-8]
+    /// What the view is drawn with [default: braille, or what this terminal needs instead]
     #[arg(long, ignore_case = true)]
-    glyphs: Option<Glyphs>,
-    /// How many colours the terminal has [default: detected; NO_COLOR is honoured]
+    pub(crate) glyphs: Option<Glyphs>,
+    /// How many colours the terminal has [default: detected, and NO_COLOR is honoured; truecolor in an export]
     #[arg(long, alias = "colour", ignore_case = true)]
     pub(crate) color: Option<ColorDepth>,
     /// How much of the instruments is shown [default: full]
@@ -61,16 +60,15 @@ pub(crate) struct DisplayArgs {
 }
 
 impl DisplayArgs {
-    /// The settings for a run with no terminal: those detected from the environment, overridden by
-    /// whichever flags were given.
-    pub(crate) fn headless_settings(&self) -> Settings {
+    /// The settings for output that is not live: `defaults`, overridden by whichever flags were given.
+    pub(crate) fn headless_settings(&self, defaults: Settings) -> Settings {
         if self.glyphs == Some(Glyphs::Pixels) {
             static WARNING: Once = Once::new();
             WARNING.call_once(|| {
                 eprintln!("Pixels need a live terminal or --video, so cells use blocks.")
             });
         }
-        self.apply_to(terminal_detection::default_settings(process_variable))
+        self.apply_to(defaults)
     }
 
     /// Returns `settings` with whichever flags were given applied on top.
@@ -128,19 +126,6 @@ impl ExportArgs {
     /// Whether any output file was asked for.
     pub(crate) fn has_output(&self) -> bool {
         self.outputs().iter().any(|(_, path)| path.is_some())
-    }
-
-    /// A GIF is not shown in this terminal, so it has full colour unless a flag or a cast beside it says otherwise.
-    pub(crate) fn settings(&self, display: &DisplayArgs) -> Settings {
-        let detected = display.headless_settings();
-        match (&self.gif, &self.cast) {
-            (Some(_), None) => display.apply_to(Settings {
-                colors: ColorDepth::True,
-                glyphs: Glyphs::Braille,
-                ..detected
-            }),
-            _ => detected,
-        }
     }
 
     pub(crate) fn outputs(&self) -> [(&'static str, Option<&Path>); 6] {

@@ -91,7 +91,7 @@ impl<'a> LoadedScript<'a> {
     /// Runs the script to its end, even if the export cannot be written.
     fn run(&self, export_args: &ExportArgs) -> anyhow::Result<()> {
         let (mut game, mut out) = (
-            self.new_game(export_args.settings(self.display), export_args.camera)?,
+            self.new_game(self.display.headless_settings(Settings::STANDARD), export_args.camera)?,
             io::stdout().lock(),
         );
         let mut export = Export::new(export_args, &mut game);
@@ -131,7 +131,7 @@ impl<'a> LoadedScript<'a> {
 
     /// The script's length in ticks of real time, found by running it once without drawing.
     fn count_ticks(&self) -> anyhow::Result<u64> {
-        let (mut game, mut ticks) = (self.new_game(self.display.headless_settings(), None)?, 0);
+        let (mut game, mut ticks) = (self.new_game(Settings::STANDARD, None)?, 0);
         game.stop_recorder();
         while game.is_scripted() {
             game.tick();

@@ -46,7 +46,7 @@ pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
         return local::watch(new_game, &args.display, args.export.fps, &args.link);
     }
 
-    let mut game = new_game(args.export.settings(&args.display))?;
+    let mut game = new_game(args.display.headless_settings(Settings::STANDARD))?;
     if args.report {
         writeln!(io::stdout(), "{}", serde_json::to_string(&game.report())?)?;
     }

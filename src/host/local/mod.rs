@@ -3,10 +3,13 @@
 
 mod background_jobs;
 mod clip_saver;
+mod doctor;
+mod surroundings;
 mod terminal;
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -16,27 +19,28 @@ use super::capture::{self, LiveRecording, LiveTracks};
 use super::cli::{BandwidthArgs, DisplayArgs, PlayArgs};
 use super::game_session::{GameSession, SessionSetup};
 use super::storage::{self, AppPaths, StoreClient, StoreThread, wait_while_locked};
-use super::terminal_detection::{self, process_variable};
+use super::terminal_fit::TerminalFit;
+use super::terminal_modes::DUMB_TERMINAL;
 use crate::display::Window;
 use crate::game::{Game, GameOutput, HostRequest, Start, StartOptions};
 use crate::logbook::PilotData;
 use crate::places::{Place, RacePlace};
 use crate::settings::{KeyBindings, Settings, SettingsChange, SettingsFile};
 use crate::store::{Identity, Login, Store, StoreError};
-use crate::term::{AckSource, PacingLimits};
+use crate::term::TmuxClients;
 use crate::track::Ghost;
 use background_jobs::BackgroundJobs;
 use clip_saver::ClipSaver;
+pub(super) use doctor::doctor;
+pub(super) use surroundings::findings_without_asking;
 use terminal::{Terminal, TerminalEvent};
 
 /// The longest that the loop sleeps, so that it notices a signal or a lone Escape key promptly.
 const MAX_SLEEP: Duration = Duration::from_millis(45);
 
 pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
-    require_terminal()?;
-    let paths = AppPaths::find()?;
-    let SettingsFile { mut settings, bindings, sets_color } =
-        storage::load_settings_file(paths.settings(), detected_settings())?;
+    let (paths, SettingsFile { mut settings, bindings, .. }, setup) =
+        prepare(&args.display, args.fps, &args.link)?;
     settings.mouse |= args.mouse;
     AppPaths::check_outputs(
         &[("--cast", args.cast.as_deref()), ("--track", args.track.as_deref())],
@@ -70,7 +74,7 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
         paths,
         bindings,
         Some(Storage { thread: &store_thread, client: store, tracks }),
-        session_setup(args.fps, args.link.bandwidth, sets_color || args.display.color.is_some()),
+        setup,
         args.cast.as_deref(),
     );
     store_thread.finish().and(outcome)
@@ -95,19 +99,9 @@ pub(super) fn watch(
     fps: Option<f64>,
     link: &BandwidthArgs,
 ) -> anyhow::Result<()> {
-    require_terminal()?;
-    let paths = AppPaths::find()?;
-    let SettingsFile { settings, bindings, sets_color } =
-        storage::load_settings_file(paths.settings(), detected_settings())?;
+    let (paths, SettingsFile { settings, bindings, .. }, setup) = prepare(display, fps, link)?;
     let game = make_game(display.apply_to(settings))?;
-    run(
-        game,
-        paths,
-        bindings,
-        None,
-        session_setup(fps, link.bandwidth, sets_color || display.color.is_some()),
-        None,
-    )
+    run(game, paths, bindings, None, setup, None)
 }
 
 fn read_ghost(path: &Path) -> anyhow::Result<Ghost> {
@@ -117,43 +111,31 @@ fn read_ghost(path: &Path) -> anyhow::Result<Ghost> {
         .with_context(|| format!("{path:?} holds no race from its start to its finish{damage}"))
 }
 
-fn require_terminal() -> anyhow::Result<()> {
+/// Checks that there is a terminal to play in, and reads the player's settings.
+fn prepare(
+    display: &DisplayArgs,
+    fps: Option<f64>,
+    link: &BandwidthArgs,
+) -> anyhow::Result<(AppPaths, SettingsFile, SessionSetup)> {
     ensure!(
         io::stdin().is_terminal() && io::stdout().is_terminal(),
         "playing needs a terminal, and the input or output is not one; over SSH use `ssh -t`, \
          or see `paledot --help` for the commands that need none"
     );
-    Ok(())
-}
-
-fn detected_settings() -> Settings {
-    terminal_detection::live_settings(process_variable)
-}
-
-fn session_setup(
-    fps: Option<f64>,
-    max_bytes_per_second: Option<f64>,
-    is_color_chosen: bool,
-) -> SessionSetup {
-    let limits = PacingLimits {
-        max_fps: fps.unwrap_or_else(|| terminal_detection::frame_rate(process_variable)),
-        max_bytes_per_second,
-        // A Windows console would turn each reply into key presses.
-        acks: if cfg!(unix) {
-            terminal_detection::ack_source(process_variable)
-        } else {
-            AckSource::None
-        },
-    };
-    let is_remote = terminal_detection::is_remote(process_variable);
-    SessionSetup {
-        limits,
-        detected: detected_settings(),
-        is_color_chosen,
-        is_recorded: terminal_detection::is_recorded(process_variable),
+    let detector = surroundings::detector();
+    ensure!(!detector.environment().is_dumb(), DUMB_TERMINAL);
+    let (paths, is_remote) = (AppPaths::find()?, detector.environment().is_remote());
+    let fit = TerminalFit::new(&detector.findings(), is_remote);
+    let file = storage::load_settings_file(paths.settings(), fit.detected)?;
+    let setup = SessionSetup {
+        detector,
+        fit: fit.with_saved(&file).with_flags(display.glyphs, display.color),
+        max_fps: fps.unwrap_or(if is_remote { 30.0 } else { 60.0 }),
+        max_bytes_per_second: link.bandwidth,
         is_remote,
         cpu_share: 1.0,
-    }
+    };
+    Ok((paths, file, setup))
 }
 
 /// Plays the game in the terminal until it ends, then saves it and restores the terminal.
@@ -165,11 +147,12 @@ fn run(
     setup: SessionSetup,
     cast: Option<&Path>,
 ) -> anyhow::Result<()> {
-    let jobs = BackgroundJobs::new()?;
+    let (jobs, tmux) =
+        (BackgroundJobs::new()?, surroundings::watch_tmux(setup.detector.environment())?);
     let terminal = Terminal::open(game.surface().window).context("cannot set up the terminal")?;
     game.resize(terminal.window());
     game.set_bindings(bindings);
-    let mut recording = LiveRecording::new(setup.limits.max_fps);
+    let mut recording = LiveRecording::new(setup.max_fps);
     if cast.is_some() {
         recording.start(cast, &mut game, Duration::ZERO);
     }
@@ -186,6 +169,7 @@ fn run(
         clips,
         paths,
         jobs,
+        tmux,
         speaker,
     };
     let outcome = local.run();
@@ -211,6 +195,7 @@ struct LocalGame<'a> {
     clips: ClipSaver,
     paths: AppPaths,
     jobs: BackgroundJobs,
+    tmux: Receiver<Option<TmuxClients>>,
     speaker: Option<Speaker>,
 }
 
@@ -293,6 +278,10 @@ impl LocalGame<'_> {
         for failure in self.tracks.iter().flat_map(LiveTracks::warnings) {
             self.session.game.warn(&failure);
         }
+        self.tmux
+            .try_iter()
+            .flatten()
+            .for_each(|clients| self.session.detector.set_tmux_clients(clients));
         self.clips.poll(&mut self.session.game);
         // The sound library may have printed its errors over the game.
         if self.speaker.take_if(|speaker| speaker.has_failed()).is_some() {
@@ -302,7 +291,7 @@ impl LocalGame<'_> {
     }
 
     fn save_settings(&self, change: SettingsChange) {
-        let (path, detected) = (self.paths.settings().to_owned(), self.session.detected);
+        let (path, detected) = (self.paths.settings().to_owned(), self.session.fit.detected);
         self.jobs.add(move || {
             let failure =
                 storage::edit_settings_file(&path, |text| change.apply(text, &detected)).err()?;

@@ -1,10 +1,13 @@
 //! The events that are queued for a player's game.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::oneshot;
 
 use crate::display::Window;
+use crate::host::terminal_modes::TerminalChanges;
+use crate::term::InputDecoder;
 
 pub(super) enum ClientEvent {
     /// Bytes from the client's terminal, and the time at which they arrived.
@@ -20,4 +23,24 @@ pub(super) enum ClientEvent {
     /// The same pilot has connected again and wants to carry on their flight. The game drops the sender once it has
     /// saved that flight.
     HandOver(oneshot::Sender<()>),
+}
+
+/// How long a terminal is given to receive its last bytes and to answer the last query.
+pub(super) const RESTORE_TIMEOUT: Duration = Duration::from_millis(1500);
+
+/// Discards input up to the reply to the query that ends the restoring of a client's terminal.
+pub(super) async fn discard_input(
+    events: &mut UnboundedReceiver<ClientEvent>,
+    mut terminal_changes: TerminalChanges,
+) {
+    let (mut decoder, started) = (InputDecoder::default(), Instant::now());
+    while terminal_changes.has_queried
+        && let Some(event) = events.recv().await
+    {
+        if let ClientEvent::Bytes(bytes, _) = event
+            && terminal_changes.is_drained_by(&decoder.feed(&bytes, started.elapsed()))
+        {
+            return;
+        }
+    }
 }

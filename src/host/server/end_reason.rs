@@ -7,8 +7,10 @@ pub(super) enum EndReason {
     Quit,
     #[error("the connection closed")]
     Disconnected,
-    #[error("playing needs a terminal; connect with `ssh -t`")]
+    #[error("this needs a terminal; connect with `ssh -t`")]
     NoTerminal,
+    #[error("{}", crate::host::terminal_modes::DUMB_TERMINAL)]
+    DumbTerminal,
     #[error("the server is full, with {0} players; try again later")]
     ServerFull(usize),
     #[error("this key or address is banned from this server")]

@@ -1,14 +1,15 @@
 //! Runs one player's game from start to end on the networking thread: loads it, schedules its turns
 //! on the thread pool, and writes its frames to the client.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::sync::{oneshot, watch};
 use tokio::time::{sleep, sleep_until, timeout};
 use tracing::Span;
 
-use super::client_event::ClientEvent;
+use super::client_event::{ClientEvent, RESTORE_TIMEOUT, discard_input};
+use super::doctor;
 use super::end_reason::EndReason;
 use super::player_game::{PlayerGame, PlayerSetup};
 use super::queries;
@@ -23,12 +24,9 @@ use crate::host::terminal_modes::{self, TerminalChanges};
 use crate::logbook::{Admission, PilotData};
 use crate::multiplayer::Applicant;
 use crate::store::{Identity, Login, StoreError};
-use crate::term::InputDecoder;
 
 /// How long a pilot's older game is given to save before the new one loads the flight.
 const HAND_OVER_TIMEOUT: Duration = Duration::from_millis(1500);
-/// How long a terminal is given to receive its last bytes and to answer the last query.
-const RESTORE_TIMEOUT: Duration = Duration::from_millis(1500);
 /// The pause between attempts to log in while the logbook is locked.
 const LOGIN_RETRY_DELAY: Duration = Duration::from_secs(2);
 
@@ -57,6 +55,22 @@ pub(super) async fn run(
                 .await
             };
             return answer.await.err().unwrap_or(EndReason::Quit);
+        }
+        Ok(Command::Doctor) => {
+            let report = async {
+                take_place(server, entry, request, event_sender)?;
+                let login =
+                    Login { may_register: false, ..login(server, entry, request, server.seed) };
+                let (_, (_, pilot)) = log_in(server, request, login, false).await?;
+                match pilot.admission {
+                    Admission::Banned => Err(EndReason::Banned),
+                    _ => doctor::report(request, &pilot.settings, events).await,
+                }
+            };
+            let outcome = timeout(server.limits.login_time, report).await;
+            return outcome.map_or(EndReason::Disconnected, |outcome| {
+                outcome.err().unwrap_or(EndReason::Quit)
+            });
         }
         Err(reason) => return reason,
     };
@@ -132,7 +146,7 @@ async fn load_game(
     event_sender: UnboundedSender<ClientEvent>,
     events: &mut UnboundedReceiver<ClientEvent>,
 ) -> Result<Box<PlayerGame>, EndReason> {
-    let mut window = request.window.ok_or(EndReason::NoTerminal)?;
+    let mut window = request.terminal()?;
     let older_games = take_place(server, entry, request, event_sender)?;
     for game in older_games.iter().filter(|_| command == StartCommand::RESUME) {
         let (saved_sender, saved) = oneshot::channel();
@@ -170,7 +184,7 @@ async fn load_game(
         command,
         seed,
         ssh_command,
-        variables: request.variables.clone(),
+        environment: request.environment.clone(),
         window,
         store,
         pilot_data,
@@ -307,23 +321,6 @@ async fn run_in_pool<T: Send + 'static>(
     tokio::task::spawn_blocking(move || span.in_scope(work))
         .await
         .map_err(|_| EndReason::InternalError)
-}
-
-/// Discards input up to the reply to the query that ends [`terminal_modes::remote_restore`].
-async fn discard_input(
-    events: &mut UnboundedReceiver<ClientEvent>,
-    mut terminal_changes: TerminalChanges,
-) {
-    let (mut decoder, started) = (InputDecoder::default(), Instant::now());
-    while terminal_changes.has_queried
-        && let Some(event) = events.recv().await
-    {
-        if let ClientEvent::Bytes(bytes, _) = event
-            && terminal_changes.is_drained_by(&decoder.feed(&bytes, started.elapsed()))
-        {
-            return;
-        }
-    }
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@
 
 mod client_event;
 mod connection;
+mod doctor;
 mod end_reason;
 mod game_loop;
 mod hub_seat;

@@ -1,7 +1,7 @@
 //! One player's game on the server. It runs in turns, each of which applies the input so far,
 //! advances the flight to the present, and draws a frame if one is due.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::client_event::ClientEvent;
@@ -15,15 +15,15 @@ use crate::game::{Game, GameOutput, HostRequest, Start, StartOptions};
 use crate::host::cli::ServerLimits;
 use crate::host::game_session::{GameSession, SessionSetup};
 use crate::host::storage::StoreClient;
-use crate::host::terminal_detection;
+use crate::host::terminal_fit::TerminalFit;
 use crate::host::terminal_modes::{self, InputModes, TerminalChanges};
 use crate::logbook::{PilotData, StoreRequest, TrackPart};
 use crate::math::RateLimiter;
 use crate::places::Place;
 use crate::script::TOUR;
-use crate::settings::{KeyBindings, Settings, SettingsFile};
+use crate::settings::SettingsFile;
 use crate::store::StoreError;
-use crate::term::{Input, InputDecoder, PacingLimits};
+use crate::term::{Detector, Environment, Input, InputDecoder};
 use crate::track::{Track, file_block};
 
 /// Once a turn has run for this long, the remaining input waits for the next turn.
@@ -72,7 +72,7 @@ pub(super) struct PlayerSetup {
     pub(super) seed: u64,
     /// The command that connects to this server.
     pub(super) ssh_command: String,
-    pub(super) variables: HashMap<&'static str, String>,
+    pub(super) environment: Environment,
     pub(super) window: Window,
     pub(super) store: StoreClient,
     pub(super) pilot_data: PilotData,
@@ -87,24 +87,17 @@ impl PlayerGame {
             command,
             seed,
             ssh_command,
-            mut variables,
+            environment,
             window,
             store,
             pilot_data,
             limits,
         } = setup;
-        // Many clients send no locale, and nearly all of those have UTF-8.
-        variables.entry("LANG").or_insert("C.UTF-8".into());
-        let variable = |name: &str| variables.get(name).cloned().unwrap_or_default();
-        let detected =
-            Settings { key_releases: false, ..terminal_detection::live_settings(variable) };
+        let detector = Detector::asking(environment);
+        let fit = TerminalFit::new(&detector.findings(), true);
         let settings_text = pilot_data.settings.clone();
-        let SettingsFile { settings, bindings, sets_color } =
-            SettingsFile::read(&settings_text, detected).unwrap_or(SettingsFile {
-                settings: detected,
-                bindings: KeyBindings::default(),
-                sets_color: false,
-            });
+        let file = SettingsFile::read_or_default(&settings_text, fit.detected);
+        let (fit, SettingsFile { settings, bindings, .. }) = (fit.with_saved(&file), file);
 
         let window = window.within(limits.max_size);
         let game = match command {
@@ -126,17 +119,12 @@ impl PlayerGame {
         game.set_bindings(bindings);
         game.set_ssh_command(ssh_command);
         game.set_max_warp(limits.max_warp);
-        let output_limits = PacingLimits {
-            max_fps: limits.fps,
-            max_bytes_per_second: None,
-            acks: terminal_detection::ack_source(variable),
-        };
         let cpu_share = f64::from(limits.max_cpu) / 100.0;
         let setup = SessionSetup {
-            limits: output_limits,
-            detected,
-            is_color_chosen: sets_color,
-            is_recorded: terminal_detection::is_recorded(variable),
+            detector,
+            fit,
+            max_fps: limits.fps,
+            max_bytes_per_second: None,
             is_remote: true,
             cpu_share,
         };
@@ -311,7 +299,7 @@ impl PlayerGame {
         for output in self.session.pump_messages() {
             match output {
                 GameOutput::Settings(change) => {
-                    text = change.apply(&text, &self.session.detected).unwrap_or_default()
+                    text = change.apply(&text, &self.session.fit.detected).unwrap_or_default()
                 }
                 GameOutput::Track(chunk) => chunks.push(chunk),
                 _ => {}

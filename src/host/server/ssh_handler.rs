@@ -13,10 +13,12 @@ use russh::{Channel, ChannelId, ChannelWriteHalf, Error, Pty};
 use tokio::sync::{mpsc, oneshot};
 
 use super::client_event::ClientEvent;
+use super::end_reason::EndReason;
 use super::ssh_keys::AuthorizedKeys;
 use crate::display::Window;
 use crate::math::RateLimiter;
 use crate::store::Identity;
+use crate::term::Environment;
 use crate::text::Name;
 
 /// The environment variables that a client may set to describe its terminal.
@@ -56,8 +58,16 @@ pub(super) struct GameRequest {
     pub(super) command: String,
     /// `None` if no terminal was asked for.
     pub(super) window: Option<Window>,
-    pub(super) variables: HashMap<&'static str, String>,
+    pub(super) environment: Environment,
     pub(super) channel: ChannelWriteHalf<Msg>,
+}
+
+impl GameRequest {
+    /// The window of a terminal that a game can be drawn in.
+    pub(super) fn terminal(&self) -> Result<Window, EndReason> {
+        let window = self.window.ok_or(EndReason::NoTerminal)?;
+        if self.environment.is_dumb() { Err(EndReason::DumbTerminal) } else { Ok(window) }
+    }
 }
 
 impl SshHandler {
@@ -98,14 +108,15 @@ impl SshHandler {
         else {
             return session.channel_failure(channel);
         };
-        let (command, variables) =
-            (String::from_utf8_lossy(command).into_owned(), std::mem::take(&mut self.variables));
+        let command = String::from_utf8_lossy(command).into_owned();
+        // Many clients send no locale, and nearly all of those have UTF-8.
+        self.variables.entry("LANG").or_insert("C.UTF-8".into());
         let _ = request_sender.send(GameRequest {
             identity,
             call_sign,
             command,
             window: self.window,
-            variables,
+            environment: self.variables.drain().collect(),
             channel: write_half,
         });
         session.channel_success(channel)

@@ -10,6 +10,7 @@ use crate::text::quoted;
 
 pub(super) enum Command {
     Ask(Query),
+    Doctor,
     Play(StartCommand),
 }
 
@@ -39,6 +40,7 @@ impl Command {
                 return Err(EndReason::BadPlace("that is too long to be a place".into()));
             }
             ("who", "") => return Ok(Self::Ask(Query::Who)),
+            ("doctor", "") => return Ok(Self::Doctor),
             ("track", "") => return Ok(Self::Ask(Query::Track(WhichFlight::Last))),
             ("track", "previous") => return Ok(Self::Ask(Query::Track(WhichFlight::Previous))),
             ("", _) => StartCommand::RESUME,
@@ -58,7 +60,7 @@ impl Command {
             })?,
             _ => {
                 const USAGE: &str =
-                    "`tour` or a place, `join NAME`, `watch NAME`, `who` or `track`";
+                    "`tour` or a place, `join NAME`, `watch NAME`, `who`, `track` or `doctor`";
                 let refuse =
                     |error| EndReason::BadPlace(format!("{error}. This server takes only {USAGE}"));
                 let place = command.parse::<Place>().map_err(refuse)?;

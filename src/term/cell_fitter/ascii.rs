@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::marks::ground_under;
+use super::marks::mark_tones;
 use super::{CellFitter, from_ramp, mean};
 use crate::raster::{Rgb, luma};
 use crate::term::dot_grid::{CellDots, CellMarks};
@@ -23,8 +23,8 @@ impl CellFitter {
         let has_background = matches!(self.depth, ColorDepth::True | ColorDepth::Extended);
         let background = if has_background { mean * BACKGROUND_GAIN } else { Rgb::ZERO };
         if let Some(glyph) = punctuation(cell_dots.marks, mean, vertical_contrast.abs()) {
-            let background = ground_under(&cell_dots.marks, background);
-            return Cell::new(glyph, self.color(cell_dots.marks.tone), self.color(background));
+            let [ink, background] = mark_tones(&cell_dots.marks, background);
+            return Cell::new(glyph, self.color(ink), self.color(background));
         }
         let glyph = match vertical_contrast {
             EDGE_CONTRAST.. => '"',

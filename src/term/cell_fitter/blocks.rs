@@ -5,7 +5,7 @@
 
 use glam::UVec2;
 
-use super::marks::ground_under;
+use super::marks::mark_tones;
 use super::tone_split::ToneSplits;
 use super::{CellFitter, from_ramp, mean};
 use crate::math::simd::splat;
@@ -53,11 +53,8 @@ impl CellFitter {
                 .iter()
                 .rev()
                 .fold(0, |pattern, dots| pattern << 1 | usize::from(marks.dots & dots != 0));
-            return Cell::new(
-                QUADRANTS[pattern],
-                self.color(marks.tone),
-                self.color(ground_under(marks, mean)),
-            );
+            let [ink, ground] = mark_tones(marks, mean);
+            return Cell::new(QUADRANTS[pattern], self.color(ink), self.color(ground));
         }
         let splits =
             [best_quadrants(&quadrants, mean), eighths.best_row(at), eighths.best_column(at)];

@@ -6,15 +6,15 @@
 
 use glam::UVec2;
 
-use super::marks::ground_under;
-use super::palette_mix::{MIXING_INK, background_penalty};
+use super::marks::mark_tones;
+use super::palette_mix::background_penalty;
 use super::tone_split::{ToneSplit, ToneSplits};
 use super::{CellFitter, dither_threshold};
 use crate::math::simd::{F32x16, Vec3x16, gather, splat};
 use crate::math::smoothstep;
 use crate::raster::{LUMA_WEIGHTS, Rgb, gamma_encode, luma};
 use crate::term::dot_grid::{CellDots, CellMarks, DotGrid};
-use crate::term::glyph_shapes::{BRAILLE_INK, braille};
+use crate::term::glyph_shapes::braille;
 use crate::term::palette::perceptual_distance;
 use crate::term::{Cell, Color, ColorDepth, DOTS_PER_CELL};
 
@@ -51,9 +51,9 @@ impl CellFitter {
         let is_edge = contrast.step(EDGE_CONTRAST);
         let splits = if is_edge.any() { Some(ToneSplits::new(&tones, mean)) } else { None };
         if self.depth == ColorDepth::True {
-            let mut dots = Dots::of_grain(mean, first);
+            let mut dots = Dots::of_grain(mean, first, self.ink.share());
             if let Some(splits) = &splits {
-                dots = dots.mixed(Dots::of_edge(splits, mean), is_edge);
+                dots = dots.mixed(Dots::of_edge(splits, mean, self.ink.share()), is_edge);
             }
             let (foregrounds, backgrounds) =
                 (dots.foreground.to_array(), dots.background.to_array());
@@ -80,13 +80,13 @@ impl CellFitter {
     }
 
     fn braille_of_marks(&self, marks: &CellMarks, mean: Rgb, at: UVec2) -> Cell {
-        let mean = ground_under(marks, mean);
+        let [ink, mean] = mark_tones(marks, mean);
         // A palette's nearest colour may differ in hue from the background that the cells around have.
         let background = match self.depth {
             ColorDepth::Extended if marks.is_marker => self.mixes.get(mean, at).cell.background,
             _ => self.color(mean),
         };
-        Cell::new(braille(marks.dots), self.color(marks.tone), background)
+        Cell::new(braille(marks.dots), self.color(ink), background)
     }
 
     /// With a palette, the dots of a smooth cell make up the colour that its background lacks. A cell
@@ -102,10 +102,11 @@ impl CellFitter {
         for background in [mix.cell.background, self.mixes.background(split.dark)] {
             let under = background.tone(Rgb::ZERO);
             let wanted = under + (mean - under) / share.max(0.125);
-            let foreground = self.depth.nearest(dot_tone(splat(under), splat(wanted)).lane(0));
-            let step =
-                gamma_encode((under * under).lerp(foreground.tone * foreground.tone, MIXING_INK))
-                    - under;
+            let foreground =
+                self.depth.nearest(dot_tone(splat(under), splat(wanted), self.ink.share()).lane(0));
+            let step = gamma_encode(
+                (under * under).lerp(foreground.tone * foreground.tone, self.ink.share_in_mixes()),
+            ) - under;
             // The variance within the cell that the dots explain.
             let gain = share * (1.0 - share) * step.dot(2.0 * (split.light - split.dark) - step);
             let error = perceptual_distance(under + step * share, mean)
@@ -157,12 +158,12 @@ impl Dots {
     /// Dots on the light side of an edge. Dots on the smaller side would be a little more accurate, but would
     /// make cells flicker as an edge moves through them.
     #[inline(always)]
-    fn of_edge(splits: &ToneSplits, mean: Vec3x16) -> Self {
+    fn of_edge(splits: &ToneSplits, mean: Vec3x16, ink: f32) -> Self {
         let (dark, light) =
             (mean.lerp(splits.dark, EDGE_SHARPNESS), mean.lerp(splits.light, EDGE_SHARPNESS));
-        let foreground = dot_tone(dark, light);
+        let foreground = dot_tone(dark, light, ink);
         // Where even white dots fall short of the light side, the background makes up the cell's mean.
-        let shown = (dark * dark).lerp(foreground * foreground, BRAILLE_INK).sqrt();
+        let shown = (dark * dark).lerp(foreground * foreground, ink).sqrt();
         Self {
             pattern: splits.pattern,
             foreground,
@@ -173,7 +174,7 @@ impl Dots {
     /// An ordered-dither pattern that is continuous across cells, and denser where it is brighter. `first` is
     /// the place of the first lane's cell.
     #[inline(always)]
-    fn of_grain(mean: Vec3x16, first: UVec2) -> Self {
+    fn of_grain(mean: Vec3x16, first: UVec2, ink: f32) -> Self {
         let brightness = mean.dot(LUMA_WEIGHTS);
         let density = (2.0 + 12.0 * brightness).floor() * brightness.step(0.1) * (1.0 / 16.0);
         let (mut pattern, mut count) = (F32x16::ZERO, F32x16::ZERO);
@@ -189,7 +190,7 @@ impl Dots {
         }
         let lift = (mean * GRAIN_GAIN + GRAIN_OFFSET)
             * brightness.smoothstep(GRAIN_FADE_START, GRAIN_FADE_END);
-        let background = mean - lift * (count * (BRAILLE_INK / 8.0));
+        let background = mean - lift * (count * (ink / 8.0));
         Self { pattern, foreground: background + lift, background }
     }
 
@@ -207,11 +208,11 @@ impl Dots {
 /// The tone of the dots that make a patch of this background look like `wanted`, or as nearly like it
 /// as they can without changing hue.
 #[inline(always)]
-fn dot_tone(background: Vec3x16, wanted: Vec3x16) -> Vec3x16 {
+fn dot_tone(background: Vec3x16, wanted: Vec3x16, ink: f32) -> Vec3x16 {
     /// Dots keep this much of each wanted channel. With none, they would be specks of another colour.
     const MIN_SHARE: f32 = 0.6;
     let base = background * background;
-    let light = base + (wanted * wanted - base) * (1.0 / BRAILLE_INK);
+    let light = base + (wanted * wanted - base) * (1.0 / ink);
     let light = light.at_least(wanted * wanted * MIN_SHARE);
     (light / light.x.at_least(light.y).at_least(light.z).at_least(1.0)).sqrt()
 }

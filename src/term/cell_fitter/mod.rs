@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use glam::UVec2;
 
 use super::dot_grid::DotGrid;
-use super::{Cell, CellRole, Color, ColorDepth, Screen};
+use super::{BrailleInk, Cell, CellRole, Color, ColorDepth, Screen};
 use crate::math::simd::{LANES, simd_dispatch};
 use crate::math::smoothstep;
 use crate::raster::{Bitmap, Overlay, Rgb, map_rows};
@@ -38,18 +38,25 @@ pub(crate) enum Glyphs {
 pub(crate) struct CellFitter {
     glyphs: Glyphs,
     depth: ColorDepth,
+    ink: BrailleInk,
     mixes: MixTable,
     /// Kept only for its memory.
     grid: DotGrid,
 }
 
 impl CellFitter {
-    pub(crate) fn new(glyphs: Glyphs, depth: ColorDepth) -> Self {
-        Self { glyphs, depth, mixes: MixTable::new(glyphs, depth), grid: DotGrid::default() }
+    pub(crate) fn new(glyphs: Glyphs, depth: ColorDepth, ink: BrailleInk) -> Self {
+        Self {
+            glyphs,
+            depth,
+            ink,
+            mixes: MixTable::new(glyphs, depth, ink),
+            grid: DotGrid::default(),
+        }
     }
 
-    pub(crate) fn is_for(&self, glyphs: Glyphs, depth: ColorDepth) -> bool {
-        (self.glyphs, self.depth) == (glyphs, depth)
+    pub(crate) fn is_for(&self, glyphs: Glyphs, depth: ColorDepth, ink: BrailleInk) -> bool {
+        (self.glyphs, self.depth, self.ink) == (glyphs, depth, ink)
     }
 
     /// Fills `screen` with the picture. The overlay must have one dot for each braille dot of the screen.

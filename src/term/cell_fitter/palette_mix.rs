@@ -9,14 +9,10 @@ use super::{Glyphs, dither_threshold};
 use crate::raster::{Rgb, gamma_encode, luma};
 use crate::term::glyph_shapes::{SHADES, braille};
 use crate::term::palette::{Swatch, perceptual_distance};
-use crate::term::{Cell, Color, ColorDepth};
+use crate::term::{BrailleInk, Cell, Color, ColorDepth};
 
 /// The size of the lookup table along each channel. Each entry is computed on first use.
 const TABLE_STEPS: u32 = 48;
-
-/// The fraction of a cell that eight dots are taken to cover when they make up a colour. It is at the low
-/// end for fonts, because dots that do too little leave the steps between backgrounds showing.
-pub(super) const MIXING_INK: f32 = 0.24;
 
 /// A cache of the best mix for each tone.
 pub(super) struct MixTable {
@@ -46,7 +42,7 @@ pub(super) struct PaletteMix {
 }
 
 impl MixTable {
-    pub(super) fn new(glyphs: Glyphs, depth: ColorDepth) -> Self {
+    pub(super) fn new(glyphs: Glyphs, depth: ColorDepth, ink: BrailleInk) -> Self {
         /// All eight dots form an even grid, which is less noticeable than any other pattern.
         const FULL_TEXTURE: f32 = 0.01;
         const PATTERN_TEXTURE: f32 = 0.02;
@@ -57,7 +53,7 @@ impl MixTable {
         };
         let dots = |pattern: u8, texture| Halftone {
             glyph: braille(pattern),
-            ink: MIXING_INK * pattern.count_ones() as f32 / 8.0,
+            ink: ink.share_in_mixes() * pattern.count_ones() as f32 / 8.0,
             texture,
         };
         let halftones = match glyphs {

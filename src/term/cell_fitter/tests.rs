@@ -20,7 +20,7 @@ fn fit(
     marks.iter().for_each(|&(dot, mark)| overlay.point(dot, mark));
     let mut picture = crate::raster::Bitmap::default();
     Framebuffer { size: UVec2::splat(64), pixels, exposure_stops: 0.0 }.tone_map_into(&mut picture);
-    CellFitter::new(glyphs, depth).fit(&picture, &overlay, &mut screen);
+    CellFitter::new(glyphs, depth, BrailleInk::OF_FONTS).fit(&picture, &overlay, &mut screen);
     screen
 }
 
@@ -117,7 +117,11 @@ fn a_cell_that_is_exactly_a_block_element_is_fitted_exactly() {
         let picture = Bitmap { size: UVec2::splat(8), tones: (0..64).map(tone).collect() };
         let (mut overlay, mut screen) = (Overlay::default(), Screen::default());
         overlay.reset(crate::term::DOTS_PER_CELL);
-        CellFitter::new(Glyphs::Blocks, ColorDepth::True).fit(&picture, &overlay, &mut screen);
+        CellFitter::new(Glyphs::Blocks, ColorDepth::True, BrailleInk::OF_FONTS).fit(
+            &picture,
+            &overlay,
+            &mut screen,
+        );
         assert_eq!(
             screen.cells,
             [crate::term::Cell::new(glyph, Color::Rgb(land), Color::Rgb(sky))]
@@ -126,7 +130,7 @@ fn a_cell_that_is_exactly_a_block_element_is_fitted_exactly() {
 }
 
 #[test]
-fn a_marker_keeps_its_colour_and_contrasts_with_any_ground_which_keeps_its_hue() {
+fn a_marker_contrasts_with_any_ground_and_only_a_coloured_one_dims_it() {
     let (snow, sand, cloud, grass, space) = (0xf0f4fa, 0xdcb878, 0xb4bcc8, 0x468232, 0x000000);
     for (ground, marker) in [snow, sand, cloud, grass, space]
         .into_iter()
@@ -141,8 +145,31 @@ fn a_marker_keeps_its_colour_and_contrasts_with_any_ground_which_keeps_its_hue()
             assert!(
                 background.normalize_or_zero().distance(ground_tone.normalize_or_zero()) < 0.02
             );
-            assert!(foreground.distance(crate::raster::gamma_encode(rgb(marker))) < 0.01);
+            if marker == 0xd7dae0 {
+                assert!(background.distance(ground_tone) < 0.02);
+            } else {
+                assert!(foreground.distance(crate::raster::gamma_encode(rgb(marker))) < 0.01);
+            }
             assert!(luma(foreground - background).abs() > 0.3, "{marker:06x} on {ground:06x}");
         }
     }
+}
+
+#[test]
+fn an_edge_looks_the_same_in_small_dots_as_in_large() {
+    let tone = |index: u32| Rgb::splat(if index / 8 % 4 < 2 { 0.3 } else { 0.45 });
+    let picture = Bitmap { size: UVec2::splat(8), tones: (0..64).map(tone).collect() };
+    let [large, small] = [BrailleInk::OF_FONTS, BrailleInk::OF_SMALL_DOTS].map(|ink| {
+        let (mut overlay, mut screen) = (Overlay::default(), Screen::default());
+        overlay.reset(picture.size);
+        CellFitter::new(Glyphs::Braille, ColorDepth::True, ink).fit(
+            &picture,
+            &overlay,
+            &mut screen,
+        );
+        let Cell { foreground, background, .. } = screen.cells[1];
+        let [dots, ground] = [foreground, background].map(|color| color.tone(Rgb::ZERO).x);
+        (dots, (ground * ground + (dots * dots - ground * ground) * ink.share()).sqrt())
+    });
+    assert!(small.0 > large.0 + 0.03 && (small.1 - large.1).abs() < 0.01, "{small:?} {large:?}");
 }

@@ -380,3 +380,40 @@ fn dots_alone_keep_their_black_background_at_any_budget_and_depth() {
         }
     }
 }
+
+/// Every terminal in `docs/troubleshooting.md` obeys these as a VT102 does, or ignores the mode. In particular, none of them is
+/// sent REP, which mosh lacks, or an erase or a scroll, whose colour they disagree about.
+#[test]
+fn frames_use_only_the_sequences_that_every_terminal_has() {
+    #[derive(Default)]
+    struct Used(std::collections::BTreeSet<String>);
+    impl vte::Perform for Used {
+        fn execute(&mut self, byte: u8) {
+            self.0.insert(format!("{byte:02x}"));
+        }
+        fn csi_dispatch(&mut self, params: &vte::Params, prefix: &[u8], _: bool, action: char) {
+            assert!(params.iter().all(|parts| parts.len() == 1), "not every terminal reads colons");
+            assert!(params.iter().count() <= 16, "the Linux console takes no more parameters");
+            let mode = if prefix == b"?" {
+                format!("?{}", params.iter().next().unwrap()[0])
+            } else {
+                String::new()
+            };
+            self.0.insert(format!("{mode}{action}"));
+        }
+        fn esc_dispatch(&mut self, _: &[u8], _: bool, byte: u8) {
+            self.0.insert(format!("ESC {}", char::from(byte)));
+        }
+    }
+    let (mut encoder, mut rng, mut bytes) = (Encoder::default(), Rng::from_seed(1), Vec::new());
+    for frame in 0..40 {
+        let mut screen = gradient(3.0 * (frame as f32 - 20.0).abs());
+        (0..20).for_each(|_| screen.cells[rng.below(44 * 22)] = random_cell(&mut rng));
+        encoder.encode(&screen, Budget { bytes: 3000, ..UNLIMITED }, &mut bytes);
+    }
+    let mut used = Used::default();
+    vte::Parser::new().advance(&mut used, &bytes);
+    let allowed = ["08", "0b", "?2026h", "?2026l", "@", "A", "B", "C", "D", "H", "P", "m"];
+    assert!(used.0.iter().all(|sequence| allowed.contains(&&sequence[..])), "{:?}", used.0);
+    assert!(["@", "P", "H", "m"].iter().all(|sequence| used.0.contains(*sequence)), "{:?}", used.0);
+}

@@ -3,16 +3,39 @@
 //!
 //! The console reports auto-repeat as more presses, and a paste as keys that are pressed and released at once.
 
+use std::io;
+use std::time::Duration;
+
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use glam::UVec2;
 
 use super::event::TerminalEvent;
-use crate::term::{Edit, Input, Key, KeyEventType, MouseAction};
+use crate::term::{Edit, Input, Key, KeyEventType, MouseAction, key_in_place_of};
 
 /// Nobody presses and releases this many keys between two frames, so a batch that does is a paste.
 const MIN_PASTE_KEYS: usize = 3;
+
+/// Collects the events that come together. `next` waits for one, for at most the time that it is given.
+///
+/// A pasted capital comes between a press and a release of Shift. crossterm skips those, and with no time to wait it would
+/// then say that nothing more has come. So there is a short wait after each release.
+pub(super) fn gather(
+    mut timeout: Duration,
+    mut next: impl FnMut(Duration) -> io::Result<Option<Event>>,
+) -> io::Result<Vec<Event>> {
+    const MAX_BATCH: usize = 4096;
+    const WAIT_AFTER_RELEASE: Duration = Duration::from_millis(2);
+    let mut events = Vec::new();
+    while events.len() < MAX_BATCH
+        && let Some(event) = next(timeout)?
+    {
+        timeout = if event.is_key_release() { WAIT_AFTER_RELEASE } else { Duration::ZERO };
+        events.push(event);
+    }
+    Ok(events)
+}
 
 #[derive(Default)]
 pub(super) struct ConsoleDecoder {
@@ -69,11 +92,11 @@ impl ConsoleDecoder {
             KeyCode::Char('c' | 'C') if event.modifiers == KeyModifiers::CONTROL && !is_release => {
                 Key::Interrupt
             }
-            KeyCode::Char(character)
-                if character.is_ascii() && (is_release || typed(event).is_some()) =>
-            {
+            KeyCode::Char(_) if !is_release && typed(event).is_none() => return None,
+            KeyCode::Char(character) if character.is_ascii() => {
                 Key::Char(character.to_ascii_lowercase())
             }
+            KeyCode::Char(letter) => key_in_place_of(letter)?,
             KeyCode::Up => Key::Up,
             KeyCode::Down => Key::Down,
             KeyCode::Left => Key::Left,
@@ -175,6 +198,26 @@ mod tests {
         let events = [('z', ctrl), ('w', alt), ('c', ctrl), ('\\', ctrl | alt)]
             .map(|(glyph, modifiers)| event(KeyCode::Char(glyph), modifiers, true));
         assert_eq!(keys(&events, 1), [(Key::Interrupt, Press), (Key::Char('\\'), Press)]);
+    }
+
+    #[test]
+    fn pasted_capitals_are_gathered_past_the_shift_key_that_comes_with_each() {
+        let key = |glyph, is_down| Some(event(KeyCode::Char(glyph), KeyModifiers::SHIFT, is_down));
+        let mut records =
+            "QUIT".chars().flat_map(|glyph| [None, key(glyph, true), key(glyph, false), None]);
+        // Like crossterm, this reads on past a record that it skips only if it has time left.
+        let next = |timeout: Duration| {
+            Ok(if timeout.is_zero() {
+                records.next().flatten()
+            } else {
+                records.find_map(|record| record)
+            })
+        };
+        let events = gather(Duration::from_millis(9), next).unwrap();
+        assert_eq!(
+            keys(&events, events.len()),
+            "quit".chars().map(|glyph| (Key::Char(glyph), Release)).collect::<Vec<_>>()
+        );
     }
 
     #[test]

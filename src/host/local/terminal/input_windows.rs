@@ -6,7 +6,7 @@ use std::time::Duration;
 use crossterm::event;
 use ratatui::layout::Size;
 
-use super::console_events::ConsoleDecoder;
+use super::console_events::{ConsoleDecoder, gather};
 use super::event::TerminalEvent;
 use crate::host::terminal_modes::TerminalChanges;
 
@@ -17,13 +17,9 @@ impl InputReader {
         Ok(Self(ConsoleDecoder::default()))
     }
 
-    pub(super) fn wait(&mut self, mut timeout: Duration) -> io::Result<Vec<TerminalEvent>> {
-        const MAX_BATCH: usize = 4096;
-        let mut events = Vec::new();
-        while events.len() < MAX_BATCH && event::poll(std::mem::take(&mut timeout))? {
-            events.push(event::read()?);
-        }
-        Ok(self.0.decode(&events))
+    pub(super) fn wait(&mut self, timeout: Duration) -> io::Result<Vec<TerminalEvent>> {
+        let next = |timeout| event::poll(timeout)?.then(event::read).transpose();
+        Ok(self.0.decode(&gather(timeout, next)?))
     }
 
     /// Does nothing, because Windows has no job control. No key asks to suspend there.
