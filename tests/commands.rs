@@ -312,3 +312,16 @@ fn the_reference_lists_every_action_with_its_first_default_key() {
         .map(|(action, keys)| (action.to_owned(), keys[0].as_str().unwrap().to_owned()));
     assert_eq!(documented, bound.collect());
 }
+
+#[test]
+fn a_sight_that_find_lists_opens_in_its_sector_and_a_black_hole_is_no_ordinary_body() {
+    let sights = json_lines("find --json --seed 9 --limit 3", "");
+    assert_eq!(sights.len(), 3);
+    for sight in sights {
+        let report = &json_lines("fly -", &format!("at {}\nwait 5\nreport", sight["place"]))[0];
+        assert_eq!((&report["sector"], &report["state"]), (&sight["sector"], &json!("flying")));
+    }
+    let sector = json_lines("find black-hole --json --limit 1", "")[0]["sector"].to_string();
+    let sector = &json_lines(&format!("sector {} --json", sector.trim_matches(['[', ']'])), "")[0];
+    assert_eq!((&sector["bodies"], sector["remnants"].as_array().unwrap().len()), (&json!([]), 1));
+}

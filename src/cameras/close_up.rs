@@ -66,7 +66,7 @@ impl CloseUp {
         outlook: Outlook,
         framing: Framing,
     ) -> Viewpoint {
-        const MOVE_S: f64 = 3.0;
+        const MOVE_S: f64 = 3.5;
         const STILL_S: f64 = 4.0;
         let flight = outlook.flight;
         let age_s = self.age_s(flight.time());

@@ -6,8 +6,7 @@ use super::close_up::{ZOOMS, zoom_to_frame};
 use super::subject::{Anchor, Outlook, Subject};
 use crate::text::describe_kind;
 use crate::universe::{
-    Animal, BodyKind, BodyState, Habitat, Locomotion, PlantForm, SightLines, Station, VentKind,
-    Vents, sea_habitat,
+    Animal, BodyState, Habitat, Locomotion, PlantForm, SightLines, Station, Vents, sea_habitat,
 };
 use crate::wildlife::Habits;
 
@@ -16,6 +15,7 @@ mod interest {
     pub(super) const SHIP: f32 = 12.0;
     pub(super) const STATION_OR_WONDER: f32 = 8.0;
     pub(super) const GIANT: f32 = 5.0;
+    pub(super) const PLANET_OF_A_MOON: f32 = 5.0;
     pub(super) const WALKER_OR_SWIMMER: f32 = 4.0;
     pub(super) const FLYER: f32 = 2.4;
     pub(super) const VENT: f32 = 2.2;
@@ -266,10 +266,7 @@ impl Survey<'_> {
         else {
             return;
         };
-        let (size_m, kind) = (
-            0.6 * vents.plume_height_m(),
-            if vents.kind == VentKind::Geyser { "geyser" } else { "volcano" },
-        );
+        let (size_m, kind) = (0.6 * vents.plume_height_m(), vents.kind.label());
         for vent in vents.sites_at(
             world.body,
             &vents.grid.points(world.body.radius, eye.normalize(), 7.0 * size_m),
@@ -295,7 +292,7 @@ impl Survey<'_> {
             if is_sky_bright { interest::WORLD_BY_DAY } else { interest::WORLD_AT_NIGHT };
         let worlds = system.locate_all(flight.time());
         for world in worlds.filter(|world| {
-            world.body.kind != BodyKind::Star && world.body.address != ground.body.address
+            !world.body.kind.is_stellar() && world.body.address != ground.body.address
         }) {
             let body = world.body;
             let lit = (1.0
@@ -309,6 +306,11 @@ impl Survey<'_> {
                 kind: describe_kind(body),
                 size_m,
                 anchor: Anchor::World(body.address),
+            };
+            let interest = if ground.body.address.parent() == Some(body.address) {
+                interest::PLANET_OF_A_MOON
+            } else {
+                interest
             };
             self.add(subject, world.position, interest * 1.5 * lit as f32);
         }

@@ -19,6 +19,10 @@ pub(crate) struct Instruments<'a> {
     pub(crate) subject: Option<&'a Subject>,
     /// Whether the pilot is at the map, or in a lesson.
     pub(crate) is_studying: bool,
+    /// How much of the nearest world has been surveyed.
+    pub(crate) survey: Option<String>,
+    /// From 0 to 1, how far all but the caption and any dialog have faded away.
+    pub(crate) fade: f32,
     /// `None` in a recording.
     pub(crate) for_player: Option<PlayerText<'a>>,
 }
@@ -49,7 +53,7 @@ impl<'a> Instruments<'a> {
         peers: &[Peer],
     ) {
         let mode = settings.hud;
-        readout.standings = self.standings;
+        (readout.standings, readout.survey) = (self.standings, self.survey);
         readout.subject =
             self.subject.map(|subject| (subject.name.as_str(), subject.kind.as_str()));
         (readout.has_all_readings, readout.is_studying) = (settings.all_readings, self.is_studying);
@@ -66,6 +70,10 @@ impl<'a> Instruments<'a> {
         }
         if let Some(text) = player {
             text.draw(hud, mode, &readout, flight);
+        }
+        hud.fade_around_view(self.fade);
+        if let Some(dialog) = player.and_then(|text| text.dialog.as_ref()) {
+            dialog.draw(hud);
         }
     }
 }
@@ -91,9 +99,6 @@ impl PlayerText<'_> {
         }
         if let Some(banner) = &self.banner {
             ui::draw_instruction(hud, banner);
-        }
-        if let Some(dialog) = &self.dialog {
-            dialog.draw(hud);
         }
     }
 }

@@ -6,7 +6,7 @@ use super::picture::{Picture, Scenario};
 use super::viewport::Viewport;
 use crate::cameras::Viewpoint;
 use crate::flight::Status;
-use crate::scene::{Extras, Livery};
+use crate::scene::{Extras, Livery, Portrait};
 use crate::settings::{HudMode, Settings};
 use crate::sim::{Simulation, TripStatus};
 use crate::term::{ColorDepth, Glyphs};
@@ -19,6 +19,8 @@ pub(crate) struct Shot<'a> {
     pub(crate) extras: Extras,
     /// If there is one, it is shown in place of the scene.
     pub(crate) map: Option<&'a Map>,
+    /// So is this, as it looks after so many seconds.
+    pub(crate) portrait: Option<(Portrait, f64)>,
     pub(crate) peers: Vec<Peer>,
     pub(crate) ping: Option<Ping>,
     /// Whether the camera is one to fly by.
@@ -70,6 +72,21 @@ impl Shot<'_> {
         picture: &mut Picture,
     ) -> ViewLabels {
         picture.begin(viewport);
+        if let Some((portrait, seconds)) = self.portrait {
+            const ZOOM: f64 = 3.0;
+            let camera = viewport.camera(&Viewpoint {
+                zoom: ZOOM,
+                ..Viewpoint::outside(DVec3::ZERO, glam::DQuat::IDENTITY)
+            });
+            portrait.draw(
+                self.sim.flight().neighbourhood().universe(),
+                seconds,
+                &camera,
+                &mut picture.frame,
+            );
+            picture.frame.tone_map_into(&mut picture.bitmap);
+            return ViewLabels::Scene(Vec::new());
+        }
         if let Some(map) = self.map {
             let Picture { frame, overlay, bitmap, .. } = picture;
             let layout = map.paint(self.sim, &self.peers, viewport.aspect(), frame, overlay);

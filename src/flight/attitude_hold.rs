@@ -39,11 +39,11 @@ impl AttitudeHold {
             Self::Retrograde => travel.map(|travel| -travel),
             Self::Target => match here.port {
                 // At a port, the useful direction is the way in.
-                Some(port) if target.is_some_and(|target| target.port(flight).is_some()) => {
+                Some(port) => {
                     let turn = servo::turn_input_for(-port.outward(), port.axes * DVec3::Y, ship);
                     return Controls { turn, direct_turn: true, ..controls };
                 }
-                _ => target.map(|target| target.pose(flight).position - ship.position),
+                None => target.map(|target| target.pose(flight).position - ship.position),
             },
             Self::Burn => flight.burn().and_then(|burn| burn.remaining().try_normalize()),
             Self::Level => up.map(|up| ship.levelled(up) * DVec3::NEG_Z),

@@ -150,9 +150,11 @@ impl Sweep {
         ship.velocity = after.ground_velocity(ship.position);
         let wreck = |crash| Contact::Wrecked(crash, Some(anchor));
         let Some(terrain) = &body.terrain else {
-            return wreck(if body.kind == BodyKind::Star { Crash::Burnt } else { Crash::Crushed }(
-                body.address,
-            ));
+            return wreck(if matches!(body.kind, BodyKind::Star | BodyKind::Pulsar) {
+                Crash::Burnt
+            } else {
+                Crash::Crushed
+            }(body.address));
         };
         if surface(up) > body.ground_radius(up) {
             return wreck(Crash::Sea(body.address, speed));

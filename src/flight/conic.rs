@@ -70,7 +70,7 @@ impl Conic {
     }
 
     /// Whether the path stays above the body's air and its peaks.
-    pub(super) fn clears(&self, body: &Body) -> bool {
+    pub(crate) fn clears(&self, body: &Body) -> bool {
         self.periapsis() > body.clear_radius()
     }
 

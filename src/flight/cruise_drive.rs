@@ -36,6 +36,7 @@ const PEAK_CLEARANCE_M: f64 = 30.0;
 const WORLD_ARRIVAL_HEIGHT: f64 = 1.4;
 /// The height, in star radii, at which the drive switches off in front of a star.
 const STAR_ARRIVAL_HEIGHT: f64 = 5.0;
+const REMNANT_ARRIVAL_HEIGHT: f64 = 12.0;
 /// The ship counts as heading for a body if its course passes within this many radii of the centre.
 const AIM_TOLERANCE: f64 = 1.06;
 
@@ -113,7 +114,11 @@ impl CruiseDrive {
 /// The height in metres at which the drive switches off in front of a body.
 pub(crate) fn arrival_height(body: &Body) -> f64 {
     body.radius
-        * if body.kind == BodyKind::Star { STAR_ARRIVAL_HEIGHT } else { WORLD_ARRIVAL_HEIGHT }
+        * match body.kind {
+            BodyKind::Star => STAR_ARRIVAL_HEIGHT,
+            BodyKind::BlackHole | BodyKind::Pulsar => REMNANT_ARRIVAL_HEIGHT,
+            _ => WORLD_ARRIVAL_HEIGHT,
+        }
 }
 
 /// The body that the ship faces from so near that the drive would switch off at once.

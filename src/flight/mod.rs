@@ -63,7 +63,9 @@ pub(crate) use ship::{Controls, Ship, facing};
 pub(crate) use snapshot::{Condition, FlightSnapshot, Propulsion};
 pub(crate) use target::{SavedTarget, Target};
 pub(crate) use thrust_assist::is_low;
-pub(crate) use time_to_danger::{MANOEUVRE_WARP, MAX_WARP, seconds_to_brake, warp_limit};
+pub(crate) use time_to_danger::{
+    MANOEUVRE_WARP, MAX_WARP, min_hover_distance, seconds_to_brake, warp_limit,
+};
 pub(crate) use turn_response::TurnResponse;
 
 use crate::universe::{Address, BodyState, Neighbourhood, PortId, SECTOR_SIZE, Sector, Universe};

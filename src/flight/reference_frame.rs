@@ -4,7 +4,6 @@ use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Flight, Surroundings};
-use crate::universe::BodyKind;
 use crate::universe::{Address, Neighbourhood, Sector};
 
 /// A point below this height, in body radii, rotates with the ground.
@@ -77,7 +76,7 @@ impl ReferenceFrame {
         let FrameKind::Centre(address) = frame.kind else { return frame };
         let is_close =
             flight.neighbourhood().body_state(address, flight.time()).is_some_and(|state| {
-                state.body.kind != BodyKind::Star
+                !state.body.kind.is_stellar()
                     && state.height_of(position) < MAX_HEIGHT_RADII * state.body.radius
             });
         if is_close { Self { kind: FrameKind::Ground(address), ..frame } } else { frame }

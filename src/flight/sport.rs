@@ -9,7 +9,7 @@ use glam::DVec3;
 use super::ship::{THRUSTER, Thrust};
 use super::{Assist, Controls, Flight, Fluid, Status, Surroundings, is_low, servo, turn_assist};
 use crate::math::smoothstep64;
-use crate::universe::{BodyKind, BodyState};
+use crate::universe::BodyState;
 
 /// The speed of full throttle in level flight at sea level or in a belt, and under the sea, in m/s.
 pub(super) const TOP_SPEED: f64 = 150.0;
@@ -116,7 +116,7 @@ pub(super) fn forces(
 }
 
 fn world_below<'a>(flight: &Flight, here: &Surroundings<'a>) -> Option<BodyState<'a>> {
-    here.reference.filter(|world| world.body.kind != BodyKind::Star && is_low(&flight.ship, world))
+    here.reference.filter(|world| !world.body.kind.is_stellar() && is_low(&flight.ship, world))
 }
 
 /// The angular acceleration, in the ship's axes, that yaws about the vertical and pitches about the horizontal,

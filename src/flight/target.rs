@@ -11,7 +11,8 @@ use super::cruise_drive::arrival_height;
 use super::reference_frame::FrameKind;
 use super::{Flight, ReferenceFrame, facing};
 use crate::universe::{
-    Address, Body, BodyState, Neighbourhood, Port, PortId, SECTOR_SIZE, Sector, Station, Universe,
+    Address, Body, BodyState, Composition, Neighbourhood, Port, PortId, SECTOR_SIZE, Sector,
+    Station, Universe, Viewing,
 };
 
 /// The spot of a landing site is this far above the surface, which is over any tree.
@@ -249,6 +250,17 @@ impl Target {
     pub(crate) fn range(&self, flight: &Flight) -> f64 {
         let radius = self.as_body().map_or(0.0, |body| body.radius);
         self.pose(flight).position.distance(flight.ship.position) - radius
+    }
+
+    /// How the target's body is best seen, from the distance at which the autopilot stops.
+    pub(super) fn best_view(&self, flight: &Flight) -> Option<Viewing> {
+        let body = self.as_body()?;
+        Composition::on_arrival(
+            &self.home,
+            body.address,
+            1.0 + arrival_height(body) / body.radius,
+            flight.time(),
+        )
     }
 
     /// Whether the ship is as near as the autopilot would bring it.

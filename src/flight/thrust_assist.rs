@@ -12,7 +12,7 @@ use super::servo::FLARE_DECELERATION;
 use super::terrain_lookahead::{TerrainLookahead, safe_climb_rate, speed_fraction_while_climbing};
 use super::{Conic, Controls, Flight, Fluid, HULL_RADIUS, Ship, Status, Surroundings, servo};
 use crate::math::smoothstep64;
-use crate::universe::{BodyKind, BodyState};
+use crate::universe::BodyState;
 
 /// The speed of full throttle at zero height, in m/s.
 const GROUND_LEVEL_SPEED: f64 = 55.0;
@@ -52,7 +52,7 @@ pub(super) fn thrust(
     medium: &Fluid,
 ) -> Option<DVec3> {
     let ship = &flight.ship;
-    let world = here.reference.filter(|reference| reference.body.kind != BodyKind::Star);
+    let world = here.reference.filter(|reference| !reference.body.kind.is_stellar());
     let up = here
         .reference
         .map_or(DVec3::Y, |reference| (ship.position - reference.position).normalize_or(DVec3::Y));

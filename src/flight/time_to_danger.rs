@@ -5,7 +5,7 @@ use super::servo::{LAG_S, VERTICAL_THRUST_FRACTION};
 use super::ship::THRUSTER;
 use super::terrain_lookahead::TerrainLookahead;
 use super::{Conic, ConicOutcome, Flight, HULL_RADIUS, Status, TICK};
-use crate::universe::{Body, BodyKind, BodyState};
+use crate::universe::{Body, BodyState};
 
 pub(crate) const MAX_WARP: u32 = 1000;
 /// The highest warp while the ship is moving with an engine firing, or among mountains or
@@ -85,7 +85,7 @@ fn seconds_clear_of(flight: &Flight, state: &BodyState) -> f64 {
 /// the nearest body with assist off, or a star in any mode. In sport mode the pilot turns away instead of braking.
 pub(crate) fn seconds_to_brake(flight: &Flight) -> Option<f64> {
     let (ship, state) = (&flight.ship, flight.nearest()?);
-    let is_star = state.body.kind == BodyKind::Star;
+    let is_star = state.body.kind.is_stellar();
     let is_protected = flight.is_cruising() || (!flight.assist.is_off() && !is_star);
     if flight.status() != Status::Flying
         || is_protected
@@ -118,7 +118,7 @@ pub(crate) fn seconds_to_brake(flight: &Flight) -> Option<f64> {
 
 /// The least distance in metres from a body's centre at which the ship can hover. This is the
 /// body's radius, or for a star the distance where gravity is half of [`BRAKE_ACCELERATION`].
-pub(super) fn min_hover_distance(body: &Body) -> f64 {
+pub(crate) fn min_hover_distance(body: &Body) -> f64 {
     body.radius.max((2.0 * body.mu / BRAKE_ACCELERATION).sqrt())
 }
 

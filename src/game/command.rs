@@ -1,6 +1,7 @@
 //! Something that a player can ask for. A key, a row of a list and a hint all stand for one of these.
 
 use super::play::Context;
+use crate::scene::Portrait;
 use crate::settings::Action;
 use crate::sim::SimCommand;
 
@@ -22,6 +23,8 @@ pub(crate) struct Command {
     pub(crate) keeps_dialogs: bool,
     /// The row of the action list that leads to it, unless it has one of its own.
     pub(crate) group: Option<Group>,
+    /// What the view shows while its row is selected.
+    pub(crate) portrait: Option<Box<Portrait>>,
     id: Option<String>,
     run: Run,
     /// What the Left key does to its row.
@@ -50,6 +53,7 @@ impl Command {
             held_key: None,
             keeps_dialogs: false,
             group: None,
+            portrait: None,
             id: None,
             run: Box::new(run),
             run_leftward: None,
@@ -81,6 +85,10 @@ impl Command {
     /// A list follows its selected row by this, if the title can change while the list is open.
     pub(crate) fn with_id(self, id: impl Into<String>) -> Self {
         Self { id: Some(id.into()), ..self }
+    }
+
+    pub(crate) fn with_portrait(self, portrait: Option<Portrait>) -> Self {
+        Self { portrait: portrait.map(Box::new), ..self }
     }
 
     pub(crate) fn in_group(self, group: Group) -> Self {

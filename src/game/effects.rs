@@ -48,6 +48,7 @@ impl Game {
                 Effect::Open(dialog) => self.dialogs.open_later(dialog, 0),
                 Effect::OpenLater(dialog, ticks) => self.dialogs.open_later(dialog, ticks),
                 Effect::Back if cause == Cause::Player => drop(self.dialogs.pop()),
+                Effect::CloseDialogs => self.dialogs.close_all(),
                 Effect::Back => {}
                 Effect::Fly(change) => {
                     self.play.replace_flight(change);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::dialogs::{DialogStack, Kind};
-use super::features::{self, multiplayer, races};
+use super::features::{self, multiplayer, races, surveys};
 use super::play::{Activity, Context, Home, Pause};
 use super::stages::{self, Stage};
 use super::{Game, hints};
@@ -62,7 +62,15 @@ impl Game {
             notice: cx.notices.message().map(|message| message.item.into()),
             tick: cx.tick,
         });
+        let seconds =
+            if cx.settings().reduced_motion { 0.0 } else { cx.tick as f64 * crate::flight::TICK };
+        let portrait = self
+            .dialogs
+            .top()
+            .filter(|_| audience == Audience::Player)
+            .and_then(|dialog| dialog.portrait(&cx));
         let shot = Shot {
+            portrait: portrait.map(|portrait| (portrait, seconds)),
             pointer: self.steering.pointer,
             is_moving,
             steady_text,
@@ -80,6 +88,14 @@ impl Game {
                 (_, Audience::Viewer) => cx.notices.script_caption(),
             },
             subject: stages::subject(&cx),
+            survey: surveys::progress(&cx)
+                .filter(|_| cx.stage.is_live() && cx.flight().is_low() && !cx.is_racing()),
+            fade: cx
+                .live
+                .ending
+                .as_ref()
+                .filter(|_| is_plain_flight)
+                .map_or(0.0, |ending| ending.fade()),
             is_studying: matches!(cx.stage, Stage::Map(_))
                 || matches!(cx.live.activity, Activity::Lesson(_)),
             for_player: (audience == Audience::Player)
@@ -139,9 +155,12 @@ impl Game {
         let live = self.play.live();
         if self.idle_time() < Duration::from_secs(1) {
             ViewMotion::Fast
+        } else if self.dialogs.top().is_some_and(|dialog| dialog.has_portraits()) {
+            ViewMotion::Slow
         } else if self.is_view_stopped() {
             ViewMotion::Stopped
         } else if self.play.stage.is_live()
+            && live.ending.is_none()
             && live.camera.kind().is_for_piloting()
             && self.flight().apparent_motion() * f64::from(live.sim().helm().warp) < SLOW_MOTION
         {

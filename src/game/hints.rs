@@ -186,7 +186,7 @@ fn keys_for_flight(cx: &Context) -> Vec<KeyHint> {
             {
                 and_travel(&[STOP, CRUISE])
             }
-            (Heading::AtStar, true) => only(&[(&[Brake], "stop, before you burn")]),
+            (Heading::AtStar, true) => only(&[(&[Brake], "stop, while you can")]),
             (Heading::Down, false) => and_travel(&[(&[ThrottleUp], "descend"), (STEER, "aim")]),
             (Heading::Down, true) => {
                 only(&[STOP, (STEER, "aim the landing"), (nose_up, "level out"), SPEED])
@@ -251,8 +251,8 @@ impl Heading {
             && (nearest.position - ship.position).cross(ship.nose()).length() < nearest.body.radius;
         match nearest.body.kind {
             _ if flight.is_underwater() => Self::Submerged,
-            BodyKind::Star if is_aimed => Self::AtStar,
-            BodyKind::Star | BodyKind::GasGiant => Self::Elsewhere,
+            kind if kind.is_stellar() && is_aimed => Self::AtStar,
+            kind if kind.is_stellar() || kind == BodyKind::GasGiant => Self::Elsewhere,
             _ if is_aimed => Self::Down,
             _ if is_low(ship, &nearest) && pitch < LEVEL => {
                 let is_ground_below_sea_level = nearest.altitude_of(ship.position, flight.time())

@@ -160,7 +160,7 @@ mod tests {
         for (terminal, saved, finding, advice) in [
             (XTERM, "", "xterm: it calls itself XTerm(379)", "xterm -ti 340"),
             (VS_CODE, "", "blocks: it forces the dots", "minimumContrastRatio"),
-            (TMUX, "", "256 colours: tmux cannot be asked", "terminal-features"),
+            (TMUX, "", "256 colours: tmux cannot be asked", "Press k"),
             (WINDOWS_TERMINAL, "", "2.00 times as tall as wide: the terminal says so", "Press g"),
             (KITTY, "glyphs = 'pixels'", "pixels: your saved choice", "None is needed"),
             (KITTY, "color = 16", "It would be truecolour", "Press k"),

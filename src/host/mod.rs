@@ -33,6 +33,7 @@ pub fn run() -> ExitCode {
         Some(CliCommand::Replay(args)) => commands::replay(&args),
         Some(CliCommand::Shot(args)) => commands::shot(&args),
         Some(CliCommand::Sector(args)) => commands::sector(&args),
+        Some(CliCommand::Find(args)) => commands::find(&args),
         Some(CliCommand::Fly(args)) => commands::fly(&args),
         Some(CliCommand::Log(args)) => commands::log(&args),
         Some(CliCommand::Keys) => commands::keys(),

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 use std::f64::consts::TAU;
 
-use super::species::SpeciesSpotter;
 use super::{Entry, EntryKind};
 use crate::flight::{Flight, Status};
-use crate::places::ShareCode;
+use crate::places::{Place, ShareCode};
 use crate::text::{describe_kind, units};
 use crate::universe::{
     Address, Body, BodyKind, BodyState, PlacedSystem, SignalSource, Trail, Wonder, WonderKind,
@@ -16,6 +15,7 @@ use crate::universe::{
 /// A body has been reached below these heights, in its own radii.
 const WORLD_REACHED_RADII: f64 = 3.0;
 const STAR_REACHED_RADII: f64 = 9.0;
+const REMNANT_REACHED_RADII: f64 = 20.0;
 /// Life can be seen from this far above the sea bed.
 const LIFE_VISIBLE_M: f64 = 20.0;
 /// A landmark has been found within this many times its own size.
@@ -25,7 +25,6 @@ const LANDMARK_SEEN_SIZES: f64 = 3.0;
 #[derive(Default)]
 pub(crate) struct DiscoveryDetector {
     noticed: HashSet<(EntryKind, Address)>,
-    species: SpeciesSpotter,
 }
 
 impl DiscoveryDetector {
@@ -52,7 +51,7 @@ impl DiscoveryDetector {
             let is_new = !self.noticed.contains(&(kind, subject)) && situation.has_found(kind);
             (is_new && self.noticed.insert((kind, subject))).then(|| situation.entry(kind))
         });
-        entries.chain(self.species.look(flight, &reference)).collect()
+        entries.collect()
     }
 }
 
@@ -94,13 +93,12 @@ impl Situation<'_> {
         match kind {
             _ if matches!(flight.status(), Status::Crashed(..)) => false,
             EntryKind::Reached => {
-                self.height()
-                    < body.radius
-                        * if body.kind == BodyKind::Star {
-                            STAR_REACHED_RADII
-                        } else {
-                            WORLD_REACHED_RADII
-                        }
+                let radii = match body.kind {
+                    BodyKind::Star => STAR_REACHED_RADII,
+                    BodyKind::BlackHole | BodyKind::Pulsar => REMNANT_REACHED_RADII,
+                    _ => WORLD_REACHED_RADII,
+                };
+                self.height() < radii * body.radius
             }
             EntryKind::Landed => matches!(flight.status(), Status::Landed(_)),
             EntryKind::Dived => body.kind.has_sea() && self.height() < 0.0,
@@ -113,7 +111,12 @@ impl Situation<'_> {
             EntryKind::Wonder => {
                 self.placed.system.wonder.is_some_and(|wonder| self.has_found_wonder(wonder))
             }
-            EntryKind::Bookmark | EntryKind::Species | EntryKind::Trail | EntryKind::Woken => false,
+            EntryKind::Bookmark
+            | EntryKind::Species
+            | EntryKind::Landmark
+            | EntryKind::Sight
+            | EntryKind::Trail
+            | EntryKind::Woken => false,
         }
     }
 
@@ -152,6 +155,13 @@ impl Situation<'_> {
         let (latitude, elevation) = (self.latitude(), units::distance(self.elevation().abs()));
         let facts = match kind {
             EntryKind::Reached if body.kind == BodyKind::Star => self.star_facts(),
+            EntryKind::Reached if body.kind.is_remnant() => {
+                format!(
+                    "Only {} in radius, and pulling {} there.",
+                    units::distance(body.radius),
+                    units::gravity(body.gravity())
+                )
+            }
             EntryKind::Reached => self.world_facts(),
             EntryKind::Landed => {
                 let side = if self.elevation() < 0.0 { "below" } else { "above" };
@@ -269,5 +279,23 @@ pub(crate) fn answered(
             .map_or("woken".into(), |step| format!("signal {} of {}", step + 1, Trail::LENGTH)),
         facts: words.into(),
         spot: ShareCode::of(flight),
+    }
+}
+
+impl Entry {
+    /// A bookmark of the star that the trail's story ends on.
+    pub(crate) fn of_pale_dot(star: Address, flight: &Flight) -> Option<Self> {
+        let universe = flight.neighbourhood().universe();
+        Some(Self {
+            kind: EntryKind::Bookmark,
+            body: None,
+            name: "the pale dot".into(),
+            category: "star".into(),
+            facts: format!(
+                "The old sun of those who left the lights. It is called {}.",
+                universe.generated_name(star)
+            ),
+            spot: ShareCode::of(&Place::Sector(star.sector).start(universe.seed()).ok()?),
+        })
     }
 }

@@ -34,7 +34,10 @@ impl Entry {
             (EntryKind::Life, _) => format!("Discovered life on {name}"),
             (EntryKind::Wonder, _) => format!("Discovered a wonder: {name}"),
             (EntryKind::Species, _) => format!("New species: {name}, a {category}"),
-            (EntryKind::Bookmark | EntryKind::Trail | EntryKind::Woken, _) => return None,
+            (EntryKind::Landmark, _) => format!("Found: {name}"),
+            (EntryKind::Bookmark | EntryKind::Sight | EntryKind::Trail | EntryKind::Woken, _) => {
+                return None;
+            }
         })
     }
 }
@@ -54,6 +57,17 @@ pub(crate) enum EntryKind {
     Trail,
     /// Made a wonder answer.
     Woken,
+    /// Found a part of a world's survey that is not alive, such as its highest peak.
+    Landmark,
+    /// Went to see a sight.
+    Sight,
+}
+
+impl EntryKind {
+    /// Whether the entry is known by its generated name and its sector.
+    pub(crate) fn is_find(self) -> bool {
+        matches!(self, Self::Species | Self::Landmark | Self::Sight)
+    }
 }
 
 /// An entry with what the store adds to it.

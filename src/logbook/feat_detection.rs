@@ -174,7 +174,7 @@ impl FeatDetector {
         const FLYBY_RADIUS: f64 = 4.0;
         let (body, flyby) = (state.reference.body, self.flyby.take());
         if !state.is_coasting()
-            || body.kind == BodyKind::Star
+            || body.kind.is_stellar()
             || state.conic.outcome(body) != ConicOutcome::Escape
         {
             return None;

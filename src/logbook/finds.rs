@@ -1,117 +1,136 @@
-//! Notices the plants and animals that the ship comes near, and writes their logbook entries.
+//! The species, landmarks and sights that a pilot has found, and their entries in the logbook.
+
+use std::collections::HashMap;
 
 use super::{Entry, EntryKind};
-use crate::flight::{Flight, Status, TICKS_PER_SECOND};
-use crate::places::ShareCode;
-use crate::text::describe_kind;
-use crate::universe::{
-    Address, Animal, BodyState, Habitat, Locomotion, PlantForm, ScatterGrid, Site,
-};
+use crate::flight::Flight;
+use crate::places::{ShareCode, Sight};
+use crate::text::{describe_kind, units};
+use crate::universe::{Find, Habitat, Locomotion, Sector, Survey, Thing, Universe, VentKind};
 
-/// A plant can be made out from this near.
-const PLANT_SEEN_M: f32 = 45.0;
-const TICKS_BETWEEN_LOOKS: u64 = TICKS_PER_SECOND as u64 / 2;
+/// For each generated name, the sectors in which it was found, with the name that it has there now.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Finds(HashMap<String, Vec<(Sector, String)>>);
 
-/// Reports each species once in a visit to its world.
-#[derive(Default)]
-pub(super) struct SpeciesSpotter {
-    /// The world that the ship was last near, and its animals.
-    world: Option<(Address, Vec<Animal>)>,
-    /// The numbers of the species that have been reported there. The plants come first.
-    seen: Vec<usize>,
-    last_look: u64,
+impl Finds {
+    pub(crate) fn insert(&mut self, generated_name: &str, sector: Sector, name: String) {
+        self.0.entry(generated_name.into()).or_default().push((sector, name));
+    }
+
+    /// What the pilot calls a thing in a sector, if they have found it. A system can reach over a border, so its entry may be
+    /// from the next sector.
+    pub(crate) fn name_of(&self, generated_name: &str, sector: Sector) -> Option<&str> {
+        let mut found = self.0.get(generated_name)?.iter();
+        found.find(|(other, _)| sector.is_beside(*other)).map(|(_, name)| name.as_str())
+    }
+
+    pub(crate) fn rename(&mut self, entry: &Entry, new_name: &str) {
+        let is_it = |found: &&mut (Sector, String)| {
+            (found.0, &found.1) == (entry.spot.sector(), &entry.name)
+        };
+        self.0.values_mut().flatten().filter(is_it).for_each(|(_, name)| *name = new_name.into());
+    }
+
+    pub(crate) fn has_seen(&self, sight: Sight, universe: &Universe) -> bool {
+        self.name_of(&sight.title(&universe.generated_name(sight.body)), sight.body.sector)
+            .is_some()
+    }
+
+    /// The things of a survey that are still to be found.
+    pub(crate) fn missing<'a>(&'a self, survey: &'a Survey) -> impl Iterator<Item = &'a Find> {
+        survey
+            .finds
+            .iter()
+            .filter(|find| self.name_of(&find.name, survey.body.address.sector).is_none())
+    }
+
+    /// Such as "3 of 6".
+    pub(crate) fn progress(&self, survey: &Survey) -> String {
+        format!("{} of {}", survey.finds.len() - self.missing(survey).count(), survey.finds.len())
+    }
 }
 
-impl SpeciesSpotter {
-    pub(super) fn look(&mut self, flight: &Flight, world: &BodyState) -> Vec<Entry> {
-        /// No species can be seen from higher than this over the peaks.
-        const MAX_HEIGHT_M: f64 = 400.0;
-        let (body, universe) = (world.body, flight.neighbourhood().universe());
-        let is_low = flight.ship.position.distance(world.position)
-            < body.max_surface_radius() + MAX_HEIGHT_M;
-        let is_due = flight.ticks().abs_diff(self.last_look) >= TICKS_BETWEEN_LOOKS;
-        if !is_low || !is_due || matches!(flight.status(), Status::Crashed(..)) {
-            return Vec::new();
+impl Entry {
+    pub(crate) fn of_find(find: &Find, survey: &Survey, flight: &Flight) -> Self {
+        let kind = if find.thing.is_species() { EntryKind::Species } else { EntryKind::Landmark };
+        let (category, facts) = (
+            find.thing.label().into(),
+            facts(find.thing, survey, flight.neighbourhood().universe()),
+        );
+        Self {
+            kind,
+            body: None,
+            name: find.name.clone(),
+            category,
+            facts,
+            spot: ShareCode::of(flight),
         }
-        self.last_look = flight.ticks();
-        if self.world.take_if(|(address, _)| *address != body.address).is_some() {
-            self.seen.clear();
-        }
-        let (_, animals) =
-            self.world.get_or_insert_with(|| (body.address, Animal::all_of(universe, body)));
+    }
 
-        let ship = (body.rotation(flight.time()).inverse()
-            * (flight.ship.position - world.position))
-            .as_vec3a();
-        let points =
-            |grid: ScatterGrid, range_m: f32| grid.points(body.radius, ship.normalize(), range_m);
-        let (mut found, is_underwater) = (Vec::new(), flight.is_underwater());
-        let place =
-            format!("the {} {}", describe_kind(body), universe.generated_name(body.address));
-        if let Some(flora) = body.flora.as_ref().filter(|_| !is_underwater) {
-            for plant in flora.plants_at(body, &points(flora.grid, PLANT_SEEN_M)) {
-                let species = flora.species[plant.habitat as usize];
-                if plant.site.foot.distance(ship) < PLANT_SEEN_M
-                    && species.form != PlantForm::Crystal
-                {
-                    let home = match plant.habitat {
-                        Habitat::Forest => "the wet lowlands",
-                        Habitat::Lowland if body.kind.has_sea() => "the shores and plains",
-                        Habitat::Lowland => "the plains",
-                        Habitat::Highland => "the cold uplands",
-                    };
-                    let facts = format!(
-                        "It grows up to {:.0} m high, in {home} of {place}.",
-                        species.height_m
-                    );
-                    found.push((plant.habitat as usize, species.form.label(), facts));
-                }
-            }
+    pub(crate) fn of_sight(sight: Sight, flight: &Flight) -> Self {
+        let universe = flight.neighbourhood().universe();
+        Self {
+            kind: EntryKind::Sight,
+            body: None,
+            name: sight.title(&universe.generated_name(sight.body)),
+            category: sight.kind.name().replace('-', " "),
+            facts: sight.description(universe),
+            spot: ShareCode::of(flight),
         }
-        for (number, animal) in (Habitat::ALL.len()..).zip(animals.iter()) {
-            let range_m = animal.seen_within_m();
-            // Flyers keep above the sea, however deep it is.
-            let is_near = |home: &Site| {
-                let rise = if animal.locomotion == Locomotion::Flies {
-                    home.depth_m.max(0.0)
-                } else {
-                    0.0
-                };
-                (home.foot + home.up * rise).distance(ship) < range_m
+    }
+}
+
+/// What is known of a thing once it has been found.
+pub(crate) fn facts(thing: Thing, survey: &Survey, universe: &Universe) -> String {
+    let body = &survey.body;
+    let place = format!("the {} {}", describe_kind(body), universe.generated_name(body.address));
+    match thing {
+        Thing::Plant(_, species) => format!(
+            "It grows up to {:.0} m high, {} of {place}.",
+            species.height_m,
+            whereabouts(thing, survey)
+        ),
+        Thing::Animal(animal) => {
+            let company = if animal.group_size == 1 {
+                "alone".into()
+            } else {
+                format!("in groups of {}", animal.group_size)
             };
-            let can_see = is_underwater == (animal.locomotion == Locomotion::Swims);
-            if can_see && animal.homes_at(body, &points(animal.grid, range_m)).iter().any(is_near) {
-                let company = if animal.group_size == 1 {
-                    "alone".into()
-                } else {
-                    format!("in groups of {}", animal.group_size)
-                };
-                found.push((
-                    number,
-                    animal.label(),
-                    format!(
-                        "It is {:.0} m long, and lives {company} on {place}.",
-                        animal.length_m.max(1.0)
-                    ),
-                ));
-            }
+            format!("It is {:.0} m long, and lives {company} on {place}.", animal.length_m.max(1.0))
         }
-        let mut entries = Vec::new();
-        for (number, label, facts) in found {
-            if !self.seen.contains(&number) {
-                self.seen.push(number);
-                let (name, spot) =
-                    (universe.species_name(body.address, number), ShareCode::of(flight));
-                entries.push(Entry {
-                    kind: EntryKind::Species,
-                    body: None,
-                    name,
-                    category: label.into(),
-                    facts,
-                    spot,
-                });
-            }
+        Thing::Vents(vents) => {
+            format!("Their plumes rise {:.0} m over {place}.", vents.plume_height_m())
         }
-        entries
+        Thing::Peak => {
+            format!("At {}, it is the top of {place}.", units::distance(survey.peak_height_m()))
+        }
+        Thing::Aurora => format!("They hang round both poles of {place}."),
+    }
+}
+
+/// Where to look for a thing, in words that follow its label.
+pub(crate) fn whereabouts(thing: Thing, survey: &Survey) -> &'static str {
+    match thing {
+        Thing::Plant(Habitat::Forest, _) => "in the wet lowlands",
+        Thing::Plant(Habitat::Lowland, _) if survey.body.kind.has_sea() => {
+            "on the shores and plains"
+        }
+        Thing::Plant(Habitat::Lowland, _) => "in the plains",
+        Thing::Plant(Habitat::Highland, _) => "in the cold uplands",
+        Thing::Animal(animal) => match (animal.locomotion, animal.is_giant) {
+            (Locomotion::Flies, false) => "low in the air, over land",
+            (Locomotion::Flies, true) => "high in the air",
+            (Locomotion::Walks, _) => "on dry, level ground",
+            (Locomotion::Swims, false) => "under the sea, near its bed",
+            (Locomotion::Swims, true) => "under the sea, in deep water",
+        },
+        Thing::Vents(vents) if vents.kind == VentKind::Geyser => "on level ground",
+        Thing::Vents(_) => "on high ground",
+        Thing::Peak => match survey.summit().y {
+            0.4.. => "in the far north",
+            ..-0.4 => "in the far south",
+            _ => "near the equator",
+        },
+        Thing::Aurora => "far north or south, at night",
     }
 }

@@ -6,21 +6,23 @@ mod discoveries;
 mod entry;
 mod feat_detection;
 mod feats;
+mod finds;
 mod race_times;
 mod skills;
-mod species;
 mod store_protocol;
 
 use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
+use std::sync::Arc;
 
 use crate::flight::Flight;
 use crate::sim::SavedFlight;
-use crate::universe::{CourseId, Sector, Universe};
+use crate::universe::{Address, CourseId, Sector, Universe};
 pub(crate) use discoveries::{DiscoveryDetector, answered};
 pub(crate) use entry::{Entry, EntryFilter, EntryKind, EntryQuery, Page, StoredEntry};
 pub(crate) use feat_detection::FeatDetector;
 pub(crate) use feats::Feat;
+pub(crate) use finds::{Finds, facts, whereabouts};
 pub(crate) use race_times::{Board, Medal, RaceTime, Run};
 pub(crate) use skills::{Skill, Skills};
 pub(crate) use store_protocol::{
@@ -31,6 +33,8 @@ pub(crate) use store_protocol::{
 pub(crate) struct Logbook {
     /// The sectors whose wonders the pilot has found.
     pub(crate) wonders: HashSet<Sector>,
+    pub(crate) reached: Arc<HashSet<Address>>,
+    pub(crate) finds: Finds,
     pub(crate) bests: HashMap<Feat, f64>,
     pub(crate) skills: Skills,
     /// The best time on each course that the pilot has finished, from the latest back.
@@ -46,8 +50,28 @@ pub(crate) struct Logbook {
 
 impl Logbook {
     pub(crate) fn new(pilot: PilotData) -> Self {
-        let PilotData { wonders, bests, skills, race_times, trail_steps, former_home, .. } = pilot;
-        Self { wonders, bests, skills, race_times, trail_steps, former_home, ..Self::default() }
+        let PilotData {
+            wonders,
+            reached,
+            finds,
+            bests,
+            skills,
+            race_times,
+            trail_steps,
+            former_home,
+            ..
+        } = pilot;
+        Self {
+            wonders,
+            reached,
+            finds,
+            bests,
+            skills,
+            race_times,
+            trail_steps,
+            former_home,
+            ..Self::default()
+        }
     }
 
     /// Asks for the flight to be saved, unless it has not changed.
@@ -66,6 +90,12 @@ impl Logbook {
 
     pub(crate) fn log(&mut self, entries: Vec<Entry>) {
         self.requests.extend(entries.into_iter().map(StoreRequest::Log));
+    }
+
+    /// A find counts at once, before the store has replied.
+    pub(crate) fn log_find(&mut self, entry: Entry) {
+        self.finds.insert(&entry.name, entry.spot.sector(), entry.name.clone());
+        self.requests.push(StoreRequest::Log(entry));
     }
 
     pub(crate) fn bookmark(&mut self, flight: &Flight) {
@@ -139,7 +169,8 @@ impl Logbook {
     }
 
     /// Takes note of an entry that the store has accepted.
-    pub(crate) fn note_entry(&mut self, Entry { kind, spot, .. }: &Entry) {
+    pub(crate) fn note_entry(&mut self, Entry { kind, spot, body, .. }: &Entry) {
+        Arc::make_mut(&mut self.reached).extend(*body);
         if *kind == EntryKind::Wonder {
             self.wonders.insert(spot.wonder_sector(&Universe::new(spot.seed())));
         }

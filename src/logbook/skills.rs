@@ -4,7 +4,6 @@ use strum::VariantArray;
 
 use crate::flight::Status;
 use crate::sim::Simulation;
-use crate::universe::BodyKind;
 
 /// Skills are suggested in this order. Their numbers are stored, so they must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray)]
@@ -67,7 +66,7 @@ impl Skills {
         }
         let is_possible = |skill: Skill| match skill {
             Skill::Thrust => {
-                flight.nearest().is_some_and(|nearest| nearest.body.kind != BodyKind::Star)
+                flight.nearest().is_some_and(|nearest| !nearest.body.kind.is_stellar())
             }
             Skill::Land => has_ground && !is_away && flight.status() == Status::Flying,
             Skill::Travel => is_away,

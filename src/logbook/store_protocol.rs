@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Board, Entry, EntryQuery, Feat, Page, RaceTime, Run, Skills, StoredEntry};
+use super::{Board, Entry, EntryQuery, Feat, Finds, Page, RaceTime, Run, Skills, StoredEntry};
 use crate::sim::SavedFlight;
 use crate::text::Name;
-use crate::universe::{CourseId, GivenNames, Sector};
+use crate::universe::{Address, CourseId, GivenNames, Sector};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum StoreRequest {
@@ -118,6 +118,9 @@ pub(crate) struct PilotData {
     pub(crate) names: Arc<GivenNames>,
     /// The sectors whose wonders the pilot has found.
     pub(crate) wonders: HashSet<Sector>,
+    /// The bodies that the pilot has been to.
+    pub(crate) reached: Arc<HashSet<Address>>,
+    pub(crate) finds: Finds,
     pub(crate) bests: HashMap<Feat, f64>,
     pub(crate) skills: Skills,
     /// From the latest back.

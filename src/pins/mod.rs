@@ -4,4 +4,5 @@
 pub(crate) mod cases;
 mod courses_and_trails;
 mod share_codes;
+mod sights_and_surveys;
 mod universe_survey;

@@ -2,13 +2,10 @@
 //!
 //! A place only gives a ship its starting state. Nothing else in the game treats it specially.
 
-mod ground_views;
 mod races;
 mod search;
 mod share_code;
-mod space_views;
-mod viewing;
-mod wonder_views;
+mod sights;
 
 use std::str::FromStr;
 use std::sync::Arc;
@@ -25,7 +22,8 @@ use crate::universe::{
 pub(crate) use races::RacePlace;
 pub(crate) use share_code::ShareCode;
 use share_code::ShareCodeError;
-use wonder_views::view_of_wonder;
+pub(crate) use sights::{Itinerary, Sight, SightKind, best_near, hovering_at};
+use sights::{ground_views, space_views};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Place {
@@ -48,6 +46,8 @@ pub(crate) enum Scenery {
     Reef,
     Void,
     Station,
+    BlackHole,
+    Pulsar,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -73,7 +73,7 @@ pub(crate) enum PlaceError {
 }
 
 impl Scenery {
-    pub(crate) const ALL: [(&str, Self); 8] = [
+    pub(crate) const ALL: [(&str, Self); 10] = [
         ("orbit", Self::Orbit),
         ("sunrise", Self::Sunrise),
         ("surface", Self::Surface),
@@ -82,6 +82,8 @@ impl Scenery {
         ("reef", Self::Reef),
         ("void", Self::Void),
         ("station", Self::Station),
+        ("black-hole", Self::BlackHole),
+        ("pulsar", Self::Pulsar),
     ];
 }
 
@@ -123,7 +125,12 @@ impl Place {
                 let world = neighbourhood
                     .body_state(address, 0.0)
                     .ok_or(PlaceError::NoBody { address, seed })?;
-                let ship = space_views::low_orbit(&neighbourhood, &world);
+                let ship = match world.body.kind.is_remnant() {
+                    true => {
+                        space_views::facing_star(&world, world.body.pole().any_orthonormal_vector())
+                    }
+                    false => space_views::low_orbit(&neighbourhood, &world),
+                };
                 (neighbourhood, ship)
             }
             Self::Scenery(scenery, kind) => {
@@ -153,6 +160,9 @@ impl Place {
                 planet
                     .and_then(|planet| Target::station(&universe, planet))
                     .ok_or(PlaceError::NotFound(seed))
+            }
+            Self::Scenery(Scenery::BlackHole | Scenery::Pulsar, _) => {
+                Self::Sector(self.start(seed)?.sector()).target(seed)
             }
             Self::Scenery(..) => {
                 let flight = self.start(seed)?;
@@ -217,7 +227,11 @@ impl FromStr for Place {
             return if kind.is_none() { Ok(place) } else { Err(PlaceError::has_no_kinds(name)) };
         };
         let suits = |kind: &BodyKind| match scenery {
-            Scenery::Belt | Scenery::Void | Scenery::Station => false,
+            Scenery::Belt
+            | Scenery::Void
+            | Scenery::Station
+            | Scenery::BlackHole
+            | Scenery::Pulsar => false,
             Scenery::Reef => kind.has_life(),
             _ => true,
         };
@@ -247,7 +261,9 @@ pub(crate) fn respawn_point(flight: &Flight) -> Ship {
     }
     let belt = here.belt.and_then(|belt| space_views::among_asteroids(&belt, flight.ship.position));
     let body = here.reference.map(|world| match world.body.kind {
-        BodyKind::Star => space_views::facing_star(&world, flight.ship.position - world.position),
+        kind if kind.is_stellar() => {
+            space_views::facing_star(&world, flight.ship.position - world.position)
+        }
         BodyKind::GasGiant => space_views::over_rings(flight.neighbourhood(), &world)
             .unwrap_or_else(|| {
                 space_views::high_orbit(flight.neighbourhood(), &world, flight.time()).ship

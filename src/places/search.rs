@@ -1,13 +1,11 @@
-//! Searches outward from the origin for an example of some scenery or wonder.
+//! Finds the named places: each is the first sight of some kind, outward from the origin.
 
 use std::sync::Arc;
 
-use super::viewing::{SEARCH_RADIUS, best, sunward};
-use super::{Scenery, ground_views, space_views, view_of_wonder};
+use super::Scenery;
+use super::sights::{SEARCH_RADIUS, Sight, SightKind, best, space_views, sunward};
 use crate::flight::Ship;
-use crate::universe::{
-    Address, Body, BodyKind, BodyState, Neighbourhood, Sector, Universe, WonderKind,
-};
+use crate::universe::{Address, Body, BodyKind, Neighbourhood, Sector, Universe, WonderKind};
 
 /// Finds the scenery on a world of this `kind`, or else on the kind that shows it best.
 pub(super) fn find_scenery(
@@ -15,49 +13,19 @@ pub(super) fn find_scenery(
     scenery: Scenery,
     kind: Option<BodyKind>,
 ) -> Option<(Neighbourhood, Ship)> {
-    let is = |usual: &[BodyKind], body: &Body| {
-        kind.map_or(usual.contains(&body.kind), |kind| kind == body.kind)
+    let outward = |sight| first_sight(universe, sight, kind, Sector::ORIGIN.outward(SEARCH_RADIUS));
+    let remnant = |sight, kind| {
+        first_sight(universe, sight, None, universe.nearest_remnant(kind, Sector::ORIGIN))
     };
-    let (with_seas, with_forests) = ([BodyKind::Ocean, BodyKind::Temperate], [BodyKind::Temperate]);
     match scenery {
-        Scenery::Orbit => on_a_planet(
-            universe,
-            |body| is(&[BodyKind::Ocean], body) && body.rings.is_none(),
-            |neighbourhood, world| {
-                let space_views::ScoredView { score, ship } =
-                    space_views::high_orbit(neighbourhood, world, 0.0);
-                (score > space_views::GOOD_ORBIT_SCORE || !world.body.kind.has_sea())
-                    .then_some(ship)
-            },
-        ),
-        Scenery::Rings => on_a_planet(
-            universe,
-            |body| is(&[BodyKind::GasGiant], body) && body.rings.is_some(),
-            space_views::over_rings,
-        ),
-        Scenery::Sunrise => {
-            on_a_planet(universe, |body| is(&with_seas, body), ground_views::sunrise)
-        }
-        Scenery::Surface => {
-            on_a_planet(universe, |body| is(&with_forests, body), ground_views::vista)
-        }
-        Scenery::Reef => on_a_planet(
-            universe,
-            |body| is(&with_seas, body),
-            |neighbourhood, world| ground_views::reef(world, sunward(neighbourhood, world)),
-        ),
-        Scenery::Belt => Sector::ORIGIN
-            .outward(SEARCH_RADIUS)
-            .filter(|&sector| universe.system(sector).belt.is_some())
-            .find_map(|sector| {
-                let neighbourhood = Neighbourhood::new(Arc::clone(universe), sector);
-                let placed = neighbourhood.system_in(sector)?;
-                let ship = space_views::among_asteroids(
-                    &placed.belt_within(f64::MAX, placed.centre, 0.0)?,
-                    placed.centre + 1.0,
-                )?;
-                Some((neighbourhood, ship))
-            }),
+        Scenery::Orbit => outward(SightKind::Globe),
+        Scenery::Rings => outward(SightKind::Rings),
+        Scenery::Sunrise => outward(SightKind::Sunrise),
+        Scenery::Surface => outward(SightKind::Vista),
+        Scenery::Reef => outward(SightKind::Reef),
+        Scenery::Belt => outward(SightKind::Belt),
+        Scenery::BlackHole => remnant(SightKind::BlackHole, BodyKind::BlackHole),
+        Scenery::Pulsar => remnant(SightKind::Pulsar, BodyKind::Pulsar),
         Scenery::Void => space_views::void(universe),
         Scenery::Station => {
             let planet = find_station(universe)?;
@@ -83,34 +51,36 @@ pub(super) fn find_station(universe: &Arc<Universe>) -> Option<Address> {
 
 pub(super) fn find_wonder(
     universe: &Arc<Universe>,
-    wonder_kind: WonderKind,
+    kind: WonderKind,
 ) -> Option<(Neighbourhood, Ship)> {
-    let has_one = |sector: &Sector| {
-        universe.wonder(*sector).is_some_and(|wonder| wonder.kind() == wonder_kind)
-    };
-    Sector::ORIGIN.outward(SEARCH_RADIUS).filter(has_one).find_map(|sector| {
-        let neighbourhood = Neighbourhood::new(Arc::clone(universe), sector);
-        Some((neighbourhood.clone(), view_of_wonder(&neighbourhood)?))
-    })
+    let sectors =
+        Sector::ORIGIN.outward(SEARCH_RADIUS).filter(|&sector| universe.wonder(sector).is_some());
+    first_sight(universe, SightKind::Wonder(kind), None, sectors)
 }
 
-/// Finds the sunlit planet nearest the origin that is `wanted` and of which `frame` finds a view.
-fn on_a_planet(
+/// The first that can be seen at time zero. With a kind of `planet`, any such planet will do, however poor an example it is.
+fn first_sight(
     universe: &Arc<Universe>,
-    wanted: impl Fn(&Body) -> bool,
-    frame: impl Fn(&Neighbourhood, &BodyState) -> Option<Ship>,
+    kind: SightKind,
+    planet: Option<BodyKind>,
+    sectors: impl IntoIterator<Item = Sector>,
 ) -> Option<(Neighbourhood, Ship)> {
-    Sector::ORIGIN.outward(SEARCH_RADIUS).find_map(|sector| {
-        let alone = Neighbourhood::single_sector(Arc::clone(universe), sector);
-        let planets = alone
-            .system_in(sector)?
-            .system
-            .bodies
-            .iter()
-            .filter(|body| body.orbit.is_some() && !body.address.is_moon());
-        let ship = planets
-            .filter(|body| wanted(body))
-            .find_map(|body| frame(&alone, &alone.body_state(body.address, 0.0)?))?;
-        Some((alone.moved_to(sector), ship))
+    sectors.into_iter().find_map(|sector| {
+        let home = Neighbourhood::single_sector(Arc::clone(universe), sector);
+        let system = &home.system_in(sector)?.system;
+        let is_wanted = |body: &&Body| match planet {
+            None => kind.suits(body, system, universe),
+            Some(planet) => {
+                let rings_spoil_it = kind == SightKind::Globe && body.rings.is_some();
+                body.kind == planet
+                    && body.orbit.is_some()
+                    && !body.address.is_moon()
+                    && !rings_spoil_it
+            }
+        };
+        let mut sights =
+            system.bodies.iter().filter(is_wanted).map(|body| Sight { kind, body: body.address });
+        let ship = sights.find_map(|sight| sight.view(&home, 0.0))?;
+        Some((home.moved_to(sector), ship))
     })
 }

@@ -6,7 +6,7 @@ use super::View;
 use super::lighting::{Lighting, Sunlight};
 use super::material::{self, Surfaces, TexturePoint, TextureSample};
 use super::model::Model;
-use super::space::{AsteroidSprite, BeltHaze, DeepSky, Galaxy, Sun};
+use super::space::{AsteroidSprite, BeltHaze, DeepSky, Galaxy, Remnant, Sun};
 use super::world::{Globe, ShadowMap, World};
 use crate::math::simd::{LANES, Vec3x16, gather, simd_dispatch, splat};
 use crate::raster::{Camera, Coverage, Fragments, Framebuffer, Radiance, Rgb, SurfaceTag};
@@ -15,6 +15,7 @@ pub(super) struct DrawList<'a> {
     camera: Camera,
     galaxy: &'a Galaxy,
     deep_sky: Option<DeepSky>,
+    remnant: Option<Remnant>,
     suns: Vec<Sun>,
     /// Sorted from far to near, which is the order in which their air and rings are composited.
     worlds: Vec<World<'a>>,
@@ -59,6 +60,7 @@ impl<'a> DrawList<'a> {
             camera: view.camera,
             galaxy,
             deep_sky: DeepSky::new(view),
+            remnant: Remnant::in_sight(view),
             suns: Sun::in_sight(view),
             glare_color: worlds.last().and_then(|world| world.glare_color(sunlight)),
             worlds,
@@ -84,6 +86,10 @@ impl<'a> DrawList<'a> {
         if let Some(world) = self.worlds.last_mut() {
             world.add_shadows(map);
         }
+    }
+
+    pub(super) fn remnant(&self) -> Option<&Remnant> {
+        self.remnant.as_ref()
     }
 
     pub(super) fn sunlight(&self) -> Sunlight {
@@ -150,7 +156,12 @@ impl<'a> DrawList<'a> {
         simd_dispatch!({
             let Fragments { ray, distance, .. } = fragments;
             let mut radiance = match shader {
-                Shader::Sky => Radiance { light: self.shade_sky(ray), transmittance: 1.0.into() },
+                Shader::Sky => match &self.remnant {
+                    Some(remnant) => {
+                        remnant.shade(ray, self.galaxy.noise(), |ray| self.shade_sky(ray))
+                    }
+                    None => Radiance { light: self.shade_sky(ray), transmittance: 1.0.into() },
+                },
                 Shader::Sun(index) => Radiance::opaque(self.suns[index].shade(
                     fragments,
                     self.pixel_angle,

@@ -14,6 +14,7 @@ mod material;
 mod model;
 mod particles;
 mod piece_meshes;
+mod portrait;
 mod props;
 mod ramp;
 mod ship;
@@ -30,6 +31,7 @@ use crate::wildlife::QuietShip;
 use draw_list::DrawList;
 use gates::Gates;
 use landmarks::Landmarks;
+pub(crate) use portrait::Portrait;
 use props::Props;
 use ship::{Cockpit, Hull};
 pub(crate) use ship::{Livery, ShipPose};
@@ -46,6 +48,8 @@ pub(crate) struct Extras {
     pub(crate) ships: Vec<ShipPose>,
     pub(crate) sites: Vec<ShownSite>,
     pub(crate) quiet_ship: Option<QuietShip>,
+    /// The direction of a star that is to be picked out from the rest.
+    pub(crate) noted_star: Option<glam::DVec3>,
 }
 
 impl Extras {
@@ -145,7 +149,7 @@ impl Scene {
             }
             particles::draw(world, view, ships, frame, overlay);
         }
-        self.starfield.draw(view, frame, overlay);
+        self.starfield.draw(view, list.remnant(), frame, overlay);
         stations::draw_distant(view, frame, overlay);
         signal_sites::draw(view, frame, overlay);
         for ship in ships.iter().filter(|ship| ship.is_hull_visible(view)) {

@@ -6,7 +6,7 @@ use super::Extras;
 use crate::cameras::Viewpoint;
 use crate::flight::{Flight, Fluid, Race};
 use crate::raster::Camera;
-use crate::universe::{BodyKind, BodyState, Neighbourhood, PlacedSystem, ShownSite};
+use crate::universe::{BodyState, Neighbourhood, PlacedSystem, ShownSite};
 use crate::wildlife::QuietShip;
 
 /// Everything that a picture depends on, apart from the ships in it. Vectors are in the sector's
@@ -34,6 +34,7 @@ pub(crate) struct View<'a> {
     pub(super) race: Option<&'a Race>,
     pub(super) sites: &'a [ShownSite],
     pub(super) quiet_ship: Option<QuietShip>,
+    pub(super) noted_star: Option<DVec3>,
     /// From 0 to 1. A small picture has calmer ground, since fine texture would be only noise in it.
     pub(super) smallness: f32,
 }
@@ -77,12 +78,18 @@ impl<'a> View<'a> {
             race: flight.race(),
             sites: &[],
             quiet_ship: None,
+            noted_star: None,
             smallness: 0.0,
         }
     }
 
     pub(crate) fn with_extras(self, extras: &'a Extras) -> Self {
-        Self { sites: &extras.sites, quiet_ship: extras.quiet_ship, ..self }
+        Self {
+            sites: &extras.sites,
+            quiet_ship: extras.quiet_ship,
+            noted_star: extras.noted_star,
+            ..self
+        }
     }
 
     pub(crate) fn with_smallness(self, smallness: f32) -> Self {
@@ -118,7 +125,7 @@ impl<'a> View<'a> {
         &self,
         system: &'a PlacedSystem,
     ) -> impl Iterator<Item = BodyState<'a>> + use<'a> {
-        system.locate_all(self.time).filter(|state| state.body.kind != BodyKind::Star)
+        system.locate_all(self.time).filter(|state| !state.body.kind.is_stellar())
     }
 
     /// Seconds for driving a flicker. They wrap, so that `f32` stays precise on a long flight.

@@ -1,4 +1,4 @@
-//! The script line `warp auto`, which speeds up the autopilot wherever the view hardly changes.
+//! Speeds up the autopilot wherever the view hardly changes: for the script line `warp auto`, and on a player's long legs.
 
 use crate::flight::{Flight, TICK};
 use crate::math::smoothstep64;
@@ -13,23 +13,44 @@ const FALL_SECONDS: f64 = 0.25;
 const WARP_STEP: f64 = 0.25;
 
 #[derive(Default)]
-pub(super) struct AutoWarp {
+pub(crate) struct AutoWarp {
     /// The smoothed warp, less 1.
     extra_warp: f64,
     /// The fraction of a tick that is carried over to the next real tick.
     carried_ticks: f64,
+    /// The warp that it last set.
+    last_warp: u32,
 }
 
 impl AutoWarp {
     /// How many flight ticks to fly in the next real tick.
     pub(super) fn ticks_to_fly(&mut self, sim: &mut Simulation) -> u32 {
+        self.ticks(sim.helm().autopilot().is_some(), sim)
+    }
+
+    /// The same, for hurrying only while the drive is far from the goal. Once the pilot has set a warp of their own, it is `None`
+    /// for as long as that lasts.
+    pub(crate) fn ticks_on_a_long_leg(&mut self, sim: &mut Simulation) -> Option<u32> {
+        const LONG_M: f64 = 1e6;
+        let (flight, helm) = (sim.flight(), sim.helm());
+        let is_long = flight.is_cruising()
+            && helm.autopilot().is_some_and(|autopilot| autopilot.goal().range(flight) > LONG_M);
+        if helm.autopilot().is_none() || helm.warp != self.last_warp.max(1) {
+            *self = Self::default();
+            return None;
+        }
+        Some(self.ticks(is_long, sim))
+    }
+
+    fn ticks(&mut self, may_hurry: bool, sim: &mut Simulation) -> u32 {
         let helm = sim.helm();
-        let wanted = if helm.autopilot().is_some() { target_warp(sim.flight()) - 1.0 } else { 0.0 };
+        let wanted = if may_hurry { target_warp(sim.flight()) - 1.0 } else { 0.0 };
         let time_constant = if wanted > self.extra_warp { RISE_SECONDS } else { FALL_SECONDS };
         self.extra_warp += (wanted - self.extra_warp) * TICK / time_constant;
         let warp =
             (1.0 + (self.extra_warp / WARP_STEP).round() * WARP_STEP).min(helm.max_warp.into());
-        sim.apply(SimCommand::SetWarp(warp.round() as u32));
+        self.last_warp = warp.round() as u32;
+        sim.apply(SimCommand::SetWarp(self.last_warp));
         let ticks = (self.carried_ticks + warp).floor();
         self.carried_ticks += warp - ticks;
         ticks as u32

@@ -14,6 +14,7 @@ use crate::cameras::CameraKind;
 use crate::flight::{Assist, AttitudeHold, Controls, Manoeuvre, Task};
 use crate::places::Place;
 use crate::sim::VelocityHold;
+pub(crate) use auto_warp::AutoWarp;
 pub(crate) use report::Report;
 pub(crate) use runner::{ScriptEvent, ScriptRunner};
 

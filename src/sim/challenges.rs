@@ -1,5 +1,7 @@
 //! Judges whether a ship has met the challenge of a signal's source, and has the words for each challenge.
 
+use glam::DVec3;
+
 use crate::flight::{Flight, Status};
 use crate::universe::{Challenge, PortId, SignalSource};
 
@@ -39,10 +41,30 @@ pub(crate) fn is_met(source: &SignalSource, flight: &Flight) -> bool {
         }
         Challenge::DiveToHeartByNight => range < HEART_RANGE_M && is_night(flight),
         Challenge::LandUnderTree => {
-            is_landed && local().is_some_and(|at| at.y < 0.25 && at.with_y(0.0).length() < 0.6)
+            is_landed && local().is_some_and(|at| is_in_shade(at, source, flight))
         }
         Challenge::GrazeTwinSun => world.height_of(ship) < 2.0 * world.body.radius,
     }
+}
+
+/// Whether a point is under the great tree's crown, or in the shadow that it casts. `at` is in the tree's own axes and sizes.
+fn is_in_shade(at: DVec3, tree: &SignalSource, flight: &Flight) -> bool {
+    const CROWN: DVec3 = DVec3::new(0.0, 0.7, 0.0);
+    const CROWN_RADIUS: f64 = 0.85;
+    const LONGEST_SHADOW: f64 = 4.0;
+    let neighbourhood = flight.neighbourhood();
+    let sun = neighbourhood
+        .landmark(tree.sector(), flight.time())
+        .zip(neighbourhood.system_in(tree.sector()));
+    let sun = sun.map(|(landmark, placed)| {
+        landmark.axes.inverse() * (placed.centre - landmark.base).normalize()
+    });
+    let lies_under = |light: DVec3| {
+        light.y > 0.0
+            && (0.0..LONGEST_SHADOW).contains(&(CROWN - at).dot(light))
+            && (CROWN - at).cross(light).length() < CROWN_RADIUS
+    };
+    [DVec3::Y].into_iter().chain(sun).any(lies_under)
 }
 
 /// Whether the sun is below the horizontal where the ship is.

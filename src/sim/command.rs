@@ -1,5 +1,8 @@
 //! The commands that a simulation accepts, and their outcomes. Keys and scripts both send them.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use super::helm::{VelocityHold, WARP_STEPS};
@@ -9,6 +12,7 @@ use crate::flight::{
     Task, body_blocking_cruise,
 };
 use crate::places;
+use crate::universe::Address;
 
 pub(crate) enum SimCommand {
     /// Sets the throttle, in `0..=1`.
@@ -47,7 +51,8 @@ pub(crate) enum SimCommand {
     /// Sets the highest warp that the host allows.
     SetMaxWarp(u32),
     SetTarget(Target),
-    CycleTarget(Direction),
+    /// The bodies that the pilot has reached come after those that they have not.
+    CycleTarget(Direction, Arc<HashSet<Address>>),
     /// Targets what lies in a direction. A repeat offers the next likeliest thing there.
     TargetAlong {
         direction: DVec3,
@@ -181,9 +186,14 @@ impl Simulation {
             SimCommand::StepWarp(direction) => return self.step_warp(direction),
             SimCommand::SetMaxWarp(warp) => helm.max_warp = warp,
             SimCommand::SetTarget(target) => return self.set_target(Some(target)),
-            SimCommand::CycleTarget(direction) => {
-                helm.target =
-                    targeting::cycle(helm.target.as_ref(), helm.mark.as_ref(), direction, flight);
+            SimCommand::CycleTarget(direction, reached) => {
+                helm.target = targeting::cycle(
+                    helm.target.as_ref(),
+                    helm.mark.as_ref(),
+                    direction,
+                    &reached,
+                    flight,
+                );
                 return CommandOutcome::Targeted;
             }
             SimCommand::TargetAlong { direction, is_repeat } => {

@@ -14,8 +14,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::flight::{Conic, Motion, Propulsion, Ship, min_hover_distance};
 use crate::flight::{Controls, Encounter, Flight, Forecast, Status, Target, Task, TripPrediction};
-use crate::flight::{Motion, Propulsion};
 use crate::places::{Place, PlaceError};
 use crate::universe::PortId;
 use crate::universe::{GivenNames, Sector};
@@ -56,7 +56,29 @@ impl Simulation {
     pub(crate) fn at(place: Place, seed: u64) -> Result<Self, PlaceError> {
         let mut sim = Self::new(place.start(seed)?);
         sim.helm.is_staged = matches!(place, Place::Code(_));
+        sim.keep_from_remnant();
         Ok(sim)
+    }
+
+    /// A save or a code may be older than the black hole or pulsar that is now beside it. A ship that would fall in is braked,
+    /// and moved out as far as it must be for the brake to hold.
+    fn keep_from_remnant(&mut self) {
+        let Self { flight, helm, .. } = self;
+        let Some(state) =
+            flight.surroundings().reference.filter(|state| state.body.kind.is_remnant())
+        else {
+            return;
+        };
+        let (outward, least) =
+            (flight.ship.position - state.position, min_hover_distance(state.body));
+        let is_falling = !Conic::new(&flight.ship, &state).clears(state.body)
+            || outward.length() < state.body.radius;
+        if is_falling && flight.status() == Status::Flying && helm.autopilot().is_none() {
+            let position =
+                state.position + outward.normalize_or(glam::DVec3::X) * outward.length().max(least);
+            flight.relocate(Ship { position, velocity: glam::DVec3::ZERO, ..flight.ship });
+            helm.stop(flight, Some(VelocityHold::Brake));
+        }
     }
 
     pub(crate) fn with_helm(helm: Helm, flight: Flight) -> Self {

@@ -35,7 +35,9 @@ impl SavedFlight {
     pub(crate) fn restore(&self, universe: Arc<Universe>) -> Simulation {
         let mut flight = Flight::restore(universe, &self.flight);
         let helm = Helm::restore(self.helm.clone(), &mut flight);
-        Simulation::with_helm(helm, flight)
+        let mut sim = Simulation::with_helm(helm, flight);
+        sim.keep_from_remnant();
+        sim
     }
 }
 

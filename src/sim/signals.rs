@@ -199,6 +199,10 @@ impl Signal {
             (Help::Region, _) => {
                 Target::body(universe, home.systems().first()?.system.bodies[0].address)
             }
+            (Help::Spot, Some(tree)) if challenge == Challenge::LandUnderTree => {
+                const EDGE_OF_THE_SHADE: DVec3 = DVec3::new(0.0, 0.22, 0.75);
+                spot(tree.base + tree.axes * EDGE_OF_THE_SHADE * tree.size, up)
+            }
             (Help::Spot, Some(landmark)) => spot(landmark.vantage(), landmark.axes * DVec3::Y),
             (Help::Spot, None) if challenge != Challenge::GrazeTwinSun => {
                 let beside = source + up.any_orthonormal_vector() * STANDOFF_M;

@@ -1,10 +1,12 @@
 //! Picking a target from the cockpit, by cycling through nearby bodies or by pointing at one.
 
+use std::collections::HashSet;
+
 use glam::DVec3;
 
 use super::Direction;
 use crate::flight::{Flight, Target};
-use crate::universe::{Address, BodyKind, CourseKind, PortId, SECTOR_SIZE, Sector, Station};
+use crate::universe::{Address, CourseKind, PortId, SECTOR_SIZE, Sector, Station};
 
 /// How many other stars the cycle of targets includes.
 const NEIGHBOUR_STARS: usize = 4;
@@ -36,10 +38,13 @@ pub(super) fn cycle(
     present: Option<&Target>,
     mark: Option<&Target>,
     direction: Direction,
+    reached: &HashSet<Address>,
     flight: &Flight,
 ) -> Option<Target> {
     let universe = flight.neighbourhood().universe();
-    let bodies = choices(flight).into_iter().filter_map(|address| Target::body(universe, address));
+    let bodies = unseen_first(choices(flight), reached)
+        .into_iter()
+        .filter_map(|address| Target::body(universe, address));
     let mut choices: Vec<Target> =
         bodies.chain(nearest_station(flight)).chain(mark.cloned()).collect();
     if direction == Direction::Previous {
@@ -47,6 +52,17 @@ pub(super) fn cycle(
     }
     let index = choices.iter().position(|choice| Some(choice) == present);
     choices.into_iter().cycle().nth(index.map_or(0, |index| index + 1))
+}
+
+/// After the nearest body come the worlds that the pilot has not reached. If there are none, a star that they have not comes next.
+fn unseen_first(mut bodies: Vec<Address>, reached: &HashSet<Address>) -> Vec<Address> {
+    let Some((nearest, others)) = bodies.split_first_mut() else { return bodies };
+    let is_new_world = |body: &Address| body.planet > 0 && !reached.contains(body);
+    let is_new_system = |body: &&Address| body.sector != nearest.sector && !reached.contains(body);
+    let next_star =
+        others.iter().find(is_new_system).copied().filter(|_| !others.iter().any(is_new_world));
+    others.sort_by_key(|body| !(is_new_world(body) || Some(*body) == next_star));
+    bodies
 }
 
 /// The nearest station in this sector or the next ones.
@@ -140,7 +156,7 @@ fn choices(flight: &Flight) -> Vec<Address> {
         local.iter().flat_map(|placed| placed.locate_all(flight.time())).collect();
     bodies.sort_by_key(|state| state.height_of(flight.ship.position) as u64);
     if let Some(others) = bodies.get_mut(1..) {
-        others.sort_by_key(|state| state.body.kind == BodyKind::Star);
+        others.sort_by_key(|state| state.body.kind.is_stellar());
     }
 
     let is_foreign =

@@ -10,7 +10,9 @@ use super::error::DbError;
 use super::known_pilots::with_known;
 use super::moderation;
 use super::pilot_identity::{Account, Identity};
-use crate::logbook::{Entry, EntryFilter, EntryKind, EntryQuery, Page, StoreReply, StoredEntry};
+use crate::logbook::{
+    Entry, EntryFilter, EntryKind, EntryQuery, Finds, Page, StoreReply, StoredEntry,
+};
 use crate::text::{Name, matches_search};
 use crate::universe::{Address, GivenNames, Sector, Universe};
 
@@ -44,7 +46,7 @@ pub(super) fn add(
         Some(body) => body.to_string(),
         None if matches!(kind, EntryKind::Wonder | EntryKind::Woken) => spot.sector().to_string(),
         None if *kind == EntryKind::Trail => category.clone(),
-        None if *kind == EntryKind::Species => format!("{} {name}", spot.sector()),
+        None if kind.is_find() => format!("{} {name}", spot.sector()),
         None => spot.to_string(),
     };
     let seed = account.seed.to_string();
@@ -138,7 +140,8 @@ pub(super) fn page(
     query: &EntryQuery,
     first: usize,
 ) -> Result<Page, DbError> {
-    const OWN: &str = "WHERE pilot = ?1 AND seed = ?2";
+    /// With no search there is one row for each world, whose field guide has what was found there.
+    const OWN: &str = "WHERE pilot = ?1 AND seed = ?2 AND deed IN ('reached', 'wonder', 'bookmark', 'trail', 'woken')";
     /// Picks wonders, and the entries that a body's first finder made about it. Bookmarks are
     /// private.
     const DISCOVERIES: &str = "
@@ -202,6 +205,36 @@ pub(super) fn found_wonders(db: &Connection, account: Account) -> Result<HashSet
     let entries = select(db, account, "WHERE pilot = ? AND seed = ? AND deed = 'wonder'", values)?;
     let universe = Universe::new(account.seed);
     Ok(entries.iter().map(|stored| stored.entry.spot.wonder_sector(&universe)).collect())
+}
+
+pub(super) fn reached_bodies(
+    db: &Connection,
+    account: Account,
+) -> Result<HashSet<Address>, DbError> {
+    let mut query = db
+        .prepare("SELECT subject FROM entries WHERE pilot = ? AND seed = ? AND deed = 'reached'")?;
+    let bodies: Vec<Address> =
+        readable_rows(query.query((account.pilot, account.seed.to_string()))?, |row| {
+            parse_column(row, 0)
+        })?;
+    Ok(bodies.into_iter().collect())
+}
+
+pub(super) fn finds(db: &Connection, account: Account) -> Result<Finds, DbError> {
+    const QUERY: &str = "SELECT subject, name FROM entries WHERE pilot = ? AND seed = ? AND deed IN ('species', 'landmark', 'sight')";
+    let (mut query, mut finds) = (db.prepare(QUERY)?, Finds::default());
+    let rows: Vec<(String, String)> =
+        readable_rows(query.query((account.pilot, account.seed.to_string()))?, |row| {
+            Ok((row.get(0)?, printable_column(row, 1)?))
+        })?;
+    for (subject, name) in rows {
+        if let Some((Ok(sector), generated_name)) =
+            subject.split_once(' ').map(|(sector, name)| (sector.parse(), name))
+        {
+            finds.insert(generated_name, sector, name);
+        }
+    }
+    Ok(finds)
 }
 
 pub(super) fn trail_steps(db: &Connection, account: Account) -> Result<usize, DbError> {

@@ -77,6 +77,8 @@ pub(super) fn load(db: &Connection, login: &Login) -> Result<PilotData, DbError>
         data.save = flights::saved(db, account)?;
         data.former_home = flights::former_home(db, account)?;
         data.wonders = entries::found_wonders(db, account)?;
+        data.reached = Arc::new(entries::reached_bodies(db, account)?);
+        data.finds = entries::finds(db, account)?;
         data.bests = best_scores(db, account)?;
         data.race_times = runs::best_times(db, account)?;
         data.trail_steps = entries::trail_steps(db, account)?;

@@ -21,8 +21,9 @@ pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> 
 /// A body's kind in everyday words, such as "ice moon".
 pub(crate) fn describe_kind(body: &Body) -> String {
     match body.kind {
-        BodyKind::Star => "star".into(),
-        BodyKind::GasGiant => "gas giant".into(),
+        BodyKind::Star | BodyKind::GasGiant | BodyKind::BlackHole | BodyKind::Pulsar => {
+            body.kind.label().replace('-', " ")
+        }
         kind if body.address.is_moon() => format!("{} moon", kind.label()),
         kind => format!("{} world", kind.label()),
     }

@@ -18,7 +18,7 @@ mod timeline;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
+use ratatui::style::{Color, Style};
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 
@@ -50,6 +50,24 @@ pub(crate) struct Hud<'a> {
 }
 
 impl Hud<'_> {
+    /// Blends all that has been drawn outside the view into the background, by a share from 0 to 1.
+    pub(crate) fn fade_around_view(&mut self, share: f32) {
+        let view = self.layout.view;
+        for at in self.buffer.area.positions().filter(|&at| share > 0.0 && !view.contains(at)) {
+            let cell = &mut self.buffer[at];
+            if let (Color::Rgb(red, green, blue), Color::Rgb(dark, ..), true) =
+                (cell.fg, BACKGROUND, share < 1.0)
+            {
+                let faded = |level: u8| {
+                    (f32::from(level) + (f32::from(dark) - f32::from(level)) * share) as u8
+                };
+                cell.fg = Color::Rgb(faded(red), faded(green), faded(blue));
+            } else {
+                cell.set_char(' ');
+            }
+        }
+    }
+
     fn is_ascii(&self) -> bool {
         self.glyphs == Glyphs::Ascii
     }

@@ -8,7 +8,7 @@ use crate::flight::{
     cruise_seconds, is_low, seconds_to_brake,
 };
 use crate::sim::{Helm, Reception, SearchStage, Simulation, TripStatus};
-use crate::universe::{Body, BodyKind, BodyState};
+use crate::universe::{Body, BodyState};
 
 /// Below this speed, in m/s, the ship counts as standing still.
 const STILL_SPEED: f64 = 1.0;
@@ -32,6 +32,8 @@ pub(crate) struct Readout<'a> {
     pub(super) reception: Option<Reception>,
     /// The name and the kind of what the view has closed in on.
     pub(crate) subject: Option<(&'a str, &'a str)>,
+    /// How much of the nearest world has been surveyed, such as "3 of 6".
+    pub(crate) survey: Option<String>,
     /// Whether the player wants every reading, and not only those that matter now.
     pub(crate) has_all_readings: bool,
     /// Whether the pilot is at the map, or in a lesson.
@@ -90,6 +92,7 @@ impl<'a> Readout<'a> {
             encounter: sim.encounter(),
             standings: RaceStandings::default(),
             subject: None,
+            survey: None,
             has_all_readings: false,
             is_studying: false,
             reception: helm.signal.map(|signal| signal.reception(flight)),
@@ -192,7 +195,7 @@ impl<'a> Regime<'a> {
             || velocity.length() < STILL_SPEED
             || here.is_in_a_belt(ship.position)
             || trip.is_some_and(|trip| !trip.ends_in_orbit);
-        if is_low(ship, &state) && body.kind != BodyKind::Star && outcome != ConicOutcome::Orbit {
+        if is_low(ship, &state) && !body.kind.is_stellar() && outcome != ConicOutcome::Orbit {
             let depth = Some(-state.height_of(ship.position))
                 .filter(|&depth| depth > 0.0 && body.kind.has_sea());
             Self::Ground { up: (ship.position - state.position).normalize_or(DVec3::Y), depth }

@@ -304,6 +304,9 @@ fn describe_crash(crash: Crash, flight: &Flight) -> String {
             format!("Hit {thing} at {}.", units::speed(speed))
         }
         Crash::Burnt(star) => format!("Burnt up in the star {}.", name(star)),
+        Crash::Crushed(hole) if hole.planet == 0 => {
+            format!("Fell through the horizon of {}.", name(hole))
+        }
         Crash::Crushed(giant) => format!("Crushed in the depths of {}.", name(giant)),
     }
 }

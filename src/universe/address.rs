@@ -44,6 +44,11 @@ impl Sector {
         other.0.wrapping_sub(self.0).as_dvec3() * SECTOR_SIZE
     }
 
+    /// Whether the other sector is this one, or touches it.
+    pub(crate) fn is_beside(self, other: Self) -> bool {
+        other.0.wrapping_sub(self.0).to_array().iter().all(|step| step.unsigned_abs() <= 1)
+    }
+
     /// Iterates over every sector within `radius` of this one along each axis, including this one.
     pub(crate) fn cube(self, radius: i64) -> impl Iterator<Item = Self> {
         let span = move || -radius..=radius;

@@ -15,6 +15,9 @@ pub(crate) enum BodyKind {
     Barren,
     Toxic,
     GasGiant,
+    /// Its radius is that of its horizon.
+    BlackHole,
+    Pulsar,
 }
 
 /// The physical properties that all bodies of one kind share. Every released seed depends on these
@@ -81,8 +84,18 @@ const THICK_AIR: Range<f64> = 1.4..2.0;
 const ROCKY_RING_CHANCE: f64 = 0.06;
 const ROCKY_MOON_COUNTS: &[(usize, f64)] = &[(0, 3.0), (1, 5.0), (2, 2.0)];
 
+const STAR: KindProperties = KindProperties {
+    label: "star",
+    liquid: None,
+    air_chance: 0.0,
+    pressure: THIN_AIR,
+    ring_chance: 0.0,
+    moon_counts: &[],
+    terrain: None,
+};
+
 impl BodyKind {
-    /// Every kind except a star.
+    /// Every kind of planet and moon.
     pub(crate) const WORLDS: [Self; 8] = [
         Self::Temperate,
         Self::Ocean,
@@ -96,15 +109,9 @@ impl BodyKind {
 
     pub(super) fn properties(self) -> &'static KindProperties {
         match self {
-            Self::Star => &KindProperties {
-                label: "star",
-                liquid: None,
-                air_chance: 0.0,
-                pressure: THIN_AIR,
-                ring_chance: 0.0,
-                moon_counts: &[],
-                terrain: None,
-            },
+            Self::Star => &STAR,
+            Self::BlackHole => &KindProperties { label: "black-hole", ..STAR },
+            Self::Pulsar => &KindProperties { label: "pulsar", ..STAR },
             Self::Temperate => &KindProperties {
                 label: "temperate",
                 liquid: Some(Liquid::Water),
@@ -256,6 +263,16 @@ impl BodyKind {
             0.55.. => &[(Barren, 7.0), (Desert, 1.0), (Lava, 1.0)],
             _ => &[(Barren, 4.0), (Ice, 4.0), (Lava, 1.0), (Toxic, 0.5)],
         })
+    }
+
+    /// Whether it is what is left of a dead star.
+    pub(crate) fn is_remnant(self) -> bool {
+        matches!(self, Self::BlackHole | Self::Pulsar)
+    }
+
+    /// Whether it is a star, living or dead. No ship can come near the surface of one.
+    pub(crate) fn is_stellar(self) -> bool {
+        self == Self::Star || self.is_remnant()
     }
 
     /// Whether a sea covers all ground that is lower than the body's radius.

@@ -150,14 +150,25 @@ impl Animal {
         homes
     }
 
-    /// How far from its home a group can be made out.
-    pub(crate) fn seen_within_m(&self) -> f32 {
+    /// How high over the ground at its home a group keeps. Flyers keep above the sea, however deep it is.
+    pub(crate) fn height_over(&self, home: &Site) -> f32 {
+        self.height_m()
+            + if self.locomotion == Locomotion::Flies { home.depth_m.max(0.0) } else { 0.0 }
+    }
+
+    /// The height that it keeps over the ground, the sea or the sea bed.
+    pub(crate) fn height_m(&self) -> f32 {
         match (self.locomotion, self.is_giant) {
-            (Locomotion::Swims, false) => 30.0,
-            (Locomotion::Swims, true) => 60.0,
-            (_, false) => 100.0,
-            (_, true) => 400.0,
+            (Locomotion::Flies, false) => 34.0,
+            (Locomotion::Flies, true) => 95.0,
+            (Locomotion::Walks, _) => 0.0,
+            (Locomotion::Swims, false) => 4.0 + 0.6 * self.length_m,
+            (Locomotion::Swims, true) => 10.0,
         }
+    }
+
+    pub(crate) fn is_schooling(&self) -> bool {
+        self.locomotion == Locomotion::Swims && self.group_size >= SCHOOL.group_size.start
     }
 
     pub(crate) fn label(&self) -> &'static str {
@@ -166,9 +177,7 @@ impl Animal {
             (Locomotion::Flies, true) => "giant flyer",
             (Locomotion::Walks, false) => "herding grazer",
             (Locomotion::Walks, true) => "giant walker",
-            (Locomotion::Swims, false) if self.group_size >= SCHOOL.group_size.start => {
-                "schooling fish"
-            }
+            (Locomotion::Swims, false) if self.is_schooling() => "schooling fish",
             (Locomotion::Swims, false) => "large swimmer",
             (Locomotion::Swims, true) => "giant swimmer",
         }

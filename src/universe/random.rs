@@ -52,6 +52,9 @@ pub(crate) enum RandomStream {
     Course = 27,
     DailyCourse = 28,
     Trail = 29,
+    Remnant = 30,
+    Sights = 31,
+    Rumours = 32,
 }
 
 impl Rng {

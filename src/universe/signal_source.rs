@@ -102,6 +102,10 @@ impl SignalSource {
         Some(Self { challenge, body, spot })
     }
 
+    pub(crate) fn is_at_a_pole(&self) -> bool {
+        self.spot.with_y(0.0) == DVec3::ZERO
+    }
+
     pub(crate) fn sector(&self) -> Sector {
         self.body.sector
     }

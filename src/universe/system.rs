@@ -1,5 +1,5 @@
-//! Generates the contents of one sector: a star with its planets, moons and belt, or a starless
-//! world.
+//! Generates the contents of one sector: a star with its planets, moons and belt, a starless
+//! world, or a dead star.
 
 use std::ops::Range;
 
@@ -68,11 +68,27 @@ impl System {
             Some(star) => system.add_star(universe, star),
             None => system.maybe_add_starless_world(universe),
         }
-        Self { wonder: Wonder::generate(universe, &system), ..system }
+        system.wonder = Wonder::generate(universe, &system);
+        if let Some((remnant, centre)) =
+            system.bodies.is_empty().then(|| super::remnant::generate(universe, sector)).flatten()
+        {
+            (system.bodies, system.centre) = (vec![remnant], centre);
+        }
+        system
     }
 
     pub(crate) fn star(&self) -> Option<&Body> {
         self.bodies.first().filter(|body| body.kind == BodyKind::Star)
+    }
+
+    /// A black hole or a pulsar is the only body of its system.
+    pub(crate) fn remnant(&self) -> Option<&Body> {
+        self.bodies.first().filter(|body| body.kind.is_remnant())
+    }
+
+    /// The star and the worlds, without any remnant.
+    pub(crate) fn ordinary_bodies(&self) -> &[Body] {
+        if self.remnant().is_some() { &[] } else { &self.bodies }
     }
 
     pub(crate) fn body(&self, address: Address) -> Option<&Body> {

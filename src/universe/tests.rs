@@ -136,7 +136,7 @@ fn starless_worlds_are_rare_and_alone() {
     let systems = systems(3, 11);
     let starless: Vec<_> = systems
         .iter()
-        .filter(|system| system.star().is_none() && !system.bodies.is_empty())
+        .filter(|system| system.star().is_none() && !system.ordinary_bodies().is_empty())
         .collect();
     assert!((1..systems.len() / 200).contains(&starless.len()));
     assert!(starless.iter().all(|system| system.bodies.len() == 1));

@@ -14,6 +14,12 @@ pub(crate) enum VentKind {
     Volcano,
 }
 
+impl VentKind {
+    pub(crate) fn label(self) -> &'static str {
+        if self == Self::Geyser { "geyser" } else { "volcano" }
+    }
+}
+
 impl Vents {
     pub(crate) fn of(universe: &Universe, body: &Body) -> Option<Self> {
         let (kind, chance) = match body.kind {
@@ -23,7 +29,9 @@ impl Vents {
             BodyKind::Barren | BodyKind::Desert => (VentKind::Geyser, 0.3),
             BodyKind::Temperate => (VentKind::Geyser, 0.12),
             BodyKind::Ocean => (VentKind::Volcano, 0.2),
-            BodyKind::GasGiant | BodyKind::Star => return None,
+            BodyKind::GasGiant | BodyKind::Star | BodyKind::BlackHole | BodyKind::Pulsar => {
+                return None;
+            }
         };
         let (mut rng, cell_m) = (
             universe.rng(body.address, RandomStream::Vents),

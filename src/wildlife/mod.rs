@@ -68,19 +68,26 @@ impl Habits {
     pub(crate) fn of(animal: Animal) -> Self {
         let length = animal.length_m;
         // Larger animals move faster, but take longer over each stride.
-        let (roam_m, speed, height_m, stride_s, wary_m, drawn_within_m) =
+        let (roam_m, speed, stride_s, wary_m, drawn_within_m) =
             match (animal.locomotion, animal.is_giant) {
-                (Locomotion::Flies, false) => (55.0, 13.0, 34.0, 0.9, 45.0, 380.0),
-                (Locomotion::Flies, true) => (170.0, 10.0, 95.0, 6.0, 130.0, 1500.0),
-                (Locomotion::Walks, false) => (18.0, 1.6, 0.0, 2.2, 32.0, 340.0),
-                (Locomotion::Walks, true) => (60.0, 3.5, 0.0, 7.0, 90.0, 1200.0),
-                (Locomotion::Swims, false) => {
-                    (5.0 + length, 2.0, 4.0 + 0.6 * length, 0.5 + 0.3 * length, 8.0, 52.0)
-                }
-                (Locomotion::Swims, true) => (30.0, 2.6, 10.0, 5.0, 26.0, 130.0),
+                (Locomotion::Flies, false) => (55.0, 13.0, 0.9, 45.0, 380.0),
+                (Locomotion::Flies, true) => (170.0, 10.0, 6.0, 130.0, 1500.0),
+                (Locomotion::Walks, false) => (18.0, 1.6, 2.2, 32.0, 340.0),
+                (Locomotion::Walks, true) => (60.0, 3.5, 7.0, 90.0, 1200.0),
+                (Locomotion::Swims, false) => (5.0 + length, 2.0, 0.5 + 0.3 * length, 8.0, 52.0),
+                (Locomotion::Swims, true) => (30.0, 2.6, 5.0, 26.0, 130.0),
             };
         let scatter_m = 0.85 * length * (animal.group_size as f32 - 1.0).sqrt();
-        Self { animal, roam_m, speed, scatter_m, height_m, stride_s, wary_m, drawn_within_m }
+        Self {
+            animal,
+            roam_m,
+            speed,
+            scatter_m,
+            height_m: animal.height_m(),
+            stride_s,
+            wary_m,
+            drawn_within_m,
+        }
     }
 
     /// No member is further than this from the centre of its group's circle.
@@ -94,9 +101,7 @@ impl Habits {
 
     /// The centre of the circle that the group with this home follows.
     pub(crate) fn centre(&self, home: &Site) -> Vec3A {
-        let sea_m =
-            if self.animal.locomotion == Locomotion::Flies { home.depth_m.max(0.0) } else { 0.0 };
-        home.foot + home.up * (self.height_m + sea_m)
+        home.foot + home.up * self.animal.height_over(home)
     }
 
     /// The members of the group with this home, always in the same order.

@@ -9,11 +9,11 @@ use glam::{DQuat, DVec3};
 use super::leg_context::{IDLE_THROTTLE, LegCommand, LegContext};
 use super::obstacle_avoidance::avoid_obstacles;
 use super::{Activity, thruster_legs};
-use crate::flight::Target;
 use crate::flight::cruise_drive::{REST_DAMPING_RATE, arrival_height};
 use crate::flight::servo::FLARE_DECELERATION;
+use crate::flight::{Flight, Target};
 use crate::math::smoothstep64;
-use crate::universe::{Body, BodyKind, BodyState};
+use crate::universe::{Body, BodyState};
 
 /// The spiral fades in between these natural logarithms of the ratio of the present distance to the
 /// final one. From further away, the target stays straight ahead.
@@ -31,18 +31,30 @@ pub(super) const GLIDE_ARC: f64 = 0.75;
 
 /// The side from which to arrive at a world.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct ArrivalSide {
-    /// The angle around the world before local noon, in radians.
-    before_noon: f64,
-    /// The largest acceptable error in that angle, in radians.
-    tolerance: f64,
+pub(super) enum ArrivalSide {
+    Any,
+    /// So many radians around the world before local noon, give or take so many.
+    BeforeNoon(f64, f64),
+    WithTheBestView,
 }
 
 impl ArrivalSide {
-    pub(super) const MORNING: Self = Self { before_noon: 0.6, tolerance: 0.45 };
-    pub(super) const ANY: Self = Self { before_noon: 0.0, tolerance: std::f64::consts::PI };
+    pub(super) const MORNING: Self = Self::BeforeNoon(0.6, 0.45);
     /// The descent to an orbit from this side ends with dawn just ahead.
-    pub(super) const MIDNIGHT: Self = Self { before_noon: 3.5, tolerance: 0.1 };
+    pub(super) const MIDNIGHT: Self = Self::BeforeNoon(3.5, 0.1);
+
+    /// The direction from the world's centre, if any will not do, and the largest acceptable error in radians.
+    fn of(self, goal: &Target, state: &BodyState, flight: &Flight) -> Option<(DVec3, f64)> {
+        const VIEW_TOLERANCE: f64 = 0.02;
+        match self {
+            Self::Any => None,
+            Self::BeforeNoon(angle, tolerance) => {
+                let noon = (goal.primary_position(flight)? - state.position).try_normalize()?;
+                Some((DQuat::from_axis_angle(state.body.orbital_axis(), -angle) * noon, tolerance))
+            }
+            Self::WithTheBestView => Some((goal.best_view(flight)?.side, VIEW_TOLERANCE)),
+        }
+    }
 }
 
 /// Sheds speed with the drive until the thrusters can cope, and swerves if the ship would hit a
@@ -95,13 +107,9 @@ pub(super) fn approach(
     if inward.length() < distance * 1.02 {
         return None;
     }
-    let side =
-        (goal.primary_position(context.flight)? - state.position).try_normalize().map(|noon| {
-            DQuat::from_axis_angle(state.body.orbital_axis(), -arrival_side.before_noon) * noon
-        });
+    let (side, tolerance) = arrival_side.of(goal, &state, context.flight).unwrap_or((-inward, 0.0));
     let descent = libm::log(inward.length() / (distance * OVERSHOOT));
-    let course =
-        spiral(context.up(&state), descent, side.unwrap_or(-inward), arrival_side.tolerance);
+    let course = spiral(context.up(&state), descent, side, tolerance);
     let arc = out_of_the_plane(context.up(&state), state.body)
         * smoothstep64(SPIRAL_FULL, SPIRAL_START, descent);
     Some(cruise_along((course + arc).normalize(), context, goal, f64::MAX, Activity::Cruising))
@@ -124,7 +132,7 @@ fn out_of_the_plane(up: DVec3, body: &Body) -> DVec3 {
 /// The distance in metres from a body's centre at which the autopilot orbits it. A low orbit around
 /// a star would need a burn of several minutes.
 fn orbit_radius(body: &Body) -> f64 {
-    if body.kind == BodyKind::Star {
+    if body.kind.is_stellar() {
         (body.radius + arrival_height(body)) * OVERSHOOT
     } else {
         body.low_orbit()
@@ -134,7 +142,7 @@ fn orbit_radius(body: &Body) -> f64 {
 /// The distance in metres from a body's centre at which the approach ends and orbit insertion
 /// begins.
 pub(super) fn insertion_distance(body: &Body) -> f64 {
-    orbit_radius(body) * if body.kind == BodyKind::Star { 1.3 } else { 2.2 }
+    orbit_radius(body) * if body.kind.is_stellar() { 1.3 } else { 2.2 }
 }
 
 /// Flies down a tangent to the orbit, or spirals up to the orbit.

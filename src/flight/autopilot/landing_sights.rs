@@ -2,10 +2,10 @@
 
 use glam::{DQuat, DVec3};
 
-use crate::flight::HULL_RADIUS;
+use crate::flight::{Flight, HULL_RADIUS};
 use crate::math::simd::{F32x16, LANES, Vec3x16};
 use crate::universe::{
-    Animal, Body, Locomotion, Neighbourhood, ScatterGrid, SightLines, Vents, Wonder,
+    Animal, Body, BodyState, Locomotion, Neighbourhood, ScatterGrid, SightLines, Vents, Wonder,
 };
 
 /// Something to land in front of.
@@ -27,6 +27,13 @@ impl Sight {
             SightLines::around(body, at(spot, HULL_RADIUS), self.distance_m.min(80.0) as f32);
         lines.clarity(at(self.up, self.height_m / 2.0), self.height_m as f32).into()
     }
+}
+
+/// The way from a moon to its planet. Unlike the rest of this file's vectors, it is in the sector's axes.
+pub(super) fn planet_of(moon: &BodyState, flight: &Flight) -> Option<DVec3> {
+    let planet = moon.body.address.parent().filter(|_| moon.body.address.is_moon())?;
+    (flight.neighbourhood().body_state(planet, flight.time())?.position - moon.position)
+        .try_normalize()
 }
 
 /// The herds, giants, vents, plants and landmark within `range_m` of a spot.

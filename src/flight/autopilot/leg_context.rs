@@ -121,9 +121,21 @@ impl<'a> LegContext<'a> {
         const SPEED_TOLERANCE: f64 = 0.5;
         /// The largest error in attitude, in radians.
         const ANGLE_TOLERANCE: f64 = 0.04;
+        /// A ship that is further than this round a body from its best view just faces it, in radians.
+        const VIEW_TOLERANCE: f64 = 0.5;
         let pose = goal.pose(self.flight);
         let (forward, roof) = match goal.as_body() {
-            Some(_) => (pose.position - self.ship.position, self.ship.attitude * DVec3::Y),
+            Some(_) => {
+                let inward = (pose.position - self.ship.position).normalize_or(self.ship.nose());
+                let view = goal
+                    .best_view(self.flight)
+                    .filter(|view| view.side.angle_between(-inward) < VIEW_TOLERANCE);
+                let (forward, roof) = view
+                    .map_or((inward, self.ship.attitude * DVec3::Y), |view| {
+                        (inward + view.aim, view.up)
+                    });
+                (forward, roof.reject_from(forward))
+            }
             None => (pose.attitude * DVec3::NEG_Z, pose.attitude * DVec3::Y),
         };
         let rest = self.here.rest_velocity;

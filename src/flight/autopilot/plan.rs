@@ -57,6 +57,8 @@ pub(crate) enum AutopilotRefusal {
     NoWorld(String),
     #[error("{0} is a star, with no ground")]
     Star(String),
+    #[error("nothing that lands on {0} comes back")]
+    Remnant(String),
     #[error("{0} is a gas giant, with no ground")]
     GasGiant(String),
     #[error("the ship cannot stand still so near {0}")]
@@ -231,14 +233,17 @@ fn legs_to_go_to(
 ) -> Result<Vec<Leg>, AutopilotRefusal> {
     let body = state.body;
     let is_too_deep = |point: DVec3| {
-        body.kind == BodyKind::Star && state.position.distance(point) < min_hover_distance(body)
+        body.kind.is_stellar() && state.position.distance(point) < min_hover_distance(body)
     };
     let is_settled = flight.status() != Status::Flying || flight.is_in_orbit();
     Ok(match goal.as_body() {
         Some(_) if goal.is_reached(flight) && is_settled => vec![],
         Some(_) if is_too_deep(flight.ship.position) => vec![Leg::InsertIntoOrbit, Leg::Park],
         Some(_) => {
-            vec![Leg::Approach(body.radius + arrival_height(body), ArrivalSide::MORNING), Leg::Park]
+            vec![
+                Leg::Approach(body.radius + arrival_height(body), ArrivalSide::WithTheBestView),
+                Leg::Park,
+            ]
         }
         None if is_too_deep(goal.pose(flight).position) => {
             return Err(AutopilotRefusal::TooDeep(body.name.clone()));
@@ -259,7 +264,7 @@ fn legs_to_a_port(last: Leg, goal: &Target, flight: &Flight) -> Result<Vec<Leg>,
         _ if flight.surroundings().port.is_some_and(|here| here.id == port.id) => vec![last],
         Some(world) => {
             let outside = world.position.distance(port.berth) + world.body.radius;
-            vec![Leg::Approach(outside, ArrivalSide::ANY), Leg::Rendezvous, last]
+            vec![Leg::Approach(outside, ArrivalSide::Any), Leg::Rendezvous, last]
         }
         None if is_near => vec![last],
         None => vec![Leg::CruiseToSpot, last],
@@ -269,6 +274,7 @@ fn legs_to_a_port(last: Leg, goal: &Target, flight: &Flight) -> Result<Vec<Leg>,
 fn require_ground(body: &Body) -> Result<(), AutopilotRefusal> {
     match body.kind {
         BodyKind::Star => Err(AutopilotRefusal::Star(body.name.clone())),
+        BodyKind::BlackHole | BodyKind::Pulsar => Err(AutopilotRefusal::Remnant(body.name.clone())),
         BodyKind::GasGiant => Err(AutopilotRefusal::GasGiant(body.name.clone())),
         _ => Ok(()),
     }

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glam::{DQuat, DVec3, Vec3A};
 
 use super::cruise_legs::GLIDE_ARC;
-use super::landing_sights::{landscape_score, sights_near};
+use super::landing_sights::{landscape_score, planet_of, sights_near};
 use crate::flight::servo::FLARE_DECELERATION;
 use crate::flight::{Flight, HULL_RADIUS, ObstacleKind, Target, facing, nearest_obstacle};
 use crate::math::simd::{F32x16, LANES, Vec3x16};
@@ -94,6 +94,8 @@ struct SiteSearch<'a> {
     heading: DVec3,
     /// The direction of the star. It is zero for a starless world.
     sun: DVec3,
+    /// On a moon, the direction of its planet.
+    planet: Option<DVec3>,
     /// The angle around the world, in radians, to a site that the ship can reach by a gentle
     /// descent.
     glide_arc: f64,
@@ -124,6 +126,7 @@ impl<'a> SiteSearch<'a> {
             below,
             heading: (travel / HEADING_SPEED + ship.levelled(below) * DVec3::NEG_Z)
                 .normalize_or(DVec3::X),
+            planet: planet_of(&world, flight),
             sun: (star - world.position).normalize_or_zero(),
             glide_arc: (metres / world.body.radius).clamp(min_arc, GLIDE_ARC * 0.85),
         }
@@ -237,9 +240,24 @@ impl<'a> SiteSearch<'a> {
         let sunlight_weight =
             if self.purpose == SitePurpose::Landing { self.freedom() } else { 2.0 };
         AHEAD_WEIGHT * ahead - distance_error
+            + self.sky_score(spot)
             + sunlight_weight
                 * (DAYLIGHT_WEIGHT * smoothstep64(DAWN_START, DAWN_END, sun)
                     - SHADOWLESS_PENALTY * (sun - SHADOWLESS_ELEVATION).max(0.0))
+    }
+
+    /// Scores a landing on a moon for having the planet low in the sky by the time that the ship is down.
+    fn sky_score(&self, spot: DVec3) -> f64 {
+        const DESCENT_TIME_S: f64 = 60.0;
+        /// The sine of the planet's elevation.
+        const BEST_HEIGHT: f64 = 0.3;
+        const WEIGHT: f64 = 9.0;
+        let Some(planet) = self.planet.filter(|_| self.purpose == SitePurpose::Landing) else {
+            return 0.0;
+        };
+        let spot =
+            DQuat::from_scaled_axis(self.world.body.angular_velocity() * DESCENT_TIME_S) * spot;
+        self.freedom() * WEIGHT * smoothstep64(0.25, 0.05, (spot.dot(planet) - BEST_HEIGHT).abs())
     }
 
     /// Scores a spot for how close to sunrise it will be when the ship arrives.

@@ -4,6 +4,7 @@
 use glam::{DQuat, DVec2, DVec3};
 
 use super::Activity;
+use super::landing_sights::planet_of;
 use super::leg_context::{LegCommand, LegContext};
 use crate::flight::terrain_lookahead::{
     GIANT_MIN_HEIGHT, TerrainLookahead, safe_climb_rate, speed_fraction_while_climbing,
@@ -175,7 +176,14 @@ pub(super) fn touch_down(context: &LegContext, goal: &Target) -> Option<LegComma
     let clearance = world.altitude_of(position, context.flight.time()) - HULL_RADIUS;
     let aside = (goal.pose(context.flight).position - position).reject_from_normalized(up);
     let velocity = aside * CLOSING_RATE - up * (TOUCHDOWN_SPEED + SINK_PER_METRE * clearance);
-    let view = (context.heading(up), up);
+    // On a moon, the ship turns to its planet if that is up.
+    let planet = planet_of(&world, context.flight).filter(|way| way.dot(up) > 0.0);
+    let view = (
+        planet
+            .and_then(|way| way.reject_from_normalized(up).try_normalize())
+            .unwrap_or(context.heading(up)),
+        up,
+    );
     Some(context.thrust(world.ground_velocity(position) + velocity, view, Activity::TouchingDown))
 }
 

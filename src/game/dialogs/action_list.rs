@@ -66,5 +66,6 @@ fn row_of(group: Group) -> Command {
 }
 
 fn everything(cx: &Context) -> Vec<Command> {
-    commands(cx).into_iter().chain(targets::rows_of_bodies(cx)).collect()
+    let groups = Group::VARIANTS.iter().map(|&group| row_of(group));
+    commands(cx).into_iter().chain(targets::rows_of_bodies(cx)).chain(groups).collect()
 }

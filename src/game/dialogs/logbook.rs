@@ -3,10 +3,11 @@
 //! Only the page around the selected line is held, so a long logbook opens as fast as a short one.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::logbook_lines::{Line, details, entry_row, feat_lines, race_lines, trail_lines};
 use super::picker::{Listing, Picked, Picker};
-use super::{Dialog, Event, Kind, Response, TextField, escape_hint};
+use super::{Dialog, Event, Kind, Response, TextField, escape_hint, field_guide};
 use crate::flight::Target;
 use crate::game::command::Command;
 use crate::game::features::{races, view};
@@ -20,6 +21,7 @@ use crate::settings::Action;
 use crate::term::Key;
 use crate::text::{Name, matches_search};
 use crate::ui::{DialogView, KeyHint, List, ListStyle};
+use crate::universe::{Address, Survey};
 
 const RENAME_KEY: char = 'n';
 const ERASE_KEY: char = 'x';
@@ -53,6 +55,8 @@ struct LogbookDialog {
     is_reading: bool,
     /// The best score in each feat among all pilots, with its holder's call sign.
     records: HashMap<Feat, (f64, String)>,
+    /// The surveys of the worlds that have been on the screen. A body with no ground has none.
+    surveys: HashMap<Address, Option<Arc<Survey>>>,
     /// The bookmark that the last key erased.
     erased: Option<Entry>,
 }
@@ -108,8 +112,34 @@ impl LogbookDialog {
         self.selected_entry().filter(|_| self.tab() == Tab::Entries(EntryFilter::Own))
     }
 
+    /// The survey of an entry's world, if the entry stands for that world.
+    fn survey_of(&self, StoredEntry { entry, .. }: &StoredEntry) -> Option<&Arc<Survey>> {
+        let is_own_world =
+            entry.kind == EntryKind::Reached && self.tab() == Tab::Entries(EntryFilter::Own);
+        self.surveys.get(&entry.body.filter(|_| is_own_world)?)?.as_ref()
+    }
+
+    fn survey_worlds_in_sight(&mut self, cx: &Context) {
+        let Some(page) = &self.page else { return };
+        let first = self.picker.selected.saturating_sub(page.first + List::MAX_VISIBLE_ROWS);
+        for world in page
+            .entries
+            .iter()
+            .skip(first)
+            .take(2 * List::MAX_VISIBLE_ROWS)
+            .filter_map(|stored| stored.entry.body)
+        {
+            let survey = || {
+                Survey::of(cx.universe(), cx.universe().system(world.sector).body(world)?)
+                    .map(Arc::new)
+            };
+            self.surveys.entry(world).or_insert_with(survey);
+        }
+    }
+
     /// Requests another page, unless this one holds a screenful on each side of the selected line.
     fn read_if_near_the_edge(&mut self, cx: &mut Context) {
+        self.survey_worlds_in_sight(cx);
         let (selected, Some(page), false) = (self.picker.selected, &self.page, self.is_reading)
         else {
             return;
@@ -157,11 +187,15 @@ impl LogbookDialog {
             }
             _ => "Fly near a world, and it is logged here.".into(),
         };
+        let progress = |stored| Some(cx.logbook()?.finds.progress(self.survey_of(stored)?));
         let (first, length, rows) = match &self.page {
             Some(Page { query, first, total, entries }) => (
                 *first,
                 *total,
-                entries.iter().map(|stored| entry_row(stored, query.filter)).collect(),
+                entries
+                    .iter()
+                    .map(|stored| entry_row(stored, query.filter, progress(stored)))
+                    .collect(),
             ),
             None => (0, lines.len(), lines.into_iter().map(|line| line.row).collect()),
         };
@@ -215,6 +249,11 @@ impl LogbookDialog {
     }
 
     fn command_of_selected_line(&self, cx: &Context) -> Option<Command> {
+        if let Some(survey) =
+            self.selected_entry().and_then(|stored| self.survey_of(stored)).cloned()
+        {
+            return Some(Command::new("Field guide", move |cx| field_guide::open(survey, cx)));
+        }
         if let Some(StoredEntry { entry, .. }) = self.selected_entry().cloned() {
             return Some(Command::new("Target it", move |cx| target_entry(&entry, cx)));
         }
@@ -286,7 +325,12 @@ impl Dialog for LogbookDialog {
         let own = self.selected_own_entry().filter(|_| !self.picker.is_searching());
         let keys = [
             Some(escape_hint(is_nested, "close")),
-            self.selected_entry().map(|_| KeyHint::new("Enter", "target")),
+            self.selected_entry().map(|stored| {
+                KeyHint::new(
+                    "Enter",
+                    if self.survey_of(stored).is_some() { "field guide" } else { "target" },
+                )
+            }),
             own.filter(|stored| stored.entry.body.is_none() || stored.finder.is_none())
                 .map(|_| KeyHint::new(RENAME_KEY, "name")),
             own.filter(|stored| stored.entry.kind == EntryKind::Bookmark)

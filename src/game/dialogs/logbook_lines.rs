@@ -64,16 +64,22 @@ pub(super) fn feat_lines(best: impl Fn(Feat) -> Option<(f64, String)>) -> Vec<Li
     Feat::VARIANTS.iter().map(line).collect()
 }
 
+/// A world's row has the `progress` of its survey in place of the date.
 pub(super) fn entry_row(
     StoredEntry { entry, time, pilot, .. }: &StoredEntry,
     filter: EntryFilter,
+    progress: Option<String>,
 ) -> Row {
     let what = match entry.kind {
-        EntryKind::Reached | EntryKind::Species | EntryKind::Trail => &entry.category,
+        EntryKind::Reached
+        | EntryKind::Species
+        | EntryKind::Landmark
+        | EntryKind::Sight
+        | EntryKind::Trail => &entry.category,
         kind => <&str>::from(kind),
     };
     let date_or_pilot = match filter {
-        EntryFilter::Own => time.split('T').next().unwrap_or_default(),
+        EntryFilter::Own => progress.as_deref().or(time.split('T').next()).unwrap_or_default(),
         EntryFilter::Recent => pilot,
     };
     Row { cells: [&entry.name, what, date_or_pilot].map(String::from), is_dim: false }

@@ -5,6 +5,7 @@ use super::{Cover, Dialog, Event, Kind, Response, escape_hint};
 use crate::game::command::Command;
 use crate::game::features::{self, targets, view};
 use crate::game::play::Context;
+use crate::scene::Portrait;
 use crate::settings::Action;
 use crate::sim::Direction;
 use crate::term::Key;
@@ -22,6 +23,8 @@ pub(crate) struct Menu {
     rows: Rows,
     /// What a search looks through, if that is more than is listed.
     rows_for_searches: Option<fn(&Context) -> Vec<Command>>,
+    /// Whether its rows are things to look at and to go to, and not settings.
+    is_of_places: bool,
     picker: Picker,
     /// The id of the selected command, which stays selected when other rows come and go.
     selected: Option<String>,
@@ -39,6 +42,7 @@ impl Menu {
             style: ListStyle::Menu,
             rows: Box::new(rows),
             rows_for_searches: None,
+            is_of_places: false,
             picker: Picker::default(),
             selected: None,
         }
@@ -57,6 +61,10 @@ impl Menu {
         rows_for_searches: fn(&Context) -> Vec<Command>,
     ) -> Self {
         Self { rows_for_searches: Some(rows_for_searches), ..self }
+    }
+
+    pub(super) fn of_places(self) -> Self {
+        Self { is_of_places: true, ..self }
     }
 
     pub(super) fn titled_while_stopping_time(self, title: &'static str) -> Self {
@@ -171,9 +179,21 @@ impl Dialog for Menu {
         DialogView::List(Box::new(self.list(cx)))
     }
 
+    fn has_portraits(&self) -> bool {
+        self.is_of_places
+    }
+
+    fn portrait(&self, cx: &Context) -> Option<Portrait> {
+        let commands = self.is_of_places.then(|| self.matching(self.picker.search(), cx))?;
+        commands.get(self.list_of(&commands, cx).selected)?.portrait.as_deref().copied()
+    }
+
     fn keys(&self, is_nested: bool, cx: &Context) -> Vec<KeyHint> {
         let pick = KeyHint::new(format!("{}, Tab", cx.bindings.label(&Action::STEER)), "pick");
         match self.style {
+            _ if self.is_of_places => {
+                vec![escape_hint(is_nested, "close"), pick, KeyHint::new("Enter", "go and see")]
+            }
             ListStyle::Menu if cx.stage.is_live() => {
                 let escape = escape_hint(is_nested, "fly on");
                 vec![escape, pick, KeyHint::new("Enter", "change"), KeyHint::new("Ctrl-C", "quit")]

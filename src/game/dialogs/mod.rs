@@ -1,6 +1,7 @@
 //! The dialogs over the view. They form a stack, and only the player's own keys and clicks close one.
 
 pub(super) mod action_list;
+pub(super) mod field_guide;
 pub(super) mod home_rows;
 mod key_editor;
 pub(super) mod logbook;
@@ -19,6 +20,7 @@ use super::command::Command;
 use super::play::Context;
 use crate::flight::{Condition, Status};
 use crate::logbook::StoreReply;
+use crate::scene::Portrait;
 use crate::settings::Action;
 use crate::term::{Edit, Key, MouseAction};
 use crate::ui::{DialogView, KeyHint};
@@ -37,6 +39,15 @@ pub(crate) trait Dialog: Send {
 
     /// For the hint line. `is_nested` says that Esc leads to another dialog.
     fn keys(&self, is_nested: bool, cx: &Context) -> Vec<KeyHint>;
+
+    /// Whether any of its rows may take the view's place with a moving picture.
+    fn has_portraits(&self) -> bool {
+        false
+    }
+
+    fn portrait(&self, _cx: &Context) -> Option<Portrait> {
+        None
+    }
 
     /// The player has gone back from it.
     fn on_close(&self, _cx: &mut Context) {}

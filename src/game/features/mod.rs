@@ -3,6 +3,7 @@
 pub(super) mod burns;
 mod close_ups;
 mod docking;
+pub(super) mod ending;
 pub(super) mod lessons;
 mod monolith;
 pub(super) mod multiplayer;
@@ -10,7 +11,9 @@ mod piloting;
 pub(super) mod races;
 pub(super) mod rewinds;
 mod screens;
+pub(super) mod sightseeing;
 pub(super) mod signals;
+pub(super) mod surveys;
 pub(super) mod targets;
 mod tips;
 mod trips;
@@ -31,6 +34,9 @@ pub(super) const FEATURES: &[&dyn Feature] = &[
     &trips::Trips,
     &multiplayer::Multiplayer,
     &signals::Signals,
+    &ending::Endings,
+    &surveys::Surveys,
+    &sightseeing::Sightseeing,
     &races::Courses,
     &burns::Plans,
     &piloting::Piloting,

@@ -1,6 +1,7 @@
 //! Following signals: tuning to one, help with finding it, and what happens when its source answers.
 
 use super::Feature;
+use super::ending::Ending;
 use crate::cameras::{self, Viewpoint};
 use crate::flight::{Status, TICKS_PER_SECOND, Target};
 use crate::game::command::Command;
@@ -60,7 +61,7 @@ impl Feature for Signals {
     }
 
     fn tick(&self, cx: &mut Context) {
-        if cx.live.is_scripted() {
+        if cx.live.is_scripted() || cx.live.ending.is_some() {
             return;
         }
         let wonder = local_wonder(cx);
@@ -79,6 +80,11 @@ impl Feature for Signals {
 }
 
 impl Search {
+    /// A source begins to show its answer, and the camera stays as it is.
+    pub(super) fn note_answer(&mut self, source: SignalSource, time: f64) {
+        self.last_answer = Some(Answer { source, time, shown_s: 0 });
+    }
+
     /// Whether a source is giving its answer, or has only just done so.
     pub(crate) fn is_answering(&self, time: f64) -> bool {
         const AFTERGLOW_S: f64 = 15.0;
@@ -194,11 +200,13 @@ fn trail_signal(cx: &Context) -> Option<Signal> {
     open_step(cx).map(|(_, source)| Signal { source, is_trail: true })
 }
 
-/// The spot beside a beacon that is in sight.
+/// The spot beside a beacon that is in sight, or under the great tree.
 pub(super) fn beacon_in_sight(cx: &Context) -> Option<Target> {
     let signal = cx.helm().signal?;
-    let is_beacon =
-        matches!(signal.source.challenge, Challenge::LandAtBeacon | Challenge::LandOnLoneWorld);
+    let is_beacon = matches!(
+        signal.source.challenge,
+        Challenge::LandAtBeacon | Challenge::LandOnLoneWorld | Challenge::LandUnderTree
+    );
     (is_beacon && signal.stage(cx.flight()) == SearchStage::InSight)
         .then(|| signal.target(Help::Spot, cx.flight()))?
 }
@@ -252,23 +260,28 @@ fn local_wonder(cx: &mut Context) -> Option<SignalSource> {
 
 /// A source answers, as this step of the trail if it is one.
 fn answer(source: SignalSource, step: Option<usize>, cx: &mut Context) {
-    /// An answer is watched for this long before its story is told. The last one is worth more.
-    const ANSWER_S: u32 = 6;
-    const LAST_ANSWER_S: u32 = 22;
+    /// An answer is watched for this long before its story is told.
+    const ANSWER_S: u32 = 7;
     let words = step.map_or(challenges::answer(source.challenge), |step| {
         cx.universe().trail().steps[step].story
     });
-    let shown_s =
-        step.map_or(0, |step| if step + 1 == Trail::LENGTH { LAST_ANSWER_S } else { ANSWER_S });
-    cx.live.search.last_answer = Some(Answer { source, time: cx.flight().time(), shown_s });
+    match step {
+        Some(step) if step + 1 == Trail::LENGTH => {
+            cx.live.ending = Some(Ending::begin(source, cx.flight()))
+        }
+        Some(step) => {
+            cx.live.search.last_answer =
+                Some(Answer { source, time: cx.flight().time(), shown_s: ANSWER_S });
+            let page =
+                story(format!("Signal {} of {}", step + 1, Trail::LENGTH), words, step + 1, cx);
+            cx.request(Effect::OpenLater(Box::new(page), ANSWER_S * TICKS_PER_SECOND));
+        }
+        None => cx.live.search.note_answer(source, cx.flight().time()),
+    }
     cx.notices.announce(if step.is_some() { "It answers." } else { words });
     if let Some(logbook) = &mut cx.logbook {
         logbook.log(vec![answered(&source, step, words, cx.live.sim().flight())]);
         logbook.trail_steps += usize::from(step.is_some());
-    }
-    if let Some(step) = step {
-        let page = story(format!("Signal {} of {}", step + 1, Trail::LENGTH), words, step + 1, cx);
-        cx.request(Effect::OpenLater(Box::new(page), shown_s * TICKS_PER_SECOND));
     }
     if step.is_some() || cx.helm().signal.is_some_and(|signal| signal.source == source) {
         cx.live.search.help = None;
@@ -293,6 +306,9 @@ fn story(title: String, text: &str, next_step: usize, cx: &Context) -> Page {
 
 /// The camera that steps back to show a source's answer, while the ship is standing still beside it.
 pub(crate) fn answer_viewpoint(cx: &Context) -> Option<Viewpoint> {
+    if let Some(ending) = &cx.live.ending {
+        return ending.viewpoint(cx.flight(), cx.settings().reduced_motion);
+    }
     let (Answer { source, time, shown_s }, flight) = (cx.live.search.last_answer?, cx.flight());
     let age_s = flight.time() - time;
     if flight.status() == Status::Flying || !(0.0..f64::from(shown_s)).contains(&age_s) {

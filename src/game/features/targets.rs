@@ -17,10 +17,10 @@ impl Feature for Targets {
     fn command_for(&self, action: Action, cx: &Context) -> Option<Command> {
         Some(match action {
             Action::NextTarget => {
-                Command::for_ship("Next target", SimCommand::CycleTarget(Direction::Next))
+                Command::for_ship("Next target", cx.cycle_target(Direction::Next))
             }
             Action::PreviousTarget => {
-                Command::for_ship("Previous target", SimCommand::CycleTarget(Direction::Previous))
+                Command::for_ship("Previous target", cx.cycle_target(Direction::Previous))
             }
             Action::TargetAhead => {
                 let is_repeat = cx.previous_key == Some(action);
@@ -67,7 +67,7 @@ pub(crate) fn target_along(direction: DVec3, is_repeat: bool, cx: &mut Context) 
 /// Changes the target under an open list, whose rows then name the new one.
 pub(crate) fn cycle_in_list(direction: Direction) -> Command {
     let cycle = move |cx: &mut Context| {
-        cx.apply(SimCommand::CycleTarget(direction));
+        cx.apply(cx.cycle_target(direction));
         cx.learn(Skill::Target);
     };
     Command::new("Change the target", cycle).keeping_dialogs()

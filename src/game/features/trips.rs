@@ -8,6 +8,7 @@ use crate::game::play::Context;
 use crate::game::stages::{Stage, map};
 use crate::settings::Action;
 use crate::sim::{SimCommand, nearest_moon, nearest_station};
+use crate::universe::{Address, BodyKind};
 
 pub(super) struct Trips;
 
@@ -58,6 +59,12 @@ impl Feature for Trips {
         };
         let is_docked = matches!(flight.status(), Status::Docked(_));
         let has_ground = target.and_then(Target::world).is_some_and(|world| world.is_solid());
+        let remnant = |kind| {
+            Target::body(
+                cx.universe(),
+                Address::star(cx.universe().nearest_remnant(kind, flight.sector())?),
+            )
+        };
         let rows = [
             is_docked.then(|| {
                 Command::for_ship("Undock", SimCommand::Undock).with_held_key(Action::ThrottleUp)
@@ -68,6 +75,8 @@ impl Feature for Trips {
             Some(checked(Task::Land)),
             aim("a station", nearest_station(flight)),
             aim("a moon", nearest_moon(flight)),
+            aim("a black hole", remnant(BodyKind::BlackHole)),
+            aim("a pulsar", remnant(BodyKind::Pulsar)),
             has_ground.then(|| {
                 Command::new("Pick a landing site", map::open_to_pick_site)
                     .with_detail("Turn the globe to any spot, and land there.")

@@ -46,6 +46,7 @@ pub(crate) enum Effect {
     OpenLater(Box<dyn Dialog>, u32),
     /// Closes the topmost dialog.
     Back,
+    CloseDialogs,
     Fly(FlightChange),
     /// Makes the live flight the pilot's own.
     MakeHome,
@@ -135,6 +136,7 @@ impl Context<'_> {
         const CLOSE_UP_S: f64 = 12.0;
         let time = self.flight().time();
         self.live.is_scripted()
+            || self.live.ending.is_some()
             || self.live.search.is_answering(time)
             || self.live.close_up().is_some_and(|close_up| close_up.age_s(time) < CLOSE_UP_S)
     }
@@ -225,6 +227,14 @@ impl Context<'_> {
             self.note_gap();
         }
         outcome
+    }
+
+    /// The command for the next or the previous target, which knows where the pilot has been.
+    pub(crate) fn cycle_target(&self, direction: Direction) -> SimCommand {
+        SimCommand::CycleTarget(
+            direction,
+            self.logbook().map(|logbook| Arc::clone(&logbook.reached)).unwrap_or_default(),
+        )
     }
 
     /// Leaves the target as it is if there is no new one.

@@ -1,13 +1,13 @@
 //! One real tick of the live flight: the script or the player flies, and the logbook and the recorder take note.
 
 use super::{Context, Effect, FlownBy, LiveFlight};
-use crate::flight::{Status, TICKS_PER_SECOND};
+use crate::flight::{AttitudeHold, FlightEvent, Status, TICKS_PER_SECOND, Target, Task};
 use crate::game::GameOutput;
 use crate::game::notices::{Notices, describe_event, describe_outcome};
 use crate::game::stages::Stage;
 use crate::logbook::{DiscoveryDetector, FeatDetector, Skill};
 use crate::script::ScriptEvent;
-use crate::sim::CommandOutcome;
+use crate::sim::{CommandOutcome, Notice, SimCommand, Simulation};
 use crate::steering::Steering;
 use crate::track::Observation;
 use crate::wildlife::QuietShip;
@@ -17,16 +17,23 @@ const MAX_SECTORS_PER_TICK: u32 = 4;
 
 /// Flies with the held keys, and whatever the helm is set to do.
 pub(crate) fn by_helm(steering: &mut Steering, cx: &mut Context) {
+    // A wing keeps one clock.
+    let may_hurry =
+        !cx.is_in_wing() && cx.live.following().is_none() && !cx.settings().reduced_motion;
     let sim = &mut cx.live.sim;
     let (stick, outcome) = steering.tick(sim);
     if matches!(outcome, CommandOutcome::TookOver) {
         cx.notices.say(&describe_outcome(&outcome, cx.bindings));
     }
     let mut sectors_entered = 0;
-    for _ in 0..sim.limit_warp() {
+    let hurried = may_hurry.then(|| cx.live.hurry.ticks_on_a_long_leg(sim)).flatten();
+    for _ in 0..hurried.unwrap_or_else(|| sim.limit_warp()) {
         let sector = sim.flight().sector();
         if let Some(event) = sim.tick(stick) {
             steering.ignore_held_throttle();
+            if has_captured_target(&event, sim) {
+                sim.apply(SimCommand::SetAttitudeHold(Some(AttitudeHold::Target)));
+            }
             if sim.is_wrecked() {
                 *cx.stage = Stage::Flight;
             }
@@ -37,6 +44,24 @@ pub(crate) fn by_helm(steering: &mut Steering, cx: &mut Context) {
             return;
         }
     }
+}
+
+/// Whether a burn has just put the ship into orbit of the moon that it was sent to. The burn leaves it facing backward.
+fn has_captured_target(event: &Notice, sim: &Simulation) -> bool {
+    let is_burn_over = matches!(
+        event,
+        Notice::Flight(FlightEvent::BurnFinished)
+            | Notice::AutopilotFinished { task: Task::Burn, .. }
+    );
+    let here = sim
+        .flight()
+        .surroundings()
+        .reference
+        .map(|world| world.body.address)
+        .filter(|world| world.is_moon());
+    let is_at_target =
+        sim.target().and_then(Target::as_body).is_some_and(|moon| Some(moon.address) == here);
+    is_burn_over && is_at_target && sim.flight().is_in_orbit()
 }
 
 /// The player has the ship once the script has ended.

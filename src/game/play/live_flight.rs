@@ -1,11 +1,14 @@
 //! All that lasts for one flight. A rewind, a visit or going home replaces it whole, so nothing can be left over.
 
+use std::sync::Arc;
+
 use crate::cameras::{CameraKind, CameraRig, CloseUp, OtherShip, Outlook};
 use crate::game::features;
 use crate::logbook::{DiscoveryDetector, FeatDetector};
 use crate::multiplayer::{Formation, PilotId};
-use crate::script::ScriptRunner;
+use crate::script::{AutoWarp, ScriptRunner};
 use crate::sim::{SavedFlight, Simulation};
+use crate::universe::Survey;
 use crate::wildlife::QuietShip;
 
 pub(crate) struct LiveFlight {
@@ -18,6 +21,11 @@ pub(crate) struct LiveFlight {
     pub(crate) quiet_ship: Option<QuietShip>,
     pub(crate) history: features::rewinds::History,
     pub(crate) search: features::signals::Search,
+    pub(crate) ending: Option<features::ending::Ending>,
+    pub(crate) sights: features::sightseeing::Sights,
+    /// That of the world that the ship is near.
+    pub(crate) survey: Option<Arc<Survey>>,
+    pub(super) hurry: AutoWarp,
     /// Whom the target stands for, while the target is a ship.
     pub(crate) targeted_pilot: Option<PilotId>,
     pub(crate) discoveries: DiscoveryDetector,
@@ -77,6 +85,10 @@ impl LiveFlight {
             quiet_ship: None,
             history: Default::default(),
             search: Default::default(),
+            ending: None,
+            sights: Default::default(),
+            survey: None,
+            hurry: AutoWarp::default(),
             targeted_pilot: None,
             discoveries: DiscoveryDetector::default(),
             feats: FeatDetector::default(),

@@ -23,6 +23,7 @@ impl Play {
                 }
             }
             StoreReply::SpotRenamed(entry, name) => {
+                self.logbook.iter_mut().for_each(|logbook| logbook.finds.rename(&entry, &name));
                 self.live.sim.rename_spot(entry.spot.sector(), &entry.name, &name)
             }
             StoreReply::Refused(reason) => {
@@ -63,7 +64,15 @@ impl Play {
         logbook.note_entry(entry);
         if let Some(text) = entry.announcement(finder) {
             let nearest = self.live.sim.flight().nearest().map(|world| world.body.address);
-            self.notices.announce_in_turn(&(text + remark), entry.body.or(nearest));
+            let survey = self.live.survey.as_ref().filter(|survey| {
+                entry.kind.is_find() && survey.finds.iter().any(|find| find.name == entry.name)
+            });
+            let progress =
+                survey.map_or(String::new(), |survey| match logbook.finds.missing(survey).next() {
+                    Some(_) => format!(". {}", logbook.finds.progress(survey)),
+                    None => format!(". {}: the survey is complete", logbook.finds.progress(survey)),
+                });
+            self.notices.announce_in_turn(&(text + &progress + remark), entry.body.or(nearest));
         }
     }
 

@@ -139,7 +139,7 @@ pub(super) fn viewpoint(framing: Framing, cx: &mut Context) -> Viewpoint {
 /// What the view has closed in on.
 pub(super) fn subject<'a>(cx: &'a Context) -> Option<&'a Subject> {
     let close_up = match &cx.stage {
-        Stage::Flight => cx.live.close_up(),
+        Stage::Flight => cx.live.close_up().filter(|_| cx.live.ending.is_none()),
         Stage::Replay(replay) if replay.camera() == CameraKind::Cockpit => {
             replay.moment.close_up.as_ref()
         }
@@ -168,11 +168,20 @@ pub(super) fn shot<'a>(Filming { viewpoint, ghost }: Filming, cx: &'a Context) -
     let sightings = multiplayer::sightings(cx);
     let ships = multiplayer::other_ships(&sightings, cx).into_iter().chain(ghost).collect();
     let is_answering = cx.stage.is_live() && signals::answer_viewpoint(cx).is_some();
+    let ending = cx.live.ending.as_ref().filter(|_| cx.stage.is_live());
+    let noted_star = ending.and_then(|ending| ending.shown_star(cx.flight()));
     Shot {
         sim,
+        portrait: None,
         trip,
         viewpoint,
-        extras: Extras { livery: multiplayer::shown_livery(cx), ships, sites, quiet_ship },
+        extras: Extras {
+            livery: multiplayer::shown_livery(cx),
+            ships,
+            sites,
+            quiet_ship,
+            noted_star,
+        },
         map: if let Stage::Map(map) = &cx.stage { Some(&map.view) } else { None },
         peers: multiplayer::peers(&sightings),
         ping: multiplayer::shown_ping(cx).map(|ping| ping.seen_from(sim.flight())),

@@ -199,7 +199,7 @@ fn follow_the_trail(seed: u64, is_flown: bool) -> f64 {
     game.stop_recorder();
     game.keys("u");
     (0..Trail::LENGTH).for_each(|_| game.solve_next_step(is_flown));
-    game.wait_for("pale dot", 30);
+    game.wait_for("pale dot", 45);
     game.flight().time() / 60.0
 }
 

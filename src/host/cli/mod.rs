@@ -13,12 +13,13 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 
+use crate::places::SightKind;
 use crate::universe::Sector;
 pub(crate) use server_args::{BanArgs, PublicAddress, ServeArgs, ServerLimits, UnnameArgs};
 pub(crate) use shared_args::{BandwidthArgs, DEFAULT_SEED, DisplayArgs, ExportArgs};
 use shared_args::{SeedArgs, StartArgs};
 pub(crate) use value_parsers::MAX_VIDEO_SIZE;
-use value_parsers::{frame_rate, replay_speed, seed, track_time};
+use value_parsers::{frame_rate, replay_speed, seed, sight_kind, track_time};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,6 +32,7 @@ Examples:
   paledot log                      print your logbook
   paledot serve                    host it; then ssh -p 2222 localhost
   paledot shot --at rings          print one frame
+  paledot find                     list sights worth a visit
   paledot sector 3,-1,0            list what a sector holds
   echo report | paledot fly -      fly a script with no terminal";
 
@@ -72,6 +74,8 @@ pub(crate) enum CliCommand {
     Shot(ShotArgs),
     /// Describe the star, planets and moons of a sector
     Sector(SectorArgs),
+    /// List the best sights near a place, each with a code that --at opens
+    Find(FindArgs),
     /// Fly a script with no terminal, as fast as possible
     Fly(FlyArgs),
     /// Print your logbook, and the share code of your saved ship
@@ -186,6 +190,25 @@ pub(crate) struct SectorArgs {
     #[arg(long, value_name = "R", default_value_t = 0, value_parser = value_parser!(i64).range(0..=50))]
     pub(crate) radius: i64,
     /// Print a line of JSON for each sector
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+#[command(mut_arg("at", |arg| arg.help("Look around this place [default: the origin]")))]
+pub(crate) struct FindArgs {
+    /// Only this kind of sight, such as aurora, giant-animal, rings or black-hole
+    #[arg(value_parser = sight_kind)]
+    pub(crate) kind: Option<SightKind>,
+    #[command(flatten)]
+    pub(crate) start: StartArgs,
+    /// Look within this many sectors along each axis, up to 20 [default: 3, and further if that has too few]
+    #[arg(long, value_name = "R", value_parser = value_parser!(i64).range(0..=20))]
+    pub(crate) radius: Option<i64>,
+    /// List at most this many, up to 1000
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u16).range(1..=1000))]
+    pub(crate) limit: u16,
+    /// Print a line of JSON for each sight
     #[arg(long)]
     pub(crate) json: bool,
 }

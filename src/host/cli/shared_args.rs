@@ -34,7 +34,7 @@ pub(crate) struct StartArgs {
     #[command(flatten)]
     pub(crate) universe: SeedArgs,
     /// Where to start: orbit, sunrise, surface, rings, belt, reef, void or station, with a kind of world if
-    /// you like (surface:ice); a wonder (monolith); a race (race, race:reef, daily); a sector (3,-1,0); a body (3,-1,0/2); or a share
+    /// you like (surface:ice); a wonder (monolith); black-hole or pulsar; a race (race, race:reef, daily); a sector (3,-1,0); a body (3,-1,0/2); or a share
     /// code [default: in play, where you left off; or else orbit]
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true, value_parser = place)]
     pub(crate) at: Option<Place>,

@@ -110,6 +110,11 @@ pub(super) fn address(text: &str) -> Result<SocketAddr, &'static str> {
         .map_err(|_| "use an address and a port, such as 127.0.0.1:2222, 0.0.0.0:2222 or [::]:2222")
 }
 
+pub(super) fn sight_kind(text: &str) -> Result<crate::places::SightKind, String> {
+    let kinds = crate::places::SightKind::ALL.map(|(name, kind, _)| (name, kind));
+    crate::text::look_up("kind of sight", &text.trim().to_lowercase(), &kinds)
+}
+
 pub(super) fn place(text: &str) -> Result<Place, PlaceError> {
     Ok(text.parse::<Place>()?.on_date(crate::host::today()))
 }

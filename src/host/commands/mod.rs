@@ -2,6 +2,7 @@
 
 mod bench;
 mod export_progress;
+mod find;
 mod fly;
 mod keys;
 mod log;
@@ -12,6 +13,7 @@ mod sector;
 mod shot;
 
 pub(super) use bench::bench;
+pub(super) use find::find;
 pub(super) use fly::{fly, tour};
 pub(super) use keys::keys;
 pub(super) use log::log;

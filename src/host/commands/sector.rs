@@ -68,6 +68,16 @@ struct SectorReport<'a> {
     /// The distance of the asteroid belt from the star.
     belt: Option<f64>,
     stations: Vec<StationReport<'a>>,
+    remnants: Vec<RemnantReport<'a>>,
+}
+
+/// A black hole or a pulsar.
+#[derive(Serialize)]
+struct RemnantReport<'a> {
+    #[serde(flatten)]
+    body: BodyReport<'a>,
+    /// Relative to the sector's corner.
+    centre: [f64; 3],
 }
 
 #[derive(Serialize)]
@@ -101,8 +111,12 @@ impl<'a> SectorReport<'a> {
     fn new(system: &'a System) -> Self {
         Self {
             sector: system.sector.0.to_array(),
-            centre: system.bodies.first().map(|_| system.centre.to_array()),
-            bodies: system.bodies.iter().map(BodyReport::new).collect(),
+            centre: system.ordinary_bodies().first().map(|_| system.centre.to_array()),
+            bodies: system.ordinary_bodies().iter().map(BodyReport::new).collect(),
+            remnants: Vec::from_iter(system.remnant().map(|body| RemnantReport {
+                body: BodyReport::new(body),
+                centre: system.centre.to_array(),
+            })),
             belt: system.belt.as_ref().map(|belt| belt.radius),
             stations: Vec::from_iter(system.stations.iter().map(|station| StationReport {
                 name: &station.name,

@@ -12,7 +12,7 @@ use crate::universe::{BodyKind, BodyState, Neighbourhood, Rng};
 const TRIES: usize = 1200;
 
 /// A view over water or low ground, towards a sun that has just cleared the horizon between hills.
-pub(super) fn sunrise(neighbourhood: &Neighbourhood, world: &BodyState) -> Option<Ship> {
+pub(super) fn sunrise(neighbourhood: &Neighbourhood, world: &BodyState, time: f64) -> Option<Ship> {
     const HEIGHT_IN_RADII: f64 = 0.016;
     /// The sine of the sun's elevation. The horizon dips below zero on a small world.
     const SUN_HEIGHT: f64 = -0.07;
@@ -32,6 +32,7 @@ pub(super) fn sunrise(neighbourhood: &Neighbourhood, world: &BodyState) -> Optio
         let east = sun.reject_from_normalized(up).normalize();
         let view = GroundView::new(
             world,
+            time,
             up,
             DQuat::from_axis_angle(up, SUN_ASIDE) * east,
             HEIGHT_IN_RADII,
@@ -80,7 +81,7 @@ impl Framing {
 }
 
 /// A view in slanting light, with low ground in front and a mountain range behind it.
-pub(super) fn vista(neighbourhood: &Neighbourhood, world: &BodyState) -> Option<Ship> {
+pub(super) fn vista(neighbourhood: &Neighbourhood, world: &BodyState, time: f64) -> Option<Ship> {
     /// Radians between the sun and the nose, which puts the sun to one side and a little behind.
     const SUN_ASIDE: f64 = 1.85;
     const IDEAL_PEAK: Skyline = Skyline { rise: 0.26, range: 0.11 };
@@ -101,6 +102,7 @@ pub(super) fn vista(neighbourhood: &Neighbourhood, world: &BodyState) -> Option<
         let turn = DQuat::from_axis_angle(up, rng.pick(&[SUN_ASIDE, -SUN_ASIDE]));
         let view = GroundView::new(
             world,
+            time,
             up,
             turn * sun.reject_from_normalized(up).normalize(),
             height_in_radii,
@@ -117,7 +119,7 @@ pub(super) fn vista(neighbourhood: &Neighbourhood, world: &BodyState) -> Option<
 }
 
 /// A view just over a gentle sea bed at the depth where coral grows, on the side that faces `sun`.
-pub(super) fn reef(world: &BodyState, sun: DVec3) -> Option<Ship> {
+pub(super) fn reef(world: &BodyState, sun: DVec3, time: f64) -> Option<Ship> {
     const DEPTH_M: f64 = 16.0;
     const CLEARANCE_M: f64 = 5.2;
     /// The sine of the sun's elevation.
@@ -134,7 +136,7 @@ pub(super) fn reef(world: &BodyState, sun: DVec3) -> Option<Ship> {
         let up = at_sun_height(sun, rng.range(SUN_HEIGHT - 0.1..SUN_HEIGHT + 0.1), &mut rng);
         let ahead = up.cross(sun).normalize();
         let towards = |metres: f64| up + ahead * (metres / body.radius);
-        let depth = |metres: f64| body.radius - ground(world, towards(metres));
+        let depth = |metres: f64| body.radius - ground(world, towards(metres), time);
         if (depth(0.0) - DEPTH_M).abs() > CLEARANCE_M {
             return None;
         }
@@ -142,18 +144,47 @@ pub(super) fn reef(world: &BodyState, sun: DVec3) -> Option<Ship> {
             DEPTH_SAMPLES_M.map(|metres| (depth(metres) - DEPTH_M).abs()).iter().sum();
         let terrain = body.terrain.as_ref()?;
         let grain = |metres: f64| {
-            let spot = (body.rotation(0.0).inverse() * towards(metres)).normalize();
+            let spot = (body.rotation(time).inverse() * towards(metres)).normalize();
             terrain.ground_under(spot.as_vec3a()).grain.min(FULL_CORAL_GRAIN)
         };
         let coral: f32 = CORAL_SAMPLES_M.map(grain).iter().sum();
-        let view = GroundView { world, up, ahead, radius: body.radius - depth(0.0) + CLEARANCE_M };
+        let view =
+            GroundView { world, time, up, ahead, radius: body.radius - depth(0.0) + CLEARANCE_M };
         Some((CORAL_REWARD * f64::from(coral) - unevenness, view))
     });
     Some(best(views)?.ship(PITCH))
 }
 
+/// A view over the open ground of a moon, to its planet low in the sky. There is none while the planet shows its dark side.
+pub(super) fn under_the_planet(
+    neighbourhood: &Neighbourhood,
+    moon: &BodyState,
+    time: f64,
+) -> Option<Ship> {
+    /// The sines of the elevations of the planet, and of the sun.
+    const PLANET_HEIGHT: f64 = 0.14;
+    const SUN_HEIGHT: f64 = 0.4;
+    const HEIGHT_M: f64 = 30.0;
+    let planet = (neighbourhood.body_state(moon.body.address.parent()?, time)?.position
+        - moon.position)
+        .normalize();
+    let (sun, mut rng) = (sunward(neighbourhood, moon), Rng::from_seed(0));
+    let views = (0..TRIES / 10).map(|_| {
+        let up = at_sun_height(planet, PLANET_HEIGHT, &mut rng);
+        let view = GroundView::new(
+            moon,
+            time,
+            up,
+            planet.reject_from_normalized(up).normalize(),
+            HEIGHT_M / moon.body.radius,
+        );
+        (-(up.dot(sun) - SUN_HEIGHT).abs() - 6.0 * (view.skyline(0.0).rise + 0.08).abs(), view)
+    });
+    Some(best(views).filter(|_| sun.dot(planet) < -0.1)?.ship(0.0))
+}
+
 /// A level ship above a wreck, facing the way that the wreck does.
-pub(super) fn over_the_wreck(flight: &Flight, world: &BodyState) -> Ship {
+pub(in crate::places) fn over_the_wreck(flight: &Flight, world: &BodyState) -> Ship {
     const HEIGHT_IN_RADII: f64 = 0.03;
     let outward = flight.ship.position - world.position;
     let up = outward.normalize();
@@ -170,9 +201,9 @@ fn at_sun_height(sun: DVec3, sine: f64, rng: &mut Rng) -> DVec3 {
         + rng.direction().reject_from_normalized(sun).normalize() * (1.0 - sine * sine).sqrt()
 }
 
-/// Metres from the centre to the ground in a direction of the sector's axes, at time zero.
-fn ground(world: &BodyState, direction: DVec3) -> f64 {
-    world.body.ground_radius(world.body.rotation(0.0).inverse() * direction.normalize())
+/// Metres from the centre to the ground in a direction of the sector's axes.
+fn ground(world: &BodyState, direction: DVec3, time: f64) -> f64 {
+    world.body.ground_radius(world.body.rotation(time).inverse() * direction.normalize())
 }
 
 /// The highest point of the ground along a bearing.
@@ -187,6 +218,7 @@ struct Skyline {
 /// A level view along `ahead`, from `radius` metres above a world's centre in the direction `up`.
 struct GroundView<'a> {
     world: &'a BodyState<'a>,
+    time: f64,
     up: DVec3,
     ahead: DVec3,
     radius: f64,
@@ -200,9 +232,9 @@ impl<'a> GroundView<'a> {
     ];
 
     /// A view from `height` radii over the ground or the sea.
-    fn new(world: &'a BodyState<'a>, up: DVec3, ahead: DVec3, height: f64) -> Self {
-        let mut view = Self { world, up, ahead, radius: 0.0 };
-        view.radius = view.surface(ground(world, up)) + height * world.body.radius;
+    fn new(world: &'a BodyState<'a>, time: f64, up: DVec3, ahead: DVec3, height: f64) -> Self {
+        let mut view = Self { world, time, up, ahead, radius: 0.0 };
+        view.radius = view.surface(ground(world, up, time)) + height * world.body.radius;
         view
     }
 
@@ -222,7 +254,7 @@ impl<'a> GroundView<'a> {
         let heading = DQuat::from_axis_angle(self.up, bearing) * self.ahead;
         let (body, spots) =
             (self.world.body, Self::RANGES.map(|range| (self.up + heading * range).normalize()));
-        let to_local = body.rotation(0.0).inverse();
+        let to_local = body.rotation(self.time).inverse();
         let radii = body.ground_radii(spots.map(|spot| to_local * spot));
         (0..LANES).map(move |sample| (Self::RANGES[sample], spots[sample], radii[sample]))
     }

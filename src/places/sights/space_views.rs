@@ -8,46 +8,66 @@ use super::viewing::{SEARCH_RADIUS, best, sunward};
 use crate::flight::{HOLDING_POINT_M, Ship, facing};
 use crate::math::simd::LANES;
 use crate::universe::{
-    Belt, BeltState, BodyKind, BodyState, Mineral, Neighbourhood, Port, SECTOR_SIZE, Sector,
-    Universe,
+    Belt, BeltState, BodyKind, BodyState, Composition, Mineral, Neighbourhood, Port, SECTOR_SIZE,
+    Sector, Universe,
 };
 
 /// A high orbit scores more than this if its nose points at land and a typical share of land is in view.
 pub(super) const GOOD_ORBIT_SCORE: f64 = 0.22;
 
-pub(super) struct ScoredView {
+pub(in crate::places) struct ScoredView {
     pub(super) score: f64,
-    pub(super) ship: Ship,
+    pub(in crate::places) ship: Ship,
 }
 
-/// A view of the sector's star or starless world. An empty sector puts the ship in its middle.
-pub(super) fn in_sector(neighbourhood: &Neighbourhood) -> Ship {
+/// A view of the sector's star or starless world. Any other sector puts the ship in its middle.
+pub(in crate::places) fn in_sector(neighbourhood: &Neighbourhood) -> Ship {
     let middle = DVec3::splat(SECTOR_SIZE / 2.0);
     match neighbourhood.system_in(neighbourhood.sector()).map(|placed| placed.primary()) {
         Some(star) if star.body.kind == BodyKind::Star => {
             facing_star(&star, middle - star.position)
         }
-        Some(world) => high_orbit(neighbourhood, &world, 0.0).ship,
-        None => Ship::new(middle, DVec3::ZERO, DQuat::IDENTITY),
+        Some(world) if !world.body.kind.is_remnant() => high_orbit(neighbourhood, &world, 0.0).ship,
+        _ => Ship::new(middle, DVec3::ZERO, DQuat::IDENTITY),
     }
 }
 
 /// An orbit of a star, inside its first planet's, that starts on this `side` of it.
-pub(super) fn facing_star(star: &BodyState, side: DVec3) -> Ship {
+pub(in crate::places) fn facing_star(star: &BodyState, side: DVec3) -> Ship {
     /// Measured from the centre, in the star's radii.
     const DISTANCE: f64 = 7.0;
+    const REMNANT_DISTANCE: f64 = 13.0;
+    let distance = if star.body.kind.is_remnant() { REMNANT_DISTANCE } else { DISTANCE };
     let up = side.normalize_or(DVec3::X);
     let ahead = star.body.pole().cross(up).normalize_or(up.any_orthonormal_vector());
     in_circular_orbit(
         star,
-        up * DISTANCE * star.body.radius,
+        up * distance * star.body.radius,
         ahead,
         facing(ahead * 0.2 - up, star.body.pole()),
     )
 }
 
+/// An orbit that starts with this view of a body, from so many of its radii.
+pub(super) fn composed(
+    composition: Composition,
+    home: &Neighbourhood,
+    state: &BodyState,
+    radii: f64,
+    time: f64,
+) -> Option<Ship> {
+    let view = composition.of(home, state, radii, time)?;
+    let ahead = state.body.orbital_axis().cross(view.side).try_normalize()?;
+    Some(in_circular_orbit(
+        state,
+        view.side * radii * state.body.radius,
+        ahead,
+        facing(view.aim - view.side, view.up),
+    ))
+}
+
 /// A low orbit in the plane of the body's own, heading into the morning, with the nose just over the limb.
-pub(super) fn low_orbit(neighbourhood: &Neighbourhood, state: &BodyState) -> Ship {
+pub(in crate::places) fn low_orbit(neighbourhood: &Neighbourhood, state: &BodyState) -> Ship {
     /// Radians round the orbit before noon.
     const MORNING: f64 = 1.1;
     /// Radians of the nose below the horizontal.
@@ -67,7 +87,7 @@ pub(super) fn low_orbit(neighbourhood: &Neighbourhood, state: &BodyState) -> Shi
 }
 
 /// A view of a gibbous world with its lit limb across the picture, and the nose pointing at land.
-pub(super) fn high_orbit(
+pub(in crate::places) fn high_orbit(
     neighbourhood: &Neighbourhood,
     state: &BodyState,
     time: f64,
@@ -127,7 +147,10 @@ pub(super) fn high_orbit(
 }
 
 /// A view from above the lit face of the rings, with the planet's shadow lying across them.
-pub(super) fn over_rings(neighbourhood: &Neighbourhood, state: &BodyState) -> Option<Ship> {
+pub(in crate::places) fn over_rings(
+    neighbourhood: &Neighbourhood,
+    state: &BodyState,
+) -> Option<Ship> {
     /// Radians round the planet from the sun.
     const PHASE: f64 = 0.95;
     /// The tangent of the ship's elevation over the rings.
@@ -155,7 +178,7 @@ pub(super) fn over_rings(neighbourhood: &Neighbourhood, state: &BodyState) -> Op
 }
 
 /// A ship at rest among the asteroids on the part of the belt `near` a point, with several in full view.
-pub(super) fn among_asteroids(state: &BeltState, near: DVec3) -> Option<Ship> {
+pub(in crate::places) fn among_asteroids(state: &BeltState, near: DVec3) -> Option<Ship> {
     /// Metres of empty space that the ship needs around it.
     const ROOM: f64 = 30.0;
     /// The size class of the asteroid in the foreground.
@@ -204,7 +227,7 @@ pub(super) fn among_asteroids(state: &BeltState, near: DVec3) -> Option<Ship> {
 }
 
 /// A ship that keeps pace with a station, in front of its port and facing it.
-pub(super) fn off_port(port: &Port) -> Ship {
+pub(in crate::places) fn off_port(port: &Port) -> Ship {
     let position = port.berth + port.axes * HOLDING_POINT_M;
     Ship::new(
         position,
@@ -214,12 +237,12 @@ pub(super) fn off_port(port: &Port) -> Ship {
 }
 
 /// A view from well inside the nearest void, towards the stars at its edge.
-pub(super) fn void(universe: &Arc<Universe>) -> Option<(Neighbourhood, Ship)> {
+pub(in crate::places) fn void(universe: &Arc<Universe>) -> Option<(Neighbourhood, Ship)> {
     /// Voids are large, so only one sector in this many is tried along each axis.
     const STRIDE: i64 = 3;
     let is_deep = |sector: &Sector| {
         sector.cube(2).all(|near| universe.is_void(near))
-            && sector.cube(1).all(|near| universe.system(near).bodies.is_empty())
+            && sector.cube(1).all(|near| universe.system(near).ordinary_bodies().is_empty())
     };
     let sector =
         Sector::ORIGIN.outward(SEARCH_RADIUS).map(|step| Sector(step.0 * STRIDE)).find(is_deep)?;

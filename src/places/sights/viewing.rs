@@ -5,11 +5,11 @@ use glam::DVec3;
 use crate::universe::{BodyState, Neighbourhood};
 
 /// The search gives up this many sectors from the origin. It nearly always ends within a few.
-pub(super) const SEARCH_RADIUS: i64 = 40;
+pub(in crate::places) const SEARCH_RADIUS: i64 = 40;
 
 /// The unit vector from a body to its star. For a star or a starless world, it is any vector in the
 /// plane of the equator.
-pub(super) fn sunward(neighbourhood: &Neighbourhood, world: &BodyState) -> DVec3 {
+pub(in crate::places) fn sunward(neighbourhood: &Neighbourhood, world: &BodyState) -> DVec3 {
     let star = neighbourhood
         .system_in(world.body.address.sector)
         .map_or(world.position, |placed| placed.centre);
@@ -17,6 +17,6 @@ pub(super) fn sunward(neighbourhood: &Neighbourhood, world: &BodyState) -> DVec3
 }
 
 /// The candidate with the highest score.
-pub(super) fn best<T>(scored: impl Iterator<Item = (f64, T)>) -> Option<T> {
+pub(in crate::places) fn best<T>(scored: impl Iterator<Item = (f64, T)>) -> Option<T> {
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
 }

@@ -6,24 +6,30 @@ use super::{ground_views, space_views};
 use crate::flight::{Ship, Surroundings, facing};
 use crate::universe::{BodyState, Neighbourhood, Wonder};
 
-/// A ship at time zero in sight of the wonder of the neighbourhood's central sector. A glowing
-/// reef is seen on its night side.
-pub(super) fn view_of_wonder(neighbourhood: &Neighbourhood) -> Option<Ship> {
+/// A ship in sight of the wonder of the neighbourhood's central sector. A glowing
+/// reef is seen on its night side, and a landmark only by day.
+pub(super) fn view_of_wonder(neighbourhood: &Neighbourhood, time: f64) -> Option<Ship> {
     let placed = neighbourhood.system_in(neighbourhood.sector())?;
     match placed.system.wonder? {
         Wonder::TwinSuns(twin) => Some(between_suns(&placed.primary(), twin)),
         Wonder::LoneWorld(_) => {
-            Some(space_views::high_orbit(neighbourhood, &placed.primary(), 0.0).ship)
+            Some(space_views::high_orbit(neighbourhood, &placed.primary(), time).ship)
         }
         Wonder::GlowingReef(world) => {
-            let world = neighbourhood.body_state(world, 0.0)?;
-            ground_views::reef(&world, (world.position - placed.centre).normalize())
+            let world = neighbourhood.body_state(world, time)?;
+            ground_views::reef(&world, (world.position - placed.centre).normalize(), time)
         }
         Wonder::Adrift(_) | Wonder::Standing(..) => {
-            let landmark = neighbourhood.landmark(neighbourhood.sector(), 0.0)?;
+            let landmark = neighbourhood.landmark(neighbourhood.sector(), time)?;
             let eye = landmark.vantage();
+            let is_standing = matches!(placed.system.wonder, Some(Wonder::Standing(..)));
+            if is_standing
+                && (landmark.axes * DVec3::Y).dot((placed.centre - eye).normalize()) < 0.2
+            {
+                return None;
+            }
             let attitude = facing(landmark.centre() - eye, landmark.axes * DVec3::Y);
-            Some(Ship::new(eye, Surroundings::at(neighbourhood, eye, 0.0).rest_velocity, attitude))
+            Some(Ship::new(eye, Surroundings::at(neighbourhood, eye, time).rest_velocity, attitude))
         }
     }
 }

@@ -11,7 +11,7 @@ use super::site_cache::SiteCache;
 use crate::raster::{Rgb, luma};
 use crate::scene::cache::Cache;
 use crate::scene::hue::from_hue;
-use crate::scene::world::{Globe, night};
+use crate::scene::world::{WorldPalette, night};
 use crate::scene::{ShipPose, View};
 use crate::universe::{Address, Animal, CellHash, Locomotion, MAX_RELIEF, ScatterPoint, Site};
 use crate::wildlife::{AnimalPose, Disturbance, Habits};
@@ -87,16 +87,21 @@ impl Animals {
             animal_shapes::pose(animal, f32::from(frame) / POSES, detail)
         });
         let axes = Mat3A::from_cols(up.cross(forward), up, forward) * length;
-        list.add(figure.mesh.clone(), figure.material(coat(animal, list.globe), 0.3), axes, origin);
+        list.add(
+            figure.mesh.clone(),
+            figure.material(coat(animal, &list.globe.palette, night(list.globe)), 0.3),
+            axes,
+            origin,
+        );
     }
 }
 
 /// The colours of an animal's limbs, trunk and ornaments. It is dark where its backdrop is pale, and pale elsewhere.
-fn coat(animal: &Animal, globe: &Globe) -> [Rgb; 3] {
+pub(super) fn coat(animal: &Animal, palette: &WorldPalette, night: f32) -> [Rgb; 3] {
     const PALE_GROUND: f32 = 0.09;
     /// At night it gives back more light than falls on it.
     const NIGHT_GLOW: f32 = 2.6;
-    let ground = &globe.palette.ground;
+    let ground = &palette.ground;
     let mut hash = CellHash::new(animal.seed, IVec3::ONE);
     let is_dark = match animal.locomotion {
         Locomotion::Walks => luma(ground.wet.midpoint(ground.dry)) > PALE_GROUND,
@@ -108,6 +113,6 @@ fn coat(animal: &Animal, globe: &Globe) -> [Rgb; 3] {
         if animal.locomotion == Locomotion::Swims { hash.range(-0.12..0.17) } else { hash.unit() };
     let trunk =
         if is_dark { from_hue(hue, 0.3) * 0.1 } else { from_hue(hue, hash.range(0.3..0.7)) * 0.95 };
-    let trunk = trunk.lerp(from_hue(hue, 0.6) * NIGHT_GLOW, night(globe).powi(2));
+    let trunk = trunk.lerp(from_hue(hue, 0.6) * NIGHT_GLOW, night.powi(2));
     [trunk * 0.7, trunk, from_hue(hue + hash.range(0.1..0.6), 0.2)]
 }

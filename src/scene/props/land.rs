@@ -12,8 +12,10 @@ use crate::math::upright_axes;
 use crate::raster::{Rgb, rgb};
 use crate::scene::cache::Cache;
 use crate::scene::material::Material;
+use crate::scene::world::WorldPalette;
 use crate::universe::{
-    Boulder, CellHash, Flora, Plant, PlantForm, PlantSpecies, ScatterGrid, ScatterPoint, Site,
+    Boulder, CellHash, Flora, Habitat, Plant, PlantForm, PlantSpecies, ScatterGrid, ScatterPoint,
+    Site,
 };
 
 #[derive(Default)]
@@ -142,7 +144,6 @@ impl LandProps {
             return;
         }
         let figures = flora.species.map(|species| self.figures_of(species));
-        let colors = &globe.palette.ground;
         for &(Plant { mut site, habitat, height_m, radius_m }, range_m) in
             plants.iter().flat_map(|block| &**block)
         {
@@ -157,9 +158,9 @@ impl LandProps {
             );
             let Some(detail) = list.detail(at(0.5), 0.7 * height) else { continue };
             let figure = &figures[habitat as usize][detail];
-            let leaves = colors.foliage[habitat as usize] * site.hash.range(BRIGHTNESS);
-            let material = figure
-                .material([look.stem.lerp(colors.cliff, 0.3), leaves, colors.blossom], look.glow);
+            let [stem, leaves, blossom] = plant_colors(form, habitat, &globe.palette);
+            let material =
+                figure.material([stem, leaves * site.hash.range(BRIGHTNESS), blossom], look.glow);
             list.add(
                 figure.mesh.clone(),
                 material,
@@ -168,6 +169,16 @@ impl LandProps {
             );
         }
     }
+}
+
+/// The colours of a plant's stem, leaves and blossom.
+pub(super) fn plant_colors(form: PlantForm, habitat: Habitat, palette: &WorldPalette) -> [Rgb; 3] {
+    let colors = &palette.ground;
+    [
+        FormLook::of(form).stem.lerp(colors.cliff, 0.3),
+        colors.foliage[habitat as usize],
+        colors.blossom,
+    ]
 }
 
 fn rock(list: &PropList) -> Material {

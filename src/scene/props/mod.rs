@@ -13,8 +13,13 @@ mod ring_ice;
 mod sea;
 mod site_cache;
 
-use super::world::World;
+use std::sync::Arc;
+
+use super::material::Material;
+use super::world::{World, WorldPalette};
 use super::{ShipPose, View};
+use crate::raster::{Mesh, Rgb};
+use crate::universe::Thing;
 use animals::Animals;
 use land::LandProps;
 pub(super) use prop_list::PropList;
@@ -48,4 +53,24 @@ impl Props {
         ring_ice::add_to(&mut list, world);
         list
     }
+}
+
+/// A species as it looks by day, at a share of its stride, with the colour of most of it.
+pub(super) fn specimen(
+    species: Thing,
+    palette: &WorldPalette,
+    phase: f32,
+) -> Option<(Arc<Mesh>, Material, Rgb)> {
+    const FINEST: usize = 2;
+    let (figure, colors) = match species {
+        Thing::Animal(animal) => {
+            (animal_shapes::pose(&animal, phase, FINEST), animals::coat(&animal, palette, 0.0))
+        }
+        Thing::Plant(habitat, species) => (
+            plant_shapes::grow(&species, FINEST),
+            land::plant_colors(species.form, habitat, palette),
+        ),
+        Thing::Vents(_) | Thing::Peak | Thing::Aurora => return None,
+    };
+    Some((figure.mesh.clone(), figure.material(colors, 0.3), colors[1]))
 }

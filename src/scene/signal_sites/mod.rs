@@ -1,23 +1,29 @@
 //! What the sources of signals show: a beacon's light, and the answer of one that has been woken.
 
+mod answers;
+
 use std::f32::consts::TAU;
 
-use glam::{DVec3, IVec3, Vec3A};
+use glam::{DQuat, DVec3, Vec3A};
 
 use super::View;
 use super::particles::{Canvas, Puff};
 use super::ramp::{Ramp, ramp};
 use crate::raster::{Framebuffer, Overlay, Rgb, rgb};
-use crate::universe::{CellHash, Challenge, SignalSource};
+use crate::universe::{Body, Challenge, SignalSource};
 
 /// A source as the eye sees it. Vectors are in metres from the eye, in the sector's axes.
-struct Site {
+struct Site<'a> {
     centre: Vec3A,
     /// The way up, and two level directions.
     axes: [Vec3A; 3],
     color: Rgb,
     /// The size of what stands there.
     size: f32,
+    body: &'a Body,
+    /// The centre of that body, and what turns the sector's axes into its own.
+    body_centre: Vec3A,
+    to_body: DQuat,
 }
 
 pub(super) fn draw(view: &View, frame: &mut Framebuffer, overlay: &mut Overlay) {
@@ -35,25 +41,56 @@ pub(super) fn draw(view: &View, frame: &mut Framebuffer, overlay: &mut Overlay) 
         ) {
             site.draw_lamp(view.flicker_time(), &mut canvas);
         }
-        match shown.answered_at.map(|time| (view.time - time) as f32).filter(|&age| age >= 0.0) {
-            Some(age) if shown.source.challenge == Challenge::LandUnderTree => {
-                site.draw_lanterns(age, &mut canvas)
+        let Some(age) =
+            shown.answered_at.map(|time| (view.time - time) as f32).filter(|&age| age >= 0.0)
+        else {
+            continue;
+        };
+        match shown.source.challenge {
+            Challenge::LandAtBeacon if shown.source.is_at_a_pole() => {
+                site.draw_walkers(age, &mut canvas)
             }
-            Some(age) => site.draw_answer(age, &mut canvas),
-            None => {}
+            Challenge::LandOnMonolith => site.draw_doorway(age, &mut canvas),
+            Challenge::ThreadArch => site.draw_ringing(age, &mut canvas),
+            Challenge::DockWithDerelict => site.draw_running_lights(age, &mut canvas),
+            Challenge::DiveToHeartByNight => site.draw_bloom(age, &mut canvas),
+            Challenge::LandUnderTree => {
+                site.draw_settlement(age, &mut canvas);
+                site.draw_lanterns(age, &mut canvas);
+            }
+            Challenge::LandAtBeacon | Challenge::LandOnLoneWorld | Challenge::GrazeTwinSun => {
+                site.draw_flare(age, &mut canvas)
+            }
         }
+    }
+    if let Some(way) = view.noted_star {
+        const FAR_M: f32 = 1e6;
+        canvas.puff(Puff {
+            centre: way.as_vec3a() * FAR_M,
+            radius: 0.016 * FAR_M,
+            light: rgb(0xb0d0ff) * 1.5,
+            opacity: 1.0,
+        });
     }
     canvas.finish();
 }
 
-impl Site {
-    fn new(source: &SignalSource, view: &View) -> Option<Self> {
+impl<'a> Site<'a> {
+    fn new(source: &SignalSource, view: &View<'a>) -> Option<Self> {
         let (position, world) = (
             source.position(view.neighbourhood, view.time)?,
             view.neighbourhood.body_state(source.body, view.time)?,
         );
-        let up = (position - world.position).try_normalize()?;
-        let east = (world.body.rotation(view.time) * DVec3::X).cross(up).try_normalize()?;
+        let (up, rotation) =
+            ((position - world.position).try_normalize()?, world.body.rotation(view.time));
+        let landmark = view
+            .neighbourhood
+            .landmark(source.sector(), view.time)
+            .filter(|landmark| landmark.centre().distance(position) < 1.0);
+        let (up, east) = match landmark {
+            Some(landmark) => (landmark.axes * DVec3::Y, landmark.axes * DVec3::X),
+            None => (up, (rotation * DVec3::X).cross(up).try_normalize()?),
+        };
         let (color, size) = match source.challenge {
             Challenge::LandOnMonolith => (0x70f0ff, 70.0),
             Challenge::ThreadArch => (0xffb040, 70.0),
@@ -68,7 +105,10 @@ impl Site {
             centre: view.offset_to(position),
             axes: [up, east, up.cross(east)].map(|axis| axis.as_vec3a()),
             color: rgb(color),
-            size,
+            size: landmark.map_or(size, |landmark| landmark.size as f32 / 2.0),
+            body: world.body,
+            body_centre: view.offset_to(world.position),
+            to_body: rotation.inverse(),
         })
     }
 
@@ -76,6 +116,13 @@ impl Site {
     fn at(&self, height: f32, distance: f32, angle: f32) -> Vec3A {
         let ([up, east, north], (sine, cosine)) = (self.axes, angle.sin_cos());
         self.centre + (up * height + (east * cosine + north * sine) * distance) * self.size
+    }
+
+    /// The point so many metres over the ground, at a distance in the site's sizes and an angle round it.
+    fn on_the_ground(&self, height_m: f32, distance: f32, angle: f32) -> Vec3A {
+        let up = (self.at(0.0, distance, angle) - self.body_centre).normalize();
+        self.body_centre
+            + up * (self.body.ground_radius(self.to_body * up.as_dvec3()) as f32 + height_m)
     }
 
     /// A point of light, which never shrinks to less than can be seen.
@@ -102,64 +149,6 @@ impl Site {
                 0.04 * self.size,
                 self.color * 0.4,
                 opacity,
-                canvas,
-            );
-        }
-    }
-
-    /// Rings that spread outward, and a double spiral of lights that climbs into the sky.
-    fn draw_answer(&self, age: f32, canvas: &mut Canvas) {
-        const LIGHTS: u8 = 90;
-        const CLIMB_S: f32 = 7.0;
-        const RING_LIGHTS: u8 = 40;
-        const RING_BY_AGE: Ramp = ramp(4.0, 1.5);
-        const BY_AGE: Ramp = ramp(90.0, 60.0);
-        for light in 0..LIGHTS {
-            let flown = age / CLIMB_S - f32::from(light) / f32::from(LIGHTS);
-            let (life, side) = (flown.fract(), f32::from(light % 2) * TAU / 2.0);
-            let centre =
-                self.at(9.0 * life * life, 0.25 + 0.6 * life, side + 9.0 * life + 0.4 * age);
-            let opacity = BY_AGE.at_scalar(age) * (1.0 - life * life) * f32::from(flown > 0.0);
-            self.glow(centre, 0.07 * self.size, self.color, opacity, canvas);
-        }
-        for (ring, light) in
-            (0..3_u8).flat_map(|ring| (0..RING_LIGHTS).map(move |light| (ring, light)))
-        {
-            let age = age - 0.8 * f32::from(ring);
-            let centre = self.at(0.5, 1.3 * age, TAU * f32::from(light) / f32::from(RING_LIGHTS));
-            self.glow(
-                centre,
-                0.05 * self.size,
-                self.color,
-                RING_BY_AGE.at_scalar(age) * f32::from(age > 0.0),
-                canvas,
-            );
-        }
-    }
-
-    /// Four hundred lanterns leave the crown one after another, and gather over it as a slowly turning galaxy.
-    fn draw_lanterns(&self, age: f32, canvas: &mut Canvas) {
-        const LANTERNS: i32 = 400;
-        const LEAVING_S: f32 = 9.0;
-        const RISE_BY_AGE: Ramp = ramp(0.0, 16.0);
-        const ARMS: i32 = 3;
-        const COLORS: [Rgb; 3] = [rgb(0xffc860), rgb(0xff9048), rgb(0xffb0d0)];
-        for lantern in 0..LANTERNS {
-            let mut hash = CellHash::new(4, IVec3::splat(lantern));
-            let (along, scatter, flown) =
-                (hash.unit().sqrt(), hash.offset(), age - LEAVING_S * hash.unit());
-            let rise = RISE_BY_AGE.at_scalar(flown);
-            let arm = TAU * (lantern % ARMS) as f32 / ARMS as f32;
-            let angle = arm + 4.0 * along + 0.3 * scatter.x + 0.05 * age + 2.0 * rise;
-            let height = 0.15
-                + 0.15 * scatter.y
-                + rise * rise * (2.6 - 1.7 * along * along + 0.15 * scatter.z);
-            let centre = self.at(height, along * (1.0 + 2.4 * rise.sqrt()), angle);
-            self.glow(
-                centre,
-                0.028 * self.size,
-                COLORS[(hash.bits() % 3) as usize],
-                flown.clamp(0.0, 1.0),
                 canvas,
             );
         }

@@ -6,6 +6,7 @@ mod belt_haze;
 mod deep_sky;
 mod dust;
 mod galaxy;
+mod remnants;
 mod starfield;
 mod sun;
 
@@ -15,5 +16,6 @@ pub(super) use belt_haze::BeltHaze;
 pub(super) use deep_sky::DeepSky;
 pub(super) use dust::draw_dust;
 pub(super) use galaxy::Galaxy;
+pub(super) use remnants::Remnant;
 pub(super) use starfield::Starfield;
 pub(super) use sun::Sun;

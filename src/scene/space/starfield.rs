@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use glam::{DVec3, Mat3A, Vec3A};
 
+use super::remnants::{BlackHole, Remnant};
 use crate::math::simd::{LANES, Vec3x16, simd_dispatch};
 use crate::math::smoothstep;
 use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
@@ -12,7 +13,7 @@ use crate::scene::View;
 use crate::scene::cache::Cache;
 use crate::scene::lighting::star_color;
 use crate::scene::ramp::{Ramp, ramp};
-use crate::universe::{PlacedSystem, SECTOR_SIZE, Sector, Star};
+use crate::universe::{BodyKind, CellHash, PlacedSystem, SECTOR_SIZE, Sector, Star};
 
 /// Stars fade out by this distance, so that none pops as its sector is loaded or dropped.
 const RANGE_SECTORS: i64 = 8;
@@ -57,6 +58,7 @@ impl Starfield {
     pub(in crate::scene) fn draw(
         &mut self,
         view: &View,
+        remnant: Option<&Remnant>,
         frame: &Framebuffer,
         overlay: &mut Overlay,
     ) {
@@ -65,18 +67,27 @@ impl Starfield {
                 self.load(view);
             }
             let dot_camera = view.camera.resized(overlay.size());
-            let mut canvas = StarCanvas { dot_camera, frame, overlay };
+            let mut canvas = StarCanvas {
+                dot_camera,
+                lens: remnant.and_then(Remnant::black_hole),
+                frame,
+                overlay,
+            };
             let range_m = RANGE_SECTORS as f32 * SECTOR_SIZE as f32;
             let eye = (view.eye / SECTOR_SIZE).as_vec3a();
             for (stars, &position_lanes) in self.stars.chunks(LANES).zip(&self.position_lanes) {
                 let in_view = (position_lanes - eye).transformed(dot_camera.world_to_view());
                 let inside = (in_view.z * dot_camera.tan_half_fov.x - in_view.x.abs())
                     .at_most(in_view.z * dot_camera.tan_half_fov.y - in_view.y.abs());
-                for (star, _) in stars.iter().zip(inside.0).filter(|(_, inside)| *inside > 0.0) {
+                for (star, _) in stars
+                    .iter()
+                    .zip(inside.0)
+                    .filter(|(_, inside)| *inside > 0.0 || remnant.is_some())
+                {
                     let offset = view.offset_to(star.position);
                     let distance = offset.length();
                     let size = (star.radius / distance / FULL_BRIGHTNESS_RAD).min(1.0);
-                    canvas.dot(
+                    canvas.star(
                         offset,
                         star.color
                             * (size
@@ -85,6 +96,7 @@ impl Starfield {
                     );
                 }
             }
+            canvas.remnants(view);
             for system in view.nearby_systems() {
                 canvas.worlds(view, system);
                 canvas.belt(view, system);
@@ -126,11 +138,50 @@ impl Starfield {
 struct StarCanvas<'a> {
     /// The camera at the overlay's resolution.
     dot_camera: Camera,
+    lens: Option<&'a BlackHole>,
     frame: &'a Framebuffer,
     overlay: &'a mut Overlay,
 }
 
 impl StarCanvas<'_> {
+    /// Near a black hole, each star is seen twice, and neither time where it is.
+    fn star(&mut self, offset: Vec3A, light: Rgb) {
+        match self.lens {
+            Some(lens) => lens
+                .images_of(offset.normalize())
+                .into_iter()
+                .for_each(|(way, gain)| self.dot(way, light * gain)),
+            None => self.dot(offset, light),
+        }
+    }
+
+    /// From afar a remnant is a dot. Near one, the far stars come out that the void's nebulae hide elsewhere.
+    fn remnants(&mut self, view: &View) {
+        const FAR_STARS: i32 = 420;
+        const FAR_STARS_BY_RADII: Ramp = ramp(900.0, 60.0);
+        const DOT_BY_RADII: Ramp = ramp(150.0, 400.0);
+        for placed in view.neighbourhood.systems() {
+            let Some(body) = placed.system.remnant() else { continue };
+            let offset = view.offset_to(placed.centre);
+            let (radii, color) = (
+                offset.length() / body.radius as f32,
+                if body.kind == BodyKind::Pulsar { 0xa0d0ff } else { 0xffa050 },
+            );
+            if let Some(dot) =
+                self.dot_camera.project_visible(offset).filter(|_| radii > DOT_BY_RADII.zero_at)
+            {
+                self.overlay
+                    .point(dot.as_ivec2(), Mark::Glow(rgb(color) * DOT_BY_RADII.at_scalar(radii)));
+            }
+            for star in (0..FAR_STARS).take_while(|_| radii < FAR_STARS_BY_RADII.zero_at) {
+                let mut hash = CellHash::new(9, glam::IVec3::splat(star));
+                let brightness =
+                    FAR_STARS_BY_RADII.at_scalar(radii) * (0.12 + 0.8 * hash.unit().powi(3));
+                self.star(hash.direction(), WORLD_COLOR * brightness);
+            }
+        }
+    }
+
     /// Draws a point of light at `offset` from the eye, dimmed by whatever was drawn in front of
     /// it.
     fn dot(&mut self, offset: Vec3A, light: Rgb) {

@@ -8,12 +8,12 @@ use super::globe::Globe;
 use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
 use crate::raster::Rgb;
 use crate::scene::ramp::{Ramp, ramp};
-use crate::universe::MAX_RELIEF;
+use crate::universe::{Climate, MAX_RELIEF};
 
 /// The squared sine of the cone's latitude.
-const CONE: f32 = 0.62;
-const FOOT_RADIUS: f32 = 1.09;
-const TOP_RADIUS: f32 = 1.23;
+const CONE: f32 = Climate::AURORA_CONE;
+const FOOT_RADIUS: f32 = Climate::AURORA_RADII.start;
+const TOP_RADIUS: f32 = Climate::AURORA_RADII.end;
 const NIGHT_BY_SUN_COSINE: Ramp = ramp(0.05, -0.3);
 
 /// Whether some of the aurora is in the night and could be above the eye's horizon.
@@ -53,7 +53,7 @@ pub(super) fn glow(
     const LOWER_EDGE: Ramp = ramp(0.15, 0.3);
     const UPPER_EDGE: Ramp = ramp(1.0, 0.2);
     const RAYS_PER_FOLD: f32 = 5.0;
-    const BRIGHTNESS: f32 = 0.55;
+    const BRIGHTNESS: f32 = 0.9;
     const DRIFT_S_PER_RAD: f64 = 90.0;
     simd_dispatch!({
         // A point is on the cone if y² = CONE |p|², which is a quadratic in the distance along a ray.

@@ -50,7 +50,7 @@ pub(super) use globe::Globe;
 use globe::RayHit;
 use land::Land;
 use ocean::Ocean;
-use palette::WorldPalette;
+pub(super) use palette::WorldPalette;
 use rings::PlanetRings;
 pub(super) use shadow_map::{Caster, ShadowMap};
 use ship_lamp_and_shadow::ShipLights;

@@ -9,7 +9,7 @@ use super::style::WorldStyle;
 use super::weather::Weather;
 use crate::raster::{Rgb, luma, rgb};
 use crate::scene::hue::{contrast, shift_hue};
-use crate::universe::{Body, Octaves, RandomStream, Rng, Universe};
+use crate::universe::{Body, Climate, Octaves, RandomStream, Rng, Universe};
 
 /// Colours are in linear light.
 pub(in crate::scene) struct WorldPalette {
@@ -65,7 +65,7 @@ const WAVE_CELLS_PER_METRE: [f32; 4] = [0.021, 0.06, 0.17, 0.47];
 const STORM_SQUASH: Vec3A = Vec3A::new(1.0, 0.3, 1.0);
 
 impl WorldPalette {
-    pub(super) fn generate(universe: &Universe, body: &Body) -> Self {
+    pub(in crate::scene) fn generate(universe: &Universe, body: &Body) -> Self {
         let style = WorldStyle::of(body.kind);
         let mut rng = universe.rng(body.address, RandomStream::Palette);
         let [zenith, horizon, dusk, cloud] = pick_colors(style.skies, &mut rng);
@@ -75,11 +75,7 @@ impl WorldPalette {
             style,
             ground: GroundColors::generate(style, &sky, &mut rng),
             sky,
-            weather: Weather::generate(
-                style,
-                &mut noise_rng,
-                &mut universe.rng(body.address, RandomStream::Weather),
-            ),
+            weather: Weather::generate(style, Climate::of(universe, body), &mut noise_rng),
             snowline: style.snowline * rng.range32(SNOWLINE_FACTOR),
             ice_cap_latitude: style.ice_cap_latitude + rng.range32(ICE_CAP_SHIFT),
             orbit_smoothing: if body.pressure.is_some() { ORBIT_SMOOTHING_UNDER_AIR } else { 0.0 },

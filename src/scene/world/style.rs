@@ -43,7 +43,9 @@ impl WorldStyle {
             BodyKind::Barren => &BARREN,
             BodyKind::Toxic => &TOXIC,
             // A star is drawn as a `Sun`, so its style is never used.
-            BodyKind::GasGiant | BodyKind::Star => &GAS_GIANT,
+            BodyKind::GasGiant | BodyKind::Star | BodyKind::BlackHole | BodyKind::Pulsar => {
+                &GAS_GIANT
+            }
         }
     }
 }

@@ -129,9 +129,15 @@ fn a_discovery_is_shown_only_once_it_is_stored_and_only_once() {
     assert_shows(&pilot.press(&mut store, &[""]), &["Discovered"]);
     let kinds =
         store.entries(pilot.account, false).unwrap().into_iter().map(|stored| stored.entry.kind);
-    let (species, others): (Vec<_>, Vec<_>) = kinds.partition(|&kind| kind == EntryKind::Species);
+    let others = Vec::from_iter(kinds.filter(|&kind| kind != EntryKind::Species));
     assert_eq!(others, [EntryKind::Life, EntryKind::Dived, EntryKind::Reached]);
-    assert!(!species.is_empty());
+    pilot.game.advance(Duration::from_secs(15));
+    pilot.press(&mut store, &[""]);
+    let entries = store.entries(pilot.account, false).unwrap();
+    let species = entries.iter().find(|stored| stored.entry.kind == EntryKind::Species).unwrap();
+    let finds =
+        store.load(&Login { identity: Identity::Key("ann".into()), ..login("ann") }).unwrap().finds;
+    assert!(finds.name_of(&species.entry.name, species.entry.spot.sector()).is_some());
     assert!(
         !TestPilot::new(&mut store, "ann", None).press(&mut store, &[""]).contains("Discovered")
     );

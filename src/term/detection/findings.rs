@@ -21,6 +21,7 @@ pub(crate) struct Findings {
     pub(crate) garbles_other_looks: bool,
     /// The terminal that draws the glyphs. It is another only behind a multiplexer.
     pub(crate) outer: &'static Profile,
+    is_rounded_by_tmux: bool,
     answers: Answers,
 }
 
@@ -77,6 +78,8 @@ impl Findings {
             garbles_more_colors: may_be_old
                 && matches!(profile.colors, Colors::Always(_) | Colors::OnlyIfClaimed),
             garbles_other_looks: answers.lacks_utf8 || (may_be_old && is_console),
+            is_rounded_by_tmux: profile.colors == Colors::OfClients
+                && clients.is_some_and(|clients| !clients.pass_rgb),
             terminal,
             outer,
             answers,
@@ -114,11 +117,18 @@ impl Findings {
             _ if self.answers.has_wide_symbols => {
                 Some("Have this terminal draw symbols of ambiguous width in one column.")
             }
-            _ if colors == ColorDepth::Extended && profile.colors == Colors::OfClients => Some(
+            _ if self.is_rounded_by_tmux => Some(
                 "If the terminal around tmux has truecolour, add this to tmux.conf, and attach again: \
                  set -as terminal-features ',*:RGB'",
             ),
             Some(Remedy::Braille(remedy)) => Some(remedy),
+            // Whether more colours would get through is not known, and a key tries that.
+            _ if profile.is_multiplexer
+                && colors == ColorDepth::Extended
+                && !self.garbles_more_colors =>
+            {
+                None
+            }
             _ if profile.is_multiplexer => {
                 Some("Play outside the multiplexer, which hides pixels and key releases.")
             }

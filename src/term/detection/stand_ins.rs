@@ -1,6 +1,6 @@
 //! Stand-ins for real terminals. Each reads the queries that it is sent, and answers as the real one does.
 //!
-//! The answers of xterm, VTE, Konsole, kitty, foot, tmux and xterm.js were recorded. The others are from each terminal's
+//! The answers of xterm, VTE, Konsole, kitty and tmux were recorded. The others are from each terminal's
 //! source, or from reports of what it sent.
 
 use std::time::Duration;

@@ -142,5 +142,7 @@ fn body_color(kind: BodyKind) -> Rgb {
         BodyKind::Barren => 0xa8a29a,
         BodyKind::Toxic => 0xb8c848,
         BodyKind::GasGiant => 0xc8a0d0,
+        BodyKind::BlackHole => 0xb04818,
+        BodyKind::Pulsar => 0x88c8ff,
     })
 }

@@ -8,7 +8,6 @@ mod story;
 use glam::DVec3;
 
 use super::{Address, Body, RandomStream, Rng, Sector, SignalSource, System, Universe, WonderKind};
-use crate::math::simd::LANES;
 use story::{CHAPTERS, Setting};
 
 /// No search goes further than this many sectors. A site is nearly always found within six.
@@ -86,43 +85,6 @@ fn beacon_site(universe: &Universe, setting: Setting, system: &System) -> Option
         .filter(|_| clues::planets(system).len() >= MIN_PLANETS)?;
     Some(SignalSource::beacon(
         world,
-        if setting == Setting::TallestPeak { tallest_peak(world) } else { DVec3::Y },
+        if setting == Setting::TallestPeak { world.tallest_peak() } else { DVec3::Y },
     ))
-}
-
-/// The direction of a world's highest ground. The highest points of an even grid are each climbed to their summit.
-fn tallest_peak(world: &Body) -> DVec3 {
-    const GRID_POINTS: usize = 8192;
-    const CLIMBS: usize = 24;
-    const STEPS: i32 = 24;
-    const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
-    let highest = |ups: [DVec3; LANES]| ups.into_iter().zip(world.ground_radii(ups));
-    let on_spiral = |index: usize| {
-        let (height, (sine, cosine)) = (
-            1.0 - (2 * index + 1) as f64 / GRID_POINTS as f64,
-            libm::sincos(GOLDEN_ANGLE * index as f64),
-        );
-        (DVec3::new(cosine, 0.0, sine) * (1.0 - height * height).sqrt()).with_y(height)
-    };
-    let mut grid: Vec<(DVec3, f64)> = (0..GRID_POINTS)
-        .step_by(LANES)
-        .flat_map(|first| highest(std::array::from_fn(|lane| on_spiral(first + lane))))
-        .collect();
-    grid.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let climb = |&start: &(DVec3, f64)| {
-        (0..STEPS).fold(start, |best, step| {
-            let ((east, north), reach) =
-                (best.0.any_orthonormal_pair(), 0.02 * libm::pow(0.8, step.into()));
-            let around = std::array::from_fn(|lane| {
-                let (sine, cosine) = libm::sincos(GOLDEN_ANGLE * lane as f64);
-                (best.0 + (east * cosine + north * sine) * reach).normalize()
-            });
-            highest(around).fold(best, |best, other| if other.1 > best.1 { other } else { best })
-        })
-    };
-    grid[..CLIMBS]
-        .iter()
-        .map(climb)
-        .max_by(|a, b| a.1.total_cmp(&b.1))
-        .map_or(DVec3::Y, |(up, _)| up)
 }

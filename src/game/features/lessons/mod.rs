@@ -165,9 +165,10 @@ fn check(progress: &mut LessonProgress, cx: &mut Context) -> bool {
             is_settled && reference == goal.as_body().map(|moon| moon.address),
             "You are in orbit of a moon. The same two burns reach any moon or planet.",
         ),
-        Lesson::Docking => {
-            (matches!(flight.status(), Status::Docked(_)), "Docked. That is all there is to it.")
-        }
+        Lesson::Docking => (
+            matches!(flight.status(), Status::Docked(_)),
+            "Docked. The crew have been places, and like to talk.",
+        ),
         Lesson::LowFlight => {
             (progress.seconds_flown_low > LOW_FLIGHT_S, "That is low flight. Now find a canyon.")
         }

@@ -167,7 +167,7 @@ pub(super) fn track_targeted_pilot(cx: &mut Context) {
         Some(id) if cx.others().and_then(|others| others.in_reach(id)).is_some() => {
             target_pilot(id, cx)
         }
-        Some(_) => drop(cx.apply(SimCommand::CycleTarget(Direction::Next))),
+        Some(_) => drop(cx.apply(cx.cycle_target(Direction::Next))),
         None => {}
     }
 }

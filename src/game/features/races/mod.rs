@@ -151,10 +151,10 @@ fn briefing(cx: &Context) -> Option<String> {
         return None;
     }
     Some(if is_mouse_steering(cx) {
-        "Keep the pointer on the amber ring".into()
+        "Keep the pointer on the yellow ring".into()
     } else {
         let keys = cx.bindings.label(&Action::STEER);
-        format!("Steer at the amber ring: {keys}, or {} for the mouse", cx.key(Action::Mouse))
+        format!("Steer at the yellow ring: {keys}, or {} for the mouse", cx.key(Action::Mouse))
     })
 }
 
@@ -225,7 +225,7 @@ fn race_a_gorge() -> Command {
     Command::new("Race through a gorge", |cx| {
         start(RacePlace::Near(cx.flight().sector(), CourseKind::Gorge), cx)
     })
-    .with_detail("A canyon with gentle bends: the best first race. Your own flight waits for you.")
+    .with_detail("The best first race. Your own flight waits for you.")
 }
 
 fn race_on(id: CourseId, cx: &Context) -> Command {
@@ -233,7 +233,12 @@ fn race_on(id: CourseId, cx: &Context) -> Command {
     let medal = medal.map_or(String::new(), |medal| format!(", {}", medal.name()));
     let place = RacePlace::Course { seed: cx.universe().seed(), id };
     Command::new(format!("Race {}{medal}", id.title(cx.universe())), move |cx| start(place, cx))
-        .with_detail("Gates, medals and a ghost. Your own flight waits for you.")
+        .with_detail(match id.kind {
+            CourseKind::Canyon => {
+                "The hardest kind: slow down for its bends. Your flight waits for you."
+            }
+            _ => "Gates, medals and a ghost. Your own flight waits for you.",
+        })
 }
 
 pub(crate) fn start(place: RacePlace, cx: &mut Context) {

@@ -139,9 +139,13 @@ impl RaceSession {
             .medal()
             .filter(|_| !is_void)
             .map_or(String::new(), |medal| format!(", {}", medal.name()));
+        let is_unhurried = time.medal().is_none()
+            && !is_void
+            && cx.flight().race().is_some_and(|race| race.progress.missed == 0);
         let goal = time.next_medal().map(|medal| {
             format!(
-                " Beat {} for {}.",
+                " {} {} for {}.",
+                if is_unhurried { "More throttle would beat" } else { "Beat" },
                 format_race_time(medal.limit(time.pace_ticks)),
                 medal.name()
             )

@@ -1,117 +1,27 @@
-//! Builds the body of an animal from the seed of its species, at one moment of its stride or stroke. A body is
-//! about one unit long, with its nose along +Z. A walker stands on the origin, and the others are centred on it.
+//! The body plans of animals that fly or swim.
 
-use glam::{IVec3, Vec2, Vec3A};
+use glam::{Vec2, Vec3A};
 
-use super::figure::Part::{Body, Limb, Ornament};
-use super::figure::{Figure, FigureBuilder};
+use super::Anatomy;
 use crate::math::compass;
-use crate::universe::{Animal, CellHash, Locomotion};
-
-/// `phase` is the share of a stride or a stroke that has passed.
-pub(super) fn pose(animal: &Animal, phase: f32, detail: usize) -> Figure {
-    let mut anatomy = Anatomy {
-        figure: FigureBuilder::new(detail),
-        hash: CellHash::new(animal.seed, IVec3::ZERO),
-        phase,
-    };
-    let plan = anatomy.hash.unit();
-    let flex = match (animal.locomotion, animal.is_giant) {
-        (Locomotion::Walks, _) => anatomy.walker(),
-        (Locomotion::Flies, false) if plan < 0.75 => anatomy.bird(),
-        (Locomotion::Flies, true) if plan < 0.4 => anatomy.fish(),
-        (Locomotion::Swims, _) if plan < 0.65 => anatomy.fish(),
-        _ if plan < 0.88 => anatomy.ray(),
-        _ => anatomy.jelly(),
-    };
-    // A wave runs down the spine, and grows towards the tail.
-    anatomy
-        .figure
-        .finish(true, |point| point + flex * ((0.5 - point.z) * compass(phase + 0.7 * point.z).x))
-}
-
-/// Each of its methods builds one body plan, and returns how far and which way the spine bends.
-struct Anatomy {
-    figure: FigureBuilder,
-    hash: CellHash,
-    phase: f32,
-}
+use crate::scene::props::figure::Part::{Body, Limb, Ornament};
 
 impl Anatomy {
-    fn walker(&mut self) -> Vec3A {
-        let (hip, girth, neck) =
-            (self.hash.range(0.3..0.7), self.hash.range(0.12..0.2), self.hash.range(0.0..0.65));
-        let hips: &[f32] = [&[0.0][..], &[0.2, -0.2], &[0.2, -0.2], &[0.22, 0.0, -0.22]]
-            [self.hash.bits() as usize % 4];
-        let (tail, ornament, at) =
-            (self.hash.range(0.35..0.85), self.hash.unit(), |y: f32, z: f32| {
-                Vec3A::new(0.0, hip + y, z)
-            });
-        let head = at(neck + 0.03 * compass(self.phase).x, 0.55 - 0.15 * neck);
-        self.figure.ball(Body, at(0.0, 0.0), Vec3A::new(0.85 * girth, girth, 0.34));
-        self.figure.tube(
-            Body,
-            &[(at(0.0, 0.22), 0.6 * girth), (at(0.45 * neck, 0.4), 0.055), (head, 0.04)],
-        );
-        self.figure.ball(Body, head + Vec3A::Z * 0.05, Vec3A::new(0.055, 0.06, 0.11));
-        self.figure.tube(Body, &[(at(0.02, -0.25), 0.5 * girth), (at(-0.08, -tail), 0.0)]);
-        for (pair, &z) in hips.iter().enumerate() {
-            for side in [-1.0, 1.0] {
-                let step = compass(self.phase + 0.5 * pair as f32 + 0.25 * side);
-                let (top, foot) = (
-                    at(0.0, z).with_x(0.6 * girth * side),
-                    Vec3A::new(
-                        girth * side,
-                        0.07 * (-step.z).max(0.0) - 0.02,
-                        z + 0.3 * hip * step.x,
-                    ),
-                );
-                self.figure.tube(
-                    Limb,
-                    &[(top, 0.07), (top.midpoint(foot) + Vec3A::Z * 0.05, 0.04), (foot, 0.03)],
-                );
-            }
-        }
-        if ornament < 0.4 {
-            self.figure.blade(
-                Ornament,
-                Vec3A::Z,
-                &[
-                    (at(0.6 * girth, 0.0), 0.27),
-                    (at(girth + 0.16, -0.03), 0.2),
-                    (at(girth + 0.25, -0.06), 0.06),
-                ],
-            );
-        } else if ornament < 0.8 {
-            for side in [-1.0, 1.0] {
-                self.figure.tube(
-                    Ornament,
-                    &[
-                        (head, 0.03),
-                        (head + Vec3A::new(0.13 * side, 0.1, -0.04), 0.025),
-                        (head + Vec3A::new(0.1 * side, 0.27, 0.03), 0.0),
-                    ],
-                );
-            }
-        } else {
-            self.figure.ball(Ornament, at(0.7 * girth, -0.02), Vec3A::new(girth, girth, 0.24));
-        }
-        Vec3A::X * 0.015
-    }
-
-    fn bird(&mut self) -> Vec3A {
+    pub(super) fn bird(&mut self) -> Vec3A {
         let (span, chord, sweep, tail) = (
             self.hash.range(0.7..1.1),
             self.hash.range(0.13..0.24),
             self.hash.range(-0.1..0.4),
             self.hash.range(0.5..1.0),
         );
-        let wings: &[f32] = if self.hash.unit() < 0.25 { &[0.18, -0.18] } else { &[0.05] };
         self.spindle(0.09, 0.09);
-        for (&z, side) in wings.iter().flat_map(|z| [(z, -1.0), (z, 1.0)]) {
+        for side in [-1.0, 1.0] {
             let rib = |out: f32, width: f32| {
-                let beat = 0.45 * out * compass(self.phase - 0.2 * out + z).x;
-                (Vec3A::new(side * span * out, span * beat, z - sweep * out * out), width * chord)
+                let beat = 0.45 * out * compass(self.phase - 0.2 * out).x;
+                (
+                    Vec3A::new(side * span * out, span * beat, 0.05 - sweep * out * out),
+                    width * chord,
+                )
             };
             self.figure.blade(Body, Vec3A::Z, &[rib(0.0, 1.0), rib(0.6, 0.9)]);
             self.figure.blade(Ornament, Vec3A::Z, &[rib(0.6, 0.9), rib(1.0, 0.1)]);
@@ -124,7 +34,7 @@ impl Anatomy {
         Vec3A::Y * 0.02
     }
 
-    fn fish(&mut self) -> Vec3A {
+    pub(super) fn fish(&mut self) -> Vec3A {
         let (depth, dorsal, flipper) =
             (self.hash.range(0.09..0.22), self.hash.range(0.06..0.22), self.hash.range(0.12..0.4));
         // A whale's tail is level, and beats up and down.
@@ -159,7 +69,7 @@ impl Anatomy {
         flex * 0.08
     }
 
-    fn ray(&mut self) -> Vec3A {
+    pub(super) fn ray(&mut self) -> Vec3A {
         /// The line of its wings. If they were level, it would be a mere line from the side.
         const BANK: Vec2 = Vec2::new(0.75, 0.66);
         let (span, sweep) = (self.hash.range(0.55..0.85), self.hash.range(0.05..0.3));
@@ -186,7 +96,7 @@ impl Anatomy {
         Vec3A::Y * 0.04
     }
 
-    fn jelly(&mut self) -> Vec3A {
+    pub(super) fn jelly(&mut self) -> Vec3A {
         const TENTACLES: u8 = 5;
         let (radius, trail) = (
             self.hash.range(0.28..0.4) * (1.0 + 0.12 * compass(self.phase).x),
@@ -208,6 +118,72 @@ impl Anatomy {
                 )
             };
             self.figure.tube(Ornament, &[0.0, 0.35, 0.7, 1.0].map(joint));
+        }
+        Vec3A::ZERO
+    }
+
+    /// It has a big head and a long, thin tail. Two pairs of tall wings beat against each other.
+    pub(super) fn darter(&mut self) -> Vec3A {
+        let (span, at) = (self.hash.range(0.55..0.75), |y: f32, z: f32| Vec3A::new(0.0, y, z));
+        self.figure.ball(Ornament, at(0.0, 0.46), Vec3A::splat(0.11));
+        self.figure.ball(Body, at(0.0, 0.22), Vec3A::new(0.09, 0.1, 0.2));
+        self.figure
+            .tube(Body, &[(at(0.0, 0.1), 0.06), (at(-0.05, -0.5), 0.04), (at(-0.22, -0.9), 0.03)]);
+        for (side, (z, lag)) in
+            [-1.0, 1.0].into_iter().flat_map(|side| [(side, (0.32, 0.0)), (side, (0.08, 0.5))])
+        {
+            let (rise, out) = (0.8 + 0.5 * compass(2.0 * self.phase + lag).x).sin_cos();
+            let rib = |along: f32, width: f32| {
+                (at(0.05, z) + Vec3A::new(side * out, rise, 1.6 * z - 0.35) * (span * along), width)
+            };
+            self.figure.blade(
+                Ornament,
+                Vec3A::Z,
+                &[rib(0.0, 0.03), rib(0.7, 0.11), rib(1.0, 0.04)],
+            );
+        }
+        Vec3A::Y * 0.01
+    }
+
+    /// A long ribbon with a crest, which moves by waves that run down it.
+    pub(super) fn serpent(&mut self) -> Vec3A {
+        const JOINTS: u8 = 11;
+        let (depth, crest) = (self.hash.range(0.14..0.2), self.hash.range(0.06..0.12));
+        let spine = Vec::from_iter((0..JOINTS).map(|joint| {
+            let along = f32::from(joint) / f32::from(JOINTS - 1);
+            (
+                Vec3A::new(0.0, depth * compass(self.phase - 1.6 * along).x, 0.6 - 1.6 * along),
+                0.075 * (1.0 - along * along),
+            )
+        }));
+        self.figure.tube(Body, &spine);
+        self.figure.ball(Body, spine[0].0 + Vec3A::Z * 0.05, Vec3A::new(0.08, 0.09, 0.15));
+        let ribs = Vec::from_iter(
+            spine
+                .iter()
+                .map(|&(joint, radius)| (joint + Vec3A::Y * (radius + crest / 2.0), crest / 2.0)),
+        );
+        self.figure.blade(Ornament, Vec3A::Y, &ribs);
+        Vec3A::X * 0.03
+    }
+
+    /// It has a domed shell, and rows with long flippers.
+    pub(super) fn turtle(&mut self) -> Vec3A {
+        let (dome, at) = (self.hash.range(0.2..0.28), |y: f32, z: f32| Vec3A::new(0.0, y, z));
+        self.figure.ball(Ornament, at(0.1, -0.08), Vec3A::new(0.3, dome, 0.36));
+        self.figure.tube(Body, &[(at(0.0, 0.2), 0.08), (at(0.1, 0.5), 0.06)]);
+        self.figure.ball(Body, at(0.13, 0.58), Vec3A::new(0.08, 0.08, 0.12));
+        for (side, (z, length)) in
+            [-1.0, 1.0].into_iter().flat_map(|side| [(side, (0.18, 0.55)), (side, (-0.34, 0.28))])
+        {
+            let (stroke, root) = (compass(self.phase), at(-0.03, z).with_x(0.2 * side));
+            let tip = root
+                + Vec3A::new(0.6 * side, 0.35 * stroke.x - 0.65, 0.45 * stroke.z - 0.3) * length;
+            self.figure.blade(
+                Body,
+                Vec3A::Z,
+                &[(root, 0.06), (root.midpoint(tip), 0.1), (tip, 0.02)],
+            );
         }
         Vec3A::ZERO
     }
