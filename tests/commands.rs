@@ -132,7 +132,15 @@ fn exporting_frames_writes_them_all_and_does_not_change_the_flight() {
 #[test]
 fn failures_have_one_exit_code_and_a_message_that_names_the_cause() {
     let huge = "report\n".repeat(200_000);
-    let cases: [(&str, &[u8], i32, &str); 17] = [
+    let cases: [(&str, &[u8], i32, &str); 25] = [
+        ("tour --max-size 8MB", b"", 2, "--cast, --gif or --video"),
+        ("tour --max-size 8 --cast -", b"", 2, "such as 8MB"),
+        ("tour --script --seed 3", b"", 2, "cannot be used"),
+        ("fly - --fps 10", b"", 2, "--fps needs"),
+        ("fly - --wav x.wav --glyphs blocks", b"", 2, "--glyphs needs"),
+        ("fly - --gif x.gif --bandwidth 30kB", b"", 2, "--gif-rate"),
+        ("wander --cast -", b"", 2, "--duration"),
+        ("fly - --from 5", b"wait 1", 1, "at 1.00 s"),
         ("--bandwidth 300", b"", 2, "30kB or 256kbit"),
         ("tour", b"", 1, "needs a terminal"),
         ("fly -", b"wait 1e99", 1, "line 1"),
@@ -324,4 +332,37 @@ fn a_sight_that_find_lists_opens_in_its_sector_and_a_black_hole_is_no_ordinary_b
     let sector = json_lines("find black-hole --json --limit 1", "")[0]["sector"].to_string();
     let sector = &json_lines(&format!("sector {} --json", sector.trim_matches(['[', ']'])), "")[0];
     assert_eq!((&sector["bodies"], sector["remnants"].as_array().unwrap().len()), (&json!([]), 1));
+}
+
+#[test]
+fn a_cast_and_a_gif_fit_their_size_and_keep_their_length() {
+    let folder = tempfile::tempdir().unwrap();
+    let [cast, gif] = ["a.cast", "a.gif"].map(|name| folder.path().join(name));
+    for (glyphs, max_bytes) in [("braille", 400_000), ("pixels", 150_000)] {
+        let args = format!(
+            "fly - --from 1 --to 5 --glyphs {glyphs} --max-size {}kB --cast {} --gif {}",
+            max_bytes / 1000,
+            cast.display(),
+            gif.display()
+        );
+        let said =
+            String::from_utf8(run(&args, b"at surface\nhold forward yaw-left 9").stderr).unwrap();
+        assert_eq!(said.matches(" kB, 4.0 s").count(), 2, "{said}");
+        for size in [&cast, &gif].map(|path| path.metadata().unwrap().len()) {
+            assert!((max_bytes * 7 / 10..=max_bytes).contains(&size), "{said}");
+        }
+        let frames = gif::Decoder::new(std::fs::File::open(&gif).unwrap()).unwrap().into_iter();
+        assert_eq!(frames.map(|frame| frame.unwrap().delay).sum::<u16>(), 400);
+    }
+}
+
+#[test]
+fn a_cast_on_standard_output_keeps_to_its_bandwidth() {
+    let lines = json_lines(
+        "fly - --cast - --bandwidth 20kB",
+        "at surface\nreport\nhold forward yaw-left 4",
+    );
+    let later = lines[1..].iter().filter(|event| event[0].as_f64().unwrap() >= 1.0);
+    let sent: usize = later.map(|event| event[2].as_str().unwrap().len()).sum();
+    assert!((40_000..=62_000).contains(&sent), "{sent}");
 }

@@ -66,23 +66,27 @@ impl FlyBy {
 
     /// `progress` goes from 0 to 1 during the shot.
     pub(super) fn view(&self, flight: &Flight, progress: f64) -> Viewpoint {
-        /// A ship that outruns its camera drags it along at this distance.
-        const MAX_DISTANCE_M: f64 = 400.0;
-        /// Further away than this, the camera zooms in to keep the ship's size.
-        const UNZOOMED_DISTANCE_M: f64 = 19.0;
-        const MAX_ZOOM: f64 = 7.0;
         let offset = match &self.placement {
-            Placement::Standing(spot) => {
-                (spot.pose(flight).position - flight.ship.position).clamp_length_max(MAX_DISTANCE_M)
-            }
+            Placement::Standing(spot) => spot.pose(flight).position - flight.ship.position,
             Placement::Travelling { closest, course } => {
                 closest + course * TRAVEL_M * (0.5 - progress)
             }
         };
-        let zoom = (offset.length() / UNZOOMED_DISTANCE_M).hypot(1.0).min(MAX_ZOOM);
-        let attitude = facing((-offset).normalize_or(flight.ship.nose()), self.up);
-        Viewpoint { zoom, ..Viewpoint::outside(offset, attitude) }
+        watching_ship(offset, self.up, flight)
     }
+}
+
+/// The view of a ship from an offset.
+pub(super) fn watching_ship(offset: DVec3, up: DVec3, flight: &Flight) -> Viewpoint {
+    /// A ship that outruns its camera drags it along at this distance.
+    const MAX_DISTANCE_M: f64 = 400.0;
+    /// Further away than this, the camera zooms in to keep the ship's size.
+    const UNZOOMED_DISTANCE_M: f64 = 19.0;
+    const MAX_ZOOM: f64 = 7.0;
+    let offset = offset.clamp_length_max(MAX_DISTANCE_M);
+    let zoom = (offset.length() / UNZOOMED_DISTANCE_M).hypot(1.0).min(MAX_ZOOM);
+    let attitude = facing((-offset).normalize_or(flight.ship.nose()), up);
+    Viewpoint { zoom, ..Viewpoint::outside(offset, attitude) }
 }
 
 /// How far a camera at `spot` must rise to see `point` over the ground between them.

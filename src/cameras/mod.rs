@@ -8,6 +8,7 @@ mod follow;
 mod look;
 mod lookout;
 mod rig;
+mod staging;
 mod subject;
 mod survey;
 
@@ -20,6 +21,7 @@ pub(crate) use close_up::CloseUp;
 pub(crate) use look::Look;
 pub(crate) use lookout::Lookout;
 pub(crate) use rig::{CameraRig, monument_view};
+pub(crate) use staging::{CameraMove, Staging};
 pub(crate) use subject::{OtherShip, Outlook, Subject};
 pub(crate) use survey::Scope;
 

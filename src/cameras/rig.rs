@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3};
 use super::director::{self, SHOT_SECONDS};
 use super::fly_by::FlyBy;
 use super::follow::{self, Horizon, Lag};
-use super::{CameraKind, Focus, Framing, Look, Lookout, Outlook, Viewpoint};
+use super::{CameraKind, Focus, Framing, Look, Lookout, Outlook, Staging, Viewpoint};
 use crate::flight::{Flight, HULL_RADIUS, Status, TICK, TICKS_PER_SECOND};
 use crate::math::smoothstep64;
 use crate::sim::Simulation;
@@ -19,6 +19,7 @@ pub(crate) struct CameraRig {
     kind: CameraKind,
     pub(crate) look: Look,
     pub(crate) lookout: Lookout,
+    pub(crate) staging: Staging,
     /// The real ticks for which the flight has run under this camera.
     ticks: f64,
     shot: Shot,
@@ -39,6 +40,7 @@ impl CameraRig {
             kind,
             look: Look::default(),
             lookout: Lookout::default(),
+            staging: Staging::default(),
             ticks: 0.0,
             shot: Shot::plan(kind, 0, sim),
         }
@@ -78,7 +80,7 @@ impl CameraRig {
             let recent: Vec<Simulation> = steps.take(max_steps).take_while(is_remembered).collect();
             recent.iter().rev().for_each(|past| shot.follow(past));
         }
-        Self { kind, look, lookout: Lookout::default(), ticks, shot }
+        Self { kind, look, lookout: Lookout::default(), staging: Staging::default(), ticks, shot }
     }
 
     pub(crate) fn kind(&self) -> CameraKind {
@@ -111,6 +113,16 @@ impl CameraRig {
         outlook: Outlook,
         framing: Framing,
     ) -> Viewpoint {
+        let flight = sim.flight();
+        let view = match self.staging.view(sim, framing) {
+            Some(view) if view.offset == DVec3::ZERO => view,
+            Some(view) => lifted(view, flight),
+            None => self.own_view(sim, outlook, framing),
+        };
+        self.staging.zoomed(view, flight.time())
+    }
+
+    fn own_view(&self, sim: &Simulation, outlook: Outlook, framing: Framing) -> Viewpoint {
         let (flight, horizon) = (sim.flight(), Horizon::of(sim.flight()));
         let (roof, time) = (flight.ship.attitude * DVec3::Y, flight.time());
         let is_motion_reduced = framing.is_motion_reduced;
@@ -242,8 +254,15 @@ fn lowness(flight: &Flight) -> f64 {
     })
 }
 
-/// Lifts a camera out of the ground, and out of a sea that the ship is over.
+/// Lifts a camera that watches the ship, and has it look down to keep the ship in the same place.
 fn above_the_ground(view: Viewpoint, flight: &Flight) -> Viewpoint {
+    let offset = lifted(view, flight).offset;
+    let [from, to] = [view.offset, offset].map(|offset| offset.normalize_or(DVec3::Y));
+    Viewpoint { offset, attitude: DQuat::from_rotation_arc(from, to) * view.attitude, ..view }
+}
+
+/// Lifts a camera out of the ground, and out of a sea that the ship is over.
+fn lifted(view: Viewpoint, flight: &Flight) -> Viewpoint {
     const CLEARANCE_M: f64 = 1.5;
     /// As the ship dives, the camera may go this many times as deep.
     const DEPTH_RATIO: f64 = 4.0;
@@ -255,7 +274,5 @@ fn above_the_ground(view: Viewpoint, flight: &Flight) -> Viewpoint {
             lift.max(CLEARANCE_M.min(DEPTH_RATIO * world.height_of(ship)) - world.height_of(eye));
     }
     let offset = view.offset + (eye - world.position).normalize_or_zero() * lift.max(0.0);
-    // A camera that was lifted must look down to keep the ship in the same place.
-    let [from, to] = [view.offset, offset].map(|offset| offset.normalize_or(DVec3::Y));
-    Viewpoint { offset, attitude: DQuat::from_rotation_arc(from, to) * view.attitude, ..view }
+    Viewpoint { offset, ..view }
 }

@@ -32,6 +32,8 @@ pub(crate) struct OutputLimits {
     pub(crate) link_rate: Option<f64>,
     pub(crate) max_image_pixels: u32,
     pub(crate) detail: Detail,
+    /// Whether a view with no instruments may fill a window that is too small to fly in.
+    pub(crate) may_be_tiny: bool,
 }
 
 impl Surface {
@@ -41,7 +43,23 @@ impl Surface {
 
     /// A recording has cells only, and is not limited by the player's link.
     pub(crate) fn for_recording(self) -> Self {
-        Self::new(self.window, self.settings)
+        Self {
+            limits: OutputLimits {
+                may_be_tiny: self.limits.may_be_tiny,
+                ..OutputLimits::default()
+            },
+            ..self
+        }
+    }
+
+    pub(crate) fn for_gif(self, pixels_per_cell: u32) -> Self {
+        if self.settings.glyphs != Glyphs::Pixels {
+            return self.for_recording();
+        }
+        let mut surface = Self { settings: self.settings, ..self.for_video(self.window) };
+        surface.limits.max_image_pixels =
+            pixels_per_cell * surface.layout().map_or(0, |layout| layout.view.area());
+        surface
     }
 
     /// A video shows pixels as a terminal with the kitty protocol does, under the text, and at any size.
@@ -50,7 +68,7 @@ impl Surface {
         let limits = OutputLimits {
             terminal: Some(Capabilities { images, ..Capabilities::default() }),
             max_image_pixels: u32::MAX,
-            ..OutputLimits::default()
+            ..self.for_recording().limits
         };
         let settings = Settings {
             glyphs: Glyphs::Pixels,
@@ -104,6 +122,11 @@ impl Surface {
         looks.into_iter().filter_map(|(look, works)| works.then_some(look)).collect()
     }
 
+    /// The look that is really on the screen.
+    pub(crate) fn shown_glyphs(&self) -> Glyphs {
+        self.viewport().map_or(self.settings.glyphs, |viewport| viewport.glyphs)
+    }
+
     pub(crate) fn layout(&self) -> Option<Layout> {
         self.layout_within(self.max_view_cells())
     }
@@ -113,6 +136,7 @@ impl Surface {
             cell_aspect: self.cell_aspect(),
             shape: if self.is_classic() { ViewShape::Square } else { ViewShape::Wide },
             hud: self.settings.hud,
+            may_be_tiny: self.limits.may_be_tiny,
             max_view_cells,
             avoids_last_row: matches!(self.image_protocol(), Some(ImageProtocol::Sixel { .. })),
         };

@@ -16,6 +16,9 @@ use crate::sound::Soundscape;
 use crate::term::Screen;
 use crate::ui::HeaderFlags;
 
+/// For so long after any input, frames come as fast as they may.
+const ATTENTIVE_TIME: Duration = Duration::from_secs(1);
+
 /// Who a frame is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Audience {
@@ -41,6 +44,11 @@ impl Game {
         self.draw_on(self.play.surface.for_recording(), Audience::Viewer, |_| ())
     }
 
+    /// The same, except that pixels stay pixels. The view then has about so many of them for each cell.
+    pub(crate) fn draw_for_gif(&mut self, pixels_per_cell: u32) -> &Screen {
+        self.draw_on(self.play.surface.for_gif(pixels_per_cell), Audience::Viewer, |_| ())
+    }
+
     /// Draws a frame in another window than the player's, with the view in real pixels.
     pub(crate) fn draw_for_video(&mut self, window: Window) -> &Screen {
         self.draw_on(self.play.surface.for_video(window), Audience::Viewer, |_| ())
@@ -48,10 +56,12 @@ impl Game {
 
     fn draw_on(
         &mut self,
-        surface: Surface,
+        mut surface: Surface,
         audience: Audience,
         finished: impl FnMut(FrameStage),
     ) -> &Screen {
+        surface.limits.may_be_tiny &=
+            !self.dialogs.is_open() && matches!(self.play.stage, Stage::Flight);
         let is_view_stopped = self.is_view_stopped();
         let is_moving = self.motion() == ViewMotion::Fast && !is_view_stopped;
         let mut cx = self.play.context(self.dialogs.cover());
@@ -98,7 +108,7 @@ impl Game {
                 .map_or(0.0, |ending| ending.fade()),
             is_studying: matches!(cx.stage, Stage::Map(_))
                 || matches!(cx.live.activity, Activity::Lesson(_)),
-            for_player: (audience == Audience::Player)
+            for_player: (audience == Audience::Player && surface.window.is_large_enough())
                 .then(|| player_text(&self.dialogs, is_view_stopped, &cx)),
         };
         self.display.draw(&surface, shot, instruments, finished)
@@ -141,6 +151,8 @@ impl Game {
             ViewMotion::Slow => SLOW_FRAME,
             ViewMotion::Fast => Duration::ZERO,
         };
+        let unattended = self.play.host.wandering.filter(|_| self.idle_time() >= ATTENTIVE_TIME);
+        let interval = unattended.map_or(interval, |wandering| wandering.frame_time);
         if self.play.surface.image_protocol().is_some() {
             interval.max(IMAGE_FRAME)
         } else {
@@ -153,7 +165,7 @@ impl Game {
         /// In radians a second. A view that moves more slowly shifts by under a tenth of a dot in a slow frame.
         const SLOW_MOTION: f64 = 0.05;
         let live = self.play.live();
-        if self.idle_time() < Duration::from_secs(1) {
+        if self.idle_time() < ATTENTIVE_TIME {
             ViewMotion::Fast
         } else if self.dialogs.top().is_some_and(|dialog| dialog.has_portraits()) {
             ViewMotion::Slow

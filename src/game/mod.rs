@@ -16,6 +16,8 @@ mod play;
 mod stages;
 mod tick;
 
+use std::time::Duration;
+
 use time::Date;
 
 use crate::cameras::CameraKind;
@@ -25,7 +27,7 @@ use crate::logbook::{StoreReply, StoreRequest};
 use crate::multiplayer::{Presence, Request, ServerView};
 use crate::places::{Place, PlaceError};
 use crate::script::{Report, Script, ScriptError, ScriptRunner};
-use crate::settings::{KeyBindings, Settings, SettingsChange};
+use crate::settings::{HudMode, KeyBindings, Settings, SettingsChange};
 use crate::sim::Simulation;
 use crate::steering::Steering;
 use crate::term::{Capabilities, ColorDepth, Glyphs};
@@ -34,7 +36,7 @@ use dialogs::DialogStack;
 use features::{multiplayer, races};
 use notices::Rank;
 pub(crate) use play::arrival::{Start, StartOptions};
-use play::{Export, FlownBy, Home, LiveFlight, Play, arrival};
+use play::{Export, FlownBy, Home, LiveFlight, Play, Wandering, arrival};
 use stages::replay::Replay;
 pub(crate) use stages::replay::{Clip, ExportFormat};
 use stages::{Stage, watch};
@@ -117,10 +119,34 @@ impl Game {
         settings: Settings,
         window: Window,
     ) -> Result<Self, ScriptError> {
-        let (runner, flight) = ScriptRunner::start(script, seed, place)?;
+        Ok(Self::flown_by(
+            ScriptRunner::start(script, seed, place)?,
+            Surface::new(window, settings),
+        ))
+    }
+
+    /// A game that flies from sight to sight until a player takes the ship. Meanwhile it has these instruments and this frame rate.
+    pub(crate) fn wandering(
+        seed: u64,
+        (hud, fps): (Option<HudMode>, Option<f64>),
+        settings: Settings,
+        window: Window,
+    ) -> Result<Self, ScriptError> {
+        /// It is left running for hours, so it should cost little.
+        const FPS: f64 = 12.0;
+        let mut surface =
+            Surface::new(window, Settings { hud: hud.unwrap_or(HudMode::Off), ..settings });
+        surface.limits.may_be_tiny = true;
+        let mut game = Self::flown_by(ScriptRunner::wander(seed)?, surface);
+        let frame_time = Duration::from_secs_f64(1.0 / fps.unwrap_or(FPS));
+        game.play.host.wandering = Some(Wandering { frame_time, players_hud: settings.hud });
+        Ok(game)
+    }
+
+    fn flown_by((runner, flight): (ScriptRunner, Flight), surface: Surface) -> Self {
         let mut live = LiveFlight::new(Simulation::new(flight), CameraKind::Cockpit);
         live.flown_by = FlownBy::Script { runner: Box::new(runner), is_camera_fixed: false };
-        Ok(Self::start(Play::new(live, Home::None, Surface::new(window, settings))))
+        Self::start(Play::new(live, Home::None, surface))
     }
 
     /// A game that plays a clip, and has no flight of its own. Returns `None` if the track is empty.
@@ -296,6 +322,15 @@ impl Game {
 
     pub(crate) fn is_scripted(&self) -> bool {
         self.play.live().is_scripted()
+    }
+
+    pub(crate) fn is_wandering(&self) -> bool {
+        self.play.host.wandering.is_some()
+    }
+
+    /// Whether a recording should show the present moment.
+    pub(crate) fn is_on_camera(&self) -> bool {
+        self.is_running_by_itself() && self.play.live().is_on_camera()
     }
 
     /// Whether a script is flying or a replay is playing. A run with no terminal lasts while this holds.

@@ -7,6 +7,7 @@ use super::effects::Cause;
 use super::features::{FEATURES, multiplayer};
 use super::play::{Context, flying};
 use super::{Game, stages};
+use crate::cameras::CameraKind;
 use crate::flight::TICKS_PER_SECOND;
 use crate::sim::SimCommand;
 
@@ -51,6 +52,7 @@ impl Game {
             }
         }
 
+        self.end_wandering_if_taken_over();
         let mut cx = self.play.context(self.dialogs.cover());
         flying::look_ahead(&mut cx);
         if cx.may_interrupt() && self.dialogs.open_one_that_waits() {
@@ -58,6 +60,15 @@ impl Game {
         }
         if self.play.clock.ticks() % TICKS_BETWEEN_SAVES == 1 {
             self.play.save();
+        }
+    }
+
+    fn end_wandering_if_taken_over(&mut self) {
+        let is_taken_over = !self.is_scripted();
+        if let Some(wandering) = self.play.host.wandering.take_if(|_| is_taken_over) {
+            (self.play.surface.settings.hud, self.play.surface.limits.may_be_tiny) =
+                (wandering.players_hud, false);
+            self.play.context(self.dialogs.cover()).live.set_camera(CameraKind::Cockpit);
         }
     }
 

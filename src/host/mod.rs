@@ -30,6 +30,7 @@ pub fn run() -> ExitCode {
     let outcome = match cli.command {
         None => local::play(&cli.play),
         Some(CliCommand::Tour(args)) => commands::tour(&args),
+        Some(CliCommand::Wander(args)) => commands::wander(&args),
         Some(CliCommand::Replay(args)) => commands::replay(&args),
         Some(CliCommand::Shot(args)) => commands::shot(&args),
         Some(CliCommand::Sector(args)) => commands::sector(&args),
@@ -59,6 +60,11 @@ pub fn run() -> ExitCode {
 fn survive_file_size_limits() {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+}
+
+/// One that is short enough to note down.
+fn random_seed() -> u64 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) % 1_000_000
 }
 
 /// The date by UTC, which decides the daily course.

@@ -4,16 +4,17 @@ mod auto_warp;
 mod parser;
 mod report;
 mod runner;
+mod wanderer;
 
 use std::collections::VecDeque;
 
 use glam::DVec3;
 use time::Date;
 
-use crate::cameras::CameraKind;
+use crate::cameras::{CameraKind, CameraMove};
 use crate::flight::{Assist, AttitudeHold, Controls, Manoeuvre, Task};
 use crate::places::Place;
-use crate::sim::VelocityHold;
+use crate::sim::{TimeOfDay, VelocityHold};
 pub(crate) use auto_warp::AutoWarp;
 pub(crate) use report::Report;
 pub(crate) use runner::{ScriptEvent, ScriptRunner};
@@ -59,6 +60,11 @@ enum ScriptCommand {
     SetVelocity(DVec3),
     Warp(u32),
     AutoWarp,
+    /// Lets time pass at this share of its real rate.
+    SlowMotion(f64),
+    Time(TimeOfDay),
+    /// Whether what follows is filmed.
+    Record(bool),
     Keep(Option<VelocityHold>),
     Face(Option<AttitudeHold>),
     Target(Place),
@@ -68,9 +74,16 @@ enum ScriptCommand {
     Plan(Manoeuvre),
     Undock,
     Caption(String),
-    Camera(CameraKind),
+    Camera(CameraCue),
     Within(Deferred),
     Report,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum CameraCue {
+    Kind(CameraKind),
+    Move(CameraMove),
+    Zoom { factor: f64, seconds: f64 },
 }
 
 /// A command that waits until the autopilot is near its goal, while the script goes on.

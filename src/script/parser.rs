@@ -2,15 +2,14 @@
 
 use std::str::FromStr;
 
-use clap::ValueEnum;
 use glam::DVec3;
 use strum::VariantArray;
 
-use super::{Deferred, Script, ScriptCommand, ScriptError, ScriptLine};
-use crate::cameras::CameraKind;
+use super::{CameraCue, Deferred, Script, ScriptCommand, ScriptError, ScriptLine};
+use crate::cameras::{CameraKind, CameraMove, Staging};
 use crate::flight::{Assist, AttitudeHold, Controls, MAX_WARP, Manoeuvre, TICKS_PER_SECOND, Task};
 use crate::places::PlaceError;
-use crate::sim::VelocityHold;
+use crate::sim::{TimeOfDay, VelocityHold};
 use crate::text::{look_up, quoted, unknown};
 
 /// The largest numbers that a line may contain.
@@ -19,21 +18,26 @@ const MAX_METRES: f64 = 1e12;
 const MAX_METRES_PER_SECOND: f64 = 1e9;
 
 const MAX_CAPTION_CHARS: usize = 200;
+/// Any slower, and a frame of a recording would have less than one tick.
+const MIN_WARP: f64 = 0.25;
 const DEFAULT_SKIM_SECONDS: f64 = 30.0;
 
 /// Each command with the form that an error message shows for it.
-const USAGES: [(&str, &str); 19] = [
+const USAGES: [(&str, &str); 22] = [
     ("seed", "seed N"),
     ("at", "at PLACE"),
     ("wait", "wait SECONDS"),
-    ("hold", "hold CONTROL SECONDS"),
+    ("hold", "hold CONTROL SECONDS, or as in hold forward 50% roll-left 3"),
     ("assist", "assist on, sport or off"),
     ("cruise", "cruise on, or cruise off"),
     ("set", "set pos X Y Z, or set vel X Y Z"),
     ("warp", "warp N, or warp auto"),
     ("caption", "caption TEXT"),
-    ("camera", "camera cockpit, chase, orbit, flyby, target or auto"),
-    ("within", "within METRES, and then a caption, camera or warp line"),
+    ("camera", "camera cockpit, chase, orbit, flyby, target, auto, look, circle or still"),
+    ("zoom", "zoom FACTOR, or zoom FACTOR SECONDS"),
+    ("time", "time dawn, noon, dusk or night"),
+    ("record", "record on, or record off"),
+    ("within", "within METRES, and then a caption, camera, zoom or warp line"),
     ("face", "face prograde, retrograde, target, level, burn or off"),
     ("keep", "keep still, hover, match or off"),
     ("target", "target PLACE, or target mark"),
@@ -65,6 +69,16 @@ const CONTROLS: [(&str, Controls); 13] = [
     ("roll-left", control(DVec3::ZERO, DVec3::Z)),
     ("roll-right", control(DVec3::ZERO, DVec3::NEG_Z)),
     ("brake", Controls { brake: true, ..control(DVec3::ZERO, DVec3::ZERO) }),
+];
+
+const CAMERA_MOVES: [(&str, CameraMove); 3] =
+    [("look", CameraMove::Look), ("circle", CameraMove::Circle), ("still", CameraMove::Still)];
+
+const TIMES: [(&str, TimeOfDay); 4] = [
+    ("dawn", TimeOfDay::Dawn),
+    ("noon", TimeOfDay::Noon),
+    ("dusk", TimeOfDay::Dusk),
+    ("night", TimeOfDay::Night),
 ];
 
 const ATTITUDE_HOLDS: [(&str, Option<AttitudeHold>); 6] = [
@@ -126,7 +140,9 @@ fn parse_line(text: &str) -> Option<Result<ScriptCommand, String>> {
     match lowered.split_whitespace().collect::<Vec<_>>()[..] {
         [] => None,
         ["caption", ..] => Some(caption(text)),
-        ["within", metres, "caption" | "camera" | "warp", ..] => Some(within(metres, text)),
+        ["within", metres, "caption" | "camera" | "zoom" | "warp", ..] => {
+            Some(within(metres, text))
+        }
         [verb, ref rest @ ..] => Some(command(verb, rest)),
     }
 }
@@ -161,24 +177,28 @@ fn command(verb: &str, rest: &[&str]) -> Result<ScriptCommand, String> {
         ("wait", [seconds]) => {
             ScriptCommand::Hold { stick: Controls::IDLE, ticks: ticks(seconds)? }
         }
-        ("hold", [name, seconds]) => ScriptCommand::Hold {
-            stick: look_up("control", name, &CONTROLS)?,
-            ticks: ticks(seconds)?,
-        },
+        ("hold", [controls @ .., seconds]) if !controls.is_empty() => {
+            ScriptCommand::Hold { stick: stick(controls)?, ticks: ticks(seconds)? }
+        }
         ("camera", [name]) => {
-            ScriptCommand::Camera(CameraKind::from_str(name, true).map_err(|_| {
-                unknown(
-                    "camera",
-                    name,
-                    &Vec::from_iter(CameraKind::VARIANTS.iter().map(|kind| kind.name())),
-                )
-            })?)
+            let kinds =
+                CameraKind::VARIANTS.iter().map(|&kind| (kind.name(), CameraCue::Kind(kind)));
+            let moves = CAMERA_MOVES.map(|(name, movement)| (name, CameraCue::Move(movement)));
+            ScriptCommand::Camera(look_up("camera", name, &Vec::from_iter(kinds.chain(moves)))?)
         }
+        ("zoom", [factor, seconds @ ..]) if seconds.len() <= 1 => {
+            ScriptCommand::Camera(CameraCue::Zoom {
+                factor: times(factor, *Staging::ZOOMS.start(), *Staging::ZOOMS.end())?,
+                seconds: number(seconds.first().unwrap_or(&"0"), 0.0, MAX_SECONDS, "seconds")?,
+            })
+        }
+        ("time", [name]) => ScriptCommand::Time(look_up("time of day", name, &TIMES)?),
+        ("record", [switch @ ("on" | "off")]) => ScriptCommand::Record(*switch == "on"),
         ("warp", ["auto"]) => ScriptCommand::AutoWarp,
-        ("warp", [factor]) => {
-            let factor = number(factor.trim_end_matches('x'), 1.0, MAX_WARP.into(), "times")?;
-            ScriptCommand::Warp(factor.round() as u32)
-        }
+        ("warp", [factor]) => match times(factor, MIN_WARP, MAX_WARP.into())? {
+            share @ ..1.0 => ScriptCommand::SlowMotion(share),
+            factor => ScriptCommand::Warp(factor.round() as u32),
+        },
         ("face", [name]) => ScriptCommand::Face(look_up("direction", name, &ATTITUDE_HOLDS)?),
         ("keep", [name]) => ScriptCommand::Keep(look_up("aid", name, &VELOCITY_HOLDS)?),
         ("mark", []) => ScriptCommand::Mark,
@@ -210,6 +230,36 @@ fn command(verb: &str, rest: &[&str]) -> Result<ScriptCommand, String> {
             });
         }
     })
+}
+
+/// Each control may be followed by its strength, such as `50%`.
+fn stick(words: &[&str]) -> Result<Controls, String> {
+    let (mut stick, mut words) = (Controls::IDLE, words.iter().peekable());
+    while let Some(name) = words.next() {
+        let control = look_up("control", name, &CONTROLS)?;
+        let percent = words.next_if(|word| !word.starts_with(char::is_alphabetic));
+        let strength = match percent.map(|word| word.strip_suffix('%').ok_or(word)) {
+            None => 1.0,
+            Some(Ok(_)) if control.brake => {
+                return Err("the brake has no strength; leave that out".into());
+            }
+            Some(Ok(percent)) => number(percent, 0.0, 100.0, "percent")? / 100.0,
+            Some(Err(word)) => {
+                return Err(format!("{} is not a strength such as 50%", quoted(word)));
+            }
+        };
+        if (control.thrust * stick.thrust + control.turn * stick.turn) != DVec3::ZERO {
+            return Err(format!("{} repeats or opposes an earlier control", quoted(name)));
+        }
+        stick.thrust += control.thrust * strength;
+        stick.turn += control.turn * strength;
+        stick.brake |= control.brake;
+    }
+    Ok(stick)
+}
+
+fn times(word: &str, min: f64, max: f64) -> Result<f64, String> {
+    number(word.trim_end_matches('x'), min, max, "times")
 }
 
 fn ticks(word: &str) -> Result<u64, String> {
@@ -246,6 +296,8 @@ mod tests {
         let cases = [
             ("\n\nwiat 3", "line 3: unknown command \"wiat\"; did you mean wait?"),
             ("hold foward 1", "line 1: unknown control \"foward\"; did you mean forward?"),
+            ("hold up 0.5 2", "line 1: \"0.5\" is not a strength such as 50%"),
+            ("hold up down 2", "line 1: \"down\" repeats or opposes an earlier control"),
             ("wait", "line 1: \"wait\" should read: wait SECONDS"),
             ("wait NaN", "line 1: \"nan\" is not a number of seconds from 0 to 1000000"),
             ("wait -1", "line 1: \"-1\" is not a number of seconds from 0 to 1000000"),

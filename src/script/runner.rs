@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use glam::DVec3;
 
 use super::auto_warp::AutoWarp;
-use super::{Deferred, Report, Script, ScriptCommand, ScriptError, ScriptLine};
-use crate::cameras::CameraKind;
-use crate::flight::{Assist, AutopilotRefusal, Controls, Flight, PlanRefusal};
+use super::wanderer::Wanderer;
+use super::{CameraCue, Deferred, Report, Script, ScriptCommand, ScriptError, ScriptLine};
+use crate::flight::{Assist, AutopilotRefusal, Controls, Flight, MAX_WARP, PlanRefusal};
 use crate::places::{Place, PlaceError};
 use crate::sim::{CommandOutcome, Notice, Rejection, SimCommand, Simulation};
 
@@ -21,8 +21,22 @@ pub(crate) struct ScriptRunner {
     stick: Controls,
     /// How much longer the present `hold` or `wait` line lasts.
     ticks_left: u64,
-    auto_warp: Option<AutoWarp>,
+    pace: Pace,
+    is_on_camera: bool,
     deferred: VecDeque<Deferred>,
+    /// It writes more lines whenever they run out.
+    wanderer: Option<Wanderer>,
+}
+
+enum Pace {
+    /// That of the helm's warp.
+    Set,
+    Auto(AutoWarp),
+    /// `owed` is the part of a tick that has yet to be flown.
+    Slow {
+        share: f64,
+        owed: f64,
+    },
 }
 
 /// What one step of a script did.
@@ -33,7 +47,9 @@ pub(crate) enum ScriptEvent {
     Restarted,
     /// It put the ship somewhere else, or changed its velocity at a stroke.
     Jumped,
-    Camera(CameraKind),
+    /// It has finished a part that is not filmed.
+    BackOnCamera,
+    Camera(CameraCue),
     Caption(String),
     Report(Box<Report>),
     Ended,
@@ -54,6 +70,8 @@ enum LineFailure {
     Plan(PlanRefusal),
     #[error("the ship is not docked")]
     NotDocked,
+    #[error("there is no time of day here; the ship must be low over a world that has a sun")]
+    NoTimeOfDay,
 }
 
 impl ScriptRunner {
@@ -70,23 +88,59 @@ impl ScriptRunner {
             place,
             stick: Controls::IDLE,
             ticks_left: 0,
-            auto_warp: None,
+            pace: Pace::Set,
+            is_on_camera: true,
+            wanderer: None,
             deferred: VecDeque::new(),
         };
         let flight = runner.new_flight(Assist::On).map_err(|failure| runner.error(&failure))?;
         Ok((runner, flight))
     }
 
+    /// Like [`Self::start`], for a flight from sight to sight that never ends.
+    pub(crate) fn wander(seed: u64) -> Result<(Self, Flight), ScriptError> {
+        let (runner, flight) = Self::start(Wanderer::opening(seed), seed, Place::default())?;
+        Ok((Self { wanderer: Some(Wanderer::new(seed)), ..runner }, flight))
+    }
+
+    /// Whether the present lines are filmed. Those that are not go by as fast as they may.
+    pub(crate) fn is_on_camera(&self) -> bool {
+        self.is_on_camera
+    }
+
     /// How many flight ticks to fly in the next real tick.
     pub(crate) fn ticks_to_fly(&mut self, sim: &mut Simulation) -> u32 {
-        match &mut self.auto_warp {
-            Some(auto_warp) => auto_warp.ticks_to_fly(sim),
-            None => sim.limit_warp(),
+        match &mut self.pace {
+            _ if !self.is_on_camera => MAX_WARP,
+            Pace::Set => sim.limit_warp(),
+            Pace::Auto(auto_warp) => auto_warp.ticks_to_fly(sim),
+            Pace::Slow { share, owed } => {
+                *owed = owed.fract() + *share;
+                *owed as u32
+            }
         }
     }
 
     /// Runs lines until one produces an event, or else flies one tick.
     pub(crate) fn step(&mut self, sim: &mut Simulation) -> Result<ScriptEvent, ScriptError> {
+        let outcome = self.run_lines(sim);
+        match (&mut self.wanderer, outcome) {
+            // A sight that cannot be reached is only one of many.
+            (Some(wanderer), Ok(ScriptEvent::Ended) | Err(_)) => {
+                let was_wrecked = sim.is_wrecked();
+                if was_wrecked {
+                    sim.apply(SimCommand::Respawn);
+                }
+                self.deferred.clear();
+                self.lines = wanderer.next_leg(sim).0;
+                sim.tick(Controls::IDLE);
+                Ok(if was_wrecked { ScriptEvent::Jumped } else { ScriptEvent::Ticked })
+            }
+            (_, outcome) => outcome,
+        }
+    }
+
+    fn run_lines(&mut self, sim: &mut Simulation) -> Result<ScriptEvent, ScriptError> {
         loop {
             let command = match self.take_due_command(sim) {
                 Some(command) => command,
@@ -130,7 +184,18 @@ impl ScriptRunner {
                 return Ok(Some(ScriptEvent::Restarted));
             }
             ScriptCommand::Caption(text) => return Ok(Some(ScriptEvent::Caption(text))),
-            ScriptCommand::Camera(kind) => return Ok(Some(ScriptEvent::Camera(kind))),
+            ScriptCommand::Camera(cue) => return Ok(Some(ScriptEvent::Camera(cue))),
+            ScriptCommand::Record(is_on) => {
+                let was_on = std::mem::replace(&mut self.is_on_camera, is_on);
+                return Ok((is_on && !was_on).then_some(ScriptEvent::BackOnCamera));
+            }
+            ScriptCommand::Time(time) => {
+                SimCommand::SetClock(time.next(sim.flight()).ok_or(LineFailure::NoTimeOfDay)?)
+            }
+            ScriptCommand::SlowMotion(share) => {
+                self.pace = Pace::Slow { share, owed: 0.0 };
+                SimCommand::SetWarp(1)
+            }
             ScriptCommand::Report => {
                 return Ok(Some(ScriptEvent::Report(Box::new(Report::new(sim)))));
             }
@@ -144,11 +209,11 @@ impl ScriptRunner {
                 return Ok(None);
             }
             ScriptCommand::Warp(warp) => {
-                self.auto_warp = None;
+                self.pace = Pace::Set;
                 SimCommand::SetWarp(warp)
             }
             ScriptCommand::AutoWarp => {
-                self.auto_warp = Some(AutoWarp::default());
+                self.pace = Pace::Auto(AutoWarp::default());
                 SimCommand::SetWarp(1)
             }
             ScriptCommand::Assist(assist) => SimCommand::SetAssist(assist),
@@ -164,8 +229,10 @@ impl ScriptRunner {
             ScriptCommand::TargetMark => SimCommand::TargetMark,
             ScriptCommand::Autopilot(task) => SimCommand::EngageAutopilot(task),
         };
-        let is_jump =
-            matches!(sim_command, SimCommand::SetPosition(_) | SimCommand::SetVelocity(_));
+        let is_jump = matches!(
+            sim_command,
+            SimCommand::SetPosition(_) | SimCommand::SetVelocity(_) | SimCommand::SetClock(_)
+        );
         match sim.apply(sim_command) {
             CommandOutcome::Rejected(Rejection::Autopilot(refusal)) => {
                 Err(LineFailure::Refused(refusal))

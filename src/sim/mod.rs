@@ -9,6 +9,7 @@ mod helm;
 mod saved_flight;
 mod signals;
 mod targeting;
+mod time_of_day;
 
 use std::sync::Arc;
 
@@ -24,6 +25,7 @@ pub(crate) use helm::{Helm, Notice, VelocityHold};
 pub(crate) use saved_flight::SavedFlight;
 pub(crate) use signals::{Help, Reception, SIGNAL_RANGE_SECTORS, SearchStage, Signal};
 pub(crate) use targeting::{nearest_course_place, nearest_moon, nearest_station};
+pub(crate) use time_of_day::TimeOfDay;
 
 pub(crate) struct Simulation {
     flight: Flight,

@@ -44,14 +44,26 @@ impl AsciicastEncoder {
         (Self { encoder: Encoder::default(), size, frame_time }, lines)
     }
 
-    /// Returns the lines that show `screen` at `time`. There are none if it has changed too little.
-    pub(crate) fn frame(&mut self, time: Duration, screen: &Screen, depth: ColorDepth) -> String {
+    /// Returns the lines that show `screen` at `time`. There are none if it has changed too little. The picture
+    /// gives way to keep what the terminal is sent within `max_bytes`.
+    pub(crate) fn frame(
+        &mut self,
+        time: Duration,
+        screen: &Screen,
+        depth: ColorDepth,
+        max_bytes: usize,
+    ) -> String {
         let mut lines = String::new();
         if std::mem::replace(&mut self.size, screen.size) != screen.size {
             lines += &event(time, "r", &format!("{}x{}", screen.size.x, screen.size.y));
         }
         let mut bytes = Vec::with_capacity(4 * screen.cells.len());
-        self.encoder.encode(screen, Self::budget(screen, depth, self.frame_time), &mut bytes);
+        let budget = Self::budget(screen, depth, self.frame_time);
+        self.encoder.encode(
+            screen,
+            Budget { bytes: budget.bytes.min(max_bytes), ..budget },
+            &mut bytes,
+        );
         if !bytes.is_empty() {
             let frame = str::from_utf8(&bytes).expect("the encoder writes UTF-8");
             lines += &event(time, "o", &format!("{WRAP_OFF}{frame}{WRAP_ON}"));
@@ -98,8 +110,9 @@ mod tests {
         };
         let (mut encoder, header) = AsciicastEncoder::new(size, Duration::from_secs(1), None);
         let mut terminal = Emulator::new(size);
-        for line in
-            (header + &encoder.frame(Duration::ZERO, &screen, ColorDepth::True)).lines().skip(1)
+        for line in (header + &encoder.frame(Duration::ZERO, &screen, ColorDepth::True, usize::MAX))
+            .lines()
+            .skip(1)
         {
             terminal
                 .feed(serde_json::from_str::<(f64, String, String)>(line).unwrap().2.as_bytes());

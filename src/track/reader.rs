@@ -8,7 +8,7 @@ use super::Track;
 use super::chunk::{ChunkContents, Event, Switches};
 use super::frame_locator::FrameLocator;
 use super::motion::Span;
-use crate::cameras::{CameraKind, CloseUp};
+use crate::cameras::{CameraKind, CloseUp, Staging};
 use crate::flight::{Condition, Flight, Propulsion, RaceProgress, SavedTarget, Ship, TICK, Target};
 use crate::sim::{Helm, Simulation, TripStatus};
 use crate::universe::{Course, CourseId, Neighbourhood, SECTOR_SIZE, Sector, ShownSite, Universe};
@@ -35,6 +35,7 @@ pub(crate) struct Moment {
     pub(crate) sim: Simulation,
     pub(crate) trip: Option<TripStatus>,
     pub(crate) camera: CameraKind,
+    pub(crate) staging: Staging,
     pub(crate) caption: Option<String>,
     pub(crate) chime_count: u32,
     pub(crate) sites: Vec<ShownSite>,
@@ -52,6 +53,7 @@ struct State<'a> {
     race: Option<RaceProgress>,
     sites: &'a [ShownSite],
     close_up: Option<&'a CloseUp>,
+    staging: Option<&'a Staging>,
     quiet_ship: Option<QuietShip>,
 }
 
@@ -91,6 +93,7 @@ impl TrackReader {
             race,
             sites,
             close_up,
+            staging,
             quiet_ship,
         } = State::at(&chunk, tick);
         let (mut flight, throttle) = self.fly_to(&chunk, tick, switches);
@@ -111,6 +114,7 @@ impl TrackReader {
             sim: Simulation::with_helm(helm, flight.with_wreck_time(wrecked_at)),
             trip: trip.cloned(),
             camera: switches.camera,
+            staging: staging.cloned().unwrap_or_default(),
             caption: caption.cloned(),
             chime_count: switches.chime_count,
             sites: sites.to_vec(),
@@ -209,7 +213,7 @@ impl<'a> State<'a> {
     fn at(chunk: &'a ChunkContents, tick: f64) -> Self {
         let (mut switches, mut target, mut trip, mut caption) = (None, None, None, None);
         let (mut wrecked_at, mut race, mut sites) = (None, None, &[][..]);
-        let (mut close_up, mut quiet_ship) = (None, None);
+        let (mut close_up, mut staging, mut quiet_ship) = (None, None, None);
         for (_, event) in chunk.events.iter().take_while(|&&(at, _)| f64::from(at) <= tick) {
             match event {
                 Event::Switches(new) => switches = Some(*new),
@@ -221,6 +225,7 @@ impl<'a> State<'a> {
                 Event::Sites(new) => sites = new,
                 Event::CloseUp(new) => close_up = new.as_ref(),
                 Event::QuietShip(new) => quiet_ship = *new,
+                Event::Staging(new) => staging = Some(new),
             }
         }
         Self {
@@ -232,6 +237,7 @@ impl<'a> State<'a> {
             race,
             sites,
             close_up,
+            staging,
             quiet_ship,
         }
     }

@@ -6,7 +6,7 @@ use super::chunk::{ChunkContents, Event, Switches};
 use super::frame_locator::FrameLocator;
 use super::motion::Sample;
 use super::{Chunk, Track, sample_selection};
-use crate::cameras::{CameraKind, CloseUp};
+use crate::cameras::{CameraKind, CloseUp, Staging};
 use crate::flight::{TICKS_PER_SECOND, Target};
 use crate::sim::Simulation;
 use crate::universe::ShownSite;
@@ -21,7 +21,7 @@ pub(crate) struct Recorder {
     /// The chunk in progress, with a sample for every tick.
     open: ChunkContents,
     /// The latest event of each kind.
-    state: [Event; 9],
+    state: [Event; 10],
     locator: FrameLocator,
 }
 
@@ -29,6 +29,7 @@ pub(crate) struct Recorder {
 pub(crate) struct Observation<'a> {
     pub(crate) sim: &'a Simulation,
     pub(crate) camera: CameraKind,
+    pub(crate) staging: Staging,
     pub(crate) caption: Option<&'a str>,
     pub(crate) chime_count: u32,
     pub(crate) sites: Vec<ShownSite>,
@@ -112,6 +113,7 @@ impl<'a> Observation<'a> {
         Self {
             sim,
             camera: CameraKind::Chase,
+            staging: Staging::default(),
             caption: None,
             chime_count: 0,
             sites: Vec::new(),
@@ -124,7 +126,7 @@ impl<'a> Observation<'a> {
         Sample::of(self.sim.flight(), self.sim.helm().throttle, tick)
     }
 
-    fn events(&self) -> [Event; 9] {
+    fn events(&self) -> [Event; 10] {
         let (flight, helm) = (self.sim.flight(), self.sim.helm());
         [
             Event::Switches(Switches {
@@ -148,6 +150,7 @@ impl<'a> Observation<'a> {
             // A track holds no other ships.
             Event::CloseUp(self.close_up.filter(|close_up| !close_up.subject.is_ship()).cloned()),
             Event::QuietShip(self.quiet_ship),
+            Event::Staging(self.staging.clone()),
         ]
     }
 }

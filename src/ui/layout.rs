@@ -6,6 +6,8 @@ use crate::settings::HudMode;
 
 /// The smallest window that can be flown in.
 pub(crate) const SMALLEST: Size = Size::new(40, 12);
+/// The smallest that can show a view alone.
+pub(crate) const SMALLEST_VIEW: Size = Size::new(20, 6);
 
 const MIN_PANEL_WIDTH: u16 = 18;
 const MAX_PANEL_WIDTH: u16 = 24;
@@ -26,6 +28,8 @@ pub(crate) struct LayoutRules {
     /// The shape of a view between panels. Without panels, a view is always wide.
     pub(crate) shape: ViewShape,
     pub(crate) hud: HudMode,
+    /// Whether, with the instruments off, the window need only be [`SMALLEST_VIEW`].
+    pub(crate) may_be_tiny: bool,
     /// The most cells that the link can keep up to date.
     pub(crate) max_view_cells: Option<u32>,
     /// Whether the view must stay off the window's last row, where a sixel image would scroll the screen.
@@ -45,7 +49,9 @@ pub(crate) struct Layout {
 impl Layout {
     /// Returns `None` if the window is too small.
     pub(crate) fn new(window: Size, rules: LayoutRules) -> Option<Self> {
-        if window.width < SMALLEST.width || window.height < SMALLEST.height {
+        let least =
+            if rules.may_be_tiny && rules.hud == HudMode::Off { SMALLEST_VIEW } else { SMALLEST };
+        if window.width < least.width || window.height < least.height {
             return None;
         }
         let mut layout = match rules.hud {
@@ -142,6 +148,7 @@ mod tests {
         cell_aspect: 2.0,
         shape: ViewShape::Square,
         hud: HudMode::Full,
+        may_be_tiny: false,
         max_view_cells: None,
         avoids_last_row: false,
     };

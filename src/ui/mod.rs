@@ -26,7 +26,7 @@ use crate::settings::KeyBindings;
 use crate::term::Glyphs;
 pub(crate) use chat::{ChatLine, Draft, draw_chat};
 pub(crate) use dialog_view::DialogView;
-pub(crate) use layout::{Layout, LayoutRules, SMALLEST, ViewShape};
+pub(crate) use layout::{Layout, LayoutRules, SMALLEST, SMALLEST_VIEW, ViewShape};
 pub(crate) use list::{List, ListPart, ListStyle, Row};
 pub(crate) use map::{Map, MapLayout, MapPick};
 pub(crate) use markers::draw_markers;

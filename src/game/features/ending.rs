@@ -4,12 +4,12 @@ use glam::DVec3;
 
 use super::Feature;
 use crate::cameras::{self, Viewpoint};
-use crate::flight::{Flight, Status, TICK, TICKS_PER_SECOND, Target, facing};
+use crate::flight::{Flight, Status, TICK, Target, facing};
 use crate::game::dialogs::Page;
 use crate::game::play::{Context, Effect};
 use crate::logbook::Entry;
 use crate::math::smoothstep64;
-use crate::sim::SimCommand;
+use crate::sim::{SimCommand, TimeOfDay};
 use crate::universe::{Address, SECTOR_SIZE, SignalSource, Trail};
 
 /// Night falls in about this many seconds, however long the day has left.
@@ -24,8 +24,8 @@ pub(crate) struct Ending {
     tree: SignalSource,
     /// In real seconds.
     age_s: f64,
-    /// The flight time at which it will be dark.
-    nightfall: f64,
+    /// The flight tick at which it will be dark.
+    nightfall: u64,
     night: Option<Night>,
 }
 
@@ -69,34 +69,19 @@ impl Feature for Endings {
 
 impl Ending {
     pub(super) fn begin(tree: SignalSource, flight: &Flight) -> Self {
-        /// Night is sought in steps of so many seconds, for longer than any day.
-        const STEP_S: f64 = 10.0;
-        const STEPS: u32 = 450;
-        /// The sine of the sun's elevation at which the last light has gone.
-        const DARK: f64 = -0.4;
-        let sun_height = |time: f64| {
-            let neighbourhood = flight.neighbourhood();
-            let (world, star) = (
-                neighbourhood.body_state(tree.body, time)?,
-                neighbourhood.system_in(tree.sector())?.centre,
-            );
-            let up = (tree.position(neighbourhood, time)? - world.position).normalize();
-            Some(up.dot((star - world.position).normalize()).max(DARK))
-        };
-        let times = (0..STEPS).map(|step| flight.time() + STEP_S * f64::from(step));
-        let darkest = times
-            .filter_map(|time| Some((sun_height(time)?, time)))
-            .min_by(|a, b| a.0.total_cmp(&b.0));
-        Self { tree, age_s: 0.0, nightfall: darkest.map_or(0.0, |(_, time)| time), night: None }
+        Self {
+            tree,
+            age_s: 0.0,
+            nightfall: TimeOfDay::Night.next(flight).unwrap_or(0),
+            night: None,
+        }
     }
 
     /// Warps time, and returns whether it is night. If the host allows too little warp, the rest of the day is skipped.
     fn hasten_night(&self, cx: &mut Context) -> bool {
-        let left_s = self.nightfall - cx.flight().time();
+        let left_s = self.nightfall as f64 * TICK - cx.flight().time();
         if left_s > 0.0 && (self.age_s > 1.5 * DUSK_S || cx.settings().reduced_motion) {
-            cx.apply(SimCommand::SetClock(
-                (self.nightfall * f64::from(TICKS_PER_SECOND)).ceil() as u64
-            ));
+            cx.apply(SimCommand::SetClock(self.nightfall));
             return true;
         }
         let warp = (left_s / (DUSK_S - self.age_s).max(0.3)).ceil() as u32;

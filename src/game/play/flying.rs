@@ -1,12 +1,13 @@
 //! One real tick of the live flight: the script or the player flies, and the logbook and the recorder take note.
 
 use super::{Context, Effect, FlownBy, LiveFlight};
+use crate::cameras::{CameraKind, Staging};
 use crate::flight::{AttitudeHold, FlightEvent, Status, TICKS_PER_SECOND, Target, Task};
 use crate::game::GameOutput;
 use crate::game::notices::{Notices, describe_event, describe_outcome};
 use crate::game::stages::Stage;
 use crate::logbook::{DiscoveryDetector, FeatDetector, Skill};
-use crate::script::ScriptEvent;
+use crate::script::{CameraCue, ScriptEvent};
 use crate::sim::{CommandOutcome, Notice, SimCommand, Simulation};
 use crate::steering::Steering;
 use crate::track::Observation;
@@ -81,9 +82,13 @@ pub(crate) fn by_script(cx: &mut Context) {
                 cx.live.discoveries = DiscoveryDetector::default();
                 cx.live.discoveries.detect(cx.live.sim.flight());
             }
-            Ok(ScriptEvent::Jumped) => cx.note_jump(),
+            Ok(ScriptEvent::Jumped) => keep_set_up_over_jump(cx),
+            Ok(ScriptEvent::BackOnCamera) => {
+                keep_set_up_over_jump(cx);
+                ticks = 1;
+            }
             Ok(ScriptEvent::Camera(_)) if is_camera_fixed => {}
-            Ok(ScriptEvent::Camera(kind)) => cx.live.set_camera(kind),
+            Ok(ScriptEvent::Camera(cue)) => follow_cue(cue, cx.live),
             Ok(ScriptEvent::Report(report)) => {
                 cx.request(Effect::Output(GameOutput::Report(report)))
             }
@@ -93,7 +98,7 @@ pub(crate) fn by_script(cx: &mut Context) {
                     cx.request(Effect::Output(GameOutput::Caption(text)));
                 }
             }
-            Ok(ScriptEvent::Ended) => return,
+            Ok(ScriptEvent::Ended) => return cx.live.end_staging(),
             Err(error) => {
                 cx.notices.warn(&format!("The script stopped at {error}"));
                 return cx.request(Effect::Output(GameOutput::ScriptFailed(error)));
@@ -101,6 +106,26 @@ pub(crate) fn by_script(cx: &mut Context) {
         }
     }
     cx.live.flown_by = FlownBy::Script { runner, is_camera_fixed };
+}
+
+fn keep_set_up_over_jump(cx: &mut Context) {
+    let staging = cx.live.camera.staging.clone();
+    cx.note_jump();
+    cx.live.camera.staging = staging;
+}
+
+fn follow_cue(cue: CameraCue, live: &mut LiveFlight) {
+    match cue {
+        CameraCue::Kind(kind) => live.set_camera(kind),
+        CameraCue::Move(movement) => {
+            // A move with no target to film falls back on this camera.
+            live.set_camera(CameraKind::Orbit);
+            live.camera.staging = Staging::new(movement, live.sim.flight());
+        }
+        CameraCue::Zoom { factor, seconds } => {
+            live.camera.staging.zoom_to(factor, seconds, live.sim.flight().time())
+        }
+    }
 }
 
 /// Logs discoveries, and the feats of a ship that was flown by hand.
@@ -139,20 +164,24 @@ pub(crate) fn log_finds(is_by_hand: bool, cx: &mut Context) {
 pub(crate) fn film(cx: &mut Context) {
     cx.live.camera.advance(&cx.live.sim);
     cx.live.quiet_ship = QuietShip::updated(cx.live.quiet_ship, cx.flight());
-    if let Some(recorder) = &mut cx.recorder {
+    if let Some(recorder) = cx.recorder.as_mut().filter(|_| cx.live.is_on_camera()) {
         recorder.record(&observe(cx.live, cx.notices));
     }
 }
 
 /// Predicts a little more of the autopilot's trip, whether or not the flight is running.
 pub(crate) fn look_ahead(cx: &mut Context) {
-    cx.live.sim.extend_prediction();
+    // Only the instruments show it, and it costs as much as the trip itself.
+    if cx.host.wandering.is_none() || cx.settings().hud != crate::settings::HudMode::Off {
+        cx.live.sim.extend_prediction();
+    }
 }
 
 pub(super) fn observe<'a>(live: &'a LiveFlight, notices: &'a Notices) -> Observation<'a> {
     Observation {
         sim: &live.sim,
         camera: live.camera.kind(),
+        staging: live.camera.staging.clone(),
         caption: notices.script_caption(),
         chime_count: notices.chime_count,
         sites: live.search.shown_sites(live.sim.helm()),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::cameras::{CameraKind, CameraRig, CloseUp, OtherShip, Outlook};
+use crate::cameras::{CameraKind, CameraRig, CloseUp, OtherShip, Outlook, Staging};
 use crate::game::features;
 use crate::logbook::{DiscoveryDetector, FeatDetector};
 use crate::multiplayer::{Formation, PilotId};
@@ -115,6 +115,13 @@ impl LiveFlight {
         }
     }
 
+    /// Gives a pilot who takes over from a script a view to fly by, if the script had a set-up of its own.
+    pub(super) fn end_staging(&mut self) {
+        if self.camera.staging != Staging::default() {
+            self.set_camera(CameraKind::Cockpit);
+        }
+    }
+
     pub(crate) fn close_up(&self) -> Option<&CloseUp> {
         self.camera.lookout.close_up.as_ref()
     }
@@ -125,6 +132,11 @@ impl LiveFlight {
 
     pub(crate) fn is_scripted(&self) -> bool {
         matches!(self.flown_by, FlownBy::Script { .. })
+    }
+
+    /// It is false while a script is at a part that is not to be filmed.
+    pub(crate) fn is_on_camera(&self) -> bool {
+        !matches!(&self.flown_by, FlownBy::Script { runner, .. } if !runner.is_on_camera())
     }
 
     pub(crate) fn following(&self) -> Option<Following> {

@@ -61,6 +61,15 @@ pub(crate) struct HostState {
     pub(crate) do_clips_have_instruments: bool,
     /// What the player was told when the store stopped writing, until it writes again.
     pub(crate) store_warning: Option<String>,
+    pub(crate) wandering: Option<Wandering>,
+}
+
+/// How a game is shown for as long as it wanders by itself.
+#[derive(Clone, Copy)]
+pub(crate) struct Wandering {
+    pub(crate) frame_time: std::time::Duration,
+    /// The instruments that a player gets along with the ship.
+    pub(crate) players_hud: crate::settings::HudMode,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -92,6 +101,7 @@ impl Play {
                 export: None,
                 do_clips_have_instruments: surface.settings.hud != HudMode::Off,
                 store_warning: None,
+                wandering: None,
             },
             previous_key: None,
             outputs: Vec::new(),

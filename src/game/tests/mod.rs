@@ -3,6 +3,7 @@
 
 mod calm;
 mod close_ups;
+mod directing;
 mod exploring;
 mod fairness;
 mod feats;
@@ -32,6 +33,7 @@ mod surveys;
 mod together;
 mod trail;
 mod typing;
+mod wandering;
 
 use std::sync::Arc;
 use std::time::Duration;

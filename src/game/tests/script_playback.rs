@@ -35,6 +35,7 @@ fn tour(seed: u64) -> f64 {
                             < 0.6;
                     world.rings.is_some() && is_ahead && flight.sector() != start
                 }
+                _ if text.starts_with("A black hole") => body.unwrap().kind == BodyKind::BlackHole,
                 "Through a belt" => here.belt.is_some(),
                 "Into the sunrise" | "Over the mountains" => {
                     body.unwrap().kind == BodyKind::Temperate

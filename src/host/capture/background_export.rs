@@ -8,15 +8,16 @@ use std::thread::JoinHandle;
 
 use anyhow::Context;
 
-use super::export::{DEFAULT_VIDEO_SIZE, Export};
+use super::export::{DEFAULT_VIDEO_SIZE, Export, describe_saved};
 use super::numbered_file;
+use super::size_limit::Demand;
 use crate::game::{Clip, ExportFormat, Game};
 use crate::host::cli::{ExportArgs, MAX_VIDEO_SIZE};
 
 pub(crate) struct BackgroundExport {
     progress: Arc<Progress>,
     total_ticks: u64,
-    thread: JoinHandle<anyhow::Result<Option<PathBuf>>>,
+    thread: JoinHandle<anyhow::Result<Option<String>>>,
 }
 
 #[derive(Default)]
@@ -26,14 +27,18 @@ struct Progress {
 }
 
 impl BackgroundExport {
-    /// `game` must be playing `clip`. The output is the next free numbered file in the current directory.
-    pub(crate) fn start(format: ExportFormat, clip: Clip, game: Game) -> anyhow::Result<Self> {
+    /// Both games must be playing `clip`, and the first is for a rehearsal. The output is the next free numbered file in the current directory.
+    pub(crate) fn start(
+        format: ExportFormat,
+        clip: Clip,
+        games: [Game; 2],
+    ) -> anyhow::Result<Self> {
         // The live game shades in the global pool, and must not queue there behind a video's frames.
         let spare_cores = (std::thread::available_parallelism().map_or(1, NonZero::get) - 1).max(1);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(spare_cores).build()?;
         let (progress, total_ticks) = (Arc::new(Progress::default()), clip.playing_ticks());
         let shared = Arc::clone(&progress);
-        let work = move || pool.install(|| export(format, &clip, game, &shared));
+        let work = move || pool.install(|| export(format, &clip, games, &shared));
         let thread = std::thread::Builder::new().name("export".into()).spawn(work)?;
         Ok(Self { progress, total_ticks, thread })
     }
@@ -51,8 +56,8 @@ impl BackgroundExport {
         self.thread.is_finished()
     }
 
-    /// Waits for the end. Returns the output's path, or `None` if the export was cancelled.
-    pub(crate) fn join(self) -> anyhow::Result<Option<PathBuf>> {
+    /// Waits for the end. Returns what to say of the output, or `None` if the export was cancelled.
+    pub(crate) fn join(self) -> anyhow::Result<Option<String>> {
         self.thread.join().ok().context("the export failed")?
     }
 }
@@ -61,13 +66,19 @@ impl BackgroundExport {
 fn export(
     format: ExportFormat,
     clip: &Clip,
-    mut game: Game,
+    [mut rehearsal, mut game]: [Game; 2],
     progress: &Progress,
-) -> anyhow::Result<Option<PathBuf>> {
+) -> anyhow::Result<Option<String>> {
     let (path, args) = reserve_output(format)?;
-    let mut export = Export::new(&args, &mut game);
-    clip.chunks().for_each(|chunk| export.append_to_track(chunk));
     let is_cancelled = || progress.is_cancelled.load(Ordering::Relaxed);
+    let demand = args.needs_rehearsal().then(|| {
+        Demand::rehearse(&mut rehearsal, |game| {
+            game.tick();
+            game.is_on_camera() && !is_cancelled()
+        })
+    });
+    let mut export = Export::new(&args, &mut game, demand);
+    clip.chunks().for_each(|chunk| export.append_to_track(chunk));
     while game.is_running_by_itself() && export.is_active() && !is_cancelled() {
         export.tick(&mut game);
         progress.ticks.fetch_add(1, Ordering::Relaxed);
@@ -75,7 +86,7 @@ fn export(
     let outcome = if is_cancelled() {
         Ok(None)
     } else {
-        export.finish(&mut game).map(|()| Some(path.clone()))
+        export.finish(&mut game).map(|length| Some(describe_saved(&path, length)))
     };
     if !matches!(outcome, Ok(Some(_))) {
         remove(&path);
@@ -85,8 +96,11 @@ fn export(
 
 /// Makes an empty file or folder, which the export will fill.
 fn reserve_output(format: ExportFormat) -> anyhow::Result<(PathBuf, ExportArgs)> {
+    /// This is what an asciinema server takes by default, and chat sites take as much.
+    const MAX_BYTES: u64 = 8_000_000;
     let size = if format == ExportFormat::Video1080 { MAX_VIDEO_SIZE } else { DEFAULT_VIDEO_SIZE };
-    let mut args = ExportArgs { video_size: Some(size), ..ExportArgs::default() };
+    let mut args =
+        ExportArgs { video_size: Some(size), max_size: Some(MAX_BYTES), ..ExportArgs::default() };
     let file = |extension| {
         let (file, path) = numbered_file::create(extension);
         file.map(|_| path)

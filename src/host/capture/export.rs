@@ -1,20 +1,23 @@
 //! Runs a script or a replay with no terminal, and writes it in any of the export formats. Time is
 //! counted in ticks, so the same flight always gives the same bytes.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use glam::UVec2;
+use indicatif::DecimalBytes;
 use ratatui::layout::Size;
 
 use super::cast_file::{CastFile, DEFAULT_RECORDING_FPS};
 use super::frame_folder::FrameFolder;
-use super::gif_file::{DEFAULT_GIF_FPS, GifFile, MAX_GIF_FPS};
+use super::gif_file::GifFile;
+use super::size_limit::{Demand, SizeLimit};
 use super::track_file::TrackFile;
 use super::video_file::VideoFile;
 use super::wav_file::WavFile;
 use crate::display::Window;
-use crate::flight::TICKS_PER_SECOND;
+use crate::flight::{TICK, TICKS_PER_SECOND};
 use crate::game::{Game, GameOutput};
 use crate::host::cli::ExportArgs;
 use crate::term::ScreenPainter;
@@ -41,7 +44,9 @@ struct ExportFiles {
     painter: ScreenPainter,
     ticks: u64,
     clock: FrameClock,
+    cast_clock: FrameClock,
     gif_clock: FrameClock,
+    max_bytes: Option<u64>,
 }
 
 struct FrameClock {
@@ -50,11 +55,12 @@ struct FrameClock {
 }
 
 impl Export {
-    pub(crate) fn new(args: &ExportArgs, game: &mut Game) -> Self {
+    /// A cast or a GIF keeps to `--max-size` by the `demand` that a rehearsal found.
+    pub(crate) fn new(args: &ExportArgs, game: &mut Game, demand: Option<Demand>) -> Self {
         if args.track.is_none() {
             game.stop_recorder();
         }
-        Self { files: ExportFiles::create(args, game), has_output: args.has_output() }
+        Self { files: ExportFiles::create(args, game, demand), has_output: args.has_output() }
     }
 
     /// Whether anything is being written.
@@ -67,7 +73,7 @@ impl Export {
     pub(crate) fn tick(&mut self, game: &mut Game) -> Vec<GameOutput> {
         game.tick();
         let others = self.take_outputs(game);
-        if game.is_running_by_itself() && self.has_output {
+        if game.is_on_camera() && self.has_output {
             self.try_write(|files| files.write_tick(game));
         }
         others
@@ -78,7 +84,8 @@ impl Export {
         self.try_write(|files| files.track.as_mut().map_or(Ok(()), |track| track.append(chunk)));
     }
 
-    pub(crate) fn finish(mut self, game: &mut Game) -> anyhow::Result<()> {
+    /// Returns the length of what was written.
+    pub(crate) fn finish(mut self, game: &mut Game) -> anyhow::Result<Duration> {
         game.flush_track();
         self.take_outputs(game);
         let files = self.files?;
@@ -89,15 +96,16 @@ impl Export {
         );
         files.png_folder.iter().for_each(FrameFolder::warn_of_stale_frames);
         files.track.iter().for_each(TrackFile::say_if_continued);
+        let length = Duration::from_secs_f64(files.ticks as f64 * TICK);
         // Each file is finished even if another fails.
         let outcomes = [
             files.wav.map(WavFile::finish),
-            files.cast.map(|cast| cast.finish(files.clock.next_frame_time()).map(drop)),
+            files.cast.map(|cast| cast.finish(files.cast_clock.next_frame_time()).map(drop)),
             files.track.map(|mut track| track.publish()),
-            files.gif.map(GifFile::finish),
-            files.video.map(VideoFile::finish),
+            files.gif.map(|gif| gif.finish(files.gif_clock.next_frame_time())),
+            files.video.map(|video| video.finish(length, files.max_bytes)),
         ];
-        outcomes.into_iter().flatten().collect()
+        outcomes.into_iter().flatten().collect::<anyhow::Result<()>>().map(|()| length)
     }
 
     fn take_outputs(&mut self, game: &mut Game) -> Vec<GameOutput> {
@@ -105,7 +113,7 @@ impl Export {
         for output in game.take_outputs() {
             match output {
                 GameOutput::Caption(label) => self.try_write(|files| {
-                    let time = files.clock.next_frame_time();
+                    let time = files.cast_clock.next_frame_time();
                     files.cast.as_mut().map_or(Ok(()), |cast| cast.write_marker(time, &label))
                 }),
                 GameOutput::Track(chunk) => self.append_to_track(&chunk),
@@ -123,22 +131,34 @@ impl Export {
 }
 
 impl ExportFiles {
-    fn create(args: &ExportArgs, game: &Game) -> anyhow::Result<Self> {
+    fn create(args: &ExportArgs, game: &Game, demand: Option<Demand>) -> anyhow::Result<Self> {
         let (fps, size) = (
             args.fps.unwrap_or(DEFAULT_RECORDING_FPS),
             args.video_size.unwrap_or(DEFAULT_VIDEO_SIZE),
         );
+        let limit = || Some(SizeLimit::new(args.max_size?, demand.clone()?));
+        let rates = args.link.bandwidth.into_iter().chain(limit().map(|limit| limit.mean_rate()));
+        let cast_fps =
+            args.fps.unwrap_or(affordable_cast_fps(rates.fold(f64::MAX, f64::min), game));
+        let cast = args
+            .cast
+            .as_deref()
+            .map(|path| CastFile::create(path, game, cast_fps, None))
+            .transpose()?;
+        let gif = args
+            .gif
+            .as_deref()
+            .map(|path| GifFile::create(path, game, args.gif_rate, limit()))
+            .transpose()?;
         Ok(Self {
-            cast: args
-                .cast
-                .as_deref()
-                .map(|path| CastFile::create(path, game, fps, None))
-                .transpose()?,
-            gif: args
-                .gif
-                .as_deref()
-                .map(|path| GifFile::create(path, game, args.gif_rate))
-                .transpose()?,
+            cast: cast.map(|cast| cast.limited(args.link.bandwidth, limit())),
+            cast_clock: FrameClock { fps: cast_fps, frames: 0 },
+            gif_clock: FrameClock {
+                fps: gif.as_ref().map_or(fps, |gif| gif.fps(args.fps, game)),
+                frames: 0,
+            },
+            gif,
+            max_bytes: args.max_size,
             video: args
                 .video
                 .as_deref()
@@ -151,17 +171,18 @@ impl ExportFiles {
             painter: ScreenPainter::new(size),
             ticks: 0,
             clock: FrameClock { fps, frames: 0 },
-            gif_clock: FrameClock {
-                fps: args.fps.unwrap_or(DEFAULT_GIF_FPS).min(MAX_GIF_FPS),
-                frames: 0,
-            },
         })
     }
 
     fn write_tick(&mut self, game: &mut Game) -> anyhow::Result<()> {
         self.ticks += 1;
-        while let Some(time) = self.clock.take_frame(self.ticks) {
-            self.write_frame(time, game)?;
+        while let Some(cast) = &mut self.cast
+            && let Some(time) = self.cast_clock.take_frame(self.ticks)
+        {
+            cast.write_frame(time, game)?;
+        }
+        while self.clock.take_frame(self.ticks).is_some() {
+            self.write_picture(game)?;
         }
         while let Some(gif) = &mut self.gif
             && self.gif_clock.take_frame(self.ticks).is_some()
@@ -172,8 +193,7 @@ impl ExportFiles {
         self.video.iter_mut().try_for_each(|video| video.write_sound(game.soundscape()))
     }
 
-    fn write_frame(&mut self, time: Duration, game: &mut Game) -> anyhow::Result<()> {
-        self.cast.iter_mut().try_for_each(|cast| cast.write_frame(time, game))?;
+    fn write_picture(&mut self, game: &mut Game) -> anyhow::Result<()> {
         if self.video.is_some() || self.has_video_frames {
             let [cells, pixels] =
                 [self.painter.cells(), self.painter.cells() * self.painter.cell_size()]
@@ -190,6 +210,24 @@ impl ExportFiles {
         }
         Ok(())
     }
+}
+
+/// With few bytes a second, a cast looks better with fewer frames.
+fn affordable_cast_fps(bytes_per_second: f64, game: &Game) -> f64 {
+    match bytes_per_second / f64::from(game.surface().window.cells().element_product()) {
+        45.0.. => DEFAULT_RECORDING_FPS,
+        15.0.. => 20.0,
+        _ => 15.0,
+    }
+}
+
+/// Says how large and how long a new file or folder is.
+pub(crate) fn describe_saved(path: &Path, length: Duration) -> String {
+    let size = |path: &Path| path.metadata().map_or(0, |metadata| metadata.len());
+    let bytes = path
+        .read_dir()
+        .map_or(size(path), |files| files.flatten().map(|file| size(&file.path())).sum());
+    format!("Saved {path:?}: {}, {:.1} s", DecimalBytes(bytes), length.as_secs_f64())
 }
 
 impl FrameClock {

@@ -10,13 +10,15 @@ mod live_recording;
 mod live_tracks;
 mod numbered_file;
 mod png_file;
+mod size_limit;
 mod track_file;
 mod video_file;
 mod wav_file;
 
 pub(super) use background_export::BackgroundExport;
-pub(super) use export::Export;
+pub(super) use export::{Export, describe_saved};
 pub(super) use live_recording::LiveRecording;
 pub(super) use live_tracks::LiveTracks;
 pub(crate) use png_file::{save_photo, save_png};
+pub(super) use size_limit::Demand;
 pub(super) use track_file::read_track;

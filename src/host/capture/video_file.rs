@@ -8,6 +8,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 use glam::UVec2;
@@ -82,7 +83,8 @@ impl VideoFile {
         self.sound.write_tick(soundscape)
     }
 
-    pub(super) fn finish(self) -> anyhow::Result<()> {
+    /// A video of this `length` that is over `max_bytes` is encoded again.
+    pub(super) fn finish(self, length: Duration, max_bytes: Option<u64>) -> anyhow::Result<()> {
         let Self { path, mut file, pending, mut ffmpeg, sound, scratch } = self;
         let finish = || -> anyhow::Result<()> {
             ffmpeg.wait()?;
@@ -94,6 +96,9 @@ impl VideoFile {
                     .arg(scratch.video("whole"))
             })?;
             joining.wait()?;
+            if let Some(max_bytes) = max_bytes {
+                scratch.shrink_to(max_bytes, length)?;
+            }
             io::copy(&mut File::open(scratch.video("whole"))?, &mut file)?;
             Ok(pending.commit()?)
         };
@@ -102,6 +107,54 @@ impl VideoFile {
 }
 
 impl Scratch {
+    /// Two passes let the codec spend its bytes where they show most. It keeps only roughly to a rate, so this may take a few tries.
+    fn shrink_to(&self, max_bytes: u64, length: Duration) -> anyhow::Result<()> {
+        const TRIES: u8 = 5;
+        const AIM: f64 = 0.93;
+        const SOUND_SHARE: f64 = 0.12;
+        const SOUND_BITS_PER_SECOND: (f64, f64) = (8e3, 96e3);
+        let mut bits_per_second = AIM * 8.0 * max_bytes as f64 / length.as_secs_f64();
+        for tries in 0..=TRIES {
+            let bytes = self.video("whole").metadata()?.len();
+            match tries {
+                _ if bytes <= max_bytes => return Ok(()),
+                0 => {}
+                TRIES => break,
+                _ => bits_per_second *= AIM * max_bytes as f64 / bytes as f64,
+            }
+            let sound = (SOUND_SHARE * bits_per_second)
+                .clamp(SOUND_BITS_PER_SECOND.0, SOUND_BITS_PER_SECOND.1);
+            let [picture, sound] =
+                [bits_per_second - sound, sound].map(|rate| format!("{:.0}", rate.max(1e3)));
+            for pass in ["1", "2"] {
+                let mut encoding = Ffmpeg::start(self, |command| {
+                    command
+                        .arg("-y")
+                        .arg("-i")
+                        .arg(self.video("silent"))
+                        .arg("-i")
+                        .arg(self.sound());
+                    command.args([
+                        "-b:v",
+                        &picture,
+                        "-b:a",
+                        &sound,
+                        "-movflags",
+                        "+faststart",
+                        "-pass",
+                        pass,
+                    ]);
+                    command
+                        .arg("-passlogfile")
+                        .arg(self.folder.path().join("pass"))
+                        .arg(self.video("whole"))
+                })?;
+                encoding.wait().context("--max-size may be too small for this --video-size")?;
+            }
+        }
+        bail!("--max-size is too small for a video of this length")
+    }
+
     fn video(&self, name: &str) -> PathBuf {
         self.folder.path().join(name).with_extension(&self.extension)
     }

@@ -4,6 +4,7 @@
 //! clap turns `///` comments in this folder into help text, so notes for programmers on those items
 //! use `//`.
 
+mod idle_flags;
 mod server_args;
 mod shared_args;
 mod value_parsers;
@@ -16,17 +17,20 @@ use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 use crate::places::SightKind;
 use crate::universe::Sector;
 pub(crate) use server_args::{BanArgs, PublicAddress, ServeArgs, ServerLimits, UnnameArgs};
-pub(crate) use shared_args::{BandwidthArgs, DEFAULT_SEED, DisplayArgs, ExportArgs};
+pub(crate) use shared_args::{
+    BandwidthArgs, DEFAULT_SEED, DisplayArgs, ExportArgs, is_standard_stream, to_ticks,
+};
 use shared_args::{SeedArgs, StartArgs};
 pub(crate) use value_parsers::MAX_VIDEO_SIZE;
-use value_parsers::{frame_rate, replay_speed, seed, sight_kind, track_time};
+use value_parsers::{frame_rate, replay_speed, seed, sight_kind, track_time, view_size};
 
 const EXAMPLES: &str = "\
 Examples:
   paledot                          play; ? shows the keys, Ctrl-C quits
   paledot --at reef --seed 7       start under the sea, in another universe
   paledot tour                     watch the showcase
-  paledot tour --cast tour.cast    record it, with no terminal
+  paledot tour --cast tour.cast --max-size 8MB
+  paledot wander                   fly from sight to sight, for ever
   paledot replay                   watch your last flight again
   paledot replay --from 1:05 --to 1:15 --camera auto --gif clip.gif
   paledot log                      print your logbook
@@ -60,14 +64,20 @@ impl Cli {
                 format!("the argument {argument:?} has a control character in it; leave that out");
             Self::command().error(ErrorKind::InvalidValue, message).exit();
         }
-        Self::parse()
+        let cli = Self::parse();
+        if let Err(message) = idle_flags::check(&cli) {
+            clap::Error::raw(ErrorKind::ArgumentConflict, message + "\n").exit();
+        }
+        cli
     }
 }
 
 #[derive(Subcommand)]
 pub(crate) enum CliCommand {
-    /// Watch a three-minute flight from the stars to a reef; any flight key takes over
+    /// Watch a three-minute flight from a black hole to a reef, or any script; a flight key takes over
     Tour(TourArgs),
+    /// Fly from sight to sight without end; a flight key takes over
+    Wander(WanderArgs),
     /// Play a track, or your last flight; or export part of it as a GIF, a video or an asciicast
     Replay(ReplayArgs),
     /// Print one frame of the view as terminal text, or write it as a PNG
@@ -128,32 +138,45 @@ pub(crate) struct PlayArgs {
 
 #[derive(Args)]
 pub(crate) struct TourArgs {
+    /// A script to play in place of the tour
+    pub(crate) file: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) universe: SeedArgs,
     #[command(flatten)]
     pub(crate) export: ExportArgs,
     #[command(flatten)]
     pub(crate) display: DisplayArgs,
-    #[command(flatten)]
-    pub(crate) link: BandwidthArgs,
     /// Print the tour's flight script, and do not fly it
-    #[arg(long)]
+    #[arg(long, exclusive = true)]
     pub(crate) script: bool,
+}
+
+#[derive(Args)]
+#[command(mut_arg("given_seed", |arg| arg.help("Which universe: any whole number from 0 [default: one at random]")))]
+#[command(mut_arg("hud", |arg| arg.help("How much of the instruments is shown [default: off]")))]
+#[command(mut_arg("size", |arg| arg.value_parser(view_size)))]
+pub(crate) struct WanderArgs {
+    #[command(flatten)]
+    pub(crate) universe: SeedArgs,
+    /// End at any key, as a screensaver does
+    #[arg(long)]
+    pub(crate) exit_on_key: bool,
+    /// End after this many seconds; 30:00 also works
+    #[arg(long, value_name = "S", conflicts_with = "to", allow_negative_numbers = true, value_parser = track_time)]
+    pub(crate) duration: Option<f64>,
+    #[command(flatten)]
+    pub(crate) export: ExportArgs,
+    #[command(flatten)]
+    pub(crate) display: DisplayArgs,
 }
 
 #[derive(Args)]
 pub(crate) struct ReplayArgs {
     /// The track [default: your last flight]
     pub(crate) file: Option<PathBuf>,
-    /// Start this many seconds into the track; 1:15 also works [default: 0]
-    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = track_time)]
-    pub(crate) from: Option<f64>,
-    /// Stop this many seconds into the track [default: its end]
-    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = track_time)]
-    pub(crate) to: Option<f64>,
-    /// Play this many times as fast as it was flown, from 0.125 to 16
-    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = replay_speed)]
-    pub(crate) speed: f64,
+    /// Play this many times as fast as it was flown, from 0.125 to 16 [default: 1]
+    #[arg(long, value_name = "X", value_parser = replay_speed)]
+    pub(crate) speed: Option<f64>,
     /// Print a line of JSON for the moment --from, as a script's `report` does, and do not play
     #[arg(long)]
     pub(crate) report: bool,
@@ -161,8 +184,6 @@ pub(crate) struct ReplayArgs {
     pub(crate) export: ExportArgs,
     #[command(flatten)]
     pub(crate) display: DisplayArgs,
-    #[command(flatten)]
-    pub(crate) link: BandwidthArgs,
 }
 
 #[derive(Args)]

@@ -1,5 +1,6 @@
 //! The groups of flags that several subcommands share.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
@@ -7,8 +8,12 @@ use clap::Args;
 use glam::UVec2;
 use ratatui::layout::Size;
 
-use super::value_parsers::{bandwidth, frame_rate, place, seed, size, video_size};
+use super::value_parsers::{
+    bandwidth, file_size, frame_rate, place, seed, size, track_time, video_size,
+};
 use crate::cameras::CameraKind;
+use crate::display::Window;
+use crate::flight::TICKS_PER_SECOND;
 use crate::host::storage::AppPaths;
 use crate::places::Place;
 use crate::settings::{HudMode, Resolution, Settings};
@@ -44,7 +49,7 @@ pub(crate) struct StartArgs {
 pub(crate) struct DisplayArgs {
     /// The framebuffer's resolution [default: auto; 64 for shot and runs with no terminal]
     #[arg(long, ignore_case = true)]
-    res: Option<Resolution>,
+    pub(super) res: Option<Resolution>,
     /// What the view is drawn with [default: braille, or what this terminal needs instead]
     #[arg(long, ignore_case = true)]
     pub(crate) glyphs: Option<Glyphs>,
@@ -53,19 +58,23 @@ pub(crate) struct DisplayArgs {
     pub(crate) color: Option<ColorDepth>,
     /// How much of the instruments is shown [default: full]
     #[arg(long, ignore_case = true)]
-    hud: Option<HudMode>,
-    /// The window's size, where no terminal gives it
-    #[arg(long, value_name = "COLSxROWS", default_value = "80x24", value_parser = size)]
-    pub(crate) size: Size,
+    pub(crate) hud: Option<HudMode>,
+    /// The window's size, where no terminal gives it [default: 80x24]
+    #[arg(long, value_name = "COLSxROWS", value_parser = size)]
+    pub(crate) size: Option<Size>,
 }
 
 impl DisplayArgs {
+    pub(crate) fn window(&self) -> Window {
+        Window::new(self.size.unwrap_or(Window::STANDARD), None)
+    }
+
     /// The settings for output that is not live: `defaults`, overridden by whichever flags were given.
-    pub(crate) fn headless_settings(&self, defaults: Settings) -> Settings {
-        if self.glyphs == Some(Glyphs::Pixels) {
+    pub(crate) fn headless_settings(&self, defaults: Settings, has_cells: bool) -> Settings {
+        if self.glyphs == Some(Glyphs::Pixels) && has_cells {
             static WARNING: Once = Once::new();
             WARNING.call_once(|| {
-                eprintln!("Pixels need a live terminal or --video, so cells use blocks.")
+                eprintln!("Pixels need a live terminal, --gif or --video, so cells use blocks.")
             });
         }
         self.apply_to(defaults)
@@ -85,7 +94,7 @@ impl DisplayArgs {
 
 #[derive(Args, Default)]
 pub(crate) struct ExportArgs {
-    /// With no terminal, record an asciicast in this file
+    /// With no terminal, record an asciicast in this file; - is standard output
     #[arg(long, value_name = "FILE")]
     pub(crate) cast: Option<PathBuf>,
     /// With no terminal, write a GIF of what a terminal would show
@@ -115,12 +124,36 @@ pub(crate) struct ExportArgs {
     /// The most that a second of the GIF may take, such as 400kB [default: 720kB]
     #[arg(long, value_name = "RATE", requires = "gif", value_parser = bandwidth)]
     pub(crate) gif_rate: Option<f64>,
+    /// Make each cast, GIF or video no larger than this, such as 8MB
+    #[arg(long, value_name = "SIZE", value_parser = file_size)]
+    pub(crate) max_size: Option<u64>,
+    /// Start this many seconds in; 1:15 also works [default: 0]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = track_time)]
+    pub(crate) from: Option<f64>,
+    /// Stop this many seconds in [default: at the end]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = track_time)]
+    pub(crate) to: Option<f64>,
+    #[command(flatten)]
+    pub(crate) link: BandwidthArgs,
 }
 
 impl ExportArgs {
     /// Refuses outputs that would overwrite each other, the named `input` or the game's own files.
     pub(crate) fn check_paths(&self, input: Option<(&str, &Path)>) -> anyhow::Result<()> {
-        AppPaths::check_outputs(&self.outputs(), input)
+        let files = self
+            .outputs()
+            .map(|(flag, path)| (flag, path.filter(|path| !is_standard_stream(path))));
+        AppPaths::check_outputs(&files, input)
+    }
+
+    /// The real ticks from `--from` to `--to`.
+    pub(crate) fn ticks(&self) -> Range<u64> {
+        self.from.map_or(0, to_ticks)..self.to.map_or(u64::MAX, to_ticks)
+    }
+
+    /// A video's codec makes its own first pass.
+    pub(crate) fn needs_rehearsal(&self) -> bool {
+        self.max_size.is_some() && (self.cast.is_some() || self.gif.is_some())
     }
 
     /// Whether any output file was asked for.
@@ -142,9 +175,18 @@ impl ExportArgs {
     }
 }
 
-#[derive(Args)]
+pub(crate) fn to_ticks(seconds: f64) -> u64 {
+    (seconds * f64::from(TICKS_PER_SECOND)).round() as u64
+}
+
+/// Whether a path is `-`, which stands for standard input or output.
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+#[derive(Args, Default)]
 pub(crate) struct BandwidthArgs {
-    /// Send no more than this a second, such as 30kB or 256kbit [default: what the link is found to carry]
+    /// Send no more than this a second, to the terminal or in a cast, such as 30kB or 256kbit [default: what the link is found to carry]
     #[arg(long, value_name = "RATE", value_parser = bandwidth)]
     pub(crate) bandwidth: Option<f64>,
 }

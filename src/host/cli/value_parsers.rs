@@ -8,12 +8,21 @@ use ratatui::layout::Size;
 
 use crate::display::Window;
 use crate::places::{Place, PlaceError};
-use crate::ui::SMALLEST;
+use crate::ui::{SMALLEST, SMALLEST_VIEW};
 
 pub(crate) const MAX_VIDEO_SIZE: UVec2 = UVec2::new(1920, 1080);
 
 pub(super) fn size(text: &str) -> Result<Size, String> {
-    let (min, max) = (SMALLEST, Window::LARGEST);
+    size_from(SMALLEST, text)
+}
+
+/// The size of a window that shows only the view.
+pub(super) fn view_size(text: &str) -> Result<Size, String> {
+    size_from(SMALLEST_VIEW, text)
+}
+
+fn size_from(min: Size, text: &str) -> Result<Size, String> {
+    let max = Window::LARGEST;
     let parse = |text: &str, min: u16, max: u16| {
         text.trim().parse().ok().filter(|n| (min..=max).contains(n))
     };
@@ -47,9 +56,8 @@ pub(super) fn track_time(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|seconds| (0.0..1e9).contains(seconds));
     let time = minutes.trim().parse::<u16>().ok().zip(seconds);
-    time.map(|(minutes, seconds): (u16, f64)| f64::from(minutes) * 60.0 + seconds).ok_or(
-        "use seconds from the track's start, such as 75.5, or minutes and seconds, such as 1:15",
-    )
+    time.map(|(minutes, seconds): (u16, f64)| f64::from(minutes) * 60.0 + seconds)
+        .ok_or("use seconds from the start, such as 75.5, or minutes and seconds, such as 1:15")
 }
 
 pub(super) fn replay_speed(text: &str) -> Result<f64, &'static str> {
@@ -81,14 +89,35 @@ pub(super) fn bandwidth(text: &str) -> Result<f64, &'static str> {
         ("kb", 1e3),
         ("mb", 1e6),
     ];
-    let text = text.to_lowercase();
-    let text = text.trim().trim_end_matches("/s");
-    let rate = |(unit, bytes): (&str, f64)| {
-        Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * bytes)
-    };
-    (BYTES_PER_UNIT.into_iter().find_map(rate).filter(|rate| (4e3..=1e9).contains(rate))).ok_or(
+    let rate = in_bytes(text.to_lowercase().trim().trim_end_matches("/s"), &BYTES_PER_UNIT);
+    rate.filter(|rate| (4e3..=1e9).contains(rate)).ok_or(
         "use a number with kB, MB, kbit or Mbit, such as 30kB or 256kbit, from 4kB to 1000MB",
     )
+}
+
+/// Returns bytes.
+pub(super) fn file_size(text: &str) -> Result<u64, &'static str> {
+    const BYTES_PER_UNIT: [(&str, f64); 9] = [
+        ("kib", 1024.0),
+        ("mib", 1048576.0),
+        ("gib", 1073741824.0),
+        ("kb", 1e3),
+        ("mb", 1e6),
+        ("gb", 1e9),
+        ("k", 1e3),
+        ("m", 1e6),
+        ("g", 1e9),
+    ];
+    let size = in_bytes(text, &BYTES_PER_UNIT).filter(|size| (1e4..=1e12).contains(size));
+    size.map(|size| size as u64)
+        .ok_or("use a number with kB, MB or GB, such as 8MB, from 10kB to 1000GB")
+}
+
+fn in_bytes(text: &str, units: &[(&str, f64)]) -> Option<f64> {
+    let text = text.trim().to_lowercase();
+    units.iter().find_map(|(unit, bytes)| {
+        Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * bytes)
+    })
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {

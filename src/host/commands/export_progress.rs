@@ -1,14 +1,17 @@
 //! What a long export does at the command line: shows a progress bar, and stops in good order at Ctrl-C.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::flight::TICKS_PER_SECOND;
-use crate::host::cli::ExportArgs;
+use crate::host::capture::describe_saved;
+use crate::host::cli::{ExportArgs, is_standard_stream};
+use crate::script::Report;
 
 /// The error of an export that was stopped.
 pub(super) const INTERRUPTED: &str = "interrupted; the files hold the flight up to here";
@@ -48,16 +51,24 @@ impl ExportProgress {
     }
 }
 
-/// Tells a person at a terminal how large each new file is.
-pub(super) fn list_saved_files(args: &ExportArgs) {
+/// Says how large and how long each new file is.
+pub(super) fn list_saved_files(args: &ExportArgs, length: Duration) {
     for path in args
         .outputs()
         .into_iter()
         .filter_map(|(_, path)| path)
-        .filter(|_| io::stderr().is_terminal())
+        .filter(|path| !is_standard_stream(path))
     {
-        if let Some(file) = path.metadata().ok().filter(|metadata| metadata.is_file()) {
-            let _ = writeln!(io::stderr(), "Saved {path:?}: {}.", DecimalBytes(file.len()));
-        }
+        let _ = writeln!(io::stderr(), "{}.", describe_saved(path, length));
+    }
+}
+
+/// Prints a line of JSON on standard output, or on standard error if a cast has that.
+pub(super) fn print_report(report: &Report, args: &ExportArgs) -> io::Result<()> {
+    let line = serde_json::to_string(report)?;
+    if args.cast.as_deref().is_some_and(is_standard_stream) {
+        writeln!(io::stderr(), "{line}")
+    } else {
+        writeln!(io::stdout(), "{line}")
     }
 }

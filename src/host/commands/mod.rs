@@ -14,7 +14,7 @@ mod shot;
 
 pub(super) use bench::bench;
 pub(super) use find::find;
-pub(super) use fly::{fly, tour};
+pub(super) use fly::{fly, tour, wander};
 pub(super) use keys::keys;
 pub(super) use log::log;
 pub(super) use man_and_completions::{completions, man};

@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use anyhow::{Context, ensure};
 
-use super::export_progress::{ExportProgress, INTERRUPTED, list_saved_files};
-use crate::display::Window;
-use crate::flight::{TICK, TICKS_PER_SECOND};
+use super::export_progress::{ExportProgress, INTERRUPTED, list_saved_files, print_report};
+use crate::flight::TICK;
 use crate::game::{Clip, Game};
-use crate::host::capture::{Export, read_track};
+use crate::host::capture::{Demand, Export, read_track};
 use crate::host::cli::ReplayArgs;
 use crate::host::local;
 use crate::host::storage::AppPaths;
@@ -31,11 +30,10 @@ pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
         ticks: clip_ticks(args, track.end())?,
         track,
         camera: args.export.camera,
-        speed: args.speed,
+        speed: args.speed.unwrap_or(1.0),
     };
     let new_game = |settings: Settings| {
-        Game::replaying(clip.clone(), settings, Window::new(args.display.size, None))
-            .context("the track is empty")
+        Game::replaying(clip.clone(), settings, args.display.window()).context("the track is empty")
     };
     if !args.report && !args.export.has_output() {
         let new_game = |settings| {
@@ -43,14 +41,22 @@ pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
             damage.inspect(|damage| game.warn(damage));
             Ok(game)
         };
-        return local::watch(new_game, &args.display, args.export.fps, &args.link);
+        return local::watch(new_game, &args.display, &args.export, local::Curtain::default());
     }
 
-    let mut game = new_game(args.display.headless_settings(Settings::STANDARD))?;
+    let settings = args.display.headless_settings(Settings::STANDARD, args.export.cast.is_some());
+    let mut game = new_game(settings)?;
     if args.report {
-        writeln!(io::stdout(), "{}", serde_json::to_string(&game.report())?)?;
+        print_report(&game.report(), &args.export)?;
     }
-    let mut export = Export::new(&args.export, &mut game);
+    let rehearsal = args.export.needs_rehearsal().then(|| new_game(settings)).transpose()?;
+    let demand = rehearsal.map(|mut game| {
+        Demand::rehearse(&mut game, |game| {
+            game.tick();
+            game.is_on_camera()
+        })
+    });
+    let mut export = Export::new(&args.export, &mut game, demand);
     clip.chunks().for_each(|chunk| export.append_to_track(chunk));
     let progress = ExportProgress::start(|| Ok(clip.playing_ticks()))?;
     while game.is_running_by_itself() && export.is_active() && !progress.is_interrupted() {
@@ -58,17 +64,14 @@ pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
         progress.bar.inc(1);
     }
     progress.bar.finish_and_clear();
-    export.finish(&mut game)?;
-    list_saved_files(&args.export);
+    list_saved_files(&args.export, export.finish(&mut game)?);
     ensure!(!progress.is_interrupted(), INTERRUPTED);
     Ok(())
 }
 
 /// The ticks from `--from` to `--to`, in a track of this `length`.
 fn clip_ticks(args: &ReplayArgs, length: u64) -> anyhow::Result<Range<u64>> {
-    let to_ticks = |seconds: f64| (seconds * f64::from(TICKS_PER_SECOND)).round() as u64;
-    let (start, end) = (args.from.map_or(0, to_ticks), args.to.map_or(u64::MAX, to_ticks));
-    ensure!(start < end || (args.report && start == end), "--to must be later than --from");
+    let Range { start, end } = args.export.ticks();
     ensure!(
         start < length || (args.report && start == length),
         "--from must be before the end of the track, which is at {:.2} s",

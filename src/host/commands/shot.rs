@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 
-use crate::display::Window;
 use crate::game::Game;
 use crate::host::capture::save_png;
 use crate::host::cli::ShotArgs;
@@ -19,8 +18,8 @@ pub(crate) fn shot(args: &ShotArgs) -> anyhow::Result<()> {
     let found = local::findings_without_asking();
     let defaults =
         Settings { glyphs: found.look.value, colors: found.colors.value, ..Settings::STANDARD };
-    let settings = args.display.headless_settings(defaults);
-    let mut game = Game::new(flight, settings, Window::new(args.display.size, None));
+    let settings = args.display.headless_settings(defaults, true);
+    let mut game = Game::new(flight, settings, args.display.window());
     let (cells, frame) = game.render_view().context("the --size is too small for a view")?;
     match &args.png {
         Some(path) => save_png(&frame, args.scale, path),

@@ -1,7 +1,6 @@
 //! Runs the exports that the replay's menu asks for, one at a time, and tells the player how they end.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use crate::game::{ExportFormat, Game};
 use crate::host::capture::BackgroundExport;
@@ -10,16 +9,14 @@ use crate::host::capture::BackgroundExport;
 pub(super) struct ClipSaver {
     running: Option<BackgroundExport>,
     /// The finished clips, which are listed once the terminal has been restored.
-    saved: Vec<PathBuf>,
+    saved: Vec<String>,
 }
 
 impl ClipSaver {
     pub(super) fn start(&mut self, format: ExportFormat, game: &mut Game) {
-        let Some((clip, player)) = game.clip_to_export(format).filter(|_| self.running.is_none())
-        else {
-            return;
-        };
-        match BackgroundExport::start(format, clip, player) {
+        let new_player = || game.clip_to_export(format).filter(|_| self.running.is_none());
+        let Some(((clip, rehearsal), (_, player))) = new_player().zip(new_player()) else { return };
+        match BackgroundExport::start(format, clip, [rehearsal, player]) {
             Ok(export) => self.running = Some(export),
             Err(error) => self.report(Err(error), game),
         }
@@ -42,16 +39,16 @@ impl ClipSaver {
     pub(super) fn finish(mut self) {
         self.cancel();
         self.saved.extend(self.running.and_then(|export| export.join().ok()?));
-        for path in &self.saved {
-            let _ = writeln!(io::stderr(), "Saved {path:?}.");
+        for news in &self.saved {
+            let _ = writeln!(io::stderr(), "{news}.");
         }
     }
 
-    fn report(&mut self, outcome: anyhow::Result<Option<PathBuf>>, game: &mut Game) {
+    fn report(&mut self, outcome: anyhow::Result<Option<String>>, game: &mut Game) {
         match outcome {
-            Ok(Some(path)) => {
-                game.say_at_length(&format!("Saved {path:?}"));
-                self.saved.push(path);
+            Ok(Some(news)) => {
+                game.say_at_length(&news);
+                self.saved.push(news);
             }
             Ok(None) => game.say("Cancelled: nothing was saved"),
             Err(error) => game.warn(&format!("Not saved: {}", error.root_cause())),

@@ -16,18 +16,17 @@ use anyhow::{Context, ensure};
 
 use super::audio::Speaker;
 use super::capture::{self, LiveRecording, LiveTracks};
-use super::cli::{BandwidthArgs, DisplayArgs, PlayArgs};
+use super::cli::{BandwidthArgs, DisplayArgs, ExportArgs, PlayArgs};
 use super::game_session::{GameSession, SessionSetup};
 use super::storage::{self, AppPaths, StoreClient, StoreThread, wait_while_locked};
 use super::terminal_fit::TerminalFit;
 use super::terminal_modes::DUMB_TERMINAL;
-use crate::display::Window;
 use crate::game::{Game, GameOutput, HostRequest, Start, StartOptions};
 use crate::logbook::PilotData;
 use crate::places::{Place, RacePlace};
 use crate::settings::{KeyBindings, Settings, SettingsChange, SettingsFile};
 use crate::store::{Identity, Login, Store, StoreError};
-use crate::term::TmuxClients;
+use crate::term::{Input, KeyEventType, TmuxClients};
 use crate::track::Ghost;
 use background_jobs::BackgroundJobs;
 use clip_saver::ClipSaver;
@@ -62,11 +61,7 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     pilot_data.last_seed.take_if(|_| universe.given_seed == Some(seed));
     let start = at.map_or(Start::Resume, Start::At);
     let options = StartOptions { seed, start, pilot: pilot_data, server: None };
-    let mut game = Game::resume(
-        options,
-        args.display.apply_to(settings),
-        Window::new(args.display.size, None),
-    )?;
+    let mut game = Game::resume(options, args.display.apply_to(settings), args.display.window())?;
     ghost.into_iter().for_each(|ghost| game.race_against(ghost));
     let tracks = LiveTracks::start(paths.last_flight(), args.track.as_deref())?;
     let outcome = run(
@@ -76,6 +71,7 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
         Some(Storage { thread: &store_thread, client: store, tracks }),
         setup,
         args.cast.as_deref(),
+        Curtain::default(),
     );
     store_thread.finish().and(outcome)
 }
@@ -96,12 +92,20 @@ fn log_in(thread: &StoreThread, seed: u64) -> Result<(StoreClient, PilotData), S
 pub(super) fn watch(
     make_game: impl FnOnce(Settings) -> anyhow::Result<Game>,
     display: &DisplayArgs,
-    fps: Option<f64>,
-    link: &BandwidthArgs,
+    flags: &ExportArgs,
+    curtain: Curtain,
 ) -> anyhow::Result<()> {
-    let (paths, SettingsFile { settings, bindings, .. }, setup) = prepare(display, fps, link)?;
+    let (paths, SettingsFile { settings, bindings, .. }, setup) =
+        prepare(display, flags.fps, &flags.link)?;
     let game = make_game(display.apply_to(settings))?;
-    run(game, paths, bindings, None, setup, None)
+    run(game, paths, bindings, None, setup, None, curtain)
+}
+
+/// What ends a showing, besides quitting. Neither does so once a player has taken the ship.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Curtain {
+    pub(super) after: Option<Duration>,
+    pub(super) is_ended_by_key: bool,
 }
 
 fn read_ghost(path: &Path) -> anyhow::Result<Ghost> {
@@ -121,6 +125,12 @@ fn prepare(
         io::stdin().is_terminal() && io::stdout().is_terminal(),
         "playing needs a terminal, and the input or output is not one; over SSH use `ssh -t`, \
          or see `paledot --help` for the commands that need none"
+    );
+    let has_own_size =
+        crossterm::terminal::window_size().is_ok_and(|size| size.columns > 0 && size.rows > 0);
+    ensure!(
+        display.size.is_none() || !has_own_size,
+        "--size needs a file to write, since this terminal gives its own size"
     );
     let detector = surroundings::detector();
     ensure!(!detector.environment().is_dumb(), DUMB_TERMINAL);
@@ -146,6 +156,7 @@ fn run(
     storage: Option<Storage>,
     setup: SessionSetup,
     cast: Option<&Path>,
+    curtain: Curtain,
 ) -> anyhow::Result<()> {
     let (jobs, tmux) =
         (BackgroundJobs::new()?, surroundings::watch_tmux(setup.detector.environment())?);
@@ -156,7 +167,9 @@ fn run(
     if cast.is_some() {
         recording.start(cast, &mut game, Duration::ZERO);
     }
-    let speaker = (!setup.is_remote).then(|| Speaker::new(game.soundscape())).flatten();
+    let speaker = (!setup.is_remote && !game.is_wandering())
+        .then(|| Speaker::new(game.soundscape()))
+        .flatten();
     let store_thread = storage.as_ref().map(|storage| storage.thread);
     let (store, tracks) = storage.map(|storage| (storage.client, storage.tracks)).unzip();
     let (session, clips) = (GameSession::new(game, store, setup), ClipSaver::default());
@@ -171,6 +184,7 @@ fn run(
         jobs,
         tmux,
         speaker,
+        curtain,
     };
     let outcome = local.run();
     local.save();
@@ -197,6 +211,7 @@ struct LocalGame<'a> {
     jobs: BackgroundJobs,
     tmux: Receiver<Option<TmuxClients>>,
     speaker: Option<Speaker>,
+    curtain: Curtain,
 }
 
 impl LocalGame<'_> {
@@ -208,7 +223,11 @@ impl LocalGame<'_> {
             if events.contains(&TerminalEvent::Continued) {
                 self.session.resume_after_stop(now);
             }
+            let is_untouched = self.session.game.is_scripted();
             self.session.advance_to(now);
+            if is_untouched && self.curtain.after.is_some_and(|end| now >= end) {
+                return Ok(());
+            }
 
             for event in events {
                 match self.handle_event(event, now)? {
@@ -320,6 +339,14 @@ impl LocalGame<'_> {
         now: Duration,
     ) -> io::Result<Option<HostRequest>> {
         match event {
+            TerminalEvent::Input(
+                Input::Key(_, KeyEventType::Press)
+                | Input::Text(_)
+                | Input::Edit(_)
+                | Input::UnknownLayout,
+            ) if self.curtain.is_ended_by_key => {
+                return Ok(Some(HostRequest::Quit));
+            }
             TerminalEvent::Input(input) => {
                 let request = self.session.input(input, now);
                 self.terminal.set_changes(self.session.terminal_changes());

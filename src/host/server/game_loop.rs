@@ -153,9 +153,9 @@ async fn load_game(
         let _ = game.send(ClientEvent::HandOver(saved_sender));
         let _ = timeout(HAND_OVER_TIMEOUT, saved).await;
     }
-    let is_tour = command == StartCommand::Tour;
+    let is_only_a_show = matches!(command, StartCommand::Tour | StartCommand::Wander);
     let login = Login {
-        may_register: !is_tour,
+        may_register: !is_only_a_show,
         ..login(server, entry, request, command.seed(server.seed))
     };
     let (seed, (store, pilot_data)) = tokio::select! {
@@ -170,7 +170,7 @@ async fn load_game(
         (Identity::Key(key), Admission::Full) => Some(key.clone()),
         _ => None,
     };
-    let has_key = key.is_some() && !is_tour;
+    let has_key = key.is_some() && !is_only_a_show;
     let applicant = Applicant {
         call_sign: pilot_data.call_sign.clone(),
         key,
@@ -179,7 +179,7 @@ async fn load_game(
         is_watching: matches!(command, StartCommand::Pilot { start: Start::Watch(_), .. }),
     };
     let setup = PlayerSetup {
-        seat: (!is_tour).then(|| server.hub.admit(applicant)),
+        seat: (!is_only_a_show).then(|| server.hub.admit(applicant)),
         has_key,
         command,
         seed,

@@ -105,6 +105,10 @@ impl PlayerGame {
                 .parse()
                 .and_then(|tour| Game::scripted(tour, (seed, Place::default()), settings, window))
                 .map_err(|error| error.to_string()),
+            StartCommand::Wander => {
+                Game::wandering(crate::host::random_seed(), (None, None), settings, window)
+                    .map_err(|error| error.to_string())
+            }
             StartCommand::Pilot { start, .. } => {
                 let server = seat.as_ref().and_then(|seat| seat.view(Instant::now()));
                 Game::resume(
@@ -287,7 +291,9 @@ impl PlayerGame {
         if self.inputs.len() > MAX_QUEUED_INPUTS {
             return Err(EndReason::TooMuchInput);
         }
-        if self.session.started + self.last_key_at + self.limits.idle_time < turn_started {
+        let is_idle =
+            self.session.started + self.last_key_at + self.limits.idle_time < turn_started;
+        if is_idle && !self.session.game.is_wandering() {
             return Err(EndReason::Idle(self.limits.idle_time.as_secs()));
         }
         Ok(())

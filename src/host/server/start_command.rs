@@ -17,6 +17,7 @@ pub(super) enum Command {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum StartCommand {
     Tour,
+    Wander,
     /// A pilot's own game. One that starts at another pilot has that pilot's seed.
     Pilot {
         start: Start,
@@ -45,6 +46,7 @@ impl Command {
             ("track", "previous") => return Ok(Self::Ask(Query::Track(WhichFlight::Previous))),
             ("", _) => StartCommand::RESUME,
             ("tour", "") => StartCommand::Tour,
+            ("wander", "") => StartCommand::Wander,
             (word @ ("join" | "watch"), "") => {
                 return Err(EndReason::BadPlace(format!(
                     "`{word}` needs a pilot's name; `who` lists them"
@@ -59,8 +61,7 @@ impl Command {
                 seed: Some(seed),
             })?,
             _ => {
-                const USAGE: &str =
-                    "`tour` or a place, `join NAME`, `watch NAME`, `who`, `track` or `doctor`";
+                const USAGE: &str = "`wander`, `tour` or a place, `join NAME`, `watch NAME`, `who`, `track` or `doctor`";
                 let refuse =
                     |error| EndReason::BadPlace(format!("{error}. This server takes only {USAGE}"));
                 let place = command.parse::<Place>().map_err(refuse)?;
@@ -83,7 +84,7 @@ impl StartCommand {
         match self {
             Self::Pilot { start: Start::At(place), .. } => place.seed(server_seed),
             Self::Pilot { seed, .. } => seed.unwrap_or(server_seed),
-            Self::Tour => server_seed,
+            Self::Tour | Self::Wander => server_seed,
         }
     }
 }

@@ -164,6 +164,9 @@ fn colors(
         },
         _ if answers.has_kept_rgb => because(True, "it read back a colour that it was given"),
         (_, Some(variable)) => because(True, format!("{variable} says so")),
+        (colors, None) if environment.is_recorded() && colors != Colors::OnlyIfClaimed => {
+            because(True, "a recording cannot be asked, and its players have it")
+        }
         (_, None) => because(Extended, "nothing says that it has more"),
     }
 }

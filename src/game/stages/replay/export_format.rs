@@ -31,9 +31,11 @@ impl ExportFormat {
 
     pub(super) fn description(self) -> &'static str {
         match self {
-            Self::Gif => "The terminal's own look. Ten seconds are under 8 MB.",
-            Self::Video720 | Self::Video1080 => "Real pixels, with sound. It needs ffmpeg.",
-            Self::Cast => "A recording for asciinema.",
+            Self::Gif => "What you see, in at most 8 MB.",
+            Self::Video720 | Self::Video1080 => {
+                "Real pixels and sound, in at most 8 MB. It needs ffmpeg."
+            }
+            Self::Cast => "A recording for asciinema, in at most 8 MB.",
             Self::Frames => "A folder of numbered pictures, 1280x720.",
             Self::Wav => "A WAV file.",
             Self::Track => "The flight itself, for `paledot replay FILE`.",
@@ -49,8 +51,13 @@ impl ExportFormat {
             HudMode::Off => HudMode::Full,
             shown => shown,
         };
-        let settings =
-            Settings { hud, mute: false, volume: Settings::STANDARD.volume, ..player.settings };
+        let settings = Settings {
+            hud,
+            glyphs: player.shown_glyphs(),
+            mute: false,
+            volume: Settings::STANDARD.volume,
+            ..player.settings
+        };
         match self {
             Self::Gif => {
                 let window = Window::new(player.window.size, None).within(MAX_GIF_CELLS);

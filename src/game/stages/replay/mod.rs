@@ -180,8 +180,11 @@ impl Replay {
         let (kind, cut) = (self.camera(), self.reader.last_cut(self.playhead));
         let history = |ticks| self.reader.moment_at(cut + ticks).sim;
         let mut rig = CameraRig::replayed(kind, self.look, self.playhead - cut, history);
-        let Moment { sim, close_up, quiet_ship, .. } = &self.moment;
+        let Moment { sim, close_up, staging, quiet_ship, .. } = &self.moment;
         rig.lookout.close_up = close_up.clone();
+        if self.camera.is_none() {
+            rig.staging = staging.clone();
+        }
         rig.viewpoint(
             sim,
             Outlook { quiet_ship: *quiet_ship, ..Outlook::of(sim.flight()) },

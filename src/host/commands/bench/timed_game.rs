@@ -42,7 +42,7 @@ impl TimedGame {
     }
 
     pub(super) fn new(flight: Flight, args: &BenchArgs) -> Self {
-        let size = args.display.size;
+        let size = args.display.window().size;
         Self {
             game: Game::new(
                 flight,
