@@ -13,6 +13,8 @@ const TICKS_BETWEEN_SURVEYS: u32 = TICKS_PER_SECOND;
 #[derive(Clone)]
 pub(crate) struct Lookout {
     pub(crate) close_up: Option<CloseUp>,
+    /// The kind of thing that the pilot has come to see. Until their next key, the view turns to no other.
+    pub(crate) sought: Option<&'static str>,
     ticks_to_survey: u32,
     /// Whether the pilot chose the subject, so that only another of its sort may take its place.
     is_chosen: bool,
@@ -20,7 +22,7 @@ pub(crate) struct Lookout {
 
 impl Default for Lookout {
     fn default() -> Self {
-        Self { close_up: None, ticks_to_survey: SETTLING_TICKS, is_chosen: false }
+        Self { close_up: None, sought: None, ticks_to_survey: SETTLING_TICKS, is_chosen: false }
     }
 }
 
@@ -34,6 +36,7 @@ impl Lookout {
     pub(crate) fn stand_by(&mut self) {
         *self = Self {
             ticks_to_survey: self.ticks_to_survey.saturating_sub(1).max(SETTLING_TICKS),
+            sought: self.sought,
             ..Self::default()
         };
     }
@@ -49,6 +52,8 @@ impl Lookout {
         /// After so many seconds, a subject gives way to one that scores so many times as much.
         const RIVALS: [(f64, f32); 2] = [(4.0, 3.5), (10.0, 1.6)];
         let (mut candidates, time) = (survey(outlook, scope), outlook.flight.time());
+        candidates
+            .retain(|candidate| self.sought.is_none_or(|kind| candidate.subject.kind == kind));
         let Some(present) = self
             .close_up
             .as_ref()
@@ -93,7 +98,7 @@ impl Lookout {
         let Some(next) = next.cloned() else { return false };
         candidates.retain(|candidate| candidate.subject.is_same_sort_as(&next));
         self.turn_to_best(candidates, outlook);
-        self.is_chosen = true;
+        (self.is_chosen, self.sought) = (true, None);
         true
     }
 

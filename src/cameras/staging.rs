@@ -90,7 +90,7 @@ impl Staging {
         const RAD_PER_S: f64 = 0.1;
         /// The circle begins this far to one side of the ship.
         const CLEAR_M: f64 = 30.0;
-        /// The least radius of the circle.
+        /// A ship that is nearer than this is at its target. It is also the least radius of a circle.
         const NEAREST_M: f64 = 40.0;
         let flight = sim.flight();
         let view = match self.set_up.as_ref()? {
@@ -98,11 +98,19 @@ impl Staging {
                 let spot = Target::restore(flight.neighbourhood().universe(), spot.clone());
                 let offset =
                     spot.exists().then(|| spot.pose(flight).position - flight.ship.position)?;
-                watching_ship(offset, Horizon::of(flight).up(), flight)
+                let view = watching_ship(offset, Horizon::of(flight).up(), flight);
+                Viewpoint { zoom: view.zoom * framing.lens(), ..view }
             }
             SetUp::Look => {
                 let (way, up) = subject(sim)?;
-                Viewpoint::outside(DVec3::ZERO, facing(way.normalize_or(flight.ship.nose()), up))
+                Viewpoint::outside(
+                    DVec3::ZERO,
+                    if way.length() > NEAREST_M {
+                        facing(way.normalize(), up)
+                    } else {
+                        flight.ship.attitude
+                    },
+                )
             }
             SetUp::Circle { since } => {
                 let (way, up) = subject(sim)?;

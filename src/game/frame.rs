@@ -16,9 +16,6 @@ use crate::sound::Soundscape;
 use crate::term::Screen;
 use crate::ui::HeaderFlags;
 
-/// For so long after any input, frames come as fast as they may.
-const ATTENTIVE_TIME: Duration = Duration::from_secs(1);
-
 /// Who a frame is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Audience {
@@ -151,7 +148,7 @@ impl Game {
             ViewMotion::Slow => SLOW_FRAME,
             ViewMotion::Fast => Duration::ZERO,
         };
-        let unattended = self.play.host.wandering.filter(|_| self.idle_time() >= ATTENTIVE_TIME);
+        let unattended = self.play.host.wandering.filter(|_| !self.dialogs.is_open());
         let interval = unattended.map_or(interval, |wandering| wandering.frame_time);
         if self.play.surface.image_protocol().is_some() {
             interval.max(IMAGE_FRAME)
@@ -165,7 +162,7 @@ impl Game {
         /// In radians a second. A view that moves more slowly shifts by under a tenth of a dot in a slow frame.
         const SLOW_MOTION: f64 = 0.05;
         let live = self.play.live();
-        if self.idle_time() < ATTENTIVE_TIME {
+        if self.idle_time() < Duration::from_secs(1) {
             ViewMotion::Fast
         } else if self.dialogs.top().is_some_and(|dialog| dialog.has_portraits()) {
             ViewMotion::Slow

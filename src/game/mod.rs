@@ -133,7 +133,7 @@ impl Game {
         window: Window,
     ) -> Result<Self, ScriptError> {
         /// It is left running for hours, so it should cost little.
-        const FPS: f64 = 12.0;
+        const FPS: f64 = 10.0;
         let mut surface =
             Surface::new(window, Settings { hud: hud.unwrap_or(HudMode::Off), ..settings });
         surface.limits.may_be_tiny = true;

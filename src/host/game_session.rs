@@ -195,11 +195,6 @@ impl GameSession {
 
     pub(super) fn set_detail(&mut self, detail: Detail) {
         self.game.limits_mut().detail = detail;
-        self.stream.set_best_quality(match detail {
-            Detail::Full => Quality::Fine,
-            Detail::Plain | Detail::Coarse => Quality::Lean,
-            Detail::Minimal => Quality::Rough,
-        });
     }
 
     /// Redraws every cell, for when something else has printed on the screen.
@@ -254,6 +249,11 @@ impl GameSession {
         }
         let rate = self.stream.rate(now, self.game.surface().target_bytes());
         self.fit_view_to_link(rate);
+        self.stream.set_best_quality(match self.game.surface().limits.detail {
+            Detail::Full if !self.game.is_wandering() => Quality::Fine,
+            Detail::Full | Detail::Plain | Detail::Coarse => Quality::Lean,
+            Detail::Minimal => Quality::Rough,
+        });
         let (target_bytes, started, mut image_pixels) =
             (self.game.surface().target_bytes(), self.started, None);
         let frame = self.stream.poll(

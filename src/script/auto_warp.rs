@@ -18,11 +18,18 @@ pub(crate) struct AutoWarp {
     extra_warp: f64,
     /// The fraction of a tick that is carried over to the next real tick.
     carried_ticks: f64,
+    /// The share by which it outruns its usual pace.
+    extra_haste: f64,
     /// The warp that it last set.
     last_warp: u32,
 }
 
 impl AutoWarp {
+    /// One that goes so many times as fast as usual.
+    pub(super) fn hastened(times: f64) -> Self {
+        Self { extra_haste: times - 1.0, ..Self::default() }
+    }
+
     /// How many flight ticks to fly in the next real tick.
     pub(super) fn ticks_to_fly(&mut self, sim: &mut Simulation) -> u32 {
         self.ticks(sim.helm().autopilot().is_some(), sim)
@@ -44,7 +51,12 @@ impl AutoWarp {
 
     fn ticks(&mut self, may_hurry: bool, sim: &mut Simulation) -> u32 {
         let helm = sim.helm();
-        let wanted = if may_hurry { target_warp(sim.flight()) - 1.0 } else { 0.0 };
+        let range = helm
+            .autopilot()
+            .filter(|_| may_hurry)
+            .map(|autopilot| autopilot.goal().range(sim.flight()));
+        let wanted = range
+            .map_or(0.0, |range| target_warp(sim.flight(), range) * (1.0 + self.extra_haste) - 1.0);
         let time_constant = if wanted > self.extra_warp { RISE_SECONDS } else { FALL_SECONDS };
         self.extra_warp += (wanted - self.extra_warp) * TICK / time_constant;
         let warp =
@@ -57,13 +69,14 @@ impl AutoWarp {
     }
 }
 
-/// The warp at which the view changes fast enough to be worth watching.
-fn target_warp(flight: &Flight) -> f64 {
+/// The warp at which the view changes fast enough to be worth watching, so many metres from the goal.
+fn target_warp(flight: &Flight, range_m: f64) -> f64 {
     /// The warp falls to 1 as the sine of the angular radius of a body ahead grows between these.
     const BODY_NOTICED: f64 = 0.004;
     const BODY_PROMINENT: f64 = 0.02;
-    /// The warp falls to 1 as the ship goes this far into a belt.
+    /// The warp falls to 1 as the ship goes this far into a belt, unless it still has a long way to go in it.
     const BELT_DEPTH_M: f64 = 12e3;
+    const LONG_WAY_M: std::ops::Range<f64> = 15e3..40e3;
     /// On thrusters, the ship should seem to cover this share of its altitude each second.
     const ALTITUDES_PER_SECOND: f64 = 0.6;
     /// The warp falls to 1 as the rate of turn, in radians a second, grows between these.
@@ -79,7 +92,9 @@ fn target_warp(flight: &Flight) -> f64 {
         let belt = here
             .belt
             .map_or(0.0, |belt| smoothstep64(0.0, -BELT_DEPTH_M, belt.gap_to(ship.position)));
-        OPEN_SPACE_WARP + (1.0 - OPEN_SPACE_WARP) * body.max(belt)
+        OPEN_SPACE_WARP
+            + (1.0 - OPEN_SPACE_WARP)
+                * body.max(belt * smoothstep64(LONG_WAY_M.end, LONG_WAY_M.start, range_m))
     } else {
         let speed = flight.velocity().distance(here.rest_velocity).max(1.0);
         let warp = ALTITUDES_PER_SECOND * nearest.altitude_of(ship.position, flight.time()) / speed;

@@ -59,7 +59,8 @@ enum ScriptCommand {
     SetPosition(DVec3),
     SetVelocity(DVec3),
     Warp(u32),
-    AutoWarp,
+    /// It goes so many times as fast as usual.
+    AutoWarp(f64),
     /// Lets time pass at this share of its real rate.
     SlowMotion(f64),
     Time(TimeOfDay),

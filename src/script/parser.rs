@@ -31,7 +31,7 @@ const USAGES: [(&str, &str); 22] = [
     ("assist", "assist on, sport or off"),
     ("cruise", "cruise on, or cruise off"),
     ("set", "set pos X Y Z, or set vel X Y Z"),
-    ("warp", "warp N, or warp auto"),
+    ("warp", "warp N, warp auto, or warp auto N"),
     ("caption", "caption TEXT"),
     ("camera", "camera cockpit, chase, orbit, flyby, target, auto, look, circle or still"),
     ("zoom", "zoom FACTOR, or zoom FACTOR SECONDS"),
@@ -194,7 +194,8 @@ fn command(verb: &str, rest: &[&str]) -> Result<ScriptCommand, String> {
         }
         ("time", [name]) => ScriptCommand::Time(look_up("time of day", name, &TIMES)?),
         ("record", [switch @ ("on" | "off")]) => ScriptCommand::Record(*switch == "on"),
-        ("warp", ["auto"]) => ScriptCommand::AutoWarp,
+        ("warp", ["auto"]) => ScriptCommand::AutoWarp(1.0),
+        ("warp", ["auto", haste]) => ScriptCommand::AutoWarp(times(haste, 1.0, 10.0)?),
         ("warp", [factor]) => match times(factor, MIN_WARP, MAX_WARP.into())? {
             share @ ..1.0 => ScriptCommand::SlowMotion(share),
             factor => ScriptCommand::Warp(factor.round() as u32),

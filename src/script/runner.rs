@@ -212,8 +212,8 @@ impl ScriptRunner {
                 self.pace = Pace::Set;
                 SimCommand::SetWarp(warp)
             }
-            ScriptCommand::AutoWarp => {
-                self.pace = Pace::Auto(AutoWarp::default());
+            ScriptCommand::AutoWarp(haste) => {
+                self.pace = Pace::Auto(AutoWarp::hastened(haste));
                 SimCommand::SetWarp(1)
             }
             ScriptCommand::Assist(assist) => SimCommand::SetAssist(assist),

@@ -27,7 +27,9 @@ impl Wanderer {
         let here = flight.nearest().map_or(flight.sector(), |world| world.body.address.sector);
         let weight = |sight: Sight| {
             let is_here = here.metres_to(sight.body.sector).length() < SECTOR_SIZE;
-            self.itinerary.novelty(sight) * if is_here { HOME_ADVANTAGE } else { 1.0 }
+            self.itinerary.novelty(sight)
+                * appeal(sight.kind)
+                * if is_here { HOME_ADVANTAGE } else { 1.0 }
         };
         let Some((sight, spot)) = self.itinerary.best(1, weight, flight).pop() else {
             return script("camera orbit; wait 30");
@@ -36,12 +38,20 @@ impl Wanderer {
         title[..1].make_ascii_uppercase();
         self.itinerary.add(sight);
         sim.apply(SimCommand::SetTarget(spot));
-        let (leaving, arriving) =
-            (self.rng.pick(&["orbit", "chase", "auto"]), self.rng.pick(&["chase", "target"]));
         let lingering = self.rng.pick(ways_to_linger(sight.kind));
         script(&format!(
-            "camera {leaving}; warp auto; within 400000 camera {arriving}; autopilot go; warp 1; caption {title}; {lingering}"
+            "camera orbit; warp auto 4; within 120000 camera chase; autopilot go; warp 1; caption {title}; {lingering}"
         ))
+    }
+}
+
+/// Dim sights, and wide ones with no subject, show poorly in a small picture.
+fn appeal(kind: SightKind) -> f64 {
+    match kind {
+        SightKind::Wonder(WonderKind::LoneWorld) => 0.0,
+        SightKind::Peak | SightKind::Vista | SightKind::GiantAnimal => 0.3,
+SightKind::Crescent | SightKind::Transit | SightKind::Geysers => 0.5,
+        _ => 1.0,
     }
 }
 
@@ -50,33 +60,24 @@ fn ways_to_linger(kind: SightKind) -> &'static [&'static str] {
     use SightKind::*;
     match kind {
         BlackHole | Pulsar => &[
-            "camera look; wait 15; camera circle; zoom 1.4 30; wait 45",
-            "camera chase; wait 12; camera circle; wait 45",
+            "camera look; wait 20; camera circle; zoom 1.4 40; wait 65",
+            "camera chase; wait 15; camera circle; zoom 1.5; zoom 1 50; wait 65",
         ],
-        Wonder(
-            WonderKind::Monolith | WonderKind::Arch | WonderKind::GreatTree | WonderKind::Derelict,
-        ) => &[
-            "camera look; wait 8; camera circle; wait 40",
-            "camera chase; wait 10; camera circle; zoom 1.3 25; wait 35",
+        Wonder(WonderKind::Monolith | WonderKind::Arch | WonderKind::GreatTree) => &[
+            "camera look; wait 15; camera circle; wait 63",
+            "camera chase; wait 15; camera circle; zoom 1.3 40; wait 63",
         ],
-        Wonder(WonderKind::TwinSuns) | Belt => &["camera chase; wait 14; camera orbit; wait 16"],
-        Wonder(WonderKind::LoneWorld)
-        | Rings
-        | RingsEdgeOn
-        | Transit
-        | Crescent
-        | Eclipse
-        | Globe => &[
-            "camera chase; wait 14; camera look; zoom 1.5 25; wait 28",
-            "camera look; zoom 1.6; zoom 1 22; wait 26; camera chase; wait 12",
-        ],
-        Peak | Sunrise | Vista | Aurora | GiantInTheSky => &[
-            "camera cockpit; wait 30; camera chase; wait 14",
-            "camera chase; wait 16; camera cockpit; wait 28",
-        ],
-        Wonder(WonderKind::GlowingReef) | Reef | GiantAnimal | Volcano | Geysers => {
-            &["camera cockpit; wait 50", "camera cockpit; wait 36; camera orbit; wait 12"]
+        Wonder(WonderKind::TwinSuns) | Belt => &["camera chase; wait 25; camera orbit; wait 25"],
+        GiantAnimal => &["camera cockpit; wait 55"],
+ Aurora => &["camera chase; wait 35; zoom 0.8 30; wait 35"],
+        Wonder(WonderKind::GlowingReef) | Reef => {
+            &["camera chase; wait 25; camera cockpit; wait 50"]
         }
+        GiantInTheSky => &["camera look; wait 25; camera cockpit; wait 40"],
+        _ => &[
+            "camera chase; wait 25; camera look; zoom 1.4 50; wait 55",
+            "camera look; zoom 1.5; zoom 1.1 50; wait 55; camera chase; wait 25",
+        ],
     }
 }
 

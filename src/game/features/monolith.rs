@@ -41,8 +41,8 @@ fn next_step(top: &MonolithTop, cx: &Context) -> String {
             key(Action::SlideUp)
         )
     } else if cx.helm().velocity_hold != Some(VelocityHold::Hover) {
-        format!("To land on its top, press {} to hover", key(Action::Hover))
-    } else if way.x.abs() > TOLERANCE_M / 2.0 {
+        format!("To land on its top, press {} to fly like a helicopter", key(Action::Hover))
+    } else if way.x.abs() > (TOLERANCE_M / 2.0).max(0.2 * way.y.abs()) {
         let (slide, side) =
             if way.x > 0.0 { (Action::SlideRight, "right") } else { (Action::SlideLeft, "left") };
         format!("The top is {:.0} m to the {side}: {} slides there", way.x.abs(), key(slide))

@@ -9,7 +9,7 @@ use crate::game::play::{Context, Effect};
 use crate::logbook::{Entry, Skill};
 use crate::places::{Itinerary, Sight, SightKind};
 use crate::settings::Action;
-use crate::sim::SimCommand;
+use crate::sim::{SimCommand, nearest_station};
 use crate::universe::{PortId, RandomStream, SECTOR_SIZE};
 
 pub(super) struct Sightseeing;
@@ -26,7 +26,11 @@ pub(crate) struct Sights {
 
 impl Feature for Sightseeing {
     fn rows(&self, cx: &Context) -> Vec<Command> {
-        hear_rumours(cx).into_iter().chain([somewhere_remarkable()]).collect()
+        hear_rumours(cx)
+            .or_else(|| first_rumours(cx))
+            .into_iter()
+            .chain([somewhere_remarkable()])
+            .collect()
     }
 
     fn suggestion(&self, cx: &Context) -> Option<Ranked<Command>> {
@@ -37,13 +41,16 @@ impl Feature for Sightseeing {
             .is_none_or(|target| target.is_reached(flight) || flight.status() != Status::Flying);
         let has_flown =
             logbook.skills.contains(Skill::Land) || logbook.skills.contains(Skill::Travel);
-        let is_idle =
-            cx.is_free() && helm.autopilot().is_none() && helm.throttle == 0.0 && !cx.is_in_wing();
+        let is_idle = cx.is_free()
+            && helm.autopilot().is_none()
+            && helm.throttle == 0.0
+            && helm.signal.is_none()
+            && !cx.is_in_wing();
         let is_at_port = flight.surroundings().port.is_some();
         match hear_rumours(cx) {
             Some(command) => Some(Rank::Advice.of(command)),
             None => (has_flown && is_idle && is_there && !is_at_port)
-                .then(|| Rank::Tip.of(somewhere_remarkable())),
+                .then(|| Rank::Tip.of(first_rumours(cx).unwrap_or_else(somewhere_remarkable))),
         }
     }
 
@@ -74,6 +81,25 @@ fn somewhere_remarkable() -> Command {
     Command::new("Take me somewhere remarkable", set_out)
         .with_hint("somewhere remarkable")
         .with_detail("The autopilot flies to a sight that you have not seen.")
+}
+
+/// A pilot who has been to a few worlds, and not yet to a station, is offered one that is close by.
+fn first_rumours(cx: &Context) -> Option<Command> {
+    const WORLDS: usize = 3;
+    if cx.live.sights.rumours.is_some() || cx.logbook()?.reached.len() < WORLDS {
+        return None;
+    }
+    let station =
+        nearest_station(cx.flight()).filter(|station| station.range(cx.flight()) < SECTOR_SIZE)?;
+    let dock = |cx: &mut Context| {
+        cx.set_target(Some(station));
+        cx.command_ship(SimCommand::EngageAutopilot(Task::Dock));
+    };
+    Some(
+        Command::new("Ask at a station for rumours", dock)
+            .with_hint("ask for rumours")
+            .with_detail("The autopilot docks at the nearest. Its crew know of sights."),
+    )
 }
 
 fn set_out(cx: &mut Context) {

@@ -202,13 +202,19 @@ fn trail_signal(cx: &Context) -> Option<Signal> {
 
 /// The spot beside a beacon that is in sight, or under the great tree.
 pub(super) fn beacon_in_sight(cx: &Context) -> Option<Target> {
+    /// A beacon may be on a peak, which is admired from almost this far.
+    const RANGE_M: f64 = 900.0;
     let signal = cx.helm().signal?;
     let is_beacon = matches!(
         signal.source.challenge,
         Challenge::LandAtBeacon | Challenge::LandOnLoneWorld | Challenge::LandUnderTree
     );
-    (is_beacon && signal.stage(cx.flight()) == SearchStage::InSight)
-        .then(|| signal.target(Help::Spot, cx.flight()))?
+    let flight = cx.flight();
+    let range = signal
+        .source
+        .position(flight.neighbourhood(), flight.time())?
+        .distance(flight.ship.position);
+    (is_beacon && range < RANGE_M).then(|| signal.target(Help::Spot, cx.flight()))?
 }
 
 /// What is shown over the view to lead a pilot who is searching a system.
@@ -298,6 +304,7 @@ fn story(title: String, text: &str, next_step: usize, cx: &Context) -> Page {
         .with_afterword(clue)
         .with_hint("go on; the logbook keeps this")
         .after_closing(|cx| {
+            cx.request(Effect::CloseDialogs);
             if cx.helm().signal.is_some() {
                 listen(false, cx);
             }

@@ -86,6 +86,7 @@ pub(crate) fn seek(find: &Find, survey: &Survey, cx: &mut Context) {
     }
     cx.set_target(target);
     cx.command_ship(SimCommand::EngageAutopilot(Task::Go));
+    cx.live.camera.lookout.sought = Some(find.thing.label());
 }
 
 /// The survey of a world that the ship is near. Making one is costly, so it is kept.
@@ -159,6 +160,7 @@ fn is_at_leisure(cx: &Context) -> bool {
     has_landed_before
         && cx.is_free()
         && helm.autopilot().is_none()
+        && helm.signal.is_none()
         && flight.is_low()
         && flight.is_still()
 }

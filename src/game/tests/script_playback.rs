@@ -79,7 +79,7 @@ fn the_tour_in_three_hundred_seeds() {
 #[test]
 fn a_flight_key_takes_over_and_a_picture_key_does_not() {
     let mut game = scripted(TOUR, 42);
-    game.wait(6.0);
+    game.wait(18.0);
     "gki".chars().for_each(|key| game.tap(Key::Char(key)));
     assert!(game.is_scripted() && game.sim().helm().warp > 1);
     game.tap(Key::Left);

@@ -327,7 +327,7 @@ fn the_hints_alone_set_a_ship_down_on_the_monolith() {
         ("to stop", 'x'),
         ("to sink", 'f'),
         ("to climb", 'r'),
-        ("to hover", 'h'),
+        ("like a helicopter", 'h'),
         ("to the right", 'd'),
         ("to the left", 'a'),
         ("moves on", 'w'),

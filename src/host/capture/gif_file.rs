@@ -24,6 +24,8 @@ pub(super) struct GifFile {
     pending: PendingFile,
     bytes_per_second: Option<f64>,
     limit: Option<SizeLimit>,
+    /// How long the frames in the file last.
+    written: Duration,
 }
 
 impl GifFile {
@@ -38,7 +40,15 @@ impl GifFile {
             game.surface().window.cells(),
             bytes_per_second.unwrap_or(DEFAULT_BYTES_PER_SECOND),
         )?;
-        Ok(Self { path: path.into(), encoder, file, pending, bytes_per_second, limit })
+        Ok(Self {
+            path: path.into(),
+            encoder,
+            file,
+            pending,
+            bytes_per_second,
+            limit,
+            written: Duration::ZERO,
+        })
     }
 
     /// The frame rate, given any that was asked for. With few bytes, whole frames look better than many in which most cells lag.
@@ -70,6 +80,7 @@ impl GifFile {
                 self.encoder.frame(game.draw_for_gif(GifEncoder::PIXELS_PER_CELL), until)?;
             if self.limit.as_mut().map_or(Ok(true), |limit| limit.admit_frame(bytes.len()))? {
                 self.file.write_all(&bytes)?;
+                self.written = until;
             }
             Ok(())
         };
@@ -78,7 +89,7 @@ impl GifFile {
 
     pub(super) fn finish(mut self, until: Duration) -> anyhow::Result<()> {
         let context = || error_context(&self.path);
-        self.file.write_all(&self.encoder.end(until)?).with_context(context)?;
+        self.file.write_all(&self.encoder.end(self.written, until)?).with_context(context)?;
         self.pending.commit().with_context(context)
     }
 }

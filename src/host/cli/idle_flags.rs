@@ -90,7 +90,6 @@ fn of_export(export: &ExportArgs, display: &DisplayArgs, otherwise: Otherwise) -
     let stray_dash = stray_dash
         .map(|(flag, _)| (flag, true, "a name; only --cast can write to standard output"));
     let rules = [
-        ("--to", export.ticks().is_empty() && export.to.is_some(), "to be later than --from"),
         (
             "--max-size",
             export.max_size.is_some()

@@ -69,7 +69,8 @@ impl DisplayArgs {
         Window::new(self.size.unwrap_or(Window::STANDARD), None)
     }
 
-    /// The settings for output that is not live: `defaults`, overridden by whichever flags were given.
+    /// The settings for output that is not live: `defaults`, overridden by whichever flags were given. `has_cells` says
+    /// that some of it can only be text.
     pub(crate) fn headless_settings(&self, defaults: Settings, has_cells: bool) -> Settings {
         if self.glyphs == Some(Glyphs::Pixels) && has_cells {
             static WARNING: Once = Once::new();
@@ -77,7 +78,12 @@ impl DisplayArgs {
                 eprintln!("Pixels need a live terminal, --gif or --video, so cells use blocks.")
             });
         }
-        self.apply_to(defaults)
+        let has_pixels = self.glyphs == Some(Glyphs::Pixels) && !has_cells;
+        self.apply_to(if has_pixels {
+            Settings { resolution: Resolution::Native, ..defaults }
+        } else {
+            defaults
+        })
     }
 
     /// Returns `settings` with whichever flags were given applied on top.

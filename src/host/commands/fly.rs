@@ -123,6 +123,10 @@ impl Film<'_> {
         settings: Settings,
         mut take_output: impl FnMut(GameOutput),
     ) -> anyhow::Result<Game> {
+        ensure!(
+            !self.ticks.is_empty(),
+            "--to must be later than --from, and --duration more than 0"
+        );
         let mut game = (self.make_game)(settings).with_context(|| self.name.clone())?;
         self.export.camera.into_iter().for_each(|kind| game.fix_camera(kind));
         for tick in 0..self.ticks.start {

@@ -72,6 +72,7 @@ pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
 /// The ticks from `--from` to `--to`, in a track of this `length`.
 fn clip_ticks(args: &ReplayArgs, length: u64) -> anyhow::Result<Range<u64>> {
     let Range { start, end } = args.export.ticks();
+    ensure!(start < end || (args.report && start == end), "--to must be later than --from");
     ensure!(
         start < length || (args.report && start == length),
         "--from must be before the end of the track, which is at {:.2} s",

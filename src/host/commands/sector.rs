@@ -21,8 +21,12 @@ pub(crate) fn sector(args: &SectorArgs) -> anyhow::Result<()> {
 }
 
 fn print_table(system: &System, out: &mut impl Write) -> io::Result<()> {
-    if system.bodies.is_empty() {
-        return writeln!(out, "Sector {} is empty.\n", system.sector);
+    if system.ordinary_bodies().is_empty() {
+        writeln!(out, "Sector {} is empty.", system.sector)?;
+        if let Some(BodyReport { address, name, .. }) = system.remnant().map(BodyReport::new) {
+            writeln!(out, "Remnant: the {} {name}, at {address}.", system.bodies[0].kind.label())?;
+        }
+        return writeln!(out);
     }
     let width = system.sector.to_string().len() + "/1/1".len();
     let mut row = |[address, name, kind, radius, gravity, orbit, notes]: [&str; 7]| {

@@ -250,9 +250,9 @@ impl LocalGame<'_> {
             self.pump_messages(now);
             // If the terminal has closed, there is nowhere to report the error.
             let Ok(next_frame) = self.send_frame(now) else { return Ok(()) };
-            wake_at = next_frame
-                .min(self.recording.record_frame(&mut self.session.game, now))
-                .min(now + MAX_SLEEP);
+            wake_at = next_frame.min(self.recording.record_frame(&mut self.session.game, now)).min(
+                now + if self.session.game.is_wandering() { 3 * MAX_SLEEP } else { MAX_SLEEP },
+            );
         }
     }
 

@@ -61,7 +61,7 @@ impl Command {
                 seed: Some(seed),
             })?,
             _ => {
-                const USAGE: &str = "`wander`, `tour` or a place, `join NAME`, `watch NAME`, `who`, `track` or `doctor`";
+                const USAGE: &str = "`tour` or a place, `wander`, `join NAME`, `watch NAME`, `who`, `track` or `doctor`";
                 let refuse =
                     |error| EndReason::BadPlace(format!("{error}. This server takes only {USAGE}"));
                 let place = command.parse::<Place>().map_err(refuse)?;

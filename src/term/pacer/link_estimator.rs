@@ -12,8 +12,9 @@ const RTT_WINDOW: Duration = Duration::from_secs(5);
 const THROUGHPUT_DECAY_S: f64 = 0.5;
 /// An ack is late if it takes this much longer than the RTT. Two late acks in a row mean a queue.
 const LATE_THRESHOLD: Duration = Duration::from_millis(85);
-/// The largest factor by which the speed of one frame can raise the estimate of capacity.
-const MAX_CAPACITY_GROWTH: f64 = 1.04;
+/// The largest factor by which the speed of one frame can raise the estimate of capacity. It is small, since
+/// on a link with jitter many frames are lucky.
+const MAX_CAPACITY_GROWTH: f64 = 1.02;
 /// The queueing delay, in seconds, that is allowed on top of the RTT and the frame in transit.
 const MAX_QUEUE_DELAY_S: f64 = 0.06;
 /// Sending stops while an ack is this long overdue. If a fast link turns slow, all that is sent meanwhile must drain through it.

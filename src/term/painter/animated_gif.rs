@@ -91,9 +91,14 @@ impl GifEncoder {
         self.encode(frame, until)
     }
 
-    /// Returns the last bytes, which keep the picture up to the time `until`.
-    pub(crate) fn end(mut self, until: Duration) -> Result<Vec<u8>, EncodingError> {
+    /// Returns the last bytes of a file whose frames last for `written`. They keep its picture up to the time `until`.
+    pub(crate) fn end(
+        mut self,
+        written: Duration,
+        until: Duration,
+    ) -> Result<Vec<u8>, EncodingError> {
         let mut bytes = Vec::new();
+        self.centiseconds = centiseconds(written);
         if centiseconds(until) > self.centiseconds {
             let nothing = Frame::from_palette_pixels(1, 1, [0], [0; 6], Some(0));
             bytes = self.encode(nothing, until)?;
