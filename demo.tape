@@ -21,6 +21,11 @@ Hide
 Type "target/release/paledot tour --color truecolor --glyphs braille --fps 4 --bandwidth 1MB"
 Enter
 
+Wait+Screen /A black hole/
+Show
+Sleep 6s
+Hide
+
 Wait+Screen /Past the rings/
 Sleep 1s
 Show

@@ -40,17 +40,17 @@ impl Wanderer {
         sim.apply(SimCommand::SetTarget(spot));
         let lingering = self.rng.pick(ways_to_linger(sight.kind));
         script(&format!(
-            "camera orbit; warp auto 4; within 120000 camera chase; autopilot go; warp 1; caption {title}; {lingering}"
+            "camera orbit; warp auto 6; within 120000 camera chase; autopilot go; warp 1; caption {title}; {lingering}"
         ))
     }
 }
 
-/// Dim sights, and wide ones with no subject, show poorly in a small picture.
+/// Dim sights, cluttered ones, and wide ones with no subject show poorly in a small picture.
 fn appeal(kind: SightKind) -> f64 {
     match kind {
         SightKind::Wonder(WonderKind::LoneWorld) => 0.0,
         SightKind::Peak | SightKind::Vista | SightKind::GiantAnimal => 0.3,
-SightKind::Crescent | SightKind::Transit | SightKind::Geysers => 0.5,
+        SightKind::Crescent | SightKind::Transit | SightKind::Geysers | SightKind::Reef => 0.5,
         _ => 1.0,
     }
 }
@@ -67,11 +67,11 @@ fn ways_to_linger(kind: SightKind) -> &'static [&'static str] {
             "camera look; wait 15; camera circle; wait 63",
             "camera chase; wait 15; camera circle; zoom 1.3 40; wait 63",
         ],
-        Wonder(WonderKind::TwinSuns) | Belt => &["camera chase; wait 25; camera orbit; wait 25"],
+        Wonder(WonderKind::TwinSuns) | Belt => &["camera chase; wait 30; camera orbit; wait 35"],
         GiantAnimal => &["camera cockpit; wait 55"],
- Aurora => &["camera chase; wait 35; zoom 0.8 30; wait 35"],
+        Aurora => &["camera chase; wait 35; zoom 0.8 30; wait 35"],
         Wonder(WonderKind::GlowingReef) | Reef => {
-            &["camera chase; wait 25; camera cockpit; wait 50"]
+            &["camera chase; wait 12; camera cockpit; wait 55"]
         }
         GiantInTheSky => &["camera look; wait 25; camera cockpit; wait 40"],
         _ => &[

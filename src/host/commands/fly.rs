@@ -23,50 +23,32 @@ use crate::script::{Script, ScriptError, TOUR};
 use crate::settings::Settings;
 
 pub(crate) fn fly(args: &FlyArgs) -> anyhow::Result<()> {
-    let (script, name) = read_script(&args.script, &args.export)?;
+    let script = read_script(&args.script, &args.export)?;
     let start = (args.start.universe.seed(), args.start.at.unwrap_or_default());
-    let make_game =
-        |settings| Game::scripted(script.clone(), start, settings, args.display.window());
-    Film {
-        make_game: &make_game,
-        name,
-        ticks: args.export.ticks(),
-        export: &args.export,
-        display: &args.display,
-    }
-    .run()
+    Film::of_script(script, start, &args.export, &args.display).run()
 }
 
 pub(crate) fn tour(args: &TourArgs) -> anyhow::Result<()> {
     if args.script {
         return Ok(io::stdout().write_all(TOUR.as_bytes())?);
     }
-    let (script, name) = match &args.file {
+    let script = match &args.file {
         Some(path) => read_script(path, &args.export)?,
         None => (TOUR.parse()?, "the tour".into()),
     };
-    let start = (args.universe.seed(), Place::default());
-    let make_game =
-        |settings| Game::scripted(script.clone(), start, settings, args.display.window());
-    Film {
-        make_game: &make_game,
-        name,
-        ticks: args.export.ticks(),
-        export: &args.export,
-        display: &args.display,
-    }
-    .run_or_show(false)
+    Film::of_script(script, (args.universe.seed(), Place::default()), &args.export, &args.display)
+        .run_or_show(false)
 }
 
 pub(crate) fn wander(args: &WanderArgs) -> anyhow::Result<()> {
     let seed = args.universe.given_seed.unwrap_or_else(crate::host::random_seed);
-    let make_game = |settings| {
+    let make_game = move |settings| {
         Game::wandering(seed, (args.display.hud, args.export.fps), settings, args.display.window())
     };
     let Range { start, end } = args.export.ticks();
     let ticks = start..args.duration.map_or(end, |seconds| start + to_ticks(seconds));
     Film {
-        make_game: &make_game,
+        make_game: Box::new(make_game),
         name: format!("seed {seed}"),
         ticks,
         export: &args.export,
@@ -93,7 +75,7 @@ fn read_script(path: &Path, export: &ExportArgs) -> anyhow::Result<(Script, Stri
 
 /// A part of a flight that is the same however often it is flown.
 struct Film<'a> {
-    make_game: &'a dyn Fn(Settings) -> Result<Game, ScriptError>,
+    make_game: Box<dyn Fn(Settings) -> Result<Game, ScriptError> + 'a>,
     /// What error messages call it.
     name: String,
     /// In real ticks, of which only those on camera count.
@@ -102,7 +84,18 @@ struct Film<'a> {
     display: &'a DisplayArgs,
 }
 
-impl Film<'_> {
+impl<'a> Film<'a> {
+    fn of_script(
+        (script, name): (Script, String),
+        start: (u64, Place),
+        export: &'a ExportArgs,
+        display: &'a DisplayArgs,
+    ) -> Self {
+        let make_game =
+            move |settings| Game::scripted(script.clone(), start, settings, display.window());
+        Self { make_game: Box::new(make_game), name, ticks: export.ticks(), export, display }
+    }
+
     fn run_or_show(&self, is_ended_by_key: bool) -> anyhow::Result<()> {
         if self.export.has_output() {
             return self.run();

@@ -37,7 +37,7 @@ fn every_kind_has_words_and_a_place_where_a_ship_is_safe() {
         let (sight, code) = sights
             .iter()
             .find_map(|sight| Some((sight, sight.place(&universe)?)))
-            .expect(kind.name());
+            .unwrap_or_else(|| panic!("no view of {kind:?}"));
         let words = sight.description(&universe) + &sight.rumour(&universe);
         assert!(
             words.contains(&universe.name_of(sight.body)) && !words.contains(['{', '}']),
