@@ -47,6 +47,9 @@ fn scope(cx: &Context) -> Option<Scope> {
     if cx.live.camera.kind() != CameraKind::Cockpit || cx.sim().is_wrecked() || !cx.is_free() {
         return None;
     }
+    if cx.live.search.is_answering(flight.time()) {
+        return None;
+    }
     if cx.live.formation().is_some() {
         return Some(Scope::OtherShips);
     }

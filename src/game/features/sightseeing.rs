@@ -49,8 +49,10 @@ impl Feature for Sightseeing {
         let is_at_port = flight.surroundings().port.is_some();
         match hear_rumours(cx) {
             Some(command) => Some(Rank::Advice.of(command)),
-            None => (has_flown && is_idle && is_there && !is_at_port)
-                .then(|| Rank::Tip.of(first_rumours(cx).unwrap_or_else(somewhere_remarkable))),
+            None => (has_flown && is_idle && is_there && !is_at_port).then(|| {
+                let rank = if is_survey_complete(cx) { Rank::Advice } else { Rank::Tip };
+                rank.of(first_rumours(cx).unwrap_or_else(somewhere_remarkable))
+            }),
         }
     }
 
@@ -83,14 +85,17 @@ fn somewhere_remarkable() -> Command {
         .with_detail("The autopilot flies to a sight that you have not seen.")
 }
 
-/// A pilot who has been to a few worlds, and not yet to a station, is offered one that is close by.
+/// A pilot who has been to a few worlds or finished a survey, and has not yet been to a station, is offered one that is close by.
 fn first_rumours(cx: &Context) -> Option<Command> {
     const WORLDS: usize = 3;
-    if cx.live.sights.rumours.is_some() || cx.logbook()?.reached.len() < WORLDS {
+    const SECTORS: f64 = 4.0;
+    if cx.live.sights.rumours.is_some()
+        || (cx.logbook()?.reached.len() < WORLDS && !is_survey_complete(cx))
+    {
         return None;
     }
-    let station =
-        nearest_station(cx.flight()).filter(|station| station.range(cx.flight()) < SECTOR_SIZE)?;
+    let station = nearest_station(cx.flight())
+        .filter(|station| station.range(cx.flight()) < SECTORS * SECTOR_SIZE)?;
     let dock = |cx: &mut Context| {
         cx.set_target(Some(station));
         cx.command_ship(SimCommand::EngageAutopilot(Task::Dock));
@@ -100,6 +105,12 @@ fn first_rumours(cx: &Context) -> Option<Command> {
             .with_hint("ask for rumours")
             .with_detail("The autopilot docks at the nearest. Its crew know of sights."),
     )
+}
+
+fn is_survey_complete(cx: &Context) -> bool {
+    cx.logbook()
+        .zip(cx.live.survey.as_ref())
+        .is_some_and(|(logbook, survey)| logbook.finds.missing(survey).next().is_none())
 }
 
 fn set_out(cx: &mut Context) {
