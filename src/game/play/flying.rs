@@ -171,7 +171,7 @@ pub(crate) fn film(cx: &mut Context) {
 
 /// Predicts a little more of the autopilot's trip, whether or not the flight is running.
 pub(crate) fn look_ahead(cx: &mut Context) {
-    // Only the instruments show it, and it costs as much as the trip itself.
+    // Only the instruments show the prediction, and it costs as much as flying the trip.
     if cx.host.wandering.is_none() || cx.settings().hud != crate::settings::HudMode::Off {
         cx.live.sim.extend_prediction();
     }

@@ -96,7 +96,7 @@ fn export(
 
 /// Makes an empty file or folder, which the export will fill.
 fn reserve_output(format: ExportFormat) -> anyhow::Result<(PathBuf, ExportArgs)> {
-    /// This is what an asciinema server takes by default, and chat sites take as much.
+    /// This is what an asciinema server takes by default.
     const MAX_BYTES: u64 = 8_000_000;
     let size = if format == ExportFormat::Video1080 { MAX_VIDEO_SIZE } else { DEFAULT_VIDEO_SIZE };
     let mut args =
