@@ -8,7 +8,7 @@ mod follow;
 mod look;
 mod lookout;
 mod rig;
-mod staging;
+mod scripted_camera;
 mod subject;
 mod survey;
 
@@ -21,7 +21,7 @@ pub(crate) use close_up::CloseUp;
 pub(crate) use look::Look;
 pub(crate) use lookout::Lookout;
 pub(crate) use rig::{CameraRig, monument_view};
-pub(crate) use staging::{CameraMove, Staging};
+pub(crate) use scripted_camera::{CameraMove, ScriptedCamera};
 pub(crate) use subject::{OtherShip, Outlook, Subject};
 pub(crate) use survey::Scope;
 

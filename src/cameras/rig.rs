@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3};
 use super::director::{self, SHOT_SECONDS};
 use super::fly_by::FlyBy;
 use super::follow::{self, Horizon, Lag};
-use super::{CameraKind, Focus, Framing, Look, Lookout, Outlook, Staging, Viewpoint};
+use super::{CameraKind, Focus, Framing, Look, Lookout, Outlook, ScriptedCamera, Viewpoint};
 use crate::flight::{Flight, HULL_RADIUS, Status, TICK, TICKS_PER_SECOND};
 use crate::math::smoothstep64;
 use crate::sim::Simulation;
@@ -19,7 +19,7 @@ pub(crate) struct CameraRig {
     kind: CameraKind,
     pub(crate) look: Look,
     pub(crate) lookout: Lookout,
-    pub(crate) staging: Staging,
+    pub(crate) scripted: ScriptedCamera,
     /// The real ticks for which the flight has run under this camera.
     ticks: f64,
     shot: Shot,
@@ -40,7 +40,7 @@ impl CameraRig {
             kind,
             look: Look::default(),
             lookout: Lookout::default(),
-            staging: Staging::default(),
+            scripted: ScriptedCamera::default(),
             ticks: 0.0,
             shot: Shot::plan(kind, 0, sim),
         }
@@ -80,7 +80,7 @@ impl CameraRig {
             let recent: Vec<Simulation> = steps.take(max_steps).take_while(is_remembered).collect();
             recent.iter().rev().for_each(|past| shot.follow(past));
         }
-        Self { kind, look, lookout: Lookout::default(), staging: Staging::default(), ticks, shot }
+        Self { kind, look, lookout: Lookout::default(), scripted: ScriptedCamera::default(), ticks, shot }
     }
 
     pub(crate) fn kind(&self) -> CameraKind {
@@ -114,12 +114,12 @@ impl CameraRig {
         framing: Framing,
     ) -> Viewpoint {
         let flight = sim.flight();
-        let view = match self.staging.view(sim, framing) {
+        let view = match self.scripted.view(sim, framing) {
             Some(view) if view.offset == DVec3::ZERO => view,
             Some(view) => lifted(view, flight),
             None => self.own_view(sim, outlook, framing),
         };
-        self.staging.zoomed(view, flight.time())
+        self.scripted.zoomed(view, flight.time())
     }
 
     fn own_view(&self, sim: &Simulation, outlook: Outlook, framing: Framing) -> Viewpoint {
@@ -261,18 +261,21 @@ fn above_the_ground(view: Viewpoint, flight: &Flight) -> Viewpoint {
     Viewpoint { offset, attitude: DQuat::from_rotation_arc(from, to) * view.attitude, ..view }
 }
 
-/// Lifts a camera out of the ground, and out of a sea that the ship is over.
+/// Lifts a camera out of the ground, and keeps it on the ship's side of the sea's surface.
 fn lifted(view: Viewpoint, flight: &Flight) -> Viewpoint {
     const CLEARANCE_M: f64 = 1.5;
     /// As the ship dives, the camera may go this many times as deep.
     const DEPTH_RATIO: f64 = 4.0;
+    /// The camera follows the ship under as that sinks through these heights.
+    const DIVE_M: Range<f64> = -3.0..-0.5;
     let Some(world) = flight.surroundings().reference else { return view };
     let (ship, eye) = (flight.ship.position, flight.ship.position + view.offset);
-    let mut lift = CLEARANCE_M - world.altitude_of(eye, flight.time());
+    let (mut least, mut wanted) = (CLEARANCE_M - world.altitude_of(eye, flight.time()), 0.0);
     if world.body.kind.has_sea() {
-        lift =
-            lift.max(CLEARANCE_M.min(DEPTH_RATIO * world.height_of(ship)) - world.height_of(eye));
+        let (ship_height, eye_height) = (world.height_of(ship), world.height_of(eye));
+        least = least.max(CLEARANCE_M.min(DEPTH_RATIO * ship_height) - eye_height);
+        wanted = (-CLEARANCE_M - eye_height).min(0.0) * smoothstep64(DIVE_M.end, DIVE_M.start, ship_height);
     }
-    let offset = view.offset + (eye - world.position).normalize_or_zero() * lift.max(0.0);
+    let offset = view.offset + (eye - world.position).normalize_or_zero() * least.max(wanted);
     Viewpoint { offset, ..view }
 }

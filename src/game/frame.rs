@@ -65,6 +65,7 @@ impl Game {
         let filming = stages::film(surface.framing(), &mut cx);
         let is_plain_flight =
             !self.dialogs.is_open() && matches!(cx.stage, Stage::Flight | Stage::Watch(_));
+        let is_reading = self.dialogs.top().is_some_and(|dialog| dialog.kind() == Kind::Page);
         let steady_text = is_plain_flight.then(|| SteadyText {
             notice: cx.notices.message().map(|message| message.item.into()),
             tick: cx.tick,
@@ -101,7 +102,7 @@ impl Game {
                 .live
                 .ending
                 .as_ref()
-                .filter(|_| is_plain_flight)
+                .filter(|_| is_plain_flight || is_reading)
                 .map_or(0.0, |ending| ending.fade()),
             is_studying: matches!(cx.stage, Stage::Map(_))
                 || matches!(cx.live.activity, Activity::Lesson(_)),

@@ -75,7 +75,8 @@ impl Game {
     fn fly(&mut self) {
         let cx = &mut self.play.context(self.dialogs.cover());
         let is_by_hand = !cx.live.is_scripted() && cx.helm().autopilot().is_none();
-        cx.notices.age_captions(cx.live.sim().flight());
+        let may_announce = !cx.is_racing() && cx.live.ending.is_none();
+        cx.notices.age_captions(cx.live.sim().flight(), may_announce);
         if cx.live.is_scripted() {
             flying::by_script(cx);
         } else {

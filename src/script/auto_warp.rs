@@ -1,6 +1,6 @@
 //! Speeds up the autopilot wherever the view hardly changes: for the script line `warp auto`, and on a player's long legs.
 
-use crate::flight::{Flight, TICK};
+use crate::flight::{Flight, TICK, Task};
 use crate::math::smoothstep64;
 use crate::sim::{SimCommand, Simulation};
 
@@ -35,13 +35,15 @@ impl AutoWarp {
         self.ticks(sim.helm().autopilot().is_some(), sim)
     }
 
-    /// The same, for hurrying only while the drive is far from the goal. Once the pilot has set a warp of their own, it is `None`
+    /// The same, for hurrying only while the drive is far from the goal, or the ship is gliding to a sight. Once the pilot has set a warp of their own, it is `None`
     /// for as long as that lasts.
     pub(crate) fn ticks_on_a_long_leg(&mut self, sim: &mut Simulation) -> Option<u32> {
         const LONG_M: f64 = 1e6;
         let (flight, helm) = (sim.flight(), sim.helm());
-        let is_long = flight.is_cruising()
-            && helm.autopilot().is_some_and(|autopilot| autopilot.goal().range(flight) > LONG_M);
+        let is_long = helm.autopilot().is_some_and(|autopilot| match flight.is_cruising() {
+            true => autopilot.goal().range(flight) > LONG_M,
+            false => autopilot.task() == Task::Go && autopilot.goal().is_grounded(),
+        });
         if helm.autopilot().is_none() || helm.warp != self.last_warp.max(1) {
             *self = Self::default();
             return None;

@@ -6,7 +6,7 @@ use glam::DVec3;
 use strum::VariantArray;
 
 use super::{CameraCue, Deferred, Script, ScriptCommand, ScriptError, ScriptLine};
-use crate::cameras::{CameraKind, CameraMove, Staging};
+use crate::cameras::{CameraKind, CameraMove, ScriptedCamera};
 use crate::flight::{Assist, AttitudeHold, Controls, MAX_WARP, Manoeuvre, TICKS_PER_SECOND, Task};
 use crate::places::PlaceError;
 use crate::sim::{TimeOfDay, VelocityHold};
@@ -188,7 +188,7 @@ fn command(verb: &str, rest: &[&str]) -> Result<ScriptCommand, String> {
         }
         ("zoom", [factor, seconds @ ..]) if seconds.len() <= 1 => {
             ScriptCommand::Camera(CameraCue::Zoom {
-                factor: times(factor, *Staging::ZOOMS.start(), *Staging::ZOOMS.end())?,
+                factor: times(factor, *ScriptedCamera::ZOOMS.start(), *ScriptedCamera::ZOOMS.end())?,
                 seconds: number(seconds.first().unwrap_or(&"0"), 0.0, MAX_SECONDS, "seconds")?,
             })
         }

@@ -48,9 +48,10 @@ impl Wanderer {
 /// Dim sights, cluttered ones, and wide ones with no subject show poorly in a small picture.
 fn appeal(kind: SightKind) -> f64 {
     match kind {
-        SightKind::Wonder(WonderKind::LoneWorld) => 0.0,
+        SightKind::Wonder(WonderKind::LoneWorld) | SightKind::Geysers => 0.0,
         SightKind::Peak | SightKind::Vista | SightKind::GiantAnimal => 0.3,
-        SightKind::Crescent | SightKind::Transit | SightKind::Geysers | SightKind::Reef => 0.5,
+        SightKind::Wonder(WonderKind::Monolith) | SightKind::Pulsar => 0.4,
+        SightKind::Crescent | SightKind::Transit | SightKind::Reef => 0.5,
         _ => 1.0,
     }
 }

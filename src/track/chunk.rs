@@ -9,7 +9,7 @@ use glam::{DQuat, DVec3, DVec4, I8Vec3, I16Vec3, I64Vec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::motion::Sample;
-use crate::cameras::{CameraKind, CloseUp, Staging};
+use crate::cameras::{CameraKind, CloseUp, ScriptedCamera};
 use crate::flight::Motion;
 use crate::flight::{
     Assist, AttitudeHold, Condition, MAX_WARP, RaceProgress, ReferenceFrame, SavedTarget,
@@ -54,7 +54,7 @@ pub(super) enum Event {
     Sites(Vec<ShownSite>),
     CloseUp(Option<CloseUp>),
     QuietShip(Option<QuietShip>),
-    Staging(Staging),
+    ScriptedCamera(ScriptedCamera),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -170,7 +170,7 @@ impl Event {
     pub(super) fn is_absence(&self) -> bool {
         matches!(self, Self::CloseUp(None) | Self::QuietShip(None))
             || *self == Self::Sites(Vec::new())
-            || *self == Self::Staging(Staging::default())
+            || *self == Self::ScriptedCamera(ScriptedCamera::default())
     }
 
     fn texts_mut(&mut self) -> Vec<&mut String> {
@@ -204,7 +204,7 @@ impl Event {
                     && is_plain(&close_up.subject.name)
                     && is_plain(&close_up.subject.kind)
             }),
-            Self::Staging(staging) => staging.is_plausible(),
+            Self::ScriptedCamera(scripted_camera) => scripted_camera.is_plausible(),
             Self::QuietShip(ship) => ship.as_ref().is_none_or(QuietShip::is_plausible),
         }
     }

@@ -8,7 +8,7 @@ use super::Track;
 use super::chunk::{ChunkContents, Event, Switches};
 use super::frame_locator::FrameLocator;
 use super::motion::Span;
-use crate::cameras::{CameraKind, CloseUp, Staging};
+use crate::cameras::{CameraKind, CloseUp, ScriptedCamera};
 use crate::flight::{Condition, Flight, Propulsion, RaceProgress, SavedTarget, Ship, TICK, Target};
 use crate::sim::{Helm, Simulation, TripStatus};
 use crate::universe::{Course, CourseId, Neighbourhood, SECTOR_SIZE, Sector, ShownSite, Universe};
@@ -35,7 +35,7 @@ pub(crate) struct Moment {
     pub(crate) sim: Simulation,
     pub(crate) trip: Option<TripStatus>,
     pub(crate) camera: CameraKind,
-    pub(crate) staging: Staging,
+    pub(crate) scripted_camera: ScriptedCamera,
     pub(crate) caption: Option<String>,
     pub(crate) chime_count: u32,
     pub(crate) sites: Vec<ShownSite>,
@@ -53,7 +53,7 @@ struct State<'a> {
     race: Option<RaceProgress>,
     sites: &'a [ShownSite],
     close_up: Option<&'a CloseUp>,
-    staging: Option<&'a Staging>,
+    scripted_camera: Option<&'a ScriptedCamera>,
     quiet_ship: Option<QuietShip>,
 }
 
@@ -93,7 +93,7 @@ impl TrackReader {
             race,
             sites,
             close_up,
-            staging,
+            scripted_camera,
             quiet_ship,
         } = State::at(&chunk, tick);
         let (mut flight, throttle) = self.fly_to(&chunk, tick, switches);
@@ -114,7 +114,7 @@ impl TrackReader {
             sim: Simulation::with_helm(helm, flight.with_wreck_time(wrecked_at)),
             trip: trip.cloned(),
             camera: switches.camera,
-            staging: staging.cloned().unwrap_or_default(),
+            scripted_camera: scripted_camera.cloned().unwrap_or_default(),
             caption: caption.cloned(),
             chime_count: switches.chime_count,
             sites: sites.to_vec(),
@@ -213,7 +213,7 @@ impl<'a> State<'a> {
     fn at(chunk: &'a ChunkContents, tick: f64) -> Self {
         let (mut switches, mut target, mut trip, mut caption) = (None, None, None, None);
         let (mut wrecked_at, mut race, mut sites) = (None, None, &[][..]);
-        let (mut close_up, mut staging, mut quiet_ship) = (None, None, None);
+        let (mut close_up, mut scripted_camera, mut quiet_ship) = (None, None, None);
         for (_, event) in chunk.events.iter().take_while(|&&(at, _)| f64::from(at) <= tick) {
             match event {
                 Event::Switches(new) => switches = Some(*new),
@@ -225,7 +225,7 @@ impl<'a> State<'a> {
                 Event::Sites(new) => sites = new,
                 Event::CloseUp(new) => close_up = new.as_ref(),
                 Event::QuietShip(new) => quiet_ship = *new,
-                Event::Staging(new) => staging = Some(new),
+                Event::ScriptedCamera(new) => scripted_camera = Some(new),
             }
         }
         Self {
@@ -237,7 +237,7 @@ impl<'a> State<'a> {
             race,
             sites,
             close_up,
-            staging,
+            scripted_camera,
             quiet_ship,
         }
     }

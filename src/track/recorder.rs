@@ -6,7 +6,7 @@ use super::chunk::{ChunkContents, Event, Switches};
 use super::frame_locator::FrameLocator;
 use super::motion::Sample;
 use super::{Chunk, Track, sample_selection};
-use crate::cameras::{CameraKind, CloseUp, Staging};
+use crate::cameras::{CameraKind, CloseUp, ScriptedCamera};
 use crate::flight::{TICKS_PER_SECOND, Target};
 use crate::sim::Simulation;
 use crate::universe::ShownSite;
@@ -29,7 +29,7 @@ pub(crate) struct Recorder {
 pub(crate) struct Observation<'a> {
     pub(crate) sim: &'a Simulation,
     pub(crate) camera: CameraKind,
-    pub(crate) staging: Staging,
+    pub(crate) scripted_camera: ScriptedCamera,
     pub(crate) caption: Option<&'a str>,
     pub(crate) chime_count: u32,
     pub(crate) sites: Vec<ShownSite>,
@@ -113,7 +113,7 @@ impl<'a> Observation<'a> {
         Self {
             sim,
             camera: CameraKind::Chase,
-            staging: Staging::default(),
+            scripted_camera: ScriptedCamera::default(),
             caption: None,
             chime_count: 0,
             sites: Vec::new(),
@@ -150,7 +150,7 @@ impl<'a> Observation<'a> {
             // A track holds no other ships.
             Event::CloseUp(self.close_up.filter(|close_up| !close_up.subject.is_ship()).cloned()),
             Event::QuietShip(self.quiet_ship),
-            Event::Staging(self.staging.clone()),
+            Event::ScriptedCamera(self.scripted_camera.clone()),
         ]
     }
 }

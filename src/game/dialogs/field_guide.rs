@@ -20,13 +20,15 @@ fn rows(survey: &Arc<Survey>, cx: &Context) -> Vec<Command> {
     let row = |(index, find): (usize, &Find)| {
         let (thing, name) = (find.thing, logbook.finds.name_of(&find.name, world.sector));
         let (label, owned) = (thing.label(), (find.clone(), Arc::clone(survey)));
+        let namesakes = survey.finds[..index].iter().filter(|other| other.thing.label() == label);
+        let unfound = if namesakes.count() == 0 { label.into() } else { format!("another {label}") };
         let (title, value, detail) = match name {
             Some(name) => (
                 name,
                 "found",
                 format!("{}. {}", capitalised(label), facts(thing, survey, cx.universe())),
             ),
-            None => (label, "", format!("Not found yet. Look {}.", whereabouts(thing, survey))),
+            None => (unfound.as_str(), "", format!("Not found yet. Look {}.", whereabouts(thing, survey))),
         };
         let portrait = thing.is_species().then_some(Portrait {
             world,
@@ -41,7 +43,7 @@ fn rows(survey: &Arc<Survey>, cx: &Context) -> Vec<Command> {
             .with_portrait(portrait)
     };
     let name = cx.universe().name_of(world);
-    let target = Command::new(format!("Target {name}"), move |cx| {
+    let target = Command::new("Target this world", move |cx| {
         cx.set_target(Target::body(cx.universe(), world));
         cx.notices.say(&format!("Target: {name}"));
     });

@@ -9,6 +9,7 @@ use crate::game::dialogs::Page;
 use crate::game::play::{Context, Effect};
 use crate::logbook::Entry;
 use crate::math::smoothstep64;
+use crate::settings::Action;
 use crate::sim::{SimCommand, TimeOfDay};
 use crate::universe::{Address, SECTOR_SIZE, SignalSource, Trail};
 
@@ -150,8 +151,9 @@ fn way_to(star: Address, flight: &Flight) -> Option<DVec3> {
 
 fn tell_story(pale_dot: Option<Address>, cx: &mut Context) {
     let star = pale_dot.and_then(|star| Target::body(cx.universe(), star));
-    let afterword =
-        star.as_ref().map(|star| format!("It is {}, and it is now your target.", star.name()));
+    // The hint line has faded with the instruments.
+    let enter = cx.key(Action::Confirm);
+    let afterword = star.as_ref().map(|star| format!("It is {}, and it is now your target. {enter} goes on.", star.name()));
     if let Some((entry, logbook)) =
         pale_dot.and_then(|star| Entry::of_pale_dot(star, cx.flight())).zip(cx.logbook.as_mut())
     {
@@ -160,6 +162,6 @@ fn tell_story(pale_dot: Option<Address>, cx: &mut Context) {
     cx.set_target(star);
     let story = cx.universe().trail().steps[Trail::LENGTH - 1].story;
     let page = Page::new(format!("Signal {0} of {0}", Trail::LENGTH), story);
-    cx.open(page.with_afterword(afterword).with_hint("go on; the logbook keeps this"));
+    cx.open(page.with_afterword(afterword));
     cx.request(Effect::Save);
 }

@@ -1,7 +1,7 @@
 //! Going to see sights: the best one near by, and those that a station's crew tell of.
 
 use super::Feature;
-use crate::flight::{Status, Target, Task};
+use crate::flight::{Status, TICKS_PER_SECOND, Target, Task};
 use crate::game::command::Command;
 use crate::game::dialogs::{Menu, Page};
 use crate::game::notices::{Rank, Ranked};
@@ -9,8 +9,8 @@ use crate::game::play::{Context, Effect};
 use crate::logbook::{Entry, Skill};
 use crate::places::{Itinerary, Sight, SightKind};
 use crate::settings::Action;
-use crate::sim::{SimCommand, nearest_station};
-use crate::universe::{PortId, RandomStream, SECTOR_SIZE};
+use crate::sim::{SearchStage, SimCommand};
+use crate::universe::{Address, PortId, RandomStream, SECTOR_SIZE, Station};
 
 pub(super) struct Sightseeing;
 
@@ -22,38 +22,37 @@ pub(crate) struct Sights {
     next: Option<(Sight, Target)>,
     /// The station that the ship was last docked at, and what its crew tell of.
     rumours: Option<(PortId, Vec<Sight>)>,
+    /// The latest call from a station.
+    call: Option<Call>,
+}
+
+#[derive(Clone, Copy)]
+struct Call {
+    /// The planet that the station orbits.
+    from: Address,
+    is_answered: bool,
 }
 
 impl Feature for Sightseeing {
     fn rows(&self, cx: &Context) -> Vec<Command> {
         hear_rumours(cx)
-            .or_else(|| first_rumours(cx))
+            .or_else(|| answer_call(cx))
             .into_iter()
             .chain([somewhere_remarkable()])
             .collect()
     }
 
     fn suggestion(&self, cx: &Context) -> Option<Ranked<Command>> {
-        let (flight, helm, logbook) = (cx.flight(), cx.helm(), cx.logbook()?);
+        if let Some(command) = hear_rumours(cx).or_else(|| answer_call(cx).filter(|_| is_idle(cx))) {
+            return Some(Rank::Advice.of(command));
+        }
+        let flight = cx.flight();
         let is_there = cx
             .sim()
             .target()
             .is_none_or(|target| target.is_reached(flight) || flight.status() != Status::Flying);
-        let has_flown =
-            logbook.skills.contains(Skill::Land) || logbook.skills.contains(Skill::Travel);
-        let is_idle = cx.is_free()
-            && helm.autopilot().is_none()
-            && helm.throttle == 0.0
-            && helm.signal.is_none()
-            && !cx.is_in_wing();
-        let is_at_port = flight.surroundings().port.is_some();
-        match hear_rumours(cx) {
-            Some(command) => Some(Rank::Advice.of(command)),
-            None => (has_flown && is_idle && is_there && !is_at_port).then(|| {
-                let rank = if is_survey_complete(cx) { Rank::Advice } else { Rank::Tip };
-                rank.of(first_rumours(cx).unwrap_or_else(somewhere_remarkable))
-            }),
-        }
+        let rank = if is_survey_complete(cx) { Rank::Advice } else { Rank::Tip };
+        (is_idle(cx) && is_there && cx.helm().signal.is_none()).then(|| rank.of(somewhere_remarkable()))
     }
 
     fn tick(&self, cx: &mut Context) {
@@ -61,14 +60,11 @@ impl Feature for Sightseeing {
             && cx.logbook.is_some()
             && cx.live.sights.rumours.as_ref().is_none_or(|(last, _)| *last != port)
         {
-            // Each crew has its own tastes.
-            let mut rng = cx.universe().rng(planet, RandomStream::Rumours);
-            let tastes = SightKind::ALL.map(|(_, kind, _)| (kind, rng.range(0.2..1.0)));
-            let taste = |sight: Sight| {
-                tastes.iter().find(|(kind, _)| *kind == sight.kind).map_or(0.0, |taste| taste.1)
-            };
-            let sights = best_unseen(taste, 3, cx).into_iter().map(|(sight, _)| sight).collect();
-            cx.live.sights.rumours = Some((port, sights));
+            cx.live.sights.rumours = Some((port, known_to_crew(planet, 3, cx)));
+            cx.live.sights.call = Some(Call { from: planet, is_answered: true });
+        }
+        if cx.tick.is_multiple_of(TICKS_PER_SECOND.into()) {
+            listen_for_call(cx);
         }
         let has_arrived = |(_, spot): &(Sight, Target)| {
             cx.helm().autopilot().is_none() && spot.is_reached(cx.flight())
@@ -85,26 +81,70 @@ fn somewhere_remarkable() -> Command {
         .with_detail("The autopilot flies to a sight that you have not seen.")
 }
 
-/// A pilot who has been to a few worlds or finished a survey, and has not yet been to a station, is offered one that is close by.
-fn first_rumours(cx: &Context) -> Option<Command> {
-    const WORLDS: usize = 3;
-    const SECTORS: f64 = 4.0;
-    if cx.live.sights.rumours.is_some()
-        || (cx.logbook()?.reached.len() < WORLDS && !is_survey_complete(cx))
-    {
-        return None;
-    }
-    let station = nearest_station(cx.flight())
-        .filter(|station| station.range(cx.flight()) < SECTORS * SECTOR_SIZE)?;
-    let dock = |cx: &mut Context| {
-        cx.set_target(Some(station));
-        cx.command_ship(SimCommand::EngageAutopilot(Task::Dock));
+/// Whether a pilot who has flown somewhere before has nothing in hand.
+fn is_idle(cx: &Context) -> bool {
+    let (flight, helm) = (cx.flight(), cx.helm());
+    let has_flown = cx.logbook().is_some_and(|logbook| {
+        logbook.skills.contains(Skill::Land) || logbook.skills.contains(Skill::Travel)
+    });
+    has_flown
+        && cx.is_free()
+        && helm.autopilot().is_none()
+        && helm.throttle == 0.0
+        && helm.signal.is_none_or(|signal| signal.stage(flight) == SearchStage::OtherSystem)
+        && !cx.is_in_wing()
+        && flight.surroundings().port.is_none()
+}
+
+/// A station of the system that the ship is in.
+fn local_station<'a>(cx: &'a Context) -> Option<&'a Station> {
+    let sector = cx.flight().surroundings().reference?.body.address.sector;
+    cx.flight().neighbourhood().system_in(sector)?.system.stations.first()
+}
+
+/// A station calls an idle pilot in its system once, when they are done with their first world.
+fn listen_for_call(cx: &mut Context) {
+    let has_moved_on =
+        cx.logbook().is_some_and(|logbook| logbook.reached.len() > 1) || is_survey_complete(cx);
+    let is_new = |station: &&Station| {
+        cx.live.sights.call.is_none_or(|call| call.from.sector != station.world.sector)
     };
-    Some(
-        Command::new("Ask at a station for rumours", dock)
-            .with_hint("ask for rumours")
-            .with_detail("The autopilot docks at the nearest. Its crew know of sights."),
-    )
+    if let Some(station) = local_station(cx).filter(is_new)
+        && has_moved_on
+        && is_idle(cx)
+        && !cx.is_great_moment()
+    {
+        let (from, news) = (station.world, format!("{} is calling, with a rumour", station.name));
+        cx.live.sights.call = Some(Call { from, is_answered: false });
+        cx.notices.announce_in_turn(&news, None);
+    }
+}
+
+fn answer_call(cx: &Context) -> Option<Command> {
+    let (station, call) = (local_station(cx)?, cx.live.sights.call?);
+    let name = station.name.clone();
+    let answer = move |cx: &mut Context| {
+        cx.live.sights.call = Some(Call { is_answered: true, ..call });
+        match known_to_crew(call.from, 1, cx).pop() {
+            Some(sight) => tell_of(sight, &format!(" The crew tell more to those who dock at {name}."), cx),
+            None => cx.notices.say("You have seen all that they know of"),
+        }
+    };
+    (call.from == station.world && !call.is_answered).then(|| {
+        Command::new(format!("Answer {}", station.name), answer)
+            .with_hint("hear the rumour")
+            .with_detail("Somebody at the station has seen something near here.")
+    })
+}
+
+/// The best unseen sights, by the tastes of the crew of this planet's station.
+fn known_to_crew(planet: Address, count: usize, cx: &Context) -> Vec<Sight> {
+    let mut rng = cx.universe().rng(planet, RandomStream::Rumours);
+    let tastes = SightKind::ALL.map(|(_, kind, _)| (kind, rng.range(0.2..1.0)));
+    let taste = |sight: Sight| {
+        tastes.iter().find(|(kind, _)| *kind == sight.kind).map_or(0.0, |taste| taste.1)
+    };
+    best_unseen(taste, count, cx).into_iter().map(|(sight, _)| sight).collect()
 }
 
 fn is_survey_complete(cx: &Context) -> bool {
@@ -128,8 +168,12 @@ fn set_out(cx: &mut Context) {
 
 /// Up to `count` sights of different kinds, each with the spot to see it from.
 fn best_unseen(weight: impl Fn(Sight) -> f64, count: usize, cx: &Context) -> Vec<(Sight, Target)> {
-    let has_seen =
-        |sight| cx.logbook().is_some_and(|logbook| logbook.finds.has_seen(sight, cx.universe()));
+    let has_seen = |sight: Sight| {
+        cx.logbook().is_some_and(|logbook| {
+            logbook.finds.has_seen(sight, cx.universe())
+                || matches!(sight.kind, SightKind::Wonder(_)) && logbook.wonders.contains(&sight.body.sector)
+        })
+    };
     cx.live.sights.itinerary.best(
         count,
         |sight| if has_seen(sight) { 0.0 } else { weight(sight) },
@@ -171,18 +215,24 @@ fn rumour(sight: Sight, cx: &Context) -> Command {
         ..1.5 => "1 sector".into(),
         sectors => format!("{sectors:.0} sectors"),
     };
-    let tell = move |cx: &mut Context| {
-        // If the time for it has passed since the ship docked, its world is still worth the trip.
-        let spot = sight.target(cx.flight()).or_else(|| Target::body(cx.universe(), sight.body));
-        spot.into_iter().for_each(|spot| aim_at(sight, spot, cx));
-        let afterword = format!("It is now your target: {} flies there.", cx.key(Action::Go));
-        cx.open(
-            Page::new("A rumour", sight.rumour(cx.universe()))
-                .with_afterword(Some(afterword))
-                .after_closing(|cx| cx.request(Effect::CloseDialogs)),
-        );
-    };
-    Command::new(format!("Of {title}"), tell)
+    Command::new(format!("Of {title}"), move |cx| tell_of(sight, "", cx))
         .with_value(distance)
         .with_detail(sight.description(cx.universe()))
+}
+
+fn tell_of(sight: Sight, postscript: &str, cx: &mut Context) {
+    target_sight(sight, cx);
+    let afterword = format!("It is now your target: {} flies there.{postscript}", cx.key(Action::Go));
+    cx.open(
+        Page::new("A rumour", sight.rumour(cx.universe()))
+            .with_afterword(Some(afterword))
+            .after_closing(|cx| cx.request(Effect::CloseDialogs)),
+    );
+}
+
+/// If the time for a sight has passed, its world is still worth the trip.
+pub(super) fn target_sight(sight: Sight, cx: &mut Context) {
+    if let Some(spot) = sight.target(cx.flight()).or_else(|| Target::body(cx.universe(), sight.body)) {
+        aim_at(sight, spot, cx);
+    }
 }

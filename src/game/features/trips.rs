@@ -46,7 +46,11 @@ impl Feature for Trips {
         let (flight, target, port) = (cx.flight(), cx.sim().target(), cx.sim().target_with_port());
         let checked = |task| {
             let goal = if task == Task::Dock { port.as_ref() } else { target };
-            trip(task, cx).unless(Autopilot::engage(task, goal, flight))
+            let is_there = goal.is_some_and(|goal| goal.is_reached(flight))
+                && (task == Task::Go || task == Task::Land && matches!(flight.status(), Status::Landed(_)));
+            trip(task, cx)
+                .unless(Autopilot::engage(task, goal, flight))
+                .unless(if is_there { Err("the ship is there already") } else { Ok(()) })
         };
         let aim = |kind: &str, found: Option<Target>| {
             let found = found.filter(|found| Some(found) != target)?;
@@ -59,11 +63,16 @@ impl Feature for Trips {
         };
         let is_docked = matches!(flight.status(), Status::Docked(_));
         let has_ground = target.and_then(Target::world).is_some_and(|world| world.is_solid());
-        let remnant = |kind| {
-            Target::body(
-                cx.universe(),
-                Address::star(cx.universe().nearest_remnant(kind, flight.sector())?),
-            )
+        // These take a search, so their rows name none.
+        let aim_at_remnant = |title, kind| {
+            let run = move |cx: &mut Context| {
+                let sector = cx.universe().nearest_remnant(kind, cx.flight().sector());
+                match sector.and_then(|sector| Target::body(cx.universe(), Address::star(sector))) {
+                    Some(found) => cx.set_target(Some(found)),
+                    None => cx.notices.say("There is none for a very long way round"),
+                }
+            };
+            Some(Command::new(title, run).with_detail("The nearest one.").in_group(Group::Places))
         };
         let rows = [
             is_docked.then(|| {
@@ -75,8 +84,8 @@ impl Feature for Trips {
             Some(checked(Task::Land)),
             aim("a station", nearest_station(flight)),
             aim("a moon", nearest_moon(flight)),
-            aim("a black hole", remnant(BodyKind::BlackHole)),
-            aim("a pulsar", remnant(BodyKind::Pulsar)),
+            aim_at_remnant("Target a black hole", BodyKind::BlackHole),
+            aim_at_remnant("Target a pulsar", BodyKind::Pulsar),
             has_ground.then(|| {
                 Command::new("Pick a landing site", map::open_to_pick_site)
                     .with_detail("Turn the globe to any spot, and land there.")

@@ -165,11 +165,11 @@ impl Notices {
         }));
     }
 
-    /// Lets one real tick of this flight pass for the captions. None starts in a race.
-    pub(crate) fn age_captions(&mut self, flight: &Flight) {
+    /// Lets one real tick of this flight pass for the captions. The next one waits unless it `may_start`.
+    pub(crate) fn age_captions(&mut self, flight: &Flight, may_start: bool) {
         self.announcements.retain(|caption| !caption.is_stale(flight));
         self.caption.take_if(|caption| caption.timed.age() || caption.is_stale(flight));
-        if self.caption.is_none() && flight.race().is_none() {
+        if self.caption.is_none() && may_start {
             self.caption = self.announcements.pop_front();
             self.chime_count += u32::from(self.caption.is_some());
         }

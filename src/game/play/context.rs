@@ -260,7 +260,7 @@ impl Context<'_> {
             FlownBy::Script { .. } => {
                 self.apply(SimCommand::SetWarp(1));
                 self.notices.clear_caption();
-                self.live.end_staging();
+                self.live.end_scripted_camera();
             }
         }
         self.live.flown_by = FlownBy::Player;

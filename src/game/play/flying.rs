@@ -1,13 +1,14 @@
 //! One real tick of the live flight: the script or the player flies, and the logbook and the recorder take note.
 
 use super::{Context, Effect, FlownBy, LiveFlight};
-use crate::cameras::{CameraKind, Staging};
+use crate::cameras::{CameraKind, ScriptedCamera};
 use crate::flight::{AttitudeHold, FlightEvent, Status, TICKS_PER_SECOND, Target, Task};
 use crate::game::GameOutput;
 use crate::game::notices::{Notices, describe_event, describe_outcome};
 use crate::game::stages::Stage;
 use crate::logbook::{DiscoveryDetector, FeatDetector, Skill};
 use crate::script::{CameraCue, ScriptEvent};
+use crate::settings::HudMode;
 use crate::sim::{CommandOutcome, Notice, SimCommand, Simulation};
 use crate::steering::Steering;
 use crate::track::Observation;
@@ -98,7 +99,7 @@ pub(crate) fn by_script(cx: &mut Context) {
                     cx.request(Effect::Output(GameOutput::Caption(text)));
                 }
             }
-            Ok(ScriptEvent::Ended) => return cx.live.end_staging(),
+            Ok(ScriptEvent::Ended) => return cx.live.end_scripted_camera(),
             Err(error) => {
                 cx.notices.warn(&format!("The script stopped at {error}"));
                 return cx.request(Effect::Output(GameOutput::ScriptFailed(error)));
@@ -109,9 +110,9 @@ pub(crate) fn by_script(cx: &mut Context) {
 }
 
 fn keep_set_up_over_jump(cx: &mut Context) {
-    let staging = cx.live.camera.staging.clone();
+    let scripted_camera = cx.live.camera.scripted.clone();
     cx.note_jump();
-    cx.live.camera.staging = staging;
+    cx.live.camera.scripted = scripted_camera;
 }
 
 fn follow_cue(cue: CameraCue, live: &mut LiveFlight) {
@@ -120,10 +121,10 @@ fn follow_cue(cue: CameraCue, live: &mut LiveFlight) {
         CameraCue::Move(movement) => {
             // A move with no target to film falls back on this camera.
             live.set_camera(CameraKind::Orbit);
-            live.camera.staging = Staging::new(movement, live.sim.flight());
+            live.camera.scripted = ScriptedCamera::new(movement, live.sim.flight());
         }
         CameraCue::Zoom { factor, seconds } => {
-            live.camera.staging.zoom_to(factor, seconds, live.sim.flight().time())
+            live.camera.scripted.zoom_to(factor, seconds, live.sim.flight().time())
         }
     }
 }
@@ -171,8 +172,8 @@ pub(crate) fn film(cx: &mut Context) {
 
 /// Predicts a little more of the autopilot's trip, whether or not the flight is running.
 pub(crate) fn look_ahead(cx: &mut Context) {
-    // Only the instruments show the prediction, and it costs as much as flying the trip.
-    if cx.host.wandering.is_none() || cx.settings().hud != crate::settings::HudMode::Off {
+    // Only the instruments and the map show the prediction, and it costs as much as flying the trip.
+    if cx.settings().hud != HudMode::Off || matches!(cx.stage, Stage::Map(_)) {
         cx.live.sim.extend_prediction();
     }
 }
@@ -181,7 +182,7 @@ pub(super) fn observe<'a>(live: &'a LiveFlight, notices: &'a Notices) -> Observa
     Observation {
         sim: &live.sim,
         camera: live.camera.kind(),
-        staging: live.camera.staging.clone(),
+        scripted_camera: live.camera.scripted.clone(),
         caption: notices.script_caption(),
         chime_count: notices.chime_count,
         sites: live.search.shown_sites(live.sim.helm()),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::cameras::{CameraKind, CameraRig, CloseUp, OtherShip, Outlook, Staging};
+use crate::cameras::{CameraKind, CameraRig, CloseUp, OtherShip, Outlook, ScriptedCamera};
 use crate::game::features;
 use crate::logbook::{DiscoveryDetector, FeatDetector};
 use crate::multiplayer::{Formation, PilotId};
@@ -116,8 +116,8 @@ impl LiveFlight {
     }
 
     /// Gives a pilot who takes over from a script a view to fly by, if the script had a set-up of its own.
-    pub(super) fn end_staging(&mut self) {
-        if self.camera.staging != Staging::default() {
+    pub(super) fn end_scripted_camera(&mut self) {
+        if self.camera.scripted != ScriptedCamera::default() {
             self.set_camera(CameraKind::Cockpit);
         }
     }

@@ -67,12 +67,10 @@ impl Play {
             let survey = self.live.survey.as_ref().filter(|survey| {
                 entry.kind.is_find() && survey.finds.iter().any(|find| find.name == entry.name)
             });
-            let progress =
-                survey.map_or(String::new(), |survey| match logbook.finds.missing(survey).next() {
-                    Some(_) => format!(". {}", logbook.finds.progress(survey)),
-                    None => format!(". {}: the survey is complete", logbook.finds.progress(survey)),
-                });
-            self.notices.announce_in_turn(&(text + &progress + remark), entry.body.or(nearest));
+            // The instruments give the count so far, which may have risen by the time that this is shown.
+            let is_complete = survey.is_some_and(|survey| logbook.finds.missing(survey).next().is_none());
+            let progress = if is_complete { ". The survey is complete" } else { "" };
+            self.notices.announce_in_turn(&(text + progress + remark), entry.body.or(nearest));
         }
     }
 

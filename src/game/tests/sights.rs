@@ -92,6 +92,35 @@ fn a_station_tells_of_three_sights_and_each_can_be_targeted() {
 }
 
 #[test]
+fn a_station_calls_a_pilot_who_has_reached_a_second_world_and_its_rumour_leads_to_a_sight() {
+    let mut game = pilot_game_at("station", 42);
+    game.stop_recorder();
+    for _ in 0..2 {
+        game.accept_entries();
+        game.send("\tc");
+        game.finish_trip();
+    }
+    game.accept_entries();
+    game.wait_for("hear the rumour", 30);
+    game.send("\r\r");
+    assert!(game.text().contains("A rumour"), "{}", game.text());
+    game.send("\rc");
+    game.finish_trip();
+    assert!(game.accept_entries().iter().any(|entry| entry.kind == EntryKind::Sight));
+}
+
+#[test]
+fn somewhere_remarkable_is_never_the_wonder_that_the_ship_is_at() {
+    for place in ["monolith", "arch", "great-tree"] {
+        let mut game = pilot_game_at(place, 42);
+        game.send("wwww");
+        game.wait(3.0);
+        game.send(" \rremarkable\r");
+        assert!(game.sim().target().unwrap().range(game.flight()) > 1e3, "{place}");
+    }
+}
+
+#[test]
 fn tab_and_go_never_return_to_a_world_and_long_legs_hurry() {
     let (mut game, mut reached, mut real_s) = (pilot_game_at("orbit", 42), HashSet::new(), 0.0);
     game.stop_recorder();

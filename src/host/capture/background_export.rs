@@ -10,7 +10,7 @@ use anyhow::Context;
 
 use super::export::{DEFAULT_VIDEO_SIZE, Export, describe_saved};
 use super::numbered_file;
-use super::size_limit::Demand;
+use super::size_limit::ChangeProfile;
 use crate::game::{Clip, ExportFormat, Game};
 use crate::host::cli::{ExportArgs, MAX_VIDEO_SIZE};
 
@@ -66,18 +66,13 @@ impl BackgroundExport {
 fn export(
     format: ExportFormat,
     clip: &Clip,
-    [mut rehearsal, mut game]: [Game; 2],
+    [rehearsal, mut game]: [Game; 2],
     progress: &Progress,
 ) -> anyhow::Result<Option<String>> {
     let (path, args) = reserve_output(format)?;
     let is_cancelled = || progress.is_cancelled.load(Ordering::Relaxed);
-    let demand = args.needs_rehearsal().then(|| {
-        Demand::rehearse(&mut rehearsal, |game| {
-            game.tick();
-            game.is_on_camera() && !is_cancelled()
-        })
-    });
-    let mut export = Export::new(&args, &mut game, demand);
+    let changes = args.needs_rehearsal().then(|| ChangeProfile::of_clip(rehearsal, || !is_cancelled()));
+    let mut export = Export::new(&args, &mut game, changes);
     clip.chunks().for_each(|chunk| export.append_to_track(chunk));
     while game.is_running_by_itself() && export.is_active() && !is_cancelled() {
         export.tick(&mut game);

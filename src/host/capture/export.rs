@@ -12,7 +12,7 @@ use ratatui::layout::Size;
 use super::cast_file::{CastFile, DEFAULT_RECORDING_FPS};
 use super::frame_folder::FrameFolder;
 use super::gif_file::GifFile;
-use super::size_limit::{Demand, SizeLimit};
+use super::size_limit::{ChangeProfile, SizeLimit};
 use super::track_file::TrackFile;
 use super::video_file::VideoFile;
 use super::wav_file::WavFile;
@@ -55,12 +55,12 @@ struct FrameClock {
 }
 
 impl Export {
-    /// A cast or a GIF keeps to `--max-size` by the `demand` that a rehearsal found.
-    pub(crate) fn new(args: &ExportArgs, game: &mut Game, demand: Option<Demand>) -> Self {
+    /// A cast or a GIF keeps to `--max-size` by the `changes` that a rehearsal found.
+    pub(crate) fn new(args: &ExportArgs, game: &mut Game, changes: Option<ChangeProfile>) -> Self {
         if args.track.is_none() {
             game.stop_recorder();
         }
-        Self { files: ExportFiles::create(args, game, demand), has_output: args.has_output() }
+        Self { files: ExportFiles::create(args, game, changes), has_output: args.has_output() }
     }
 
     /// Whether anything is being written.
@@ -131,12 +131,12 @@ impl Export {
 }
 
 impl ExportFiles {
-    fn create(args: &ExportArgs, game: &Game, demand: Option<Demand>) -> anyhow::Result<Self> {
+    fn create(args: &ExportArgs, game: &Game, changes: Option<ChangeProfile>) -> anyhow::Result<Self> {
         let (fps, size) = (
             args.fps.unwrap_or(DEFAULT_RECORDING_FPS),
             args.video_size.unwrap_or(DEFAULT_VIDEO_SIZE),
         );
-        let limit = || Some(SizeLimit::new(args.max_size?, demand.clone()?));
+        let limit = || Some(SizeLimit::new(args.max_size?, changes.clone()?));
         let rates = args.link.bandwidth.into_iter().chain(limit().map(|limit| limit.mean_rate()));
         let cast_fps =
             args.fps.unwrap_or(affordable_cast_fps(rates.fold(f64::MAX, f64::min), game));

@@ -20,5 +20,5 @@ pub(super) use export::{Export, describe_saved};
 pub(super) use live_recording::LiveRecording;
 pub(super) use live_tracks::LiveTracks;
 pub(crate) use png_file::{save_photo, save_png};
-pub(super) use size_limit::Demand;
+pub(super) use size_limit::ChangeProfile;
 pub(super) use track_file::read_track;

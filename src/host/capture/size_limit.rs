@@ -14,11 +14,11 @@ const LOOKS_PER_SECOND: u32 = 5;
 
 /// The bytes that a flight's picture would take up to each look, with no limit.
 #[derive(Clone)]
-pub(crate) struct Demand(Vec<f64>);
+pub(crate) struct ChangeProfile(Vec<f64>);
 
 pub(super) struct SizeLimit {
     max_bytes: f64,
-    demand: Demand,
+    changes: ChangeProfile,
     spent: f64,
     /// The first frame paints every cell, so it is paid for before the rest is shared out.
     first_frame: Option<f64>,
@@ -26,7 +26,15 @@ pub(super) struct SizeLimit {
     is_full: bool,
 }
 
-impl Demand {
+impl ChangeProfile {
+    /// Plays a game that is showing a clip to the clip's end, or for as long as that `is_wanted`.
+    pub(crate) fn of_clip(mut game: Game, is_wanted: impl Fn() -> bool) -> Self {
+        Self::rehearse(&mut game, |game| {
+            game.tick();
+            game.is_on_camera() && is_wanted()
+        })
+    }
+
     /// `film_tick` runs the game to its next tick that is filmed, and returns whether there was one.
     pub(crate) fn rehearse(game: &mut Game, mut film_tick: impl FnMut(&mut Game) -> bool) -> Self {
         /// Even a still picture gets a little, so that a change between two looks does not wait.
@@ -73,13 +81,13 @@ impl SizeLimit {
     /// A frame may overrun its share, since text is always exact. This share of the file is held back for that.
     const MARGIN: f64 = 0.02;
 
-    pub(super) fn new(max_bytes: u64, demand: Demand) -> Self {
-        Self { max_bytes: max_bytes as f64, demand, spent: 0.0, first_frame: None, is_full: false }
+    pub(super) fn new(max_bytes: u64, changes: ChangeProfile) -> Self {
+        Self { max_bytes: max_bytes as f64, changes, spent: 0.0, first_frame: None, is_full: false }
     }
 
     /// In bytes a second, over the whole file.
     pub(super) fn mean_rate(&self) -> f64 {
-        self.max_bytes / self.demand.seconds()
+        self.max_bytes / self.changes.seconds()
     }
 
     /// In bytes a second, around a time.
@@ -87,13 +95,13 @@ impl SizeLimit {
         let window = Duration::from_secs(1);
         let start = time.saturating_sub(window / 2);
         self.max_bytes
-            * (self.demand.share_before(start + window) - self.demand.share_before(start))
+            * (self.changes.share_before(start + window) - self.changes.share_before(start))
     }
 
     /// The bytes that may be written for a frame that lasts up to a time. It is negative if the file is ahead of its share.
     pub(super) fn credit(&self, until: Duration) -> f64 {
         let Some(first) = self.first_frame else { return self.max_bytes / 4.0 };
-        first + (self.max_bytes * (1.0 - Self::MARGIN) - first) * self.demand.share_before(until)
+        first + (self.max_bytes * (1.0 - Self::MARGIN) - first) * self.changes.share_before(until)
             - self.spent
     }
 

@@ -12,11 +12,11 @@ use anyhow::{Context, ensure};
 use super::export_progress::{ExportProgress, INTERRUPTED, list_saved_files, print_report};
 use crate::flight::TICK;
 use crate::game::{Game, GameOutput};
-use crate::host::capture::{Demand, Export};
+use crate::host::capture::{ChangeProfile, Export};
 use crate::host::cli::{
     DisplayArgs, ExportArgs, FlyArgs, TourArgs, WanderArgs, is_standard_stream, to_ticks,
 };
-use crate::host::local::{self, Curtain};
+use crate::host::local::{self, ShowEnd};
 use crate::host::storage::read_text;
 use crate::places::Place;
 use crate::script::{Script, ScriptError, TOUR};
@@ -103,7 +103,7 @@ impl<'a> Film<'a> {
         let after = (self.ticks.end < u64::MAX)
             .then(|| Duration::from_secs_f64(self.length() as f64 * TICK));
         let new_game = |settings| self.cue(settings, |_| ());
-        local::watch(new_game, self.display, self.export, Curtain { after, is_ended_by_key })
+        local::watch(new_game, self.display, self.export, ShowEnd { after, is_ended_by_key })
     }
 
     fn length(&self) -> u64 {
@@ -143,12 +143,12 @@ impl<'a> Film<'a> {
         self.export.check_paths(None)?;
         let settings =
             self.display.headless_settings(Settings::STANDARD, self.export.cast.is_some());
-        let demand = self.export.needs_rehearsal().then(|| self.rehearse(settings)).transpose()?;
+        let changes = self.export.needs_rehearsal().then(|| self.rehearse(settings)).transpose()?;
         let mut outputs = Vec::new();
         let mut game = self.cue(settings, |output| {
             outputs.extend(matches!(output, GameOutput::Report(_)).then_some(output))
         })?;
-        let mut export = Export::new(self.export, &mut game, demand);
+        let mut export = Export::new(self.export, &mut game, changes);
         let progress = if export.is_active() {
             ExportProgress::start(|| self.count_ticks())?
         } else {
@@ -191,9 +191,9 @@ impl<'a> Film<'a> {
         Ok(print_result?)
     }
 
-    fn rehearse(&self, settings: Settings) -> anyhow::Result<Demand> {
+    fn rehearse(&self, settings: Settings) -> anyhow::Result<ChangeProfile> {
         let mut ticks = self.ticks.clone();
-        Ok(Demand::rehearse(&mut self.cue(settings, drop)?, |game| {
+        Ok(ChangeProfile::rehearse(&mut self.cue(settings, drop)?, |game| {
             ticks.next().is_some() && film_tick(game, drop)
         }))
     }

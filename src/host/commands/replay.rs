@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use super::export_progress::{ExportProgress, INTERRUPTED, list_saved_files, print_report};
 use crate::flight::TICK;
 use crate::game::{Clip, Game};
-use crate::host::capture::{Demand, Export, read_track};
+use crate::host::capture::{ChangeProfile, Export, read_track};
 use crate::host::cli::ReplayArgs;
 use crate::host::local;
 use crate::host::storage::AppPaths;
@@ -41,7 +41,7 @@ pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
             damage.inspect(|damage| game.warn(damage));
             Ok(game)
         };
-        return local::watch(new_game, &args.display, &args.export, local::Curtain::default());
+        return local::watch(new_game, &args.display, &args.export, local::ShowEnd::default());
     }
 
     let settings = args.display.headless_settings(Settings::STANDARD, args.export.cast.is_some());
@@ -50,13 +50,8 @@ pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
         print_report(&game.report(), &args.export)?;
     }
     let rehearsal = args.export.needs_rehearsal().then(|| new_game(settings)).transpose()?;
-    let demand = rehearsal.map(|mut game| {
-        Demand::rehearse(&mut game, |game| {
-            game.tick();
-            game.is_on_camera()
-        })
-    });
-    let mut export = Export::new(&args.export, &mut game, demand);
+    let changes = rehearsal.map(|game| ChangeProfile::of_clip(game, || true));
+    let mut export = Export::new(&args.export, &mut game, changes);
     clip.chunks().for_each(|chunk| export.append_to_track(chunk));
     let progress = ExportProgress::start(|| Ok(clip.playing_ticks()))?;
     while game.is_running_by_itself() && export.is_active() && !progress.is_interrupted() {

@@ -71,7 +71,7 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
         Some(Storage { thread: &store_thread, client: store, tracks }),
         setup,
         args.cast.as_deref(),
-        Curtain::default(),
+        ShowEnd::default(),
     );
     store_thread.finish().and(outcome)
 }
@@ -93,17 +93,17 @@ pub(super) fn watch(
     make_game: impl FnOnce(Settings) -> anyhow::Result<Game>,
     display: &DisplayArgs,
     flags: &ExportArgs,
-    curtain: Curtain,
+    end: ShowEnd,
 ) -> anyhow::Result<()> {
     let (paths, SettingsFile { settings, bindings, .. }, setup) =
         prepare(display, flags.fps, &flags.link)?;
     let game = make_game(display.apply_to(settings))?;
-    run(game, paths, bindings, None, setup, None, curtain)
+    run(game, paths, bindings, None, setup, None, end)
 }
 
 /// What ends a showing, besides quitting. Neither does so once a player has taken the ship.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Curtain {
+pub(super) struct ShowEnd {
     pub(super) after: Option<Duration>,
     pub(super) is_ended_by_key: bool,
 }
@@ -156,7 +156,7 @@ fn run(
     storage: Option<Storage>,
     setup: SessionSetup,
     cast: Option<&Path>,
-    curtain: Curtain,
+    end: ShowEnd,
 ) -> anyhow::Result<()> {
     let (jobs, tmux) =
         (BackgroundJobs::new()?, surroundings::watch_tmux(setup.detector.environment())?);
@@ -184,7 +184,7 @@ fn run(
         jobs,
         tmux,
         speaker,
-        curtain,
+        end,
     };
     let outcome = local.run();
     local.save();
@@ -211,7 +211,7 @@ struct LocalGame<'a> {
     jobs: BackgroundJobs,
     tmux: Receiver<Option<TmuxClients>>,
     speaker: Option<Speaker>,
-    curtain: Curtain,
+    end: ShowEnd,
 }
 
 impl LocalGame<'_> {
@@ -225,7 +225,7 @@ impl LocalGame<'_> {
             }
             let is_untouched = self.session.game.is_scripted();
             self.session.advance_to(now);
-            if is_untouched && self.curtain.after.is_some_and(|end| now >= end) {
+            if is_untouched && self.end.after.is_some_and(|end| now >= end) {
                 return Ok(());
             }
 
@@ -344,7 +344,7 @@ impl LocalGame<'_> {
                 | Input::Text(_)
                 | Input::Edit(_)
                 | Input::UnknownLayout,
-            ) if self.curtain.is_ended_by_key => {
+            ) if self.end.is_ended_by_key => {
                 return Ok(Some(HostRequest::Quit));
             }
             TerminalEvent::Input(input) => {

@@ -36,6 +36,8 @@ impl Itinerary {
     ) -> Vec<(Sight, Target)> {
         /// The search widens through these, in sectors, until it has found enough.
         const RADII: [i64; 4] = [2, 5, 10, 20];
+        /// A ship that is nearer than this to a sight has it in view already.
+        const MIN_TRIP_M: f64 = 1e3;
         let (universe, kinds) =
             (flight.neighbourhood().universe(), SightKind::ALL.map(|(_, kind, _)| kind));
         let sights = RADII
@@ -44,7 +46,7 @@ impl Itinerary {
         let mut found: Vec<(Sight, Target)> = Vec::new();
         for sight in sights.filter(|sight| !self.0.contains(sight)) {
             if found.iter().all(|(other, _)| other.kind != sight.kind) {
-                let spot = sight.target(flight).filter(|spot| !spot.is_reached(flight));
+                let spot = sight.target(flight).filter(|spot| spot.range(flight) > MIN_TRIP_M);
                 found.extend(spot.map(|spot| (sight, spot)));
             }
             if found.len() == count {

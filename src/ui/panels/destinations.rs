@@ -106,6 +106,8 @@ impl Panel<'_> {
             .range
             .map_or(stage.fg(LABEL).into(), |range| self.row("Range", units::distance(range)));
         match self.room {
+            // The strength would give away the world that the clue describes, so it has none to show.
+            _ if self.readout.is_reading_a_clue() => vec![heading, way],
             Room::Tight if reception.range.is_some() => vec![heading, way],
             Room::Tight => vec![heading, strength],
             _ => vec![heading, strength, way],

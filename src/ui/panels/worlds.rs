@@ -99,7 +99,7 @@ impl Panel<'_> {
             return vec![
                 name.into(),
                 self.spread(
-                    body.kind.label().fg(LABEL),
+                    body.kind.label().replace('-', " ").fg(LABEL),
                     format!("{:.1}", body.radius / 1e3).fg(LABEL),
                 ),
             ];

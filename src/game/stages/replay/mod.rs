@@ -180,10 +180,10 @@ impl Replay {
         let (kind, cut) = (self.camera(), self.reader.last_cut(self.playhead));
         let history = |ticks| self.reader.moment_at(cut + ticks).sim;
         let mut rig = CameraRig::replayed(kind, self.look, self.playhead - cut, history);
-        let Moment { sim, close_up, staging, quiet_ship, .. } = &self.moment;
+        let Moment { sim, close_up, scripted_camera, quiet_ship, .. } = &self.moment;
         rig.lookout.close_up = close_up.clone();
         if self.camera.is_none() {
-            rig.staging = staging.clone();
+            rig.scripted = scripted_camera.clone();
         }
         rig.viewpoint(
             sim,

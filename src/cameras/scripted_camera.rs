@@ -14,7 +14,7 @@ use crate::sim::Simulation;
 
 /// The view depends only on this and the simulation, so a track needs to keep nothing else. It stores these fields by their order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Staging {
+pub(crate) struct ScriptedCamera {
     set_up: Option<SetUp>,
     zoom: Option<Zoom>,
 }
@@ -45,7 +45,7 @@ struct Zoom {
     seconds: f64,
 }
 
-impl Staging {
+impl ScriptedCamera {
     pub(crate) const ZOOMS: RangeInclusive<f64> = 0.5..=20.0;
 
     pub(crate) fn new(movement: CameraMove, flight: &Flight) -> Self {
