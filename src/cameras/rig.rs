@@ -80,7 +80,14 @@ impl CameraRig {
             let recent: Vec<Simulation> = steps.take(max_steps).take_while(is_remembered).collect();
             recent.iter().rev().for_each(|past| shot.follow(past));
         }
-        Self { kind, look, lookout: Lookout::default(), scripted: ScriptedCamera::default(), ticks, shot }
+        Self {
+            kind,
+            look,
+            lookout: Lookout::default(),
+            scripted: ScriptedCamera::default(),
+            ticks,
+            shot,
+        }
     }
 
     pub(crate) fn kind(&self) -> CameraKind {
@@ -274,7 +281,8 @@ fn lifted(view: Viewpoint, flight: &Flight) -> Viewpoint {
     if world.body.kind.has_sea() {
         let (ship_height, eye_height) = (world.height_of(ship), world.height_of(eye));
         least = least.max(CLEARANCE_M.min(DEPTH_RATIO * ship_height) - eye_height);
-        wanted = (-CLEARANCE_M - eye_height).min(0.0) * smoothstep64(DIVE_M.end, DIVE_M.start, ship_height);
+        wanted = (-CLEARANCE_M - eye_height).min(0.0)
+            * smoothstep64(DIVE_M.end, DIVE_M.start, ship_height);
     }
     let offset = view.offset + (eye - world.position).normalize_or_zero() * least.max(wanted);
     Viewpoint { offset, ..view }

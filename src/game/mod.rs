@@ -24,7 +24,7 @@ use crate::cameras::CameraKind;
 use crate::display::{Display, OutputLimits, Surface, Window};
 use crate::flight::Flight;
 use crate::logbook::{StoreReply, StoreRequest};
-use crate::multiplayer::{Presence, Request, ServerView};
+use crate::multiplayer::{Presence, Request, ServerView, WingPlace};
 use crate::places::{Place, PlaceError};
 use crate::script::{Report, Script, ScriptError, ScriptRunner};
 use crate::settings::{HudMode, KeyBindings, Settings, SettingsChange};
@@ -33,7 +33,8 @@ use crate::steering::Steering;
 use crate::term::{Capabilities, ColorDepth, Glyphs};
 use crate::track::{Chunk, Ghost};
 use dialogs::DialogStack;
-use features::{multiplayer, races};
+pub(crate) use features::news::{Day, Welcome};
+use features::{multiplayer, news, races};
 use notices::Rank;
 pub(crate) use play::arrival::{Start, StartOptions};
 use play::{Export, FlownBy, Home, LiveFlight, Play, Wandering, arrival};
@@ -253,6 +254,28 @@ impl Game {
         self.play.notices.warn(text);
     }
 
+    /// Greets a pilot who has arrived on a server, and asks the store for their news.
+    pub(crate) fn welcome(&mut self, welcome: Welcome) {
+        self.act(|cx| news::on_arrival(welcome, cx));
+    }
+
+    /// Shows the operator's words across the view, and keeps them with the chat.
+    pub(crate) fn announce(&mut self, text: &str) {
+        self.act(|cx| multiplayer::post_announcement(text, cx));
+    }
+
+    pub(crate) fn count_down_to_closing(&mut self, seconds: u64) {
+        let command = self.play.host.ssh_command.as_deref().unwrap_or_default();
+        self.play.notices.show_server_notice(&format!(
+            "The server is closing in {seconds} s.\nCome back with:\n{command}"
+        ));
+    }
+
+    /// The server is closing, and the pilot is to go on from here when it is back.
+    pub(crate) fn interrupt(&mut self, wing: Option<WingPlace>) {
+        self.play.interrupt(wing);
+    }
+
     pub(crate) fn on_store_reply(&mut self, reply: StoreReply) {
         self.dialogs.on_store_reply(&reply, &mut self.play.context(self.dialogs.cover()));
         self.play.on_store_reply(reply);
@@ -322,6 +345,10 @@ impl Game {
 
     pub(crate) fn is_scripted(&self) -> bool {
         self.play.live().is_scripted()
+    }
+
+    pub(crate) fn is_watching_a_pilot(&self) -> bool {
+        matches!(self.play.stage, Stage::Watch(_))
     }
 
     pub(crate) fn is_wandering(&self) -> bool {

@@ -86,6 +86,7 @@ impl Game {
             }
         }
         flying::log_finds(is_by_hand, cx);
+        multiplayer::note_company(cx);
         flying::film(cx);
         self.carry_out_effects(Cause::Game);
     }

@@ -7,6 +7,7 @@ mod entry;
 mod feat_detection;
 mod feats;
 mod finds;
+mod news;
 mod race_times;
 mod skills;
 mod store_protocol;
@@ -23,10 +24,11 @@ pub(crate) use entry::{Entry, EntryFilter, EntryKind, EntryQuery, Page, StoredEn
 pub(crate) use feat_detection::FeatDetector;
 pub(crate) use feats::Feat;
 pub(crate) use finds::{Finds, facts, whereabouts};
-pub(crate) use race_times::{Board, Medal, RaceTime, Run};
+pub(crate) use news::{KeptLine, News, NewsItem, NewsQuery};
+pub(crate) use race_times::{Board, BoardTime, Medal, RaceTime, Run};
 pub(crate) use skills::{Skill, Skills};
 pub(crate) use store_protocol::{
-    Admission, FormerHome, PilotData, StoreReply, StoreRequest, TrackPart,
+    Admission, FormerHome, Interruption, PilotData, StoreReply, StoreRequest, TrackPart, Visit,
 };
 
 #[derive(Default)]

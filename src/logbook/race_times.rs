@@ -31,10 +31,18 @@ pub(crate) struct Run {
 pub(crate) struct Board {
     pub(crate) course: CourseId,
     pub(crate) own_ghost: Option<Vec<u8>>,
-    /// The best times in ticks, each with its pilot's call sign. The record comes first.
-    pub(crate) leaders: Vec<(String, u32)>,
-    /// The record's run, if another pilot holds it.
-    pub(crate) record_ghost: Option<Vec<u8>>,
+    /// The record comes first.
+    pub(crate) leaders: Vec<BoardTime>,
+    /// The best few runs of other pilots, each with a call sign. The fastest is first.
+    pub(crate) ghosts: Vec<(String, Vec<u8>)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct BoardTime {
+    pub(crate) call_sign: String,
+    pub(crate) ticks: u32,
+    /// In UTC, as `2026-12-31 23:59`.
+    pub(crate) set_at: String,
 }
 
 impl Medal {

@@ -4,7 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Board, Entry, EntryQuery, Feat, Finds, Page, RaceTime, Run, Skills, StoredEntry};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Board, Entry, EntryQuery, Feat, Finds, News, NewsQuery, Page, RaceTime, Run, Skills,
+    StoredEntry,
+};
+use crate::multiplayer::WingPlace;
 use crate::sim::SavedFlight;
 use crate::text::Name;
 use crate::universe::{Address, CourseId, GivenNames, Sector};
@@ -31,6 +37,10 @@ pub(crate) enum StoreRequest {
     ReadRecords,
     RecordRun(Run),
     ReadBoard(CourseId),
+    ReadNews(NewsQuery),
+    /// Keeps a line that the pilot has said to everyone.
+    KeepChat(Name),
+    Interrupt(Box<Interruption>),
     /// Stores the text of the settings, for a pilot on a server, who has no settings file.
     SaveSettings(String),
     /// Stores whether the pilot is left out of a server's list.
@@ -55,6 +65,21 @@ pub(crate) struct TrackPart {
     pub(crate) kept_from: u64,
 }
 
+/// What a pilot was doing when the server closed, beyond what their saved flight says. It is stored as JSON.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Interruption {
+    pub(crate) visit: Option<Visit>,
+    pub(crate) wing: Option<WingPlace>,
+    pub(crate) is_following: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Visit {
+    Flight(Box<SavedFlight>),
+    /// A run cannot be taken up again, so this starts another.
+    Race(CourseId),
+}
+
 /// The flight that was the pilot's own until they last chose another.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FormerHome {
@@ -65,7 +90,7 @@ pub(crate) enum FormerHome {
 
 impl StoreRequest {
     pub(crate) fn is_read(&self) -> bool {
-        matches!(self, Self::Read(..) | Self::ReadRecords | Self::ReadBoard(_))
+        matches!(self, Self::Read(..) | Self::ReadRecords | Self::ReadBoard(_) | Self::ReadNews(_))
     }
 }
 
@@ -77,6 +102,7 @@ pub(crate) enum StoreReply {
     Recorded(Feat, f64),
     Page(Page),
     Board(Board),
+    News(Box<News>),
     /// The best score in each feat among all pilots, with the call sign of the pilot who holds it.
     Records(HashMap<Feat, (f64, String)>),
     /// The names that pilots have given to bodies have changed.
@@ -127,6 +153,9 @@ pub(crate) struct PilotData {
     pub(crate) race_times: Vec<(CourseId, RaceTime)>,
     pub(crate) trail_steps: usize,
     pub(crate) is_hidden: bool,
+    /// When they last flew, in seconds of Unix time.
+    pub(crate) flown_at: i64,
+    pub(crate) interruption: Option<Interruption>,
     /// The keys of the pilots whom this one has muted.
     pub(crate) muted: HashSet<String>,
     /// The text from the latest [`StoreRequest::SaveSettings`].

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::WingPlace;
 use crate::text::Name;
 
 /// A guest's call sign starts with this, and no other does.
@@ -23,6 +24,8 @@ pub(crate) struct Applicant {
     pub(crate) is_hidden: bool,
     /// Whether the game is only to watch another pilot, so that it does not take the place of the same key's other game.
     pub(crate) is_watching: bool,
+    /// The wing that they were in when the server last closed.
+    pub(crate) former_wing: Option<WingPlace>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,12 +44,21 @@ impl Badge {
     pub(super) fn issue(id: PilotId, applicant: &Applicant, others: &[&Self]) -> Self {
         let name = applicant.call_sign.as_str();
         let call_sign = free_call_sign(&applicant.call_sign, applicant.key.is_none(), others);
-        let usual = (fxhash::hash32(name) >> 16) as usize % COLORS.len();
-        let colors = COLORS.into_iter().cycle().skip(usual).take(COLORS.len());
+        let colors = COLORS.into_iter().cycle().skip(usual_color_index(name)).take(COLORS.len());
         let color =
             colors.min_by_key(|&color| others.iter().filter(|other| other.color == color).count());
         let speaker = applicant.key.clone().unwrap_or(format!("{} {name}", applicant.network));
         Self { id, call_sign, speaker, color: color.unwrap_or_default() }
+    }
+
+    /// That on the ship of a key whose pilot is away.
+    pub(super) fn of_absent(id: PilotId, key: String, call_sign: &Name) -> Self {
+        Self {
+            id,
+            call_sign: call_sign.as_str().into(),
+            speaker: key,
+            color: usual_color(call_sign.as_str()),
+        }
     }
 
     pub(super) fn renamed(&self, name: &Name, others: &[&Self]) -> Self {
@@ -77,6 +89,15 @@ impl Badge {
         let is_exact = own == typed || typed == format!("+{}", self.id.0);
         (is_exact || own.trim_start_matches(GUEST_MARK) == typed).then_some(u8::from(!is_exact))
     }
+}
+
+/// In sRGB.
+pub(crate) fn usual_color(call_sign: &str) -> u32 {
+    COLORS[usual_color_index(call_sign.trim_start_matches(GUEST_MARK))]
+}
+
+fn usual_color_index(name: &str) -> usize {
+    (fxhash::hash32(name) >> 16) as usize % COLORS.len()
 }
 
 /// The store has made sure that a key's call sign is its own. A guest's gets a number if another guest has it.

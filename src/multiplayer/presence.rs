@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{Badge, Formation, ShipState};
-use crate::flight::{RaceProgress, SavedTarget, Task};
-use crate::universe::Course;
+use crate::flight::{Flight, RaceProgress, SavedTarget, Status, Task};
+use crate::sim::TripStatus;
+use crate::universe::{Course, PortId};
 
 #[derive(Clone)]
 pub(crate) struct Pilot {
@@ -16,8 +17,7 @@ pub(crate) struct Presence {
     pub(crate) seed: u64,
     /// Where the pilot is, in a few words.
     pub(crate) place: String,
-    /// Whether the pilot is watching another, and so has no ship in the world.
-    pub(crate) is_watching: bool,
+    pub(crate) role: Role,
     pub(crate) ship: ShipState,
     /// How many times the ship has been put somewhere else. A ship in formation does not go with it then.
     pub(crate) jumps: u32,
@@ -25,7 +25,20 @@ pub(crate) struct Presence {
     pub(crate) formation: Option<Formation>,
     /// The autopilot's task and destination, which a wing goes on with if it loses this pilot.
     pub(crate) trip: Option<(Task, SavedTarget)>,
+    /// What the pilot's instruments say of that trip, by their own clock.
+    pub(crate) trip_status: Option<TripStatus>,
+    /// Their target, if it is a body, a station or that destination.
+    pub(crate) target: Option<SavedTarget>,
     pub(crate) race: Option<SharedRun>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Flying,
+    /// The pilot has no ship in the world.
+    Watching,
+    /// The ship has no pilot.
+    Parked,
 }
 
 #[derive(Clone)]
@@ -34,4 +47,40 @@ pub(crate) struct SharedRun {
     pub(crate) progress: RaceProgress,
     /// When the countdown ends.
     pub(crate) server_time: f64,
+}
+
+impl Presence {
+    /// That of a ship which has been left where a flight has it.
+    pub(crate) fn parked(flight: &Flight) -> Self {
+        Self {
+            seed: flight.neighbourhood().universe().seed(),
+            place: describe_place(flight),
+            role: Role::Parked,
+            ship: ShipState::at_rest(flight),
+            jumps: 0,
+            formation: None,
+            trip: None,
+            trip_status: None,
+            target: None,
+            race: None,
+        }
+    }
+}
+
+impl Pilot {
+    pub(crate) fn is_parked(&self) -> bool {
+        self.presence.role == Role::Parked
+    }
+}
+
+pub(crate) fn describe_place(flight: &Flight) -> String {
+    let Some(name) = flight.surroundings().reference.map(|world| &world.body.name) else {
+        return format!("in sector {}", flight.sector());
+    };
+    match flight.status() {
+        _ if flight.race().is_some() => format!("racing at {name}"),
+        Status::Landed(_) => format!("landed on {name}"),
+        Status::Docked(PortId::Station(_)) => format!("docked at {name}"),
+        _ => format!("at {name}"),
+    }
 }

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::chat::PILOT_SPEECH_LIMIT;
 use super::{
     Applicant, Badge, Disclosure, Message, Pilot, PilotId, Presence, Relation, Standing, disclosure,
@@ -14,6 +16,14 @@ const MAX_UNREAD: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SeatId(pub(super) u64);
+
+/// A pilot's place in a wing, as it is kept while the server restarts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct WingPlace {
+    /// All of a wing's members have the same, and nobody else has.
+    pub(super) wing: u64,
+    pub(crate) has_joined: bool,
+}
 
 pub(super) struct Seat {
     pub(super) id: SeatId,
@@ -28,6 +38,10 @@ pub(super) struct Seat {
     pub(super) earlier_jumps: u32,
     /// Whether the pilot chose their wing, by joining or following a member. The one whom the others joined did not.
     pub(super) has_joined: bool,
+    /// The wing that is to form again as its members come back. It is forgotten when the pilot chooses anything else.
+    pub(super) former_wing: Option<WingPlace>,
+    /// For a guest, the operator's mutes of other guests at their address when they came. So a new name does not end a mute.
+    pub(super) inherited_mutes: Vec<String>,
     /// When the flight was last running.
     pub(super) ran_at: f64,
     pub(super) speech_limit: RateLimiter,
@@ -45,6 +59,8 @@ impl Seat {
             is_spare: false,
             earlier_jumps: 0,
             has_joined: false,
+            former_wing: applicant.former_wing,
+            inherited_mutes: Vec::new(),
             ran_at: 0.0,
             speech_limit: PILOT_SPEECH_LIMIT,
             unread: VecDeque::new(),

@@ -88,30 +88,56 @@ impl ShipState {
         server_time: f64,
         previous: Option<&Self>,
     ) -> Self {
-        let flight = sim.flight();
-        let (frame, condition, flight_ticks) =
-            (ReferenceFrame::shared(flight), flight.condition(), flight.ticks());
-        let motion = Motion::of(flight, frame);
+        let (flight, state) = (sim.flight(), Self::at_rest(sim.flight()));
         let acceleration = previous
-            .filter(|old| (old.frame, old.condition) == (frame, condition))
-            .map_or(DVec3::ZERO, |old| match flight_ticks.saturating_sub(old.flight_ticks) {
+            .filter(|old| (old.frame, old.condition) == (state.frame, state.condition))
+            .map_or(DVec3::ZERO, |old| match state.flight_ticks.saturating_sub(old.flight_ticks) {
                 0 => old.acceleration,
-                ticks => (motion.velocity - old.motion.velocity) / (ticks as f64 * TICK),
+                ticks => (state.motion.velocity - old.motion.velocity) / (ticks as f64 * TICK),
             });
         Self {
-            frame,
-            motion,
             acceleration,
-            flight_ticks,
             server_time,
             warp: if is_running { sim.helm().warp } else { 0 },
-            condition,
             is_cruising: flight.is_cruising(),
             throttle: sim.helm().throttle,
-            assist: flight.assist,
             thrust_fraction: flight.thrust_fraction(),
+            ..state
+        }
+    }
+
+    /// The ship with its clock stopped and its engines off.
+    pub(crate) fn at_rest(flight: &Flight) -> Self {
+        let frame = ReferenceFrame::shared(flight);
+        Self {
+            frame,
+            motion: Motion::of(flight, frame),
+            acceleration: DVec3::ZERO,
+            flight_ticks: flight.ticks(),
+            server_time: 0.0,
+            warp: 0,
+            condition: flight.condition(),
+            is_cruising: false,
+            throttle: 0.0,
+            assist: flight.assist,
+            thrust_fraction: DVec3::ZERO,
             wrecked_at: flight.wrecked_at(),
         }
+    }
+
+    /// Metres from the origin of its frame, in the frame's axes.
+    pub(super) fn position(&self) -> DVec3 {
+        self.motion.position
+    }
+
+    /// The flight as its pilot's instruments have it. Reckoning would spoil an orbit under warp, or stop it in a pause, so then there is none.
+    pub(crate) fn flight_as_flown(
+        &self,
+        server_time: f64,
+        neighbourhood: &Neighbourhood,
+    ) -> Flight {
+        let server_time = if self.warp == 1 { server_time } else { self.server_time };
+        Self { warp: 1, ..*self }.flight_at(server_time, neighbourhood)
     }
 
     pub(crate) fn is_running_at(&self, server_time: f64) -> bool {

@@ -87,11 +87,16 @@ impl ShareCode {
 
     /// Starts a flight at the code's spot and time. `universe` must have the code's seed.
     pub(crate) fn open(&self, universe: Arc<Universe>) -> Flight {
+        self.open_in(Neighbourhood::new(universe, self.sector))
+    }
+
+    /// The same, in a neighbourhood of the code's sector that is already loaded.
+    pub(crate) fn open_in(&self, neighbourhood: Neighbourhood) -> Flight {
         let rotation =
             I64Vec3::from_array(self.rotation.map(|part| i16::from_le_bytes(part).into()));
         let attitude = DQuat::from_scaled_axis(rotation.as_dvec3() / STEPS_PER_RADIAN);
         let ship = Ship::new(self.position(), Vec3::from_array(self.velocity).as_dvec3(), attitude);
-        Flight::at(Neighbourhood::new(universe, self.sector), ship, self.ticks, self.is_landed)
+        Flight::at(neighbourhood, ship, self.ticks, self.is_landed)
     }
 
     /// The sector of the wonder that the spot is at. A system can reach over a border, so it may not be the spot's own.

@@ -40,7 +40,8 @@ pub(crate) struct View<'a> {
 }
 
 /// How much of the picture is drawn. A host that is short of processor time asks for less.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Detail {
     #[default]
     Full,
@@ -51,6 +52,12 @@ pub(crate) enum Detail {
     /// As `Coarse`, but with a quarter of `Plain`'s pixels, and no dust, spray, slipstream, plankton, rain or
     /// lightning near a world. The instruments and name tags are redrawn less often than the view.
     Minimal,
+}
+
+impl Detail {
+    pub(crate) fn name(self) -> &'static str {
+        self.into()
+    }
 }
 
 impl<'a> View<'a> {

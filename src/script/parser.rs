@@ -188,7 +188,11 @@ fn command(verb: &str, rest: &[&str]) -> Result<ScriptCommand, String> {
         }
         ("zoom", [factor, seconds @ ..]) if seconds.len() <= 1 => {
             ScriptCommand::Camera(CameraCue::Zoom {
-                factor: times(factor, *ScriptedCamera::ZOOMS.start(), *ScriptedCamera::ZOOMS.end())?,
+                factor: times(
+                    factor,
+                    *ScriptedCamera::ZOOMS.start(),
+                    *ScriptedCamera::ZOOMS.end(),
+                )?,
                 seconds: number(seconds.first().unwrap_or(&"0"), 0.0, MAX_SECONDS, "seconds")?,
             })
         }

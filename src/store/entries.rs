@@ -109,7 +109,7 @@ pub(super) fn rename(
         (Some(body), None) => {
             let values = params![name, account.seed.to_string(), body.to_string(), account.pilot];
             let changed = db.execute(
-                "UPDATE claims SET name = ? WHERE seed = ? AND body = ? AND pilot = ? AND name IS NOT ''",
+                "UPDATE claims SET name = ?, named_at = unixepoch() WHERE seed = ? AND body = ? AND pilot = ? AND name IS NOT ''",
                 values,
             )?;
             (changed == 0).then(|| "Its name was removed, and it can have no other".into())

@@ -4,9 +4,20 @@ use rusqlite::{Connection, params};
 
 use super::columns::{parse_column, readable_rows};
 use super::error::DbError;
+use super::known_pilots::with_known;
 use super::pilot_identity::{Account, Identity};
 use crate::logbook::{FormerHome, StoreReply};
+use crate::places::ShareCode;
 use crate::sim::SavedFlight;
+use crate::text::Name;
+
+/// Where a pilot with a key has left their own flight.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct HomePlace {
+    pub(crate) key: String,
+    pub(crate) call_sign: Name,
+    pub(crate) place: ShareCode,
+}
 
 /// Returns `None` if there is no saved flight, or if it cannot be read.
 pub(super) fn saved(db: &Connection, account: Account) -> Result<Option<SavedFlight>, DbError> {
@@ -22,8 +33,7 @@ pub(super) fn save(
     const SAVE: &str = "
         INSERT INTO flights (pilot, seed, save, game) VALUES (?, ?, ?, ?)
         ON CONFLICT DO UPDATE SET save = excluded.save WHERE game = excluded.game";
-    const NOTE: &str =
-        "UPDATE pilots SET last_seed = ?, seen = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE id = ?";
+    const NOTE: &str = "UPDATE pilots SET last_seed = ?, seen = strftime('%Y-%m-%dT%H:%M:%fZ'), flown_at = unixepoch() WHERE id = ?";
     let json = serde_json::to_string(flight).map_err(|_| DbError::invalid_value("a flight"))?;
     let seed = account.seed.to_string();
     if db.execute(SAVE, params![account.pilot, seed, json, account.game])? == 0 {
@@ -71,6 +81,24 @@ pub(super) fn last_seed(db: &Connection, identity: &Identity) -> Result<Option<u
     Ok(seeds.pop())
 }
 
+/// Those that anyone may know of, of one key or of all. The pilot who flew last comes last.
+pub(super) fn home_places(db: &Connection, key: Option<&str>) -> Result<Vec<HomePlace>, DbError> {
+    const PLACES: &str = "
+        SELECT identity, name, iif(json_valid(save), save ->> 'place', NULL)
+        FROM pilots JOIN known USING (id) JOIN flights ON pilot = id AND seed = last_seed WHERE disclosure = 'everything' AND";
+    let whose =
+        if key.is_some() { "identity = ?" } else { "identity IS NOT ? ORDER BY pilots.flown_at" };
+    let mut query =
+        db.prepare(&format!("{} {PLACES} {whose}", with_known(Account::stranger(0))))?;
+    readable_rows(query.query([key])?, |row| {
+        Ok(HomePlace {
+            key: row.get(0)?,
+            call_sign: Name::call_sign(&row.get::<_, String>(1)?),
+            place: parse_column(row, 2)?,
+        })
+    })
+}
+
 /// When an operator changes the server's seed, its pilots move there. Their flights in other seeds stay stored.
 pub(super) fn set_server_seed(db: &Connection, seed: u64) -> Result<(), DbError> {
     const MOVE: &str = "
@@ -79,6 +107,7 @@ pub(super) fn set_server_seed(db: &Connection, seed: u64) -> Result<(), DbError>
     let seed = [seed.to_string()];
     if !db.prepare("SELECT 1 FROM server WHERE seed = ?")?.exists(seed.clone())? {
         db.execute(MOVE, seed.clone())?;
+        db.execute("DELETE FROM interruptions", [])?;
         db.execute("REPLACE INTO server (rowid, seed) VALUES (1, ?)", seed)?;
     }
     Ok(())

@@ -8,15 +8,17 @@ use super::pilot_identity::Account;
 use crate::multiplayer::{Relation, Standing, disclosure};
 use crate::text::Name;
 
-/// A `WITH` clause that defines the table `known`. It has each pilot's `id`, the `name` to show, and their `disclosure`.
+/// A `WITH` clause that defines the table `known`. It has each pilot's `id`, the `name` to show, the `speaker` that
+/// a mute applies to, when they had last `flown_at`, and their `disclosure`.
 pub(super) fn with_known(Account { pilot, is_local, .. }: Account) -> String {
     let anonymous = Name::ANONYMOUS;
     format!(
         "WITH known AS NOT MATERIALIZED (
-            SELECT id, disclosure, iif(disclosure = 'everything', mark || call_sign, '{anonymous}') AS name FROM (
-                SELECT id, call_sign, iif(identity IS NULL, '~', '') AS mark, disclosure(
+            SELECT id, disclosure, speaker, flown_at, iif(disclosure = 'everything', mark || call_sign, '{anonymous}') AS name FROM (
+                SELECT id, call_sign, flown_at, iif(identity IS NULL, '~', '') AS mark,
+                coalesce(identity, network || ' ' || call_sign, '') AS speaker, disclosure(
                     id = {pilot}, (identity IS 'local') != {is_local}, is_hidden,
-                    EXISTS (SELECT 1 FROM banned_keys WHERE banned_keys.identity IN (pilots.identity, network))
+                    EXISTS (SELECT 1 FROM sanctions_in_force WHERE kind = 'ban' AND who IN (identity, network))
                 ) AS disclosure FROM pilots))"
     )
 }

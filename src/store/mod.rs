@@ -8,13 +8,16 @@ mod columns;
 mod entries;
 mod error;
 mod flights;
+mod interruptions;
 mod known_pilots;
 mod moderation;
 mod multiplayer;
+mod news;
 mod pilot_identity;
 mod pilots;
 mod requests;
 mod runs;
+mod sanctions;
 mod schema;
 mod tracks;
 
@@ -25,14 +28,16 @@ use std::time::Duration;
 use rusqlite::backup::{Backup, StepResult};
 use rusqlite::{Connection, TransactionBehavior};
 
-use crate::logbook::{Feat, PilotData, RaceTime, StoreReply, StoreRequest, StoredEntry};
+use crate::logbook::{Board, Feat, PilotData, RaceTime, StoreReply, StoreRequest, StoredEntry};
 use crate::sim::SavedFlight;
 use crate::text::Name;
 use crate::universe::{CourseId, GivenNames};
 use error::DbError;
 pub(crate) use error::StoreError;
+pub(crate) use flights::HomePlace;
 pub(crate) use moderation::RemovedNames;
 pub(crate) use pilot_identity::{Account, Identity, Login};
+pub(crate) use sanctions::{Sanction, SanctionKind, Terms};
 pub(crate) use tracks::WhichFlight;
 
 /// How long one attempt waits for another process to release its lock on the file.
@@ -67,6 +72,16 @@ impl Store {
         }
         connect(path).map_err(|error| error.at_path(path))?;
         Self::open(path)
+    }
+
+    /// Copies a logbook as it is at one moment into an empty file. Neither is migrated.
+    pub(crate) fn back_up(from: &Path, to: &Path) -> Result<(), StoreError> {
+        let source = connect(from).map_err(|error| error.at_path(from))?;
+        let copy = || Ok(Backup::new(&source, &mut Connection::open(to)?)?.step(-1)?);
+        match copy().map_err(|error: DbError| error.at_path(to))? {
+            StepResult::Done => Ok(()),
+            _ => Err(StoreError::Locked(from.into())),
+        }
     }
 
     #[cfg(test)]
@@ -104,8 +119,8 @@ impl Store {
         self.read(|db| pilots::load(db, login))
     }
 
-    pub(crate) fn is_banned(&self, login: &Login) -> Result<bool, StoreError> {
-        self.read(|db| moderation::is_banned(db, login))
+    pub(crate) fn ban_of(&self, login: &Login) -> Result<Option<Terms>, StoreError> {
+        self.read(|db| sanctions::ban_of(db, login))
     }
 
     /// Clears what a killed server left of its guests, and notes the seed that is served from now on.
@@ -155,17 +170,44 @@ impl Store {
         self.read(|db| call_signs::of(db, account.pilot))
     }
 
-    pub(crate) fn set_banned(
+    pub(crate) fn impose(
         &mut self,
-        key_or_network: &str,
-        is_banned: bool,
-    ) -> Result<bool, StoreError> {
-        self.write(|db| moderation::set_banned(db, key_or_network, is_banned))
+        kind: SanctionKind,
+        sanction: &Sanction,
+    ) -> Result<(), StoreError> {
+        self.write(|db| sanctions::impose(db, kind, sanction))
     }
 
-    /// The seed of the flight that a pilot saved last.
+    pub(crate) fn lift(&mut self, kind: SanctionKind, who: &str) -> Result<(), StoreError> {
+        self.write(|db| sanctions::lift(db, kind, who))
+    }
+
+    pub(crate) fn sanctions(&self, kind: SanctionKind) -> Result<Vec<Sanction>, StoreError> {
+        self.read(|db| sanctions::in_force(db, kind))
+    }
+
+    /// The seed that a pilot was in when the server closed, or else that of the flight that they saved last.
     pub(crate) fn last_seed(&self, identity: &Identity) -> Result<Option<u64>, StoreError> {
-        self.read(|db| flights::last_seed(db, identity))
+        self.read(|db| Ok(interruptions::seed(db, identity)?.or(flights::last_seed(db, identity)?)))
+    }
+
+    /// Where the listed pilots have left their own flights, or where one key has.
+    pub(crate) fn home_places(&self, key: Option<&str>) -> Result<Vec<HomePlace>, StoreError> {
+        self.read(|db| flights::home_places(db, key))
+    }
+
+    /// A course's board, as any visitor to a server may see it.
+    pub(crate) fn public_board(&self, seed: u64, course: CourseId) -> Result<Board, StoreError> {
+        self.read(|db| runs::board(db, Account::stranger(seed), course))
+    }
+
+    /// The call sign and the time of the pilot who won a daily course on its day.
+    pub(crate) fn winner(
+        &self,
+        seed: u64,
+        course: Option<CourseId>,
+    ) -> Result<Option<(String, u32)>, StoreError> {
+        self.read(|db| runs::best_of_its_day(db, Account::stranger(seed), course))
     }
 
     /// The account of the pilot with this identity, if they have ever logged in.

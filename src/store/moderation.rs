@@ -1,11 +1,10 @@
-//! What a server's operator can forbid, and the limit on the number of pilots.
+//! The names that a server's operator has forbidden, and the limit on the number of pilots.
 
 use rusqlite::{Connection, OptionalExtension};
 
 use super::call_signs;
 use super::columns::readable_rows;
 use super::error::DbError;
-use super::pilot_identity::Login;
 use crate::text::Name;
 
 pub(super) const STRUCK_NAME: &str = "That name is not allowed here";
@@ -58,25 +57,6 @@ pub(super) fn key_called(db: &Connection, call_sign: &Name) -> Result<Option<Str
         "SELECT identity FROM call_sign_looks JOIN pilots ON id = pilot WHERE look = ?";
     let [look, _] = call_sign.looks();
     Ok(db.query_row(OWNER, [look], |row| row.get(0)).optional()?)
-}
-
-/// Bans a key by its fingerprint, or a network by its address. Returns whether that changed anything.
-pub(super) fn set_banned(
-    db: &Connection,
-    key_or_network: &str,
-    is_banned: bool,
-) -> Result<bool, DbError> {
-    let statement = match is_banned {
-        true => "INSERT OR IGNORE INTO banned_keys VALUES (?)",
-        false => "DELETE FROM banned_keys WHERE identity = ?",
-    };
-    Ok(db.execute(statement, [key_or_network])? > 0)
-}
-
-pub(super) fn is_banned(db: &Connection, login: &Login) -> Result<bool, DbError> {
-    Ok(db
-        .prepare_cached("SELECT 1 FROM banned_keys WHERE identity IN (?, ?)")?
-        .exists([login.identity.column_value(), login.network.as_deref()])?)
 }
 
 /// Returns whether one more key may become a pilot.

@@ -40,6 +40,13 @@ pub(crate) struct Account {
     pub(super) is_local: bool,
 }
 
+impl Account {
+    /// One that reads what any visitor to a server may know.
+    pub(super) fn stranger(seed: u64) -> Self {
+        Self { pilot: -1, seed, game: 0, is_local: false }
+    }
+}
+
 impl Login {
     pub(crate) fn local(seed: u64) -> Self {
         let call_sign = Name::call_sign("local");

@@ -10,7 +10,9 @@ use super::columns::{parse_column, printable_column, readable_rows};
 use super::error::DbError;
 use super::known_pilots::with_known;
 use super::pilot_identity::{Account, Identity, Login};
-use super::{call_signs, entries, flights, moderation, multiplayer, runs};
+use super::{
+    call_signs, entries, flights, interruptions, moderation, multiplayer, runs, sanctions,
+};
 use crate::logbook::{Admission, Feat, PilotData, Skills};
 use crate::text::Name;
 
@@ -47,6 +49,10 @@ pub(super) fn log_in(
     let account =
         Account { pilot, seed: login.seed, game, is_local: login.identity == Identity::Local };
     data.was_flight_damaged = data.save.is_none() && flights::set_aside(db, account)?;
+    if login.may_register {
+        db.execute("UPDATE pilots SET flown_at = unixepoch() WHERE id = ?", [pilot])?;
+        data.interruption = interruptions::take(db, account)?;
+    }
     Ok((Some(account), data))
 }
 
@@ -54,7 +60,7 @@ pub(super) fn log_in(
 pub(super) fn load(db: &Connection, login: &Login) -> Result<PilotData, DbError> {
     let Login { identity, call_sign, seed, .. } = login;
     let mut data = PilotData {
-        admission: if moderation::is_banned(db, login)? {
+        admission: if sanctions::ban_of(db, login)?.is_some() {
             Admission::Banned
         } else {
             Admission::Full
@@ -69,10 +75,15 @@ pub(super) fn load(db: &Connection, login: &Login) -> Result<PilotData, DbError>
         ..PilotData::default()
     };
     if let Some(account) = find_account(db, identity, *seed)? {
-        let query = "SELECT lessons, settings FROM pilots WHERE id = ?";
-        (data.skills, data.settings) = db.query_row(query, [account.pilot], |row| {
-            Ok((Skills(row.get(0).unwrap_or_default()), row.get(1).unwrap_or_default()))
-        })?;
+        let query = "SELECT lessons, settings, flown_at FROM pilots WHERE id = ?";
+        (data.skills, data.settings, data.flown_at) =
+            db.query_row(query, [account.pilot], |row| {
+                Ok((
+                    Skills(row.get(0).unwrap_or_default()),
+                    row.get(1).unwrap_or_default(),
+                    row.get(2).unwrap_or_default(),
+                ))
+            })?;
         data.call_sign = call_signs::of(db, account.pilot)?;
         data.save = flights::saved(db, account)?;
         data.former_home = flights::former_home(db, account)?;
@@ -121,12 +132,13 @@ pub(super) fn set_settings(db: &Connection, account: Account, toml: &str) -> Res
     Ok(())
 }
 
-/// Deletes a departing guest's data, except what others can see: their scores, and the bodies
+/// Deletes a departing guest's data, except what others can see: their scores, their recent chat, and the bodies
 /// that they reached first. Does nothing to any other pilot.
 pub(super) fn delete_if_guest(db: &Connection, account: Account) -> Result<(), DbError> {
     const DELETE: &str = "
         DELETE FROM pilots WHERE id = ?1 AND identity IS NULL AND NOT EXISTS
-            (SELECT 1 FROM claims WHERE pilot = ?1 UNION SELECT 1 FROM feats WHERE pilot = ?1 UNION SELECT 1 FROM runs WHERE pilot = ?1)";
+            (SELECT 1 FROM claims WHERE pilot = ?1 UNION SELECT 1 FROM feats WHERE pilot = ?1
+            UNION SELECT 1 FROM runs WHERE pilot = ?1 UNION SELECT 1 FROM chat WHERE pilot = ?1)";
     clear_guests(db, account.pilot..=account.pilot)?;
     Ok(db.execute(DELETE, [account.pilot]).map(drop)?)
 }

@@ -4,7 +4,10 @@ use rusqlite::Connection;
 
 use super::error::DbError;
 use super::pilot_identity::Account;
-use super::{call_signs, entries, flights, moderation, multiplayer, pilots, runs, tracks};
+use super::{
+    call_signs, entries, flights, interruptions, moderation, multiplayer, news, pilots, runs,
+    tracks,
+};
 use crate::logbook::{StoreReply, StoreRequest};
 
 /// Carries out one request, and returns its reply if it has one.
@@ -29,6 +32,13 @@ pub(super) fn run(
         StoreRequest::RecordRun(run) => runs::record(db, account, run).map(no_reply),
         StoreRequest::ReadBoard(course) => {
             Ok(Some(StoreReply::Board(runs::board(db, account, *course)?)))
+        }
+        &StoreRequest::ReadNews(query) => {
+            Ok(Some(StoreReply::News(Box::new(news::read(db, account, query)?))))
+        }
+        StoreRequest::KeepChat(line) => news::keep_chat(db, account, line).map(no_reply),
+        StoreRequest::Interrupt(interruption) => {
+            interruptions::keep(db, account, interruption).map(no_reply)
         }
         StoreRequest::Save(flight) => flights::save(db, account, flight),
         StoreRequest::ClaimFlight => flights::claim(db, account).map(no_reply),

@@ -10,7 +10,7 @@ const APPLICATION_ID: i32 = 0x7061_6c65;
 
 /// The database's `user_version` is the number of these that have been applied. Add new ones, but
 /// never change an old one. Seeds are stored as text, because SQLite's integers are signed.
-const MIGRATIONS: [&str; 4] = [
+const MIGRATIONS: [&str; 5] = [
     "
     CREATE TABLE pilots (
         id INTEGER PRIMARY KEY,
@@ -143,6 +143,43 @@ const MIGRATIONS: [&str; 4] = [
     INSERT INTO tracks SELECT rowid, pilot, 0, 0 FROM track_files;
     INSERT INTO track_parts SELECT rowid, 0, substr(track, 16) FROM track_files;
     DROP TABLE track_files;
+    ",
+    "
+    -- These times are in seconds of Unix time.
+    ALTER TABLE pilots ADD COLUMN flown_at INTEGER NOT NULL DEFAULT 0; -- a query or a show does not count
+    UPDATE pilots SET flown_at = coalesce(unixepoch(seen), 0);
+    CREATE INDEX pilots_by_last_flight ON pilots (flown_at);
+    ALTER TABLE claims ADD COLUMN named_at INTEGER NOT NULL DEFAULT 0;
+    CREATE INDEX arrivals ON entries (seed, subject) WHERE deed = 'reached';
+
+    -- The pilot's best on a daily course's own day. That course's number is its Julian day.
+    ALTER TABLE runs ADD COLUMN day_ticks INTEGER;
+    UPDATE runs SET day_ticks = ticks WHERE course LIKE '%:' || CAST(julianday(date(time)) + 0.5 AS INTEGER);
+
+    CREATE TABLE sanctions (
+        kind TEXT NOT NULL, -- 'ban' or 'mute'
+        who TEXT NOT NULL, -- a key's fingerprint, a network, or a guest's network and name
+        call_sign TEXT,
+        reason TEXT,
+        until INTEGER,
+        PRIMARY KEY (kind, who)
+    ) STRICT;
+    INSERT INTO sanctions (kind, who, call_sign) SELECT 'ban', identity, call_sign FROM banned_keys LEFT JOIN pilots USING (identity);
+    DROP TABLE banned_keys;
+    CREATE VIEW sanctions_in_force AS SELECT * FROM sanctions WHERE until IS NULL OR until > unixepoch();
+
+    CREATE TABLE chat (
+        id INTEGER PRIMARY KEY,
+        pilot INTEGER NOT NULL REFERENCES pilots ON DELETE CASCADE,
+        line TEXT NOT NULL,
+        said_at INTEGER NOT NULL DEFAULT (unixepoch())
+    ) STRICT;
+    CREATE TABLE interruptions (
+        pilot INTEGER PRIMARY KEY REFERENCES pilots ON DELETE CASCADE,
+        seed TEXT NOT NULL,
+        state TEXT NOT NULL, -- JSON
+        closed_at INTEGER NOT NULL DEFAULT (unixepoch())
+    ) STRICT;
     ",
 ];
 

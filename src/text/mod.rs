@@ -18,6 +18,20 @@ pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> 
     (1..).zip(text.trim_start_matches(BYTE_ORDER_MARK).lines().flat_map(|line| line.split('\r')))
 }
 
+/// Lines of text in which the rows' cells stand in columns.
+pub(crate) fn padded<const N: usize>(rows: &[[String; N]]) -> String {
+    let widths: [usize; N] =
+        std::array::from_fn(|index| rows.iter().map(|row| columns(&row[index])).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        let cells = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width + 2 - columns(cell))));
+        String::from_iter(cells).trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
 /// A body's kind in everyday words, such as "ice moon".
 pub(crate) fn describe_kind(body: &Body) -> String {
     match body.kind {

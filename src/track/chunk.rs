@@ -8,6 +8,7 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3, DVec4, I8Vec3, I16Vec3, I64Vec3, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::company::Company;
 use super::motion::Sample;
 use crate::cameras::{CameraKind, CloseUp, ScriptedCamera};
 use crate::flight::Motion;
@@ -55,6 +56,7 @@ pub(super) enum Event {
     CloseUp(Option<CloseUp>),
     QuietShip(Option<QuietShip>),
     ScriptedCamera(ScriptedCamera),
+    Company(Option<Company>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -168,7 +170,7 @@ impl ChunkContents {
 impl Event {
     /// Whether it says only that there is none of something, which a chunk starts by assuming.
     pub(super) fn is_absence(&self) -> bool {
-        matches!(self, Self::CloseUp(None) | Self::QuietShip(None))
+        matches!(self, Self::CloseUp(None) | Self::QuietShip(None) | Self::Company(None))
             || *self == Self::Sites(Vec::new())
             || *self == Self::ScriptedCamera(ScriptedCamera::default())
     }
@@ -181,6 +183,7 @@ impl Event {
             Self::CloseUp(Some(CloseUp { subject, .. })) => {
                 vec![&mut subject.name, &mut subject.kind]
             }
+            Self::Company(Some(company)) => company.call_signs_mut(),
             _ => Vec::new(),
         }
     }
@@ -205,6 +208,9 @@ impl Event {
                     && is_plain(&close_up.subject.kind)
             }),
             Self::ScriptedCamera(scripted_camera) => scripted_camera.is_plausible(),
+            Self::Company(company) => {
+                company.as_ref().is_none_or(|company| company.is_plausible(is_plain))
+            }
             Self::QuietShip(ship) => ship.as_ref().is_none_or(QuietShip::is_plausible),
         }
     }

@@ -7,6 +7,7 @@
 //! plays as fast as it was watched.
 
 mod chunk;
+mod company;
 mod file_format;
 mod frame_locator;
 mod ghost;
@@ -20,6 +21,7 @@ use std::ops::Range;
 
 use crate::flight::TICKS_PER_SECOND;
 pub(crate) use chunk::Chunk;
+pub(crate) use company::{Company, NearShip};
 pub(crate) use file_format::{
     FILE_HEADER, MAX_FILE_BYTES, ParsedTrack, TrackError, file_block, parse_file,
 };
@@ -29,8 +31,8 @@ pub(crate) use recorder::{Observation, Recorder};
 
 /// The recorder keeps at least this much.
 const RECENT_TICKS: u64 = 30 * 60 * TICKS_PER_SECOND as u64;
-/// The recorder keeps at most this many bytes, even if that is under 30 minutes. Only a script that jumps or
-/// retargets in every tick reaches it.
+/// The recorder keeps at most this many bytes, even if that is under 30 minutes. It takes a script that jumps or
+/// retargets in every tick to reach it, or wild flying among several other ships.
 const MAX_RECENT_BYTES: usize = 4 << 20;
 
 /// A game that is shorter than this, such as a glance at who is on a server, does not push out the track of an earlier one.

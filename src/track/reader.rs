@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::Track;
 use super::chunk::{ChunkContents, Event, Switches};
+use super::company::{self, NearShip};
 use super::frame_locator::FrameLocator;
 use super::motion::Span;
 use crate::cameras::{CameraKind, CloseUp, ScriptedCamera};
@@ -41,6 +42,7 @@ pub(crate) struct Moment {
     pub(crate) sites: Vec<ShownSite>,
     pub(crate) close_up: Option<CloseUp>,
     pub(crate) quiet_ship: Option<QuietShip>,
+    pub(crate) company: Vec<NearShip>,
 }
 
 /// The events of a chunk that are in force at one tick.
@@ -111,6 +113,7 @@ impl TrackReader {
         (helm.throttle, helm.warp) = (throttle, switches.warp);
         (helm.velocity_hold, helm.attitude_hold) = (switches.velocity_hold, switches.attitude_hold);
         Moment {
+            company: company_at(&chunk, tick, &flight),
             sim: Simulation::with_helm(helm, flight.with_wreck_time(wrecked_at)),
             trip: trip.cloned(),
             camera: switches.camera,
@@ -204,6 +207,24 @@ impl TrackReader {
     }
 }
 
+/// A sample that was the same as the one before is not stored.
+fn company_at(chunk: &ChunkContents, tick: f64, flight: &Flight) -> Vec<NearShip> {
+    let mut samples = chunk.events.iter().filter_map(|(at, event)| match event {
+        Event::Company(company) => Some((f64::from(*at), company.as_ref())),
+        _ => None,
+    });
+    let Some((_, Some(last))) = samples.clone().rfind(|(at, _)| *at <= tick) else {
+        return Vec::new();
+    };
+    let step = f64::from(company::TICKS_BETWEEN_SAMPLES);
+    match samples.find(|(at, _)| *at > tick) {
+        Some((at, Some(next))) if at - tick <= step => {
+            last.around(flight, next, 1.0 - (at - tick) / step)
+        }
+        _ => last.around(flight, last, 0.0),
+    }
+}
+
 fn remember<T>(cache: &mut Vec<T>, item: T) {
     cache.drain(..cache.len().saturating_sub(CACHE_LENGTH - 1));
     cache.push(item);
@@ -224,6 +245,7 @@ impl<'a> State<'a> {
                 Event::Race(new) => race = *new,
                 Event::Sites(new) => sites = new,
                 Event::CloseUp(new) => close_up = new.as_ref(),
+                Event::Company(_) => {}
                 Event::QuietShip(new) => quiet_ship = *new,
                 Event::ScriptedCamera(new) => scripted_camera = Some(new),
             }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::chunk::{ChunkContents, Event, Switches};
+use super::company::{self, Company};
 use super::frame_locator::FrameLocator;
 use super::motion::Sample;
 use super::{Chunk, Track, sample_selection};
@@ -21,7 +22,7 @@ pub(crate) struct Recorder {
     /// The chunk in progress, with a sample for every tick.
     open: ChunkContents,
     /// The latest event of each kind.
-    state: [Event; 10],
+    state: [Event; 11],
     locator: FrameLocator,
 }
 
@@ -35,6 +36,8 @@ pub(crate) struct Observation<'a> {
     pub(crate) sites: Vec<ShownSite>,
     pub(crate) close_up: Option<&'a CloseUp>,
     pub(crate) quiet_ship: Option<QuietShip>,
+    /// As it was when [`Recorder::is_company_due`] last said so.
+    pub(crate) company: Option<&'a Company>,
 }
 
 impl Recorder {
@@ -70,6 +73,11 @@ impl Recorder {
         if usize::from(tick) == CHUNK_TICKS {
             self.flush();
         }
+    }
+
+    /// Whether the next observation should have the other ships as they are then.
+    pub(crate) fn is_company_due(&self) -> bool {
+        self.open.samples.len().is_multiple_of(company::TICKS_BETWEEN_SAMPLES.into())
     }
 
     /// Call this when the ship has jumped to another place or time.
@@ -119,6 +127,7 @@ impl<'a> Observation<'a> {
             sites: Vec::new(),
             close_up: None,
             quiet_ship: None,
+            company: None,
         }
     }
 
@@ -126,7 +135,7 @@ impl<'a> Observation<'a> {
         Sample::of(self.sim.flight(), self.sim.helm().throttle, tick)
     }
 
-    fn events(&self) -> [Event; 10] {
+    fn events(&self) -> [Event; 11] {
         let (flight, helm) = (self.sim.flight(), self.sim.helm());
         [
             Event::Switches(Switches {
@@ -147,8 +156,8 @@ impl<'a> Observation<'a> {
             Event::WreckTime(flight.wrecked_at()),
             Event::Race(flight.race().map(|race| race.progress)),
             Event::Sites(self.sites.clone()),
-            // A track holds no other ships.
-            Event::CloseUp(self.close_up.filter(|close_up| !close_up.subject.is_ship()).cloned()),
+            Event::CloseUp(self.close_up.cloned()),
+            Event::Company(self.company.cloned()),
             Event::QuietShip(self.quiet_ship),
             Event::ScriptedCamera(self.scripted_camera.clone()),
         ]

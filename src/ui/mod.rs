@@ -31,7 +31,9 @@ pub(crate) use list::{List, ListPart, ListStyle, Row};
 pub(crate) use map::{Map, MapLayout, MapPick};
 pub(crate) use markers::draw_markers;
 pub(crate) use panels::{BurnField, draw_panels};
-pub(crate) use peer::{NameTag, Peer, draw_name_tags, draw_peers, draw_ping, tag_of_next_gate};
+pub(crate) use peer::{
+    NameTag, Peer, PeerKind, draw_name_tags, draw_peers, draw_ping, tag_of_next_gate,
+};
 pub(crate) use race::{RaceStandings, draw_ghost_marker, format_lag, format_race_time};
 pub(crate) use readout::Readout;
 pub(crate) use status_lines::{

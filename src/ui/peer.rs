@@ -29,6 +29,14 @@ pub(crate) struct Peer {
     pub(crate) position: DVec3,
     /// Where they are, in a few words.
     pub(crate) place: String,
+    pub(crate) kind: PeerKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PeerKind {
+    Flying,
+    Parked,
+    Ghost,
 }
 
 /// A few words that float over a point of the view.
@@ -51,6 +59,7 @@ pub(crate) fn draw_peers(
     const DOT: [[i32; 2]; 2] = [[0, 0], [1, 0]];
     const SHIP_TOP_M: f32 = 3.0;
     let (world, mut tags) = (flight.nearest(), Vec::new());
+    let nearest_flying = peers.iter().position(|peer| peer.kind == PeerKind::Flying);
     for (index, peer) in peers.iter().enumerate().take(MAX_DOTS) {
         let (way, color) = ((peer.position - eye).as_vec3a(), pilot_color(peer.color));
         let is_behind_the_world = world.is_some_and(|world| {
@@ -74,7 +83,7 @@ pub(crate) fn draw_peers(
                     at: top / camera.size.as_vec2(),
                 });
             }
-            None if index == 0 && has_arrow && way.length() < ARROW_RANGE_M => {
+            None if Some(index) == nearest_flying && has_arrow && way.length() < ARROW_RANGE_M => {
                 arrow(camera, camera.world_to_view() * way, marker(color), overlay)
             }
             None => {}

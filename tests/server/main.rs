@@ -6,6 +6,7 @@ mod child_process;
 mod faults;
 mod harness;
 mod openssh;
+mod operator;
 mod player;
 mod together;
 

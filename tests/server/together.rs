@@ -11,7 +11,7 @@ use crate::player::TestPlayer;
 use crate::{key, start, start_in};
 
 /// Runs a command with no terminal, and returns its status, its output and its error.
-async fn ask(
+pub(crate) async fn ask(
     server: &TestServer,
     key: Option<&PrivateKey>,
     command: &str,

@@ -145,7 +145,8 @@ fn the_logbook_of_every_release_opens_whole() {
         serde_json::from_slice(&std::fs::read(fixtures.join("logbook-1.json")).unwrap()).unwrap();
     expected["races"] = Value::Array(Vec::new());
     // Each holds what the first does, in its own schema.
-    for logbook in ["logbook-1.db", "logbook-2.db", "logbook-3.db", "logbook-4.db"] {
+    for logbook in ["logbook-1.db", "logbook-2.db", "logbook-3.db", "logbook-4.db", "logbook-5.db"]
+    {
         let home = new_home();
         for (fixture, name) in [(logbook, "logbook.db"), ("settings-1.toml", "settings.toml")] {
             std::fs::write(home.path().join(name), std::fs::read(fixtures.join(fixture)).unwrap())

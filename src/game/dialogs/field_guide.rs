@@ -21,14 +21,19 @@ fn rows(survey: &Arc<Survey>, cx: &Context) -> Vec<Command> {
         let (thing, name) = (find.thing, logbook.finds.name_of(&find.name, world.sector));
         let (label, owned) = (thing.label(), (find.clone(), Arc::clone(survey)));
         let namesakes = survey.finds[..index].iter().filter(|other| other.thing.label() == label);
-        let unfound = if namesakes.count() == 0 { label.into() } else { format!("another {label}") };
+        let unfound =
+            if namesakes.count() == 0 { label.into() } else { format!("another {label}") };
         let (title, value, detail) = match name {
             Some(name) => (
                 name,
                 "found",
                 format!("{}. {}", capitalised(label), facts(thing, survey, cx.universe())),
             ),
-            None => (unfound.as_str(), "", format!("Not found yet. Look {}.", whereabouts(thing, survey))),
+            None => (
+                unfound.as_str(),
+                "",
+                format!("Not found yet. Look {}.", whereabouts(thing, survey)),
+            ),
         };
         let portrait = thing.is_species().then_some(Portrait {
             world,

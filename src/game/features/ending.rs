@@ -153,7 +153,9 @@ fn tell_story(pale_dot: Option<Address>, cx: &mut Context) {
     let star = pale_dot.and_then(|star| Target::body(cx.universe(), star));
     // The hint line has faded with the instruments.
     let enter = cx.key(Action::Confirm);
-    let afterword = star.as_ref().map(|star| format!("It is {}, and it is now your target. {enter} goes on.", star.name()));
+    let afterword = star
+        .as_ref()
+        .map(|star| format!("It is {}, and it is now your target. {enter} goes on.", star.name()));
     if let Some((entry, logbook)) =
         pale_dot.and_then(|star| Entry::of_pale_dot(star, cx.flight())).zip(cx.logbook.as_mut())
     {

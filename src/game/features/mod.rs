@@ -7,6 +7,7 @@ pub(super) mod ending;
 pub(super) mod lessons;
 mod monolith;
 pub(super) mod multiplayer;
+pub(super) mod news;
 mod piloting;
 pub(super) mod races;
 pub(super) mod rewinds;
@@ -33,6 +34,7 @@ pub(super) const FEATURES: &[&dyn Feature] = &[
     &burns::PlannedBurn,
     &trips::Trips,
     &multiplayer::Multiplayer,
+    &news::ServerNews,
     &signals::Signals,
     &ending::Endings,
     &surveys::Surveys,
@@ -124,7 +126,10 @@ pub(crate) fn suggestion(cx: &Context) -> Option<Command> {
 }
 
 pub(super) fn banner(cx: &Context) -> Option<String> {
-    highest(FEATURES.iter().filter(|_| cx.stage.is_live()).filter_map(|feature| feature.banner(cx)))
+    let of_server = cx.notices.server_notice().map(|text| Rank::Warning.of(text.to_owned()));
+    let of_features =
+        FEATURES.iter().filter(|_| cx.stage.is_live()).filter_map(|feature| feature.banner(cx));
+    highest(of_server.into_iter().chain(of_features))
 }
 
 pub(super) fn on_new_flight(cx: &mut Context) {

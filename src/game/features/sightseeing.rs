@@ -43,7 +43,8 @@ impl Feature for Sightseeing {
     }
 
     fn suggestion(&self, cx: &Context) -> Option<Ranked<Command>> {
-        if let Some(command) = hear_rumours(cx).or_else(|| answer_call(cx).filter(|_| is_idle(cx))) {
+        if let Some(command) = hear_rumours(cx).or_else(|| answer_call(cx).filter(|_| is_idle(cx)))
+        {
             return Some(Rank::Advice.of(command));
         }
         let flight = cx.flight();
@@ -52,7 +53,8 @@ impl Feature for Sightseeing {
             .target()
             .is_none_or(|target| target.is_reached(flight) || flight.status() != Status::Flying);
         let rank = if is_survey_complete(cx) { Rank::Advice } else { Rank::Tip };
-        (is_idle(cx) && is_there && cx.helm().signal.is_none()).then(|| rank.of(somewhere_remarkable()))
+        (is_idle(cx) && is_there && cx.helm().signal.is_none())
+            .then(|| rank.of(somewhere_remarkable()))
     }
 
     fn tick(&self, cx: &mut Context) {
@@ -126,7 +128,9 @@ fn answer_call(cx: &Context) -> Option<Command> {
     let answer = move |cx: &mut Context| {
         cx.live.sights.call = Some(Call { is_answered: true, ..call });
         match known_to_crew(call.from, 1, cx).pop() {
-            Some(sight) => tell_of(sight, &format!(" The crew tell more to those who dock at {name}."), cx),
+            Some(sight) => {
+                tell_of(sight, &format!(" The crew tell more to those who dock at {name}."), cx)
+            }
             None => cx.notices.say("You have seen all that they know of"),
         }
     };
@@ -171,7 +175,8 @@ fn best_unseen(weight: impl Fn(Sight) -> f64, count: usize, cx: &Context) -> Vec
     let has_seen = |sight: Sight| {
         cx.logbook().is_some_and(|logbook| {
             logbook.finds.has_seen(sight, cx.universe())
-                || matches!(sight.kind, SightKind::Wonder(_)) && logbook.wonders.contains(&sight.body.sector)
+                || matches!(sight.kind, SightKind::Wonder(_))
+                    && logbook.wonders.contains(&sight.body.sector)
         })
     };
     cx.live.sights.itinerary.best(
@@ -222,7 +227,8 @@ fn rumour(sight: Sight, cx: &Context) -> Command {
 
 fn tell_of(sight: Sight, postscript: &str, cx: &mut Context) {
     target_sight(sight, cx);
-    let afterword = format!("It is now your target: {} flies there.{postscript}", cx.key(Action::Go));
+    let afterword =
+        format!("It is now your target: {} flies there.{postscript}", cx.key(Action::Go));
     cx.open(
         Page::new("A rumour", sight.rumour(cx.universe()))
             .with_afterword(Some(afterword))
@@ -232,7 +238,9 @@ fn tell_of(sight: Sight, postscript: &str, cx: &mut Context) {
 
 /// If the time for a sight has passed, its world is still worth the trip.
 pub(super) fn target_sight(sight: Sight, cx: &mut Context) {
-    if let Some(spot) = sight.target(cx.flight()).or_else(|| Target::body(cx.universe(), sight.body)) {
+    if let Some(spot) =
+        sight.target(cx.flight()).or_else(|| Target::body(cx.universe(), sight.body))
+    {
         aim_at(sight, spot, cx);
     }
 }

@@ -47,10 +47,13 @@ impl Feature for Trips {
         let checked = |task| {
             let goal = if task == Task::Dock { port.as_ref() } else { target };
             let is_there = goal.is_some_and(|goal| goal.is_reached(flight))
-                && (task == Task::Go || task == Task::Land && matches!(flight.status(), Status::Landed(_)));
-            trip(task, cx)
-                .unless(Autopilot::engage(task, goal, flight))
-                .unless(if is_there { Err("the ship is there already") } else { Ok(()) })
+                && (task == Task::Go
+                    || task == Task::Land && matches!(flight.status(), Status::Landed(_)));
+            trip(task, cx).unless(Autopilot::engage(task, goal, flight)).unless(if is_there {
+                Err("the ship is there already")
+            } else {
+                Ok(())
+            })
         };
         let aim = |kind: &str, found: Option<Target>| {
             let found = found.filter(|found| Some(found) != target)?;

@@ -46,6 +46,8 @@ pub(crate) struct Notices {
     offer: Option<Setting>,
     /// The oldest is first. Only that one is shown, and it ages only while it is.
     warnings: VecDeque<TimedText>,
+    /// A word from the server, across the top of the view. It too ages only while it is shown.
+    server_notice: Option<TimedText>,
     caption: Option<Caption>,
     /// The finds and feats that wait for the caption to be free. The oldest is first.
     announcements: VecDeque<Caption>,
@@ -120,8 +122,19 @@ impl Notices {
         reply.or_else(|| Some(Rank::Warning.of(self.warnings.front()?.text.as_str())))
     }
 
-    /// Lets one real tick pass for the message.
+    pub(crate) fn show_server_notice(&mut self, text: &str) {
+        self.server_notice = TimedText::new(text, LONG_TICKS);
+    }
+
+    pub(crate) fn server_notice(&self) -> Option<&str> {
+        Some(&self.server_notice.as_ref()?.text)
+    }
+
+    /// Lets one real tick pass for the message, and for any word from the server.
     pub(crate) fn age_message(&mut self, is_visible: bool) {
+        if is_visible {
+            self.server_notice.take_if(TimedText::age);
+        }
         if self.reply.is_some() {
             self.reply.take_if(TimedText::age);
         } else if is_visible && self.warnings.front_mut().is_some_and(TimedText::age) {

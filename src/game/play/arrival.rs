@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::{Home, LiveFlight, OtherPilots, Play};
 use crate::cameras::CameraKind;
 use crate::display::Surface;
-use crate::logbook::{Admission, Logbook, PilotData, StoreRequest};
-use crate::multiplayer::{PilotId, ServerView};
-use crate::places::{Place, PlaceError};
-use crate::sim::Simulation;
+use crate::game::dialogs::Cover;
+use crate::logbook::{Admission, Interruption, Logbook, PilotData, StoreRequest, Visit};
+use crate::multiplayer::{PilotId, ServerView, WingPlace};
+use crate::places::{Place, PlaceError, RacePlace};
+use crate::sim::{SavedFlight, Simulation};
 use crate::universe::Universe;
 
 /// Who is playing, and from where.
@@ -34,14 +35,22 @@ pub(in crate::game) fn open(
     options: StartOptions,
     surface: Surface,
 ) -> Result<(Play, String), PlaceError> {
-    let live = first_flight(&options)?;
     let StartOptions { seed, start, mut pilot, server } = options;
-    let home = match (start, pilot.last_seed.filter(|&last| last != seed), pilot.save.take()) {
-        (Start::Resume, _, Some(_)) => Home::Here,
-        (Start::Resume, _, None) | (_, None, None) => Home::None,
-        (_, Some(last_seed), _) => Home::InSeed(last_seed),
-        (_, None, Some(flight)) => Home::Away { flight: Box::new(flight), has_joined_wing: false },
-    };
+    let interruption = pilot.interruption.take().filter(|_| start == Start::Resume);
+    let visit = interruption.as_ref().and_then(|interruption| interruption.visit.as_ref());
+    let has_joined_wing = interruption
+        .as_ref()
+        .and_then(|interruption| interruption.wing)
+        .is_some_and(|wing| wing.has_joined);
+    let live = first_flight(seed, start, visit, &pilot)?;
+    let starts_at_home = start == Start::Resume && visit.is_none();
+    let home =
+        match (starts_at_home, pilot.last_seed.filter(|&last| last != seed), pilot.save.take()) {
+            (true, _, Some(_)) => Home::Here,
+            (true, _, None) | (_, None, None) => Home::None,
+            (_, Some(last_seed), _) => Home::InSeed(last_seed),
+            (_, None, Some(flight)) => Home::Away { flight: Box::new(flight), has_joined_wing },
+        };
     let is_resuming = matches!(home, Home::Here);
     let is_sightseeing = matches!(start, Start::At(_)) && live.sim().flight().race().is_none();
     let greeting = greeting(&home, is_sightseeing, server.as_ref().map(|(view, _)| view));
@@ -61,6 +70,9 @@ pub(in crate::game) fn open(
         ));
     }
     play.others = server.map(|(view, time)| OtherPilots::new(view, time, seed, &pilot));
+    if let Some(others) = &mut play.others {
+        others.is_to_regroup = interruption.is_some_and(|interruption| interruption.is_following);
+    }
     let logbook = play.logbook.insert(Logbook::new(pilot));
     if is_resuming {
         logbook.claim_flight(StoreRequest::ClaimFlight);
@@ -68,13 +80,45 @@ pub(in crate::game) fn open(
     Ok((play, greeting))
 }
 
+impl Play {
+    /// The server is closing. Has the store keep what a saved flight does not, so that the pilot can go on from here.
+    pub(crate) fn interrupt(&mut self, wing: Option<WingPlace>) {
+        let is_following = self.live.following().is_some();
+        self.context(Cover::None).leave_formation(false);
+        let visit = match (&self.home, self.live.sim().flight().race()) {
+            (Home::Superseded, _) => return,
+            (_, Some(race)) => Some(Visit::Race(race.course.id)),
+            (Home::Here | Home::None, None) => None,
+            (Home::Away { .. } | Home::InSeed(_), None) => {
+                Some(Visit::Flight(Box::new(self.live.saved())))
+            }
+        };
+        if let Some(logbook) = self.logbook.as_mut().filter(|_| visit.is_some() || wing.is_some()) {
+            logbook.queue_latest(StoreRequest::Interrupt(Box::new(Interruption {
+                visit,
+                wing,
+                is_following,
+            })));
+        }
+    }
+}
+
 fn first_flight(
-    StartOptions { seed, start, pilot, .. }: &StartOptions,
+    seed: u64,
+    start: Start,
+    visit: Option<&Visit>,
+    pilot: &PilotData,
 ) -> Result<LiveFlight, PlaceError> {
-    let (mut sim, is_chasing) = match (start, &pilot.save) {
-        (Start::At(place), _) => (Simulation::at(*place, *seed)?, false),
-        (_, Some(save)) => (save.restore(Arc::new(Universe::new(*seed))), save.is_chasing),
-        (_, None) => (Simulation::at(Place::default(), *seed)?, false),
+    let restored =
+        |save: &SavedFlight| (save.restore(Arc::new(Universe::new(seed))), save.is_chasing);
+    let (mut sim, is_chasing) = match (start, visit, &pilot.save) {
+        (Start::At(place), ..) => (Simulation::at(place, seed)?, false),
+        (_, Some(&Visit::Race(id)), _) => {
+            (Simulation::at(Place::Race(RacePlace::Course { seed, id }), seed)?, false)
+        }
+        (_, Some(Visit::Flight(save)), _) => restored(save),
+        (_, None, Some(save)) => restored(save),
+        (_, None, None) => (Simulation::at(Place::default(), seed)?, false),
     };
     sim.rename_bodies(Arc::clone(&pilot.names));
     Ok(LiveFlight::new(sim, if is_chasing { CameraKind::Chase } else { CameraKind::Cockpit }))

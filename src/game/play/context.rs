@@ -141,6 +141,12 @@ impl Context<'_> {
             || self.live.close_up().is_some_and(|close_up| close_up.age_s(time) < CLOSE_UP_S)
     }
 
+    /// Whether the track wants to know in this tick where the other ships are.
+    pub(crate) fn is_company_due(&self) -> bool {
+        self.others.is_some()
+            && self.recorder.as_ref().is_some_and(|recorder| recorder.is_company_due())
+    }
+
     /// The flight so far.
     pub(crate) fn track(&mut self) -> Track {
         let Some(recorder) = &mut self.recorder else { return Track::default() };
@@ -298,7 +304,7 @@ impl Context<'_> {
 
     /// The ship did not fly from its last state to this one, so nothing may be interpolated or earned across the gap.
     fn note_gap(&mut self) {
-        self.live.feats = FeatDetector::default();
+        (self.live.feats, self.live.company) = (FeatDetector::default(), None);
         if let Some(recorder) = &mut self.recorder {
             recorder.cut_to(&flying::observe(self.live, self.notices));
         }

@@ -188,5 +188,6 @@ pub(super) fn observe<'a>(live: &'a LiveFlight, notices: &'a Notices) -> Observa
         sites: live.search.shown_sites(live.sim.helm()),
         close_up: live.close_up(),
         quiet_ship: live.quiet_ship,
+        company: live.company.as_ref(),
     }
 }

@@ -8,6 +8,7 @@ use crate::logbook::{DiscoveryDetector, FeatDetector};
 use crate::multiplayer::{Formation, PilotId};
 use crate::script::{AutoWarp, ScriptRunner};
 use crate::sim::{SavedFlight, Simulation};
+use crate::track::Company;
 use crate::universe::Survey;
 use crate::wildlife::QuietShip;
 
@@ -19,6 +20,8 @@ pub(crate) struct LiveFlight {
     pub(crate) pause: Pause,
     pub(crate) camera: CameraRig,
     pub(crate) quiet_ship: Option<QuietShip>,
+    /// The other ships, as the track last took them.
+    pub(crate) company: Option<Company>,
     pub(crate) history: features::rewinds::History,
     pub(crate) search: features::signals::Search,
     pub(crate) ending: Option<features::ending::Ending>,
@@ -83,6 +86,7 @@ impl LiveFlight {
             activity: Activity::Free,
             pause: Pause::Running,
             quiet_ship: None,
+            company: None,
             history: Default::default(),
             search: Default::default(),
             ending: None,

@@ -3,14 +3,21 @@
 use std::collections::HashSet;
 
 use crate::game::features::multiplayer::Feed;
+use crate::game::features::news::Bulletin;
 use crate::logbook::PilotData;
-use crate::multiplayer::{Badge, Pilot, PilotId, Request, ServerView, ShipState};
+use crate::multiplayer::{Pilot, PilotId, Request, Role, ServerView, ShipState};
 use crate::text::Name;
 
 pub(crate) struct OtherPilots {
     pub(crate) view: ServerView,
     /// The seed of this game.
-    seed: u64,
+    pub(crate) seed: u64,
+    /// The parked ships that are shown, and the real tick at which they were chosen.
+    pub(crate) parked: Vec<Pilot>,
+    pub(crate) parked_at: u64,
+    pub(crate) bulletin: Bulletin,
+    /// Whether the pilot is to follow their wing's leader as soon as they can: after a restart of the server, or a race.
+    pub(crate) is_to_regroup: bool,
     /// The server time at which the game's count of real ticks was zero.
     pub(crate) epoch: f64,
     /// The last state that was published, unless the ship has jumped since.
@@ -35,6 +42,10 @@ impl OtherPilots {
         Self {
             view,
             seed,
+            parked: Vec::new(),
+            parked_at: 0,
+            bulletin: Bulletin::since(pilot.flown_at),
+            is_to_regroup: false,
             epoch: server_time,
             published: None,
             jumps: 0,
@@ -48,8 +59,13 @@ impl OtherPilots {
         }
     }
 
+    /// A pilot who is listed, or the ship of one who is away.
     pub(crate) fn pilot(&self, id: PilotId) -> Option<&Pilot> {
-        self.view.pilots.iter().find(|pilot| pilot.badge.id == id)
+        self.view
+            .pilots
+            .iter()
+            .find(|pilot| pilot.badge.id == id)
+            .or_else(|| self.view.parking.get(id))
     }
 
     pub(crate) fn listed(&self) -> impl Iterator<Item = &Pilot> {
@@ -62,7 +78,7 @@ impl OtherPilots {
     }
 
     pub(crate) fn shares_universe_with(&self, pilot: &Pilot) -> bool {
-        pilot.presence.seed == self.seed && !pilot.presence.is_watching
+        pilot.presence.seed == self.seed && pilot.presence.role != Role::Watching
     }
 
     /// The wing's leader, if that is another pilot and this one chose to be led.
@@ -74,9 +90,9 @@ impl OtherPilots {
         !self.view.wing.is_empty()
     }
 
-    pub(crate) fn is_muted(&self, badge: &Badge) -> bool {
-        badge.id != self.view.badge.id
-            && (self.is_everyone_muted || self.muted.contains(&badge.speaker))
+    pub(crate) fn is_muted(&self, speaker: &str) -> bool {
+        speaker != self.view.badge.speaker
+            && (self.is_everyone_muted || self.muted.contains(speaker))
     }
 
     pub(crate) fn leave_wing(&mut self) {

@@ -1,7 +1,8 @@
 //! What the store's replies change. A find is announced only when a reply says what has become of it.
 
 use super::Play;
-use crate::game::features::races;
+use crate::game::dialogs::Cover;
+use crate::game::features::{news, races};
 use crate::game::stages::Stage;
 use crate::logbook::{Entry, StoreReply};
 
@@ -55,6 +56,7 @@ impl Play {
             }
             StoreReply::Superseded => self.give_up_home(),
             StoreReply::Board(board) => races::on_board(board, &mut self.live.activity),
+            StoreReply::News(news) => news::on_news(*news, &mut self.context(Cover::None)),
             StoreReply::Page(_) | StoreReply::Records(_) | StoreReply::Banned => {}
         }
     }
@@ -68,7 +70,8 @@ impl Play {
                 entry.kind.is_find() && survey.finds.iter().any(|find| find.name == entry.name)
             });
             // The instruments give the count so far, which may have risen by the time that this is shown.
-            let is_complete = survey.is_some_and(|survey| logbook.finds.missing(survey).next().is_none());
+            let is_complete =
+                survey.is_some_and(|survey| logbook.finds.missing(survey).next().is_none());
             let progress = if is_complete { ". The survey is complete" } else { "" };
             self.notices.announce_in_turn(&(text + progress + remark), entry.body.or(nearest));
         }

@@ -15,6 +15,7 @@ use crate::display::Shot;
 use crate::scene::{Extras, ShipPose};
 use crate::sim::Simulation;
 use crate::term::MouseAction;
+use crate::ui::Peer;
 use map::MapStage;
 use replay::Replay;
 use watch::Watch;
@@ -31,7 +32,7 @@ pub(crate) enum Stage {
 /// The parts of a shot that fill caches as they are found.
 pub(super) struct Filming {
     viewpoint: Viewpoint,
-    ghost: Option<ShipPose>,
+    ghosts: Vec<(ShipPose, Option<Peer>)>,
 }
 
 impl Stage {
@@ -149,24 +150,31 @@ pub(super) fn subject<'a>(cx: &'a Context) -> Option<&'a Subject> {
 }
 
 pub(super) fn film(framing: Framing, cx: &mut Context) -> Filming {
-    let ghost = if cx.stage.is_live() { races::ghost_ship(cx) } else { None };
-    Filming { viewpoint: viewpoint(framing, cx), ghost }
+    let ghosts = if cx.stage.is_live() { races::ghost_ships(cx) } else { Vec::new() };
+    Filming { viewpoint: viewpoint(framing, cx), ghosts }
 }
 
 /// All that the view shows. A replay shows only what its track holds, so a clip made from that shows the same.
-pub(super) fn shot<'a>(Filming { viewpoint, ghost }: Filming, cx: &'a Context) -> Shot<'a> {
+pub(super) fn shot<'a>(Filming { viewpoint, ghosts }: Filming, cx: &'a Context) -> Shot<'a> {
     let sim = cx.shown_sim();
     let (trip, sites) = match &cx.stage {
         Stage::Replay(replay) => (replay.moment.trip.clone(), replay.moment.sites.clone()),
-        _ => (sim.trip_status(), cx.live.search.shown_sites(cx.helm())),
+        Stage::Watch(watch) => (watch.trip.clone(), Vec::new()),
+        Stage::Flight | Stage::Map(_) => (
+            sim.trip_status().or_else(|| multiplayer::leaders_trip(cx)),
+            cx.live.search.shown_sites(cx.helm()),
+        ),
     };
     let quiet_ship = match &cx.stage {
         Stage::Flight | Stage::Map(_) => cx.live.quiet_ship,
         Stage::Replay(replay) => replay.moment.quiet_ship,
         Stage::Watch(_) => None,
     };
-    let sightings = multiplayer::sightings(cx);
-    let ships = multiplayer::other_ships(&sightings, cx).into_iter().chain(ghost).collect();
+    let (mut ships, mut peers) = multiplayer::ships_and_peers(cx);
+    for (ship, peer) in ghosts {
+        ships.push(ship);
+        peers.extend(peer);
+    }
     let is_answering = cx.stage.is_live() && signals::answer_viewpoint(cx).is_some();
     let ending = cx.live.ending.as_ref().filter(|_| cx.stage.is_live());
     let noted_star = ending.and_then(|ending| ending.shown_star(cx.flight()));
@@ -183,7 +191,7 @@ pub(super) fn shot<'a>(Filming { viewpoint, ghost }: Filming, cx: &'a Context) -
             noted_star,
         },
         map: if let Stage::Map(map) = &cx.stage { Some(&map.view) } else { None },
-        peers: multiplayer::peers(&sightings),
+        peers,
         ping: multiplayer::shown_ping(cx).map(|ping| ping.seen_from(sim.flight())),
         has_markers: camera(cx).is_for_piloting() && !is_answering && viewpoint.focus.is_none(),
         pointer: None,

@@ -2,30 +2,37 @@
 
 use super::Stage;
 use crate::cameras::{CameraKind, CameraRig};
+use crate::flight::Target;
 use crate::game::command::Command;
 use crate::game::features::multiplayer;
 use crate::game::play::{Context, Pause};
 use crate::multiplayer::{Pilot, PilotId};
 use crate::settings::Action;
-use crate::sim::{Helm, Simulation};
-use crate::universe::Neighbourhood;
+use crate::sim::{Helm, Simulation, TripStatus};
 
 pub(crate) struct Watch {
     pub(crate) pilot: PilotId,
     /// Their flight, by their own clock.
     pub(super) sim: Simulation,
+    pub(super) trip: Option<TripStatus>,
     pub(super) camera: CameraRig,
 }
 
 pub(crate) fn start(id: PilotId, cx: &mut Context) {
-    let Some(pilot) = cx.others().and_then(|others| others.in_reach(id)) else {
+    let Some(pilot) =
+        cx.others().and_then(|others| others.in_reach(id)).filter(|pilot| !pilot.is_parked())
+    else {
         return cx.notices.say("That pilot is no longer here");
     };
-    let sim = simulation_of(pilot, cx.server_time(), cx.flight().neighbourhood());
+    let sim = simulation_of(pilot, cx.server_time(), cx.sim());
     let kind =
         if let Stage::Watch(watch) = &cx.stage { watch.camera.kind() } else { CameraKind::Chase };
-    *cx.stage =
-        Stage::Watch(Box::new(Watch { pilot: id, camera: CameraRig::new(kind, &sim), sim }));
+    *cx.stage = Stage::Watch(Box::new(Watch {
+        pilot: id,
+        camera: CameraRig::new(kind, &sim),
+        sim,
+        trip: None,
+    }));
 }
 
 /// A ship that needs its pilot is then paused.
@@ -41,7 +48,8 @@ pub(super) fn tick(cx: &mut Context) {
     let (Stage::Watch(watch), Some(others)) = (&mut *cx.stage, &mut cx.others) else { return };
     match others.in_reach(watch.pilot) {
         Some(pilot) => {
-            watch.sim = simulation_of(pilot, now, watch.sim.flight().neighbourhood());
+            watch.sim = simulation_of(pilot, now, &watch.sim);
+            watch.trip = pilot.presence.trip_status.clone();
             watch.camera.advance(&watch.sim);
         }
         None => {
@@ -74,8 +82,23 @@ fn watch_next(present: PilotId, cx: &mut Context) {
     }
 }
 
-fn simulation_of(pilot: &Pilot, server_time: f64, neighbourhood: &Neighbourhood) -> Simulation {
-    let (ship, mut helm) = (&pilot.presence.ship, Helm::with_target(None));
+/// Whatever `earlier` has loaded is used again.
+fn simulation_of(
+    Pilot { presence, .. }: &Pilot,
+    server_time: f64,
+    earlier: &Simulation,
+) -> Simulation {
+    let (ship, neighbourhood) = (&presence.ship, earlier.flight().neighbourhood());
+    let target = presence.target.as_ref().map(|saved| {
+        let same = earlier.target().filter(|target| target.saved() == *saved);
+        same.cloned().unwrap_or_else(|| Target::restore(neighbourhood.universe(), saved.clone()))
+    });
+    let (mut helm, flight) =
+        (Helm::with_target(target), ship.flight_as_flown(server_time, neighbourhood));
     (helm.throttle, helm.warp) = (ship.throttle, ship.warp.max(1));
-    Simulation::with_helm(helm, ship.flight_at(server_time, neighbourhood))
+    let flight = match &presence.race {
+        Some(run) => flight.with_race(run.course.clone(), run.progress),
+        None => flight,
+    };
+    Simulation::with_helm(helm, flight)
 }

@@ -14,6 +14,7 @@ mod keyboards;
 mod lessons;
 mod lists;
 mod modes;
+mod news;
 mod person;
 mod picture;
 mod piloting;
@@ -34,6 +35,7 @@ mod together;
 mod trail;
 mod typing;
 mod wandering;
+mod wings;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -15,7 +15,7 @@ fn a_pilot_who_hides_is_not_seen_even_from_close_by_and_cannot_be_joined() {
     server.type_in(0, HIDE);
     server.add("bob", "void");
     assert!(server.hub.find("ann").is_none());
-    let seen = [0, 1].map(|number| multiplayer::sightings(&server.game(number).cx()).len());
+    let seen = [0, 1].map(|number| multiplayer::ships_and_peers(&server.game(number).cx()).1.len());
     assert_eq!(seen, [1, 0]);
     let ann = server.players[0].id;
     server.game(1).act(|cx| multiplayer::join_from_afar(ann, cx));
@@ -209,5 +209,11 @@ fn a_pilot_can_watch_herself_on_a_second_screen() {
     server.connect("ann", Some("key 0"), Start::Watch(ann));
     server.run(5.0);
     server.assert_shows(1, &["Watching ann"]);
-    assert!(server.hub.listed().map(|pilot| pilot.presence.is_watching).eq([false]));
+    assert!(
+        server
+            .hub
+            .listed()
+            .map(|pilot| pilot.presence.role == crate::multiplayer::Role::Watching)
+            .eq([false])
+    );
 }

@@ -41,7 +41,7 @@ impl Game {
     }
 
     fn ghost_position(&mut self) -> DVec3 {
-        features::races::ghost_ship(&mut self.cx()).unwrap().position
+        features::races::ghost_ships(&mut self.cx())[0].0.position
     }
 
     fn stored_runs(&mut self) -> Vec<Run> {
@@ -111,7 +111,7 @@ fn a_finish_stores_a_ghost_that_flies_the_same_line_in_the_next_run() {
         course: run.course,
         own_ghost: Some(run.ghost.clone()),
         leaders: Vec::new(),
-        record_ghost: None,
+        ghosts: Vec::new(),
     }));
     // The same keys fly the same line, so the ghost must be where the ship is, all the way.
     let mut looks = 0;
@@ -132,17 +132,17 @@ fn a_run() -> Run {
 }
 
 #[test]
-fn a_ghost_from_a_file_or_the_record_takes_the_place_of_the_pace_ship() {
+fn a_ghost_from_a_file_or_the_board_takes_the_place_of_the_pace_ship() {
     let run = a_run();
     let from_file = |game: &mut Game| game.race_against(Ghost::from_bytes(&run.ghost).unwrap());
     let from_board = |game: &mut Game| {
         game.on_store_reply(StoreReply::Board(Board {
             course: run.course,
             own_ghost: None,
-            leaders: vec![("ann".into(), run.time.ticks)],
-            record_ghost: Some(run.ghost.clone()),
+            leaders: Vec::new(),
+            ghosts: vec![("ann".into(), run.ghost.clone())],
         }));
-        game.send("\rrecord ann\r");
+        assert!(game.text().contains("You race the ghost of ann"), "{}", game.text());
     };
     for choose in [&from_file as &dyn Fn(&mut Game), &from_board] {
         let mut game = pilot_game_at("race:reef", 42);
@@ -151,13 +151,15 @@ fn a_ghost_from_a_file_or_the_record_takes_the_place_of_the_pace_ship() {
         let rival =
             Ghost::from_bytes(&run.ghost).unwrap().flight_at(game.flight().ticks()).unwrap();
         assert_eq!(game.ghost_position(), rival.ship.position);
-        let time = crate::ui::format_race_time(run.time.ticks);
-        assert!(
-            game.text().lines().any(|line| line.contains("Rival") && line.contains(&time)),
-            "{}",
-            game.text()
-        );
     }
+    let mut game = pilot_game_at("race:reef", 42);
+    from_file(&mut game);
+    let time = crate::ui::format_race_time(run.time.ticks);
+    assert!(
+        game.text().lines().any(|line| line.contains("Rival") && line.contains(&time)),
+        "{}",
+        game.text()
+    );
 }
 
 #[test]

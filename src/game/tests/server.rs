@@ -1,8 +1,8 @@
 //! Several games around one hub, in turns of uneven length as on a busy server.
 
 use super::*;
-use crate::multiplayer::{Applicant, Hub, PilotId, SeatId};
-use crate::store::{Account, Identity, Login, Store};
+use crate::multiplayer::{Applicant, Hub, LeftShip, PilotId, SeatId};
+use crate::store::{Account, HomePlace, Identity, Login, Store};
 use crate::text::Name;
 
 pub(super) struct Server {
@@ -61,6 +61,7 @@ impl Server {
             network: "127.0.0.1".into(),
             is_hidden: pilot.is_hidden,
             is_watching: matches!(start, Start::Watch(_)),
+            former_wing: pilot.interruption.as_ref().and_then(|interruption| interruption.wing),
         });
         let view = self.hub.view(seat).unwrap();
         let id = view.badge.id;
@@ -142,6 +143,37 @@ impl Server {
 
     pub(super) fn disconnect(&mut self, number: usize) {
         self.hub.remove(self.players.remove(number).seat);
+    }
+
+    /// The pilot quits, and the server parks the ships of all who are away.
+    pub(super) fn leave(&mut self, number: usize) {
+        self.game(number).save();
+        self.run(0.2);
+        self.disconnect(number);
+        let homes = self.store.as_ref().unwrap().home_places(None).unwrap();
+        let universe = Arc::new(Universe::new(42));
+        let ship = |HomePlace { key, call_sign, place }| LeftShip {
+            key,
+            call_sign,
+            presence: Arc::new(Presence::parked(&place.open(Arc::clone(&universe)))),
+        };
+        self.hub.park_only(homes.into_iter().map(ship).collect());
+    }
+
+    /// Closes the server in good order, and starts another on its store.
+    pub(super) fn restart(&mut self) {
+        self.hub.number_wings(7);
+        let mut store = self.store.take().unwrap();
+        for Player { game, seat, account, .. } in &mut self.players {
+            game.interrupt(self.hub.wing_place(*seat));
+            game.save();
+            store
+                .run(&Vec::from_iter(
+                    game.store_requests().into_iter().map(|request| (account.unwrap(), request)),
+                ))
+                .unwrap();
+        }
+        *self = Self { store: Some(store), ..Self::new() };
     }
 
     #[track_caller]

@@ -13,7 +13,7 @@ impl Game {
     }
 
     fn nearest_ship_position(&mut self) -> DVec3 {
-        multiplayer::peers(&multiplayer::sightings(&self.cx()))[0].position
+        multiplayer::ships_and_peers(&self.cx()).1[0].position
     }
 
     fn is_led(&self) -> bool {
@@ -44,7 +44,7 @@ fn pilots_with_different_clocks_see_each_other_on_the_ground_in_orbit_in_a_belt_
 impl Game {
     fn other_ships_in_sight(&mut self) -> usize {
         let cx = self.cx();
-        multiplayer::other_ships(&multiplayer::sightings(&cx), &cx).len()
+        multiplayer::ships_and_peers(&cx).0.len()
     }
 }
 

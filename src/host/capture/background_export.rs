@@ -71,7 +71,8 @@ fn export(
 ) -> anyhow::Result<Option<String>> {
     let (path, args) = reserve_output(format)?;
     let is_cancelled = || progress.is_cancelled.load(Ordering::Relaxed);
-    let changes = args.needs_rehearsal().then(|| ChangeProfile::of_clip(rehearsal, || !is_cancelled()));
+    let changes =
+        args.needs_rehearsal().then(|| ChangeProfile::of_clip(rehearsal, || !is_cancelled()));
     let mut export = Export::new(&args, &mut game, changes);
     clip.chunks().for_each(|chunk| export.append_to_track(chunk));
     while game.is_running_by_itself() && export.is_active() && !is_cancelled() {

@@ -131,7 +131,11 @@ impl Export {
 }
 
 impl ExportFiles {
-    fn create(args: &ExportArgs, game: &Game, changes: Option<ChangeProfile>) -> anyhow::Result<Self> {
+    fn create(
+        args: &ExportArgs,
+        game: &Game,
+        changes: Option<ChangeProfile>,
+    ) -> anyhow::Result<Self> {
         let (fps, size) = (
             args.fps.unwrap_or(DEFAULT_RECORDING_FPS),
             args.video_size.unwrap_or(DEFAULT_VIDEO_SIZE),

@@ -16,7 +16,9 @@ use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 
 use crate::places::SightKind;
 use crate::universe::Sector;
-pub(crate) use server_args::{BanArgs, PublicAddress, ServeArgs, ServerLimits, UnnameArgs};
+pub(crate) use server_args::{
+    AnnounceArgs, KickArgs, PublicAddress, SanctionArgs, ServeArgs, ServerLimits, UnnameArgs,
+};
 pub(crate) use shared_args::{
     BandwidthArgs, DEFAULT_SEED, DisplayArgs, ExportArgs, is_standard_stream, to_ticks,
 };
@@ -96,10 +98,24 @@ pub(crate) enum CliCommand {
     Doctor,
     /// Serve the game over SSH, in one shared universe
     Serve(ServeArgs),
+    /// Say who is on the running server, from where, and its load
+    Status {
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show a line to everyone on the running server
+    Announce(AnnounceArgs),
+    /// Save and disconnect a pilot, who may come back
+    Kick(KickArgs),
+    /// Stop a pilot's chat and pings on the running server
+    Mute(SanctionArgs),
+    /// Copy the logbook safely, even while it is in use
+    Backup { file: PathBuf },
     /// Remove a name that a player gave a body, or a call sign, from a server
     Unname(UnnameArgs),
     /// Shut a pilot's key or address out of a server
-    Ban(BanArgs),
+    Ban(SanctionArgs),
     /// Time the standard scenes, stage by stage
     Bench(BenchArgs),
     /// Print a shell's script for completing these commands

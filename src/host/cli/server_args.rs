@@ -1,4 +1,4 @@
-//! The flags of `paledot serve`, `unname` and `ban`.
+//! The flags of `paledot serve`, and of its operator's commands.
 
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
@@ -8,7 +8,9 @@ use clap::{Args, value_parser};
 use ratatui::layout::Size;
 
 use super::shared_args::SeedArgs;
-use super::value_parsers::{address, bandwidth, count, frame_rate, seconds, size};
+use super::value_parsers::{address, bandwidth, count, frame_rate, seconds, size, time_span};
+use crate::multiplayer::MAX_LINE_COLUMNS;
+use crate::text::{Name, clean, columns};
 
 #[derive(Args)]
 pub(crate) struct ServeArgs {
@@ -26,6 +28,15 @@ pub(crate) struct ServeArgs {
     /// Admit only these public keys [default: authorized_keys beside the settings, if it is there]
     #[arg(long, value_name = "FILE")]
     pub(crate) authorized_keys: Option<PathBuf>,
+    /// The server's name, which pilots see on arrival
+    #[arg(long, value_name = "TEXT", value_parser = server_name)]
+    pub(crate) name: Option<Name>,
+    /// A greeting of up to 8 lines and 500 characters, which is read again for each pilot
+    #[arg(long, value_name = "FILE")]
+    pub(crate) motd: Option<PathBuf>,
+    /// Serve /metrics for Prometheus, and /healthz, over HTTP
+    #[arg(long, value_name = "ADDRESS:PORT", value_parser = address)]
+    pub(crate) metrics: Option<SocketAddr>,
     /// Turn chat off
     #[arg(long)]
     pub(crate) no_chat: bool,
@@ -79,13 +90,55 @@ pub(crate) struct UnnameArgs {
 }
 
 #[derive(Args)]
-pub(crate) struct BanArgs {
-    /// The pilot's call sign, or their key's fingerprint or their IP address as the server's log gives it
+pub(crate) struct SanctionArgs {
+    /// A call sign, a key's fingerprint or an IP address, as `paledot status` gives them
+    #[arg(allow_hyphen_values = true, required_unless_present = "list")]
+    pub(crate) pilot: Option<String>,
+    /// How long it lasts, such as 30m, 12h or 7d [default: until it is lifted]
+    #[arg(long = "for", value_name = "TIME", value_parser = time_span)]
+    pub(crate) time: Option<Duration>,
+    /// Why; a pilot who is banned is told
+    #[arg(long, value_name = "TEXT", value_parser = line)]
+    pub(crate) reason: Option<Name>,
+    /// End it now
+    #[arg(long, conflicts_with_all = ["time", "reason"])]
+    pub(crate) lift: bool,
+    /// List those in force
+    #[arg(long, exclusive = true)]
+    pub(crate) list: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct KickArgs {
+    /// A call sign, a key's fingerprint or an IP address, as `paledot status` gives them
     #[arg(allow_hyphen_values = true)]
     pub(crate) pilot: String,
-    /// Let them in again
-    #[arg(long)]
-    pub(crate) lift: bool,
+    /// Why; the pilot is told
+    #[arg(long, value_name = "TEXT", value_parser = line)]
+    pub(crate) reason: Option<Name>,
+}
+
+#[derive(Args)]
+pub(crate) struct AnnounceArgs {
+    /// One line, of up to 120 columns
+    #[arg(allow_hyphen_values = true, value_parser = line)]
+    pub(crate) text: Name,
+}
+
+fn server_name(text: &str) -> Result<Name, String> {
+    const MAX_COLUMNS: usize = 40;
+    text_within(MAX_COLUMNS, text)
+}
+
+fn line(text: &str) -> Result<Name, String> {
+    text_within(MAX_LINE_COLUMNS, text)
+}
+
+fn text_within(max_columns: usize, text: &str) -> Result<Name, String> {
+    if columns(&clean(text)) > max_columns {
+        return Err(format!("it may be at most {max_columns} columns wide; shorten it"));
+    }
+    Name::within(max_columns, text).ok_or("it cannot be blank".into())
 }
 
 /// Where players reach the server, which behind a router is not where it listens.

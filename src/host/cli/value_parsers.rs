@@ -125,6 +125,13 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs).ok_or("use a whole number of seconds from 1 to 1000000")
 }
 
+pub(super) fn time_span(text: &str) -> Result<Duration, &'static str> {
+    const SECONDS: std::ops::RangeInclusive<u64> = 1..=100 * 366 * 24 * 3600;
+    let span = humantime::parse_duration(text.to_lowercase().trim()).ok();
+    span.filter(|span| SECONDS.contains(&span.as_secs()))
+        .ok_or("use a number with a unit, such as 30m, 12h or 7d, from 1s to 100 years")
+}
+
 pub(super) fn count(text: &str) -> Result<usize, &'static str> {
     text.trim()
         .parse()

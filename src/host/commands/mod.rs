@@ -1,5 +1,6 @@
 //! The subcommands that do one job and exit. Playing is in `local`, and serving is in `server`.
 
+mod backup;
 mod bench;
 mod export_progress;
 mod find;
@@ -8,17 +9,21 @@ mod keys;
 mod log;
 mod man_and_completions;
 mod moderate;
+mod operate;
+mod pilot_argument;
 mod replay;
 mod sector;
 mod shot;
 
+pub(super) use backup::backup;
 pub(super) use bench::bench;
 pub(super) use find::find;
 pub(super) use fly::{fly, tour, wander};
 pub(super) use keys::keys;
 pub(super) use log::log;
 pub(super) use man_and_completions::{completions, man};
-pub(super) use moderate::{ban, unname};
+pub(super) use moderate::{ban, mute, unname};
+pub(super) use operate::{announce, kick, status};
 pub(super) use replay::replay;
 pub(super) use sector::sector;
 pub(super) use shot::shot;

@@ -18,6 +18,11 @@ pub(super) enum ClientEvent {
     /// The client has sent more input than the limit allows.
     TooMuchInput,
     Closed,
+    Announcement(String),
+    /// The operator has ended the game, perhaps with a reason.
+    Kicked(Option<String>),
+    /// The server will close after so many seconds.
+    ClosingIn(u64),
     /// The same pilot asks, on another connection, for this game's track file.
     SendTrack(oneshot::Sender<Option<Vec<u8>>>),
     /// The same pilot has connected again and wants to carry on their flight. The game drops the sender once it has

@@ -14,9 +14,11 @@ use tracing::{Span, info};
 use super::client_event::ClientEvent;
 use super::end_reason::EndReason;
 use super::game_loop;
+use super::metrics::Refusal;
 use super::roster::RosterEntry;
 use super::shared_state::ServerState;
 use super::ssh_handler::SshHandler;
+use super::start_command::Command;
 use crate::math::RateLimiter;
 
 /// The size of the buffer between the socket and the SSH library, in each direction.
@@ -26,19 +28,24 @@ const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(super) async fn handle(server: Arc<ServerState>, socket: TcpStream, from: IpAddr) {
     let Some(entry) = server.roster.add(from) else {
+        server.counters.count(Refusal::TooManyLoggingIn);
         return info!(reason = "too many are logging in", "refused");
     };
     let limits = &server.limits;
     let refusal = if entry.connections_from_address() > limits.max_per_address {
-        Some(format!(
-            "too many connections from your address; the limit is {}",
-            limits.max_per_address
+        Some((
+            Refusal::TooManyFromAddress,
+            format!(
+                "too many connections from your address; the limit is {}",
+                limits.max_per_address
+            ),
         ))
     } else {
         (server.roster.player_count() >= limits.max_players)
-            .then(|| EndReason::ServerFull(limits.max_players).to_string())
+            .then(|| (Refusal::Full, EndReason::ServerFull(limits.max_players).to_string()))
     };
-    if let Some(reason) = refusal {
+    if let Some((refusal, reason)) = refusal {
+        server.counters.count(refusal);
         // A connection that is being refused must not count as one that is logging in.
         drop(entry);
         info!(reason, "refused");
@@ -138,27 +145,57 @@ async fn run_ssh(
         () = server.closing() => return,
     };
     let Ok(Some((_ssh_session, request))) = login else {
+        server.counters.count(Refusal::NoLogin);
         return info!(
             reason = if login.is_err() { "too slow to log in" } else { "no login" },
             "dropped"
         );
     };
     Span::current().record("pilot", request.call_sign.as_str());
-    info!(identity = ?request.identity, "joined");
+    let command = Command::parse(&request.command, &server.hub);
+    // Queries may be polled, and would fill the log.
+    let is_logged = !matches!(command, Ok(Command::Ask(_)));
+    if is_logged {
+        info!(identity = ?request.identity, "joined");
+    }
 
     let started = Instant::now();
-    let reason =
-        game_loop::run(server, entry, &request, ssh_command, event_sender, &mut events).await;
-    info!(reason = %reason, seconds = started.elapsed().as_secs(), "left");
+    let reason = match command {
+        Ok(command) => {
+            game_loop::run(
+                server,
+                entry,
+                (&request, command),
+                &ssh_command,
+                event_sender,
+                &mut events,
+            )
+            .await
+        }
+        Err(reason) => reason,
+    };
+    if is_logged || reason != EndReason::Quit {
+        info!(reason = %reason, seconds = started.elapsed().as_secs(), "left");
+    }
+    match reason {
+        EndReason::ServerFull(_) => server.counters.count(Refusal::Full),
+        EndReason::Banned(_) => server.counters.count(Refusal::Banned),
+        EndReason::TooMuchInput => server.counters.count(Refusal::TooMuchInput),
+        _ => {}
+    }
+    let farewell = match reason {
+        EndReason::ServerClosing => format!("paledot: {reason}. Come back with: {ssh_command}"),
+        _ => format!("paledot: {reason}"),
+    };
     let _ = timeout(CLOSE_TIMEOUT, async {
         let channel = &request.channel;
         match reason {
             EndReason::Quit | EndReason::Disconnected => {}
             // With no terminal, the message goes to the client's standard error, which is stream 1.
             _ if request.window.is_none() => {
-                channel.extended_data_bytes(1, format!("paledot: {reason}\n")).await?
+                channel.extended_data_bytes(1, format!("{farewell}\n")).await?
             }
-            _ => channel.data_bytes(format!("paledot: {reason}\r\n")).await?,
+            _ => channel.data_bytes(format!("{farewell}\r\n")).await?,
         }
         channel.exit_status(u32::from(!matches!(reason, EndReason::Quit))).await?;
         channel.eof().await?;

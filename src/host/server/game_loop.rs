@@ -1,7 +1,8 @@
 //! Runs one player's game from start to end on the networking thread: loads it, schedules its turns
 //! on the thread pool, and writes its frames to the client.
 
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::sync::{oneshot, watch};
@@ -12,8 +13,9 @@ use super::client_event::{ClientEvent, RESTORE_TIMEOUT, discard_input};
 use super::doctor;
 use super::end_reason::EndReason;
 use super::player_game::{PlayerGame, PlayerSetup};
+use super::player_meter::PlayerMeter;
 use super::queries;
-use super::roster::RosterEntry;
+use super::roster::{GameRecord, RosterEntry};
 use super::shared_state::ServerState;
 use super::ssh_handler::GameRequest;
 use super::start_command::{Command, StartCommand};
@@ -35,19 +37,20 @@ const LOGIN_RETRY_DELAY: Duration = Duration::from_secs(2);
 pub(super) async fn run(
     server: &ServerState,
     entry: &RosterEntry<'_>,
-    request: &GameRequest,
-    ssh_command: String,
+    (request, command): (&GameRequest, Command),
+    ssh_command: &str,
     event_sender: UnboundedSender<ClientEvent>,
     events: &mut UnboundedReceiver<ClientEvent>,
 ) -> EndReason {
-    let command = match Command::parse(&request.command, &server.hub) {
-        Ok(Command::Play(command)) => command,
-        Ok(Command::Ask(query)) => {
+    let command = match command {
+        Command::Play(command) => command,
+        Command::Ask(query) => {
             let answer = async {
                 let games = take_place(server, entry, request, event_sender)?;
                 queries::answer(
                     server,
                     request,
+                    ssh_command,
                     query,
                     login(server, entry, request, server.seed),
                     &games,
@@ -56,14 +59,14 @@ pub(super) async fn run(
             };
             return answer.await.err().unwrap_or(EndReason::Quit);
         }
-        Ok(Command::Doctor) => {
+        Command::Doctor => {
             let report = async {
                 take_place(server, entry, request, event_sender)?;
                 let login =
                     Login { may_register: false, ..login(server, entry, request, server.seed) };
-                let (_, (_, pilot)) = log_in(server, request, login, false).await?;
+                let (_, (_, pilot)) = log_in(server, request, login.clone(), false).await?;
                 match pilot.admission {
-                    Admission::Banned => Err(EndReason::Banned),
+                    Admission::Banned => Err(banned(server, login).await),
                     _ => doctor::report(request, &pilot.settings, events).await,
                 }
             };
@@ -72,7 +75,6 @@ pub(super) async fn run(
                 outcome.err().unwrap_or(EndReason::Quit)
             });
         }
-        Err(reason) => return reason,
     };
     let player =
         match load_game(server, entry, (request, command), ssh_command, event_sender, events).await
@@ -95,6 +97,7 @@ pub(super) async fn run(
     let reason = {
         let mut playing = std::pin::pin!(run_turns(
             server,
+            entry,
             (player, login(server, entry, request, server.seed)),
             events,
             frames,
@@ -142,7 +145,7 @@ async fn load_game(
     server: &ServerState,
     entry: &RosterEntry<'_>,
     (request, command): (&GameRequest, StartCommand),
-    ssh_command: String,
+    ssh_command: &str,
     event_sender: UnboundedSender<ClientEvent>,
     events: &mut UnboundedReceiver<ClientEvent>,
 ) -> Result<Box<PlayerGame>, EndReason> {
@@ -160,11 +163,11 @@ async fn load_game(
     };
     let (seed, (store, pilot_data)) = tokio::select! {
         biased;
-        login = log_in(server, request, login, command == StartCommand::RESUME) => login?,
+        login = log_in(server, request, login.clone(), command == StartCommand::RESUME) => login?,
         reason = wait_for_giving_up(server, events, &mut window) => return Err(reason),
     };
     if pilot_data.admission == Admission::Banned {
-        return Err(EndReason::Banned);
+        return Err(banned(server, login).await);
     }
     let key = match (&request.identity, pilot_data.admission) {
         (Identity::Key(key), Admission::Full) => Some(key.clone()),
@@ -177,13 +180,31 @@ async fn load_game(
         network: entry.network().to_string(),
         is_hidden: pilot_data.is_hidden,
         is_watching: matches!(command, StartCommand::Pilot { start: Start::Watch(_), .. }),
+        former_wing: pilot_data
+            .interruption
+            .as_ref()
+            .filter(|_| command == StartCommand::RESUME)
+            .and_then(|interruption| interruption.wing),
     };
+    let (seat, meter) = (
+        (!is_only_a_show).then(|| server.hub.admit(applicant)),
+        PlayerMeter::new(server.counters.clone()),
+    );
+    entry.note_game(GameRecord {
+        call_sign: pilot_data.call_sign.clone(),
+        seat: seat.as_ref().map(|seat| seat.id),
+        started: Instant::now(),
+        pace: meter.pace.clone(),
+    });
     let setup = PlayerSetup {
-        seat: (!is_only_a_show).then(|| server.hub.admit(applicant)),
+        seat,
+        meter,
+        front_desk: Arc::clone(&server.front_desk),
+        is_guest: request.identity == Identity::Guest,
         has_key,
         command,
         seed,
-        ssh_command,
+        ssh_command: ssh_command.into(),
         environment: request.environment.clone(),
         window,
         store,
@@ -191,6 +212,11 @@ async fn load_game(
         limits: server.limits,
     };
     run_in_pool(|| PlayerGame::new(setup).map(Box::new)).await?
+}
+
+async fn banned(server: &ServerState, login: Login) -> EndReason {
+    let terms = queries::read(server, move |store| store.ban_of(&login)).await;
+    EndReason::Banned(terms.ok().flatten().unwrap_or_default())
 }
 
 /// Loads the pilot's data, and returns it with its seed. A pilot who `resumes` does so in the seed that they were last saved
@@ -251,10 +277,13 @@ async fn wait_for_giving_up(
                 }
                 Some(ClientEvent::Resized(resized)) => *window = resized,
                 Some(ClientEvent::TooMuchInput) => return EndReason::TooMuchInput,
+                Some(ClientEvent::Kicked(reason)) => return EndReason::Kicked(reason),
                 Some(ClientEvent::Closed) | None => return EndReason::Disconnected,
                 Some(
                     ClientEvent::Bytes(..)
                     | ClientEvent::OutputRead
+                    | ClientEvent::Announcement(_)
+                    | ClientEvent::ClosingIn(_)
                     | ClientEvent::HandOver(_)
                     | ClientEvent::SendTrack(_),
                 ) => {}
@@ -271,6 +300,7 @@ async fn wait_for_giving_up(
 /// Runs turns until the game ends, and saves it then.
 async fn run_turns(
     server: &ServerState,
+    entry: &RosterEntry<'_>,
     (mut player, login): (Box<PlayerGame>, Login),
     events: &mut UnboundedReceiver<ClientEvent>,
     frames: mpsc::Sender<Vec<u8>>,
@@ -302,6 +332,16 @@ async fn run_turns(
             Ok((Err(reason), player)) => return player.finish(reason),
             Err(reason) => return reason,
         };
+        if player.is_banned() {
+            player.save();
+            drop(player);
+            return banned(server, login).await;
+        }
+        if player.is_idle()
+            && (!player.is_onlooker() || entry.make_way_if_full(server.limits.max_players))
+        {
+            return player.finish(EndReason::Idle(server.limits.idle_time.as_secs()));
+        }
         if let Some(seed) = player.wanted_seed.take() {
             player.save();
             match server.store_thread.log_in(Login { seed, ..login.clone() }).await {

@@ -2,12 +2,15 @@
 //! advances the flight to the present, and draws a frame if one is due.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::client_event::ClientEvent;
 use super::end_reason::EndReason;
+use super::front_desk::FrontDesk;
 use super::hub_seat::HubSeat;
 use super::load_monitor::LoadMonitor;
+use super::player_meter::{PlayerMeter, Turn};
 use super::stall_detector::StallDetector;
 use super::start_command::StartCommand;
 use crate::display::Window;
@@ -59,6 +62,8 @@ pub(super) struct PlayerGame {
     cpu_limiter: RateLimiter,
     stall_detector: StallDetector,
     load_monitor: LoadMonitor,
+    meter: PlayerMeter,
+    front_desk: Arc<FrontDesk>,
     /// The modes that the client's terminal has been sent.
     input_modes: InputModes,
 }
@@ -66,6 +71,10 @@ pub(super) struct PlayerGame {
 /// Everything that is needed to create a [`PlayerGame`].
 pub(super) struct PlayerSetup {
     pub(super) seat: Option<HubSeat>,
+    pub(super) meter: PlayerMeter,
+    pub(super) front_desk: Arc<FrontDesk>,
+    /// Whether the client logged in with no key.
+    pub(super) is_guest: bool,
     /// Whether this is the flight of a pilot whom the store knows by their key.
     pub(super) has_key: bool,
     pub(super) command: StartCommand,
@@ -83,6 +92,9 @@ impl PlayerGame {
     pub(super) fn new(setup: PlayerSetup) -> Result<Self, EndReason> {
         let PlayerSetup {
             seat,
+            meter,
+            front_desk,
+            is_guest,
             has_key,
             command,
             seed,
@@ -121,6 +133,7 @@ impl PlayerGame {
         };
         let mut game = game.map_err(EndReason::BadPlace)?;
         game.set_bindings(bindings);
+        game.welcome(front_desk.welcome(seed, is_guest));
         game.set_ssh_command(ssh_command);
         game.set_max_warp(limits.max_warp);
         let cpu_share = f64::from(limits.max_cpu) / 100.0;
@@ -147,6 +160,8 @@ impl PlayerGame {
             cpu_limiter: RateLimiter::new(cpu_share, CPU_BURST_S),
             stall_detector: StallDetector::default(),
             load_monitor: LoadMonitor::default(),
+            meter,
+            front_desk,
             input_modes: InputModes::default(),
         })
     }
@@ -159,7 +174,11 @@ impl PlayerGame {
     /// the output queue can take a frame.
     pub(super) fn run_turn(&mut self, has_room: bool) -> Result<Vec<u8>, EndReason> {
         let started = Instant::now();
-        self.session.set_detail(self.load_monitor.on_turn(self.next_turn, started));
+        let (delay, detail) = (
+            started.saturating_duration_since(self.next_turn),
+            self.load_monitor.on_turn(self.next_turn, started),
+        );
+        self.session.set_detail(detail);
         while let Some(event) = self.events.pop_front() {
             self.handle_event(event)?;
         }
@@ -169,11 +188,11 @@ impl PlayerGame {
         self.apply_inputs(started)?;
         self.session.advance_to(started - self.session.started);
         let at = self.session.advanced_to();
-        self.seat.iter().for_each(|seat| seat.publish(&mut self.session.game, at));
-        self.pump_messages();
-        if self.session.is_banned {
-            return Err(EndReason::Banned);
+        let said = self.seat.as_ref().map(|seat| seat.publish(&mut self.session.game, at));
+        if let Some((lines, store)) = said.zip(self.session.store.as_ref()) {
+            lines.into_iter().for_each(|line| store.send(StoreRequest::KeepChat(line)));
         }
+        self.pump_messages();
 
         let has_room = has_room && self.stall_detector.allows_frame(started);
         let (mut bytes, next_frame) = if has_room {
@@ -189,6 +208,7 @@ impl PlayerGame {
         }
         let now = Instant::now();
         self.stall_detector.on_output(bytes.len(), now - started, now);
+        self.meter.note(Turn { delay, cost: now - started, bytes: bytes.len(), detail }, now);
         let age_s = (now - self.session.started).as_secs_f64();
         let wait_s = self.cpu_limiter.spend((now - started).as_secs_f64(), age_s);
         let min_gap = Duration::from_secs_f64(wait_s).max(MIN_TURN_GAP);
@@ -201,8 +221,28 @@ impl PlayerGame {
         TerminalChanges { input_modes: self.input_modes, ..self.session.terminal_changes() }
     }
 
+    pub(super) fn is_banned(&self) -> bool {
+        self.session.is_banned
+    }
+
+    /// Whether no key has been pressed for as long as the server allows.
+    pub(super) fn is_idle(&self) -> bool {
+        self.session.started.elapsed() > self.last_key_at + self.limits.idle_time
+    }
+
+    /// Whether the player is only watching a pilot or a show, and so has no reason to press keys.
+    pub(super) fn is_onlooker(&self) -> bool {
+        let is_at_a_show =
+            self.seat.is_none() && (self.session.game.is_scripted() || self.last_key_at.is_zero());
+        is_at_a_show || self.session.game.is_watching_a_pilot()
+    }
+
     /// Saves the game and passes `reason` through.
     pub(super) fn finish(mut self, reason: EndReason) -> EndReason {
+        if let (EndReason::ServerClosing, Some(seat), Some(_)) = (&reason, &self.seat, &self.track)
+        {
+            self.session.game.interrupt(seat.wing_place());
+        }
         self.save();
         reason
     }
@@ -227,6 +267,7 @@ impl PlayerGame {
                     StartOptions { seed, start: Start::Resume, pilot, server },
                     store,
                 );
+                self.session.game.welcome(self.front_desk.welcome(seed, false));
                 self.track = self.track.as_ref().map(|_| Track::default());
             }
             Err(error) => self.session.game.say(&format!("Cannot: {}", error.summary())),
@@ -245,6 +286,9 @@ impl PlayerGame {
             }
             ClientEvent::TooMuchInput => return Err(EndReason::TooMuchInput),
             ClientEvent::SendTrack(answer) => drop(answer.send(self.session.game.track_file())),
+            ClientEvent::Announcement(text) => self.session.game.announce(&text),
+            ClientEvent::ClosingIn(seconds) => self.session.game.count_down_to_closing(seconds),
+            ClientEvent::Kicked(reason) => return Err(EndReason::Kicked(reason)),
             ClientEvent::Closed => return Err(EndReason::Disconnected),
             ClientEvent::HandOver(_dropped_after_saving) => {
                 self.session.game.hand_over();
@@ -290,11 +334,6 @@ impl PlayerGame {
         }
         if self.inputs.len() > MAX_QUEUED_INPUTS {
             return Err(EndReason::TooMuchInput);
-        }
-        let is_idle =
-            self.session.started + self.last_key_at + self.limits.idle_time < turn_started;
-        if is_idle && !self.session.game.is_wandering() {
-            return Err(EndReason::Idle(self.limits.idle_time.as_secs()));
         }
         Ok(())
     }

@@ -1,13 +1,17 @@
-//! The list of open connections, by which their numbers are limited.
+//! The list of open connections, by which their numbers are limited and the operator reaches them.
 
 use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::client_event::ClientEvent;
+use super::player_meter::SharedPace;
+use crate::multiplayer::SeatId;
 use crate::store::Identity;
+use crate::text::Name;
 
 /// How many connections may be logging in at one time.
 const MAX_PENDING_LOGINS: usize = 128;
@@ -28,6 +32,7 @@ struct ConnectionTable {
 }
 
 struct ConnectionRecord {
+    address: IpAddr,
     network: IpAddr,
     /// `None` while the client is logging in.
     player: Option<PlayerHandle>,
@@ -36,6 +41,25 @@ struct ConnectionRecord {
 struct PlayerHandle {
     identity: Identity,
     events: UnboundedSender<ClientEvent>,
+    /// A query has none.
+    game: Option<GameRecord>,
+}
+
+#[derive(Clone)]
+pub(super) struct GameRecord {
+    /// As it was at the start. A seat has the present one.
+    pub(super) call_sign: Name,
+    pub(super) seat: Option<SeatId>,
+    pub(super) started: Instant,
+    pub(super) pace: SharedPace,
+}
+
+/// One running game.
+pub(super) struct Attendance {
+    pub(super) connection: u64,
+    pub(super) address: IpAddr,
+    pub(super) key: Option<String>,
+    pub(super) game: GameRecord,
 }
 
 /// A client's IPv4 address, or the /64 prefix of its IPv6 address.
@@ -58,12 +82,38 @@ impl Roster {
         }
         table.last_id += 1;
         let id = table.last_id;
-        table.by_id.insert(id, ConnectionRecord { network, player: None });
+        table
+            .by_id
+            .insert(id, ConnectionRecord { address: from.to_canonical(), network, player: None });
         Some(RosterEntry { roster: self, id })
     }
 
     pub(super) fn player_count(&self) -> usize {
         self.lock().players().count()
+    }
+
+    pub(super) fn attendance(&self) -> Vec<Attendance> {
+        let attendance = |(&connection, record): (&u64, &ConnectionRecord)| {
+            let player = record.player.as_ref()?;
+            let key =
+                if let Identity::Key(key) = &player.identity { Some(key.clone()) } else { None };
+            Some(Attendance {
+                connection,
+                address: record.address,
+                key,
+                game: player.game.clone()?,
+            })
+        };
+        self.lock().by_id.iter().filter_map(attendance).collect()
+    }
+
+    /// Sends each player the event, if any, that there is for their connection's id.
+    pub(super) fn tell(&self, event_for: impl Fn(u64) -> Option<ClientEvent>) {
+        for (&id, record) in &self.lock().by_id {
+            if let Some((player, event)) = record.player.as_ref().zip(event_for(id)) {
+                let _ = player.events.send(event);
+            }
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, ConnectionTable> {
@@ -103,8 +153,26 @@ impl RosterEntry<'_> {
             .map(|player| player.events.clone())
             .collect();
         table.by_id.get_mut(&self.id)?.player =
-            Some(PlayerHandle { identity: identity.clone(), events });
+            Some(PlayerHandle { identity: identity.clone(), events, game: None });
         Some(other_games)
+    }
+
+    pub(super) fn note_game(&self, game: GameRecord) {
+        if let Some(player) =
+            self.roster.lock().by_id.get_mut(&self.id).and_then(|record| record.player.as_mut())
+        {
+            player.game = Some(game);
+        }
+    }
+
+    /// Gives up this player's place if the server has none to spare, and returns whether it did.
+    pub(super) fn make_way_if_full(&self, max_players: usize) -> bool {
+        let mut table = self.roster.lock();
+        let is_full = table.players().count() >= max_players;
+        if let Some(record) = table.by_id.get_mut(&self.id).filter(|_| is_full) {
+            record.player = None;
+        }
+        is_full
     }
 
     pub(super) fn network(&self) -> IpAddr {

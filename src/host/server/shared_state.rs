@@ -6,7 +6,10 @@ use std::sync::Arc;
 use russh::server::Config;
 use tokio::sync::{Semaphore, watch};
 
+use super::front_desk::FrontDesk;
 use super::hub_seat::SharedHub;
+use super::logbook_watcher::WatcherHandle;
+use super::metrics::Counters;
 use super::roster::Roster;
 use super::ssh_keys::AuthorizedKeys;
 use crate::host::cli::{PublicAddress, ServerLimits};
@@ -14,6 +17,8 @@ use crate::host::storage::StoreThread;
 
 pub(super) struct ServerState {
     pub(super) seed: u64,
+    pub(super) listen: SocketAddr,
+    pub(super) cores: usize,
     pub(super) limits: ServerLimits,
     pub(super) public_address: Option<PublicAddress>,
     pub(super) ssh_config: Arc<Config>,
@@ -21,6 +26,9 @@ pub(super) struct ServerState {
     pub(super) store_thread: StoreThread,
     pub(super) roster: Roster,
     pub(super) hub: SharedHub,
+    pub(super) front_desk: Arc<FrontDesk>,
+    pub(super) logbook_watcher: WatcherHandle,
+    pub(super) counters: Counters,
     /// A connection holds one of these permits while it is being told why it was refused.
     pub(super) refusal_permits: Semaphore,
     pub(super) is_closing: watch::Sender<bool>,

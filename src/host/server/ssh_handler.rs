@@ -31,9 +31,6 @@ const INPUT_BURST_S: f64 = 4.0;
 const RESIZE_COST_BYTES: usize = 64;
 /// A user name that starts with this is a guest, with no method of login at all.
 const GUEST_PREFIX: &str = "guest+";
-/// SSH shows this before the login, which is the only chance to reach a client that will fail it.
-const GUEST_BANNER: &str =
-    "paledot: with no key, give any password, or connect as guest+NAME@HOST.\r\n";
 
 pub(super) struct SshHandler {
     authorized_keys: AuthorizedKeys,
@@ -141,10 +138,6 @@ impl SshHandler {
 
 impl Handler for SshHandler {
     type Error = Error;
-
-    async fn authentication_banner(&mut self) -> Result<Option<String>, Error> {
-        Ok((!self.authorized_keys.is_private()).then(|| GUEST_BANNER.into()))
-    }
 
     async fn auth_none(&mut self, user: &str) -> Result<Auth, Error> {
         let Some(call_sign) = user.strip_prefix(GUEST_PREFIX) else { return Ok(Auth::reject()) };

@@ -4,6 +4,7 @@ use super::end_reason::EndReason;
 use super::hub_seat::SharedHub;
 use super::queries::Query;
 use crate::game::Start;
+use crate::multiplayer::{PilotId, Role};
 use crate::places::Place;
 use crate::store::WhichFlight;
 use crate::text::quoted;
@@ -30,17 +31,24 @@ impl Command {
         const MAX_BYTES: usize = 200;
         // A share code that was copied from a screen has the ends of its rows in it.
         let command = command.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-        let find = |name: &str| {
-            let pilot = hub.lock().find(name).filter(|pilot| !pilot.presence.is_watching);
-            pilot
-                .map(|pilot| (pilot.badge.id, pilot.presence.seed))
-                .ok_or_else(|| EndReason::NoSuchPilot(quoted(name)))
+        let find = |name: &str, start: fn(PilotId) -> Start| {
+            let pilot = hub.lock().find(name).filter(|pilot| pilot.presence.role != Role::Watching);
+            let pilot = pilot.ok_or_else(|| EndReason::NoSuchPilot(quoted(name)))?;
+            match start(pilot.badge.id) {
+                Start::Watch(_) if pilot.is_parked() => {
+                    Err(EndReason::PilotAway(pilot.badge.call_sign.clone()))
+                }
+                start => Ok(StartCommand::Pilot { start, seed: Some(pilot.presence.seed) }),
+            }
         };
         let start = match command.split_once(' ').unwrap_or((&command, "")) {
             _ if command.len() > MAX_BYTES => {
                 return Err(EndReason::BadPlace("that is too long to be a place".into()));
             }
+            ("help" | "--help" | "-h", "") => return Ok(Self::Ask(Query::Help)),
             ("who", "") => return Ok(Self::Ask(Query::Who)),
+            ("who", "--json") => return Ok(Self::Ask(Query::WhoAsJson)),
+            ("board", "") => return Ok(Self::Ask(Query::Board)),
             ("doctor", "") => return Ok(Self::Doctor),
             ("track", "") => return Ok(Self::Ask(Query::Track(WhichFlight::Last))),
             ("track", "previous") => return Ok(Self::Ask(Query::Track(WhichFlight::Previous))),
@@ -52,18 +60,14 @@ impl Command {
                     "`{word}` needs a pilot's name; `who` lists them"
                 )));
             }
-            ("join", name) => find(name).map(|(pilot, seed)| StartCommand::Pilot {
-                start: Start::Join(pilot),
-                seed: Some(seed),
-            })?,
-            ("watch", name) => find(name).map(|(pilot, seed)| StartCommand::Pilot {
-                start: Start::Watch(pilot),
-                seed: Some(seed),
-            })?,
+            ("join", name) => find(name, Start::Join)?,
+            ("watch", name) => find(name, Start::Watch)?,
             _ => {
-                const USAGE: &str = "`tour` or a place, `wander`, `join NAME`, `watch NAME`, `who`, `track` or `doctor`";
-                let refuse =
-                    |error| EndReason::BadPlace(format!("{error}. This server takes only {USAGE}"));
+                let refuse = |error| {
+                    EndReason::BadPlace(format!(
+                        "{error}. This server takes only `tour` or a place, and the commands that `help` lists"
+                    ))
+                };
                 let place = command.parse::<Place>().map_err(refuse)?;
                 StartCommand::Pilot {
                     start: Start::At(place.on_date(crate::host::today())),

@@ -44,6 +44,8 @@ impl AppPaths {
             [
                 ("the logbook", paths.logbook()),
                 ("your last flight", paths.last_flight()),
+                ("the host key", paths.host_key()),
+                ("the authorized keys", paths.authorized_keys()),
                 ("the settings", paths.settings_file),
             ]
         });
@@ -53,6 +55,11 @@ impl AppPaths {
 
     pub(crate) fn host_key(&self) -> PathBuf {
         self.data_folder.join("host_key")
+    }
+
+    /// It holds the socket on which a running server takes its operator's orders.
+    pub(crate) fn control_folder(&self) -> PathBuf {
+        self.data_folder.join("control")
     }
 
     pub(crate) fn authorized_keys(&self) -> PathBuf {

@@ -34,6 +34,11 @@ impl PendingFile {
         Ok((file, Self { temporary: Some(temporary), target }))
     }
 
+    /// Where the file is being written, for a library that opens it by itself. A device or a pipe has no such place.
+    pub(crate) fn temporary_path(&self) -> Option<&Path> {
+        self.temporary.as_deref()
+    }
+
     /// Puts the file in its place. A handle to it stays valid, so writing may go on.
     pub(crate) fn commit(self) -> io::Result<()> {
         let Some(temporary) = self.temporary else { return Ok(()) };

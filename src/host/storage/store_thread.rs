@@ -1,17 +1,19 @@
 //! The thread that owns the database and serves any number of games, so that no frame waits for the
 //! disk.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::thread::JoinHandle;
 
 use tokio::sync::oneshot;
 
 use super::store_client::{LoginRequest, LoginResult, WorkerMessage};
-use super::store_worker::StoreWorker;
+use super::store_worker::{StoreHealth, StoreWorker};
 use crate::store::{Login, Store};
 
 /// The handle of the thread. Dropping it waits as [`StoreThread::finish`] does.
 pub(crate) struct StoreThread {
+    pub(crate) health: Arc<StoreHealth>,
     to_worker: Option<Sender<WorkerMessage>>,
     thread: Option<JoinHandle<anyhow::Result<()>>>,
 }
@@ -19,10 +21,11 @@ pub(crate) struct StoreThread {
 impl StoreThread {
     pub(crate) fn new(store: Store) -> anyhow::Result<Self> {
         let (to_worker, queue) = mpsc::channel();
-        let thread = std::thread::Builder::new()
-            .name("store".into())
-            .spawn(move || StoreWorker::new(store).run(&queue))?;
-        Ok(Self { to_worker: Some(to_worker), thread: Some(thread) })
+        let health = Arc::default();
+        let worker = StoreWorker::new(store, Arc::clone(&health));
+        let thread =
+            std::thread::Builder::new().name("store".into()).spawn(move || worker.run(&queue))?;
+        Ok(Self { health, to_worker: Some(to_worker), thread: Some(thread) })
     }
 
     /// Waits until every client has been dropped and everything has been written, or until a last attempt to write it

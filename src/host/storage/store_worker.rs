@@ -2,7 +2,9 @@
 //! yet, so that a lock or a full disk loses nothing once it has passed.
 
 use std::collections::HashMap;
+use std::mem::discriminant;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
@@ -36,6 +38,15 @@ pub(super) struct StoreWorker {
     data_version: i64,
     /// How many changes will never be written.
     lost_changes: usize,
+    health: Arc<StoreHealth>,
+}
+
+#[derive(Default)]
+pub(crate) struct StoreHealth {
+    /// How many attempts to write have failed.
+    pub(crate) failed_saves: AtomicU64,
+    /// Whether the latest did.
+    pub(crate) is_failing: AtomicBool,
 }
 
 struct Client {
@@ -48,9 +59,10 @@ struct Client {
 }
 
 impl StoreWorker {
-    pub(super) fn new(store: Store) -> Self {
+    pub(super) fn new(store: Store, health: Arc<StoreHealth>) -> Self {
         Self {
             store,
+            health,
             clients: HashMap::new(),
             last_client_id: 0,
             waiting: Vec::new(),
@@ -158,7 +170,7 @@ impl StoreWorker {
                 (StoreRequest::AppendTrack(old), StoreRequest::AppendTrack(new)) => {
                     old.ticks.end <= new.kept_from
                 }
-                _ => old.is_read() && new.is_read(),
+                _ => old.is_read() && discriminant(old) == discriminant(new),
             };
             *id != client_id || !is_outdated
         });
@@ -172,6 +184,8 @@ impl StoreWorker {
 
     /// Tells the games when saving stops, and when it resumes.
     fn report(&mut self, outcome: Result<(), StoreError>) {
+        self.health.is_failing.store(outcome.is_err(), Ordering::Relaxed);
+        self.health.failed_saves.fetch_add(outcome.is_err().into(), Ordering::Relaxed);
         match (outcome, self.failure.take()) {
             (Ok(()), None) => {}
             (Ok(()), Some(_)) => {
@@ -219,6 +233,7 @@ impl StoreWorker {
                 }
                 Err(error) => {
                     tracing::error!(%error, "a store request failed");
+                    self.health.failed_saves.fetch_add(1, Ordering::Relaxed);
                     self.lost_changes += usize::from(!self.waiting[0].1.is_read());
                     self.reply(self.waiting[0].0, StoreReply::Unsaved(error.summary().into()));
                 }
@@ -329,7 +344,7 @@ impl StoreWorker {
             }
         }
         for (&id, client) in &self.clients {
-            if self.store.is_banned(&client.login)? {
+            if self.store.ban_of(&client.login)?.is_some() {
                 self.reply(id, StoreReply::Banned);
             } else if let Some(account) = client.account {
                 self.reply(id, StoreReply::CallSign(self.store.call_sign(account)?));

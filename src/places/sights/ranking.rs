@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use time::Date;
+
 use super::{Sight, SightKind};
 use crate::universe::{Address, BodyKind, SECTOR_SIZE, Sector, Universe};
 
@@ -50,4 +52,22 @@ pub(crate) fn best_near(
     }
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().map(|(_, sight)| sight).collect()
+}
+
+impl Sight {
+    /// One of the best near the origin. It is the same for everyone in a seed, and comes round again after two months.
+    pub(crate) fn of_the_day(universe: &Universe, date: Date) -> Option<Self> {
+        const RADIUS: i64 = 4;
+        /// Both are prime, so stepping by one goes through all of the other.
+        const CHOICES: usize = 61;
+        const STEP: usize = 23;
+        let best = best_near(
+            universe,
+            Sector::ORIGIN,
+            RADIUS,
+            &SightKind::ALL.map(|(_, kind, _)| kind),
+            |_| 1.0,
+        );
+        best.into_iter().cycle().nth(date.to_julian_day().unsigned_abs() as usize * STEP % CHOICES)
+    }
 }

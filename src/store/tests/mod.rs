@@ -1,5 +1,6 @@
 //! Tests of the store, driven by a real game, and with full disks, locks and damaged files.
 
+mod news;
 mod sharing;
 
 use std::time::Duration;
@@ -17,6 +18,17 @@ use crate::settings::Settings;
 use crate::term::{Input, InputDecoder};
 use crate::text::Name;
 use crate::universe::{Address, Sector};
+
+impl Store {
+    fn set_banned(&mut self, who: &str, is_banned: bool) {
+        match is_banned {
+            true => self
+                .impose(SanctionKind::Ban, &Sanction { who: who.into(), ..Sanction::default() })
+                .unwrap(),
+            false => self.lift(SanctionKind::Ban, who).unwrap(),
+        }
+    }
+}
 
 /// A game whose requests are run on the store directly, with no thread in between.
 struct TestPilot {
@@ -36,6 +48,7 @@ impl TestPilot {
             network: String::new(),
             is_hidden: false,
             is_watching: false,
+            former_wing: None,
         });
         let start = at.map_or(Start::Resume, |at| Start::At(at.parse().unwrap()));
         let server = hub.view(id).map(|view| (view, 0.0));
@@ -354,7 +367,7 @@ fn a_struck_call_sign_stays_struck_and_a_banned_key_stays_out() {
         assert_eq!(store.log_in(&login(asked)).unwrap().1.call_sign.as_str(), given);
     }
     for (is_banned, admission) in [(true, Admission::Banned), (false, Admission::Full)] {
-        assert_eq!([(); 2].map(|()| store.set_banned("Rude", is_banned).unwrap()), [true, false]);
+        store.set_banned("Rude", is_banned);
         assert_eq!(store.log_in(&login("Rude")).unwrap().1.admission, admission);
     }
 }
@@ -409,7 +422,7 @@ fn a_new_name_reaches_the_open_map_the_target_and_the_autopilot() {
 }
 
 #[test]
-fn a_board_has_each_pilots_best_run_in_order_and_the_records_ghost() {
+fn a_board_has_each_pilots_best_run_in_order_and_the_others_ghosts() {
     let (_home, mut store) = new_store();
     let course = "canyon:0,0,0/2:1".parse().unwrap();
     let mut run = |pilot: &str, ticks: u32| {
@@ -432,14 +445,12 @@ fn a_board_has_each_pilots_best_run_in_order_and_the_records_ghost() {
         run(pilot, ticks);
     }
     let board = run("bob", 7000);
-    assert_eq!(
-        board.leaders,
-        [("ann".into(), 5400), ("~guest".into(), 5400), ("bob".into(), 5500)]
-    );
-    assert_eq!(
-        [board.own_ghost, board.record_ghost],
-        [5500_u32, 5400].map(|ticks| Some(ticks.to_le_bytes().into()))
-    );
+    let leaders =
+        Vec::from_iter(board.leaders.iter().map(|time| (time.call_sign.as_str(), time.ticks)));
+    assert_eq!(leaders, [("ann", 5400), ("~guest", 5400), ("bob", 5500)]);
+    let ghost = |ticks: u32| Vec::from(ticks.to_le_bytes());
+    assert_eq!(board.own_ghost, Some(ghost(5500)));
+    assert_eq!(board.ghosts, [("ann".into(), ghost(5400)), ("~guest".into(), ghost(5400))]);
 }
 
 #[test]

@@ -4,11 +4,15 @@ use super::*;
 use crate::logbook::{Board, EntryFilter, EntryQuery, TrackPart};
 use crate::track::FILE_HEADER;
 
-fn account(store: &mut Store, login: &Login) -> Account {
+pub(super) fn account(store: &mut Store, login: &Login) -> Account {
     store.log_in(login).unwrap().0.unwrap()
 }
 
-fn ask(store: &mut Store, account: Account, request: StoreRequest) -> Option<StoreReply> {
+pub(super) fn ask(
+    store: &mut Store,
+    account: Account,
+    request: StoreRequest,
+) -> Option<StoreReply> {
     store.run(&[(account, request)]).unwrap().pop().flatten()
 }
 
@@ -38,9 +42,9 @@ fn names_shown(store: &mut Store, viewer: Account) -> [Vec<String>; 3] {
             StoreReply::Records(records) => {
                 records.into_values().map(|(_, holder)| holder).collect()
             }
-            StoreReply::Board(Board { leaders, record_ghost, .. }) => {
-                assert_eq!(record_ghost.is_some(), !leaders.is_empty());
-                leaders.into_iter().map(|(call_sign, _)| call_sign).collect()
+            StoreReply::Board(Board { leaders, ghosts, .. }) => {
+                assert_eq!(ghosts.len(), leaders.len());
+                leaders.into_iter().map(|time| time.call_sign).collect()
             }
             other => panic!("{other:?}"),
         })
@@ -54,9 +58,9 @@ fn a_hidden_pilots_times_stand_without_a_name_and_a_banned_pilots_go_until_the_b
     ask(&mut store, ann, StoreRequest::SetHidden(true));
     assert_eq!(names_shown(&mut store, bob), [vec![], vec!["someone"], vec!["someone"]]);
     ask(&mut store, ann, StoreRequest::SetHidden(false));
-    store.set_banned("ann", true).unwrap();
+    store.set_banned("ann", true);
     assert!(names_shown(&mut store, bob).iter().all(Vec::is_empty));
-    store.set_banned("ann", false).unwrap();
+    store.set_banned("ann", false);
     assert_eq!(names_shown(&mut store, bob), [["ann"]; 3]);
 }
 
@@ -69,7 +73,7 @@ fn a_guests_times_go_when_their_address_is_banned() {
     achieve(&mut store, guest);
     ask(&mut store, guest, StoreRequest::Leave);
     assert_eq!(names_shown(&mut store, bob), [["~cy"]; 3]);
-    store.set_banned("192.0.2.7", true).unwrap();
+    store.set_banned("192.0.2.7", true);
     assert!(names_shown(&mut store, bob).iter().all(Vec::is_empty));
 }
 

@@ -6,6 +6,7 @@ use super::{Panel, Room, Section};
 use crate::flight::Target;
 use crate::sim::SearchStage;
 use crate::text::{describe_kind, units};
+use crate::ui::PeerKind;
 use crate::ui::readout::{Regime, TargetReadout};
 use crate::ui::theme::{LABEL, PLAN, TARGET, pilot_color};
 
@@ -157,11 +158,16 @@ impl Panel<'_> {
         }
     }
 
-    /// The nearest other pilots.
+    /// The nearest other pilots. If there are none, it gives the nearest ships that are parked in this system.
     pub(super) fn pilots(&self) -> Section {
         /// Further than this, a pilot's place says more than their range.
         const MAX_RANGE_M: f64 = 1e4;
-        if self.peers.is_empty() {
+        let of_kind = |kind| Vec::from_iter(self.peers.iter().filter(|peer| peer.kind == kind));
+        let (title, peers) = match of_kind(PeerKind::Flying) {
+            flying if flying.is_empty() => ("PARKED", of_kind(PeerKind::Parked)),
+            flying => ("PILOTS", flying),
+        };
+        if peers.is_empty() {
             return Vec::new();
         }
         let count = match self.room {
@@ -170,13 +176,10 @@ impl Panel<'_> {
             Room::Dense => 2,
             Room::Tight => 1,
         };
-        let title = if self.peers.len() > count {
-            format!("{} PILOTS", self.peers.len())
-        } else {
-            "PILOTS".into()
-        };
+        let is_cut = peers.len() > count && peers[0].kind == PeerKind::Flying;
+        let title = if is_cut { format!("{} {title}", peers.len()) } else { title.into() };
         let mut lines = vec![self.heading(&title, LABEL)];
-        for peer in self.peers.iter().take(count) {
+        for peer in peers.into_iter().take(count) {
             let name = peer.call_sign.clone().fg(pilot_color(peer.color));
             match peer.position.distance(self.readout.flight.ship.position) {
                 range if range < MAX_RANGE_M => {

@@ -59,9 +59,11 @@ impl Panel<'_> {
     }
 
     pub(super) fn leaders(&self) -> Section {
-        let leaders = self.readout.standings.leaders.iter().map(|(call_sign, ticks)| {
-            self.spread(call_sign.clone().fg(PEER), format_race_time(*ticks).fg(TEXT))
-        });
+        const SHOWN: usize = 5;
+        let leaders =
+            self.readout.standings.leaders.iter().take(SHOWN).map(|(call_sign, ticks)| {
+                self.spread(call_sign.clone().fg(PEER), format_race_time(*ticks).fg(TEXT))
+            });
         let heading =
             (!self.readout.standings.leaders.is_empty()).then(|| self.heading("BOARD", LABEL));
         heading.into_iter().chain(leaders).collect()

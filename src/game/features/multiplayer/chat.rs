@@ -11,8 +11,10 @@ use crate::game::command::Command;
 use crate::game::dialogs::{Dialog, Event, Kind, Response, TextField, escape_hint};
 use crate::game::play::Context;
 use crate::game::stages::Stage;
+use crate::logbook::KeptLine;
 use crate::multiplayer::{
-    Audience, Badge, MAX_LINE_COLUMNS, Message, Pilot, PilotId, Request, ServerView, Speech,
+    Audience, Badge, MAX_LINE_COLUMNS, Message, Pilot, PilotId, Request, Role, ServerView, Speech,
+    usual_color,
 };
 use crate::settings::Action;
 use crate::sim::SimCommand;
@@ -39,10 +41,10 @@ pub(crate) struct Feed {
 
 struct Posted {
     line: ChatLine,
-    /// A notice is from nobody.
-    from: Option<PilotId>,
-    /// The real tick at which it came.
-    tick: u64,
+    /// What a mute applies to. Neither a notice nor the operator has one.
+    speaker: Option<String>,
+    /// The real tick at which it leaves the view.
+    shown_until: u64,
 }
 
 pub(crate) struct Ping {
@@ -105,13 +107,30 @@ impl Feed {
     }
 
     pub(super) fn forget(&mut self, badge: &Badge) {
-        self.lines.retain(|posted| posted.from != Some(badge.id));
+        self.lines.retain(|posted| posted.speaker.as_ref() != Some(&badge.speaker));
     }
 
     /// Each notice replaces the last, so that pilots who come and go cannot crowd out the chat.
     pub(crate) fn post_notice(&mut self, text: String, tick: u64) {
-        self.lines.retain(|posted| posted.from.is_some());
-        self.post(Posted { line: ChatLine { speaker: None, text }, from: None, tick });
+        self.lines.retain(|posted| posted.line.speaker.is_some());
+        self.post(Posted {
+            line: ChatLine { speaker: None, text },
+            speaker: None,
+            shown_until: tick + LINE_TICKS,
+        });
+    }
+
+    /// Adds what was said before the pilot came, latest first. It shows only while they type.
+    pub(crate) fn add_older(&mut self, lines: &[KeptLine]) {
+        self.lines.extend(lines.iter().map(|KeptLine { speaker, call_sign, text, .. }| Posted {
+            line: ChatLine {
+                speaker: Some((call_sign.clone(), usual_color(call_sign))),
+                text: text.clone(),
+            },
+            speaker: Some(speaker.clone()),
+            shown_until: 0,
+        }));
+        self.lines.truncate(MAX_LINES);
     }
 }
 
@@ -138,10 +157,7 @@ pub(crate) fn chat_command() -> Command {
 
 pub(crate) fn recent_chat<'a>(cx: &'a Context) -> Vec<&'a ChatLine> {
     let posted = cx.others().into_iter().flat_map(|others| &others.feed.lines);
-    posted
-        .take_while(|posted| cx.tick < posted.tick + LINE_TICKS)
-        .map(|posted| &posted.line)
-        .collect()
+    posted.filter(|posted| cx.tick < posted.shown_until).map(|posted| &posted.line).collect()
 }
 
 fn speak(audience: Audience, speech: Speech, cx: &mut Context) {
@@ -197,7 +213,7 @@ pub(super) fn on_message(message: Message, cx: &mut Context) {
     let Some(others) = &mut cx.others else { return };
     let (from, to, speech) = match message {
         Message::Spoken { from, .. }
-            if others.is_muted(&from) || others.view.hidden.contains(&from.id) =>
+            if others.is_muted(&from.speaker) || others.view.hidden.contains(&from.id) =>
         {
             return;
         }
@@ -223,14 +239,26 @@ pub(super) fn on_message(message: Message, cx: &mut Context) {
     };
     others.feed.post(Posted {
         line: ChatLine { speaker: Some((speaker, from.color)), text },
-        from: Some(from.id),
-        tick,
+        speaker: Some(from.speaker.clone()),
+        shown_until: tick + LINE_TICKS,
     });
 }
 
 pub(super) fn post_notice(text: String, cx: &mut Context) {
     if let Some(others) = &mut cx.others {
         others.feed.post_notice(text, cx.tick);
+    }
+}
+
+/// No call sign starts with a symbol, so no pilot can pass for the operator.
+pub(crate) fn post_announcement(text: &str, cx: &mut Context) {
+    const OPERATOR: &str = "* operator";
+    const WHITE: u32 = 0xffffff;
+    cx.notices.show_server_notice(&format!("{OPERATOR}: {text}"));
+    cx.notices.chime_count += 1;
+    if let Some(others) = &mut cx.others {
+        let line = ChatLine { speaker: Some((OPERATOR.into(), WHITE)), text: text.into() };
+        others.feed.post(Posted { line, speaker: None, shown_until: 0 });
     }
 }
 
@@ -249,7 +277,7 @@ pub(super) fn announce_departures(before: &ServerView, cx: &mut Context) {
     let has_gone = |pilot: &&Pilot| {
         others.pilot(pilot.badge.id).is_none()
             && !others.view.hidden.contains(&pilot.badge.id)
-            && !others.is_muted(&pilot.badge)
+            && !others.is_muted(&pilot.badge.speaker)
     };
     if let Some(gone) = before.pilots.iter().find(has_gone) {
         post_notice(format!("{} has left the server.", gone.badge.call_sign), cx);
@@ -258,24 +286,24 @@ pub(super) fn announce_departures(before: &ServerView, cx: &mut Context) {
 
 pub(super) fn announce_arrivals(cx: &mut Context) {
     let Some(others) = &mut cx.others else { return };
-    let is_new = |badge: &&Badge| !others.known.contains(&badge.id);
-    let who = match Vec::from_iter(others.listed().map(|pilot| &*pilot.badge).filter(is_new))[..] {
+    let is_new = |pilot: &&Pilot| !others.known.contains(&pilot.badge.id);
+    let news = match Vec::from_iter(others.listed().filter(is_new))[..] {
         [] => return,
-        [badge]
-            if others.is_muted(badge)
+        [Pilot { badge, .. }]
+            if others.is_muted(&badge.speaker)
                 || badge.speaker == others.view.badge.speaker && !badge.is_guest()
                 || others.view.wing.contains(&badge.id) =>
         {
             None
         }
-        [badge] => Some(format!("{} is", badge.call_sign)),
-        ref several => Some(format!("{} others are", several.len())),
+        [Pilot { badge, presence }] if presence.role == Role::Watching => {
+            Some(format!("{} has come to watch", badge.call_sign))
+        }
+        [Pilot { badge, .. }] => Some(format!("{} is flying here too", badge.call_sign)),
+        ref several => Some(format!("{} others are here too", several.len())),
     };
     others.known = others.listed().map(|pilot| pilot.badge.id).collect();
-    if let Some(who) = who {
-        post_notice(
-            format!("{who} flying here too. {} lists the pilots.", cx.key(Action::Confirm)),
-            cx,
-        );
+    if let Some(news) = news {
+        post_notice(format!("{news}. {} lists the pilots.", cx.key(Action::Confirm)), cx);
     }
 }

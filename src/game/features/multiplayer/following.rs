@@ -3,12 +3,12 @@
 use glam::DVec3;
 
 use super::sightings;
-use crate::flight::{Condition, Motion, TICKS_PER_SECOND, Target, Task};
+use crate::flight::{Condition, Motion, TICK, TICKS_PER_SECOND, Target, Task};
 use crate::game::command::Command;
 use crate::game::notices::describe_outcome;
 use crate::game::play::{Context, FlownBy, Following, OtherPilots};
-use crate::multiplayer::{self, Formation, Pilot, PilotId, Viewer};
-use crate::sim::{CommandOutcome, SimCommand, VelocityHold};
+use crate::multiplayer::{self, Formation, Pilot, PilotId, ServerView, Viewer};
+use crate::sim::{CommandOutcome, SimCommand, TripStatus, VelocityHold};
 
 /// How often the autopilot is told where the pilot has got to.
 const TICKS_BETWEEN_GOALS: u64 = TICKS_PER_SECOND as u64 / 4;
@@ -111,10 +111,46 @@ pub(crate) fn fly_in_formation(cx: &mut Context) -> bool {
     // The ground may have lifted the ship.
     formation.offset +=
         sector.metres_to(cx.flight().sector()) + cx.flight().ship.position - motion.position;
+    if following.formation.is_none() {
+        target_destination_of(&leader, cx);
+    }
     (following.formation, following.jumps, following.is_landing) =
         (Some(formation), leader.presence.jumps, false);
     cx.live.flown_by = FlownBy::Following(following);
     true
+}
+
+/// A ship in formation takes up each new destination of its leader.
+pub(super) fn on_news(before: &ServerView, cx: &mut Context) {
+    let Some(leader) = formation_leader(cx) else { return };
+    let old = before.pilots.iter().find(|pilot| pilot.badge.id == leader.badge.id);
+    if old.is_none_or(|old| old.presence.trip != leader.presence.trip) {
+        target_destination_of(&leader.clone(), cx);
+    }
+}
+
+fn target_destination_of(leader: &Pilot, cx: &mut Context) {
+    if let Some((_, destination)) =
+        leader.presence.trip.clone().filter(|(task, _)| *task != Task::Burn)
+    {
+        cx.apply(SimCommand::SetTarget(Target::restore(cx.universe(), destination)));
+    }
+}
+
+/// The trip that is carrying a ship in formation to its target, by that ship's clock.
+pub(crate) fn leaders_trip(cx: &Context) -> Option<TripStatus> {
+    let presence = &formation_leader(cx)?.presence;
+    let is_bound_for_target = cx.sim().target().map(Target::saved) == presence.target;
+    let trip = presence.trip_status.clone()?;
+    let lag_s = cx.flight().time() - presence.ship.ticks_at(cx.server_time()) as f64 * TICK;
+    Some(TripStatus {
+        arrival_time: trip.arrival_time.filter(|_| is_bound_for_target).map(|time| time + lag_s),
+        ..trip
+    })
+}
+
+fn formation_leader<'a>(cx: &'a Context) -> Option<&'a Pilot> {
+    cx.others()?.pilot(cx.live.formation()?.leader)
 }
 
 /// The targeted pilot, if a trip with this task would follow them.

@@ -7,21 +7,23 @@ mod pilot_pages;
 mod sightings;
 mod wing;
 
+use std::sync::Arc;
+
 use super::Feature;
-use crate::flight::Status;
+use crate::flight::{TICKS_PER_SECOND, Target};
 use crate::game::command::{Command, Group};
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::{Activity, Context};
 use crate::game::stages::Stage;
-use crate::multiplayer::{Presence, Request, ServerView, SharedRun, ShipState};
+use crate::multiplayer::{
+    Presence, Request, Role, ServerView, SharedRun, ShipState, describe_place,
+};
 use crate::settings::Action;
-use crate::sim::Simulation;
-use crate::universe::PortId;
-pub(crate) use chat::{Feed, chat_command, recent_chat, shown_ping};
-pub(crate) use following::{fly_in_formation, follow, pilot_to_fly_to};
-pub(crate) use pilot_pages::open_pilot_page;
+pub(crate) use chat::{Feed, chat_command, post_announcement, recent_chat, shown_ping};
+pub(crate) use following::{fly_in_formation, follow, leaders_trip, pilot_to_fly_to};
+pub(crate) use pilot_pages::{open_pilot_page, pilot_row};
 pub(crate) use sightings::{
-    other_ships, peers, pilot_along, ships_in_sight, shown_livery, sightings, target_pilot,
+    note_company, pilot_along, ships_and_peers, ships_in_sight, shown_livery, target_pilot,
 };
 pub(crate) use wing::{join_from_afar, keep_wing_time};
 
@@ -84,12 +86,18 @@ impl Feature for Multiplayer {
 
     fn hint(&self, cx: &Context) -> Option<Ranked<String>> {
         let followed = cx.others()?.pilot(cx.live.following()?.pilot)?;
-        Some(Rank::Status.of(format!("Following {}", followed.badge.call_sign)))
+        let name = &followed.badge.call_sign;
+        Some(Rank::Status.of(if followed.is_parked() {
+            format!("Visiting {name}'s parked ship")
+        } else {
+            format!("Following {name}")
+        }))
     }
 }
 
 /// The game has just started.
 pub(crate) fn on_arrival(cx: &mut Context) {
+    sightings::choose_parked_ships(cx);
     sightings::make_room(cx);
     chat::announce_arrivals(cx);
 }
@@ -99,9 +107,15 @@ pub(crate) fn receive(mut view: ServerView, cx: &mut Context) {
     let Some(others) = &mut cx.others else { return };
     let messages = std::mem::take(&mut view.messages);
     let before = std::mem::replace(&mut others.view, view);
+    let is_parking_stale = !Arc::ptr_eq(&before.parking, &others.view.parking)
+        || cx.tick >= others.parked_at + u64::from(TICKS_PER_SECOND);
     if others.view.is_spare && !before.is_spare {
         chat::post_notice("The others now see the ship of your newer connection.".into(), cx);
     }
+    if is_parking_stale {
+        sightings::choose_parked_ships(cx);
+    }
+    following::on_news(&before, cx);
     chat::drop_ping_of_hidden_pilot(cx);
     chat::announce_departures(&before, cx);
     wing::on_news(&before, cx);
@@ -123,14 +137,20 @@ pub(crate) fn presence(cx: &mut Context) -> Option<(Presence, Vec<Request>)> {
     let to_frame = ship.frame.axes(flight.neighbourhood(), flight.time()).rotation.inverse();
     let starts_at =
         if let Activity::Race(session) = &cx.live.activity { session.starts_at } else { 0.0 };
+    // A follower's trip bears its leader's name, and a pilot's own spots are private.
+    let trip = sim.helm().trip().filter(|_| cx.live.following().is_none());
+    let is_public = |target: &&Target| target.as_body().is_some() || target.as_station().is_some();
+    let target = trip.map(|(_, destination)| destination).or(sim.target().filter(is_public));
     let presence = Presence {
         seed: flight.neighbourhood().universe().seed(),
-        place: if is_watching { "watching".into() } else { describe_place(sim) },
-        is_watching,
+        place: if is_watching { "watching".into() } else { describe_place(flight) },
+        role: if is_watching { Role::Watching } else { Role::Flying },
         ship,
         jumps: others.jumps,
         formation: cx.live.formation().map(|formation| formation.rotated(to_frame)),
-        trip: sim.helm().trip().map(|(task, destination)| (task, destination.saved())),
+        trip: trip.map(|(task, destination)| (task, destination.saved())),
+        trip_status: trip.and_then(|_| sim.trip_status()),
+        target: target.map(Target::saved),
         race: flight.race().map(|race| SharedRun {
             course: race.course.clone(),
             progress: race.progress,
@@ -138,18 +158,4 @@ pub(crate) fn presence(cx: &mut Context) -> Option<(Presence, Vec<Request>)> {
         }),
     };
     Some((presence, others.take_requests()))
-}
-
-fn describe_place(sim: &Simulation) -> String {
-    let flight = sim.flight();
-    let here = flight.surroundings();
-    let Some(name) = here.reference.map(|world| &world.body.name) else {
-        return format!("in sector {}", flight.sector());
-    };
-    match flight.status() {
-        _ if flight.race().is_some() => format!("racing at {name}"),
-        Status::Landed(_) => format!("landed on {name}"),
-        Status::Docked(PortId::Station(_)) => format!("docked at {name}"),
-        _ => format!("at {name}"),
-    }
 }

@@ -6,7 +6,7 @@ use crate::game::dialogs::Menu;
 use crate::game::play::{Context, OtherPilots};
 use crate::game::stages::{Stage, watch};
 use crate::logbook::StoreRequest;
-use crate::multiplayer::{Badge, Pilot, PilotId};
+use crate::multiplayer::{Badge, Pilot, PilotId, Role};
 
 pub(super) fn list_command(others: &OtherPilots) -> Command {
     let title = format!("Pilots here: {}. Join, follow, watch", others.listed().count());
@@ -28,19 +28,6 @@ fn open(menu: Menu, cx: &mut Context) {
 
 fn list_rows(cx: &Context) -> Vec<Command> {
     let Some(others) = cx.others() else { return Vec::new() };
-    let row = |Pilot { badge, presence }: &Pilot| {
-        let id = badge.id;
-        let wing = if others.view.wing.contains(&id) { ", wing" } else { "" };
-        Command::new(format!("{}{wing}: {}", badge.call_sign, presence.place), move |cx| {
-            open_pilot_page(id, cx)
-        })
-        .with_id(format!("{id:?}"))
-        .with_detail(if badge.is_guest() {
-            "A guest, who may have taken any name."
-        } else {
-            ""
-        })
-    };
     let (hides, mutes) = (!others.view.is_hidden, !others.is_everyone_muted);
     let choices = [
         Command::new(if hides { "Hide me" } else { "Stop hiding" }, move |cx| {
@@ -53,14 +40,35 @@ fn list_rows(cx: &Context) -> Vec<Command> {
             }
         }),
     ];
-    others.listed().map(row).chain(choices).chain([call_sign::change_command(others)]).collect()
+    let pilots = others.listed().chain(&others.parked).map(|pilot| pilot_row(pilot, others));
+    pilots.chain(choices).chain([call_sign::change_command(others)]).collect()
+}
+
+/// The row that leads to a pilot's page.
+pub(crate) fn pilot_row(pilot: &Pilot, others: &OtherPilots) -> Command {
+    let (id, badge) = (pilot.badge.id, &pilot.badge);
+    let wing = if others.view.wing.contains(&id) { ", wing" } else { "" };
+    let (mark, detail) = if pilot.is_parked() {
+        (", parked", "They are away, and have left their ship there.")
+    } else {
+        (wing, "")
+    };
+    Command::new(format!("{}{mark}: {}", badge.call_sign, pilot.presence.place), move |cx| {
+        open_pilot_page(id, cx)
+    })
+    .with_id(format!("{id:?}"))
+    .with_detail(if badge.is_guest() {
+        "A guest, who may have taken any name."
+    } else {
+        detail
+    })
 }
 
 fn pilot_rows(id: PilotId, cx: &Context) -> Option<Vec<Command>> {
     let others = cx.others()?;
     let pilot = others.pilot(id)?;
     let (name, is_watching) = (&pilot.badge.call_sign, matches!(cx.stage, Stage::Watch(_)));
-    let is_here = others.in_reach(id).ok_or(match pilot.presence.is_watching {
+    let is_here = others.in_reach(id).ok_or(match pilot.presence.role == Role::Watching {
         true => "that pilot is only watching",
         false => "that pilot is in another seed; connect again with `join NAME`",
     });
@@ -73,6 +81,22 @@ fn pilot_rows(id: PilotId, cx: &Context) -> Option<Vec<Command>> {
         };
         Command::new(title, run).with_detail(detail).unless(is_here)
     };
+    if pilot.is_parked() {
+        return Some(vec![
+            with_them(
+                format!("Fly to {name}'s ship"),
+                "The autopilot stops or lands beside it.",
+                following::follow,
+            ),
+            with_them(
+                format!("Visit {name}'s ship"),
+                "Puts you there at once. Your own flight waits for you.",
+                wing::join,
+            ),
+            with_them(format!("Target {name}'s ship"), "", sightings::target_pilot),
+            toggle_muting(pilot, others),
+        ]);
+    }
     let rows = [
         Some(with_them(
             format!("Join {name}"),

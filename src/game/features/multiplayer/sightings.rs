@@ -3,14 +3,16 @@
 use glam::DVec3;
 
 use crate::cameras::OtherShip;
-use crate::flight::{Condition, Motion, Target};
+use crate::flight::{Condition, Flight, Motion, Target};
 use crate::game::play::Context;
 use crate::game::stages::Stage;
-use crate::multiplayer::{self, Formation, Pilot, PilotId, Viewer};
+use crate::math::smoothstep64;
+use crate::multiplayer::{self, Formation, Pilot, PilotId, ShipState, Viewer};
 use crate::raster::rgb;
 use crate::scene::{Livery, ShipPose};
 use crate::sim::{Direction, SimCommand};
-use crate::ui::Peer;
+use crate::track::{Company, NearShip};
+use crate::ui::{Peer, PeerKind};
 use crate::universe::Neighbourhood;
 
 /// Only so many of the nearest ships are drawn whole, and only within this distance. The rest are dots.
@@ -19,15 +21,15 @@ const HULL_RANGE_M: f64 = 1500.0;
 /// The hull of a nearer ship would cut through ours.
 const OVERLAP_M: f64 = 6.0;
 
-pub(crate) struct Sighting {
+struct Sighting {
     pilot: Pilot,
     motion: Motion,
     range: f64,
 }
 
-/// The nearest comes first. A replay shows nobody else.
-pub(crate) fn sightings(cx: &Context) -> Vec<Sighting> {
-    let Some(others) = cx.others().filter(|_| !matches!(cx.stage, Stage::Replay(_))) else {
+/// The nearest comes first. A race has no parked ships.
+fn sightings(cx: &Context) -> Vec<Sighting> {
+    let Some(others) = cx.others() else {
         return Vec::new();
     };
     let (flight, now) = (cx.shown_sim().flight(), cx.server_time());
@@ -64,6 +66,7 @@ pub(crate) fn sightings(cx: &Context) -> Vec<Sighting> {
             None => None,
         };
         motion.position = in_formation.unwrap_or(motion.position);
+        motion.position += lane_offset(pilot, motion.position, shown, flight);
         Sighting {
             pilot: pilot.clone(),
             motion,
@@ -76,36 +79,101 @@ pub(crate) fn sightings(cx: &Context) -> Vec<Sighting> {
         .iter()
         .filter(|pilot| pilot.badge.id != shown && others.shares_universe_with(pilot));
     let mut sightings = Vec::with_capacity(others.view.pilots.len());
-    sightings.extend(in_this_universe.map(sight));
+    let parked = others.parked.iter().filter(|_| flight.race().is_none());
+    sightings.extend(in_this_universe.chain(parked).map(sight));
     sightings.sort_by_cached_key(|sighting| sighting.range.to_bits());
     sightings
 }
 
-pub(crate) fn other_ships(sightings: &[Sighting], cx: &Context) -> Vec<ShipPose> {
+/// Every racer starts at one spot, so that their times compare. So a rival who is close is shown in a lane to one side.
+fn lane_offset(rival: &Pilot, position: DVec3, own: PilotId, flight: &Flight) -> DVec3 {
+    const LANE_M: f64 = 10.0;
+    const MAX_LANES: u64 = 3;
+    /// The lanes merge as the ships draw apart.
+    const GAPS_M: std::ops::Range<f64> = 4.0..40.0;
+    let courses = flight.race().zip(rival.presence.race.as_ref());
+    if courses.is_none_or(|(own, theirs)| own.course.id != theirs.course.id) {
+        return DVec3::ZERO;
+    }
+    let lanes = 1 + (rival.badge.id.0.abs_diff(own.0) - 1) % MAX_LANES;
+    let side = if rival.badge.id > own { DVec3::X } else { DVec3::NEG_X };
+    let closeness = smoothstep64(GAPS_M.end, GAPS_M.start, position.distance(flight.ship.position));
+    flight.ship.attitude * side * (LANE_M * lanes as f64 * closeness)
+}
+
+/// The hulls and the name tags of the other ships. A replay has those that its track holds.
+pub(crate) fn ships_and_peers(cx: &Context) -> (Vec<ShipPose>, Vec<Peer>) {
+    let pose = |ship: &NearShip| {
+        let mut pose = ShipPose::of(&ship.flight).painted(Livery::Pilot(rgb(ship.color)));
+        pose.position = ship.position;
+        pose
+    };
+    if let Stage::Replay(replay) = &cx.stage {
+        let peer = |&NearShip { ref call_sign, color, position, .. }| Peer {
+            call_sign: call_sign.clone(),
+            color,
+            position,
+            place: String::new(),
+            kind: PeerKind::Flying,
+        };
+        return replay.moment.company.iter().map(|ship| (pose(ship), peer(ship))).unzip();
+    }
+    let sightings = sightings(cx);
+    let peer = |Sighting { pilot, motion, .. }: &Sighting| Peer {
+        call_sign: pilot.badge.call_sign.clone(),
+        color: pilot.badge.color,
+        position: motion.position,
+        place: pilot.presence.place.clone(),
+        kind: if pilot.is_parked() { PeerKind::Parked } else { PeerKind::Flying },
+    };
+    (near_ships(&sightings, cx).iter().map(pose).collect(), sightings.iter().map(peer).collect())
+}
+
+fn near_ships(sightings: &[Sighting], cx: &Context) -> Vec<NearShip> {
     let flight = cx.shown_sim().flight();
-    let pose = |Sighting { pilot, motion, .. }: &Sighting| {
-        let theirs = pilot.presence.ship.flight_with(
+    let ship = |Sighting { pilot: Pilot { badge, presence }, motion, .. }: &Sighting| NearShip {
+        id: badge.id.0,
+        call_sign: badge.call_sign.clone(),
+        color: badge.color,
+        position: motion.position,
+        flight: presence.ship.flight_with(
             motion,
             flight.neighbourhood().clone(),
             flight.ticks(),
             cx.server_time(),
-        );
-        let mut pose = ShipPose::of(&theirs).painted(Livery::Pilot(rgb(pilot.badge.color)));
-        // Their flight may have moved its origin to the next sector.
-        pose.position = motion.position;
-        pose
+        ),
     };
-    with_hulls(sightings).map(pose).collect()
+    with_hulls(sightings).map(ship).collect()
 }
 
-/// The ships that are drawn whole, as a camera knows them.
+/// Gives the track the ships that are drawn whole, when it wants them.
+pub(crate) fn note_company(cx: &mut Context) {
+    if cx.is_company_due() {
+        cx.live.company = Company::of(cx.flight(), near_ships(&sightings(cx), cx));
+    }
+}
+
+/// The ships that the view may close in on. It does not turn after parked ones that it is only passing.
 pub(crate) fn ships_in_sight(cx: &Context) -> Vec<OtherShip> {
+    let is_passing = !cx.flight().is_still() && cx.live.following().is_none();
     let ship = |Sighting { pilot, motion, .. }: &Sighting| OtherShip {
         id: pilot.badge.id.0,
         call_sign: pilot.badge.call_sign.clone(),
         position: motion.position,
     };
-    with_hulls(&sightings(cx)).map(ship).collect()
+    with_hulls(&sightings(cx))
+        .filter(|sighting| !(is_passing && sighting.pilot.is_parked()))
+        .map(ship)
+        .collect()
+}
+
+pub(super) fn choose_parked_ships(cx: &mut Context) {
+    let wanted = cx.live.following().map(|following| following.pilot).or(targeted_pilot(cx));
+    let ship = ShipState::at_rest(cx.shown_sim().flight());
+    if let Some(others) = &mut cx.others {
+        (others.parked, others.parked_at) =
+            (others.view.parking.around(others.seed, &ship, wanted), cx.tick);
+    }
 }
 
 fn with_hulls(sightings: &[Sighting]) -> impl Iterator<Item = &Sighting> {
@@ -122,16 +190,6 @@ pub(crate) fn shown_livery(cx: &Context) -> Livery {
         _ => Some(&others.view.badge),
     });
     badge.map_or(Livery::Standard, |badge| Livery::Pilot(rgb(badge.color)))
-}
-
-pub(crate) fn peers(sightings: &[Sighting]) -> Vec<Peer> {
-    let peer = |Sighting { pilot, motion, .. }: &Sighting| Peer {
-        call_sign: pilot.badge.call_sign.clone(),
-        color: pilot.badge.color,
-        position: motion.position,
-        place: pilot.presence.place.clone(),
-    };
-    sightings.iter().map(peer).collect()
 }
 
 /// The nearest pilot whom a direction points at.

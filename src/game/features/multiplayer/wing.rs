@@ -12,7 +12,7 @@ use crate::sim::{SimCommand, Simulation};
 const CLOCK_TOLERANCE_S: f64 = 0.2;
 const CLOCK_TOLERANCE_PER_WARP_S: f64 = 0.2;
 
-/// Enters a pilot's wing, and follows them. Unless they are close by, this starts a visit just behind them.
+/// Enters a pilot's wing, and follows them. A parked ship has no wing, and is only stood beside. Unless they are close by, this starts a visit just behind them.
 pub(super) fn join(id: PilotId, cx: &mut Context) {
     let pilot = cx.others().and_then(|others| others.in_reach(id));
     let is_close =
@@ -29,6 +29,7 @@ pub(crate) fn join_from_afar(id: PilotId, cx: &mut Context) {
     let Some(pilot) = cx.others().and_then(|others| others.in_reach(id)) else {
         return cx.notices.say("That pilot is no longer here");
     };
+    let change = if pilot.is_parked() { FlightChange::Visit } else { FlightChange::JoinWing };
     let flight = if let Some(race) = &pilot.presence.race {
         races::at_start(race.course.clone(), Race::START_TICK, None, cx)
     } else {
@@ -49,12 +50,13 @@ pub(crate) fn join_from_afar(id: PilotId, cx: &mut Context) {
         flight
     };
     ask_to_join(id, cx);
-    cx.request(Effect::Fly(FlightChange::JoinWing(flight)));
+    cx.request(Effect::Fly(change(flight)));
     cx.notices.say("");
 }
 
 fn ask_to_join(id: PilotId, cx: &mut Context) {
-    if let Some(others) = &mut cx.others {
+    if let Some(others) = cx.others.as_mut().filter(|others| others.view.parking.get(id).is_none())
+    {
         others.request(Request::JoinWing(id));
     }
 }
@@ -106,6 +108,7 @@ pub(super) fn on_news(before: &ServerView, cx: &mut Context) {
     if others.view.wing != before.wing {
         announce_wing(before, cx);
     }
+    regroup(leader.as_ref(), cx);
     let old_id = before.wing.first().filter(|_| before.has_joined);
     let Some(old) = before.pilots.iter().find(|pilot| Some(&pilot.badge.id) == old_id) else {
         return;
@@ -127,6 +130,24 @@ pub(super) fn on_news(before: &ServerView, cx: &mut Context) {
     }
 }
 
+/// Brings a member back to the leader once both have left a race that they shared, or have come back after a restart.
+fn regroup(leader: Option<&Pilot>, cx: &mut Context) {
+    let (is_racing, may_interrupt) = (cx.is_racing(), cx.may_interrupt());
+    let is_busy = cx.helm().autopilot().is_some() || cx.live.following().is_some();
+    let Some(others) = &mut cx.others else { return };
+    let is_leader_racing = leader.is_some_and(|leader| leader.presence.race.is_some());
+    if is_racing {
+        others.is_to_regroup = is_leader_racing || others.is_to_regroup && leader.is_some();
+    } else if let Some(leader) =
+        leader.filter(|_| others.is_to_regroup && may_interrupt && !is_leader_racing)
+    {
+        others.is_to_regroup = false;
+        if !is_busy {
+            join(leader.badge.id, cx);
+        }
+    }
+}
+
 fn on_leader_news(before: &Pilot, leader: &Pilot, cx: &mut Context) {
     const MIN_COUNTDOWN_S: f64 = 0.3;
     if !cx.stage.is_live() {
@@ -141,6 +162,8 @@ fn on_leader_news(before: &Pilot, leader: &Pilot, cx: &mut Context) {
         let is_on_a_run = flight.race().is_some_and(|race| race.next_gate().is_some())
             && !flight.is_counting_down();
         if countdown > MIN_COUNTDOWN_S && !is_on_a_run {
+            // The flight that the race leads back to must not go on at the leader's speed.
+            cx.leave_formation(false);
             let ticks = ((countdown / TICK).round() as u64).min(Race::START_TICK);
             let flight = races::at_start(race.course.clone(), ticks, None, cx);
             cx.request(Effect::Fly(FlightChange::Visit(flight)));

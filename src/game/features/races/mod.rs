@@ -10,18 +10,18 @@ use super::Feature;
 use crate::cameras::CameraKind;
 use crate::flight::{Flight, Race, Status, TICK, TICKS_PER_SECOND, Task};
 use crate::game::command::{Command, Group};
-use crate::game::dialogs::home_rows;
+use crate::game::dialogs::{Menu, home_rows};
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::{Activity, Context, Effect, FlightChange, Home, LiveFlight};
-use crate::game::stages::Stage;
 use crate::game::stages::replay::{self, Clip};
-use crate::logbook::{Board, Skill};
+use crate::logbook::{Board, BoardTime, Skill};
+use crate::multiplayer::usual_color;
 use crate::places::RacePlace;
 use crate::scene::{Livery, ShipPose};
 use crate::settings::Action;
 use crate::sim::{SimCommand, Simulation, nearest_course_place};
 use crate::track::Ghost;
-use crate::ui::RaceStandings;
+use crate::ui::{Peer, PeerKind, RaceStandings, format_race_time};
 use crate::universe::{Course, CourseId, CourseKind, PortId};
 use recovery::Ruling;
 pub(crate) use session::RaceSession;
@@ -80,9 +80,9 @@ impl Feature for RaceUnderWay {
             Some(Command::new("Leave the race", leave)),
             Some(restart_command()),
             self.command_for(Action::Mouse, cx),
-            session.record_holder().map(|holder| {
-                Command::new(format!("Race the record: {holder}"), race_the_record)
-                    .with_detail("Its ghost takes the place of yours.")
+            cx.others().map(|_| {
+                Command::new("The board", |cx| cx.open(Menu::large("Board", board_rows)))
+                    .with_detail("The ten best times here, with their dates.")
             }),
             session.best.as_ref().map(|_| {
                 Command::new("Watch or save my best run", watch_best_run)
@@ -101,7 +101,11 @@ impl Feature for RaceUnderWay {
     fn banner(&self, cx: &Context) -> Option<Ranked<String>> {
         let session = session(cx)?;
         let said = session.verdict.as_deref().or(session.marshal.latest_call(cx));
-        said.map(String::from).or_else(|| briefing(cx)).map(|text| Rank::Status.of(text))
+        let at_start = [introduce_field(session, cx), briefing(cx)]
+            .into_iter()
+            .flatten()
+            .reduce(|first, second| format!("{first}\n{second}"));
+        said.map(String::from).or(at_start).map(|text| Rank::Status.of(text))
     }
 
     /// A game can open on a course, with no session yet.
@@ -142,6 +146,27 @@ impl Feature for RaceUnderWay {
             restart(None, cx);
         }
     }
+}
+
+fn introduce_field(session: &RaceSession, cx: &Context) -> Option<String> {
+    let names = Vec::from_iter(session.field.iter().map(|(call_sign, _)| call_sign.as_str()));
+    let ghosts = if names.len() == 1 { "ghost" } else { "ghosts" };
+    (!names.is_empty() && cx.flight().is_counting_down())
+        .then(|| format!("You race the {ghosts} of {}", names.join(", ")))
+}
+
+fn board_rows(cx: &Context) -> Vec<Command> {
+    let leaders = session(cx)
+        .and_then(|session| session.board.as_ref())
+        .map_or(&[][..], |board| &board.leaders);
+    let row = |(rank, BoardTime { call_sign, ticks, set_at }): (usize, &BoardTime)| {
+        Command::new(format!("{rank}. {}  {call_sign}", format_race_time(*ticks)), |cx| {
+            restart(None, cx)
+        })
+        .with_value(set_at.split(' ').next().unwrap_or_default())
+        .with_detail(format!("Set at {set_at} UTC."))
+    };
+    (1..).zip(leaders).map(row).chain([restart_command()]).collect()
 }
 
 /// What a pilot who has never finished a race is told at the start.
@@ -195,11 +220,7 @@ fn session_for(race: &Race, cx: &mut Context) -> Box<RaceSession> {
             return session;
         }
         Activity::Race(session) => session.came_from,
-        _ if cx.is_racing()
-            || matches!(cx.home, Home::Here | Home::Away { has_joined_wing: true, .. }) =>
-        {
-            None
-        }
+        _ if cx.is_racing() || matches!(cx.home, Home::Here) => None,
         _ => Some(cx.live.saved()),
     };
     let mut session = Box::new(RaceSession::new(race, cx));
@@ -284,10 +305,16 @@ fn restart(first: Option<SimCommand>, cx: &mut Context) {
     cx.request(Effect::Fly(FlightChange::Visit(flight)));
 }
 
+/// Going home would take a pilot out of a wing that they joined on a visit, so they stay on that for as long as there is a wing.
 fn leave(cx: &mut Context) {
-    let Some(visit) = session(cx).and_then(|session| session.came_from.as_ref()) else {
-        return home_rows::go_home(cx);
+    let came_from = session(cx).and_then(|session| session.came_from.as_ref());
+    let visit = match cx.home {
+        Home::Away { flight, has_joined_wing: true } => {
+            cx.is_in_wing().then(|| came_from.unwrap_or(flight))
+        }
+        _ => came_from,
     };
+    let Some(visit) = visit else { return home_rows::go_home(cx) };
     let flight = cx.new_flight(visit.restore(Arc::clone(cx.universe())));
     cx.request(Effect::Fly(FlightChange::Visit(flight)));
     cx.notices.say(if cx.logbook.is_some() {
@@ -295,13 +322,6 @@ fn leave(cx: &mut Context) {
     } else {
         ""
     });
-}
-
-fn race_the_record(cx: &mut Context) {
-    if let Activity::Race(session) = &mut cx.live.activity {
-        session.race_the_record();
-    }
-    restart(None, cx);
 }
 
 fn watch_best_run(cx: &mut Context) {
@@ -325,14 +345,30 @@ pub(crate) fn on_board(board: Board, activity: &mut Activity) {
     }
 }
 
-pub(crate) fn ghost_ship(cx: &mut Context) -> Option<ShipPose> {
-    let ticks = cx.flight().ticks();
-    let Activity::Race(session) = &mut cx.live.activity else { return None };
-    Some(ShipPose::of(&session.ghost()?.flight_at(ticks)?).painted(Livery::Ghost))
+/// Each ghost's ship, with a name tag if it is another pilot's and is not in the way.
+pub(crate) fn ghost_ships(cx: &mut Context) -> Vec<(ShipPose, Option<Peer>)> {
+    const MIN_TAG_RANGE_M: f64 = 16.0;
+    let (ticks, own) = (cx.flight().ticks(), cx.flight().ship.position);
+    let Activity::Race(session) = &mut cx.live.activity else { return Vec::new() };
+    let ship = |(call_sign, ghost): (Option<&str>, &mut Ghost)| {
+        let pose = ShipPose::of(&ghost.flight_at(ticks)?).painted(Livery::Ghost);
+        let peer =
+            call_sign.filter(|_| pose.position.distance(own) > MIN_TAG_RANGE_M).map(|call_sign| {
+                Peer {
+                    call_sign: call_sign.into(),
+                    color: usual_color(call_sign),
+                    position: pose.position,
+                    place: String::new(),
+                    kind: PeerKind::Ghost,
+                }
+            });
+        Some((pose, peer))
+    };
+    session.ghosts().filter_map(ship).collect()
 }
 
 pub(crate) fn standings(cx: &Context) -> RaceStandings {
-    let shown = session(cx).filter(|_| !matches!(cx.stage, Stage::Replay(_)));
+    let shown = session(cx).filter(|_| cx.stage.is_live());
     shown.map(|session| session.standings(cx)).unwrap_or_default()
 }
 

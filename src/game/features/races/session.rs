@@ -17,9 +17,11 @@ pub(crate) struct RaceSession {
     /// `None` if the pace ship did not finish.
     pace: Option<Ghost>,
     pub(super) best: Option<Ghost>,
-    /// A run from a file, or the record of a server.
+    /// A run from a file.
     pub(super) rival: Option<Ghost>,
-    board: Option<Board>,
+    /// The best runs of a server's other pilots, each with a call sign. The fastest is first.
+    pub(super) field: Vec<(String, Ghost)>,
+    pub(super) board: Option<Board>,
     /// The visit that leaving the race returns to. With none, leaving goes home.
     pub(super) came_from: Option<SavedFlight>,
     /// The server time at which the latest countdown ends.
@@ -45,6 +47,7 @@ impl RaceSession {
             pace: fly_pace_ship(Arc::clone(cx.universe()), Arc::clone(&race.course)),
             best: None,
             rival: None,
+            field: Vec::new(),
             board: None,
             came_from: None,
             starts_at: 0.0,
@@ -61,29 +64,29 @@ impl RaceSession {
         self.marshal = Marshal::default();
     }
 
-    /// The run that is raced against.
-    pub(super) fn ghost(&mut self) -> Option<&mut Ghost> {
-        self.rival.as_mut().or(self.best.as_mut()).or(self.pace.as_mut())
+    /// The run that the splits are taken from.
+    fn pacemaker(&self) -> Option<&Ghost> {
+        let fastest_other = self.field.first().map(|(_, ghost)| ghost);
+        self.rival.as_ref().or(self.best.as_ref()).or(fastest_other).or(self.pace.as_ref())
     }
 
-    /// The holder of the record, if that is another pilot whose ghost is not being raced.
-    pub(super) fn record_holder(&self) -> Option<&str> {
-        let board = self
-            .board
-            .as_ref()
-            .filter(|board| board.record_ghost.is_some() && self.rival.is_none())?;
-        board.leaders.first().map(|(call_sign, _)| call_sign.as_str())
-    }
-
-    pub(super) fn race_the_record(&mut self) {
-        self.rival =
-            self.board.as_ref().and_then(|board| Ghost::from_bytes(board.record_ghost.as_ref()?));
+    /// The runs that are raced against, with the call signs of other pilots. The pace ship stands in when there are none.
+    pub(super) fn ghosts(&mut self) -> impl Iterator<Item = (Option<&str>, &mut Ghost)> {
+        let pace = self.pace.as_mut().filter(|_| self.field.is_empty());
+        let own = self.rival.as_mut().or(self.best.as_mut()).or(pace).map(|ghost| (None, ghost));
+        own.into_iter().chain(
+            self.field.iter_mut().map(|(call_sign, ghost)| (Some(call_sign.as_str()), ghost)),
+        )
     }
 
     pub(super) fn on_board(&mut self, board: Board) {
         if board.course == self.course.id {
             let stored = board.own_ghost.as_deref().and_then(Ghost::from_bytes);
             self.best = self.best.take().into_iter().chain(stored).min_by_key(Ghost::ticks);
+            let ghost = |(call_sign, bytes): &(String, Vec<u8>)| {
+                Some((call_sign.clone(), Ghost::from_bytes(bytes)?))
+            };
+            self.field = board.ghosts.iter().filter_map(ghost).collect();
             self.board = Some(board);
         }
     }
@@ -97,7 +100,7 @@ impl RaceSession {
         if progress.passed == before.passed {
             return;
         }
-        let split = self.ghost().and_then(|ghost| ghost.split(progress.passed));
+        let split = self.pacemaker().and_then(|ghost| ghost.split(progress.passed));
         self.lag_ticks = split.map(|split| i64::from(progress.split_ticks) - i64::from(split));
         if progress.missed > before.missed {
             self.marshal.call(
@@ -150,8 +153,15 @@ impl RaceSession {
                 medal.name()
             )
         });
+        let against_field =
+            self.field.first().filter(|_| !is_void).map_or(String::new(), |(call_sign, ghost)| {
+                match ticks.checked_sub(ghost.ticks()) {
+                    Some(lag) => format!(" {call_sign} was {} s faster.", format_race_time(lag)),
+                    None => format!(" You beat {call_sign}!"),
+                }
+            });
         let verdict = format!(
-            "{} s{medal}. {standing}{} {again} goes again.",
+            "{} s{medal}.{against_field} {standing}{} {again} goes again.",
             format_race_time(ticks),
             goal.unwrap_or_default()
         );
@@ -180,7 +190,8 @@ impl RaceSession {
                 .board
                 .iter()
                 .filter(|_| is_shared)
-                .flat_map(|board| board.leaders.clone())
+                .flat_map(|board| &board.leaders)
+                .map(|time| (time.call_sign.clone(), time.ticks))
                 .collect(),
         }
     }

@@ -6,7 +6,7 @@ mod export_format;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use crate::cameras::{CameraKind, CameraRig, Framing, Look, Outlook, Viewpoint};
+use crate::cameras::{CameraKind, CameraRig, Framing, Look, OtherShip, Outlook, Viewpoint};
 use crate::flight::{Status, TICK, TICKS_PER_SECOND};
 use crate::track::{Chunk, Moment, Track, TrackReader};
 use crate::ui::Timeline;
@@ -180,14 +180,19 @@ impl Replay {
         let (kind, cut) = (self.camera(), self.reader.last_cut(self.playhead));
         let history = |ticks| self.reader.moment_at(cut + ticks).sim;
         let mut rig = CameraRig::replayed(kind, self.look, self.playhead - cut, history);
-        let Moment { sim, close_up, scripted_camera, quiet_ship, .. } = &self.moment;
+        let Moment { sim, close_up, scripted_camera, quiet_ship, company, .. } = &self.moment;
         rig.lookout.close_up = close_up.clone();
         if self.camera.is_none() {
             rig.scripted = scripted_camera.clone();
         }
+        let other_ships = Vec::from_iter(company.iter().map(|ship| OtherShip {
+            id: ship.id,
+            call_sign: ship.call_sign.clone(),
+            position: ship.position,
+        }));
         rig.viewpoint(
             sim,
-            Outlook { quiet_ship: *quiet_ship, ..Outlook::of(sim.flight()) },
+            Outlook { flight: sim.flight(), quiet_ship: *quiet_ship, other_ships: &other_ships },
             framing,
         )
     }

@@ -1,16 +1,17 @@
 //! The one place that all of a server's games share. It keeps their presences and wings, and passes messages on.
 
-use std::collections::HashMap;
+mod speech;
+mod wings;
+
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::chat::NETWORK_SPEECH_LIMIT;
 use super::seat::{Seat, SeatId};
-use super::{Applicant, Audience, Badge, Message, Pilot, PilotId, Presence, Speech};
+use super::{
+    Applicant, Audience, Badge, LeftShip, Message, ParkingLot, Pilot, PilotId, Presence, Speech,
+};
 use crate::math::RateLimiter;
 use crate::text::Name;
-
-/// A leader whose flight has been stopped for this long gives way to a member who is flying.
-const MAX_LEADER_STOP_S: f64 = 5.0;
 
 pub(crate) struct Hub {
     is_chat_on: bool,
@@ -20,6 +21,11 @@ pub(crate) struct Hub {
     wings: Vec<Vec<PilotId>>,
     /// Of each network that has spoken lately.
     network_speech_limits: HashMap<String, RateLimiter>,
+    /// The speakers and networks that the operator has muted.
+    muted: HashSet<String>,
+    parking: Arc<ParkingLot>,
+    /// The keys that have hidden since the server started. The store may not have been able to write that.
+    hidden_keys: HashSet<String>,
     last_id: u64,
 }
 
@@ -40,6 +46,7 @@ pub(crate) struct ServerView {
     pub(crate) pilots: Vec<Pilot>,
     /// The ids of those, so that a game can drop whatever still leads to one.
     pub(crate) hidden: Vec<PilotId>,
+    pub(crate) parking: Arc<ParkingLot>,
     pub(crate) is_hidden: bool,
     /// Whether the others see another game of the same key in place of this one.
     pub(crate) is_spare: bool,
@@ -59,6 +66,9 @@ impl Hub {
             seats: Vec::new(),
             wings: Vec::new(),
             network_speech_limits: HashMap::new(),
+            muted: HashSet::new(),
+            parking: Arc::default(),
+            hidden_keys: HashSet::new(),
             last_id: 0,
         }
     }
@@ -69,6 +79,11 @@ impl Hub {
         let (id, is_watching) = (SeatId(self.last_id), applicant.is_watching);
         let badge = Badge::issue(PilotId(self.last_id), &applicant, &self.badges_apart_from(id));
         let mut seat = Seat::new(id, badge, applicant);
+        if seat.badge.is_guest() {
+            seat.inherited_mutes = self.muted_guests_of(&seat.network);
+        } else {
+            Arc::make_mut(&mut self.parking).remove(&seat.badge.speaker);
+        }
         if let Some(older) =
             self.seats.iter_mut().find(|older| older.has_key_of(&seat) && !older.is_spare)
         {
@@ -100,10 +115,51 @@ impl Hub {
         self.seats.iter().filter(|seat| seat.is_shown_to(None, &[])).filter_map(Seat::pilot)
     }
 
-    /// The listed pilot whom a typed name means.
+    /// The listed pilot whom a typed name means, or else their parked ship.
     pub(crate) fn find(&self, name: &str) -> Option<Pilot> {
-        let fitting = self.listed().filter_map(|pilot| Some((pilot.badge.misfit(name)?, pilot)));
-        fitting.min_by_key(|(misfit, _)| *misfit).map(|(_, pilot)| pilot)
+        let flying = self.listed().filter_map(|pilot| Some((pilot.badge.misfit(name)?, pilot)));
+        let best = flying.min_by_key(|(misfit, _)| *misfit).map(|(_, pilot)| pilot);
+        best.or_else(|| {
+            self.parking.ships().find(|pilot| pilot.badge.misfit(name).is_some()).cloned()
+        })
+    }
+
+    /// What the operator may know of a seat: its badge, and where its pilot is unless they hide.
+    pub(crate) fn describe(&self, id: SeatId) -> Option<(Arc<Badge>, Option<String>)> {
+        let seat = self.seats.iter().find(|seat| seat.id == id)?;
+        let presence = seat.presence.as_ref().filter(|_| seat.is_shown_to(None, &[]));
+        Some((Arc::clone(&seat.badge), presence.map(|presence| presence.place.clone())))
+    }
+
+    pub(crate) fn parked_count(&self) -> usize {
+        self.parking.len()
+    }
+
+    /// Parks a ship, unless its pilot is here or hides.
+    pub(crate) fn park(&mut self, ship: LeftShip) {
+        if !self.keys_with_no_parked_ship().contains(ship.key.as_str()) {
+            self.last_id += 1;
+            Arc::make_mut(&mut self.parking).park(PilotId(self.last_id), ship);
+        }
+    }
+
+    /// Does the same for many, in place of all that are parked.
+    pub(crate) fn park_only(&mut self, mut ships: Vec<LeftShip>) {
+        let left_out = self.keys_with_no_parked_ship();
+        ships.retain(|ship| !left_out.contains(ship.key.as_str()));
+        self.parking = Arc::new(self.parking.refilled(ships, || {
+            self.last_id += 1;
+            PilotId(self.last_id)
+        }));
+    }
+
+    fn keys_with_no_parked_ship(&self) -> HashSet<&str> {
+        self.seats
+            .iter()
+            .map(|seat| &seat.badge.speaker)
+            .chain(&self.hidden_keys)
+            .map(String::as_str)
+            .collect()
     }
 
     /// Returns `None` for a game that has been removed.
@@ -123,6 +179,7 @@ impl Hub {
             badge: Arc::clone(&own.badge),
             pilots,
             hidden,
+            parking: Arc::clone(&self.parking),
             is_hidden: own.is_hidden,
             is_spare: own.is_spare,
             wing: wing.to_vec(),
@@ -149,7 +206,16 @@ impl Hub {
             seat.ran_at = server_time;
         }
         let followed = presence.formation.map(|formation| formation.leader);
-        seat.presence = Some(Arc::new(presence));
+        let is_first = seat.presence.replace(Arc::new(presence)).is_none();
+        let chooses_company = |request: &Request| {
+            matches!(request, Request::JoinWing(_) | Request::LeaveWing | Request::SetHidden(true))
+        };
+        if requests.iter().any(chooses_company) {
+            seat.former_wing = None;
+        }
+        if is_first {
+            self.rejoin_wing(id);
+        }
         if has_changed_seed {
             self.leave_wing(id);
         }
@@ -181,56 +247,18 @@ impl Hub {
         spoken
     }
 
-    /// Call this for a pilot whose flight is running. The one whom the others joined leads whenever they are flying. A
-    /// leader who is stopped gives way, and so does one who follows a member.
-    fn choose_leader(&mut self, id: PilotId, followed: Option<PilotId>, server_time: f64) {
-        let Some(&leader) = self.wing_of(id).first() else { return };
-        let followed = followed.filter(|followed| self.wing_of(id).contains(followed));
-        let is_stopped =
-            |id| self.seat(id).is_none_or(|seat| server_time - seat.ran_at > MAX_LEADER_STOP_S);
-        let has_joined = followed.is_some() || self.seat(id).is_some_and(|seat| seat.has_joined);
-        let leader = match followed {
-            Some(followed) if leader == id && !is_stopped(followed) => followed,
-            _ if !has_joined || is_stopped(leader) => id,
-            _ => leader,
-        };
-        self.seat_mut(id).into_iter().for_each(|seat| seat.has_joined = has_joined);
-        if let Some(wing) = self.wings.iter_mut().find(|wing| wing.contains(&id)) {
-            wing.sort_by_key(|&member| member != leader);
-        }
-    }
-
-    fn join_wing(&mut self, id: PilotId, other: PilotId) {
-        let is_spare = self.seat(id).is_none_or(|seat| seat.is_spare);
-        if is_spare
-            || self.wing_of(id).contains(&other)
-            || self.listed().all(|pilot| pilot.badge.id != other)
-        {
-            return;
-        }
-        self.leave_wing(id);
-        match self.wings.iter_mut().find(|wing| wing.contains(&other)) {
-            Some(wing) => wing.push(id),
-            None => {
-                self.wings.push(vec![other, id]);
-                self.seat_mut(other).into_iter().for_each(|seat| seat.has_joined = false);
-            }
-        }
-        self.seat_mut(id).into_iter().for_each(|seat| seat.has_joined = true);
-    }
-
-    fn leave_wing(&mut self, id: PilotId) {
-        self.wings.retain_mut(|wing| {
-            wing.retain(|&member| member != id);
-            wing.len() > 1
-        });
-    }
-
     /// This holds for every game of the pilot's key.
     fn set_hidden(&mut self, id: PilotId, is_hidden: bool) {
         let Some(own) = self.seat(id) else { return };
         let games = self.seats.iter().filter(|seat| seat.id == own.id || seat.has_key_of(own));
-        for game in Vec::from_iter(games.map(|seat| seat.badge.id)) {
+        let (games, badge) =
+            (Vec::from_iter(games.map(|seat| seat.badge.id)), Arc::clone(&own.badge));
+        if is_hidden && !badge.is_guest() {
+            self.hidden_keys.insert(badge.speaker.clone());
+        } else {
+            self.hidden_keys.remove(&badge.speaker);
+        }
+        for game in games {
             if let Some(seat) = self.seat_mut(game) {
                 seat.is_hidden = is_hidden;
             }
@@ -248,68 +276,8 @@ impl Hub {
         }
     }
 
-    /// A line passes only between pilots who are listed to each other.
-    fn speak(
-        &mut self,
-        id: PilotId,
-        to: Audience,
-        speech: &Speech,
-        server_time: f64,
-    ) -> Result<(), &'static str> {
-        let Some((own, presence)) =
-            self.seat(id).and_then(|seat| Some((seat, seat.presence.as_ref()?)))
-        else {
-            return Ok(());
-        };
-        let wing = self.wing_of(id);
-        if !self.is_chat_on && matches!(speech, Speech::Line(_)) {
-            return Err("Chat is off on this server");
-        } else if own.is_spare {
-            return Err("Not sent: your other connection speaks for you");
-        } else if own.is_hidden && (to == Audience::All || wing.is_empty()) {
-            return Err("Not sent: while you hide, only your wing can hear you");
-        }
-        let is_nearby = |other: &Presence| {
-            other.seed == presence.seed && other.ship.frame.is_near(&presence.ship.frame)
-        };
-        let hears = |seat: &&Seat| {
-            let is_in_wing = seat.id == own.id || wing.contains(&seat.badge.id);
-            let is_addressed = match to {
-                Audience::Wing => is_in_wing,
-                Audience::Nearby => is_in_wing || seat.presence.as_deref().is_some_and(is_nearby),
-                Audience::All => true,
-            };
-            is_addressed
-                && seat.is_shown_to(Some(own), wing)
-                && own.is_shown_to(Some(seat), self.wing_of(seat.badge.id))
-        };
-        let hearers = Vec::from_iter(self.seats.iter().filter(hears).map(|seat| seat.id));
-        let message = Message::Spoken { from: Arc::clone(&own.badge), to, speech: speech.clone() };
-        self.spend_on_speech(id, server_time)
-            .ok_or("Not sent: too much, too fast. Wait a moment")?;
-        for seat in self.seats.iter_mut().filter(|seat| hearers.contains(&seat.id)) {
-            seat.deliver(message.clone());
-        }
-        Ok(())
-    }
-
-    /// Spends nothing unless both the pilot's limit and their network's allow it.
-    fn spend_on_speech(&mut self, id: PilotId, server_time: f64) -> Option<()> {
-        let seat = self.seats.iter_mut().find(|seat| seat.badge.id == id)?;
-        self.network_speech_limits.retain(|_, limit| !limit.is_idle(server_time));
-        let network_limit =
-            self.network_speech_limits.entry(seat.network.clone()).or_insert(NETWORK_SPEECH_LIMIT);
-        let spend = |limit: RateLimiter| limit.after_spending(1.0, server_time);
-        (seat.speech_limit, *network_limit) = (spend(seat.speech_limit)?, spend(*network_limit)?);
-        Some(())
-    }
-
     fn badges_apart_from(&self, id: SeatId) -> Vec<&Badge> {
         self.seats.iter().filter(|seat| seat.id != id).map(|seat| &*seat.badge).collect()
-    }
-
-    fn wing_of(&self, id: PilotId) -> &[PilotId] {
-        self.wings.iter().find(|wing| wing.contains(&id)).map_or(&[], Vec::as_slice)
     }
 
     fn seat(&self, id: PilotId) -> Option<&Seat> {
