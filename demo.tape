@@ -1,4 +1,4 @@
-# Glimpses of the tour, filmed in a real terminal. Run `cargo build --release`, and then `vhs demo.tape`.
+# Glimpses of the tour, filmed in a real terminal. Run `cargo build`, and then `vhs demo.tape`.
 Output target/demo.gif
 
 Set FontFamily "DejaVu Sans Mono"
@@ -18,7 +18,7 @@ Set WaitTimeout 120s
 Env ASCIINEMA_REC "1"
 
 Hide
-Type "target/release/paledot tour --color truecolor --glyphs braille --fps 4 --bandwidth 1MB"
+Type "target/debug/paledot tour --color truecolor --glyphs braille --fps 4 --bandwidth 1MB"
 Enter
 
 Wait+Screen /A black hole/

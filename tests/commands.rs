@@ -286,7 +286,7 @@ fn a_closed_output_pipe_is_not_an_error() {
 
 #[test]
 fn the_reference_lists_every_action_with_its_first_default_key() {
-    let page = include_str!("../docs/reference.md");
+    let page = include_str!("../docs/keys.md");
     let rows = page
         .lines()
         .skip_while(|line| !line.starts_with("| Key | Name"))

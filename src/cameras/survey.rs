@@ -141,7 +141,7 @@ impl Survey<'_> {
         for ship in self.outlook.other_ships {
             let subject = Subject {
                 name: ship.call_sign.clone(),
-                kind: "pilot".into(),
+                kind: "ship".into(),
                 size_m: SIZE_M,
                 anchor: Anchor::Ship(ship.id),
             };

@@ -6,8 +6,9 @@
 use glam::{UVec2, Vec4};
 
 use crate::cameras::Focus;
+use crate::math::simd::{LANES, Vec3x16, gather, simd_dispatch};
 use crate::math::smoothstep;
-use crate::raster::{Bitmap, Framebuffer, Rgb, luma};
+use crate::raster::{Bitmap, Framebuffer, LUMA_WEIGHTS, Rgb, luma};
 
 /// Anything nearer than the reciprocal of this, in metres, is the cockpit, which is left out.
 const COCKPIT_INVERSE_DISTANCE: f32 = 1.0;
@@ -46,19 +47,28 @@ fn raise_local_contrast(picture: &mut Bitmap, frame: &Framebuffer, strength: f32
         picture.size,
         RADIUS,
     );
-    for ((tone, inverse_distance), around) in picture.tones.iter_mut().zip(depths()).zip(around) {
-        if inverse_distance < COCKPIT_INVERSE_DISTANCE {
+    let runs = picture.tones.chunks_mut(LANES).zip(frame.pixels.chunks(LANES));
+    simd_dispatch!({
+        for ((tones, pixels), around) in runs.zip(around.chunks(LANES)) {
+            let last = tones.len() - 1;
+            let tone = Vec3x16::gather(|lane| tones[lane.min(last)]);
+            let around = Vec3x16::gather(|lane| Rgb::from_vec4(around[lane.min(last)]));
+            let inverse_distance = gather(|lane| pixels[lane.min(last)].inverse_distance);
             // Across flat ground the reciprocal of the distance changes evenly, so it equals its own mean.
             let jump = (inverse_distance - around.y).abs()
                 / (inverse_distance + around.y + f32::MIN_POSITIVE);
-            let (brightness, gain) =
-                (luma(*tone), GAIN + OUTLINE_GAIN * smoothstep(0.03, 0.2, jump));
+            let gain = (GAIN + OUTLINE_GAIN * jump.smoothstep(0.03, 0.2))
+                * (1.0 - inverse_distance.step(COCKPIT_INVERSE_DISTANCE));
+            let brightness = tone.dot(LUMA_WEIGHTS);
             let difference = brightness - around.x;
             let lift = strength * gain * difference
-                / (1.0 + (difference / PLAIN_DIFFERENCE).powi(2)).sqrt();
-            *tone = (*tone * (1.0 + lift / (brightness + 0.05))).clamp(Rgb::ZERO, Rgb::ONE);
+                / (1.0 + (difference * (1.0 / PLAIN_DIFFERENCE)).squared()).sqrt();
+            let lifted = tone * (1.0 + lift / (brightness + 0.05));
+            tones.copy_from_slice(
+                &lifted.at_least(0.0.into()).at_most(1.0.into()).to_array()[..=last],
+            );
         }
-    }
+    })
 }
 
 /// Blurs what lies beyond `range_m`, as a long lens does.
@@ -80,10 +90,15 @@ fn weighted_means(mut values: Vec<Vec4>, size: UVec2, radius: f32) -> Vec<Vec4> 
     let (width, height) = (size.x as usize, size.y as usize);
     let reach = (size.as_vec2() * radius).round().as_uvec2().max(UVec2::ONE);
     let mut spare = vec![Vec4::ZERO; values.len()];
-    // Two box filters in a row make a tent, which has no hard edge to show.
-    for _ in 0..2 {
-        sum_along_rows_and_transpose(&values, width, reach.x as usize, &mut spare);
-        sum_along_rows_and_transpose(&spare, height, reach.y as usize, &mut values);
+    for (width, reach) in [(width, reach.y as usize), (height, reach.x as usize)] {
+        // Two box filters in a row make a tent, which has no hard edge to show.
+        sum_down_columns(&values, width, reach, &mut spare);
+        sum_down_columns(&spare, width, reach, &mut values);
+        let height = values.len() / width;
+        for (x, column) in spare.chunks_exact_mut(height).enumerate() {
+            column.iter_mut().zip(values.chunks_exact(width)).for_each(|(to, row)| *to = row[x]);
+        }
+        std::mem::swap(&mut values, &mut spare);
     }
     for value in &mut values {
         *value /= value.w.max(1.0);
@@ -91,18 +106,28 @@ fn weighted_means(mut values: Vec<Vec4>, size: UVec2, radius: f32) -> Vec<Vec4> 
     values
 }
 
-fn sum_along_rows_and_transpose(values: &[Vec4], width: usize, reach: usize, sums: &mut [Vec4]) {
-    let height = values.len() / width;
-    for (y, row) in values.chunks_exact(width).enumerate() {
-        let at = |x: usize| row.get(x).copied().unwrap_or(Vec4::ZERO);
-        let mut sum: Vec4 = (0..reach).map(at).sum();
-        for x in 0..width {
-            sum += at(x + reach);
-            // Rounding must not leave a sum of zeros below zero.
-            sums[x * height + y] = sum.max(Vec4::ZERO);
-            sum -= at(x.wrapping_sub(reach));
+fn sum_down_columns(values: &[Vec4], width: usize, reach: usize, sums: &mut [Vec4]) {
+    // As plain floats, several pixels fit in one register.
+    let (values, sums): (&[f32], &mut [f32]) =
+        (bytemuck::cast_slice(values), bytemuck::cast_slice_mut(sums));
+    let (zeros, mut running) = (vec![0.0; 4 * width], vec![0.0_f32; 4 * width]);
+    let row = |y: usize| values.chunks_exact(4 * width).nth(y).unwrap_or(&zeros);
+    simd_dispatch!({
+        for y in 0..reach {
+            running.iter_mut().zip(row(y)).for_each(|(sum, value)| *sum += value);
         }
-    }
+        for (y, sums) in sums.chunks_exact_mut(4 * width).enumerate() {
+            let changes = row(y + reach).iter().zip(y.checked_sub(reach).map_or(&zeros[..], row));
+            for ((sum, running), (entering, leaving)) in
+                sums.iter_mut().zip(&mut running).zip(changes)
+            {
+                *running += entering;
+                // Rounding must not leave a sum of zeros below zero.
+                *sum = running.max(0.0);
+                *running -= leaving;
+            }
+        }
+    })
 }
 
 #[cfg(test)]

@@ -12,6 +12,8 @@ mod text_cells;
 mod viewport;
 mod window;
 
+use std::cell::Cell;
+
 use crate::raster::Bitmap;
 use crate::scene::Detail;
 use crate::term::Screen;
@@ -31,6 +33,11 @@ pub(crate) use window::Window;
 pub(crate) struct Display {
     picture: Picture,
     compositor: Compositor,
+}
+
+thread_local! {
+    /// All the games that are seldom drawn on a thread share this. Nothing that a frame leaves in it shows in the next.
+    static SPARE_PICTURE: Cell<Picture> = Cell::default();
 }
 
 /// The stages of a frame, in order.
@@ -59,6 +66,9 @@ impl Display {
             return compositor.compose(&mut Screen::default(), settings, false);
         };
         let viewport = Viewport { is_moving: shot.is_moving, ..viewport };
+        if surface.limits.is_seldom_drawn {
+            *picture = SPARE_PICTURE.take();
+        }
         let readout = Readout::new(shot.sim, shot.trip.take());
         let labels = shot.draw(&readout, &viewport, settings, picture);
         finished(FrameStage::Scene);
@@ -82,6 +92,9 @@ impl Display {
             instruments.draw(hud, settings, readout, shot.sim.flight(), &shot.peers);
         }
         let screen = compositor.compose(&mut picture.cells, settings, surface.has_wide_symbols());
+        if surface.limits.is_seldom_drawn {
+            SPARE_PICTURE.set(std::mem::take(picture));
+        }
         finished(FrameStage::Instruments);
         screen
     }
@@ -95,8 +108,9 @@ impl Display {
         let (viewport, picture) = (surface.viewport()?, &mut self.picture);
         picture.begin(&viewport);
         picture.render(shot.scenario(), &viewport, surface.settings.reduced_motion);
+        let bitmap = picture.to_bitmap(viewport.picture_size());
         picture.fit_to_terminal(&viewport, surface.settings.colors);
-        Some((&picture.cells, picture.to_bitmap(viewport.picture_size())))
+        Some((&picture.cells, bitmap))
     }
 
     #[cfg(test)]

@@ -82,13 +82,16 @@ impl Picture {
         grade(&mut self.bitmap, &self.frame, smallness, viewpoint.focus);
     }
 
-    /// Converts the picture and the overlay to terminal cells, or to an image over blank cells.
+    /// Converts the picture and the overlay to terminal cells, or to an image over blank cells. That uses up the picture.
     pub(super) fn fit_to_terminal(&mut self, viewport: &Viewport, depth: ColorDepth) {
         let size = viewport.cells();
         let corner = UVec2::new(viewport.area.x.into(), viewport.area.y.into());
         self.cells.view = Some(ViewArea { corner, size, glyphs: viewport.glyphs, colors: depth });
         self.cells.image = viewport.image.map(|format| {
-            let mut bitmap = self.bitmap.enlarged(self.overlay.size().y / self.bitmap.size.y);
+            let (side, bitmap) = (self.overlay.size().y / self.bitmap.size.y, &mut self.bitmap);
+            if side > 1 {
+                *bitmap = bitmap.enlarged(side);
+            }
             bitmap.draw_overlay(&self.overlay);
             Image {
                 protocol: format.protocol,

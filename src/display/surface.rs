@@ -34,6 +34,8 @@ pub(crate) struct OutputLimits {
     pub(crate) detail: Detail,
     /// Whether a view with no instruments may fill a window that is too small to fly in.
     pub(crate) may_be_tiny: bool,
+    /// Whether frames are so rare that they should borrow their caches and buffers.
+    pub(crate) is_seldom_drawn: bool,
 }
 
 impl Surface {

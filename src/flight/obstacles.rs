@@ -148,7 +148,10 @@ pub(super) fn avoid_landmark(
             .reject_from_normalized(up)
             .normalize_or(landmark.axes * DVec3::X);
         let side = up.cross(outward) * up.cross(outward).dot(wanted).signum();
-        let way = (outward + side).reject_from_normalized(worst.normal).normalize_or_zero();
+        // On a wall, leading outward too would pull against a way round that starts by passing the axis.
+        let overhang = worst.normal.dot(up).abs();
+        let way =
+            (outward * overhang + side).reject_from_normalized(worst.normal).normalize_or_zero();
         // A goal just round a corner would otherwise hold the ship against the wall.
         let against = (-wanted.dot(way)).max(0.0) * excess(wanted, worst).min(1.0);
         velocity += (worst.normal + way) * excess(wanted, worst) + way * against;

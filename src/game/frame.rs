@@ -158,6 +158,18 @@ impl Game {
         }
     }
 
+    /// Whether the player would lose little by a low frame rate: the view hardly moves, they are going nowhere, and nobody is
+    /// flying with them.
+    pub(crate) fn may_rest(&self) -> bool {
+        let (helm, flight) = (self.play.live().sim().helm(), self.flight());
+        let is_under_way = helm.trip().is_some() || flight.is_cruising() || flight.race().is_some();
+        self.motion() != ViewMotion::Fast
+            && !self.is_running_by_itself()
+            && !self.is_watching_a_pilot()
+            && (self.is_view_stopped() || !is_under_way)
+            && self.play.others.as_ref().is_none_or(|others| !others.is_in_wing())
+    }
+
     /// A view counts as fast for a moment after any input, so that it answers at once.
     fn motion(&self) -> ViewMotion {
         /// In radians a second. A view that moves more slowly shifts by under a tenth of a dot in a slow frame.

@@ -220,6 +220,18 @@ impl Game {
         self.play.host.today = Some(today);
     }
 
+    /// A game that is asleep runs no ticks, and keeps no caches for its picture.
+    pub(crate) fn set_asleep(&mut self, is_asleep: bool) {
+        (self.play.host.is_asleep, self.play.surface.limits.is_seldom_drawn) =
+            (is_asleep, is_asleep);
+        if is_asleep {
+            self.play.save();
+            self.say("The server is busy, so your flight waits. Any key goes on");
+        } else {
+            self.say("Flying on");
+        }
+    }
+
     pub(crate) fn set_recording(&mut self, is_recording: bool) {
         self.play.host.is_recording = is_recording;
     }

@@ -23,6 +23,10 @@ impl Game {
     /// ticks are cheap, and none of them is skipped.
     pub(crate) fn advance_while(&mut self, elapsed: Duration, mut has_time: impl FnMut() -> bool) {
         for _ in 0..self.play.clock.ticks_due(elapsed) {
+            if self.play.host.is_asleep {
+                self.play.clock.count_tick();
+                continue;
+            }
             self.tick();
             if self.flight().race().is_none() && !has_time() {
                 return;

@@ -5,6 +5,7 @@
 use std::time::{Duration, Instant, SystemTime};
 
 use super::image_sizer::ImageSizer;
+use super::rest::Rest;
 use super::storage::StoreClient;
 use super::terminal_fit::TerminalFit;
 use super::terminal_modes::{InputModes, TerminalChanges};
@@ -48,6 +49,7 @@ pub(super) struct GameSession {
     pub(super) fit: TerminalFit,
     /// Whether the store has said that the pilot is banned.
     pub(super) is_banned: bool,
+    rest: Rest,
     is_remote: bool,
     /// The real time that one step of the simulation may take before the rest of it is skipped.
     step_budget: Duration,
@@ -61,6 +63,7 @@ pub(super) struct GameSession {
     /// When the game was last advanced, by the calendar. Unlike `started`, that runs on while the machine sleeps.
     advanced_at: SystemTime,
     drawn_at: Duration,
+    is_frame_urgent: bool,
 }
 
 /// The result of [`GameSession::poll_frame`].
@@ -84,6 +87,7 @@ impl GameSession {
             detector,
             fit,
             is_banned: false,
+            rest: Rest::default(),
             is_remote,
             step_budget: STEP_BUDGET.mul_f64(cpu_share),
             shown_image: None,
@@ -94,6 +98,7 @@ impl GameSession {
             simulated_until: Duration::ZERO,
             advanced_at: SystemTime::now(),
             drawn_at: Duration::ZERO,
+            is_frame_urgent: false,
         }
     }
 
@@ -114,9 +119,28 @@ impl GameSession {
             self.game.note_stopped_clock();
         }
         self.simulated_until = self.simulated_until.max(now);
+        let was_asleep = self.rest.is_asleep();
+        self.rest.update(
+            self.simulated_until,
+            self.game.may_rest(),
+            self.game.surface().limits.detail,
+        );
+        if self.rest.is_asleep() != was_asleep {
+            self.game.set_asleep(!was_asleep);
+            self.draw_soon();
+        }
         if self.is_unattended_link() {
             self.game.expect_no_releases();
         }
+    }
+
+    pub(super) fn is_resting(&self) -> bool {
+        self.rest.frame_interval().is_some()
+    }
+
+    /// Gives even a resting game its next frame at once.
+    pub(super) fn draw_soon(&mut self) {
+        self.is_frame_urgent = true;
     }
 
     fn is_unattended_link(&self) -> bool {
@@ -242,15 +266,17 @@ impl GameSession {
 
     /// Draws and encodes a frame, if one is due.
     pub(super) fn poll_frame(&mut self) -> FramePoll {
-        let (min_interval, now) = (self.game.min_frame_interval(), self.started.elapsed());
+        let min_interval =
+            self.game.min_frame_interval().max(self.rest.frame_interval().unwrap_or_default());
+        let now = self.started.elapsed();
         let mut bytes = self.follow_terminal(now);
-        if now < self.drawn_at + min_interval {
+        if now < self.drawn_at + min_interval && !self.is_frame_urgent {
             return FramePoll { bytes, next_poll: self.drawn_at + min_interval };
         }
         let rate = self.stream.rate(now, self.game.surface().target_bytes());
         self.fit_view_to_link(rate);
         self.stream.set_best_quality(match self.game.surface().limits.detail {
-            Detail::Full if !self.game.is_wandering() => Quality::Fine,
+            Detail::Full if !self.game.is_wandering() && !self.is_resting() => Quality::Fine,
             Detail::Full | Detail::Plain | Detail::Coarse => Quality::Lean,
             Detail::Minimal => Quality::Rough,
         });
@@ -260,7 +286,7 @@ impl GameSession {
             target_bytes,
             || started.elapsed(),
             || {
-                self.drawn_at = now;
+                (self.drawn_at, self.is_frame_urgent) = (now, false);
                 let screen = self.game.draw(|_| ());
                 image_pixels = screen.image.as_ref().map(|image| image.size.element_product());
                 screen
@@ -272,7 +298,8 @@ impl GameSession {
             self.shown_image = self.game.surface().image_protocol();
         }
         bytes.extend(frame);
-        FramePoll { bytes, next_poll: self.stream.next_poll().max(self.drawn_at + min_interval) }
+        let wanted = if self.is_frame_urgent { now } else { self.drawn_at + min_interval };
+        FramePoll { bytes, next_poll: self.stream.next_poll().max(wanted) }
     }
 
     fn fit_view_to_link(&mut self, rate: f64) {
@@ -315,6 +342,10 @@ mod tests {
     }
 
     impl GameSession {
+        fn text(&mut self) -> String {
+            self.game.draw(|_| ()).cells.iter().map(|cell| cell.glyph).collect()
+        }
+
         /// Returns the size of the view in cells, and of a cell in the image.
         fn settle_in(&mut self, terminal: StandIn, now: Duration) -> (UVec2, Option<UVec2>) {
             for _round in 0..4 {
@@ -357,6 +388,37 @@ mod tests {
         session.resize(Window::new(Window::STANDARD, None));
         assert_eq!(session.settle_in(stand_ins::TERMINAL_APP, Duration::ZERO).1, None);
         assert_eq!(session.game.settings().colors, crate::term::ColorDepth::Extended);
+    }
+
+    #[test]
+    fn an_untouched_ship_rests_and_a_key_or_a_turn_wakes_it() {
+        let (mut session, mut now) = (remote_session(Settings::STANDARD, None), Duration::ZERO);
+        let mut rests_after = |session: &mut GameSession, seconds: u32| {
+            for _ in 0..4 * seconds {
+                now += Duration::from_millis(250);
+                session.advance_to(now);
+            }
+            session.is_resting()
+        };
+        assert_eq!([25, 10].map(|seconds| rests_after(&mut session, seconds)), [false, true]);
+        session.input(Input::Key(Key::Left, KeyEventType::Press), session.simulated_until);
+        assert_eq!([1, 40].map(|seconds| rests_after(&mut session, seconds)), [false, true]);
+    }
+
+    #[test]
+    fn on_an_overloaded_host_an_untouched_flight_waits_until_a_key() {
+        let mut session = remote_session(Settings::STANDARD, None);
+        session.set_detail(Detail::Minimal);
+        let flown_by = |session: &mut GameSession, seconds: u64| {
+            (0..=seconds).for_each(|second| session.advance_to(Duration::from_secs(second)));
+            session.game.flight().time()
+        };
+        let flown = flown_by(&mut session, 20);
+        assert!(flown < 10.0 && session.text().contains("Any key"));
+        session.input(Input::Key(Key::Left, KeyEventType::Press), session.simulated_until);
+        session.advance_to(session.simulated_until);
+        assert!(!session.text().contains("Any key"));
+        assert!((flown_by(&mut session, 22) - flown - 2.0).abs() < 0.01);
     }
 
     #[test]

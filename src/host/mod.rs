@@ -9,6 +9,7 @@ mod commands;
 mod game_session;
 mod image_sizer;
 mod local;
+mod rest;
 mod server;
 mod storage;
 mod terminal_fit;

@@ -10,6 +10,7 @@ mod formation;
 mod hub;
 mod parking;
 mod presence;
+mod roll;
 mod seat;
 mod ship_state;
 

@@ -55,17 +55,12 @@ impl ParkingLot {
         const SHOWN: usize = 6;
         const CONSIDERED: usize = 64;
         const MIN_GAP_M: f64 = 9.0;
-        /// A ship in another frame is taken to be this far away, if it is at the same world and if it is not.
-        const AT_THE_WORLD_M: f64 = 1e6;
-        const IN_THE_SYSTEM_M: f64 = 1e9;
         let wanted = wanted.and_then(|id| {
             self.berths.binary_search_by_key(&id, |berth| berth.pilot.badge.id).ok()
         });
-        let range = |index, berth: &Berth| match berth.frame {
-            _ if Some(index) == wanted => -1.0,
-            frame if frame == ship.frame => berth.position.distance(ship.position()),
-            frame if frame.is_near(&ship.frame) => AT_THE_WORLD_M,
-            _ => IN_THE_SYSTEM_M,
+        let range = |index, berth: &Berth| match Some(index) == wanted {
+            true => -1.0,
+            false => ship.rough_range(berth.frame, berth.position),
         };
         let in_system = self
             .berths

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Badge, Formation, ShipState};
 use crate::flight::{Flight, RaceProgress, SavedTarget, Status, Task};
 use crate::sim::TripStatus;
-use crate::universe::{Course, PortId};
+use crate::universe::{Address, Course, PortId, Universe};
 
 #[derive(Clone)]
 pub(crate) struct Pilot {
@@ -17,6 +17,8 @@ pub(crate) struct Presence {
     pub(crate) seed: u64,
     /// Where the pilot is, in a few words.
     pub(crate) place: String,
+    /// The world that `place` names, if it was written without the names that pilots have given.
+    pub(crate) unnamed_world: Option<Address>,
     pub(crate) role: Role,
     pub(crate) ship: ShipState,
     /// How many times the ship has been put somewhere else. A ship in formation does not go with it then.
@@ -55,6 +57,7 @@ impl Presence {
         Self {
             seed: flight.neighbourhood().universe().seed(),
             place: describe_place(flight),
+            unnamed_world: flight.surroundings().reference.map(|world| world.body.address),
             role: Role::Parked,
             ship: ShipState::at_rest(flight),
             jumps: 0,
@@ -63,6 +66,16 @@ impl Presence {
             trip_status: None,
             target: None,
             race: None,
+        }
+    }
+
+    /// Where the pilot is, by the names of the viewer's universe.
+    pub(crate) fn place_in(&self, universe: &Universe) -> String {
+        match self.unnamed_world.filter(|_| self.seed == universe.seed()) {
+            Some(world) => {
+                self.place.replace(&universe.generated_name(world), &universe.name_of(world))
+            }
+            None => self.place.clone(),
         }
     }
 }

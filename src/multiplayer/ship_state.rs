@@ -126,7 +126,7 @@ impl ShipState {
     }
 
     /// Metres from the origin of its frame, in the frame's axes.
-    pub(super) fn position(&self) -> DVec3 {
+    pub(crate) fn position(&self) -> DVec3 {
         self.motion.position
     }
 
@@ -138,6 +138,17 @@ impl ShipState {
     ) -> Flight {
         let server_time = if self.warp == 1 { server_time } else { self.server_time };
         Self { warp: 1, ..*self }.flight_at(server_time, neighbourhood)
+    }
+
+    /// A cheap stand-in for the distance to a position in any frame, which is good enough to pick the nearest of many ships.
+    pub(crate) fn rough_range(&self, frame: ReferenceFrame, position: DVec3) -> f64 {
+        const AT_THE_WORLD_M: f64 = 1e6;
+        const IN_THE_SYSTEM_M: f64 = 1e9;
+        match frame {
+            _ if frame == self.frame => position.distance(self.position()),
+            _ if frame.is_near(&self.frame) => AT_THE_WORLD_M,
+            _ => IN_THE_SYSTEM_M + frame.sector.metres_to(self.frame.sector).length(),
+        }
     }
 
     pub(crate) fn is_running_at(&self, server_time: f64) -> bool {

@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2};
 
 use super::{Mark, Overlay, Rgb, gamma_encode, map_rows};
-use crate::math::simd::{F32x16, LANES, simd_dispatch};
+use crate::math::simd::{F32x16, LANES, ROUNDING_BIAS, simd_dispatch};
 
 /// A picture is resized in blocks of so many rows that a column of them fills the SIMD lanes.
 const BLOCK_ROWS: usize = LANES / 4;
@@ -97,8 +97,22 @@ impl Bitmap {
 
     /// The red, green and blue levels of each pixel.
     pub(crate) fn to_rgb8(&self) -> Vec<[u8; 3]> {
-        let levels = |tone: &Rgb| (tone * 255.0 + 0.5).to_array().map(|level| level as u8);
-        self.tones.iter().map(levels).collect()
+        const JOB_PIXELS: usize = 1 << 14;
+        let mut pixels = vec![[0; 3]; self.tones.len()];
+        let jobs = pixels.chunks_mut(JOB_PIXELS).zip(self.tones.chunks(JOB_PIXELS));
+        map_rows(self.tones.len(), jobs, |(pixels, tones)| {
+            simd_dispatch!({
+                let ((pixels, last_pixels), (tones, last_tones)) =
+                    (pixels.as_chunks_mut(), tones.as_chunks());
+                for (pixels, tones) in pixels.iter_mut().zip(tones) {
+                    *pixels = levels(*tones);
+                }
+                for (pixel, tone) in last_pixels.iter_mut().zip(last_tones) {
+                    [*pixel, ..] = levels([*tone; 4]);
+                }
+            })
+        });
+        pixels
     }
 
     #[inline(always)]
@@ -184,6 +198,17 @@ impl Bitmap {
             sums.iter_mut().zip(row(y)).for_each(|(sum, tone)| *sum += tone * weight);
         }
     }
+}
+
+#[inline(always)]
+fn levels(tones: [Rgb; 4]) -> [[u8; 3]; 4] {
+    let rounded = F32x16(bytemuck::cast(tones)).clamp(0.0, 1.0) * 255.0 + ROUNDING_BIAS;
+    let mut bytes = [0; LANES];
+    for (byte, level) in bytes.iter_mut().zip(&rounded.0) {
+        *byte = level.to_bits() as u8;
+    }
+    let [a, b, c, _, d, e, f, _, g, h, i, _, j, k, l, _] = bytes;
+    [[a, b, c], [d, e, f], [g, h, i], [j, k, l]]
 }
 
 /// The weights that resample one axis of a picture.

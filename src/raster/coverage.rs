@@ -97,14 +97,21 @@ impl Coverage {
     #[inline(always)]
     pub(super) fn pixels<const N: usize>(&self, index: usize) -> [PixelSamples; N] {
         let (inverse_depths, tags) = (&self.inverse_depths[index..][..N], &self.tags[index..][..N]);
-        std::array::from_fn(|x| PixelSamples { inverse_depth: inverse_depths[x], tags: tags[x] })
+        let mut pixels = [PixelSamples { inverse_depth: f32x4::ZERO, tags: u32x4::ZERO }; N];
+        for (x, pixel) in pixels.iter_mut().enumerate() {
+            *pixel = PixelSamples { inverse_depth: inverse_depths[x], tags: tags[x] };
+        }
+        pixels
     }
 
     /// Whether any sample of `count` pixels from this index is at least as far as `inverse_depth`.
     #[inline(always)]
     pub(super) fn has_any_beyond(&self, index: usize, count: usize, inverse_depth: f32) -> bool {
-        let is_beyond = |samples: &f32x4| samples.simd_le(f32x4::splat(inverse_depth)).any();
-        self.inverse_depths[index..][..count].iter().any(is_beyond)
+        let mut farthest = f32x4::splat(f32::INFINITY);
+        for samples in &self.inverse_depths[index..][..count] {
+            farthest = farthest.fast_min(*samples);
+        }
+        farthest.simd_le(f32x4::splat(inverse_depth)).any()
     }
 
     #[inline(always)]

@@ -11,7 +11,9 @@
 mod bitmap;
 mod camera;
 mod coverage;
+mod fragments;
 mod framebuffer;
+mod lattice;
 mod mesh;
 mod overlay;
 mod parallel;
@@ -23,11 +25,11 @@ mod vertex;
 pub(crate) use bitmap::Bitmap;
 pub(crate) use camera::Camera;
 pub(crate) use coverage::{Coverage, SurfaceTag};
+pub(crate) use fragments::{Fragments, Radiance};
 pub(crate) use framebuffer::{Framebuffer, LUMA_WEIGHTS, Pixel, Rgb, gamma_encode, luma, rgb};
 pub(crate) use mesh::Mesh;
 pub(crate) use overlay::{Mark, Overlay};
 pub(crate) use parallel::{map_rows, parallel_map};
-pub(crate) use resolve::{Fragments, Radiance};
 pub(crate) use sphere::Sphere;
 pub(crate) use vertex::Vertex;
 

@@ -54,11 +54,32 @@ impl Coverage {
     /// Draws those triangles that face the eye, which is when their corners appear anticlockwise.
     /// Each face has the indices of its corners. Its samples are tagged with `surface` and the face's own index.
     pub(crate) fn triangles(&mut self, vertices: &[Vertex], faces: &[[u16; 3]], surface: u16) {
+        self.tagged_triangles(vertices, faces, surface, u16::MAX);
+    }
+
+    /// The same for a surface whose shading does not depend on the face, so that all of it counts as one.
+    pub(crate) fn smooth_triangles(
+        &mut self,
+        vertices: &[Vertex],
+        faces: &[[u16; 3]],
+        surface: u16,
+    ) {
+        self.tagged_triangles(vertices, faces, surface, 0);
+    }
+
+    fn tagged_triangles(
+        &mut self,
+        vertices: &[Vertex],
+        faces: &[[u16; 3]],
+        surface: u16,
+        face_mask: u16,
+    ) {
         simd_dispatch!({
             let mut batch = TriangleBatch::default();
             for (first, faces) in (0..).step_by(LANES).zip(faces.chunks(LANES)) {
                 self.set_up(vertices, faces, &mut batch);
-                let tag = |lane: usize| SurfaceTag { surface, face: (first + lane) as u16 };
+                let tag =
+                    |lane: usize| SurfaceTag { surface, face: (first + lane) as u16 & face_mask };
                 for lane in batch.is_filled.lanes_above_zero() {
                     self.fill(&batch.lane(lane), tag(lane));
                 }

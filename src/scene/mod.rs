@@ -139,8 +139,8 @@ impl Scene {
             self.asteroids.draw(&belt, view, &mut list);
         }
 
-        list.draw(frame);
         frame.exposure_stops = list.nearest_globe().map_or(0.0, world::exposure_stops);
+        list.draw(frame);
 
         // Add what glows or is finer than a pixel. These test the shaded frame for occlusion.
         if let Some(world) = list.nearest_world() {

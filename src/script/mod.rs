@@ -1,4 +1,4 @@
-//! Flight scripts: text files that fly the ship. `docs/reference.md` describes the language.
+//! Flight scripts: text files that fly the ship. `docs/scripts.md` describes the language.
 
 mod auto_warp;
 mod parser;

@@ -8,7 +8,7 @@ use crate::universe::{Challenge, PortId, SignalSource};
 /// A beacon answers a ship that lands this near.
 const BEACON_RANGE_M: f64 = 90.0;
 /// The reef answers a ship this near to its heart, which is a little before its signal reads 100%.
-const HEART_RANGE_M: f64 = 25.0;
+pub(crate) const HEART_RANGE_M: f64 = 25.0;
 
 /// Whether the ship is doing, at this moment, what a source answers to.
 pub(crate) fn is_met(source: &SignalSource, flight: &Flight) -> bool {

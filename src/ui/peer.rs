@@ -32,6 +32,11 @@ pub(crate) struct Peer {
     pub(crate) kind: PeerKind,
 }
 
+impl Peer {
+    /// Of a larger crowd, only the nearest are shown.
+    pub(crate) const MAX_FLYING: usize = 32;
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum PeerKind {
     Flying,

@@ -1,8 +1,8 @@
-//! `cargo bench --bench load`: measures a server on loopback with 1 to 100 pilots, and its memory
+//! `cargo bench --bench load`: measures a server on loopback with 1 to 150 pilots, and its memory
 //! over many short visits. The pilots are real SSH clients in this process, so they share the
-//! machine with the server. A number after `--` measures only that many pilots, and `crowd` only
-//! the cost of seeing each other.
-
+//! machine with the server. After `--`, a number measures only that many pilots, `crowd` the cost of seeing each other,
+//! `resting` one pilot who touches nothing, `thousand` 50 who turn among 950 who do not, and `parked` a server that many
+//! have visited. `PALEDOT_SERVER` may name another build to measure.
 #[path = "../server/harness.rs"]
 mod harness;
 
@@ -16,10 +16,12 @@ use russh::{Channel, ChannelMsg};
 use tempfile::TempDir;
 use tokio::task::JoinSet;
 
-const PILOT_COUNTS: [usize; 4] = [1, 20, 50, 100];
+const PILOT_COUNTS: [usize; 4] = [1, 50, 100, 150];
 const SCENES: [&str; 7] = ["orbit", "sunrise", "surface", "rings", "belt", "reef", "void"];
-const FLAGS: &str = "--max-players 200 --max-per-address 200";
+const FLAGS: &str = "--max-players 1100 --max-per-address 1100";
 const WARM_UP_TIME: Duration = Duration::from_secs(6);
+/// What is allowed for each pilot to log in.
+const ARRIVAL_TIME: Duration = Duration::from_millis(50);
 const MEASURED_TIME: Duration = Duration::from_secs(12);
 /// The interval at which a held key repeats.
 const KEY_REPEAT: Duration = Duration::from_millis(70);
@@ -35,8 +37,12 @@ async fn main() {
     println!(
         "pilots   fps: least  median   key to frame, ms: median  99%   MB  MB a pilot  cores  kB/s a pilot"
     );
-    if std::env::args().any(|argument| argument == "crowd") {
-        return measure_crowd().await;
+    match std::env::args().nth(1).as_deref() {
+        Some("crowd") => return measure_crowd().await,
+        Some("resting") => return measure_resting().await,
+        Some("thousand") => return measure_thousand().await,
+        Some("parked") => return measure_parked().await,
+        _ => {}
     }
     let asked = std::env::args().find_map(|argument| argument.parse().ok());
     if let Some(pilots) = asked {
@@ -73,15 +79,20 @@ async fn measure_load(pilots: usize, server_count: usize, scenes: &[&str], flags
     let servers = Vec::from_iter(
         homes.iter().map(|home| TestServer::start(flags, home.path(), SERVER_TIME_LIMIT)),
     );
+    measure_servers(&servers, pilots, scenes).await
+}
+
+async fn measure_servers(servers: &[TestServer], pilots: usize, scenes: &[&str]) -> f64 {
     let total = |measure: fn(&TestServer) -> f64| servers.iter().map(measure).sum::<f64>();
     let (idle_mb, mut connections, mut pilot_stats) =
         (total(megabytes), Vec::new(), JoinSet::new());
-    for (number, server) in (0..pilots).zip(servers.iter().cycle()) {
-        connections.push(server.log_in("pilot", Some(&key(number))).await.unwrap());
-    }
-    let from = Instant::now() + WARM_UP_TIME;
-    for (connection, scene) in connections.iter().zip(scenes.iter().cycle()) {
-        pilot_stats.spawn(fly(open_game(connection, "xterm-direct", scene).await, from));
+    let from = Instant::now() + WARM_UP_TIME + ARRIVAL_TIME * pilots as u32;
+    for ((number, server), scene) in
+        (0..pilots).zip(servers.iter().cycle()).zip(scenes.iter().cycle())
+    {
+        let connection = server.log_in("pilot", Some(&key(number))).await.unwrap();
+        pilot_stats.spawn(fly(open_game(&connection, "xterm-direct", scene).await, from));
+        connections.push(connection);
     }
     tokio::time::sleep_until(from.into()).await;
     let before = total(core_seconds);
@@ -111,6 +122,102 @@ async fn measure_load(pilots: usize, server_count: usize, scenes: &[&str], flags
         (loaded_mb - idle_mb) / pilots as f64,
     );
     cores / rates.iter().sum::<f64>()
+}
+
+/// Connects a pilot who presses these keys, and then only lets the terminal answer.
+async fn leave_untouched(server: &TestServer, number: usize, scene: &str, keys: &'static str) {
+    let connection = server.log_in("pilot", Some(&key(number))).await.unwrap();
+    let mut channel = open_game(&connection, "xterm-direct", scene).await;
+    channel.data_bytes(keys).await.unwrap();
+    tokio::spawn(async move {
+        let _connection = connection;
+        while let Some(message) = channel.wait().await {
+            if let ChannelMsg::Data { data } = message {
+                let _ = channel.data_bytes(terminal_replies(&data)).await;
+            }
+        }
+    });
+}
+
+async fn measure_resting() {
+    const SETTLING_TIME: Duration = Duration::from_secs(34);
+    let scenes = ["surface", "orbit"];
+    let homes = scenes.map(|_| TempDir::new().unwrap());
+    let servers =
+        homes.each_ref().map(|home| TestServer::start(FLAGS, home.path(), SERVER_TIME_LIMIT));
+    for (server, scene) in servers.iter().zip(scenes) {
+        leave_untouched(server, 0, scene, "").await;
+    }
+    tokio::time::sleep(SETTLING_TIME).await;
+    let before = servers.each_ref().map(core_seconds);
+    tokio::time::sleep(MEASURED_TIME).await;
+    for ((server, scene), before) in servers.iter().zip(scenes).zip(before) {
+        let share = (core_seconds(server) - before) / MEASURED_TIME.as_secs_f64();
+        println!("{scene}: {:.1}% of a core", 100.0 * share);
+    }
+}
+
+/// The untouched pilots come ten to a second. Half are parked, and half have opened the help.
+async fn measure_thousand() {
+    const TURNING: usize = 50;
+    let home = TempDir::new().unwrap();
+    let server = TestServer::start(FLAGS, home.path(), SERVER_TIME_LIMIT);
+    let mut arrivals = tokio::time::interval(Duration::from_millis(100));
+    for (number, scene) in (TURNING..1000).zip(SCENES.iter().cycle()) {
+        arrivals.tick().await;
+        leave_untouched(&server, number, scene, ["", "?"][number % 2]).await;
+    }
+    tokio::time::sleep(MEASURED_TIME).await;
+    measure_servers(&[server], TURNING, &SCENES).await;
+}
+
+/// Compares a pilot's arrival and frames on an empty server with those on one that knows 10,000 pilots, of whom 1,000 are
+/// parked at the first world.
+async fn measure_parked() {
+    for (known, parked) in [(0, 0), (10_000, 1000)] {
+        let home = TempDir::new().unwrap();
+        if parked > 0 {
+            fill_logbook(home.path(), known, parked).await;
+        }
+        let server = TestServer::start(FLAGS, home.path(), SERVER_TIME_LIMIT);
+        let started = Instant::now();
+        visit(&server, Some(&key(known + 1)), "", true).await;
+        let arrival = started.elapsed();
+        let frame = measure_servers(&[server], 1, &[""]).await;
+        println!(
+            "{known} known, {parked} parked: a visit {arrival:.0?}, a frame {:.2} ms",
+            frame * 1e3
+        );
+    }
+}
+
+/// Those who park really visit. The rest are written straight into the logbook.
+async fn fill_logbook(home: &std::path::Path, known: usize, parked: usize) {
+    let server = TestServer::start(FLAGS, home, SERVER_TIME_LIMIT);
+    for number in 1..=parked {
+        visit(&server, Some(&key(number)), "", true).await;
+    }
+    drop(server);
+    let logbook = rusqlite::Connection::open(home.join("logbook.db")).unwrap();
+    let others = "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ?1)
+        INSERT INTO pilots (identity, call_sign, flown_at) SELECT 'key ' || n, 'other' || n, unixepoch() FROM numbers";
+    logbook.execute(others, [(known - parked) as i64]).unwrap();
+}
+
+/// Waits for one frame, and then quits or drops the connection.
+async fn visit(server: &TestServer, key: Option<&PrivateKey>, scene: &str, quits: bool) {
+    const CTRL_C: u8 = 3;
+    let connection = server.log_in("pilot", key).await.unwrap();
+    let mut channel = open_game(&connection, "xterm-direct", scene).await;
+    while let Some(message) = channel.wait().await {
+        let ChannelMsg::Data { data } = message else { continue };
+        let has_seen = count_matches(&data, b"\x1b[?2026h") > 0;
+        if has_seen && !quits {
+            break;
+        }
+        let replies = [terminal_replies(&data), vec![CTRL_C; has_seen.into()]].concat();
+        let _ = channel.data_bytes(replies).await;
+    }
 }
 
 #[derive(Default)]
@@ -160,25 +267,12 @@ async fn fly(mut channel: Channel<Msg>, from: Instant) -> PilotStats {
 /// Measures memory over many visits. Each visitor waits for one frame, and then half of them quit
 /// and half drop the connection.
 async fn measure_visits() {
-    const CTRL_C: u8 = 3;
     let home = TempDir::new().unwrap();
     let server = TestServer::start(FLAGS, home.path(), SERVER_TIME_LIMIT);
     print!("\nMB after so many visits:");
     for number in 1..=VISITS {
-        let connection =
-            server.log_in("pilot", (number % 3 > 0).then(|| key(number)).as_ref()).await.unwrap();
-        let mut channel =
-            open_game(&connection, "xterm-direct", SCENES[number % SCENES.len()]).await;
-        while let Some(message) = channel.wait().await {
-            let ChannelMsg::Data { data } = message else { continue };
-            let has_seen = count_matches(&data, b"\x1b[?2026h") > 0;
-            if has_seen && number % 2 == 0 {
-                break;
-            }
-            let _ = channel
-                .data_bytes([terminal_replies(&data), vec![CTRL_C; has_seen.into()]].concat())
-                .await;
-        }
+        let (key, scene) = ((number % 3 > 0).then(|| key(number)), SCENES[number % SCENES.len()]);
+        visit(&server, key.as_ref(), scene, number % 2 == 1).await;
         if number % 200 == 0 {
             print!("  {number}: {:.1}", megabytes(&server));
         }

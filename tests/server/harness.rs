@@ -28,7 +28,8 @@ pub(crate) struct TestServer {
 impl TestServer {
     /// Starts a server that may run for `time_limit`. Its log goes to the file `log` in `home`.
     pub(crate) fn start(flags: &str, home: &Path, time_limit: Duration) -> Self {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_paledot"))
+        let program = std::env::var("PALEDOT_SERVER");
+        let mut child = Command::new(program.as_deref().unwrap_or(env!("CARGO_BIN_EXE_paledot")))
             .args(["serve", "--listen", "127.0.0.1:0"].into_iter().chain(flags.split_whitespace()))
             .env_clear()
             // The server's own terminal settings must not affect any player.

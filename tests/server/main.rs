@@ -194,7 +194,9 @@ async fn a_player_reaches_the_game_and_nothing_else() {
         .await;
     let names = std::fs::read_dir(home.path()).unwrap().map(|file| file.unwrap().file_name());
     assert!({ names }.all(|name| {
-        ["host_key", "log", "logbook.db", "logbook.db-journal"].map(Into::into).contains(&name)
+        ["control", "host_key", "log", "logbook.db", "logbook.db-journal"]
+            .map(Into::into)
+            .contains(&name)
     }));
 }
 

@@ -154,3 +154,25 @@ fn a_friend_finds_and_joins_a_pilot_who_is_on_a_slow_link() {
     );
     ann.join().unwrap();
 }
+
+#[test]
+#[ignore = "needs OpenSSH"]
+fn a_world_that_one_pilot_named_is_news_to_the_next_after_a_restart() {
+    let (server, home) = start("--idle-time 30");
+    let key = home.path().join("key");
+    let keygen = Command::new("ssh-keygen").args(["-q", "-N", "", "-f"]).arg(&key).spawn();
+    assert!(wait_for_output(keygen.unwrap(), b"").status.success());
+    play(
+        arguments(&server, Some(&key), "ann@127.0.0.1"),
+        &[
+            ("Discovered", "\rname this\r"),
+            ("name it", "Annwn\r"),
+            ("field guide", ""),
+            ("Annwn", "\x03"),
+        ],
+    );
+    drop(server);
+    let server = crate::start_in("--idle-time 30", home.path());
+    let news = [("ann named a world Annwn", ""), ("PARKED", "\x03")];
+    play(arguments(&server, None, "bob@127.0.0.1"), &news);
+}

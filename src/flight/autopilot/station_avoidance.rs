@@ -34,7 +34,10 @@ pub(super) fn sidestep(flight: &Flight, here: &Surroundings, wanted: DVec3) -> O
         is_threat.then(|| miss.normalize_or(velocity.normalize().any_orthonormal_vector()))
     };
     let present = ship.velocity - station.velocity;
+    // The nearest point may be behind a cruising ship that is still among the station's parts.
+    let is_passing_through = flight.is_cruising() && offset.length() < CLEARANCE_M;
     let aside = way_past(present)
+        .or(offset.try_normalize().filter(|_| is_passing_through))
         .filter(|_| present.length() > DRIFTING_SPEED)
         .or_else(|| way_past(wanted - station.velocity))?;
     Some(ship.velocity + aside * (SIDESTEP_SPEED - present.dot(aside)).max(SIDESTEP_SPEED / 2.0))

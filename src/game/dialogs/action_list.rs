@@ -67,5 +67,8 @@ fn row_of(group: Group) -> Command {
 
 fn everything(cx: &Context) -> Vec<Command> {
     let groups = Group::VARIANTS.iter().map(|&group| row_of(group));
-    commands(cx).into_iter().chain(targets::rows_of_bodies(cx)).chain(groups).collect()
+    // Someone who types a world's name more likely wants to go there than to race there.
+    let (races, others): (Vec<_>, _) =
+        commands(cx).into_iter().partition(|command| command.group == Some(Group::Races));
+    others.into_iter().chain(targets::rows_of_bodies(cx)).chain(races).chain(groups).collect()
 }

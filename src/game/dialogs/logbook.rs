@@ -59,6 +59,8 @@ struct LogbookDialog {
     surveys: HashMap<Address, Option<Arc<Survey>>>,
     /// The bookmark that the last key erased.
     erased: Option<Entry>,
+    /// The world whose name is to be asked for as soon as the page has come.
+    world_to_name: Option<Address>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,7 +88,38 @@ pub(crate) fn open(cx: &mut Context) {
     cx.open(dialog);
 }
 
+/// Opens the logbook to name the world that the ship is at, if the pilot has reached it.
+pub(crate) fn name_this_world(cx: &Context) -> Option<Command> {
+    let world = cx.flight().surroundings().reference?.body.address;
+    let open = move |cx: &mut Context| {
+        let dialog = LogbookDialog { world_to_name: Some(world), ..LogbookDialog::at_tab(0, cx) };
+        cx.open(dialog);
+    };
+    cx.logbook()?.reached.contains(&world).then(|| {
+        Command::new("Name this world", open)
+            .with_detail("Whoever reaches a world first may name it.")
+    })
+}
+
 impl LogbookDialog {
+    fn ask_for_name_of(&mut self, world: Address, page: &Page, cx: &mut Context) {
+        let is_its_entry = |StoredEntry { entry, .. }: &StoredEntry| {
+            entry.kind == EntryKind::Reached && entry.body == Some(world)
+        };
+        let Some(index) = page.entries.iter().position(is_its_entry) else {
+            return cx.notices.list_note =
+                Some(format!("Find it in the list, and press {RENAME_KEY}."));
+        };
+        self.picker.selected = page.first + index;
+        match &page.entries[index].finder {
+            Some(finder) => {
+                cx.notices.list_note =
+                    Some(format!("{finder} reached it first, and so may name it."))
+            }
+            None => cx.open(NamePrompt::new(page.entries[index].id, self.list(cx))),
+        }
+    }
+
     fn at_tab(tab: usize, cx: &mut Context) -> Self {
         let tabs = if cx.others.is_some() { SHARED_TABS } else { PRIVATE_TABS };
         let mut dialog = Self { tabs, tab: tab % tabs.len(), ..Self::default() };
@@ -300,7 +333,7 @@ impl Dialog for LogbookDialog {
             }
             Picked::Key(Key::Char(RENAME_KEY), _) => {
                 if let Some(entry_id) = own_id {
-                    cx.open(NamePrompt { entry_id, name: TextField::new(Name::MAX_COLUMNS), list });
+                    cx.open(NamePrompt::new(entry_id, list));
                 }
             }
             Picked::Key(Key::Char(ERASE_KEY), _) => {
@@ -346,12 +379,21 @@ impl Dialog for LogbookDialog {
             StoreReply::Page(page) if Some(&page.query) == self.query().as_ref() => {
                 self.picker.selected = self.picker.selected.min(page.total.saturating_sub(1));
                 (self.page, self.is_reading) = (Some(page.clone()), false);
+                if let Some(world) = self.world_to_name.take() {
+                    self.ask_for_name_of(world, page, cx);
+                }
                 self.read_if_near_the_edge(cx);
             }
             StoreReply::Records(records) => self.records.clone_from(records),
             StoreReply::GivenNames(_) | StoreReply::SpotRenamed(..) => self.read(cx),
             _ => {}
         }
+    }
+}
+
+impl NamePrompt {
+    fn new(entry_id: i64, list: List) -> Self {
+        Self { entry_id, name: TextField::new(Name::MAX_COLUMNS), list }
     }
 }
 

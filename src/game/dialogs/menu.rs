@@ -162,6 +162,10 @@ impl Dialog for Menu {
         let selected = commands.into_iter().nth(self.picker.selected);
         self.selected = selected.as_ref().map(|command| command.id().into());
         let selected = selected.filter(|command| command.detail.is_ok());
+        // A pilot who comes back from the list that a row opened starts a new search.
+        if matches!(picked, Picked::Row) && selected.is_some() && self.rows_for_searches.is_some() {
+            self.picker.end_search();
+        }
         let command = match picked {
             Picked::Row => selected,
             Picked::Key(Key::Right, _) => selected.and_then(Command::rightward),

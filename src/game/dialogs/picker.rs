@@ -57,6 +57,10 @@ impl Picker {
         self.search.get_or_insert_with(|| TextField::new(MAX_SEARCH_COLUMNS));
     }
 
+    pub(super) fn end_search(&mut self) {
+        self.search = None;
+    }
+
     pub(super) fn begin_search_with(&mut self, glyph: char) {
         self.search.insert(TextField::new(MAX_SEARCH_COLUMNS)).on_event(Event::Text(glyph));
     }

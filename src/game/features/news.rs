@@ -271,7 +271,7 @@ fn visitor_rows(call_signs: &[String], cx: &Context) -> Vec<Command> {
         .listed()
         .chain(others.view.parking.ships())
         .filter(|pilot| call_signs.contains(&pilot.badge.call_sign));
-    pilots.map(|pilot| multiplayer::pilot_row(pilot, others)).collect()
+    pilots.map(|pilot| multiplayer::pilot_row(pilot, others, cx.universe())).collect()
 }
 
 fn chat_rows(cx: &Context) -> Vec<Command> {

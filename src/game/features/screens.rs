@@ -33,6 +33,7 @@ impl Feature for Screens {
         [Action::Map, Action::Logbook, Action::Replay]
             .into_iter()
             .filter_map(row)
+            .chain(logbook::name_this_world(cx).map(|row| row.in_group(Group::More)))
             .chain([view::share().in_group(Group::More)])
             .collect()
     }

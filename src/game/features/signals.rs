@@ -231,14 +231,15 @@ fn clue(cx: &Context) -> Option<String> {
     match stage {
         SearchStage::OtherSystem => None,
         SearchStage::InSight
-            if challenge == Challenge::DiveToHeartByNight
-                && flight.is_underwater()
-                && !challenges::is_night(flight) =>
+            if challenge == Challenge::DiveToHeartByNight && flight.is_underwater() =>
         {
-            Some(format!(
-                "It sleeps by day. Stop beside it, and {} warps time.",
-                cx.key(Action::WarpUp)
-            ))
+            advice_at_heart(&signal.source, cx)
+        }
+        SearchStage::InSight
+            if challenge == Challenge::DockWithDerelict
+                && cx.live.search.help == Some(Help::Spot) =>
+        {
+            Some(format!("{} {} docks.", challenges::instructions(challenge), cx.key(Action::Land)))
         }
         SearchStage::InSight if challenge == Challenge::LandOnMonolith => {
             Some("Stand on its top.".into())
@@ -248,6 +249,22 @@ fn clue(cx: &Context) -> Option<String> {
         }
         _ => clue(),
     }
+}
+
+/// A pilot who waits for the night too far from a reef's heart would wait for ever.
+fn advice_at_heart(heart: &SignalSource, cx: &Context) -> Option<String> {
+    let (flight, near) = (cx.flight(), challenges::HEART_RANGE_M);
+    let range =
+        heart.position(flight.neighbourhood(), flight.time())?.distance(flight.ship.position);
+    Some(match (challenges::is_night(flight), range < near) {
+        (true, _) => format!("The light is {range:.0} m away. Come within {near} m."),
+        (false, false) => {
+            format!("It sleeps by day. It is {range:.0} m away: stop within {near} m.")
+        }
+        (false, true) => {
+            format!("It sleeps by day. Stop here, and {} warps time.", cx.key(Action::WarpUp))
+        }
+    })
 }
 
 /// The wonder of the system that the ship is in. Finding it is costly, so it is kept.

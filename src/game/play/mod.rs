@@ -62,6 +62,8 @@ pub(crate) struct HostState {
     /// What the player was told when the store stopped writing, until it writes again.
     pub(crate) store_warning: Option<String>,
     pub(crate) wandering: Option<Wandering>,
+    /// Whether the host has stopped the game, for want of processor time.
+    pub(crate) is_asleep: bool,
 }
 
 /// How a game is shown for as long as it wanders by itself.
@@ -102,6 +104,7 @@ impl Play {
                 do_clips_have_instruments: surface.settings.hud != HudMode::Off,
                 store_warning: None,
                 wandering: None,
+                is_asleep: false,
             },
             previous_key: None,
             outputs: Vec::new(),

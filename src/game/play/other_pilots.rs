@@ -12,9 +12,12 @@ pub(crate) struct OtherPilots {
     pub(crate) view: ServerView,
     /// The seed of this game.
     pub(crate) seed: u64,
-    /// The parked ships that are shown, and the real tick at which they were chosen.
+    /// The parked ships that are shown.
     pub(crate) parked: Vec<Pilot>,
-    pub(crate) parked_at: u64,
+    /// The flying ships that are shown, if there are too many to show them all.
+    pub(crate) nearest_of_crowd: Option<Vec<PilotId>>,
+    /// The real tick at which both were chosen.
+    pub(crate) chosen_at: u64,
     pub(crate) bulletin: Bulletin,
     /// Whether the pilot is to follow their wing's leader as soon as they can: after a restart of the server, or a race.
     pub(crate) is_to_regroup: bool,
@@ -43,7 +46,8 @@ impl OtherPilots {
             view,
             seed,
             parked: Vec::new(),
-            parked_at: 0,
+            nearest_of_crowd: None,
+            chosen_at: 0,
             bulletin: Bulletin::since(pilot.flown_at),
             is_to_regroup: false,
             epoch: server_time,
@@ -61,15 +65,18 @@ impl OtherPilots {
 
     /// A pilot who is listed, or the ship of one who is away.
     pub(crate) fn pilot(&self, id: PilotId) -> Option<&Pilot> {
-        self.view
-            .pilots
-            .iter()
-            .find(|pilot| pilot.badge.id == id)
-            .or_else(|| self.view.parking.get(id))
+        self.view.pilots.get(id).or_else(|| self.view.parking.get(id))
     }
 
     pub(crate) fn listed(&self) -> impl Iterator<Item = &Pilot> {
         self.view.pilots.iter()
+    }
+
+    /// The listed pilots whose ships are shown.
+    pub(crate) fn noticed(&self) -> impl Iterator<Item = &Pilot> {
+        let all = self.nearest_of_crowd.is_none().then(|| self.listed());
+        let nearest = self.nearest_of_crowd.iter().flatten();
+        all.into_iter().flatten().chain(nearest.filter_map(|&id| self.view.pilots.get(id)))
     }
 
     /// A pilot whose ship is in this universe.

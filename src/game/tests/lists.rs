@@ -7,7 +7,7 @@ use crate::term::MouseAction;
 
 /// The keys that open each list, two rows of it, and a search that finds only the second.
 const LISTS: [(&str, &str, &str, &str); 6] = [
-    ("\r", "Orbit Joror", "Sport mode", "spo"),
+    ("\r", "Land on Joror", "Sport mode", "spo"),
     ("\x1b", "Picture...", "Reduced motion", "red"),
     ("\x1bpicture\r", "Resolution", "Instruments", "inst"),
     ("\x1bchange\r", "Default layout", "roll-left", "left ro"),

@@ -6,6 +6,12 @@ use super::server::Server;
 use super::*;
 use crate::universe::Course;
 
+impl Game {
+    fn close_dialogs(&mut self) {
+        self.act(|cx| cx.request(crate::game::play::Effect::CloseDialogs));
+    }
+}
+
 impl Server {
     fn arrive(&mut self, name: &str, start: Start) -> usize {
         let number = self.connect(name, Some(name), start);
@@ -17,13 +23,14 @@ impl Server {
     /// Ann has landed, named her world, won a time on a reef, and left.
     fn left_by_ann() -> Self {
         let mut server = Self::with_store();
-        server.arrive("ann", Start::At("landing".parse().unwrap()));
+        server.arrive("ann", Start::At("surface".parse().unwrap()));
         server.type_in(0, "l");
         server.game(0).finish_trip();
         server.run(0.3);
-        for keys in ["9", "n", "\x15Annwn\r", "\x1b"] {
+        for keys in ["\rname this\r", "", "Annwn\r"] {
             server.type_in(0, keys);
         }
+        server.game(0).close_dialogs();
         server.game(0).act(|cx| {
             features::races::start(
                 crate::places::RacePlace::Near(Sector::ORIGIN, crate::universe::CourseKind::Reef),
@@ -54,6 +61,8 @@ fn a_ship_stays_parked_with_its_name_can_be_visited_and_goes_when_its_pilot_retu
     server.arrive("bob", Start::Join(parked.badge.id));
     server.run(30.0);
     server.assert_shows(0, &["landed", "PARKED", "ann"]);
+    assert!(server.type_in(0, "\rpilots here\r").contains("landed on Annwn"));
+    server.game(0).close_dialogs();
     assert!(server.game(0).nearest_ship().length() < 40.0 && !server.game(0).cx().is_in_wing());
 
     server.arrive("ann", Start::Resume);

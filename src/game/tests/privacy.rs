@@ -145,7 +145,7 @@ fn after_any_sequence_of_play_no_list_page_notice_or_query_leads_to_a_hidden_pil
                 let screen = server.game(stranger).text().replace("zyx_", "");
                 assert!(!screen.contains("zyx"), "{screen}");
                 let view = &server.game(stranger).play.others.as_ref().unwrap().view;
-                assert!(view.pilots.len() == 1 && view.pilots[0].badge.id != her);
+                assert!(view.pilots.iter().count() == 1 && view.pilots.get(her).is_none());
             }
             assert!(server.hub.listed().count() == 2 && server.hub.find("zyx").is_none());
         }
@@ -190,7 +190,7 @@ fn a_pilot_who_reconnects_past_a_frozen_game_is_herself_in_her_wing() {
     let listed = Vec::from_iter(server.hub.listed().map(|pilot| pilot.badge.call_sign.clone()));
     assert_eq!(listed, ["ann", "bob"]);
     let view = &server.game(2).play.others.as_ref().unwrap().view;
-    assert_eq!((view.pilots.len(), view.wing.first()), (1, Some(&view.badge.id)));
+    assert_eq!((view.pilots.iter().count(), view.wing.first()), (1, Some(&view.badge.id)));
     assert!(
         server.game(1).play.live().following().is_some() && !server.game(1).text().contains("left")
     );

@@ -29,7 +29,10 @@ impl Game {
         mut look: impl FnMut(&mut Self),
     ) -> Option<u32> {
         const MAX_SECONDS: f64 = 200.0;
-        while self.race().finish_ticks().is_none() {
+        for _ in 0..2 * MAX_SECONDS as u32 * crate::flight::TICKS_PER_SECOND {
+            if self.race().finish_ticks().is_some() {
+                break;
+            }
             let before = self.flight().ticks();
             look(self);
             person.play_tick(self);

@@ -93,8 +93,9 @@ fn a_station_tells_of_three_sights_and_each_can_be_targeted() {
 
 #[test]
 fn a_station_calls_a_pilot_who_has_reached_a_second_world_and_its_rumour_leads_to_a_sight() {
-    let mut game = pilot_game_at("station", 42);
+    let mut game = pilot_game_at("orbit", 42);
     game.stop_recorder();
+    game.wait(1.0);
     for _ in 0..2 {
         game.accept_entries();
         game.send("\tc");

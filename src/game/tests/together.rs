@@ -330,7 +330,9 @@ fn a_line_stays_open_when_the_wing_starts_a_race_and_going_home_leaves_the_wing(
         server.type_in(1, " for me").contains("wait for me_")
             && server.game(1).flight().race().is_some()
     );
-    server.type_in(1, "\r\rleave the race\r");
+    for keys in ["\r", "\x1b", "back to my\r"] {
+        server.type_in(1, keys);
+    }
     server.run(1.0);
     assert!(server.game(1).flight().time() < 10.0 && !server.game(1).is_led());
 }

@@ -30,6 +30,14 @@ pub(super) enum ClientEvent {
     HandOver(oneshot::Sender<()>),
 }
 
+impl ClientEvent {
+    /// Whether it only says that frames are arriving, which can wait for a resting game's next turn.
+    pub(super) fn is_receipt(&self) -> bool {
+        const ACK: &[u8] = b"\x1b[0n";
+        matches!(self, Self::OutputRead) || matches!(self, Self::Bytes(bytes, _) if bytes == ACK)
+    }
+}
+
 /// How long a terminal is given to receive its last bytes and to answer the last query.
 pub(super) const RESTORE_TIMEOUT: Duration = Duration::from_millis(1500);
 

@@ -1,4 +1,4 @@
-//! Runs one player's game from start to end on the networking thread: loads it, schedules its turns
+//! Runs one player's game from start to end on a networking thread: loads it, schedules its turns
 //! on the thread pool, and writes its frames to the client.
 
 use std::sync::Arc;
@@ -311,6 +311,10 @@ async fn run_turns(
             biased;
             () = server.closing() => return player.finish(EndReason::ServerClosing),
             () = sleep_until(player.next_turn.into()) => {}
+            Some(event) = events.recv(), if player.is_resting() => {
+                player.queue_events([event].into_iter());
+                continue;
+            }
         }
         player.queue_events(std::iter::from_fn(|| events.try_recv().ok()));
         if frames.is_closed() {

@@ -48,13 +48,6 @@ impl SharedHub {
 }
 
 impl HubSeat {
-    /// Tells a game of the other pilots. It has been advanced to the moment `at`.
-    pub(super) fn inform(&self, game: &mut Game, at: Instant) {
-        if let Some((view, server_time)) = self.view(at) {
-            game.receive(view, server_time);
-        }
-    }
-
     /// The other pilots, and the server time of the moment `at`.
     pub(super) fn view(&self, at: Instant) -> Option<(ServerView, f64)> {
         Some((self.hub.lock().view(self.id)?, self.server_time(at)))

@@ -1,6 +1,6 @@
 //! `paledot serve`: serves the game over SSH.
 //!
-//! One thread does all the networking, with an async task for each connection. A task hands its
+//! A few threads do the networking, with an async task for each connection. A task hands its
 //! game to a thread pool, one frame at a time. The pool has a thread for each core and takes the
 //! games in turn, so under overload every frame rate falls alike, and a panic ends only the game in
 //! which it happened.
@@ -65,6 +65,9 @@ const COUNTDOWN_S: u64 = 5;
 /// How long the players' terminals are given to answer, once their games have ended.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(4);
 
+/// Encryption and sockets take about a tenth of the work, and more for clients that compress.
+const CORES_PER_NETWORK_THREAD: usize = 4;
+
 /// How many refused connections may be told the reason at one time. Any more are simply closed.
 const MAX_EXPLAINED_REFUSALS: usize = 128;
 
@@ -88,8 +91,9 @@ pub(super) fn serve(args: &ServeArgs) -> anyhow::Result<()> {
     // The games already share the cores between them, so each frame must stay on one thread.
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-    let runtime = tokio::runtime::Builder::new_current_thread()
+    let runtime = tokio::runtime::Builder::new_multi_thread()
         .enable_all()
+        .worker_threads(cores.div_ceil(CORES_PER_NETWORK_THREAD))
         .max_blocking_threads(cores)
         .build()?;
     let server = runtime.block_on(async {

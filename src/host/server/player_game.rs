@@ -36,6 +36,8 @@ const MAX_QUEUED_INPUTS: usize = 1 << 15;
 const MIN_TURN_GAP: Duration = Duration::from_millis(2);
 /// The longest that input waits for a turn, unless the game is over its share of the processor.
 const MAX_TURN_GAP: Duration = Duration::from_millis(45);
+/// A resting game is woken by its input. This is how long the others' words may wait for it.
+const MAX_RESTING_TURN_GAP: Duration = Duration::from_millis(500);
 /// A game may use this much time's worth of its processor share in one burst.
 const CPU_BURST_S: f64 = 1.0;
 
@@ -58,6 +60,8 @@ pub(super) struct PlayerGame {
     /// Decoded inputs, each with its arrival time, counted from the start of the session.
     inputs: VecDeque<(Input, Duration)>,
     last_key_at: Duration,
+    /// When an event last cut short the wait of a resting game.
+    stirred_at: Instant,
     /// Limits the processor time that the game uses, in seconds of one core.
     cpu_limiter: RateLimiter,
     stall_detector: StallDetector,
@@ -157,6 +161,7 @@ impl PlayerGame {
             decoder: InputDecoder::default(),
             inputs: VecDeque::new(),
             last_key_at: Duration::ZERO,
+            stirred_at: Instant::now(),
             cpu_limiter: RateLimiter::new(cpu_share, CPU_BURST_S),
             stall_detector: StallDetector::default(),
             load_monitor: LoadMonitor::default(),
@@ -167,7 +172,17 @@ impl PlayerGame {
     }
 
     pub(super) fn queue_events(&mut self, events: impl Iterator<Item = ClientEvent>) {
-        self.events.extend(events);
+        for event in events {
+            if self.is_resting() && !event.is_receipt() {
+                self.stirred_at = Instant::now();
+                self.next_turn = self.next_turn.min(self.stirred_at);
+            }
+            self.events.push_back(event);
+        }
+    }
+
+    pub(super) fn is_resting(&self) -> bool {
+        self.session.is_resting()
     }
 
     /// Runs one turn and returns the bytes to send. Nothing is drawn unless `has_room` says that
@@ -183,7 +198,12 @@ impl PlayerGame {
             self.handle_event(event)?;
         }
         let at = self.session.advanced_to();
-        self.seat.iter().for_each(|seat| seat.inform(&mut self.session.game, at));
+        if let Some((view, server_time)) = self.seat.as_ref().and_then(|seat| seat.view(at)) {
+            if !view.messages.is_empty() {
+                self.session.draw_soon();
+            }
+            self.session.game.receive(view, server_time);
+        }
         self.decode(&[], started);
         self.apply_inputs(started)?;
         self.session.advance_to(started - self.session.started);
@@ -212,8 +232,10 @@ impl PlayerGame {
         let age_s = (now - self.session.started).as_secs_f64();
         let wait_s = self.cpu_limiter.spend((now - started).as_secs_f64(), age_s);
         let min_gap = Duration::from_secs_f64(wait_s).max(MIN_TURN_GAP);
-        self.next_turn =
-            (self.session.started + next_frame).min(now + MAX_TURN_GAP).max(now + min_gap);
+        // What stirred it may be an Esc, which is told from a longer sequence only after a pause.
+        let may_sleep = self.is_resting() && now - self.stirred_at > MAX_RESTING_TURN_GAP;
+        let max_gap = if may_sleep { MAX_RESTING_TURN_GAP } else { MAX_TURN_GAP };
+        self.next_turn = (self.session.started + next_frame).min(now + max_gap).max(now + min_gap);
         Ok(bytes)
     }
 
@@ -286,8 +308,14 @@ impl PlayerGame {
             }
             ClientEvent::TooMuchInput => return Err(EndReason::TooMuchInput),
             ClientEvent::SendTrack(answer) => drop(answer.send(self.session.game.track_file())),
-            ClientEvent::Announcement(text) => self.session.game.announce(&text),
-            ClientEvent::ClosingIn(seconds) => self.session.game.count_down_to_closing(seconds),
+            ClientEvent::Announcement(text) => {
+                self.session.game.announce(&text);
+                self.session.draw_soon();
+            }
+            ClientEvent::ClosingIn(seconds) => {
+                self.session.game.count_down_to_closing(seconds);
+                self.session.draw_soon();
+            }
             ClientEvent::Kicked(reason) => return Err(EndReason::Kicked(reason)),
             ClientEvent::Closed => return Err(EndReason::Disconnected),
             ClientEvent::HandOver(_dropped_after_saving) => {

@@ -6,6 +6,7 @@ mod wings;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::roll::{KnownPilots, Roll};
 use super::seat::{Seat, SeatId};
 use super::{
     Applicant, Audience, Badge, LeftShip, Message, ParkingLot, Pilot, PilotId, Presence, Speech,
@@ -23,6 +24,11 @@ pub(crate) struct Hub {
     network_speech_limits: HashMap<String, RateLimiter>,
     /// The speakers and networks that the operator has muted.
     muted: HashSet<String>,
+    /// `None` if a pilot has come, gone or hidden since it was called.
+    roll: Option<Arc<Roll>>,
+    /// How many presences have been published since then.
+    roll_age: usize,
+    roll_edition: u64,
     parking: Arc<ParkingLot>,
     /// The keys that have hidden since the server started. The store may not have been able to write that.
     hidden_keys: HashSet<String>,
@@ -42,10 +48,7 @@ pub(crate) enum Request {
 /// The server as one game sees it.
 pub(crate) struct ServerView {
     pub(crate) badge: Arc<Badge>,
-    /// The other pilots in every seed, in the order of arrival, apart from those whom this one may not know of.
-    pub(crate) pilots: Vec<Pilot>,
-    /// The ids of those, so that a game can drop whatever still leads to one.
-    pub(crate) hidden: Vec<PilotId>,
+    pub(crate) pilots: KnownPilots,
     pub(crate) parking: Arc<ParkingLot>,
     pub(crate) is_hidden: bool,
     /// Whether the others see another game of the same key in place of this one.
@@ -67,6 +70,9 @@ impl Hub {
             wings: Vec::new(),
             network_speech_limits: HashMap::new(),
             muted: HashSet::new(),
+            roll: None,
+            roll_age: 0,
+            roll_edition: 0,
             parking: Arc::default(),
             hidden_keys: HashSet::new(),
             last_id: 0,
@@ -97,12 +103,14 @@ impl Hub {
         }
         self.seats.push(seat);
         self.seats.sort_by_key(|seat| seat.badge.id);
+        self.roll = None;
         id
     }
 
     pub(crate) fn remove(&mut self, id: SeatId) {
-        let Some(index) = self.seats.iter().position(|seat| seat.id == id) else { return };
+        let Some(index) = self.index_of(id) else { return };
         let gone = self.seats.remove(index);
+        self.roll = None;
         self.leave_wing(gone.badge.id);
         let spares = self.seats.iter_mut().filter(|seat| seat.has_key_of(&gone) && !gone.is_spare);
         if let Some(newest) = spares.max_by_key(|seat| seat.id.0) {
@@ -126,7 +134,7 @@ impl Hub {
 
     /// What the operator may know of a seat: its badge, and where its pilot is unless they hide.
     pub(crate) fn describe(&self, id: SeatId) -> Option<(Arc<Badge>, Option<String>)> {
-        let seat = self.seats.iter().find(|seat| seat.id == id)?;
+        let seat = &self.seats[self.index_of(id)?];
         let presence = seat.presence.as_ref().filter(|_| seat.is_shown_to(None, &[]));
         Some((Arc::clone(&seat.badge), presence.map(|presence| presence.place.clone())))
     }
@@ -164,21 +172,19 @@ impl Hub {
 
     /// Returns `None` for a game that has been removed.
     pub(crate) fn view(&mut self, id: SeatId) -> Option<ServerView> {
-        let own = self.seats.iter_mut().find(|seat| seat.id == id)?;
-        let (messages, pilot) = (own.unread.drain(..).collect(), own.badge.id);
-        let (own, wing) = (self.seat(pilot)?, self.wing_of(pilot));
-        let (mut pilots, mut hidden) = (Vec::with_capacity(self.seats.len()), Vec::new());
-        for seat in self.seats.iter().filter(|seat| seat.id != id) {
-            if seat.is_shown_to(Some(own), wing) {
-                pilots.extend(seat.pilot());
-            } else {
-                hidden.push(seat.badge.id);
-            }
-        }
+        let (index, roll) = (self.index_of(id)?, self.call_roll());
+        let messages = self.seats[index].unread.drain(..).collect();
+        let own = &self.seats[index];
+        let wing = self.wing_of(own.badge.id);
+        let candidates = if own.is_spare { &roll.unlisted } else { wing };
+        let is_confidant = |seat: &&Seat| {
+            seat.id != id && !seat.is_shown_to(None, &[]) && seat.is_shown_to(Some(own), wing)
+        };
+        let candidates = candidates.iter().filter_map(|&id| self.seat(id));
+        let confidants = candidates.filter(is_confidant).filter_map(Seat::pilot).collect();
         Some(ServerView {
             badge: Arc::clone(&own.badge),
-            pilots,
-            hidden,
+            pilots: KnownPilots { roll, viewer: own.badge.id, confidants },
             parking: Arc::clone(&self.parking),
             is_hidden: own.is_hidden,
             is_spare: own.is_spare,
@@ -189,6 +195,24 @@ impl Hub {
         })
     }
 
+    /// The roll is made again once a small share of the games have published. So a turn pays for only a few of its
+    /// pilots, and no presence in it is more than a fraction of a turn out of date.
+    fn call_roll(&mut self) -> Arc<Roll> {
+        const PILOTS_PER_TURN: usize = 16;
+        self.roll_edition += u64::from(self.roll.is_none());
+        self.roll.take_if(|_| self.roll_age * PILOTS_PER_TURN >= self.seats.len());
+        let roll = self.roll.take().unwrap_or_else(|| {
+            let unlisted = self.seats.iter().filter(|seat| !seat.is_shown_to(None, &[]));
+            self.roll_age = 0;
+            Arc::new(Roll {
+                edition: self.roll_edition,
+                unlisted: unlisted.map(|seat| seat.badge.id).collect(),
+                listed: self.listed().collect(),
+            })
+        });
+        Arc::clone(self.roll.insert(roll))
+    }
+
     /// Returns the lines that were passed on, for the operator's log.
     pub(crate) fn publish(
         &mut self,
@@ -197,7 +221,9 @@ impl Hub {
         requests: Vec<Request>,
     ) -> Vec<(Audience, Name)> {
         let mut spoken = Vec::new();
-        let Some(seat) = self.seats.iter_mut().find(|seat| seat.id == id) else { return spoken };
+        let Some(index) = self.index_of(id) else { return spoken };
+        let seat = &mut self.seats[index];
+        self.roll_age += 1;
         let id = seat.badge.id;
         presence.jumps = presence.jumps.wrapping_add(seat.earlier_jumps);
         let has_changed_seed = seat.presence.as_ref().is_some_and(|old| old.seed != presence.seed);
@@ -214,6 +240,7 @@ impl Hub {
             seat.former_wing = None;
         }
         if is_first {
+            self.roll = None;
             self.rejoin_wing(id);
         }
         if has_changed_seed {
@@ -253,6 +280,7 @@ impl Hub {
         let games = self.seats.iter().filter(|seat| seat.id == own.id || seat.has_key_of(own));
         let (games, badge) =
             (Vec::from_iter(games.map(|seat| seat.badge.id)), Arc::clone(&own.badge));
+        self.roll = None;
         if is_hidden && !badge.is_guest() {
             self.hidden_keys.insert(badge.speaker.clone());
         } else {
@@ -273,6 +301,7 @@ impl Hub {
             self.seat(id).map(|own| own.badge.renamed(name, &self.badges_apart_from(own.id)));
         if let Some((seat, badge)) = self.seat_mut(id).zip(badge) {
             seat.badge = Arc::new(badge);
+            self.roll = None;
         }
     }
 
@@ -280,11 +309,21 @@ impl Hub {
         self.seats.iter().filter(|seat| seat.id != id).map(|seat| &*seat.badge).collect()
     }
 
+    /// A seat has its pilot's number, unless it has changed places with another game of the same key.
+    fn index_of(&self, id: SeatId) -> Option<usize> {
+        let usual = self.index_of_pilot(PilotId(id.0)).filter(|&index| self.seats[index].id == id);
+        usual.or_else(|| self.seats.iter().position(|seat| seat.id == id))
+    }
+
+    fn index_of_pilot(&self, id: PilotId) -> Option<usize> {
+        self.seats.binary_search_by_key(&id, |seat| seat.badge.id).ok()
+    }
+
     fn seat(&self, id: PilotId) -> Option<&Seat> {
-        self.seats.iter().find(|seat| seat.badge.id == id)
+        self.index_of_pilot(id).map(|index| &self.seats[index])
     }
 
     fn seat_mut(&mut self, id: PilotId) -> Option<&mut Seat> {
-        self.seats.iter_mut().find(|seat| seat.badge.id == id)
+        self.index_of_pilot(id).map(|index| &mut self.seats[index])
     }
 }

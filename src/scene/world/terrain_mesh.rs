@@ -186,7 +186,7 @@ impl VisibleTerrain<'_> {
                 let vertices = &vertices.as_flattened()[..SIDE * SIDE];
                 if coverage.may_show(vertices) {
                     let faces = if chunk.node.is_mirrored() { &MIRRORED_FACES } else { &FACES };
-                    coverage.triangles(vertices, faces, surface);
+                    coverage.smooth_triangles(vertices, faces, surface);
                 }
             }
         })

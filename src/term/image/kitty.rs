@@ -63,6 +63,7 @@ fn to_png(image: &Image, holes: &[usize]) -> Result<Vec<u8>, png::EncodingError>
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, image.size.x, image.size.y);
     encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Up);
     if holes.is_empty() {
         encoder.set_color(png::ColorType::Rgb);
         encoder.write_header()?.write_image_data(image.pixels.as_flattened())?;

@@ -6,9 +6,9 @@ use super::{Panel, Room, Section};
 use crate::flight::Target;
 use crate::sim::SearchStage;
 use crate::text::{describe_kind, units};
-use crate::ui::PeerKind;
 use crate::ui::readout::{Regime, TargetReadout};
 use crate::ui::theme::{LABEL, PLAN, TARGET, pilot_color};
+use crate::ui::{Peer, PeerKind};
 
 impl Panel<'_> {
     /// A target that the ship is at has been described already.
@@ -82,7 +82,7 @@ impl Panel<'_> {
             .nearest
             .is_some_and(|nearest| nearest.body.address.sector == target.sector());
         match (target.as_body(), target.world()) {
-            _ if target.is_ship() => "pilot".into(),
+            _ if target.is_ship() => "ship".into(),
             (Some(body), _) if is_local => describe_kind(body),
             (Some(body), _) => format!("far {}", describe_kind(body)),
             (None, Some(_)) if target.as_station().is_some() => "station".into(),
@@ -177,7 +177,11 @@ impl Panel<'_> {
             Room::Tight => 1,
         };
         let is_cut = peers.len() > count && peers[0].kind == PeerKind::Flying;
-        let title = if is_cut { format!("{} {title}", peers.len()) } else { title.into() };
+        let title = match peers.len() {
+            _ if !is_cut => title.into(),
+            Peer::MAX_FLYING.. => format!("MANY {title}"),
+            count => format!("{count} {title}"),
+        };
         let mut lines = vec![self.heading(&title, LABEL)];
         for peer in peers.into_iter().take(count) {
             let name = peer.call_sign.clone().fg(pilot_color(peer.color));

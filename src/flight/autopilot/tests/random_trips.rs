@@ -225,6 +225,13 @@ fn trips_that_start_under_an_overhang_arrive() {
 }
 
 #[test]
+fn glides_that_a_station_or_a_wonder_stands_in_the_way_of_arrive() {
+    for number in [5115, 7085] {
+        assert_eq!(outcome(number).trip.err(), None, "trip {number}");
+    }
+}
+
+#[test]
 #[ignore = "flies ten thousand trips; see docs/figures.md"]
 fn ten_thousand_trips_arrive() {
     let count = std::env::var("TRIPS").map_or(10_000, |count| count.parse().unwrap());

@@ -213,7 +213,7 @@ pub(super) fn on_message(message: Message, cx: &mut Context) {
     let Some(others) = &mut cx.others else { return };
     let (from, to, speech) = match message {
         Message::Spoken { from, .. }
-            if others.is_muted(&from.speaker) || others.view.hidden.contains(&from.id) =>
+            if others.is_muted(&from.speaker) || others.view.pilots.is_hidden(from.id) =>
         {
             return;
         }
@@ -264,19 +264,15 @@ pub(crate) fn post_announcement(text: &str, cx: &mut Context) {
 
 pub(super) fn drop_ping_of_hidden_pilot(cx: &mut Context) {
     if let Some(others) = &mut cx.others {
-        others.feed.ping.take_if(|ping| others.view.hidden.contains(&ping.from));
+        others.feed.ping.take_if(|ping| others.view.pilots.is_hidden(ping.from));
     }
 }
 
 pub(super) fn announce_departures(before: &ServerView, cx: &mut Context) {
     let Some(others) = cx.others() else { return };
-    let id = |pilot: &Pilot| pilot.badge.id;
-    if before.pilots.iter().map(id).eq(others.view.pilots.iter().map(id)) {
-        return;
-    }
     let has_gone = |pilot: &&Pilot| {
         others.pilot(pilot.badge.id).is_none()
-            && !others.view.hidden.contains(&pilot.badge.id)
+            && !others.view.pilots.is_hidden(pilot.badge.id)
             && !others.is_muted(&pilot.badge.speaker)
     };
     if let Some(gone) = before.pilots.iter().find(has_gone) {

@@ -123,7 +123,7 @@ pub(crate) fn fly_in_formation(cx: &mut Context) -> bool {
 /// A ship in formation takes up each new destination of its leader.
 pub(super) fn on_news(before: &ServerView, cx: &mut Context) {
     let Some(leader) = formation_leader(cx) else { return };
-    let old = before.pilots.iter().find(|pilot| pilot.badge.id == leader.badge.id);
+    let old = before.pilots.get(leader.badge.id);
     if old.is_none_or(|old| old.presence.trip != leader.presence.trip) {
         target_destination_of(&leader.clone(), cx);
     }

@@ -97,7 +97,7 @@ impl Feature for Multiplayer {
 
 /// The game has just started.
 pub(crate) fn on_arrival(cx: &mut Context) {
-    sightings::choose_parked_ships(cx);
+    sightings::choose_ships_to_show(cx);
     sightings::make_room(cx);
     chat::announce_arrivals(cx);
 }
@@ -107,19 +107,26 @@ pub(crate) fn receive(mut view: ServerView, cx: &mut Context) {
     let Some(others) = &mut cx.others else { return };
     let messages = std::mem::take(&mut view.messages);
     let before = std::mem::replace(&mut others.view, view);
-    let is_parking_stale = !Arc::ptr_eq(&before.parking, &others.view.parking)
-        || cx.tick >= others.parked_at + u64::from(TICKS_PER_SECOND);
+    let has_new_members = !others.view.pilots.has_same_members(&before.pilots);
+    let has_greeted_nobody = others.known.is_empty();
+    let is_choice_stale = has_new_members
+        || !Arc::ptr_eq(&before.parking, &others.view.parking)
+        || cx.tick >= others.chosen_at + u64::from(TICKS_PER_SECOND);
     if others.view.is_spare && !before.is_spare {
         chat::post_notice("The others now see the ship of your newer connection.".into(), cx);
     }
-    if is_parking_stale {
-        sightings::choose_parked_ships(cx);
+    if is_choice_stale {
+        sightings::choose_ships_to_show(cx);
     }
     following::on_news(&before, cx);
     chat::drop_ping_of_hidden_pilot(cx);
-    chat::announce_departures(&before, cx);
+    if has_new_members {
+        chat::announce_departures(&before, cx);
+    }
     wing::on_news(&before, cx);
-    chat::announce_arrivals(cx);
+    if (has_new_members || has_greeted_nobody) && !cx.host.is_asleep {
+        chat::announce_arrivals(cx);
+    }
     for message in messages {
         chat::on_message(message, cx);
     }
@@ -128,7 +135,7 @@ pub(crate) fn receive(mut view: ServerView, cx: &mut Context) {
 
 /// What to tell the hub.
 pub(crate) fn presence(cx: &mut Context) -> Option<(Presence, Vec<Request>)> {
-    let (now, is_running) = (cx.server_time(), !cx.is_time_stopped());
+    let (now, is_running) = (cx.server_time(), !cx.is_time_stopped() && !cx.host.is_asleep);
     let is_watching = matches!(cx.stage, Stage::Watch(_));
     let (others, sim) = (cx.others.as_mut()?, cx.live.sim());
     let flight = sim.flight();
@@ -144,6 +151,7 @@ pub(crate) fn presence(cx: &mut Context) -> Option<(Presence, Vec<Request>)> {
     let presence = Presence {
         seed: flight.neighbourhood().universe().seed(),
         place: if is_watching { "watching".into() } else { describe_place(flight) },
+        unnamed_world: None,
         role: if is_watching { Role::Watching } else { Role::Flying },
         ship,
         jumps: others.jumps,

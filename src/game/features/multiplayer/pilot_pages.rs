@@ -7,6 +7,7 @@ use crate::game::play::{Context, OtherPilots};
 use crate::game::stages::{Stage, watch};
 use crate::logbook::StoreRequest;
 use crate::multiplayer::{Badge, Pilot, PilotId, Role};
+use crate::universe::Universe;
 
 pub(super) fn list_command(others: &OtherPilots) -> Command {
     let title = format!("Pilots here: {}. Join, follow, watch", others.listed().count());
@@ -40,12 +41,13 @@ fn list_rows(cx: &Context) -> Vec<Command> {
             }
         }),
     ];
-    let pilots = others.listed().chain(&others.parked).map(|pilot| pilot_row(pilot, others));
+    let pilots =
+        others.listed().chain(&others.parked).map(|pilot| pilot_row(pilot, others, cx.universe()));
     pilots.chain(choices).chain([call_sign::change_command(others)]).collect()
 }
 
 /// The row that leads to a pilot's page.
-pub(crate) fn pilot_row(pilot: &Pilot, others: &OtherPilots) -> Command {
+pub(crate) fn pilot_row(pilot: &Pilot, others: &OtherPilots, universe: &Universe) -> Command {
     let (id, badge) = (pilot.badge.id, &pilot.badge);
     let wing = if others.view.wing.contains(&id) { ", wing" } else { "" };
     let (mark, detail) = if pilot.is_parked() {
@@ -53,9 +55,10 @@ pub(crate) fn pilot_row(pilot: &Pilot, others: &OtherPilots) -> Command {
     } else {
         (wing, "")
     };
-    Command::new(format!("{}{mark}: {}", badge.call_sign, pilot.presence.place), move |cx| {
-        open_pilot_page(id, cx)
-    })
+    Command::new(
+        format!("{}{mark}: {}", badge.call_sign, pilot.presence.place_in(universe)),
+        move |cx| open_pilot_page(id, cx),
+    )
     .with_id(format!("{id:?}"))
     .with_detail(if badge.is_guest() {
         "A guest, who may have taken any name."

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use crate::cameras::OtherShip;
 use crate::flight::{Condition, Flight, Motion, Target};
-use crate::game::play::Context;
+use crate::game::play::{Context, OtherPilots};
 use crate::game::stages::Stage;
 use crate::math::smoothstep64;
 use crate::multiplayer::{self, Formation, Pilot, PilotId, ShipState, Viewer};
@@ -74,11 +74,9 @@ fn sightings(cx: &Context) -> Vec<Sighting> {
         }
     };
     let in_this_universe = others
-        .view
-        .pilots
-        .iter()
+        .noticed()
         .filter(|pilot| pilot.badge.id != shown && others.shares_universe_with(pilot));
-    let mut sightings = Vec::with_capacity(others.view.pilots.len());
+    let mut sightings = Vec::new();
     let parked = others.parked.iter().filter(|_| flight.race().is_none());
     sightings.extend(in_this_universe.chain(parked).map(sight));
     sightings.sort_by_cached_key(|sighting| sighting.range.to_bits());
@@ -123,7 +121,7 @@ pub(crate) fn ships_and_peers(cx: &Context) -> (Vec<ShipPose>, Vec<Peer>) {
         call_sign: pilot.badge.call_sign.clone(),
         color: pilot.badge.color,
         position: motion.position,
-        place: pilot.presence.place.clone(),
+        place: pilot.presence.place_in(cx.universe()),
         kind: if pilot.is_parked() { PeerKind::Parked } else { PeerKind::Flying },
     };
     (near_ships(&sightings, cx).iter().map(pose).collect(), sightings.iter().map(peer).collect())
@@ -167,13 +165,35 @@ pub(crate) fn ships_in_sight(cx: &Context) -> Vec<OtherShip> {
         .collect()
 }
 
-pub(super) fn choose_parked_ships(cx: &mut Context) {
+pub(super) fn choose_ships_to_show(cx: &mut Context) {
+    if cx.host.is_asleep {
+        return;
+    }
     let wanted = cx.live.following().map(|following| following.pilot).or(targeted_pilot(cx));
     let ship = ShipState::at_rest(cx.shown_sim().flight());
     if let Some(others) = &mut cx.others {
-        (others.parked, others.parked_at) =
-            (others.view.parking.around(others.seed, &ship, wanted), cx.tick);
+        others.parked = others.view.parking.around(others.seed, &ship, wanted);
+        others.nearest_of_crowd = nearest_of_crowd(others, &ship, wanted);
+        others.chosen_at = cx.tick;
     }
+}
+
+/// `None` if there are few enough pilots to show them all. Wingmates and `wanted` count as the nearest.
+fn nearest_of_crowd(
+    others: &OtherPilots,
+    ship: &ShipState,
+    wanted: Option<PilotId>,
+) -> Option<Vec<PilotId>> {
+    let rank = |Pilot { badge, presence }: &Pilot| {
+        let is_stranger = Some(badge.id) != wanted && !others.view.wing.contains(&badge.id);
+        let range = ship.rough_range(presence.ship.frame, presence.ship.position());
+        (is_stranger, range as u64, badge.id)
+    };
+    let in_reach = others.listed().filter(|pilot| others.shares_universe_with(pilot));
+    let mut ranked = Vec::from_iter(in_reach.map(rank));
+    (ranked.len() > Peer::MAX_FLYING).then(|| {
+        ranked.select_nth_unstable(Peer::MAX_FLYING).0.iter().map(|&(.., id)| id).collect()
+    })
 }
 
 fn with_hulls(sightings: &[Sighting]) -> impl Iterator<Item = &Sighting> {

@@ -110,13 +110,13 @@ pub(super) fn on_news(before: &ServerView, cx: &mut Context) {
     }
     regroup(leader.as_ref(), cx);
     let old_id = before.wing.first().filter(|_| before.has_joined);
-    let Some(old) = before.pilots.iter().find(|pilot| Some(&pilot.badge.id) == old_id) else {
+    let Some(old) = old_id.and_then(|&id| before.pilots.get(id)) else {
         return;
     };
     if let Some(leader) = leader.as_ref().filter(|leader| leader.badge.id == old.badge.id) {
         return on_leader_news(old, leader, cx);
     }
-    let has_hidden = cx.others().is_some_and(|others| others.view.hidden.contains(&old.badge.id));
+    let has_hidden = cx.others().is_some_and(|others| others.view.pilots.is_hidden(old.badge.id));
     cx.apply(SimCommand::SetWarp(1));
     if let FlownBy::Following(following) = &mut cx.live.flown_by
         && following.pilot == old.badge.id
@@ -203,7 +203,7 @@ fn announce_wing(before: &ServerView, cx: &mut Context) {
     let Some(others) = cx.others() else { return };
     let (view, own) = (&others.view, others.view.badge.id);
     let name = |id: &PilotId| {
-        let pilot = view.pilots.iter().chain(&before.pilots).find(|pilot| pilot.badge.id == *id);
+        let pilot = view.pilots.get(*id).or(before.pilots.get(*id));
         pilot.map_or("A pilot", |pilot| pilot.badge.call_sign.as_str())
     };
     let only_in = |wing: &[PilotId], other: &[PilotId]| {

@@ -51,7 +51,7 @@ impl Marshal {
                 ("Wrong way", WRONG_WAY_TICKS)
             }
             (Status::Flying, Some(Straying::PastTheGate)) => ("Missed the gate by far", 0),
-            (Status::Flying, Some(Straying::OffTheRoute)) => ("Missed the turn", 0),
+            (Status::Flying, Some(Straying::OffTheRoute)) => ("Too far off the course", 0),
             (Status::Crashed(..), _) => ("Crashed", CRASH_TICKS),
             (Status::Landed(_) | Status::Docked(_), _) => ("Grounded", CRASH_TICKS),
         };

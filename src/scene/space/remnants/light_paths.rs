@@ -26,6 +26,14 @@ pub(super) struct LightPaths {
     nearness: Vec<[f32; PATHS]>,
     /// For each path that escapes, how much further it sweeps than a straight line would.
     bending: [f32; PATHS],
+    /// The same paths, from the edge of the shadow outward.
+    escaping: Vec<EscapingPath>,
+}
+
+#[derive(Clone, Copy)]
+struct EscapingPath {
+    angle: f32,
+    sweep: f32,
 }
 
 /// One path, between two of the table's.
@@ -50,8 +58,14 @@ impl LightPaths {
             greatest_impact,
             nearness: vec![[0.0; PATHS]; STEPS + 1],
             bending: [0.0; PATHS],
+            escaping: Vec::new(),
         };
         (0..PATHS).step_by(LANES).for_each(|first| paths.trace(first, distance));
+        let escaping = |index| {
+            let angle = paths.angle_of(index);
+            EscapingPath { angle, sweep: PI - angle + paths.bending[index] }
+        };
+        paths.escaping = (FALLING_PATHS..PATHS).map(escaping).collect();
         paths
     }
 
@@ -76,13 +90,11 @@ impl LightPaths {
 
     /// The angle from the hole at which light is seen that has swept so far round it, on its way from far off.
     pub(super) fn angle_for_sweep(&self, sweep: f32) -> f32 {
-        let (mut low, mut high) = (self.shadow, PI);
-        for _ in 0..18 {
-            let middle = low.midpoint(high);
-            *(if self.at(middle, 0.0).sweep() > Some(sweep) { &mut low } else { &mut high }) =
-                middle;
-        }
-        high
+        let escaping = &self.escaping;
+        let next = escaping.partition_point(|path| path.sweep > sweep).clamp(1, escaping.len() - 1);
+        let (before, after) = (escaping[next - 1], escaping[next]);
+        let fraction = (before.sweep - sweep) / (before.sweep - after.sweep).max(f32::MIN_POSITIVE);
+        before.angle + (after.angle - before.angle) * fraction.clamp(0.0, 1.0)
     }
 
     fn angle_of(&self, index: usize) -> f32 {
