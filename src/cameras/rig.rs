@@ -213,7 +213,7 @@ impl Shot {
     }
 }
 
-/// Circles a point near the ship from so far away, and looks a little above it.
+/// Circles a point near the ship from so far away, over any hills, and looks a little above it.
 pub(crate) fn monument_view(
     flight: &Flight,
     point: DVec3,
@@ -223,8 +223,22 @@ pub(crate) fn monument_view(
     const RAD_PER_S: f64 = 0.07;
     const PITCH_UP_RAD: f64 = 0.2;
     let level = Horizon::of(flight).level * DQuat::from_rotation_y(RAD_PER_S * seconds);
-    let eye = point - flight.ship.position + level * DVec3::Z * distance_m;
-    above_the_ground(Viewpoint::outside(eye, level * DQuat::from_rotation_x(PITCH_UP_RAD)), flight)
+    let slope = slope_over_hills(flight, point, level * DVec3::Z * distance_m);
+    let raised = level * DQuat::from_rotation_x(-slope.atan());
+    let eye = point - flight.ship.position + level * DVec3::new(0.0, slope, 1.0) * distance_m;
+    above_the_ground(Viewpoint::outside(eye, raised * DQuat::from_rotation_x(PITCH_UP_RAD)), flight)
+}
+
+/// How steeply a line from a point must climb to clear the ground along a level `way`. The ground at its foot is left out.
+fn slope_over_hills(flight: &Flight, point: DVec3, way: DVec3) -> f64 {
+    const STEPS: u32 = 24;
+    const FIRST_STEP: u32 = 4;
+    let Some(world) = flight.surroundings().reference else { return 0.0 };
+    let slope_to = |step| {
+        let part = way * f64::from(step) / f64::from(STEPS);
+        -world.altitude_of(point + part, flight.time()) / part.length()
+    };
+    (FIRST_STEP..=STEPS).map(slope_to).fold(0.0, f64::max)
 }
 
 fn closer(view: Viewpoint, framing: Framing) -> Viewpoint {

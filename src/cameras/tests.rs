@@ -127,3 +127,23 @@ fn a_fly_by_camera_stands_still_while_a_low_ship_goes_past() {
 fn view_of(rig: &CameraRig, sim: &Simulation, is_motion_reduced: bool) -> Viewpoint {
     rig.viewpoint(sim, Outlook::of(sim.flight()), Framing { smallness: 0.0, is_motion_reduced })
 }
+
+#[test]
+fn no_hill_hides_a_monument_from_the_camera_that_circles_it() {
+    for (seed, place) in (1..=6).zip(["surface", "surface:barren", "surface:ice"].iter().cycle()) {
+        let sim = sim_at(place, seed);
+        let (flight, ship) = (sim.flight(), sim.flight().ship.position);
+        let world = flight.surroundings().reference.unwrap();
+        let up = (ship - world.position).normalize();
+        let foot = ship - up * world.altitude_of(ship, flight.time());
+        for seconds in (0..90).step_by(5) {
+            let view = monument_view(flight, foot, 300.0, seconds.into());
+            assert!(shows(view, foot - ship), "{place} in seed {seed}");
+            for percent in 20..=100 {
+                let point = foot.lerp(ship + view.offset, f64::from(percent) / 100.0);
+                let altitude = world.altitude_of(point, flight.time());
+                assert!(altitude > -3.0, "{place} in seed {seed}: {altitude} m");
+            }
+        }
+    }
+}

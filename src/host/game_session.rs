@@ -14,7 +14,9 @@ use crate::game::{Game, GameOutput, HostRequest, StartOptions};
 use crate::logbook::{StoreReply, StoreRequest};
 use crate::scene::Detail;
 use crate::settings::SettingsChange;
-use crate::term::{Detector, FrameStream, ImageProtocol, Input, PacingLimits, Quality};
+use crate::term::{
+    Detector, FrameStream, ImageProtocol, Input, PacingLimits, Quality, SharedMemory,
+};
 
 /// The most time that is simulated in one step. After a longer stall, such as a laptop's sleep, the
 /// rest is skipped.
@@ -217,6 +219,10 @@ impl GameSession {
         }
     }
 
+    pub(super) fn offer_memory(&mut self, memory: Box<dyn SharedMemory>) {
+        self.stream.offer_memory(memory);
+    }
+
     pub(super) fn set_detail(&mut self, detail: Detail) {
         self.game.limits_mut().detail = detail;
     }
@@ -245,7 +251,9 @@ impl GameSession {
         let outputs =
             self.game.take_outputs().into_iter().filter_map(|output| match (output, &self.store) {
                 (GameOutput::Store(request), Some(store)) => {
-                    if let StoreRequest::Rename(_, Some(name)) = &request {
+                    if let StoreRequest::Rename(_, Some(name)) | StoreRequest::NameWorld(_, name) =
+                        &request
+                    {
                         tracing::info!(name = name.as_str(), "named");
                     }
                     if let StoreRequest::SetCallSign(name) = &request {

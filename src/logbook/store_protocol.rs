@@ -27,6 +27,8 @@ pub(crate) enum StoreRequest {
     Log(Entry),
     /// Renames the entry with this id. With no name, a body gets its generated name back.
     Rename(i64, Option<Name>),
+    /// The same, for the entry that says that this world was reached.
+    NameWorld(Address, Name),
     /// Erases the entry with this id, which must be a bookmark.
     Erase(i64),
     /// Stores the pilot's new best score in a feat.

@@ -101,14 +101,18 @@ impl Bitmap {
         let mut pixels = vec![[0; 3]; self.tones.len()];
         let jobs = pixels.chunks_mut(JOB_PIXELS).zip(self.tones.chunks(JOB_PIXELS));
         map_rows(self.tones.len(), jobs, |(pixels, tones)| {
+            const RUN_PIXELS: usize = 256;
             simd_dispatch!({
-                let ((pixels, last_pixels), (tones, last_tones)) =
-                    (pixels.as_chunks_mut(), tones.as_chunks());
-                for (pixels, tones) in pixels.iter_mut().zip(tones) {
-                    *pixels = levels(*tones);
-                }
-                for (pixel, tone) in last_pixels.iter_mut().zip(last_tones) {
-                    [*pixel, ..] = levels([*tone; 4]);
+                // Two simple loops vectorise, and one that also drops each tone's fourth float does not.
+                let mut levels = [[0; 4]; RUN_PIXELS];
+                for (pixels, tones) in pixels.chunks_mut(RUN_PIXELS).zip(tones.chunks(RUN_PIXELS)) {
+                    let floats: &[f32] = bytemuck::cast_slice(tones);
+                    for (level, tone) in levels.as_flattened_mut().iter_mut().zip(floats) {
+                        *level = (tone.clamp(0.0, 1.0) * 255.0 + ROUNDING_BIAS).to_bits() as u8;
+                    }
+                    for (pixel, &[red, green, blue, _]) in pixels.iter_mut().zip(&levels) {
+                        *pixel = [red, green, blue];
+                    }
                 }
             })
         });
@@ -198,17 +202,6 @@ impl Bitmap {
             sums.iter_mut().zip(row(y)).for_each(|(sum, tone)| *sum += tone * weight);
         }
     }
-}
-
-#[inline(always)]
-fn levels(tones: [Rgb; 4]) -> [[u8; 3]; 4] {
-    let rounded = F32x16(bytemuck::cast(tones)).clamp(0.0, 1.0) * 255.0 + ROUNDING_BIAS;
-    let mut bytes = [0; LANES];
-    for (byte, level) in bytes.iter_mut().zip(&rounded.0) {
-        *byte = level.to_bits() as u8;
-    }
-    let [a, b, c, _, d, e, f, _, g, h, i, _, j, k, l, _] = bytes;
-    [[a, b, c], [d, e, f], [g, h, i], [j, k, l]]
 }
 
 /// The weights that resample one axis of a picture.

@@ -34,6 +34,14 @@ pub(crate) struct SurfaceTag {
     pub(crate) face: u16,
 }
 
+/// Bounds in view space, for something flat. The axis is a unit vector.
+pub(crate) struct Cylinder {
+    pub(crate) centre: Vec3A,
+    pub(crate) axis: Vec3A,
+    pub(crate) radius: f32,
+    pub(crate) half_height: f32,
+}
+
 /// The samples of a band of the picture's rows.
 pub(crate) struct Coverage {
     pub(super) camera: Camera,
@@ -85,6 +93,17 @@ impl Coverage {
     #[inline]
     pub(crate) fn misses(&self, centre: Vec3A, radius: f32) -> bool {
         self.edge_normals.iter().any(|normal| normal.dot(centre) > radius)
+    }
+
+    #[inline(always)]
+    pub(crate) fn misses_cylinder(&self, cylinder: &Cylinder) -> bool {
+        let Cylinder { centre, axis, radius, half_height } = *cylinder;
+        let is_beyond = |normal: Vec3A| {
+            let cosine = normal.dot(axis).abs();
+            let gap = normal.dot(centre) - half_height * cosine;
+            gap > 0.0 && gap * gap > radius * radius * normal.cross(axis).length_squared()
+        };
+        is_beyond(self.edge_normals[0]) || is_beyond(self.edge_normals[1])
     }
 
     /// The index of a pixel of the picture, which must be in the band.

@@ -24,7 +24,7 @@ mod vertex;
 
 pub(crate) use bitmap::Bitmap;
 pub(crate) use camera::Camera;
-pub(crate) use coverage::{Coverage, SurfaceTag};
+pub(crate) use coverage::{Coverage, Cylinder, SurfaceTag};
 pub(crate) use fragments::{Fragments, Radiance};
 pub(crate) use framebuffer::{Framebuffer, LUMA_WEIGHTS, Pixel, Rgb, gamma_encode, luma, rgb};
 pub(crate) use mesh::Mesh;

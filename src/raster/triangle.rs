@@ -104,17 +104,20 @@ impl Coverage {
         }
         let unpack = |packed: i32x4| Projection::unpack(packed.to_array());
         let (first, last) = self.pixels_between(unpack(low).screen, unpack(high).screen);
-        let could_pass = |y: i32| {
-            let count = (last.x + 1 - first.x) as usize;
-            self.has_any_beyond(
-                self.index(first.x as u32, y as u32),
-                count,
-                unpack(high).inverse_depth,
-            )
-        };
-        unpack(intersection).outcode == 0
-            && (unpack(union).outcode & MUST_CLIP != 0
-                || first.x <= last.x && (first.y..last.y + 1).any(could_pass))
+        if unpack(intersection).outcode != 0 {
+            return false;
+        }
+        if unpack(union).outcode & MUST_CLIP != 0 {
+            return true;
+        }
+        let Ok(count @ 1..) = usize::try_from(last.x + 1 - first.x) else { return false };
+        for y in first.y..last.y + 1 {
+            let index = self.index(first.x as u32, y as u32);
+            if self.has_any_beyond(index, count, unpack(high).inverse_depth) {
+                return true;
+            }
+        }
+        false
     }
 
     /// The first and last pixel of the band with samples in a box that is given in subpixels.

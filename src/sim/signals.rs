@@ -179,8 +179,9 @@ impl Signal {
         let (source, world) =
             (self.source.position(&home, time)?, home.body_state(self.source.body, time)?);
         let up = (source - world.position).normalize_or(DVec3::Y);
+        let name = if help == Help::Spot { "the signal" } else { "the search area" };
         let spot = |point: DVec3, roof: DVec3| {
-            Some(Target::spot("the signal", &home, time, point, facing(source - point, roof)))
+            Some(Target::spot(name, &home, time, point, facing(source - point, roof)))
         };
         let is_in_system = self.stage(flight) != SearchStage::OtherSystem;
         match (

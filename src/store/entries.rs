@@ -125,6 +125,20 @@ pub(super) fn rename(
     Ok(refusal.map(StoreReply::Refused))
 }
 
+pub(super) fn name_world(
+    db: &Connection,
+    account: Account,
+    world: Address,
+    name: &Name,
+) -> Result<Option<StoreReply>, DbError> {
+    const ITS_ENTRY: &str = "WHERE pilot = ? AND seed = ? AND subject = ? AND deed = 'reached'";
+    let values = params![account.pilot, account.seed.to_string(), world.to_string()];
+    match select(db, account, ITS_ENTRY, values)?.pop() {
+        Some(entry) => rename(db, account, entry.id, Some(name)),
+        None => Ok(None),
+    }
+}
+
 pub(super) fn erase_bookmark(db: &Connection, account: Account, id: i64) -> Result<(), DbError> {
     db.execute(
         "DELETE FROM entries WHERE id = ? AND pilot = ? AND deed = 'bookmark'",

@@ -20,6 +20,7 @@ pub(super) fn run(
     match request {
         StoreRequest::Log(entry) => entries::add(db, account, entry),
         StoreRequest::Rename(id, name) => entries::rename(db, account, *id, name.as_ref()),
+        StoreRequest::NameWorld(world, name) => entries::name_world(db, account, *world, name),
         StoreRequest::Erase(id) => entries::erase_bookmark(db, account, *id).map(no_reply),
         StoreRequest::Read(query, first) => {
             Ok(Some(StoreReply::Page(entries::page(db, account, query, *first)?)))

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::pacer::{PREFERRED_MIN_FPS, Pacer, PacingDecision};
-use super::{ColorDepth, Encoder, PacingLimits, Quality, Screen};
+use super::{ColorDepth, Encoder, PacingLimits, Quality, Screen, SharedMemory};
 
 pub(crate) struct FrameStream {
     pacer: Pacer,
@@ -22,6 +22,11 @@ impl FrameStream {
         self.best_quality = quality;
     }
 
+    /// Images go through this memory if the terminal turns out to read it.
+    pub(crate) fn offer_memory(&mut self, memory: Box<dyn SharedMemory>) {
+        self.encoder.kitty().offer_memory(memory);
+    }
+
     /// Returns the bytes to send now. The caller must send all of them.
     ///
     /// `draw` is called only if a frame is due. `target_bytes` comes from [`target_frame_bytes`].
@@ -37,7 +42,9 @@ impl FrameStream {
             self.encoder.encode(draw(), budget, &mut bytes);
         }
         if decision == PacingDecision::Probe || !bytes.is_empty() {
-            self.pacer.finish_write(&mut bytes, clock(), target_bytes);
+            // The terminal's work on a shared image is paced as if that were a PNG, of about a byte for each pixel.
+            let other_bytes = self.encoder.kitty().take_shared_pixels();
+            self.pacer.finish_write(&mut bytes, other_bytes, clock(), target_bytes);
         }
         bytes
     }

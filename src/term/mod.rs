@@ -31,7 +31,7 @@ pub(crate) use dot_grid::DOTS_PER_CELL;
 pub(crate) use encoder::{Budget, Encoder, Quality};
 pub(crate) use frame_stream::{FrameStream, is_rate_limiting, max_view_cells, target_frame_bytes};
 pub(crate) use glyph_shapes::BrailleInk;
-pub(crate) use image::{Image, ImageProtocol};
+pub(crate) use image::{Image, ImageProtocol, SharedMemory};
 pub(crate) use input::{Edit, Input, Key, KeyEventType, MouseAction};
 pub(crate) use input_decoder::InputDecoder;
 #[cfg(any(not(unix), test))]

@@ -164,12 +164,7 @@ fn a_world_that_one_pilot_named_is_news_to_the_next_after_a_restart() {
     assert!(wait_for_output(keygen.unwrap(), b"").status.success());
     play(
         arguments(&server, Some(&key), "ann@127.0.0.1"),
-        &[
-            ("Discovered", "\rname this\r"),
-            ("name it", "Annwn\r"),
-            ("field guide", ""),
-            ("Annwn", "\x03"),
-        ],
+        &[("Discovered", "\rname this\r"), ("New name", "Annwn\r"), ("Annwn ─", "\x03")],
     );
     drop(server);
     let server = crate::start_in("--idle-time 30", home.path());

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::logbook_lines::{Line, details, entry_row, feat_lines, race_lines, trail_lines};
 use super::picker::{Listing, Picked, Picker};
-use super::{Dialog, Event, Kind, Response, TextField, escape_hint, field_guide};
+use super::{Dialog, Event, Kind, NamePage, Response, TextField, escape_hint, field_guide};
 use crate::flight::Target;
 use crate::game::command::Command;
 use crate::game::features::{races, view};
@@ -59,8 +59,6 @@ struct LogbookDialog {
     surveys: HashMap<Address, Option<Arc<Survey>>>,
     /// The bookmark that the last key erased.
     erased: Option<Entry>,
-    /// The world whose name is to be asked for as soon as the page has come.
-    world_to_name: Option<Address>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,12 +86,19 @@ pub(crate) fn open(cx: &mut Context) {
     cx.open(dialog);
 }
 
-/// Opens the logbook to name the world that the ship is at, if the pilot has reached it.
+/// Asks for a name for the world that the ship is at, if the pilot has reached it.
 pub(crate) fn name_this_world(cx: &Context) -> Option<Command> {
     let world = cx.flight().surroundings().reference?.body.address;
+    let take = move |name| {
+        Command::new("Name it", move |cx| {
+            if let Some(logbook) = &mut cx.logbook {
+                logbook.queue_rate_limited(StoreRequest::NameWorld(world, name));
+            }
+        })
+    };
     let open = move |cx: &mut Context| {
-        let dialog = LogbookDialog { world_to_name: Some(world), ..LogbookDialog::at_tab(0, cx) };
-        cx.open(dialog);
+        let text = format!("It is now called {}.", cx.universe().name_of(world));
+        cx.open(NamePage::new("New name", text, take));
     };
     cx.logbook()?.reached.contains(&world).then(|| {
         Command::new("Name this world", open)
@@ -102,24 +107,6 @@ pub(crate) fn name_this_world(cx: &Context) -> Option<Command> {
 }
 
 impl LogbookDialog {
-    fn ask_for_name_of(&mut self, world: Address, page: &Page, cx: &mut Context) {
-        let is_its_entry = |StoredEntry { entry, .. }: &StoredEntry| {
-            entry.kind == EntryKind::Reached && entry.body == Some(world)
-        };
-        let Some(index) = page.entries.iter().position(is_its_entry) else {
-            return cx.notices.list_note =
-                Some(format!("Find it in the list, and press {RENAME_KEY}."));
-        };
-        self.picker.selected = page.first + index;
-        match &page.entries[index].finder {
-            Some(finder) => {
-                cx.notices.list_note =
-                    Some(format!("{finder} reached it first, and so may name it."))
-            }
-            None => cx.open(NamePrompt::new(page.entries[index].id, self.list(cx))),
-        }
-    }
-
     fn at_tab(tab: usize, cx: &mut Context) -> Self {
         let tabs = if cx.others.is_some() { SHARED_TABS } else { PRIVATE_TABS };
         let mut dialog = Self { tabs, tab: tab % tabs.len(), ..Self::default() };
@@ -379,9 +366,6 @@ impl Dialog for LogbookDialog {
             StoreReply::Page(page) if Some(&page.query) == self.query().as_ref() => {
                 self.picker.selected = self.picker.selected.min(page.total.saturating_sub(1));
                 (self.page, self.is_reading) = (Some(page.clone()), false);
-                if let Some(world) = self.world_to_name.take() {
-                    self.ask_for_name_of(world, page, cx);
-                }
                 self.read_if_near_the_edge(cx);
             }
             StoreReply::Records(records) => self.records.clone_from(records),

@@ -27,10 +27,7 @@ impl Server {
         server.type_in(0, "l");
         server.game(0).finish_trip();
         server.run(0.3);
-        for keys in ["\rname this\r", "", "Annwn\r"] {
-            server.type_in(0, keys);
-        }
-        server.game(0).close_dialogs();
+        server.type_in(0, "\rname this\rAnnwn\r");
         server.game(0).act(|cx| {
             features::races::start(
                 crate::places::RacePlace::Near(Sector::ORIGIN, crate::universe::CourseKind::Reef),

@@ -4,6 +4,7 @@
 mod background_jobs;
 mod clip_saver;
 mod doctor;
+mod shared_images;
 mod surroundings;
 mod terminal;
 
@@ -31,6 +32,7 @@ use crate::track::Ghost;
 use background_jobs::BackgroundJobs;
 use clip_saver::ClipSaver;
 pub(super) use doctor::doctor;
+use shared_images::SharedImages;
 pub(super) use surroundings::findings_without_asking;
 use terminal::{Terminal, TerminalEvent};
 
@@ -172,14 +174,17 @@ fn run(
         .flatten();
     let store_thread = storage.as_ref().map(|storage| storage.thread);
     let (store, tracks) = storage.map(|storage| (storage.client, storage.tracks)).unzip();
-    let (session, clips) = (GameSession::new(game, store, setup), ClipSaver::default());
+    let (is_remote, mut session) = (setup.is_remote, GameSession::new(game, store, setup));
+    if cfg!(target_os = "linux") && !is_remote {
+        session.offer_memory(Box::<SharedImages>::default());
+    }
     let mut local = LocalGame {
         terminal,
         session,
         recording,
         store_thread,
         tracks,
-        clips,
+        clips: ClipSaver::default(),
         paths,
         jobs,
         tmux,

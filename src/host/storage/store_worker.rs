@@ -217,7 +217,12 @@ impl StoreWorker {
     fn write_waiting(&mut self) -> Result<(), StoreError> {
         self.write_late_logins()?;
         let has_rename = self.waiting.iter().any(|(_, request)| {
-            matches!(request, StoreRequest::Rename(..) | StoreRequest::SetCallSign(_))
+            matches!(
+                request,
+                StoreRequest::Rename(..)
+                    | StoreRequest::NameWorld(..)
+                    | StoreRequest::SetCallSign(_)
+            )
         });
         let mut batch_length = self.waiting.len();
         while !self.waiting.is_empty() {

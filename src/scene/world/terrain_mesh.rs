@@ -10,7 +10,7 @@ use glam::{Mat3A, Vec2, Vec3A};
 use super::globe::Globe;
 use super::ocean;
 use crate::math::simd::{F32x16, LANES, Vec3x16, gather, simd_dispatch};
-use crate::raster::{Camera, Coverage, Vertex};
+use crate::raster::{Camera, Coverage, Cylinder, Vertex};
 use crate::universe::{Address, MAX_RELIEF, Terrain};
 
 /// The number of quads along a chunk's side.
@@ -72,7 +72,8 @@ struct TerrainChunk {
     middle: Vec3A,
     /// The longest chord from the middle to a vertex.
     spread: f32,
-    /// The height of the highest vertex.
+    /// The heights of the lowest and the highest vertex.
+    foot: f32,
     summit: f32,
     /// Bounds on the height of this chunk's vertices and of any finer ones within it.
     low: f32,
@@ -102,13 +103,7 @@ pub(super) struct VisibleTerrain<'a> {
     /// A chunk splits when it is nearer than this many of its own widths.
     split_ratio: f32,
     /// They are in order from near to far, so that what the near ones hide is never drawn.
-    chunks: Vec<(&'a TerrainChunk, BoundingSphere)>,
-}
-
-/// In metres, in view space.
-struct BoundingSphere {
-    centre: Vec3A,
-    radius: f32,
+    chunks: Vec<(&'a TerrainChunk, Cylinder)>,
 }
 
 impl TerrainMesh {
@@ -150,7 +145,9 @@ impl TerrainMesh {
             if self.pictures_drawn.wrapping_sub(*split_in_picture) > kept_pictures {
                 *children = None;
             }
-            let Some(bounds) = visible.bounds_if_in_sight(globe, chunk) else { continue };
+            if !visible.is_in_sight(globe, chunk) {
+                continue;
+            }
             if is_split {
                 *split_in_picture = self.pictures_drawn;
                 let child = |number| TerrainTree::new(chunk.node.child(number), terrain);
@@ -162,7 +159,7 @@ impl TerrainMesh {
                 let mut children = children.each_mut().map(Some);
                 pending.extend((0..4).rev().filter_map(|step| children[nearest ^ step].take()));
             } else if chunk.summit >= 0.0 || !is_above_sea(globe) {
-                visible.chunks.push((chunk, bounds));
+                visible.chunks.push((chunk, visible.bounds(globe, chunk)));
             }
         }
         Some(visible)
@@ -179,7 +176,7 @@ impl VisibleTerrain<'_> {
         simd_dispatch!({
             let mut vertices = Default::default();
             for (chunk, bounds) in &self.chunks {
-                if coverage.misses(bounds.centre, bounds.radius) {
+                if coverage.misses_cylinder(bounds) {
                     continue;
                 }
                 self.project(chunk, &mut vertices);
@@ -199,8 +196,8 @@ impl VisibleTerrain<'_> {
             < self.split_ratio * chunk.node.width()
     }
 
-    /// `None` if a chunk is out of the picture, behind the horizon or hidden by water.
-    fn bounds_if_in_sight(&self, globe: &Globe, chunk: &TerrainChunk) -> Option<BoundingSphere> {
+    /// False if a chunk and all within it are out of the picture, behind the horizon or hidden by water.
+    fn is_in_sight(&self, globe: &Globe, chunk: &TerrainChunk) -> bool {
         /// The radius of the sphere that is taken to hide whatever is behind it, where no sea does.
         const SOLID_CORE: f32 = 1.0 - 0.6 * MAX_RELIEF;
         let (low, high) =
@@ -213,11 +210,22 @@ impl VisibleTerrain<'_> {
         let centre = chunk.middle * ((low + high) / 2.0) - self.eye;
         let radius = Vec2::new(chunk.spread * high, (high - low) / 2.0).length()
             + chunk.spread * (high - low);
-        let bounds = BoundingSphere { centre: self.to_view * centre, radius: radius / globe.metre };
-        let is_in_sight = (high > 1.0 || !is_above_sea)
+        (high > 1.0 || !is_above_sea)
             && centre.length() - radius < (horizon(self.eye.length()) + horizon(high)).min(sight)
-            && self.camera.may_see(bounds.centre, bounds.radius);
-        is_in_sight.then_some(bounds)
+            && self.camera.may_see(self.to_view * centre, radius / globe.metre)
+    }
+
+    /// The bounds of the chunk's own triangles. Ground is mostly seen at a slant, where a sphere would reach into many more bands.
+    fn bounds(&self, globe: &Globe, chunk: &TerrainChunk) -> Cylinder {
+        const ROUNDING_MARGIN: f32 = 2e-6;
+        let top = 1.0 + chunk.summit * self.relief_scale;
+        let bottom = (1.0 + chunk.foot * self.relief_scale) * (1.0 - chunk.spread.powi(2) / 2.0);
+        Cylinder {
+            centre: self.to_view * (chunk.middle * top.midpoint(bottom) - self.eye),
+            axis: self.to_view * chunk.middle * globe.metre,
+            radius: (chunk.spread * top + ROUNDING_MARGIN) / globe.metre,
+            half_height: ((top - bottom) / 2.0 + ROUNDING_MARGIN) / globe.metre,
+        }
     }
 
     /// Finds the chunk's vertices in the picture, with the odd ones morphed towards its parent's surface.
@@ -340,15 +348,18 @@ impl TerrainChunk {
             [plain, full - plain]
         });
         let all_heights = || heights.iter().flat_map(|heights| heights.0);
-        let (middle, summit) = (directions[LAST / 2], all_heights().fold(f32::MIN, f32::max));
+        let middle = directions[LAST / 2];
+        let foot = all_heights().fold(f32::MAX, f32::min);
+        let summit = all_heights().fold(f32::MIN, f32::max);
         let margin = ROUGHNESS * node.width();
         Self {
             node,
             vertices: Box::new(ChunkVertices { ups, heights, gaps_to_parent }),
             middle,
             spread: directions.iter().map(|up| up.distance(middle)).fold(0.0, f32::max),
+            foot,
             summit,
-            low: (all_heights().fold(f32::MAX, f32::min) - margin).max(-MAX_RELIEF),
+            low: (foot - margin).max(-MAX_RELIEF),
             high: (summit + margin).min(MAX_RELIEF),
         }
     }

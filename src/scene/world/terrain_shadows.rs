@@ -7,9 +7,10 @@
 use std::sync::Arc;
 
 use glam::{IVec2, IVec3, Mat3A, Vec2, Vec3A, Vec3Swizzles};
+use wide::f32x4;
 
 use super::globe::{Globe, RayHit};
-use crate::math::simd::{F32x16, LANES, Vec3x16, gather, simd_dispatch};
+use crate::math::simd::{F32x16, LANES, Vec3x16, gather, simd_dispatch, untranspose};
 use crate::scene::cache::Cache;
 use crate::scene::ramp::{Ramp, ramp};
 use crate::universe::{Address, MAX_RELIEF, Terrain};
@@ -136,17 +137,20 @@ impl TerrainShadows {
 /// Interpolates both values of a square grid. Coordinates outside it are moved to its edge.
 #[inline(always)]
 pub(super) fn bilinear(grid: &[Vec2], side: usize, x: F32x16, y: F32x16) -> [F32x16; 2] {
-    let [x, y] = [x, y].map(|coordinate| coordinate.clamp(0.0, side as f32 - 1.001));
+    let last = side as f32 - 1.001;
+    let (x, y) = (x.clamp(0.0, last), y.clamp(0.0, last));
     let (corners, across, down) =
         (y.floor() * side as f32 + x.floor(), x - x.floor(), y - y.floor());
-    let mut values = [F32x16::ZERO; 2];
-    for lane in 0..LANES {
+    // Two neighbours in a row are four floats, so they are read together.
+    let mut pairs = [f32x4::ZERO; LANES];
+    for (lane, pair) in pairs.iter_mut().enumerate() {
         let cells = &grid[corners.lane(lane) as i32 as usize..][..side + 2];
-        let column = |first: usize| cells[first].lerp(cells[first + side], down.lane(lane));
-        [values[0].0[lane], values[1].0[lane]] =
-            column(0).lerp(column(1), across.lane(lane)).to_array();
+        let upper: f32x4 = bytemuck::cast([cells[0], cells[1]]);
+        let lower: f32x4 = bytemuck::cast([cells[side], cells[side + 1]]);
+        *pair = upper + (lower - upper) * down.lane(lane);
     }
-    values
+    let [left_x, left_y, right_x, right_y] = untranspose(pairs);
+    [left_x + (right_x - left_x) * across, left_y + (right_y - left_y) * across]
 }
 
 /// The unit vector along an axis, in either direction, that is nearest to `vector`.

@@ -15,7 +15,7 @@ mod plan;
 mod rate_control;
 mod row_shift;
 
-use super::image::ImageEncoder;
+use super::image::{ImageEncoder, KittyEncoder};
 use super::{Cell, CellRole, Color, Glyphs, Screen};
 use crate::math::simd::simd_dispatch;
 pub(crate) use appearance::Appearance;
@@ -124,6 +124,10 @@ impl Encoder {
     pub(crate) fn repaint(&mut self) {
         self.shown = Screen::default();
         self.images.mark_stale();
+    }
+
+    pub(super) fn kitty(&mut self) -> &mut KittyEncoder {
+        &mut self.images.kitty
     }
 
     fn forget_cells(&mut self, screen: &Screen) {

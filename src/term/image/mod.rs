@@ -8,6 +8,8 @@ use glam::UVec2;
 
 use super::{CellRole, Screen, ViewArea};
 pub(super) use adaptive_palette::AdaptivePalette;
+pub(super) use kitty::KittyEncoder;
+pub(crate) use kitty::SharedMemory;
 use sixel::SixelEncoder;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +37,7 @@ pub(super) struct ImageEncoder {
     shown: Option<(Image, ViewArea)>,
     /// Whether the terminal may have moved or damaged that image.
     is_stale: bool,
+    pub(super) kitty: KittyEncoder,
     sixel: SixelEncoder,
 }
 
@@ -76,7 +79,7 @@ impl ImageEncoder {
             screen.roles[(cell.y * screen.size.x + cell.x) as usize] == CellRole::Image
         };
         match image.protocol {
-            ImageProtocol::Kitty => kitty::write(image, &view, is_visible, out),
+            ImageProtocol::Kitty => self.kitty.write(image, &view, is_visible, out),
             ImageProtocol::Sixel { colors } => {
                 self.sixel.write(image, &view, colors.into(), is_visible, out)
             }

@@ -1,5 +1,7 @@
 //! Tests of the image protocols, as independent decoders read them.
 
+use std::sync::{Arc, Mutex};
+
 use data_encoding::BASE64;
 
 use super::*;
@@ -85,6 +87,41 @@ fn a_kitty_image_arrives_exactly_with_a_hole_for_text() {
             UVec2::new(index % image.size.x, index / image.size.x) * 2 / CELL_SIZE == TEXT_CELL;
         assert_eq!(shown, if is_text { [0; 4] } else { [red, green, blue, 255] });
     }
+}
+
+/// The objects that have not been read, each of which is named for its length.
+#[derive(Clone, Default)]
+struct Objects(Arc<Mutex<Vec<Vec<u8>>>>);
+
+impl SharedMemory for Objects {
+    fn create(&mut self, bytes: &[u8]) -> Option<String> {
+        self.0.lock().unwrap().push(bytes.to_vec());
+        Some(format!("/{}", bytes.len()))
+    }
+
+    fn unread(&mut self) -> usize {
+        self.0.lock().unwrap().len()
+    }
+}
+
+#[test]
+fn shared_memory_is_used_only_while_the_terminal_reads_it() {
+    let (objects, mut encoder, mut blue) = (Objects::default(), Encoder::default(), 0);
+    encoder.kitty().offer_memory(Box::new(objects.clone()));
+    let mut next_frame = || {
+        blue += 1;
+        encode(&screen(ImageProtocol::Kitty, blue), &mut encoder)
+    };
+    let read = || std::mem::take(&mut *objects.0.lock().unwrap());
+    assert!((0..3).all(|_| next_frame().contains("f=100")));
+    assert_eq!(read(), [[0; 3]]);
+
+    let name = BASE64.encode(b"/12800");
+    assert!(next_frame().contains(&format!("c=20,r=5,t=s,f=32,s=80,v=40,m=0;{name}\x1b")));
+    assert_eq!(read()[0][..8], [0, 0, 4, 255, 3, 0, 4, 255]);
+
+    assert_eq!((0..10).filter(|_| next_frame().contains("f=100")).count(), 6);
+    assert_eq!(read().len(), 4);
 }
 
 #[test]

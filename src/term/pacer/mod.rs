@@ -169,20 +169,27 @@ impl Pacer {
         Budget { bytes: (rate / fps) as usize, quality }
     }
 
-    /// Appends the status query to bytes that are about to be sent, and accounts for sending them.
-    pub(super) fn finish_write(&mut self, bytes: &mut Vec<u8>, now: Duration, target_bytes: f64) {
+    /// Appends the status query to bytes that are about to be sent, and accounts for sending them and `other_bytes` more.
+    pub(super) fn finish_write(
+        &mut self,
+        bytes: &mut Vec<u8>,
+        other_bytes: usize,
+        now: Duration,
+        target_bytes: f64,
+    ) {
         if self.limits.acks != AckSource::None {
             bytes.extend(STATUS_QUERY);
-            self.link.on_send(bytes.len(), now);
+            self.link.on_send(bytes.len() + other_bytes, now);
         }
+        let size = bytes.len() + other_bytes;
         let is_rate_known = self.link.rtt_and_capacity().is_some() || now >= FIRST_ACK_TIMEOUT;
         if let Some(frame_time) = self.frame_time.take().filter(|_| is_rate_known) {
             let rate = self.rate(now, target_bytes);
-            let transmission_time = Duration::from_secs_f64(bytes.len() as f64 / rate);
+            let transmission_time = Duration::from_secs_f64(size as f64 / rate);
             let is_full = transmission_time > frame_time.mul_f64(FULL_FRAME_FRACTION);
             self.steady_rate.on_frame(rate, is_full, (now - self.last_write_at).max(frame_time));
         }
-        (self.last_traffic, self.last_write_at, self.last_write_bytes) = (now, now, bytes.len());
+        (self.last_traffic, self.last_write_at, self.last_write_bytes) = (now, now, size);
     }
 
     pub(super) fn steady_rate(&self) -> Option<f64> {
@@ -263,7 +270,7 @@ mod tests {
                 }
             };
             let paint_time = if bytes.is_empty() { Duration::ZERO } else { paint_time };
-            pacer.finish_write(&mut bytes, now, TARGET_BYTES);
+            pacer.finish_write(&mut bytes, 0, now, TARGET_BYTES);
             let read_at = busy_until.max(now)
                 + Duration::from_secs_f64(1e-3 + bytes.len() as f64 / bytes_per_second);
             acks.push_back(read_at);

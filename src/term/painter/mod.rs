@@ -54,25 +54,28 @@ impl ScreenPainter {
     pub(crate) fn paint(&mut self, screen: &Screen) -> Vec<[u8; 3]> {
         let (size, cell_size) = (self.size, self.font.cell_size);
         let mut pixels = vec![[0; 3]; size.element_product() as usize];
+        let image = screen.image.as_ref().zip(screen.view);
+        if let Some((image, view)) = image {
+            let corner = (view.corner * cell_size).min(size);
+            let rows = pixels.chunks_exact_mut(size.x as usize).skip(corner.y as usize);
+            let width = image.size.x.min(size.x - corner.x) as usize;
+            for (row, source) in rows.zip(image.pixels.chunks_exact(image.size.x as usize)) {
+                row[corner.x as usize..][..width].copy_from_slice(&source[..width]);
+            }
+        }
         let cells = self.font.separate_cells(screen);
         for (index, (&cell, &role)) in (0..).zip(cells.iter().zip(&screen.roles)) {
+            if role == CellRole::Image && image.is_some() {
+                continue;
+            }
             let corner = UVec2::new(index % screen.size.x, index / screen.size.x) * cell_size;
             let visible = cell_size.min(size.saturating_sub(corner));
-            let (image, mask) =
-                (screen.image.as_ref().zip(screen.view), self.font.mask(cell.glyph));
-            let (foreground, background) = tones(cell);
+            let (mask, (foreground, background)) = (self.font.mask(cell.glyph), tones(cell));
             for y in 0..visible.y {
                 let row = &mut pixels[((corner.y + y) * size.x + corner.x) as usize..]
                     [..visible.x as usize];
-                if let (CellRole::Image, Some((image, view))) = (role, image) {
-                    let within = corner + UVec2::new(0, y) - view.corner * cell_size;
-                    row.copy_from_slice(
-                        &image.pixels[(within.y * image.size.x + within.x) as usize..][..row.len()],
-                    );
-                } else {
-                    for (pixel, &ink) in row.iter_mut().zip(&mask[(y * cell_size.x) as usize..]) {
-                        *pixel = levels(background.lerp(foreground, f32::from(ink) / 255.0));
-                    }
+                for (pixel, &ink) in row.iter_mut().zip(&mask[(y * cell_size.x) as usize..]) {
+                    *pixel = levels(background.lerp(foreground, f32::from(ink) / 255.0));
                 }
             }
         }

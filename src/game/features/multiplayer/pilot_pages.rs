@@ -92,7 +92,7 @@ fn pilot_rows(id: PilotId, cx: &Context) -> Option<Vec<Command>> {
                 following::follow,
             ),
             with_them(
-                format!("Visit {name}'s ship"),
+                format!("Jump to {name}'s ship"),
                 "Puts you there at once. Your own flight waits for you.",
                 wing::join,
             ),
