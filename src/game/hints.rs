@@ -187,7 +187,9 @@ fn keys_for_flight(cx: &Context) -> Vec<KeyHint> {
                 and_travel(&[STOP, CRUISE])
             }
             (Heading::AtStar, true) => only(&[(&[Brake], "stop, while you can")]),
-            (Heading::Down, false) => and_travel(&[(&[ThrottleUp], "descend"), (STEER, "aim")]),
+            (Heading::Down, false) => {
+                [and_travel(&[(&[ThrottleUp], "descend")]), only(&[(STEER, "aim")])].concat()
+            }
             (Heading::Down, true) => {
                 only(&[STOP, (STEER, "aim the landing"), (nose_up, "level out"), SPEED])
             }

@@ -31,7 +31,7 @@ impl Entry {
             (EntryKind::Reached, None) => format!("Discovered {name}: {category}"),
             (EntryKind::Landed, _) => format!("Logged: a landing on {name}"),
             (EntryKind::Dived, _) => format!("Logged: a dive on {name}"),
-            (EntryKind::Life, _) => format!("Discovered life on {name}"),
+            (EntryKind::Life, _) => format!("Discovered life in the sea of {name}"),
             (EntryKind::Wonder, _) => format!("Discovered a wonder: {name}"),
             (EntryKind::Species, _) => format!("New species: {name}, a {category}"),
             (EntryKind::Landmark, _) => format!("Found: {name}"),

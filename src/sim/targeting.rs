@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::Direction;
 use crate::flight::{Flight, Target};
-use crate::universe::{Address, CourseKind, PortId, SECTOR_SIZE, Sector, Station};
+use crate::universe::{Address, Body, CourseKind, PortId, SECTOR_SIZE, Sector, Station};
 
 /// How many other stars the cycle of targets includes.
 const NEIGHBOUR_STARS: usize = 4;
@@ -50,7 +50,13 @@ pub(super) fn cycle(
     if direction == Direction::Previous {
         choices.reverse();
     }
-    let index = choices.iter().position(|choice| Some(choice) == present);
+    // A spot on the nearest world has that world's place in the cycle.
+    let nearest = flight.nearest().map(|state| state.body.address);
+    let is_nearest = |body: Option<&Body>| body.is_some_and(|body| Some(body.address) == nearest);
+    let is_on_nearest = is_nearest(present.and_then(Target::world));
+    let index = (choices.iter().position(|choice| Some(choice) == present)).or_else(|| {
+        choices.iter().position(|choice| is_on_nearest && is_nearest(choice.as_body()))
+    });
     choices.into_iter().cycle().nth(index.map_or(0, |index| index + 1))
 }
 

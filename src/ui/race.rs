@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3A};
 
-use super::theme::{ACCENT, TARGET, TEXT, marker};
+use super::theme::{ACCENT, LATER_GATE, TARGET, marker};
 use crate::flight::{Flight, Race, RaceProgress, TICK, TICKS_PER_SECOND};
 use crate::raster::{Camera, Mark, Overlay};
 use crate::term::Glyphs;
@@ -67,10 +67,16 @@ pub(super) fn draw_next_gates(
         let distances =
             (1..=MAX_DOTS).map(|dot| radius + (f32::from(dot) * DOT_SPACING + 1.0) * scale);
         for distance in distances.take_while(|&distance| distance < gap) {
-            draw_ring(camera, centre + sideways * distance, 0.5 * scale, marker(TEXT), overlay);
+            draw_ring(
+                camera,
+                centre + sideways * distance,
+                0.5 * scale,
+                marker(LATER_GATE),
+                overlay,
+            );
         }
         if let Some(at) = seen {
-            draw_ring(camera, at, radius_of(beyond), marker(TEXT), overlay);
+            draw_ring(camera, at, radius_of(beyond), marker(LATER_GATE), overlay);
         }
     }
     // Without colour or fine glyphs, only a thick ring stands out.
@@ -103,7 +109,7 @@ fn draw_large_arrow(camera: &Camera, way: Vec2, overlay: &mut Overlay) {
     let tip = middle + way * (middle * 0.8 / way.abs()).min_element();
     for step in 0..(2.0 * f32::from(LENGTH_DOTS) * overlay.scale()) as u16 {
         let (back, half_width) = (way * f32::from(step) / 2.0, way.perp() * f32::from(step) / 6.0);
-        overlay.line(tip - back - half_width, tip - back + half_width, |_, _| Some(marker(TEXT)));
+        overlay.line(tip - back - half_width, tip - back + half_width, |_, _| Some(marker(TARGET)));
     }
 }
 
@@ -133,7 +139,7 @@ pub(super) fn draw_countdown(flight: &Flight, overlay: &mut Overlay) {
     let corner = IVec2::new(size.x / 2 - 3 * side / 2, size.y * 3 / 4 / side * side - side);
     for dot in (0..5 * side).flat_map(|y| (0..3 * side).map(move |x| IVec2::new(x, y))) {
         if digit[(dot.y / side) as usize].as_bytes()[(dot.x / side) as usize] == b'#' {
-            overlay.point(corner + dot, marker(TEXT));
+            overlay.point(corner + dot, marker(TARGET));
         }
     }
 }

@@ -15,6 +15,8 @@ pub(super) const RULE: Color = Color::Rgb(58, 60, 66);
 pub(super) const ACCENT: Color = Color::Rgb(95, 215, 215);
 /// The target, in the panel and in the view.
 pub(super) const TARGET: Color = Color::Rgb(255, 190, 95);
+/// It has a tint, because a grey marker turns black over bright ground.
+pub(super) const LATER_GATE: Color = Color::Rgb(255, 240, 205);
 /// A planned burn, the path after it, and signals.
 pub(super) const PLAN: Color = Color::Rgb(255, 135, 255);
 /// Other pilots, and whatever is as it should be.

@@ -96,7 +96,7 @@ async fn each_terminal_has_its_own_colours_and_size() {
             .await
             .press("\x1b", "Picture...")
             .await
-            .press("\x1b", "arrows aim")
+            .press("\x1b", "w descend")
             .await;
         player.channel.window_change(30, 10, 0, 0).await.unwrap();
         player.press("", "Too small: 30x10").await.emulator.resize(300, 100);

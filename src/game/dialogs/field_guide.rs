@@ -53,7 +53,7 @@ fn rows(survey: &Arc<Survey>, cx: &Context) -> Vec<Command> {
         cx.notices.say(&format!("Target: {name}"));
     });
     let target = target
-        .with_value(logbook.finds.progress(survey))
+        .with_value(format!("{} found", logbook.finds.progress(survey)))
         .with_detail("Bring each thing into close view to find it.");
     survey.finds.iter().enumerate().map(row).chain([target]).collect()
 }

@@ -86,7 +86,10 @@ impl Feature for ServerNews {
                 .chunk_by(|a, b| std::mem::discriminant(a) == std::mem::discriminant(b))
                 .map(|kind| item_row(&kind[0], cx));
             lines.extend(firsts.take(MAX_ITEMS).chain(day_rows(news, cx)).map(|row| row.title));
-            lines.push(format!("{} lists the news", cx.key(Action::Confirm)));
+            // With other pilots about, the key offers their list first.
+            if cx.others()?.listed().next().is_none() {
+                lines.push(format!("{} lists the news", cx.key(Action::Confirm)));
+            }
         }
         lines.extend(is_for_guest.then(|| GUEST_NOTE.into()));
         (!lines.is_empty()).then(|| Rank::Task.of(lines.join("\n")))
@@ -123,6 +126,11 @@ pub(crate) fn on_news(mut news: News, cx: &mut Context) {
     let Some(others) = &mut cx.others else { return };
     let may_read_chat = others.view.is_chat_on && !others.view.is_hidden;
     news.chat.retain(|line| may_read_chat && !others.is_muted(&line.speaker));
+    news.items.retain_mut(|item| {
+        let NewsItem::Came { call_signs, .. } = item else { return true };
+        call_signs.retain(|name| others.listed().all(|pilot| pilot.badge.call_sign != *name));
+        !call_signs.is_empty()
+    });
     if others.bulletin.news.is_none() {
         others.feed.add_older(&news.chat);
     }

@@ -14,7 +14,7 @@ use crate::universe::{Address, PortId, RandomStream, SECTOR_SIZE, Station};
 
 pub(super) struct Sightseeing;
 
-/// What a flight remembers of its sights.
+/// What a game remembers of its sights.
 #[derive(Default)]
 pub(crate) struct Sights {
     itinerary: Itinerary,
@@ -60,10 +60,10 @@ impl Feature for Sightseeing {
     fn tick(&self, cx: &mut Context) {
         if let Status::Docked(port @ PortId::Station(planet)) = cx.flight().status()
             && cx.logbook.is_some()
-            && cx.live.sights.rumours.as_ref().is_none_or(|(last, _)| *last != port)
+            && cx.sights.rumours.as_ref().is_none_or(|(last, _)| *last != port)
         {
-            cx.live.sights.rumours = Some((port, known_to_crew(planet, 3, cx)));
-            cx.live.sights.call = Some(Call { from: planet, is_answered: true });
+            cx.sights.rumours = Some((port, known_to_crew(planet, 3, cx)));
+            cx.sights.call = Some(Call { from: planet, is_answered: true });
         }
         if cx.tick.is_multiple_of(TICKS_PER_SECOND.into()) {
             listen_for_call(cx);
@@ -71,7 +71,7 @@ impl Feature for Sightseeing {
         let has_arrived = |(_, spot): &(Sight, Target)| {
             cx.helm().autopilot().is_none() && spot.is_reached(cx.flight())
         };
-        if let Some((sight, _)) = cx.live.sights.next.clone().filter(has_arrived) {
+        if let Some((sight, _)) = cx.sights.next.clone().filter(has_arrived) {
             arrive(sight, cx);
         }
     }
@@ -109,7 +109,7 @@ fn listen_for_call(cx: &mut Context) {
     let has_moved_on =
         cx.logbook().is_some_and(|logbook| logbook.reached.len() > 1) || is_survey_complete(cx);
     let is_new = |station: &&Station| {
-        cx.live.sights.call.is_none_or(|call| call.from.sector != station.world.sector)
+        cx.sights.call.is_none_or(|call| call.from.sector != station.world.sector)
     };
     if let Some(station) = local_station(cx).filter(is_new)
         && has_moved_on
@@ -117,16 +117,17 @@ fn listen_for_call(cx: &mut Context) {
         && !cx.is_great_moment()
     {
         let (from, news) = (station.world, format!("{} is calling, with a rumour", station.name));
-        cx.live.sights.call = Some(Call { from, is_answered: false });
+        cx.sights.call = Some(Call { from, is_answered: false });
         cx.notices.announce_in_turn(&news, None);
     }
 }
 
 fn answer_call(cx: &Context) -> Option<Command> {
-    let (station, call) = (local_station(cx)?, cx.live.sights.call?);
+    let (station, call) = (local_station(cx)?, cx.sights.call?);
     let name = station.name.clone();
     let answer = move |cx: &mut Context| {
-        cx.live.sights.call = Some(Call { is_answered: true, ..call });
+        cx.sights.call = Some(Call { is_answered: true, ..call });
+        cx.notices.clear_caption();
         match known_to_crew(call.from, 1, cx).pop() {
             Some(sight) => {
                 tell_of(sight, &format!(" The crew tell more to those who dock at {name}."), cx)
@@ -137,7 +138,7 @@ fn answer_call(cx: &Context) -> Option<Command> {
     (call.from == station.world && !call.is_answered).then(|| {
         Command::new(format!("Answer {}", station.name), answer)
             .with_hint("hear the rumour")
-            .with_detail("Somebody at the station has seen something near here.")
+            .with_detail("Somebody at the station has seen something that is worth the trip.")
     })
 }
 
@@ -158,7 +159,7 @@ fn is_survey_complete(cx: &Context) -> bool {
 }
 
 fn set_out(cx: &mut Context) {
-    let novelty = |sight| cx.live.sights.itinerary.novelty(sight);
+    let novelty = |sight| cx.sights.itinerary.novelty(sight);
     let Some((sight, spot)) = best_unseen(novelty, 1, cx).pop() else {
         return cx.notices.say("You have seen everything for a very long way round");
     };
@@ -179,7 +180,7 @@ fn best_unseen(weight: impl Fn(Sight) -> f64, count: usize, cx: &Context) -> Vec
                     && logbook.wonders.contains(&sight.body.sector)
         })
     };
-    cx.live.sights.itinerary.best(
+    cx.sights.itinerary.best(
         count,
         |sight| if has_seen(sight) { 0.0 } else { weight(sight) },
         cx.flight(),
@@ -188,12 +189,12 @@ fn best_unseen(weight: impl Fn(Sight) -> f64, count: usize, cx: &Context) -> Vec
 
 fn aim_at(sight: Sight, spot: Target, cx: &mut Context) {
     cx.set_target(Some(spot.clone()));
-    cx.live.sights.itinerary.add(sight);
-    cx.live.sights.next = Some((sight, spot));
+    cx.sights.itinerary.add(sight);
+    cx.sights.next = Some((sight, spot));
 }
 
 fn arrive(sight: Sight, cx: &mut Context) {
-    cx.live.sights.next = None;
+    cx.sights.next = None;
     let entry = Entry::of_sight(sight, cx.flight());
     cx.notices.announce(&entry.facts);
     if let Some(logbook) = &mut cx.logbook {
@@ -203,7 +204,7 @@ fn arrive(sight: Sight, cx: &mut Context) {
 }
 
 fn hear_rumours(cx: &Context) -> Option<Command> {
-    let (port, sights) = cx.live.sights.rumours.clone()?;
+    let (port, sights) = cx.sights.rumours.clone()?;
     let rows = move |cx: &Context| sights.iter().map(|&sight| rumour(sight, cx)).collect();
     let command = Command::new("Hear what the crew have seen", move |cx| {
         cx.open(Menu::large("Rumours", rows))

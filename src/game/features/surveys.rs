@@ -142,11 +142,13 @@ fn next_find(cx: &Context) -> Option<Command> {
     let survey = cx.live.survey.clone()?;
     let find = cx.logbook()?.finds.missing(&survey).next()?.clone();
     let (label, place) = (find.thing.label(), whereabouts(find.thing, &survey));
-    let command = Command::new(format!("Seek the {label}"), move |cx| seek(&find, &survey, cx));
+    let mut earlier = survey.finds.iter().take_while(|other| other.name != find.name);
+    let which = if earlier.any(|other| other.thing.label() == label) { "another" } else { "the" };
+    let command = Command::new(format!("Seek {which} {label}"), move |cx| seek(&find, &survey, cx));
     Some(
         command
             .with_id("Seek")
-            .with_hint(format!("seek the {label}"))
+            .with_hint(format!("seek {which} {label}"))
             .with_detail(format!("It is {place}. The autopilot takes you to one.")),
     )
 }

@@ -8,6 +8,7 @@ use super::{
 use crate::display::Surface;
 use crate::flight::{Flight, Motion, Propulsion, TICK, TICKS_PER_SECOND, Target, Task};
 use crate::game::dialogs::{Cover, Dialog};
+use crate::game::features::sightseeing::Sights;
 use crate::game::notices::{Notices, describe_outcome};
 use crate::game::stages::Stage;
 use crate::game::{GameOutput, HostRequest};
@@ -25,6 +26,7 @@ pub(crate) struct Context<'a> {
     pub(crate) logbook: Option<&'a mut Logbook>,
     pub(crate) others: Option<&'a mut OtherPilots>,
     pub(crate) notices: &'a mut Notices,
+    pub(crate) sights: &'a mut Sights,
     pub(crate) home: &'a Home,
     pub(crate) surface: &'a Surface,
     pub(crate) bindings: &'a KeyBindings,

@@ -25,7 +25,6 @@ pub(crate) struct LiveFlight {
     pub(crate) history: features::rewinds::History,
     pub(crate) search: features::signals::Search,
     pub(crate) ending: Option<features::ending::Ending>,
-    pub(crate) sights: features::sightseeing::Sights,
     /// That of the world that the ship is near.
     pub(crate) survey: Option<Arc<Survey>>,
     pub(super) hurry: AutoWarp,
@@ -90,7 +89,6 @@ impl LiveFlight {
             history: Default::default(),
             search: Default::default(),
             ending: None,
-            sights: Default::default(),
             survey: None,
             hurry: AutoWarp::default(),
             targeted_pilot: None,

@@ -13,6 +13,7 @@ use time::Date;
 
 use super::GameOutput;
 use super::dialogs::Cover;
+use super::features::sightseeing::Sights;
 use super::notices::Notices;
 use super::stages::Stage;
 use crate::display::Surface;
@@ -38,6 +39,7 @@ pub(super) struct Play {
     /// It is `None` only where nobody could open a replay or ask for the track.
     pub(super) recorder: Option<Recorder>,
     pub(super) notices: Notices,
+    sights: Sights,
     pub(super) clock: RealClock,
     pub(super) surface: Surface,
     pub(super) bindings: KeyBindings,
@@ -92,6 +94,7 @@ impl Play {
             logbook: None,
             others: None,
             notices,
+            sights: Sights::default(),
             clock: RealClock::default(),
             surface,
             bindings: KeyBindings::default(),
@@ -119,6 +122,7 @@ impl Play {
             logbook: self.logbook.as_mut(),
             others: self.others.as_mut(),
             notices: &mut self.notices,
+            sights: &mut self.sights,
             home: &self.home,
             surface: &self.surface,
             bindings: &self.bindings,

@@ -71,11 +71,14 @@ fn a_ship_stays_parked_with_its_name_can_be_visited_and_goes_when_its_pilot_retu
         server.hub.find("ann").is_none()
             && multiplayer::ships_and_peers(&server.game(0).cx()).1.is_empty()
     );
+    server.leave(0);
     let cy = server.arrive("cy", Start::At("void".parse().unwrap()));
     for keys in ["", "\rnews\r"] {
         let screen = server.type_in(cy, keys);
         assert!(screen.contains("bob came by") && !screen.contains("ann "), "{screen}");
     }
+    let dee = server.arrive("dee", Start::At("void".parse().unwrap()));
+    assert!(server.type_in(dee, "\rnews\r").contains("> bob came by"), "cy has not left");
 }
 
 #[test]

@@ -105,7 +105,12 @@ fn a_station_calls_a_pilot_who_has_reached_a_second_world_and_its_rumour_leads_t
     game.wait_for("hear the rumour", 30);
     game.send("\r\r");
     assert!(game.text().contains("A rumour"), "{}", game.text());
-    game.send("\rc");
+    game.send("\r\rgorge\r");
+    game.wait(1.0);
+    game.send("\rleave\r");
+    game.wait(3.0);
+    assert!(!game.text().contains("rumour"), "a race made it call again: {}", game.text());
+    game.send("c");
     game.finish_trip();
     assert!(game.accept_entries().iter().any(|entry| entry.kind == EntryKind::Sight));
 }
@@ -119,6 +124,16 @@ fn somewhere_remarkable_is_never_the_wonder_that_the_ship_is_at() {
         game.send(" \rremarkable\r");
         assert!(game.sim().target().unwrap().range(game.flight()) > 1e3, "{place}");
     }
+}
+
+#[test]
+fn tab_goes_on_to_another_world_from_a_spot_on_this_one() {
+    let mut game = pilot_game_at("surface", 42);
+    let (here, spot) = (game.sim().target().cloned(), Target::mark("here", game.flight()));
+    game.sim_mut().apply(SimCommand::SetTarget(spot));
+    game.send("\t");
+    assert!(game.sim().target().unwrap().as_body().is_some());
+    assert!(game.sim().target() != here.as_ref());
 }
 
 #[test]

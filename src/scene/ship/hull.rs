@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Mat3A, Vec3A};
 
 use super::{Livery, ShipPose};
+use crate::flight::HULL_RADIUS;
 use crate::raster::{Mesh, Rgb, rgb};
 use crate::scene::View;
 use crate::scene::material::Material;
@@ -13,6 +14,7 @@ use crate::scene::model::Model;
 /// One mesh for each entry of [`LIVERY`]. Every ship shares them.
 pub(in crate::scene) struct Hull {
     meshes: [Arc<Mesh>; LIVERY.len()],
+    legs: Arc<Mesh>,
     /// Each convex piece by itself, for a wreck.
     pieces: Vec<LoosePiece>,
 }
@@ -42,6 +44,10 @@ const LIVERY: [PaintGroup; 5] = [
     PaintGroup { pieces: &[CANOPY], color: rgb(0x1c5068), tint: 0.0 },
     PaintGroup { pieces: &[ENGINE], color: rgb(0x585c66), tint: 0.0 },
 ];
+
+/// Where each leg joins the hull. They are out only while the ship stands on something.
+const LEGS: [[f32; 3]; 3] = [[0.0, -0.2, -2.2], [1.4, -0.2, 1.8], [-1.4, -0.2, 1.8]];
+const LEG_PAINT: PaintGroup = PaintGroup { pieces: &[], color: rgb(0x484c56), tint: 0.0 };
 
 const BODY: HullPiece = &[
     [0.0, -0.15, -4.6],
@@ -88,6 +94,7 @@ impl Hull {
         };
         Self {
             meshes: LIVERY.each_ref().map(|group| Arc::new(Mesh::joined(halves(group)))),
+            legs: Arc::new(Mesh::joined(LEGS.map(leg))),
             pieces: LIVERY
                 .iter()
                 .flat_map(|group| halves(group).into_iter().map(|mesh| loose(mesh, group.color)))
@@ -103,7 +110,8 @@ impl Hull {
             let model = |(mesh, group): (&Arc<Mesh>, PaintGroup)| {
                 Model::new(Arc::clone(mesh), axes, offset, paint(ship.livery, &group))
             };
-            return self.meshes.iter().zip(LIVERY).map(model).collect();
+            let legs = ship.is_landed.then_some((&self.legs, LEG_PAINT));
+            return self.meshes.iter().zip(LIVERY).chain(legs).map(model).collect();
         };
         let model = |(number, piece): (i32, &LoosePiece)| {
             let fragment = wreck.fragment(number, THROW_SPEED, wreck.age_s);
@@ -115,6 +123,13 @@ impl Hull {
         };
         (0..).zip(&self.pieces).map(model).collect()
     }
+}
+
+fn leg(hip: [f32; 3]) -> Mesh {
+    const SPLAY: f32 = 1.35;
+    let (hip, ground) = (Vec3A::from(hip), -HULL_RADIUS as f32);
+    let at_height = |height: f32| (hip * SPLAY).with_y(ground + height);
+    Mesh::tube(5, &[(hip, 0.2), (at_height(0.25), 0.13), (at_height(-0.1), 0.5)])
 }
 
 fn paint(livery: Livery, &PaintGroup { color: standard, tint, .. }: &PaintGroup) -> Material {

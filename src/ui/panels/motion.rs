@@ -18,7 +18,7 @@ impl Panel<'_> {
             return vec![self.heading("Deep void", TEXT)];
         };
         let color = if self.readout.is_target_here() { TARGET } else { TEXT };
-        let survey = self.readout.survey.as_ref().filter(|_| self.room < Room::Tight);
+        let survey = self.readout.survey.as_ref();
         let survey =
             survey.map(|progress| self.spread("Found".fg(LABEL), progress.clone().fg(TEXT)));
         [self.heading(&state.body.name, color), describe_kind(state.body).fg(LABEL).into()]

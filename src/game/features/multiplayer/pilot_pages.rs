@@ -10,7 +10,7 @@ use crate::multiplayer::{Badge, Pilot, PilotId, Role};
 use crate::universe::Universe;
 
 pub(super) fn list_command(others: &OtherPilots) -> Command {
-    let title = format!("Pilots here: {}. Join, follow, watch", others.listed().count());
+    let title = format!("Pilots here ({}): join, follow, watch", others.listed().count());
     Command::new(title, |cx| open(Menu::large("Pilots", list_rows), cx))
         .with_id("pilots")
         .with_hint("other pilots")

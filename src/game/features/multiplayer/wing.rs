@@ -222,6 +222,9 @@ fn announce_wing(before: &ServerView, cx: &mut Context) {
             format!("You are in a wing, which travels and races together. {lead}")
         }
         (Some(id), _) => format!("{} has joined the wing. {lead}", name(&id)),
+        (None, Some(id)) if view.wing.is_empty() && view.pilots.get(id).is_none() => {
+            format!("You are no longer in a wing: {} has gone.", name(&id))
+        }
         (None, Some(_)) if view.wing.is_empty() => "You are no longer in a wing.".into(),
         (None, Some(id)) => format!("{} has left the wing. {lead}", name(&id)),
         (None, None) => format!("The wing has a new leader. {lead}"),

@@ -176,10 +176,10 @@ fn briefing(cx: &Context) -> Option<String> {
         return None;
     }
     Some(if is_mouse_steering(cx) {
-        "Keep the pointer on the yellow ring".into()
+        "Keep the pointer on the amber ring".into()
     } else {
         let keys = cx.bindings.label(&Action::STEER);
-        format!("Steer at the yellow ring: {keys}, or {} for the mouse", cx.key(Action::Mouse))
+        format!("Steer at the amber ring: {keys}, or {} for the mouse", cx.key(Action::Mouse))
     })
 }
 
