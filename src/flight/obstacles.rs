@@ -183,7 +183,7 @@ fn max_closing_speed(spare_m: f64) -> f64 {
     CONTACT_SPEED + (FLARE_DECELERATION * spare_m).sqrt().min(CLOSING_RATE * spare_m)
 }
 
-fn landmark_in_range(flight: &Flight, here: &Surroundings) -> Option<Landmark> {
+pub(super) fn landmark_in_range(flight: &Flight, here: &Surroundings) -> Option<Landmark> {
     /// No landmark matters from further away than this, at any speed that assist asks for.
     const RANGE_M: f64 = 600.0;
     landmark_within(

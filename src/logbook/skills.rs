@@ -53,15 +53,13 @@ impl Skills {
         self.with(skill) == self
     }
 
-    /// The first skill that is worth offering and can be used now.
-    pub(crate) fn next(self, sim: &Simulation) -> Option<Skill> {
-        /// From this long into a flight, the first signal comes before any other skill.
-        const SIGNAL_AFTER_S: f64 = 150.0;
+    /// The first skill that is worth offering and can be used now. Once the signal is due, it comes before any other.
+    pub(crate) fn next(self, sim: &Simulation, is_signal_due: bool) -> Option<Skill> {
         let (flight, target) = (sim.flight(), sim.target());
         let is_away = target.is_some_and(|target| !target.is_reached(flight));
         let has_ground =
             target.and_then(|target| target.as_body()).is_some_and(|body| body.is_solid());
-        if flight.time() > SIGNAL_AFTER_S && self.is_worth_offering(Skill::Scan) {
+        if is_signal_due && self.is_worth_offering(Skill::Scan) {
             return Some(Skill::Scan);
         }
         let is_possible = |skill: Skill| match skill {
@@ -70,7 +68,7 @@ impl Skills {
             }
             Skill::Land => has_ground && !is_away && flight.status() == Status::Flying,
             Skill::Travel => is_away,
-            Skill::Turn | Skill::Target | Skill::Logbook | Skill::Scan => true,
+            Skill::Turn | Skill::Target | Skill::Logbook => true,
             _ => false,
         };
         Skill::VARIANTS

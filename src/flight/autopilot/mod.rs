@@ -5,6 +5,7 @@
 mod cruise_legs;
 mod docking_legs;
 mod landing_sights;
+mod landmark_detour;
 mod leg_context;
 mod obstacle_avoidance;
 mod pace_ship;
@@ -21,6 +22,7 @@ use crate::universe::Address;
 use cruise_legs::ArrivalSide;
 pub(crate) use docking_legs::HOLDING_POINT_M;
 use glam::DVec3;
+use landmark_detour::StallWatch;
 use leg_context::{LegCommand, LegContext};
 use pace_ship::PaceShip;
 pub(crate) use plan::{AutopilotRefusal, Task};
@@ -44,6 +46,7 @@ pub(crate) struct Autopilot {
     activity_since: f64,
     /// The flight time at which the autopilot gives up.
     deadline: f64,
+    stall_watch: StallWatch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,6 +65,8 @@ enum Leg {
     CircleToSpot,
     /// Flies to the goal on thrusters, and ends within this many metres of it.
     Glide(f64),
+    /// Flies to a point in the axes and sizes of the landmark that is in the way.
+    Detour(DVec3),
     Touchdown,
     Skim(Skim),
     /// Cruises to a spot that is well clear of any ground.
@@ -92,6 +97,7 @@ enum Activity {
     Avoiding(Address),
     AvoidingBelt,
     AvoidingStation,
+    AvoidingLandmark,
     Rounding,
     Circularising,
     Descending,
@@ -121,6 +127,12 @@ impl Autopilot {
             Some(Leg::LeavePort) => drop(flight.undock()),
             Some(Leg::Race(_)) if flight.race().is_some_and(|race| race.next_gate().is_some()) => {
                 flight.assist = Assist::Sport
+            }
+            Some(Leg::Glide(_)) => {
+                for point in self.stall_watch.detour(&self.goal, flight).into_iter().flatten().rev()
+                {
+                    self.legs.push_front(Leg::Detour(point));
+                }
             }
             _ => {}
         }
@@ -161,6 +173,7 @@ impl Autopilot {
                 Leg::CircleToSpot => cruise_legs::circle_to_spot(&context, goal),
                 Leg::CruiseToSpot => cruise_legs::cruise_to_spot(&context, goal),
                 Leg::Glide(within) => thruster_legs::glide(&context, goal, *within),
+                Leg::Detour(point) => landmark_detour::fly_to_waypoint(&context, *point),
                 Leg::Touchdown => thruster_legs::touch_down(&context, goal),
                 Leg::Skim(skim) => skim.fly(&context, goal),
                 Leg::Park => context.park(goal),
@@ -227,6 +240,7 @@ impl Autopilot {
             }
             Activity::AvoidingBelt => "going over the belt".into(),
             Activity::AvoidingStation => "giving way to the station".into(),
+            Activity::AvoidingLandmark => "finding a way round".into(),
             Activity::Rounding => format!("rounding {name}"),
             Activity::Circularising => "burning into orbit".into(),
             Activity::Descending => format!("flying to {}", self.goal.name()),

@@ -115,6 +115,7 @@ impl Autopilot {
             legs: opening.iter().copied().chain(legs).collect(),
             activity: Activity::Turning,
             activity_since: f64::MIN,
+            stall_watch: Default::default(),
             deadline: flight.time()
                 + BASE_TIME_LIMIT_S
                 + TIME_LIMIT_PER_SECTOR_S * sectors

@@ -1,6 +1,7 @@
 //! The dialogs that are only read.
 
 use super::{Dialog, Event, Kind, Response, escape_hint};
+use crate::game::command::Command;
 use crate::game::play::Context;
 use crate::settings::Action;
 use crate::ui::{DialogView, KeyHint};
@@ -12,6 +13,8 @@ pub(crate) struct Page {
     afterword: Option<String>,
     /// What the hint line says that Enter does.
     hint: &'static str,
+    /// What Enter does, if that is more than Esc does.
+    command: Option<fn() -> Command>,
     after_closing: fn(&mut Context),
 }
 
@@ -29,6 +32,7 @@ impl Page {
             text: text.into(),
             afterword: None,
             hint: "go on",
+            command: None,
             after_closing: |_| (),
         }
     }
@@ -40,6 +44,10 @@ impl Page {
 
     pub(crate) fn with_hint(self, hint: &'static str) -> Self {
         Self { hint, ..self }
+    }
+
+    pub(crate) fn leading_to(self, command: fn() -> Command, hint: &'static str) -> Self {
+        Self { command: Some(command), hint, ..self }
     }
 
     pub(crate) fn after_closing(self, after_closing: fn(&mut Context)) -> Self {
@@ -54,7 +62,7 @@ impl Dialog for Page {
 
     fn on_event(&mut self, event: Event, _: &mut Context) -> Response {
         if matches!(event, Event::Key(_, Some(Action::Confirm))) {
-            Response::Back
+            self.command.map_or(Response::Back, |command| Response::Run(command()))
         } else {
             Response::Done
         }
@@ -66,7 +74,8 @@ impl Dialog for Page {
     }
 
     fn keys(&self, _: bool, cx: &Context) -> Vec<KeyHint> {
-        vec![KeyHint::new(cx.key(Action::Confirm), self.hint)]
+        let later = self.command.map(|_| KeyHint::new("Esc", "later"));
+        [KeyHint::new(cx.key(Action::Confirm), self.hint)].into_iter().chain(later).collect()
     }
 
     fn on_close(&self, cx: &mut Context) {

@@ -40,7 +40,7 @@ struct Night {
 
 impl Feature for Endings {
     fn tick(&self, cx: &mut Context) {
-        let Some(mut ending) = cx.live.ending.take() else { return };
+        let Some(mut ending) = cx.live.ending.take() else { return tell_epilogue_on_arrival(cx) };
         ending.age_s += TICK;
         // A pilot who takes off has had enough of it, and is told the story at once.
         let has_left = !matches!(cx.flight().status(), Status::Landed(_));
@@ -153,17 +153,27 @@ fn tell_story(pale_dot: Option<Address>, cx: &mut Context) {
     let star = pale_dot.and_then(|star| Target::body(cx.universe(), star));
     // The hint line has faded with the instruments.
     let enter = cx.key(Action::Confirm);
-    let afterword = star
-        .as_ref()
-        .map(|star| format!("It is {}, and it is now your target. {enter} goes on.", star.name()));
+    let afterword = star.as_ref().map(|star| {
+        format!("The pale dot is {}, which is now your target. {enter} goes on.", star.name())
+    });
     if let Some((entry, logbook)) =
         pale_dot.and_then(|star| Entry::of_pale_dot(star, cx.flight())).zip(cx.logbook.as_mut())
     {
         logbook.log(vec![entry]);
     }
+    cx.live.search.pale_dot.clone_from(&star);
     cx.set_target(star);
     let story = cx.universe().trail().steps[Trail::LENGTH - 1].story;
     let page = Page::new(format!("Signal {0} of {0}", Trail::LENGTH), story);
     cx.open(page.with_afterword(afterword));
     cx.request(Effect::Save);
+}
+
+fn tell_epilogue_on_arrival(cx: &mut Context) {
+    let has_arrived =
+        |star: &Target| cx.helm().autopilot().is_none() && star.is_reached(cx.flight());
+    if cx.live.search.pale_dot.as_ref().is_some_and(has_arrived) {
+        cx.live.search.pale_dot = None;
+        cx.open(Page::new("The pale dot", Trail::EPILOGUE));
+    }
 }

@@ -8,9 +8,8 @@ use crate::game::notices::{Rank, Ranked};
 use crate::game::play::{Context, Effect};
 use crate::logbook::{Entry, Skill};
 use crate::places::{Itinerary, Sight, SightKind};
-use crate::settings::Action;
 use crate::sim::{SearchStage, SimCommand};
-use crate::universe::{Address, PortId, RandomStream, SECTOR_SIZE, Station};
+use crate::universe::{Address, PortId, RandomStream, SECTOR_SIZE, Station, Trail};
 
 pub(super) struct Sightseeing;
 
@@ -18,12 +17,14 @@ pub(super) struct Sightseeing;
 #[derive(Default)]
 pub(crate) struct Sights {
     itinerary: Itinerary,
+    pub(crate) has_reached_one: bool,
     /// The one that has yet to be reached.
     next: Option<(Sight, Target)>,
     /// The station that the ship was last docked at, and what its crew tell of.
     rumours: Option<(PortId, Vec<Sight>)>,
     /// The latest call from a station.
     call: Option<Call>,
+    has_answered_a_call: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -98,10 +99,14 @@ fn is_idle(cx: &Context) -> bool {
         && flight.surroundings().port.is_none()
 }
 
-/// A station of the system that the ship is in.
+/// A station of the system that the ship is in. Until one has been answered, those of the next sectors are heard too.
 fn local_station<'a>(cx: &'a Context) -> Option<&'a Station> {
+    let neighbourhood = cx.flight().neighbourhood();
     let sector = cx.flight().surroundings().reference?.body.address.sector;
-    cx.flight().neighbourhood().system_in(sector)?.system.stations.first()
+    let is_first = !cx.sights.has_answered_a_call;
+    let others = neighbourhood.systems().iter().filter(|_| is_first);
+    let mut systems = neighbourhood.system_in(sector).into_iter().chain(others);
+    systems.find_map(|placed| placed.system.stations.first())
 }
 
 /// A station calls an idle pilot in its system once, when they are done with their first world.
@@ -127,6 +132,7 @@ fn answer_call(cx: &Context) -> Option<Command> {
     let name = station.name.clone();
     let answer = move |cx: &mut Context| {
         cx.sights.call = Some(Call { is_answered: true, ..call });
+        cx.sights.has_answered_a_call = true;
         cx.notices.clear_caption();
         match known_to_crew(call.from, 1, cx).pop() {
             Some(sight) => {
@@ -146,8 +152,11 @@ fn answer_call(cx: &Context) -> Option<Command> {
 fn known_to_crew(planet: Address, count: usize, cx: &Context) -> Vec<Sight> {
     let mut rng = cx.universe().rng(planet, RandomStream::Rumours);
     let tastes = SightKind::ALL.map(|(_, kind, _)| (kind, rng.range(0.2..1.0)));
+    let solved = cx.logbook().map_or(0, |logbook| logbook.trail_steps);
+    let is_old_news = |sight: Sight| matches!(sight.kind, SightKind::Wonder(kind) if Trail::has_shown(kind, solved));
     let taste = |sight: Sight| {
-        tastes.iter().find(|(kind, _)| *kind == sight.kind).map_or(0.0, |taste| taste.1)
+        let taste = tastes.iter().find(|(kind, _)| *kind == sight.kind && !is_old_news(sight));
+        taste.map_or(0.0, |(_, taste)| taste * cx.sights.itinerary.novelty(sight))
     };
     best_unseen(taste, count, cx).into_iter().map(|(sight, _)| sight).collect()
 }
@@ -194,7 +203,7 @@ fn aim_at(sight: Sight, spot: Target, cx: &mut Context) {
 }
 
 fn arrive(sight: Sight, cx: &mut Context) {
-    cx.sights.next = None;
+    (cx.sights.next, cx.sights.has_reached_one) = (None, true);
     let entry = Entry::of_sight(sight, cx.flight());
     cx.notices.announce(&entry.facts);
     if let Some(logbook) = &mut cx.logbook {
@@ -228,11 +237,12 @@ fn rumour(sight: Sight, cx: &Context) -> Command {
 
 fn tell_of(sight: Sight, postscript: &str, cx: &mut Context) {
     target_sight(sight, cx);
-    let afterword =
-        format!("It is now your target: {} flies there.{postscript}", cx.key(Action::Go));
+    let afterword = format!("It is now your target.{postscript}");
+    let go = || Command::for_ship("Follow it", SimCommand::EngageAutopilot(Task::Go));
     cx.open(
         Page::new("A rumour", sight.rumour(cx.universe()))
             .with_afterword(Some(afterword))
+            .leading_to(go, "fly there")
             .after_closing(|cx| cx.request(Effect::CloseDialogs)),
     );
 }

@@ -23,6 +23,8 @@ pub(crate) struct Search {
     last_answer: Option<Answer>,
     /// The sector that the ship was last in, and its wonder.
     local_wonder: Option<(Sector, Option<SignalSource>)>,
+    /// The star that the trail has ended on, until the ship gets there.
+    pub(super) pale_dot: Option<Target>,
 }
 
 #[derive(Clone, Copy)]
@@ -262,7 +264,10 @@ fn advice_at_heart(heart: &SignalSource, cx: &Context) -> Option<String> {
             format!("It sleeps by day. It is {range:.0} m away: stop within {near} m.")
         }
         (false, true) => {
-            format!("It sleeps by day. Stop here, and {} warps time.", cx.key(Action::WarpUp))
+            format!(
+                "It sleeps by day. Stop here, and warp time with the {} key.",
+                cx.key(Action::WarpUp)
+            )
         }
     })
 }

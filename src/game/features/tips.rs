@@ -6,7 +6,7 @@ use crate::game::command::Command;
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::Context;
 use crate::game::stages::Stage;
-use crate::logbook::Skill;
+use crate::logbook::{Logbook, Skill};
 use crate::settings::{Action, HudMode, Setting};
 use crate::term::{ColorDepth, Glyphs};
 
@@ -51,7 +51,17 @@ fn skill_to_teach(cx: &Context) -> Option<Skill> {
     let has_a_purpose =
         !cx.is_free() || cx.is_in_wing() || helm.signal.is_some() || helm.autopilot().is_some();
     let is_idle = cx.may_interrupt() && matches!(cx.stage, Stage::Flight) && !cx.is_great_moment();
-    cx.logbook().filter(|_| is_idle && has_plain_ship && !has_a_purpose)?.skills.next(cx.sim())
+    let logbook = cx.logbook().filter(|_| is_idle && has_plain_ship && !has_a_purpose)?;
+    logbook.skills.next(cx.sim(), is_signal_due(logbook, cx))
+}
+
+/// A pilot who starts on the trail does little else until its end, so it is offered after a first taste of the rest.
+fn is_signal_due(logbook: &Logbook, cx: &Context) -> bool {
+    const MANY_BODIES: usize = 6;
+    const LONG_FLIGHT_S: f64 = 1800.0;
+    cx.sights.has_reached_one
+        || logbook.reached.len() >= MANY_BODIES
+        || cx.flight().time() > LONG_FLIGHT_S
 }
 
 fn mention_larger_window(cx: &mut Context) {

@@ -84,7 +84,7 @@ fn a_station_tells_of_three_sights_and_each_can_be_targeted() {
     let targets = (0..3).map(|row| {
         game.send(&format!("\r\r{}\r", "\x1b[B".repeat(row)));
         assert!(game.text().contains("A rumour"), "{}", game.text());
-        game.send("\r");
+        game.send("\x1b");
         assert!(!game.dialogs.is_open());
         game.sim().target().unwrap().name().to_owned()
     });
@@ -105,7 +105,9 @@ fn a_station_calls_a_pilot_who_has_reached_a_second_world_and_its_rumour_leads_t
     game.wait_for("hear the rumour", 30);
     game.send("\r\r");
     assert!(game.text().contains("A rumour"), "{}", game.text());
-    game.send("\r\rgorge\r");
+    game.send("\r");
+    assert!(game.sim().helm().autopilot().is_some() && !game.text().contains("faint signal"));
+    game.send(" \rgorge\r");
     game.wait(1.0);
     game.send("\rleave\r");
     game.wait(3.0);
@@ -113,6 +115,7 @@ fn a_station_calls_a_pilot_who_has_reached_a_second_world_and_its_rumour_leads_t
     game.send("c");
     game.finish_trip();
     assert!(game.accept_entries().iter().any(|entry| entry.kind == EntryKind::Sight));
+    game.wait_for("A faint signal", 30);
 }
 
 #[test]

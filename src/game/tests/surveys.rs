@@ -124,5 +124,6 @@ fn the_trail_ends_at_night_with_no_instruments_looking_at_a_real_star() {
         game.send("c");
         game.finish_trip();
         assert!(Target::is_reached(&star, game.flight()));
+        game.wait_for("still burning", 5);
     });
 }

@@ -205,7 +205,6 @@ fn a_lesson_that_is_learnt_never_comes_back() {
         ("Press Tab", "\t"),
         ("Press c", "c "),
         ("Press 9", "99"),
-        ("press u", "u"),
     ];
     for (prompt, key) in lessons {
         assert_shows(&pilot.press(&mut store, &[""; 18]), &[prompt]);

@@ -51,11 +51,9 @@ impl Panel<'_> {
         if is_reading_a_clue {
             // A clue compares the planets, so the others are the first to go.
             let planets = Vec::from_iter(bodies.iter().copied().filter(is_planet));
-            if let Some(lines) = [list(&planets, true), list(&bodies, false)]
-                .into_iter()
-                .find(|lines| lines.len() <= rows)
-            {
-                return lines;
+            let with_kinds = list(&planets, true);
+            if with_kinds.len() <= rows || self.room != Room::Tight {
+                return with_kinds;
             }
             bodies = planets;
         }
@@ -88,6 +86,7 @@ impl Panel<'_> {
 
     /// A name that leaves no room for its range goes without.
     fn world(&self, state: &BodyState, has_kind: bool) -> Section {
+        const HERE_RADII: f64 = 12.0;
         let (body, address) = (state.body, Some(state.body.address));
         let indent = if body.address.is_moon() { " " } else { "" };
         let name = format!("{indent}{}", body.name).fg(if address == self.target_address() {
@@ -97,7 +96,10 @@ impl Panel<'_> {
         });
         if has_kind {
             return vec![
-                name.into(),
+                match body.rings {
+                    Some(_) => self.spread(name, "rings".fg(LABEL)),
+                    None => name.into(),
+                },
                 self.spread(
                     body.kind.label().replace('-', " ").fg(LABEL),
                     format!("{:.1}", body.radius / 1e3).fg(LABEL),
@@ -107,9 +109,10 @@ impl Panel<'_> {
         if self.readout.is_reading_a_clue() {
             return vec![self.spread(name, format!("{:.1}", body.radius / 1e3).fg(LABEL))];
         }
-        let range = match address == self.nearest_address() {
+        let height = state.height_of(self.readout.flight.ship.position);
+        let range = match address == self.nearest_address() && height < HERE_RADII * body.radius {
             true => "here".into(),
-            false => units::rough_kilometres(state.height_of(self.readout.flight.ship.position)),
+            false => units::rough_kilometres(height),
         };
         vec![if name.width() + range.len() < self.width {
             self.spread(name, range.fg(LABEL))

@@ -19,6 +19,8 @@ pub(super) enum Setting {
 pub(super) const OPENING: &str =
     "An old voice, on a loop: \"To whoever comes after us. We have left a light on.\"";
 
+pub(super) const EPILOGUE: &str = "Their old sun is still burning. It dimmed for a few hundred years, and then it got better. Nobody is here to be told. From this far, the star that has their lanterns is a pale dot.";
+
 pub(super) const CHAPTERS: [Chapter; 7] = [
     Chapter {
         setting: Setting::TallestPeak,

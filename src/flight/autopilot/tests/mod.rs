@@ -51,8 +51,9 @@ fn fly_observed(
             AutopilotProgress::GaveUp(why) => {
                 let (leg, status) = (autopilot.legs.front(), flight.status());
                 return Err(format!(
-                    "{why} in {leg:?}, {}: {status:?}",
-                    autopilot.describe(flight)
+                    "{why} in {leg:?}, {}, {:.0} m short: {status:?}",
+                    autopilot.describe(flight),
+                    autopilot.goal().range(flight)
                 ));
             }
         }

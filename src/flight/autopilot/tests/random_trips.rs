@@ -226,7 +226,7 @@ fn trips_that_start_under_an_overhang_arrive() {
 
 #[test]
 fn glides_that_a_station_or_a_wonder_stands_in_the_way_of_arrive() {
-    for number in [5115, 7085] {
+    for number in [5115, 7085, 8633] {
         assert_eq!(outcome(number).trip.err(), None, "trip {number}");
     }
 }
