@@ -140,6 +140,10 @@ impl GameSession {
         self.rest.frame_interval().is_some()
     }
 
+    pub(super) fn is_asleep(&self) -> bool {
+        self.rest.is_asleep()
+    }
+
     /// Gives even a resting game its next frame at once.
     pub(super) fn draw_soon(&mut self) {
         self.is_frame_urgent = true;

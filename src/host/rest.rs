@@ -8,13 +8,18 @@ use crate::scene::Detail;
 const CALM_TIME: Duration = Duration::from_secs(30);
 /// It does so sooner on a host that has no more detail to shed.
 const HURRIED_CALM_TIME: Duration = Duration::from_secs(5);
+const FORGOTTEN_TIME: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy)]
 pub(super) enum Rest {
     Awake {
         calm_since: Duration,
     },
-    Dozing,
+    Dozing {
+        calm_since: Duration,
+    },
+    /// Nobody is likely to be looking at it.
+    Forgotten,
     /// Its time stands still, until the player does something.
     Asleep,
 }
@@ -32,7 +37,14 @@ impl Rest {
         *self = match *self {
             _ if !is_calm => Self::Awake { calm_since: now },
             Self::Awake { calm_since } if now - calm_since < calm_time => *self,
-            Self::Awake { .. } | Self::Dozing if detail == Detail::Full => Self::Dozing,
+            Self::Awake { calm_since } | Self::Dozing { calm_since } if detail == Detail::Full => {
+                if now - calm_since < FORGOTTEN_TIME {
+                    Self::Dozing { calm_since }
+                } else {
+                    Self::Forgotten
+                }
+            }
+            Self::Forgotten if detail == Detail::Full => Self::Forgotten,
             _ => Self::Asleep,
         };
     }
@@ -44,8 +56,27 @@ impl Rest {
     pub(super) fn frame_interval(self) -> Option<Duration> {
         match self {
             Self::Awake { .. } => None,
-            Self::Dozing => Some(Duration::from_secs(1) / 6),
+            Self::Dozing { .. } => Some(Duration::from_secs(1) / 6),
+            Self::Forgotten => Some(Duration::from_secs(1) / 2),
             Self::Asleep => Some(Duration::from_secs(60)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_calm_game_slows_in_steps_sleeps_only_under_load_and_wakes_at_once() {
+        let mut rest = Rest::default();
+        let mut frames_a_minute = |seconds, is_calm, detail| {
+            rest.update(Duration::from_secs(seconds), is_calm, detail);
+            rest.frame_interval().map(|interval| (60.0 / interval.as_secs_f64()).round())
+        };
+        let calm = [29, 31, 119, 121, 9000].map(|at| frames_a_minute(at, true, Detail::Full));
+        assert_eq!(calm, [None, Some(360.0), Some(360.0), Some(120.0), Some(120.0)]);
+        assert_eq!(frames_a_minute(9001, true, Detail::Plain), Some(1.0));
+        assert_eq!(frames_a_minute(9002, false, Detail::Plain), None);
     }
 }

@@ -187,13 +187,7 @@ impl Simulation {
             SimCommand::SetMaxWarp(warp) => helm.max_warp = warp,
             SimCommand::SetTarget(target) => return self.set_target(Some(target)),
             SimCommand::CycleTarget(direction, reached) => {
-                helm.target = targeting::cycle(
-                    helm.target.as_ref(),
-                    helm.mark.as_ref(),
-                    direction,
-                    &reached,
-                    flight,
-                );
+                helm.target = targeting::cycle(helm, direction, &reached, flight);
                 return CommandOutcome::Targeted;
             }
             SimCommand::TargetAlong { direction, is_repeat } => {

@@ -88,9 +88,7 @@ impl Signal {
         const NEAR_SPREAD: f64 = 0.12;
         let (ship, stage) = (flight.ship.position, self.stage(flight));
         let (sector, neighbourhood) = (self.source.sector(), flight.neighbourhood());
-        let is_masked = stage == SearchStage::SameSystem
-            && self.is_trail
-            && self.source.challenge != Challenge::DockWithDerelict;
+        let is_masked = self.is_a_riddle(flight);
         let source = match (stage, neighbourhood.system_in(sector)) {
             (_, Some(placed)) if is_masked => placed.centre,
             (_, Some(placed)) => {
@@ -165,6 +163,13 @@ impl Signal {
             self.source.sector().0.as_u64vec3().to_array().into_iter().fold(0, u64::wrapping_add),
         );
         DQuat::from_axis_angle(rng.direction(), TURNS_RAD * strength) * rng.direction() * LENGTH
+    }
+
+    /// Whether the ship is in the signal's system, and only the clue can tell which world it is on.
+    pub(crate) fn is_a_riddle(&self, flight: &Flight) -> bool {
+        self.is_trail
+            && self.source.challenge != Challenge::DockWithDerelict
+            && self.stage(flight) == SearchStage::SameSystem
     }
 
     /// Something that the autopilot can fly to.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use glam::DVec3;
 
-use super::Direction;
+use super::{Direction, Helm};
 use crate::flight::{Flight, Target};
 use crate::universe::{Address, Body, CourseKind, PortId, SECTOR_SIZE, Sector, Station};
 
@@ -33,20 +33,21 @@ pub(super) fn initial(flight: &Flight) -> Option<Target> {
     )
 }
 
-/// The target after or before the `present` one. The nearest station and the `mark` come last in the cycle.
+/// The target after or before the helm's. The nearest station and the mark come last in the cycle.
 pub(super) fn cycle(
-    present: Option<&Target>,
-    mark: Option<&Target>,
+    helm: &Helm,
     direction: Direction,
     reached: &HashSet<Address>,
     flight: &Flight,
 ) -> Option<Target> {
-    let universe = flight.neighbourhood().universe();
-    let bodies = unseen_first(choices(flight), reached)
-        .into_iter()
-        .filter_map(|address| Target::body(universe, address));
+    let (universe, present) = (flight.neighbourhood().universe(), helm.target.as_ref());
+    let bodies = match helm.signal.filter(|signal| signal.is_a_riddle(flight)) {
+        Some(signal) => in_a_clues_order(choices(flight), signal.source.body),
+        None => unseen_first(choices(flight), reached),
+    };
+    let bodies = bodies.into_iter().filter_map(|address| Target::body(universe, address));
     let mut choices: Vec<Target> =
-        bodies.chain(nearest_station(flight)).chain(mark.cloned()).collect();
+        bodies.chain(nearest_station(flight)).chain(helm.mark.clone()).collect();
     if direction == Direction::Previous {
         choices.reverse();
     }
@@ -58,6 +59,15 @@ pub(super) fn cycle(
         choices.iter().position(|choice| is_on_nearest && is_nearest(choice.as_body()))
     });
     choices.into_iter().cycle().nth(index.map_or(0, |index| index + 1))
+}
+
+/// A clue counts planets outward from the star, as the list of worlds does. Moons come last, unless the `answer` is one.
+fn in_a_clues_order(mut bodies: Vec<Address>, answer: Address) -> Vec<Address> {
+    bodies.sort_by_key(|body| {
+        let is_beside_the_point = body.is_moon() && !answer.is_moon();
+        (body.sector != answer.sector, is_beside_the_point, body.planet, body.moon)
+    });
+    bodies
 }
 
 /// After the nearest body come the worlds that the pilot has not reached. If there are none, a star that they have not comes next.

@@ -7,7 +7,7 @@ use crate::flight::{
     Approach, AttitudeHold, Conic, ConicOutcome, Encounter, Flight, HULL_RADIUS, Status, Target,
     cruise_seconds, is_low, seconds_to_brake,
 };
-use crate::sim::{Helm, Reception, SearchStage, Simulation, TripStatus};
+use crate::sim::{Helm, Reception, Simulation, TripStatus};
 use crate::universe::{Body, BodyState};
 
 /// Below this speed, in m/s, the ship counts as standing still.
@@ -125,9 +125,7 @@ impl<'a> Readout<'a> {
 
     /// Whether the pilot has to tell the system's worlds apart, so that what they are like matters more than their ranges.
     pub(super) fn is_reading_a_clue(&self) -> bool {
-        self.reception.is_some_and(|reception| {
-            reception.stage == SearchStage::SameSystem && reception.bearing.is_none()
-        })
+        self.helm.signal.is_some_and(|signal| signal.is_a_riddle(self.flight))
     }
 
     /// A ship that hovers while the view is on a subject is not being flown.

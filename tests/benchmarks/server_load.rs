@@ -140,7 +140,7 @@ async fn leave_untouched(server: &TestServer, number: usize, scene: &str, keys: 
 }
 
 async fn measure_resting() {
-    const SETTLING_TIME: Duration = Duration::from_secs(34);
+    const SETTLING_TIME: Duration = Duration::from_secs(124);
     let scenes = ["surface", "orbit"];
     let homes = scenes.map(|_| TempDir::new().unwrap());
     let servers =

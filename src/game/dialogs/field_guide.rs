@@ -48,13 +48,13 @@ fn rows(survey: &Arc<Survey>, cx: &Context) -> Vec<Command> {
             .with_portrait(portrait)
     };
     let name = cx.universe().name_of(world);
-    let target = Command::new("Target this world", move |cx| {
+    let target = Command::new("Found so far", move |cx| {
         cx.set_target(Target::body(cx.universe(), world));
         cx.notices.say(&format!("Target: {name}"));
     });
     let target = target
-        .with_value(format!("{} found", logbook.finds.progress(survey)))
-        .with_detail("Bring each thing into close view to find it.");
+        .with_value(logbook.finds.progress(survey))
+        .with_detail("Bring each thing into close view to find it. This row targets the world.");
     survey.finds.iter().enumerate().map(row).chain([target]).collect()
 }
 

@@ -92,6 +92,28 @@ fn the_key_that_the_hint_offers_at_the_derelict_lines_the_nose_up_whatever_the_t
 }
 
 #[test]
+fn while_a_clue_is_read_tab_goes_outward_through_the_planets_and_the_list_gives_their_kinds() {
+    for seed in 0..4 {
+        let mut game = pilot_game_at("orbit", seed);
+        let sector = game.universe().trail().steps[0].site.sector();
+        game.send("u\rc");
+        game.finish_trip();
+        let bodies = game.universe().system(sector).bodies;
+        for planet in
+            bodies.iter().filter(|body| body.address.planet > 0 && !body.address.is_moon())
+        {
+            assert!(
+                game.text().contains(&planet.kind.label().replace('-', " ")),
+                "{}",
+                game.text()
+            );
+            game.send("\t");
+            assert_eq!(game.sim().target().unwrap().as_body(), Some(planet), "seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn the_trail_ends_at_night_with_no_instruments_looking_at_a_real_star() {
     (40..44).into_par_iter().for_each(|seed| {
         let (mut game, _) = at_step(Challenge::LandUnderTree, seed);

@@ -38,6 +38,7 @@ const MIN_TURN_GAP: Duration = Duration::from_millis(2);
 const MAX_TURN_GAP: Duration = Duration::from_millis(45);
 /// A resting game is woken by its input. This is how long the others' words may wait for it.
 const MAX_RESTING_TURN_GAP: Duration = Duration::from_millis(500);
+const MAX_SLEEPING_TURN_GAP: Duration = Duration::from_millis(1500);
 /// A game may use this much time's worth of its processor share in one burst.
 const CPU_BURST_S: f64 = 1.0;
 
@@ -234,7 +235,11 @@ impl PlayerGame {
         let min_gap = Duration::from_secs_f64(wait_s).max(MIN_TURN_GAP);
         // What stirred it may be an Esc, which is told from a longer sequence only after a pause.
         let may_sleep = self.is_resting() && now - self.stirred_at > MAX_RESTING_TURN_GAP;
-        let max_gap = if may_sleep { MAX_RESTING_TURN_GAP } else { MAX_TURN_GAP };
+        let max_gap = match (may_sleep, self.session.is_asleep()) {
+            (false, _) => MAX_TURN_GAP,
+            (true, false) => MAX_RESTING_TURN_GAP,
+            (true, true) => MAX_SLEEPING_TURN_GAP,
+        };
         self.next_turn = (self.session.started + next_frame).min(now + max_gap).max(now + min_gap);
         Ok(bytes)
     }

@@ -7,7 +7,7 @@ use super::{Panel, Room, Section};
 use crate::flight::Target;
 use crate::text::units;
 use crate::ui::theme::{LABEL, TARGET, TEXT};
-use crate::universe::{Address, BodyState};
+use crate::universe::{Address, Body, BodyState};
 
 impl Panel<'_> {
     /// Gives the fullest list that fits in so many `rows`. If that would be too short to be of use, the list is longer than
@@ -96,10 +96,7 @@ impl Panel<'_> {
         });
         if has_kind {
             return vec![
-                match body.rings {
-                    Some(_) => self.spread(name, "rings".fg(LABEL)),
-                    None => name.into(),
-                },
+                self.spread(name, self.companions(body).fg(LABEL)),
                 self.spread(
                     body.kind.label().replace('-', " ").fg(LABEL),
                     format!("{:.1}", body.radius / 1e3).fg(LABEL),
@@ -119,6 +116,23 @@ impl Panel<'_> {
         } else {
             Line::from(name)
         }]
+    }
+
+    /// The rings and the moons by which a clue may tell a planet. Moons are left out unless the clue is about one.
+    fn companions(&self, planet: &Body) -> String {
+        let Address { sector, planet: number, .. } = planet.address;
+        let are_wanted = !planet.address.is_moon()
+            && self.readout.helm.signal.is_some_and(|signal| signal.source.body.is_moon());
+        let system = self.readout.flight.neighbourhood().system_in(sector).filter(|_| are_wanted);
+        let bodies = system.into_iter().flat_map(|placed| &placed.system.bodies);
+        let is_its_moon = |body: &&Body| body.address.is_moon() && body.address.planet == number;
+        let moons = match bodies.filter(is_its_moon).count() {
+            0 => None,
+            1 => Some("1 moon".into()),
+            count => Some(format!("{count} moons")),
+        };
+        Vec::from_iter(planet.rings.map(|_| String::from("rings")).into_iter().chain(moons))
+            .join(", ")
     }
 
     fn nearest_address(&self) -> Option<Address> {
