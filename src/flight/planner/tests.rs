@@ -91,7 +91,7 @@ fn a_planned_transfer_passes_the_moon() {
 }
 
 #[test]
-#[ignore = "flies a hundred transfers; see docs/figures.md"]
+#[ignore = "flies a hundred transfers; see docs/trials.md"]
 fn a_hundred_transfers_pass_their_moons() {
     let mut radii: Vec<f64> = (0..100).map(radii_at_the_pass).collect();
     radii.sort_by(f64::total_cmp);

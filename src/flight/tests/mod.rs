@@ -134,7 +134,7 @@ fn low_orbits_under_the_strongest_tides_keep_their_radius() {
 }
 
 #[test]
-#[ignore = "takes several minutes; see docs/figures.md"]
+#[ignore = "takes several minutes; see docs/trials.md"]
 fn two_hundred_low_orbits_keep_their_radius() {
     let worlds = first_bodies(7 * 200, |body| body.kind != BodyKind::Star).into_iter().step_by(7);
     let worst = worlds.map(|body| orbit_radius_error(&body)).fold(0.0, f64::max);

@@ -97,7 +97,7 @@ fn the_pace_ship_flies_every_gate() {
 }
 
 #[test]
-#[ignore = "flies 400 courses; see docs/figures.md"]
+#[ignore = "flies 400 courses; see docs/trials.md"]
 fn the_pace_ship_flies_four_hundred_courses() {
     check_courses(400);
 }

@@ -122,7 +122,7 @@ fn people_finish_with_presses_alone_or_the_mouse_and_never_by_luck() {
 }
 
 #[test]
-#[ignore = "flies 2,000 races; see docs/figures.md"]
+#[ignore = "flies 2,000 races; see docs/trials.md"]
 fn people_fly_a_hundred_courses_of_each_kind() {
     check_people(100);
 }

@@ -60,7 +60,7 @@ fn a_sample_of_random_dockings_all_succeed() {
 }
 
 #[test]
-#[ignore = "flies a thousand trips; see docs/figures.md"]
+#[ignore = "flies a thousand trips; see docs/trials.md"]
 fn a_thousand_dockings_succeed() {
     dock_many(1000);
 }

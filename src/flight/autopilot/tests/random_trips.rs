@@ -232,7 +232,7 @@ fn glides_that_a_station_or_a_wonder_stands_in_the_way_of_arrive() {
 }
 
 #[test]
-#[ignore = "flies ten thousand trips; see docs/figures.md"]
+#[ignore = "flies ten thousand trips; see docs/trials.md"]
 fn ten_thousand_trips_arrive() {
     let count = std::env::var("TRIPS").map_or(10_000, |count| count.parse().unwrap());
     let outcomes = fly_trips(0..count);
