@@ -8,6 +8,7 @@ use crate::scene::Detail;
 const CALM_TIME: Duration = Duration::from_secs(30);
 /// It does so sooner on a host that has no more detail to shed.
 const HURRIED_CALM_TIME: Duration = Duration::from_secs(5);
+/// A game that has been calm for this long is drawn less often still.
 const FORGOTTEN_TIME: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy)]

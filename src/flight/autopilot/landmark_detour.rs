@@ -1,4 +1,4 @@
-//! A way round a landmark, for a glide that sliding along its walls has led into a corner.
+//! A way round a landmark, for a glide that has stalled against it.
 
 use glam::DVec3;
 
@@ -11,7 +11,7 @@ use crate::flight::{Flight, TICKS_PER_SECOND, Target};
 const WAYPOINTS: [DVec3; 3] =
     [DVec3::new(0.0, 0.4, 1.2), DVec3::new(0.0, 1.4, 1.2), DVec3::new(0.0, 1.4, 0.0)];
 
-/// Watches a glide for a long time with no progress.
+/// Detects a glide that has stopped getting nearer to its goal.
 #[derive(Clone, Copy, Default)]
 pub(super) struct StallWatch {
     least_range_m: Option<f64>,

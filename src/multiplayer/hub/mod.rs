@@ -24,7 +24,7 @@ pub(crate) struct Hub {
     network_speech_limits: HashMap<String, RateLimiter>,
     /// The speakers and networks that the operator has muted.
     muted: HashSet<String>,
-    /// `None` if a pilot has come, gone or hidden since it was called.
+    /// `None` if a pilot has come, gone or hidden since the roll was made.
     roll: Option<Arc<Roll>>,
     /// How many presences have been published since then.
     roll_age: usize,

@@ -33,8 +33,9 @@ impl Trail {
 
     pub(crate) const LENGTH: usize = CHAPTERS.len();
     /// What the first signal says.
-    pub(crate) const EPILOGUE: &str = story::EPILOGUE;
     pub(crate) const OPENING: &str = story::OPENING;
+    /// What a pilot finds at the pale dot.
+    pub(crate) const EPILOGUE: &str = story::EPILOGUE;
 
     pub(super) fn generate(universe: &Universe) -> Self {
         let mut steps: Vec<TrailStep> = Vec::new();
