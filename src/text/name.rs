@@ -43,7 +43,9 @@ impl Name {
             let is_kept = |glyph: &char| {
                 super::is_part_of_word(*glyph) && !skeleton(&glyph.to_string()).contains(':')
             };
-            return Self::call_sign(&String::from_iter(name.0.chars().filter(is_kept)));
+            let kept = String::from_iter(name.0.chars().filter(is_kept));
+            // A letter may look like a colon only once it is normalised, and then there is nothing to take out.
+            return if kept == name.0 { Self::default() } else { Self::call_sign(&kept) };
         }
         name
     }
@@ -136,6 +138,7 @@ mod tests {
             ("ann to wing", "anntowing"),
             ("ann: hi", "annhi"),
             ("~", "someone"),
+            ("ann\u{10781}", "someone"),
         ];
         for (typed, call_sign) in cases {
             assert_eq!(Name::call_sign(typed).as_str(), call_sign);
