@@ -6,7 +6,7 @@ use super::cases::check_recorded_cases;
 use super::universe_survey::orientation;
 use crate::flight::{Flight, Status};
 use crate::places::Place;
-use crate::universe::{Belt, Sector};
+use crate::universe::Belt;
 
 /// Each case is a share code, followed by a note of where it was taken.
 #[test]
@@ -47,11 +47,7 @@ fn over_the_ground(flight: &Flight) -> Option<String> {
 fn by_an_asteroid(flight: &Flight) -> Option<String> {
     let state = flight.surroundings().belt?;
     let ship = state.to_local(flight.ship.position);
-    let rocks = (0..Belt::SIZES).flat_map(|size| {
-        let cells =
-            Sector::ORIGIN.cube(1).map(move |step| Belt::cell_of(size, ship) + step.0.as_ivec3());
-        cells.filter_map(move |cell| state.belt.asteroid(size, cell))
-    });
+    let rocks = (0..Belt::SIZES).flat_map(|size| state.belt.asteroids_around(size, ship, 1));
     let rock = rocks.min_by(|a, b| a.centre.distance(ship).total_cmp(&b.centre.distance(ship)))?;
     let offset = rock.tumble(flight.time()).inverse() * (ship - rock.centre);
     let surface = rock.radius * rock.shape()(offset.normalize().as_vec3a());

@@ -25,9 +25,8 @@ fn pinned_sights_and_surveys() {
                 body.mu
             )
         });
-        let sights = Sight::all_in(&system, &SightKind::ALL.map(|row| row.1), &universe)
-            .into_iter()
-            .map(|sight| {
+        let sights =
+            Sight::all_in(&system, &SightKind::all(), &universe).into_iter().map(|sight| {
                 format!("{} {}\n", sight.body, sight.title(&universe.generated_name(sight.body)))
             });
         let surveys =

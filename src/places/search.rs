@@ -72,10 +72,7 @@ fn first_sight(
             None => kind.suits(body, system, universe),
             Some(planet) => {
                 let rings_spoil_it = kind == SightKind::Globe && body.rings.is_some();
-                body.kind == planet
-                    && body.orbit.is_some()
-                    && !body.address.is_moon()
-                    && !rings_spoil_it
+                body.kind == planet && body.is_planet() && !rings_spoil_it
             }
         };
         let mut sights =

@@ -2,8 +2,8 @@
 
 use glam::{DQuat, DVec3, IVec3, Vec3A};
 
-use super::CellHash;
 use super::orbit_slots::OrbitSlot;
+use super::{CellHash, Sector};
 use crate::math::smoothstep64;
 
 /// The cell size of the finest grid. Each coarser grid has cells three times as large, so cells
@@ -106,6 +106,18 @@ impl Belt {
         (0..Self::SIZES).filter_map(move |size_class| {
             self.asteroid(size_class, Self::cell_of(size_class, point))
         })
+    }
+
+    /// The asteroids of one size class within so many `cells` of the cell of `point`, along each axis.
+    pub(crate) fn asteroids_around(
+        &self,
+        size_class: usize,
+        point: DVec3,
+        cells: i64,
+    ) -> impl Iterator<Item = Asteroid> {
+        let middle = Self::cell_of(size_class, point);
+        let steps = Sector::ORIGIN.cube(cells);
+        steps.filter_map(move |step| self.asteroid(size_class, middle + step.0.as_ivec3()))
     }
 
     /// The asteroid that a cell would hold if no larger asteroid were in the way.

@@ -143,6 +143,11 @@ impl Body {
         self.orbit.as_ref().map_or_else(|| self.pole(), Orbit::normal)
     }
 
+    /// The unit vector from a planet to its star at time zero, in the planet's own axes.
+    pub(super) fn sun_at_start(&self) -> Option<DVec3> {
+        Some(self.rotation(0.0).inverse() * -self.orbit.as_ref()?.at(0.0).position.normalize())
+    }
+
     /// The strength of the body's gravity at `distance` metres from its centre, as a fraction of
     /// the inverse-square law: 1 nearby, fading to 0 at its reach.
     pub(crate) fn influence(&self, distance: f64) -> f64 {
@@ -152,6 +157,11 @@ impl Body {
     /// The surface gravity, in m/s².
     pub(crate) fn gravity(&self) -> f64 {
         self.mu / (self.radius * self.radius)
+    }
+
+    /// Whether it orbits a star. A starless world does not.
+    pub(crate) fn is_planet(&self) -> bool {
+        self.orbit.is_some() && !self.address.is_moon()
     }
 
     pub(crate) fn is_solid(&self) -> bool {

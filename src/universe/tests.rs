@@ -13,7 +13,7 @@ fn systems(seed: u64, radius: i64) -> Vec<System> {
 }
 
 fn planets(system: &System) -> impl Iterator<Item = &Body> {
-    system.bodies.iter().filter(|body| body.orbit.is_some() && !body.address.is_moon())
+    system.bodies.iter().filter(|body| body.is_planet())
 }
 
 #[test]
@@ -162,10 +162,8 @@ fn asteroids_come_in_five_sizes_and_never_touch() {
     let middle = DVec3::X * belt.radius;
     let mut asteroids = Vec::new();
     for size in 0..Belt::SIZES {
-        let cells =
-            Sector::ORIGIN.cube(5).map(|step| Belt::cell_of(size, middle) + step.0.as_ivec3());
         let before = asteroids.len();
-        asteroids.extend(cells.filter_map(|cell| belt.asteroid(size, cell)));
+        asteroids.extend(belt.asteroids_around(size, middle, 5));
         assert!(asteroids.len() > before + 20);
     }
     let mut rng = Rng::from_seed(6);

@@ -91,19 +91,19 @@ impl Wonder {
             return Some(Self::TwinSuns(to_twin));
         }
         let (kind, mut rng) = candidate_kind(universe, system.sector)?;
-        let planet = |kinds: &[BodyKind]| {
-            system.bodies.iter().find(|body| kinds.contains(&body.kind) && !body.address.is_moon())
+        let planet = |kind: BodyKind| {
+            system.bodies.iter().find(|body| body.kind == kind && body.is_planet())
         };
         let (world, sizes) = match kind {
             WonderKind::GlowingReef => {
-                return Some(Self::GlowingReef(planet(&[BodyKind::Ocean])?.address));
+                return Some(Self::GlowingReef(planet(BodyKind::Ocean)?.address));
             }
             WonderKind::Derelict => {
                 return place_in_belt(system.belt.as_ref()?, &mut rng).map(Self::Adrift);
             }
-            WonderKind::Monolith => (planet(&[BodyKind::Ice])?, MONOLITH_SIZE_M),
-            WonderKind::Arch => (planet(&[BodyKind::Desert])?, ARCH_SIZE_M),
-            _ => (planet(&[BodyKind::Temperate])?, GREAT_TREE_SIZE_M),
+            WonderKind::Monolith => (planet(BodyKind::Ice)?, MONOLITH_SIZE_M),
+            WonderKind::Arch => (planet(BodyKind::Desert)?, ARCH_SIZE_M),
+            _ => (planet(BodyKind::Temperate)?, GREAT_TREE_SIZE_M),
         };
         let landmark = place_on_ground(kind, rng.range(sizes), world, &mut rng)?;
         Some(Self::Standing(world.address, landmark))
@@ -165,11 +165,11 @@ fn candidate_kind(universe: &Universe, sector: Sector) -> Option<(WonderKind, Rn
 /// Returns the vector to a star's twin. The wonder belongs to the smaller star, which has the
 /// larger in its sky.
 fn find_twin(universe: &Universe, sector: Sector, star: Star) -> Option<DVec3> {
-    let corners = sector.cube(1).filter(|&other| other != sector);
-    let near = corners.map(|other| (other, sector.metres_to(other))).filter(|&(_, corner)| {
+    let others = sector.cube(1).filter(|&other| other != sector);
+    let mut near = others.map(|other| (other, sector.metres_to(other))).filter(|&(_, corner)| {
         star.position.clamp(corner, corner + SECTOR_SIZE).distance(star.position) < TWIN_DISTANCE_M
     });
-    { near }.find_map(|(other, corner)| {
+    near.find_map(|(other, corner)| {
         let twin = universe.star(other)?;
         let to_twin = corner + twin.position - star.position;
         (to_twin.length() < TWIN_DISTANCE_M && twin.radius > star.radius).then_some(to_twin)
@@ -186,7 +186,7 @@ fn place_on_ground(kind: WonderKind, size: f64, world: &Body, rng: &mut Rng) -> 
     const MAX_LATITUDE_SINE: f64 = 0.7;
     /// The largest difference in ground height nearby, as a fraction of the landmark's size.
     const MAX_ROUGHNESS: f64 = 0.2;
-    let sun = world.rotation(0.0).inverse() * -world.orbit.as_ref()?.at(0.0).position.normalize();
+    let sun = world.sun_at_start()?;
     let candidates = (0..PLACEMENT_TRIES).filter_map(|_| {
         let aside = rng.direction().reject_from_normalized(sun).normalize();
         let up = sun * SUN_ELEVATION_SINE
@@ -214,21 +214,18 @@ fn place_in_belt(belt: &Belt, rng: &mut Rng) -> Option<Landmark> {
     let size = rng.range(DERELICT_SIZE_M);
     let is_clear = |point: DVec3, smallest: usize, clearance: f64| {
         (smallest..Belt::SIZES).all(|size_class| {
-            let cells = Sector::ORIGIN
-                .cube(1)
-                .map(|step| Belt::cell_of(size_class, point) + step.0.as_ivec3());
-            (cells.filter_map(|cell| belt.asteroid(size_class, cell))).all(|asteroid| {
+            belt.asteroids_around(size_class, point, 1).all(|asteroid| {
                 asteroid.centre.distance(point) > f64::from(asteroid.radius) + clearance
             })
         })
     };
-    let candidates = (0..PLACEMENT_TRIES).map(|_| {
+    let mut candidates = (0..PLACEMENT_TRIES).map(|_| {
         let outward = DQuat::from_rotation_y(rng.angle()) * DVec3::X;
         let front = (outward.cross(DVec3::Y) * 0.8 - outward).normalize();
         let (foot, axes) = (outward * belt.radius, upright(DVec3::Y, front));
         Landmark { kind: WonderKind::Derelict, base: foot, size, axes }
     });
-    { candidates }.find(|landmark| {
+    candidates.find(|landmark| {
         is_clear(landmark.centre(), 2, 1.3 * size) && is_clear(landmark.vantage(), 0, 50.0)
     })
 }

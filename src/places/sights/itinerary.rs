@@ -38,8 +38,7 @@ impl Itinerary {
         const RADII: [i64; 4] = [2, 5, 10, 20];
         /// A ship that is nearer than this to a sight has it in view already.
         const MIN_TRIP_M: f64 = 1e3;
-        let (universe, kinds) =
-            (flight.neighbourhood().universe(), SightKind::ALL.map(|(_, kind, _)| kind));
+        let (universe, kinds) = (flight.neighbourhood().universe(), SightKind::all());
         let sights = RADII
             .into_iter()
             .flat_map(|radius| best_near(universe, flight.sector(), radius, &kinds, &weight));

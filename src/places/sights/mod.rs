@@ -84,6 +84,10 @@ impl SightKind {
         ("belt", Self::Belt, 6.7),
     ];
 
+    pub(crate) fn all() -> [Self; 25] {
+        Self::ALL.map(|(_, kind, _)| kind)
+    }
+
     pub(crate) fn name(self) -> &'static str {
         self.row().0
     }
@@ -100,17 +104,13 @@ impl SightKind {
     pub(super) fn suits(self, body: &Body, system: &System, universe: &Universe) -> bool {
         use BodyKind::{Desert, GasGiant, Ice, Ocean, Temperate, Toxic};
         let is_primary = body.orbit.is_none();
-        let is_planet = |kinds: &[BodyKind]| {
-            !is_primary && !body.address.is_moon() && kinds.contains(&body.kind)
-        };
+        let is_planet = |kinds: &[BodyKind]| body.is_planet() && kinds.contains(&body.kind);
         let is_first_moon_of_a_giant = || {
             let planet = body.address.parent().and_then(|planet| system.body(planet));
             body.address.moon == 1 && planet.is_some_and(|planet| planet.kind == GasGiant)
         };
         let has_vents = |kind| {
-            !is_primary
-                && !body.address.is_moon()
-                && Vents::of(universe, body).is_some_and(|vents| vents.kind == kind)
+            body.is_planet() && Vents::of(universe, body).is_some_and(|vents| vents.kind == kind)
         };
         match self {
             Self::BlackHole => body.kind == BodyKind::BlackHole,

@@ -61,13 +61,7 @@ impl Sight {
         /// Both are prime, so stepping by one goes through all of the other.
         const CHOICES: usize = 61;
         const STEP: usize = 23;
-        let best = best_near(
-            universe,
-            Sector::ORIGIN,
-            RADIUS,
-            &SightKind::ALL.map(|(_, kind, _)| kind),
-            |_| 1.0,
-        );
+        let best = best_near(universe, Sector::ORIGIN, RADIUS, &SightKind::all(), |_| 1.0);
         best.into_iter().cycle().nth(date.to_julian_day().unsigned_abs() as usize * STEP % CHOICES)
     }
 }

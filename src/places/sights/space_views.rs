@@ -192,18 +192,12 @@ pub(in crate::places) fn among_asteroids(state: &BeltState, near: DVec3) -> Opti
     let ahead = (outward * 0.7 + outward.cross(DVec3::Y)).normalize();
     let (middle, up) = (outward * belt.radius, (DVec3::Y + outward * 0.3).normalize());
     let attitude = facing(ahead, up);
-    let candidates = Sector::ORIGIN.cube(3).filter_map(|step| {
-        belt.asteroid(FOREGROUND_SIZE, Belt::cell_of(FOREGROUND_SIZE, middle) + step.0.as_ivec3())
-    });
+    let candidates = belt.asteroids_around(FOREGROUND_SIZE, middle, 3);
     let views = candidates.filter_map(|foreground| {
         let eye = foreground.centre - attitude * FOREGROUND_OFFSET * f64::from(foreground.radius);
         let mut by_mineral = [0.0_f64; 3];
         for size in 0..Belt::SIZES {
-            for step in Sector::ORIGIN.cube(1) {
-                let Some(rock) = belt.asteroid(size, Belt::cell_of(size, eye) + step.0.as_ivec3())
-                else {
-                    continue;
-                };
+            for rock in belt.asteroids_around(size, eye, 1) {
                 let (offset, radius) = (rock.centre - eye, f64::from(rock.radius));
                 if offset.length() < 2.5 * radius + ROOM {
                     return None;

@@ -4,10 +4,6 @@ use super::*;
 use crate::flight::{Controls, Status};
 use crate::universe::{Rng, SECTOR_SIZE, Sector};
 
-fn all_kinds() -> [SightKind; 25] {
-    SightKind::ALL.map(|row| row.1)
-}
-
 #[test]
 fn each_kind_is_about_as_rare_as_its_row_says() {
     const SECTORS: usize = 40_000;
@@ -16,7 +12,7 @@ fn each_kind_is_about_as_rare_as_its_row_says() {
             let (universe, mut rng) = (Universe::new(seed), Rng::from_seed(seed));
             let sectors = (0..1000).map(|_| Sector(rng.in_cube(-1e6..1e6).as_i64vec3()));
             Vec::from_iter(sectors.flat_map(|sector| {
-                Sight::all_in(&universe.system(sector), &all_kinds(), &universe)
+                Sight::all_in(&universe.system(sector), &SightKind::all(), &universe)
             }))
         }));
     let measured =
@@ -30,23 +26,25 @@ fn each_kind_is_about_as_rare_as_its_row_says() {
 
 #[test]
 fn every_kind_has_words_and_a_place_where_a_ship_is_safe() {
-    all_kinds().into_par_iter().zip(100..125_u16).for_each(|(kind, seed): (SightKind, u16)| {
-        let universe = Arc::new(Universe::new(seed.into()));
-        let radius = if matches!(kind, SightKind::Wonder(_)) { 9 } else { 2 };
-        let sights = best_near(&universe, Sector::ORIGIN, radius, &[kind], |_| 1.0);
-        let (sight, code) = sights
-            .iter()
-            .find_map(|sight| Some((sight, sight.place(&universe)?)))
-            .unwrap_or_else(|| panic!("no view of {kind:?}"));
-        let words = sight.description(&universe) + &sight.rumour(&universe);
-        assert!(
-            words.contains(&universe.name_of(sight.body)) && !words.contains(['{', '}']),
-            "{words}"
-        );
-        let mut flight = code.open(universe);
-        (0..60 * TICKS_PER_SECOND).for_each(|_| _ = flight.tick(Controls::IDLE));
-        assert_eq!(flight.status(), Status::Flying, "{kind:?}");
-    });
+    SightKind::all().into_par_iter().zip(100..125_u16).for_each(
+        |(kind, seed): (SightKind, u16)| {
+            let universe = Arc::new(Universe::new(seed.into()));
+            let radius = if matches!(kind, SightKind::Wonder(_)) { 9 } else { 2 };
+            let sights = best_near(&universe, Sector::ORIGIN, radius, &[kind], |_| 1.0);
+            let (sight, code) = sights
+                .iter()
+                .find_map(|sight| Some((sight, sight.place(&universe)?)))
+                .unwrap_or_else(|| panic!("no view of {kind:?}"));
+            let words = sight.description(&universe) + &sight.rumour(&universe);
+            assert!(
+                words.contains(&universe.name_of(sight.body)) && !words.contains(['{', '}']),
+                "{words}"
+            );
+            let mut flight = code.open(universe);
+            (0..60 * TICKS_PER_SECOND).for_each(|_| _ = flight.tick(Controls::IDLE));
+            assert_eq!(flight.status(), Status::Flying, "{kind:?}");
+        },
+    );
 }
 
 /// Between stars the drive crosses about a third of a sector in a second, and long legs hurry.

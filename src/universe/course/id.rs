@@ -49,15 +49,14 @@ impl CourseKind {
 
     /// Whether a body of a system may have courses of this kind.
     pub(super) fn suits(self, body: &Body, system: &System) -> bool {
-        let is_sunlit_planet = body.orbit.is_some() && !body.address.is_moon();
         match self {
             Self::Canyon | Self::Gorge => {
-                is_sunlit_planet
+                body.is_planet()
                     && body.is_solid()
                     && body.pressure.is_some()
                     && body.kind != BodyKind::Ocean
             }
-            Self::Reef => is_sunlit_planet && body.kind.has_life(),
+            Self::Reef => body.is_planet() && body.kind.has_life(),
             Self::Belt => body.kind == BodyKind::Star && system.belt.is_some(),
         }
     }

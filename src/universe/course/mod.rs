@@ -16,9 +16,8 @@ use super::{Neighbourhood, RandomStream, Universe};
 
 /// A route is planned in steps, and has a gate after every so many.
 const STEPS_PER_GATE: usize = 8;
-const GATES: usize = Course::GATES;
 /// The route goes on for one gate's length past the finish.
-const STEPS: usize = (GATES + 1) * STEPS_PER_GATE;
+const STEPS: usize = (Course::GATES + 1) * STEPS_PER_GATE;
 
 /// Points are in metres, in the rotating axes of the course's world or belt. Every countdown starts at time zero,
 /// when the course is in daylight.
@@ -59,7 +58,7 @@ impl Course {
             centre: route[step],
             normal: (route[step + 1] - route[step - 1]).normalize(),
         };
-        let gates = (1..=GATES).map(|number| gate(number * STEPS_PER_GATE)).collect();
+        let gates = (1..=Self::GATES).map(|number| gate(number * STEPS_PER_GATE)).collect();
         Some(Self { id, route, gates, gate_radius })
     }
 

@@ -129,8 +129,7 @@ fn wall_slope(route: &[DVec3], body: &Body) -> f64 {
 
 impl<'a> Planner<'a> {
     fn new(style: &'a Style, body: &'a Body, rng: &mut Rng) -> Option<Self> {
-        let sun = body.rotation(0.0).inverse() * -body.orbit.as_ref()?.at(0.0).position.normalize();
-        Some(Self { style, body, sun, weave: weave(rng) })
+        Some(Self { style, body, sun: body.sun_at_start()?, weave: weave(rng) })
     }
 
     /// A step straight ahead from each of so many spots in daylight, with the cheapest first.

@@ -18,7 +18,7 @@ pub(super) fn describe(world: Address, system: &System, rng: &mut Rng) -> String
 
 /// From the innermost outward.
 pub(super) fn planets(system: &System) -> Vec<&Body> {
-    system.bodies.iter().filter(|body| body.orbit.is_some() && !body.address.is_moon()).collect()
+    system.bodies.iter().filter(|body| body.is_planet()).collect()
 }
 
 fn moon_count(planet: Address, system: &System) -> usize {
