@@ -33,7 +33,7 @@ pub(super) fn choose(sim: &Simulation, number: u64) -> CameraKind {
         .is_some_and(|world| world.altitude_of(ship.position, flight.time()) < SKIMMING_M);
     let shots = if flight.status() != Status::Flying {
         [Orbit, Flyby, Orbit, Flyby]
-    } else if flight.velocity().distance(here.rest_velocity) < SLOW {
+    } else if flight.speed() < SLOW {
         [Chase, Orbit, Cockpit, Orbit]
     } else if is_skimming {
         [Chase, Flyby, Cockpit, Flyby]

@@ -69,9 +69,7 @@ impl CameraRig {
             let is_remembered = |past: &Simulation| {
                 let past = past.flight();
                 // Loading a sector is slow, so a very fast ship is followed only from the next one.
-                let sectors_away = past.sector().0.wrapping_sub(now.sector().0);
-                now.time() - past.time() < Lag::MEMORY_S
-                    && sectors_away.to_array().iter().all(|away| (-1..=1).contains(away))
+                now.time() - past.time() < Lag::MEMORY_S && now.sector().is_beside(past.sector())
             };
             let steps = (0..=(ticks / STEP_TICKS) as u64)
                 .rev()

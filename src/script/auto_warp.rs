@@ -32,7 +32,7 @@ impl AutoWarp {
 
     /// How many flight ticks to fly in the next real tick.
     pub(super) fn ticks_to_fly(&mut self, sim: &mut Simulation) -> u32 {
-        self.ticks(sim.helm().autopilot().is_some(), sim)
+        self.ticks(true, sim)
     }
 
     /// The same, for hurrying only while the drive is far from the goal, or the ship is gliding to a sight. Once the pilot has set a warp of their own, it is `None`
@@ -98,7 +98,7 @@ fn target_warp(flight: &Flight, range_m: f64) -> f64 {
             + (1.0 - OPEN_SPACE_WARP)
                 * body.max(belt * smoothstep64(LONG_WAY_M.end, LONG_WAY_M.start, range_m))
     } else {
-        let speed = flight.velocity().distance(here.rest_velocity).max(1.0);
+        let speed = flight.speed().max(1.0);
         let warp = ALTITUDES_PER_SECOND * nearest.altitude_of(ship.position, flight.time()) / speed;
         if flight.is_underwater() { 1.0 } else { warp.clamp(1.0, MAX_WARP_ON_THRUSTERS) }
     };

@@ -68,7 +68,7 @@ const CONTROLS: [(&str, Controls); 13] = [
     ("yaw-right", control(DVec3::ZERO, DVec3::NEG_Y)),
     ("roll-left", control(DVec3::ZERO, DVec3::Z)),
     ("roll-right", control(DVec3::ZERO, DVec3::NEG_Z)),
-    ("brake", Controls { brake: true, ..control(DVec3::ZERO, DVec3::ZERO) }),
+    ("brake", Controls { brake: true, ..Controls::IDLE }),
 ];
 
 const CAMERA_MOVES: [(&str, CameraMove); 3] =

@@ -251,9 +251,9 @@ impl Helm {
         let before = flight.time();
         flight.set_clock(ticks);
         self.is_staged = true;
-        self.autopilot
-            .iter_mut()
-            .for_each(|autopilot| autopilot.shift_time(flight.time() - before));
+        if let Some(autopilot) = &mut self.autopilot {
+            autopilot.shift_time(flight.time() - before);
+        }
         // The trip's prediction is for the old clock.
         self.trip_count += 1;
     }

@@ -15,11 +15,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::flight::{Conic, Motion, Propulsion, Ship, min_hover_distance};
-use crate::flight::{Controls, Encounter, Flight, Forecast, Status, Target, Task, TripPrediction};
+use crate::flight::{
+    Conic, Controls, Encounter, Flight, Forecast, Motion, Propulsion, Ship, Status, Target, Task,
+    TripPrediction, min_hover_distance,
+};
 use crate::places::{Place, PlaceError};
-use crate::universe::PortId;
-use crate::universe::{GivenNames, Sector};
+use crate::universe::{GivenNames, PortId, Sector};
 pub(crate) use command::{CommandOutcome, Direction, Rejection, SimCommand};
 pub(crate) use helm::{Helm, Notice, VelocityHold};
 pub(crate) use saved_flight::SavedFlight;

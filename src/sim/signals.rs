@@ -88,13 +88,13 @@ impl Signal {
         const NEAR_SPREAD: f64 = 0.12;
         let (ship, stage) = (flight.ship.position, self.stage(flight));
         let (sector, neighbourhood) = (self.source.sector(), flight.neighbourhood());
-        let is_masked = self.is_a_riddle(flight);
-        let source = match (stage, neighbourhood.system_in(sector)) {
-            (_, Some(placed)) if is_masked => placed.centre,
-            (_, Some(placed)) => {
+        let is_masked = self.needs_its_clue() && stage == SearchStage::SameSystem;
+        let source = match neighbourhood.system_in(sector) {
+            Some(placed) if is_masked => placed.centre,
+            Some(placed) => {
                 self.source.position(neighbourhood, flight.time()).unwrap_or(placed.centre)
             }
-            (_, None) => {
+            None => {
                 flight.sector().metres_to(sector) + neighbourhood.universe().system(sector).centre
             }
         };
@@ -167,9 +167,12 @@ impl Signal {
 
     /// Whether the ship is in the signal's system, and only the clue can tell which world it is on.
     pub(crate) fn is_a_riddle(&self, flight: &Flight) -> bool {
-        self.is_trail
-            && self.source.challenge != Challenge::DockWithDerelict
-            && self.stage(flight) == SearchStage::SameSystem
+        self.needs_its_clue() && self.stage(flight) == SearchStage::SameSystem
+    }
+
+    /// The derelict is on no world, so its signal leads all the way.
+    fn needs_its_clue(&self) -> bool {
+        self.is_trail && self.source.challenge != Challenge::DockWithDerelict
     }
 
     /// Something that the autopilot can fly to.

@@ -123,9 +123,9 @@ pub(super) fn along(
     const FULL_BRIGHTNESS_SIZE: f64 = 1e-3;
     /// How many of the likeliest dots repeated presses go through.
     const MAX_CANDIDATES: usize = 4;
-    let (neighbourhood, ship) = (flight.neighbourhood(), flight.ship.position);
     /// A station counts as pointed at within this many radians, or by any part of it.
     const STATION_AIM: f64 = 0.04;
+    let (neighbourhood, ship) = (flight.neighbourhood(), flight.ship.position);
     let world = flight.surroundings().reference.map(|world| world.body.address);
     let station =
         world.and_then(|world| neighbourhood.station_state(world, flight.time())).filter(|state| {

@@ -11,9 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::company::Company;
 use super::motion::Sample;
 use crate::cameras::{CameraKind, CloseUp, ScriptedCamera};
-use crate::flight::Motion;
 use crate::flight::{
-    Assist, AttitudeHold, Condition, MAX_WARP, RaceProgress, ReferenceFrame, SavedTarget,
+    Assist, AttitudeHold, Condition, MAX_WARP, Motion, RaceProgress, ReferenceFrame, SavedTarget,
 };
 use crate::sim::{TripStatus, VelocityHold};
 use crate::text::clean;
@@ -189,10 +188,7 @@ impl Event {
     }
 
     fn is_plausible(&self) -> bool {
-        const MAX_TEXT_BYTES: usize = 1000;
         const MAX_SITES: usize = 8;
-        let is_plain =
-            |text: &str| text.len() <= MAX_TEXT_BYTES && !text.contains(char::is_control);
         match self {
             Self::Switches(switches) => (1..=MAX_WARP).contains(&switches.warp),
             Self::Target(target) => target.as_ref().is_none_or(SavedTarget::is_plausible),
@@ -208,12 +204,20 @@ impl Event {
                     && is_plain(&close_up.subject.kind)
             }),
             Self::ScriptedCamera(scripted_camera) => scripted_camera.is_plausible(),
-            Self::Company(company) => {
-                company.as_ref().is_none_or(|company| company.is_plausible(is_plain))
-            }
+            Self::Company(company) => company.as_ref().is_none_or(Company::is_plausible),
             Self::QuietShip(ship) => ship.as_ref().is_none_or(QuietShip::is_plausible),
         }
     }
+}
+
+/// Whether a recorder could have written this text.
+pub(super) fn is_plain(text: &str) -> bool {
+    const MAX_BYTES: usize = 1000;
+    text.len() <= MAX_BYTES && !text.contains(char::is_control)
+}
+
+pub(super) fn stored_attitude(attitude: DQuat) -> [i16; 4] {
+    attitude.to_array().map(|part| (part * f64::from(i16::MAX)).round() as i16)
 }
 
 /// The size of a sample that follows one in `previous_frame`.
@@ -238,10 +242,7 @@ impl StoredSample {
             position: (motion.position / POSITION_STEP_M).round().as_i64vec3(),
             velocity: motion.velocity.as_vec3(),
             newtonian_velocity: motion.newtonian_velocity.map(|velocity| velocity.as_vec3()),
-            attitude: motion
-                .attitude
-                .to_array()
-                .map(|part| (part * f64::from(i16::MAX)).round() as i16),
+            attitude: stored_attitude(motion.attitude),
             spin: (motion.spin / SPIN_STEP_RAD_PER_S).round().as_i16vec3(),
             thrust: (sample.thrust_fraction * STEPS_IN_FULL_THRUST).round().as_i8vec3(),
             throttle: (sample.throttle * STEPS_IN_FULL_THRUST).round() as u8,

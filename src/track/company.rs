@@ -3,6 +3,7 @@
 use glam::{DQuat, DVec3, DVec4, I8Vec3, IVec3};
 use serde::{Deserialize, Serialize};
 
+use super::chunk::{is_plain, stored_attitude};
 use crate::flight::{Assist, Condition, Flight, Propulsion, ReferenceFrame, Ship, TICK};
 
 /// The company is sampled so often, and moves in a straight line past the ship in between.
@@ -58,9 +59,7 @@ impl Company {
             offset: (to_frame * (position - flight.ship.position) / OFFSET_STEP_M)
                 .round()
                 .as_ivec3(),
-            attitude: (to_frame * theirs.ship.attitude)
-                .to_array()
-                .map(|part| (part * f64::from(i16::MAX)).round() as i16),
+            attitude: stored_attitude(to_frame * theirs.ship.attitude),
             thrust: (theirs.thrust_fraction() * STEPS_IN_FULL_THRUST).round().as_i8vec3(),
             condition: theirs.condition(),
             is_cruising: theirs.is_cruising(),
@@ -115,7 +114,7 @@ impl Company {
     }
 
     /// Whether a recorder could have written this. A track may come from anyone.
-    pub(super) fn is_plausible(&self, is_plain: impl Fn(&str) -> bool) -> bool {
+    pub(super) fn is_plausible(&self) -> bool {
         const MAX_SHIPS: usize = 16;
         self.ships.len() <= MAX_SHIPS
             && self.ships.iter().all(|ship| is_plain(&ship.call_sign) && ship.attitude != [0; 4])

@@ -79,7 +79,7 @@ impl Span {
             false => [self.turn / seconds; 2],
         };
         let (turn, spin) = hermite(self.turn, spins, seconds, t);
-        let newtonian = |motion: &Motion| motion.newtonian_velocity.unwrap_or(motion.velocity);
+        let newtonian = |motion: &Motion| motion.ship().velocity;
         Motion {
             position: from.position + travel,
             velocity,

@@ -175,7 +175,7 @@ impl TrackReader {
         let sectors_away = (motion.position / SECTOR_SIZE).floor();
         let ship = Ship {
             position: motion.position - sectors_away * SECTOR_SIZE,
-            velocity: motion.newtonian_velocity.unwrap_or(motion.velocity),
+            velocity: motion.ship().velocity,
             attitude: motion.attitude.normalize(),
             spin: match switches.condition {
                 Condition::Flying | Condition::Docked => motion.spin,
@@ -187,7 +187,7 @@ impl TrackReader {
         let propulsion = Propulsion {
             assist: switches.assist,
             is_cruising: switches.is_cruising,
-            cruise_velocity: motion.velocity - ship.velocity,
+            cruise_velocity: motion.cruise_velocity(),
             thrust_fraction,
         };
         let neighbourhood = self.neighbourhood_of(frame.sector.offset(sectors_away.as_i64vec3()));
