@@ -107,8 +107,8 @@ impl Survey<'_> {
             lines.clarity(centre.as_vec3a(), subject.size_m * nearer as f32)
                 * (1.0 - rise * rise).powi(2)
         });
-        let is_ahead = 0.8 + 0.2 * offset.normalize().dot(flight.ship.nose()) as f32;
-        let score = interest * clarity * is_ahead / (1.0 + (zoom as f32 / DULL_ZOOM).powi(2));
+        let ahead_weight = 0.8 + 0.2 * offset.normalize().dot(flight.ship.nose()) as f32;
+        let score = interest * clarity * ahead_weight / (1.0 + (zoom as f32 / DULL_ZOOM).powi(2));
         if score > interest::LEAST {
             self.found.push(Candidate { subject, score });
         }

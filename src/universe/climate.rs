@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Body, RandomStream, Universe};
 
-/// The order of the fields is that in which they are drawn.
+/// The fields take their random numbers in this order, on which released seeds depend.
 pub(crate) struct Climate {
     pub(crate) has_precipitation: bool,
     pub(crate) aurora_hue: f32,

@@ -46,7 +46,7 @@ pub(crate) struct StationState<'a> {
     /// It keeps one side to its planet, so it turns once in each orbit. In radians a second.
     pub(crate) angular_velocity: DVec3,
     /// How far its rotor has turned about Z, in radians.
-    pub(crate) rotor_angle: f64,
+    rotor_angle: f64,
 }
 
 impl Station {

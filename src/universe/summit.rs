@@ -12,7 +12,7 @@ impl Body {
         const CLIMBS: usize = 24;
         const STEPS: i32 = 24;
         const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
-        let highest = |ups: [DVec3; LANES]| ups.into_iter().zip(self.ground_radii(ups));
+        let with_radii = |ups: [DVec3; LANES]| ups.into_iter().zip(self.ground_radii(ups));
         let on_spiral = |index: usize| {
             let (height, (sine, cosine)) = (
                 1.0 - (2 * index + 1) as f64 / GRID_POINTS as f64,
@@ -22,7 +22,7 @@ impl Body {
         };
         let mut grid: Vec<(DVec3, f64)> = (0..GRID_POINTS)
             .step_by(LANES)
-            .flat_map(|first| highest(std::array::from_fn(|lane| on_spiral(first + lane))))
+            .flat_map(|first| with_radii(std::array::from_fn(|lane| on_spiral(first + lane))))
             .collect();
         grid.sort_by(|a, b| b.1.total_cmp(&a.1));
         let climb = |&start: &(DVec3, f64)| {
@@ -33,7 +33,7 @@ impl Body {
                     let (sine, cosine) = libm::sincos(GOLDEN_ANGLE * lane as f64);
                     (best.0 + (east * cosine + north * sine) * reach).normalize()
                 });
-                highest(around)
+                with_radii(around)
                     .fold(best, |best, other| if other.1 > best.1 { other } else { best })
             })
         };

@@ -28,7 +28,7 @@ pub(crate) struct TrailStep {
 impl Trail {
     /// Whether one of the first so many steps is at a wonder of this kind.
     pub(crate) fn has_shown(kind: WonderKind, steps: usize) -> bool {
-        story::CHAPTERS.iter().take(steps).any(|chapter| chapter.setting == Setting::Wonder(kind))
+        CHAPTERS.iter().take(steps).any(|chapter| chapter.setting == Setting::Wonder(kind))
     }
 
     pub(crate) const LENGTH: usize = CHAPTERS.len();
