@@ -6,6 +6,7 @@ use super::Activity;
 use super::leg_context::{LegCommand, LegContext};
 use crate::flight::obstacles::landmark_in_range;
 use crate::flight::{Flight, TICKS_PER_SECOND, Target};
+use crate::universe::Wonder;
 
 /// In a landmark's own axes and sizes: straight out from its front, and then over its top. Nothing overhangs either leg.
 const WAYPOINTS: [DVec3; 3] =
@@ -23,6 +24,10 @@ impl StallWatch {
     pub(super) fn detour(&mut self, goal: &Target, flight: &Flight) -> Option<[DVec3; 3]> {
         const PROGRESS_M: f64 = 2.0;
         const STALL_TICKS: u32 = 15 * TICKS_PER_SECOND;
+        // Few systems have a landmark on the ground, and the others need not pay for a range in every tick.
+        let Wonder::Standing(..) = goal.home().system_in(goal.sector())?.system.wonder? else {
+            return None;
+        };
         let range_m = goal.range(flight);
         self.ticks_since += 1;
         if self.least_range_m.is_none_or(|least| range_m < least - PROGRESS_M) {
