@@ -150,11 +150,10 @@ impl Sweep {
         ship.velocity = after.ground_velocity(ship.position);
         let wreck = |crash| Contact::Wrecked(crash, Some(anchor));
         let Some(terrain) = &body.terrain else {
-            return wreck(if matches!(body.kind, BodyKind::Star | BodyKind::Pulsar) {
-                Crash::Burnt
-            } else {
-                Crash::Crushed
-            }(body.address));
+            return wreck(match body.kind {
+                BodyKind::Star | BodyKind::Pulsar => Crash::Burnt(body.address),
+                _ => Crash::Crushed(body.address),
+            });
         };
         if surface(up) > body.ground_radius(up) {
             return wreck(Crash::Sea(body.address, speed));
@@ -333,13 +332,13 @@ pub(super) fn free_place_beside(
         .filter(|clearance| clearance.metres < -ALLOWED_OVERLAP_M)?;
     let world = Surroundings::at(neighbourhood, point, time).reference?;
     let (altitude, up) = (world.altitude_of(point, time), (point - world.position).normalize());
-    let places = (1..TRIES).map(|step| {
+    let mut places = (1..TRIES).map(|step| {
         let way = DQuat::from_axis_angle(up, GOLDEN_ANGLE * f64::from(step))
             * up.any_orthonormal_vector();
         let place = point + way * SPACING_M * f64::from(step).sqrt();
         place + (place - world.position).normalize() * (altitude - world.altitude_of(place, time))
     });
-    { places }.find(|&place| nearest_obstacle(neighbourhood, place, FREE_M, time).is_none())
+    places.find(|&place| nearest_obstacle(neighbourhood, place, FREE_M, time).is_none())
 }
 
 /// If a ship at `point` overlaps the asteroid, returns the distance from the asteroid's centre at

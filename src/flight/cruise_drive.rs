@@ -34,7 +34,7 @@ const PEAK_CLEARANCE_M: f64 = 30.0;
 
 /// The height, in body radii, at which the drive switches off in front of a world.
 const WORLD_ARRIVAL_HEIGHT: f64 = 1.4;
-/// The height, in star radii, at which the drive switches off in front of a star.
+/// The same in front of a star, and of a black hole or a pulsar.
 const STAR_ARRIVAL_HEIGHT: f64 = 5.0;
 const REMNANT_ARRIVAL_HEIGHT: f64 = 12.0;
 /// The ship counts as heading for a body if its course passes within this many radii of the centre.
@@ -135,16 +135,19 @@ pub(crate) fn cruise_seconds(flight: &Flight, target: &Target) -> f64 {
     let (range, end) =
         (target.range(flight), target.as_body().map_or(SPOT_ARRIVAL_M, arrival_height));
     // Each of these is a distance to the nearest surface, which sets the speed.
-    let start =
-        top_speed(flight.ship.position, flight.nearest(), flight.neighbourhood(), flight.time())
-            / SPEED_PER_METRE;
+    let start = top_speed_of(flight) / SPEED_PER_METRE;
     let peak = ((range + start) / 2.0).min(MAX_DISTANCE_M).max(start);
     let level = (range + start - 2.0 * peak).max(0.0);
     ((peak / start).ln() + level / peak + (peak.min(range) / end).max(1.0).ln()) / SPEED_PER_METRE
 }
 
+/// The drive's top speed in m/s where the ship is now.
+pub(super) fn top_speed_of(flight: &Flight) -> f64 {
+    top_speed(flight.ship.position, flight.nearest(), flight.neighbourhood(), flight.time())
+}
+
 /// The drive's top speed in m/s at `point`, given the body that is `nearest` to that point.
-pub(super) fn top_speed(
+fn top_speed(
     point: DVec3,
     nearest: Option<BodyState>,
     neighbourhood: &Neighbourhood,

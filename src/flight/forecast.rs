@@ -138,9 +138,9 @@ impl Forecast {
                 break;
             }
             let reference = Surroundings::at(neighbourhood, ship.position, time).reference;
-            if std::mem::replace(&mut orbited, reference.map(|state| state.body.address)) != orbited
-            {
-                swept_angle = 0.0;
+            let body = reference.map(|state| state.body.address);
+            if body != orbited {
+                (orbited, swept_angle) = (body, 0.0);
             }
             if let Some(state) = reference {
                 let outward = ship.position - state.position;

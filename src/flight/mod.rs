@@ -376,9 +376,14 @@ impl Flight {
         self.ship.velocity + self.cruise.velocity()
     }
 
-    /// The speed relative to whatever counts as standing still here, such as the turning ground.
+    /// The velocity relative to whatever counts as standing still here, such as the turning ground.
+    pub(crate) fn local_velocity(&self) -> DVec3 {
+        self.velocity() - self.surroundings().rest_velocity
+    }
+
+    /// The length of [`Self::local_velocity`].
     pub(crate) fn speed(&self) -> f64 {
-        self.velocity().distance(self.surroundings().rest_velocity)
+        self.local_velocity().length()
     }
 
     /// The fraction of full thrust that is firing along each of the ship's axes. The cruise drive
@@ -472,12 +477,14 @@ impl Flight {
         const NEAREST_IN_BELT_M: f64 = 30.0;
         const NEAREST_ELSEWHERE_M: f64 = 4e3;
         let (here, position) = (self.surroundings(), self.ship.position);
-        let is_in_a_belt = here.is_in_a_belt(position) || here.port.is_some();
+        let is_among_things = here.is_in_a_belt(position) || here.port.is_some();
         let to_a_surface = here.reference.map_or(f64::MAX, |world| {
             world.position.distance(position) - world.body.max_surface_radius()
         });
-        let nearest = to_a_surface
-            .clamp(HULL_RADIUS, if is_in_a_belt { NEAREST_IN_BELT_M } else { NEAREST_ELSEWHERE_M });
+        let nearest = to_a_surface.clamp(
+            HULL_RADIUS,
+            if is_among_things { NEAREST_IN_BELT_M } else { NEAREST_ELSEWHERE_M },
+        );
         self.ship.spin.length() + self.velocity().distance(here.rest_velocity) / nearest
     }
 

@@ -64,7 +64,7 @@ impl Race {
         /// About the time from seeing something, over a link, until the ship's path has answered.
         const REACTION_S: f64 = 1.2;
         let next = usize::from(self.progress.passed);
-        let velocity = flight.velocity() - flight.surroundings().rest_velocity;
+        let velocity = flight.local_velocity();
         let is_upon_it = self.way_to_gate(next, flight).is_some_and(|way| {
             way.length() < MISS_RADII * self.course.gate_radius
                 && way.dot(velocity) < REACTION_S * velocity.length_squared()
@@ -82,7 +82,7 @@ impl Race {
             .iter()
             .map(|point| point.distance(self.position))
             .fold(f64::MAX, f64::min);
-        let velocity = flight.velocity() - flight.surroundings().rest_velocity;
+        let velocity = flight.local_velocity();
         if (self.position - gate.centre).dot(gate.normal) > 0.0 {
             Some(Straying::PastTheGate)
         } else if to_route > 1.5 * MISS_RADII * self.course.gate_radius {

@@ -55,17 +55,20 @@ pub(crate) struct TargetPose {
 }
 
 impl Target {
+    /// The origin of a frame, which may not exist.
+    fn origin(universe: &Arc<Universe>, sector: Sector, frame: FrameKind) -> Self {
+        let home = Neighbourhood::single_sector(Arc::clone(universe), sector);
+        Self { home, frame, spot: None, ship_velocity: None }
+    }
+
     pub(crate) fn body(universe: &Arc<Universe>, address: Address) -> Option<Self> {
-        let home = Neighbourhood::single_sector(Arc::clone(universe), address.sector);
-        home.body_state(address, 0.0)?;
-        Some(Self { home, frame: FrameKind::Centre(address), spot: None, ship_velocity: None })
+        Some(Self::origin(universe, address.sector, FrameKind::Centre(address)))
+            .filter(Self::exists)
     }
 
     /// The station of a planet, if it has one.
     pub(crate) fn station(universe: &Arc<Universe>, planet: Address) -> Option<Self> {
-        let home = Neighbourhood::single_sector(Arc::clone(universe), planet.sector);
-        Some(Self { home, frame: FrameKind::Station(planet), spot: None, ship_velocity: None })
-            .filter(Self::exists)
+        Some(Self::origin(universe, planet.sector, FrameKind::Station(planet))).filter(Self::exists)
     }
 
     /// Creates a target at the ship's present position and attitude.
@@ -107,10 +110,8 @@ impl Target {
         point: DVec3,
         attitude: DQuat,
     ) -> Self {
-        let ReferenceFrame { sector, kind: frame } =
-            ReferenceFrame::around(neighbourhood, point, time);
-        let home = Neighbourhood::single_sector(Arc::clone(neighbourhood.universe()), sector);
-        let target = Self { home, frame, spot: None, ship_velocity: None };
+        let frame = ReferenceFrame::around(neighbourhood, point, time);
+        let target = Self::origin(neighbourhood.universe(), frame.sector, frame.kind);
         let axes = target.pose_from(neighbourhood.sector(), time);
         let to_frame = axes.attitude.inverse();
         let (offset, attitude) = (to_frame * (point - axes.position), to_frame * attitude);
@@ -147,12 +148,7 @@ impl Target {
 
     pub(crate) fn restore(universe: &Arc<Universe>, snapshot: SavedTarget) -> Self {
         let SavedTarget { sector, frame, spot } = snapshot;
-        Self {
-            home: Neighbourhood::single_sector(Arc::clone(universe), sector),
-            frame,
-            spot,
-            ship_velocity: None,
-        }
+        Self { spot, ..Self::origin(universe, sector, frame) }
     }
 
     /// Finds the target again in `universe`, which differs from its own only in its names.

@@ -34,11 +34,10 @@ pub(crate) fn warp_limit(flight: &Flight) -> u32 {
         return MAX_WARP;
     }
     let (ship, here) = (&flight.ship, flight.surroundings());
-    let speed = flight.velocity().distance(here.rest_velocity);
-    if here.port.is_some() && speed > 1.0 {
+    let is_moving = flight.velocity().distance(here.rest_velocity) > 1.0;
+    if here.port.is_some() && is_moving {
         return 1;
     }
-    let is_moving = speed > 1.0;
     let is_burning = flight.is_cruising() || flight.thrust_fraction().length() > 0.0;
     let is_low = flight.is_low() && !flight.is_in_orbit();
     let max_warp = match (is_burning || is_low, is_moving) {

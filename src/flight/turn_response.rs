@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Flight, sport, turn_assist};
+use super::{Flight, is_low, sport, turn_assist};
 
 /// Each pair is pitch up and yaw left.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ impl Flight {
         /// A ship is upright while the cosine of its roof's tilt is above this.
         const UPRIGHT: f64 = 0.3;
         let (ship, way) = (&self.ship, way.normalize_or(self.ship.nose()));
-        let world = self.surroundings().reference.filter(|_| self.is_low());
+        let world = self.surroundings().reference.filter(|world| is_low(ship, world));
         let up = world.map(|world| (ship.position - world.position).normalize());
         if let Some(up) = up.filter(|up| up.dot(ship.attitude * DVec3::Y) > UPRIGHT) {
             let level = ship.levelled(up).inverse() * way;

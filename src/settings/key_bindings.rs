@@ -227,8 +227,7 @@ impl KeyBindings {
 
     /// Binds an action to keys. Both are given by their names in the settings file.
     pub(super) fn bind(&mut self, action: &str, keys: &[String]) -> Result<(), String> {
-        let actions: Vec<_> =
-            DEFAULT_KEYS.iter().map(|&(action, _)| (action.name(), action)).collect();
+        let actions: Vec<_> = Action::rebindable().map(|action| (action.name(), action)).collect();
         let action = look_up("action", action, &actions)?;
         let keys: Vec<Key> = keys.iter().map(|name| parse_key(name)).collect::<Result<_, _>>()?;
         for &key in &keys {
@@ -254,7 +253,7 @@ impl KeyBindings {
 
     /// The name of every action that can be rebound, with its keys.
     pub(crate) fn all(&self) -> impl Iterator<Item = (&'static str, Vec<Key>)> {
-        DEFAULT_KEYS.iter().map(|&(action, _)| (action.name(), self.keys(action)))
+        Action::rebindable().map(|action| (action.name(), self.keys(action)))
     }
 
     /// The text that tells the player what to press for these actions: the first key of each.

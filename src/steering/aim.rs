@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use crate::flight::{Flight, Race};
+use crate::flight::{Flight, Race, is_low};
 use crate::sim::Simulation;
 
 /// The turn from the nose to something. Each pair is pitch up and yaw left.
@@ -61,15 +61,16 @@ fn heading_for(way: DVec3, race: &Race, flight: &Flight) -> Option<DVec3> {
     let half_angle = libm::asin((LINE_WIDTH * race.course.gate_radius / to_gate.length()).min(1.0));
     let is_through = to_gate.length() < THROUGH_RADII * race.course.gate_radius;
     let way = if is_through { way } else { to_gate.normalize().rotate_towards(way, half_angle) };
-    let path = (flight.velocity() - flight.surroundings().rest_velocity).normalize_or(way);
-    let is_under_way = flight.speed() > MIN_SPEED && path.dot(way) > 0.0;
+    let velocity = flight.local_velocity();
+    let path = velocity.normalize_or(way);
+    let is_under_way = velocity.length() > MIN_SPEED && path.dot(way) > 0.0;
     Some(if is_under_way { way + (way - path) * LEAD } else { way })
 }
 
 /// The pitch that would bring the nose of a low ship to the horizon, in radians.
 pub(super) fn pitch_to_level(sim: &Simulation) -> Option<f64> {
     let flight = sim.flight();
-    let world =
-        flight.surroundings().reference.filter(|_| flight.is_low() && flight.race().is_none())?;
-    Some(-flight.ship.pitch_over(&world))
+    let world = flight.surroundings().reference?;
+    (is_low(&flight.ship, &world) && flight.race().is_none())
+        .then(|| -flight.ship.pitch_over(&world))
 }

@@ -34,7 +34,7 @@ impl HeldKeys {
     pub(super) fn step(&mut self, axis: Axis, sign: Sign, spread_s: f64) {
         let ticks =
             if matches!(axis, Axis::Sway | Axis::Heave) { SLIDE_STEP_TICKS } else { STEP_TICKS };
-        self.state(axis, -sign).held = 0;
+        self.release(axis, -sign);
         let state = self.state(axis, sign);
         state.owed = (state.owed + f64::from(ticks)).min(MAX_QUEUED_TICKS.into());
         state.step_ticks = (state.owed.ceil() as u32).max((spread_s / TICK) as u32);

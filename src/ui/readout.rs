@@ -68,7 +68,7 @@ impl<'a> Readout<'a> {
         const BRAKE_WARNING_SECONDS: f64 = 10.0;
         let (flight, helm) = (sim.flight(), sim.helm());
         let (position, nearest) = (flight.ship.position, flight.nearest());
-        let velocity = flight.velocity() - flight.surroundings().rest_velocity;
+        let velocity = flight.local_velocity();
         let altitude = nearest.filter(|_| !sim.is_wrecked()).map(|state| {
             let over_the_sea = Some(state.height_of(position))
                 .filter(|&height| height >= 0.0 && state.body.kind.has_sea());

@@ -71,8 +71,8 @@ pub(super) fn shed_speed(context: &LegContext) -> Option<LegCommand> {
     if is_manageable || !context.can_cruise() {
         return None;
     }
-    let sites = context.flight.neighbourhood().systems().iter();
-    let mut bodies = sites.flat_map(|placed| placed.locate_all(context.flight.time()));
+    let systems = context.flight.neighbourhood().systems().iter();
+    let mut bodies = systems.flat_map(|placed| placed.locate_all(context.flight.time()));
     let Some(miss) =
         bodies.find_map(|state| near_miss(&state, ship.position, velocity / REST_DAMPING_RATE))
     else {

@@ -51,7 +51,8 @@ impl<'a> LegContext<'a> {
             THROTTLE_OPEN_ANGLE,
             self.ship.nose().angle_between(course),
         );
-        let throttle = (lined_up * (speed / self.top_speed()).min(1.0)).max(IDLE_THROTTLE);
+        let top_speed = cruise_drive::top_speed_of(self.flight);
+        let throttle = (lined_up * (speed / top_speed).min(1.0)).max(IDLE_THROTTLE);
         self.drive(course, throttle, if lined_up > 0.0 { activity } else { Activity::Turning })
     }
 
@@ -172,15 +173,5 @@ impl<'a> LegContext<'a> {
 
     pub(super) fn can_cruise(&self) -> bool {
         cruise_drive::is_above_the_peaks(self.ship, &self.here)
-    }
-
-    fn top_speed(&self) -> f64 {
-        let flight = self.flight;
-        cruise_drive::top_speed(
-            self.ship.position,
-            flight.nearest(),
-            flight.neighbourhood(),
-            flight.time(),
-        )
     }
 }

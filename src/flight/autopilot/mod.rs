@@ -196,7 +196,7 @@ impl Autopilot {
         }
     }
 
-    /// Call this when the flight's clock has been moved by so many seconds.
+    /// Keeps the autopilot's times in step with a flight whose clock has been moved by so many seconds.
     pub(crate) fn shift_time(&mut self, seconds: f64) {
         self.deadline += seconds;
         self.activity_since += seconds;

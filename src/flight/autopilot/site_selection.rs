@@ -56,7 +56,7 @@ pub(super) fn on_the_ground(
     if purpose == SitePurpose::Beneath {
         // The pilot's spot may be over the top of a landmark.
         let top = target.pose(flight).position.distance(world.position) - HULL_RADIUS;
-        let radii = (0..)
+        let mut radii = (0..)
             .map(|metres| top - f64::from(metres))
             .take_while(|&radius| radius > ground)
             .take(MAX_DROP_M);
@@ -65,7 +65,7 @@ pub(super) fn on_the_ground(
             nearest_obstacle(flight.neighbourhood(), hull, 0.5, time)
                 .is_some_and(|near| near.kind == ObstacleKind::Landmark)
         };
-        ground = { radii }.find(is_on_landmark).unwrap_or(ground);
+        ground = radii.find(is_on_landmark).unwrap_or(ground);
     }
     let (name, radius) = match purpose {
         SitePurpose::Landing | SitePurpose::Beneath => {
@@ -326,7 +326,7 @@ impl<'a> SiteSearch<'a> {
 /// belt, and otherwise in the nearest belt.
 pub(super) fn beside_an_asteroid(target: Option<&Target>, flight: &Flight) -> Option<Target> {
     let (time, own) = (flight.time(), target.map(Target::home));
-    let belts = own.into_iter().chain([flight.neighbourhood()]).filter_map(|neighbourhood| {
+    let mut belts = own.into_iter().chain([flight.neighbourhood()]).filter_map(|neighbourhood| {
         let ship = neighbourhood.sector().metres_to(flight.sector()) + flight.ship.position;
         let belts = neighbourhood
             .systems()
@@ -334,7 +334,7 @@ pub(super) fn beside_an_asteroid(target: Option<&Target>, flight: &Flight) -> Op
             .filter_map(|placed| placed.belt_within(f64::MAX, ship, time));
         Some((neighbourhood, ship, belts.min_by(|a, b| a.gap_to(ship).total_cmp(&b.gap_to(ship)))?))
     });
-    let (neighbourhood, ship, belt) = { belts }.next()?;
+    let (neighbourhood, ship, belt) = belts.next()?;
     let (point, asteroid) = asteroid_viewpoint(&belt, belt.to_local(ship))?;
     let attitude = belt.rotation * facing(asteroid - point, DVec3::Y);
     Some(Target::spot(
@@ -360,13 +360,13 @@ fn asteroid_viewpoint(state: &BeltState, ship: DVec3) -> Option<(DVec3, DVec3)> 
     let within = middle + (ship - middle).clamp_length_max(Belt::HALF_WIDTH_M * 0.6);
     let cells =
         Sector::ORIGIN.outward(4).map(|step| Belt::cell_of(SIZE_CLASS, within) + step.0.as_ivec3());
-    let views = cells.filter_map(|cell| belt.asteroid(SIZE_CLASS, cell)).map(|asteroid| {
+    let mut views = cells.filter_map(|cell| belt.asteroid(SIZE_CLASS, cell)).map(|asteroid| {
         let near_side =
             (ship - asteroid.centre).reject_from_normalized(outward).normalize_or(DVec3::Y);
         let side = (near_side - outward * 0.7).normalize();
         (asteroid.centre + side * (STANDOFF * f64::from(asteroid.radius)), asteroid.centre)
     });
-    { views }.find(|&(point, _)| {
+    views.find(|&(point, _)| {
         belt.asteroids_at(point).all(|asteroid| {
             asteroid.centre.distance(point) > f64::from(asteroid.radius) + CLEARANCE_M
         })

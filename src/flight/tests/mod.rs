@@ -351,13 +351,12 @@ fn air_slows_a_fall_and_the_sea_slows_it_more() {
     let up = std::iter::repeat_with(|| rng.direction()).take(10_000).find(deep).unwrap();
     let position = up * (body.radius + 200.0);
     let mut flight = launch(&body, position, body.angular_velocity().cross(position));
-    let speed = |flight: &Flight| flight.speed();
     while offset(&flight, &body).length() > body.radius + HULL_RADIUS {
         assert!(flight.time() < 120.0, "the ship never reached the sea");
         flight.tick(IDLE);
     }
     let in_vacuum = (2.0 * body.mu * (1.0 / body.radius - 1.0 / position.length())).sqrt();
-    assert!((0.85..0.98).contains(&(speed(&flight) / in_vacuum)));
+    assert!((0.85..0.98).contains(&(flight.speed() / in_vacuum)));
     assert_eq!(run(&mut flight, IDLE, 120.0), Some(FlightEvent::Landed(body.address)));
 }
 

@@ -13,10 +13,6 @@ fn gliding(speed: f64) -> Flight {
     flight
 }
 
-fn speed(flight: &Flight) -> f64 {
-    flight.ship.velocity.distance(flight.surroundings().rest_velocity)
-}
-
 fn height(flight: &Flight) -> f64 {
     flight.nearest().unwrap().height_of(flight.ship.position)
 }
@@ -26,7 +22,7 @@ fn full_throttle_reaches_about_150_and_holds_its_height_round_the_world() {
     let mut flight = gliding(0.0);
     let before = height(&flight);
     run(&mut flight, FORWARD, 60.0);
-    assert!((speed(&flight) - 150.0 - 0.03 * before).abs() < 4.0, "{}", speed(&flight));
+    assert!((flight.speed() - 150.0 - 0.03 * before).abs() < 4.0, "{}", flight.speed());
     assert!((height(&flight) - before).abs() < 60.0, "{before} {}", height(&flight));
 }
 
@@ -48,13 +44,13 @@ fn a_glide_trades_speed_for_height_and_only_drag_takes_energy() {
     for pitch in [0.6, -0.6] {
         let mut flight = gliding(110.0);
         let energy = |flight: &Flight| {
-            speed(flight).powi(2) / 2.0
+            flight.speed().powi(2) / 2.0
                 - flight.nearest().unwrap().body.mu
                     / (height(flight) + flight.nearest().unwrap().body.radius)
         };
         let (before, low, mut lost) = (energy(&flight), height(&flight), 0.0);
         for tick in 0..2 * TICKS_PER_SECOND {
-            let speed = speed(&flight);
+            let speed = flight.speed();
             lost +=
                 Fluid::around(&flight.ship, &flight.surroundings()).drag_at(speed) * speed * TICK;
             flight.tick(Controls {
@@ -80,5 +76,5 @@ fn nothing_keeps_a_diving_ship_off_the_ground_but_the_brake_still_stops_it() {
     let mut braked = flight.clone();
     assert!(matches!(run(&mut flight, FORWARD, 60.0), Some(FlightEvent::Crashed(_))));
     assert_eq!(run(&mut braked, Controls { brake: true, ..IDLE }, 20.0), None);
-    assert!(speed(&braked) < 0.1);
+    assert!(braked.speed() < 0.1);
 }

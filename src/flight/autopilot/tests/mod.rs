@@ -195,7 +195,7 @@ fn a_trip_uses_only_the_pilots_controls_and_faces_forward() {
     let trip = fly_observed(&mut flight, Task::Land, &target(&to), |flight, controls| {
         copy.set_cruise(flight.is_cruising());
         copy.tick(controls);
-        let velocity = flight.velocity() - flight.surroundings().rest_velocity;
+        let velocity = flight.local_velocity();
         if velocity.length() > 30.0 {
             moving += 1;
             facing += u32::from(velocity.angle_between(flight.ship.nose()) < 0.6);
