@@ -86,22 +86,20 @@ pub(crate) fn draw_markers(
     if let Some(top) = flight.monolith_top().filter(|top| top.height_m > 0.0) {
         outline(camera, top.corners, overlay);
     }
-    let port = port_within(
-        PORT_MARKED_M,
-        ship.position,
-        &flight.surroundings(),
-        flight.neighbourhood(),
-        flight.time(),
-    );
-    match (flight.burn(), port.filter(|_| flight.status() == Status::Flying), readout.target) {
-        (Some(burn), ..) => burn_marker(camera, burn.remaining().as_vec3a(), overlay),
-        (_, Some(port), _) if matches!(readout.regime, Regime::Port(_)) => {
-            corridor(camera, &port, ship.position, overlay)
+    if let Some(burn) = flight.burn() {
+        return burn_marker(camera, burn.remaining().as_vec3a(), overlay);
+    }
+    let here = flight.surroundings();
+    let port =
+        port_within(PORT_MARKED_M, ship.position, &here, flight.neighbourhood(), flight.time());
+    if let Some(port) = port.filter(|_| flight.status() == Status::Flying) {
+        corridor(camera, &port, ship.position, overlay);
+        if matches!(readout.regime, Regime::Port(_)) {
+            return;
         }
-        (_, port, reading) => {
-            port.into_iter().for_each(|port| corridor(camera, &port, ship.position, overlay));
-            reading.into_iter().for_each(|reading| target(camera, reading, pen, overlay));
-        }
+    }
+    if let Some(reading) = readout.target {
+        target(camera, reading, pen, overlay);
     }
 }
 
@@ -111,7 +109,7 @@ fn signal(camera: &Camera, reception: Reception, overlay: &mut Overlay) {
     let Some(bearing) = reception.bearing else { return };
     let way = bearing.direction.as_vec3a();
     if camera.project_visible(way).is_none() {
-        return arrow(camera, camera.world_to_view() * way, marker(PLAN), overlay);
+        return arrow(camera, way, marker(PLAN), overlay);
     }
     let (across, up) = way.any_orthonormal_pair();
     let on_ring = |dashes: f32| {
@@ -134,9 +132,7 @@ fn burn_marker(camera: &Camera, way: Vec3A, overlay: &mut Overlay) {
         Some(at) => {
             DIAMONDS.iter().for_each(|side| draw_symmetric(overlay, at, side, marker(PLAN)))
         }
-        None if way != Vec3A::ZERO => {
-            arrow(camera, camera.world_to_view() * way, marker(PLAN), overlay)
-        }
+        None if way != Vec3A::ZERO => arrow(camera, way, marker(PLAN), overlay),
         None => {}
     }
 }
@@ -147,7 +143,7 @@ fn corridor(camera: &Camera, port: &Port, ship: DVec3, overlay: &mut Overlay) {
     const SQUARES: [(f64, f64); 3] = [(20.0, 7.0), (55.0, 9.0), (110.0, 12.0)];
     let berth = (port.berth - port.outward() * Port::DEPTH_M - ship).as_vec3a();
     if camera.project_visible(berth).is_none() {
-        return arrow(camera, camera.world_to_view() * berth, marker(PEER), overlay);
+        return arrow(camera, berth, marker(PEER), overlay);
     }
     for (distance, half_side) in SQUARES {
         let corners =
@@ -208,7 +204,7 @@ fn target(camera: &Camera, reading: TargetReadout, pen: &[Vec2], overlay: &mut O
         Some(at) => pen
             .iter()
             .for_each(|offset| draw_brackets(overlay, at + offset, size / camera.pixel_angle(), 6)),
-        None => arrow(camera, camera.world_to_view() * way, marker(TARGET), overlay),
+        None => arrow(camera, way, marker(TARGET), overlay),
     }
 }
 
@@ -219,10 +215,11 @@ pub(super) fn draw_brackets(overlay: &mut Overlay, at: Vec2, radius: f32, gap: i
     draw_symmetric(overlay, at, &corner, marker(TARGET));
 }
 
-/// Draws an arrow near the edge of the view, which shows the way to turn.
-pub(super) fn arrow(camera: &Camera, view: Vec3A, mark: Mark, overlay: &mut Overlay) {
+/// Draws an arrow near the edge of the view, which shows how to turn to face along `way`, in the sector's axes.
+pub(super) fn arrow(camera: &Camera, way: Vec3A, mark: Mark, overlay: &mut Overlay) {
     const BARB_DOTS: f32 = 3.5;
-    let (way, middle) = (view.truncate().normalize_or(Vec2::X), camera.size.as_vec2() / 2.0);
+    let way = (camera.world_to_view() * way).truncate().normalize_or(Vec2::X);
+    let middle = camera.size.as_vec2() / 2.0;
     let tip = middle + way * (middle * 0.84 / way.abs()).min_element();
     for stroke in [way.perp() * 0.6 - way, -way.perp() * 0.6 - way, way * -2.2] {
         overlay.line(tip, tip + stroke * BARB_DOTS * overlay.scale(), |_, _| Some(mark));

@@ -54,8 +54,11 @@ pub(crate) struct Hud<'a> {
 impl Hud<'_> {
     /// Blends all that has been drawn outside the view into the background, by a share from 0 to 1.
     pub(crate) fn fade_around_view(&mut self, share: f32) {
+        if share <= 0.0 {
+            return;
+        }
         let view = self.layout.view;
-        for at in self.buffer.area.positions().filter(|&at| share > 0.0 && !view.contains(at)) {
+        for at in self.buffer.area.positions().filter(|&at| !view.contains(at)) {
             let cell = &mut self.buffer[at];
             if let (Color::Rgb(red, green, blue), Color::Rgb(dark, ..), true) =
                 (cell.fg, BACKGROUND, share < 1.0)

@@ -89,7 +89,7 @@ pub(crate) fn draw_peers(
                 });
             }
             None if Some(index) == nearest_flying && has_arrow && way.length() < ARROW_RANGE_M => {
-                arrow(camera, camera.world_to_view() * way, marker(color), overlay)
+                arrow(camera, way, marker(color), overlay)
             }
             None => {}
         }
@@ -106,8 +106,9 @@ pub(crate) fn draw_ping(
     overlay: &mut Overlay,
 ) -> Option<NameTag> {
     const DIAMOND: [[i32; 2]; 2] = [[4, 0], [0, 4]];
-    let (color, Some(at)) = (pilot_color(color), camera.project_visible(way)) else {
-        arrow(camera, camera.world_to_view() * way, marker(pilot_color(color)), overlay);
+    let color = pilot_color(color);
+    let Some(at) = camera.project_visible(way) else {
+        arrow(camera, way, marker(color), overlay);
         return None;
     };
     draw_symmetric(overlay, at, &DIAMOND, marker(color));

@@ -68,7 +68,7 @@ pub(crate) fn draw_header(hud: &mut Hud, readout: &Readout, flags: HeaderFlags) 
     };
     let modes = Line::from_iter(modes(readout, flags));
     let mut title = join_those_that_fit(
-        [vec![state.fg(TEXT)], vec!["paledot".fg(ACCENT)]].into_iter(),
+        [state.fg(TEXT), "paledot".fg(ACCENT)],
         usize::from(area.width).saturating_sub(modes.width()),
     );
     title.spans.reverse();
@@ -149,10 +149,7 @@ fn summary(readout: &Readout, flags: HeaderFlags, width: u16) -> Line<'static> {
         .chain(situation)
         .chain(target)
         .chain(slow_link_note(flags));
-    let mut line = join_those_that_fit(
-        parts.map(|part| vec![part]),
-        usize::from(width).saturating_sub(modes.width()),
-    );
+    let mut line = join_those_that_fit(parts, usize::from(width).saturating_sub(modes.width()));
     line.extend(modes);
     line
 }
@@ -271,15 +268,16 @@ fn draw_centred_in_view(hud: &mut Hud, text: Span, y: u16) {
 
 /// Joins the parts in order, leaving out any that would make the line wider than `width`.
 fn join_those_that_fit(
-    parts: impl Iterator<Item = Vec<Span<'static>>>,
+    parts: impl IntoIterator<Item = Span<'static>>,
     width: usize,
 ) -> Line<'static> {
-    parts.fold(Line::default(), |mut line, part| {
-        if line.width() + part.iter().map(Span::width).sum::<usize>() <= width {
-            line.extend(part);
+    let mut line = Line::default();
+    for part in parts {
+        if line.width() + part.width() <= width {
+            line.push_span(part);
         }
-        line
-    })
+    }
+    line
 }
 
 fn describe_crash(crash: Crash, flight: &Flight) -> String {

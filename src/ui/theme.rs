@@ -8,7 +8,7 @@ use crate::raster::{Mark, Rgb, rgb};
 pub(crate) const BACKGROUND: Color = Color::Rgb(18, 18, 18);
 pub(super) const TEXT: Color = Color::Rgb(215, 218, 224);
 pub(super) const LABEL: Color = Color::Rgb(124, 130, 142);
-/// The background of a diagram.
+/// The faintest text, and the background of a diagram.
 pub(super) const DIM: Color = Color::Rgb(92, 98, 110);
 pub(super) const RULE: Color = Color::Rgb(58, 60, 66);
 /// Key names, and anything that belongs to the player's ship.

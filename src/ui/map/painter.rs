@@ -5,11 +5,9 @@ use std::f64::consts::TAU;
 use glam::{DVec3, UVec2, Vec2};
 use ratatui::style::Color;
 
-use super::Focus;
 use super::feature_positions::{FeatureId, MapFeature};
-
 use super::projection::MapProjection;
-use super::{Map, MapLayout};
+use super::{Focus, Map, MapLayout};
 use crate::flight::{Flight, Target};
 use crate::math::smoothstep;
 use crate::raster::{Framebuffer, Mark, Overlay, Pixel, Rgb, rgb};
@@ -190,13 +188,14 @@ impl MapPainter<'_> {
     }
 
     fn draw_station(&mut self, state: &StationState, planet: &BodyState) {
-        const MIN_ORBIT_DOTS: f32 = 9.0;
+        const MIN_STATION_ORBIT_DOTS: f32 = 9.0;
         const STATION_MARKER: [[i32; 2]; 2] = [[1, -1], [1, 1]];
         let (station, position) = (state.station, self.projection.project(state.position));
         let is_behind = (state.position - planet.position).dot(self.projection.normal()) < 0.0
             && self.projection.project_vector(state.position - planet.position).length()
                 < planet.body.radius as f32;
-        if self.to_dots(station.orbit.semi_major_axis) > MIN_ORBIT_DOTS * self.overlay.scale()
+        if self.to_dots(station.orbit.semi_major_axis)
+            > MIN_STATION_ORBIT_DOTS * self.overlay.scale()
             && !is_behind
         {
             draw_symmetric(self.overlay, self.to_overlay(position), &STATION_MARKER, marker(TEXT));

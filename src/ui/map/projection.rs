@@ -84,10 +84,7 @@ impl<'a> MapProjection<'a> {
     /// Looks straight down on a spot on the ground, with north up.
     pub(super) fn over_site(flight: &'a Flight, site: &'a Target, half_height: f64) -> Self {
         let projection = Self::new(flight, Some(site), half_height);
-        let world = site
-            .world()
-            .and_then(|world| projection.body_state(site.home(), world.address, flight.time()));
-        let Some(world) = world else { return projection };
+        let Some(world) = site.body_state(flight) else { return projection };
         let [east, north] = compass(&world, site.pose(flight).position);
         Self {
             centre: world.position,

@@ -11,7 +11,7 @@ use ratatui::widgets::Widget;
 use ratatui::widgets::canvas::{Canvas, Context, Points};
 
 use super::{CIRCULAR_ECCENTRICITY, Panel, Section};
-use crate::flight::{Approach, Conic, Target};
+use crate::flight::{Approach, Conic};
 use crate::term::Glyphs;
 use crate::ui::theme::{ACCENT, DIM, LABEL, RULE, TARGET, TEXT};
 use crate::universe::{Address, Body, PlacedSystem};
@@ -118,7 +118,7 @@ impl Diagram<'_> {
     pub(super) fn system(&self, system: &PlacedSystem) -> Section {
         const OUTERMOST: f64 = 0.9;
         const DOTS_PER_ORBIT: f64 = 44.0;
-        let (flight, helm) = (self.panel.readout.flight, self.panel.readout.helm);
+        let flight = self.panel.readout.flight;
         let planets: Vec<_> = system
             .locate_all(flight.time())
             .skip(1)
@@ -135,11 +135,7 @@ impl Diagram<'_> {
             let offset = (DQuat::from_rotation_arc(pole, DVec3::Z) * (point - system.centre)).xy();
             offset.normalize_or_zero() * (OUTERMOST * (offset.length() / extent).sqrt()).min(1.0)
         };
-        let target = helm
-            .target
-            .as_ref()
-            .and_then(Target::world)
-            .map(|body| Address { moon: 0, ..body.address });
+        let target = self.panel.target_address().map(|body| Address { moon: 0, ..body });
         let [star, world, ship] =
             if self.panel.is_ascii() { ["*", "o", "O"] } else { ["*", "•", "●"] };
         self.sketch(|context| {

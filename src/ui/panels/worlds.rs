@@ -73,7 +73,6 @@ impl Panel<'_> {
         };
         let least = match self.room {
             Room::Tight => 1,
-            _ if is_reading_a_clue => bodies.len(),
             Room::Dense => bodies.len().min(MIN_BODIES / 2),
             _ => MIN_BODIES.min(bodies.len()),
         };
@@ -139,7 +138,7 @@ impl Panel<'_> {
         self.readout.nearest.map(|state| state.body.address)
     }
 
-    fn target_address(&self) -> Option<Address> {
+    pub(super) fn target_address(&self) -> Option<Address> {
         self.readout.helm.target.as_ref().and_then(Target::world).map(|body| body.address)
     }
 }
