@@ -51,7 +51,7 @@ impl Game {
     }
 
     fn is_mouse_steering(&self) -> bool {
-        self.settings().mouse || races::has_mouse(&self.play.live().activity)
+        races::is_mouse_steering(self.settings(), &self.play.live().activity)
     }
 
     /// How long it is since the player last touched a key or the mouse.

@@ -44,6 +44,10 @@ impl Finds {
             .filter(|find| self.name_of(&find.name, survey.body.address.sector).is_none())
     }
 
+    pub(crate) fn has_completed(&self, survey: &Survey) -> bool {
+        self.missing(survey).next().is_none()
+    }
+
     /// Such as "3 of 6".
     pub(crate) fn progress(&self, survey: &Survey) -> String {
         format!("{} of {}", survey.finds.len() - self.missing(survey).count(), survey.finds.len())

@@ -53,6 +53,10 @@ impl Skills {
         self.with(skill) == self
     }
 
+    pub(crate) fn has_landed_or_travelled(self) -> bool {
+        self.contains(Skill::Land) || self.contains(Skill::Travel)
+    }
+
     /// The first skill that is worth offering and can be used now. Once the signal is due, it comes before any other.
     pub(crate) fn next(self, sim: &Simulation, is_signal_due: bool) -> Option<Skill> {
         let (flight, target) = (sim.flight(), sim.target());

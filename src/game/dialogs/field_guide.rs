@@ -20,9 +20,11 @@ fn rows(survey: &Arc<Survey>, cx: &Context) -> Vec<Command> {
     let row = |(index, find): (usize, &Find)| {
         let (thing, name) = (find.thing, logbook.finds.name_of(&find.name, world.sector));
         let (label, owned) = (thing.label(), (find.clone(), Arc::clone(survey)));
-        let namesakes = survey.finds[..index].iter().filter(|other| other.thing.label() == label);
-        let unfound =
-            if namesakes.count() == 0 { label.into() } else { format!("another {label}") };
+        let unfound = if surveys::repeats_a_label(find, survey) {
+            format!("another {label}")
+        } else {
+            label.into()
+        };
         let (title, value, detail) = match name {
             Some(name) => (
                 name,

@@ -6,7 +6,7 @@ use crate::game::command::Command;
 use crate::game::dialogs::{Menu, Page};
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::{Context, Effect};
-use crate::logbook::{Entry, Skill};
+use crate::logbook::Entry;
 use crate::places::{Itinerary, Sight, SightKind};
 use crate::sim::{SearchStage, SimCommand};
 use crate::universe::{Address, PortId, RandomStream, SECTOR_SIZE, Station, Trail};
@@ -87,10 +87,7 @@ fn somewhere_remarkable() -> Command {
 /// Whether a pilot who has flown somewhere before has nothing in hand.
 fn is_idle(cx: &Context) -> bool {
     let (flight, helm) = (cx.flight(), cx.helm());
-    let has_flown = cx.logbook().is_some_and(|logbook| {
-        logbook.skills.contains(Skill::Land) || logbook.skills.contains(Skill::Travel)
-    });
-    has_flown
+    cx.logbook().is_some_and(|logbook| logbook.skills.has_landed_or_travelled())
         && cx.is_free()
         && helm.autopilot().is_none()
         && helm.throttle == 0.0
@@ -164,7 +161,7 @@ fn known_to_crew(planet: Address, count: usize, cx: &Context) -> Vec<Sight> {
 fn is_survey_complete(cx: &Context) -> bool {
     cx.logbook()
         .zip(cx.live.survey.as_ref())
-        .is_some_and(|(logbook, survey)| logbook.finds.missing(survey).next().is_none())
+        .is_some_and(|(logbook, survey)| logbook.finds.has_completed(survey))
 }
 
 fn set_out(cx: &mut Context) {

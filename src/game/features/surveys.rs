@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::Feature;
-use crate::flight::{Flight, TICKS_PER_SECOND, Target, Task};
+use crate::flight::{TICKS_PER_SECOND, Target, Task};
 use crate::game::command::Command;
 use crate::game::dialogs::field_guide;
 use crate::game::notices::{Rank, Ranked};
 use crate::game::play::{Context, Effect};
-use crate::logbook::{Entry, Skill, whereabouts};
+use crate::logbook::{Entry, whereabouts};
 use crate::places::hovering_at;
 use crate::sim::SimCommand;
 use crate::universe::{BodyState, Find, Neighbourhood, Survey};
@@ -52,6 +52,12 @@ impl Feature for Surveys {
 /// How much of the world that the ship is at has been surveyed, such as "3 of 6".
 pub(crate) fn progress(cx: &Context) -> Option<String> {
     Some(cx.logbook()?.finds.progress(cx.live.survey.as_ref()?))
+}
+
+/// Whether an earlier find of the survey has the same label, so that this one is called "another palm".
+pub(crate) fn repeats_a_label(find: &Find, survey: &Survey) -> bool {
+    let mut earlier = survey.finds.iter().take_while(|other| other.name != find.name);
+    earlier.any(|other| other.thing.label() == find.thing.label())
 }
 
 /// Has the autopilot fly to the nearest example of a find.
@@ -104,7 +110,7 @@ fn survey_here(cx: &Context) -> Option<Arc<Survey>> {
 fn is_in_close_view(find: &Find, survey: &Survey, cx: &Context) -> bool {
     const FRAMED_AFTER_S: f64 = 2.5;
     const MAX_SPEED: f64 = 12.0;
-    let flight: &Flight = cx.flight();
+    let flight = cx.flight();
     if let Some(close_up) = cx.live.close_up() {
         let subject = &close_up.subject;
         let is_it = subject.name == find.name
@@ -142,8 +148,7 @@ fn next_find(cx: &Context) -> Option<Command> {
     let survey = cx.live.survey.clone()?;
     let find = cx.logbook()?.finds.missing(&survey).next()?.clone();
     let (label, place) = (find.thing.label(), whereabouts(find.thing, &survey));
-    let mut earlier = survey.finds.iter().take_while(|other| other.name != find.name);
-    let which = if earlier.any(|other| other.thing.label() == label) { "another" } else { "the" };
+    let which = if repeats_a_label(&find, &survey) { "another" } else { "the" };
     let command = Command::new(format!("Seek {which} {label}"), move |cx| seek(&find, &survey, cx));
     Some(
         command
@@ -153,13 +158,10 @@ fn next_find(cx: &Context) -> Option<Command> {
     )
 }
 
-/// Whether a pilot who knows how to land has stopped near the ground, with nothing else in hand.
+/// Whether a pilot who has flown somewhere before has stopped near the ground, with nothing else in hand.
 fn is_at_leisure(cx: &Context) -> bool {
     let (flight, helm) = (cx.flight(), cx.helm());
-    let has_landed_before = cx.logbook().is_some_and(|logbook| {
-        logbook.skills.contains(Skill::Land) || logbook.skills.contains(Skill::Travel)
-    });
-    has_landed_before
+    cx.logbook().is_some_and(|logbook| logbook.skills.has_landed_or_travelled())
         && cx.is_free()
         && helm.autopilot().is_none()
         && helm.signal.is_none()

@@ -70,8 +70,7 @@ impl Play {
                 entry.kind.is_find() && survey.finds.iter().any(|find| find.name == entry.name)
             });
             // The instruments give the count so far, which may have risen by the time that this is shown.
-            let is_complete =
-                survey.is_some_and(|survey| logbook.finds.missing(survey).next().is_none());
+            let is_complete = survey.is_some_and(|survey| logbook.finds.has_completed(survey));
             let progress = if is_complete { ". The survey is complete" } else { "" };
             self.notices.announce_in_turn(&(text + progress + remark), entry.body.or(nearest));
         }

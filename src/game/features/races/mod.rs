@@ -18,7 +18,7 @@ use crate::logbook::{Board, BoardTime, Skill};
 use crate::multiplayer::usual_color;
 use crate::places::RacePlace;
 use crate::scene::{Livery, ShipPose};
-use crate::settings::Action;
+use crate::settings::{Action, Settings};
 use crate::sim::{SimCommand, Simulation, nearest_course_place};
 use crate::track::Ghost;
 use crate::ui::{Peer, PeerKind, RaceStandings, format_race_time};
@@ -175,7 +175,7 @@ fn briefing(cx: &Context) -> Option<String> {
     if cx.logbook()?.skills.contains(Skill::Race) || cx.flight().ticks() > SHOWN_TICKS {
         return None;
     }
-    Some(if is_mouse_steering(cx) {
+    Some(if is_mouse_steering(cx.settings(), &cx.live.activity) {
         "Keep the pointer on the amber ring".into()
     } else {
         let keys = cx.bindings.label(&Action::STEER);
@@ -199,12 +199,12 @@ fn toggle_mouse() -> Command {
     })
 }
 
-pub(crate) fn has_mouse(activity: &Activity) -> bool {
+fn has_mouse(activity: &Activity) -> bool {
     matches!(activity, Activity::Race(session) if session.has_mouse)
 }
 
-fn is_mouse_steering(cx: &Context) -> bool {
-    cx.settings().mouse || has_mouse(&cx.live.activity)
+pub(crate) fn is_mouse_steering(settings: &Settings, activity: &Activity) -> bool {
+    settings.mouse || has_mouse(activity)
 }
 
 fn session<'a>(cx: &'a Context) -> Option<&'a RaceSession> {
