@@ -47,9 +47,8 @@ impl Game {
                 Effect::Open(dialog) if cause == Cause::Player => self.dialogs.open(dialog),
                 Effect::Open(dialog) => self.dialogs.open_later(dialog, 0),
                 Effect::OpenLater(dialog, ticks) => self.dialogs.open_later(dialog, ticks),
-                Effect::Back if cause == Cause::Player => drop(self.dialogs.pop()),
+                Effect::Back => drop(self.dialogs.pop()),
                 Effect::CloseDialogs => self.dialogs.close_all(),
-                Effect::Back => {}
                 Effect::Fly(change) => {
                     self.play.replace_flight(change);
                     self.steering.release_all();

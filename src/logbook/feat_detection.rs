@@ -104,30 +104,14 @@ impl FeatDetector {
         state: &Observation,
         belt: Option<BeltState>,
     ) -> [(Feat, Option<f64>); 9] {
-        const GROUND_RUN_LENGTH_M: f64 = 1e3;
-        const GROUND_RUN_CEILING_M: f64 = 40.0;
-        let is_fast_enough = |feat: Feat| feat.is_new_best(state.speed, None);
-        let is_on_ground_run = state.is_unaided
-            && !state.is_warped
-            && is_fast_enough(Feat::GroundRun)
-            && (0.0..GROUND_RUN_CEILING_M).contains(&state.clearance());
         [
             (Feat::CircularOrbit, self.circular_orbit(state)),
             (Feat::FeatherLanding, self.feather_landing(state)),
             (Feat::GroundToOrbit, self.ground_to_orbit(state)),
             (Feat::Slingshot, self.slingshot(state)),
             (Feat::RingPass, self.ring_pass(state)),
-            (
-                Feat::BeltRun,
-                self.belt_run(
-                    state,
-                    belt.filter(|_| is_fast_enough(Feat::BeltRun) && !state.is_warped),
-                ),
-            ),
-            (
-                Feat::GroundRun,
-                extend_run(&mut self.ground_run, is_on_ground_run, GROUND_RUN_LENGTH_M, state),
-            ),
+            (Feat::BeltRun, self.belt_run(state, belt)),
+            (Feat::GroundRun, self.ground_run(state)),
             (Feat::DeepDive, self.deep_dive(state)),
             (Feat::SunGraze, self.sun_graze(state)),
         ]
@@ -193,11 +177,12 @@ impl FeatDetector {
         None
     }
 
-    /// A run starts with its first pass, and is scored by its mean speed. `belt` is `None` if the ship is too slow.
+    /// A run starts with its first pass, and is scored by its mean speed.
     fn belt_run(&mut self, state: &Observation, belt: Option<BeltState>) -> Option<f64> {
         const PASSES: usize = 5;
         const MAX_GAP_M: f64 = 25.0;
         const MAX_SECONDS_BETWEEN: f64 = 12.0;
+        let belt = belt.filter(|_| state.is_fast_enough_for(Feat::BeltRun) && !state.is_warped);
         let now = state.flight.time();
         let chain =
             self.belt_run.take().filter(|chain| now < chain.last_pass_time + MAX_SECONDS_BETWEEN);
@@ -227,6 +212,23 @@ impl FeatDetector {
         }
         self.belt_run = Some(chain);
         None
+    }
+
+    /// A run is scored by its mean speed, once it has been kept up for its whole length.
+    fn ground_run(&mut self, state: &Observation) -> Option<f64> {
+        const LENGTH_M: f64 = 1e3;
+        const CEILING_M: f64 = 40.0;
+        let is_kept_up = state.is_unaided
+            && !state.is_warped
+            && state.is_fast_enough_for(Feat::GroundRun)
+            && (0.0..CEILING_M).contains(&state.clearance());
+        let now = state.flight.time();
+        let SustainedRun { began, seen, metres } =
+            self.ground_run.unwrap_or(SustainedRun { began: now, seen: now, metres: 0.0 });
+        let metres = metres + state.speed * (now - seen);
+        self.ground_run =
+            (is_kept_up && metres < LENGTH_M).then_some(SustainedRun { began, seen: now, metres });
+        (is_kept_up && metres >= LENGTH_M).then(|| metres / (now - began))
     }
 
     fn ring_pass(&mut self, state: &Observation) -> Option<f64> {
@@ -291,24 +293,13 @@ impl FeatDetector {
     }
 }
 
-/// Extends or ends a run. Returns its mean speed once it has been kept up for its whole `length`.
-fn extend_run(
-    run: &mut Option<SustainedRun>,
-    is_kept_up: bool,
-    length: f64,
-    state: &Observation,
-) -> Option<f64> {
-    let now = state.flight.time();
-    let SustainedRun { began, seen, metres } =
-        run.take().unwrap_or(SustainedRun { began: now, seen: now, metres: 0.0 });
-    let metres = metres + state.speed * (now - seen);
-    *run = (is_kept_up && metres < length).then_some(SustainedRun { began, seen: now, metres });
-    (is_kept_up && metres >= length).then(|| metres / (now - began))
-}
-
 impl Observation<'_> {
     fn is_coasting(&self) -> bool {
         self.flight.thrust_fraction() == DVec3::ZERO && self.flight.status() == Status::Flying
+    }
+
+    fn is_fast_enough_for(&self, feat: Feat) -> bool {
+        feat.is_new_best(self.speed, None)
     }
 
     fn is_in_orbit(&self) -> bool {

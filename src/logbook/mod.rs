@@ -90,14 +90,14 @@ impl Logbook {
         self.last_saved = None;
     }
 
-    pub(crate) fn log(&mut self, entries: Vec<Entry>) {
-        self.requests.extend(entries.into_iter().map(StoreRequest::Log));
+    pub(crate) fn log(&mut self, entry: Entry) {
+        self.requests.push(StoreRequest::Log(entry));
     }
 
     /// A find counts at once, before the store has replied.
     pub(crate) fn log_find(&mut self, entry: Entry) {
         self.finds.insert(&entry.name, entry.spot.sector(), entry.name.clone());
-        self.requests.push(StoreRequest::Log(entry));
+        self.log(entry);
     }
 
     pub(crate) fn bookmark(&mut self, flight: &Flight) {

@@ -260,7 +260,7 @@ impl LogbookDialog {
         else {
             return false;
         };
-        logbook.log(vec![entry]);
+        logbook.log(entry);
         if is_search {
             self.picker.begin_search_with(ERASE_KEY);
         }
@@ -320,7 +320,7 @@ impl Dialog for LogbookDialog {
             }
             Picked::Key(Key::Char(RENAME_KEY), _) => {
                 if let Some(entry_id) = own_id {
-                    cx.open(NamePrompt::new(entry_id, list));
+                    cx.open(NamePrompt { entry_id, name: TextField::new(Name::MAX_COLUMNS), list });
                 }
             }
             Picked::Key(Key::Char(ERASE_KEY), _) => {
@@ -372,12 +372,6 @@ impl Dialog for LogbookDialog {
             StoreReply::GivenNames(_) | StoreReply::SpotRenamed(..) => self.read(cx),
             _ => {}
         }
-    }
-}
-
-impl NamePrompt {
-    fn new(entry_id: i64, list: List) -> Self {
-        Self { entry_id, name: TextField::new(Name::MAX_COLUMNS), list }
     }
 }
 

@@ -16,13 +16,9 @@ impl TextField {
         Self { line: Input::default(), max_columns }
     }
 
-    /// Returns whether the event was one that edits text.
-    pub(crate) fn on_event(&mut self, event: Event) -> bool {
+    pub(crate) fn on_event(&mut self, event: Event) {
         let request = match event {
-            Event::Text(glyph) => {
-                self.insert(glyph);
-                return true;
-            }
+            Event::Text(glyph) => return self.insert(glyph),
             Event::Key(Key::Left, _) | Event::Edit(Edit::Left) => InputRequest::GoToPrevChar,
             Event::Key(Key::Right, _) | Event::Edit(Edit::Right) => InputRequest::GoToNextChar,
             Event::Key(Key::Home, _) | Event::Edit(Edit::ToStart) => InputRequest::GoToStart,
@@ -34,10 +30,9 @@ impl TextField {
             Event::Edit(Edit::EraseWordLeft) => InputRequest::DeletePrevWord,
             Event::Edit(Edit::EraseToStart) => InputRequest::DeleteFromStart,
             Event::Edit(Edit::EraseToEnd) => InputRequest::DeleteTillEnd,
-            Event::Key(..) | Event::Mouse(..) => return false,
+            Event::Key(..) | Event::Mouse(..) => return,
         };
         self.line.handle(request);
-        true
     }
 
     pub(crate) fn text(&self) -> &str {

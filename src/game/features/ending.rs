@@ -159,7 +159,7 @@ fn tell_story(pale_dot: Option<Address>, cx: &mut Context) {
     if let Some((entry, logbook)) =
         pale_dot.and_then(|star| Entry::of_pale_dot(star, cx.flight())).zip(cx.logbook.as_mut())
     {
-        logbook.log(vec![entry]);
+        logbook.log(entry);
     }
     cx.live.search.pale_dot.clone_from(&star);
     cx.set_target(star);

@@ -308,7 +308,7 @@ fn answer(source: SignalSource, step: Option<usize>, cx: &mut Context) {
     }
     cx.notices.announce(if step.is_some() { "It answers." } else { words });
     if let Some(logbook) = &mut cx.logbook {
-        logbook.log(vec![answered(&source, step, words, cx.live.sim().flight())]);
+        logbook.log(answered(&source, step, words, cx.live.sim().flight()));
         logbook.trail_steps += usize::from(step.is_some());
     }
     if step.is_some() || cx.helm().signal.is_some_and(|signal| signal.source == source) {

@@ -147,7 +147,9 @@ pub(crate) fn log_finds(is_by_hand: bool, cx: &mut Context) {
         cx.notices.chime_count += u32::from(!entries.is_empty() && cx.tick > 1);
         return;
     };
-    logbook.log(entries);
+    for entry in entries {
+        logbook.log(entry);
+    }
     // Other pilots see the records, so there a feat must be flown from the start.
     if is_by_hand && !(cx.others.is_some() && sim.helm().is_staged) {
         for (feat, score) in feats.observe(sim) {

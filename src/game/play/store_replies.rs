@@ -24,7 +24,9 @@ impl Play {
                 }
             }
             StoreReply::SpotRenamed(entry, name) => {
-                self.logbook.iter_mut().for_each(|logbook| logbook.finds.rename(&entry, &name));
+                if let Some(logbook) = &mut self.logbook {
+                    logbook.finds.rename(&entry, &name);
+                }
                 self.live.sim.rename_spot(entry.spot.sector(), &entry.name, &name)
             }
             StoreReply::Refused(reason) => {

@@ -77,7 +77,7 @@ impl Dialog for ChatPrompt {
                     }
                 }));
             }
-            _ => _ = self.line.on_event(event),
+            _ => self.line.on_event(event),
         }
         Response::Done
     }

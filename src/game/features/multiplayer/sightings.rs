@@ -76,9 +76,8 @@ fn sightings(cx: &Context) -> Vec<Sighting> {
     let in_this_universe = others
         .noticed()
         .filter(|pilot| pilot.badge.id != shown && others.shares_universe_with(pilot));
-    let mut sightings = Vec::new();
     let parked = others.parked.iter().filter(|_| flight.race().is_none());
-    sightings.extend(in_this_universe.chain(parked).map(sight));
+    let mut sightings = Vec::from_iter(in_this_universe.chain(parked).map(sight));
     sightings.sort_by_cached_key(|sighting| sighting.range.to_bits());
     sightings
 }
