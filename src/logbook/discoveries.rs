@@ -24,7 +24,7 @@ const LANDMARK_SEEN_SIZES: f64 = 3.0;
 /// Reports each thing once in a game. The store knows whether the pilot logged it in an earlier one.
 #[derive(Default)]
 pub(crate) struct DiscoveryDetector {
-    noticed: HashSet<(EntryKind, Address)>,
+    reported: HashSet<(EntryKind, Address)>,
 }
 
 impl DiscoveryDetector {
@@ -48,8 +48,8 @@ impl DiscoveryDetector {
             } else {
                 reference.body.address
             };
-            let is_new = !self.noticed.contains(&(kind, subject)) && situation.has_found(kind);
-            (is_new && self.noticed.insert((kind, subject))).then(|| situation.entry(kind))
+            let is_new = !self.reported.contains(&(kind, subject)) && situation.has_found(kind);
+            (is_new && self.reported.insert((kind, subject))).then(|| situation.entry(kind))
         });
         entries.collect()
     }

@@ -114,7 +114,7 @@ pub(crate) enum StoreReply {
     FormerHome(Option<FormerHome>),
     /// A request was refused, for this reason.
     Refused(String),
-    /// A wonder or a bookmark has been given this name. The entry has its old one.
+    /// An entry that is not about a body has been given this name. The entry has its old one.
     SpotRenamed(Box<Entry>, String),
     /// The store cannot write to its file, for this reason. It keeps the changes, and goes on trying.
     Unsaved(String),

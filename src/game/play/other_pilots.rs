@@ -73,7 +73,7 @@ impl OtherPilots {
     }
 
     /// The listed pilots whose ships are shown.
-    pub(crate) fn noticed(&self) -> impl Iterator<Item = &Pilot> {
+    pub(crate) fn shown(&self) -> impl Iterator<Item = &Pilot> {
         let all = self.nearest_of_crowd.is_none().then(|| self.listed());
         let nearest = self.nearest_of_crowd.iter().flatten();
         all.into_iter().flatten().chain(nearest.filter_map(|&id| self.view.pilots.get(id)))

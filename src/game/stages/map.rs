@@ -123,7 +123,7 @@ pub(super) fn on_click(cell: UVec2, cx: &mut Context) {
         }
         Some(MapPick::Target(target)) => cx.set_target(Some(target)),
         Some(MapPick::Site(world, up)) => {
-            // The first click on a world picks the world itcx.
+            // The first click on a world picks the world itself.
             let is_targeted =
                 cx.sim().target().and_then(Target::world).is_some_and(|body| body.address == world);
             let site = site(world, up, cx).filter(|_| is_targeted);

@@ -74,7 +74,7 @@ fn sightings(cx: &Context) -> Vec<Sighting> {
         }
     };
     let in_this_universe = others
-        .noticed()
+        .shown()
         .filter(|pilot| pilot.badge.id != shown && others.shares_universe_with(pilot));
     let parked = others.parked.iter().filter(|_| flight.race().is_none());
     let mut sightings = Vec::from_iter(in_this_universe.chain(parked).map(sight));
