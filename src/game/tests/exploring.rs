@@ -11,12 +11,11 @@ use crate::sim::Signal;
 use crate::universe::WonderKind;
 
 pub(super) fn pilot_game_at(place: &str, seed: u64) -> Game {
-    let options = StartOptions {
-        seed,
-        start: Start::At(place.parse().unwrap()),
-        pilot: PilotData::default(),
-        server: None,
-    };
+    pilot_game(seed, Start::At(place.parse().unwrap()), PilotData::default())
+}
+
+pub(super) fn pilot_game(seed: u64, start: Start, pilot: PilotData) -> Game {
+    let options = StartOptions { seed, start, pilot, server: None };
     Game::resume(options, SETTINGS, Window::new(Window::STANDARD, None)).unwrap()
 }
 
@@ -27,10 +26,17 @@ impl Game {
         self.take_outputs().into_iter().filter_map(request).collect()
     }
 
-    fn entries(&mut self) -> Vec<Entry> {
+    pub(super) fn entries(&mut self) -> Vec<Entry> {
         let entry =
             |request| if let StoreRequest::Log(entry) = request { Some(entry) } else { None };
         self.store_requests().into_iter().filter_map(entry).collect()
+    }
+
+    /// The latest flight that the store has been asked to save.
+    pub(super) fn requested_save(&mut self) -> Option<SavedFlight> {
+        let save =
+            |request| if let StoreRequest::Save(save) = request { Some(*save) } else { None };
+        self.store_requests().into_iter().filter_map(save).next_back()
     }
 }
 
@@ -145,13 +151,8 @@ fn a_saved_flight_carries_on_bit_for_bit() {
         let save =
             SavedFlight::new(game.sim(), game.play.live().camera.kind() == CameraKind::Chase);
         let save = serde_json::from_str(&serde_json::to_string(&save).unwrap()).unwrap();
-        let options = StartOptions {
-            seed: 42,
-            start: Start::Resume,
-            pilot: PilotData { save: Some(save), ..PilotData::default() },
-            server: None,
-        };
-        let mut copy = Game::resume(options, SETTINGS, game.surface().window).unwrap();
+        let mut copy =
+            pilot_game(42, Start::Resume, PilotData { save: Some(save), ..PilotData::default() });
         let [ours, theirs] = [&mut game, &mut copy].map(|game| {
             // A save has no past to rewind to.
             game.cx().live.history = Default::default();

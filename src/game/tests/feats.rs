@@ -23,10 +23,6 @@ impl Game {
         self.sim_mut().flight_mut().relocate(ship);
     }
 
-    fn type_in(&mut self, keys: &str) {
-        keys.chars().for_each(|key| self.tap(Key::Char(key)));
-    }
-
     fn best_after(&mut self, seconds: f64, feat: Feat) -> Option<f64> {
         self.wait(seconds);
         self.store_requests().into_iter().rev().find_map(|request| match request {
@@ -47,7 +43,7 @@ fn assert_near(score: Option<f64>, expected: f64, share: f64) {
 fn neither_a_starting_place_nor_the_autopilot_earns_anything() {
     let mut game = pilot_game_at("0,0,0/2", 42);
     for keys in ["", "l", "o", "6", "o"] {
-        game.type_in(keys);
+        game.keys(keys);
         game.wait(200.0);
     }
     assert!(game.flight().is_in_orbit());
@@ -59,9 +55,9 @@ fn neither_a_starting_place_nor_the_autopilot_earns_anything() {
 #[test]
 fn a_circular_orbit_is_scored_by_its_eccentricity() {
     let mut game = pilot_game_at("0,0,0/2", 42);
-    game.type_in("z");
+    game.keys("z");
     for (excess, score) in [(0.08, None), (0.02, None), (0.005, Some(0.005))] {
-        game.type_in("wx");
+        game.keys("wx");
         game.place_ship(|state| {
             let (outward, radius) =
                 (state.body.orbital_axis().any_orthonormal_vector(), state.body.low_orbit());
@@ -85,7 +81,7 @@ fn a_slingshot_turns_by_the_angle_of_its_hyperbola() {
     let (start, speed) =
         (DVec3::new(-4.5, 2.6, 0.0) * body.radius, (0.6 * body.mu / body.radius).sqrt());
     game.place_ship(|_| (start, DVec3::X * speed));
-    game.type_in("z");
+    game.keys("z");
     // The velocity at true anomaly v is along (-sin v, e + cos v).
     let conic = crate::flight::Conic::new(&game.flight().ship, &game.flight().nearest().unwrap());
     let e = conic.eccentricity();
@@ -107,7 +103,7 @@ fn a_ring_pass_must_coast_through_the_rings_in_orbit_with_no_aid() {
         (0.9, 1.0, "z..", false),
     ] {
         let mut game = pilot_game_at("rings", 42);
-        game.type_in(keys);
+        game.keys(keys);
         game.place_ship(|state| {
             let (pole, radius) = (state.body.pole(), state.body.rings.unwrap().outer * share);
             (
@@ -129,13 +125,13 @@ fn a_ring_pass_must_coast_through_the_rings_in_orbit_with_no_aid() {
 #[test]
 fn a_belt_run_needs_steering_and_is_scored_by_its_mean_speed() {
     let mut game = pilot_game_at("belt", 42);
-    game.type_in("z");
+    game.keys("z");
     let ship = &mut game.sim_mut().flight_mut().ship;
     ship.velocity += ship.attitude * DVec3::Y * 250.0;
     assert_eq!(game.best_after(60.0, Feat::BeltRun), None);
 
     let mut game = pilot_game_at("belt", 42);
-    game.type_in("z");
+    game.keys("z");
     let belt = game.flight().surroundings().belt.unwrap();
     let cell = Belt::cell_of(1, belt.to_local(game.flight().ship.position));
     let asteroids: Vec<_> =
@@ -162,7 +158,7 @@ fn a_sun_graze_is_scored_on_the_way_out() {
     game.place_ship(|_| {
         (DVec3::X * far, DVec3::Z * (2.0 * star.mu * near / (far * (far + near))).sqrt())
     });
-    game.type_in("z");
+    game.keys("z");
     assert_eq!(game.best_after(800.0, Feat::SunGraze), None);
     assert_near(game.best_after(700.0, Feat::SunGraze), 0.5, 0.01);
 }
@@ -199,7 +195,7 @@ fn a_feather_landing_a_ground_run_and_a_climb_to_orbit_can_be_flown_without_assi
         }
     }
     let mut game = pilot_game_at("surface:barren", 42);
-    game.type_in("z");
+    game.keys("z");
     fly(
         &mut game,
         |flight| flight.time() > 60.0,
@@ -229,7 +225,7 @@ fn docking_gently_with_assist_off_is_no_feather_landing() {
     let ship =
         Ship::new(port.berth + port.outward() * 3.0, port.velocity - port.outward(), port.axes);
     game.sim_mut().flight_mut().relocate(ship);
-    game.type_in("z");
+    game.keys("z");
     game.wait_for("docked", 10);
     assert_eq!(game.best_after(5.0, Feat::FeatherLanding), None);
 }
@@ -244,7 +240,7 @@ fn a_deep_dive_is_scored_by_the_depth_of_the_bed() {
     game.place_ship(|state| {
         (up * (body.radius + 9.0), state.body.angular_velocity().cross(up) * body.radius)
     });
-    game.type_in("z");
+    game.keys("z");
     let best = game.best_after(200.0, Feat::DeepDive);
     assert_near(
         best,

@@ -1,5 +1,6 @@
 //! Nothing that a pilot has made goes without their clear word.
 
+use super::exploring::pilot_game;
 use super::server::Server;
 use super::*;
 use crate::ui::DialogView;
@@ -27,11 +28,7 @@ fn resumed_sector(server: &mut Server) -> Sector {
 #[test]
 fn the_same_keys_reach_the_same_rows_of_the_menu_at_home_on_a_visit_and_in_a_race() {
     let rows = |game: &mut Game| {
-        let Some(DialogView::List(list)) =
-            game.dialogs.top().map(|menu| menu.view(&game.play.context(game.dialogs.cover())))
-        else {
-            panic!("no menu is open")
-        };
+        let Some(DialogView::List(list)) = game.dialog_view() else { panic!("no menu is open") };
         Vec::from_iter(list.rows.into_iter().map(|row| row.cells[0].clone()))
     };
     let (mut server, _) = on_a_visit();
@@ -76,8 +73,7 @@ fn replacing_home_can_be_undone_in_a_later_game_and_that_can_be_undone_too() {
 #[test]
 fn a_place_in_another_seed_is_a_visit_with_a_way_home() {
     let pilot = PilotData { last_seed: Some(31337), ..PilotData::default() };
-    let options = StartOptions { seed: 7, start: Start::At(Place::default()), pilot, server: None };
-    let mut game = Game::resume(options, SETTINGS, Window::new(Window::STANDARD, None)).unwrap();
+    let mut game = pilot_game(7, Start::At(Place::default()), pilot);
     game.wait(4.0);
     assert!(!game.store_requests().iter().any(|request| matches!(request, StoreRequest::Save(_))));
     game.send("\x1bback to");

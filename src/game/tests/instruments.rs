@@ -196,13 +196,7 @@ fn a_terminal_that_draws_symbols_wide_is_sent_none() {
 #[test]
 fn quotes_in_a_script_make_no_difference() {
     let place_after = |text: &str| {
-        let game = Game::scripted(
-            text.parse().unwrap(),
-            (42, Place::default()),
-            SETTINGS,
-            Window::new(Window::STANDARD, None),
-        );
-        let mut game = game.unwrap();
+        let mut game = super::script_playback::scripted(text, 42);
         game.wait(0.1);
         ShareCode::of(game.flight())
     };

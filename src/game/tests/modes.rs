@@ -1,6 +1,6 @@
 //! Going from one flight, stage or dialog to another: what must carry over, and what must not.
 
-use super::exploring::pilot_game_at;
+use super::exploring::{pilot_game, pilot_game_at};
 use super::server::Server;
 use super::*;
 use crate::logbook::{Admission, EntryFilter, EntryKind, EntryQuery, Page, StoredEntry};
@@ -13,8 +13,7 @@ const DOWN: &str = "\x1b[B";
 
 fn resumed(at: Option<&str>, pilot: PilotData) -> Game {
     let start = at.map_or(Start::Resume, |place| Start::At(place.parse().unwrap()));
-    let options = StartOptions { seed: 42, start, pilot, server: None };
-    Game::resume(options, SETTINGS, Window::new(Window::STANDARD, None)).unwrap()
+    pilot_game(42, start, pilot)
 }
 
 /// A pilot beside the trail's first beacon, which has just answered.
@@ -28,19 +27,15 @@ fn at_the_first_beacon() -> Game {
 impl Game {
     fn last_save(&mut self) -> SavedFlight {
         self.save();
-        let save =
-            |request| if let StoreRequest::Save(save) = request { Some(*save) } else { None };
-        self.store_requests().into_iter().filter_map(save).next_back().unwrap()
+        self.requested_save().unwrap()
     }
 
     /// Answers as a store does to which every entry is new.
     fn store_entries(&mut self) {
-        for request in self.store_requests() {
-            if let StoreRequest::Log(entry) = request {
-                let (time, pilot) = Default::default();
-                let stored = StoredEntry { id: 1, entry, time, pilot, finder: None };
-                self.on_store_reply(StoreReply::Logged(Box::new(stored)));
-            }
+        for entry in self.entries() {
+            let (time, pilot) = Default::default();
+            let stored = StoredEntry { id: 1, entry, time, pilot, finder: None };
+            self.on_store_reply(StoreReply::Logged(Box::new(stored)));
         }
     }
 
@@ -80,9 +75,7 @@ fn a_released_save_that_is_tuned_to_a_solved_step_opens_on_the_next() {
     let seed = 7;
     let login = Login::local(seed);
     let pilot = Store::open(&path).unwrap().load(&login).unwrap();
-    let options = StartOptions { seed, start: Start::Resume, pilot, server: None };
-    let game = Game::resume(options, SETTINGS, Window::new(Window::STANDARD, None)).unwrap();
-    game.assert_tuned_to_step(1);
+    pilot_game(seed, Start::Resume, pilot).assert_tuned_to_step(1);
 }
 
 #[test]
@@ -172,8 +165,7 @@ fn leaving_a_race_that_the_game_opened_on_goes_home() {
 fn a_held_enter_leaves_the_logbook_open() {
     let mut game = pilot_game_at("orbit", 42);
     game.wait(1.0);
-    let log = |request| if let StoreRequest::Log(entry) = request { Some(entry) } else { None };
-    let entry = game.store_requests().into_iter().find_map(log).unwrap();
+    let entry = game.entries().remove(0);
     let (time, pilot) = Default::default();
     let entries = vec![StoredEntry { id: 1, entry, time, pilot, finder: None }];
     game.send(ESCAPE);
@@ -206,10 +198,7 @@ fn finds_that_were_not_yet_announced_are_dropped_on_leaving_their_world() {
     let mut game = pilot_game_at("surface:temperate", 42);
     game.keys("l");
     game.wait_for("landed", 60);
-    let species = |request: &StoreRequest| matches!(request, StoreRequest::Log(entry) if entry.kind == EntryKind::Species);
-    let Some(StoreRequest::Log(entry)) = game.store_requests().into_iter().find(species) else {
-        panic!("no species was found");
-    };
+    let entry = game.entries().into_iter().find(|entry| entry.kind == EntryKind::Species).unwrap();
     for _ in 0..8 {
         game.on_store_reply(StoreReply::Waiting(Box::new(entry.clone())));
     }

@@ -454,13 +454,11 @@ fn any_keys_in_any_window_leave_a_whole_screen() {
             game.tap(rng.pick(&keys));
             let text = game.text();
             // A dialog can cover the hint line of a small window, and must then show its own title.
-            let Game { dialogs, play, .. } = &mut game;
-            let title =
-                match dialogs.top().map(|dialog| dialog.view(&play.context(dialogs.cover()))) {
-                    Some(DialogView::Help | DialogView::ReplayHelp) => "Controls",
-                    Some(DialogView::List(list)) => list.title,
-                    _ => "? help",
-                };
+            let title = match game.dialog_view() {
+                Some(DialogView::Help | DialogView::ReplayHelp) => "Controls",
+                Some(DialogView::List(list)) => list.title,
+                _ => "? help",
+            };
             assert!(text.contains(title), "{text}");
             assert!(!text.contains("NaN") && !text.contains(" inf"), "{text}");
             assert!(text.is_ascii() || game.settings().glyphs != Glyphs::Ascii, "{text}");

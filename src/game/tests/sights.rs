@@ -13,9 +13,7 @@ use crate::universe::Address;
 impl Game {
     /// Answers the requests to log entries as a store would, and returns the entries.
     pub(super) fn accept_entries(&mut self) -> Vec<Entry> {
-        let entry =
-            |request| if let StoreRequest::Log(entry) = request { Some(entry) } else { None };
-        let entries = Vec::from_iter(self.store_requests().into_iter().filter_map(entry));
+        let entries = self.entries();
         entries
             .iter()
             .for_each(|entry| self.on_store_reply(StoreReply::Waiting(Box::new(entry.clone()))));

@@ -93,9 +93,7 @@ impl Observer {
     }
 
     fn collect_saves(&mut self, game: &mut Game) -> bool {
-        let save =
-            |request| if let StoreRequest::Save(save) = request { Some(*save) } else { None };
-        let last = game.store_requests().into_iter().filter_map(save).next_back();
+        let last = game.requested_save();
         self.last_save = last.clone().or(self.last_save.take());
         last.is_some()
     }
@@ -258,13 +256,8 @@ impl Game {
     }
 
     fn listed_titles(&mut self) -> Vec<String> {
-        let cx = self.play.context(self.dialogs.cover());
-        match self
-            .dialogs
-            .top()
-            .filter(|dialog| dialog.kind() == Kind::Menu)
-            .map(|menu| menu.view(&cx))
-        {
+        let is_menu = self.dialogs.top().is_some_and(|dialog| dialog.kind() == Kind::Menu);
+        match is_menu.then(|| self.dialog_view()).flatten() {
             Some(DialogView::List(list)) => {
                 list.rows.into_iter().map(|row| row.cells[0].clone()).collect()
             }

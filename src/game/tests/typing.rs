@@ -1,5 +1,6 @@
 //! Text as people type and paste it.
 
+use super::script_playback::scripted;
 use super::server::Server;
 use super::*;
 
@@ -46,14 +47,7 @@ fn a_line_of_chat_reaches_the_others_with_its_spelling_and_nothing_else() {
 
 #[test]
 fn a_scripts_caption_cannot_reorder_a_recording() {
-    let script = "caption one \u{202e}two\u{1b}\nwait 1".parse().unwrap();
-    let mut game = Game::scripted(
-        script,
-        (42, Place::default()),
-        SETTINGS,
-        Window::new(Window::STANDARD, None),
-    )
-    .unwrap();
+    let mut game = scripted("caption one \u{202e}two\u{1b}\nwait 1", 42);
     game.tick();
     assert!(
         game.take_outputs()
