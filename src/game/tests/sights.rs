@@ -117,6 +117,19 @@ fn a_station_calls_a_pilot_who_has_reached_a_second_world_and_its_rumour_leads_t
 }
 
 #[test]
+fn the_tip_that_offers_the_signal_stays_away_once_the_pilot_has_listened() {
+    let mut game = pilot_game_at("orbit", 42);
+    game.cx().sights.has_reached_one = true;
+    game.wait_for("A faint signal", 5);
+    game.send("u\r");
+    // No tip shows while a signal is tuned to.
+    game.sim_mut().apply(SimCommand::Tune(None));
+    // The signal's tip comes before any other, so the next one shows only if that has gone.
+    game.wait_for("Look around", 10);
+    assert!(!game.text().contains("faint signal"), "{}", game.text());
+}
+
+#[test]
 fn somewhere_remarkable_is_never_the_wonder_that_the_ship_is_at() {
     for place in ["monolith", "arch", "great-tree"] {
         let mut game = pilot_game_at(place, 42);
