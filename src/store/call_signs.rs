@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rusqlite::{Connection, params};
 
-use super::columns::readable_rows;
+use super::columns::{readable_row, readable_rows};
 use super::error::DbError;
 use super::pilot_identity::Account;
 use crate::logbook::StoreReply;
@@ -12,8 +12,8 @@ use crate::text::Name;
 
 pub(super) fn of(db: &Connection, pilot: i64) -> Result<Name, DbError> {
     let mut query = db.prepare_cached("SELECT call_sign FROM pilots WHERE id = ?")?;
-    let names: Vec<String> = readable_rows(query.query([pilot])?, |row| Ok(row.get(0)?))?;
-    Ok(Name::call_sign(names.first().map_or("", String::as_str)))
+    let name: Option<String> = readable_row(query.query([pilot])?, |row| Ok(row.get(0)?))?;
+    Ok(Name::call_sign(&name.unwrap_or_default()))
 }
 
 /// Gives a pilot with a key this call sign, with the first number from `first_number` that makes it free. Returns that number.

@@ -3,11 +3,17 @@
 use std::str::FromStr;
 
 use rusqlite::{Row, Rows};
+use serde::de::DeserializeOwned;
 
 use super::error::DbError;
 
 pub(super) fn parse_column<T: FromStr>(row: &Row, column: usize) -> Result<T, DbError> {
     row.get::<_, String>(column)?.parse().map_err(|_| DbError::invalid_value("an entry"))
+}
+
+pub(super) fn json_column<T: DeserializeOwned>(row: &Row, column: usize) -> Result<T, DbError> {
+    serde_json::from_str(&row.get::<_, String>(column)?)
+        .map_err(|_| DbError::invalid_value("a flight"))
 }
 
 /// Reads text and cleans it, so that it is safe to send to a terminal.
@@ -26,4 +32,12 @@ pub(super) fn readable_rows<T, C: FromIterator<T>>(
         items.extend(read(row).ok());
     }
     Ok(items.into_iter().collect())
+}
+
+/// The row of a query that picks at most one, if it could be understood.
+pub(super) fn readable_row<T>(
+    rows: Rows,
+    read: impl Fn(&Row) -> Result<T, DbError>,
+) -> Result<Option<T>, DbError> {
+    Ok(readable_rows::<T, Vec<T>>(rows, read)?.pop())
 }

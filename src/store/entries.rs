@@ -13,7 +13,7 @@ use super::pilot_identity::{Account, Identity};
 use crate::logbook::{
     Entry, EntryFilter, EntryKind, EntryQuery, Finds, Page, StoreReply, StoredEntry,
 };
-use crate::text::{Name, matches_search};
+use crate::text::{Name, clean, matches_search};
 use crate::universe::{Address, GivenNames, Sector, Universe};
 
 /// The length of the list of all pilots' recent discoveries.
@@ -98,7 +98,9 @@ pub(super) fn rename(
     else {
         return Ok(None);
     };
-    if name.map(|name| moderation::is_struck(db, name)).transpose()? == Some(true) {
+    if let Some(name) = name
+        && moderation::is_struck(db, name)?
+    {
         return Ok(Some(StoreReply::Refused(moderation::STRUCK_NAME.into())));
     }
     let name = name.map(Name::as_str);
@@ -227,11 +229,9 @@ pub(super) fn reached_bodies(
 ) -> Result<HashSet<Address>, DbError> {
     let mut query = db
         .prepare("SELECT subject FROM entries WHERE pilot = ? AND seed = ? AND deed = 'reached'")?;
-    let bodies: Vec<Address> =
-        readable_rows(query.query((account.pilot, account.seed.to_string()))?, |row| {
-            parse_column(row, 0)
-        })?;
-    Ok(bodies.into_iter().collect())
+    readable_rows(query.query((account.pilot, account.seed.to_string()))?, |row| {
+        parse_column(row, 0)
+    })
 }
 
 pub(super) fn finds(db: &Connection, account: Account) -> Result<Finds, DbError> {
@@ -293,8 +293,7 @@ fn select(
             facts: printable_column(row, 5)?,
             spot: parse_column(row, 6)?,
         };
-        let finder =
-            row.get::<_, Option<String>>(9)?.map(|_| printable_column(row, 9)).transpose()?;
+        let finder = row.get::<_, Option<String>>(9)?.as_deref().map(clean);
         Ok(StoredEntry {
             id: row.get(0)?,
             entry,

@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, params};
 
-use super::columns::{parse_column, readable_rows};
+use super::columns::{json_column, parse_column, readable_row, readable_rows};
 use super::error::DbError;
 use super::known_pilots::with_known;
 use super::pilot_identity::{Account, Identity};
@@ -64,21 +64,18 @@ pub(super) fn former_home(
 ) -> Result<Option<FormerHome>, DbError> {
     let mut query =
         db.prepare("SELECT former_seed FROM pilots WHERE id = ? AND former_seed != ?")?;
-    let mut seeds: Vec<u64> =
-        readable_rows(query.query((account.pilot, account.seed.to_string()))?, |row| {
-            parse_column(row, 0)
-        })?;
+    let seed = readable_row(query.query((account.pilot, account.seed.to_string()))?, |row| {
+        parse_column(row, 0)
+    })?;
     let flight =
         read_flight(db, account, "SELECT former_save FROM flights WHERE pilot = ? AND seed = ?")?;
-    Ok(seeds.pop().map(FormerHome::InSeed).or(flight.map(Box::new).map(FormerHome::Flight)))
+    Ok(seed.map(FormerHome::InSeed).or(flight.map(Box::new).map(FormerHome::Flight)))
 }
 
 /// The seed of the flight that a pilot saved last.
 pub(super) fn last_seed(db: &Connection, identity: &Identity) -> Result<Option<u64>, DbError> {
     let mut query = db.prepare("SELECT last_seed FROM pilots WHERE identity = ?")?;
-    let mut seeds: Vec<u64> =
-        readable_rows(query.query([identity.column_value()])?, |row| parse_column(row, 0))?;
-    Ok(seeds.pop())
+    readable_row(query.query([identity.column_value()])?, |row| parse_column(row, 0))
 }
 
 /// Those that anyone may know of, of one key or of all. The pilot who flew last comes last.
@@ -127,12 +124,6 @@ fn read_flight(
     account: Account,
     query: &str,
 ) -> Result<Option<SavedFlight>, DbError> {
-    let mut flights: Vec<SavedFlight> = readable_rows(
-        db.prepare(query)?.query((account.pilot, account.seed.to_string()))?,
-        |row| {
-            serde_json::from_str(&row.get::<_, String>(0)?)
-                .map_err(|_| DbError::invalid_value("a saved flight"))
-        },
-    )?;
-    Ok(flights.pop())
+    let mut query = db.prepare(query)?;
+    readable_row(query.query((account.pilot, account.seed.to_string()))?, |row| json_column(row, 0))
 }

@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, params};
 
-use super::columns::{parse_column, readable_rows};
+use super::columns::{json_column, parse_column, readable_row};
 use super::error::DbError;
 use super::pilot_identity::{Account, Identity};
 use crate::logbook::Interruption;
@@ -26,18 +26,11 @@ pub(super) fn keep(
 
 pub(super) fn seed(db: &Connection, identity: &Identity) -> Result<Option<u64>, DbError> {
     let mut query = db.prepare(&format!("SELECT seed FROM interruptions JOIN pilots ON id = pilot WHERE identity = ? AND {IS_RECENT}"))?;
-    let mut seeds: Vec<u64> =
-        readable_rows(query.query([identity.column_value()])?, |row| parse_column(row, 0))?;
-    Ok(seeds.pop())
+    readable_row(query.query([identity.column_value()])?, |row| parse_column(row, 0))
 }
 
 /// Forgets the pilot's, and returns it if it is of the account's seed.
 pub(super) fn take(db: &Connection, account: Account) -> Result<Option<Interruption>, DbError> {
     let mut query = db.prepare(&format!("DELETE FROM interruptions WHERE pilot = ? RETURNING iif(seed = ? AND {IS_RECENT}, state, NULL)"))?;
-    let mut taken: Vec<Interruption> =
-        readable_rows(query.query((account.pilot, account.seed.to_string()))?, |row| {
-            serde_json::from_str(&row.get::<_, String>(0)?)
-                .map_err(|_| DbError::invalid_value("a flight"))
-        })?;
-    Ok(taken.pop())
+    readable_row(query.query((account.pilot, account.seed.to_string()))?, |row| json_column(row, 0))
 }

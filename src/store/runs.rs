@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::columns::{parse_column, printable_column, readable_rows};
+use super::columns::{parse_column, printable_column, readable_row, readable_rows};
 use super::error::DbError;
 use super::known_pilots::with_known;
 use super::pilot_identity::Account;
@@ -81,9 +81,7 @@ pub(super) fn best_of_its_day(
         WHERE seed = ? AND course = ? AND day_ticks AND disclosure != 'nothing' ORDER BY day_ticks, runs.rowid LIMIT 1";
     let mut query = db.prepare(&(with_known(viewer) + BEST))?;
     let values = (viewer.seed.to_string(), course.map(|course| course.to_string()));
-    let mut best: Vec<_> =
-        readable_rows(query.query(values)?, |row| Ok((printable_column(row, 0)?, row.get(1)?)))?;
-    Ok(best.pop())
+    readable_row(query.query(values)?, |row| Ok((printable_column(row, 0)?, row.get(1)?)))
 }
 
 /// Reads a row that starts with a name, and a run's ticks and time.

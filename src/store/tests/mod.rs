@@ -10,8 +10,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::display::Window;
 use crate::game::{Game, GameOutput, Start, StartOptions};
-use crate::logbook::{Admission, Entry, EntryKind, Feat};
-use crate::logbook::{RaceTime, Run};
+use crate::logbook::{Admission, Entry, EntryKind, Run};
 use crate::multiplayer::{Applicant, Hub};
 use crate::places::{Place, ShareCode};
 use crate::settings::Settings;
@@ -148,8 +147,7 @@ fn a_discovery_is_shown_only_once_it_is_stored_and_only_once() {
     pilot.press(&mut store, &[""]);
     let entries = store.entries(pilot.account, false).unwrap();
     let species = entries.iter().find(|stored| stored.entry.kind == EntryKind::Species).unwrap();
-    let finds =
-        store.load(&Login { identity: Identity::Key("ann".into()), ..login("ann") }).unwrap().finds;
+    let finds = store.load(&login("ann")).unwrap().finds;
     assert!(finds.name_of(&species.entry.name, species.entry.spot.sector()).is_some());
     assert!(
         !TestPilot::new(&mut store, "ann", None).press(&mut store, &[""]).contains("Discovered")
