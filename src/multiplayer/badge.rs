@@ -6,7 +6,7 @@ use super::WingPlace;
 use crate::text::Name;
 
 /// A guest's call sign starts with this, and no other does.
-const GUEST_MARK: char = '~';
+pub(crate) const GUEST_MARK: char = '~';
 /// The paints of ships, in sRGB. They differ from each other in 256 colours too.
 const COLORS: [u32; 8] =
     [0xff5f5f, 0x5fd75f, 0xffd700, 0x5fafff, 0xff87d7, 0x00d7af, 0xff8700, 0xaf87ff];
@@ -47,7 +47,7 @@ impl Badge {
         let colors = COLORS.into_iter().cycle().skip(usual_color_index(name)).take(COLORS.len());
         let color =
             colors.min_by_key(|&color| others.iter().filter(|other| other.color == color).count());
-        let speaker = applicant.key.clone().unwrap_or(format!("{} {name}", applicant.network));
+        let speaker = speaker_of(applicant.key.as_deref(), &applicant.network, name);
         Self { id, call_sign, speaker, color: color.unwrap_or_default() }
     }
 
@@ -84,11 +84,16 @@ impl Badge {
     }
 
     /// How well a typed name fits: 0 if exactly, and 1 if it lacks only a guest's mark.
-    pub(super) fn misfit(&self, typed: &str) -> Option<u8> {
+    pub(super) fn match_rank(&self, typed: &str) -> Option<u8> {
         let (own, typed) = (folded(&self.call_sign), folded(typed));
         let is_exact = own == typed || typed == format!("+{}", self.id.0);
         (is_exact || own.trim_start_matches(GUEST_MARK) == typed).then_some(u8::from(!is_exact))
     }
+}
+
+/// The [`Badge::speaker`] of a pilot with this key, or of a guest if there is none.
+pub(crate) fn speaker_of(key: Option<&str>, network: &str, call_sign: &str) -> String {
+    key.map_or_else(|| format!("{network} {call_sign}"), String::from)
 }
 
 /// In sRGB.

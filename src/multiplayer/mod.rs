@@ -14,7 +14,7 @@ mod roll;
 mod seat;
 mod ship_state;
 
-pub(crate) use badge::{Applicant, Badge, PilotId, usual_color};
+pub(crate) use badge::{Applicant, Badge, GUEST_MARK, PilotId, speaker_of, usual_color};
 pub(crate) use chat::{Audience, MAX_LINE_COLUMNS, Message, Speech};
 pub(crate) use disclosure::{Disclosure, Relation, Standing, disclosure};
 pub(crate) use formation::{Formation, slot};

@@ -37,8 +37,11 @@ impl ParkingLot {
     }
 
     pub(crate) fn get(&self, id: PilotId) -> Option<&Pilot> {
-        let index = self.berths.binary_search_by_key(&id, |berth| berth.pilot.badge.id).ok()?;
-        Some(&self.berths[index].pilot)
+        Some(&self.berths[self.index_of(id)?].pilot)
+    }
+
+    fn index_of(&self, id: PilotId) -> Option<usize> {
+        self.berths.binary_search_by_key(&id, |berth| berth.pilot.badge.id).ok()
     }
 
     pub(crate) fn ships(&self) -> impl Iterator<Item = &Pilot> {
@@ -55,9 +58,7 @@ impl ParkingLot {
         const SHOWN: usize = 6;
         const CONSIDERED: usize = 64;
         const MIN_GAP_M: f64 = 9.0;
-        let wanted = wanted.and_then(|id| {
-            self.berths.binary_search_by_key(&id, |berth| berth.pilot.badge.id).ok()
-        });
+        let wanted = wanted.and_then(|id| self.index_of(id));
         let range = |index, berth: &Berth| match Some(index) == wanted {
             true => -1.0,
             false => ship.rough_range(berth.frame, berth.position),

@@ -17,19 +17,19 @@ pub(crate) struct KnownPilots {
     pub(super) roll: Arc<Roll>,
     pub(super) viewer: PilotId,
     /// Those who hide, but not from this viewer.
-    pub(super) confidants: Vec<Pilot>,
+    pub(super) hidden_from_others: Vec<Pilot>,
 }
 
 impl KnownPilots {
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Pilot> {
         let listed = self.roll.listed.iter().filter(|pilot| pilot.badge.id != self.viewer);
-        listed.chain(&self.confidants)
+        listed.chain(&self.hidden_from_others)
     }
 
     pub(crate) fn get(&self, id: PilotId) -> Option<&Pilot> {
         match self.roll.listed.binary_search_by_key(&id, |pilot| pilot.badge.id) {
             Ok(index) => (id != self.viewer).then(|| &self.roll.listed[index]),
-            Err(_) => self.confidants.iter().find(|pilot| pilot.badge.id == id),
+            Err(_) => self.hidden_from_others.iter().find(|pilot| pilot.badge.id == id),
         }
     }
 
@@ -41,6 +41,6 @@ impl KnownPilots {
     pub(crate) fn has_same_members(&self, other: &Self) -> bool {
         let id = |pilot: &Pilot| pilot.badge.id;
         (self.roll.edition, self.viewer) == (other.roll.edition, other.viewer)
-            && self.confidants.iter().map(id).eq(other.confidants.iter().map(id))
+            && self.hidden_from_others.iter().map(id).eq(other.hidden_from_others.iter().map(id))
     }
 }

@@ -81,13 +81,23 @@ impl Seat {
         !self.badge.is_guest() && self.badge.speaker == other.badge.speaker
     }
 
-    /// Whether a viewer who has this wing may know of this seat's ship. With no viewer, it is anyone who asks.
-    pub(super) fn is_shown_to(&self, viewer: Option<&Self>, wing: &[PilotId]) -> bool {
-        let relation = match viewer {
-            Some(viewer) if viewer.id == self.id || viewer.has_key_of(self) => Relation::Own,
-            Some(_) if wing.contains(&self.badge.id) => Relation::Wingmate,
-            _ => Relation::Stranger,
-        };
+    /// Whether anyone may know of this seat's ship.
+    pub(super) fn is_listed(&self) -> bool {
+        self.is_shown(Relation::Stranger)
+    }
+
+    /// Whether a viewer who has this wing may know of it.
+    pub(super) fn is_shown_to(&self, viewer: &Self, wing: &[PilotId]) -> bool {
+        self.is_shown(if viewer.id == self.id || viewer.has_key_of(self) {
+            Relation::Own
+        } else if wing.contains(&self.badge.id) {
+            Relation::Wingmate
+        } else {
+            Relation::Stranger
+        })
+    }
+
+    fn is_shown(&self, relation: Relation) -> bool {
         let standing = if self.is_hidden { Standing::Hidden } else { Standing::Listed };
         self.presence.is_some()
             && !self.is_spare

@@ -120,22 +120,22 @@ impl Hub {
 
     /// The pilots whom anyone may know of.
     pub(crate) fn listed(&self) -> impl Iterator<Item = Pilot> {
-        self.seats.iter().filter(|seat| seat.is_shown_to(None, &[])).filter_map(Seat::pilot)
+        self.seats.iter().filter(|seat| seat.is_listed()).filter_map(Seat::pilot)
     }
 
     /// The listed pilot whom a typed name means, or else their parked ship.
     pub(crate) fn find(&self, name: &str) -> Option<Pilot> {
-        let flying = self.listed().filter_map(|pilot| Some((pilot.badge.misfit(name)?, pilot)));
-        let best = flying.min_by_key(|(misfit, _)| *misfit).map(|(_, pilot)| pilot);
+        let flying = self.listed().filter_map(|pilot| Some((pilot.badge.match_rank(name)?, pilot)));
+        let best = flying.min_by_key(|(rank, _)| *rank).map(|(_, pilot)| pilot);
         best.or_else(|| {
-            self.parking.ships().find(|pilot| pilot.badge.misfit(name).is_some()).cloned()
+            self.parking.ships().find(|pilot| pilot.badge.match_rank(name).is_some()).cloned()
         })
     }
 
     /// What the operator may know of a seat: its badge, and where its pilot is unless they hide.
     pub(crate) fn describe(&self, id: SeatId) -> Option<(Arc<Badge>, Option<String>)> {
         let seat = &self.seats[self.index_of(id)?];
-        let presence = seat.presence.as_ref().filter(|_| seat.is_shown_to(None, &[]));
+        let presence = seat.presence.as_ref().filter(|_| seat.is_listed());
         Some((Arc::clone(&seat.badge), presence.map(|presence| presence.place.clone())))
     }
 
@@ -172,19 +172,19 @@ impl Hub {
 
     /// Returns `None` for a game that has been removed.
     pub(crate) fn view(&mut self, id: SeatId) -> Option<ServerView> {
-        let (index, roll) = (self.index_of(id)?, self.call_roll());
+        let (index, roll) = (self.index_of(id)?, self.current_roll());
         let messages = self.seats[index].unread.drain(..).collect();
         let own = &self.seats[index];
         let wing = self.wing_of(own.badge.id);
         let candidates = if own.is_spare { &roll.unlisted } else { wing };
-        let is_confidant = |seat: &&Seat| {
-            seat.id != id && !seat.is_shown_to(None, &[]) && seat.is_shown_to(Some(own), wing)
-        };
+        let is_hidden_from_others =
+            |seat: &&Seat| seat.id != id && !seat.is_listed() && seat.is_shown_to(own, wing);
         let candidates = candidates.iter().filter_map(|&id| self.seat(id));
-        let confidants = candidates.filter(is_confidant).filter_map(Seat::pilot).collect();
+        let hidden_from_others =
+            candidates.filter(is_hidden_from_others).filter_map(Seat::pilot).collect();
         Some(ServerView {
             badge: Arc::clone(&own.badge),
-            pilots: KnownPilots { roll, viewer: own.badge.id, confidants },
+            pilots: KnownPilots { roll, viewer: own.badge.id, hidden_from_others },
             parking: Arc::clone(&self.parking),
             is_hidden: own.is_hidden,
             is_spare: own.is_spare,
@@ -197,12 +197,12 @@ impl Hub {
 
     /// The roll is made again once a small share of the games have published. So a turn pays for only a few of its
     /// pilots, and no presence in it is more than a fraction of a turn out of date.
-    fn call_roll(&mut self) -> Arc<Roll> {
+    fn current_roll(&mut self) -> Arc<Roll> {
         const PILOTS_PER_TURN: usize = 16;
         self.roll_edition += u64::from(self.roll.is_none());
         self.roll.take_if(|_| self.roll_age * PILOTS_PER_TURN >= self.seats.len());
         let roll = self.roll.take().unwrap_or_else(|| {
-            let unlisted = self.seats.iter().filter(|seat| !seat.is_shown_to(None, &[]));
+            let unlisted = self.seats.iter().filter(|seat| !seat.is_listed());
             self.roll_age = 0;
             Arc::new(Roll {
                 edition: self.roll_edition,
@@ -254,7 +254,9 @@ impl Hub {
                 Request::JoinWing(other) => {
                     self.join_wing(id, other);
                     // Time in a menu before there was a wing held nobody up.
-                    self.seat_mut(other).into_iter().for_each(|seat| seat.ran_at = server_time);
+                    if let Some(seat) = self.seat_mut(other) {
+                        seat.ran_at = server_time;
+                    }
                 }
                 Request::LeaveWing => self.leave_wing(id),
                 Request::SetHidden(is_hidden) => self.set_hidden(id, is_hidden),
@@ -263,10 +265,7 @@ impl Hub {
                     match (self.speak(id, to, &speech, server_time), speech) {
                         (Ok(()), Speech::Line(line)) => spoken.push((to, line)),
                         (Ok(()), Speech::Ping(_)) => {}
-                        (Err(reason), _) => self
-                            .seat_mut(id)
-                            .into_iter()
-                            .for_each(|seat| seat.deliver(Message::Refused(reason))),
+                        (Err(reason), _) => self.seats[index].deliver(Message::Refused(reason)),
                     }
                 }
             }

@@ -44,8 +44,8 @@ impl Hub {
                 Audience::All => true,
             };
             is_addressed
-                && seat.is_shown_to(Some(own), wing)
-                && own.is_shown_to(Some(seat), self.wing_of(seat.badge.id))
+                && seat.is_shown_to(own, wing)
+                && own.is_shown_to(seat, self.wing_of(seat.badge.id))
         };
         let hearers = Vec::from_iter(self.seats.iter().filter(hears).map(|seat| seat.id));
         let message = Message::Spoken { from: Arc::clone(&own.badge), to, speech: speech.clone() };

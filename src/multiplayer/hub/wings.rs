@@ -7,7 +7,7 @@ use crate::multiplayer::{PilotId, SeatId, WingPlace};
 const MAX_LEADER_STOP_S: f64 = 5.0;
 
 impl Hub {
-    /// Call this for a pilot whose flight is running. The one whom the others joined leads whenever they are flying. A
+    /// `id` is a pilot whose flight is running. The one whom the others joined leads whenever they are flying. A
     /// leader who is stopped gives way, and so does one who follows a member.
     pub(super) fn choose_leader(
         &mut self,
@@ -25,7 +25,7 @@ impl Hub {
             _ if !has_joined || is_stopped(leader) => id,
             _ => leader,
         };
-        self.seat_mut(id).into_iter().for_each(|seat| seat.has_joined = has_joined);
+        self.set_joined(id, has_joined);
         if let Some(wing) = self.wings.iter_mut().find(|wing| wing.contains(&id)) {
             wing.sort_by_key(|&member| member != leader);
         }
@@ -33,13 +33,10 @@ impl Hub {
 
     pub(super) fn join_wing(&mut self, id: PilotId, other: PilotId) {
         let is_spare = self.seat(id).is_none_or(|seat| seat.is_spare);
-        if is_spare
-            || self.wing_of(id).contains(&other)
-            || self.listed().all(|pilot| pilot.badge.id != other)
-        {
-            return;
+        let is_listed = self.seat(other).is_some_and(|seat| seat.is_listed());
+        if !is_spare && is_listed && !self.wing_of(id).contains(&other) {
+            self.add_to_wing(id, other);
         }
-        self.add_to_wing(id, other);
     }
 
     pub(super) fn leave_wing(&mut self, id: PilotId) {
@@ -66,7 +63,7 @@ impl Hub {
     }
 
     pub(crate) fn wing_place(&self, id: SeatId) -> Option<WingPlace> {
-        self.seats.iter().find(|seat| seat.id == id)?.former_wing
+        self.seats[self.index_of(id)?].former_wing
     }
 
     /// Puts a pilot who has just come back with any members of their former wing who are here.
@@ -94,9 +91,15 @@ impl Hub {
             Some(wing) => wing.push(id),
             None => {
                 self.wings.push(vec![other, id]);
-                self.seat_mut(other).into_iter().for_each(|seat| seat.has_joined = false);
+                self.set_joined(other, false);
             }
         }
-        self.seat_mut(id).into_iter().for_each(|seat| seat.has_joined = true);
+        self.set_joined(id, true);
+    }
+
+    fn set_joined(&mut self, id: PilotId, has_joined: bool) {
+        if let Some(seat) = self.seat_mut(id) {
+            seat.has_joined = has_joined;
+        }
     }
 }
