@@ -85,7 +85,9 @@ impl CastFile {
         bytes_per_second: Option<f64>,
         mut limit: Option<SizeLimit>,
     ) -> Self {
-        limit.iter_mut().for_each(|limit| _ = limit.admit(self.header_bytes));
+        if let Some(limit) = &mut limit {
+            limit.admit(self.header_bytes);
+        }
         Self {
             max_frame_bytes: bytes_per_second
                 .map_or(f64::MAX, |rate| rate * self.frame_time.as_secs_f64()),

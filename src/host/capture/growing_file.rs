@@ -22,13 +22,9 @@ impl GrowingFile {
     /// Any file at `path` stays until [`Self::publish`].
     pub(super) fn create(path: &Path) -> io::Result<Self> {
         let (file, pending) = PendingFile::create(path)?;
-        Ok(Self {
-            file,
-            pending: Some(pending),
-            length: 0,
-            has_failed: false,
-            publishing_error: None,
-        })
+        let mut growing = Self::in_place(file);
+        growing.pending = Some(pending);
+        Ok(growing)
     }
 
     /// Takes an empty file that is already in its place.

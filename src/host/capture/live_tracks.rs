@@ -59,7 +59,9 @@ impl LiveTracks {
             self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         let outcome =
             named.as_mut().map_or(Ok(()), NamedTrack::catch_up).and(last_flight.catch_up());
-        named.inspect(|named| named.file.say_if_continued());
+        if let Some(named) = named {
+            named.file.say_if_continued();
+        }
         outcome
     }
 }

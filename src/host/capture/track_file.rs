@@ -54,13 +54,12 @@ impl TrackFile {
             self.path,
             MAX_FILE_BYTES >> 20
         );
-        let numbered = (2..).map(|number: u32| {
+        let mut numbered = (2..).map(|number: u32| {
             let mut name = self.first_path.file_stem().unwrap_or_default().to_owned();
             name.push(format!("-{number}.track"));
             self.first_path.with_file_name(name)
         });
-        let free =
-            { numbered }.find(|path| !path.exists()).expect("the range of numbers is endless");
+        let free = numbered.find(|path| !path.exists()).expect("the range of numbers is endless");
         let Self { path, file, .. } = Self::create(&free)?;
         (self.path, self.file) = (path, file);
         Ok(())

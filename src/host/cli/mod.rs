@@ -19,10 +19,8 @@ use crate::universe::Sector;
 pub(crate) use server_args::{
     AnnounceArgs, KickArgs, PublicAddress, SanctionArgs, ServeArgs, ServerLimits, UnnameArgs,
 };
-pub(crate) use shared_args::{
-    BandwidthArgs, DEFAULT_SEED, DisplayArgs, ExportArgs, is_standard_stream, to_ticks,
-};
-use shared_args::{SeedArgs, StartArgs};
+use shared_args::{BandwidthArgs, SeedArgs, StartArgs};
+pub(crate) use shared_args::{DEFAULT_SEED, DisplayArgs, ExportArgs, is_standard_stream, to_ticks};
 pub(crate) use value_parsers::MAX_VIDEO_SIZE;
 use value_parsers::{frame_rate, replay_speed, seed, sight_kind, track_time, view_size};
 

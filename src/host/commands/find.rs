@@ -25,7 +25,7 @@ struct SightReport {
 }
 
 pub(crate) fn find(args: &FindArgs) -> anyhow::Result<()> {
-    let at = args.start.at.map(|place| place.on_date(crate::host::today()));
+    let at = args.start.at;
     let seed =
         at.map_or(args.start.universe.seed(), |place| place.seed(args.start.universe.seed()));
     let centre = at

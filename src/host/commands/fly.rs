@@ -102,7 +102,7 @@ impl<'a> Film<'a> {
         }
         let after = (self.ticks.end < u64::MAX)
             .then(|| Duration::from_secs_f64(self.length() as f64 * TICK));
-        let new_game = |settings| self.cue(settings, |_| ());
+        let new_game = |settings| self.start_game(settings, |_| ());
         local::watch(new_game, self.display, self.export, ShowEnd { after, is_ended_by_key })
     }
 
@@ -111,7 +111,7 @@ impl<'a> Film<'a> {
     }
 
     /// Starts a game, and flies it to the first tick that is wanted.
-    fn cue(
+    fn start_game(
         &self,
         settings: Settings,
         mut take_output: impl FnMut(GameOutput),
@@ -121,7 +121,9 @@ impl<'a> Film<'a> {
             "--to must be later than --from, and --duration more than 0"
         );
         let mut game = (self.make_game)(settings).with_context(|| self.name.clone())?;
-        self.export.camera.into_iter().for_each(|kind| game.fix_camera(kind));
+        if let Some(kind) = self.export.camera {
+            game.fix_camera(kind);
+        }
         for tick in 0..self.ticks.start {
             let has_more = film_tick(&mut game, &mut take_output);
             ensure!(
@@ -145,7 +147,7 @@ impl<'a> Film<'a> {
             self.display.headless_settings(Settings::STANDARD, self.export.cast.is_some());
         let changes = self.export.needs_rehearsal().then(|| self.rehearse(settings)).transpose()?;
         let mut outputs = Vec::new();
-        let mut game = self.cue(settings, |output| {
+        let mut game = self.start_game(settings, |output| {
             outputs.extend(matches!(output, GameOutput::Report(_)).then_some(output))
         })?;
         let mut export = Export::new(self.export, &mut game, changes);
@@ -193,14 +195,14 @@ impl<'a> Film<'a> {
 
     fn rehearse(&self, settings: Settings) -> anyhow::Result<ChangeProfile> {
         let mut ticks = self.ticks.clone();
-        Ok(ChangeProfile::rehearse(&mut self.cue(settings, drop)?, |game| {
+        Ok(ChangeProfile::rehearse(&mut self.start_game(settings, drop)?, |game| {
             ticks.next().is_some() && film_tick(game, drop)
         }))
     }
 
     /// Its length in real ticks, found by flying it once without drawing.
     fn count_ticks(&self) -> anyhow::Result<u64> {
-        let mut game = self.cue(Settings::STANDARD, drop)?;
+        let mut game = self.start_game(Settings::STANDARD, drop)?;
         game.stop_recorder();
         Ok(match game.is_wandering() {
             true => self.length(),

@@ -6,6 +6,7 @@ use anyhow::Context;
 use russh::keys::ssh_key::Fingerprint;
 
 use crate::host::server::{PilotStatus, network_of};
+use crate::multiplayer::GUEST_MARK;
 use crate::text::Name;
 
 pub(super) enum PilotArgument {
@@ -43,7 +44,7 @@ impl PilotArgument {
     }
 
     pub(super) fn is_guest_unmarked(&self, call_sign: &str) -> bool {
-        call_sign.strip_prefix('~').is_some_and(|name| self.is_call_sign(name))
+        call_sign.strip_prefix(GUEST_MARK).is_some_and(|name| self.is_call_sign(name))
     }
 }
 

@@ -38,7 +38,9 @@ pub(crate) fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
     if !args.report && !args.export.has_output() {
         let new_game = |settings| {
             let mut game = new_game(settings)?;
-            damage.inspect(|damage| game.warn(damage));
+            if let Some(damage) = &damage {
+                game.warn(damage);
+            }
             Ok(game)
         };
         return local::watch(new_game, &args.display, &args.export, local::ShowEnd::default());

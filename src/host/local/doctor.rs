@@ -22,7 +22,7 @@ pub(in crate::host) fn doctor() -> anyhow::Result<()> {
         if has_terminal { surroundings::detector() } else { Detector::silent(environment) };
     surroundings::ask_tmux_once(&mut detector);
     let window = has_terminal
-        .then(|| converse(&mut detector))
+        .then(|| ask_terminal(&mut detector))
         .transpose()
         .context("cannot ask the terminal")?;
     let findings = detector.findings();
@@ -32,7 +32,7 @@ pub(in crate::host) fn doctor() -> anyhow::Result<()> {
 }
 
 /// The queries are sent on the game's own screen, since they print.
-fn converse(detector: &mut Detector) -> io::Result<Window> {
+fn ask_terminal(detector: &mut Detector) -> io::Result<Window> {
     const POLL_INTERVAL: Duration = Duration::from_millis(10);
     let (mut terminal, started) =
         (Terminal::open(Window::new(Window::STANDARD, None))?, Instant::now());

@@ -17,7 +17,7 @@ use anyhow::{Context, ensure};
 
 use super::audio::Speaker;
 use super::capture::{self, LiveRecording, LiveTracks};
-use super::cli::{BandwidthArgs, DisplayArgs, ExportArgs, PlayArgs};
+use super::cli::{DisplayArgs, ExportArgs, PlayArgs};
 use super::game_session::{GameSession, SessionSetup};
 use super::storage::{self, AppPaths, StoreClient, StoreThread, wait_while_locked};
 use super::terminal_fit::TerminalFit;
@@ -41,7 +41,7 @@ const MAX_SLEEP: Duration = Duration::from_millis(45);
 
 pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     let (paths, SettingsFile { mut settings, bindings, .. }, setup) =
-        prepare(&args.display, args.fps, &args.link)?;
+        prepare(&args.display, args.fps, args.link.bandwidth)?;
     settings.mouse |= args.mouse;
     AppPaths::check_outputs(
         &[("--cast", args.cast.as_deref()), ("--track", args.track.as_deref())],
@@ -64,7 +64,9 @@ pub(super) fn play(args: &PlayArgs) -> anyhow::Result<()> {
     let start = at.map_or(Start::Resume, Start::At);
     let options = StartOptions { seed, start, pilot: pilot_data, server: None };
     let mut game = Game::resume(options, args.display.apply_to(settings), args.display.window())?;
-    ghost.into_iter().for_each(|ghost| game.race_against(ghost));
+    if let Some(ghost) = ghost {
+        game.race_against(ghost);
+    }
     let tracks = LiveTracks::start(paths.last_flight(), args.track.as_deref())?;
     let outcome = run(
         game,
@@ -98,7 +100,7 @@ pub(super) fn watch(
     end: ShowEnd,
 ) -> anyhow::Result<()> {
     let (paths, SettingsFile { settings, bindings, .. }, setup) =
-        prepare(display, flags.fps, &flags.link)?;
+        prepare(display, flags.fps, flags.link.bandwidth)?;
     let game = make_game(display.apply_to(settings))?;
     run(game, paths, bindings, None, setup, None, end)
 }
@@ -121,7 +123,7 @@ fn read_ghost(path: &Path) -> anyhow::Result<Ghost> {
 fn prepare(
     display: &DisplayArgs,
     fps: Option<f64>,
-    link: &BandwidthArgs,
+    max_bytes_per_second: Option<f64>,
 ) -> anyhow::Result<(AppPaths, SettingsFile, SessionSetup)> {
     ensure!(
         io::stdin().is_terminal() && io::stdout().is_terminal(),
@@ -143,7 +145,7 @@ fn prepare(
         detector,
         fit: fit.with_saved(&file).with_flags(display.glyphs, display.color),
         max_fps: fps.unwrap_or(if is_remote { 30.0 } else { 60.0 }),
-        max_bytes_per_second: link.bandwidth,
+        max_bytes_per_second,
         is_remote,
         cpu_share: 1.0,
     };
@@ -288,7 +290,9 @@ impl LocalGame<'_> {
                 }
                 GameOutput::Settings(change) => self.save_settings(change),
                 GameOutput::Track(chunk) => {
-                    self.tracks.iter().for_each(|tracks| tracks.append(chunk.clone()))
+                    if let Some(tracks) = &self.tracks {
+                        tracks.append(chunk);
+                    }
                 }
                 _ => {}
             }
@@ -311,7 +315,9 @@ impl LocalGame<'_> {
         if self.speaker.take_if(|speaker| speaker.has_failed()).is_some() {
             self.session.repaint();
         }
-        self.speaker.iter().for_each(|speaker| speaker.set(self.session.game.soundscape()));
+        if let Some(speaker) = &self.speaker {
+            speaker.set(self.session.game.soundscape());
+        }
     }
 
     fn save_settings(&self, change: SettingsChange) {

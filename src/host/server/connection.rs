@@ -208,8 +208,8 @@ async fn run_ssh(
             while events.recv().await.is_some_and(|event| !matches!(event, ClientEvent::Closed)) {}
         };
         tokio::select! {
-        _ = timeout(server.limits.login_time, closed) => {}
-        () = server.closing() => {}
+            _ = timeout(server.limits.login_time, closed) => {}
+            () = server.closing() => {}
         }
     }
 }

@@ -187,7 +187,7 @@ async fn close(server: &ServerState, mut connections: JoinSet<()>, signals: &mut
     info!(players = server.roster.player_count(), "closing");
     let countdown = async {
         for seconds in
-            (1..=COUNTDOWN_S).rev().take_while(|_| !server.roster.attendance().is_empty())
+            (1..=COUNTDOWN_S).rev().take_while(|_| !server.roster.running_games().is_empty())
         {
             server.roster.tell(|_| Some(ClientEvent::ClosingIn(seconds)));
             tokio::time::sleep(Duration::from_secs(1)).await;

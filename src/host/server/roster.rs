@@ -33,7 +33,6 @@ struct ConnectionTable {
 
 struct ConnectionRecord {
     address: IpAddr,
-    network: IpAddr,
     /// `None` while the client is logging in.
     player: Option<PlayerHandle>,
 }
@@ -54,8 +53,7 @@ pub(super) struct GameRecord {
     pub(super) pace: SharedPace,
 }
 
-/// One running game.
-pub(super) struct Attendance {
+pub(super) struct RunningGame {
     pub(super) connection: u64,
     pub(super) address: IpAddr,
     pub(super) key: Option<String>,
@@ -75,16 +73,13 @@ pub(crate) fn network_of(address: IpAddr) -> IpAddr {
 impl Roster {
     /// Adds a connection. Returns `None` if too many are already logging in.
     pub(super) fn add(&self, from: IpAddr) -> Option<RosterEntry<'_>> {
-        let network = network_of(from);
         let mut table = self.lock();
         if table.by_id.len() - table.players().count() >= MAX_PENDING_LOGINS {
             return None;
         }
         table.last_id += 1;
         let id = table.last_id;
-        table
-            .by_id
-            .insert(id, ConnectionRecord { address: from.to_canonical(), network, player: None });
+        table.by_id.insert(id, ConnectionRecord { address: from.to_canonical(), player: None });
         Some(RosterEntry { roster: self, id })
     }
 
@@ -92,19 +87,19 @@ impl Roster {
         self.lock().players().count()
     }
 
-    pub(super) fn attendance(&self) -> Vec<Attendance> {
-        let attendance = |(&connection, record): (&u64, &ConnectionRecord)| {
+    pub(super) fn running_games(&self) -> Vec<RunningGame> {
+        let running_game = |(&connection, record): (&u64, &ConnectionRecord)| {
             let player = record.player.as_ref()?;
             let key =
                 if let Identity::Key(key) = &player.identity { Some(key.clone()) } else { None };
-            Some(Attendance {
+            Some(RunningGame {
                 connection,
                 address: record.address,
                 key,
                 game: player.game.clone()?,
             })
         };
-        self.lock().by_id.iter().filter_map(attendance).collect()
+        self.lock().by_id.iter().filter_map(running_game).collect()
     }
 
     /// Sends each player the event, if any, that there is for their connection's id.
@@ -130,9 +125,9 @@ impl ConnectionTable {
 impl RosterEntry<'_> {
     /// How many connections come from this one's IPv4 address or IPv6 /64 network, including itself.
     pub(super) fn connections_from_address(&self) -> usize {
+        let network = self.network();
         let table = self.roster.lock();
-        let network = table.by_id[&self.id].network;
-        table.by_id.values().filter(|record| record.network == network).count()
+        table.by_id.values().filter(|record| network_of(record.address) == network).count()
     }
 
     /// Marks this connection as a player, and returns the event queues of the same pilot's other
@@ -176,7 +171,7 @@ impl RosterEntry<'_> {
     }
 
     pub(super) fn network(&self) -> IpAddr {
-        self.roster.lock().by_id[&self.id].network
+        network_of(self.roster.lock().by_id[&self.id].address)
     }
 }
 

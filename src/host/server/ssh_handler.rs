@@ -94,6 +94,10 @@ impl SshHandler {
         if is_allowed { Auth::Accept } else { Auth::reject() }
     }
 
+    fn log_in_guest(&mut self, user: &str) -> Auth {
+        self.finish_login(!self.authorized_keys.is_private(), Identity::Guest, user)
+    }
+
     fn request_game(
         &mut self,
         command: &[u8],
@@ -141,11 +145,11 @@ impl Handler for SshHandler {
 
     async fn auth_none(&mut self, user: &str) -> Result<Auth, Error> {
         let Some(call_sign) = user.strip_prefix(GUEST_PREFIX) else { return Ok(Auth::reject()) };
-        Ok(self.finish_login(!self.authorized_keys.is_private(), Identity::Guest, call_sign))
+        Ok(self.log_in_guest(call_sign))
     }
 
     async fn auth_password(&mut self, user: &str, _: &str) -> Result<Auth, Error> {
-        Ok(self.finish_login(!self.authorized_keys.is_private(), Identity::Guest, user))
+        Ok(self.log_in_guest(user))
     }
 
     async fn auth_publickey_offered(
@@ -176,7 +180,7 @@ impl Handler for SshHandler {
         _: &str,
         _: Option<Response<'a>>,
     ) -> Result<Auth, Error> {
-        Ok(self.finish_login(!self.authorized_keys.is_private(), Identity::Guest, user))
+        Ok(self.log_in_guest(user))
     }
 
     async fn channel_open_session(

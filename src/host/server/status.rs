@@ -6,8 +6,9 @@ use std::sync::atomic::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::player_meter::Pace;
-use super::roster::Attendance;
+use super::roster::{RunningGame, network_of};
 use super::shared_state::ServerState;
+use crate::multiplayer::{GUEST_MARK, speaker_of};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ServerStatus {
@@ -44,7 +45,7 @@ pub(crate) struct PilotStatus {
 impl ServerStatus {
     pub(super) fn of(server: &ServerState) -> Self {
         let pilots = Vec::from_iter(
-            server.roster.attendance().into_iter().map(|player| PilotStatus::of(player, server)),
+            server.roster.running_games().into_iter().map(|player| PilotStatus::of(player, server)),
         );
         Self {
             name: server.front_desk.name().map(String::from),
@@ -65,20 +66,21 @@ impl ServerStatus {
 }
 
 impl PilotStatus {
-    fn of(Attendance { connection, address, key, game }: Attendance, server: &ServerState) -> Self {
+    fn of(
+        RunningGame { connection, address, key, game }: RunningGame,
+        server: &ServerState,
+    ) -> Self {
         let seat = game.seat.and_then(|seat| server.hub.lock().describe(seat));
         let (call_sign, speaker, place) = match seat {
             Some((badge, place)) => {
                 (badge.call_sign.clone(), badge.speaker.clone(), place.unwrap_or("hidden".into()))
             }
             None => {
-                let mark = if key.is_some() { "" } else { "~" };
-                let speaker = key.clone().unwrap_or(format!(
-                    "{} {}",
-                    super::network_of(address),
-                    game.call_sign.as_str()
-                ));
-                (format!("{mark}{}", game.call_sign.as_str()), speaker, "watching a show".into())
+                let name = game.call_sign.as_str();
+                let call_sign =
+                    if key.is_some() { name.into() } else { format!("{GUEST_MARK}{name}") };
+                let speaker = speaker_of(key.as_deref(), &network_of(address).to_string(), name);
+                (call_sign, speaker, "watching a show".into())
             }
         };
         let seconds = game.started.elapsed().as_secs_f64().round();

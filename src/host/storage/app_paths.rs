@@ -1,4 +1,4 @@
-//! The paths of the settings file, the logbook, the last flight's track and the server's keys.
+//! The paths of the settings file, the logbook, the last flight's track, and the server's keys and socket.
 
 use std::path::{Path, PathBuf};
 

@@ -264,7 +264,9 @@ impl StoreWorker {
         let (client_ids, batch): (Vec<u64>, Vec<_>) =
             requests.iter().filter_map(with_account).unzip();
         for (client_id, reply) in client_ids.into_iter().zip(self.store.run(&batch)?) {
-            reply.into_iter().for_each(|reply| self.reply(client_id, reply));
+            if let Some(reply) = reply {
+                self.reply(client_id, reply);
+            }
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Reads the text that people write: scripts and settings.
+//! Reads the text that people write: scripts, settings and a server's greeting.
 
 use std::io::Read;
 

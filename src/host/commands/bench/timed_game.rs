@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use crate::display::Window;
 use crate::flight::Flight;
 use crate::game::Game;
 use crate::host::cli::BenchArgs;
@@ -42,12 +41,11 @@ impl TimedGame {
     }
 
     pub(super) fn new(flight: Flight, args: &BenchArgs) -> Self {
-        let size = args.display.window().size;
         Self {
             game: Game::new(
                 flight,
                 args.display.apply_to(Settings::STANDARD),
-                Window::new(size, None),
+                args.display.window(),
             ),
             encoder: Encoder::default(),
             bytes: Vec::new(),

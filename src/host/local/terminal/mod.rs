@@ -25,7 +25,7 @@ use writer_thread::WriterThread;
 static IS_SET_UP: AtomicBool = AtomicBool::new(false);
 
 /// What the game has left in the terminal. The panic hook needs this too.
-static LEFTOVERS: Mutex<Option<TerminalChanges>> = Mutex::new(None);
+static CHANGES_TO_UNDO: Mutex<Option<TerminalChanges>> = Mutex::new(None);
 
 /// How long a stalled terminal can keep the game from ending.
 const STALL_TIMEOUT: Duration = Duration::from_secs(2);
@@ -90,7 +90,8 @@ impl Terminal {
     pub(super) fn set_changes(&mut self, terminal_changes: TerminalChanges) {
         let terminal_changes =
             TerminalChanges { input_modes: self.input_modes, ..terminal_changes };
-        *LEFTOVERS.lock().expect("nothing panics while holding the lock") = Some(terminal_changes);
+        *CHANGES_TO_UNDO.lock().expect("nothing panics while holding the lock") =
+            Some(terminal_changes);
     }
 
     /// Restores the terminal and stops the process. Nothing may be written until [`Self::resume`],
@@ -142,7 +143,7 @@ fn restore() {
 
 fn undo_modes() {
     let mut modes = LocalModes(io::stdout());
-    let terminal_changes = LEFTOVERS
+    let terminal_changes = CHANGES_TO_UNDO
         .lock()
         .ok()
         .and_then(|mut terminal_changes| terminal_changes.take())

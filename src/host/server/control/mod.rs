@@ -71,7 +71,7 @@ pub(crate) fn order_running_server(order: &Order) -> anyhow::Result<ServerStatus
 pub(super) async fn take_orders(server: Arc<ServerState>, mut listener: Listener) {
     loop {
         match listener.accept().await {
-            Ok(stream) => drop(timeout(ORDER_TIMEOUT, obey(&server, stream)).await),
+            Ok(stream) => drop(timeout(ORDER_TIMEOUT, carry_out(&server, stream)).await),
             Err(error) => {
                 warn!(%error, "cannot accept an order");
                 sleep(Duration::from_secs(1)).await;
@@ -80,7 +80,7 @@ pub(super) async fn take_orders(server: Arc<ServerState>, mut listener: Listener
     }
 }
 
-async fn obey(
+async fn carry_out(
     server: &ServerState,
     mut stream: impl AsyncRead + AsyncWrite + Unpin,
 ) -> io::Result<()> {
