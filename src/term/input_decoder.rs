@@ -24,7 +24,7 @@ const CTRL_C: u8 = 0x03;
 const CTRL_Z: u8 = 0x1a;
 /// A control character is this much less than its small letter.
 const CTRL_OFFSET: u8 = 0x60;
-/// The kitty protocol's code for that key.
+/// The kitty protocol's code for the keypad's Delete key.
 const KEYPAD_DELETE: u16 = 57426;
 
 /// The modifier bits in a key sequence. Caps Lock and Num Lock do not change which key is meant.

@@ -4,7 +4,7 @@
 use glam::UVec2;
 
 use super::environment::Environment;
-use super::known_terminals::{Colors, Images, Keys, Profile, Remedy, UNKNOWN, recognise};
+use super::known_terminals::{Colors, Images, Profile, Remedy, UNKNOWN, recognise};
 use super::probe::Answers;
 use super::tmux_clients::TmuxClients;
 use crate::term::{BrailleInk, ColorDepth, Glyphs, ImageProtocol};
@@ -68,12 +68,10 @@ impl Findings {
             colors: colors(profile, environment, &answers, clients),
             look: look(outer, environment, &answers),
             images: images(profile, &answers),
-            has_key_releases: match (profile.keys, answers.has_kitty_keyboard) {
-                (Keys::PressesOnly, _) => because(false, "it passes on no releases"),
-                (Keys::AsAnswered, true) => because(true, "it has the kitty keyboard protocol"),
-                (Keys::AsAnswered, false) => {
-                    because(false, "it offered no kitty keyboard protocol")
-                }
+            has_key_releases: match (profile.is_multiplexer, answers.has_kitty_keyboard) {
+                (true, _) => because(false, "it passes on no releases"),
+                (false, true) => because(true, "it has the kitty keyboard protocol"),
+                (false, false) => because(false, "it offered no kitty keyboard protocol"),
             },
             garbles_more_colors: may_be_old
                 && matches!(profile.colors, Colors::Always(_) | Colors::OnlyIfClaimed),
@@ -98,8 +96,8 @@ impl Findings {
 
     /// Whether the terminal might have printed a query, or misplaced the cells that were sent before it answered.
     pub(crate) fn needs_repaint(&self) -> bool {
-        let is_stranger = self.answers.name.is_some() && *self.terminal.value == UNKNOWN;
-        is_stranger || self.answers.has_wide_symbols || self.answers.lacks_utf8
+        let is_unknown = self.answers.name.is_some() && *self.terminal.value == UNKNOWN;
+        is_unknown || self.answers.has_wide_symbols || self.answers.lacks_utf8
     }
 
     /// The change to the terminal or its environment that would do the most good, if one is known.

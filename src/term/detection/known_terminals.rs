@@ -12,14 +12,14 @@ pub(crate) struct Profile {
     pub(crate) name: &'static str,
     /// Any one of these is enough.
     signs: &'static [Sign],
-    /// Whether it answers for itself, and hides the terminal that the player sees.
+    /// Whether it answers for itself, and hides the terminal that the player sees. It passes on no key releases, even if it
+    /// speaks part of the kitty keyboard protocol.
     pub(crate) is_multiplexer: bool,
     pub(super) colors: Colors,
     /// The look to start in and the reason, if that is not braille.
     pub(super) look: Option<(Glyphs, &'static str)>,
     pub(super) images: Images,
     pub(super) braille_ink: BrailleInk,
-    pub(super) keys: Keys,
     /// A change to the terminal itself that would improve the game.
     pub(super) remedy: Option<Remedy>,
 }
@@ -63,14 +63,6 @@ pub(super) enum Images {
     Neither,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Keys {
-    /// Releases are reported if it answers in the kitty keyboard protocol.
-    AsAnswered,
-    /// It may speak part of that protocol, but passes on no releases.
-    PressesOnly,
-}
-
 /// What to do, for a player who lacks something.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Remedy {
@@ -87,14 +79,12 @@ pub(super) const UNKNOWN: Profile = Profile {
     look: None,
     images: Images::KittyOrSixel,
     braille_ink: BrailleInk::OF_FONTS,
-    keys: Keys::AsAnswered,
     remedy: None,
 };
 const MODERN: Profile = Profile { colors: Colors::Always(ColorDepth::True), ..UNKNOWN };
 /// These draw braille themselves, in smaller dots than a font has.
 const OWN_BRAILLE: Profile = Profile { braille_ink: BrailleInk::OF_SMALL_DOTS, ..MODERN };
-const MULTIPLEXER: Profile =
-    Profile { is_multiplexer: true, images: Images::Neither, keys: Keys::PressesOnly, ..UNKNOWN };
+const MULTIPLEXER: Profile = Profile { is_multiplexer: true, images: Images::Neither, ..UNKNOWN };
 
 /// Where two rows have equally strong signs, the first wins. So a program comes before those that it may run inside.
 #[rustfmt::skip]

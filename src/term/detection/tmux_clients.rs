@@ -22,7 +22,8 @@ impl TmuxClients {
     /// tmux sends RGB where the terminfo has `setrgbf`, to which it adds what it knows or was told of the terminal. Its list of a
     /// client's features has only those additions.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let clients = text.lines().filter_map(|line| line.strip_prefix("Client ")?.split_once(' '));
+        let mut clients =
+            text.lines().filter_map(|line| line.strip_prefix("Client ")?.split_once(' '));
         let has_rgb = |device: &str| {
             let heading = format!(" for {device},");
             let terminfo = text.split("Terminal ").find(|part| part.contains(&heading));
@@ -30,7 +31,7 @@ impl TmuxClients {
         };
         let (_, name) = clients.clone().next()?;
         Some(Self {
-            pass_rgb: { clients }.all(|(device, _)| has_rgb(device)),
+            pass_rgb: clients.all(|(device, _)| has_rgb(device)),
             name: Some(terminal_name(name)).filter(|name| !name.is_empty()),
         })
     }
