@@ -25,7 +25,7 @@ fn paledot<'a>(arguments: impl IntoIterator<Item = &'a str>) -> String {
 #[test]
 fn pinned_catalogue_of_stars_bodies_and_names() {
     cases::check_recorded_cases("catalogue.txt", |command| {
-        // Remnants came later, and have a pin of their own.
+        // Remnants have a pin of their own.
         let text = paledot(command.split_whitespace().skip(1));
         text.split_inclusive('\n').filter(|line| !line.starts_with("Remnant:")).collect()
     });

@@ -45,6 +45,20 @@ fn start_in(flags: &str, home: &Path) -> TestServer {
     TestServer::start(flags, home, SERVER_TIME_LIMIT)
 }
 
+/// Runs `paledot` in a server's home. Returns its output if it succeeds, and otherwise its error.
+fn operate(home: &Path, arguments: &[&str]) -> Result<String, String> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_paledot"));
+    command
+        .args(arguments)
+        .env("PALEDOT_HOME", home)
+        .current_dir(home)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let output = wait_for_output(command.spawn().unwrap(), b"");
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
 fn key(number: u8) -> PrivateKey {
     Ed25519Keypair::from_seed(&[number; 32]).into()
 }
@@ -135,12 +149,7 @@ async fn only_one_of_two_who_arrive_together_can_name_a_world_and_the_operator_c
         .press("nMine\r", "who reached it first")
         .await;
 
-    let unname = Command::new(env!("CARGO_BIN_EXE_paledot"))
-        .args(["unname", "rude word"])
-        .env("PALEDOT_HOME", home.path())
-        .stdout(Stdio::piped())
-        .spawn();
-    assert!(wait_for_output(unname.unwrap(), b"").status.success());
+    operate(home.path(), &["unname", "rude word"]).unwrap();
     winner.press("nAgain\r", "was removed").await;
     loser.press("9", "Throttle").await;
     timeout(TIMEOUT, async {

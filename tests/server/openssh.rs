@@ -2,8 +2,10 @@
 //! ignores them.
 
 use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use pty_process::Size;
 
@@ -11,8 +13,6 @@ use crate::child_process::wait_for_output;
 use crate::harness::{TestServer, terminal_replies};
 use crate::player::TestPlayer;
 use crate::start;
-use std::net::{TcpListener, TcpStream};
-use std::time::Duration;
 
 /// Arguments for `ssh` that ignore the user's own configuration and keys, and use `key` or no key.
 fn arguments(server: &TestServer, key: Option<&Path>, rest: &str) -> Vec<String> {

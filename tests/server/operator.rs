@@ -1,8 +1,6 @@
 //! The operator's commands, the metrics, and a server that pilots come back to.
 
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
-use std::process::{Command, Stdio};
 
 use rustix::process::Signal;
 use serde_json::Value;
@@ -10,24 +8,9 @@ use tempfile::TempDir;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use crate::child_process::wait_for_output;
 use crate::player::TestPlayer;
 use crate::together::ask;
-use crate::{key, start, start_in};
-
-/// Runs `paledot` in a server's home. Returns its output if it succeeds, and otherwise its error.
-fn operate(home: &Path, arguments: &[&str]) -> Result<String, String> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_paledot"));
-    command
-        .args(arguments)
-        .env("PALEDOT_HOME", home)
-        .current_dir(home)
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let output = wait_for_output(command.spawn().unwrap(), b"");
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
-}
+use crate::{key, operate, start, start_in};
 
 async fn get(port: u16, path: &str) -> String {
     let (mut stream, mut response) =

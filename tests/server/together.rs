@@ -1,14 +1,12 @@
 //! Pilots who meet: the commands `who`, `join`, `watch` and `track`, chat, and bans.
 
-use std::process::Command;
-
 use russh::ChannelMsg;
 use russh::keys::PrivateKey;
 use rustix::process::Signal;
 
 use crate::harness::TestServer;
 use crate::player::TestPlayer;
-use crate::{key, start, start_in};
+use crate::{key, operate, start, start_in};
 
 /// Runs a command with no terminal, and returns its status, its output and its error.
 pub(crate) async fn ask(
@@ -88,17 +86,9 @@ async fn a_key_fetches_the_track_of_its_flight_during_it_and_after_it() {
     assert!(during.0 == 0 && after.1.starts_with(&during.1));
     assert_eq!(ask(&server, Some(&key(2)), "track").await.0, 1);
 
-    let file = home.path().join("fetched.track");
-    std::fs::write(&file, after.1).unwrap();
-    let report = Command::new(env!("CARGO_BIN_EXE_paledot"))
-        .args(["replay", "--report"])
-        .arg(file)
-        .env("PALEDOT_HOME", home.path())
-        .output()
-        .unwrap();
-    assert!(
-        report.status.success() && String::from_utf8(report.stdout).unwrap().contains("\"state\"")
-    );
+    std::fs::write(home.path().join("fetched.track"), after.1).unwrap();
+    let report = operate(home.path(), &["replay", "--report", "fetched.track"]).unwrap();
+    assert!(report.contains("\"state\""));
 }
 
 #[tokio::test]
@@ -151,20 +141,12 @@ async fn the_operator_can_turn_chat_off_and_ban_an_address_at_once() {
     let (server, home) = start("--no-chat");
     let mut guest = TestPlayer::join(&server, "ann", None, "").await;
     guest.press("", "? help").await.press("'", "Chat is off").await;
-    let ban = |flags: &[&str]| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_paledot"));
-        command
-            .args(["ban", "127.0.0.1:46796"])
-            .args(flags)
-            .env("PALEDOT_HOME", home.path())
-            .output()
-            .unwrap()
-    };
-    assert!(String::from_utf8_lossy(&ban(&["--lift"]).stderr).contains("is not banned"));
-    assert!(ban(&[]).status.success());
+    let ban = |flags: &[&str]| operate(home.path(), &[&["ban", "127.0.0.1:46796"], flags].concat());
+    assert!(ban(&["--lift"]).unwrap_err().contains("is not banned"));
+    ban(&[]).unwrap();
     guest.assert_fails_with("banned").await;
     assert!(ask(&server, Some(&key(1)), "who").await.2.contains("banned"));
-    assert!(ban(&["--lift"]).status.success());
+    ban(&["--lift"]).unwrap();
 }
 
 /// In it, the first key is `ann`, who hides, has muted `bob` and has a track. The second key is `bob`, who is banned,
@@ -179,11 +161,7 @@ async fn a_released_servers_logbook_keeps_its_bans_its_tracks_and_its_pilots_cho
     assert_eq!(track, include_bytes!("../fixtures/logbook-3-server.track"));
     TestPlayer::join(&server, "bob", Some(&key(2)), "").await.assert_fails_with("banned").await;
 
-    let run = |args: &[&str]| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_paledot"));
-        command.args(args).env("PALEDOT_HOME", home.path()).current_dir(home.path());
-        assert!(command.output().unwrap().status.success(), "{args:?}");
-    };
+    let run = |arguments: &[&str]| operate(home.path(), arguments).unwrap();
     std::fs::write(home.path().join("ann.track"), track).unwrap();
     run(&["replay", "ann.track", "--report", "--from", "5"]);
     run(&["ban", "--lift", "192.0.2.7"]);
