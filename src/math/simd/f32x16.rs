@@ -1,5 +1,6 @@
 //! `F32x16`: sixteen floats, with the usual shader functions.
 
+use std::f32::consts::{FRAC_1_PI, PI};
 use std::ops::{Add, Div, Mul, MulAssign, Neg, Sub};
 
 use wide::f32x4;
@@ -24,6 +25,17 @@ pub(crate) fn gather(mut value: impl FnMut(usize) -> f32) -> F32x16 {
 impl F32x16 {
     pub(crate) const ZERO: Self = Self([0.0; LANES]);
     pub(crate) const ONE: Self = Self([1.0; LANES]);
+
+    /// The first sixteen values. If there are fewer, the last is repeated.
+    #[inline(always)]
+    pub(crate) fn padded(values: &[f32]) -> Self {
+        let mut numbers = Self::from(values[values.len().min(LANES) - 1]);
+        match values.first_chunk() {
+            Some(first) => numbers.0 = *first,
+            None => numbers.0[..values.len()].copy_from_slice(values),
+        }
+        numbers
+    }
 
     #[inline(always)]
     pub(crate) fn lane(&self, lane: usize) -> f32 {
@@ -90,6 +102,35 @@ impl F32x16 {
     #[inline(always)]
     pub(crate) fn wave(self) -> Self {
         1.0 - 2.0 * (self - self.round()).abs().smoothstep(0.0, 0.5)
+    }
+
+    /// The sine and the cosine, to within 1e-5 for a few turns.
+    #[inline(always)]
+    pub(crate) fn sin_cos(self) -> (Self, Self) {
+        let half_turns = (self * FRAC_1_PI).round();
+        let sign = 1.0 - 4.0 * (half_turns * 0.5 - (half_turns * 0.5).round()).abs();
+        let angle = self - half_turns * PI;
+        // These are Taylor series, in Horner's form.
+        let (mut sine, mut cosine) = (Self::ONE, Self::ONE);
+        for power in [10.0, 8.0, 6.0, 4.0, 2.0] {
+            sine = 1.0 - sine * angle.squared() * (1.0 / (power * (power + 1.0)));
+            cosine = 1.0 - cosine * angle.squared() * (1.0 / (power * (power - 1.0)));
+        }
+        (sine * angle * sign, cosine * sign)
+    }
+
+    /// The angle of the point (`x`, `self`), to within 2e-6 of its size. `self` must not be negative.
+    #[inline(always)]
+    pub(crate) fn atan2(self, x: Self) -> Self {
+        // Halving the angle twice leaves a tangent below 0.42, for which the Taylor series is short.
+        let mut run = x.abs() + (x.squared() + self.squared()).sqrt();
+        run = run + (run.squared() + self.squared()).sqrt();
+        let (tangent, mut series) = (self / run.at_least(f32::MIN_POSITIVE), Self::ZERO);
+        for power in [13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
+            series = 1.0 / power - series * tangent.squared();
+        }
+        let angle = 4.0 * series * tangent;
+        angle + (PI - 2.0 * angle) * (-x).step(0.0)
     }
 
     /// Hermite interpolation: 0 at `from`, 1 at `to`, with zero slope at both. `to` may be smaller
@@ -198,6 +239,26 @@ mod tests {
     use super::*;
     use crate::math::simd::simd_dispatch;
     use crate::universe::Rng;
+
+    #[test]
+    fn trigonometry_agrees_with_the_standard_library() {
+        let mut rng = Rng::from_seed(2);
+        for _ in 0..500 {
+            let (angles, x) =
+                (gather(|_| rng.range32(-12.0..12.0)), gather(|_| rng.range32(-2.0..2.0)));
+            let y = gather(|_| 10_f32.powf(rng.range32(-5.0..1.0)));
+            let ((sines, cosines), directions) = (angles.sin_cos(), y.atan2(x));
+            for lane in 0..LANES {
+                let (sine, cosine) = angles.lane(lane).sin_cos();
+                assert!(
+                    (sines.lane(lane) - sine).abs().max((cosines.lane(lane) - cosine).abs()) < 1e-5
+                );
+                assert!(
+                    (directions.lane(lane) / y.lane(lane).atan2(x.lane(lane)) - 1.0).abs() < 2e-6
+                );
+            }
+        }
+    }
 
     #[test]
     fn simd_results_match_scalar_arithmetic_to_the_bit() {

@@ -6,7 +6,8 @@
 //!
 //! The lanes are plain arrays, which the compiler puts in whatever vector registers it may use. A
 //! hot function therefore wraps its body in [`simd_dispatch!`], and its small helpers are
-//! `#[inline(always)]`.
+//! `#[inline(always)]`. With AVX-512, the compiler may vectorise a short loop over several of these values across its own
+//! iterations instead, which is many times slower. `vgather` or `vscatter` in a hot function is the sign of that.
 
 mod f32x16;
 mod transpose;

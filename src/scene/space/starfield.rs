@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use glam::{DVec3, Mat3A, Vec3A};
 
 use super::remnants::{BlackHole, Remnant};
-use crate::math::simd::{LANES, Vec3x16, simd_dispatch};
+use crate::math::simd::{F32x16, LANES, Vec3x16, simd_dispatch, splat};
 use crate::math::smoothstep;
 use crate::raster::{Camera, Framebuffer, Mark, Overlay, Rgb, rgb};
 use crate::scene::View;
@@ -36,22 +36,34 @@ static BELT_DOTS: LazyLock<[Vec3A; 240]> = LazyLock::new(|| {
     })
 });
 
+/// The directions and the light of the stars that show only near a remnant.
+static FAR_STARS: LazyLock<Vec<(Vec3x16, Vec3x16)>> = LazyLock::new(|| {
+    const COUNT: usize = 420;
+    let mut batches = vec![(Vec3x16::default(), Vec3x16::default()); COUNT.div_ceil(LANES)];
+    for star in 0..COUNT {
+        let mut hash = CellHash::new(9, glam::IVec3::splat(star as i32));
+        let (direction, light) = &mut batches[star / LANES];
+        light.set(star % LANES, WORLD_COLOR * (0.12 + 0.8 * hash.unit().powi(3)));
+        direction.set(star % LANES, hash.direction());
+    }
+    batches
+});
+
 #[derive(Default)]
 pub(in crate::scene) struct Starfield {
     /// The star of each sector that has been in range lately, if it has one.
     cache: Cache<Sector, Option<Star>, 6000>,
-    /// The sector whose coordinates `stars` is in.
+    /// The sector whose coordinates `batches` is in.
     origin: Option<Sector>,
-    stars: Vec<PointStar>,
-    /// The positions of the same stars in lanes, in sectors from the origin, for fast frustum
-    /// culling.
-    position_lanes: Vec<Vec3x16>,
+    batches: Vec<StarBatch>,
 }
 
-struct PointStar {
-    position: DVec3,
-    radius: f32,
-    color: Rgb,
+/// A star in each lane. Lengths are in sectors. An unused lane is black.
+#[derive(Default)]
+struct StarBatch {
+    position: Vec3x16,
+    radius: F32x16,
+    color: Vec3x16,
 }
 
 impl Starfield {
@@ -73,27 +85,15 @@ impl Starfield {
                 frame,
                 overlay,
             };
-            let range_m = RANGE_SECTORS as f32 * SECTOR_SIZE as f32;
             let eye = (view.eye / SECTOR_SIZE).as_vec3a();
-            for (stars, &position_lanes) in self.stars.chunks(LANES).zip(&self.position_lanes) {
-                let in_view = (position_lanes - eye).transformed(dot_camera.world_to_view());
-                let inside = (in_view.z * dot_camera.tan_half_fov.x - in_view.x.abs())
-                    .at_most(in_view.z * dot_camera.tan_half_fov.y - in_view.y.abs());
-                for (star, _) in stars
-                    .iter()
-                    .zip(inside.0)
-                    .filter(|(_, inside)| *inside > 0.0 || remnant.is_some())
-                {
-                    let offset = view.offset_to(star.position);
+            for batch in &self.batches {
+                let offset = batch.position - eye;
+                if remnant.is_some() || canvas.in_view(&offset).any() {
                     let distance = offset.length();
-                    let size = (star.radius / distance / FULL_BRIGHTNESS_RAD).min(1.0);
-                    canvas.star(
-                        offset,
-                        star.color
-                            * (size
-                                * size.sqrt()
-                                * smoothstep(range_m, FADE_START * range_m, distance)),
-                    );
+                    let size = (batch.radius / (distance * FULL_BRIGHTNESS_RAD)).at_most(1.0);
+                    let fade = distance
+                        .smoothstep(RANGE_SECTORS as f32, FADE_START * RANGE_SECTORS as f32);
+                    canvas.stars(&offset, &(batch.color * (size * size.sqrt() * fade)));
                 }
             }
             canvas.remnants(view);
@@ -118,18 +118,19 @@ impl Starfield {
             let star = self
                 .cache
                 .get_or_insert_with(sector, || view.neighbourhood.universe().star(sector))?;
-            let position = origin.metres_to(sector) + star.position;
-            Some(PointStar {
-                position,
-                radius: star.radius as f32,
-                color: Rgb::ONE.lerp(star_color(star.radius), SATURATION) * BRIGHTNESS,
-            })
+            Some((origin.metres_to(sector) + star.position, star.radius))
         });
-        self.stars = stars.collect();
-        let position_lanes = |stars: &[PointStar]| {
-            Vec3x16::gather(|lane| (stars[lane % stars.len()].position / SECTOR_SIZE).as_vec3a())
+        let batch = |stars: &[(DVec3, f64)]| {
+            let mut batch =
+                StarBatch { position: splat(Vec3A::splat(-1.0)), ..StarBatch::default() };
+            for (lane, &(position, radius)) in stars.iter().enumerate() {
+                batch.position.set(lane, (position / SECTOR_SIZE).as_vec3a());
+                batch.radius.0[lane] = (radius / SECTOR_SIZE) as f32;
+                batch.color.set(lane, Rgb::ONE.lerp(star_color(radius), SATURATION) * BRIGHTNESS);
+            }
+            batch
         };
-        self.position_lanes = self.stars.chunks(LANES).map(position_lanes).collect();
+        self.batches = Vec::from_iter(stars).chunks(LANES).map(batch).collect();
         self.origin = Some(origin);
     }
 }
@@ -144,20 +145,32 @@ struct StarCanvas<'a> {
 }
 
 impl StarCanvas<'_> {
+    /// Is positive for the offsets that are in the picture.
+    #[inline(always)]
+    fn in_view(&self, offset: &Vec3x16) -> F32x16 {
+        let (point, slopes) =
+            (offset.transformed(self.dot_camera.world_to_view()), self.dot_camera.tan_half_fov);
+        (point.z * slopes.x - point.x.abs()).at_most(point.z * slopes.y - point.y.abs())
+    }
+
     /// Near a black hole, each star is seen twice, and neither time where it is.
-    fn star(&mut self, offset: Vec3A, light: Rgb) {
-        match self.lens {
-            Some(lens) => lens
-                .images_of(offset.normalize())
-                .into_iter()
-                .for_each(|(way, gain)| self.dot(way, light * gain)),
-            None => self.dot(offset, light),
-        }
+    fn stars(&mut self, offset: &Vec3x16, light: &Vec3x16) {
+        simd_dispatch!({
+            let lensed = match self.lens {
+                Some(lens) => &lens.images_of(&offset.normalize())[..],
+                None => &[(*offset, F32x16::ONE)],
+            };
+            for (offset, gain) in lensed {
+                let light = *light * *gain;
+                for lane in self.in_view(offset).at_most(light.y).lanes_above_zero() {
+                    self.dot(offset.lane(lane), light.lane(lane));
+                }
+            }
+        })
     }
 
     /// From afar a remnant is a dot. Near one, the far stars come out that the void's nebulae hide elsewhere.
     fn remnants(&mut self, view: &View) {
-        const FAR_STARS: i32 = 420;
         const FAR_STARS_BY_RADII: Ramp = ramp(900.0, 60.0);
         const DOT_BY_RADII: Ramp = ramp(150.0, 400.0);
         for placed in view.neighbourhood.systems() {
@@ -173,11 +186,10 @@ impl StarCanvas<'_> {
                 self.overlay
                     .point(dot.as_ivec2(), Mark::Glow(rgb(color) * DOT_BY_RADII.at_scalar(radii)));
             }
-            for star in (0..FAR_STARS).take_while(|_| radii < FAR_STARS_BY_RADII.zero_at) {
-                let mut hash = CellHash::new(9, glam::IVec3::splat(star));
-                let brightness =
-                    FAR_STARS_BY_RADII.at_scalar(radii) * (0.12 + 0.8 * hash.unit().powi(3));
-                self.star(hash.direction(), WORLD_COLOR * brightness);
+            for (direction, light) in
+                FAR_STARS.iter().filter(|_| radii < FAR_STARS_BY_RADII.zero_at)
+            {
+                self.stars(direction, &(*light * FAR_STARS_BY_RADII.at_scalar(radii)));
             }
         }
     }

@@ -36,14 +36,13 @@ struct EscapingPath {
     sweep: f32,
 }
 
-/// One path, between two of the table's.
-#[derive(Clone, Copy)]
+/// A path in each lane, between two of the table's.
 pub(super) struct LightPath<'a> {
     paths: &'a LightPaths,
-    index: usize,
-    fraction: f32,
-    angle: f32,
-    pub(super) impact: f32,
+    index: F32x16,
+    fraction: F32x16,
+    angle: F32x16,
+    pub(super) impact: F32x16,
 }
 
 impl LightPaths {
@@ -71,30 +70,35 @@ impl LightPaths {
 
     /// The path of the light that is seen at this angle from the hole.
     #[inline(always)]
-    pub(super) fn at(&self, angle: f32, sine: f32) -> LightPath<'_> {
-        let place = if angle < self.shadow {
-            angle / self.shadow * (FALLING_PATHS - 1) as f32
-        } else {
-            let share = (angle - self.shadow) / (PI - self.shadow);
-            FALLING_PATHS as f32 + share.sqrt().sqrt() * (PATHS - FALLING_PATHS - 1) as f32
-        };
-        let index = (place as usize).min(PATHS - 2);
-        LightPath {
-            paths: self,
-            index,
-            fraction: place - index as f32,
-            angle,
-            impact: self.greatest_impact * sine,
-        }
+    pub(super) fn at(&self, angle: F32x16, sine: F32x16) -> LightPath<'_> {
+        let falling = (angle * (1.0 / self.shadow)).at_most(1.0) * (FALLING_PATHS - 1) as f32;
+        let share = ((angle - self.shadow) * (1.0 / (PI - self.shadow))).clamp(0.0, 1.0);
+        let escaping = 1.0 + share.sqrt().sqrt() * (PATHS - FALLING_PATHS - 1) as f32;
+        let place = falling + escaping * angle.step(self.shadow);
+        let index = place.floor().clamp(0.0, (PATHS - 2) as f32);
+        let impact = self.greatest_impact * sine;
+        LightPath { paths: self, index, fraction: place - index, angle, impact }
     }
 
-    /// The angle from the hole at which light is seen that has swept so far round it, on its way from far off.
-    pub(super) fn angle_for_sweep(&self, sweep: f32) -> f32 {
-        let escaping = &self.escaping;
-        let next = escaping.partition_point(|path| path.sweep > sweep).clamp(1, escaping.len() - 1);
-        let (before, after) = (escaping[next - 1], escaping[next]);
-        let fraction = (before.sweep - sweep) / (before.sweep - after.sweep).max(f32::MIN_POSITIVE);
-        before.angle + (after.angle - before.angle) * fraction.clamp(0.0, 1.0)
+    /// The angle from the hole at which light is seen that has swept so far round it, on its way from far off, and how fast that
+    /// angle falls as the sweep grows.
+    #[inline(always)]
+    pub(super) fn angle_for_sweep(&self, sweep: F32x16) -> (F32x16, F32x16) {
+        const NUDGE: f32 = 0.02;
+        let angles = self.angles_for_sweeps(sweep);
+        (angles, (self.angles_for_sweeps(sweep - NUDGE) - angles) * (1.0 / NUDGE))
+    }
+
+    fn angles_for_sweeps(&self, sweeps: F32x16) -> F32x16 {
+        gather(|lane| {
+            let (escaping, sweep) = (&self.escaping, sweeps.lane(lane));
+            let next =
+                escaping.partition_point(|path| path.sweep > sweep).clamp(1, escaping.len() - 1);
+            let (before, after) = (escaping[next - 1], escaping[next]);
+            let fraction =
+                (before.sweep - sweep) / (before.sweep - after.sweep).max(f32::MIN_POSITIVE);
+            before.angle + (after.angle - before.angle) * fraction.clamp(0.0, 1.0)
+        })
     }
 
     fn angle_of(&self, index: usize) -> f32 {
@@ -153,24 +157,31 @@ impl LightPaths {
 }
 
 impl LightPath<'_> {
-    /// The angle round the hole from the eye to where the light set out, far away. It is `None` in the shadow.
+    /// The angle round the hole from the eye to where the light set out, far away. It means nothing in the shadow.
     #[inline(always)]
-    pub(super) fn sweep(self) -> Option<f32> {
-        (self.angle >= self.paths.shadow)
-            .then(|| PI - self.angle + self.between(&self.paths.bending))
+    pub(super) fn sweep(&self) -> F32x16 {
+        PI - self.angle + self.between(&self.paths.bending, F32x16::ZERO)
     }
 
-    /// The distance from the hole at so many radians round it from the eye. It is infinite beyond the path's far end.
+    /// The distance from the hole at so many radians round it from the eye. It is vast beyond the path's far end.
     #[inline(always)]
-    pub(super) fn radius_at(self, sweep: f32) -> f32 {
-        let step = ((sweep / STEP) as usize).min(STEPS - 1);
-        let [before, after] = [step, step + 1].map(|step| self.between(&self.paths.nearness[step]));
-        self.impact / (before + (after - before) * (sweep / STEP - step as f32)).max(0.0)
+    pub(super) fn radius_at(&self, sweep: F32x16) -> F32x16 {
+        const LEAST_NEARNESS: f32 = 1e-9;
+        let (steps, table) = (sweep * (1.0 / STEP), self.paths.nearness.as_flattened());
+        let step = steps.floor().clamp(0.0, (STEPS - 1) as f32);
+        let (before, after) = (self.between(table, step), self.between(table, step + 1.0));
+        self.impact / (before + (after - before) * (steps - step)).at_least(LEAST_NEARNESS)
     }
 
+    /// Interpolates in one row of a table that has a column for each path.
     #[inline(always)]
-    fn between(self, row: &[f32; PATHS]) -> f32 {
-        row[self.index] + (row[self.index + 1] - row[self.index]) * self.fraction
+    fn between(&self, table: &[f32], row: F32x16) -> F32x16 {
+        let (first, mut pairs) = (row * PATHS as f32 + self.index, [[0.0; 2]; LANES]);
+        for (lane, pair) in pairs.iter_mut().enumerate() {
+            pair.copy_from_slice(&table[first.lane(lane) as i32 as usize..][..2]);
+        }
+        let (left, right) = (gather(|lane| pairs[lane][0]), gather(|lane| pairs[lane][1]));
+        left + (right - left) * self.fraction
     }
 }
 
@@ -217,7 +228,7 @@ mod tests {
         let paths = LightPaths::new(5000.0);
         for impact in [50.0_f32, 100.0, 200.0] {
             let angle = (impact / 5000.0).asin();
-            let bending = paths.at(angle, angle.sin()).sweep().unwrap() - (PI - angle);
+            let bending = paths.at(angle.into(), angle.sin().into()).sweep().lane(0) - (PI - angle);
             // The second term is the next in the series.
             let expected = 2.0 / impact + 15.0 * PI / (16.0 * impact * impact);
             assert!((bending / expected - 1.0).abs() < 0.03, "{bending} at {impact}");
@@ -233,24 +244,25 @@ mod tests {
                 .into_iter()
                 .filter(|&angle| angle < PI)
             {
-                let (path, points) =
-                    (paths.at(angle, angle.sin()), trace_slowly(distance.into(), angle.into()));
+                let (path, points) = (
+                    paths.at(angle.into(), angle.sin().into()),
+                    trace_slowly(distance.into(), angle.into()),
+                );
                 let sweeps = sweeps(&points);
                 let whole = *sweeps.last().unwrap() as f32;
-                assert!(
-                    path.sweep().is_none_or(|sweep| (sweep - whole).abs() < 0.01),
-                    "{distance} {angle}"
-                );
-                assert!(
-                    path.sweep().is_none() || (paths.angle_for_sweep(whole) - angle).abs() < 0.01
-                );
+                if angle > paths.shadow {
+                    assert!((path.sweep().lane(0) - whole).abs() < 0.01, "{distance} {angle}");
+                    assert!((paths.angle_for_sweep(whole.into()).0.lane(0) - angle).abs() < 0.01);
+                }
                 for (point, &sweep) in points[1..]
                     .iter()
                     .zip(&sweeps)
                     .step_by(500)
                     .filter(|(point, _)| (2.5..10.0).contains(&point.length()))
                 {
-                    let error = f64::from(path.radius_at(sweep as f32)) / point.length() - 1.0;
+                    let error = f64::from(path.radius_at((sweep as f32).into()).lane(0))
+                        / point.length()
+                        - 1.0;
                     assert!(error.abs() < 0.02, "{distance} {angle} {sweep}: {error}");
                 }
             }
