@@ -6,7 +6,7 @@
 use glam::{UVec2, Vec4};
 
 use crate::cameras::Focus;
-use crate::math::simd::{LANES, Vec3x16, gather, simd_dispatch};
+use crate::math::simd::{F32x16, LANES, Vec3x16, simd_dispatch};
 use crate::math::smoothstep;
 use crate::raster::{Bitmap, Framebuffer, LUMA_WEIGHTS, Rgb, luma};
 
@@ -41,19 +41,19 @@ fn raise_local_contrast(picture: &mut Bitmap, frame: &Framebuffer, strength: f32
             true => Vec4::new(luma(*tone), inverse_distance, 0.0, 1.0),
             false => Vec4::ZERO,
         };
-    let depths = || frame.pixels.iter().map(|pixel| pixel.inverse_distance);
+    let depths = || frame.inverse_distances.iter().copied();
     let around = weighted_means(
         picture.tones.iter().zip(depths()).map(sample).collect(),
         picture.size,
         RADIUS,
     );
-    let runs = picture.tones.chunks_mut(LANES).zip(frame.pixels.chunks(LANES));
+    let runs = picture.tones.chunks_mut(LANES).zip(frame.inverse_distances.chunks(LANES));
     simd_dispatch!({
-        for ((tones, pixels), around) in runs.zip(around.chunks(LANES)) {
+        for ((tones, inverse_distances), around) in runs.zip(around.chunks(LANES)) {
             let last = tones.len() - 1;
             let tone = Vec3x16::gather(|lane| tones[lane.min(last)]);
             let around = Vec3x16::gather(|lane| Rgb::from_vec4(around[lane.min(last)]));
-            let inverse_distance = gather(|lane| pixels[lane.min(last)].inverse_distance);
+            let inverse_distance = F32x16::padded(inverse_distances);
             // Across flat ground the reciprocal of the distance changes evenly, so it equals its own mean.
             let jump = (inverse_distance - around.y).abs()
                 / (inverse_distance + around.y + f32::MIN_POSITIVE);
@@ -76,7 +76,7 @@ fn soften_backdrop(picture: &mut Bitmap, frame: &Framebuffer, range_m: f32, stre
     const RADIUS: f32 = 1.0 / 24.0;
     const MAX_SOFTNESS: f32 = 0.8;
     let farness =
-        || frame.pixels.iter().map(|pixel| smoothstep(0.95, 0.6, pixel.inverse_distance * range_m));
+        || frame.inverse_distances.iter().map(|nearness| smoothstep(0.95, 0.6, nearness * range_m));
     let samples =
         picture.tones.iter().zip(farness()).map(|(tone, farness)| tone.extend(1.0) * farness);
     let backdrop = weighted_means(samples.collect(), picture.size, RADIUS);
@@ -147,8 +147,7 @@ mod tests {
             };
             Pixel { light: Rgb::splat(light), transmittance: 0.0, inverse_distance: 1.0 / distance }
         };
-        let frame =
-            Framebuffer { size, pixels: (0..64 * 64).map(pixel).collect(), exposure_stops: 0.0 };
+        let frame = Framebuffer::from_pixels(size, (0..64 * 64).map(pixel));
         let mut picture = Bitmap::default();
         frame.tone_map_into(&mut picture);
         grade(&mut picture, &frame, 1.0, focus);

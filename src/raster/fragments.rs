@@ -1,11 +1,12 @@
 //! What a shader is given and what it returns, and the gathering of fragments into batches for it.
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4};
 use wide::f32x4;
 
 use super::coverage::{SAMPLE_X, SAMPLE_Y, sample_offsets};
-use super::{Camera, Pixel, SurfaceTag};
-use crate::math::simd::{F32x16, LANES, Vec3x16, gather, simd_dispatch};
+use super::framebuffer::Band;
+use super::{Camera, SurfaceTag};
+use crate::math::simd::{F32x16, LANES, Vec3x16, gather, simd_dispatch, transpose};
 
 /// The distance to the background in metres. It is beyond everything, but still safe to square.
 const BACKGROUND_DISTANCE: f32 = 1e12;
@@ -133,7 +134,7 @@ impl FragmentBatch {
     pub(super) fn flush(
         &mut self,
         camera: &Camera,
-        pixels: &mut [Pixel],
+        band: &mut Band,
         shade: impl FnOnce(&Fragments) -> Radiance,
     ) {
         simd_dispatch!({
@@ -155,15 +156,11 @@ impl FragmentBatch {
                 inverse_depth,
             };
             let (fragments, inverse_distance) = places.fragments(camera, &self.tags[..count]);
-            let radiance = shade(&fragments);
-            let coverages = F32x16(self.coverages);
-            let (light, transmittance) =
-                ((radiance.light * coverages).to_array(), (radiance.transmittance * coverages).0);
+            let radiances = shade(&fragments).to_array();
             for (lane, &index) in self.pixels[..count].iter().enumerate() {
-                let pixel = &mut pixels[index];
-                pixel.light += light[lane];
-                pixel.transmittance += transmittance[lane];
-                pixel.inverse_distance = pixel.inverse_distance.max(inverse_distance.lane(lane));
+                band.radiances[index] += radiances[lane] * self.coverages[lane];
+                let nearest = &mut band.inverse_distances[index];
+                *nearest = nearest.max(inverse_distance.lane(lane));
             }
         })
     }
@@ -174,6 +171,12 @@ impl Radiance {
     #[inline(always)]
     pub(crate) fn opaque(light: Vec3x16) -> Self {
         Self { light, transmittance: F32x16::ZERO }
+    }
+
+    /// Each lane's light, with its transmittance in W.
+    #[inline(always)]
+    pub(super) fn to_array(self) -> [Vec4; LANES] {
+        bytemuck::cast(transpose([self.light.x, self.light.y, self.light.z, self.transmittance]))
     }
 
     /// Blends a translucent layer of this colour over the light.

@@ -44,15 +44,27 @@ impl Lattice {
         if self.rough_quarters >> quarter & 1 != 0 {
             return None;
         }
-        let (first, mut sums) = (quarter / 2 * 4 + quarter % 2, [F32x16::ZERO; 4]);
-        for (weights, step) in WEIGHTS[quarter].iter().zip([0, 1, 2, 4, 5, 6, 8, 9, 10]) {
-            for (sum, channel) in sums.iter_mut().zip(&self.channels) {
-                *sum = *sum + *weights * channel.lane((first + step) % LANES);
-            }
-        }
-        let [x, y, z, transmittance] = sums;
-        Some(Radiance { light: Vec3x16 { x, y, z }, transmittance: transmittance.at_least(0.0) })
+        // A loop over the channels would be vectorised across them, with slow gathers.
+        let [red, green, blue, transmittance] = &self.channels;
+        Some(Radiance {
+            light: Vec3x16 {
+                x: spread(red, quarter),
+                y: spread(green, quarter),
+                z: spread(blue, quarter),
+            },
+            transmittance: spread(transmittance, quarter).at_least(0.0),
+        })
     }
+}
+
+/// One channel of the lattice, interpolated to the pixels of a quarter.
+#[inline(always)]
+fn spread(channel: &F32x16, quarter: usize) -> F32x16 {
+    let (first, mut sum) = (quarter / 2 * 4 + quarter % 2, F32x16::ZERO);
+    for (weights, step) in WEIGHTS[quarter].iter().zip([0, 1, 2, 4, 5, 6, 8, 9, 10]) {
+        sum = sum + *weights * channel.lane((first + step) % LANES);
+    }
+    sum
 }
 
 /// For each quarter, the furthest that a value in it is from the line between its neighbours in a row or a column.

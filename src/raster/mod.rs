@@ -26,7 +26,9 @@ pub(crate) use bitmap::Bitmap;
 pub(crate) use camera::Camera;
 pub(crate) use coverage::{Coverage, Cylinder, SurfaceTag};
 pub(crate) use fragments::{Fragments, Radiance};
-pub(crate) use framebuffer::{Framebuffer, LUMA_WEIGHTS, Pixel, Rgb, gamma_encode, luma, rgb};
+#[cfg(test)]
+pub(crate) use framebuffer::Pixel;
+pub(crate) use framebuffer::{Framebuffer, LUMA_WEIGHTS, Rgb, gamma_encode, luma, rgb};
 pub(crate) use mesh::Mesh;
 pub(crate) use overlay::{Mark, Overlay};
 pub(crate) use parallel::{map_rows, parallel_map};

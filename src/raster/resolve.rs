@@ -4,24 +4,25 @@
 //! number of samples that each covers. Fragments that use the same shader are shaded together in
 //! SIMD batches. Most tiles of 4x4 pixels show one surface alone, and each of those is a batch by itself.
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4};
 use wide::{f32x4, u32x4};
 
 use super::coverage::max_depth_ratio;
 use super::fragments::{
     FragmentBatch, FragmentPlaces, Fragments, Radiance, SampleGroup, TILE_SIDE,
 };
+use super::framebuffer::Band;
 use super::lattice::{self, BLOCK_SIDE, LATTICE, Lattice};
 use super::parallel::MIN_PARALLEL_PIXELS;
-use super::{Camera, Coverage, Framebuffer, Pixel, SurfaceTag, map_rows};
+use super::{Camera, Coverage, Framebuffer, SurfaceTag, map_rows};
 use crate::math::simd::{F32x16, LANES, simd_dispatch};
 
 /// A band is about this many pixels, in whole rows, and is the unit of work for a thread. The bands
 /// do not depend on the number of threads, so neither does the picture.
 const BAND_PIXELS: usize = 3600;
-/// A mesh is projected once for each band that it touches, so bands are not made thinner than this.
-const MIN_BAND_ROWS: usize = 16;
-const MAX_BANDS: usize = 24;
+/// A mesh is projected once for each band that it touches, so bands are not made thinner than this. The samples of a
+/// thicker one would not fit in a core's cache.
+const MIN_BAND_ROWS: usize = 24;
 /// The corners of the four tiles of a block.
 const QUARTERS: [UVec2; 4] = {
     const SIDE: u32 = TILE_SIDE as u32;
@@ -50,19 +51,19 @@ impl Framebuffer {
     ) {
         let (width, count) = (camera.size.x as usize, camera.size.element_product() as usize);
         self.size = camera.size;
-        self.pixels.resize(count, Pixel::default());
+        self.radiances.resize(count, Vec4::ZERO);
+        self.inverse_distances.resize(count, 0.0);
         let band_pixels = if count < MIN_PARALLEL_PIXELS { count } else { BAND_PIXELS };
-        let rows = band_pixels
-            .div_ceil(width)
-            .max(MIN_BAND_ROWS)
-            .max(camera.size.y as usize / MAX_BANDS)
-            .next_multiple_of(BLOCK_SIDE);
+        let rows = band_pixels.div_ceil(width).max(MIN_BAND_ROWS).next_multiple_of(BLOCK_SIDE);
         let gain = self.exposure_stops.exp2();
-        let bands = (0..).step_by(rows).zip(self.pixels.chunks_mut(rows * width));
-        map_rows(count, bands, |(top, pixels): (u32, &mut [Pixel])| {
-            let mut coverage = Coverage::new(*camera, top..top + (pixels.len() / width) as u32);
+        let bands = (self.radiances.chunks_mut(rows * width))
+            .zip(self.inverse_distances.chunks_mut(rows * width))
+            .map(|(radiances, inverse_distances)| Band { radiances, inverse_distances });
+        map_rows(count, (0..).step_by(rows).zip(bands), |(top, mut band): (u32, Band)| {
+            let end = top + (band.radiances.len() / width) as u32;
+            let mut coverage = Coverage::new(*camera, top..end);
             rasterise(&mut coverage);
-            coverage.resolve(pixels, gain, shaders, &shade);
+            coverage.resolve(&mut band, gain, shaders, &shade);
         });
     }
 }
@@ -70,7 +71,7 @@ impl Framebuffer {
 impl Coverage {
     fn resolve(
         &self,
-        pixels: &mut [Pixel],
+        band: &mut Band,
         gain: f32,
         shaders: &[usize],
         shade: &impl Fn(usize, &Fragments) -> Radiance,
@@ -96,7 +97,7 @@ impl Coverage {
                     }
                     for (quarter, (tile, &corner)) in tiles.iter().zip(&corners).enumerate() {
                         let Some(tile) = tile else {
-                            self.split_tile(corner, &groups, pixels, shaders, &mut batches, shade);
+                            self.split_tile(corner, &groups, band, shaders, &mut batches, shade);
                             continue;
                         };
                         let tags = match tile.face {
@@ -112,14 +113,14 @@ impl Coverage {
                         } else {
                             shade(shaders[usize::from(tags[0].surface)], &fragments)
                         };
-                        self.write_tile(corner, radiance, inverse_distance, pixels);
+                        self.write_tile(corner, radiance, inverse_distance, band);
                     }
                 }
             }
             for (shader, batch) in
                 batches.iter_mut().enumerate().filter(|(_, batch)| batch.count > 0)
             {
-                batch.flush(&self.camera, pixels, |fragments| shade(shader, fragments));
+                batch.flush(&self.camera, band, |fragments| shade(shader, fragments));
             }
         })
     }
@@ -179,20 +180,15 @@ impl Coverage {
         corner: UVec2,
         radiance: Radiance,
         inverse_distance: F32x16,
-        pixels: &mut [Pixel],
+        band: &mut Band,
     ) {
-        let (light, width) = (radiance.light.to_array(), self.camera.size.x as usize);
+        let (radiances, width) = (radiance.to_array(), self.camera.size.x as usize);
         let first = (corner.y - self.rows.start) as usize * width + corner.x as usize;
         for row in 0..TILE_SIDE {
-            for (column, pixel) in pixels[first + row * width..][..TILE_SIDE].iter_mut().enumerate()
-            {
-                let lane = row * TILE_SIDE + column;
-                *pixel = Pixel {
-                    light: light[lane],
-                    transmittance: radiance.transmittance.lane(lane),
-                    inverse_distance: inverse_distance.lane(lane),
-                };
-            }
+            let (start, lanes) = (first + row * width, row * TILE_SIDE..(row + 1) * TILE_SIDE);
+            band.radiances[start..][..TILE_SIDE].copy_from_slice(&radiances[lanes.clone()]);
+            band.inverse_distances[start..][..TILE_SIDE]
+                .copy_from_slice(&inverse_distance.0[lanes]);
         }
     }
 
@@ -202,7 +198,7 @@ impl Coverage {
         &self,
         corner: UVec2,
         groups: &[SampleGroup; 16],
-        pixels: &mut [Pixel],
+        band: &mut Band,
         shaders: &[usize],
         batches: &mut [FragmentBatch],
         shade: &impl Fn(usize, &Fragments) -> Radiance,
@@ -215,7 +211,7 @@ impl Coverage {
                 let index = ((y - self.rows.start) * width + x) as usize;
                 let [samples] = self.pixels(self.index(x, y));
                 let corner = Vec2::new(x as i32 as f32, y as i32 as f32);
-                pixels[index] = Pixel::default();
+                (band.radiances[index], band.inverse_distances[index]) = (Vec4::ZERO, 0.0);
                 // Only a pixel on an edge needs more than one iteration.
                 let mut remaining = ALL_SAMPLES;
                 while remaining != 0 {
@@ -226,7 +222,7 @@ impl Coverage {
                     let inverse_depths = samples.inverse_depth * group.weights;
                     let (batch, centroid) = (&mut batches[shader], corner + group.centroid);
                     if batch.push(index, group.coverage, tag, centroid, inverse_depths) {
-                        batch.flush(&self.camera, pixels, |fragments| shade(shader, fragments));
+                        batch.flush(&self.camera, band, |fragments| shade(shader, fragments));
                     }
                     remaining &= !members;
                 }

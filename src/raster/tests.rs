@@ -156,8 +156,8 @@ fn normals_are_interpolated_in_perspective() {
         });
         Radiance { light: errors.into(), transmittance: (shader as f32).into() }
     });
-    let covered: f32 = frame.pixels.iter().map(|pixel| pixel.transmittance).sum();
-    let error: f32 = frame.pixels.iter().map(|pixel| pixel.light.x).sum();
+    let covered: f32 = frame.pixels().map(|pixel| pixel.transmittance).sum();
+    let error: f32 = frame.pixels().map(|pixel| pixel.light.x).sum();
     assert!(covered > 3000.0 && error / covered < 0.02, "{}", error / covered);
 }
 
@@ -179,7 +179,7 @@ fn a_pixel_is_the_mean_of_its_samples_whether_or_not_its_tile_has_an_edge() {
                 |lane: usize| fragments.tags.get(lane).map_or(0.0, |tag| tag.surface.into());
             Radiance::opaque(gather(surface).into())
         });
-        for (index, pixel) in (0..).zip(&frame.pixels) {
+        for (index, pixel) in (0..).zip(frame.pixels()) {
             let [samples] = coverage.pixels(coverage.index(index % size.x, index / size.x));
             let mean =
                 (0..4).map(|sample| f32::from(samples.tag(sample).surface)).sum::<f32>() / 4.0;

@@ -61,7 +61,7 @@ fn render_view(scene: &mut Scene, view: &View, ships: &[ShipPose]) -> (Framebuff
     let (mut frame, mut overlay) = (Framebuffer::default(), Overlay::default());
     overlay.reset(view.camera.size);
     scene.draw(view, ships, &mut frame, &mut overlay);
-    assert!(frame.pixels.iter().all(|pixel| pixel.light.is_finite()));
+    assert!(frame.pixels().all(|pixel| pixel.light.is_finite()));
     (frame, overlay)
 }
 
@@ -78,7 +78,7 @@ fn render_ships(view: &View, ships: &[ShipPose]) -> Framebuffer {
 
 /// The pixel that shows a point in the sector's coordinates.
 fn pixel_at(frame: &Framebuffer, view: &View, point: DVec3) -> Pixel {
-    *frame.pixel(
+    frame.pixel(
         view.camera.project_visible(view.offset_to(point)).expect("the point should be in view"),
     )
 }
@@ -98,8 +98,8 @@ fn centre_tone(frame: &Framebuffer) -> Rgb {
 /// The difference in tone of each pixel's most changed channel, averaged over the picture.
 fn mean_change(a: &Framebuffer, b: &Framebuffer) -> f32 {
     let changes =
-        a.pixels.iter().zip(&b.pixels).map(|(a, b)| (a.tone() - b.tone()).abs().max_element());
-    changes.sum::<f32>() / a.pixels.len() as f32
+        a.pixels().zip(b.pixels()).map(|(a, b)| (a.tone() - b.tone()).abs().max_element());
+    changes.sum::<f32>() / a.radiances.len() as f32
 }
 
 #[test]
@@ -114,9 +114,9 @@ fn a_planet_is_round_in_a_wide_view() {
         Vec2::new(1.4, 0.7),
     );
     let on_planet =
-        |pixel: &Pixel| if pixel.inverse_distance < 0.1 { 1.0 - pixel.transmittance } else { 0.0 };
-    let width: f32 = frame.pixels[50 * 200..][..200].iter().map(on_planet).sum();
-    let height: f32 = frame.pixels[100..].iter().step_by(200).take(85).map(on_planet).sum();
+        |pixel: Pixel| if pixel.inverse_distance < 0.1 { 1.0 - pixel.transmittance } else { 0.0 };
+    let width: f32 = frame.pixels().skip(50 * 200).take(200).map(on_planet).sum();
+    let height: f32 = frame.pixels().skip(100).step_by(200).take(85).map(on_planet).sum();
     let exact = 100.0 / 0.7 / 8.0_f32.sqrt();
     assert!((width - exact).abs() < 0.6 && (height - exact).abs() < 0.6, "{width} by {height}");
 }
@@ -148,7 +148,7 @@ fn terrain_has_no_cracks_at_any_height() {
         );
         let frame = render_sized(&mut scene, &flight, UVec2::splat(64), Vec2::splat(0.45));
         assert!(
-            frame.pixels.iter().all(|pixel| pixel.transmittance == 0.0),
+            frame.pixels().all(|pixel| pixel.transmittance == 0.0),
             "sky shows through at {height} m"
         );
     }
@@ -170,7 +170,7 @@ fn a_picture_at_rest_does_not_depend_on_what_was_drawn_before() {
     let mut rng = Rng::from_seed(2);
     (0..50).for_each(|_| drop(render(&mut scene, &view(rng.direction()))));
     let flight = view(sunward(&neighbourhood, &world));
-    assert_eq!(render(&mut scene, &flight).pixels, render_fresh(&flight).pixels);
+    assert_eq!(render(&mut scene, &flight), render_fresh(&flight));
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn a_picture_in_motion_does_not_depend_on_the_frame_rate() {
             let mut view = outside_view(flight, DVec3::ZERO, flight.ship.nose(), DVec3::Y);
             view.is_motion_reduced = is_motion_reduced;
             let (frame, overlay) = render_view(scene, &view, &[ShipPose::of(flight)]);
-            (frame.pixels, overlay.dots().to_vec())
+            (frame, overlay.dots().to_vec())
         };
         let [mut fresh, mut slow, mut fast] =
             [(); 3].map(|()| Scene::new(neighbourhood.universe()));
@@ -287,7 +287,7 @@ fn the_day_sky_hides_the_stars_and_the_night_sky_does_not() {
             up * body.max_surface_radius(),
             up + up.any_orthonormal_vector() * 0.1,
         ));
-        frame.pixels.iter().map(|pixel| pixel.transmittance).fold(0.0, f32::max)
+        frame.pixels().map(|pixel| pixel.transmittance).fold(0.0, f32::max)
     };
     let noon = sunward(&neighbourhood, &world);
     assert!(max_transmittance(noon) < 0.2 && max_transmittance(-noon) > 0.8);
@@ -336,7 +336,7 @@ fn a_large_picture_is_the_same_on_any_number_of_threads() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let mut scene = Scene::new(neighbourhood.universe());
         pool.install(|| {
-            render_sized(&mut scene, &flight, UVec2::new(400, 200), Vec2::new(1.4, 0.7)).pixels
+            render_sized(&mut scene, &flight, UVec2::new(400, 200), Vec2::new(1.4, 0.7))
         })
     });
     assert!(alone == pair && alone == many);
@@ -378,10 +378,7 @@ fn every_ship_is_drawn_with_its_own_exhaust() {
 fn a_hull_that_the_eye_is_inside_is_not_drawn() {
     let flight = in_open_space();
     let view = outside_view(&flight, DVec3::Y * 0.9, DVec3::Z, DVec3::Y);
-    assert_eq!(
-        render_ships(&view, &[ShipPose::of(&flight)]).pixels,
-        render_ships(&view, &[]).pixels
-    );
+    assert_eq!(render_ships(&view, &[ShipPose::of(&flight)]), render_ships(&view, &[]));
 }
 
 /// The point of the ground in the direction `up` from a world's centre, at time zero.
@@ -570,6 +567,6 @@ fn weather_and_life_depend_only_on_the_moment_and_never_flash() {
             assert!(mean_change(&frame, &last) < 0.02, "seed {seed}");
             last = frame;
         }
-        assert!(last.pixels == render_fresh(&flight).pixels, "seed {seed}");
+        assert!(last == render_fresh(&flight), "seed {seed}");
     }
 }

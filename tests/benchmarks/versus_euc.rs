@@ -67,7 +67,7 @@ fn our_picture_matches_the_picture_from_euc() {
         let (boulders, mut frame) = (Boulders::new(size), Framebuffer::default());
         boulders.draw_with_ours(size, &mut frame);
         let (supersampled, width) = (boulders.euc_renderer(size * 2)(), size.x as usize);
-        let error = |(index, pixel): (usize, &crate::raster::Pixel)| {
+        let error = |(index, pixel): (usize, crate::raster::Pixel)| {
             let first = index / width * 4 * width + index % width * 2;
             let theirs: Rgb = [0, 1, 2 * width, 2 * width + 1]
                 .map(|step| supersampled[first + step])
@@ -75,12 +75,12 @@ fn our_picture_matches_the_picture_from_euc() {
                 .sum();
             (pixel.light - theirs / 4.0).abs().max_element()
         };
-        let mut errors: Vec<f32> = frame.pixels.iter().enumerate().map(error).collect();
+        let mut errors: Vec<f32> = frame.pixels().enumerate().map(error).collect();
         errors.sort_by(f32::total_cmp);
         // Pixels on an edge differ, because the samples are not in the same places.
         let (mean, median) =
             (errors.iter().sum::<f32>() / errors.len() as f32, errors[errors.len() / 2]);
-        let covered = frame.pixels.iter().filter(|pixel| pixel.inverse_distance > 0.0).count();
+        let covered = frame.pixels().filter(|pixel| pixel.inverse_distance > 0.0).count();
 
         assert!(
             mean < 0.025 && median < 1e-4 && covered * 4 > errors.len() * 3,

@@ -139,7 +139,7 @@ fn speed_of_filling_beside_llvmpipe() {
         // OpenGL's rows go upward.
         let reds =
             pixels.chunks(width as usize).rev().flatten().map(|pixel| f32::from(pixel[0]) / 255.0);
-        let errors = reds.zip(&frame.pixels).map(|(red, ours)| (red - ours.light.x).abs());
+        let errors = reds.zip(frame.pixels()).map(|(red, ours)| (red - ours.light.x).abs());
         let error = errors.sum::<f32>() / pixels.len() as f32;
         assert!(error < 0.025, "the pictures differ by {error}");
         println!("{size} ms: ours {:.3}; llvmpipe {theirs:.3}", boulders.time_ours(size));

@@ -21,15 +21,13 @@ impl Game {
         self.render_view();
         let frame = self.display.framebuffer();
         let width = frame.size.x as usize;
-        let stands_out = |row: &&[crate::raster::Pixel]| {
-            let nearest = row[width / 4..3 * width / 4]
-                .iter()
-                .map(|pixel| pixel.inverse_distance)
-                .fold(0.0, f32::max);
-            let edge = row[0].inverse_distance.max(row[width - 1].inverse_distance);
+        let stands_out = |row: &&[f32]| {
+            let nearest = row[width / 4..3 * width / 4].iter().copied().fold(0.0, f32::max);
+            let edge = row[0].max(row[width - 1]);
             (1.0..1.8).contains(&(nearest * focus.range_m)) && nearest > 1.15 * edge
         };
-        frame.pixels.chunks(width).filter(stands_out).count() as f32 / frame.size.y as f32
+        frame.inverse_distances.chunks(width).filter(stands_out).count() as f32
+            / frame.size.y as f32
     }
 }
 

@@ -124,7 +124,7 @@ impl Observer {
         let budget = Budget { bytes: rng.below(9000), quality: Quality::Lean };
         self.encoder.encode(game.draw(|_| ()), budget, &mut Vec::new());
         assert!(!game.text().contains("NaN"), "{}", game.text());
-        assert!(game.display.framebuffer().pixels.iter().all(|pixel| pixel.light.is_finite()));
+        assert!(game.display.framebuffer().pixels().all(|pixel| pixel.light.is_finite()));
     }
 
     /// Each Esc goes back one level, and the last leads to the live flight.

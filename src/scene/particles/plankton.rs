@@ -88,12 +88,13 @@ impl Canvas<'_> {
                 - offset;
             let in_bell =
                 Vec2::new(from_centre.dot(side) / half_width, from_centre.dot(top) / height);
-            let pixel = &mut self.frame.pixels[(y * self.frame.size.x + x) as usize];
-            if pixel.inverse_distance * distance < 1.0 {
-                let bell = BELL_BY_RADIUS.at_scalar(in_bell.length())
-                    * BELL_BY_HEIGHT.at_scalar(in_bell.y);
-                pixel.light = pixel.light.lerp(JELLYFISH_COLOR, BELL_OPACITY * bell * fade);
-            }
+            self.frame.paint((y * self.frame.size.x + x) as usize, |pixel| {
+                if pixel.inverse_distance * distance < 1.0 {
+                    let bell = BELL_BY_RADIUS.at_scalar(in_bell.length())
+                        * BELL_BY_HEIGHT.at_scalar(in_bell.y);
+                    pixel.light = pixel.light.lerp(JELLYFISH_COLOR, BELL_OPACITY * bell * fade);
+                }
+            });
         }
         for across in TENTACLE_ROOTS {
             let root = offset + side * (across * half_width);

@@ -39,20 +39,16 @@ pub(in crate::scene) fn draw_entry_glow(view: &View, frame: &mut Framebuffer) {
     let pitch = 2.0 * camera.tan_half_fov.x / camera.size.x as f32;
     let phases = TONGUE_RAD_PER_S.map(|speed| Vec2::from_angle(time * speed));
     simd_dispatch!({
-        for (y, row) in (0..).zip(frame.pixels.chunks_mut(camera.size.x as usize)) {
-            for (x, pixels) in (0..).step_by(LANES).zip(row.chunks_mut(LANES)) {
+        for y in 0..camera.size.y as usize {
+            for x in (0..camera.size.x as usize).step_by(LANES) {
                 let first = camera.unproject(Vec2::new(x as f32, y as f32) + 0.5);
                 let across = gather(|lane| first.x + lane as f32 * pitch);
                 let off_axis =
                     Vec3x16 { x: across, y: first.y.into(), z: F32x16::ONE }.normalize() - ahead;
                 let radius = off_axis.length() + TONGUE_LENGTH * tongues(off_axis, phases);
                 let glow = heat * radius.smoothstep(CLEAR_RADIUS - CLEAR_RADIUS_LOSS * heat, 1.0);
-                let colors = (splat(EMBER).lerp(FLAME, glow * glow) * BRIGHTNESS).to_array();
-                for ((pixel, color), opacity) in
-                    pixels.iter_mut().zip(colors).zip(glow.at_most(MAX_OPACITY).0)
-                {
-                    pixel.light = pixel.light.lerp(color, opacity);
-                }
+                let colors = splat(EMBER).lerp(FLAME, glow * glow) * BRIGHTNESS;
+                frame.blend_run(x, y, colors, glow.at_most(MAX_OPACITY));
             }
         }
     })

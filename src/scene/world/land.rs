@@ -99,8 +99,10 @@ impl<'a> Land<'a> {
         const GRAIN_CONTRAST: f32 = 0.35;
         let Some(flora) = &self.globe.body.flora else { return bare };
         let [forest, lowland, highland] = flora.cover(&self.hit.up, self.ground);
-        let [of_forest, of_lowland, of_highland] = self.globe.palette.ground.foliage.map(splat);
-        let crowns = (of_forest * forest + of_lowland * lowland + of_highland * highland)
+        let [of_forest, of_lowland, of_highland] = self.globe.palette.ground.foliage;
+        let crowns = (splat(of_forest) * forest
+            + splat(of_lowland) * lowland
+            + splat(of_highland) * highland)
             * (BRIGHTNESS + GRAIN_CONTRAST * self.globe.grain_contrast * self.ground.grain)
                 .at_least(0.0);
         let opacity = (LITTER_OPACITY

@@ -1,7 +1,7 @@
 //! The mirror image of the shore and the sky in the sea. It is taken from the shaded picture, so where a
 //! reflected ray leaves the picture the sea keeps the plain sky that it was shaded with.
 
-use glam::{Vec2, Vec3A};
+use glam::Vec2;
 
 use super::globe::Globe;
 use super::ocean::Ocean;
@@ -21,12 +21,9 @@ pub(super) fn draw(globe: &Globe, ocean: &Ocean, camera: &Camera, frame: &mut Fr
             (0..width).step_by(LANES).filter_map(|x| Some((x, y, mirror.reflect(x, y)?))),
         )
     };
-    let reflections = map_rows(frame.pixels.len(), 0..frame.size.y as usize, row);
+    let reflections = map_rows(frame.radiances.len(), 0..frame.size.y as usize, row);
     for (x, y, (light, share)) in reflections.into_iter().flatten() {
-        for (lane, pixel) in frame.pixels[y * width..][x..width].iter_mut().take(LANES).enumerate()
-        {
-            pixel.light = pixel.light.lerp(light.lane(lane), share.lane(lane));
-        }
+        frame.blend_run(x, y, light, share);
     }
 }
 
@@ -50,9 +47,9 @@ impl Mirror<'_> {
         const RIPPLE: f32 = 0.3;
         const FAR_M: f32 = 1e5;
         let Self { globe, camera, frame, .. } = *self;
-        let row = &frame.pixels[y * frame.size.x as usize..][..frame.size.x as usize];
+        let row = &frame.inverse_distances[y * frame.size.x as usize..][..frame.size.x as usize];
         simd_dispatch!({
-            let nearness = gather(|lane| row[(x + lane).min(row.len() - 1)].inverse_distance);
+            let nearness = F32x16::padded(&row[x..]);
             if !nearness.any() {
                 return None;
             }
@@ -99,7 +96,7 @@ impl Mirror<'_> {
             };
             let indices = pixel(y, frame.size.y) * frame.size.x as f32 + pixel(x, frame.size.x);
             let nearness =
-                gather(|lane| frame.pixels[indices.lane(lane) as i32 as usize].inverse_distance)
+                gather(|lane| frame.inverse_distances[indices.lane(lane) as i32 as usize])
                     * distance;
             // What is nearer than the sea itself is in front of the ray, and not in its way.
             let is_beyond = (1.0 - nearness).step(0.0);
@@ -112,8 +109,9 @@ impl Mirror<'_> {
             // The sky changes little from side to side, so a ray may leave the picture that way.
             trust = trust + (TRUST_BY_EDGE.at(y.abs().at_least(x.abs() * 0.8)) - trust) * is_hit;
         }
-        let light: [Rgb; LANES] =
-            std::array::from_fn(|lane| frame.pixels[nearest.lane(lane) as i32 as usize].light);
-        (Vec3x16::gather(|lane| light[lane].min(Vec3A::ONE)), trust)
+        let light = Vec3x16::gather(|lane| {
+            Rgb::from_vec4(frame.radiances[nearest.lane(lane) as i32 as usize])
+        });
+        (light.at_most(1.0.into()), trust)
     }
 }

@@ -103,7 +103,14 @@ pub(super) struct VisibleTerrain<'a> {
     /// A chunk splits when it is nearer than this many of its own widths.
     split_ratio: f32,
     /// They are in order from near to far, so that what the near ones hide is never drawn.
-    chunks: Vec<(&'a TerrainChunk, Cylinder)>,
+    chunks: Vec<VisibleChunk<'a>>,
+}
+
+/// It has all that a band needs to know of a chunk before it reads the vertices, since they are seldom in the cache.
+struct VisibleChunk<'a> {
+    node: QuadtreeNode,
+    vertices: &'a ChunkVertices,
+    bounds: Cylinder,
 }
 
 impl TerrainMesh {
@@ -159,7 +166,12 @@ impl TerrainMesh {
                 let mut children = children.each_mut().map(Some);
                 pending.extend((0..4).rev().filter_map(|step| children[nearest ^ step].take()));
             } else if chunk.summit >= 0.0 || !is_above_sea(globe) {
-                visible.chunks.push((chunk, visible.bounds(globe, chunk)));
+                let bounds = visible.bounds(globe, chunk);
+                visible.chunks.push(VisibleChunk {
+                    node: chunk.node,
+                    vertices: &chunk.vertices,
+                    bounds,
+                });
             }
         }
         Some(visible)
@@ -175,8 +187,8 @@ impl VisibleTerrain<'_> {
     pub(super) fn rasterise(&self, coverage: &mut Coverage, surface: u16) {
         simd_dispatch!({
             let mut vertices = Default::default();
-            for (chunk, bounds) in &self.chunks {
-                if coverage.misses_cylinder(bounds) {
+            for chunk in &self.chunks {
+                if coverage.misses_cylinder(&chunk.bounds) {
                     continue;
                 }
                 self.project(chunk, &mut vertices);
@@ -230,10 +242,10 @@ impl VisibleTerrain<'_> {
 
     /// Finds the chunk's vertices in the picture, with the odd ones morphed towards its parent's surface.
     #[inline(always)]
-    fn project(&self, chunk: &TerrainChunk, vertices: &mut [[Vertex; LANES]; BATCHES]) {
+    fn project(&self, chunk: &VisibleChunk, vertices: &mut [[Vertex; LANES]; BATCHES]) {
         let (merge_distance, mut morphs) =
             (2.0 * self.split_ratio * chunk.node.width(), [F32x16::ZERO; BATCHES]);
-        let ChunkVertices { ups, heights, gaps_to_parent } = &*chunk.vertices;
+        let ChunkVertices { ups, heights, gaps_to_parent } = chunk.vertices;
         for batch in 0..BATCHES {
             let (up, [on_sphere, by_relief]) = (ups[batch], gaps_to_parent[batch]);
             morphs[batch] = ((up - self.nadir).length_squared() + self.altitude * self.altitude)

@@ -14,12 +14,12 @@ fn fit(
     light: impl FnMut(u32) -> Rgb,
     marks: &[(IVec2, Mark)],
 ) -> Screen {
-    let pixels = (0..64 * 64).map(light).map(|light| Pixel { light, ..Pixel::default() }).collect();
+    let pixels = (0..64 * 64).map(light).map(|light| Pixel { light, ..Pixel::default() });
     let (mut overlay, mut screen) = (Overlay::default(), Screen::default());
     overlay.reset(UVec2::splat(88));
     marks.iter().for_each(|&(dot, mark)| overlay.point(dot, mark));
     let mut picture = crate::raster::Bitmap::default();
-    Framebuffer { size: UVec2::splat(64), pixels, exposure_stops: 0.0 }.tone_map_into(&mut picture);
+    Framebuffer::from_pixels(UVec2::splat(64), pixels).tone_map_into(&mut picture);
     CellFitter::new(glyphs, depth, BrailleInk::OF_FONTS).fit(&picture, &overlay, &mut screen);
     screen
 }

@@ -71,11 +71,15 @@ impl ScreenPainter {
             let corner = UVec2::new(index % screen.size.x, index / screen.size.x) * cell_size;
             let visible = cell_size.min(size.saturating_sub(corner));
             let (mask, (foreground, background)) = (self.font.mask(cell.glyph), tones(cell));
+            let paper = levels(background);
             for y in 0..visible.y {
                 let row = &mut pixels[((corner.y + y) * size.x + corner.x) as usize..]
                     [..visible.x as usize];
                 for (pixel, &ink) in row.iter_mut().zip(&mask[(y * cell_size.x) as usize..]) {
-                    *pixel = levels(background.lerp(foreground, f32::from(ink) / 255.0));
+                    *pixel = match ink {
+                        0 => paper,
+                        _ => levels(background.lerp(foreground, f32::from(ink) / 255.0)),
+                    };
                 }
             }
         }

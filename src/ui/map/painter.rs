@@ -10,7 +10,7 @@ use super::projection::MapProjection;
 use super::{Focus, Map, MapLayout};
 use crate::flight::{Flight, Target};
 use crate::math::smoothstep;
-use crate::raster::{Framebuffer, Mark, Overlay, Pixel, Rgb, rgb};
+use crate::raster::{Framebuffer, Mark, Overlay, Rgb, rgb};
 use crate::sim::Simulation;
 use crate::ui::Peer;
 use crate::ui::markers::{draw_brackets, draw_symmetric};
@@ -77,12 +77,7 @@ impl Map {
             }
             _ => MapProjection::new(flight, self.focus.target(), self.half_height),
         };
-        frame.size = overlay.size();
-        frame.pixels.clear();
-        frame.pixels.resize(
-            frame.size.element_product() as usize,
-            Pixel { light: light(BACKGROUND), ..Pixel::default() },
-        );
+        frame.clear(overlay.size(), light(BACKGROUND));
         let half_extent = Vec2::new(aspect_ratio, 1.0);
         let mut painter = MapPainter {
             projection,
@@ -312,8 +307,9 @@ impl MapPainter<'_> {
         for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
             let position = ((UVec2::new(x, y).as_vec2() + 0.5) / size.as_vec2() * 2.0 - 1.0)
                 * self.half_extent;
-            let pixel = &mut self.frame.pixels[(y * size.x + x) as usize];
-            pixel.light = paint(position - at, pixel.light);
+            self.frame.paint((y * size.x + x) as usize, |pixel| {
+                pixel.light = paint(position - at, pixel.light);
+            });
         }
     }
 
