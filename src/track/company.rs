@@ -1,5 +1,7 @@
 //! The other ships that were near, as a track keeps them.
 
+use std::sync::Arc;
+
 use glam::{DQuat, DVec3, DVec4, I8Vec3, IVec3};
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +29,8 @@ pub(crate) struct NearShip {
 pub(crate) struct Company {
     /// Offsets and attitudes are in its axes, so they do not change while the ships stand on a turning world.
     frame: ReferenceFrame,
-    ships: Vec<Companion>,
+    /// The recorder copies them in every tick.
+    ships: Arc<[Companion]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,7 +113,7 @@ impl Company {
     }
 
     pub(super) fn call_signs_mut(&mut self) -> Vec<&mut String> {
-        self.ships.iter_mut().map(|ship| &mut ship.call_sign).collect()
+        Arc::make_mut(&mut self.ships).iter_mut().map(|ship| &mut ship.call_sign).collect()
     }
 
     /// Whether a recorder could have written this. A track may come from anyone.

@@ -19,6 +19,8 @@ use crate::universe::GivenNames;
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// How long the thread waits for a lock, once the last game has ended.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(10);
+/// A commit costs far more than a change, so a change waits for others until this long after the last batch.
+const BATCH_INTERVAL: Duration = Duration::from_millis(100);
 /// The most messages that are taken from the queue at once.
 const MAX_BATCH: usize = 1024;
 /// The most changes that are kept for one game while they cannot be written.
@@ -73,16 +75,12 @@ impl StoreWorker {
         }
     }
 
-    /// Serves until every sender has been dropped. Whatever queued up while the disk was busy goes
-    /// into one transaction. It fails if any change was not written in the end.
+    /// Serves until every sender has been dropped. Each batch of messages goes into one transaction. It fails if any change was
+    /// not written in the end.
     pub(super) fn run(mut self, queue: &Receiver<WorkerMessage>) -> anyhow::Result<()> {
-        loop {
-            let first = match queue.recv_timeout(POLL_INTERVAL) {
-                Err(RecvTimeoutError::Disconnected) => return self.finish(),
-                first => first.ok(),
-            };
+        while let Some(batch) = next_batch(queue) {
             let (mut logins, mut queries) = (Vec::new(), Vec::new());
-            for message in first.into_iter().chain(queue.try_iter()).take(MAX_BATCH) {
+            for message in batch {
                 match message {
                     WorkerMessage::Request { client_id, request } => {
                         self.accept(client_id, request)
@@ -107,6 +105,7 @@ impl StoreWorker {
             logins.into_iter().for_each(|login| self.log_in(login));
             queries.into_iter().for_each(|query| query(&self.store));
         }
+        self.finish()
     }
 
     fn finish(mut self) -> anyhow::Result<()> {
@@ -365,4 +364,22 @@ impl StoreWorker {
         // A game that has ended needs no reply.
         let _ = self.clients[&client_id].replies.send(reply);
     }
+}
+
+/// Waits for the next messages. There are none if a poll is due first. Returns `None` once every sender has been dropped.
+fn next_batch(queue: &Receiver<WorkerMessage>) -> Option<Vec<WorkerMessage>> {
+    let due = Instant::now() + BATCH_INTERVAL;
+    let mut batch = match queue.recv_timeout(POLL_INTERVAL) {
+        Err(RecvTimeoutError::Disconnected) => return None,
+        first => Vec::from_iter(first.ok()),
+    };
+    let is_change = |message: &WorkerMessage| matches!(message, WorkerMessage::Request { request, .. } if !request.is_read());
+    while batch.last().is_some_and(is_change)
+        && batch.len() < MAX_BATCH
+        && let Ok(message) = queue.recv_timeout(due.saturating_duration_since(Instant::now()))
+    {
+        batch.push(message);
+    }
+    batch.extend(queue.try_iter().take(MAX_BATCH - batch.len()));
+    Some(batch)
 }
