@@ -91,8 +91,7 @@ fn the_target_camera_shows_where_a_retrograde_ship_will_come_down() {
         }
         rig.advance(&sim);
         let (flight, view) = (sim.flight(), view_of(&rig, &sim, false));
-        let (world, course) =
-            (flight.nearest().unwrap(), flight.velocity() - flight.surroundings().rest_velocity);
+        let (world, course) = (flight.nearest().unwrap(), flight.local_velocity());
         if world.altitude_of(flight.ship.position, flight.time()) < 300.0 {
             assert!(shows(view, course * 5.0) && !shows(Viewpoint::cockpit(flight), course * 5.0));
             checked += 1;

@@ -39,6 +39,9 @@ pub(crate) struct OutputLimits {
 }
 
 impl Surface {
+    /// A window with fewer rows shows the 64x64 picture, unless the player chooses otherwise.
+    pub(crate) const MIN_NATIVE_ROWS: u16 = 30;
+
     pub(crate) fn new(window: Window, settings: Settings) -> Self {
         Self { window, limits: OutputLimits::default(), settings }
     }
@@ -147,10 +150,9 @@ impl Surface {
 
     /// Whether the picture is 64x64.
     fn is_classic(&self) -> bool {
-        const MIN_NATIVE_ROWS: u16 = 30;
         match self.settings.resolution {
             Resolution::Auto => {
-                self.window.size.height < MIN_NATIVE_ROWS
+                self.window.size.height < Self::MIN_NATIVE_ROWS
                     && !matches!(self.settings.glyphs, Glyphs::Blocks | Glyphs::Pixels)
             }
             Resolution::Classic => true,

@@ -59,6 +59,7 @@ impl Game {
     ) -> &Screen {
         surface.limits.may_be_tiny &=
             !self.dialogs.is_open() && matches!(self.play.stage, Stage::Flight);
+        surface.limits.is_seldom_drawn = self.play.host.is_asleep;
         let is_view_stopped = self.is_view_stopped();
         let is_moving = self.motion() == ViewMotion::Fast && !is_view_stopped;
         let mut cx = self.play.context(self.dialogs.cover());

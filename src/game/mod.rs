@@ -222,8 +222,7 @@ impl Game {
 
     /// A game that is asleep runs no ticks, and keeps no caches for its picture.
     pub(crate) fn set_asleep(&mut self, is_asleep: bool) {
-        (self.play.host.is_asleep, self.play.surface.limits.is_seldom_drawn) =
-            (is_asleep, is_asleep);
+        self.play.host.is_asleep = is_asleep;
         if is_asleep {
             self.play.save();
             self.say("The server is busy, so your flight waits. Any key goes on");

@@ -166,7 +166,7 @@ impl Signal {
     }
 
     /// Whether the ship is in the signal's system, and only the clue can tell which world it is on.
-    pub(crate) fn is_a_riddle(&self, flight: &Flight) -> bool {
+    pub(crate) fn is_masked(&self, flight: &Flight) -> bool {
         self.needs_its_clue() && self.stage(flight) == SearchStage::SameSystem
     }
 

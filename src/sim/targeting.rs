@@ -41,7 +41,7 @@ pub(super) fn cycle(
     flight: &Flight,
 ) -> Option<Target> {
     let (universe, present) = (flight.neighbourhood().universe(), helm.target.as_ref());
-    let bodies = match helm.signal.filter(|signal| signal.is_a_riddle(flight)) {
+    let bodies = match helm.signal.filter(|signal| signal.is_masked(flight)) {
         Some(signal) => in_a_clues_order(choices(flight), signal.source.body),
         None => unseen_first(choices(flight), reached),
     };

@@ -125,7 +125,7 @@ impl<'a> Readout<'a> {
 
     /// Whether the pilot has to tell the system's worlds apart, so that what they are like matters more than their ranges.
     pub(super) fn is_reading_a_clue(&self) -> bool {
-        self.helm.signal.is_some_and(|signal| signal.is_a_riddle(self.flight))
+        self.helm.signal.is_some_and(|signal| signal.is_masked(self.flight))
     }
 
     /// A ship that hovers while the view is on a subject is not being flown.

@@ -182,7 +182,7 @@ fn a_transfer_and_a_match_end_at_the_station() {
 fn most_transfers_to_another_planet_are_found() {
     let is_found = |&seed: &u64| {
         let (flight, target) = setting(seed, |system, universe, rng| {
-            let is_planet = |body: &Body| body.orbit.is_some() && !body.address.is_moon();
+            let is_planet = |body: &Body| body.is_planet();
             let from = any_body(system, rng, is_planet)?.address;
             Some((
                 from,

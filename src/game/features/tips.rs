@@ -1,6 +1,7 @@
 //! What a newcomer is taught, one thing at a time.
 
 use super::{Feature, view};
+use crate::display::Surface;
 use crate::flight::{Assist, Status, TICKS_PER_SECOND};
 use crate::game::command::Command;
 use crate::game::notices::{Rank, Ranked};
@@ -66,13 +67,12 @@ fn is_signal_due(logbook: &Logbook, cx: &Context) -> bool {
 
 fn mention_larger_window(cx: &mut Context) {
     const DELAY_TICKS: u64 = 100 * TICKS_PER_SECOND as u64;
-    const MAX_SMALL_ROWS: u16 = 29;
     let is_news = cx.logbook().is_some_and(|logbook| !logbook.skills.contains(Skill::LargerWindow));
     let is_good_moment = cx.tick > DELAY_TICKS
         && cx.may_interrupt()
         && cx.notices.message().is_none()
         && (cx.helm().throttle == 0.0 || cx.helm().autopilot().is_some());
-    if is_news && is_good_moment && cx.surface.window.size.height <= MAX_SMALL_ROWS {
+    if is_news && is_good_moment && cx.surface.window.size.height < Surface::MIN_NATIVE_ROWS {
         cx.notices.say_at_length("A larger window, or a smaller font, shows more");
         cx.learn(Skill::LargerWindow);
     }

@@ -120,8 +120,7 @@ fn a_clue_comes_with_the_name_and_the_size_of_every_planet() {
         game.wait_while(1.0, |game| game.sim().helm().autopilot().is_some());
         game.keys("\t");
         let system = game.universe().system(game.flight().nearest().unwrap().body.address.sector);
-        let planets =
-            system.bodies.iter().filter(|body| body.orbit.is_some() && !body.address.is_moon());
+        let planets = system.bodies.iter().filter(|body| body.is_planet());
         let mut texts = Vec::from_iter(
             planets.flat_map(|body| [body.name.clone(), format!("{:.1}", body.radius / 1e3)]),
         );

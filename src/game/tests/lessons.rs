@@ -107,7 +107,7 @@ fn the_low_flight_lesson_ends_after_twenty_seconds_low_and_fast_in_sport_mode() 
         if flight.is_in_sport_flight() {
             // The pilot looks three seconds ahead, and keeps about 60 m up.
             let world = flight.nearest().unwrap();
-            let velocity = flight.velocity() - flight.surroundings().rest_velocity;
+            let velocity = flight.local_velocity();
             let [now, soon] = [0.0, 3.0]
                 .map(|s| world.clearance_of(flight.ship.position + velocity * s, flight.time()));
             seconds_low += 0.25 * f64::from(now < 100.0 && velocity.length() > 70.0);

@@ -16,7 +16,7 @@ use super::start_command::StartCommand;
 use crate::display::Window;
 use crate::game::{Game, GameOutput, HostRequest, Start, StartOptions};
 use crate::host::cli::ServerLimits;
-use crate::host::game_session::{GameSession, SessionSetup};
+use crate::host::game_session::{FramePoll, GameSession, SessionSetup};
 use crate::host::storage::StoreClient;
 use crate::host::terminal_fit::TerminalFit;
 use crate::host::terminal_modes::{self, InputModes, TerminalChanges};
@@ -62,7 +62,7 @@ pub(super) struct PlayerGame {
     inputs: VecDeque<(Input, Duration)>,
     last_key_at: Duration,
     /// When an event last cut short the wait of a resting game.
-    stirred_at: Instant,
+    woken_at: Instant,
     /// Limits the processor time that the game uses, in seconds of one core.
     cpu_limiter: RateLimiter,
     stall_detector: StallDetector,
@@ -162,7 +162,7 @@ impl PlayerGame {
             decoder: InputDecoder::default(),
             inputs: VecDeque::new(),
             last_key_at: Duration::ZERO,
-            stirred_at: Instant::now(),
+            woken_at: Instant::now(),
             cpu_limiter: RateLimiter::new(cpu_share, CPU_BURST_S),
             stall_detector: StallDetector::default(),
             load_monitor: LoadMonitor::default(),
@@ -175,8 +175,8 @@ impl PlayerGame {
     pub(super) fn queue_events(&mut self, events: impl Iterator<Item = ClientEvent>) {
         for event in events {
             if self.is_resting() && !event.is_receipt() {
-                self.stirred_at = Instant::now();
-                self.next_turn = self.next_turn.min(self.stirred_at);
+                self.woken_at = Instant::now();
+                self.next_turn = self.next_turn.min(self.woken_at);
             }
             self.events.push_back(event);
         }
@@ -216,25 +216,24 @@ impl PlayerGame {
         self.pump_messages();
 
         let has_room = has_room && self.stall_detector.allows_frame(started);
-        let (mut bytes, next_frame) = if has_room {
-            let frame = self.session.poll_frame();
-            (frame.bytes, frame.next_poll)
+        let (bytes, next_frame) = if has_room {
+            let FramePoll { bytes, next_poll } = self.session.poll_frame();
+            let wanted = self.session.terminal_changes().input_modes;
+            let old_modes = std::mem::replace(&mut self.input_modes, wanted);
+            let mut output = Vec::from_iter(terminal_modes::remote_input_modes(old_modes, wanted));
+            output.extend(bytes);
+            (output, next_poll)
         } else {
             (Vec::new(), self.session.started.elapsed() + MAX_TURN_GAP)
         };
-        if has_room {
-            let wanted = self.session.terminal_changes().input_modes;
-            bytes.splice(..0, terminal_modes::remote_input_modes(self.input_modes, wanted));
-            self.input_modes = wanted;
-        }
         let now = Instant::now();
         self.stall_detector.on_output(bytes.len(), now - started, now);
         self.meter.note(Turn { delay, cost: now - started, bytes: bytes.len(), detail }, now);
         let age_s = (now - self.session.started).as_secs_f64();
         let wait_s = self.cpu_limiter.spend((now - started).as_secs_f64(), age_s);
         let min_gap = Duration::from_secs_f64(wait_s).max(MIN_TURN_GAP);
-        // What stirred it may be an Esc, which is told from a longer sequence only after a pause.
-        let may_sleep = self.is_resting() && now - self.stirred_at > MAX_RESTING_TURN_GAP;
+        // What woke it may be an Esc, which is told from a longer sequence only after a pause.
+        let may_sleep = self.is_resting() && now - self.woken_at > MAX_RESTING_TURN_GAP;
         let max_gap = match (may_sleep, self.session.is_asleep()) {
             (false, _) => MAX_TURN_GAP,
             (true, false) => MAX_RESTING_TURN_GAP,

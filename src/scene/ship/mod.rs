@@ -60,7 +60,7 @@ impl ShipPose {
             wreck: Wreck::of(flight),
             livery: Livery::Standard,
             is_landed: flight.status() != Status::Flying,
-            ground_velocity: (flight.velocity() - flight.surroundings().rest_velocity).as_vec3a(),
+            ground_velocity: flight.local_velocity().as_vec3a(),
         }
     }
 
