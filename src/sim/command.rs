@@ -60,6 +60,7 @@ pub(crate) enum SimCommand {
     },
     /// Tunes to a signal, or to none.
     Tune(Option<Signal>),
+    SetPaleDot(Option<Address>),
     Mark,
     TargetMark,
     ReturnToMark,
@@ -196,6 +197,7 @@ impl Simulation {
                 return self.set_target(target);
             }
             SimCommand::Tune(signal) => helm.signal = signal,
+            SimCommand::SetPaleDot(star) => helm.pale_dot = star,
             SimCommand::Mark => {
                 helm.mark = Some(Target::mark("the mark", flight));
                 return CommandOutcome::Marked;

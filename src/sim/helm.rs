@@ -12,6 +12,7 @@ use crate::flight::{
     FlightEvent, MANOEUVRE_WARP, MAX_WARP, SavedTarget, Status, Target, Task, match_velocity,
     warp_limit,
 };
+use crate::universe::Address;
 
 /// The warp keys go through these steps, and danger lowers the warp to one of them.
 pub(super) const WARP_STEPS: [u32; 7] = [1, 3, 10, 30, 100, 300, MAX_WARP];
@@ -25,6 +26,8 @@ pub(crate) struct Helm {
     /// A spot that the pilot has marked, to fly back to.
     pub(crate) mark: Option<Target>,
     pub(crate) signal: Option<Signal>,
+    /// The star that the trail has ended on, until the ship gets there.
+    pub(crate) pale_dot: Option<Address>,
     /// Flight ticks to fly in each real tick.
     pub(crate) warp: u32,
     /// The highest warp that the host allows.
@@ -73,6 +76,8 @@ pub(super) struct HelmSnapshot {
     trip: Option<(Task, Option<SavedTarget>)>,
     #[serde(default)]
     signal: Option<Signal>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pale_dot: Option<Address>,
     #[serde(default)]
     is_staged: bool,
 }
@@ -90,6 +95,7 @@ impl Helm {
             target,
             mark: None,
             signal: None,
+            pale_dot: None,
             warp: 1,
             max_warp: MAX_WARP,
             is_staged: true,
@@ -103,7 +109,8 @@ impl Helm {
         let [target, mark, destination] = [&self.target, &self.mark, &self.destination]
             .map(|target| target.as_ref().filter(|target| !target.is_ship()).map(Target::saved));
         let trip = self.autopilot.as_ref().map(|autopilot| (autopilot.task(), destination));
-        let Self { throttle, velocity_hold, attitude_hold, signal, is_staged, .. } = *self;
+        let Self { throttle, velocity_hold, attitude_hold, signal, pale_dot, is_staged, .. } =
+            *self;
         HelmSnapshot {
             throttle,
             velocity_hold,
@@ -112,6 +119,7 @@ impl Helm {
             mark,
             trip,
             signal,
+            pale_dot,
             is_staged,
         }
     }
@@ -126,6 +134,7 @@ impl Helm {
             mark,
             trip,
             signal,
+            pale_dot,
             is_staged,
         } = snapshot;
         let universe = Arc::clone(flight.neighbourhood().universe());
@@ -136,6 +145,7 @@ impl Helm {
             attitude_hold,
             mark: load(mark),
             signal,
+            pale_dot,
             is_staged,
             ..Self::new(flight)
         };

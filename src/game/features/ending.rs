@@ -161,7 +161,7 @@ fn tell_story(pale_dot: Option<Address>, cx: &mut Context) {
     {
         logbook.log(entry);
     }
-    cx.live.search.pale_dot.clone_from(&star);
+    cx.apply(SimCommand::SetPaleDot(pale_dot));
     cx.set_target(star);
     let story = cx.universe().trail().steps[Trail::LENGTH - 1].story;
     let page = Page::new(format!("Signal {0} of {0}", Trail::LENGTH), story);
@@ -170,10 +170,11 @@ fn tell_story(pale_dot: Option<Address>, cx: &mut Context) {
 }
 
 fn tell_epilogue_on_arrival(cx: &mut Context) {
-    let has_arrived =
-        |star: &Target| cx.helm().autopilot().is_none() && star.is_reached(cx.flight());
-    if cx.live.search.pale_dot.as_ref().is_some_and(has_arrived) {
-        cx.live.search.pale_dot = None;
+    let Some(star) = cx.helm().pale_dot.filter(|_| cx.helm().autopilot().is_none()) else { return };
+    let is_its_target =
+        |target: &&Target| target.as_body().is_some_and(|body| body.address == star);
+    if cx.sim().target().filter(is_its_target).is_some_and(|star| star.is_reached(cx.flight())) {
+        cx.apply(SimCommand::SetPaleDot(None));
         cx.open(Page::new("The pale dot", Trail::EPILOGUE));
     }
 }

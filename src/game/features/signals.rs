@@ -23,8 +23,6 @@ pub(crate) struct Search {
     last_answer: Option<Answer>,
     /// The sector that the ship was last in, and its wonder.
     local_wonder: Option<(Sector, Option<SignalSource>)>,
-    /// The star that the trail has ended on, until the ship gets there.
-    pub(super) pale_dot: Option<Target>,
 }
 
 #[derive(Clone, Copy)]

@@ -8,6 +8,8 @@ use super::exploring::pilot_game_at;
 use super::*;
 use crate::flight::{HULL_RADIUS, Ship, Surroundings, Target, facing};
 use crate::sim::SearchStage;
+use crate::sim::{SavedFlight, SimCommand};
+use crate::universe::Address;
 use crate::universe::{Body, PortId, System, Trail};
 
 /// The one world of a system that a clue's words fit.
@@ -211,6 +213,22 @@ fn the_clues_alone_lead_to_the_end_of_the_trail_in_a_hundred_seeds() {
 #[test]
 fn the_autopilot_flies_every_trip_between_the_worlds_of_a_trail() {
     println!("{:.0} minutes", follow_the_trail(42, true));
+}
+
+#[test]
+fn the_epilogue_is_told_once_at_the_pale_dot_even_after_a_save() {
+    let mut game = pilot_game_at("orbit", 42);
+    let star = Address::star(game.flight().sector());
+    game.cx().apply(SimCommand::SetPaleDot(Some(star)));
+    let saved = serde_json::to_string(&game.play.live().saved()).unwrap();
+    let saved: SavedFlight = serde_json::from_str(&saved).unwrap();
+    let mut game = pilot_game_at("orbit", 42);
+    *game.cx().live.sim_mut() = saved.restore(game.universe().clone());
+    let target = Target::body(game.universe(), star);
+    game.cx().set_target(target);
+    game.keys("t");
+    game.wait_for("The pale dot", 200);
+    assert_eq!(game.sim().helm().pale_dot, None);
 }
 
 #[test]
