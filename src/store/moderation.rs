@@ -70,7 +70,10 @@ pub(super) fn make_room_for_a_pilot(db: &Connection, max_pilots: usize) -> Resul
         AND id NOT IN (SELECT pilot FROM claims UNION SELECT pilot FROM feats UNION SELECT pilot FROM runs)";
     const COUNT: &str = "SELECT count(*) FROM pilots WHERE identity != 'local'";
     // A server that is killed leaves its guests' empty rows behind.
-    db.execute(&format!("DELETE FROM pilots WHERE identity IS NULL AND {IDLE}"), [])?;
+    let sweep = format!(
+        "DELETE FROM pilots WHERE identity IS NULL AND {IDLE} AND id NOT IN (SELECT pilot FROM chat WHERE said_at > unixepoch() - ?)"
+    );
+    db.execute(&sweep, [super::news::MAX_CHAT_AGE_S])?;
     let count: i64 = db.query_row(COUNT, [], |row| row.get(0))?;
     let excess = (count as usize + 1).saturating_sub(max_pilots);
     let expire = format!(

@@ -12,7 +12,7 @@ use crate::text::Name;
 
 /// The most lines of chat that are kept, and for how many seconds.
 const MAX_CHAT_LINES: i64 = 50;
-const MAX_CHAT_AGE_S: i64 = 7 * 24 * 3600;
+pub(super) const MAX_CHAT_AGE_S: i64 = 7 * 24 * 3600;
 
 /// Each of these picks the latest few of one kind of news. A hidden pilot's time may beat another's, and that is all the news that they make.
 const BEATEN: &str = "

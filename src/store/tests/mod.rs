@@ -399,6 +399,20 @@ fn a_pilot_who_logged_nothing_makes_way_only_if_the_room_is_needed() {
 }
 
 #[test]
+fn a_guest_who_spoke_is_kept_for_as_long_as_their_line_is() {
+    for (age_days, expected_lines) in [(2, 1), (8, 0)] {
+        let (_home, mut store) = new_store();
+        let guest = "INSERT INTO pilots (call_sign, seen) VALUES ('guest', '2020-01-01')";
+        let line = "INSERT INTO chat (pilot, line, said_at) VALUES (last_insert_rowid(), 'hello', unixepoch() - ? * 86400)";
+        store.db.execute(guest, []).unwrap();
+        store.db.execute(line, [age_days]).unwrap();
+        store.log_in(&login("ann")).unwrap();
+        let lines = store.db.query_row("SELECT count(*) FROM chat", [], |row| row.get(0));
+        assert_eq!(lines, Ok(expected_lines));
+    }
+}
+
+#[test]
 fn a_new_name_reaches_the_open_map_the_target_and_the_autopilot() {
     let (_home, mut store) = new_store();
     let mut pilot = TestPilot::new(&mut store, "ann", None);
