@@ -170,11 +170,14 @@ impl GameSession {
     }
 
     /// Goes on with the same pilot's flight in another seed. The old game's outputs must have been taken.
-    pub(super) fn resume_elsewhere(&mut self, options: StartOptions, store: StoreClient) {
-        match self.game.resume_elsewhere(options) {
+    /// Returns whether it could.
+    pub(super) fn resume_elsewhere(&mut self, options: StartOptions, store: StoreClient) -> bool {
+        let outcome = self.game.resume_elsewhere(options);
+        match &outcome {
             Ok(()) => self.store = Some(store),
             Err(error) => self.game.say(&format!("Cannot: {error}")),
         }
+        outcome.is_ok()
     }
 
     pub(super) fn input(&mut self, input: Input, now: Duration) -> Option<HostRequest> {

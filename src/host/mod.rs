@@ -15,6 +15,7 @@ mod storage;
 mod terminal_fit;
 mod terminal_modes;
 
+use crate::store::SanctionKind;
 #[cfg(test)]
 pub(crate) use capture::save_png;
 use std::io::{self, Write};
@@ -44,10 +45,10 @@ pub fn run() -> ExitCode {
         Some(CliCommand::Status { json }) => commands::status(json),
         Some(CliCommand::Announce(args)) => commands::announce(&args),
         Some(CliCommand::Kick(args)) => commands::kick(&args),
-        Some(CliCommand::Mute(args)) => commands::mute(&args),
+        Some(CliCommand::Mute(args)) => commands::sanction(SanctionKind::Mute, &args),
         Some(CliCommand::Backup { file }) => commands::backup(&file),
         Some(CliCommand::Unname(args)) => commands::unname(&args),
-        Some(CliCommand::Ban(args)) => commands::ban(&args),
+        Some(CliCommand::Ban(args)) => commands::sanction(SanctionKind::Ban, &args),
         Some(CliCommand::Completions { shell }) => commands::completions(shell),
         Some(CliCommand::Man) => commands::man(),
         Some(CliCommand::Bench(args)) => commands::bench(&args),

@@ -118,9 +118,11 @@ impl Logbook {
         self.requests.push(request);
     }
 
-    /// Replaces any queued read, because only the latest one will be shown.
+    /// Replaces any queued read of a logbook page, because only the latest one will be shown.
     pub(crate) fn replace_read(&mut self, read: Option<StoreRequest>) {
-        self.requests.retain(|request| !request.is_read());
+        self.requests.retain(|request| {
+            !matches!(request, StoreRequest::Read(..) | StoreRequest::ReadRecords)
+        });
         self.requests.extend(read);
     }
 

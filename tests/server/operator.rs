@@ -29,9 +29,10 @@ fn the_commands_say_when_no_server_is_running_even_after_a_kill() {
     assert_eq!(home.path().join("control").metadata().unwrap().permissions().mode() & 0o777, 0o700);
     server.signal(Signal::KILL);
     server.wait();
-    for arguments in [&["status"][..], &["announce", "hi"], &["kick", "ann"], &["mute", "ann"]] {
+    for arguments in [&["status"][..], &["announce", "hi"], &["kick", "ann"]] {
         assert!(operate(home.path(), arguments).unwrap_err().contains("no server is running"));
     }
+    assert!(operate(home.path(), &["mute", "--list"]).unwrap().contains("There is no mute"));
     let _again = start_in("", home.path());
     assert!(operate(home.path(), &["status"]).unwrap().contains("Pilots: 0 of 100"));
 }

@@ -22,7 +22,7 @@ pub(super) use fly::{fly, tour, wander};
 pub(super) use keys::keys;
 pub(super) use log::log;
 pub(super) use man_and_completions::{completions, man};
-pub(super) use moderate::{ban, mute, unname};
+pub(super) use moderate::{sanction, unname};
 pub(super) use operate::{announce, kick, status};
 pub(super) use replay::replay;
 pub(super) use sector::sector;

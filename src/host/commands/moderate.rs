@@ -29,25 +29,12 @@ pub(crate) fn unname(args: &UnnameArgs) -> anyhow::Result<()> {
     )?)
 }
 
-/// A ban needs no running server, unless it is of a guest by their call sign.
-pub(crate) fn ban(args: &SanctionArgs) -> anyhow::Result<()> {
+/// A ban or a mute needs no running server, unless it is of a guest by their call sign.
+pub(crate) fn sanction(kind: SanctionKind, args: &SanctionArgs) -> anyhow::Result<()> {
     let pilots = match order_running_server(&Order::Status) {
         Err(error) if error.is::<NoServer>() => None,
         status => Some(status?.pilots),
     };
-    sanction(SanctionKind::Ban, args, pilots.as_deref())
-}
-
-pub(crate) fn mute(args: &SanctionArgs) -> anyhow::Result<()> {
-    sanction(SanctionKind::Mute, args, Some(&order_running_server(&Order::Status)?.pilots))
-}
-
-/// `pilots` are those on the server, if one is running.
-fn sanction(
-    kind: SanctionKind,
-    args: &SanctionArgs,
-    pilots: Option<&[PilotStatus]>,
-) -> anyhow::Result<()> {
     let (noun, participle) =
         (<&str>::from(kind), if kind == SanctionKind::Ban { "Banned" } else { "Muted" });
     let path = AppPaths::find()?.logbook();
@@ -66,7 +53,7 @@ fn sanction(
         return Ok(io::stdout().write_all(list.as_bytes())?);
     };
     let argument = PilotArgument::parse(typed)?;
-    let found = identify(&argument, kind, pilots.unwrap_or_default(), &store)?;
+    let found = identify(&argument, kind, pilots.as_deref().unwrap_or_default(), &store)?;
     let report = if args.lift {
         let by_call_sign = |test: fn(&PilotArgument, &str) -> bool| {
             in_force.iter().find(|old| {

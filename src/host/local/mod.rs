@@ -273,10 +273,10 @@ impl LocalGame<'_> {
         let Some(thread) = self.store_thread else { return };
         self.save();
         match log_in(thread, seed) {
-            Ok((store, pilot)) => self.session.resume_elsewhere(
-                StartOptions { seed, start: Start::Resume, pilot, server: None },
-                store,
-            ),
+            Ok((store, pilot)) => {
+                let options = StartOptions { seed, start: Start::Resume, pilot, server: None };
+                self.session.resume_elsewhere(options, store);
+            }
             Err(error) => self.session.game.say(&format!("Cannot: {}", error.summary())),
         }
     }

@@ -289,12 +289,11 @@ impl PlayerGame {
             Ok((store, pilot)) => {
                 let server =
                     self.seat.as_ref().and_then(|seat| seat.view(self.session.advanced_to()));
-                self.session.resume_elsewhere(
-                    StartOptions { seed, start: Start::Resume, pilot, server },
-                    store,
-                );
-                self.session.game.welcome(self.front_desk.welcome(seed, false));
-                self.track = self.track.as_ref().map(|_| Track::default());
+                let options = StartOptions { seed, start: Start::Resume, pilot, server };
+                if self.session.resume_elsewhere(options, store) {
+                    self.session.game.welcome(self.front_desk.welcome(seed, false));
+                    self.track = self.track.as_ref().map(|_| Track::default());
+                }
             }
             Err(error) => self.session.game.say(&format!("Cannot: {}", error.summary())),
         }
