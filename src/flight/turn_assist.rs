@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Controls, Flight, Ship, Status, Surroundings, TICK};
 use crate::math::smoothstep64;
-use crate::universe::{BodyKind, BodyState};
+use crate::universe::BodyState;
 
 /// The rates of pitch, yaw and roll at full input, in radians a second.
 pub(super) const TURN_RATE: DVec3 = DVec3::new(0.873, 0.873, 1.4);
@@ -28,7 +28,7 @@ const KEEP_IN_VIEW_ANGLE: f64 = 0.6;
 pub(super) fn torque(flight: &Flight, controls: Controls, here: &Surroundings) -> DVec3 {
     let ship = &flight.ship;
     let mut wanted = controls.turn * TURN_RATE;
-    if let Some(world) = here.reference.filter(|reference| reference.body.kind != BodyKind::Star) {
+    if let Some(world) = here.reference.filter(|reference| !reference.body.kind.is_stellar()) {
         let outward = ship.position - world.position;
         let up = ship.attitude.inverse() * outward.normalize_or(DVec3::Y);
         let aircraft_weight = smoothstep64(

@@ -159,7 +159,11 @@ impl Settings {
             Setting::Color => cycle(&mut self.colors, ColorDepth::value_variants(), is_forward),
             Setting::Hud => cycle(&mut self.hud, HudMode::value_variants(), is_forward),
             Setting::CellShape => {
-                cycle(&mut self.cell_shape, &[&[None], &SHAPES.map(Some)[..]].concat(), is_forward)
+                let (old, mut shapes) = (self.cell_shape, SHAPES.into_iter());
+                self.cell_shape = match is_forward {
+                    true => shapes.find(|&shape| old.is_none_or(|old| shape > old)),
+                    false => shapes.rfind(|&shape| old.is_none_or(|old| shape < old)),
+                }
             }
             Setting::AllReadings => self.all_readings ^= true,
             Setting::InvertPitch => self.invert_pitch ^= true,

@@ -258,7 +258,7 @@ fn a_friends_code_from_another_seed_leaves_ones_own_flight_to_be_resumed() {
         json("log --json --seed 7", "", friends.path())["place"].as_str().unwrap().to_owned();
 
     let mut visit = PtyGame::start_with(&format!("--at {code}"), home.clone());
-    visit.wait_for("Visiting");
+    visit.wait_for("Away from home");
     visit.quit();
     PtyGame::start_with("", home.clone()).wait_for("under the sea");
 

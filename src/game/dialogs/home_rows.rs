@@ -13,7 +13,7 @@ pub(super) fn rows(cx: &Context) -> Vec<Command> {
     let back = Command::new("Back to my flight", go_home);
     let save_here = |run: fn(&mut Context)| {
         Command::new("Save me here", run)
-            .with_detail("This is a visit. Make it the flight that you resume.")
+            .with_detail("You are away from home. Make this the flight that you resume.")
     };
     let ask_to_move = |cx: &mut Context| {
         ask(

@@ -16,7 +16,10 @@ impl Feature for Piloting {
         let face = |title, hold| after_any_turn(title, SimCommand::ToggleAttitudeHold(hold));
         let keep = |title, hold| Command::for_ship(title, SimCommand::ToggleVelocityHold(hold));
         Some(match action {
-            Action::ThrottleOff => Command::for_ship("Close the throttle", SimCommand::Stop(None)),
+            Action::ThrottleOff => {
+                let hover = cx.helm().velocity_hold.filter(|&hold| hold == VelocityHold::Hover);
+                Command::for_ship("Close the throttle", SimCommand::Stop(hover))
+            }
             Action::Brake => {
                 after_any_turn("Brake", SimCommand::ToggleVelocityHold(VelocityHold::Brake))
             }

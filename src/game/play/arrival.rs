@@ -130,14 +130,14 @@ fn greeting(home: &Home, is_sightseeing: bool, server: Option<&ServerView>) -> S
     let Some(ServerView { badge, is_hidden, .. }) = server else {
         return match home {
             Home::Here => "Welcome back".into(),
-            _ if is_visit => "Visiting: your own flight stays saved".into(),
+            _ if is_visit => "Away from home: your own flight stays saved".into(),
             _ => String::new(),
         };
     };
     let (call_sign, hidden) = (&badge.call_sign, if *is_hidden { " (hidden)" } else { "" });
     match home {
         Home::None => format!("Welcome, {call_sign}{hidden}"),
-        _ if is_visit => format!("Visiting as {call_sign}{hidden}: your own flight stays saved"),
+        _ if is_visit => format!("You are {call_sign}{hidden}. Your own flight stays saved"),
         _ => format!("Welcome back, {call_sign}{hidden}"),
     }
 }

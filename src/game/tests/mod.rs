@@ -325,8 +325,8 @@ fn every_address_is_a_circular_orbit_for_stars_and_starless_worlds_too() {
 #[test]
 fn a_light_theme_never_shows_through() {
     let mut game = game_at("orbit", 42);
-    for _ in Glyphs::value_variants() {
-        game.tap(Key::Char('g'));
+    for &glyphs in Glyphs::value_variants() {
+        game.play.surface.settings.glyphs = glyphs;
         assert!(
             game.draw(|_| ())
                 .cells
@@ -356,7 +356,8 @@ fn any_window_in_any_mode_is_filled_and_says_what_matters() {
         (0..60).map(|_| (30 + rng.below(120) as u16, 8 + rng.below(40) as u16)).collect();
     for (width, height) in sizes.into_iter().chain(random) {
         game.resize(Window::new(Size::new(width, height), None));
-        game.tap(Key::Char(rng.pick(&['v', 'g', 'k'])));
+        game.tap(Key::Char(rng.pick(&['v', 'k'])));
+        game.play.surface.settings.glyphs = rng.pick(Glyphs::value_variants());
         let text = game.text();
         assert_eq!(text.lines().count(), usize::from(height));
         if width >= 40 && height >= 12 {

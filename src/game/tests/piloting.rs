@@ -451,6 +451,9 @@ fn any_keys_in_any_window_leave_a_whole_screen() {
                     None,
                 ));
             }
+            if rng.chance(0.1) {
+                game.play.surface.settings.glyphs = Glyphs::Ascii;
+            }
             game.tap(rng.pick(&keys));
             let text = game.text();
             // A dialog can cover the hint line of a small window, and must then show its own title.
@@ -472,4 +475,12 @@ fn from_a_star_tab_picks_one_of_its_own_worlds() {
     game.tap(Key::Tab);
     let address = game.sim().target().unwrap().as_body().unwrap().address;
     assert!(address.sector == Sector::ORIGIN && address.planet > 0, "{address}");
+}
+
+#[test]
+fn closing_the_throttle_leaves_a_hover_on() {
+    let mut game = game_at("surface", 42);
+    game.keys("hwwx");
+    let helm = game.sim().helm();
+    assert_eq!((helm.throttle, helm.velocity_hold), (0.0, Some(crate::sim::VelocityHold::Hover)));
 }

@@ -73,7 +73,7 @@ fn pinned_screens() {
         ("crashed", &crashed),
         ("rewound", &|| typed("surface:desert", "z", 30.0)),
         ("void", &|| typed("void", "", 0.0)),
-        ("ascii", &|| typed("orbit", "ggg", 0.0)),
+        ("ascii", &|| in_ascii(typed("orbit", "", 0.0))),
         ("native", &|| typed("orbit", "v", 0.0)),
         ("large", &|| resized(typed("surface", "", 0.0), 160, 45)),
         ("largest", &|| resized(typed("orbit", "", 0.0), 200, 50)),
@@ -97,6 +97,11 @@ fn pinned_screens() {
         "{}\nIf that is intended, see docs/architecture.md.",
         failures.join("\n")
     );
+}
+
+fn in_ascii(mut game: Game) -> Game {
+    game.play.surface.settings.glyphs = crate::term::Glyphs::Ascii;
+    game
 }
 
 fn snapshot(mut game: Game) -> String {

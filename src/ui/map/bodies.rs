@@ -51,7 +51,7 @@ impl MapPainter<'_> {
         if radius_dots < MIN_DISC_DOTS * self.overlay.scale() {
             let spot_radius = if body.address.is_moon() || is_remote {
                 MOON_SPOT_DOTS
-            } else if body.kind == BodyKind::Star {
+            } else if body.kind.is_stellar() {
                 STAR_SPOT_DOTS
             } else {
                 PLANET_SPOT_DOTS
@@ -72,7 +72,7 @@ impl MapPainter<'_> {
             let normal = Vec3A::from(offset.extend((1.0 - distance * distance).max(0.0).sqrt()));
             let sun_cosine = normal.dot(sun);
             let brightness = match body.kind {
-                BodyKind::Star => STAR_LIMB + STAR_CENTRE_BOOST * normal.z,
+                kind if kind.is_stellar() => STAR_LIMB + STAR_CENTRE_BOOST * normal.z,
                 _ => NIGHT_LIGHT + smoothstep(-0.06, 0.2, sun_cosine) * DAYLIGHT,
             };
             let has_air = body.pressure.is_some();

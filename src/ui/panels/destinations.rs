@@ -86,6 +86,7 @@ impl Panel<'_> {
             (Some(body), _) if is_local => describe_kind(body),
             (Some(body), _) => format!("far {}", describe_kind(body)),
             (None, Some(_)) if target.as_station().is_some() => "station".into(),
+            (None, Some(world)) if world.name == target.name() => describe_kind(world),
             (None, Some(world)) => format!("at {}", world.name),
             (None, None) => if target.is_in_a_belt() { "in a belt" } else { "in space" }.into(),
         }

@@ -92,7 +92,7 @@ fn low_flight_instruction(seconds_flown: f64, cx: &Context) -> String {
         )
     } else {
         format!(
-            "Stay under {LOW_FLIGHT_HEIGHT_M} m on the radar for {:.0} s more.",
+            "Stay within {LOW_FLIGHT_HEIGHT_M} m of the ground for {:.0} s more.",
             (LOW_FLIGHT_S - seconds_flown).ceil()
         )
     }

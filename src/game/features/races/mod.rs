@@ -318,7 +318,7 @@ fn leave(cx: &mut Context) {
     let flight = cx.new_flight(visit.restore(Arc::clone(cx.universe())));
     cx.request(Effect::Fly(FlightChange::Visit(flight)));
     cx.notices.say(if cx.logbook.is_some() {
-        "Back, and still on a visit: the menu can save you here"
+        "Back, but still away from home: the menu can save you here"
     } else {
         ""
     });
