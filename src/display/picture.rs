@@ -84,8 +84,7 @@ impl Picture {
 
     /// Converts the picture and the overlay to terminal cells, or to an image over blank cells. That uses up the picture.
     pub(super) fn fit_to_terminal(&mut self, viewport: &Viewport, depth: ColorDepth) {
-        let size = viewport.cells();
-        let corner = UVec2::new(viewport.area.x.into(), viewport.area.y.into());
+        let (corner, size) = (viewport.corner(), viewport.cells());
         self.cells.view = Some(ViewArea { corner, size, glyphs: viewport.glyphs, colors: depth });
         self.cells.image = viewport.image.map(|format| {
             let (side, bitmap) = (self.overlay.size().y / self.bitmap.size.y, &mut self.bitmap);

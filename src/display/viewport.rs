@@ -149,8 +149,8 @@ impl Viewport {
     /// The point of the view at the middle of a screen cell, or `None` if the cell is outside the view.
     pub(crate) fn point_at(&self, cell: UVec2) -> Option<Vec2> {
         let cell = cell.as_u16vec2();
-        let corner = Vec2::new(self.area.x.into(), self.area.y.into());
-        let point = (cell.as_vec2() + 0.5 - corner) / self.cells().as_vec2() * 2.0 - 1.0;
+        let point =
+            (cell.as_vec2() + 0.5 - self.corner().as_vec2()) / self.cells().as_vec2() * 2.0 - 1.0;
         self.area
             .contains(Position::new(cell.x, cell.y))
             .then(|| point * Vec2::new(self.aspect(), 1.0))
@@ -158,21 +158,25 @@ impl Viewport {
 
     /// The cell of the view that is nearest to any cell of the screen.
     pub(crate) fn nearest_cell(&self, cell: UVec2) -> UVec2 {
-        let corner = UVec2::new(self.area.x.into(), self.area.y.into());
-        cell.clamp(corner, corner + self.cells() - 1)
+        cell.clamp(self.corner(), self.corner() + self.cells() - 1)
     }
 
     /// The screen cell that is nearest to a point of the view.
     #[cfg(test)]
     pub(crate) fn cell_at(&self, point: Vec2) -> UVec2 {
         let within = (point / Vec2::new(self.aspect(), 1.0) + 1.0) / 2.0 * self.cells().as_vec2();
-        UVec2::new(self.area.x.into(), self.area.y.into()) + within.as_uvec2().min(self.cells() - 1)
+        self.corner() + within.as_uvec2().min(self.cells() - 1)
     }
 
     /// The direction in space that a point of the view shows.
     pub(crate) fn direction_of(&self, point: Vec2, viewpoint: &Viewpoint) -> DVec3 {
         let camera = self.camera(viewpoint);
         (camera.view_to_world() * (point * camera.tan_half_fov.y).extend(1.0)).as_dvec3()
+    }
+
+    /// The view's top left cell.
+    pub(super) fn corner(&self) -> UVec2 {
+        UVec2::new(self.area.x.into(), self.area.y.into())
     }
 
     /// The view's columns and rows.

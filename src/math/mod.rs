@@ -1,4 +1,4 @@
-//! Arithmetic that every layer may use: SIMD vectors, the smoothstep curve and a rate limiter.
+//! Arithmetic that every layer may use: SIMD vectors, the smoothstep curve, directions on level ground and a rate limiter.
 
 mod compass;
 mod rate_limiter;

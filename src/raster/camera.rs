@@ -82,7 +82,7 @@ impl Camera {
 
     /// The size of a pixel in view space, at depth 1.
     #[inline]
-    pub(super) fn pixel_pitch(&self) -> Vec2 {
+    pub(crate) fn pixel_pitch(&self) -> Vec2 {
         1.0 / self.focal_length
     }
 

@@ -54,12 +54,17 @@ enum Solid {
 
 impl<'a> DrawList<'a> {
     /// A list that holds only the sky, which is surface 0.
-    pub(super) fn new(view: &View, galaxy: &'a Galaxy, worlds: Vec<World<'a>>) -> Self {
+    pub(super) fn new(
+        view: &View,
+        galaxy: &'a Galaxy,
+        deep_sky: Option<DeepSky>,
+        worlds: Vec<World<'a>>,
+    ) -> Self {
         let sunlight = Sunlight::at(view.neighbourhood, view.eye);
         Self {
             camera: view.camera,
             galaxy,
-            deep_sky: DeepSky::new(view),
+            deep_sky,
             remnant: Remnant::in_sight(view),
             suns: Sun::in_sight(view),
             glare_color: worlds.last().and_then(|world| world.glare_color(sunlight)),
@@ -96,8 +101,8 @@ impl<'a> DrawList<'a> {
         self.sunlight
     }
 
-    pub(super) fn set_belt_haze(&mut self, haze: BeltHaze) {
-        self.belt_haze = Some(haze);
+    pub(super) fn set_belt_haze(&mut self, haze: Option<BeltHaze>) {
+        self.belt_haze = haze;
     }
 
     pub(super) fn add_suns_and_worlds(&mut self) {
@@ -226,8 +231,10 @@ impl<'a> DrawList<'a> {
             let mut texture_points =
                 [TexturePoint { position: Vec3A::ZERO, scale: material::UNTEXTURED }; LANES];
             for (lane, texture_point) in texture_points.iter_mut().enumerate() {
-                if let Some((Solid::Model(model), _)) = solid_and_face(lane) {
-                    *texture_point = model.texture_point(points[lane]);
+                if let Some((Solid::Model(model), _)) = solid_and_face(lane)
+                    && let Some(point) = model.texture_point(points[lane])
+                {
+                    *texture_point = point;
                 }
             }
             let noise = self.galaxy.noise().weighted_sum(

@@ -50,6 +50,7 @@ pub(super) fn shadow<'m>(
     const MIN_PIXELS: f32 = 2.0;
     let landmark = view.neighbourhood.landmark(globe.body.address.sector, view.time)?;
     if globe.relief_scale() == 0.0
+        || globe.is_eye_underwater()
         || !view.spans_more_than(MIN_PIXELS, landmark.size as f32, landmark.base)
     {
         return None;

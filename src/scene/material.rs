@@ -83,18 +83,16 @@ pub(super) struct TextureSample {
 }
 
 impl Material {
-    /// Cells of the noise to a unit of the mesh.
-    pub(super) fn texture_scale(&self) -> f32 {
+    /// Cells of the noise to a unit of the mesh, if the material is textured.
+    pub(super) fn texture_scale(&self) -> Option<f32> {
         match *self {
-            Self::Cockpit { .. } | Self::HullPaint(_) | Self::Obsidian | Self::Lamp(_) => {
-                UNTEXTURED
-            }
-            Self::RustyMetal => 6.0,
-            Self::Mottled { scale, .. } => scale,
-            Self::Living { .. } => 4.0,
-            Self::Cloud(_) => 0.9,
-            Self::GlowingCoral(_) => 2.5,
-            Self::Asteroid(_) => 1.0,
+            Self::Cockpit { .. } | Self::HullPaint(_) | Self::Obsidian | Self::Lamp(_) => None,
+            Self::RustyMetal => Some(6.0),
+            Self::Mottled { scale, .. } => Some(scale),
+            Self::Living { .. } => Some(4.0),
+            Self::Cloud(_) => Some(0.9),
+            Self::GlowingCoral(_) => Some(2.5),
+            Self::Asteroid(_) => Some(1.0),
         }
     }
 

@@ -35,7 +35,7 @@ pub(crate) use portrait::Portrait;
 use props::Props;
 use ship::{Cockpit, Hull};
 pub(crate) use ship::{Livery, ShipPose};
-use space::{Asteroids, BeltHaze, Galaxy, Starfield};
+use space::{Asteroids, BeltHaze, DeepSky, Galaxy, StarChances, Starfield};
 use stations::Stations;
 pub(crate) use view::{Detail, View};
 use world::{ShadowMap, Worlds};
@@ -62,6 +62,7 @@ impl Extras {
 /// The renderer for one universe. It holds meshes and caches, all of bounded size.
 pub(crate) struct Scene {
     galaxy: Galaxy,
+    star_chances: StarChances,
     starfield: Starfield,
     worlds: Worlds,
     props: Props,
@@ -79,6 +80,7 @@ impl Scene {
     pub(crate) fn new(universe: &Universe) -> Self {
         Self {
             galaxy: Galaxy::new(universe),
+            star_chances: StarChances::default(),
             starfield: Starfield::default(),
             worlds: Worlds::default(),
             props: Props::default(),
@@ -105,7 +107,9 @@ impl Scene {
         overlay: &mut Overlay,
     ) {
         // List every surface, roughly from near to far so that hidden ones are skipped.
-        let mut list = DrawList::new(view, &self.galaxy, self.worlds.in_sight(view, ships));
+        let deep_sky = DeepSky::new(view, &mut self.star_chances);
+        let mut list =
+            DrawList::new(view, &self.galaxy, deep_sky, self.worlds.in_sight(view, ships));
         for (index, ship) in ships.iter().enumerate().filter(|(_, ship)| ship.is_hull_visible(view))
         {
             self.hull

@@ -28,12 +28,11 @@ impl Model {
     }
 
     #[inline(always)]
-    pub(super) fn texture_point(&self, point: Vec3A) -> TexturePoint {
-        let scale = self.material.texture_scale();
-        TexturePoint {
+    pub(super) fn texture_point(&self, point: Vec3A) -> Option<TexturePoint> {
+        self.material.texture_scale().map(|scale| TexturePoint {
             position: self.to_mesh.transform_point3a(point) * scale,
             scale: self.to_mesh.matrix3.x_axis.length() * scale,
-        }
+        })
     }
 
     /// The surface at a point on one face, with its normal in the sector's axes.

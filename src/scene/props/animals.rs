@@ -67,13 +67,20 @@ impl Animals {
             let (nadir, sight) =
                 (globe.eye.normalize(), habits.drawn_within_m * globe.metre / (1.0 - MAX_RELIEF));
             members.retain(|member| member.position.normalize().distance(nadir) < sight);
+            let colors = coat(animal, &globe.palette, night(globe));
             for pose in habits.poses(body, &members) {
-                self.add_animal(list, animal, pose, habits.drawn_within_m);
+                self.add_animal(list, (animal, colors), pose, habits.drawn_within_m);
             }
         }
     }
 
-    fn add_animal(&mut self, list: &mut PropList, animal: &Animal, pose: AnimalPose, range_m: f32) {
+    fn add_animal(
+        &mut self,
+        list: &mut PropList,
+        (animal, coat): (&Animal, [Rgb; 3]),
+        pose: AnimalPose,
+        range_m: f32,
+    ) {
         let AnimalPose { origin, middle, up, forward, .. } = pose;
         let Some(scale) = list.scale_at(origin, range_m) else { return };
         let (length, middle) = (pose.length_m * scale, origin.lerp(middle, scale));
@@ -87,12 +94,7 @@ impl Animals {
             animal_shapes::pose(animal, f32::from(frame) / POSES, detail)
         });
         let axes = Mat3A::from_cols(up.cross(forward), up, forward) * length;
-        list.add(
-            figure.mesh.clone(),
-            figure.material(coat(animal, &list.globe.palette, night(list.globe)), 0.3),
-            axes,
-            origin,
-        );
+        list.add(figure.mesh.clone(), figure.material(coat, 0.3), axes, origin);
     }
 }
 

@@ -28,15 +28,15 @@ pub(in crate::scene) fn draw_entry_glow(view: &View, frame: &mut Framebuffer) {
     let airspeed = view.velocity - view.medium.velocity;
     let equivalent_speed = airspeed.length() * libm::cbrt(view.medium.air_density.min(1.0));
     let heat = HEAT_BY_AIRSPEED.at_scalar(equivalent_speed as f32);
-    if heat == 0.0 {
-        return;
-    }
     let (camera, time) = (&view.camera, view.flicker_time());
-    let ahead = camera.world_to_view() * airspeed.normalize().as_vec3a();
+    let ahead = camera.world_to_view() * airspeed.normalize_or_zero().as_vec3a();
     // From outside, a camera that looks back would otherwise show nothing but flame.
     let heat =
         if view.has_cockpit { heat } else { heat * HEAT_BY_COSINE_OF_COURSE.at_scalar(ahead.z) };
-    let pitch = 2.0 * camera.tan_half_fov.x / camera.size.x as f32;
+    if heat == 0.0 {
+        return;
+    }
+    let pitch = camera.pixel_pitch().x;
     let phases = TONGUE_RAD_PER_S.map(|speed| Vec2::from_angle(time * speed));
     simd_dispatch!({
         for y in 0..camera.size.y as usize {

@@ -11,7 +11,7 @@ use crate::scene::ramp::{Ramp, ramp};
 use crate::universe::CellHash;
 
 /// Every answer but the tree's dies away.
-const BY_AGE: Ramp = ramp(90.0, 60.0);
+pub(super) const BY_AGE: Ramp = ramp(90.0, 60.0);
 
 impl Site<'_> {
     /// Rings that spread outward, and a double spiral of lights that climbs into the sky.

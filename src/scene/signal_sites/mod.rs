@@ -47,6 +47,11 @@ pub(super) fn draw(view: &View, frame: &mut Framebuffer, overlay: &mut Overlay) 
             continue;
         };
         match shown.source.challenge {
+            Challenge::LandUnderTree => {
+                site.draw_settlement(age, &mut canvas);
+                site.draw_lanterns(age, &mut canvas);
+            }
+            _ if age > answers::BY_AGE.zero_at => {}
             Challenge::LandAtBeacon if shown.source.is_at_a_pole() => {
                 site.draw_walkers(age, &mut canvas)
             }
@@ -54,10 +59,6 @@ pub(super) fn draw(view: &View, frame: &mut Framebuffer, overlay: &mut Overlay) 
             Challenge::ThreadArch => site.draw_ringing(age, &mut canvas),
             Challenge::DockWithDerelict => site.draw_running_lights(age, &mut canvas),
             Challenge::DiveToHeartByNight => site.draw_bloom(age, &mut canvas),
-            Challenge::LandUnderTree => {
-                site.draw_settlement(age, &mut canvas);
-                site.draw_lanterns(age, &mut canvas);
-            }
             Challenge::LandAtBeacon | Challenge::LandOnLoneWorld | Challenge::GrazeTwinSun => {
                 site.draw_flare(age, &mut canvas)
             }

@@ -18,10 +18,11 @@ pub(in crate::scene) struct BeltHaze {
 }
 
 impl BeltHaze {
-    pub(in crate::scene) fn new(belt: &BeltState, view: &View, sun: Sunlight) -> Self {
+    /// `None` if the eye is too far outside the belt to see any.
+    pub(in crate::scene) fn new(belt: &BeltState, view: &View, sun: Sunlight) -> Option<Self> {
         const DENSITY_BY_METRES_OUTSIDE: Ramp = ramp(5e4, -1e4);
         let density = DENSITY_BY_METRES_OUTSIDE.at_scalar(belt.gap_to(view.eye) as f32);
-        Self { axis: (belt.rotation * DVec3::Y).as_vec3a(), sun, density }
+        (density > 0.0).then(|| Self { axis: (belt.rotation * DVec3::Y).as_vec3a(), sun, density })
     }
 
     /// Composites the haze that lies in the first `distance` metres of rays.

@@ -7,9 +7,13 @@ use glam::{Mat3A, Vec3A};
 use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
 use crate::raster::{Rgb, rgb};
 use crate::scene::View;
+use crate::scene::cache::Cache;
 use crate::scene::hue::from_hue;
 use crate::scene::ramp::{Ramp, ramp};
 use crate::universe::{Address, Octaves, RandomStream, SECTOR_SIZE, Sector};
+
+/// The chance of a star in each of the sectors that the eye has lately been near.
+pub(in crate::scene) type StarChances = Cache<Sector, f64, 16>;
 
 pub(in crate::scene) struct DeepSky {
     brightness: f32,
@@ -31,7 +35,7 @@ struct Spiral {
 
 impl DeepSky {
     /// `None` outside a void.
-    pub(in crate::scene) fn new(view: &View) -> Option<Self> {
+    pub(in crate::scene) fn new(view: &View, chances: &mut StarChances) -> Option<Self> {
         const BRIGHTNESS_BY_STAR_CHANCE: Ramp = ramp(0.2, 0.02);
         /// The nebulae repeat after this many sectors along each axis, and the eye moves this far through their noise.
         const PERIOD_SECTORS: i64 = 256;
@@ -46,8 +50,10 @@ impl DeepSky {
                 .element_product()
         };
         let near = Sector::ORIGIN.cube(1).filter(|&step| weight(step) > 0.0);
+        let mut chance_in =
+            |sector| chances.get_or_insert_with(sector, || universe.star_chance(sector));
         let star_chance: f64 =
-            near.map(|step| weight(step) * universe.star_chance(sector.offset(step.0))).sum();
+            near.map(|step| weight(step) * chance_in(sector.offset(step.0))).sum();
         let brightness = BRIGHTNESS_BY_STAR_CHANCE.at_scalar(star_chance as f32);
         if brightness == 0.0 {
             return None;

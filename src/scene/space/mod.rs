@@ -13,7 +13,7 @@ mod sun;
 pub(super) use asteroid_sprites::AsteroidSprite;
 pub(super) use asteroids::{Asteroids, belt_in_sight};
 pub(super) use belt_haze::BeltHaze;
-pub(super) use deep_sky::DeepSky;
+pub(super) use deep_sky::{DeepSky, StarChances};
 pub(super) use dust::draw_dust;
 pub(super) use galaxy::Galaxy;
 pub(super) use remnants::Remnant;

@@ -7,20 +7,29 @@ use crate::scene::ramp::{Ramp, ramp};
 /// cells around a point hold its two nearest seeds.
 const JITTER: f32 = 0.27;
 
+/// How far each seed is round its ellipse, as a sine and a cosine.
+#[derive(Clone, Copy)]
+pub(super) struct Phase((f32, f32));
+
+impl Phase {
+    pub(super) fn at(time: f64) -> Self {
+        const RAD_PER_S: f64 = 0.9;
+        Self(((time * RAD_PER_S % std::f64::consts::TAU) as f32).sin_cos())
+    }
+}
+
 /// Worley noise in `0..1`, bright where a point is nearly as far from its second nearest seed as
-/// from its nearest. `point` is in cells. The result depends only on the point and the time, so
+/// from its nearest. `point` is in cells. The result depends only on the point and the phase, so
 /// the same net runs unbroken over sand, coral and creatures.
 #[inline(always)]
-pub(super) fn caustics(point: &Vec3x16, time: f64) -> F32x16 {
-    const RAD_PER_S: f64 = 0.9;
+pub(super) fn caustics(point: &Vec3x16, phase: Phase) -> F32x16 {
     const BRIGHTNESS_BY_GAP: Ramp = ramp(0.42, -0.08);
-    let phase = (time * RAD_PER_S % std::f64::consts::TAU) as f32;
     let corner = Vec3x16 {
         x: (point.x - 0.5).floor(),
         y: (point.y - 0.5).floor(),
         z: (point.z - 0.5).floor(),
     };
-    let [nearest, second] = two_nearest_seeds(&corner, &(*point - corner - 0.5), phase.sin_cos());
+    let [nearest, second] = two_nearest_seeds(&corner, &(*point - corner - 0.5), phase.0);
     // Dividing by the sum bends the straight walls of the cells, and swells their junctions.
     BRIGHTNESS_BY_GAP.at((second.sqrt() - nearest.sqrt()) / (nearest + second)).squared()
 }

@@ -2,7 +2,7 @@
 //! it.
 
 use super::atmosphere::opacity;
-use super::caustics::caustics;
+use super::caustics::{self, caustics};
 use super::globe::{Globe, RayHit};
 use crate::math::simd::{F32x16, Vec3x16, simd_dispatch, splat};
 use crate::raster::{Radiance, Rgb, rgb};
@@ -25,6 +25,7 @@ pub(super) struct Ocean {
     wave_radius_m: f32,
     /// How far the surf is through one of its periods.
     surf_phase: f32,
+    caustic_phase: caustics::Phase,
 }
 
 /// The sea's surface at a point in each lane.
@@ -45,6 +46,7 @@ impl Ocean {
             Self {
                 wave_radius_m: 1.0 / globe.metre + slide,
                 surf_phase: (globe.time / SURF_PERIOD_S).fract() as f32,
+                caustic_phase: caustics::Phase::at(globe.time),
             }
         })
     }
@@ -176,7 +178,7 @@ impl Ocean {
             let dappling = CAUSTICS_BY_FOOTPRINT_M.at(globe.metres(hit.footprint))
                 * CAUSTICS_BY_DEPTH_M.at(depth_m);
             let caustic = if dappling.any() {
-                caustics(&(hit.up * (1.0 / (globe.metre * CAUSTIC_CELL_M))), globe.time)
+                caustics(&(hit.up * (1.0 / (globe.metre * CAUSTIC_CELL_M))), self.caustic_phase)
             } else {
                 F32x16::ZERO
             };

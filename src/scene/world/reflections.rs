@@ -54,7 +54,7 @@ impl Mirror<'_> {
                 return None;
             }
             let first = camera.unproject(Vec2::new(x as f32, y as f32) + 0.5);
-            let pitch = 2.0 * camera.tan_half_fov.x / frame.size.x as f32;
+            let pitch = camera.pixel_pitch().x;
             let ray = Vec3x16 {
                 x: gather(|lane| first.x + lane as f32 * pitch),
                 y: first.y.into(),

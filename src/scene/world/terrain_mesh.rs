@@ -334,10 +334,8 @@ impl TerrainChunk {
         /// How far the ground may rise or fall between vertices, as a share of the chunk's width.
         const ROUGHNESS: f32 = 0.16;
         const LAST: usize = SIDE * SIDE - 1;
-        let lengths: [f32; SIDE * SIDE] =
-            std::array::from_fn(|index| node.cube_point(index).length());
-        let directions: [Vec3A; SIDE * SIDE] =
-            std::array::from_fn(|index| node.cube_point(index).normalize());
+        let points: [Vec3A; SIDE * SIDE] = std::array::from_fn(|index| node.cube_point(index));
+        let (lengths, directions) = (points.map(Vec3A::length), points.map(Vec3A::normalize));
         let ups: [Vec3x16; BATCHES] = std::array::from_fn(|batch| {
             Vec3x16::gather(|lane| directions[(batch * LANES + lane).min(LAST)])
         });

@@ -48,7 +48,11 @@ impl CellFitter {
             (sum, low, high) = (sum + tone, low.at_most(tone), high.at_least(tone));
         }
         let (mean, contrast) = (sum * 0.125, (high - low).length());
-        let is_edge = contrast.step(EDGE_CONTRAST);
+        let is_edge = contrast.step(if self.depth == ColorDepth::True {
+            EDGE_CONTRAST
+        } else {
+            PALETTE_EDGE_CONTRAST
+        });
         let splits = if is_edge.any() { Some(ToneSplits::new(&tones, mean)) } else { None };
         if self.depth == ColorDepth::True {
             let mut dots = Dots::of_grain(mean, first, self.ink.share());
@@ -72,7 +76,7 @@ impl CellFitter {
             } else if self.depth != ColorDepth::True {
                 let split = splits
                     .as_ref()
-                    .filter(|_| contrast >= PALETTE_EDGE_CONTRAST)
+                    .filter(|_| is_edge.lane(lane) > 0.0)
                     .map(|splits| splits.lane(lane));
                 *cell = self.braille_from_palette(split, mean.lane(lane), at);
             }

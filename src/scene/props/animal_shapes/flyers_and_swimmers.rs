@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3A};
 
-use super::Anatomy;
+use super::{Anatomy, SIDES, at};
 use crate::math::compass;
 use crate::scene::props::figure::Part::{Body, Limb, Ornament};
 
@@ -15,7 +15,7 @@ impl Anatomy {
             self.hash.range(0.5..1.0),
         );
         self.spindle(0.09, 0.09);
-        for side in [-1.0, 1.0] {
+        for side in SIDES {
             let rib = |out: f32, width: f32| {
                 let beat = 0.45 * out * compass(self.phase - 0.2 * out).x;
                 (
@@ -54,7 +54,7 @@ impl Anatomy {
                 (Vec3A::new(0.0, depth + dorsal, -0.12), 0.02),
             ],
         );
-        for side in [-1.0, 1.0] {
+        for side in SIDES {
             let tip = Vec3A::new(
                 side * (0.08 + flipper),
                 flipper * (0.3 * compass(self.phase).z - 0.35),
@@ -74,7 +74,7 @@ impl Anatomy {
         const BANK: Vec2 = Vec2::new(0.75, 0.66);
         let (span, sweep) = (self.hash.range(0.55..0.85), self.hash.range(0.05..0.3));
         self.spindle(0.13, 0.06);
-        for side in [-1.0, 1.0] {
+        for side in SIDES {
             let rib = |out: f32, width: f32| {
                 (
                     Vec3A::new(
@@ -124,13 +124,13 @@ impl Anatomy {
 
     /// It has a big head and a long, thin tail. Two pairs of tall wings beat against each other.
     pub(super) fn darter(&mut self) -> Vec3A {
-        let (span, at) = (self.hash.range(0.55..0.75), |y: f32, z: f32| Vec3A::new(0.0, y, z));
+        let span = self.hash.range(0.55..0.75);
         self.figure.ball(Ornament, at(0.0, 0.46), Vec3A::splat(0.11));
         self.figure.ball(Body, at(0.0, 0.22), Vec3A::new(0.09, 0.1, 0.2));
         self.figure
             .tube(Body, &[(at(0.0, 0.1), 0.06), (at(-0.05, -0.5), 0.04), (at(-0.22, -0.9), 0.03)]);
         for (side, (z, lag)) in
-            [-1.0, 1.0].into_iter().flat_map(|side| [(side, (0.32, 0.0)), (side, (0.08, 0.5))])
+            SIDES.into_iter().flat_map(|side| [(side, (0.32, 0.0)), (side, (0.08, 0.5))])
         {
             let (rise, out) = (0.8 + 0.5 * compass(2.0 * self.phase + lag).x).sin_cos();
             let rib = |along: f32, width: f32| {
@@ -169,12 +169,12 @@ impl Anatomy {
 
     /// It has a domed shell, and rows with long flippers.
     pub(super) fn turtle(&mut self) -> Vec3A {
-        let (dome, at) = (self.hash.range(0.2..0.28), |y: f32, z: f32| Vec3A::new(0.0, y, z));
+        let dome = self.hash.range(0.2..0.28);
         self.figure.ball(Ornament, at(0.1, -0.08), Vec3A::new(0.3, dome, 0.36));
         self.figure.tube(Body, &[(at(0.0, 0.2), 0.08), (at(0.1, 0.5), 0.06)]);
         self.figure.ball(Body, at(0.13, 0.58), Vec3A::new(0.08, 0.08, 0.12));
         for (side, (z, length)) in
-            [-1.0, 1.0].into_iter().flat_map(|side| [(side, (0.18, 0.55)), (side, (-0.34, 0.28))])
+            SIDES.into_iter().flat_map(|side| [(side, (0.18, 0.55)), (side, (-0.34, 0.28))])
         {
             let (stroke, root) = (compass(self.phase), at(-0.03, z).with_x(0.2 * side));
             let tip = root

@@ -54,6 +54,14 @@ fn build(plan: BodyPlan, mut anatomy: Anatomy) -> Figure {
         .finish(true, |point| point + flex * ((0.5 - point.z) * compass(phase + 0.7 * point.z).x))
 }
 
+/// Left and right, as signs of X.
+const SIDES: [f32; 2] = [-1.0, 1.0];
+
+/// A point in the plane that divides them.
+const fn at(y: f32, z: f32) -> Vec3A {
+    Vec3A::new(0.0, y, z)
+}
+
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;

@@ -2,15 +2,9 @@
 
 use glam::Vec3A;
 
-use super::Anatomy;
+use super::{Anatomy, SIDES, at};
 use crate::math::compass;
 use crate::scene::props::figure::Part::{Body, Limb, Ornament};
-
-const SIDES: [f32; 2] = [-1.0, 1.0];
-
-const fn at(y: f32, z: f32) -> Vec3A {
-    Vec3A::new(0.0, y, z)
-}
 
 impl Anatomy {
     /// It has a long neck and a long tail, and ambles with both legs of a side together.
