@@ -9,7 +9,8 @@ use glam::{DQuat, DVec3, DVec4, I8Vec3, I16Vec3, I64Vec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::company::Company;
-use super::motion::Sample;
+use super::is_plain;
+use super::motion::{Sample, stored_attitude};
 use crate::cameras::{CameraKind, CloseUp, ScriptedCamera};
 use crate::flight::{
     Assist, AttitudeHold, Condition, MAX_WARP, Motion, RaceProgress, ReferenceFrame, SavedTarget,
@@ -208,16 +209,6 @@ impl Event {
             Self::QuietShip(ship) => ship.as_ref().is_none_or(QuietShip::is_plausible),
         }
     }
-}
-
-/// Whether a recorder could have written this text.
-pub(super) fn is_plain(text: &str) -> bool {
-    const MAX_BYTES: usize = 1000;
-    text.len() <= MAX_BYTES && !text.contains(char::is_control)
-}
-
-pub(super) fn stored_attitude(attitude: DQuat) -> [i16; 4] {
-    attitude.to_array().map(|part| (part * f64::from(i16::MAX)).round() as i16)
 }
 
 /// The size of a sample that follows one in `previous_frame`.

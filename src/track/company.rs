@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3, DVec4, I8Vec3, IVec3};
 use serde::{Deserialize, Serialize};
 
-use super::chunk::{is_plain, stored_attitude};
+use super::is_plain;
+use super::motion::stored_attitude;
 use crate::flight::{Assist, Condition, Flight, Propulsion, ReferenceFrame, Ship, TICK};
 
 /// The company is sampled so often, and moves in a straight line past the ship in between.

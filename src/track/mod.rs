@@ -99,5 +99,11 @@ impl Track {
     }
 }
 
+/// Whether a recorder could have written this text.
+fn is_plain(text: &str) -> bool {
+    const MAX_BYTES: usize = 1000;
+    text.len() <= MAX_BYTES && !text.contains(char::is_control)
+}
+
 #[cfg(test)]
 mod tests;

@@ -119,3 +119,7 @@ fn hermite(change: DVec3, [first, last]: [DVec3; 2], seconds: f64, t: f64) -> (D
         + last * (t * (3.0 * t - 2.0));
     (value, rate)
 }
+
+pub(super) fn stored_attitude(attitude: DQuat) -> [i16; 4] {
+    attitude.to_array().map(|part| (part * f64::from(i16::MAX)).round() as i16)
+}

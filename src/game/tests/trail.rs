@@ -226,7 +226,7 @@ fn the_epilogue_is_told_once_at_the_pale_dot_even_after_a_save() {
     *game.cx().live.sim_mut() = saved.restore(game.universe().clone());
     let target = Target::body(game.universe(), star);
     game.cx().set_target(target);
-    game.keys("t");
+    game.keys("c");
     game.wait_for("The pale dot", 200);
     assert_eq!(game.sim().helm().pale_dot, None);
 }
