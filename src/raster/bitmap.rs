@@ -19,18 +19,11 @@ impl Bitmap {
     /// The same picture at another size. Each new pixel is the mean over its area of a smooth
     /// reconstruction, so enlarging keeps edges sharp and shrinking does not alias.
     pub(crate) fn resized(&self, size: UVec2) -> Self {
-        let mut resized = Self::default();
-        self.resize_into(size, &mut resized);
-        resized
-    }
-
-    /// Like [`Self::resized`], but reuses the memory of `resized`.
-    pub(crate) fn resize_into(&self, size: UVec2, resized: &mut Self) {
         const BAND_ROWS: usize = 24 * BLOCK_ROWS;
-        let tones = resized.overwrite(size);
         if size == self.size {
-            return tones.copy_from_slice(&self.tones);
+            return self.clone();
         }
+        let mut tones = vec![Rgb::ZERO; size.element_product() as usize];
         let down = AxisFilter::new(self.size.y, size.y);
         let across = (size.x != self.size.x).then(|| AxisFilter::new(self.size.x, size.x));
         let (width, count) = (size.x as usize, tones.len());
@@ -44,6 +37,7 @@ impl Bitmap {
                 }
             }),
         });
+        Self { size, tones }
     }
 
     /// Changes the size, and returns the tones for the caller to set. Until then they are left over from before.

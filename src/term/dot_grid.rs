@@ -7,7 +7,6 @@ use crate::raster::{Bitmap, Mark, Overlay, Rgb, gamma_encode, luma};
 
 pub(crate) const DOTS_PER_CELL: UVec2 = UVec2::new(2, 4);
 
-#[derive(Default)]
 pub(super) struct DotGrid {
     dots: Bitmap,
     /// For each cell, the overlay dots that fall in it.
@@ -32,15 +31,17 @@ pub(super) struct CellMarks {
 }
 
 impl DotGrid {
-    /// Replaces the grid's contents. It takes the overlay's size.
-    pub(super) fn sample(&mut self, picture: &Bitmap, overlay: &Overlay) {
+    /// The grid has the overlay's size.
+    pub(super) fn new(picture: &Bitmap, overlay: &Overlay) -> Self {
         let cell_count = (overlay.size() / DOTS_PER_CELL).element_product() as usize;
-        picture.resize_into(overlay.size(), &mut self.dots);
-        self.marks.clear();
-        self.marks.resize(cell_count, CellMarks::default());
+        let mut grid = Self {
+            dots: picture.resized(overlay.size()),
+            marks: vec![CellMarks::default(); cell_count],
+        };
         for &(dot, mark) in overlay.dots() {
-            self.add_mark(dot, mark);
+            grid.add_mark(dot, mark);
         }
+        grid
     }
 
     /// The number of columns and rows of cells.

@@ -40,19 +40,11 @@ pub(crate) struct CellFitter {
     depth: ColorDepth,
     ink: BrailleInk,
     mixes: MixTable,
-    /// Kept only for its memory.
-    grid: DotGrid,
 }
 
 impl CellFitter {
     pub(crate) fn new(glyphs: Glyphs, depth: ColorDepth, ink: BrailleInk) -> Self {
-        Self {
-            glyphs,
-            depth,
-            ink,
-            mixes: MixTable::new(glyphs, depth, ink),
-            grid: DotGrid::default(),
-        }
+        Self { glyphs, depth, ink, mixes: MixTable::new(glyphs, depth, ink) }
     }
 
     pub(crate) fn is_for(&self, glyphs: Glyphs, depth: ColorDepth, ink: BrailleInk) -> bool {
@@ -60,15 +52,14 @@ impl CellFitter {
     }
 
     /// Fills `screen` with the picture. The overlay must have one dot for each braille dot of the screen.
-    pub(crate) fn fit(&mut self, picture: &Bitmap, overlay: &Overlay, screen: &mut Screen) {
+    pub(crate) fn fit(&self, picture: &Bitmap, overlay: &Overlay, screen: &mut Screen) {
         let mut picture = Cow::Borrowed(picture);
         match self.depth {
             ColorDepth::True | ColorDepth::Extended => {}
             ColorDepth::Basic => few_colors::boost_saturation(&mut picture.to_mut().tones),
             ColorDepth::None => few_colors::stretch_contrast(&mut picture.to_mut().tones),
         }
-        self.grid.sample(&picture, overlay);
-        let grid = &self.grid;
+        let grid = &DotGrid::new(&picture, overlay);
         screen.size = grid.size_in_cells();
         let eighths = (self.glyphs == Glyphs::Blocks).then(|| Eighths::new(&picture, screen.size));
         let (width, count) = (screen.size.x as usize, screen.size.element_product() as usize);

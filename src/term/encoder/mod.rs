@@ -59,8 +59,6 @@ pub(crate) struct Encoder {
     still_frames: u32,
     /// For each cell, the number of frames for which it has been wrong.
     error_ages: Vec<u8>,
-    /// Kept between frames only for its memory.
-    dirty_cells: Vec<DirtyCell>,
     rate: RateControl,
     images: ImageEncoder,
 }
@@ -244,7 +242,6 @@ impl Encoder {
             }
         });
         let error: f32 = dirty_cells.iter().map(|dirty| dirty.error).sum();
-        self.dirty_cells = dirty_cells;
         error / screen.picture_indices().count().max(1) as f32
     }
 
@@ -268,10 +265,9 @@ impl Encoder {
 
     /// Lists the cells that still differ from `screen`, each with its error and the weight of that error.
     fn find_dirty_cells(&mut self, screen: &Screen) -> Vec<DirtyCell> {
-        let mut dirty_cells = std::mem::take(&mut self.dirty_cells);
+        let mut dirty_cells =
+            Vec::with_capacity(screen.view.map_or(0, |view| view.size.element_product() as usize));
         let keeps_background = screen.view.is_some_and(|view| view.glyphs == Glyphs::Dots);
-        dirty_cells.clear();
-        dirty_cells.reserve(screen.view.map_or(0, |view| view.size.element_product() as usize));
         simd_dispatch!({
             for (index, (shown, cell)) in self.shown.cells.iter().zip(&screen.cells).enumerate() {
                 if shown == cell {
