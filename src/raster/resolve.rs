@@ -183,6 +183,8 @@ impl Coverage {
         band: &mut Band,
     ) {
         let (radiances, width) = (radiance.to_array(), self.camera.size.x as usize);
+        // Without the barrier, the compiler would work out each row apart, in narrow registers.
+        let inverse_distance = std::hint::black_box(inverse_distance);
         let first = (corner.y - self.rows.start) as usize * width + corner.x as usize;
         for row in 0..TILE_SIDE {
             let (start, lanes) = (first + row * width, row * TILE_SIDE..(row + 1) * TILE_SIDE);

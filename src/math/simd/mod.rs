@@ -23,6 +23,21 @@ pub(crate) const LANES: usize = 16;
 /// has no bits left for a fraction.
 pub(crate) const ROUNDING_BIAS: f32 = 1.5 * (1 << 23) as f32;
 
+/// Asks the processor to start loading a value that will soon be read.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    const CACHE_LINE_BYTES: usize = 64;
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE_BYTES) {
+        let _line = std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset);
+        #[cfg(target_arch = "x86_64")]
+        #[allow(unsafe_code)]
+        // SAFETY: every x86-64 processor has this instruction, and it never faults.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(_line, std::arch::x86_64::_MM_HINT_T0);
+        }
+    }
+}
+
 /// Compiles a block for several instruction sets, and at run time picks the widest one that the
 /// processor supports.
 macro_rules! simd_dispatch {

@@ -9,7 +9,7 @@ use glam::{Mat3A, Vec2, Vec3A};
 
 use super::globe::Globe;
 use super::ocean;
-use crate::math::simd::{F32x16, LANES, Vec3x16, gather, simd_dispatch};
+use crate::math::simd::{F32x16, LANES, Vec3x16, gather, prefetch, simd_dispatch};
 use crate::raster::{Camera, Coverage, Cylinder, Vertex};
 use crate::universe::{Address, MAX_RELIEF, Terrain};
 
@@ -187,9 +187,13 @@ impl VisibleTerrain<'_> {
     pub(super) fn rasterise(&self, coverage: &mut Coverage, surface: u16) {
         simd_dispatch!({
             let mut vertices = Default::default();
-            for chunk in &self.chunks {
-                if coverage.misses_cylinder(&chunk.bounds) {
-                    continue;
+            let mut in_band = Vec::with_capacity(self.chunks.len());
+            in_band.extend(
+                self.chunks.iter().filter(|chunk| !coverage.misses_cylinder(&chunk.bounds)),
+            );
+            for (index, chunk) in in_band.iter().enumerate() {
+                if let Some(next) = in_band.get(index + 2) {
+                    prefetch(next.vertices);
                 }
                 self.project(chunk, &mut vertices);
                 let vertices = &vertices.as_flattened()[..SIDE * SIDE];
