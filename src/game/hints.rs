@@ -112,7 +112,17 @@ fn keys_for_flight(cx: &Context) -> Vec<KeyHint> {
         } else {
             &[]
         });
-        [suggested(cx), next_subject, only(first), likeliest_trip(cx), talk, only(&[MAP])].concat()
+        let (first, rest) = first.split_at(1);
+        [
+            suggested(cx),
+            next_subject,
+            only(first),
+            likeliest_trip(cx),
+            only(rest),
+            talk,
+            only(&[MAP]),
+        ]
+        .concat()
     };
     match flight.status() {
         _ if flight.race().is_some_and(|race| race.next_gate().is_none()) => only(&[

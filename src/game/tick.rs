@@ -42,7 +42,11 @@ impl Game {
     /// One tick of real time, which under warp is many ticks of flight.
     pub(crate) fn tick(&mut self) {
         self.play.clock.count_tick();
-        self.play.notices.age_message(self.is_message_visible());
+        let is_visible = self.is_message_visible();
+        self.play.notices.age_message(is_visible);
+        if let Some(others) = self.play.others.as_mut().filter(|_| !is_visible) {
+            others.feed.hold_lines(self.play.clock.ticks());
+        }
         let cx = self.play.context(self.dialogs.cover());
         self.dialogs.decide_whether_time_runs(&cx);
         self.act(stages::tick);

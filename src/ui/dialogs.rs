@@ -90,6 +90,14 @@ pub(super) fn draw_dialog(hud: &mut Hud, title: Span, lines: Vec<Line>) {
 /// Draws an empty box, and returns the area inside it.
 pub(super) fn draw_border(hud: &mut Hud, title: Span, area: Rect) -> Rect {
     let block = bordered_block(hud, title);
+    // The ends of words that are cut off would only puzzle.
+    for panel in [hud.layout.left, hud.layout.right]
+        .into_iter()
+        .flatten()
+        .filter(|panel| panel.intersects(area))
+    {
+        Clear.render(Rect { y: area.y, height: area.height, ..panel }, hud.buffer);
+    }
     Clear.render(area, hud.buffer);
     (&block).render(area, hud.buffer);
     block.inner(area)

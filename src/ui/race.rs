@@ -102,13 +102,19 @@ fn draw_ring(camera: &Camera, centre: Vec2, radius: f32, mark: Mark, overlay: &m
     }
 }
 
-/// Draws a solid triangle near the edge of the view, which points the way to turn.
+/// Draws a solid arrow near the edge of the view, which points the way to turn.
 fn draw_large_arrow(camera: &Camera, way: Vec2, overlay: &mut Overlay) {
-    const LENGTH_DOTS: u8 = 18;
+    /// In braille dots. Without a shaft, it would pass for a peak.
+    const LENGTH: f32 = 26.0;
+    const HEAD_LENGTH: f32 = 11.0;
+    const SHAFT_HALF_WIDTH: f32 = 1.5;
     let (way, middle) = (way.normalize_or(Vec2::X), camera.size.as_vec2() / 2.0);
     let tip = middle + way * (middle * 0.8 / way.abs()).min_element();
-    for step in 0..(2.0 * f32::from(LENGTH_DOTS) * overlay.scale()) as u16 {
-        let (back, half_width) = (way * f32::from(step) / 2.0, way.perp() * f32::from(step) / 6.0);
+    for step in 0..(2.0 * LENGTH * overlay.scale()) as u16 {
+        let from_tip = f32::from(step) / 2.0;
+        let is_head = from_tip < HEAD_LENGTH * overlay.scale();
+        let half_width = if is_head { 0.8 * from_tip } else { SHAFT_HALF_WIDTH * overlay.scale() };
+        let (back, half_width) = (way * from_tip, way.perp() * half_width);
         overlay.line(tip - back - half_width, tip - back + half_width, |_, _| Some(marker(TARGET)));
     }
 }

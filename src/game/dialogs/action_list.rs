@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::Menu;
 use crate::game::command::{Command, Group};
-use crate::game::features::{self, FEATURES, targets};
+use crate::game::features::{self, FEATURES, multiplayer, targets};
 use crate::game::play::Context;
 
 const MAX_ROWS: usize = 14;
@@ -70,5 +70,6 @@ fn everything(cx: &Context) -> Vec<Command> {
     // Someone who types a world's name more likely wants to go there than to race there.
     let (races, others): (Vec<_>, _) =
         commands(cx).into_iter().partition(|command| command.group == Some(Group::Races));
-    others.into_iter().chain(targets::rows_of_bodies(cx)).chain(races).chain(groups).collect()
+    let names = targets::rows_of_bodies(cx).into_iter().chain(multiplayer::rows_of_pilots(cx));
+    others.into_iter().chain(names).chain(races).chain(groups).collect()
 }

@@ -137,3 +137,29 @@ fn after_a_restart_a_wing_is_where_it_was_whoever_comes_back_first_and_home_stil
         assert_eq!(server.game(bob).flight().sector(), home);
     }
 }
+
+#[test]
+fn joining_a_friend_in_the_same_orbit_keeps_your_own_flight() {
+    let mut server = Server::new();
+    server.add("ann", "orbit");
+    server.run(60.0);
+    server.add("bob", "orbit");
+    server.run(1.0);
+    let range = server.game(1).nearest_ship().length();
+    assert!(range > 3e3, "{range} m");
+    server.type_in(1, "\rann:\r\r");
+    server.run(90.0);
+    assert!(server.greatest_gap(1, 3.0) < 60.0);
+    assert!(!server.game(1).text().contains("away from home"));
+}
+
+#[test]
+fn a_line_of_chat_waits_behind_a_menu() {
+    let mut server = Server::with_wing("orbit");
+    server.type_in(1, "\r");
+    server.type_in(0, "'hello there\r");
+    server.run(40.0);
+    server.type_in(1, "\x1b");
+    server.run(1.0);
+    server.assert_shows(1, &["hello there"]);
+}

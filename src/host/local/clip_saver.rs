@@ -39,8 +39,9 @@ impl ClipSaver {
     pub(super) fn finish(mut self) {
         self.cancel();
         self.saved.extend(self.running.and_then(|export| export.join().ok()?));
+        let folder = std::env::current_dir().unwrap_or(".".into());
         for news in &self.saved {
-            let _ = writeln!(io::stderr(), "{news}.");
+            let _ = writeln!(io::stderr(), "{news}, in {folder:?}.");
         }
     }
 

@@ -106,6 +106,13 @@ impl Feed {
         self.lines.push_front(posted);
     }
 
+    /// Lets what pilots have said outlast a tick in which it could not be seen.
+    pub(crate) fn hold_lines(&mut self, tick: u64) {
+        let is_unread =
+            |posted: &&mut Posted| posted.speaker.is_some() && tick < posted.shown_until;
+        self.lines.iter_mut().filter(is_unread).for_each(|posted| posted.shown_until += 1);
+    }
+
     pub(super) fn forget(&mut self, badge: &Badge) {
         self.lines.retain(|posted| posted.speaker.as_ref() != Some(&badge.speaker));
     }

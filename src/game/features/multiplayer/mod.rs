@@ -21,7 +21,7 @@ use crate::multiplayer::{
 use crate::settings::Action;
 pub(crate) use chat::{Feed, chat_command, post_announcement, recent_chat, shown_ping};
 pub(crate) use following::{fly_in_formation, follow, leaders_trip, pilot_to_fly_to};
-pub(crate) use pilot_pages::{open_pilot_page, pilot_row};
+pub(crate) use pilot_pages::{open_pilot_page, pilot_row, rows_of_pilots};
 pub(crate) use sightings::{
     note_company, pilot_along, ships_and_peers, ships_in_sight, shown_livery, target_pilot,
 };

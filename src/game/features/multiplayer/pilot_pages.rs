@@ -41,9 +41,20 @@ fn list_rows(cx: &Context) -> Vec<Command> {
             }
         }),
     ];
-    let pilots =
-        others.listed().chain(&others.parked).map(|pilot| pilot_row(pilot, others, cx.universe()));
-    pilots.chain(choices).chain([call_sign::change_command(others)]).collect()
+    rows_of_pilots(cx)
+        .into_iter()
+        .chain(choices)
+        .chain([call_sign::change_command(others)])
+        .collect()
+}
+
+pub(crate) fn rows_of_pilots(cx: &Context) -> Vec<Command> {
+    let Some(others) = cx.others() else { return Vec::new() };
+    others
+        .listed()
+        .chain(&others.parked)
+        .map(|pilot| pilot_row(pilot, others, cx.universe()))
+        .collect()
 }
 
 /// The row that leads to a pilot's page.
@@ -103,7 +114,10 @@ fn pilot_rows(id: PilotId, cx: &Context) -> Option<Vec<Command>> {
     let rows = [
         Some(with_them(
             format!("Join {name}"),
-            "Puts you just behind them, in their wing. Your own flight waits for you.",
+            match wing::is_close_enough_to_fly_to(id, cx) {
+                true => "The autopilot brings you alongside, and you travel as a wing.",
+                false => "Jumps into their wing. Next time, you resume from here.",
+            },
             wing::join,
         )),
         Some(with_them(

@@ -14,14 +14,26 @@ const CLOCK_TOLERANCE_PER_WARP_S: f64 = 0.2;
 
 /// Enters a pilot's wing, and follows them. A parked ship has no wing, and is only stood beside. Unless they are close by, this starts a visit just behind them.
 pub(super) fn join(id: PilotId, cx: &mut Context) {
-    let pilot = cx.others().and_then(|others| others.in_reach(id));
-    let is_close =
-        pilot.is_some_and(|pilot| pilot.presence.race.is_none() && is_within_reach_of(pilot, cx));
-    if !is_close || cx.is_racing() || cx.sim().is_wrecked() {
+    if !is_close_enough_to_fly_to(id, cx) {
         return join_from_afar(id, cx);
     }
     ask_to_join(id, cx);
     follow(id, cx);
+}
+
+/// Whether joining a pilot keeps the present flight. Friends who both start in the first orbit are within this range of each other.
+pub(super) fn is_close_enough_to_fly_to(id: PilotId, cx: &Context) -> bool {
+    const RANGE_M: f64 = 4e4;
+    let is_close = |pilot: &Pilot| match pilot.is_parked() {
+        true => is_within_reach_of(pilot, cx),
+        false => {
+            let seen = pilot.presence.ship.seen_by(&Viewer::new(cx.flight(), cx.server_time()));
+            pilot.presence.race.is_none()
+                && seen.position.distance(cx.flight().ship.position) < RANGE_M
+        }
+    };
+    let pilot = cx.others().and_then(|others| others.in_reach(id));
+    pilot.is_some_and(is_close) && !cx.is_racing() && !cx.sim().is_wrecked()
 }
 
 /// Like [`join`], and always as a visit.
@@ -227,7 +239,10 @@ fn announce_wing(before: &ServerView, cx: &mut Context) {
         }
         (None, Some(_)) if view.wing.is_empty() => "You are no longer in a wing.".into(),
         (None, Some(id)) => format!("{} has left the wing. {lead}", name(&id)),
-        (None, None) => format!("The wing has a new leader. {lead}"),
+        (None, None) => match view.wing.first().filter(|leader| **leader != own) {
+            Some(leader) => format!("{} leads the wing now.", name(leader)),
+            None => "You lead the wing now.".into(),
+        },
     };
     post_notice(news, cx);
 }

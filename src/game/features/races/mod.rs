@@ -12,7 +12,7 @@ use crate::flight::{Flight, Race, Status, TICK, TICKS_PER_SECOND, Task};
 use crate::game::command::{Command, Group};
 use crate::game::dialogs::{Menu, home_rows};
 use crate::game::notices::{Rank, Ranked};
-use crate::game::play::{Activity, Context, Effect, FlightChange, Home, LiveFlight};
+use crate::game::play::{Activity, Context, Effect, FlightChange, Home, LiveFlight, Pause};
 use crate::game::stages::replay::{self, Clip};
 use crate::logbook::{Board, BoardTime, Skill};
 use crate::multiplayer::usual_color;
@@ -51,6 +51,10 @@ impl Feature for Courses {
             .into_iter()
             .chain(nearby_courses(cx).map(|id| race_on(id, cx)))
             .chain(daily)
+            .map(|command| match leads_wing(cx) {
+                true => command.with_detail("Your whole wing starts at once, so warn them first."),
+                false => command,
+            })
             .map(|command| command.in_group(Group::Races))
             .collect()
     }
@@ -105,7 +109,7 @@ impl Feature for RaceUnderWay {
             .into_iter()
             .flatten()
             .reduce(|first, second| format!("{first}\n{second}"));
-        said.map(String::from).or(at_start).map(|text| Rank::Status.of(text))
+        said.map(String::from).or(explain_pause(cx)).or(at_start).map(|text| Rank::Status.of(text))
     }
 
     /// A game can open on a course, with no session yet.
@@ -146,6 +150,16 @@ impl Feature for RaceUnderWay {
             restart(None, cx);
         }
     }
+}
+
+fn explain_pause(cx: &Context) -> Option<String> {
+    let is_void = cx.flight().race()?.progress.is_void;
+    (is_void && cx.live.pause == Pause::Paused).then(|| {
+        format!(
+            "A paused run is only practice.\n{} starts one that counts.",
+            cx.key(Action::Replay)
+        )
+    })
 }
 
 fn introduce_field(session: &RaceSession, cx: &Context) -> Option<String> {
@@ -292,15 +306,17 @@ pub(super) fn at_start(
     flight
 }
 
+fn leads_wing(cx: &Context) -> bool {
+    cx.others().is_some_and(|others| others.is_in_wing() && others.leader().is_none())
+}
+
 fn restart_command() -> Command {
     Command::new("Restart the race", |cx| restart(None, cx))
 }
 
 fn restart(first: Option<SimCommand>, cx: &mut Context) {
     let Some(race) = cx.flight().race() else { return };
-    let leads_wing =
-        cx.others().is_some_and(|others| others.is_in_wing() && others.leader().is_none());
-    let countdown_ticks = if leads_wing { Race::START_TICK } else { RESTART_TICKS };
+    let countdown_ticks = if leads_wing(cx) { Race::START_TICK } else { RESTART_TICKS };
     let flight = at_start(Arc::clone(&race.course), countdown_ticks, first, cx);
     cx.request(Effect::Fly(FlightChange::Visit(flight)));
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::recovery::{MAX_RECOVERIES, Marshal};
-use crate::flight::{Controls, Flight, Race, RaceProgress, TICKS_PER_SECOND, Task};
+use crate::flight::{AttitudeHold, Controls, Flight, Race, RaceProgress, TICKS_PER_SECOND, Task};
 use crate::game::play::Context;
 use crate::logbook::{Board, Medal, RaceTime, Run, Skill, StoreRequest};
 use crate::settings::Action;
@@ -116,6 +116,7 @@ impl RaceSession {
     }
 
     fn finish(&mut self, ticks: u32, is_void: bool, cx: &mut Context) {
+        const FEW_MISSES: u8 = 2;
         let (course, run) = (self.course.id, Ghost::latest_in(&cx.track()));
         let time = RaceTime { ticks, pace_ticks: self.pace.as_ref().map_or(0, Ghost::ticks) };
         let again = cx.key(Action::Replay);
@@ -144,10 +145,10 @@ impl RaceSession {
             .map_or(String::new(), |medal| format!(", {}", medal.name()));
         let is_unhurried = time.medal().is_none()
             && !is_void
-            && cx.flight().race().is_some_and(|race| race.progress.missed == 0);
+            && cx.flight().race().is_some_and(|race| race.progress.missed <= FEW_MISSES);
         let goal = time.next_medal().map(|medal| {
             format!(
-                " {} {} for {}.",
+                "\n{} {} for {}.",
                 if is_unhurried { "More throttle would beat" } else { "Beat" },
                 format_race_time(medal.limit(time.pace_ticks)),
                 medal.name()
@@ -161,11 +162,12 @@ impl RaceSession {
                 }
             });
         let verdict = format!(
-            "{} s{medal}.{against_field} {standing}{} {again} goes again.",
+            "{} s{medal}.{against_field} {standing}{}\n{again} goes again.",
             format_race_time(ticks),
             goal.unwrap_or_default()
         );
         self.verdict = Some(verdict);
+        cx.apply(SimCommand::SetAttitudeHold(Some(AttitudeHold::Level)));
         cx.learn(Skill::Race);
     }
 
