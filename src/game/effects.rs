@@ -48,7 +48,6 @@ impl Game {
                 Effect::Open(dialog) => self.dialogs.open_later(dialog, 0),
                 Effect::OpenLater(dialog, ticks) => self.dialogs.open_later(dialog, ticks),
                 Effect::Back => drop(self.dialogs.pop()),
-                Effect::CloseDialogs => self.dialogs.close_all(),
                 Effect::Fly(change) => {
                     self.play.replace_flight(change);
                     self.steering.release_all();

@@ -6,7 +6,8 @@ use crate::game::play::Context;
 use crate::settings::Action;
 use crate::ui::{DialogView, KeyHint};
 
-/// A text that stays until Enter or Esc, so that a key that was being held for flying cannot close it unread.
+/// A text that stays until Enter or Esc, so that a key that was being held for flying cannot close it unread. Enter also closes
+/// any list that it was opened from.
 pub(crate) struct Page {
     title: String,
     text: String,
@@ -62,7 +63,8 @@ impl Dialog for Page {
 
     fn on_event(&mut self, event: Event, _: &mut Context) -> Response {
         if matches!(event, Event::Key(_, Some(Action::Confirm))) {
-            self.command.map_or(Response::Back, |command| Response::Run(command()))
+            let go_on = || Command::new("Go on", self.after_closing);
+            Response::Run(self.command.map_or_else(go_on, |command| command()))
         } else {
             Response::Done
         }

@@ -239,8 +239,7 @@ fn tell_of(sight: Sight, postscript: &str, cx: &mut Context) {
     cx.open(
         Page::new("A rumour", sight.rumour(cx.universe()))
             .with_afterword(Some(afterword))
-            .leading_to(go, "fly there")
-            .after_closing(|cx| cx.request(Effect::CloseDialogs)),
+            .leading_to(go, "fly there"),
     );
 }
 

@@ -320,15 +320,15 @@ fn answer(source: SignalSource, step: Option<usize>, cx: &mut Context) {
 /// A piece of the trail's story, with the clue to the next step. Closing it targets that step's signal.
 fn story(title: String, text: &str, next_step: usize, cx: &Context) -> Page {
     let clue = cx.universe().trail().steps.get(next_step).map(|step| step.clue.clone());
+    let target_signal = |cx: &mut Context| {
+        if cx.helm().signal.is_some() {
+            listen(false, cx);
+        }
+    };
     Page::new(title, text)
         .with_afterword(clue)
         .with_hint("go on; the logbook keeps this")
-        .after_closing(|cx| {
-            cx.request(Effect::CloseDialogs);
-            if cx.helm().signal.is_some() {
-                listen(false, cx);
-            }
-        })
+        .after_closing(target_signal)
 }
 
 /// The camera that steps back to show a source's answer, while the ship is standing still beside it.

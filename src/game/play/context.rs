@@ -48,7 +48,6 @@ pub(crate) enum Effect {
     OpenLater(Box<dyn Dialog>, u32),
     /// Closes the topmost dialog.
     Back,
-    CloseDialogs,
     Fly(FlightChange),
     /// Makes the live flight the pilot's own.
     MakeHome,

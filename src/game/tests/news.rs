@@ -8,7 +8,7 @@ use crate::universe::Course;
 
 impl Game {
     fn close_dialogs(&mut self) {
-        self.act(|cx| cx.request(crate::game::play::Effect::CloseDialogs));
+        self.dialogs.close_all();
     }
 }
 

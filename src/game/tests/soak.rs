@@ -131,7 +131,7 @@ impl Observer {
     fn check_escape(&mut self, game: &mut Game) {
         for depth in (0..game.dialogs.depth()).rev() {
             game.send("\x1b");
-            assert_eq!(game.dialogs.depth(), depth);
+            assert_eq!(game.dialogs.depth(), depth, "{}", game.text());
             self.cases.insert("closed a dialog");
         }
         if !matches!(game.play.stage, Stage::Flight) {

@@ -216,6 +216,17 @@ fn the_autopilot_flies_every_trip_between_the_worlds_of_a_trail() {
 }
 
 #[test]
+fn from_a_story_esc_goes_back_to_the_list_and_enter_to_the_flight() {
+    for (key, depth) in [(Key::Escape, 1), (Key::Enter, 0)] {
+        let mut game = pilot_game_at("orbit", 42);
+        game.choose_action("listen for");
+        assert_eq!(game.dialogs.depth(), 2);
+        game.tap(key);
+        assert_eq!(game.dialogs.depth(), depth);
+    }
+}
+
+#[test]
 fn the_epilogue_is_told_once_at_the_pale_dot_even_after_a_save() {
     let mut game = pilot_game_at("orbit", 42);
     let star = Address::star(game.flight().sector());
