@@ -44,7 +44,7 @@ impl RacePlace {
         });
         course.ok_or_else(|| {
             PlaceError::BadName(
-                "a course's code looks like race:canyon:3,-1,0/2:1@42; copy all of it again".into(),
+                "a course's code looks like race:gorge:0,0,0/2:1@42; copy all of it again".into(),
             )
         })
     }
