@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3A};
 
-use super::theme::{ACCENT, LATER_GATE, TARGET, marker};
+use super::theme::{ACCENT, LATER_GATE, TARGET, TEXT, marker};
 use crate::flight::{Flight, Race, RaceProgress, TICK, TICKS_PER_SECOND};
 use crate::raster::{Camera, Mark, Overlay};
 use crate::term::Glyphs;
@@ -145,7 +145,7 @@ pub(super) fn draw_countdown(flight: &Flight, overlay: &mut Overlay) {
     let corner = IVec2::new(size.x / 2 - 3 * side / 2, size.y * 3 / 4 / side * side - side);
     for dot in (0..5 * side).flat_map(|y| (0..3 * side).map(move |x| IVec2::new(x, y))) {
         if digit[(dot.y / side) as usize].as_bytes()[(dot.x / side) as usize] == b'#' {
-            overlay.point(corner + dot, marker(TARGET));
+            overlay.point(corner + dot, marker(TEXT));
         }
     }
 }

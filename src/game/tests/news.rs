@@ -7,7 +7,7 @@ use super::*;
 use crate::universe::Course;
 
 impl Game {
-    fn close_dialogs(&mut self) {
+    pub(super) fn close_dialogs(&mut self) {
         self.dialogs.close_all();
     }
 }

@@ -83,7 +83,8 @@ fn a_station_tells_of_three_sights_and_each_can_be_targeted() {
         game.send(&format!("\r\r{}\r", "\x1b[B".repeat(row)));
         assert!(game.text().contains("A rumour"), "{}", game.text());
         game.send("\x1b");
-        assert!(!game.dialogs.is_open());
+        assert!(game.text().contains("Rumours"), "{}", game.text());
+        game.close_dialogs();
         game.sim().target().unwrap().name().to_owned()
     });
     assert_eq!(HashSet::<String>::from_iter(targets).len(), 3);

@@ -182,7 +182,7 @@ fn a_leader_who_crashes_stalls_or_jumps_does_nothing_of_the_kind_to_the_wing() {
     let before = server.game(1).flight().time();
     server.run(6.0);
     assert!(server.game(1).flight().time() > before + 5.9);
-    server.assert_shows(1, &["You lead the wing now"]);
+    server.assert_shows(1, &["The leader has stopped. You lead"]);
 
     let mut server = Server::new();
     server.add("ann", "orbit");

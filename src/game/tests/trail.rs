@@ -219,7 +219,7 @@ fn the_autopilot_flies_every_trip_between_the_worlds_of_a_trail() {
 fn from_a_story_esc_goes_back_to_the_list_and_enter_to_the_flight() {
     for (key, depth) in [(Key::Escape, 1), (Key::Enter, 0)] {
         let mut game = pilot_game_at("orbit", 42);
-        game.choose_action("listen for");
+        game.send("\rlisten for\r");
         assert_eq!(game.dialogs.depth(), 2);
         game.tap(key);
         assert_eq!(game.dialogs.depth(), depth);

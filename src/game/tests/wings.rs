@@ -163,3 +163,22 @@ fn a_line_of_chat_waits_behind_a_menu() {
     server.run(1.0);
     server.assert_shows(1, &["hello there"]);
 }
+
+#[test]
+fn a_wings_race_has_a_winner_and_marks_a_run_that_does_not_count() {
+    let mut server = Server::with_wing("orbit");
+    server.type_in(0, "\rrace thr\r");
+    server.run(1.0);
+    server.type_in(1, "s");
+    let times = [0, 1].map(|number| {
+        let time = server.game(number).race_by_hand().unwrap();
+        server.run(0.2);
+        time
+    });
+    assert!(times[0] < times[1]);
+    server.assert_shows(0, &["First in your wing"]);
+    server.assert_shows(1, &["ann won"]);
+    server.type_in(1, "\rlet the pace\r");
+    server.run(5.0);
+    server.assert_shows(0, &["practice"]);
+}

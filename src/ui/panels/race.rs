@@ -50,6 +50,7 @@ impl Panel<'_> {
         let wing = &self.readout.standings.wing;
         let members = wing.iter().take(MAX_MEMBERS).map(|(call_sign, progress)| {
             let figure = match usize::from(progress.passed) {
+                _ if progress.is_void => "practice".into(),
                 Course::GATES => format_race_time(progress.split_ticks),
                 gate => format!("gate {gate}"),
             };

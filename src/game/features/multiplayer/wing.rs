@@ -241,6 +241,7 @@ fn announce_wing(before: &ServerView, cx: &mut Context) {
         (None, Some(id)) => format!("{} has left the wing. {lead}", name(&id)),
         (None, None) => match view.wing.first().filter(|leader| **leader != own) {
             Some(leader) => format!("{} leads the wing now.", name(leader)),
+            None if view.has_joined => "The leader has stopped. You lead the wing now.".into(),
             None => "You lead the wing now.".into(),
         },
     };

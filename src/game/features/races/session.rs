@@ -161,14 +161,29 @@ impl RaceSession {
                     None => format!(" You beat {call_sign}!"),
                 }
             });
+        let against_others =
+            self.place_in_wing(ticks, cx).filter(|_| !is_void).unwrap_or(against_field);
         let verdict = format!(
-            "{} s{medal}.{against_field} {standing}{}\n{again} goes again.",
+            "{} s{medal}.{against_others} {standing}{}\n{again} goes again.",
             format_race_time(ticks),
             goal.unwrap_or_default()
         );
         self.verdict = Some(verdict);
         cx.apply(SimCommand::SetAttitudeHold(Some(AttitudeHold::Level)));
         cx.learn(Skill::Race);
+    }
+
+    /// How a finish in so many ticks compares with those of the wing. It is `None` if no other member's run counts.
+    fn place_in_wing(&self, ticks: u32, cx: &Context) -> Option<String> {
+        let mut rivals = self.wing_progress(cx);
+        rivals.retain(|(_, progress)| !progress.is_void);
+        let is_faster = |(_, progress): &&(String, RaceProgress)| {
+            usize::from(progress.passed) == Course::GATES && progress.split_ticks < ticks
+        };
+        match rivals.iter().filter(is_faster).min_by_key(|(_, progress)| progress.split_ticks) {
+            Some((call_sign, _)) => Some(format!(" {call_sign} won.")),
+            None => (!rivals.is_empty()).then(|| " First in your wing!".into()),
+        }
     }
 
     pub(super) fn standings(&self, cx: &Context) -> RaceStandings {
