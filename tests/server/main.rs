@@ -74,7 +74,7 @@ async fn a_pilot_is_identified_by_key_and_not_by_user_name() {
     again.press("", "Welcome back").await.press("", "assist off").await.press("", "▒|░").await;
     for key in [Some(&key(2)), None] {
         let mut other = TestPlayer::join(&server, "ann", key, "").await;
-        assert!(!other.press("", "Look around").await.screen().contains("assist off"));
+        assert!(!other.press("", "Welcome, ").await.screen().contains("assist off"));
     }
 }
 
