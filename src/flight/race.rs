@@ -179,6 +179,12 @@ impl Flight {
         self.race.is_some() && self.ticks < Race::START_TICK
     }
 
+    /// The number that a countdown has reached: 3, 2 or 1.
+    pub(crate) fn countdown_seconds(&self) -> Option<u32> {
+        self.is_counting_down()
+            .then(|| ((Race::START_TICK - self.ticks) as u32).div_ceil(TICKS_PER_SECOND))
+    }
+
     pub(super) fn hold_at_start(&mut self) -> Option<FlightEvent> {
         self.ship = ship_at_start_of_leg(
             &self.race.as_ref()?.course,

@@ -72,8 +72,8 @@ pub(crate) fn draw_markers(
     }
     let flight = readout.flight;
     if let Some(race) = flight.race() {
-        if flight.is_counting_down() {
-            race::draw_countdown(flight, overlay);
+        if let Some(seconds) = flight.countdown_seconds() {
+            race::draw_countdown(seconds, overlay);
         }
         race::draw_next_gates(camera, flight, race, glyphs, overlay);
         return;

@@ -2,8 +2,8 @@
 
 use glam::{IVec2, Vec2, Vec3A};
 
-use super::theme::{ACCENT, LATER_GATE, TARGET, TEXT, marker};
-use crate::flight::{Flight, Race, RaceProgress, TICK, TICKS_PER_SECOND};
+use super::theme::{ACCENT, LATER_GATE, TARGET, marker};
+use crate::flight::{Flight, Race, RaceProgress, TICK};
 use crate::raster::{Camera, Mark, Overlay};
 use crate::term::Glyphs;
 
@@ -130,8 +130,8 @@ pub(crate) fn draw_ghost_marker(camera: &Camera, way: Vec3A, overlay: &mut Overl
     }
 }
 
-/// Draws the seconds to the start as one large digit.
-pub(super) fn draw_countdown(flight: &Flight, overlay: &mut Overlay) {
+/// Draws the seconds to the start as one large digit. It is in colour, since a coloured marker dims the ground behind it.
+pub(super) fn draw_countdown(seconds: u32, overlay: &mut Overlay) {
     const DIGITS: [[&str; 5]; 3] = [
         [" # ", "## ", " # ", " # ", "###"],
         ["###", "  #", "###", "#  ", "###"],
@@ -139,13 +139,12 @@ pub(super) fn draw_countdown(flight: &Flight, overlay: &mut Overlay) {
     ];
     /// The side of each of a digit's squares, in braille dots.
     const SQUARE: f32 = 4.0;
-    let ticks_left = Race::START_TICK.saturating_sub(flight.ticks() + 1);
-    let digit = DIGITS[(ticks_left / u64::from(TICKS_PER_SECOND)) as usize];
+    let digit = DIGITS[seconds as usize - 1];
     let (side, size) = ((SQUARE * overlay.scale()) as i32, overlay.size().as_ivec2());
     let corner = IVec2::new(size.x / 2 - 3 * side / 2, size.y * 3 / 4 / side * side - side);
     for dot in (0..5 * side).flat_map(|y| (0..3 * side).map(move |x| IVec2::new(x, y))) {
         if digit[(dot.y / side) as usize].as_bytes()[(dot.x / side) as usize] == b'#' {
-            overlay.point(corner + dot, marker(TEXT));
+            overlay.point(corner + dot, marker(ACCENT));
         }
     }
 }

@@ -82,15 +82,18 @@ impl Server {
         self.players.len() - 1
     }
 
-    /// Ann, and Bob who has joined her.
     pub(super) fn with_wing(place: &str) -> Self {
-        let mut server = Self::new();
-        server.add("ann", place);
-        server.run(20.0);
-        server.add("bob", "void");
-        server.type_in(1, "\r\r\r\r");
-        server.run(5.0);
-        server
+        Self::new().and_wing(place)
+    }
+
+    /// Adds Ann, and Bob who joins her.
+    pub(super) fn and_wing(mut self, place: &str) -> Self {
+        self.add("ann", place);
+        self.run(20.0);
+        self.add("bob", "void");
+        self.type_in(1, "\r\r\r\r");
+        self.run(5.0);
+        self
     }
 
     pub(super) fn run(&mut self, seconds: f64) {

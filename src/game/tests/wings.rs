@@ -166,18 +166,37 @@ fn a_line_of_chat_waits_behind_a_menu() {
 
 #[test]
 fn a_wings_race_has_a_winner_and_marks_a_run_that_does_not_count() {
-    let mut server = Server::with_wing("orbit");
+    let mut server = Server::with_store().and_wing("orbit");
     server.type_in(0, "\rrace thr\r");
     server.run(1.0);
     server.type_in(1, "s");
     let times = [0, 1].map(|number| {
         let time = server.game(number).race_by_hand().unwrap();
         server.run(0.2);
+        if number == 0 {
+            server.assert_shows(0, &["bob is still racing"]);
+            server.assert_shows(1, &["ann finished in"]);
+        }
         time
     });
     assert!(times[0] < times[1]);
-    server.assert_shows(0, &["First in your wing"]);
-    server.assert_shows(1, &["ann won"]);
+    let margin = crate::ui::format_race_time(times[1] - times[0]);
+    server.assert_shows(0, &[&format!("You won by {margin} s"), "starts the wing again"]);
+    server.assert_shows(1, &[&format!("ann won, {margin} s ahead"), "wait for ann"]);
+    server.run(1.5);
+    for number in [0, 1] {
+        let board = features::races::standings(&server.game(number).cx()).leaders;
+        assert_eq!(board, [("ann".into(), times[0]), ("bob".into(), times[1])]);
+    }
+
+    // In the rematch, each has only their own ghost, since the other is there in person.
+    server.type_in(0, "\x7f");
+    server.run(1.0);
+    for number in [0, 1] {
+        server.assert_shows(number, &["Start in"]);
+        let ghosts = features::races::ghost_ships(&mut server.game(number).cx());
+        assert_eq!(ghosts.len(), 1);
+    }
     server.type_in(1, "\rlet the pace\r");
     server.run(5.0);
     server.assert_shows(0, &["practice"]);

@@ -17,13 +17,13 @@ impl Panel<'_> {
             self.colored_row("Split", &format_lag(lag), if lag > 0 { DANGER } else { PEER })
         });
         let to_gate = race.way_to_gate(progress.passed.into(), flight).map(|way| way.length());
+        let (clock_label, clock) = match flight.countdown_seconds() {
+            Some(seconds) => ("Start in", seconds.to_string()),
+            None => ("Time", format_race_time(race.clock_ticks(flight.ticks()))),
+        };
         let lines = [
             Some(self.heading(if progress.is_void { "PRACTICE" } else { "RACE" }, TARGET)),
-            Some(self.colored_row(
-                "Time",
-                &format_race_time(race.clock_ticks(flight.ticks())),
-                ACCENT,
-            )),
+            Some(self.colored_row(clock_label, &clock, ACCENT)),
             Some(self.row("Gate", format!("{} of {}", progress.passed, race.course.gates.len()))),
             to_gate.map(|metres| self.row("Next", units::distance(metres))),
             lag,

@@ -179,7 +179,7 @@ fn on_leader_news(before: &Pilot, leader: &Pilot, cx: &mut Context) {
             let ticks = ((countdown / TICK).round() as u64).min(Race::START_TICK);
             let flight = races::at_start(race.course.clone(), ticks, None, cx);
             cx.request(Effect::Fly(FlightChange::Visit(flight)));
-            post_notice(format!("{} starts a race for the wing.", leader.badge.call_sign), cx);
+            cx.notices.say(&format!("{} starts a race for the wing", leader.badge.call_sign));
         } else if countdown > MIN_COUNTDOWN_S {
             post_notice(
                 format!("{} starts a new race. Your run goes on.", leader.badge.call_sign),

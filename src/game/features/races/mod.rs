@@ -2,6 +2,7 @@
 
 mod recovery;
 mod session;
+mod wing_race;
 
 use std::mem::take;
 use std::sync::Arc;
@@ -104,12 +105,12 @@ impl Feature for RaceUnderWay {
 
     fn banner(&self, cx: &Context) -> Option<Ranked<String>> {
         let session = session(cx)?;
-        let said = session.verdict.as_deref().or(session.marshal.latest_call(cx));
+        let said = session.verdict(cx).or(session.marshal.latest_call(cx).map(String::from));
         let at_start = [introduce_field(session, cx), briefing(cx)]
             .into_iter()
             .flatten()
             .reduce(|first, second| format!("{first}\n{second}"));
-        said.map(String::from).or(explain_pause(cx)).or(at_start).map(|text| Rank::Status.of(text))
+        said.or(explain_pause(cx)).or(at_start).map(|text| Rank::Status.of(text))
     }
 
     /// A game can open on a course, with no session yet.
@@ -163,7 +164,7 @@ fn explain_pause(cx: &Context) -> Option<String> {
 }
 
 fn introduce_field(session: &RaceSession, cx: &Context) -> Option<String> {
-    let names = Vec::from_iter(session.field.iter().map(|(call_sign, _)| call_sign.as_str()));
+    let names = Vec::from_iter(session.ghost_pilots());
     let ghosts = if names.len() == 1 { "ghost" } else { "ghosts" };
     (!names.is_empty() && cx.flight().is_counting_down())
         .then(|| format!("You race the {ghosts} of {}", names.join(", ")))
@@ -193,7 +194,7 @@ fn briefing(cx: &Context) -> Option<String> {
         "Keep the pointer on the amber ring".into()
     } else {
         let keys = cx.bindings.label(&Action::STEER);
-        format!("Steer at the amber ring: {keys}, or {} for the mouse", cx.key(Action::Mouse))
+        format!("Steer at the amber ring: {keys},\nor {} for the mouse", cx.key(Action::Mouse))
     })
 }
 
@@ -230,7 +231,7 @@ fn session_for(race: &Race, cx: &mut Context) -> Box<RaceSession> {
     let had_mouse = has_mouse(&cx.live.activity);
     let came_from = match take(&mut cx.live.activity) {
         Activity::Race(mut session) if session.course == race.course => {
-            session.begin_run(race.progress);
+            session.begin_run(race.progress, cx);
             return session;
         }
         Activity::Race(session) => session.came_from,

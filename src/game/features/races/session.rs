@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::recovery::{MAX_RECOVERIES, Marshal};
+use super::wing_race::{Finish, WingRace, members_on};
 use crate::flight::{AttitudeHold, Controls, Flight, Race, RaceProgress, TICKS_PER_SECOND, Task};
 use crate::game::play::Context;
 use crate::logbook::{Board, Medal, RaceTime, Run, Skill, StoreRequest};
@@ -10,7 +11,7 @@ use crate::settings::Action;
 use crate::sim::{SavedFlight, SimCommand, Simulation};
 use crate::track::{Ghost, Observation, Recorder};
 use crate::ui::{RaceStandings, format_lag, format_race_time};
-use crate::universe::{Course, Universe};
+use crate::universe::{Course, CourseId, Universe};
 
 pub(crate) struct RaceSession {
     pub(super) course: Arc<Course>,
@@ -20,7 +21,7 @@ pub(crate) struct RaceSession {
     /// A run from a file.
     pub(super) rival: Option<Ghost>,
     /// The best runs of a server's other pilots, each with a call sign. The fastest is first.
-    pub(super) field: Vec<(String, Ghost)>,
+    field: Vec<(String, Ghost)>,
     pub(super) board: Option<Board>,
     /// The visit that leaving the race returns to. With none, leaving goes home.
     pub(super) came_from: Option<SavedFlight>,
@@ -32,16 +33,26 @@ pub(crate) struct RaceSession {
     lag_ticks: Option<i64>,
     pub(super) marshal: Marshal,
     pub(super) has_mouse: bool,
-    /// What the last finish came to.
-    pub(super) verdict: Option<String>,
+    wing_race: WingRace,
+    /// The game's tick at which to read the board again.
+    board_due: Option<u64>,
+    verdict: Option<Verdict>,
+}
+
+/// What a finish came to.
+struct Verdict {
+    /// `None` if the run does not count.
+    ticks: Option<u32>,
+    /// How it compares with the fastest other pilot's ghost.
+    against_field: Option<String>,
+    /// The time, how it compares with the pilot's best, and the next medal.
+    summary: String,
 }
 
 impl RaceSession {
     /// The pace ship flies the course first, and the store is asked for its times.
     pub(super) fn new(race: &Race, cx: &mut Context) -> Self {
-        if let Some(logbook) = &mut cx.logbook {
-            logbook.queue_rate_limited(StoreRequest::ReadBoard(race.course.id));
-        }
+        read_board(race.course.id, cx);
         Self {
             course: Arc::clone(&race.course),
             pace: fly_pace_ship(Arc::clone(cx.universe()), Arc::clone(&race.course)),
@@ -55,13 +66,24 @@ impl RaceSession {
             lag_ticks: None,
             marshal: Marshal::default(),
             has_mouse: false,
+            wing_race: WingRace::default(),
+            board_due: None,
             verdict: None,
         }
     }
 
-    pub(super) fn begin_run(&mut self, progress: RaceProgress) {
+    pub(super) fn begin_run(&mut self, progress: RaceProgress, cx: &mut Context) {
         (self.seen, self.lag_ticks, self.verdict) = (progress, None, None);
-        self.marshal = Marshal::default();
+        (self.marshal, self.wing_race) = Default::default();
+        if cx.others.is_some() {
+            read_board(self.course.id, cx);
+        }
+    }
+
+    /// The other pilots whose ghosts are raced. One who is racing in person has no ghost.
+    pub(super) fn ghost_pilots(&self) -> impl Iterator<Item = &str> {
+        let call_signs = self.field.iter().map(|(call_sign, _)| call_sign.as_str());
+        call_signs.filter(|call_sign| !self.wing_race.includes(call_sign))
     }
 
     /// The run that the splits are taken from.
@@ -74,9 +96,9 @@ impl RaceSession {
     pub(super) fn ghosts(&mut self) -> impl Iterator<Item = (Option<&str>, &mut Ghost)> {
         let pace = self.pace.as_mut().filter(|_| self.field.is_empty());
         let own = self.rival.as_mut().or(self.best.as_mut()).or(pace).map(|ghost| (None, ghost));
-        own.into_iter().chain(
-            self.field.iter_mut().map(|(call_sign, ghost)| (Some(call_sign.as_str()), ghost)),
-        )
+        let field =
+            self.field.iter_mut().filter(|(call_sign, _)| !self.wing_race.includes(call_sign));
+        own.into_iter().chain(field.map(|(call_sign, ghost)| (Some(call_sign.as_str()), ghost)))
     }
 
     pub(super) fn on_board(&mut self, board: Board) {
@@ -93,6 +115,7 @@ impl RaceSession {
 
     /// Takes note of what the run has done since the last tick.
     pub(super) fn observe(&mut self, race: &Race, cx: &mut Context) {
+        self.observe_wing(cx);
         let (progress, before) = (race.progress, std::mem::replace(&mut self.seen, race.progress));
         if progress.is_void && !before.is_void && !cx.live.is_scripted() {
             cx.notices.say("A stopped clock, cruise or the autopilot makes a run only practice");
@@ -115,11 +138,22 @@ impl RaceSession {
         }
     }
 
+    fn observe_wing(&mut self, cx: &mut Context) {
+        /// A member's own game stores their time, and is given this long to do so.
+        const STORING_TICKS: u64 = TICKS_PER_SECOND as u64;
+        for Finish { call_sign, ticks } in self.wing_race.observe(members_on(self.course.id, cx)) {
+            cx.notices.say(&format!("{call_sign} finished in {} s", format_race_time(ticks)));
+            self.board_due = Some(cx.tick + STORING_TICKS);
+        }
+        if self.board_due.take_if(|due| cx.tick >= *due).is_some() {
+            read_board(self.course.id, cx);
+        }
+    }
+
     fn finish(&mut self, ticks: u32, is_void: bool, cx: &mut Context) {
         const FEW_MISSES: u8 = 2;
         let (course, run) = (self.course.id, Ghost::latest_in(&cx.track()));
         let time = RaceTime { ticks, pace_ticks: self.pace.as_ref().map_or(0, Ghost::ticks) };
-        let again = cx.key(Action::Replay);
         let stored =
             cx.logbook().and_then(|logbook| logbook.best_time(course)).map(|best| best.ticks);
         let best = self.best.as_ref().map(Ghost::ticks).into_iter().chain(stored).min();
@@ -128,7 +162,7 @@ impl RaceSession {
                 "It does not count: the clock stopped, or the run used cruise or the autopilot."
                     .into()
             }
-            Some(lag @ 0..) => format!("That is {} on your best.", format_lag(lag)),
+            Some(lag @ 0..) => format!("{} on your best.", format_lag(lag)),
             lag => {
                 if let Some((logbook, run)) = cx.logbook.as_mut().zip(run.as_ref()) {
                     logbook.record_run(Run { course, time, ghost: run.track().to_file() });
@@ -154,36 +188,37 @@ impl RaceSession {
                 medal.name()
             )
         });
-        let against_field =
-            self.field.first().filter(|_| !is_void).map_or(String::new(), |(call_sign, ghost)| {
-                match ticks.checked_sub(ghost.ticks()) {
-                    Some(lag) => format!(" {call_sign} was {} s faster.", format_race_time(lag)),
-                    None => format!(" You beat {call_sign}!"),
-                }
-            });
-        let against_others =
-            self.place_in_wing(ticks, cx).filter(|_| !is_void).unwrap_or(against_field);
-        let verdict = format!(
-            "{} s{medal}.{against_others} {standing}{}\n{again} goes again.",
-            format_race_time(ticks),
-            goal.unwrap_or_default()
-        );
-        self.verdict = Some(verdict);
+        let against_field = self.field.first().filter(|_| !is_void).map(|(call_sign, ghost)| {
+            match ticks.checked_sub(ghost.ticks()) {
+                Some(lag) => format!("{call_sign} was {} s faster.", format_race_time(lag)),
+                None => format!("You beat {call_sign}!"),
+            }
+        });
+        let summary =
+            format!("{} s{medal}. {standing}{}", format_race_time(ticks), goal.unwrap_or_default());
+        self.verdict = Some(Verdict { ticks: (!is_void).then_some(ticks), against_field, summary });
         cx.apply(SimCommand::SetAttitudeHold(Some(AttitudeHold::Level)));
         cx.learn(Skill::Race);
     }
 
-    /// How a finish in so many ticks compares with those of the wing. It is `None` if no other member's run counts.
-    fn place_in_wing(&self, ticks: u32, cx: &Context) -> Option<String> {
-        let mut rivals = self.wing_progress(cx);
-        rivals.retain(|(_, progress)| !progress.is_void);
-        let is_faster = |(_, progress): &&(String, RaceProgress)| {
-            usize::from(progress.passed) == Course::GATES && progress.split_ticks < ticks
-        };
-        match rivals.iter().filter(is_faster).min_by_key(|(_, progress)| progress.split_ticks) {
-            Some((call_sign, _)) => Some(format!(" {call_sign} won.")),
-            None => (!rivals.is_empty()).then(|| " First in your wing!".into()),
-        }
+    /// What a pilot who has finished is told. It changes as the rest of the wing comes in.
+    pub(super) fn verdict(&self, cx: &Context) -> Option<String> {
+        let Verdict { ticks, against_field, summary } = self.verdict.as_ref()?;
+        let in_wing = ticks.and_then(|ticks| self.wing_race.result(ticks));
+        let key = cx.key(Action::Replay);
+        let again =
+            match cx.others().filter(|others| others.is_in_wing()).map(|others| others.leader()) {
+                None => format!("{key} goes again."),
+                Some(None) => format!("{key} starts the wing again."),
+                Some(Some(leader)) => {
+                    format!("{key} goes alone, or wait for {}.", leader.badge.call_sign)
+                }
+            };
+        let against_others = in_wing.as_ref().or(against_field.as_ref());
+        Some(match against_others {
+            Some(result) => format!("{result}\n{summary}\n{again}"),
+            None => format!("{summary}\n{again}"),
+        })
     }
 
     pub(super) fn standings(&self, cx: &Context) -> RaceStandings {
@@ -202,7 +237,7 @@ impl RaceSession {
                 .collect(),
             lag_ticks: self.lag_ticks,
             recoveries: (self.marshal.recoveries, MAX_RECOVERIES),
-            wing: self.wing_progress(cx),
+            wing: members_on(self.course.id, cx),
             leaders: self
                 .board
                 .iter()
@@ -212,17 +247,11 @@ impl RaceSession {
                 .collect(),
         }
     }
+}
 
-    /// How far each other member of the wing has got on this course.
-    fn wing_progress(&self, cx: &Context) -> Vec<(String, RaceProgress)> {
-        let Some(others) = cx.others() else { return Vec::new() };
-        let progress = |&id| {
-            let pilot = others.pilot(id)?;
-            let race =
-                pilot.presence.race.as_ref().filter(|race| race.course.id == self.course.id)?;
-            Some((pilot.badge.call_sign.clone(), race.progress))
-        };
-        others.view.wing.iter().filter_map(progress).collect()
+fn read_board(course: CourseId, cx: &mut Context) {
+    if let Some(logbook) = &mut cx.logbook {
+        logbook.queue_rate_limited(StoreRequest::ReadBoard(course));
     }
 }
 
