@@ -34,7 +34,7 @@ pub(crate) use panels::{BurnField, draw_panels};
 pub(crate) use peer::{
     NameTag, Peer, PeerKind, draw_name_tags, draw_peers, draw_ping, tag_of_next_gate,
 };
-pub(crate) use race::{RaceStandings, draw_ghost_marker, format_lag, format_race_time};
+pub(crate) use race::{Lag, RaceStandings, draw_ghost_marker, format_lag, format_race_time};
 pub(crate) use readout::Readout;
 pub(crate) use status_lines::{
     HeaderFlags, Hint, KeyHint, draw_brake_alarm, draw_caption, draw_crash_cause, draw_header,

@@ -13,14 +13,21 @@ pub(crate) struct RaceStandings {
     pub(crate) title: String,
     /// Each with its label: the pilot's best, a rival's, and the three medals'.
     pub(crate) times: Vec<(&'static str, u32)>,
-    /// How far behind the ghost the ship was at the last gate.
-    pub(crate) lag_ticks: Option<i64>,
+    pub(crate) lag: Option<Lag>,
     /// How many times the ship has been put back at a gate, and how many it may be.
     pub(crate) recoveries: (u8, u8),
     /// The best times on a server, each with its pilot's call sign.
     pub(crate) leaders: Vec<(String, u32)>,
     /// The other members of the wing who are on the course.
     pub(crate) wing: Vec<(String, RaceProgress)>,
+}
+
+/// How far behind a ghost the ship was at the last gate.
+#[derive(Clone, Copy)]
+pub(crate) struct Lag {
+    /// Which ghost that is, in a word.
+    pub(crate) behind: &'static str,
+    pub(crate) ticks: i64,
 }
 
 pub(crate) fn format_race_time(ticks: u32) -> String {

@@ -127,6 +127,23 @@ fn a_finish_stores_a_ghost_that_flies_the_same_line_in_the_next_run() {
     assert!(again.stored_runs().is_empty() && again.text().contains("+0.00"), "{}", again.text());
 }
 
+#[test]
+fn a_pilot_who_holds_gold_is_set_no_medal_to_beat_after_a_slower_run() {
+    let mut game = pilot_game_at("race", 42);
+    let (universe, course) = (game.cx().universe().clone(), game.race().course.clone());
+    let gold = features::races::fly_pace_ship(universe, course.clone()).unwrap();
+    game.on_store_reply(StoreReply::Board(Board {
+        course: course.id,
+        own_ghost: Some(gold.track().to_file()),
+        leaders: Vec::new(),
+        ghosts: Vec::new(),
+    }));
+    assert!(game.race_by_hand().unwrap() > gold.ticks());
+    let text = game.text();
+    assert!(text.contains("on your best") && text.contains("vs best"), "{text}");
+    assert!(!text.to_lowercase().contains("beat"), "{text}");
+}
+
 /// A run by hand on the first reef course, and its time.
 fn a_run() -> Run {
     let mut game = pilot_game_at("race:reef", 42);

@@ -182,14 +182,17 @@ fn a_wings_race_has_a_winner_and_marks_a_run_that_does_not_count() {
     assert!(times[0] < times[1]);
     let margin = crate::ui::format_race_time(times[1] - times[0]);
     server.assert_shows(0, &[&format!("You won by {margin} s"), "starts the wing again"]);
-    server.assert_shows(1, &[&format!("ann won, {margin} s ahead"), "wait for ann"]);
+    server.assert_shows(1, &[&format!("ann won, {margin} s ahead"), "A rematch is up to ann"]);
     server.run(1.5);
     for number in [0, 1] {
         let board = features::races::standings(&server.game(number).cx()).leaders;
         assert_eq!(board, [("ann".into(), times[0]), ("bob".into(), times[1])]);
     }
 
-    // In the rematch, each has only their own ghost, since the other is there in person.
+    // A member who has set off alone is called back. Each has only their own ghost, since the other is there in person.
+    server.type_in(1, "\x7f");
+    server.run(3.0);
+    assert!(!server.game(1).flight().is_counting_down());
     server.type_in(0, "\x7f");
     server.run(1.0);
     for number in [0, 1] {

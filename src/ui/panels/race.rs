@@ -5,7 +5,7 @@ use ratatui::style::Stylize;
 use super::{Panel, Section};
 use crate::text::units;
 use crate::ui::theme::{ACCENT, DANGER, LABEL, PEER, TARGET, TEXT};
-use crate::ui::{format_lag, format_race_time};
+use crate::ui::{Lag, format_lag, format_race_time};
 use crate::universe::Course;
 
 impl Panel<'_> {
@@ -13,8 +13,9 @@ impl Panel<'_> {
         let (flight, standings) = (self.readout.flight, &self.readout.standings);
         let Some(race) = flight.race() else { return Vec::new() };
         let (progress, (recoveries, max_recoveries)) = (race.progress, standings.recoveries);
-        let lag = standings.lag_ticks.map(|lag| {
-            self.colored_row("Split", &format_lag(lag), if lag > 0 { DANGER } else { PEER })
+        let lag = standings.lag.map(|Lag { behind, ticks }| {
+            let color = if ticks > 0 { DANGER } else { PEER };
+            self.colored_row(&format!("vs {behind}"), &format_lag(ticks), color)
         });
         let to_gate = race.way_to_gate(progress.passed.into(), flight).map(|way| way.length());
         let (clock_label, clock) = match flight.countdown_seconds() {

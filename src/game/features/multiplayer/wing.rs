@@ -171,8 +171,10 @@ fn on_leader_news(before: &Pilot, leader: &Pilot, cx: &mut Context) {
         leader.presence.race.as_ref().filter(|_| start_of(leader) != start_of(before))
     {
         let countdown = race.server_time - cx.server_time();
-        let is_on_a_run = flight.race().is_some_and(|race| race.next_gate().is_some())
-            && !flight.is_counting_down();
+        // Before the first gate there is nothing to lose, and both may have just asked for a rematch.
+        let is_on_a_run = flight
+            .race()
+            .is_some_and(|race| race.progress.passed > 0 && race.next_gate().is_some());
         if countdown > MIN_COUNTDOWN_S && !is_on_a_run {
             // The flight that the race leads back to must not go on at the leader's speed.
             cx.leave_formation(false);

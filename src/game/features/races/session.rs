@@ -10,7 +10,7 @@ use crate::logbook::{Board, Medal, RaceTime, Run, Skill, StoreRequest};
 use crate::settings::Action;
 use crate::sim::{SavedFlight, SimCommand, Simulation};
 use crate::track::{Ghost, Observation, Recorder};
-use crate::ui::{RaceStandings, format_lag, format_race_time};
+use crate::ui::{Lag, RaceStandings, format_lag, format_race_time};
 use crate::universe::{Course, CourseId, Universe};
 
 pub(crate) struct RaceSession {
@@ -29,8 +29,7 @@ pub(crate) struct RaceSession {
     pub(crate) starts_at: f64,
     /// The run's progress when it was last looked at.
     pub(super) seen: RaceProgress,
-    /// How far behind its ghost the run was at the last gate.
-    lag_ticks: Option<i64>,
+    lag: Option<Lag>,
     pub(super) marshal: Marshal,
     pub(super) has_mouse: bool,
     wing_race: WingRace,
@@ -63,7 +62,7 @@ impl RaceSession {
             came_from: None,
             starts_at: 0.0,
             seen: race.progress,
-            lag_ticks: None,
+            lag: None,
             marshal: Marshal::default(),
             has_mouse: false,
             wing_race: WingRace::default(),
@@ -73,7 +72,7 @@ impl RaceSession {
     }
 
     pub(super) fn begin_run(&mut self, progress: RaceProgress, cx: &mut Context) {
-        (self.seen, self.lag_ticks, self.verdict) = (progress, None, None);
+        (self.seen, self.lag, self.verdict) = (progress, None, None);
         (self.marshal, self.wing_race) = Default::default();
         if cx.others.is_some() {
             read_board(self.course.id, cx);
@@ -86,10 +85,15 @@ impl RaceSession {
         call_signs.filter(|call_sign| !self.wing_race.includes(call_sign))
     }
 
-    /// The run that the splits are taken from.
-    fn pacemaker(&self) -> Option<&Ghost> {
-        let fastest_other = self.field.first().map(|(_, ghost)| ghost);
-        self.rival.as_ref().or(self.best.as_ref()).or(fastest_other).or(self.pace.as_ref())
+    /// The run that the splits are taken from, with a word for it.
+    fn pacemaker(&self) -> Option<(&'static str, &Ghost)> {
+        let choices = [
+            ("rival", self.rival.as_ref()),
+            ("best", self.best.as_ref()),
+            ("record", self.field.first().map(|(_, ghost)| ghost)),
+            ("gold", self.pace.as_ref()),
+        ];
+        choices.into_iter().find_map(|(word, ghost)| Some((word, ghost?)))
     }
 
     /// The runs that are raced against, with the call signs of other pilots. The pace ship stands in when there are none.
@@ -123,8 +127,10 @@ impl RaceSession {
         if progress.passed == before.passed {
             return;
         }
-        let split = self.pacemaker().and_then(|ghost| ghost.split(progress.passed));
-        self.lag_ticks = split.map(|split| i64::from(progress.split_ticks) - i64::from(split));
+        self.lag = self.pacemaker().and_then(|(behind, ghost)| {
+            let ticks = i64::from(progress.split_ticks) - i64::from(ghost.split(progress.passed)?);
+            Some(Lag { behind, ticks })
+        });
         if progress.missed > before.missed {
             self.marshal.call(
                 &format!("Missed the gate: {} s added", Race::PENALTY_TICKS / TICKS_PER_SECOND),
@@ -169,7 +175,7 @@ impl RaceSession {
                 }
                 self.best = run;
                 lag.map_or("Now race your ghost.".into(), |lag| {
-                    format!("A new best: {}.", format_lag(lag))
+                    format!("A new best, by {} s.", format_race_time(lag.unsigned_abs() as u32))
                 })
             }
         };
@@ -177,10 +183,11 @@ impl RaceSession {
             .medal()
             .filter(|_| !is_void)
             .map_or(String::new(), |medal| format!(", {}", medal.name()));
-        let is_unhurried = time.medal().is_none()
+        let best_time = RaceTime { ticks: best.map_or(ticks, |best| best.min(ticks)), ..time };
+        let is_unhurried = best_time.medal().is_none()
             && !is_void
             && cx.flight().race().is_some_and(|race| race.progress.missed <= FEW_MISSES);
-        let goal = time.next_medal().map(|medal| {
+        let goal = best_time.next_medal().map(|medal| {
             format!(
                 "\n{} {} for {}.",
                 if is_unhurried { "More throttle would beat" } else { "Beat" },
@@ -211,7 +218,7 @@ impl RaceSession {
                 None => format!("{key} goes again."),
                 Some(None) => format!("{key} starts the wing again."),
                 Some(Some(leader)) => {
-                    format!("{key} goes alone, or wait for {}.", leader.badge.call_sign)
+                    format!("A rematch is up to {}.", leader.badge.call_sign)
                 }
             };
         let against_others = in_wing.as_ref().or(against_field.as_ref());
@@ -235,7 +242,7 @@ impl RaceSession {
                 .chain(medals)
                 .filter_map(|(label, ticks)| Some((label, ticks?)))
                 .collect(),
-            lag_ticks: self.lag_ticks,
+            lag: self.lag,
             recoveries: (self.marshal.recoveries, MAX_RECOVERIES),
             wing: members_on(self.course.id, cx),
             leaders: self
