@@ -38,7 +38,7 @@ impl FlyBy {
         const HEIGHT_PER_DIP_M: f64 = 22.0;
         let (flight, horizon) = (sim.flight(), Horizon::of(sim.flight()));
         let (ship, up) = (&flight.ship, horizon.up());
-        let velocity = (flight.local_velocity()) * f64::from(sim.helm().warp);
+        let velocity = flight.local_velocity() * f64::from(sim.helm().warp);
         let speed = velocity.length();
         let course = if speed > STANDING_SPEEDS.start { velocity / speed } else { ship.nose() };
         // A camera that waited below a falling ship would see only sky, so over a world it passes level.

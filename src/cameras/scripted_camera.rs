@@ -57,7 +57,7 @@ impl ScriptedCamera {
             CameraMove::Look => SetUp::Look,
             CameraMove::Circle => SetUp::Circle { since: flight.time() },
             CameraMove::Still => {
-                let lead = (flight.local_velocity()) * LEAD_S;
+                let lead = flight.local_velocity() * LEAD_S;
                 let spot = flight.ship.position
                     + lead.clamp_length_max(MAX_LEAD_M)
                     + Horizon::of(flight).level * BESIDE_M;

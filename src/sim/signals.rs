@@ -88,7 +88,7 @@ impl Signal {
         const NEAR_SPREAD: f64 = 0.12;
         let (ship, stage) = (flight.ship.position, self.stage(flight));
         let (sector, neighbourhood) = (self.source.sector(), flight.neighbourhood());
-        let is_masked = self.needs_its_clue() && stage == SearchStage::SameSystem;
+        let is_masked = self.is_masked(flight);
         let source = match neighbourhood.system_in(sector) {
             Some(placed) if is_masked => placed.centre,
             Some(placed) => {

@@ -182,13 +182,12 @@ fn a_transfer_and_a_match_end_at_the_station() {
 fn most_transfers_to_another_planet_are_found() {
     let is_found = |&seed: &u64| {
         let (flight, target) = setting(seed, |system, universe, rng| {
-            let is_planet = |body: &Body| body.is_planet();
-            let from = any_body(system, rng, is_planet)?.address;
+            let from = any_body(system, rng, Body::is_planet)?.address;
             Some((
                 from,
                 Target::body(
                     universe,
-                    any_body(system, rng, |body| is_planet(body) && body.address != from)?.address,
+                    any_body(system, rng, |body| body.is_planet() && body.address != from)?.address,
                 )?,
             ))
         });

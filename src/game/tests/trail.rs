@@ -7,10 +7,8 @@ use rayon::prelude::*;
 use super::exploring::pilot_game_at;
 use super::*;
 use crate::flight::{HULL_RADIUS, Ship, Surroundings, Target, facing};
-use crate::sim::SearchStage;
-use crate::sim::{SavedFlight, SimCommand};
-use crate::universe::Address;
-use crate::universe::{Body, PortId, System, Trail};
+use crate::sim::{SavedFlight, SearchStage, SimCommand};
+use crate::universe::{Address, Body, PortId, System, Trail};
 
 /// The one world of a system that a clue's words fit.
 fn world_named_by<'a>(clue: &str, system: &'a System) -> &'a Body {

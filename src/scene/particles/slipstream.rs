@@ -13,6 +13,7 @@ const BOX_M: f32 = 90.0;
 const SPECKS: i32 = 150;
 /// A streak is as long as this much travel.
 const EXPOSURE_S: f32 = 0.07;
+/// A streak with less light than this is not drawn.
 const FAINTEST: f32 = 0.02;
 const BY_SPEED: Ramp = ramp(55.0, 150.0);
 const BY_DISTANCE: Ramp = ramp(0.5 * BOX_M, 0.3 * BOX_M);

@@ -46,8 +46,7 @@ impl Panel<'_> {
             }
             return lines;
         }
-        let is_planet =
-            |state: &BodyState| state.body.orbit.is_some() && !state.body.address.is_moon();
+        let is_planet = |state: &BodyState| state.body.is_planet();
         if is_reading_a_clue {
             // A clue compares the planets, so the others are the first to go.
             let planets = Vec::from_iter(bodies.iter().copied().filter(is_planet));

@@ -110,7 +110,7 @@ fn a_trip_avoids_a_moon_or_star_that_is_exactly_in_the_way() {
     let moons = first_bodies(6, |body| body.address.is_moon())
         .into_iter()
         .map(|moon| (parent(&moon), moon));
-    let planets = first_bodies(3 * 6, |body| body.is_planet()).into_iter().step_by(3);
+    let planets = first_bodies(3 * 6, Body::is_planet).into_iter().step_by(3);
     let star =
         |planet: &Body| bodies().find(|body| body.address == Address::star(planet.address.sector));
     for (goal, obstacle) in
@@ -163,7 +163,7 @@ fn landing_on_rough_ground_neither_cancels_itself_nor_slides_away() {
 #[test]
 fn hops_and_landings_take_the_intended_time() {
     let (mut hops, mut landings) = (Vec::new(), Vec::new());
-    let planets = first_bodies(30, |body| body.is_planet());
+    let planets = first_bodies(30, Body::is_planet);
     for pair in planets.windows(2) {
         let seconds =
             fly(&mut in_low_orbit(&pair[0]), Task::Go, &target(&pair[1])).unwrap().seconds;

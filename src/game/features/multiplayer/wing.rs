@@ -2,7 +2,7 @@
 
 use super::chat::post_notice;
 use super::following::follow;
-use crate::flight::{Condition, Race, TICK, Target, Task};
+use crate::flight::{Condition, Motion, Race, TICK, Target, Task};
 use crate::game::features::races;
 use crate::game::play::{Context, Effect, FlightChange, FlownBy, Following};
 use crate::multiplayer::{self, Formation, Pilot, PilotId, Request, ServerView, Viewer};
@@ -21,15 +21,15 @@ pub(super) fn join(id: PilotId, cx: &mut Context) {
     follow(id, cx);
 }
 
-/// Whether joining a pilot keeps the present flight. Friends who both start in the first orbit are within this range of each other.
+/// Whether joining a pilot keeps the present flight.
 pub(super) fn is_close_enough_to_fly_to(id: PilotId, cx: &Context) -> bool {
+    /// Friends who both start in the first orbit are within this range of each other.
     const RANGE_M: f64 = 4e4;
     let is_close = |pilot: &Pilot| match pilot.is_parked() {
         true => is_within_reach_of(pilot, cx),
         false => {
-            let seen = pilot.presence.ship.seen_by(&Viewer::new(cx.flight(), cx.server_time()));
-            pilot.presence.race.is_none()
-                && seen.position.distance(cx.flight().ship.position) < RANGE_M
+            let range = motion_of(pilot, cx).position.distance(cx.flight().ship.position);
+            pilot.presence.race.is_none() && range < RANGE_M
         }
     };
     let pilot = cx.others().and_then(|others| others.in_reach(id));
@@ -252,6 +252,10 @@ fn announce_wing(before: &ServerView, cx: &mut Context) {
 
 /// Whether the ship could fall into a pilot's formation from where it is.
 fn is_within_reach_of(pilot: &Pilot, cx: &Context) -> bool {
-    let seen = pilot.presence.ship.seen_by(&Viewer::new(cx.flight(), cx.server_time()));
-    Formation::fall_in(pilot.badge.id, &seen, &cx.flight().ship).is_some()
+    Formation::fall_in(pilot.badge.id, &motion_of(pilot, cx), &cx.flight().ship).is_some()
+}
+
+/// A pilot's ship, as it is seen from this one now.
+fn motion_of(pilot: &Pilot, cx: &Context) -> Motion {
+    pilot.presence.ship.seen_by(&Viewer::new(cx.flight(), cx.server_time()))
 }

@@ -213,14 +213,11 @@ impl RaceSession {
         let Verdict { ticks, against_field, summary } = self.verdict.as_ref()?;
         let in_wing = ticks.and_then(|ticks| self.wing_race.result(ticks));
         let key = cx.key(Action::Replay);
-        let again =
-            match cx.others().filter(|others| others.is_in_wing()).map(|others| others.leader()) {
-                None => format!("{key} goes again."),
-                Some(None) => format!("{key} starts the wing again."),
-                Some(Some(leader)) => {
-                    format!("A rematch is up to {}.", leader.badge.call_sign)
-                }
-            };
+        let again = match cx.others().and_then(|others| others.leader()) {
+            Some(leader) => format!("A rematch is up to {}.", leader.badge.call_sign),
+            None if cx.is_in_wing() => format!("{key} starts the wing again."),
+            None => format!("{key} goes again."),
+        };
         let against_others = in_wing.as_ref().or(against_field.as_ref());
         Some(match against_others {
             Some(result) => format!("{result}\n{summary}\n{again}"),

@@ -78,12 +78,14 @@ impl BlackHole {
     /// The two directions in which far stars are seen, each with how much brighter they look there.
     #[inline(always)]
     pub(in crate::scene) fn images_of(&self, star: &Vec3x16) -> [(Vec3x16, F32x16); 2] {
+        const NUDGE: f32 = 0.02;
         let across = star.reject(self.outward);
         let (sweep, sideways) = (across.length().atan2(star.dot(self.outward)), across.normalize());
         let mut images = [(sideways, sweep), (sideways * -1.0, 2.0 * PI - sweep)];
         for image in &mut images {
             let (sideways, sweep) = *image;
-            let (angle, stretch) = self.paths.angle_for_sweep(sweep);
+            let angle = self.paths.angle_for_sweep(sweep);
+            let stretch = (self.paths.angle_for_sweep(sweep - NUDGE) - angle) * (1.0 / NUDGE);
             let (sine, cosine) = angle.sin_cos();
             let gain = stretch * sine / across.length().at_least(1e-3);
             *image = (sideways * sine - splat(self.outward) * cosine, gain.clamp(0.0, 3.0));
@@ -91,7 +93,7 @@ impl BlackHole {
         images
     }
 
-    /// Blends in the disc where a path meets its plane half a turn after the first time, and then where it first does.
+    /// Blends in the disc. A path meets its plane twice, half a turn apart, and the farther meeting is drawn first.
     #[inline(always)]
     fn add_disc(
         &self,
@@ -109,8 +111,8 @@ impl BlackHole {
         let node = (splat(self.outward) * approach + *sideways * height.abs()).normalize();
         // The light's angular momentum about the disc's axis, for each unit of its energy.
         let momentum = path.impact * sideways.dot(self.outward.cross(pole));
-        for (half_turns, side) in [(PI, -0.4), (0.0, 0.4)] {
-            let radius = path.radius_at(first + half_turns).clamp(DISC.start - 0.3, DISC.end);
+        for (further_sweep, noise_scale) in [(PI, -0.4), (0.0, 0.4)] {
+            let radius = path.radius_at(first + further_sweep).clamp(DISC.start - 0.3, DISC.end);
             let opacity = radius.smoothstep(DISC.start - 0.3, DISC.start + 0.2)
                 * radius.smoothstep(DISC.end, 0.68 * DISC.end);
             if !opacity.any() {
@@ -120,8 +122,11 @@ impl BlackHole {
             let shift = (1.0 - 1.5 / radius).sqrt()
                 / (1.0 - momentum * (0.5 / (radius * radius * radius)).sqrt()).at_least(0.3);
             let heat = shift * DISC.start / radius;
-            let in_noise =
-                Vec3x16 { x: node.dot(east) * side, y: 0.5 * radius, z: node.dot(north) * side };
+            let in_noise = Vec3x16 {
+                x: node.dot(east) * noise_scale,
+                y: 0.5 * radius,
+                z: node.dot(north) * noise_scale,
+            };
             let streaks =
                 (1.0 + noise.values(&in_noise, F32x16::ZERO, &[0.7, 0.45])).at_least(0.15);
             let glow = sample_lanes(BY_HEAT, 1.05 * heat - 0.14) * (0.55 + 1.3 * heat * heat);

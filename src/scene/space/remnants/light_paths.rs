@@ -80,16 +80,8 @@ impl LightPaths {
         LightPath { paths: self, index, fraction: place - index, angle, impact }
     }
 
-    /// The angle from the hole at which light is seen that has swept so far round it, on its way from far off, and how fast that
-    /// angle falls as the sweep grows.
-    #[inline(always)]
-    pub(super) fn angle_for_sweep(&self, sweep: F32x16) -> (F32x16, F32x16) {
-        const NUDGE: f32 = 0.02;
-        let angles = self.angles_for_sweeps(sweep);
-        (angles, (self.angles_for_sweeps(sweep - NUDGE) - angles) * (1.0 / NUDGE))
-    }
-
-    fn angles_for_sweeps(&self, sweeps: F32x16) -> F32x16 {
+    /// The angle from the hole at which light is seen that has swept so far round it, on its way from far off.
+    pub(super) fn angle_for_sweep(&self, sweeps: F32x16) -> F32x16 {
         gather(|lane| {
             let (escaping, sweep) = (&self.escaping, sweeps.lane(lane));
             let next =
@@ -252,7 +244,7 @@ mod tests {
                 let whole = *sweeps.last().unwrap() as f32;
                 if angle > paths.shadow {
                     assert!((path.sweep().lane(0) - whole).abs() < 0.01, "{distance} {angle}");
-                    assert!((paths.angle_for_sweep(whole.into()).0.lane(0) - angle).abs() < 0.01);
+                    assert!((paths.angle_for_sweep(whole.into()).lane(0) - angle).abs() < 0.01);
                 }
                 for (point, &sweep) in points[1..]
                     .iter()
